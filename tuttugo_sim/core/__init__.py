@@ -1,0 +1,1 @@
+"""What any game needs. Nothing here knows a particular game."""

@@ -1,0 +1,48 @@
+"""The errors that a user can cause, and the words that they share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """Something that the user supplied cannot be used. The message names the cause.
+
+    `key` is the dotted key at fault, when there is one, so that a file reader can add the line.
+    """
+
+    def __init__(self, message: str, key: str = "") -> None:
+        super().__init__(message)
+        self.key = key
+
+
+class PolicyError(InputError):
+    """A designer's policy does not compile, or failed in a game."""
+
+
+def shown(value: object) -> str:
+    """A value as the user would have typed it, cut short if it is huge."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int) and abs(value) > 10**40:
+        return "a huge number"
+    if isinstance(value, list | tuple):
+        text = f"[{', '.join(shown(item) for item in value[:40])}]"
+    else:
+        text = repr(value) if isinstance(value, str) else str(value)
+    return text if len(text) <= 120 else text[:117] + "..."
+
+
+@contextmanager
+def concerning(subject: str) -> Iterator[None]:
+    """Put `subject` in front of any input error raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{subject}: {error}" if subject else str(error), error.key) from None
+
+
+def missing_extra(feature: str, extra: str) -> InputError:
+    return InputError(
+        f"{feature} needs the '{extra}' extra. In a clone of the project run: pip install \".[{extra}]\" "
+        f"(for a wheel, put its path in place of the dot)"
+    )

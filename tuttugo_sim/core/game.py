@@ -1,0 +1,77 @@
+"""The descriptor through which all code outside `games/` knows a game."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from . import names
+from .block import Simulator
+from .metrics import Figure, Metric
+from .policy import Interface, Policy
+from .rules import Rules
+from .tables import Card, Table
+from .tally import Tally
+
+Event = tuple[int, int, int, int, int]  # what happened, the seat (from 0) and three numbers
+
+
+@dataclass(frozen=True)
+class Solution:
+    figures: list[Figure]
+    policies: list[str]
+    notes: list[str]
+    tables: list[Table] = field(default_factory=list)
+    card: Card | None = None
+
+
+class Alternative(NamedTuple):
+    """Another way to play a point that the printed rules leave open."""
+
+    label: str
+    changes: dict[str, Any]
+    ruling: str = ""  # shared by alternatives that answer one question
+    needs: Mapping[str, Any] = {}  # options without which the point never comes up
+
+
+@dataclass(frozen=True)
+class Solver:
+    objectives: tuple[str, ...]  # the first is the default
+    solve: Callable[[Any, Sequence[Policy], str], Solution]  # rules, the policies given, objective
+    # Exact figures for play by these seats, if they take a second or two. Otherwise None.
+    quick: Callable[[Any, Sequence[Policy]], Solution | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    name: str
+    title: str
+    rules: type[Rules]
+    interface: Interface
+    built_in: tuple[Policy, ...]  # the first is the default
+    simulator: Callable[[Any, Sequence[Policy], Sequence[Any]], Simulator]  # rules, seats, their plans
+    metrics: tuple[Metric, ...]
+    narrate: Callable[[Any, Sequence[Event]], Iterable[str]]
+    tables: Callable[[Any, Tally], list[Table]] = lambda rules, tally: []
+    # What a reader must know about figures from these rules and seats.
+    notes: Callable[[Any, Sequence[Policy]], list[str]] = lambda rules, seats: []
+    # For `audit`. Rulings that are switches need no entry.
+    alternatives: Callable[[Any], list[Alternative]] = lambda rules: []
+    # Policies from the weakest to the strongest. Without it, the built-in ones are used.
+    ladder: Callable[[Any], list[str]] | None = None
+    solver: Solver | None = None
+    narrate_with_odds: Callable[[Any, Sequence[Event]], Iterable[str]] | None = None
+    headline: tuple[str, ...] = ()  # metrics that a short summary adds to the common ones
+    frequencies: tuple[str, ...] = ()  # metrics that count how often a rule comes into play
+    starter: Mapping[str, Any] = field(default_factory=dict)  # the [sweep] that `init` writes
+
+    @property
+    def policies(self) -> dict[str, Policy]:
+        return {policy.name: policy for policy in self.built_in}
+
+    def metric(self, name: str) -> Metric:
+        by_name = {metric.name: metric for metric in self.metrics}
+        return by_name[names.choose(name, by_name, "metric")]
+
+    @property
+    def length_unit(self) -> str:
+        return self.metric("length").unit

@@ -1,0 +1,16 @@
+"""Limits that hold for every game. docs/input.md lists them with each game's own."""
+
+from .kinds import Whole
+
+MOST_PLAYERS = 12
+GAMES = Whole(1, 10**12)
+GAME_NUMBER = Whole(0, 10**12)
+SEED = Whole(0, 2**64 - 1)
+THREADS = Whole(1, 1024)
+MOST_POINTS = 100_000
+MOST_POLICIES = 20
+MOST_OUTCOME_ROWS = 20_000_000
+LARGEST_FILE = 1_000_000
+
+DEFAULT_SEED = 1
+DEFAULT_GAMES = 1_000_000

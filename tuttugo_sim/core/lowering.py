@@ -1,0 +1,49 @@
+"""Two changes to how numba compiles kernels, together worth about a third of their speed.
+
+- An index is never negative, so array accesses skip Python's counting from the end.
+- LLVM optimises for size. It would otherwise unroll loops over two seats as if they ran thousands of times.
+"""
+
+from typing import Any
+
+from numba import types
+from numba.core import compiler, compiler_machinery, lowering, typed_passes
+
+
+def _with_unsigned_index(signature: Any) -> Any:
+    container, index, *rest = signature.args
+    parts = list(index) if isinstance(index, types.BaseTuple) else [index]
+    if not (isinstance(container, types.Array) and all(isinstance(part, types.Integer) for part in parts)):
+        return signature
+    unsigned = types.UniTuple(types.uint64, len(parts)) if isinstance(index, types.BaseTuple) else types.uint64
+    return signature.replace(args=(container, unsigned, *rest))
+
+
+class _Lower(lowering.Lower):  # type: ignore[misc]
+    def setup_function(self, description: Any) -> None:
+        super().setup_function(description)
+        self.function.attributes.add("optsize")
+        if "alwaysinline" not in self.function.attributes:
+            self.function.attributes.add("noinline")
+
+    def lower_getitem(self, result: Any, expression: Any, value: Any, index: Any, signature: Any) -> Any:
+        return super().lower_getitem(result, expression, value, index, _with_unsigned_index(signature))
+
+    def lower_setitem(self, target: Any, index: Any, value: Any, signature: Any) -> Any:
+        return super().lower_setitem(target, index, value, _with_unsigned_index(signature))
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _KernelLowering(typed_passes.NativeLowering):  # type: ignore[misc]
+    _name = "tuttugo_kernel_lowering"
+    lowering_class = _Lower
+
+
+class KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.passes = [
+            (_KernelLowering if step is typed_passes.NativeLowering else step, name) for step, name in pipeline.passes
+        ]
+        pipeline.finalize()
+        return [pipeline]

@@ -1,0 +1,97 @@
+"""Progress on standard error: a bar on a terminal or in a notebook, and an occasional line elsewhere."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from importlib.util import find_spec
+from typing import Any
+
+_QUIET_SECONDS = 0.5
+_FIRST_LINE_SECONDS = 5
+_LINE_SECONDS = 20
+
+
+def tell(message: str) -> None:
+    with suppress(OSError):
+        print(message, file=sys.stderr, flush=True)
+
+
+@cache
+def tell_once(message: str) -> None:
+    tell(message)
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:,.0f} {unit}"
+    return f"{max(seconds, 1):.0f} s"
+
+
+class Progress:
+    """Work done towards `total`. It shows nothing until the work has taken a noticeable time."""
+
+    def __init__(self, label: str, total: float) -> None:
+        self.label, self.total, self.done = label, total, 0.0
+        self._started = time.monotonic()
+        self._next_line = self._started + _FIRST_LINE_SECONDS
+        self._first_step: tuple[float, float] | None = None
+        self._bar: Any = None
+
+    def advance(self, amount: float) -> None:
+        self.done += amount
+        now = time.monotonic()
+        if amount and self._first_step is None:
+            self._first_step = now, self.done  # compiling must not count towards the rate
+        if now - self._started < _QUIET_SECONDS or not self.done:
+            return
+        if _interactive():
+            self._bar = self._bar or _open_bar(self.label)
+            self._bar.update(0, completed=self.done, total=self.total, left=self._time_left(now))
+        elif now >= self._next_line and (left := self._time_left(now)):
+            self._next_line = now + _LINE_SECONDS
+            tell(f"{self.label}: {self.done / self.total:.0%}, {left}")
+
+    def _time_left(self, now: float) -> str:
+        since, before = self._first_step or (now, 0.0)
+        if now - since < _QUIET_SECONDS or not before < self.done < self.total:
+            return ""
+        return f"about {duration((self.total - self.done) * (now - since) / (self.done - before))} left"
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar.stop()
+            self._bar = None
+
+
+@contextmanager
+def tracking(label: str, total: float) -> Iterator[Progress]:
+    progress = Progress(label, total)
+    try:
+        yield progress
+    finally:
+        progress.close()
+
+
+def _interactive() -> bool:
+    if "ipykernel" in sys.modules:
+        return find_spec("ipywidgets") is not None
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
+def _open_bar(label: str) -> Any:
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TextColumn("{task.fields[left]}"),
+    )
+    bar = bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    bar.add_task(label, left="")
+    bar.start()
+    return bar

@@ -1,0 +1,109 @@
+"""Numbers and lists as people type them. Whatever could be read two ways is asked back."""
+
+import math
+import numbers
+import re
+from decimal import Decimal
+
+from .errors import InputError, shown
+
+_NUMBER = re.compile(
+    r"(?P<digits>[+-]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d+(?:_\d+)*)(?:\.\d*)?|\.\d+)(?:e[+-]?\d{1,3})?)"
+    r" ?(?P<suffix>[km%]?)",
+    re.IGNORECASE | re.ASCII,
+)
+_SUFFIXES = {"": Decimal(1), "k": Decimal(1000), "m": Decimal(1_000_000), "%": Decimal("0.01")}
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", re.ASCII)
+_ZERO_LED_GROUP = re.compile(r",0\d\d(?!\d)", re.ASCII)
+_DOT_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}", re.ASCII)
+_SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_LONGEST_NUMBER = 60
+
+
+def as_number(value: object) -> int | float | None:
+    """The number that `value` stands for (an int if it is whole), or None."""
+    if isinstance(value, str):
+        return _number_in(value.strip())
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        return None
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    number = float(value)
+    if not math.isfinite(number):
+        return None
+    return int(number) if number.is_integer() else number
+
+
+def _number_in(text: str) -> int | float | None:
+    match = _NUMBER.fullmatch(text) if len(text) <= _LONGEST_NUMBER else None
+    if not match:
+        return None
+    exact = Decimal(match["digits"].replace(",", "")) * _SUFFIXES[match["suffix"].lower()]
+    if not math.isfinite(exact):
+        return None
+    return int(exact) if exact == exact.to_integral_value() else float(exact)
+
+
+def as_whole(value: object) -> int | None:
+    if isinstance(value, str) and _DOT_THOUSANDS.fullmatch(text := value.strip()):
+        raise InputError(f"is {text} meant as {text.replace('.', '')} or as {float(text):g}? Write it that way")
+    number = as_number(value)
+    return number if isinstance(number, int) else None
+
+
+def as_switch(value: object) -> bool | None:
+    if isinstance(value, str):
+        return _SWITCHES.get(value.strip().lower())
+    return value if isinstance(value, bool) else None
+
+
+def as_list(value: object, or_number: bool = False) -> list[object] | None:
+    """The items of a list, typed with or without brackets. None if `value` is a single thing.
+
+    `or_number` says that one number would do too, which makes "1,500" a question.
+    """
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, list | tuple | range):
+        return list(value)
+    if not isinstance(value, str):
+        return None
+    text = value.strip()
+    if text[:1] + text[-1:] in ("[]", "()"):
+        return list(split_items(text[1:-1]))
+    if or_number and _GROUPED.fullmatch(text) and not _ZERO_LED_GROUP.search(text):
+        raise _two_readings(text)
+    items = split_items(text)
+    return list(items) if len(items) > 1 else None
+
+
+def split_items(text: str) -> list[str]:
+    """Split at the commas that separate items, and not at those that group thousands."""
+    text = text.strip().removesuffix(",")
+    if not text:
+        return []
+    runs = re.split(r"\s*,\s+|\s+,", text)
+    return [item for run in runs for item in _split_run(run, alone=len(runs) == 1)]
+
+
+def _split_run(run: str, alone: bool) -> list[str]:
+    """Split a stretch whose commas have no space beside them."""
+    pieces = run.split(",")
+    if not _ZERO_LED_GROUP.search(run):
+        if alone or not _GROUPED.fullmatch(run):
+            return pieces
+        if len(pieces) == 2 and len(pieces[0]) < 3:
+            return [run]
+        raise _two_readings(run)
+    items = re.split(r",(?!0\d\d(?!\d))", run)
+    # In 5,000,250 the last comma could do either job.
+    if any(re.match(r"\d{3}(?!\d)", item) for item in items[1:]):
+        raise _two_readings(run)
+    return items
+
+
+def _two_readings(text: str) -> InputError:
+    return InputError(
+        f"is {shown(text)} one number or several? Write numbers without commas (1500), "
+        f"and lists in brackets with a space after each comma ([1500, 300])"
+    )

@@ -1,0 +1,4 @@
+"""The release, and the format number of JSON output and result folders."""
+
+VERSION = "1.0.0"
+FORMAT = 1

@@ -1,0 +1,128 @@
+"""Lays the rules and the policies out as the run-time values that the kernels read."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.compiling import Array, Record, inlined, layout, record
+from ...core.errors import InputError
+from ...core.lanes import WIDTH, Lanes, inverse_of, pick, steps, where
+from ...core.policy import Policy
+from ...core.policy_calls import callees
+from .plans import BONUS_PHASE, NEVER, Moves, Plan, entry_number, phase_of
+from .rules import BONUS, ENDINGS, MOST_KINDS, ROUNDS, FillOrBustRules
+from .scoring import FIRST_TOSS, WAYS, scoring
+from .view import DECISIONS
+
+LONGEST_TURN = 100_000  # tosses and draws
+# Turn n draws from position 4099 n on, so that two settings share each turn's luck whatever went before.
+DRAWS_PER_TURN = 4099
+TURN_BANDS = 12  # of points banked in a turn, beside the turns that bank nothing
+
+_NUMBERS = "players goal max_length vengeance_penalty must_bust_penalty must_bust_risks_carry vengeance_hits_drawer"
+_BY_SEAT = "head_start has_moves inverse top_score top_points first_entry first_row"
+RULES = layout(
+    f"{_NUMBERS} ending last_turn independent kinds phases classes deck_size looks_up counts_cards "
+    "band band_inverse",
+    ticks=(np.int64, 3),
+    **dict.fromkeys(f"{_BY_SEAT} ways first_toss".split(), (np.int32, WIDTH)),
+    **dict.fromkeys(("deck", "fill_values", "phase_of"), (np.int32, MOST_KINDS)),
+    stop_at=(np.int32, WIDTH * 8),
+    worth_rows=(np.int64, (WIDTH, 2)),  # by seat: where its `card_worth` starts, and how long it is
+    **dict.fromkeys(DECISIONS, (np.int64, (WIDTH, 2))),
+)
+
+
+class Setup(NamedTuple):
+    rules: Record
+    keep_all: Array
+    class_of: Array
+    keeps: Array
+    entries: Array
+    rows: Array
+    card_worth: Array
+
+
+def ticks_of(rules: FillOrBustRules) -> tuple[float, list[int]]:
+    """The longest step that measures every pace, in seconds, and the steps per turn, card and toss."""
+    hundredths = [round(100 * pace) for pace in (rules.pace.turn, rules.pace.card * rules.has_cards, rules.pace.toss)]
+    tick = math.gcd(*hundredths) or 1
+    return tick / 100, [pace // tick for pace in hundredths]
+
+
+def band_width(rules: FillOrBustRules) -> int:
+    """250 points for the default chart."""
+    scoring_values = sorted(value for value in rules.chart.values if value) or [1]
+    return max(scoring_values[len(scoring_values) // 2] * 5 // 8, 1)
+
+
+def lay_out(rules: FillOrBustRules, seats: Sequence[Policy], given: Sequence[Plan | None]) -> Setup:
+    plans, tosses, deck = [plan or Plan() for plan in given], scoring(rules.chart), rules.deck
+    tables = tuple(dict.fromkeys(plan.moves for plan in plans if plan.moves))
+    entries, rows, starts = _joined(tables)
+    worths = [np.zeros((0, len(deck))) if plan.card_worth is None else plan.card_worth for plan in plans]
+    values = record(
+        RULES,
+        **{name: getattr(rules, name) for name in _NUMBERS.split()},
+        **{decision: callees(seats, decision) for decision in DECISIONS},
+        ending=ENDINGS.index(rules.ending),
+        last_turn=rules.rounds * rules.players if rules.ending == "rounds" else 0,
+        independent=rules.draw == "independent",
+        kinds=len(deck),
+        phases=BONUS_PHASE + len(deck) - BONUS,
+        classes=len(tosses.classes),
+        deck_size=sum(deck),
+        looks_up=bool(tables),
+        counts_cards=any(map(len, worths)),
+        band=band_width(rules),
+        band_inverse=-(-(2**48) // band_width(rules)),  # dividing is slow
+        ticks=ticks_of(rules)[1],
+        head_start=rules.by_seat(rules.head_start),
+        has_moves=[-1 if plan.moves else 0 for plan in plans],
+        inverse=[inverse_of(plan.moves.unit) if plan.moves else 0 for plan in plans],
+        top_score=[plan.moves.top_score if plan.moves else 0 for plan in plans],
+        top_points=[plan.moves.top_points if plan.moves else 0 for plan in plans],
+        first_entry=[starts[plan.moves][0] if plan.moves else 0 for plan in plans],
+        first_row=[starts[plan.moves][1] if plan.moves else 0 for plan in plans],
+        ways=WAYS,
+        first_toss=FIRST_TOSS,
+        deck=np.cumsum([*deck, *[0] * (MOST_KINDS - len(deck))]),
+        fill_values=rules.fill_values,
+        phase_of=[phase_of(card) for card in range(len(deck))],
+        stop_at=[limit for plan in plans for limit in (*plan.stop_at, NEVER)],
+        worth_rows=[(sum(map(len, worths[:seat])), len(worth)) for seat, worth in enumerate(worths)],
+    )
+    return Setup(values, tosses.keep_all, tosses.class_of, tosses.keeps, entries, rows, np.concatenate(worths))
+
+
+@lru_cache(maxsize=2)
+def _joined(tables: tuple[Moves, ...]) -> tuple[Array, Array, dict[Moves, tuple[int, int]]]:
+    """All seats' tables end to end, and where each begins."""
+    if len(tables) == 1:
+        return tables[0].entries, tables[0].rows.ravel(), {tables[0]: (0, 0)}
+    starts, entries, rows = {}, 0, 0
+    for table in tables:
+        starts[table], entries, rows = (entries, rows), entries + table.entries.size, rows + table.rows.size
+    if max(entries, rows) > NEVER:
+        raise InputError("policies: the solved tables of these seats are too large to play together.", "policies")
+    all_entries = np.concatenate([*(table.entries for table in tables), np.zeros(1, np.int32)])
+    return all_entries, np.concatenate([*(table.rows.ravel() for table in tables), np.zeros(1, np.uint8)]), starts
+
+
+@inlined
+def look_up(rules: Record, entries: Array, seat: Lanes, score: Lanes, rival: Lanes, phase: Lanes, points: Lanes) -> Lanes:
+    """A seat's entry for this situation. 0, which keeps all and never stops, if the seat has no table."""
+    inverse = pick(rules.inverse, seat)
+    tops = pick(rules.top_score, seat), pick(rules.top_points, seat)
+    score, rival, points = steps(score, inverse), steps(rival, inverse), steps(points, inverse)
+    number = entry_number(tops[0], tops[1], rules.phases, score, rival, phase, points)
+    return entries[pick(rules.first_entry, seat) + number] & pick(rules.has_moves, seat)
+
+
+@inlined
+def finish_line(rules: Record, turn: Lanes) -> Lanes:
+    """The score from which a lead wins. Against the clock that is any score, but only in the last turn."""
+    return where(rules.ending == ROUNDS, where(turn == rules.last_turn, 0, 2**62), rules.goal)
