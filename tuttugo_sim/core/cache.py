@@ -4,16 +4,22 @@ import atexit
 import hashlib
 import json
 import os
+import pickle
 import shutil
 import sys
 import tempfile
+import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import TypeVar, cast
 
 import platformdirs
 
 from .files import replacing
+
+T = TypeVar("T")
 
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
@@ -70,3 +76,12 @@ def load(name: str) -> bytes | None:
 def save(name: str, content: bytes) -> None:
     with suppress(OSError), replacing(folder() / name) as partial:
         partial.write_bytes(hashlib.sha256(content).digest() + content)
+
+
+def kept(name: str, make: Callable[[], T]) -> T:
+    """What `make` returns, made only once on this machine. Like the machine code beside it, it is trusted."""
+    if (stored := load(name)) is not None:
+        return cast(T, pickle.loads(zlib.decompress(stored)))
+    made = make()
+    save(name, zlib.compress(pickle.dumps(made), 1))
+    return made

@@ -29,16 +29,19 @@ class Alternative(NamedTuple):
 
     label: str
     changes: dict[str, Any]
-    ruling: str = ""  # shared by alternatives that answer one question
-    needs: Mapping[str, Any] = {}  # options without which the point never comes up
+    ruling: str  # shared by alternatives that answer one question
 
 
 @dataclass(frozen=True)
 class Solver:
     objectives: tuple[str, ...]  # the first is the default
     solve: Callable[[Any, Sequence[Policy], str], Solution]  # rules, the policies given, objective
-    # Exact figures for play by these seats, if they take a second or two. Otherwise None.
+    # What can be said exactly of play by these seats within a second or so, if anything.
     quick: Callable[[Any, Sequence[Policy]], Solution | None]
+    # Seat 1's chance to win a two-player game, before it and after each of its rounds or turns.
+    odds: Callable[[Any, Sequence[Policy], Sequence[Event]], list[float]]
+    odds_assume: str
+    metrics: tuple[Metric, ...] = ()  # figures that only the solver gives
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +53,7 @@ class Game:
     built_in: tuple[Policy, ...]  # the first is the default
     simulator: Callable[[Any, Sequence[Policy], Sequence[Any]], Simulator]  # rules, seats, their plans
     metrics: tuple[Metric, ...]
+    # Lines of text. An empty one closes a round or turn.
     narrate: Callable[[Any, Sequence[Event]], Iterable[str]]
     tables: Callable[[Any, Tally], list[Table]] = lambda rules, tally: []
     # What a reader must know about figures from these rules and seats.
@@ -59,7 +63,9 @@ class Game:
     # Policies from the weakest to the strongest. Without it, the built-in ones are used.
     ladder: Callable[[Any], list[str]] | None = None
     solver: Solver | None = None
-    narrate_with_odds: Callable[[Any, Sequence[Event]], Iterable[str]] | None = None
+    # False if the rules give every policy the same chances.
+    choices_matter: Callable[[Any], bool] = lambda rules: True
+    rulings: tuple[str, ...] = ()  # those that have no key
     headline: tuple[str, ...] = ()  # metrics that a short summary adds to the common ones
     frequencies: tuple[str, ...] = ()  # metrics that count how often a rule comes into play
     starter: Mapping[str, Any] = field(default_factory=dict)  # the [sweep] that `init` writes
@@ -69,7 +75,7 @@ class Game:
         return {policy.name: policy for policy in self.built_in}
 
     def metric(self, name: str) -> Metric:
-        by_name = {metric.name: metric for metric in self.metrics}
+        by_name = {metric.name: metric for metric in (*self.metrics, *(self.solver.metrics if self.solver else ()))}
         return by_name[names.choose(name, by_name, "metric")]
 
     @property

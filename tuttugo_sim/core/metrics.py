@@ -11,6 +11,7 @@ from .tally import Tally
 
 SHARE = "share"
 CORE = ("win_rate", "seat_gap", "unfinished", "length")
+PERCENTILES = (10, 50, 90, 99)
 
 # Takes the rules, a tally and the seat (from 1, or None).
 Estimator: TypeAlias = Callable[[Any, Tally, int | None], Estimate]
@@ -22,7 +23,7 @@ class Metric:
     label: str  # a noun phrase for sentences and axes
     unit: str
     definition: str
-    estimate: Estimator
+    estimate: Estimator = lambda rules, tally, seat: Estimate()  # a figure that only a solver gives has none
     per_seat: bool = False
     smooth: bool = True  # a total over a total, whose error can be read from batches of games
 
@@ -46,6 +47,14 @@ def figures(metrics: Iterable[Metric], rules: Rules, tally: Tally) -> Iterator[F
         seats: Iterable[int | None] = range(1, rules.players + 1) if metric.per_seat else [None]
         for seat in seats:
             yield Figure(metric.name, seat, *metric.estimate(rules, tally, seat))
+
+
+def exact_figure(metric: str, value: float | None, seat: int | None = None) -> Figure:
+    return Figure(metric, seat, *statistics.exact(value))
+
+
+def exact_by_seat(metric: str, values: Iterable[float]) -> list[Figure]:
+    return [exact_figure(metric, value, seat) for seat, value in enumerate(values, 1)]
 
 
 def ratio(tally: Tally, top: str, bottom: str) -> Estimate:
@@ -85,7 +94,7 @@ def share_of(column: str, among: str = "finished") -> Estimator:
 def _length_percentile(percent: int, unit: str) -> Metric:
     return Metric(
         f"length_p{percent}",
-        "median length" if percent == 50 else f"length that {percent}% of games stay within",
+        "median length" if percent == 50 else f"{percent}th percentile of length",
         unit,
         f"{percent}% of finished games take at most this many {unit}.",
         lambda _, tally, __: statistics.quantile(tally.bins["length"], percent),
@@ -103,7 +112,7 @@ def common_metrics(unit: str) -> tuple[Metric, ...]:
         Metric("win_rate", "win rate", SHARE, "Wins over all games played. A tie is split.", _win_rate, per_seat=True),
         Metric(
             "seat_gap",
-            "gap between the best and the worst seat",
+            "seat gap",
             SHARE,
             "The best seat's win rate minus the worst's. Noise inflates it; the interval allows for that.",
             lambda rules, tally, _: statistics.seat_gap(tally.bins["winners"], rules.players, tally.games),
@@ -125,7 +134,16 @@ def common_metrics(unit: str) -> tuple[Metric, ...]:
             lambda _, tally, __: statistics.standard_deviation(tally.bins["length"]),
             smooth=False,
         ),
-        *(_length_percentile(percent, unit) for percent in (10, 50, 90, 99)),
+        *(_length_percentile(percent, unit) for percent in PERCENTILES),
+    )
+
+
+def lead_metrics(lead: str, comeback: str, among: str = "finished") -> tuple[Metric, ...]:
+    """From the columns `lead_changes` and `comeback`. `lead` and `comeback` say what they mean in the game."""
+    changes = f"Times per game that the sole leader ({lead}) differs from the previous sole leader."
+    return (
+        Metric("lead_changes", "number of lead changes", "per game", changes, mean_of("lead_changes")),
+        Metric("comeback_rate", "comeback rate", SHARE, comeback, share_of("comeback", among)),
     )
 
 
@@ -141,7 +159,7 @@ def time_metrics(column: str, seconds: Callable[[Any], float]) -> tuple[Metric, 
         ),
         Metric(
             "minutes_p90",
-            "table time that 90% of games stay within",
+            "90th percentile of table time",
             "minutes",
             "90% of finished games take at most this long, from the assumed `pace`.",
             lambda rules, tally, _: statistics.quantile(tally.bins[column], 90).scaled(seconds(rules) / 60),

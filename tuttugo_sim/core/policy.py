@@ -32,7 +32,7 @@ class Interface:
         return policy.decide(self.decisions[0], function)
 
     def table(
-        self, check: Callable[[Any], None] | None = None, solved: bool = False, **kinds: Kind[Any]
+        self, check: Callable[[Any], object] | None = None, solved: bool = False, **kinds: Kind[Any]
     ) -> Callable[[Callable[..., Any]], "Policy"]:
         """Decorate `planner(rules, **parameters)`, which returns a plan that the kernel looks moves up in.
 
@@ -60,7 +60,7 @@ class Policy:
     functions: dict[str, Callable[..., Any]] = field(default_factory=dict)
     code: dict[str, Code] = field(default_factory=dict)
     planner: Callable[..., Any] | None = None
-    check: Callable[[Any], None] | None = None
+    check: Callable[[Any], object] | None = None
     solved: bool = False
     solved_for: Rules | None = None  # None: the rules in force
     file: str = ""

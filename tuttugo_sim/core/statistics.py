@@ -41,8 +41,8 @@ def around(value: float, margin: float) -> Estimate:
 
 def t_quantile(freedom: int) -> float:
     """Student's 97.5% point, so that a handful of games does not get too narrow an interval."""
-    if freedom > 1000:
-        return Z
+    if freedom >= 100:  # Fisher's series is right to six decimals here, and spares loading scipy
+        return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
     from scipy.special import stdtrit
 
     return float(stdtrit(freedom, 0.975))

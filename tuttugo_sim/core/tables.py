@@ -1,6 +1,6 @@
-"""Curves and tables: figures along one index, which a report can draw without knowing the game."""
+"""Curves, tables and printed advice, in a form that a report can draw without knowing the game."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from .statistics import Estimate
@@ -16,7 +16,7 @@ class Series:
 
 @dataclass(frozen=True)
 class Table:
-    """Numbers in `index` are drawn as lines and words as bars, with a panel for each unit."""
+    """Numbers in `index` are drawn as lines and words as bars."""
 
     name: str
     title: str  # the point that the figures make
@@ -24,14 +24,6 @@ class Table:
     index_label: str
     index: list[Any]
     series: list[Series]
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Table":
-        series = [Series(**each | {"estimates": [Estimate(*e) for e in each["estimates"]]}) for each in data["series"]]
-        return cls(**data | {"series": series})
 
 
 @dataclass(frozen=True)

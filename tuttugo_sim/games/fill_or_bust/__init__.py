@@ -1,7 +1,25 @@
-from ...core.game import Game
-from .rules import *
-from .view import INTERFACE
-from .policies import BUILT_IN
-from .simulate import simulator
-policy=INTERFACE.policy
-GAME=Game("fill-or-bust","Tuttugo",FillOrBustRules,INTERFACE,BUILT_IN,simulator,(),None)
+"""Fill or Bust: `@fill_or_bust.policy`, the kinds of card that a view names, and the built-in policies."""
+
+from .descriptor import GAME
+from .policies import best_points, best_win, by_dice, card_counter, catch_up, random, strategy_card, threshold
+from .rules import BONUS, DOUBLE_TROUBLE, FILL, MUST_BUST, NO_DICE, VENGEANCE
+
+policy = GAME.interface.policy
+
+__all__ = [
+    "BONUS",
+    "DOUBLE_TROUBLE",
+    "FILL",
+    "MUST_BUST",
+    "NO_DICE",
+    "VENGEANCE",
+    "best_points",
+    "best_win",
+    "by_dice",
+    "card_counter",
+    "catch_up",
+    "policy",
+    "random",
+    "strategy_card",
+    "threshold",
+]

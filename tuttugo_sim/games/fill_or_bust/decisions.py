@@ -5,7 +5,7 @@ from ...core.compiling import Array, Record, called, inlined
 from ...core.lanes import steps
 from ...core.memory import rarely
 from ...core.policy_calls import ask
-from .plans import DECLINES_VENGEANCE, ROW_SHIFT
+from .plans import DECLINES_VENGEANCE, ROW_SHIFT, extra_risk
 from .scoring import MOST_KEEPS
 from .setup import look_up
 from .state import Game
@@ -78,6 +78,9 @@ def wants_to_stop(game: Game) -> bool:
         _show_position(game)
         return _yes_or_no(ask(rules.stop, state.seat, game.position))
     enough = state.turn_points >= rules.stop_at[state.seat * 8 + state.dice_left]
+    if rarely(rules.dares):
+        extra = extra_risk(rules.daring[state.seat], state.score, state.best_rival)
+        enough = state.turn_points - extra >= rules.stop_at[state.seat * 8 + state.dice_left]
     enough |= _entry(game) >> state.dice_left & 1 != 0
     if rarely(rules.counts_cards) and rules.worth_rows[state.seat, 1] and not state.dice_left:
         enough = _deck_is_against(rules, game.setup.card_worth, game.position, state.seat, state.turn_points)

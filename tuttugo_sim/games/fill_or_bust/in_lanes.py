@@ -11,7 +11,7 @@ from ...core.lane_pool import NOT_COVERED, lane_layout, play_pool
 from ...core.lanes import WIDTH, Lanes, Mask, bits, load, most, pick, spread, store, where
 from ...core.limits import MOST_PLAYERS
 from ...core.streams import below, draw
-from .plans import DECLINES_VENGEANCE, FIRST_DOUBLE_PHASE, ROW_SHIFT, SECOND_DOUBLE_PHASE
+from .plans import DECLINES_VENGEANCE, FIRST_DOUBLE_PHASE, ROW_SHIFT, SECOND_DOUBLE_PHASE, extra_risk
 from .rules import (
     BONUS,
     DOUBLE_TROUBLE,
@@ -141,10 +141,11 @@ def take_vengeance(rules: Record, group: Record, landed: Mask) -> None:
 @inlined
 def wants_to_stop(setup: Setup, group: Record, score: Lanes, points: Lanes, dice: Lanes) -> Mask:
     rules, seat, rival = setup.rules, load(group.seat), load(group.rival)
+    counted = points - extra_risk(pick(rules.daring, seat), score, rival) if rules.dares else points
     if rules.players == 2:
-        enough = points >= pick(rules.stop_at, seat << 3 | dice)
+        enough = counted >= pick(rules.stop_at, seat << 3 | dice)
     else:
-        enough = points >= rules.stop_at[seat << 3 | dice]
+        enough = counted >= rules.stop_at[seat << 3 | dice]
     if rules.looks_up:
         enough |= look_up(rules, setup.entries, seat, score, rival, load(group.phase), points) >> dice & 1 != 0
     line = spread(rules.goal)

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from ...core.compiling import Array, inlined
-from ...core.lanes import Lanes, least
+from ...core.lanes import Lanes, least, most
 from .rules import BONUS, DOUBLE_TROUBLE, FILL, VENGEANCE
 
 NEVER = 2**31 - 1
+DARING_SCALE = 1024
+_FARTHEST_BEHIND = 2**20  # more would overflow a lane
 
 # What the player is tossing for. Must Bust is no phase, since it leaves no choice.
 FILL_PHASE, VENGEANCE_PHASE, FIRST_DOUBLE_PHASE, SECOND_DOUBLE_PHASE, BONUS_PHASE = range(5)
@@ -35,9 +37,15 @@ class Moves:
 @dataclass(frozen=True)
 class Plan:
     stop_at: tuple[int, ...] = (NEVER,) * 7  # by dice left, where 0 is after a FILL
+    daring: int = 0  # added to those thresholds for every DARING_SCALE points behind the best rival
     moves: Moves | None = None
     # [turn points in units, kind of card]: what drawing it gains over banking. With it, the player counts cards.
     card_worth: Array | None = None
+
+
+@inlined
+def extra_risk(daring: Lanes, score: Lanes, rival: Lanes) -> Lanes:
+    return least(most(rival - score, 0), _FARTHEST_BEHIND) * daring >> 10
 
 
 @inlined

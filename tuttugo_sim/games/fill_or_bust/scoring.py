@@ -90,7 +90,7 @@ def keeps_of(chart: Chart, faces: Dice) -> dict[Keep, Dice]:
 
 
 @cache
-def _sorted_tosses() -> tuple[list[Dice], Array]:
+def sorted_tosses() -> tuple[list[Dice], Array]:
     """The tosses that differ once order is ignored, and which of them each toss is."""
     codes = [
         (7 ** (np.arange(WAYS[dice])[:, None] // 6 ** np.arange(dice) % 6)).sum(axis=1) for dice in range(1, 7)
@@ -101,7 +101,7 @@ def _sorted_tosses() -> tuple[list[Dice], Array]:
 
 @lru_cache(maxsize=32)
 def scoring(chart: Chart) -> Scoring:
-    tosses, which = _sorted_tosses()
+    tosses, which = sorted_tosses()
     of_toss = [TossClass(len(toss), tuple(keeps_of(chart, toss))) for toss in tosses]
     numbers = {each: number for number, each in enumerate(sorted(set(of_toss)))}
     class_of = np.array([numbers[each] for each in of_toss], np.int16)[which]

@@ -23,9 +23,9 @@ DRAWS_PER_TURN = 4099
 TURN_BANDS = 12  # of points banked in a turn, beside the turns that bank nothing
 
 _NUMBERS = "players goal max_length vengeance_penalty must_bust_penalty must_bust_risks_carry vengeance_hits_drawer"
-_BY_SEAT = "head_start has_moves inverse top_score top_points first_entry first_row"
+_BY_SEAT = "head_start daring has_moves inverse top_score top_points first_entry first_row"
 RULES = layout(
-    f"{_NUMBERS} ending last_turn independent kinds phases classes deck_size looks_up counts_cards "
+    f"{_NUMBERS} ending last_turn independent kinds phases classes deck_size looks_up counts_cards dares "
     "band band_inverse",
     ticks=(np.int64, 3),
     **dict.fromkeys(f"{_BY_SEAT} ways first_toss".split(), (np.int32, WIDTH)),
@@ -77,6 +77,8 @@ def lay_out(rules: FillOrBustRules, seats: Sequence[Policy], given: Sequence[Pla
         deck_size=sum(deck),
         looks_up=bool(tables),
         counts_cards=any(map(len, worths)),
+        dares=any(plan.daring for plan in plans),
+        daring=[plan.daring for plan in plans],
         band=band_width(rules),
         band_inverse=-(-(2**48) // band_width(rules)),  # dividing is slow
         ticks=ticks_of(rules)[1],

@@ -195,7 +195,7 @@ def begin_heads_up(game: Game) -> None:
     state = game.state
     finalists = next_three(game.setup, state.holders, state.roller, state.backwards)
     state.roller, state.rival = nth(finalists, 0), nth(finalists, 1)
-    state.ante, state.streak = min(game.rules.first_ante, game.rules.highest_ante), 0
+    state.ante, state.streak, state.backwards = min(game.rules.first_ante, game.rules.highest_ante), 0, 0
     note(game.log, HEADS_UP, state.roller, state.rival, state.pot, 0)
 
 

@@ -36,7 +36,7 @@ class View(NamedTuple):
     heads_up: bool
     seat: int  # the picker's, from 1
     roller: int  # the roller's seat, from 1
-    direction: int  # 1 towards higher seats, -1 towards lower
+    direction: int  # 1 towards higher seats, -1 towards lower; 1 in heads-up
     streak: bool  # a T now would be a double
     stream: int
 

@@ -1,0 +1,90 @@
+"""Vectors of WIDTH real numbers, for solvers. The same code also runs on plain numbers.
+
+`at` and `put` take a row of a matrix as a vector, and an element of a flat array as a number.
+"""
+
+import operator
+from typing import Any, TypeAlias
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core.datamodel import models
+from numba.extending import register_model
+
+from .compiling import Array
+from .lane_types import Call, Vector, native
+from .lanes import WIDTH
+
+Reals: TypeAlias = Any
+_VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
+
+
+class _RealsType(Vector):
+    pass
+
+
+@register_model(_RealsType)
+class _RealsModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        super().__init__(manager, vector, _VECTOR)
+
+
+_REALS = _RealsType(WIDTH)
+
+
+def _widest(*kinds: Any) -> Any:
+    return _REALS if _REALS in kinds else types.float64
+
+
+def _operand(call: Call, place: int) -> Any:
+    return call.arguments[place] if call.types[place] == _REALS else call.constant(call.number(place, types.float64))
+
+
+def _address(call: Call) -> Any:
+    array, row = call.array(0), call.number(1)
+    call.width = WIDTH if call.types[0].ndim == 2 else 0
+    call.check_bounds(call.builder.mul(row, row.type(call.width or 1)), array.nitems)
+    start = call.builder.bitcast(array.data, _VECTOR.as_pointer()) if call.width else array.data
+    return call.builder.gep(start, [row])
+
+
+def at(array: Array, row: int) -> Reals:
+    return array[row].copy()
+
+
+def put(array: Array, row: int, value: Reals) -> None:
+    array[row] = value
+
+
+native(at, lambda array, row: _REALS if array.ndim == 2 else types.float64)(
+    lambda call: call.builder.load(_address(call), align=8)
+)
+
+
+@native(put, lambda array, row, value: types.none)
+def _put(call: Call) -> Any:
+    address = _address(call)
+    call.builder.store(_operand(call, 2), address, align=8)
+    return call.context.get_dummy_value()
+
+
+def if_above(left: Reals, right: Reals, chosen: Reals, otherwise: Reals) -> Reals:
+    return np.where(left > right, chosen, otherwise)[()]
+
+
+@native(if_above, lambda left, right, chosen, otherwise: _widest(left, right, chosen, otherwise))
+def _if_above(call: Call) -> Any:
+    left, right, chosen, otherwise = (_operand(call, place) for place in range(4))
+    return call.builder.select(call.builder.fcmp_ordered(">", left, right), chosen, otherwise)
+
+
+def _arithmetic(symbol: Any, instruction: str) -> None:
+    forms = (_RealsType, _RealsType), (_RealsType, types.Float), (types.Float, _RealsType)
+    native(symbol, lambda left, right: _REALS if _REALS in (left, right) else None, *forms)(
+        lambda call: getattr(call.builder, instruction)(_operand(call, 0), _operand(call, 1))
+    )
+
+
+_arithmetic(operator.add, "fadd")
+_arithmetic(operator.mul, "fmul")

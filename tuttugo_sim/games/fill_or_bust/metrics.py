@@ -1,0 +1,92 @@
+"""Fill or Bust's metrics and tables, from the columns that `simulate` fills in."""
+
+from collections.abc import Callable
+
+from ...core.metrics import SHARE, Metric, common_metrics, lead_metrics, mean, mean_of, rate, rate_of, ratio, time_metrics
+from ...core.statistics import Estimate
+from ...core.tables import Series, Table
+from ...core.tally import Tally
+from ...core.wording import rounded
+from .rules import FillOrBustRules
+from .setup import TURN_BANDS, band_width, ticks_of
+from .simulate import BANDS, card_column
+
+
+def _count(name: str, label: str, definition: str) -> Metric:
+    return Metric(name, f"number of {label}", "per game", definition, mean_of(name))
+
+
+METRICS = (
+    *common_metrics("turns"),
+    *time_metrics("ticks", lambda rules: ticks_of(rules)[0]),
+    *lead_metrics(
+        "highest score", "Share of games in which a winner was behind when a turn first ended with half the goal held."
+    ),
+    Metric(
+        "points_per_turn",
+        "mean turn",
+        "points",
+        "Points banked, net of any Must Bust penalty, over all turns.",
+        lambda _, tally, __: ratio(tally, "points", "length"),
+    ),
+    Metric(
+        "blank_turn_rate",
+        "share of blank turns",
+        SHARE,
+        "Turns that bank nothing, over all turns.",
+        rate_of("blank_turns", "length"),
+    ),
+    _count("tosses", "tosses", "Tosses per game."),
+    _count("fills", "FILLs", "FILLs per game, under any card."),
+    Metric(
+        "redraw_rate",
+        "redraw rate",
+        SHARE,
+        "How often a player with points at risk after a FILL draws again.",
+        rate_of("redraws", "redraw_choices"),
+    ),
+    Metric("margin", "winning margin", "points", "The winner's score minus the runner-up's.", mean_of("margin")),
+    _count("vengeance_played", "Vengeances played", "Vengeance cards accepted per game."),
+    _count("vengeance_landed", "Vengeances landed", "Vengeance cards per game that ended in a FILL."),
+)
+
+
+def _cards(rules: FillOrBustRules, tally: Tally) -> Table:
+    kinds = [kind for kind in range(len(rules.deck)) if tally.sums[card_column(kind, "draws")]]
+
+    def per_draw(column: str, estimate: Callable[[Tally, str, str], Estimate] = ratio) -> list[Estimate]:
+        return [estimate(tally, card_column(kind, column), card_column(kind, "draws")) for kind in kinds]
+
+    names, banked = [rules.card_names[kind] for kind in kinds], per_draw("banked")
+    most, richest = max(zip((each.value or 0 for each in banked), names, strict=True))
+    return Table(
+        "cards",
+        f"{richest} banks the most, {rounded(most, 'points')} a draw",
+        "Points are turn points banked or lost while the card was the last one drawn, carried ones included. "
+        "A declined Vengeance counts as a draw, and Double Trouble needs both FILLs.",
+        "card",
+        names,
+        [
+            Series("draws", "draws", "per game", [mean(tally, card_column(kind, "draws")) for kind in kinds]),
+            Series("fill_rate", "FILL rate", SHARE, per_draw("filled", rate)),
+            Series("banked", "banked per draw", "points", banked),
+            Series("lost", "lost per draw", "points", [each.within(0) for each in per_draw("lost")]),
+        ],
+    )
+
+
+def _turns(rules: FillOrBustRules, tally: Tally) -> Table:
+    width, shares = band_width(rules), [rate(tally, band, "length") for band in BANDS]
+    bands = [f"{(band - 1) * width + 1:,} to {band * width:,}" for band in range(1, TURN_BANDS)]
+    return Table(
+        "turn_points",
+        f"{rounded(shares[0].value or 0, SHARE)} of turns bank nothing",
+        "The share of all turns that bank this many points.",
+        "points banked in a turn",
+        ["0", *bands, f"over {(TURN_BANDS - 1) * width:,}"],
+        [Series("share", "share of turns", SHARE, shares)],
+    )
+
+
+def tables(rules: FillOrBustRules, tally: Tally) -> list[Table]:
+    return [*([_cards(rules, tally)] if rules.has_cards else []), _turns(rules, tally)] if tally.finished else []

@@ -1,0 +1,54 @@
+"""Puts the kernel's events into words. It knows no rule."""
+
+from collections.abc import Iterator, Sequence
+
+from ...core.game import Event
+from ...core.wording import counted, winners_text
+from .rules import DOUBLE_TROUBLE, FillOrBustRules
+from .scoring import faces_of
+from .state import BANK, CLOSING, DECLINE, DOCK, DRAW, FILLED, KEEP, LOSE, SCORE, SHUFFLE, TOSS, TURN
+
+
+def narrate(rules: FillOrBustRules, events: Sequence[Event]) -> Iterator[str]:
+    yield f"Scores: {', '.join(map(str, rules.by_seat(rules.head_start)))}."
+    yield ""
+    scores, names, dice = [], rules.card_names, 0
+    for event, following in zip(events, [*events[1:], None], strict=True):
+        kind, _, first, second, third = event
+        if kind == SCORE:
+            scores.append(str(first))
+            if len(scores) == rules.players:
+                yield f"  Scores: {', '.join(scores)}."
+                yield ""
+                scores.clear()
+        elif kind == TOSS:
+            dice, busts = second, following and following[0] != KEEP
+            yield f"  Tosses {' '.join(map(str, faces_of(first, dice)))}{': BUST' if busts else ''}."
+        elif kind == KEEP:
+            kept = f"{dice - second} {'die' if dice - second == 1 else 'dice'}"
+            yield f"    Keeps {kept} for {first}: {third} turn points{'' if second else ', a FILL'}."
+        elif line := _line(rules, names, *event):
+            yield line
+
+
+def _line(rules: FillOrBustRules, names: list[str], kind: int, seat: int, first: int, second: int, _: int) -> str:
+    if kind == TURN:
+        return f"Turn {first}. Seat {seat + 1} has {second}."
+    if kind == DRAW:
+        return f"  Draws {names[first]}{f', with {second} at risk' if second else ''}." * rules.has_cards
+    if kind == SHUFFLE:
+        return "  That was the last card, so the deck is shuffled." * rules.has_cards
+    if kind == DECLINE:
+        return "  The sole leader must draw again." if first else "  Declines it."
+    if kind == FILLED:
+        rewarded = first == DOUBLE_TROUBLE or rules.fill_values[first]
+        return f"  {names[first]} makes that {second} turn points." if rewarded else ""
+    if kind == BANK:
+        return f"  Banks {first}, for a score of {second}." if first >= 0 else f"  Forfeits {-first}, leaving {second}."
+    if kind == LOSE:
+        return f"  Loses {first} turn points." if first else ""
+    if kind == DOCK:
+        return f"  Vengeance takes {first} from seat {seat + 1}, leaving {second}."
+    if kind == CLOSING:
+        return f"The goal is reached: turn {first} is the last." if first else "Nobody is at the goal, so play goes on."
+    return f"{winners_text(first)} after {counted(second, 'turn')}."
