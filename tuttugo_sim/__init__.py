@@ -1,0 +1,49 @@
+"""Strategy and balance analysis for dice games. The names in `__all__` are the whole public interface,
+together with the policies and constants that each game in `tuttugo_sim.games` exports."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from .core.errors import InputError, PolicyError
+from .core.version import VERSION
+
+if TYPE_CHECKING:
+    from .api.lookups import init, load, policies, replay, report, rules
+    from .api.questions import audit, compare, run, solve, sweep, tournament, tune
+    from .api.results import Result, Run
+
+__version__ = VERSION
+__all__ = [
+    "InputError",
+    "PolicyError",
+    "Result",
+    "Run",
+    "audit",
+    "compare",
+    "init",
+    "load",
+    "policies",
+    "replay",
+    "report",
+    "rules",
+    "run",
+    "solve",
+    "sweep",
+    "tournament",
+    "tune",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Loaded on first use, so that `tuttugo-sim --help` need not wait for numba."""
+    if name == "games":
+        return importlib.import_module(".games", __name__)
+    for module in ("results", "questions", "lookups") if name in __all__ else ():
+        found = getattr(importlib.import_module(f".api.{module}", __name__), name, None)
+        if getattr(found, "__module__", "").endswith(f".api.{module}"):
+            return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

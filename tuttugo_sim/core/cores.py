@@ -1,11 +1,15 @@
-"""How many threads to use."""
+"""How many threads to use, and how to wait for them."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
 from .limits import THREADS
+
+T = TypeVar("T")
 
 _chosen: ContextVar[int] = ContextVar("threads", default=0)
 
@@ -24,3 +28,18 @@ def using_threads(threads: object) -> Iterator[None]:
         yield
     finally:
         _chosen.reset(token)
+
+
+def interruptibly(task: Callable[[], T]) -> T:
+    """Runs `task` on another thread, since Ctrl-C would wait for a kernel on this one."""
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(task)
+    pool.shutdown(wait=False)
+    return first_done([future]).result()
+
+
+def first_done(futures: Collection[Future[T]]) -> Future[T]:
+    # On Windows only a wait with a time-out can be interrupted.
+    while not (done := wait(futures, 0.2, FIRST_COMPLETED).done):
+        pass
+    return done.pop()

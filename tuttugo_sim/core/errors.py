@@ -18,6 +18,8 @@ class InputError(ValueError):
 class PolicyError(InputError):
     """A designer's policy does not compile, or failed in a game."""
 
+    story = ""  # from `replay`: the game up to the failure
+
 
 def shown(value: object) -> str:
     """A value as the user would have typed it, cut short if it is huge."""
@@ -46,3 +48,13 @@ def missing_extra(feature: str, extra: str) -> InputError:
         f"{feature} needs the '{extra}' extra. In a clone of the project run: pip install \".[{extra}]\" "
         f"(for a wheel, put its path in place of the dot)"
     )
+
+
+@contextmanager
+def in_table(table: str) -> Iterator[None]:
+    """Make the key of any input error raised inside a key of `table`."""
+    try:
+        yield
+    except InputError as error:
+        error.key = f"{table}.{error.key}".rstrip(".")
+        raise

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from . import names
 from .block import Simulator
-from .metrics import Figure, Metric
+from .metrics import Clock, Figure, Metric
 from .policy import Interface, Policy
 from .rules import Rules
 from .tables import Card, Table
@@ -55,6 +55,7 @@ class Game:
     metrics: tuple[Metric, ...]
     # Lines of text. An empty one closes a round or turn.
     narrate: Callable[[Any, Sequence[Event]], Iterable[str]]
+    clock: Clock | None = None
     tables: Callable[[Any, Tally], list[Table]] = lambda rules, tally: []
     # What a reader must know about figures from these rules and seats.
     notes: Callable[[Any, Sequence[Policy]], list[str]] = lambda rules, seats: []

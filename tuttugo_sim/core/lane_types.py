@@ -64,7 +64,9 @@ class Call:
     def fenced(self, vector: Any) -> Any:
         """The same vector at no cost, but LLVM no longer knows how it was made."""
         reals = self.builder.bitcast(vector, ir.VectorType(ir.FloatType(), self.width))
-        return self.builder.bitcast(self.llvm(f"llvm.arithmetic.fence.v{self.width}f32", reals.type, reals), vector.type)
+        return self.builder.bitcast(
+            self.llvm(f"llvm.arithmetic.fence.v{self.width}f32", reals.type, reals), vector.type
+        )
 
     def truths(self, place: int) -> Any:
         return self.builder.icmp_signed("<", self.arguments[place], self.spread(I32(0)))

@@ -147,8 +147,15 @@ def lead_metrics(lead: str, comeback: str, among: str = "finished") -> tuple[Met
     )
 
 
-def time_metrics(column: str, seconds: Callable[[Any], float]) -> tuple[Metric, ...]:
-    """Table time, from a column that counts it in steps of `seconds(rules)`."""
+class Clock(NamedTuple):
+    """Table time: a column with a histogram, which counts in steps of `seconds(rules)`."""
+
+    column: str
+    seconds: Callable[[Any], float]
+
+
+def time_metrics(clock: Clock) -> tuple[Metric, ...]:
+    column, seconds = clock
     return (
         Metric(
             "minutes",

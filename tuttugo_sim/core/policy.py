@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from . import names
-from .errors import InputError, PolicyError, concerning, shown
+from .errors import InputError, PolicyError, concerning
 from .kinds import Kind
 from .parameters import Parameter
 from .policy_code import Code, snapshot
 from .rules import Rules
+from .wording import typed
 
 
 @dataclass(frozen=True)
@@ -112,6 +113,7 @@ class Policy:
 
     @property
     def full_label(self) -> str:
+        """The name with every parameter."""
         return _call_text(self.name, self.parameters)
 
     @property
@@ -149,5 +151,5 @@ class Policy:
 
 
 def _call_text(name: str, parameters: Mapping[str, object]) -> str:
-    texts = [f"{key}={value if isinstance(value, str) else shown(value)}" for key, value in parameters.items()]
+    texts = [f"{key}={typed(value)}" for key, value in parameters.items()]
     return f"{name}({', '.join(texts)})" if texts else name

@@ -132,7 +132,9 @@ def _copy_function(function: Any, copies: dict[Any, Any]) -> Any:
         # Bounds are checked, so that a slip in a policy is an error and not a wrong number.
         copies[function] = numba.njit(boundscheck=True)(copy)
         names = _names(function)
-        namespace |= {name: _copy(value, names, copies) for name, value in _members(function.__globals__, names).items()}
+        namespace |= {
+            name: _copy(value, names, copies) for name, value in _members(function.__globals__, names).items()
+        }
         for cell, value in zip(cells, _cells(function), strict=True):
             cell.cell_contents = _copy(value, names, copies)
     return copies[function]
@@ -144,7 +146,9 @@ def _copy(value: Any, names: list[str], copies: dict[Any, Any]) -> Any:
     if isinstance(value, ModuleType) and _is_own(value.__name__):
         if (key := (value, *names)) not in copies:
             copies[key] = module = ModuleType(f"policy_snapshot_{value.__name__}")
-            vars(module).update({name: _copy(each, names, copies) for name, each in _members(vars(value), names).items()})
+            vars(module).update(
+                {name: _copy(each, names, copies) for name, each in _members(vars(value), names).items()}
+            )
         return copies[key]
     if isinstance(value, list):  # numba reads a global tuple, but not a global list
         return tuple(_copy(item, names, copies) for item in value)

@@ -13,6 +13,7 @@ from . import names, values
 from .errors import InputError, PolicyError, concerning, shown
 from .files import read_text
 from .game import Game
+from .limits import MOST_POLICIES
 from .policy import Policy
 
 _SPEC = re.compile(r"(?:(?P<file>.+\.py)\s*:)?(?P<name>\w[\w\s\-]*)(?:\((?P<inside>.*)\))?", re.I | re.S)
@@ -26,6 +27,14 @@ def read_policy(game: Game, spec: object, folder: Path = Path()) -> Policy:
     if policy.interface.game != game.name:
         raise InputError(f"policy {policy.name} is for {policy.interface.game}, not for {game.name}.", "policies")
     return policy.pinned()
+
+
+def read_policies(game: Game, specs: object, folder: Path = Path()) -> tuple[Policy, ...]:
+    """From one policy or a list of them."""
+    several = list(specs) if isinstance(specs, list | tuple) else [specs]
+    if len(several) > MOST_POLICIES:
+        raise InputError(f"policies has {len(several):,} entries. The limit is {MOST_POLICIES}.", "policies")
+    return tuple(read_policy(game, spec, folder) for spec in several)
 
 
 def _parse(game: Game, spec: object, folder: Path) -> Policy:
@@ -77,7 +86,11 @@ def _importing_beside(path: Path) -> Iterator[None]:
 
         modules = {name: module for name, module in list(sys.modules.items()) if name.split(".")[0] != "tuttugo_sim"}
         files = {name: getattr(module, "__dict__", {}).get("__file__") for name, module in modules.items()}
-        return {name: modules[name] for name, file in files.items() if file and str(folder) in file and is_beside(name, file)}
+        return {
+            name: modules[name]
+            for name, file in files.items()
+            if file and str(folder) in file and is_beside(name, file)
+        }
 
     before, saved = neighbours(), (sys.dont_write_bytecode, sys.path[:])
     for name in before:

@@ -54,6 +54,10 @@ class Progress:
             self._next_line = now + _LINE_SECONDS
             tell(f"{self.label}: {self.done / self.total:.0%}, {left}")
 
+    def skip(self, amount: float) -> None:
+        """Work that turns out to be done already, and so says nothing about the rate."""
+        self.total -= amount
+
     def _time_left(self, now: float) -> str:
         since, before = self._first_step or (now, 0.0)
         if now - since < _QUIET_SECONDS or not before < self.done < self.total:

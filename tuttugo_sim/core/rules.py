@@ -44,6 +44,7 @@ MaxLength = Annotated[int, Key(Whole(1, 100_000_000), "length after which a game
 
 class Rules(Group):
     players: Players = 2
+    max_length: MaxLength = 100_000
 
     def check(self) -> None:
         """Raise InputError for values that are fine alone but not together."""
@@ -144,9 +145,17 @@ def _defaults(model: type[Rules]) -> dict[str, Any]:
     return model().flat()
 
 
-def flatten(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """Clean keys, of which later layers win. A whole list also replaces earlier changes to its elements."""
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        merged = {key: value for key, value in merged.items() if key.rpartition(".")[0] not in layer} | dict(layer)
+    return merged
+
+
+def flatten(table: Mapping[str, object], prefix: str = "", what: str = "rules") -> Iterator[tuple[str, object]]:
     if not isinstance(table, Mapping):
-        raise InputError(f"rules must be a table of keys and values, not {shown(table)}.", "rules")
+        raise InputError(f"{what} must be a table of keys and values, not {shown(table)}.")
     for name, value in table.items():
         if isinstance(value, Mapping) and value:
             yield from flatten(value, f"{prefix}{name}.")

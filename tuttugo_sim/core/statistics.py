@@ -20,6 +20,9 @@ class Estimate(NamedTuple):
     def scaled(self, factor: float) -> "Estimate":
         return Estimate(*(None if each is None else each * factor for each in self))
 
+    def negated(self) -> "Estimate":
+        return Estimate(*(None if each is None else 0 - each for each in (self.value, self.high, self.low)))
+
     def within(self, floor: float, ceiling: float = math.inf) -> "Estimate":
         return Estimate(*(None if each is None else min(max(each, floor), ceiling) for each in self))
 
@@ -122,7 +125,9 @@ def seat_gap(winners: Mapping[int, int], seats: int, games: int) -> Estimate:
     low = high = 0.0
     for one, other in pairs:
         gap = abs(rates[one] - rates[other])
-        apart = [times / group.bit_count() ** 2 for group, times in winners.items() if (group >> one ^ group >> other) & 1]
+        apart = [
+            times / group.bit_count() ** 2 for group, times in winners.items() if (group >> one ^ group >> other) & 1
+        ]
         # The z^2 / games term keeps the interval honest when there are few games.
         margin = z * math.sqrt((max(math.fsum(apart) / games - gap * gap, 0) + z * z / games) / games)
         low, high = max(low, gap - margin), max(high, gap + margin)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from .statistics import Estimate
+from .metrics import SHARE
+from .statistics import Estimate, wilson
+from .tally import Tally
 
 
 @dataclass(frozen=True)
@@ -34,3 +36,9 @@ class Card:
     header: list[str]
     rows: list[list[str]]
     lines: list[str]
+
+
+def length_table(tally: Tally, unit: str) -> Table:
+    counts = dict(sorted(tally.bins["length"].items()))
+    shares = Series("share", "share of games", SHARE, [wilson(count, tally.finished) for count in counts.values()])
+    return Table("length", "Length", "The share of finished games of each length.", unit, list(counts), [shares])

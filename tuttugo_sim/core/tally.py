@@ -85,7 +85,9 @@ def _nonzero(counts: Array) -> dict[int, int]:
 
 
 @numeric_kernel
-def _add_rows(outcomes: Array, flat: Array, pairs: Array, binned: Array, columns: Array, sums: Array, counts: Array) -> tuple[int, int]:
+def _add_rows(
+    outcomes: Array, flat: Array, pairs: Array, binned: Array, columns: Array, sums: Array, counts: Array
+) -> tuple[int, int]:
     """Returns the finished games, and a bound on the values: products are right only below 2^31."""
     width, finished, magnitude = outcomes.shape[1], 0, 0
     for start in range(0, len(outcomes), _ROWS_TOGETHER):

@@ -15,7 +15,7 @@ _NUMBER = re.compile(
 _SUFFIXES = {"": Decimal(1), "k": Decimal(1000), "m": Decimal(1_000_000), "%": Decimal("0.01")}
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", re.ASCII)
 _ZERO_LED_GROUP = re.compile(r",0\d\d(?!\d)", re.ASCII)
-_DOT_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}", re.ASCII)
+DOT_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}", re.ASCII)
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _LONGEST_NUMBER = 60
 
@@ -45,7 +45,7 @@ def _number_in(text: str) -> int | float | None:
 
 
 def as_whole(value: object) -> int | None:
-    if isinstance(value, str) and _DOT_THOUSANDS.fullmatch(text := value.strip()):
+    if isinstance(value, str) and DOT_THOUSANDS.fullmatch(text := value.strip()):
         raise InputError(f"is {text} meant as {text.replace('.', '')} or as {float(text):g}? Write it that way")
     number = as_number(value)
     return number if isinstance(number, int) else None
@@ -72,7 +72,7 @@ def as_list(value: object, or_number: bool = False) -> list[object] | None:
     if text[:1] + text[-1:] in ("[]", "()"):
         return list(split_items(text[1:-1]))
     if or_number and _GROUPED.fullmatch(text) and not _ZERO_LED_GROUP.search(text):
-        raise _two_readings(text)
+        raise two_readings(text)
     items = split_items(text)
     return list(items) if len(items) > 1 else None
 
@@ -94,15 +94,15 @@ def _split_run(run: str, alone: bool) -> list[str]:
             return pieces
         if len(pieces) == 2 and len(pieces[0]) < 3:
             return [run]
-        raise _two_readings(run)
+        raise two_readings(run)
     items = re.split(r",(?!0\d\d(?!\d))", run)
     # In 5,000,250 the last comma could do either job.
     if any(re.match(r"\d{3}(?!\d)", item) for item in items[1:]):
-        raise _two_readings(run)
+        raise two_readings(run)
     return items
 
 
-def _two_readings(text: str) -> InputError:
+def two_readings(text: str) -> InputError:
     return InputError(
         f"is {shown(text)} one number or several? Write numbers without commas (1500), "
         f"and lists in brackets with a space after each comma ([1500, 300])"

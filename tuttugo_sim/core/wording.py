@@ -1,9 +1,9 @@
 """Figures as text, with no more digits than their intervals can carry."""
 
+import json
 import math
 from collections.abc import Iterable, Mapping
 
-from .errors import shown
 from .metrics import SHARE
 from .statistics import Estimate
 
@@ -58,10 +58,10 @@ def estimate_text(estimate: Estimate, unit: str) -> str:
     return _with_unit(f"{number} ± {scaled.margin:,.{decimals}f}", unit)
 
 
-def rounded(value: float, unit: str = "") -> str:
-    """About three digits, for a title or a target."""
-    scaled = value * _scale(unit)
-    number = f"{scaled:z,.0f}" if abs(scaled) >= 100 else f"{scaled:.3g}" if abs(scaled) >= 0.001 else "0"
+def rounded(value: float, unit: str = "", digits: int = 3) -> str:
+    """For a title or a target."""
+    scaled = round(value * _scale(unit), digits + 1)
+    number = f"{scaled:z,.0f}" if abs(scaled) >= 10 ** (digits - 1) else f"{scaled:z,.{digits}g}"
     return _with_unit(number, unit)
 
 
@@ -71,19 +71,19 @@ def unit_of_change(unit: str) -> str:
 
 def typed(value: object) -> str:
     """A setting as the user would type it after `--set KEY=`."""
-    return value if isinstance(value, str) else shown(value)
+    return value if isinstance(value, str) else json.dumps(value)
 
 
 def setting_text(setting: Mapping[str, object]) -> str:
     return ", ".join(f"{key} = {typed(value)}" for key, value in setting.items())
 
 
-def listed(items: Iterable[object], most: int = 8) -> str:
-    """ "a, b and c", cut short after `most`."""
+def listed(items: Iterable[object], most: int = 8, joint: str = "and") -> str:
+    """As in a sentence, cut short after `most`."""
     texts = [str(item) for item in items]
     if len(texts) > most:
         texts = [*texts[:most], f"{len(texts) - most:,} more"]
-    return " and ".join([", ".join(texts[:-1]), texts[-1]] if len(texts) > 1 else texts)
+    return f" {joint} ".join([", ".join(texts[:-1]), texts[-1]] if len(texts) > 1 else texts)
 
 
 def counted(number: int, thing: str) -> str:

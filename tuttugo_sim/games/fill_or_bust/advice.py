@@ -36,9 +36,11 @@ class Advice:
         rows = {bytes(best.rows[0]): 0}
         for entry, limits in zip(entries[BONUS_PHASE:], self.bank_at, strict=True):
             entry |= sum((points >= limit) << dice for dice, limit in enumerate(limits, 1))
-            entry |= np.array([rows.setdefault(bytes(row), len(rows)) for row in self._keeps(points, limits)]) << ROW_SHIFT
+            entry |= (
+                np.array([rows.setdefault(bytes(row), len(rows)) for row in self._keeps(points, limits)]) << ROW_SHIFT
+            )
         table = np.array([list(row) for row in rows], np.uint8)
-        return replace(best, entries=entries.ravel().astype(np.int32), rows=table)
+        return Moves.for_any_scores(best.unit, entries, table)
 
     def _keeps(self, points: Array, limits: tuple[int, ...]) -> Array:
         """[turn points, toss class]"""
@@ -62,7 +64,7 @@ def _first(flags: Array, unit: int) -> int:
 
 def _entries(rules: FillOrBustRules, spite: float) -> tuple[Array, int]:
     moves = best_points_for(rules, spite).moves
-    return moves.entries.reshape(-1, moves.top_points + 1), moves.unit
+    return moves.grid, moves.unit
 
 
 def _vengeance_below(rules: FillOrBustRules, spite: float) -> int:
@@ -124,4 +126,6 @@ def printed_card(rules: FillOrBustRules) -> Card:
         f"play{', with Vengeance taken only where it pays in points' * bool(rules.vengeance_cards)}.",
     ]
     header = ["dice left", *map(str, range(1, 6))]
-    return Card("Bank at this many turn points", header, [[n, *map(_figure, row)] for n, row, cards in rows if cards], lines)
+    return Card(
+        "Bank at this many turn points", header, [[n, *map(_figure, row)] for n, row, cards in rows if cards], lines
+    )

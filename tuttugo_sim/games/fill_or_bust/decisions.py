@@ -7,7 +7,7 @@ from ...core.memory import rarely
 from ...core.policy_calls import ask
 from .plans import DECLINES_VENGEANCE, ROW_SHIFT, extra_risk
 from .scoring import MOST_KEEPS
-from .setup import look_up
+from .setup import entry_number, place_of
 from .state import Game
 
 
@@ -27,16 +27,20 @@ def _yes_or_no(answer: int) -> bool:
 
 
 @called
-def _look_up(rules: Record, entries: Array, seat: int, score: int, rival: int, phase: int, points: int) -> int:
-    return int(look_up(rules, entries, seat, score, rival, phase, points))
+def _look_up(
+    rules: Record, pages: Array, entries: Array, seat: int, score: int, rival: int, phase: int, points: int
+) -> int:
+    return int(entries[entry_number(pages, place_of(rules, seat, score, rival, phase, points))])
 
 
 @inlined
 def _entry(game: Game) -> int:
-    state, entries = game.state, game.setup.entries
+    state, pages, entries = game.state, game.setup.pages, game.setup.entries
     if not rarely(game.rules.looks_up):
         return 0
-    return _look_up(game.rules, entries, state.seat, state.score, state.best_rival, state.phase, state.turn_points)
+    return _look_up(
+        game.rules, pages, entries, state.seat, state.score, state.best_rival, state.phase, state.turn_points
+    )
 
 
 @inlined
@@ -48,7 +52,7 @@ def choose_keep(game: Game, toss: int) -> int:
     if not rarely(rules.looks_up):
         return int(setup.keep_all[toss])
     kind = setup.class_of[toss]
-    choice = setup.rows[rules.first_row[seat] + (_entry(game) >> ROW_SHIFT) * rules.classes + kind]
+    choice = setup.rows[(_entry(game) >> ROW_SHIFT) * rules.classes + kind]
     return int(setup.keeps[int(kind) * MOST_KEEPS + choice])
 
 

@@ -6,7 +6,7 @@ from ...core.errors import InputError
 from ...core.game import Game
 from ...core.policy import Policy
 from .exact import SOLVER
-from .metrics import METRICS, tables
+from .metrics import CLOCK, METRICS, tables
 from .narrate import narrate
 from .policies import BUILT_IN
 from .rules import FillOrBustRules
@@ -47,6 +47,7 @@ GAME = Game(
     simulator=simulator,
     metrics=METRICS,
     narrate=narrate,
+    clock=CLOCK,
     tables=tables,
     notes=_notes,
     ladder=_ladder,

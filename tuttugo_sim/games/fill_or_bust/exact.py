@@ -8,10 +8,10 @@ from ...core.errors import InputError
 from ...core.game import Event, Solution, Solver
 from ...core.metrics import Metric, exact_by_seat, exact_figure
 from ...core.policy import Policy
+from .advice import printed_card
 from .points_solver import best_points_for
 from .rules import FillOrBustRules
 from .state import SCORE
-from .advice import printed_card
 from .turn_model import turn_unit
 from .win_solver import TOLERANCE, Race, race_of, win_chances
 

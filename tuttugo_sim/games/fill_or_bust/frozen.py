@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.compiling import Array
-from .plans import BONUS_PHASE, Moves
-from .rules import BONUS, Chart, FillOrBustRules
+from .plans import BONUS_PHASE, Moves, phase_of
+from .rules import BONUS, FILL, Chart, FillOrBustRules
 from .scoring import keeps_of, scoring, sorted_tosses
 
 
@@ -14,7 +14,7 @@ def known_kinds(old: FillOrBustRules, new: FillOrBustRules) -> list[int]:
     """The old kind of card that each new one is played as: the same place in the list, or else the nearest value."""
     if len(old.deck) == len(new.deck):
         return list(range(len(new.deck)))
-    bonuses = range(BONUS, len(old.deck)) or [BONUS - 1]
+    bonuses = range(BONUS, len(old.deck)) or [FILL]
     nearest = [min(bonuses, key=lambda kind: abs(old.fill_values[kind] - value)) for value in new.fill_values[BONUS:]]
     return [*range(BONUS), *nearest]
 
@@ -22,13 +22,10 @@ def known_kinds(old: FillOrBustRules, new: FillOrBustRules) -> list[int]:
 def carried_over(moves: Moves, old: FillOrBustRules, new: FillOrBustRules) -> Moves:
     if old.chart != new.chart:
         moves = replace(moves, rows=_same_dice(moves.rows, old.chart, new.chart))
-    if len(old.deck) == len(new.deck):
-        return moves
-    phases = BONUS_PHASE + len(old.deck) - BONUS
-    order = [*range(BONUS_PHASE), *(BONUS_PHASE + kind - BONUS for kind in known_kinds(old, new)[BONUS:])]
-    sizes = (moves.top_score + 1) * phases * (moves.top_points + 1 - np.arange(moves.top_score))
-    by_score = [each.reshape(moves.top_score + 1, phases, -1) for each in np.split(moves.entries, sizes.cumsum())]
-    return replace(moves, entries=np.concatenate([each[:, order].ravel() for each in by_score]))
+    if len(old.deck) != len(new.deck):
+        phases = [*range(BONUS_PHASE), *map(phase_of, known_kinds(old, new)[BONUS:])]
+        moves = replace(moves, pages=moves.pages[..., phases])
+    return moves
 
 
 def _same_dice(rows: Array, old: Chart, new: Chart) -> Array:

@@ -24,7 +24,7 @@ from .rules import (
     VENGEANCE,
 )
 from .scoring import MOST_KEEPS
-from .setup import DRAWS_PER_TURN, LONGEST_TURN, Setup, look_up
+from .setup import DRAWS_PER_TURN, LONGEST_TURN, Setup, entry_number, place_of
 
 COVERED = (
     "players goal head_start bonus_values bonus_counts no_dice_cards fill_cards must_bust_cards vengeance_cards "
@@ -36,7 +36,7 @@ _TOO_MANY_POINTS = 2**28  # below it, doubling and adding still fit in 32 bits
 
 # `dice` is 0 when a card must be drawn. `keep` holds the toss, and then what is kept of it.
 GROUP = lane_layout(
-    "draws seat score rival last_turn cards_left card phase points carried dice keep turn_over",
+    "draws seat score rival last_turn cards_left card phase points carried dice keep entry turn_over",
     deck=MOST_KINDS,
     scores=MOST_PLAYERS,
 )
@@ -62,14 +62,32 @@ def start_game(setup: Setup, group: Record, lane: int) -> None:
 def play_step(setup: Setup, groups: Array) -> int:
     for number in range(len(groups)):
         draw_card(setup.rules, groups[number])
+    look_up(setup, groups)
     for number in range(len(groups)):
         toss_dice(setup, groups[number])
     for number in range(len(groups)):
-        set_aside(setup, groups[number])
+        set_aside(setup.rules, groups[number])
+    look_up(setup, groups)
+    for number in range(len(groups)):
+        stop_or_go_on(setup.rules, groups[number])
     ended = 0
     for number in range(len(groups)):
         ended |= end_turn(setup.rules, groups[number]) << WIDTH * number
     return ended
+
+
+@inlined
+def look_up(setup: Setup, groups: Array) -> None:
+    """Short loops let the processor wait for many reads at once."""
+    if setup.rules.looks_up:
+        for number in range(len(groups)):
+            group = groups[number]
+            scores, phase = (load(group.score), load(group.rival)), load(group.phase)
+            store(group.entry, place_of(setup.rules, load(group.seat), scores[0], scores[1], phase, load(group.points)))
+        for number in range(len(groups)):
+            store(groups[number].entry, entry_number(setup.pages, load(groups[number].entry)))
+        for number in range(len(groups)):
+            store(groups[number].entry, setup.entries[load(groups[number].entry)])
 
 
 @inlined
@@ -107,18 +125,15 @@ def draw_card(rules: Record, group: Record) -> None:
 
 @inlined
 def toss_dice(setup: Setup, group: Record) -> None:
-    rules, card, dice, seat = setup.rules, load(group.card), load(group.dice), load(group.seat)
-    score, rival, entry = load(group.score), load(group.rival), spread(0)
-    if rules.looks_up:
-        entry = look_up(rules, setup.entries, seat, score, rival, load(group.phase), load(group.points))
-        entry = where(card == MUST_BUST, 0, entry)
+    rules, card, dice = setup.rules, load(group.card), load(group.dice)
+    score, rival, entry = load(group.score), load(group.rival), where(card == MUST_BUST, 0, load(group.entry))
     declines = (dice == 0) & (card == VENGEANCE) & ((score > rival) | (entry & DECLINES_VENGEANCE != 0))
     tossing = ~declines & (card != NO_DICE)
     dice = where(dice == 0, 6, dice)
     toss = pick(rules.first_toss, dice) + luck(group, tossing, pick(rules.ways, dice))
     if rules.looks_up:
         kind = setup.class_of[toss]
-        choice = setup.rows[pick(rules.first_row, seat) + (entry >> ROW_SHIFT) * rules.classes + kind]
+        choice = setup.rows[(entry >> ROW_SHIFT) * rules.classes + kind]
         keep = setup.keeps[kind * MOST_KEEPS + choice]
     else:
         keep = setup.keep_all[toss]
@@ -139,15 +154,14 @@ def take_vengeance(rules: Record, group: Record, landed: Mask) -> None:
 
 
 @inlined
-def wants_to_stop(setup: Setup, group: Record, score: Lanes, points: Lanes, dice: Lanes) -> Mask:
-    rules, seat, rival = setup.rules, load(group.seat), load(group.rival)
+def wants_to_stop(rules: Record, group: Record, score: Lanes, points: Lanes, dice: Lanes) -> Mask:
+    seat, rival = load(group.seat), load(group.rival)
     counted = points - extra_risk(pick(rules.daring, seat), score, rival) if rules.dares else points
     if rules.players == 2:
         enough = counted >= pick(rules.stop_at, seat << 3 | dice)
     else:
         enough = counted >= rules.stop_at[seat << 3 | dice]
-    if rules.looks_up:
-        enough |= look_up(rules, setup.entries, seat, score, rival, load(group.phase), points) >> dice & 1 != 0
+    enough |= load(group.entry) >> dice & 1 != 0
     line = spread(rules.goal)
     if rules.ending == ROUNDS:
         line = where(load(group.length) + 1 == rules.last_turn, 0, 2**31 - 1)
@@ -155,10 +169,9 @@ def wants_to_stop(setup: Setup, group: Record, score: Lanes, points: Lanes, dice
 
 
 @inlined
-def set_aside(setup: Setup, group: Record) -> None:
-    """No Dice arrives here as a BUST."""
-    rules, card, keep, phase = setup.rules, load(group.card), load(group.keep), load(group.phase)
-    kept, busted, must_bust = keep > 0, keep == 0, card == MUST_BUST
+def set_aside(rules: Record, group: Record) -> None:
+    card, keep, phase = load(group.card), load(group.keep), load(group.phase)
+    kept, must_bust = keep > 0, card == MUST_BUST
     points, dice = load(group.points) + (most(keep, 0) >> 3), most(keep, 0) & 7
     fresh_dice = kept & (dice == 0) & (must_bust | (phase == FIRST_DOUBLE_PHASE))
     store(group.phase, where(fresh_dice, SECOND_DOUBLE_PHASE, phase))
@@ -169,10 +182,24 @@ def set_aside(setup: Setup, group: Record) -> None:
     if bits(landed):
         take_vengeance(rules, group, landed)
     banks_now = landed | filled & (card == DOUBLE_TROUBLE)
-    score, points = load(group.score) + where(banks_now, points, 0), where(banks_now, 0, points)
+    store(group.score, load(group.score) + where(banks_now, points, 0))
+    store(group.points, where(banks_now, 0, points))
+    store(group.dice, dice)
 
-    stops = (filled | kept & (card >= BONUS)) & wants_to_stop(setup, group, score, points, dice)
-    safe = busted & must_bust
+
+@inlined
+def stop_or_go_on(rules: Record, group: Record) -> None:
+    """No Dice arrives here as a BUST."""
+    card, keep, score, points, dice = (
+        load(group.card),
+        load(group.keep),
+        load(group.score),
+        load(group.points),
+        load(group.dice),
+    )
+    busted = keep == 0
+    stops = (keep > 0) & ((dice == 0) | (card >= BONUS)) & wants_to_stop(rules, group, score, points, dice)
+    safe = busted & (card == MUST_BUST)
     if rules.must_bust_risks_carry:
         safe &= points != load(group.carried)
     score += where(stops, points, where(safe, points * (1 - 2 * rules.must_bust_penalty), 0))

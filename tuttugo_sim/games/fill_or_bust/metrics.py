@@ -2,7 +2,19 @@
 
 from collections.abc import Callable
 
-from ...core.metrics import SHARE, Metric, common_metrics, lead_metrics, mean, mean_of, rate, rate_of, ratio, time_metrics
+from ...core.metrics import (
+    SHARE,
+    Clock,
+    Metric,
+    common_metrics,
+    lead_metrics,
+    mean,
+    mean_of,
+    rate,
+    rate_of,
+    ratio,
+    time_metrics,
+)
 from ...core.statistics import Estimate
 from ...core.tables import Series, Table
 from ...core.tally import Tally
@@ -11,6 +23,8 @@ from .rules import FillOrBustRules
 from .setup import TURN_BANDS, band_width, ticks_of
 from .simulate import BANDS, card_column
 
+CLOCK = Clock("ticks", lambda rules: ticks_of(rules)[0])
+
 
 def _count(name: str, label: str, definition: str) -> Metric:
     return Metric(name, f"number of {label}", "per game", definition, mean_of(name))
@@ -18,7 +32,7 @@ def _count(name: str, label: str, definition: str) -> Metric:
 
 METRICS = (
     *common_metrics("turns"),
-    *time_metrics("ticks", lambda rules: ticks_of(rules)[0]),
+    *time_metrics(CLOCK),
     *lead_metrics(
         "highest score", "Share of games in which a winner was behind when a turn first ended with half the goal held."
     ),

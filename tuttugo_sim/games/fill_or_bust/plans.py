@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ...core.compiling import Array, inlined
 from ...core.lanes import Lanes, least, most
 from .rules import BONUS, DOUBLE_TROUBLE, FILL, VENGEANCE
@@ -16,6 +18,8 @@ FILL_PHASE, VENGEANCE_PHASE, FIRST_DOUBLE_PHASE, SECOND_DOUBLE_PHASE, BONUS_PHAS
 # In an entry, bit n says stop with n dice left, where 0 is after a FILL. The bits above name a row of keeps.
 DECLINES_VENGEANCE = 1 << 7
 ROW_SHIFT = 8
+PAGE_SHIFT = 4
+PAGE = 1 << PAGE_SHIFT
 
 
 def phase_of(card: int) -> int:
@@ -25,13 +29,29 @@ def phase_of(card: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Moves:
-    """A move for every situation. Scores and turn points are counted in `unit`s and cut off at the tops."""
+    """A move for every situation. Scores and turn points are counted in `unit`s and cut off at the tops.
+
+    Entries come in pages of PAGE turn points. Situations share equal pages, so the table stays in the cache.
+    """
 
     unit: int
-    top_score: int  # 0 if the moves do not depend on the scores
-    top_points: int  # for a score of 0; each unit of score lowers it by one
-    entries: Array  # see `entry_number`
+    top_points: int
+    pages: Array  # [turn points // PAGE, score, rival's score, phase]: where the page starts in `entries`
+    entries: Array
     rows: Array  # [row, toss class]: which of the class's keeps to take. Row 0 keeps all
+
+    @classmethod
+    def for_any_scores(cls, unit: int, grid: Array, rows: Array) -> "Moves":
+        """From entries by [phase, turn points]."""
+        phases, top = len(grid), grid.shape[1] - 1
+        entries = np.pad(grid, ((0, 0), (0, PAGE - 1 - top % PAGE)), "edge").astype(np.int32).ravel()
+        starts = np.arange(0, len(entries), PAGE, np.int32).reshape(phases, 1, 1, -1)
+        return cls(unit, top, np.ascontiguousarray(starts.T), entries, rows)
+
+    @property
+    def grid(self) -> Array:
+        """The inverse of `for_any_scores`."""
+        return self.entries.reshape(self.pages.shape[-1], -1)[:, : self.top_points + 1].copy()
 
 
 @dataclass(frozen=True)
@@ -46,14 +66,3 @@ class Plan:
 @inlined
 def extra_risk(daring: Lanes, score: Lanes, rival: Lanes) -> Lanes:
     return least(most(rival - score, 0), _FARTHEST_BEHIND) * daring >> 10
-
-
-@inlined
-def entry_number(
-    top_score: Lanes, top_points: Lanes, phases: int, score: Lanes, rival: Lanes, phase: Lanes, points: Lanes
-) -> Lanes:
-    """Entries are ordered by score, rival's score, phase and turn points."""
-    score, rival = least(score, top_score), least(rival, top_score)
-    depth = top_points + 1 - score
-    before = (score * (top_points + 2 + depth) >> 1) * (top_score + 1) * phases
-    return before + (rival * phases + phase) * depth + least(points, depth - 1)

@@ -97,7 +97,7 @@ def _solve(rules: FillOrBustRules, spite: float) -> BestPoints:
             raise InputError(f"best play takes turn points beyond the solver's limit of {MOST_STEPS * unit:,}.")
     book = new_book(model, top, wide=False)
     _solve_turn(model, stakes, worth, book, True)
-    moves = Moves(unit, 0, top, book.entries.ravel(), rows_in(book))
+    moves = Moves.for_any_scores(unit, book.entries[0], rows_in(book))
     return BestPoints(float(value * unit), moves, _card_worth(rules, stakes, worth))
 
 

@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.kinds import ListOf, Real, Whole
+from .advice import advice_for
 from .frozen import carried_over, known_kinds
 from .plans import DARING_SCALE, NEVER, Plan
 from .points_solver import best_points_for, check_points
 from .rules import FillOrBustRules
-from .advice import advice_for
 from .view import INTERFACE, View
-from .win_solver import race_of, winning_moves
+from .win_moves import winning_moves
+from .win_solver import race_of
 
 _POINTS = Whole(0, 1_000_000_000)
 _SPITE = Real(0, 10)
@@ -25,14 +26,14 @@ def threshold(rules: FillOrBustRules, bank_at: int = 350, redraw_below: int = 10
 
 @INTERFACE.table(bank_at=ListOf(_POINTS, 5, 5), redraw_below=_POINTS)
 def by_dice(
-    rules: FillOrBustRules, bank_at: tuple[int, ...] = (400, 350, 550, 1100, 3000), redraw_below: int = 1000
+    rules: FillOrBustRules, bank_at: tuple[int, ...] = (300, 250, 400, 1000, 3000), redraw_below: int = 1200
 ) -> Plan:
     """As threshold, but `bank_at` has a figure for each of 1 to 5 dice left."""
     return Plan((redraw_below, *bank_at, NEVER))
 
 
 @INTERFACE.table(bank_at=_POINTS, redraw_below=_POINTS, daring=Real(0, 1))
-def catch_up(rules: FillOrBustRules, bank_at: int = 350, redraw_below: int = 1000, daring: float = 0.05) -> Plan:
+def catch_up(rules: FillOrBustRules, bank_at: int = 350, redraw_below: int = 1000, daring: float = 0.025) -> Plan:
     """As threshold, but both figures rise by `daring` for every point that it is behind the leader."""
     return Plan((redraw_below, *[bank_at] * 5, NEVER), round(daring * DARING_SCALE))
 

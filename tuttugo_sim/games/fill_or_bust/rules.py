@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from ...core.errors import InputError, shown
 from ...core.kinds import Choice, ListOf, Real, Switch, Whole
-from ...core.rules import Group, Key, MaxLength, Players, Rules, per_seat
+from ...core.rules import Group, Key, Players, Rules, per_seat
 
 # A deck lists its kinds in this order. The kinds of Bonus card are BONUS, BONUS + 1 and so on.
 NO_DICE, FILL, MUST_BUST, VENGEANCE, DOUBLE_TROUBLE, BONUS = range(6)
@@ -51,9 +51,11 @@ class FillOrBustRules(Rules):
     head_start: Annotated[
         int | tuple[int, ...], Key(per_seat(Whole(0, HIGHEST_GOAL)), "starting score, below the goal")
     ] = 0
-    bonus_values: Annotated[
-        tuple[int, ...], Key(ListOf(_POINTS, 0, _MOST_BONUS_KINDS), "the kinds of Bonus card")
-    ] = (300, 400, 500)
+    bonus_values: Annotated[tuple[int, ...], Key(ListOf(_POINTS, 0, _MOST_BONUS_KINDS), "the kinds of Bonus card")] = (
+        300,
+        400,
+        500,
+    )
     bonus_counts: Annotated[
         tuple[int, ...], Key(ListOf(_CARDS, 0, _MOST_BONUS_KINDS), "how many of each kind of Bonus card")
     ] = (12, 10, 8)
@@ -75,7 +77,6 @@ class FillOrBustRules(Rules):
     vengeance_hits_drawer: Annotated[
         bool, Key(Switch(), "Vengeance also docks a drawer who is tied for the lead", ruling=True)
     ] = False
-    max_length: MaxLength = 100_000
     pace: Pace = Pace()
     single_one: Annotated[int, Key(_POINTS, "a single 1")] = 100
     single_five: Annotated[int, Key(_POINTS, "a single 5")] = 50
@@ -96,7 +97,13 @@ class FillOrBustRules(Rules):
 
     @property
     def _special_counts(self) -> tuple[int, ...]:
-        return self.no_dice_cards, self.fill_cards, self.must_bust_cards, self.vengeance_cards, self.double_trouble_cards
+        return (
+            self.no_dice_cards,
+            self.fill_cards,
+            self.must_bust_cards,
+            self.vengeance_cards,
+            self.double_trouble_cards,
+        )
 
     @property
     def has_cards(self) -> bool:

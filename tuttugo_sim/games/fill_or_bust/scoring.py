@@ -92,11 +92,11 @@ def keeps_of(chart: Chart, faces: Dice) -> dict[Keep, Dice]:
 @cache
 def sorted_tosses() -> tuple[list[Dice], Array]:
     """The tosses that differ once order is ignored, and which of them each toss is."""
-    codes = [
-        (7 ** (np.arange(WAYS[dice])[:, None] // 6 ** np.arange(dice) % 6)).sum(axis=1) for dice in range(1, 7)
-    ]
+    codes = [(7 ** (np.arange(WAYS[dice])[:, None] // 6 ** np.arange(dice) % 6)).sum(axis=1) for dice in range(1, 7)]
     distinct, which = np.unique(np.concatenate(codes), return_inverse=True)
-    return [tuple(face + 1 for face in range(6) for _ in range(code // 7**face % 7)) for code in distinct.tolist()], which
+    return [
+        tuple(face + 1 for face in range(6) for _ in range(code // 7**face % 7)) for code in distinct.tolist()
+    ], which
 
 
 @lru_cache(maxsize=32)

@@ -9,10 +9,10 @@ import numpy as np
 
 from ...core.compiling import Array, Record, inlined, layout, record
 from ...core.errors import InputError
-from ...core.lanes import WIDTH, Lanes, inverse_of, pick, steps, where
+from ...core.lanes import WIDTH, Lanes, inverse_of, least, pick, steps, where
 from ...core.policy import Policy
 from ...core.policy_calls import callees
-from .plans import BONUS_PHASE, NEVER, Moves, Plan, entry_number, phase_of
+from .plans import BONUS_PHASE, NEVER, PAGE, PAGE_SHIFT, ROW_SHIFT, Moves, Plan, phase_of
 from .rules import BONUS, ENDINGS, MOST_KINDS, ROUNDS, FillOrBustRules
 from .scoring import FIRST_TOSS, WAYS, scoring
 from .view import DECISIONS
@@ -23,9 +23,9 @@ DRAWS_PER_TURN = 4099
 TURN_BANDS = 12  # of points banked in a turn, beside the turns that bank nothing
 
 _NUMBERS = "players goal max_length vengeance_penalty must_bust_penalty must_bust_risks_carry vengeance_hits_drawer"
-_BY_SEAT = "head_start daring has_moves inverse top_score top_points first_entry first_row"
+_BY_SEAT = "head_start daring inverse scores top_points first_page"
 RULES = layout(
-    f"{_NUMBERS} ending last_turn independent kinds phases classes deck_size looks_up counts_cards dares "
+    f"{_NUMBERS} ending last_turn independent kinds phases classes deck_size looks_up minds_scores counts_cards dares "
     "band band_inverse",
     ticks=(np.int64, 3),
     **dict.fromkeys(f"{_BY_SEAT} ways first_toss".split(), (np.int32, WIDTH)),
@@ -41,6 +41,7 @@ class Setup(NamedTuple):
     keep_all: Array
     class_of: Array
     keeps: Array
+    pages: Array
     entries: Array
     rows: Array
     card_worth: Array
@@ -62,7 +63,7 @@ def band_width(rules: FillOrBustRules) -> int:
 def lay_out(rules: FillOrBustRules, seats: Sequence[Policy], given: Sequence[Plan | None]) -> Setup:
     plans, tosses, deck = [plan or Plan() for plan in given], scoring(rules.chart), rules.deck
     tables = tuple(dict.fromkeys(plan.moves for plan in plans if plan.moves))
-    entries, rows, starts = _joined(tables)
+    pages, entries, rows, starts = _joined(tables)
     worths = [np.zeros((0, len(deck))) if plan.card_worth is None else plan.card_worth for plan in plans]
     values = record(
         RULES,
@@ -83,12 +84,11 @@ def lay_out(rules: FillOrBustRules, seats: Sequence[Policy], given: Sequence[Pla
         band_inverse=-(-(2**48) // band_width(rules)),  # dividing is slow
         ticks=ticks_of(rules)[1],
         head_start=rules.by_seat(rules.head_start),
-        has_moves=[-1 if plan.moves else 0 for plan in plans],
+        minds_scores=any(table.pages.shape[1] > 1 for table in tables),
         inverse=[inverse_of(plan.moves.unit) if plan.moves else 0 for plan in plans],
-        top_score=[plan.moves.top_score if plan.moves else 0 for plan in plans],
+        scores=[plan.moves.pages.shape[1] if plan.moves else 1 for plan in plans],
         top_points=[plan.moves.top_points if plan.moves else 0 for plan in plans],
-        first_entry=[starts[plan.moves][0] if plan.moves else 0 for plan in plans],
-        first_row=[starts[plan.moves][1] if plan.moves else 0 for plan in plans],
+        first_page=[starts[plan.moves] if plan.moves else 0 for plan in plans],
         ways=WAYS,
         first_toss=FIRST_TOSS,
         deck=np.cumsum([*deck, *[0] * (MOST_KINDS - len(deck))]),
@@ -97,31 +97,45 @@ def lay_out(rules: FillOrBustRules, seats: Sequence[Policy], given: Sequence[Pla
         stop_at=[limit for plan in plans for limit in (*plan.stop_at, NEVER)],
         worth_rows=[(sum(map(len, worths[:seat])), len(worth)) for seat, worth in enumerate(worths)],
     )
-    return Setup(values, tosses.keep_all, tosses.class_of, tosses.keeps, entries, rows, np.concatenate(worths))
+    return Setup(values, tosses.keep_all, tosses.class_of, tosses.keeps, pages, entries, rows, np.concatenate(worths))
 
 
 @lru_cache(maxsize=2)
-def _joined(tables: tuple[Moves, ...]) -> tuple[Array, Array, dict[Moves, tuple[int, int]]]:
-    """All seats' tables end to end, and where each begins."""
-    if len(tables) == 1:
-        return tables[0].entries, tables[0].rows.ravel(), {tables[0]: (0, 0)}
-    starts, entries, rows = {}, 0, 0
+def _joined(tables: tuple[Moves, ...]) -> tuple[Array, Array, Array, dict[Moves, int]]:
+    """All seats' pages, entries and rows end to end, and where each table's pages begin. Seats with none use page 0."""
+    pages, entries, rows, starts = (
+        [np.zeros(MOST_KINDS, np.int32)],
+        [np.zeros(PAGE, np.int32)],
+        [np.zeros(0, np.uint8)],
+        {},
+    )
     for table in tables:
-        starts[table], entries, rows = (entries, rows), entries + table.entries.size, rows + table.rows.size
-    if max(entries, rows) > NEVER:
+        starts[table] = sum(map(len, pages))
+        pages.append(table.pages.ravel() + sum(map(len, entries)))
+        entries.append(table.entries + (sum(map(len, rows)) // table.rows.shape[1] << ROW_SHIFT))
+        rows.append(table.rows.ravel())
+    if sum(map(len, pages)) * PAGE > NEVER:
         raise InputError("policies: the solved tables of these seats are too large to play together.", "policies")
-    all_entries = np.concatenate([*(table.entries for table in tables), np.zeros(1, np.int32)])
-    return all_entries, np.concatenate([*(table.rows.ravel() for table in tables), np.zeros(1, np.uint8)]), starts
+    return np.concatenate(pages), np.concatenate(entries), np.concatenate(rows), starts
 
 
 @inlined
-def look_up(rules: Record, entries: Array, seat: Lanes, score: Lanes, rival: Lanes, phase: Lanes, points: Lanes) -> Lanes:
-    """A seat's entry for this situation. 0, which keeps all and never stops, if the seat has no table."""
+def place_of(rules: Record, seat: Lanes, score: Lanes, rival: Lanes, phase: Lanes, points: Lanes) -> Lanes:
+    """Where a seat's entry for this situation is: its place in `pages` * PAGE, plus its place in the page."""
     inverse = pick(rules.inverse, seat)
-    tops = pick(rules.top_score, seat), pick(rules.top_points, seat)
-    score, rival, points = steps(score, inverse), steps(rival, inverse), steps(points, inverse)
-    number = entry_number(tops[0], tops[1], rules.phases, score, rival, phase, points)
-    return entries[pick(rules.first_entry, seat) + number] & pick(rules.has_moves, seat)
+    points = least(steps(points, inverse), pick(rules.top_points, seat))
+    page = points >> PAGE_SHIFT
+    if rules.minds_scores:
+        scores = pick(rules.scores, seat)
+        page = (page * scores + least(steps(score, inverse), scores - 1)) * scores
+        page += least(steps(rival, inverse), scores - 1)
+    return pick(rules.first_page, seat) + page * rules.phases + phase << PAGE_SHIFT | points & PAGE - 1
+
+
+@inlined
+def entry_number(pages: Array, place: Lanes) -> Lanes:
+    """A seat with no table gets an entry of 0, which keeps all and never stops."""
+    return pages[place >> PAGE_SHIFT] + (place & PAGE - 1)
 
 
 @inlined

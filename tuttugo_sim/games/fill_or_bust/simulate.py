@@ -15,7 +15,7 @@ from .in_lanes import COVERED, GROUP, play_in_lanes
 from .plans import Plan
 from .rules import FillOrBustRules
 from .setup import LONGEST_TURN, TURN_BANDS, Setup, finish_line, lay_out
-from .state import CARD_COLUMNS, DRAWS, END, SCORE, LUCK, STATE, TURN, Game, fetch_first_toss, prepare_luck
+from .state import CARD_COLUMNS, DRAWS, END, LUCK, SCORE, STATE, TURN, Game, fetch_first_toss, prepare_luck
 
 _COLUMNS = (
     *CORE_COLUMNS,

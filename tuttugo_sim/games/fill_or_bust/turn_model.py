@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.compiling import Array
-from .plans import BONUS_PHASE, FIRST_DOUBLE_PHASE, SECOND_DOUBLE_PHASE, FILL_PHASE, VENGEANCE_PHASE
+from .plans import BONUS_PHASE, FILL_PHASE, FIRST_DOUBLE_PHASE, SECOND_DOUBLE_PHASE, VENGEANCE_PHASE
 from .rules import BONUS, DOUBLE_TROUBLE, FILL, MUST_BUST, NO_DICE, VENGEANCE, Chart, FillOrBustRules
 from .scoring import scoring
 

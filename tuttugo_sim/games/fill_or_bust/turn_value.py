@@ -21,7 +21,7 @@ from .turn_model import TurnModel, turn_model
 def points_per_turn(rules: FillOrBustRules, moves: Moves) -> float:
     """For moves that ignore the scores."""
     model, top = turn_model(rules, moves.unit, every_phase=True), moves.top_points
-    entries, (stakes, _) = moves.entries.reshape(-1, top + 1), space_for(model, top, wide=False)
+    entries, (stakes, _) = moves.grid, space_for(model, top, wide=False)
 
     def turn(fresh_draw: float) -> float:
         draws = np.zeros(top + 1)
@@ -35,7 +35,9 @@ def points_per_turn(rules: FillOrBustRules, moves: Moves) -> float:
 
 
 @inlined
-def _fill(model: TurnModel, stakes: Stakes, entries: Array, kept: Array, draws: Array, phase: int, points: int) -> float:
+def _fill(
+    model: TurnModel, stakes: Stakes, entries: Array, kept: Array, draws: Array, phase: int, points: int
+) -> float:
     if phase == FIRST_DOUBLE_PHASE:
         return float(kept[SECOND_DOUBLE_PHASE, points, 6])
     if phase == VENGEANCE_PHASE:

@@ -14,16 +14,14 @@ from ...core.errors import InputError
 from ...core.lanes import WIDTH
 from ...core.progress import Progress, tracking
 from .best_turn import reals, space_for
-from .move_book import new_book, rows_in
-from .plans import BONUS_PHASE, Moves, entry_number
+from .plans import BONUS_PHASE
 from .rules import BONUS, FillOrBustRules
 from .turn_model import TurnModel, must_bust_gains, turn_model, turn_rules, turn_unit
-from .win_turns import Desk, Duel, solve_turns, top_points, write_turns
+from .win_turns import Desk, Duel, solve_turns, top_points
 
 TOLERANCE = 1e-8
 MOST_STATES = 240_000_000  # two scores, a phase and turn points
 _MOST_SWEEPS = 300
-
 _NUDGE = 1e-5
 
 
@@ -71,9 +69,9 @@ def race_of(rules: FillOrBustRules) -> Race:
     penalty = rules.vengeance_penalty * (rules.vengeance_cards > 0)
     unit = math.gcd(turn_unit(rules), penalty, *rules.by_seat(rules.head_start))
     kept = {key: rules.value(key) for key in ("goal", "ending", "vengeance_hits_drawer")}
-    game = Race(turn_rules(rules).changed(kept), unit)
-    depth = game.size / 2 + min(penalty / unit, game.size) * rules.vengeance_hits_drawer
-    states = game.size**2 * depth * (BONUS_PHASE + len(rules.deck) - BONUS)
+    race = Race(turn_rules(rules).changed(kept), unit)
+    depth = race.size / 2 + min(penalty / unit, race.size) * rules.vengeance_hits_drawer
+    states = race.size**2 * depth * (BONUS_PHASE + len(rules.deck) - BONUS)
     if states > MOST_STATES or max(rules.chart.values) // unit > 5000:
         raise InputError(
             f"goal = {rules.goal:,} in steps of {unit} (what divides every score) makes about {states:.2g} states "
@@ -81,26 +79,28 @@ def race_of(rules: FillOrBustRules) -> Race:
             f"5,000. Lower the goal, use rounder values and head starts, or play for points.",
             "goal",
         )
-    return game
+    return race
 
 
 @lru_cache(maxsize=4)
-def win_chances(game: Race) -> Array:
+def win_chances(race: Race) -> Array:
     """[score, rival's score], for the player about to start a turn."""
-    return cache.kept(game.name("wins"), lambda: _iterate(game))
+    return cache.kept(race.name("wins"), lambda: _iterate(race))
 
 
 class _Sweeper:
     """Works through the pairs of scores by falling sum. Only lost points can lead back to an earlier sum."""
 
-    def __init__(self, game: Race, pool: Executor) -> None:
-        self.game, self.pool, self.desks = game, pool, [game.desk() for _ in range(min(thread_count(), 16))]
-        self.wins, self.blanks = np.full((game.size, game.size), 0.5), np.zeros((game.size, game.size))
+    def __init__(self, race: Race, pool: Executor) -> None:
+        self.race, self.pool, self.desks = race, pool, [race.desk() for _ in range(min(thread_count(), 16))]
+        self.wins, self.blanks = np.full((race.size, race.size), 0.5), np.zeros((race.size, race.size))
 
     def _turns(self, pairs: Array, nudges: Array) -> Array:
         found, starts = np.empty(pairs.shape[1]), np.arange(0, pairs.shape[1], WIDTH)
-        desks, rules = self.desks[: len(starts)], (self.game.model, self.game.duel, self.wins)
-        shares = [(desk, pairs, starts[number :: len(desks)].copy(), nudges, found) for number, desk in enumerate(desks)]
+        desks, rules = self.desks[: len(starts)], (self.race.model, self.race.duel, self.wins)
+        shares = [
+            (desk, pairs, starts[number :: len(desks)].copy(), nudges, found) for number, desk in enumerate(desks)
+        ]
         others = [self.pool.submit(solve_turns, *rules, *share) for share in shares[1:]]
         solve_turns(*rules, *shares[0])
         for other in others:
@@ -109,7 +109,7 @@ class _Sweeper:
 
     def sweep(self, first: bool, measures_blanks: bool, progress: Progress, step: float) -> float:
         """Returns the largest change."""
-        size, largest = self.game.size, 0.0
+        size, largest = self.race.size, 0.0
         for total in range(2 * size - 2, -1, -1):
             scores = np.arange(max(total - size + 1, 0), min(total, size - 1) + 1)
             pairs, cells = np.array([scores, total - scores]), (scores, total - scores)
@@ -129,10 +129,10 @@ class _Sweeper:
         return largest
 
 
-def _iterate(game: Race) -> Array:
+def _iterate(race: Race) -> Array:
     change = before = 1.0
     with ThreadPoolExecutor(thread_count()) as pool, tracking("Solving for the win", -math.log(TOLERANCE)) as progress:
-        sweeper = _Sweeper(game, pool)
+        sweeper = _Sweeper(race, pool)
         for number in range(_MOST_SWEEPS):
             ahead = min(max(-math.log(change / 2), progress.done), progress.total) - progress.done
             before, change = change, sweeper.sweep(not number, number < 3 or change > 0.7 * before, progress, ahead)
@@ -142,23 +142,3 @@ def _iterate(game: Race) -> Array:
         f"the win rates still move by {change:.0e} after {_MOST_SWEEPS} sweeps. Scores fall about as fast as they "
         f"rise under these rules, so games hardly end. Try a lower goal or smaller penalties."
     )
-
-
-@lru_cache(maxsize=2)
-def winning_moves(game: Race) -> Moves:
-    return cache.kept(game.name("moves"), lambda: _write_moves(game, win_chances(game)))
-
-
-def _write_moves(game: Race, wins: Array) -> Moves:
-    size, top, phases, desk = game.size, top_points(game.duel, 0), len(game.model.rewards), game.desk()
-    book = new_book(game.model, top, wide=True)
-    entries = np.zeros(entry_number(size - 1, top, phases, size - 1, size - 1, phases - 1, top) + 1, np.int32)
-    with tracking("Writing down the best moves", size) as progress:
-        for score in range(size):
-            for rivals in np.split(np.arange(size), range(WIDTH, size, WIDTH)):
-                write_turns(game.model, game.duel, wins, desk, np.full(len(rivals), score), rivals, book)
-                block = book.entries[: len(rivals), :, : top - score + 1].ravel()
-                start = entry_number(size - 1, top, phases, score, rivals[0], 0, 0)
-                entries[start : start + len(block)] = block
-            progress.advance(1)
-    return Moves(game.unit, size - 1, top, entries, rows_in(book))

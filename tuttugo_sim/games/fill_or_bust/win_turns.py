@@ -105,7 +105,9 @@ def solve_turns(
 
 
 @kernel
-def write_turns(model: TurnModel, duel: Duel, wins: Array, desk: Desk, scores: Array, rivals: Array, book: Book) -> None:
+def write_turns(
+    model: TurnModel, duel: Duel, wins: Array, desk: Desk, scores: Array, rivals: Array, book: Book
+) -> None:
     top = _prepare(duel, wins, desk, scores, rivals, _NO_NUDGES)
     for points in range(top, -1, -1):
         solve_row(model, desk.stakes, desk.worth, points, top)

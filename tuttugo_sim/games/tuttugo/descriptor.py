@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...core.game import Alternative, Game
 from ...core.policy import Policy
 from .exact import SOLVER
-from .metrics import METRICS, tables
+from .metrics import CLOCK, METRICS, tables
 from .narrate import narrate
 from .policies import BUILT_IN
 from .rules import COLOURS, TuttugoRules
@@ -53,6 +53,7 @@ GAME = Game(
     simulator=simulator,
     metrics=METRICS,
     narrate=narrate,
+    clock=CLOCK,
     tables=tables,
     notes=_notes,
     alternatives=_other_dice,

@@ -1,17 +1,17 @@
 """`solve tuttugo`: exact answers from the Markov chain. scipy is loaded only when one is wanted."""
 
-import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...core.commands import command_for
 from ...core.errors import InputError
 from ...core.game import Event, Solution, Solver
 from ...core.job import seated
 from ...core.metrics import SHARE, Metric, exact_by_seat
 from ...core.policy import Policy
-from ...core.wording import POINTS_OF_SHARE, rounded, typed
+from ...core.wording import POINTS_OF_SHARE, rounded
 from .chain import estimated_size, explore
 from .mechanics import STACK
 from .metrics import antes
@@ -38,19 +38,13 @@ def _play(rules: TuttugoRules, seats: Sequence[Policy], largest: int = LARGEST_C
     symmetric = _is_symmetric(rules, seats)
     if (size := estimated_size(rules, symmetric)) * rules.players > largest:
         raise InputError(
-            f"the chain would have about {size:.2g} states, and the limit for players = {rules.players} is "
+            f"the chain would have about {size:,} states, and the limit for players = {rules.players} is "
             f"{largest // rules.players:,}."
         )
     from .markov import Play
 
     chain = explore(rules, symmetric)
     return Play(rules, chain, picks_of(rules, seats, chain))
-
-
-def _run_command(rules: TuttugoRules, policies: Sequence[Policy]) -> str:
-    options = [("--set", f"{key}={typed(value)}") for key, value in rules.differences(TuttugoRules()).items()]
-    options += [("--policy", policy.spec) for policy in policies]
-    return shlex.join(["tuttugo-sim", "run", "tuttugo", *(word for option in options for word in option)])
 
 
 def _solution(play: "Play", policies: Sequence[Policy]) -> Solution:
@@ -81,7 +75,7 @@ def solve(rules: TuttugoRules, policies: Sequence[Policy], objective: str) -> So
         play = _play(rules, seats)
         solution = _solution(play, policies or [likeliest])
     except InputError as error:
-        raise InputError(f"{error} Simulate instead: {_run_command(rules, policies)}") from None
+        raise InputError(f"{error} Simulate instead: {command_for('run', 'tuttugo', rules, policies)}") from None
     if rules.die.picks_matter:
         _add_best_responses(play, solution)
     return solution

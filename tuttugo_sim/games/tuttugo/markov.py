@@ -133,7 +133,9 @@ class Play:
         order[self.in_heads_up > 0, 1] = -1
         while True:
             better = [self._improved(picks[seat], wins, seat, order == seat) for seat in range(players)]
-            if all(np.array_equal(*pair) for both in zip(picks, better, strict=True) for pair in zip(*both, strict=True)):
+            if all(
+                np.array_equal(*pair) for both in zip(picks, better, strict=True) for pair in zip(*both, strict=True)
+            ):
                 return wins[:, self.chain.start]
             picks = better
             matrix = self.seat_step([move_chances(self.rules, self.chain, each) for each in picks])

@@ -1,13 +1,15 @@
 """Tuttugo's metrics and curves, from the columns that `watch` fills in."""
 
 from ...core import statistics
-from ...core.metrics import SHARE, Metric, common_metrics, lead_metrics, mean_of, rate_of, share_of, time_metrics
+from ...core.metrics import SHARE, Clock, Metric, common_metrics, lead_metrics, mean_of, rate_of, share_of, time_metrics
 from ...core.statistics import Estimate
 from ...core.tables import Series, Table
 from ...core.tally import Tally
 from ...core.wording import rounded
 from .rules import TuttugoRules
 from .watch import CURVE_STEPS, SHARE_BANDS
+
+CLOCK = Clock("length", lambda rules: rules.pace.round)
 
 
 def _mean(name: str, label: str, unit: str, definition: str, among: str = "finished") -> Metric:
@@ -16,7 +18,7 @@ def _mean(name: str, label: str, unit: str, definition: str, among: str = "finis
 
 METRICS = (
     *common_metrics("rounds"),
-    *time_metrics("length", lambda rules: rules.pace.round),
+    *time_metrics(CLOCK),
     *lead_metrics("most DD", "Share of heads-up games whose winner began heads-up with fewer DD.", "heads_up"),
     Metric("heads_up_rate", "heads-up rate", SHARE, "Share of games that reach heads-up.", share_of("heads_up")),
     _mean("heads_up_rounds", "heads-up length", "rounds", "Heads-up rounds per game, 0 for games without any."),
@@ -30,7 +32,9 @@ METRICS = (
         rate_of("ante_capped", "heads_up_rounds"),
     ),
     _mean("largest_pot", "largest pot", "DD", "A game's largest pot, after a round's payments."),
-    _mean("first_broke_round", "wait until someone is broke", "rounds", "The first round that ends with someone broke."),
+    _mean(
+        "first_broke_round", "wait until someone is broke", "rounds", "The first round that ends with someone broke."
+    ),
     _mean("rounds_broke", "time spent broke", "rounds", "Table rounds that the seat begins broke."),
     _mean("rounds_out", "time spent out", "rounds", "Heads-up rounds that the seat watches after elimination."),
     _mean("steals", "number of steals", "per game", "Ts rolled by broke rollers."),

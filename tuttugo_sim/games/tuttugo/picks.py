@@ -71,7 +71,9 @@ def _asked(rules: TuttugoRules, policy: Policy, seat: int, now: Positions, free:
         try:
             _ask_each(callees([policy] * rules.players, "pick"), seat, shown)
         except Exception as error:
-            raise InputError(f"policy {policy.label} raised {error!r}. Use `run` to find a game where it does.") from None
+            raise InputError(
+                f"policy {policy.label} raised {error!r}. Use `run` to find a game where it does."
+            ) from None
         if shown["draws"].any():
             raise InputError(f"policy {policy.label} draws random numbers, so it cannot be solved. Use `run`.")
         answers[rows] = shown["answer"]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from ...core.errors import InputError
 from ...core.kinds import Real, Switch, Whole
-from ...core.rules import Group, Key, MaxLength, Players, Rules, per_seat
+from ...core.rules import Group, Key, Players, Rules, per_seat
 
 COLOURS = ("red", "blue", "green", "yellow")
 RED, BLUE, GREEN, YELLOW, TUTTUGO = range(5)
@@ -45,7 +45,6 @@ class TuttugoRules(Rules):
     ante_step: Annotated[int, Key(_DD, "added to the ante after each heads-up round")] = 1
     ante_factor: Annotated[int, Key(Whole(1, 1000), "multiplies the ante after each heads-up round")] = 1
     ante_cap: Annotated[int, Key(_DD, "ceiling on the ante; 0 is none")] = 0
-    max_length: MaxLength = 100_000
     pace: Pace = Pace()
     broke_tuttugo_counts: Annotated[bool, Key(Switch(), "a broke roller's T is also a full T", ruling=True)] = False
     double_flips_twice: Annotated[bool, Key(Switch(), "a double T flips the direction twice", ruling=True)] = False

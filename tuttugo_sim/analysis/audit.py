@@ -1,0 +1,70 @@
+"""Which unclear rules matter?"""
+
+from dataclasses import replace
+
+from ..core.game import Alternative, Game
+from ..core.progress import tracking
+from ..core.rules import Rules, keys_of
+from ..core.wording import typed
+from ..experiment.plan import Plan
+from ..experiment.records import Row, Study
+from ..experiment.runs import record
+from ..experiment.sources import resolved
+from ..experiment.work import Work, Workshop
+from .differences import REAL, VERDICT_NOTE, Side, judged, least_change
+
+RULING, BASELINE = "ruling", "baseline"
+MUST_SETTLE, HARMLESS, UNSURE = "must be settled", "harmless", "needs more games"
+_JUDGED_BY = ("win_rate", "length")
+
+
+def alternatives(game: Game, rules: Rules) -> list[Alternative]:
+    switches = {
+        key: not value
+        for key, value in rules.flat().items()
+        if keys_of(game.rules)[key].ruling and isinstance(value, bool)
+    }
+    flipped = [Alternative(f"{key} = {typed(value)}", {key: value}, key) for key, value in switches.items()]
+    return flipped + game.alternatives(rules)
+
+
+def sizes(study: Study, rows: list[Row]) -> tuple[float, float]:
+    """The largest of these changes, and the largest that their intervals allow. 1 is the least that matters."""
+    size = reach = 0.0
+    for metric, seat, value, low, high in (row.figure for row in rows):
+        least = least_change(study.game.metric(metric).unit, study.runs[0].figures.get(metric, seat).value) or 1
+        size = max(size, abs(value or 0) / least)
+        reach = max(reach, float("inf") if low is None or high is None else max(-low, high) / least)
+    return size, reach
+
+
+def changes_under(study: Study, label: str) -> list[Row]:
+    return [row for row in study.rows if row.setting[RULING] == label]
+
+
+def verdict(study: Study, rows: list[Row]) -> str:
+    return (
+        MUST_SETTLE if any(row.verdict == REAL for row in rows) else HARMLESS if sizes(study, rows)[1] < 1 else UNSURE
+    )
+
+
+def audit(plan: Plan, workshop: Workshop) -> Study:
+    base, games = plan.base.job, plan.experiment.fixed_games
+    others = {each.label: each for each in alternatives(base.game, base.rules)}
+    jobs = {BASELINE: base} | {
+        label: replace(base, rules=base.rules.changed(each.changes)) for label, each in others.items()
+    }
+    if not plan.experiment.adapt:
+        jobs = {label: job.frozen_at(base.rules) for label, job in jobs.items()}
+    with tracking(f"Playing {len(others)} other readings", len(jobs) * games) as progress:
+        played = workshop.all_of([Work(job, games, batches=True) for job in jobs.values()], progress)
+    sides = {label: Side(record({RULING: label}, done), done) for label, done in zip(jobs, played, strict=True)}
+    pairs = [
+        ({RULING: label, "question": each.ruling}, sides[BASELINE], sides[label]) for label, each in others.items()
+    ]
+    study = Study(
+        "audit", resolved(plan.experiment), [sides[BASELINE].run], judged(base.game, pairs, _JUDGED_BY), [VERDICT_NOTE]
+    )
+    ranked = [BASELINE, *sorted(others, key=lambda label: -sizes(study, changes_under(study, label))[0])]
+    study.runs, study.job_of = [sides[label].run for label in ranked], lambda number: jobs[ranked[number]]
+    return study

@@ -1,0 +1,133 @@
+"""What did my change do?"""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ..core import names
+from ..core.errors import InputError, concerning, shown
+from ..core.game import Game
+from ..core.limits import DEFAULT_SEED
+from ..core.progress import tracking
+from ..core.wording import listed
+from ..experiment.plan import Plan
+from ..experiment.records import RunRecord, Study
+from ..experiment.runs import record
+from ..experiment.sources import overlaid, resolved, split_rules_file, with_rules_file
+from ..experiment.spec import Experiment, game_in
+from ..experiment.stored import read_study
+from ..experiment.toml_file import TomlFile, read_toml
+from ..experiment.work import Work, Workshop
+from ..games import find_game, game_names
+from .differences import VERDICT_NOTE, Side, judged
+
+SIDE, CHANGE = "side", "B - A"
+_FROM_FILES = ("game", "rules", "policies", "targets", "seed", "games")
+_PAIRED = "Both sides were played on the same luck, so means and rates are compared game for game."
+_UNPAIRED = "Stored results are compared as if their luck were independent, which errs on the side of caution."
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Each side is stored results, or rules that are still to be played."""
+
+    sides: tuple[Study | Plan, Study | Plan]
+    experiment: Experiment
+
+
+def _opened(source: object) -> Study | TomlFile:
+    if isinstance(source, Study):
+        return source
+    if isinstance(source, Mapping):
+        return TomlFile(Path("the rules given"), "", dict(source))
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"compare takes rule files, result folders, results or tables of rules, not {shown(source)}.")
+    return read_study(Path(source)) if Path(source).is_dir() else read_toml(Path(source))
+
+
+def _game_of(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> Game:
+    named = [game_in(keys), *(each.game if isinstance(each, Study) else game_in(each.table) for each in sources)]
+    if len(games := list(dict.fromkeys(filter(None, named)))) > 1:
+        raise InputError(f"compare needs one game on both sides, not {listed(game.name for game in games)}.")
+    if games:
+        return games[0]
+    # The game whose keys these are.
+    tables = [split_rules_file(each) for each in sources if isinstance(each, TomlFile)]
+    stems = [key for own, loose in tables for key in (*loose, *_keys(own.get("rules")))]
+    fits = {name: sum(_is_rule(find_game(name), stem) for stem in stems) for name in game_names()}
+    if len(best := [name for name, fit in fits.items() if fit == max(fits.values())]) > 1:
+        raise InputError(f'these rules could be for {listed(best)}. Add game = "NAME" to a file, or give --game.')
+    return find_game(best[0])
+
+
+def _keys(table: object) -> list[str]:
+    return list(table) if isinstance(table, Mapping) else []
+
+
+def _is_rule(game: Game, key: str) -> bool:
+    return names.find(key.partition(".")[0], game.rules.model_fields) is not None
+
+
+def prepare(before: object, after: object, keys: Mapping[str, Any]) -> Comparison:
+    """`keys` hold for both sides. So do B's seed, games and targets, or else A's."""
+    sources = [_opened(before), _opened(after)]
+    shared = Experiment(_game_of(sources, keys))
+    own = [with_rules_file(shared, each, _FROM_FILES) if isinstance(each, TomlFile) else each for each in sources]
+    for side in own:
+        seed = side.seed if isinstance(side, Experiment) and side.seed != DEFAULT_SEED else shared.seed
+        games = side.games if isinstance(side, Experiment) else None
+        shared = replace(shared, targets=side.targets or shared.targets, seed=seed, games=games or shared.games)
+
+    def ready(name: str, side: Study | Experiment) -> Study | Plan:
+        if isinstance(side, Study):
+            return side
+        with concerning(name):
+            plan = Plan(overlaid(replace(shared, rules=side.rules, policies=side.policies), keys))
+            plan.experiment.check()
+            plan.check()
+        return plan
+
+    return Comparison((ready("A", own[0]), ready("B", own[1])), overlaid(shared, keys))
+
+
+def _matched(before: list[Side], after: list[Side]) -> list[tuple[Side, Side]]:
+    """Runs of the same setting. A lone run is compared with all on the other side."""
+    if 1 in (len(before), len(after)):
+        return [(one, other) for one in before for other in after]
+    by_setting = {repr(sorted(side.run.setting.items())): side for side in before}
+    pairs = [(by_setting[key], side) for side in after if (key := repr(sorted(side.run.setting.items()))) in by_setting]
+    if not pairs:
+        raise InputError("the two results have no point in common, so there is nothing to compare.")
+    return pairs
+
+
+def compare(comparison: Comparison, workshop: Workshop) -> Study:
+    experiment, plans = comparison.experiment, [side for side in comparison.sides if isinstance(side, Plan)]
+    with tracking("Playing both sides", len(plans) * experiment.fixed_games) as progress:
+        played = iter(
+            workshop.all_of([Work(p.base.job, experiment.fixed_games, batches=True) for p in plans], progress)
+        )
+    before, after = (
+        [Side(run) for run in side.runs] if isinstance(side, Study) else [Side(record({}, done := next(played)), done)]
+        for side in comparison.sides
+    )
+    pairs = _matched(before, after)
+    settings = [one.run.setting | other.run.setting for one, other in pairs]
+    runs: list[RunRecord] = []
+    for setting, pair in zip(settings, pairs, strict=True):
+        for name, side in zip("AB", pair, strict=True):
+            runs.append(
+                replace(side.run, setting=setting | {SIDE: name}, piece=side.run.piece * bool(side.played), met=None)
+            )
+        if experiment.targets:
+            runs[-1].met = not any(target.shortfall(runs[-1].figures) for target in experiment.targets)
+    rows = judged(
+        experiment.game, [(setting | {SIDE: CHANGE}, *pair) for setting, pair in zip(settings, pairs, strict=True)]
+    )
+    notes = [VERDICT_NOTE, _PAIRED if len(plans) == 2 else _UNPAIRED]
+    if left := len(before) + len(after) - len({id(side) for pair in pairs for side in pair}):
+        notes.append(f"Points on one side only are left out: {left:,}.")
+    done = [side.played for pair in pairs for side in pair]
+    return Study("compare", resolved(experiment), runs, rows, notes, 1, job_of=lambda n: (d := done[n]) and d.work.job)

@@ -1,0 +1,36 @@
+"""How far each point of a plan lies from its baseline."""
+
+from typing import Any
+
+import numpy as np
+
+from ..core.compiling import Array
+from ..core.job import Job
+from ..experiment.plan import Plan
+
+
+def _values(job: Job) -> dict[str, Any]:
+    values = job.rules.flat() | {"policies": [policy.name for policy in job.policies]}
+    for place, policy in enumerate(job.policies):
+        values |= {f"{place}.{name}": value for name, value in (policy.defaults | policy.given).items()}
+    return values | {"frozen": any(policy.solved_for for policy in job.policies)}
+
+
+def _gap(one: Any, other: Any) -> float:
+    try:
+        return float(np.abs(np.subtract(one, other)).sum())
+    except (TypeError, ValueError):  # words, switches, or lists of different lengths
+        return 1.0
+
+
+def distances(plan: Plan) -> Array:
+    """Each key adds up to 1: its change, over its largest change in the plan."""
+    base = _values(plan.base.job)
+    gaps: dict[str, Array] = {}
+    for number, point in enumerate(plan):
+        for key, value in _values(point.job).items():
+            if value != base.get(key):
+                gaps[key] = gaps[key] if key in gaps else np.zeros(plan.size)
+                gaps[key][number] = _gap(value, base.get(key))
+    total: Array = sum((each / each.max() for each in gaps.values() if each.max()), np.zeros(plan.size)).round(9)
+    return total

@@ -1,0 +1,38 @@
+"""What is the exact answer, and what is best play?"""
+
+from ..core import names
+from ..core.errors import InputError
+from ..core.game import Game, Solver
+from ..experiment.plan import Plan
+from ..experiment.records import Figures, RunRecord, Study
+from ..experiment.runs import pace_notes
+from ..experiment.sources import resolved
+
+
+def _solver(game: Game) -> Solver:
+    if game.solver is None:
+        raise InputError(f"{game.name} has no solver. Use `run`.")
+    return game.solver
+
+
+def objective_for(game: Game, typed: object) -> str:
+    objectives = _solver(game).objectives
+    return objectives[0] if typed is None else names.choose(typed, objectives, "objective")
+
+
+def solve(plan: Plan, objective: str) -> Study:
+    job = plan.base.job
+    solution = _solver(job.game).solve(job.rules, plan.experiment.policies, objective)
+    timed = any(figure.metric == "minutes" for figure in solution.figures)
+    notes = solution.notes + job.game.notes(job.rules, plan.experiment.policies) + pace_notes(job.rules) * timed
+    run = RunRecord(
+        job.game.name,
+        job.rules.nested(),
+        solution.policies,
+        solution.policies,
+        None,
+        None,
+        Figures(solution.figures),
+        notes,
+    )
+    return Study("solve", resolved(plan.experiment), [run], tables=solution.tables, card=solution.card)

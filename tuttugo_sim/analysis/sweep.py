@@ -1,0 +1,49 @@
+"""How does the game change across these settings?"""
+
+from collections.abc import Iterator
+
+from ..core.progress import tell, tracking
+from ..core.wording import counted
+from ..experiment.plan import Plan
+from ..experiment.records import RunRecord, Study
+from ..experiment.runs import record
+from ..experiment.sources import resolved
+from ..experiment.work import Work, Workshop
+from .nearness import distances
+
+_FIRST_CHECK = 10_000
+
+
+def _game_counts(ceiling: int, precision: float | None) -> Iterator[int]:
+    """Precision is checked only at these counts, so that results do not depend on timing."""
+    games = _FIRST_CHECK
+    while precision and games < ceiling:
+        yield games
+        games *= 2
+    yield ceiling
+
+
+def _is_precise(run: RunRecord, precision: float) -> bool:
+    return all(run.figures.get("win_rate", seat + 1).margin <= precision for seat in range(run.players))
+
+
+def sweep(plan: Plan, workshop: Workshop) -> Study:
+    experiment, runs, pending = plan.experiment, dict[int, RunRecord](), list(range(plan.size))
+    if plan.size > 1:
+        games = f"{'up to ' * bool(experiment.precision)}{experiment.ceiling:,} games"
+        tell(f"{counted(plan.size, 'point')} of {games} each: {plan.size * experiment.ceiling:,} in all.")
+    for games in _game_counts(experiment.ceiling, experiment.precision):
+        works = (Work(plan.point(number).job, games) for number in pending)
+        with tracking(f"Playing {games:,} games{' a point' * (plan.size > 1)}", len(pending) * games) as progress:
+            for done in workshop.play(works, progress):
+                runs[pending[done.number]] = record(plan.setting(pending[done.number]), done)
+        pending = [number for number in pending if not _is_precise(runs[number], experiment.precision or 1)]
+    notes = [f"{counted(len(pending), 'point')} reached the ceiling on games short of the precision."] * bool(pending)
+    return Study(
+        "sweep",
+        resolved(experiment),
+        [runs[number] for number in range(plan.size)],
+        notes=notes,
+        reference=int(distances(plan).argmin()),
+        job_of=lambda number: plan.point(number).job,
+    )

@@ -1,0 +1,97 @@
+"""The steps that every question goes through: open the folder, play, add what a report needs, store."""
+
+import importlib.metadata
+import os
+import platform
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..core.cores import using_threads
+from ..core.errors import InputError, shown
+from ..core.job import Job
+from ..core.progress import tell, tracking
+from ..experiment.executors import Executor, Threads
+from ..experiment.folder import OUTCOMES, TALLIES, Folder, holding
+from ..experiment.outcomes import store_outcomes
+from ..experiment.pieces import ParquetPieces, Pieces
+from ..experiment.records import Figures, Study
+from ..experiment.replay import examples
+from ..experiment.stored import EXPERIMENT, RESULT, SUMMARY, write_study
+from ..experiment.work import Workshop
+
+Place = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Venue:
+    """Where and how a question is worked on. None of it changes a figure."""
+
+    out: Place | None
+    threads: object
+    scheduler: str | None
+
+    @property
+    def folder(self) -> Path | None:
+        if not isinstance(self.out, str | os.PathLike | None) or self.out == "":
+            raise InputError(f"out = {shown(self.out)} is not allowed. It must be the name of a folder.")
+        return None if self.out is None else Path(self.out).expanduser()
+
+    def _executor(self, game: str) -> Executor:
+        if self.scheduler is None:
+            return Threads()
+        from ..experiment.cluster import Cluster
+
+        return Cluster(str(self.scheduler), game)
+
+    def conduct(self, game: str, command: str, ask: Callable[[Workshop], Study]) -> Study:
+        with ExitStack() as stack:
+            stack.enter_context(using_threads(self.threads))
+            folder = stack.enter_context(holding(self.folder)) if self.folder else None
+            if folder:
+                folder.refuse_taken(SUMMARY, RESULT, EXPERIMENT)
+            with closing(self._executor(game)) as executor:
+                workshop = Workshop(executor, ParquetPieces(folder.path / TALLIES) if folder else Pieces())
+                study = ask(workshop)
+            study.pieces, study.command = workshop.pieces, command
+            if folder:
+                _store(folder, study, workshop.used)
+            return study
+
+
+def _add_close_look(study: Study, job: Job) -> None:
+    """A report plays and solves nothing, so its examples and exact figures are made now."""
+    run = study.main
+    if job.game.solver and (solution := job.game.solver.quick(job.rules, job.seats)):
+        run.exact, study.card = Figures(solution.figures), solution.card
+    unfinished = run.figures.get("unfinished").value or 0
+    steps = (run.figures.get("length").value or 0) * (1 - unfinished) + job.rules.max_length * unfinished
+    if any(policy.solved_for not in (None, job.rules) for policy in job.policies):
+        study.notes.append("The example games are played with policies that adapt, as `replay` plays them.")
+    study.examples = examples(job.frozen_at(None), run.games or 1, steps)
+
+
+def _store_outcomes(folder: Folder, study: Study) -> None:
+    wanted = study.runs if study.experiment.get("outcomes") else []
+    with tracking("Storing outcomes", sum(run.games or 0 for run in wanted)) as progress:
+        for number, run in enumerate(wanted):
+            if job := study.job(number):
+                store_outcomes(job, run.games or 0, folder.path / OUTCOMES / run.piece, progress)
+    folder.drop_pieces(OUTCOMES, {run.piece for run in wanted})
+
+
+def _store(folder: Folder, study: Study, used: set[str]) -> None:
+    from ..reporting.publish import write_report
+
+    study.versions |= {"Python": platform.python_version()} | {
+        n: importlib.metadata.version(n) for n in ("numba", "numpy")
+    }
+    if job := study.job(study.reference):
+        _add_close_look(study, job)
+    _store_outcomes(folder, study)
+    write_study(folder, study)
+    folder.drop_pieces(TALLIES, used)
+    page = write_report(folder, study)
+    folder.drop_unwritten()
+    tell(f"Stored in {folder.path}. The report is {page}.")

@@ -1,0 +1,99 @@
+"""The functions that show, open or start something."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..core import limits
+from ..core.errors import InputError
+from ..core.kinds import Switch
+from ..core.rules import keys_of
+from ..core.wording import typed
+from ..experiment.folder import holding
+from ..experiment.replay import narrated
+from ..experiment.stored import RESULT, read_study
+from ..games import find_game
+from .conduct import Place
+from .questions import single_point
+from .results import Result
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def replay(name: str, /, *, game: int | str = 0, odds: bool = False, **keys: Any) -> str:
+    """Game number `game` of a `seed`, move by move. With `odds`, the chances after each turn of two players."""
+    number = limits.GAME_NUMBER.read("game", game)
+    job = single_point(name, keys).base.job
+    lines, failure = narrated(job, number, Switch().read("odds", odds))
+    text = "\n".join(
+        [f"{job.game.title}, seed {job.seed}, game {number}: {' v '.join(p.label for p in job.policies)}.", *lines]
+    )
+    if failure:
+        failure.story = text
+        raise failure
+    return text
+
+
+def rule_rows(game: str) -> list[dict[str, Any]]:
+    model = find_game(game).rules
+    return [
+        {"key": name, "default": default, "allowed": key.kind.allowed, "meaning": key.meaning, "ruling": key.ruling}
+        for (name, key), default in zip(keys_of(model).items(), model().flat().values(), strict=True)
+    ]
+
+
+def policy_rows(game: str) -> list[dict[str, Any]]:
+    return [{"policy": each.name, "parameters": each.parameters, "does": each.doc} for each in find_game(game).built_in]
+
+
+def rules(game: str) -> "pd.DataFrame":
+    """Every key of a game: key, default, allowed, meaning, ruling."""
+    import pandas as pd
+
+    return pd.DataFrame(rule_rows(game))
+
+
+def policies(game: str) -> "pd.DataFrame":
+    """A game's built-in policies, the default first: policy, parameters, does."""
+    import pandas as pd
+
+    return pd.DataFrame(policy_rows(game))
+
+
+def load(folder: Place) -> Result:
+    """Opens a stored result. This runs no code from the folder."""
+    return Result(read_study(Path(folder)), Path(folder))
+
+
+def report(folder: Place) -> Path:
+    """Writes a stored result's report again, and returns the page. A folder of results gets an index."""
+    from ..reporting.publish import results_in, write_index, write_report
+
+    path = Path(folder)
+    if not (path / RESULT).exists() and results_in(path):
+        with holding(path, shared=True) as held:
+            return write_index(held)
+    study = read_study(path)
+    with holding(path, shared=True) as held:
+        return write_report(held, study)
+
+
+def init(game: str, path: Place | None = None) -> Path:
+    """Writes a commented starter experiment, by default to GAME.toml. It never replaces a file."""
+    from ..reporting.markup import render
+
+    found = find_game(game)
+    path = Path(path or f"{found.name}.toml")
+    keys = [
+        row | {"default": typed(row["default"]), "text": isinstance(row["default"], str)} for row in rule_rows(game)
+    ]
+    sweep = "".join(f"{key} = {typed(values)}\n" for key, values in found.starter.items())
+    text = render("starter.toml", game=found, keys=keys, sweep=sweep, name=shlex.quote(" ".join(path.name.split())))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise InputError(f"{path} exists already. Give another name.") from None
+    return path

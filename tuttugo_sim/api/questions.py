@@ -1,0 +1,183 @@
+"""The functions that play or solve."""
+
+import shlex
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..analysis import audit as auditing
+from ..analysis import compare as comparing
+from ..analysis import solve as solving
+from ..analysis import sweep as sweeping
+from ..analysis import tournament as tournaments
+from ..analysis import tune as tuning
+from ..core.commands import command_for
+from ..core.errors import InputError
+from ..experiment.plan import Plan
+from ..experiment.records import Study
+from ..experiment.sources import read_experiment, resolved
+from ..experiment.spec import Experiment
+from ..experiment.stored import EXPERIMENT
+from ..experiment.work import Workshop
+from .conduct import Place, Venue
+from .results import Result, Run
+
+_FROM_FOLDER = f"tuttugo-sim sweep {EXPERIMENT} --out .  # in this report's folder"
+_PLANNED = {"sweep": sweeping.sweep, "tune": tuning.tune, "audit": auditing.audit}
+
+
+def _checked(experiment: Experiment) -> Callable[[Workshop], Study]:
+    experiment.check()
+    if experiment.kind == "tournament":
+        return partial(tournaments.tournament, tournaments.make_draw(experiment))
+    (plan := Plan(experiment)).check()
+    return partial(_PLANNED[experiment.kind], plan)
+
+
+def _ask(kind: str | None, source: object, keys: dict[str, Any], venue: Venue) -> Result:
+    experiment, file = read_experiment(source, keys)
+    as_written = file and not any(value not in (None, [], ()) for value in keys.values())
+    if kind and experiment.kind not in ("sweep", kind):
+        raise InputError(f"this experiment has kind = {experiment.kind}. Run it with `sweep`, which runs any kind.")
+    experiment = replace(experiment, kind=kind or experiment.kind)
+    with file.locating() if file else nullcontext():
+        ask = _checked(experiment)
+    if file and venue.out is None:
+        venue = replace(venue, out=Path("results", file.path.stem))
+    # A path from the top of this machine would mean nothing to a reader.
+    named = file and as_written and not file.path.is_absolute()
+    command = shlex.join(["tuttugo-sim", kind or "sweep", file.path.as_posix()]) if file and named else _FROM_FOLDER
+
+    def answer(workshop: Workshop) -> Study:
+        return replace(ask(workshop), experiment=resolved(experiment, venue.folder))
+
+    return Result(venue.conduct(experiment.game.name, command, answer), venue.folder)
+
+
+def sweep(
+    source: Place | None = None,
+    /,
+    *,
+    out: Place | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    **keys: Any,
+) -> Result:
+    """How does the game change across these settings? Runs an experiment of any kind.
+
+    `source` is a game's name or an experiment file, and `keys` are the experiment's keys, which win over the
+    file's. Results are stored in `out`, which for a file defaults to results/<its stem>.
+    """
+    return _ask(None, source, keys, Venue(out, threads, scheduler))
+
+
+def tune(
+    source: Place | None = None,
+    /,
+    *,
+    out: Place | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    **keys: Any,
+) -> Result:
+    """Which settings in `sweep` meet the `targets`? The runs come best first. Arguments are as for `sweep`."""
+    return _ask("tune", source, keys, Venue(out, threads, scheduler))
+
+
+def audit(
+    source: Place | None = None,
+    /,
+    *,
+    out: Place | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    **keys: Any,
+) -> Result:
+    """Which unclear rules matter? The baseline comes first, then the rest by effect. Arguments are as for `sweep`."""
+    return _ask("audit", source, keys, Venue(out, threads, scheduler))
+
+
+def tournament(
+    source: Place | None = None,
+    /,
+    *,
+    out: Place | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    **keys: Any,
+) -> Result:
+    """Which of `policies` is best? Without any, the game's ladder of skill. Arguments are as for `sweep`."""
+    return _ask("tournament", source, keys, Venue(out, threads, scheduler))
+
+
+def single_point(source: object, keys: Mapping[str, Any]) -> Plan:
+    experiment = read_experiment(source, keys)[0]
+    if experiment.sweep or experiment.variants or experiment.kind != "sweep":
+        raise InputError("this takes one set of rules. Use `sweep` for [sweep], [variants] or another kind.")
+    experiment.check()
+    (plan := Plan(experiment)).check()
+    return plan
+
+
+def run(
+    source: Place | None = None,
+    /,
+    *,
+    out: Place | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    **keys: Any,
+) -> Run:
+    """How does this game play? The usual keys are `rules`, `policies`, `games`, `seed` and `metrics`."""
+    plan, venue = single_point(source, keys), Venue(out, threads, scheduler)
+    job = plan.base.job
+
+    def answer(workshop: Workshop) -> Study:
+        return replace(sweeping.sweep(plan, workshop), kind="run", experiment=resolved(plan.experiment, venue.folder))
+
+    command = command_for("run", job.game.name, job.rules, job.policies, games=plan.experiment.ceiling, seed=job.seed)
+    return Run(
+        venue.conduct(job.game.name, _FROM_FOLDER if plan.experiment.precision else command, answer), 0, venue.folder
+    )
+
+
+def solve(
+    source: Place | None = None,
+    /,
+    *,
+    objective: str | None = None,
+    out: Place | None = None,
+    threads: int | None = None,
+    **keys: Any,
+) -> Run:
+    """What is the exact answer, and what is best play? The usual keys are `rules` and `policies`."""
+    plan, venue = single_point(source, keys), Venue(out, threads, None)
+    job, objective = plan.base.job, solving.objective_for(plan.experiment.game, objective)
+    command = command_for("solve", job.game.name, job.rules, plan.experiment.policies, objective=objective)
+    return Run(venue.conduct(job.game.name, command, lambda _: solving.solve(plan, objective)), 0, venue.folder)
+
+
+def compare(
+    before: object,
+    after: object,
+    /,
+    *,
+    out: Place | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    **keys: Any,
+) -> Result:
+    """What did my change do? Each side is a rules file, a table of rules, a result folder or a result."""
+    sides = [each._study if isinstance(each, Result | Run) else each for each in (before, after)]
+    comparison, venue = comparing.prepare(sides[0], sides[1], keys), Venue(out, threads, scheduler)
+    experiment = comparison.experiment
+    paths = [
+        Path(each).as_posix() if isinstance(each, str | Path) else name for name, each in zip("AB", sides, strict=True)
+    ]
+    command = shlex.join(
+        ["tuttugo-sim", "compare", *paths, "--games", str(experiment.fixed_games), "--seed", str(experiment.seed)]
+    )
+    return Result(venue.conduct(experiment.game.name, command, partial(comparing.compare, comparison)), venue.folder)

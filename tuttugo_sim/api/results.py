@@ -1,0 +1,219 @@
+"""What the functions return."""
+
+import shutil
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..analysis import tournament
+from ..core import names
+from ..core.errors import InputError
+from ..core.job import Job
+from ..core.kinds import Whole
+from ..core.metrics import Figure
+from ..core.policy_spec import read_policies
+from ..core.tables import Table
+from ..core.version import FORMAT
+from ..experiment import outcomes
+from ..experiment.folder import OUTCOMES
+from ..experiment.records import Row, RunRecord, Study
+from ..experiment.targets import read_focus
+from ..reporting import findings, terminal
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+    from ..reporting.style import Chart
+
+
+def _frame(rows: Iterable[dict[str, Any]], columns: Sequence[str] | None = None) -> "pd.DataFrame":
+    import pandas as pd
+
+    frame = pd.DataFrame(list(rows), columns=columns)
+    kinds = {"seat": "Int64", "games": "Int64", "value": float, "low": float, "high": float}
+    return frame.astype({column: kind for column, kind in kinds.items() if column in frame})
+
+
+def _flat(row: Row) -> dict[str, Any]:
+    # Tuples, unlike lists, can be grouped by.
+    setting = {key: tuple(value) if isinstance(value, list) else value for key, value in row.setting.items()}
+    return setting | row.figure._asdict() | {"games": row.games or None}
+
+
+def _table_rows(table: Table) -> list[dict[str, Any]]:
+    return [
+        {"at": at, "series": series.name, **estimate._asdict()}
+        for series in table.series
+        for at, estimate in zip(table.index, series.estimates, strict=True)
+    ]
+
+
+def _plot(chart: "Chart", ax: "Axes | Sequence[Axes] | None") -> "Axes":
+    from matplotlib.axes import Axes
+
+    from ..reporting.style import draw
+
+    if ax is not None:
+        return draw(chart, [ax] if isinstance(ax, Axes) else list(ax))[0]
+    from matplotlib import pyplot
+
+    return draw(chart, new_figure=pyplot.figure)[0]
+
+
+class _Shown:
+    """Prints as text, and displays as tables in a notebook."""
+
+    _study: Study
+
+    @property
+    def findings(self) -> list[str]:
+        """What the figures say, in plain sentences."""
+        return findings.findings(self._study)
+
+    @property
+    def notes(self) -> list[str]:
+        """Assumptions and warnings."""
+        return findings.notes(self._study)
+
+    def __repr__(self) -> str:
+        return terminal.study_text(self._study, shutil.get_terminal_size((120, 24)).columns)
+
+    def _repr_html_(self) -> str:
+        from ..reporting.markup import render
+
+        return render(
+            "notebook.html", grids=terminal.summary_grids(self._study), findings=self.findings, notes=self.notes
+        )
+
+
+class Run(_Shown):
+    """One set of rules and policies, simulated or solved."""
+
+    def __init__(self, study: Study, number: int, folder: Path | None) -> None:
+        self._record: RunRecord = study.runs[number]
+        self._whole, self._number, self._folder = study, number, folder
+        alone = replace(self._record, setting={})
+        self._study = (
+            study if study.kind in ("run", "solve") else replace(study, kind="run", runs=[alone], reference=0, notes=[])
+        )
+        self.game, self.rules, self.policies = alone.game, alone.rules, alone.policies
+        self.seed, self.games, self.point, self.met = alone.seed, alone.games, self._record.setting, alone.met
+
+    @property
+    def metrics(self) -> "pd.DataFrame":
+        """A row per figure: metric, seat, value, low, high."""
+        return _frame((figure._asdict() for figure in self._record.figures), Figure._fields)
+
+    @property
+    def tables(self) -> "dict[str, pd.DataFrame]":
+        """The game's curves and tables, and the distribution of length. Columns: at, series, value, low, high."""
+        return {table.name: _frame(_table_rows(table)) for table in self._study.all_tables(self._record)}
+
+    def outcomes(self, games: int | None = None) -> "pd.DataFrame":
+        """A row per game, or for the first `games`. They are played again from the seed, unless they were stored."""
+        record = self._record
+        if not record.games:
+            raise InputError("an exact answer has no games, so it has no outcomes.")
+        wanted = record.games if games is None else Whole(1, record.games).read("games", games)
+        stored = (
+            outcomes.stored_outcomes(self._folder / OUTCOMES / record.piece, record.games) if self._folder else None
+        )
+        return outcomes.outcomes(self._job(), wanted) if stored is None else stored[:wanted]
+
+    def _job(self) -> Job:
+        study, record = self._whole, self._record
+        if job := study.job(self._number):
+            return job
+        with suppress(InputError):
+            if not any(":" in spec for spec in record.specs):  # a stored result never runs a policy file
+                job = Job(study.game, study.rules_of(record), read_policies(study.game, record.specs), record.seed or 0)
+                for candidate in (job, replace(job, core=True)):
+                    if candidate.digest == record.digest:
+                        return candidate
+        raise InputError(
+            "these games cannot be played again from the stored result alone: it used a policy of the designer's, "
+            "frozen policies or another version. Run its experiment again, with outcomes = true."
+        )
+
+    def plot(self, name: str = "win_rate", ax: "Axes | Sequence[Axes] | None" = None) -> "Axes":
+        """Draws "win_rate" or one of `tables`. A figure with several panels fills as many as `ax` has."""
+        from ..reporting.run_charts import run_charts
+
+        charts = {chart.name: chart for chart in run_charts(self._study, self._record)}
+        return _plot(charts[names.choose(name, charts, "figure")], ax)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        tables = {table.name: _table_rows(table) for table in self._study.all_tables(self._record)}
+        card = {"card": vars(self._study.card)} if self._study.kind == "solve" and self._study.card else {}
+        return self._record.to_json() | {"tables": tables} | card
+
+
+class Result(_Shown):
+    """Several runs, and what follows from them: a sweep, a search, an audit, a tournament or a comparison."""
+
+    def __init__(self, study: Study, folder: Path | None) -> None:
+        self._study, self.folder = study, folder
+        self.kind, self.title, self.experiment, self.versions = (
+            study.kind,
+            study.title,
+            study.experiment,
+            study.versions,
+        )
+
+    @property
+    def runs(self) -> list[Run]:
+        return [Run(self._study, number, self.folder) for number in range(len(self._study.runs))]
+
+    @property
+    def metrics(self) -> "pd.DataFrame":
+        """The rows of summary.csv."""
+        return _frame(map(_flat, self._study.summary()), [*self._study.columns, *Figure._fields, "games"])
+
+    @property
+    def changes(self) -> "pd.DataFrame":
+        """Differences with a verdict on each: of an audit, a comparison, or a tournament's pairs."""
+        return _frame(self._changes())
+
+    @property
+    def standings(self) -> "pd.DataFrame":
+        """A tournament's policies, best first: policy, value, low, high."""
+        return _frame(self._standings(), ["policy", "value", "low", "high"])
+
+    @property
+    def met(self) -> bool | None:
+        """Whether `tune` found a setting, or side B of `compare` meets the targets. None without such a test."""
+        verdicts = [run.met for run in self._study.runs if run.met is not None]
+        return (any if self.kind == "tune" else all)(verdicts) if verdicts else None
+
+    def _changes(self) -> list[dict[str, Any]]:
+        return [_flat(row) | {"verdict": row.verdict} for row in self._study.rows if row.verdict]
+
+    def _standings(self) -> list[dict[str, Any]]:
+        rows = tournament.standings(self._study) if self.kind == "tournament" else []
+        return [{"policy": row.setting[tournament.POLICY], **row.figure.estimate._asdict()} for row in rows]
+
+    def plot(self, name: str | None = None, ax: "Axes | Sequence[Axes] | None" = None) -> "Axes":
+        """Draws a metric across the runs ("minutes", "win_rate.2") or a figure of the report. By default, its first."""
+        from ..reporting.charts import focus_chart, study_charts
+
+        charts = {chart.name: chart for chart in study_charts(self._study)}
+        if name is None and not charts:
+            return self.runs[0].plot(ax=ax)
+        if name is None or name in charts:
+            return _plot(charts[name or next(iter(charts))], ax)
+        return _plot(focus_chart(self._study, read_focus(self._study.game, name).one_seat()), ax)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        if self.kind == "tournament":
+            body = {"standings": self._standings(), "pairs": self._changes()}
+        else:
+            body = {"runs": [run.to_json() for run in self._study.runs]} | (
+                {"changes": self._changes()} if self._study.rows else {}
+            )
+        met = {} if self.met is None else {"met": self.met}
+        return {"format": FORMAT, "kind": self.kind} | body | met | {"findings": self.findings, "notes": self.notes}

@@ -1,0 +1,163 @@
+"""The commands. Each hands its options to the function of the same name."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import tuttugo_sim as ts
+
+from ..core.version import FORMAT
+from . import options as o
+from .printing import show, show_json, show_result, show_rows
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        show(f"tuttugo-sim {ts.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Show the version.")] = False,
+) -> None:
+    """Strategy and balance analysis for dice games.
+
+    Exit status: 0 done, 1 tune or compare missed a target, 2 bad input.
+    """
+
+
+def _question(name: str, source: object, summary: str) -> None:
+    """The commands that take an experiment's options."""
+
+    def command(
+        source: str,
+        sets: o.Sets = None,
+        rules: o.Rules = None,
+        policies: o.Policies = None,
+        games: o.Games = None,
+        seed: o.Seed = None,
+        threads: o.Threads = None,
+        metrics: o.Metrics = None,
+        out: o.Out = None,
+        outcomes: o.Outcomes = False,
+        scheduler: o.Scheduler = None,
+        as_json: o.Json = False,
+    ) -> None:
+        keys = o.api_keys(locals())
+        result = getattr(ts, name)(Path(source) if takes_file else source, **keys)
+        show_result(result, as_json, judged=name == "tune")
+
+    takes_file, command.__annotations__["source"] = source is o.File, source
+    app.command(name, help=summary)(command)
+
+
+_question("run", o.Game, "How does this game play?")
+_question("sweep", o.File, "How does it change across these settings? Runs any kind of experiment.")
+_question("tune", o.File, "Which settings meet my targets?")
+_question("tournament", o.Game, "Which policy is best? Without --policy, plays the game's ladder of skill.")
+_question("audit", o.Game, "Which unclear rules matter?")
+
+
+@app.command()
+def solve(
+    game: o.Game,
+    objective: Annotated[str | None, Option(metavar="points|win", help="What best play is for.")] = None,
+    sets: o.Sets = None,
+    rules: o.Rules = None,
+    policies: o.Policies = None,
+    threads: o.Threads = None,
+    out: o.Out = None,
+    as_json: o.Json = False,
+) -> None:
+    """What is the exact answer, and what is best play?"""
+    show_result(ts.solve(game, **o.api_keys(locals())), as_json)
+
+
+@app.command()
+def compare(
+    before: Annotated[str, Argument(metavar="A", help="A rules file or a result folder.")],
+    after: Annotated[str, Argument(metavar="B", help="The changed one. Targets are checked on it.")],
+    game: Annotated[str | None, Option("--game", metavar="GAME", help="If neither file shows the game.")] = None,
+    sets: o.Sets = None,
+    rules: o.Rules = None,
+    policies: o.Policies = None,
+    games: o.Games = None,
+    seed: o.Seed = None,
+    threads: o.Threads = None,
+    metrics: o.Metrics = None,
+    out: o.Out = None,
+    scheduler: o.Scheduler = None,
+    as_json: o.Json = False,
+) -> None:
+    """What did my change do?"""
+    show_result(ts.compare(before, after, game=game, **o.api_keys(locals())), as_json, judged=True)
+
+
+@app.command()
+def report(folder: Annotated[str, Argument(metavar="DIR", help="A result folder, or a folder of them.")]) -> None:
+    """Give me something to publish."""
+    show(str(ts.report(folder)))
+
+
+@app.command()
+def replay(
+    game: o.Game,
+    number: Annotated[str, Option("--game", metavar="K", help="The game's number, from 0.")] = "0",
+    seed: o.Seed = None,
+    odds: Annotated[bool, Option("--odds", help="Show two players' chances after each turn.")] = False,
+    sets: o.Sets = None,
+    rules: o.Rules = None,
+    policies: o.Policies = None,
+    as_json: o.Json = False,
+) -> None:
+    """Show me that game, move by move."""
+    try:
+        text = ts.replay(game, game=number, odds=odds, **o.api_keys(locals()))
+    except ts.PolicyError as error:
+        if error.story and not as_json:
+            show(error.story)
+        raise
+    show_json({"format": FORMAT, "lines": text.split("\n")}) if as_json else show(text)
+
+
+@app.command("rules")
+def list_rules(game: o.Game, as_json: o.Json = False) -> None:
+    """What can I change? The rules."""
+    from ..api.lookups import rule_rows
+    from ..core.wording import typed
+
+    keys = rule_rows(game)
+    if as_json:
+        return show_json({"format": FORMAT, "rules": keys})
+    rows = [[k["key"], typed(k["default"]), "Ruling: " * k["ruling"] + k["meaning"], k["allowed"]] for k in keys]
+    return show_rows("Change one with --set KEY=VALUE", ["key", "default", "meaning", "allowed"], rows)
+
+
+@app.command("policies")
+def list_policies(game: o.Game, as_json: o.Json = False) -> None:
+    """What can I change? The policies."""
+    from ..api.lookups import policy_rows
+    from ..core.wording import setting_text
+
+    known = policy_rows(game)
+    if as_json:
+        return show_json({"format": FORMAT, "policies": known})
+    rows = [[each["policy"], setting_text(each["parameters"]), each["does"]] for each in known]
+    note = "The first is the default. For one of your own, give 'file.py:name'."
+    return show_rows("Choose one with --policy 'name(key=value)'", ["policy", "parameters", "what it does"], rows, note)
+
+
+@app.command()
+def init(
+    game: o.Game,
+    path: Annotated[str | None, Argument(metavar="[FILE]", help="Default: GAME.toml.")] = None,
+) -> None:
+    """Write a commented starter experiment."""
+    written = ts.init(game, path)
+    show(f"Wrote {written}. Run it with: tuttugo-sim sweep {shlex.quote(str(written))}")

@@ -1,0 +1,49 @@
+"""The options that commands share. Values stay text here: the Python API reads them."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from ..core.errors import InputError, shown
+
+Game = Annotated[str, Argument(metavar="GAME", help="The game's name. A wrong one lists them all.")]
+File = Annotated[str, Argument(metavar="FILE", help="An experiment in TOML. `init` writes one.")]
+Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="One rule. Repeatable.")]
+Rules = Annotated[str | None, Option("--rules", metavar="FILE", help="A TOML file of rules. --set wins over it.")]
+Policies = Annotated[
+    list[str] | None,
+    Option("--policy", metavar="SPEC", help="name, 'name(key=value)' or 'file.py:name'. Once, or once per seat."),
+]
+Games = Annotated[str | None, Option("--games", metavar="N", help="Games to play: 500k, 2M, 1e6. Default: 1M.")]
+Seed = Annotated[str | None, Option("--seed", metavar="S", help="The same seed gives the same games. Default: 1.")]
+Threads = Annotated[str | None, Option("--threads", metavar="T", help="Default: the usable cores.")]
+Metrics = Annotated[
+    str | None, Option("--metrics", metavar="all|core", help="core is faster: only win rates and length.")
+]
+Out = Annotated[str | None, Option("--out", metavar="DIR", help="Where to store the results and their report.")]
+Json = Annotated[bool, Option("--json", help="Print JSON alone on standard output.")]
+Outcomes = Annotated[bool, Option("--outcomes", help="Also store a row per game.")]
+Scheduler = Annotated[
+    str | None, Option("--scheduler", metavar="ADDRESS", help="A dask scheduler to play on, or `local`.")
+]
+
+_KEYS = ("policies", "games", "seed", "metrics", "out", "threads", "scheduler", "outcomes", "objective")
+
+
+def api_keys(options: dict[str, Any]) -> dict[str, Any]:
+    """The Python API's keyword arguments for the options that were given."""
+    keys = {key: options[key] for key in _KEYS if options.get(key) not in (None, False, [])}
+    layers = [*filter(None, [options.get("rules")]), *filter(None, [_settings(options.get("sets") or [])])]
+    return keys | ({"rules": layers} if layers else {})
+
+
+def _settings(sets: list[str]) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for text in sets:
+        key, equals, value = (part.strip() for part in text.partition("="))
+        if not (key and equals):
+            raise InputError(f"--set {shown(text)} is not understood. Write --set KEY=VALUE.")
+        if key in settings:
+            raise InputError(f"{key} is given twice.")
+        settings[key] = value
+    return settings

@@ -1,0 +1,110 @@
+"""The axes of a sweep: a key, and the values that it takes."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..core import names, values
+from ..core.errors import InputError, shown
+from ..core.game import Game
+from ..core.limits import MOST_POINTS
+from ..core.policy import Policy
+from ..core.policy_spec import read_policies
+
+POLICIES = "policies"
+PARAMETER = "policy."
+_RANGE_KEYS = ("from", "to", "step")
+
+
+@dataclass(frozen=True)
+class Axis:
+    key: str  # a rule, "policies", "policy.NAME", or "policy.N.NAME" for the Nth policy alone
+    values: tuple[Any, ...]
+
+    def cell(self, value: Any) -> Any:
+        """A value as results show it."""
+        if self.key == POLICIES:
+            return " v ".join(policy.label for policy in value)
+        return list(value) if isinstance(value, tuple) else value
+
+
+def read_axes(game: Game, table: object, policies: Sequence[Policy], folder: Path) -> tuple[Axis, ...]:
+    """`policies` are all those that a parameter might belong to."""
+    if not isinstance(table, Mapping):
+        raise InputError(f"sweep must be a table of keys and their values, not {shown(table)}.")
+    axes: dict[str, Axis] = {}
+    # The policies come first, since they decide which parameters exist.
+    for spelling, given in sorted(_entries(table), key=lambda entry: not _names_policies(entry[0])):
+        swept = [policy for lineup in axes[POLICIES].values for policy in lineup] if POLICIES in axes else policies
+        try:
+            key, read = _reader(game, spelling, swept, folder)
+            axis = Axis(key, tuple(map(read, _alternatives(key, given))))
+        except InputError as error:
+            raise type(error)(str(error), spelling) from None
+        if key in axes:
+            raise InputError(f"{key} is given twice.", spelling)
+        if len({repr(axis.cell(value)) for value in axis.values}) < len(axis.values):
+            raise InputError(f"{key} lists the same value twice. Each entry of the outer list is one alternative.", key)
+        axes[key] = axis
+    return tuple(axes.values())
+
+
+def _names_policies(spelling: str) -> bool:
+    return names.find(spelling, (POLICIES, "policy")) is not None
+
+
+def _entries(table: Mapping[Any, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in table.items():
+        if isinstance(value, Mapping) and value and not any(names.find(key, _RANGE_KEYS) for key in value):
+            yield from _entries(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", value
+
+
+def _reader(game: Game, spelling: str, policies: Sequence[Policy], folder: Path) -> tuple[str, Callable[[Any], Any]]:
+    if _names_policies(spelling):
+        return POLICIES, partial(read_policies, game, folder=folder)
+    first, *place, name = spelling.split(".") if "." in spelling else ("", spelling)
+    if not _names_policies(first):
+        key, kind = game.rules.find(spelling)
+        return key, partial(kind.read, key)
+    if place and place not in ([str(number)] for number in range(1, len(policies) + 1)):
+        raise InputError(f"{spelling} does not exist: the policies are numbered from 1 to {len(policies)}.")
+    kinds = {name: kind for policy in policies for name, kind in policy.kinds.items()}
+    name = names.choose(name, kinds, "policy parameter")
+    key = PARAMETER + ".".join([*place, name])
+    return key, partial(kinds[name].read, key)
+
+
+def _alternatives(key: str, given: object) -> Sequence[object]:
+    if isinstance(given, range):
+        given = {"from": given[0], "to": given[-1], "step": given.step} if given else []
+    if isinstance(given, Mapping):
+        return _range(key, given)
+    listed = None if key == POLICIES and isinstance(given, str) else values.as_list(given, or_number=True)
+    if listed == []:
+        raise InputError(f"{key} has no values to sweep.")
+    _limited(key, len(listed or ()))
+    return listed or [given]
+
+
+def _limited(key: str, count: int) -> None:
+    if count > MOST_POINTS:
+        raise InputError(f"{key} has {count:,} values. The limit on sweep points is {MOST_POINTS:,}.")
+
+
+def _range(key: str, given: Mapping[str, object]) -> list[object]:
+    ends = {names.choose(name, _RANGE_KEYS, f"key in the range of {key}"): value for name, value in given.items()}
+    for end in (end for end in ends.values() if isinstance(end, str)):
+        values.as_whole(end)  # asks about 1.500
+    numbers = [values.as_number(end) for end in (ends.get("from"), ends.get("to"), ends.get("step", 1))]
+    if None in numbers or len(ends) < len(given):
+        raise InputError(f"the range of {key} needs one number each for from and to, and may have a step.")
+    start, stop, step = (Decimal(str(number)) for number in numbers)
+    if not step or (stop - start) / step < 0:
+        raise InputError(f"the range of {key} never gets from {start} to {stop} in steps of {step}.")
+    _limited(key, count := int((stop - start) / step) + 1)
+    return [values.as_number(float(start + step * place)) for place in range(count)]

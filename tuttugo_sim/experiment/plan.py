@@ -1,0 +1,105 @@
+"""The points of an experiment. They are made on demand, so a large grid takes no memory."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ..core.errors import InputError, PolicyError
+from ..core.job import Job
+from ..core.limits import MOST_POINTS
+from ..core.policy import Policy
+from ..core.rules import layered
+from ..core.wording import counted, setting_text
+from .axes import PARAMETER, POLICIES
+from .spec import Experiment, Variant
+
+VARIANT = "variant"
+_MOST_NAMED = 5
+
+
+class Point(NamedTuple):
+    setting: dict[str, Any]  # the columns that tell it from the others
+    job: Job
+
+
+class Plan:
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment, self._variants = experiment, list(experiment.variants.items()) or [("", Variant())]
+        self.size = len(self._variants) * math.prod(len(axis.values) for axis in experiment.sweep)
+        if self.size > MOST_POINTS:
+            sizes = " × ".join(f"{axis.key} ({len(axis.values):,})" for axis in experiment.sweep)
+            raise InputError(f"sweep has {self.size:,} points: {sizes}. The limit is {MOST_POINTS:,}.", "sweep")
+
+    def __iter__(self) -> Iterator[Point]:
+        return map(self.point, range(self.size))
+
+    @cached_property
+    def base(self) -> Point:
+        """The experiment with nothing swept, or the first point if that makes no sense alone."""
+        try:
+            return Point({}, self._job(Variant(), {}))
+        except InputError:
+            return Point({}, self._job(*self._choices(0)[1:]))
+
+    def _choices(self, number: int) -> tuple[dict[str, Any], Variant, dict[str, Any]]:
+        chosen = {}
+        for axis in reversed(self.experiment.sweep):
+            number, place = divmod(number, len(axis.values))
+            chosen[axis.key] = axis.values[place]
+        name, variant = self._variants[number]
+        cells = {axis.key: axis.cell(chosen[axis.key]) for axis in self.experiment.sweep}
+        return ({VARIANT: name} if self.experiment.variants else {}) | cells, variant, chosen
+
+    def setting(self, number: int) -> dict[str, Any]:
+        return self._choices(number)[0]
+
+    def point(self, number: int) -> Point:
+        setting, variant, chosen = self._choices(number)
+        adapts = self.experiment.adapt if variant.adapt is None else variant.adapt
+        job = self._job(variant, chosen)
+        return Point(setting, job if adapts else job.frozen_at(self.base.job.rules))
+
+    def _job(self, variant: Variant, chosen: dict[str, Any]) -> Job:
+        experiment = self.experiment
+        swept = {key: value for key, value in chosen.items() if key != POLICIES and not key.startswith(PARAMETER)}
+        if both := [key for key in chosen if key in variant.rules or (key == POLICIES and variant.policies)]:
+            raise InputError(f"{both[0]} is both swept and set by the variant. Keep one of the two.", both[0])
+        rules = experiment.game.rules.build(layered(experiment.rules, variant.rules, swept))
+        policies = list(chosen.get(POLICIES) or variant.policies or experiment.lineup)
+        for key in (key for key in chosen if key.startswith(PARAMETER)):
+            _set_parameter(policies, key, chosen[key])
+        return Job(experiment.game, rules, tuple(policies), experiment.seed, experiment.metrics == "core")
+
+    def check(self) -> None:
+        """Names the points that make no sense, before any game is played."""
+        faults, bad = [], 0
+        for number in range(self.size):
+            try:
+                job = self.point(number).job
+                job.check()
+                self._check_seats(job.rules.players)
+            except InputError as error:
+                if self.size == 1 or isinstance(error, PolicyError):
+                    raise
+                bad += 1
+                faults += [(self.setting(number), error)] * (bad <= _MOST_NAMED)
+        if faults:
+            lines = [f"  {setting_text(setting)}: {error}" for setting, error in faults]
+            more = [f"  and {bad - len(faults):,} more."] * (bad > len(faults))
+            heading = f"{bad:,} of {counted(self.size, 'point')} cannot be played:"
+            raise InputError("\n".join([heading, *lines, *more]), faults[0][1].key)
+
+    def _check_seats(self, players: int) -> None:
+        for focus in (*self.experiment.show, *(target.focus for target in self.experiment.targets)):
+            if (focus.seat or 0) > players:
+                raise InputError(f"{focus.key} does not exist with {players} players.", focus.key)
+
+
+def _set_parameter(policies: list[Policy], key: str, value: Any) -> None:
+    _, *place, name = key.split(".")
+    takers = [n for n, policy in enumerate(policies) if name in policy.kinds and place in ([], [str(n + 1)])]
+    if not takers and place:
+        raise InputError(f"{key} does not exist: policy {place[0]} has no such parameter.", key)
+    for number in takers:
+        policies[number] = policies[number](**{name: value})

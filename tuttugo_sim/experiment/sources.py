@@ -1,0 +1,118 @@
+"""Where experiments come from: a game's name, an experiment file or a rules file. And how one is written out."""
+
+import json
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ..core import names
+from ..core.errors import InputError, shown
+from ..core.game import Game
+from ..core.policy import Policy
+from ..core.progress import tell
+from ..games import find_game, game_names
+from .axes import POLICIES
+from .spec import KEYS, TABLES, Experiment, game_in, proper_keys
+from .targets import targets_table
+from .toml_file import TomlFile, read_toml
+
+
+def file_named(source: object) -> Path | None:
+    """None if `source` is, or looks like an attempt at, a game's name."""
+    if isinstance(source, os.PathLike):
+        return Path(source)
+    if not isinstance(source, str) or names.find(source, game_names()):
+        return None
+    return Path(source) if set(source) & set("./\\") or os.path.exists(source) else None  # noqa: PTH110
+
+
+def read_experiment(source: object, keys: Mapping[str, Any]) -> tuple[Experiment, TomlFile | None]:
+    """`source` is a game's name, a file or None. `keys` win over a file's."""
+    if not (path := file_named(source)):
+        return overlaid(Experiment(_required(game_in(keys)) if source is None else find_game(source)), keys), None
+    file = read_toml(path)
+    with file.locating():
+        written = Experiment(_required(game_in(file.table))).updated(file.table, path.parent)
+    experiment = overlaid(written, keys)
+    for axis in experiment.sweep:
+        if experiment.rules.get(axis.key) != written.rules.get(axis.key):
+            tell(f"Warning: {axis.key} is swept, so the value given for it is only the baseline.")
+    return experiment, file
+
+
+def overlaid(experiment: Experiment, keys: Mapping[str, Any]) -> Experiment:
+    """As `updated`, but `rules` may also be a file's name, or a list of files and tables of which later ones win."""
+    proper = proper_keys(keys, experiment.game)
+    rules = proper.pop("rules", [])
+    for layer in rules if isinstance(rules, list | tuple) else [rules]:
+        experiment = _with_rules(experiment, layer)
+    return experiment.updated(proper)
+
+
+def _required(game: Game | None) -> Game:
+    if game is None:
+        raise InputError(f'game is missing. Add game = "NAME", with one of: {", ".join(game_names())}.')
+    return game
+
+
+def _with_rules(experiment: Experiment, rules: object) -> Experiment:
+    if isinstance(rules, str | os.PathLike):
+        return with_rules_file(experiment, read_toml(Path(rules)), ("game", "rules"))
+    if not isinstance(rules, Mapping):
+        raise InputError(f"rules must be a table of keys and values or a file's name, not {shown(rules)}.")
+    return experiment.updated({"rules": rules})
+
+
+def split_rules_file(file: TomlFile) -> tuple[dict[str, Any], dict[str, Any]]:
+    """An experiment's keys, and the rest: a rules file may list its rules with no [rules] above them."""
+    own = {key: value for key, value in file.table.items() if names.find(key, KEYS)}
+    return own, {key: value for key, value in file.table.items() if key not in own}
+
+
+def with_rules_file(experiment: Experiment, file: TomlFile, used: tuple[str, ...]) -> Experiment:
+    own, loose = split_rules_file(file)
+    with file.locating():
+        keys = proper_keys(own)
+        if unused := [key for key in keys if key not in (*used, "title", "targets")]:
+            tell(f"Warning: {file.path} is read as a rules file, so this is left aside: {', '.join(unused)}.")
+        experiment = experiment.updated({key: keys[key] for key in used if key in keys}, file.path.parent)
+        try:
+            return experiment.updated({"rules": loose})
+        except InputError as error:
+            raise InputError(str(error), error.key.removeprefix("rules.")) from None
+
+
+def resolved(experiment: Experiment, folder: Path | None = None) -> dict[str, Any]:
+    """Plain data that reads back as the same experiment. Policy files are named from `folder`."""
+
+    def specs(policies: tuple[Policy, ...]) -> list[str]:
+        return [_spec_from(folder, policy) for policy in policies]
+
+    plain = {key: getattr(experiment, key) for key in KEYS if key not in TABLES} | {
+        "game": experiment.game.name,
+        "games": experiment.ceiling,
+        "policies": specs(experiment.policies if experiment.kind == "tournament" else experiment.lineup),
+        "show": [focus.key for focus in experiment.show],
+        "rules": experiment.rules,
+        "sweep": {a.key: [specs(v) if a.key == POLICIES else v for v in a.values] for a in experiment.sweep},
+        "variants": {
+            name: each.rules | _present({"policies": specs(each.policies) or None, "adapt": each.adapt})
+            for name, each in experiment.variants.items()
+        },
+        "targets": targets_table(experiment.targets),
+    }
+    data: dict[str, Any] = json.loads(json.dumps(_present(plain)))
+    return data
+
+
+def _present(keys: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in keys.items() if value is not None}
+
+
+def _spec_from(folder: Path | None, policy: Policy) -> str:
+    if folder and policy.file:
+        with suppress(ValueError):  # another drive
+            return f"{Path(os.path.relpath(policy.file, folder)).as_posix()}:{policy.label}"
+    return policy.spec

@@ -1,0 +1,173 @@
+"""An experiment, checked and clean. The keys are the same in a file and in Python."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ..core import limits, names
+from ..core.errors import InputError, concerning, in_table, shown
+from ..core.game import Game
+from ..core.kinds import Choice, Kind, Real, Switch, Text
+from ..core.metrics import CORE
+from ..core.policy import Policy
+from ..core.policy_spec import read_policies
+from ..core.rules import keys_of, layered
+from ..core.statistics import Z
+from ..games import find_game
+from .axes import Axis, read_axes
+from .targets import Focus, Target, read_focus, read_targets
+
+_SIMPLE: dict[str, Kind[Any]] = {
+    "title": Text(),
+    "kind": Choice(("sweep", "tune", "audit", "tournament")),
+    "seed": limits.SEED,
+    "games": limits.GAMES,
+    "precision": Real(1e-6, 0.5),
+    "adapt": Switch(),
+    "metrics": Choice(("all", "core")),
+    "outcomes": Switch(),
+}
+TABLES = ("rules", "variants", "sweep", "targets")
+KEYS = ("game", *_SIMPLE, "policies", "show", *TABLES)
+
+
+@dataclass(frozen=True)
+class Variant:
+    rules: dict[str, Any] = field(default_factory=dict)
+    policies: tuple[Policy, ...] = ()
+    adapt: bool | None = None
+
+
+@dataclass(frozen=True)
+class Experiment:
+    game: Game
+    title: str = ""
+    kind: str = "sweep"
+    seed: int = limits.DEFAULT_SEED
+    games: int | None = None
+    precision: float | None = None
+    adapt: bool = True
+    metrics: str = "all"
+    outcomes: bool = False
+    policies: tuple[Policy, ...] = ()  # as given; none means the game's default
+    show: tuple[Focus, ...] = ()
+    rules: dict[str, Any] = field(default_factory=dict)
+    sweep: tuple[Axis, ...] = ()
+    variants: dict[str, Variant] = field(default_factory=dict)
+    targets: tuple[Target, ...] = ()
+
+    @property
+    def lineup(self) -> tuple[Policy, ...]:
+        return self.policies or (self.game.built_in[0].pinned(),)
+
+    @property
+    def ceiling(self) -> int:
+        return self.games or (limits.DEFAULT_CEILING if self.precision else limits.DEFAULT_GAMES)
+
+    @property
+    def fixed_games(self) -> int:
+        """Games that give any win rate the precision, for work that cannot stop early."""
+        return min(self.ceiling, math.ceil((Z / 2 / self.precision) ** 2)) if self.precision else self.ceiling
+
+    def updated(self, typed: Mapping[str, object], folder: Path = Path()) -> "Experiment":
+        """With these keys laid over it. Rules are merged; any other key is replaced."""
+        keys = proper_keys(typed, self.game)
+        if "game" in keys and (other := find_game(keys["game"])) is not self.game:
+            raise InputError(f"game = {other.name} does not fit: this is for {self.game.name}.", "game")
+        new = replace(self, **{key: kind.read(key, keys[key]) for key, kind in _SIMPLE.items() if key in keys})
+        if "policies" in keys:
+            new = replace(new, policies=_policies(self.game, keys["policies"], folder))
+        if "show" in keys:
+            shows = keys["show"] if isinstance(keys["show"], list | tuple) else [keys["show"]]
+            with in_table("show"):
+                new = replace(new, show=tuple(read_focus(self.game, each) for each in shows))
+        for table in (table for table in TABLES if table in keys):
+            with in_table(table):
+                new = replace(new, **{table: new._read_table(table, keys[table], folder)})
+        return new
+
+    def _read_table(self, table: str, given: Any, folder: Path) -> Any:
+        if table == "variants":
+            return _variants(self.game, given, folder, self.lineup)
+        _check_places(self.game, given, table, self.lineup)
+        if table == "rules":
+            return layered(self.rules, self.game.rules.read(given))
+        if table == "targets":
+            return read_targets(self.game, given)
+        others = [policy for variant in self.variants.values() for policy in variant.policies]
+        return read_axes(self.game, given, [*self.lineup, *others], folder)
+
+    def check(self) -> None:
+        if self.kind in ("audit", "tournament") and (self.sweep or self.variants):
+            raise InputError(
+                f"kind = {self.kind} takes no [sweep] or [variants].", "sweep" if self.sweep else "variants"
+            )
+        if self.kind == "tune" and not self.targets:
+            raise InputError("tune needs [targets], such as minutes = { min = 20, max = 30 }.", "kind")
+        for focus in (*self.show, *(target.focus for target in self.targets)):
+            if self.metrics == "core" and focus.metric.name not in CORE:
+                raise InputError(f"{focus.key} is not recorded with metrics = core. Use metrics = all.", "metrics")
+
+
+def proper_keys(typed: Mapping[str, object], game: Game | None = None) -> dict[str, Any]:
+    """The top-level keys under their proper names, leaving out those that are None."""
+    if game:
+        _check_places(game, typed, "", ())
+    keys: dict[str, Any] = {}
+    for spelling, value in typed.items():
+        key = "policies" if names.plain(spelling) == "policy" else names.choose(spelling, KEYS, "key")
+        if key in keys:
+            raise InputError(f"{key} is given twice.", spelling)
+        if value is not None:
+            keys[key] = value
+    return keys
+
+
+def game_in(typed: Mapping[str, object]) -> Game | None:
+    return next((find_game(value) for key, value in typed.items() if names.plain(key) == "game" and value), None)
+
+
+def _policies(game: Game, specs: object, folder: Path) -> tuple[Policy, ...]:
+    try:
+        return read_policies(game, specs, folder)
+    except InputError as error:
+        raise type(error)(str(error), "policies") from None
+
+
+def _variants(game: Game, table: object, folder: Path, lineup: tuple[Policy, ...]) -> dict[str, Variant]:
+    if not isinstance(table, Mapping) or not all(isinstance(each, Mapping) for each in table.values()):
+        raise InputError("variants must be named tables of rules, as in [variants.gentle].")
+    variants = {}
+    for name, given in table.items():
+        own = {key: found for key in given if (found := names.find(key, ("policies", "policy", "adapt", "rules")))}
+        keys, loose = proper_keys({key: given[key] for key in own}), {k: v for k, v in given.items() if k not in own}
+        with in_table(name), concerning(f"variant {shown(name)}"):
+            _check_places(game, loose, "rules", lineup)
+            variants[Text().read("the name", str(name))] = Variant(
+                layered(game.rules.read(keys.get("rules", {})), game.rules.read(loose)),
+                _policies(game, keys.get("policies", []), folder),
+                Switch().read("adapt", keys["adapt"]) if "adapt" in keys else None,
+            )
+    return variants
+
+
+def _check_places(game: Game, given: object, table: str, lineup: tuple[Policy, ...]) -> None:
+    """Tell a key that is in the wrong table where it belongs."""
+    rules = {key.partition(".")[0] for key in keys_of(game.rules)}
+    parameters = {name for policy in (*lineup, *game.built_in) for name in policy.kinds}
+    homes = (
+        (("rules", "sweep"), rules, "under [rules], or under [sweep] with a list of values"),
+        (("",), KEYS, "at the top of the file, before any [table]"),
+        (("targets",), {metric.name for metric in game.metrics}, "under [targets]"),
+        ((), parameters, "in the policy's brackets, or under [sweep] as policy.{}"),
+    )
+    for key in given if isinstance(given, Mapping) else ():
+        stem = str(key).partition(".")[0]
+        found = [(tables, home.format(name)) for tables, known, home in homes if (name := names.find(stem, known))]
+        is_axis = table == "sweep" and names.plain(stem) == "policies"
+        if found and not is_axis and not any(table in tables for tables, _ in found):
+            raise InputError(
+                f"{key} does not belong {f'under [{table}]' if table else 'here'}. Put it {found[0][1]}.", key
+            )

@@ -1,0 +1,1 @@
+"""From a study to words, tables, figures and pages. Nothing here plays a game."""

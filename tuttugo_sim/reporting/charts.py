@@ -1,0 +1,186 @@
+"""The figures that fit each kind of study."""
+
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..analysis import audit, tournament
+from ..analysis.differences import LEAST_RATIO, LEAST_SHARE, REAL
+from ..core.metrics import SHARE
+from ..core.statistics import Estimate
+from ..core.tables import Table
+from ..core.wording import POINTS_OF_SHARE, capital, rounded, typed
+from ..experiment.plan import VARIANT
+from ..experiment.records import Study
+from ..experiment.targets import Focus
+from . import style
+from .findings import findings, length_shift, sides_of, win_shift
+from .heatmap import heatmap, shading
+from .lattice import Lattice, estimate_of, focuses
+from .run_charts import overlaid_chart
+from .style import GREY, Chart
+from .sweep_charts import shade_target, sweep_chart
+
+_MOST_OVERLAID = 6
+
+
+def _against_line(
+    ax: Axes, names: list[str], estimates: list[Estimate], unit: str, label: str, centre: float = 0, small: float = 0
+) -> None:
+    ax.axvline(style.at_scale(centre, unit), color=GREY, linestyle="--", label="fair share" * bool(centre))
+    if small:
+        ax.axvspan(
+            *(style.at_scale(edge, unit) for edge in (-small, small)),
+            color=GREY,
+            alpha=0.15,
+            linewidth=0,
+            label="too small to matter",
+        )
+    style.dots(ax, names, estimates, unit)
+    ax.set_xlabel(style.axis_label(label, unit, 36))
+    style.legend(ax)
+
+
+def _tournament(study: Study) -> list[Chart]:
+    table, pairs, fair = tournament.standings(study), tournament.pairwise(study), 1 / study.main.players
+    names, estimates = [row.setting[tournament.POLICY] for row in table], [row.figure.estimate for row in table]
+    shares = 100 * np.array([[pairs[a, b].figure.value if a != b else None for b in names] for a in names], float)
+    label = "wins per seat taken"
+
+    def matrix(ax: Axes) -> None:
+        heatmap(ax, shares, names, names, shading(shares, 100 * fair), style.axis_label(label, SHARE))
+        ax.set_xlabel("against")
+
+    beaten = sum(pairs[names[0], other].verdict == tournament.BETTER for other in names[1:])
+    standings = partial(_against_line, names=names, estimates=estimates, unit=SHARE, label=label, centre=fair)
+    return [
+        Chart(
+            "standings",
+            findings(study)[0].split(". ")[0],
+            "Each policy's share of wins over all its games.",
+            [standings],
+            style.rows_height(len(names)) + 0.3,
+        ),
+        Chart(
+            "matrix",
+            f"{names[0]} really beats {beaten} of the {len(names) - 1} others",
+            "The row's share of wins against the column.",
+            [matrix],
+            2 + 0.42 * len(names),
+        ),
+    ]
+
+
+def _audit(study: Study) -> list[Chart]:
+    names, length = [run.setting[audit.RULING] for run in study.runs[1:]], study.runs[0].figures.get("length").value
+    if not (names and length):
+        return []
+    changes = [audit.changes_under(study, name) for name in names]
+    wins = [win_shift(rows).figure.estimate for rows in changes]
+    lengths = [length_shift(rows).figure.estimate.scaled(1 / length) for rows in changes]
+    panels = [
+        partial(
+            _against_line,
+            names=names,
+            estimates=wins,
+            unit=POINTS_OF_SHARE,
+            label="largest change in a seat's win rate",
+            small=LEAST_SHARE,
+        ),
+        partial(
+            _against_line, names=names, estimates=lengths, unit=SHARE, label="change in mean length", small=LEAST_RATIO
+        ),
+    ]
+    shows = "What each ruling changes when it is played the other way, with 95% intervals."
+    return [Chart("ranking", findings(study)[0], shows, panels, style.rows_height(len(names)) + 0.5)]
+
+
+def _compare(study: Study) -> list[Chart]:
+    before, _, rows = sides_of(study)[0]
+    shares, others = dict[str, Estimate](), dict[str, Estimate]()
+    for _, figure, _, _ in rows:
+        focus = Focus(study.game.metric(figure.metric), figure.seat)
+        if focus.metric.unit == SHARE:
+            shares[focus.label] = figure.estimate
+        elif (old := estimate_of(before, focus).value) and focus.metric.smooth and not focus.seat:
+            others[focus.label] = figure.estimate.scaled(1 / abs(old))
+    groups = (("shares", shares, POINTS_OF_SHARE, LEAST_SHARE), ("amounts", others, SHARE, LEAST_RATIO))
+    real = {Focus(study.game.metric(row.figure.metric), row.figure.seat).label for row in rows if row.verdict == REAL}
+    charts = []
+    for name, changes, unit, small in (group for group in groups if group[1]):
+        top = max(real & set(changes), key=lambda label: (abs(changes[label].value or 0), label), default=None)
+        title = (
+            f"{capital(top)} changes most, by {rounded(changes[top].value or 0, unit)}"
+            if top
+            else f"None of the {name} really changes"
+        )
+        panel = partial(
+            _against_line,
+            names=list(changes),
+            estimates=list(changes.values()),
+            unit=unit,
+            label="change from A to B",
+            small=small,
+        )
+        charts.append(
+            Chart(
+                name,
+                title,
+                "Each figure's change from A to B, with its 95% interval.",
+                [panel],
+                style.rows_height(len(changes)) + 0.3,
+            )
+        )
+    return charts
+
+
+def finalists_chart(study: Study, focus: Focus) -> Chart:
+    """One figure, run by run."""
+    names = [", ".join(map(typed, run.setting.values())) or "base rules" for run in study.runs]
+    estimates, unit = [estimate_of(run, focus) for run in study.runs], focus.metric.unit
+
+    def panel(ax: Axes) -> None:
+        style.dots(ax, names, estimates, unit)
+        ax.set(xlabel=style.axis_label(focus.label, unit, 40), ylabel=style.plain(", ".join(study.columns), 30))
+        shade_target(ax, study, focus, upright=False)
+        style.legend(ax)
+
+    first = "undefined" if estimates[0].value is None else rounded(estimates[0].value, unit)
+    title, shows = (
+        f"{capital(focus.label)} is {first} with {study.runs[0].name or 'the base rules'}",
+        f"{capital(focus.label)} for each run, with 95% intervals.",
+    )
+    return Chart(focus.key.replace(".", "_"), title, shows, [panel], style.rows_height(len(names)) + 0.4)
+
+
+def _curves(lattice: Lattice) -> list[Chart]:
+    """The game's curves for a few settings along the last key."""
+    key = lattice.keys[-1]
+    line = lattice.lines_along(key)[0]
+    runs = [lattice.run(line[n]) for n in np.unique(np.linspace(0, len(line) - 1, _MOST_OVERLAID).round().astype(int))]
+    by_name: dict[str, dict[str, Table]] = {}
+    for run in runs:
+        for table in (table for table in lattice.study.tables_of(run) if not isinstance(table.index[0], str)):
+            by_name.setdefault(table.name, {})[f"{key} = {typed(run.setting[key])}".removeprefix(f"{VARIANT} = ")] = (
+                table
+            )
+    return [overlaid_chart(tables) for tables in by_name.values() if len(tables) > 1]
+
+
+def focus_chart(study: Study, focus: Focus) -> Chart:
+    return (
+        sweep_chart(Lattice(study), focus)
+        if study.kind == "sweep" and len(study.runs) > 1
+        else finalists_chart(study, focus)
+    )
+
+
+def study_charts(study: Study) -> list[Chart]:
+    """Those about the study as a whole. `run_charts` has those about one run."""
+    if by_kind := {"tournament": _tournament, "audit": _audit, "compare": _compare}.get(study.kind):
+        return by_kind(study)
+    if len(study.runs) == 1:
+        return []
+    curves = _curves(Lattice(study)) if study.kind == "sweep" else []
+    return [*(focus_chart(study, focus) for focus in focuses(study)), *curves]

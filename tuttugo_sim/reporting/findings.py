@@ -1,0 +1,196 @@
+"""A study's findings, most important first. Each sentence is computed from the figures."""
+
+import itertools
+from collections import Counter
+
+from ..analysis import audit, tournament
+from ..analysis.compare import SIDE
+from ..analysis.differences import NOISE, REAL, SMALL, least_change
+from ..core.metrics import SHARE
+from ..core.statistics import Estimate
+from ..core.wording import (
+    POINTS_OF_SHARE,
+    capital,
+    counted,
+    estimate_text,
+    listed,
+    rounded,
+    setting_text,
+    unit_of_change,
+)
+from ..experiment.records import Row, RunRecord, Study
+from ..experiment.targets import Focus
+from .lattice import Lattice
+from .run_findings import run_findings, solver_findings, target_finding
+from .sweep_findings import sweep_findings
+
+_MOST_CHANGES = 6
+_MOST_RUNS = 4
+
+
+def findings(study: Study) -> list[str]:
+    if study.kind == "sweep" and len(study.runs) > 1:
+        own = [f"With {study.main.name}: {' '.join(run_findings(study, study.main))}"]
+        return sweep_findings(Lattice(study)) + own
+    if study.kind in _BY_KIND:
+        return _BY_KIND[study.kind](study)
+    return [
+        *_verdicts(study, study.main),
+        *run_findings(study, study.main),
+        *solver_findings(study) * (study.kind == "solve"),
+    ]
+
+
+def _verdicts(study: Study, run: RunRecord) -> list[str]:
+    return [target_finding(target, run) for target in study.targets]
+
+
+def _tune(study: Study) -> list[str]:
+    best, tried, settings = study.runs[0], study.search["tried"], study.search["settings"]
+    name = best.name or "the base rules"
+    if best.met:
+        others = [run.name for run in study.runs[1:] if run.met]
+        return [
+            f"The smallest change found that gives {listed(target.text for target in study.targets)} is {name}.",
+            *_verdicts(study, best),
+            *[f"These pass too: {'; '.join(others)}."] * bool(others),
+            f"The search tried the {tried:,} of {counted(settings, 'setting')} that lie nearest the base rules.",
+        ]
+    never = [t for t, count in zip(study.targets, study.search["meeting_each_target"], strict=True) if not count]
+    blocking = never or [target for target in study.targets if target.shortfall(best.figures)]
+    reason = "no setting meets that even alone" if never else "the nearest setting misses that"
+    trades = [
+        f"To give up only {missed[0].focus.label}, take {run.name}. {target_finding(missed[0], run)}"
+        for run in study.runs[1:]
+        if len(missed := [target for target in study.targets if target.shortfall(run.figures)])
+        == 1
+        < len(study.targets)
+    ]
+    return [
+        f"None of {counted(settings, 'setting')} meets every target. In the way: {listed(t.text for t in blocking)}; {reason}.",
+        f"The nearest is {name}.",
+        *_verdicts(study, best),
+        *trades[:_MOST_RUNS],
+    ]
+
+
+def win_shift(rows: list[Row]) -> Row:
+    """The change in win rate of the seat that moves most."""
+    return max((row for row in rows if row.figure.metric == "win_rate"), key=lambda row: abs(row.figure.value or 0))
+
+
+def length_shift(rows: list[Row]) -> Row:
+    return next(row for row in rows if row.figure.metric == "length")
+
+
+def _audit(study: Study) -> list[str]:
+    questions = list(
+        dict.fromkeys(
+            audit.changes_under(study, run.setting[audit.RULING])[0].setting["question"] for run in study.runs[1:]
+        )
+    )
+    verdicts = {q: audit.verdict(study, [row for row in study.rows if row.setting["question"] == q]) for q in questions}
+    settle, harmless, unsure = (
+        [q for q in questions if verdicts[q] == v] for v in (audit.MUST_SETTLE, audit.HARMLESS, audit.UNSURE)
+    )
+    found = [
+        f"The rulebook must settle: {listed(settle, 20)}."
+        if settle
+        else "No ruling shows an effect that the rulebook must settle."
+    ]
+    found += [f"Harmless either way: {listed(harmless, 20)}."] * bool(harmless)
+    found += [f"More games are needed to judge: {listed(unsure, 20)}."] * bool(unsure)
+    for run in study.runs[1:2]:
+        rows = audit.changes_under(study, run.setting[audit.RULING])
+        win, length = win_shift(rows).figure, length_shift(rows).figure
+        found.append(
+            f"The largest effect is that of {run.setting[audit.RULING]}, which moves seat {win.seat}'s win rate by "
+            f"{estimate_text(win.estimate, POINTS_OF_SHARE)} and mean length by "
+            f"{estimate_text(length.estimate, study.game.length_unit)}."
+        )
+    return found + _verdicts(study, study.main)
+
+
+def _tournament(study: Study) -> list[str]:
+    if not study.game.choices_matter(study.rules_of(study.main)):
+        return [
+            "Under these rules no choice can change anyone's chances, so all policies are equal and none is ranked."
+        ]
+    table, pairs, players = tournament.standings(study), tournament.pairwise(study), study.main.players
+    names = [row.setting[tournament.POLICY] for row in table]
+    level = [pair for pair in itertools.combinations(names, 2) if pairs[pair].verdict == tournament.EQUAL]
+    if len(level) == len(pairs) // 2:
+        most = max(row.figure.high or 1 for row in tournament.pairwise(study, tournament.EDGE).values())
+        return [
+            f"The policies are equal as far as these games show: no edge can be over {rounded(most, POINTS_OF_SHARE, 2)}."
+        ]
+    found = [
+        f"{names[0]} wins most, {estimate_text(table[0].figure.estimate, SHARE)} per seat taken, and {names[-1]} least, "
+        f"{estimate_text(table[-1].figure.estimate, SHARE)}. A fair share is {rounded(1 / players, SHARE)}."
+    ]
+    steps = study.search["entrants"] if study.search["ladder"] else names[::-1]
+    for lower, higher in list(itertools.pairwise(steps))[::-1]:
+        row = pairs[higher, lower]
+        equal = ", which is equal within noise" * (row.verdict == tournament.EQUAL)
+        found.append(f"{higher} wins {estimate_text(row.figure.estimate, SHARE)} against {lower}{equal}.")
+    return found + [f"No difference shows between {'; '.join(' and '.join(pair) for pair in level)}."] * bool(level)
+
+
+def sides_of(study: Study) -> list[tuple[RunRecord, RunRecord, list[Row]]]:
+    """For each compared point: A, B and the changes."""
+    groups = [list(rows) for _, rows in itertools.groupby(study.rows, lambda row: row.setting)]
+    return list(zip(study.runs[::2], study.runs[1::2], groups, strict=False))
+
+
+def point_name(run: RunRecord) -> str:
+    return setting_text({key: value for key, value in run.setting.items() if key != SIDE})
+
+
+def _change(study: Study, before: RunRecord, row: Row) -> str:
+    focus, change = Focus(study.game.metric(row.figure.metric), row.figure.seat), row.figure.estimate
+    rises, unit, old = (change.value or 0) > 0, focus.metric.unit, before.figures.get(*row.figure[:2])
+    size: Estimate = change if rises else change.negated()
+    return (
+        f"{capital(focus.label)} {'rises' if rises else 'falls'} by {estimate_text(size, unit_of_change(unit))}, "
+        f"from {estimate_text(old, unit)}{f', with {name}' if (name := point_name(before)) else ''}."
+    )
+
+
+def _compare(study: Study) -> list[str]:
+    sides, counts = sides_of(study), {v: sum(row.verdict == v for row in study.rows) for v in (REAL, SMALL, NOISE)}
+    real = [(before, row) for before, _, rows in sides for row in rows if row.verdict == REAL]
+
+    def weight(before: RunRecord, row: Row) -> tuple[bool, float]:
+        least = least_change(study.game.metric(row.figure.metric).unit, before.figures.get(*row.figure[:2]).value)
+        return row.figure.metric in ("win_rate", "length", "minutes"), abs(row.figure.value or 0) / (least or 1)
+
+    changed = study.rules_of(sides[0][1]).differences(study.rules_of(sides[0][0]))
+    missing = sorted((after for _, after, _ in sides), key=lambda run: bool(run.met))[:_MOST_RUNS]
+    return [
+        f"{f'With {setting_text(changed)}' if changed else 'From A to B'}, {counts[REAL] or 'none'} of "
+        f"{counted(len(study.rows), 'figure')} really change{'s' * (counts[REAL] < 2)}; {counts[SMALL]} change too little to "
+        f"matter, and {counts[NOISE]} show no more than noise.",
+        *(
+            f"{name}: {text}" if (name := point_name(run)) else text
+            for run in missing
+            for text in _verdicts(study, run)
+        ),
+        *(_change(study, *each) for each in sorted(real, key=lambda each: weight(*each), reverse=True)[:_MOST_CHANGES]),
+    ]
+
+
+_BY_KIND = {"tune": _tune, "audit": _audit, "tournament": _tournament, "compare": _compare}
+
+
+def notes(study: Study) -> list[str]:
+    """Assumptions and warnings. Notes that differ only in their figures are given for one run."""
+    kinds: dict[str, tuple[str, RunRecord]] = {}
+    counts = Counter(note for run in study.runs for note in run.notes)
+    for run in (study.main, *study.runs):
+        for note in run.notes:
+            kinds.setdefault(note.translate(_NO_DIGITS), (note, run))
+    general = [note if counts[note] == len(study.runs) else f"With {run.name}: {note}" for note, run in kinds.values()]
+    return study.notes + general
+
+
+_NO_DIGITS = dict.fromkeys(map(ord, "0123456789,."))

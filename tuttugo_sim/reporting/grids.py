@@ -1,0 +1,174 @@
+"""Tables of text, for the terminal, the pages and notebooks alike."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from ..analysis import audit, tournament
+from ..core.game import Game
+from ..core.metrics import SHARE
+from ..core.rules import keys_of
+from ..core.statistics import Estimate
+from ..core.tables import Card, Table
+from ..core.wording import POINTS_OF_SHARE, estimate_text, interval_text, typed, unit_of_change, value_text
+from ..experiment.records import RunRecord, Study
+from ..experiment.targets import Focus, overall
+from .findings import length_shift, point_name, sides_of, win_shift
+from .lattice import estimate_of, focuses
+
+MOST_ROWS = 60
+_MOST_COMPARED = 4
+_BRIEF = ("win_rate", "seat_gap", "length", "length_p50", "length_p90", "minutes", "lead_changes", "comeback_rate")
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    notes: tuple[str, ...] = ()
+    labels: int = 1  # the columns of words; figures follow, and are set to the right
+
+
+def _cell(estimate: Estimate, unit: str) -> str:
+    """The unit is in the column's heading, unless it is a per cent sign."""
+    return estimate_text(estimate, unit).replace(f" {unit}", "")
+
+
+def _heading(label: str, unit: str) -> str:
+    return label if unit == SHARE else f"{label} ({unit})"
+
+
+def figures_grid(study: Study, run: RunRecord, title: str, only: Collection[str] | None = None) -> Grid:
+    header = ["figure", "value", *["95% interval"] * bool(run.games), *["exact"] * bool(run.exact)]
+    rows = []
+    for figure in (figure for figure in run.figures if only is None or figure.metric in only):
+        focus, known = Focus(study.game.metric(figure.metric), figure.seat), run.exact.get(*figure[:2])
+        unit = focus.metric.unit
+        rows.append([_heading(focus.label, unit), value_text(figure.estimate, unit)])
+        rows[-1] += [interval_text(figure.estimate, unit)] * bool(run.games)
+        rows[-1] += ["" if known.value is None else value_text(known, unit)] * bool(run.exact)
+    return Grid(title, header, rows)
+
+
+def run_title(study: Study, run: RunRecord) -> str:
+    luck = f"{run.games:,} game{'s' * (run.games != 1)}, seed {run.seed}" if run.games else "exact"
+    return f"{study.game.title}, {run.players} players, {' v '.join(run.policies)}: {luck}"
+
+
+def brief_grid(study: Study, run: RunRecord) -> Grid:
+    unfinished = ["unfinished"] * bool(run.figures.get("unfinished").value)
+    return figures_grid(
+        study, run, run_title(study, run), (*_BRIEF, *study.game.headline, *unfinished) if run.games else None
+    )
+
+
+def _settings_grid(study: Study) -> Grid:
+    shown, targets, runs = focuses(study), study.targets, study.runs[:MOST_ROWS]
+    rows = [
+        [*map(typed, run.setting.values()), *(_cell(estimate_of(run, focus), focus.metric.unit) for focus in shown)]
+        + [overall(targets, list(run.figures))] * bool(targets)
+        for run in runs
+    ]
+    header = [
+        *study.columns,
+        *(_heading(focus.label, focus.metric.unit) for focus in shown),
+        *["targets"] * bool(targets),
+    ]
+    more = (f"The first {len(runs)} of {len(study.runs):,} settings. summary.csv has them all.",) * (runs != study.runs)
+    return Grid(
+        "The finalists" if study.kind == "tune" else "Setting by setting", header, rows, more, len(study.columns)
+    )
+
+
+def _tournament_grids(study: Study) -> list[Grid]:
+    table, pairs = tournament.standings(study), tournament.pairwise(study)
+    names = [row.setting[tournament.POLICY] for row in table]
+
+    def cell(one: str, other: str) -> str:
+        row = pairs.get((one, other))
+        return "" if row is None else value_text(row.figure.estimate, SHARE) + " =" * (row.verdict == tournament.EQUAL)
+
+    standings = [
+        [n, value_text(r.figure.estimate, SHARE), interval_text(r.figure.estimate, SHARE)]
+        for n, r in zip(names, table, strict=True)
+    ]
+    matrix = [[f"{place}. {one}", *(cell(one, other) for other in names)] for place, one in enumerate(names, 1)]
+    margin = max(row.figure.estimate.margin for row in pairs.values())
+    note = f"The row's share of wins per seat against the column, to within {100 * margin:.2g} points. = marks no real difference (Holm-corrected)."
+    return [
+        Grid("Standings", ["policy", "wins per seat taken", "95% interval"], standings),
+        Grid("Pair by pair", ["policy", *(str(place) for place in range(1, len(names) + 1))], matrix, (note,)),
+    ]
+
+
+def _audit_grid(study: Study) -> Grid:
+    rows, unit = [], study.game.length_unit
+    for label in (run.setting[audit.RULING] for run in study.runs[1:]):
+        changes = audit.changes_under(study, label)
+        win, length = win_shift(changes).figure, length_shift(changes).figure
+        shift = f"{_cell(win.estimate, POINTS_OF_SHARE)} (seat {win.seat})"
+        rows.append([label, audit.verdict(study, changes), shift, _cell(length.estimate, unit)])
+    header = ["played the other way", "verdict", "change in win rate (points)", f"change in length ({unit})"]
+    return Grid("Rulings, by how much they matter", header, rows, labels=2)
+
+
+def _compare_grids(study: Study) -> list[Grid]:
+    grids, sides = [], sides_of(study)
+    for before, after, changes in sides[:_MOST_COMPARED]:
+        rows = []
+        for _, figure, _, verdict in changes:
+            focus = Focus(study.game.metric(figure.metric), figure.seat)
+            unit, both = focus.metric.unit, (estimate_of(run, focus) for run in (before, after))
+            change = _cell(figure.estimate, unit_of_change(unit))
+            rows.append([_heading(focus.label, unit), verdict, *(value_text(each, unit) for each in both), change])
+        note = [
+            "A change in a share is in percentage points.",
+            *[f"summary.csv has all {len(sides):,} points."] * (len(sides) > _MOST_COMPARED),
+        ]
+        grids.append(
+            Grid(
+                point_name(before) or "Figure by figure",
+                ["figure", "verdict", "A", "B", "change"],
+                rows,
+                tuple(note),
+                2,
+            )
+        )
+    return grids
+
+
+def main_grids(study: Study) -> list[Grid]:
+    if study.kind == "tournament":
+        return _tournament_grids(study)
+    if study.kind == "audit":
+        return [_audit_grid(study)]
+    if study.kind == "compare":
+        return _compare_grids(study)
+    return [_settings_grid(study) if study.columns else brief_grid(study, study.main)]
+
+
+def table_grid(table: Table, most_rows: int = MOST_ROWS) -> Grid:
+    header = [table.index_label, *(_heading(series.label, series.unit) for series in table.series)]
+    rows = [
+        [str(name), *(_cell(s.estimates[row], s.unit) for s in table.series)] for row, name in enumerate(table.index)
+    ]
+    cut = (f"The first {most_rows} rows of {len(rows):,}.",) * (len(rows) > most_rows)
+    return Grid(table.title, header, rows[:most_rows], (table.definition, *cut))
+
+
+def card_grid(card: Card) -> Grid:
+    return Grid(f"Strategy card: {card.title.lower()}", card.header, card.rows, tuple(card.lines))
+
+
+def rules_grid(study: Study) -> Grid:
+    keys, rows = keys_of(study.game.rules), []
+    for name, value in study.rules_of(study.main).flat().items():
+        swept = " (swept)" * any(name in (column, column.rpartition(".")[0]) for column in study.columns)
+        rows.append([name, typed(value) + swept, "Ruling: " * keys[name].ruling + keys[name].meaning])
+    return Grid("Rules", ["key", "value", "meaning"], rows, labels=3)
+
+
+def definitions_grid(game: Game, run: RunRecord) -> Grid:
+    metrics = map(game.metric, dict.fromkeys(figure.metric for figure in run.figures))
+    rows = [[f"{metric.label} ({metric.name})", metric.definition.replace("`", "")] for metric in metrics]
+    return Grid("What the figures mean", ["figure", "definition"], rows, labels=2)

@@ -1,0 +1,51 @@
+"""Writes a study's report into its folder, and an index over several folders."""
+
+import base64
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from ..core.progress import tell
+from ..experiment.folder import FIGURES, Folder, read_marker
+from ..experiment.records import Study
+from .document import document
+from .markup import render
+from .style import as_png
+
+PAGE, README = "report.html", "README.md"
+_LONGEST_ANSWER = 330
+
+
+def write_report(folder: Folder, study: Study) -> Path:
+    report, files, embedded = document(study), {}, {}
+    charts = [chart for section in report.sections for chart in section.charts]
+    for number, chart in enumerate(charts, 1):
+        files[id(chart)] = name = f"{FIGURES}/{number:02}-{re.sub(r'[^A-Za-z0-9]+', '-', chart.name)}.png"
+        folder.write_bytes(name, image := as_png(chart))
+        embedded[id(chart)] = f"data:image/png;base64,{base64.b64encode(image).decode()}"
+    for name, template, images in ((PAGE, "report.html", embedded), (README, "report.md", files)):
+        if folder.is_taken(name):
+            tell(
+                f"Warning: {folder.path / name} is not ours, so it is left alone and that part of the report is not written."
+            )
+            continue
+        with folder.writing(name) as file:
+            file.write(render(template, report=report, image=lambda chart, images=images: images[id(chart)]))
+    folder.drop_unwritten(f"{FIGURES}/")
+    first, *rest = report.sections[0].points
+    folder.note(
+        title=report.title, answer=" ".join([first, *rest[:1] * (len(first + "".join(rest[:1])) < _LONGEST_ANSWER)])
+    )
+    return folder.path / PAGE
+
+
+def results_in(path: Path) -> dict[str, dict[str, str]]:
+    """The markers of the reported results directly under `path`, by the link to each."""
+    markers = {each.name: read_marker(each) for each in sorted(path.iterdir())} if path.is_dir() else {}
+    return {f"{quote(name)}/{README}": marker for name, marker in markers.items() if {"title", "answer"} <= set(marker)}
+
+
+def write_index(folder: Folder) -> Path:
+    with folder.writing(README) as file:
+        file.write(render("index.md", results=results_in(folder.path)))
+    return folder.path / README

@@ -1,0 +1,72 @@
+"""Plain sentences about one run."""
+
+from ..core.metrics import SHARE
+from ..core.statistics import Estimate
+from ..core.wording import POINTS_OF_SHARE, capital, estimate_text, listed, rounded, value_text
+from ..experiment.records import RunRecord, Study
+from ..experiment.targets import Target
+
+
+def fairness(run: RunRecord) -> str:
+    rates = [run.figures.get("win_rate", seat + 1) for seat in range(run.players)]
+    shares, gap = [rate.value or 0 for rate in rates], run.figures.get("seat_gap")
+    if not any(shares):
+        return "No game finished, so no seat won."
+    if not gap.high:
+        return "Every seat has exactly the same chance to win."
+    if not gap.low:
+        return (
+            f"No seat shows an edge: the best and the worst are at most {rounded(gap.high, POINTS_OF_SHARE, 2)} apart."
+        )
+    best, worst, fair = shares.index(max(shares)), shares.index(min(shares)), sum(shares) / run.players
+    edge = value_text(Estimate(*(None if end is None else end - fair for end in rates[best])), POINTS_OF_SHARE)
+    rest = f" Seat {worst + 1} wins least, {estimate_text(rates[worst], SHARE)}." * (run.players > 2)
+    return (
+        f"Seat {best + 1} wins {estimate_text(rates[best], SHARE)} of {run.players}-player games, {edge} points "
+        f"above a fair share.{rest}"
+    )
+
+
+def _length(study: Study, run: RunRecord) -> str:
+    length, minutes, long = (run.figures.get(name) for name in ("length", "minutes", "length_p90"))
+    unit = study.game.length_unit
+    clock = f", or {estimate_text(minutes, 'minutes')} at the assumed pace" * (minutes.value is not None)
+    tail = f" Nine in ten are over within {estimate_text(long, unit)}." * (long.value is not None)
+    return f"A game takes {estimate_text(length, unit)} on average{clock}.{tail}"
+
+
+def _drama(run: RunRecord) -> str:
+    changes, comebacks = run.figures.get("lead_changes"), run.figures.get("comeback_rate")
+    rate = f", and the comeback rate is {estimate_text(comebacks, SHARE)}" * (comebacks.value is not None)
+    return f"The lead changes {estimate_text(changes, 'times')} a game{rate}."
+
+
+def run_findings(study: Study, run: RunRecord) -> list[str]:
+    def has(metric: str) -> bool:
+        return run.figures.get(metric).value is not None
+
+    found = [fairness(run)] if has("seat_gap") else []
+    if (unfinished := run.figures.get("unfinished")).value:
+        found.append(f"{estimate_text(unfinished, SHARE)} of games are cut off unfinished.")
+    found += [_length(study, run)] if has("length") else []
+    return found + ([_drama(run)] if has("lead_changes") else [])
+
+
+def solver_findings(study: Study) -> list[str]:
+    """The figures that `run_findings` has no sentence for, where they are the point."""
+    run = study.main
+    if run.figures.get("length").value is not None:
+        return []
+    figures = [each for each in run.figures if each.metric not in ("win_rate", "seat_gap", "unfinished", "length")]
+    return [
+        f"The {metric.label}{f' for seat {figure.seat}' if figure.seat else ''} is "
+        f"{estimate_text(figure.estimate, metric.unit)}, under {listed(run.policies)}."
+        for figure in figures
+        for metric in [study.game.metric(figure.metric)]
+    ]
+
+
+def target_finding(target: Target, run: RunRecord) -> str:
+    unit, found = target.focus.metric.unit, target.focus.among(run.figures)
+    figures = listed((estimate_text(figure.estimate, unit) for figure in found), 12) or "not recorded"
+    return f"{capital(target.verdict(run.figures))}: {target.text}. It is {figures}."

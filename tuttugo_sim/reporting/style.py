@@ -1,0 +1,189 @@
+"""One look for every figure, and the few marks that they are made of."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib import ticker
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ..core.metrics import SHARE
+from ..core.statistics import Estimate
+from ..core.wording import POINTS_OF_SHARE
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Markers differ as well, for print.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
+MARKERS = "os^DvP*X"
+GREY = "#555555"
+_WIDTH = 6.0  # inches: narrow, so that the text can be read on a phone
+_RC: dict[Any, Any] = {
+    "font.size": 11.5,
+    "axes.titlesize": 11.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": "#E6E6E6",
+    "legend.frameon": False,
+    "legend.fontsize": 10.5,
+    "text.usetex": False,
+}
+
+Panel = Callable[[Axes], None]
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    title: str  # states the point
+    shows: str  # says what is drawn
+    panels: Sequence[Panel]
+    height: float = 3.2  # of each panel, in inches
+
+    @property
+    def alt(self) -> str:
+        return f"{self.title.rstrip('.')}. {self.shows}"
+
+
+def plain(text: object, width: int = 0, longest: int = 200) -> str:
+    """Text that matplotlib will not take for mathematics, or hide from a legend."""
+    words = " ".join(str(text).split())
+    words = words if len(words) <= longest else words[: longest - 1] + "…"
+    return " " * words.startswith("_") + (textwrap.fill(words, width) if width else words).replace("$", r"\$")
+
+
+def _scale(unit: str) -> int:
+    return 100 if unit in (SHARE, POINTS_OF_SHARE) else 1
+
+
+def numbers(estimates: Sequence[Estimate], unit: str) -> Any:
+    """Values, lows and highs as they are drawn."""
+    return np.array(estimates, float).reshape(-1, 3).T * _scale(unit)
+
+
+def at_scale(value: float, unit: str) -> float:
+    return value * _scale(unit)
+
+
+def axis_label(label: str, unit: str, width: int = 30) -> str:
+    return plain(f"{label} ({'%' if unit == SHARE else unit})", width)
+
+
+def whole_numbers(axis: Any) -> None:
+    axis.set_major_locator(ticker.MaxNLocator(7, integer=True, steps=[1, 2, 2.5, 5, 10]))
+    with_commas(axis)
+
+
+def with_commas(axis: Any) -> None:
+    axis.set_major_formatter(ticker.FuncFormatter(lambda value, _: f"{value:z,.10g}"))
+    axis.set_minor_formatter(ticker.NullFormatter())
+
+
+def is_steep(values: Any) -> bool:
+    """Whether only a logarithmic scale would show the small values."""
+    known = values[np.isfinite(values)]
+    return bool(len(known) and known.min() > 0 and known.max() > 50 * known.min())
+
+
+def line(
+    ax: Axes, places: Sequence[float], estimates: Sequence[Estimate], unit: str, number: int = 0, label: str = ""
+) -> None:
+    order, colour = np.argsort(places), COLOURS[number % len(COLOURS)]
+    across, (value, low, high) = np.array(places)[order], numbers(estimates, unit)[:, order]
+    marker = MARKERS[number % len(MARKERS)]
+    ax.plot(
+        across,
+        value,
+        color=colour,
+        marker=marker,
+        markersize=4.5,
+        markevery=len(across) // 25 + 1,
+        label=plain(label, 44, 88),
+    )
+    ax.fill_between(across, low, high, color=colour, alpha=0.2, linewidth=0)
+
+
+def dots(
+    ax: Axes,
+    names: Sequence[object],
+    estimates: Sequence[Estimate],
+    unit: str,
+    number: int = 0,
+    label: str = "",
+    shift: float = 0,
+) -> None:
+    """A row per name, from the top."""
+    (value, low, high), rows = numbers(estimates, unit), np.arange(len(names))
+    colour, marker = COLOURS[number % len(COLOURS)], MARKERS[number % len(MARKERS)]
+    ax.hlines(rows + shift, low, high, color=colour)
+    ax.plot(value, rows + shift, marker, color=colour, label=plain(label, 44, 88))
+    _name_rows(ax, names)
+
+
+def bars(
+    ax: Axes, names: Sequence[object], estimates: Sequence[Estimate], unit: str, number: int, label: str, of: int
+) -> None:
+    (value, low, high), rows = numbers(estimates, unit), np.arange(len(names)) + (number - (of - 1) / 2) * 0.8 / of
+    ax.barh(rows, value, 0.8 / of, color=COLOURS[number], label=plain(label))
+    ax.hlines(rows, low, high, color="black")
+    _name_rows(ax, names)
+
+
+def _name_rows(ax: Axes, names: Sequence[object]) -> None:
+    step = len(names) // 30 + 1
+    ax.set_yticks(range(0, len(names), step), [plain(name, 24, 70) for name in names[::step]], fontsize=10.5)
+    ax.set_ylim(len(names) - 0.5, -0.5)
+    ax.grid(False, axis="y")
+    ax.locator_params(axis="x", nbins=5)
+    with_commas(ax.xaxis)
+
+
+def rows_height(rows: int) -> float:
+    return 0.9 + 0.4 * min(rows, 30)
+
+
+def legend(ax: Axes) -> None:
+    """Above the panel, where it hides no data."""
+    handles, labels = ax.get_legend_handles_labels()
+    if labels:
+        columns = max(min(46 // (max(map(len, labels)) + 7), len(labels)), 1)
+        ax.legend(
+            handles,
+            labels,
+            loc="lower right",
+            bbox_to_anchor=(1, 1),
+            ncols=columns,
+            borderaxespad=0.1,
+            columnspacing=1,
+            handlelength=1.4,
+        )
+
+
+def draw(chart: Chart, axes: Sequence[Axes] | None = None, new_figure: Callable[..., Figure] = Figure) -> list[Axes]:
+    """On a new figure, or as many panels as there are `axes`."""
+    with mpl.rc_context(_RC):
+        if axes is None:
+            title = plain(chart.title.rstrip("."), 56, 220)
+            size = _WIDTH, 0.5 + 0.22 * title.count("\n") + chart.height * len(chart.panels)
+            figure = new_figure(figsize=size, layout="constrained")
+            figure.suptitle(title, x=0.01, ha="left", fontsize=12, fontweight="bold")
+            axes = list(figure.subplots(len(chart.panels), squeeze=False)[:, 0])
+        for panel, ax in zip(chart.panels, axes, strict=False):
+            panel(ax)
+    return list(axes)
+
+
+def as_png(chart: Chart) -> bytes:
+    image = io.BytesIO()
+    with warnings.catch_warnings(), mpl.rc_context(_RC):
+        warnings.simplefilter("ignore", UserWarning)  # letters that the font lacks: the alt text has them
+        figure: Any = draw(chart)[0].figure
+        figure.savefig(image, format="png", dpi=130, metadata={"Software": None})
+    return image.getvalue()

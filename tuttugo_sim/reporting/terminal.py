@@ -1,0 +1,64 @@
+"""A study as plain text."""
+
+import io
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ..experiment.records import Study
+from . import grids
+from .findings import findings, notes
+from .grids import Grid
+
+_CURVE_ROWS = 12
+
+
+def _text(words: str) -> Text:
+    return Text("".join(letter if letter.isprintable() else " " for letter in words))
+
+
+def _table(grid: Grid) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for place, heading in enumerate(grid.header):
+        words = place < grid.labels
+        widest = max((len(row[place]) for row in grid.rows), default=0)
+        # A long heading wraps, and a figure never does.
+        width = None if words else max(widest, min(len(heading), 16))
+        table.add_column(_text(heading), justify="left" if words else "right", overflow="fold", width=width)
+    for row in grid.rows:
+        table.add_row(*map(_text, row))
+    return table
+
+
+def as_text(parts: list[Grid | list[str]], width: int) -> str:
+    """Grids, and groups of sentences."""
+    console = Console(
+        file=(page := io.StringIO()), width=width, color_system=None, force_jupyter=False, legacy_windows=False
+    )
+    for part in filter(None, parts):
+        if isinstance(part, Grid):
+            console.print(_text(part.title), soft_wrap=True)
+            figures = sum(
+                max(len(cell) for cell in column) + 2 for column in list(zip(*part.rows, strict=True))[part.labels :]
+            )
+            console.width = max(width, figures + 24 * part.labels)
+            console.print(_table(part))
+        for sentence in part.notes if isinstance(part, Grid) else part:
+            console.print(_text(sentence), soft_wrap=True)
+        console.print()
+    return "\n".join(line.rstrip() for line in page.getvalue().rstrip().split("\n"))
+
+
+def summary_grids(study: Study) -> list[Grid]:
+    """What is worth a glance, in a terminal or a notebook."""
+    if study.kind != "solve":
+        return grids.main_grids(study)
+    curves = [grids.table_grid(table, _CURVE_ROWS) for table in study.tables if table.name != "length"]
+    return [*grids.main_grids(study), *curves, *([grids.card_grid(study.card)] if study.card else [])]
+
+
+def study_text(study: Study, width: int) -> str:
+    title = [study.title] if study.experiment.get("title") else []
+    return as_text([title, *summary_grids(study), [f"Note: {note}" for note in notes(study)], findings(study)], width)
