@@ -129,5 +129,5 @@ def compare(comparison: Comparison, workshop: Workshop) -> Study:
     notes = [VERDICT_NOTE, _PAIRED if len(plans) == 2 else _UNPAIRED]
     if left := len(before) + len(after) - len({id(side) for pair in pairs for side in pair}):
         notes.append(f"Points on one side only are left out: {left:,}.")
-    done = [side.played for pair in pairs for side in pair]
-    return Study("compare", resolved(experiment), runs, rows, notes, 1, job_of=lambda n: (d := done[n]) and d.work.job)
+    works = [side.played for pair in pairs for side in pair]
+    return Study("compare", resolved(experiment), runs, rows, notes, 1, job_of=lambda n: (d := works[n]) and d.work.job)

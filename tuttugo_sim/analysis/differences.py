@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..core.game import Game
 from ..core.metrics import SHARE, Figure
@@ -99,9 +99,7 @@ def differences(game: Game, before: Side, after: Side) -> dict[tuple[str, int | 
     return found
 
 
-def judged(
-    game: Game, comparisons: Sequence[tuple[dict[str, object], Side, Side]], only: Sequence[str] = ()
-) -> list[Row]:
+def judged(game: Game, comparisons: Sequence[tuple[dict[str, Any], Side, Side]], only: Sequence[str] = ()) -> list[Row]:
     """A row with a verdict for each change, corrected for how many are looked at."""
     found = [
         (setting, before.run, key, difference)

@@ -30,8 +30,8 @@ def _is_precise(run: RunRecord, precision: float) -> bool:
 def sweep(plan: Plan, workshop: Workshop) -> Study:
     experiment, runs, pending = plan.experiment, dict[int, RunRecord](), list(range(plan.size))
     if plan.size > 1:
-        games = f"{'up to ' * bool(experiment.precision)}{experiment.ceiling:,} games"
-        tell(f"{counted(plan.size, 'point')} of {games} each: {plan.size * experiment.ceiling:,} in all.")
+        each = f"{'up to ' * bool(experiment.precision)}{experiment.ceiling:,} games"
+        tell(f"{counted(plan.size, 'point')} of {each} each: {plan.size * experiment.ceiling:,} in all.")
     for games in _game_counts(experiment.ceiling, experiment.precision):
         works = (Work(plan.point(number).job, games) for number in pending)
         with tracking(f"Playing {games:,} games{' a point' * (plan.size > 1)}", len(pending) * games) as progress:

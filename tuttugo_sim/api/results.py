@@ -29,11 +29,11 @@ if TYPE_CHECKING:
     from ..reporting.style import Chart
 
 
-def _frame(rows: Iterable[dict[str, Any]], columns: Sequence[str] | None = None) -> "pd.DataFrame":
+def _frame(rows: Iterable[dict[str, Any]], columns: list[str] | None = None) -> "pd.DataFrame":
     import pandas as pd
 
     frame = pd.DataFrame(list(rows), columns=columns)
-    kinds = {"seat": "Int64", "games": "Int64", "value": float, "low": float, "high": float}
+    kinds: dict[str, Any] = {"seat": "Int64", "games": "Int64", "value": float, "low": float, "high": float}
     return frame.astype({column: kind for column, kind in kinds.items() if column in frame})
 
 
@@ -105,7 +105,7 @@ class Run(_Shown):
     @property
     def metrics(self) -> "pd.DataFrame":
         """A row per figure: metric, seat, value, low, high."""
-        return _frame((figure._asdict() for figure in self._record.figures), Figure._fields)
+        return _frame((figure._asdict() for figure in self._record.figures), list(Figure._fields))
 
     @property
     def tables(self) -> "dict[str, pd.DataFrame]":

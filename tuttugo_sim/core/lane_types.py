@@ -97,6 +97,9 @@ class Call:
         return "+avx2" in self.context.codegen().magic_tuple()[2].split(",")
 
 
+Emitter = Callable[[Call], Any]
+
+
 def width_of(*kinds: Any) -> int:
     return next((kind.width for kind in kinds if isinstance(kind, Vector)), 0)
 
@@ -105,13 +108,14 @@ def lanes_or_number(*kinds: Any) -> Any:
     return LanesType(width_of(*kinds)) if width_of(*kinds) else types.int64
 
 
-def native(function: Any, result: Callable[..., Any], *forms: tuple[Any, ...]) -> Callable[[Any], None]:
+def native(function: Any, result: Callable[..., Any], *forms: tuple[Any, ...]) -> Callable[[Emitter], Emitter]:
     """Register how `function` compiles. `result` maps argument types to its type, or to None."""
 
-    def register(emit: Callable[[Call], Any]) -> None:
+    def register(emit: Emitter) -> Emitter:
         type_callable(function)(lambda _: result)
         for form in forms or [(types.VarArg(types.Any),)]:
             lower_builtin(function, *form)(lambda *call: emit(Call(*call)))
+        return emit
 
     return register
 

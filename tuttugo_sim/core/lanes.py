@@ -69,7 +69,7 @@ native(lane_numbers, lambda: LanesType(WIDTH))(lambda call: call.constants(range
 
 def where(mask: Mask, chosen: Lanes, otherwise: Lanes) -> Lanes:
     """`chosen` where the mask holds. On plain numbers it is a choice without a branch."""
-    return np.where(mask, chosen, otherwise)[()]
+    return np.asarray(np.where(mask, chosen, otherwise))[()]
 
 
 def _operands(call: Call, *places: int) -> list[Any]:

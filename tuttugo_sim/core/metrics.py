@@ -66,7 +66,10 @@ def ratio(tally: Tally, top: str, bottom: str) -> Estimate:
 
 def mean(tally: Tally, column: str, among: str = "finished") -> Estimate:
     """The mean of a column that is never negative, and is 0 outside the games that `among` marks."""
-    return statistics.mean(tally.sums[column], tally.sums[f"{column}*{column}"], tally.sums[among]).within(0)
+    total, games = tally.sums[column], tally.sums[among]
+    if not total:  # never seen is not the same as impossible
+        return statistics.wilson(0, games)
+    return statistics.mean(total, tally.sums[f"{column}*{column}"], games).within(0)
 
 
 def mean_of(column: str, among: str = "finished") -> Estimator:

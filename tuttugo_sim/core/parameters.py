@@ -47,7 +47,7 @@ class Parameter(Kind[Any]):
     def _number(self, value: object, like: object) -> Any:
         if isinstance(value, str) and (name := names.find(value.strip("'\""), self.constants)):
             return self.constants[name]
-        number = None if isinstance(like, float) else values.as_whole(value)
+        number: float | None = None if isinstance(like, float) else values.as_whole(value)
         number = values.as_number(value) if number is None else number
         if number is None or abs(number) > _LARGEST:
             return None

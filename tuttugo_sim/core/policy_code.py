@@ -116,7 +116,7 @@ def _describe_constant(value: Any) -> object:
     if isinstance(value, np.ndarray):
         return str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).hexdigest()
     if isinstance(value, enum.EnumMeta):
-        return [repr(member) for member in value.__members__.values()]
+        return repr(list(value))
     if isinstance(value, set | frozenset):
         return sorted(map(repr, value))
     if callable(value) and hasattr(value, "__qualname__"):

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 _QUIET_SECONDS = 0.5
 _FIRST_LINE_SECONDS = 5
 _LINE_SECONDS = 20
+_current: "ContextVar[Progress | None]" = ContextVar("progress", default=None)
 
 
 def tell(message: str) -> None:
@@ -58,6 +60,11 @@ class Progress:
         """Work that turns out to be done already, and so says nothing about the rate."""
         self.total -= amount
 
+    def leave_out(self, seconds: float) -> None:
+        """Time that went on something else."""
+        self._next_line += seconds
+        self._first_step = self._first_step and (self._first_step[0] + seconds, self._first_step[1])
+
     def _time_left(self, now: float) -> str:
         since, before = self._first_step or (now, 0.0)
         if now - since < _QUIET_SECONDS or not before < self.done < self.total:
@@ -72,11 +79,18 @@ class Progress:
 
 @contextmanager
 def tracking(label: str, total: float) -> Iterator[Progress]:
-    progress = Progress(label, total)
+    """Work inside other work, such as solving a policy, has the screen to itself meanwhile."""
+    progress, outer, started = Progress(label, total), _current.get(), time.monotonic()
+    if outer:
+        outer.close()
+    _current.set(progress)
     try:
         yield progress
     finally:
+        _current.set(outer)
         progress.close()
+        if outer:
+            outer.leave_out(time.monotonic() - started)
 
 
 def _interactive() -> bool:

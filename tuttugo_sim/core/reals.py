@@ -70,7 +70,7 @@ def _put(call: Call) -> Any:
 
 
 def if_above(left: Reals, right: Reals, chosen: Reals, otherwise: Reals) -> Reals:
-    return np.where(left > right, chosen, otherwise)[()]
+    return np.asarray(np.where(left > right, chosen, otherwise))[()]
 
 
 @native(if_above, lambda left, right, chosen, otherwise: _widest(left, right, chosen, otherwise))

@@ -44,7 +44,8 @@ def read_marker(path: Path) -> dict[str, Any]:
 
 class Folder:
     def __init__(self, path: Path) -> None:
-        self.path, self.marker = path, {"outputs": []} | read_marker(path) | {"format": FORMAT}
+        self.path = path
+        self.marker: dict[str, Any] = {"outputs": [], **read_marker(path), "format": FORMAT}
         self._written: set[str] = set()
 
     def note(self, **facts: Any) -> None:

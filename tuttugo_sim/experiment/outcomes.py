@@ -43,7 +43,7 @@ def _frame(sitting: Sitting, games: range, progress: Progress) -> "pd.DataFrame"
     sole = pd.arrays.IntegerArray(np.log2(winners.clip(1)).astype(np.int64) + 1, np.bitwise_count(winners) != 1)
     frame.insert(0, "game", np.arange(games.start, games.stop))
     frame.insert(1, "finished", winners != 0)
-    frame.insert(2, "winner", sole)
+    frame.insert(2, "winner", pd.Series(sole))
     return frame
 
 

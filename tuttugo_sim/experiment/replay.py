@@ -9,7 +9,7 @@ from ..core.commands import command_for
 from ..core.cores import interruptibly
 from ..core.errors import InputError, PolicyError
 from ..core.job import Job
-from ..core.progress import Progress
+from ..core.progress import tracking
 from ..core.sitting import Sitting, stop_flag
 from .outcomes import play_rows
 from .records import Example
@@ -51,7 +51,8 @@ def _with_odds(lines: Iterable[str], chances: Iterator[float]) -> Iterator[str]:
 def examples(job: Job, games: int, mean_length: float) -> list[Example]:
     """A game of median length and the longest, from among the first."""
     count = min(games, _EXAMPLE_GAMES, max(int(_EXAMPLE_STEPS / mean_length), 1))
-    lengths = play_rows(Sitting(job), range(count), Progress("Finding examples", count))[:, LENGTH]
+    with tracking("Finding example games", count) as progress:
+        lengths = play_rows(Sitting(job), range(count), progress)[:, LENGTH]
     typical = int(np.flatnonzero(lengths == np.sort(lengths)[(count - 1) // 2])[0])
     chosen = {int(lengths.argmax()): f"The longest of the first {count:,} games", typical: "A typical game"}
     return [

@@ -38,8 +38,8 @@ def record(setting: dict[str, Any], done: Done) -> RunRecord:
     if unfinished := tally.games - tally.finished:
         notes.insert(
             0,
-            f"{unfinished:,} of {tally.games:,} games ({rounded(unfinished / tally.games, SHARE)}) were unfinished: cut "
-            f"off at max_length = {job.rules.max_length:,} or in an endless turn. Nobody wins those, and the other "
+            f"{unfinished:,} of {tally.games:,} games ({rounded(unfinished / tally.games, SHARE)}) were unfinished: "
+            f"cut off at max_length = {job.rules.max_length:,} or in an endless turn. Nobody wins those, and the other "
             f"figures cover finished games only, so lengths are understated.",
         )
     return RunRecord(

@@ -82,4 +82,6 @@ def read_study(path: Path) -> Study:
 
 
 def _run(data: dict[str, Any]) -> RunRecord:
-    return RunRecord(**data | {key: Figures(Figure(*each) for each in data[key]) for key in ("figures", "exact")})
+    for key in ("figures", "exact"):
+        data[key] = Figures(Figure(*each) for each in data[key])
+    return RunRecord(**data)

@@ -50,8 +50,15 @@ class Target(NamedTuple):
 
     @property
     def text(self) -> str:
-        low, high = (None if end is None else rounded(end, self.focus.metric.unit, 10) for end in self[1:])
-        bounds = f"from {low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
+        unit = self.focus.metric.unit
+        low, high = (None if end is None else rounded(end, unit, 10) for end in self[1:])
+        bounds = (
+            f"from {low.removesuffix(f' {unit}')} to {high}"
+            if low and high
+            else f"at least {low}"
+            if low
+            else f"at most {high}"
+        )
         every = " for every seat" * (self.focus.metric.per_seat and not self.focus.seat)
         return f"{self.focus.label} {bounds}{every}"
 

@@ -142,15 +142,13 @@ def finalists_chart(study: Study, focus: Focus) -> Chart:
 
     def panel(ax: Axes) -> None:
         style.dots(ax, names, estimates, unit)
-        ax.set(xlabel=style.axis_label(focus.label, unit, 40), ylabel=style.plain(", ".join(study.columns), 30))
+        ax.set(xlabel=style.axis_label(focus.label, unit, 40))
         shade_target(ax, study, focus, upright=False)
         style.legend(ax)
 
     first = "undefined" if estimates[0].value is None else rounded(estimates[0].value, unit)
-    title, shows = (
-        f"{capital(focus.label)} is {first} with {study.runs[0].name or 'the base rules'}",
-        f"{capital(focus.label)} for each run, with 95% intervals.",
-    )
+    title = f"{capital(focus.label)} is {first} with {study.runs[0].name or 'the base rules'}"
+    shows = f"{capital(focus.label)} with 95% intervals, by {', '.join(study.columns) or 'run'}."
     return Chart(focus.key.replace(".", "_"), title, shows, [panel], style.rows_height(len(names)) + 0.4)
 
 

@@ -67,7 +67,8 @@ def _tune(study: Study) -> list[str]:
         < len(study.targets)
     ]
     return [
-        f"None of {counted(settings, 'setting')} meets every target. In the way: {listed(t.text for t in blocking)}; {reason}.",
+        f"None of {counted(settings, 'setting')} meets every target. "
+        f"In the way: {listed(t.text for t in blocking)}; {reason}.",
         f"The nearest is {name}.",
         *_verdicts(study, best),
         *trades[:_MOST_RUNS],
@@ -122,11 +123,13 @@ def _tournament(study: Study) -> list[str]:
     if len(level) == len(pairs) // 2:
         most = max(row.figure.high or 1 for row in tournament.pairwise(study, tournament.EDGE).values())
         return [
-            f"The policies are equal as far as these games show: no edge can be over {rounded(most, POINTS_OF_SHARE, 2)}."
+            f"The policies are equal as far as these games show: "
+            f"no edge can be over {rounded(most, POINTS_OF_SHARE, 2)}."
         ]
     found = [
-        f"{names[0]} wins most, {estimate_text(table[0].figure.estimate, SHARE)} per seat taken, and {names[-1]} least, "
-        f"{estimate_text(table[-1].figure.estimate, SHARE)}. A fair share is {rounded(1 / players, SHARE)}."
+        f"{names[0]} wins most, {estimate_text(table[0].figure.estimate, SHARE)} per seat taken, "
+        f"and {names[-1]} least, {estimate_text(table[-1].figure.estimate, SHARE)}. "
+        f"A fair share is {rounded(1 / players, SHARE)}."
     ]
     steps = study.search["entrants"] if study.search["ladder"] else names[::-1]
     for lower, higher in list(itertools.pairwise(steps))[::-1]:
@@ -168,8 +171,8 @@ def _compare(study: Study) -> list[str]:
     missing = sorted((after for _, after, _ in sides), key=lambda run: bool(run.met))[:_MOST_RUNS]
     return [
         f"{f'With {setting_text(changed)}' if changed else 'From A to B'}, {counts[REAL] or 'none'} of "
-        f"{counted(len(study.rows), 'figure')} really change{'s' * (counts[REAL] < 2)}; {counts[SMALL]} change too little to "
-        f"matter, and {counts[NOISE]} show no more than noise.",
+        f"{counted(len(study.rows), 'figure')} really change{'s' * (counts[REAL] < 2)}; "
+        f"{counts[SMALL]} change too little to matter, and {counts[NOISE]} show no more than noise.",
         *(
             f"{name}: {text}" if (name := point_name(run)) else text
             for run in missing

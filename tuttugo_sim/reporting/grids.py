@@ -94,7 +94,10 @@ def _tournament_grids(study: Study) -> list[Grid]:
     ]
     matrix = [[f"{place}. {one}", *(cell(one, other) for other in names)] for place, one in enumerate(names, 1)]
     margin = max(row.figure.estimate.margin for row in pairs.values())
-    note = f"The row's share of wins per seat against the column, to within {100 * margin:.2g} points. = marks no real difference (Holm-corrected)."
+    note = (
+        f"The row's share of wins per seat against the column, to within {100 * margin:.2g} points. "
+        f"= marks no real difference (Holm-corrected)."
+    )
     return [
         Grid("Standings", ["policy", "wins per seat taken", "95% interval"], standings),
         Grid("Pair by pair", ["policy", *(str(place) for place in range(1, len(names) + 1))], matrix, (note,)),

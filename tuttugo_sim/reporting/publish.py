@@ -25,9 +25,7 @@ def write_report(folder: Folder, study: Study) -> Path:
         embedded[id(chart)] = f"data:image/png;base64,{base64.b64encode(image).decode()}"
     for name, template, images in ((PAGE, "report.html", embedded), (README, "report.md", files)):
         if folder.is_taken(name):
-            tell(
-                f"Warning: {folder.path / name} is not ours, so it is left alone and that part of the report is not written."
-            )
+            tell(f"Warning: {folder.path / name} is not ours, so that page of the report is not written.")
             continue
         with folder.writing(name) as file:
             file.write(render(template, report=report, image=lambda chart, images=images: images[id(chart)]))

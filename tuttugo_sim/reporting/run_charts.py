@@ -47,8 +47,7 @@ def _histogram(ax: Axes, counts: Mapping[int, float], step: float, unit: str) ->
     edges = np.arange(start, end + width + 1, width) - 0.5
     ax.stairs(100 * np.histogram(values, edges, weights=shares)[0], edges * step, fill=True, color=COLOURS[0])
     ax.axvline(median * step, color=COLOURS[1], linestyle="--", label=f"median: {rounded(median * step, unit)}")
-    per = "" if width * step == 1 else f" per {rounded(width * step, unit, 2)}"
-    ax.set(xlabel=f"length ({unit})", ylabel=plain(f"games (%{per})", 22), xlim=(0, None))
+    ax.set(xlabel=f"length ({unit})", ylabel="games per bar (%)", xlim=(0, None))
     style.with_commas(ax.xaxis)
     ax.legend(loc="best")
 
@@ -82,10 +81,10 @@ def _worth_drawing(table: Table) -> int:
     return max(row for row, each in enumerate(shares[0].estimates) if not row or (each.value or 0) >= _RAREST) + 1
 
 
-def _series_panel(ax: Axes, lines: Sequence[tuple[str, Table, Series]], label: str) -> None:
+def _series_panel(ax: Axes, lines: Sequence[tuple[str, Table, Series]], label: str, keyed: bool = True) -> None:
     for number, (name, table, series) in enumerate(lines):
         rows = _worth_drawing(table)
-        index, estimates, name = table.index[:rows], series.estimates[:rows], name * (len(lines) > 1)
+        index, estimates, name = table.index[:rows], series.estimates[:rows], name * (keyed and len(lines) > 1)
         if isinstance(index[0], str):
             style.bars(ax, index, estimates, series.unit, number, name, len(lines))
             ax.set(xlabel=style.axis_label(label, series.unit, 44), ylabel=plain(table.index_label))
@@ -121,6 +120,7 @@ def overlaid_chart(tables: Mapping[str, Table]) -> Chart:
             _series_panel,
             lines=[(name, table, table.series[place]) for name, table in tables.items()],
             label=series.label,
+            keyed=not place,
         )
         for place, series in enumerate(first.series)
     ]
@@ -128,7 +128,7 @@ def overlaid_chart(tables: Mapping[str, Table]) -> Chart:
     (soonest, one), (latest, other) = ends[0], ends[-1]
     reach = f"{soonest} with every setting" if soonest == latest else f"{soonest} with {one}, and {latest} with {other}"
     title = f"One game in {1 / _RAREST:.0f} gets as far as {first.index_label} {reach}"
-    return Chart(f"{first.name}_by_setting", title, first.definition, panels, 2.9)
+    return Chart(f"{first.name}_by_setting", title, first.definition, panels, 2.5)
 
 
 def run_charts(study: Study, run: RunRecord) -> list[Chart]:

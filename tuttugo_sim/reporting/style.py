@@ -56,7 +56,9 @@ def plain(text: object, width: int = 0, longest: int = 200) -> str:
     """Text that matplotlib will not take for mathematics, or hide from a legend."""
     words = " ".join(str(text).split())
     words = words if len(words) <= longest else words[: longest - 1] + "…"
-    return " " * words.startswith("_") + (textwrap.fill(words, width) if width else words).replace("$", r"\$")
+    return " " * words.startswith("_") + (
+        textwrap.fill(words, width, break_long_words=len(words) > 2 * width) if width else words
+    ).replace("$", r"\$")
 
 
 def _scale(unit: str) -> int:

@@ -78,7 +78,7 @@ def _cells(ax: Axes, lattice: Lattice, keys: list[str], numbers: Any, values: An
 def sweep_chart(lattice: Lattice, focus: Focus) -> Chart:
     name, keys = focus.key.replace(".", "_"), lattice.keys
     if len(keys) == 1 or (keys[:-1] == [VARIANT] and len(lattice.axes[VARIANT]) <= len(style.COLOURS)):
-        key, title = keys[-1], effect_text(lattice, keys[-1], focus, brief=True)
+        key, title = keys[-1], effect_text(lattice, keys[0], focus, brief=True)
         height = 3.3 if lattice.is_numeric(key) else style.rows_height(len(lattice.axes[key])) + 0.3 * len(keys)
         shows = f"{capital(focus.label)} by {key}, with 95% intervals."
         return Chart(name, title, shows, [partial(_along, lattice=lattice, key=key, focus=focus)], height)

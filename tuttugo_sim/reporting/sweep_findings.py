@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ..analysis.differences import RISK, Difference, independent
@@ -13,6 +14,7 @@ from .lattice import Lattice, estimate_of, focuses
 
 _MOST_EFFECTS = 12
 _MOST_LINES = 200
+_MOST_VARIANTS = 5
 
 
 class Effect(NamedTuple):
@@ -47,9 +49,39 @@ def effect_of(lattice: Lattice, key: str, focus: Focus) -> Effect | None:
     )
 
 
-def _value_name(lattice: Lattice, key: str, number: int) -> str:
-    value = typed(lattice.run(number).setting[key])
-    return f'"{value}"' if key == VARIANT else f"{key} = {value}"
+def _against_first(lattice: Lattice, line: list[int], focus: Focus) -> str:
+    """Variants read best as changes from the first."""
+    (name, base), *others = ((lattice.run(n).setting[VARIANT], estimate_of(lattice.run(n), focus)) for n in line)
+    changes = []
+    for other, estimate in others:
+        change, chance = independent(base, estimate)
+        rises = (change.value or 0) > 0
+        size = estimate_text(change if rises else change.negated(), unit_of_change(focus.metric.unit))
+        amount = f"{size} {'higher' if rises else 'lower'}" if chance * len(others) < RISK else "no different"
+        changes.append(f'{amount} with "{other}"')
+    return f'is {estimate_text(base, focus.metric.unit)} with "{name}", and {"; ".join(changes)}'
+
+
+def _range_text(lattice: Lattice, key: str, effect: Effect, label: str, figure: Callable[[int], str]) -> str:
+    def value(number: int) -> str:
+        return f'"{lattice.run(number).setting[key]}"' if key == VARIANT else typed(lattice.run(number).setting[key])
+
+    if lattice.is_numeric(key):
+        first, *_, last = sorted(effect.line, key=lambda number: lattice.run(number).setting[key])
+        if {first, last} == {effect.low, effect.high}:
+            step = f"from {value(first)} to {value(last)}"
+            return f"Raising {key} {step} takes {label} from {figure(first)} to {figure(last)}"
+    lowest = f"{figure(effect.low)} at {f'{key} = ' * (key != VARIANT)}{value(effect.low)}"
+    return f"{capital(label)} runs from {lowest} up to {figure(effect.high)} at {value(effect.high)}"
+
+
+def _level_with_top(lattice: Lattice, key: str, effect: Effect, focus: Focus) -> str:
+    top, others = (
+        estimate_of(lattice.run(effect.high), focus),
+        [lattice.run(n) for n in effect.line if n != effect.high],
+    )
+    level = [typed(run.setting[key]) for run in others if independent(estimate_of(run, focus), top).chance > RISK]
+    return f" Within noise of the highest: {listed(level, 5)}." if level else ""
 
 
 def effect_text(lattice: Lattice, key: str, focus: Focus, brief: bool = False) -> str:
@@ -60,45 +92,37 @@ def effect_text(lattice: Lattice, key: str, focus: Focus, brief: bool = False) -
 
     def figure(number: int) -> str:
         found = estimate_of(lattice.run(number), focus)
-        return (
-            rounded(found.value or 0, unit, 3 + (found.margin < (found.value or 0) / 1000 and unit == SHARE))
-            if brief
-            else estimate_text(found, unit)
-        )
+        return rounded(found.value or 0, unit) if brief else estimate_text(found, unit)
 
-    where = f", with {others}" if (others := lattice.others(effect.low, key)) else ""
-    name, reach = "the variant" if key == VARIANT else key, effect.spread.estimate.high
+    where = f", when {others}" if (others := lattice.others(effect.low, key)) else ""
     if not effect.is_real:
+        reach = effect.spread.estimate.high
         bound = f": any change is under {rounded(reach, unit_of_change(unit), 2)}" if reach and not brief else ""
-        return f"{capital(focus.label)} shows no effect of {name}{bound}{where}."
-    if lattice.is_numeric(key):
-        first, *_, last = sorted(effect.line, key=lambda number: lattice.run(number).setting[key])
-        if {first, last} == {effect.low, effect.high}:
-            start, end = (typed(lattice.run(number).setting[key]) for number in (first, last))
-            return f"Raising {key} from {start} to {end} takes {focus.label} from {figure(first)} to {figure(last)}{where}."
-    top = estimate_of(lattice.run(effect.high), focus)
-    level = [
-        n
-        for n in effect.line
-        if n != effect.high and independent(estimate_of(lattice.run(n), focus), top).chance > RISK
-    ]
-    ties = f" Within noise of the highest: {listed((typed(lattice.run(n).setting[key]) for n in level), 5)}." * bool(
-        level and not brief
-    )
-    return (
-        f"{capital(focus.label)} is highest at {_value_name(lattice, key, effect.high)}, {figure(effect.high)}, and "
-        f"lowest at {_value_name(lattice, key, effect.low)}, {figure(effect.low)}{where}.{ties}"
-    )
+        return f"{capital(focus.label)} shows no effect of {'the variant' if key == VARIANT else key}{bound}{where}."
+    if key == VARIANT and len(effect.line) <= _MOST_VARIANTS and not brief:
+        return f"{capital(focus.label)} {_against_first(lattice, effect.line, focus)}{where}."
+    ties = "" if brief else _level_with_top(lattice, key, effect, focus)
+    return f"{_range_text(lattice, key, effect, focus.label, figure)}{where}.{ties}"
+
+
+def _choices(lattice: Lattice, key: str, values: list[object]) -> str:
+    """A long unbroken stretch of a key's values is named by its ends."""
+    every = lattice.axes[key]
+    if (
+        lattice.is_numeric(key)
+        and len(values) > 3
+        and sorted(every)[sorted(every).index(values[0]) :][: len(values)] == values
+    ):
+        return f"{values[0]} to {values[-1]}"
+    return listed(map(typed, values), 6, "or")
 
 
 def _grouped(lattice: Lattice, numbers: list[int]) -> str:
     """Settings that differ only in the last key are named together."""
     last, groups = lattice.keys[-1], defaultdict(list)
     for number in numbers:
-        groups[lattice.others(number, last)].append(typed(lattice.run(number).setting[last]))
-    texts = [
-        f"{f'{others} with ' if others else ''}{last} = {listed(values, 6, 'or')}" for others, values in groups.items()
-    ]
+        groups[lattice.others(number, last)].append(lattice.run(number).setting[last])
+    texts = [f"{f'{rest} with ' * bool(rest)}{last} = {_choices(lattice, last, each)}" for rest, each in groups.items()]
     return "; ".join(texts[:8]) + "; and more" * (len(texts) > 8)
 
 
@@ -107,17 +131,17 @@ def _targets(lattice: Lattice) -> list[str]:
     verdicts = [overall(targets, list(run.figures)) for run in runs]
     met, close = ([number for number, each in enumerate(verdicts) if each == wanted] for wanted in (MET, CLOSE))
     goal = listed(target.text for target in targets)
+    verb, every = "gives" if len(met) < 2 else "give", counted(len(runs), "setting")
     found = [
-        f"{len(met):,} of {counted(len(runs), 'setting')} {'gives' if len(met) == 1 else 'give'} {goal}: {_grouped(lattice, met)}."
+        f"{len(met):,} of {every} {verb} {goal}: {_grouped(lattice, met)}."
         if met
-        else f"None of {counted(len(runs), 'setting')} clearly gives {goal}."
+        else f"None of {every} clearly {verb} {goal}."
     ]
     found += [f"Too close to call: {_grouped(lattice, close)}."] if close else []
     for target in targets if len(targets) > 1 else ():
         count = Counter(target.verdict(run.figures) for run in runs)
-        found.append(
-            f"{capital(target.text)}: met by {count[MET]:,}, missed by {count[MISSED]:,}, {CLOSE} for {count[CLOSE]:,}."
-        )
+        tallies = f"met by {count[MET]:,}, missed by {count[MISSED]:,}, {CLOSE} for {count[CLOSE]:,}"
+        found.append(f"{capital(target.text)}: {tallies}.")
     return found
 
 

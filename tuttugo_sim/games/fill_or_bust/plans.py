@@ -45,7 +45,7 @@ class Moves:
         """From entries by [phase, turn points]."""
         phases, top = len(grid), grid.shape[1] - 1
         entries = np.pad(grid, ((0, 0), (0, PAGE - 1 - top % PAGE)), "edge").astype(np.int32).ravel()
-        starts = np.arange(0, len(entries), PAGE, np.int32).reshape(phases, 1, 1, -1)
+        starts = np.arange(0, len(entries), PAGE, dtype=np.int32).reshape(phases, 1, 1, -1)
         return cls(unit, top, np.ascontiguousarray(starts.T), entries, rows)
 
     @property

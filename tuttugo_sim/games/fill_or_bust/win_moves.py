@@ -40,4 +40,4 @@ def _write_moves(race: Race, wins: Array) -> Moves:
             by_score.append(np.array(found, np.int32).reshape(pages.shape))
             progress.advance(1)
     entries = np.frombuffer(b"".join(starts), np.int32)
-    return Moves(race.unit, top, np.ascontiguousarray(np.moveaxis(by_score, -1, 0)), entries, rows_in(book))
+    return Moves(race.unit, top, np.ascontiguousarray(np.moveaxis(np.array(by_score), -1, 0)), entries, rows_in(book))

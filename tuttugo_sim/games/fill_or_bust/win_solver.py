@@ -3,7 +3,7 @@
 import math
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -97,12 +97,12 @@ class _Sweeper:
 
     def _turns(self, pairs: Array, nudges: Array) -> Array:
         found, starts = np.empty(pairs.shape[1]), np.arange(0, pairs.shape[1], WIDTH)
-        desks, rules = self.desks[: len(starts)], (self.race.model, self.race.duel, self.wins)
+        desks, solve = self.desks[: len(starts)], partial(solve_turns, self.race.model, self.race.duel, self.wins)
         shares = [
-            (desk, pairs, starts[number :: len(desks)].copy(), nudges, found) for number, desk in enumerate(desks)
+            partial(solve, desk, pairs, starts[n :: len(desks)].copy(), nudges, found) for n, desk in enumerate(desks)
         ]
-        others = [self.pool.submit(solve_turns, *rules, *share) for share in shares[1:]]
-        solve_turns(*rules, *shares[0])
+        others = [self.pool.submit(share) for share in shares[1:]]
+        shares[0]()
         for other in others:
             other.result()
         return found

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 # All three count positions times players.
 LARGEST_CHAIN = 10_000_000
 _LARGEST_FOR_BEST_RESPONSE = 1_500_000
-_LARGEST_QUICK = 60_000
+_LARGEST_QUICK = 100_000
 
 
 def _is_symmetric(rules: TuttugoRules, seats: Sequence[Policy]) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.compiling import Array
 from ...core.metrics import PERCENTILES, SHARE, Figure, exact_by_seat, exact_figure
-from ...core.statistics import exact
+from ...core.statistics import Estimate, exact
 from ...core.tables import Series, Table
 from .markov import Play, solved
 from .metrics import ante_table
@@ -50,9 +50,11 @@ def _with_cap(play: Play, lengths: Array) -> Totals:
         wins = seat_step @ wins + play.won
         finishes = wins.reshape(play.rules.players, -1).sum(axis=0) * play.in_heads_up
         reached, rounds = np.where(play.in_heads_up, finishes, play.step @ reached), play.step @ rounds + finishes
-    start, steps = play.chain.start, np.arange(len(lengths))
+    start, steps = play.chain.start, np.arange(len(lengths), dtype=float)
     by_seat = wins.reshape(play.rules.players, -1)[:, start]
-    return Totals(by_seat, lengths @ steps, lengths @ steps**2, reached[start], rounds[start], 0 * play.over)
+    return Totals(
+        by_seat, float(lengths @ steps), float(lengths @ steps**2), reached[start], rounds[start], 0 * play.over
+    )
 
 
 def figures_and_tables(play: Play) -> tuple[list[Figure], list[Table]]:
@@ -94,8 +96,8 @@ def _ante_curve(play: Play, entries: Array) -> Table:
     rows = np.flatnonzero(play.in_heads_up)
     now, step, mass = play.chain.positions.only(rows), play.step[rows][:, rows], entries[rows] / entries.sum()
     paid = ante_paid(now)
-    pot, rounds = play.rules.total_dd - now.stacks.sum(axis=1) + 2 * paid, []
-    while mass.sum() > _RAREST_ROUND and len(rounds) < CURVE_STEPS:  # type: ignore[var-annotated]
+    pot, rounds = play.rules.total_dd - now.stacks.sum(axis=1) + 2 * paid, list[list[Estimate]]()
+    while mass.sum() > _RAREST_ROUND and len(rounds) < CURVE_STEPS:
         rounds.append([exact(min(mass.sum(), 1)), exact(mass @ paid / mass.sum()), exact(mass @ pot / mass.sum())])
         mass = mass @ step
     return ante_table(play.rules, *(list(column) for column in zip(*rounds, strict=True)))

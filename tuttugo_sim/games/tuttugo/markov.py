@@ -49,15 +49,15 @@ class Play:
 
     @cached_property
     def over(self) -> Array:
-        return (self.chain.positions.stage == OVER).astype(float)
+        return np.asarray(self.chain.positions.stage == OVER, float)
 
     @cached_property
     def in_heads_up(self) -> Array:
-        return (self.chain.positions.stage == HEADS_UP).astype(float)
+        return np.asarray(self.chain.positions.stage == HEADS_UP, float)
 
     @cached_property
     def start(self) -> Array:
-        return (np.arange(len(self.over)) == self.chain.start).astype(float)
+        return np.asarray(np.arange(len(self.over)) == self.chain.start, float)
 
     def _matrix(self, chances: Array) -> Any:
         moves, size = self.chain.moves, len(self.over)

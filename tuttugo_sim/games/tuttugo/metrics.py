@@ -95,7 +95,7 @@ def _worth_of_a_lead(tally: Tally) -> Table:
     return Table(
         "heads_up_share",
         f"The richer finalist wins {rounded(overall, SHARE)} of heads-ups",
-        "The richer finalist's win rate by their share of the DD in hand as heads-up begins. Level starts are left out.",
+        "The richer finalist's win rate by their share of the DD in hand as heads-up begins, if not level.",
         "share of DD held",
         [f"{50 + (band - 1) * width} to {50 + band * width}%" for band in bands],
         [Series("win_rate", "win rate", SHARE, [statistics.wilson(won[band], entered[band]) for band in bands])],

@@ -1,0 +1,184 @@
+"""Prints the tables of docs/performance.md. Run it on an idle machine."""
+
+import argparse
+import re
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from measuring import Speed, built, command, race, simulator, yardstick
+from policies import own_likeliest, own_threshold, watches_the_pot
+
+import tuttugo_sim as ts
+
+GAMES = ("tuttugo", "fill-or-bust")
+Rows = Iterator[list[str]]
+
+
+def _mean(game: str, *metrics: str, **keys: Any) -> float:
+    found = ts.run(game, games=50_000, **keys).metrics
+    return float(found[found.metric.isin(metrics)].value.sum())
+
+
+def speed(program: Path | None) -> Rows:
+    yield ["game", "what", "M games/s", "M tosses/s", *["against the yardstick"] * bool(program), "other ratio"]
+    for game in GAMES:
+        own = {"own policy": own_threshold} if game == "fill-or-bust" else {"own policy": own_likeliest}
+        own |= {"own policy that reads the pot": watches_the_pot} if game == "tuttugo" else {}
+        rivals: dict[str, Speed] = {"yardstick": yardstick(program, game)} if program else {}
+        rivals |= {metrics: simulator(game, metrics=metrics) for metrics in ("core", "all")}
+        rivals |= {f"all, {name}": simulator(game, policies=[policy]) for name, policy in own.items()}
+        rivals |= {f"{each}, two threads": simulator(game, metrics=each, threads=2) for each in ("core", "all")}
+        rates, tosses = race(rivals), _mean(game, "tosses") or _mean(game, "length")
+        for name, rate in rates.items():
+            plain = name.partition(",")[0]
+            against = [f"{rate / rates['yardstick']:.2f}"] if program else []
+            other = f"{rate / rates[plain]:.2f} of {plain}" * (plain != name)
+            yield [game, name, f"{rate / 1e6:.2f}", f"{rate * tosses / 1e6:.0f}", *against, other]
+
+
+def breadth(_: Path | None) -> Rows:
+    yield ["game", "setting", "core, M games/s", "core, M rounds or turns/s", "core against all"]
+    settings: list[tuple[str, dict[str, Any]]] = [
+        *(("tuttugo", {"rules": rules}) for rules in ({"players": 2}, {"players": 6}, {"players": 8})),
+        ("tuttugo", {"rules": {"starting_dd": 9, "stake": 2, "die.blue": 2}, "policies": "random"}),
+        *(("fill-or-bust", {"rules": rules}) for rules in ({"players": 4}, {"players": 12})),
+        ("fill-or-bust", {"rules": {"ending": "show_down", "single_five": 55, "three_pairs": 750}}),
+        *(("fill-or-bust", {"policies": name}) for name in ("by_dice", "strategy_card", "best_points", "best_win")),
+    ]
+    for game, keys in settings:
+        rates = race({metrics: simulator(game, metrics=metrics, **keys) for metrics in ("core", "all")}, turns=2)
+        words = [f"{key}={value}" for key, value in keys.get("rules", {}).items()] + [keys.get("policies", "")]
+        steps = rates["core"] * _mean(game, "length", metrics="core", **keys) / 1e6
+        yield [
+            game,
+            " ".join(words).strip(),
+            f"{rates['core'] / 1e6:.2f}",
+            f"{steps:.0f}",
+            f"{rates['core'] / rates['all']:.1f}",
+        ]
+
+
+def growth(_: Path | None) -> Rows:
+    yield ["run", "ten times the", "seconds", "peak MB", "time per round or turn"]
+    cases = (
+        ("tuttugo", "games", ("10M", ""), ("100M", "")),
+        ("fill-or-bust", "games", ("2M", ""), ("20M", "")),
+        ("fill-or-bust", "goal", ("2M", "goal=10000"), ("2M", "goal=100000")),
+        ("fill-or-bust", "players (2 to 12, the most)", ("2M", "players=2"), ("2M", "players=12")),
+    )
+    for game, what, *sizes in cases:
+        costs, steps, start = [], [], command("run", game, "--games", 1000).seconds
+        for games, rule in sizes:
+            costs.append(command("run", game, "--games", games, *["--set", rule] * bool(rule)))
+            length = _mean(game, "length", rules=dict([rule.split("=")]) if rule else {})
+            steps.append((costs[-1].seconds - start) / length / int(games[:-1]))
+        both = [" to ".join(f"{cost[part]:.{1 - part}f}" for cost in costs) for part in (0, 1)]
+        yield [f"{game}, {sizes[0][0]} games", what, *both, f"× {steps[1] / steps[0]:.2f}"]
+
+
+def waiting(_: Path | None) -> Rows:
+    yield ["command", "first time, s", "later, s", "peak MB"]
+    lines = [
+        "--help",
+        *(f"run {game} --games 1000" for game in GAMES),
+        "solve tuttugo",
+        "solve tuttugo --set players=6",
+    ]
+    for line in [*lines, "solve fill-or-bust --objective points", "solve fill-or-bust --objective win"]:
+        cold, warm = command(*line.split(), cold=True), min(command(*line.split()) for _ in range(2 - ("6" in line)))
+        yield [f"`{line}`", f"{cold.seconds:.1f}", f"{warm.seconds:.1f}", f"{cold.megabytes:.0f}"]
+
+
+def sweeping(_: Path | None) -> Rows:
+    yield ["game", "1,000 points of 100,000 games, s", "one run of 100M, s", "ratio of games/s", "peak MB"]
+    for game, metrics in (("tuttugo", "all"), ("fill-or-bust", "core")):
+        with tempfile.TemporaryDirectory() as folder:
+            # max_length is never reached, so every point costs the same as the single run.
+            file = Path(folder, "sweep.toml")
+            file.write_text(
+                f'game = "{game}"\nmetrics = "{metrics}"\nsweep.max_length = {{ from = 90001, to = 91000 }}'
+            )
+            command("sweep", file, "--games", 200, "--out", Path(folder, "warm"))
+            many = command("sweep", file, "--games", "100k", "--out", Path(folder, "out"))
+            one = command("run", game, "--games", "100M", "--metrics", metrics)
+        ratio, peak = f"{one.seconds / many.seconds:.2f}", f"{many.megabytes:.0f}"
+        yield [f"{game}, {metrics}", f"{many.seconds:.1f}", f"{one.seconds:.1f}", ratio, peak]
+
+
+def _open_spiel_rolls() -> Speed:
+    import pyspiel
+
+    game, games = pyspiel.load_game("pig"), 2000
+    # The rollouts choose at random, as here, so these games tell how many rolls one of them has.
+    chance, rolls = Random(1), 0
+    for _ in range(games):
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            rolls += state.is_chance_node()
+            state.apply_action(chance.choice(state.legal_actions()))
+    evaluator = pyspiel.RandomRolloutEvaluator(20_000, 1)
+
+    def rate() -> float:
+        started = time.perf_counter()
+        evaluator.evaluate(game.new_initial_state())
+        return 20_000 * rolls / games / (time.perf_counter() - started)
+
+    return rate
+
+
+def open_spiel(_: Path | None) -> Rows:
+    yield ["simulator", "ns per roll or toss"]
+    try:
+        rivals = {"OpenSpiel `pig` (a simpler game: one die, no cards)": _open_spiel_rolls()}
+    except ImportError:
+        yield ["OpenSpiel is not installed", ""]
+        return
+    rates, tosses = (
+        race(rivals | {m: simulator("fill-or-bust", metrics=m) for m in ("core", "all")}, 3),
+        _mean("fill-or-bust", "tosses"),
+    )
+    for name, rate in rates.items():
+        yield [name, f"{1e9 / rate:.1f}"] if name in rivals else [f"Fill or Bust, {name}", f"{1e9 / rate / tosses:.1f}"]
+
+
+def vectors(_: Path | None) -> Rows:
+    from numba import njit
+
+    from tuttugo_sim.core.job import Job
+    from tuttugo_sim.core.sitting import Sitting
+    from tuttugo_sim.games import find_game
+
+    yield ["fast kernel", "instructions", "on 512-bit registers", "on 256-bit registers"]
+    for game in map(find_game, GAMES):
+        ts.run(game.name, games=1000, metrics="core")
+        kernel: Any = Sitting(Job(game, game.rules(), game.built_in[:1], 1)).simulator.play_in_lanes
+        # Code from the disk cache cannot be inspected, so compile it again.
+        options = {key: value for key, value in kernel.targetoptions.items() if key != "nopython"}
+        fresh = njit(pipeline_class=kernel._compiler.pipeline_class, **options)(kernel.py_func)
+        fresh.compile(kernel.signatures[0])
+        lines = re.findall(r"^\t[a-z].*", fresh.inspect_asm(fresh.signatures[0]), re.M)
+        yield [game.name, *(f"{sum(name in line for line in lines):,}" for name in ("", "zmm", "ymm"))]
+
+
+TABLES: list[Callable[[Path | None], Rows]] = [speed, breadth, growth, waiting, sweeping, open_spiel, vectors]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--yardstick", type=Path, help="yardstick.c, or a program built from it")
+    parser.add_argument("--only", nargs="+", choices=[table.__name__ for table in TABLES])
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        program = options.yardstick and built(options.yardstick, Path(folder))
+        for table in (table for table in TABLES if not options.only or table.__name__ in options.only):
+            print(f"\n{table.__name__}\n")
+            for number, row in enumerate(table(program)):
+                print(f"| {' | '.join(row)} |" + f"\n|{' --- |' * len(row)}" * (not number), flush=True)
+
+
+if __name__ == "__main__":
+    main()

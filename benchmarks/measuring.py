@@ -1,0 +1,73 @@
+"""Timing on a noisy machine: rivals take turns, and each keeps its best."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import tuttugo_sim as ts
+
+Speed = Callable[[], float]
+_SECONDS = 1.0
+
+
+def race(rivals: dict[str, Speed], turns: int = 5) -> dict[str, float]:
+    rounds = [{name: measure() for name, measure in rivals.items()} for _ in range(turns)]
+    return {name: max(each[name] for each in rounds) for name in rivals}
+
+
+def simulator(game: str, **keys: Any) -> Speed:
+    """Games per second through `ts.run`, tallies and metrics included."""
+
+    def rate(games: int) -> float:
+        started = time.perf_counter()
+        ts.run(game, games=games, **{"threads": 1} | keys)
+        return games / (time.perf_counter() - started)
+
+    rate(2000)  # compiles and solves
+    games = int(rate(int(rate(2000) * _SECONDS / 10) + 1) * _SECONDS)
+    return lambda: rate(games)
+
+
+def yardstick(program: Path, game: str) -> Speed:
+    def rate(games: int) -> float:
+        printed = subprocess.run([program, game, str(games)], capture_output=True, check=True).stdout
+        return float(json.loads(printed)["games_per_s"])
+
+    games = int(rate(100_000) * _SECONDS)
+    return lambda: rate(games)
+
+
+def built(path: Path, folder: Path) -> Path:
+    if path.suffix != ".c":
+        return path.resolve()
+    subprocess.run(["cc", "-O3", "-march=native", path, "-o", folder / "yardstick"], check=True)
+    return folder / "yardstick"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+# Measured from a small go-between, since a child's peak memory starts at its parent's.
+_GO_BETWEEN = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+print(time.perf_counter() - started, peak)
+"""
+
+
+def command(*words: object, cold: bool = False) -> Cost:
+    """A whole `tuttugo-sim` process. `cold` gives it an empty cache."""
+    with tempfile.TemporaryDirectory() as empty:
+        line = [sys.executable, "-c", _GO_BETWEEN, sys.executable, "-m", "tuttugo_sim", *map(str, words)]
+        environment = os.environ | ({"TUTTUGO_SIM_CACHE": empty} if cold else {})
+        return Cost(*map(float, subprocess.run(line, env=environment, capture_output=True, check=True).stdout.split()))
