@@ -120,12 +120,13 @@ def _open_spiel_rolls() -> Speed:
         while not state.is_terminal():
             rolls += state.is_chance_node()
             state.apply_action(chance.choice(state.legal_actions()))
-    evaluator = pyspiel.RandomRolloutEvaluator(20_000, 1)
+    # Python can reach the evaluator only through a search. Each of its two simulations runs all the rollouts.
+    bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(20_000, 1), 1.0, 2, 100, False, 1, False)
 
     def rate() -> float:
         started = time.perf_counter()
-        evaluator.evaluate(game.new_initial_state())
-        return 20_000 * rolls / games / (time.perf_counter() - started)
+        bot.mcts_search(game.new_initial_state())
+        return 2 * 20_000 * rolls / games / (time.perf_counter() - started)
 
     return rate
 

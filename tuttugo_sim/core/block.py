@@ -61,9 +61,9 @@ def heed_stop(stop: Array, step: int) -> None:
 
 
 @inlined
-def is_replay(log: Array | None) -> bool:
-    """Known when the kernel is compiled, so logging costs other runs nothing."""
-    return log is not None
+def is_given(option: object) -> bool:
+    """Whether it is not None. That is known when a kernel is compiled, so an option costs other runs nothing."""
+    return option is not None
 
 
 @inlined

@@ -26,17 +26,8 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def inlined(function: F) -> F:
-    """A helper for kernels. Called from Python it is plain Python, so tests can script it."""
-    return _helper(function, forceinline=True)
-
-
-def called(function: F) -> F:
-    """A helper that most runs never reach. Inlined, its set-up would be hoisted into their path."""
-    return _helper(function, forceinline=False)
-
-
-def _helper(function: F, forceinline: bool) -> F:
-    options = {"forceinline": forceinline, "no_cpython_wrapper": True, "pipeline_class": KernelCompiler}
+    """A helper for kernels. Called from Python it is plain Python."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, "pipeline_class": KernelCompiler}
     return cast(F, register_jitable(**options, **_OPTIONS)(function))
 
 

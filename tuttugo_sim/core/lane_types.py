@@ -59,7 +59,8 @@ class Call:
 
     def mask(self, truths: Any) -> Any:
         """The fence stops LLVM from narrowing masks to bits, which AVX2 must pack and unpack at every use."""
-        return self.fenced(self.builder.sext(truths, ir.VectorType(I32, self.width)))
+        mask = self.builder.sext(truths, ir.VectorType(I32, self.width))
+        return mask if self.has("avx512dq") else self.fenced(mask)
 
     def fenced(self, vector: Any) -> Any:
         """The same vector at no cost, but LLVM no longer knows how it was made."""
@@ -67,6 +68,10 @@ class Call:
         return self.builder.bitcast(
             self.llvm(f"llvm.arithmetic.fence.v{self.width}f32", reals.type, reals), vector.type
         )
+
+    def hidden(self, number: Any) -> Any:
+        """Likewise for a plain number, by an empty instruction."""
+        return self.builder.asm(ir.FunctionType(number.type, [number.type]), "", "=r,0", [number], side_effect=False)
 
     def truths(self, place: int) -> Any:
         return self.builder.icmp_signed("<", self.arguments[place], self.spread(I32(0)))
@@ -93,8 +98,8 @@ class Call:
         if config.BOUNDSCHECK:
             cgutils.do_boundscheck(self.context, self.builder, self.builder.sext(index, size.type), size)
 
-    def has_avx2(self) -> bool:
-        return "+avx2" in self.context.codegen().magic_tuple()[2].split(",")
+    def has(self, feature: str) -> bool:
+        return f"+{feature}" in self.context.codegen().magic_tuple()[2].split(",")
 
 
 Emitter = Callable[[Call], Any]

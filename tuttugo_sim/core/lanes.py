@@ -113,12 +113,11 @@ def bits(mask: Mask) -> int:
 @native(bits, lambda mask: types.int64)
 def _bits(call: Call) -> Any:
     builder = call.builder
-    if not call.has_avx2():
+    if call.has("avx512dq") or not call.has("avx2"):
         return builder.zext(builder.bitcast(call.truths(0), ir.IntType(WIDTH)), ir.IntType(64))
     reals = (builder.bitcast(half, ir.VectorType(ir.FloatType(), 8)) for half in _halves(call, call.arguments[0]))
     low, high = (call.llvm("llvm.x86.avx.movmsk.ps.256", I32, half) for half in reals)
-    # An empty instruction hides `high`, or LLVM would join the halves again by a slower route.
-    high = builder.asm(ir.FunctionType(I32, [I32]), "", "=r,0", [high], side_effect=False)
+    high = call.hidden(high)  # or LLVM would join the halves again by a slower route
     return builder.zext(builder.or_(low, builder.shl(high, I32(8))), ir.IntType(64))
 
 
@@ -170,7 +169,7 @@ def _pick(call: Call) -> Any:
     if not call.width:
         call.check_bounds(call.number(1), call.array(0).nitems)
         return builder.sext(builder.load(builder.gep(call.array(0).data, [call.number(1)])), ir.IntType(64))
-    if not call.has_avx2():
+    if not call.has("avx2"):
         return _gather(call)
     index = call.arguments[1]
     low, high = (

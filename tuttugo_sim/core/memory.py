@@ -45,6 +45,14 @@ native(rarely, lambda condition: types.boolean)(
 )
 
 
+def unvectorised(number: int) -> int:
+    """The same number at no cost, but a loop that uses it stays a plain loop."""
+    return number
+
+
+native(unvectorised, lambda number: types.int64)(lambda call: call.hidden(call.number(0)))
+
+
 def prefetch(numbers: Array, place: int) -> None:
     """Start fetching `numbers[place]` into the processor's cache."""
 

@@ -1,9 +1,8 @@
 """Puts each choice to the player: the designer's function if there is one, and otherwise the seat's plan."""
 
-from ...core.block import IllegalAnswer
-from ...core.compiling import Array, Record, called, inlined
+from ...core.block import IllegalAnswer, is_given
+from ...core.compiling import inlined
 from ...core.lanes import steps
-from ...core.memory import rarely
 from ...core.policy_calls import ask
 from .plans import DECLINES_VENGEANCE, ROW_SHIFT, extra_risk
 from .scoring import MOST_KEEPS
@@ -26,30 +25,22 @@ def _yes_or_no(answer: int) -> bool:
     return answer == 1
 
 
-@called
-def _look_up(
-    rules: Record, pages: Array, entries: Array, seat: int, score: int, rival: int, phase: int, points: int
-) -> int:
-    return int(entries[entry_number(pages, place_of(rules, seat, score, rival, phase, points))])
-
-
 @inlined
 def _entry(game: Game) -> int:
-    state, pages, entries = game.state, game.setup.pages, game.setup.entries
-    if not rarely(game.rules.looks_up):
+    setup, state = game.setup, game.state
+    if not is_given(setup.looks_up):
         return 0
-    return _look_up(
-        game.rules, pages, entries, state.seat, state.score, state.best_rival, state.phase, state.turn_points
-    )
+    place = place_of(game.rules, state.seat, state.score, state.best_rival, state.phase, state.turn_points)
+    return int(setup.entries[entry_number(setup.pages, place)])
 
 
 @inlined
 def choose_keep(game: Game, toss: int) -> int:
     """The packed keep, or 0 for a BUST."""
-    setup, rules, seat = game.setup, game.rules, game.state.seat
-    if rarely(rules.keep[seat, 0]) and setup.keep_all[toss]:
+    setup, rules = game.setup, game.rules
+    if is_given(setup.asks) and rules.keep[game.state.seat, 0] and setup.keep_all[toss]:
         return _ask_for_keep(game, toss)
-    if not rarely(rules.looks_up):
+    if not (is_given(setup.looks_up) and rules.has_tables):
         return int(setup.keep_all[toss])
     kind = setup.class_of[toss]
     choice = setup.rows[(_entry(game) >> ROW_SHIFT) * rules.classes + kind]
@@ -75,29 +66,36 @@ def _ask_for_keep(game: Game, toss: int) -> int:
 
 
 @inlined
+def _has_enough(game: Game) -> bool:
+    rules, state = game.rules, game.state
+    limit = rules.stop_at[state.seat * 8 + state.dice_left]
+    if not is_given(game.setup.looks_up):
+        return bool(state.turn_points >= limit)
+    if rules.worth_rows[state.seat, 1] and not state.dice_left:
+        return _deck_is_against(game)
+    limit += extra_risk(rules.daring[state.seat], state.score, state.best_rival)
+    return bool((state.turn_points >= limit) | (_entry(game) >> state.dice_left & 1 != 0))
+
+
+@inlined
 def wants_to_stop(game: Game) -> bool:
     """In mid-dice, or after a FILL, when no dice are left."""
     rules, state = game.rules, game.state
-    if rarely(rules.stop[state.seat, 0]):
+    if is_given(game.setup.asks) and rules.stop[state.seat, 0]:
         _show_position(game)
         return _yes_or_no(ask(rules.stop, state.seat, game.position))
-    enough = state.turn_points >= rules.stop_at[state.seat * 8 + state.dice_left]
-    if rarely(rules.dares):
-        extra = extra_risk(rules.daring[state.seat], state.score, state.best_rival)
-        enough = state.turn_points - extra >= rules.stop_at[state.seat * 8 + state.dice_left]
-    enough |= _entry(game) >> state.dice_left & 1 != 0
-    if rarely(rules.counts_cards) and rules.worth_rows[state.seat, 1] and not state.dice_left:
-        enough = _deck_is_against(rules, game.setup.card_worth, game.position, state.seat, state.turn_points)
+    enough = _has_enough(game)
     banked = state.score + state.turn_points
     would_win = (banked >= state.finish_line) & (banked > state.best_rival)
     return bool(would_win | enough & (state.best_rival < state.finish_line))
 
 
-@called
-def _deck_is_against(rules: Record, card_worth: Array, position: Record, seat: int, points: int) -> bool:
+@inlined
+def _deck_is_against(game: Game) -> bool:
     """Whether the cards left make another draw worth less than the turn points."""
-    start, rows, deck = rules.worth_rows[seat, 0], rules.worth_rows[seat, 1], position.deck
-    gains = card_worth[start + min(steps(points, rules.inverse[seat]), rows - 1)]
+    rules, seat, deck = game.rules, game.state.seat, game.position.deck
+    start, rows = rules.worth_rows[seat, 0], rules.worth_rows[seat, 1]
+    gains = game.setup.card_worth[start + min(steps(game.state.turn_points, rules.inverse[seat]), rows - 1)]
     gain = deck[0] * gains[0]
     for kind in range(1, rules.kinds):
         gain += (deck[kind] - deck[kind - 1]) * gains[kind]
@@ -106,7 +104,7 @@ def _deck_is_against(rules: Record, card_worth: Array, position: Record, seat: i
 
 @inlined
 def plays_vengeance(game: Game) -> bool:
-    if rarely(game.rules.vengeance[game.state.seat, 0]):
+    if is_given(game.setup.asks) and game.rules.vengeance[game.state.seat, 0]:
         _show_position(game)
         return _yes_or_no(ask(game.rules.vengeance, game.state.seat, game.position))
     return not _entry(game) & DECLINES_VENGEANCE

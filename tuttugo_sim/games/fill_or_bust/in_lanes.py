@@ -79,7 +79,7 @@ def play_step(setup: Setup, groups: Array) -> int:
 @inlined
 def look_up(setup: Setup, groups: Array) -> None:
     """Short loops let the processor wait for many reads at once."""
-    if setup.rules.looks_up:
+    if setup.rules.has_tables:
         for number in range(len(groups)):
             group = groups[number]
             scores, phase = (load(group.score), load(group.rival)), load(group.phase)
@@ -131,7 +131,7 @@ def toss_dice(setup: Setup, group: Record) -> None:
     tossing = ~declines & (card != NO_DICE)
     dice = where(dice == 0, 6, dice)
     toss = pick(rules.first_toss, dice) + luck(group, tossing, pick(rules.ways, dice))
-    if rules.looks_up:
+    if rules.has_tables:
         kind = setup.class_of[toss]
         choice = setup.rows[(entry >> ROW_SHIFT) * rules.classes + kind]
         keep = setup.keeps[kind * MOST_KEEPS + choice]

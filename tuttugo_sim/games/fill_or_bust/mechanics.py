@@ -2,8 +2,9 @@
 
 from ...core.block import note
 from ...core.compiling import Array, inlined
-from ...core.lanes import WIDTH, bits, count, load, store, where
+from ...core.lanes import WIDTH, bits, count, lane_numbers, load, store, where
 from ...core.memory import rarely
+from ...core.streams import below
 from .decisions import choose_keep, plays_vengeance, wants_to_stop
 from .plans import FIRST_DOUBLE_PHASE, SECOND_DOUBLE_PHASE
 from .rules import BONUS, DOUBLE_TROUBLE, EQUAL_TURNS, FIRST_TO_GOAL, MUST_BUST, NO_DICE, ROUNDS, VENGEANCE
@@ -25,6 +26,7 @@ from .state import (
     TOSS,
     Game,
     credit_card,
+    first_luck_of_next_turn,
     luck,
 )
 
@@ -39,29 +41,44 @@ def shuffle(game: Game) -> None:
 
 
 @inlined
-def take_from_deck(running_totals: Array, place: int, removed: int) -> int:
-    """Returns how many of these kinds lie wholly before `place`."""
-    totals = load(running_totals)
-    store(running_totals, totals - where(totals > place, removed, 0))
-    return WIDTH - count(bits(totals > place))
+def card_at(game: Game, place: int) -> int:
+    """The deck is kept as running totals by kind, so the kind is the number of totals up to `place`."""
+    card = count(bits(load(game.position.deck) <= place))
+    return card + count(bits(load(game.position.deck[WIDTH:]) <= place)) if rarely(game.rules.kinds > WIDTH) else card
+
+
+@inlined
+def take_from_deck(game: Game, card: int) -> None:
+    deck, removed = game.position.deck, 1 - game.rules.independent
+    store(deck, load(deck) - where(lane_numbers() >= card, removed, 0))
+    if rarely(game.rules.kinds > WIDTH):
+        store(deck[WIDTH:], load(deck[WIDTH:]) - where(lane_numbers() >= card - WIDTH, removed, 0))
+    game.state.cards_left -= removed
+
+
+@inlined
+def foresee_card(game: Game) -> None:
+    """The card that opens the next turn, unless the deck changes first. Knowing it early saves waiting for it."""
+    game.state.opening_card = card_at(game, below(first_luck_of_next_turn(game), game.state.cards_left))
 
 
 @inlined
 def draw_card(game: Game) -> int:
     """Drawing evenly from the cards left is the same as shuffling them first."""
     rules, state = game.rules, game.state
-    place, removed = luck(game, state.cards_left), 1 - rules.independent
-    card = take_from_deck(game.position.deck, place, removed)
-    if rarely(rules.kinds > WIDTH):
-        card += take_from_deck(game.position.deck[WIDTH:], place, removed)
-    state.cards_left -= removed
+    if state.draws:
+        card = card_at(game, luck(game, state.cards_left))
+    else:
+        card, state.draws = state.opening_card, 1
+    take_from_deck(game, card)
     state.card, state.phase, state.dice_left = card, rules.phase_of[card], 6
     credit_card(game, DRAWS, 1)
     note(game.log, DRAW, state.seat, card, state.turn_points, 0)
     if rarely(not state.cards_left):
         note(game.log, SHUFFLE, state.seat, 0, 0, 0)
         shuffle(game)
-    return card
+    foresee_card(game)
+    return int(card)
 
 
 @inlined

@@ -25,7 +25,7 @@ TURN_BANDS = 12  # of points banked in a turn, beside the turns that bank nothin
 _NUMBERS = "players goal max_length vengeance_penalty must_bust_penalty must_bust_risks_carry vengeance_hits_drawer"
 _BY_SEAT = "head_start daring inverse scores top_points first_page"
 RULES = layout(
-    f"{_NUMBERS} ending last_turn independent kinds phases classes deck_size looks_up minds_scores counts_cards dares "
+    f"{_NUMBERS} ending last_turn independent kinds phases classes deck_size has_tables minds_scores dares "
     "band band_inverse",
     ticks=(np.int64, 3),
     **dict.fromkeys(f"{_BY_SEAT} ways first_toss".split(), (np.int32, WIDTH)),
@@ -45,6 +45,9 @@ class Setup(NamedTuple):
     entries: Array
     rows: Array
     card_worth: Array
+    # True or None, so that each kind of table gets a kernel with only the decisions that it needs.
+    asks: bool | None  # a seat has a designer's policy
+    looks_up: bool | None  # a seat has more than thresholds
 
 
 def ticks_of(rules: FillOrBustRules) -> tuple[float, list[int]]:
@@ -76,8 +79,7 @@ def lay_out(rules: FillOrBustRules, seats: Sequence[Policy], given: Sequence[Pla
         phases=BONUS_PHASE + len(deck) - BONUS,
         classes=len(tosses.classes),
         deck_size=sum(deck),
-        looks_up=bool(tables),
-        counts_cards=any(map(len, worths)),
+        has_tables=bool(tables),
         dares=any(plan.daring for plan in plans),
         daring=[plan.daring for plan in plans],
         band=band_width(rules),
@@ -97,7 +99,19 @@ def lay_out(rules: FillOrBustRules, seats: Sequence[Policy], given: Sequence[Pla
         stop_at=[limit for plan in plans for limit in (*plan.stop_at, NEVER)],
         worth_rows=[(sum(map(len, worths[:seat])), len(worth)) for seat, worth in enumerate(worths)],
     )
-    return Setup(values, tosses.keep_all, tosses.class_of, tosses.keeps, pages, entries, rows, np.concatenate(worths))
+    asks, looks_up = None in given, any(plan.moves or plan.daring for plan in plans)
+    return Setup(
+        values,
+        tosses.keep_all,
+        tosses.class_of,
+        tosses.keeps,
+        pages,
+        entries,
+        rows,
+        np.concatenate(worths),
+        asks or None,
+        looks_up or None,
+    )
 
 
 @lru_cache(maxsize=2)

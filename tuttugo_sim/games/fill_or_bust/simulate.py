@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...core.block import CORE_COLUMNS, Block, Simulator, heed_stop, is_replay, note
+from ...core.block import CORE_COLUMNS, Block, Simulator, heed_stop, is_given, note
 from ...core.compiling import Array, inlined, kernel, layout
 from ...core.lane_pool import covers
 from ...core.lanes import count, least, most, where
@@ -15,7 +15,7 @@ from .in_lanes import COVERED, GROUP, play_in_lanes
 from .plans import Plan
 from .rules import FillOrBustRules
 from .setup import LONGEST_TURN, TURN_BANDS, Setup, finish_line, lay_out
-from .state import CARD_COLUMNS, DRAWS, END, LUCK, SCORE, STATE, TURN, Game, fetch_first_toss, prepare_luck
+from .state import CARD_COLUMNS, DRAWS, END, LUCK, SCORE, STATE, TURN, Game, prepare_luck
 
 _COLUMNS = (
     *CORE_COLUMNS,
@@ -72,6 +72,7 @@ def play_game(game: Game, stop: Array, bands: Array) -> None:
         scores[seat] = rules.head_start[seat]
     mechanics.shuffle(game)
     prepare_luck(game, 1)
+    mechanics.foresee_card(game)
     state.last_turn = rules.last_turn
     highest, second, leaders = standings(game)
     while state.length < rules.max_length:
@@ -103,7 +104,6 @@ def play_game(game: Game, stop: Array, bands: Array) -> None:
 def begin_turn(game: Game, highest: int, second: int) -> None:
     state = game.state
     state.length += 1
-    fetch_first_toss(game)
     prepare_luck(game, state.length + 1)
     state.score = game.position.scores[state.seat]
     state.best_rival = where(state.score == highest, second, highest)
@@ -136,6 +136,6 @@ def watch_turn(game: Game, bands: Array, highest: int, leaders: int) -> None:
 
 @inlined
 def note_scores(game: Game) -> None:
-    if is_replay(game.log):
+    if is_given(game.log):
         for seat in range(game.rules.players):
             note(game.log, SCORE, seat, game.position.scores[seat], 0, 0)

@@ -16,7 +16,7 @@ TURN, DRAW, SHUFFLE, DECLINE, TOSS, KEEP, FILLED, BANK, LOSE, DOCK, SCORE, CLOSI
 # The scores and the deck are in `position`, where a policy can see them.
 STATE = layout(
     "key draws length seat score best_rival finish_line last_turn cards_left "
-    "card phase turn_points dice_left banked net leader behind"
+    "card opening_card phase turn_points dice_left banked net leader behind"
 )
 LUCK = layout("", numbers=(np.int32, (2, WIDTH)))
 _SIX_DICE = FIRST_TOSS[6]
@@ -56,9 +56,11 @@ def prepare_luck(game: Game, turn: int) -> None:
 
 
 @inlined
-def fetch_first_toss(game: Game) -> None:
-    """The table of six-dice tosses is too large for the fastest cache."""
-    prefetch(game.setup.keep_all, _SIX_DICE + below(game.luck[game.state.length & 1, 1], 6**6))
+def first_luck_of_next_turn(game: Game) -> int:
+    """It also fetches the toss that follows: the table of six-dice tosses is too large for the fastest cache."""
+    numbers = game.luck[game.state.length + 1 & 1]
+    prefetch(game.setup.keep_all, _SIX_DICE + below(numbers[1], 6**6))
+    return int(numbers[0])
 
 
 @inlined

@@ -6,7 +6,7 @@ picker or taker. `where` replaces `if` when the die decides: a wrongly guessed b
 
 from typing import NamedTuple
 
-from ...core.block import IllegalAnswer, is_replay, note
+from ...core.block import IllegalAnswer, is_given, note
 from ...core.compiling import Array, Record, inlined, layout
 from ...core.lanes import WIDTH, count, lane_numbers, least, most, store, where
 from ...core.memory import rarely
@@ -90,12 +90,12 @@ def show_position(game: Game, heads_up: bool) -> None:
 def pick_chip(game: Game, seat: int, free: int) -> int:
     rules = game.rules
     colour = rules.plans[seat] >> 2 * free & 3
-    if rules.callees[seat, 0]:
+    if is_given(game.setup.picks_vary) and rules.callees[seat, 0]:
         game.position.free = free
         colour = ask(rules.callees, seat, game.position)
         if not (BLUE <= colour <= YELLOW and free >> colour - 1 & 1):
             raise IllegalAnswer("it must be a colour in view.free")
-    elif rarely(colour == AT_RANDOM):
+    elif is_given(game.setup.picks_vary) and colour == AT_RANDOM:
         colour = FREE_COLOURS[free, below(next_policy_draw(game.position), count(free))]
     note(game.log, PICK, seat, colour, 0, 0)
     return int(colour)
@@ -104,8 +104,8 @@ def pick_chip(game: Game, seat: int, free: int) -> int:
 @inlined
 def pick_chips(game: Game, pickers: int) -> int:
     """Returns the owner of each face. The last chip leaves no choice."""
-    rules, roller = game.rules, game.state.roller
-    if not rules.asks | rules.picks_at_random | is_replay(game.log):
+    roller = game.state.roller
+    if not (is_given(game.setup.picks_vary) or is_given(game.log)):
         return int(game.setup.owners[pickers & 0xFFF] | roller)
     show_position(game, False)
     one = pick_chip(game, nth(pickers, 0), ALL_FREE)
@@ -209,7 +209,7 @@ def ante_to_pay(game: Game) -> int:
 def play_heads_up_round(game: Game) -> None:
     rules, state, paid = game.rules, game.state, ante_to_pay(game)
     note(game.log, ANTE, state.roller, state.length + 1, state.ante, paid)
-    if rules.asks:
+    if is_given(game.setup.picks_vary):
         show_position(game, True)
     picked = pick_chip(game, state.roller, ALL_FREE)
     state.pot += take_from(game, state.roller, paid) + take_from(game, state.rival, paid)

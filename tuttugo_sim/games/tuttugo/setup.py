@@ -25,7 +25,7 @@ _NUMBERS = (
     "broke_tuttugo_counts double_flips_twice streak_resets lone_holder_wins"
 )
 RULES = layout(
-    f"{_NUMBERS} everyone faces asks picks_at_random",
+    f"{_NUMBERS} everyone faces picks_at_random",
     stacks=(np.int32, WIDTH),
     plans=(np.int32, WIDTH),  # by seat: two bits for each set of free chips
     die=(np.int64, 5),
@@ -38,6 +38,8 @@ class Setup(NamedTuple):
     rules: Record
     following: Array
     owners: Array  # by the three pickers, if all picks are known beforehand
+    # True if they are not. Otherwise None, which gets a kernel without the picking.
+    picks_vary: bool | None
 
 
 def lay_out(rules: TuttugoRules, seats: Sequence[Policy], plans: Sequence[Plan | None]) -> Setup:
@@ -49,7 +51,6 @@ def lay_out(rules: TuttugoRules, seats: Sequence[Policy], plans: Sequence[Plan |
         **{name: getattr(rules, name) for name in _NUMBERS.split()},
         everyone=(1 << rules.players) - 1,
         faces=sum(faces),
-        asks=None in plans,
         picks_at_random=any(AT_RANDOM in plan for plan in picks),
         stacks=rules.stacks,
         plans=[sum(colour << 2 * free for free, colour in enumerate(plan)) for plan in picks],
@@ -57,7 +58,9 @@ def lay_out(rules: TuttugoRules, seats: Sequence[Policy], plans: Sequence[Plan |
         face_starts=np.cumsum((0, *faces[:-1])),
         callees=callees(seats, "pick") * np.array([plan is None for plan in padded])[:, None],
     )
-    return Setup(values, _following(rules.players), _owners(tuple(picks)))
+    return Setup(
+        values, _following(rules.players), _owners(tuple(picks)), bool(None in plans or values.picks_at_random) or None
+    )
 
 
 @lru_cache(maxsize=16)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...core.block import Block, Simulator, heed_stop, is_replay, note
+from ...core.block import Block, Simulator, heed_stop, is_given, note
 from ...core.compiling import Array, inlined, kernel, layout
 from ...core.lane_pool import covers
 from ...core.lanes import WIDTH, count, load, store, where
@@ -109,6 +109,6 @@ def play_heads_up(game: Game, block: Block) -> None:
 @inlined
 def end_round(game: Game) -> None:
     game.state.length += 1
-    if is_replay(game.log):
+    if is_given(game.log):
         for seat in range(game.rules.players):
             note(game.log, STACK, seat, game.position.stacks[seat], game.state.pot, 0)

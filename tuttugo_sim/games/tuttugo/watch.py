@@ -6,6 +6,7 @@ from ...core.block import CORE_COLUMNS
 from ...core.compiling import Array, inlined, layout
 from ...core.lanes import WIDTH, bits, count, first, least, load, most, spread, where
 from ...core.limits import MOST_PLAYERS
+from ...core.memory import unvectorised
 from .mechanics import Game
 
 COLUMNS = (
@@ -29,8 +30,9 @@ HISTORY = layout("", stacks=(np.int32, (MOST_PLAYERS, WIDTH)))
 
 @inlined
 def remember_stacks(game: Game, history: Array) -> None:
+    """As a vector this would be a scatter, which takes longer than the rest of the round."""
     for seat in range(game.rules.players):
-        history[seat, game.state.length & WIDTH - 1] = game.position.stacks[seat]
+        history[seat, game.state.length & WIDTH - 1] = unvectorised(game.position.stacks[seat])
 
 
 @inlined
