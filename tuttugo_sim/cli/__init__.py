@@ -1,6 +1,8 @@
 """The command line: parsing and printing only."""
 
+import atexit
 import codecs
+import gc
 import io
 import os
 import sys
@@ -31,6 +33,7 @@ def _leave(status: int) -> NoReturn:
 def main() -> None:
     from .commands import app
 
+    atexit.register(gc.freeze)  # a last collection would only delay the prompt
     codecs.register_error("plain", _spelt_plainly)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

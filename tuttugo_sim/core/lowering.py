@@ -35,7 +35,7 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
 
 @compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
 class _KernelLowering(typed_passes.NativeLowering):  # type: ignore[misc]
-    _name = "tuttugo_kernel_lowering"
+    _name = "tuttugo_sim_kernel_lowering"
     lowering_class = _Lower
 
 

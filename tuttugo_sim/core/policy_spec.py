@@ -53,8 +53,14 @@ def _parse(game: Game, spec: object, folder: Path) -> Policy:
         keys = [key.strip() for key in named[::2]]
         if twice := [key for key in keys if keys.count(key) > 1]:
             raise InputError(f"{twice[0]} is given twice.")
-        positional = values.as_list(unnamed, or_number=True) or [unnamed.strip()] * bool(unnamed.strip())
+        positional = list(_positional(unnamed))
     return policy(*positional, **{key: value.strip() for key, value in zip(keys, named[1::2], strict=True)})
+
+
+def _positional(text: str) -> Iterator[object]:
+    """Values given without names. A list in brackets is one of them."""
+    for part in filter(None, (part.strip(", ") for part in re.split(r"(\[[^\[\]]*\])", text))):
+        yield from (not part.startswith("[") and values.as_list(part, or_number=True)) or [part]
 
 
 def _policies_in(path: Path) -> dict[str, Policy]:

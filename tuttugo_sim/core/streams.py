@@ -7,6 +7,7 @@ arithmetic, so the same function serves one game or a vector of them.
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 
@@ -18,6 +19,7 @@ _GAMMA = 0x9E3779B97F4A7C15
 _SPLITMIX = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
 _TRIPLE32 = ((17, 0xED5AD4BB), (11, 0xAC4C1B51), (15, 0x31848BAB))
 _POLICY_SALT = 0x2545F491
+_LOW = 2**32 - 1
 _I64 = ir.IntType(64)
 
 
@@ -46,10 +48,14 @@ def seed_key(seed: int) -> int:
 
 def draw(key: Lanes, other_key: Lanes, position: Lanes) -> Lanes:
     """32 random bits. Only the low 32 bits of each argument count."""
-    mixed = (int(key) + int(position)) % 2**32
+    mixed = _low_bits(key) + _low_bits(position) & _LOW
     for round_number, (shift, factor) in enumerate(_TRIPLE32):
-        mixed = ((mixed ^ mixed >> shift) * factor + (0 if round_number else int(other_key))) % 2**32
-    return mixed
+        mixed = (mixed ^ mixed >> shift) * factor + (0 if round_number else _low_bits(other_key)) & _LOW
+    return mixed.astype(np.int64)
+
+
+def _low_bits(number: Lanes) -> Lanes:
+    return np.asarray(number).astype(np.uint64) & _LOW
 
 
 def _words(call: Call) -> list[Any]:
@@ -70,7 +76,7 @@ def _draw(call: Call) -> Any:
 
 def below(drawn: Lanes, ways: Lanes) -> Lanes:
     """A draw as a number from 0 to `ways` - 1. No outcome's chance is off by more than 2^-32."""
-    return int(drawn) * int(ways) >> 32
+    return (_low_bits(drawn) * _low_bits(ways) >> 32).astype(np.int64)
 
 
 @native(below, lambda drawn, ways: lanes_or_number(drawn, ways))

@@ -8,19 +8,19 @@ from .metrics import SHARE
 from .statistics import Estimate
 
 POINTS_OF_SHARE = "percentage points"  # the unit of a difference between shares
-_EXACT_DIGITS = 7
+_TABLE_DIGITS, _SENTENCE_DIGITS = 7, 5  # of an exact figure
 
 
 def _scale(unit: str) -> int:
     return 100 if unit in (SHARE, POINTS_OF_SHARE) else 1
 
 
-def _decimals(estimate: Estimate) -> int:
+def _decimals(estimate: Estimate, digits: int = _TABLE_DIGITS) -> int:
     size, margin = abs(estimate.value or 0), estimate.margin
     if all(each is None or each == round(each) for each in estimate):
         return 0
     if not margin:
-        return max(_EXACT_DIGITS - 1 - math.floor(math.log10(size or 1)), 0)
+        return max(digits - 1 - math.floor(math.log10(size or 1)), 0)
     return 1 if math.isinf(margin) else min(max(-math.floor(math.log10(margin / 2.5)), 0), 6)
 
 
@@ -49,7 +49,7 @@ def estimate_text(estimate: Estimate, unit: str) -> str:
     scaled = estimate.scaled(_scale(unit))
     if scaled.value is None:
         return "undefined"
-    decimals = _decimals(scaled)
+    decimals = _decimals(scaled, _SENTENCE_DIGITS)
     number = f"{scaled.value:z,.{decimals}f}"
     if not scaled.margin:
         return _with_unit(number, unit)

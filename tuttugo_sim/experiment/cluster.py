@@ -4,9 +4,9 @@ import logging
 import pickle
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -100,10 +100,8 @@ class Cluster:
     @property
     def capacity(self) -> int:
         if time.monotonic() > self._counted + _RECOUNT_SECONDS:
-            try:
+            with _trouble_explained():
                 self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
-            except Exception as error:
-                raise InputError(f"lost the scheduler ({error}). Run the same command to go on.") from None
             if not self._threads:
                 tell_once("The cluster has no worker. Waiting for one.")
         return 2 * self._threads + 2
@@ -114,16 +112,32 @@ class Cluster:
         # Tables are solved here and sent, so a worker needs no planner.
         bare = {policy: replace(policy, planner=None, check=None) for policy in job.policies}
         contents = job.game.name, job.rules, tuple(map(bare.get, job.policies)), job.seed, job.core, job.plans()
-        parcel = self._client.submit(_deliver, zlib.compress(cloudpickle.dumps(contents), 1), pure=False)
+        with _trouble_explained():
+            parcel = self._client.submit(_deliver, zlib.compress(cloudpickle.dumps(contents), 1), pure=False)
         checks = self._game, build_of(self._game)
 
         def submit(games: range) -> Future[Played]:
-            future: Future[Played] = self._tasks.submit(
-                _play, parcel, *checks, games.start, games.stop, self.chunk_seconds
-            )
+            with _trouble_explained():
+                future: Future[Played] = self._tasks.submit(
+                    _play, parcel, *checks, games.start, games.stop, self.chunk_seconds
+                )
             return future
 
         return submit
+
+    def result(self, future: Future[Played]) -> Played:
+        with _trouble_explained():
+            return future.result()
+
+
+@contextmanager
+def _trouble_explained() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"the scheduler or a worker failed: {error!r}. Run the same command to go on.") from None
 
 
 def _local(distributed: Any) -> Any:

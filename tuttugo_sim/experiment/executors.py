@@ -29,6 +29,8 @@ class Executor(Protocol):
     def seat(self, job: Job) -> Callable[[range], Future[Played]]:
         """Gets a job ready, and returns what submits its chunks."""
 
+    def result(self, future: Future[Played]) -> Played: ...
+
     def close(self) -> None: ...
 
 
@@ -47,6 +49,9 @@ class Threads:
     def seat(self, job: Job) -> Callable[[range], Future[Played]]:
         sitting = Sitting(job)
         return lambda games: self.pool.submit(play_chunk, sitting, games, self.stop, self.chunk_seconds)
+
+    def result(self, future: Future[Played]) -> Played:
+        return future.result()
 
     def close(self) -> None:
         self.stop[0] = 1

@@ -3,13 +3,12 @@
 import heapq
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
 from ..core import cache
 from ..core.cores import first_done
-from ..core.errors import InputError
 from ..core.job import Job
 from ..core.progress import Progress
 from ..core.tally import Tally
@@ -140,10 +139,7 @@ class Workshop:
         return task
 
     def _collect(self, task: _InHand, games: range, future: Future[Played], progress: Progress) -> None:
-        try:
-            tally, seconds = future.result()
-        except CancelledError:
-            raise InputError("lost the scheduler, or it dropped a task. Run the same command to go on.") from None
+        tally, seconds = self.executor.result(future)
         self._chunk_size = max(int(tally.games * self.executor.chunk_seconds / (seconds + 1e-9)), min(tally.games, 256))
         progress.advance(tally.games)
         task.take(games, tally)

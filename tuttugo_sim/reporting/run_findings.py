@@ -1,8 +1,7 @@
 """Plain sentences about one run."""
 
 from ..core.metrics import SHARE
-from ..core.statistics import Estimate
-from ..core.wording import POINTS_OF_SHARE, capital, estimate_text, listed, rounded, value_text
+from ..core.wording import POINTS_OF_SHARE, capital, estimate_text, listed, rounded
 from ..experiment.records import RunRecord, Study
 from ..experiment.targets import Target
 
@@ -19,7 +18,7 @@ def fairness(run: RunRecord) -> str:
             f"No seat shows an edge: the best and the worst are at most {rounded(gap.high, POINTS_OF_SHARE, 2)} apart."
         )
     best, worst, fair = shares.index(max(shares)), shares.index(min(shares)), sum(shares) / run.players
-    edge = value_text(Estimate(*(None if end is None else end - fair for end in rates[best])), POINTS_OF_SHARE)
+    edge = rounded(100 * (shares[best] - fair), digits=2)
     rest = f" Seat {worst + 1} wins least, {estimate_text(rates[worst], SHARE)}." * (run.players > 2)
     return (
         f"Seat {best + 1} wins {estimate_text(rates[best], SHARE)} of {run.players}-player games, {edge} points "

@@ -19,14 +19,23 @@ def _text(words: str) -> Text:
     return Text("".join(letter if letter.isprintable() else " " for letter in words))
 
 
+def _least_width(grid: Grid, place: int) -> int:
+    """Words and long headings wrap, and a figure never does."""
+    cells, heading = [row[place] for row in grid.rows], grid.header[place]
+    longest_word = min(max(map(len, " ".join([heading, *cells]).split()), default=0), 30)
+    return max(
+        longest_word, min(len(heading), 16), *(min(len(cell), 24 if place < grid.labels else 99) for cell in cells)
+    )
+
+
 def _table(grid: Grid) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for place, heading in enumerate(grid.header):
-        words = place < grid.labels
-        widest = max((len(row[place]) for row in grid.rows), default=0)
-        # A long heading wraps, and a figure never does.
-        width = None if words else max(widest, min(len(heading), 16))
-        table.add_column(_text(heading), justify="left" if words else "right", overflow="fold", width=width)
+        least = _least_width(grid, place)
+        if place < grid.labels:
+            table.add_column(_text(heading), overflow="fold", min_width=least)
+        else:
+            table.add_column(_text(heading), justify="right", overflow="fold", width=least)
     for row in grid.rows:
         table.add_row(*map(_text, row))
     return table
@@ -40,11 +49,8 @@ def as_text(parts: list[Grid | list[str]], width: int) -> str:
     for part in filter(None, parts):
         if isinstance(part, Grid):
             console.print(_text(part.title), soft_wrap=True)
-            figures = sum(
-                max(len(cell) for cell in column) + 2 for column in list(zip(*part.rows, strict=True))[part.labels :]
-            )
-            console.width = max(width, figures + 24 * part.labels)
-            console.print(_table(part))
+            console.width = max(width, sum(_least_width(part, place) + 3 for place in range(len(part.header))))
+            console.print(_table(part), crop=False)
         for sentence in part.notes if isinstance(part, Grid) else part:
             console.print(_text(sentence), soft_wrap=True)
         console.print()

@@ -1,7 +1,7 @@
 """The rules of Fill or Bust, one function per step. This is the definition of the game."""
 
 from ...core.block import note
-from ...core.compiling import Array, inlined
+from ...core.compiling import inlined
 from ...core.lanes import WIDTH, bits, count, lane_numbers, load, store, where
 from ...core.memory import rarely
 from ...core.streams import below

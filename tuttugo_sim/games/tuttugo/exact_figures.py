@@ -73,7 +73,7 @@ def figures_and_tables(play: Play) -> tuple[list[Figure], list[Table]]:
     within = {percent: int(np.searchsorted(shares.cumsum(), percent / 100 - 1e-12)) for percent in PERCENTILES}
     values = {
         "length": mean,
-        "length_sd": math.sqrt(max(totals.length_squared / finished - mean**2, 0)),
+        "length_sd": math.sqrt(max(round(totals.length_squared / finished - mean**2, 10), 0)),
         **{f"length_p{percent}": rounds for percent, rounds in within.items()},
         "minutes": mean * minutes,
         "minutes_p90": within[90] * minutes,

@@ -1,0 +1,39 @@
+import os
+from pathlib import Path
+
+import hypothesis
+import pytest
+
+HERE = Path(__file__).parent
+# Tests share one cache of their own, so they neither wait for each other's kernels nor touch the user's.
+os.environ.setdefault("TUTTUGO_SIM_CACHE", str(HERE.parent / ".test_cache"))
+os.environ["MPLBACKEND"] = "agg"
+
+from tuttugo_sim import games  # noqa: E402
+
+games.__path__.append(str(HERE / "extra_games"))
+
+hypothesis.settings.register_profile(
+    "suite",
+    deadline=None,
+    database=None,
+    derandomize=True,
+    max_examples=60,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
+hypothesis.settings.register_profile(
+    "fuzz", hypothesis.settings.get_profile("suite"), derandomize=False, max_examples=20_000
+)
+hypothesis.settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "suite"))
+
+
+@pytest.fixture(autouse=True)
+def _in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def no_reports(monkeypatch):
+    """For tests of storing, which would spend most of their time drawing."""
+    monkeypatch.setattr("tuttugo_sim.reporting.publish.write_report", lambda folder, study: folder.path)
+    monkeypatch.setattr("tuttugo_sim.api.conduct._add_close_look", lambda study, job: None)

@@ -1,0 +1,53 @@
+import ast
+import re
+
+from support import ROOT
+
+PACKAGE = ROOT / "tuttugo_sim"
+LAYERS = ["core", "games", "experiment", "analysis", "reporting", "api", "cli"]
+SOURCES = {path.relative_to(PACKAGE): path.read_text("utf-8") for path in PACKAGE.rglob("*.*") if path.suffix != ".pyc"}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(SOURCES[path])):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            yield (*path.parts[: -node.level], *filter(None, (node.module or "").split(".")))
+        elif isinstance(node, ast.ImportFrom) and node.module.startswith("tuttugo_sim."):
+            yield tuple(node.module.split(".")[1:])
+
+
+def layered_modules():
+    return [path for path in SOURCES if path.suffix == ".py" and len(path.parts) > 1]
+
+
+def test_imports_point_one_way():
+    for path in layered_modules():
+        for target in imports(path):
+            assert LAYERS.index(target[0]) <= LAYERS.index(path.parts[0]), (path, target)
+
+
+def test_only_a_game_imports_its_own_folder():
+    for path in layered_modules():
+        for target in imports(path):
+            assert target[0] != "games" or len(target) == 1 or target[:2] == path.parts[:2], (path, target)
+
+
+def test_code_outside_the_games_never_names_one():
+    named = re.compile(r"tuttugo(?![-_]sim|-partial)|fill.or.bust|heads.up|vengeance|\bante\b", re.I)
+    for path, text in SOURCES.items():
+        assert (len(path.parts) > 2 and path.parts[0] == "games") or not named.search(text), path
+        assert not re.search(r"\bpig\b", text, re.I), path
+
+
+def test_the_solvers_share_no_rules_with_the_kernels():
+    solvers = ("positions", "chain", "markov", "best_turn", "turn_model", "points_solver", "win_turns", "win_solver")
+    checked = [path for path in layered_modules() if path.stem in solvers]
+    assert len(checked) == len(solvers)
+    for path in checked:
+        assert not {target[-1] for target in imports(path)} & {
+            "mechanics",
+            "simulate",
+            "in_lanes",
+            "setup",
+            "decisions",
+        }

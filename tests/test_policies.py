@@ -1,0 +1,216 @@
+"""A designer's own policies. numba cannot compile pytest's version of `assert`, hence PYTEST_DONT_REWRITE."""
+
+import json
+import random
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from support import assert_near, cli, figure, rows_of, sitting, value, write
+
+import tuttugo_sim as ts
+from tuttugo_sim.core import policy_calls
+from tuttugo_sim.games import fill_or_bust, tuttugo
+
+GAME = "fill-or-bust"
+MINE = """\
+from helpers import LIMIT, enough
+from tuttugo_sim.games import fill_or_bust
+
+@fill_or_bust.policy
+def mine(view, extra=0):
+    return enough(view.turn_points, LIMIT + extra)
+"""
+
+
+def metrics(policies, game=GAME, **keys):
+    return ts.run(game, policies=policies, **{"games": 2000} | keys).to_json()["metrics"]
+
+
+@fill_or_bust.policy
+def cautious(view, limit=400):
+    return view.turn_points >= limit
+
+
+def test_the_default_policy_written_by_hand_plays_the_same_games():
+    @fill_or_bust.policy
+    def own(view, bank_at=350, redraw_below=1000):
+        if view.would_win or view.must_chase:
+            return view.would_win
+        return view.turn_points >= (redraw_below if view.filled else bank_at)
+
+    for ending in ("first_to_goal", "show_down", "rounds"):
+        rules = {"ending": ending, "players": 3}
+        assert metrics([own(500), "threshold", own], rules=rules) == metrics(
+            ["threshold(500)", "threshold", "threshold"], rules=rules
+        )
+    assert metrics([own], metrics="core") == metrics(["threshold"], metrics="core")
+
+
+def test_parameters_are_run_time_values():
+    metrics([cautious])
+    compiled = len(policy_calls._compiled)
+    runs = ts.sweep(GAME, policies=[cautious], sweep={"policy.limit": [100, 2000]}, games=2000).runs
+    assert len(policy_calls._compiled) == compiled
+    assert [run.policies for run in runs] == [["cautious(limit=100)"], ["cautious(limit=2000)"]]
+    assert value(runs[0], "blank_turn_rate") < value(runs[1], "blank_turn_rate")
+
+
+def test_keep_and_vengeance_decisions():
+    @fill_or_bust.policy
+    def sparing(view):
+        return view.turn_points >= 300
+
+    @sparing.keep
+    def fewest(view):
+        return np.argmin(view.keep_dice)
+
+    @sparing.vengeance
+    def never(view):
+        return False
+
+    assert value(ts.run(GAME, policies=[sparing], games=500), "vengeance_played") == 0
+    text = ts.replay(GAME, policies=[sparing], rules={"must_bust_cards": 0})
+    assert set(re.findall(r"Keeps (\d)", text)) <= {"1", "3"}
+    assert "Declines it" in text
+
+
+def test_the_view_is_consistent():
+    @fill_or_bust.policy
+    def checking(view):
+        assert view.score == view.scores[view.seat - 1] and view.best_rival == view.scores[2 - view.seat]
+        assert view.seat == 2 - view.turn % 2 and view.goal == 10000
+        assert view.filled == (view.dice_left == 6) and (view.filled or view.card == fill_or_bust.BONUS)
+        assert sum(view.undrawn) == view.cards_left and 1 <= view.cards_left <= 54
+        assert (
+            300 * view.undrawn[fill_or_bust.BONUS]
+            <= view.undrawn_bonus_points
+            <= 500 * view.undrawn[fill_or_bust.BONUS]
+        )
+        assert view.turn > 1 or view.undrawn[fill_or_bust.NO_DICE] == 8
+        return view.turn_points >= 300
+
+    assert value(ts.run(GAME, policies=[checking], games=500), "unfinished") == 0
+
+
+def test_a_tuttugo_policy_matches_the_built_in_one():
+    @tuttugo.policy
+    def simple(view, colour=tuttugo.BLUE):
+        return colour if colour in view.free else view.free[0]
+
+    @tuttugo.policy
+    def nosy(view):
+        assert view.stacks.sum() + view.pot == 16 and view.stack == view.stacks[view.seat - 1]
+        return tuttugo.YELLOW if tuttugo.YELLOW in view.free else view.free[0]
+
+    expected = metrics(["favourite(yellow)"], "tuttugo", rules={"die.blue": 2})
+    for policy in (simple(colour="yellow"), nosy):
+        assert metrics([policy], "tuttugo", rules={"die.blue": 2}) == expected
+
+
+def test_random_numbers_repeat_with_the_game_and_leave_the_dice_alone():
+    @fill_or_bust.policy
+    def whim(view):
+        return view.random() + random.random() + np.random.random() < 1.5
+
+    @fill_or_bust.policy
+    def idle(view):
+        return view.random() < 2 and view.turn_points >= 400
+
+    assert metrics([whim], threads=1) == metrics([whim], threads=3)
+    assert metrics([idle]) == metrics([cautious])
+
+
+def test_editing_a_constant_in_a_notebook_takes_effect():
+    cell = {"fill_or_bust": fill_or_bust, "LIMITS": np.array([400])}
+    exec("def helper(points): return points >= LIMITS[0]", cell)
+    exec("@fill_or_bust.policy\ndef mine(view): return helper(view.turn_points)", cell)
+    assert metrics([cell["mine"]]) == metrics([cautious])
+    cell["LIMITS"][0] = 700
+    assert metrics([cell["mine"]]) == metrics([cautious(700)])
+    exec("def helper(points): return points >= 900", cell)
+    assert metrics([cell["mine"]]) == metrics([cautious(900)])
+
+
+def test_editing_a_file_or_its_helper_takes_effect():
+    write("mine.py", MINE)
+    for limit, test, same in ((400, ">=", 450), (600, ">=", 650), (600, "> ", 700)):
+        write("helpers.py", f"LIMIT = {limit}\ndef enough(points, limit):\n    return points {test} limit\n")
+        assert metrics(["mine.py:mine(extra=50)"]) == metrics([cautious(same)])
+
+
+def test_a_policy_in_a_script():
+    script = "import tuttugo_sim as ts, json\nfrom tuttugo_sim.games import fill_or_bust\n@fill_or_bust.policy\n"
+    script += "def mine(view): return view.turn_points >= 400\n"
+    script += "print(json.dumps(ts.run('fill-or-bust', policies=[mine], games=2000).to_json()))"
+    printed = subprocess.run([sys.executable, write("script.py", script)], capture_output=True, check=True).stdout
+    assert json.loads(printed)["metrics"] == metrics([cautious])
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("return view.turn_pionts > 3", r"bad.py, line 5: .*Did you mean 'turn_points'"),
+        ("return open('x') is None", r"bad.py, line 5: policy bad cannot be compiled"),
+        ("return 1 +", r"bad.py, line 5: SyntaxError"),
+    ],
+)
+def test_a_policy_that_cannot_compile_gets_a_short_message(body, message):
+    write(
+        "bad.py",
+        f"from tuttugo_sim.games import fill_or_bust\n@fill_or_bust.policy\ndef bad(view):\n    x = 1\n    {body}\n",
+    )
+    with pytest.raises(ts.PolicyError, match=message) as raised:
+        metrics(["bad.py:bad"])
+    assert len(str(raised.value)) < 500
+
+
+@pytest.mark.parametrize("answer", ["7", "None", "0.5", "view.scores[5] > 0", "1 // (view.turn - view.turn)"])
+def test_an_illegal_answer_names_the_game_that_replays_it(answer):
+    body = (
+        f"if view.turn_points > 2000: return {answer}\n    return view.turn_points >= 300"
+        if answer != "0.5"
+        else "return 0.5"
+    )
+    write("bad.py", f"from tuttugo_sim.games import fill_or_bust\n@fill_or_bust.policy\ndef bad(view):\n    {body}\n")
+    with pytest.raises(ts.PolicyError, match=r"policy bad in seat \d .*--seed 4 --game \d+") as raised:
+        metrics(["bad.py:bad"], seed=4)
+    with pytest.raises(ts.PolicyError) as again:
+        ts.replay(GAME, policies=["bad.py:bad"], seed=4, game=str(raised.value).split()[-1])
+    assert str(again.value) == str(raised.value)
+    assert "Turn 1." in again.value.story
+
+
+def test_an_illegal_chip_on_the_command_line():
+    write("red.py", "from tuttugo_sim.games import tuttugo\n@tuttugo.policy\ndef red(view): return tuttugo.RED\n")
+    assert "view.free" in cli("run", "tuttugo", "--policy", "red.py:red", status=2).stderr
+
+
+def test_a_policy_that_never_banks_never_wins():
+    @fill_or_bust.policy
+    def never(view):
+        return False
+
+    rules = {"must_bust_cards": 0, "vengeance_cards": 0, "double_trouble_cards": 0, "max_length": 500}
+    assert value(ts.run(GAME, rules=rules, policies=[never], games=50), "unfinished") == 1
+
+
+def test_an_endless_turn_is_unfinished():
+    @fill_or_bust.policy
+    def hesitant(view):
+        return True
+
+    @hesitant.vengeance
+    def never(view):
+        return False
+
+    played = sitting(GAME, policies=[hesitant])
+    played.simulator.setup.rules.deck[:] = [0, 0, 0] + [54] * 29  # nothing but Vengeance, which the rules refuse
+    assert rows_of(played, 1)[0, :2].tolist() == [0, 1]
+
+
+def test_random_picks_are_even():
+    rules = {"players": 2, "die": {"red": 0, "blue": 1, "green": 0, "yellow": 0, "tuttugo": 0}, "starting_dd": 1}
+    assert_near(figure(ts.run("tuttugo", rules=rules, policies=["random"], games=50_000), "win_rate", 1), 1 / 3)

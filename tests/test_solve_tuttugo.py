@@ -1,0 +1,117 @@
+import random
+import re
+
+import pytest
+from random_rules import TUTTUGO_RULINGS, tuttugo_policies, tuttugo_rules
+from support import assert_near, figure, value
+
+import tuttugo_sim as ts
+from tuttugo_sim.games import tuttugo
+
+THREE = [0.371451606, 0.322298000, 0.306250394]
+SEEDS = range(40)
+
+
+@pytest.mark.parametrize(
+    ("rules", "rates", "length", "heads_up"),
+    [
+        ({"players": 2}, [0.5, 0.5], 4.5, 4.5),
+        ({"players": 3}, THREE, 10.8438819, 4.2109062),
+        ({"players": 3, "ante_step": 0}, THREE, 20.2768693, 13.6438937),
+        ({}, [0.276209947, 0.248888568, 0.235922717, 0.238978768], 17.3160172, 5.1327036),
+        ({"die.red": 2, "die.tuttugo": 1}, [0.290922398, 0.251955664, 0.232377192, 0.224744746], 19.4918623, 5.1098482),
+    ],
+)
+def test_reference_values(rules, rates, length, heads_up):
+    solved = ts.solve("tuttugo", rules=rules)
+    assert [round(value(solved, "win_rate", seat + 1), 9) for seat in range(len(rates))] == rates
+    assert (round(value(solved, "length"), 7), round(value(solved, "heads_up_rounds"), 7)) == (length, heads_up)
+    assert (solved.metrics.low == solved.metrics.high).all()
+
+
+def assert_agree(games=100_000, **keys):
+    solved, run = ts.solve("tuttugo", **keys), ts.run("tuttugo", games=games, **keys)
+    few_finish = value(run, "unfinished") > 0.99
+    for row in solved.to_json()["metrics"]:
+        if row["metric"] in ("win_rate", "unfinished") or not (few_finish or row["metric"].startswith("best")):
+            assert_near(figure(run, row["metric"], row["seat"]), row["value"])
+    for name in set(solved.tables) & set(run.tables) if not few_finish else ():
+        both = run.tables[name].merge(solved.tables[name], on=["at", "series"], suffixes=("", "_exact"))
+        common = both[both.series.isin(["share", "running"]) & (both.value_exact > 0.02)]["at"]
+        for row in both[both["at"].isin(common)].to_dict("records"):
+            assert_near(row, row["value_exact"])
+    return solved
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_simulation_agrees_on_random_rules(seed):
+    rules = tuttugo_rules(chance := random.Random(seed), most_players=5, most_dd=3)
+    assert_agree(rules=rules, policies=tuttugo_policies(chance, rules["players"]), games=40_000)
+
+
+def test_those_rules_play_every_ruling_both_ways():
+    drawn = [tuttugo_rules(random.Random(seed), 5, 3) for seed in SEEDS]
+    assert all(
+        {rules[ruling] for rules in drawn if rules["players"] > 2} == {True, False} for ruling in TUTTUGO_RULINGS
+    )
+
+
+@pytest.mark.slow
+def test_six_players():
+    assert round(value(assert_agree(rules={"players": 6}), "length")) == 81
+
+
+def test_a_policy_that_reads_the_position():
+    @tuttugo.policy
+    def moody(view):
+        mood = (
+            view.pot + view.stack + view.stacks[0] + view.roller + view.direction + view.streak + view.ante + view.seat
+        )
+        return view.free[(mood + view.heads_up + 1) % len(view.free)]
+
+    assert_agree(
+        rules={"players": 3, "die.blue": 4, "die.green": 2}, policies=[moody, "likeliest", moody], games=400_000
+    )
+
+
+def test_a_policy_that_draws_random_numbers_is_refused():
+    @tuttugo.policy
+    def whim(view):
+        return view.free[int(view.random() * len(view.free))]
+
+    with pytest.raises(ts.InputError, match="draws random numbers"):
+        ts.solve("tuttugo", rules={"players": 3, "die.blue": 2}, policies=[whim])
+
+
+def test_best_response():
+    rules = {"players": 3, "die.blue": 3, "die.green": 2}
+    solved = ts.solve("tuttugo", rules=rules, policies=["unlikeliest"])
+    for seat in (1, 2, 3):
+        policies = ["likeliest" if other == seat else "unlikeliest" for other in (1, 2, 3)]
+        obvious = value(ts.solve("tuttugo", rules=rules, policies=policies), "win_rate", seat)
+        assert obvious - 1e-9 <= value(solved, "best_response", seat) < obvious + 0.01
+        gain = value(solved, "best_response", seat) - value(solved, "win_rate", seat)
+        assert value(solved, "best_response_gain", seat) == pytest.approx(gain)
+        assert gain > 0.1
+
+
+def test_an_even_die_is_said_to_leave_no_choice():
+    assert any("no pick can change" in note for note in ts.solve("tuttugo", rules={"players": 3}).notes)
+
+
+def test_games_that_never_end():
+    solved = ts.solve("tuttugo", rules={"die": {"blue": 0, "green": 0, "yellow": 0, "tuttugo": 0}})
+    assert (value(solved, "unfinished"), value(solved, "win_rate", 1), value(solved, "length")) == (1, 0, None)
+
+
+def test_too_large_a_chain_is_refused_with_its_size_and_the_alternative():
+    with pytest.raises(ts.InputError, match=r"about [\d,]+ states.*tuttugo-sim run tuttugo --set players=9"):
+        ts.solve("tuttugo", rules={"players": 9})
+
+
+def test_odds_in_a_replay_follow_the_stacks():
+    text = ts.replay("tuttugo", rules={"players": 2, "starting_dd": [2, 6]}, game=3, odds=True)
+    chances = [float(each) for each in re.findall(r"Chance to win: seat 1 ([\d.]+)%", text)]
+    positions = [(2, 0), *(map(int, each) for each in re.findall(r"Stacks: (\d+), \d+\. Pot: (\d+)", text))]
+    # With an even die each round is a fair bet, so a chance is one's own DD and half the pot.
+    assert chances == [pytest.approx(100 * (own + pot / 2) / 8, abs=0.051) for own, pot in positions]

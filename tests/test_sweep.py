@@ -1,0 +1,111 @@
+import pytest
+from support import figure, value, write
+
+import tuttugo_sim as ts
+from tuttugo_sim.experiment.executors import Threads
+
+FROM_THE_DESIGN = """
+game = "fill-or-bust"
+games = 300
+policies = ["threshold"]
+[rules]
+players = 2
+[sweep]
+goal = { from = 5000, to = 10000, step = 2500 }
+bonus_values = [[300, 400, 500], [500, 750, 1000]]
+"head_start.2" = [0, 200]
+policy.bank_at = [300, 400]
+[variants.printed]
+[variants.gentle]
+no_dice_cards = 4
+vengeance_cards = 0
+[targets]
+minutes = { min = 20, max = 30 }
+"""
+
+
+def test_every_point_is_the_run_of_its_settings(no_reports):
+    result = ts.sweep(write("all.toml", FROM_THE_DESIGN))
+    assert len(result.runs) == 48
+    assert list(result.metrics) == [
+        "variant",
+        "goal",
+        "bonus_values",
+        "head_start.2",
+        "policy.bank_at",
+        "metric",
+        "seat",
+        "value",
+        "low",
+        "high",
+        "games",
+    ]
+    rules = {"bonus_values": [500, 750, 1000], "head_start": [0, 200], "no_dice_cards": 4, "vengeance_cards": 0}
+    assert result.runs[-1].metrics.equals(
+        ts.run("fill-or-bust", rules=rules, policies=["threshold(400)"], games=300).metrics
+    )
+    assert len(result.metrics.groupby("bonus_values")) == 2
+
+
+def test_points_share_their_luck():
+    runs = ts.sweep("tuttugo", sweep={"ante_step": [1, 2]}, games=2000).runs
+    one, two = (run.outcomes() for run in runs)
+    assert (one.length - one.heads_up_rounds).equals(two.length - two.heads_up_rounds)
+
+
+def test_policies_and_one_policys_parameter_can_be_swept():
+    result = ts.sweep(
+        "fill-or-bust",
+        sweep={"policy.2.redraw_below": [0], "policies": [["threshold", "by_dice"], ["by_dice", "threshold"]]},
+        games=10,
+    )
+    assert [run.policies for run in result.runs] == [
+        ["threshold", "by_dice(redraw_below=0)"],
+        ["by_dice", "threshold(redraw_below=0)"],
+    ]
+
+
+def test_senseless_points_are_named_before_any_game(monkeypatch):
+    monkeypatch.setattr(Threads, "seat", None)
+    with pytest.raises(
+        ts.InputError, match=r"2 of 3 points cannot be played:\n  players = 2: head_start.*\n  players = 4: "
+    ):
+        ts.sweep("fill-or-bust", rules={"head_start": [0, 0, 100]}, sweep={"players": [3, 2, 4]})
+    with pytest.raises(ts.InputError, match="both swept and set by the variant"):
+        ts.sweep("tuttugo", sweep={"stake": [1, 2]}, variants={"dear": {"stake": 3}})
+
+
+def test_precision_stops_at_fixed_counts():
+    result = ts.sweep("tuttugo", sweep={"players": [2, 4]}, precision=0.0045, metrics="core")
+    assert [run.games for run in result.runs] == [80_000, 40_000]
+    assert all(figure(run, "win_rate", 1)["high"] - value(run, "win_rate", 1) <= 0.0045 for run in result.runs)
+    assert result.runs[0].metrics.equals(ts.run("tuttugo", rules={"players": 2}, games=80_000, metrics="core").metrics)
+
+
+def test_the_ceiling_holds_and_is_reported():
+    result = ts.sweep("tuttugo", precision=0.0001, games=25_000)
+    assert result.runs[0].games == 25_000
+    assert "ceiling" in result.notes[0]
+
+
+def test_few_chunks_are_in_flight_and_slow_ones_come_back_early(monkeypatch):
+    seat, flying, most, short = Threads.seat, set(), [0], []
+
+    def counting(self, job):
+        def submit(games):
+            flying.add(future := inner(games))
+            future.add_done_callback(
+                lambda done: (flying.discard(done), short.append(done.result().tally.games < len(games)))
+            )
+            most[0] = max(most[0], len(flying))
+            return future
+
+        inner = seat(self, job)
+        return submit
+
+    monkeypatch.setattr(Threads, "seat", counting)
+    monkeypatch.setattr(Threads, "chunk_seconds", 0.001)
+    result = ts.sweep("tuttugo", sweep={"stake": range(1, 11), "players": [2, 7]}, games=6000, threads=2)
+    assert most[0] <= 2 * 2 + 2
+    assert any(short)
+    assert result.runs[1].metrics.equals(ts.run("tuttugo", rules={"players": 7}, games=6000).metrics)
