@@ -27,10 +27,7 @@ def fields(data):
 
 def parameters(function):
     listed = enumerate(inspect.signature(function).parameters.values())
-    return {
-        p.name: f"{p.kind.name} {'' if p.kind > p.POSITIONAL_OR_KEYWORD else n} {'' if p.default is p.empty else p.default}"
-        for n, p in listed
-    }
+    return {p.name: [p.kind.name, n if p.kind <= p.POSITIONAL_OR_KEYWORD else None, str(p.default)] for n, p in listed}
 
 
 def members(result):

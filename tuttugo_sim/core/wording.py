@@ -53,6 +53,8 @@ def estimate_text(estimate: Estimate, unit: str) -> str:
     number = f"{scaled.value:z,.{decimals}f}"
     if not scaled.margin:
         return _with_unit(number, unit)
+    if scaled.value == scaled.low == 0 and scaled.high:
+        return f"{_with_unit('0', unit)} (under {scaled.high:,.{_decimals(scaled)}f}{'%' * (unit == SHARE)})"
     low, high = (-math.inf if scaled.low is None else scaled.low), scaled.high or 0
     if math.isinf(scaled.margin) or high - low < 1.7 * scaled.margin or low == 0:
         return f"{_with_unit(number, unit)} ({interval_text(estimate, unit)})"

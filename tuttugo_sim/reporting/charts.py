@@ -49,7 +49,7 @@ def _tournament(study: Study) -> list[Chart]:
     label = "wins per seat taken"
 
     def matrix(ax: Axes) -> None:
-        heatmap(ax, shares, names, names, shading(shares, 100 * fair), style.axis_label(label, SHARE))
+        heatmap(ax, shares, names, names, shading(shares, SHARE, 100 * fair), style.axis_label(label, SHARE))
         ax.set_xlabel("against")
 
     beaten = sum(pairs[names[0], other].verdict == tournament.BETTER for other in names[1:])

@@ -1,8 +1,9 @@
 """What a report says, in order, before it is set as HTML or Markdown."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from ..core.wording import counted
+from ..core.tables import Table
+from ..core.wording import counted, setting_text
 from ..experiment.records import Example, Study
 from . import grids
 from .charts import study_charts
@@ -41,23 +42,32 @@ def _subtitle(study: Study) -> str:
     )
 
 
-def _close_look(study: Study) -> Section:
-    run = study.main
-    return Section(
+def _counts_events(table: Table) -> bool:
+    return any(series.unit == "per game" for series in table.series)
+
+
+def _close_look(study: Study) -> list[Section]:
+    run, tables = study.main, study.tables_of(study.main)
+    behind = [grids.table_grid(table) for table in tables if not _counts_events(table)]
+    play = Section(
         f"A closer look at {run.name}" if run.name else "How the game plays",
         f"{grids.run_title(study, run)}.",
         charts=run_charts(study, run),
-        grids=[grids.card_grid(study.card)] if study.card else [],
-        folded=[grids.figures_grid(study, run, "Every figure"), *map(grids.table_grid, study.tables_of(run))],
+        folded=[
+            grids.figures_grid(study, run, "Every figure"),
+            *(replace(g, title=f"The table: {g.title}") for g in behind),
+        ],
     )
+    counts = grids.figures_grid(study, run, "How often each rule comes into play", study.game.frequencies)
+    events = [counts] * bool(counts.rows) + [grids.table_grid(table) for table in tables if _counts_events(table)]
+    advice = [grids.card_grid(study.card)] if study.card else []
+    at_table = Section("At the table", grids=events + advice, examples=study.examples)
+    return [play] * (study.kind != "tournament") + [at_table] * bool(at_table.grids or at_table.examples)
 
 
-def _at_the_table(study: Study) -> Section:
-    counts = grids.figures_grid(study, study.main, "How often each rule comes into play", study.game.frequencies)
-    tables = [table for table in study.tables_of(study.main) if any(s.unit == "per game" for s in table.series)]
-    return Section(
-        "At the table", grids=[counts] * bool(counts.rows) + [*map(grids.table_grid, tables)], examples=study.examples
-    )
+def _variants(study: Study) -> list[str]:
+    variants = study.experiment.get("variants", {})
+    return [f'The variant "{name}" has {setting_text(keys) or "the base rules"}.' for name, keys in variants.items()]
 
 
 def _basis(study: Study) -> list[Section]:
@@ -68,7 +78,7 @@ def _basis(study: Study) -> list[Section]:
     return [
         Section(
             "What was assumed",
-            points=[*notes(study), *(f"Ruling: {ruling}" for ruling in study.game.rulings)],
+            points=[*_variants(study), *notes(study), *(f"Ruling: {ruling}" for ruling in study.game.rulings)],
             grids=[grids.rules_grid(study)],
             folded=[grids.definitions_grid(study.game, study.main)],
         ),
@@ -81,8 +91,4 @@ def document(study: Study) -> Document:
         Section("Findings", points=findings(study)),
         Section("The figures", charts=study_charts(study), grids=grids.main_grids(study)),
     ]
-    sections += [_close_look(study)] if study.kind != "tournament" else []
-    sections += [at_table] if (at_table := _at_the_table(study)).grids or at_table.examples else []
-    if study.kind == "tournament" and study.card:
-        sections[1].grids.append(grids.card_grid(study.card))
-    return Document(study.title, _subtitle(study), sections + _basis(study))
+    return Document(study.title, _subtitle(study), sections + _close_look(study) + _basis(study))

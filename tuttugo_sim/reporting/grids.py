@@ -167,8 +167,8 @@ def rules_grid(study: Study) -> Grid:
     keys, rows = keys_of(study.game.rules), []
     for name, value in study.rules_of(study.main).flat().items():
         swept = " (swept)" * any(name in (column, column.rpartition(".")[0]) for column in study.columns)
-        rows.append([name, typed(value) + swept, "Ruling: " * keys[name].ruling + keys[name].meaning])
-    return Grid("Rules", ["key", "value", "meaning"], rows, labels=3)
+        rows.append([f"{name} = {typed(value)}{swept}", "Ruling: " * keys[name].ruling + keys[name].meaning])
+    return Grid("Rules", ["rule", "meaning"], rows, labels=2)
 
 
 def definitions_grid(game: Game, run: RunRecord) -> Grid:

@@ -12,11 +12,11 @@ from .style import is_steep, plain, with_commas
 _MOST_WRITTEN = 11  # rows, or columns
 
 
-def shading(values: Any, centre: float | None = None) -> colors.Normalize:
+def shading(values: Any, unit: str, centre: float | None = None) -> colors.Normalize:
     known = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
     if centre is not None:
         return colors.CenteredNorm(centre, float(np.abs(known - centre).max()) or 1)
-    return (colors.LogNorm if is_steep(values) else colors.Normalize)(known.min(), known.max() + 1e-9)
+    return (colors.LogNorm if is_steep(values, unit) else colors.Normalize)(known.min(), known.max() + 1e-9)
 
 
 def _short(value: float) -> str:

@@ -94,6 +94,10 @@ def _series_panel(ax: Axes, lines: Sequence[tuple[str, Table, Series]], label: s
             style.whole_numbers(ax.xaxis)
     if not isinstance(lines[0][1].index[0], str):
         ax.set_ylim(bottom=0)
+        ends = [_worth_drawing(table) for _, table, _ in lines]
+        if max(ends) > 4 * min(ends):  # or the short curves would be squeezed against the axis
+            ax.set_xscale("log")
+            style.with_commas(ax.xaxis)
     style.legend(ax)
 
 

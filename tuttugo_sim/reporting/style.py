@@ -88,10 +88,10 @@ def with_commas(axis: Any) -> None:
     axis.set_minor_formatter(ticker.NullFormatter())
 
 
-def is_steep(values: Any) -> bool:
+def is_steep(values: Any, unit: str) -> bool:
     """Whether only a logarithmic scale would show the small values."""
     known = values[np.isfinite(values)]
-    return bool(len(known) and known.min() > 0 and known.max() > 50 * known.min())
+    return bool(unit != SHARE and len(known) and known.min() > 0 and known.max() > 50 * known.min())
 
 
 def line(

@@ -50,7 +50,7 @@ def _along(ax: Axes, lattice: Lattice, key: str, focus: Focus) -> None:
         else:
             shift = (number - (len(lines) - 1) / 2) * 0.6 / len(lines)
             style.dots(ax, [typed(value) for value in lattice.axes[key]], estimates, unit, number, name, shift)
-    if style.is_steep(lattice.values(focus)[..., 0]):
+    if style.is_steep(lattice.values(focus)[..., 0], unit):
         (ax.set_yscale if upright else ax.set_xscale)("log")
     if upright:
         ax.set(xlabel=plain(key), ylabel=style.axis_label(focus.label, unit))
@@ -71,7 +71,7 @@ def _cells(ax: Axes, lattice: Lattice, keys: list[str], numbers: Any, values: An
         [bool(targets) and overall(targets, list(lattice.run(n).figures)) == MET for n in row]
         for row in numbers.tolist()
     ]
-    heatmap(ax, values[numbers], rows, columns, shading(values), label, np.array(met))
+    heatmap(ax, values[numbers], rows, columns, shading(values, focus.metric.unit), label, np.array(met))
     ax.set(ylabel=plain(keys[0]), xlabel=plain(keys[1]), title=plain(lattice.others(numbers[0, 0], *keys), 44))
 
 

@@ -81,7 +81,7 @@ def _level_with_top(lattice: Lattice, key: str, effect: Effect, focus: Focus) ->
         [lattice.run(n) for n in effect.line if n != effect.high],
     )
     level = [typed(run.setting[key]) for run in others if independent(estimate_of(run, focus), top).chance > RISK]
-    return f" Within noise of the highest: {listed(level, 5)}." if level else ""
+    return f" As high within noise: {key} = {listed(level, 5, 'or')}." if level else ""
 
 
 def effect_text(lattice: Lattice, key: str, focus: Focus, brief: bool = False) -> str:
@@ -99,10 +99,13 @@ def effect_text(lattice: Lattice, key: str, focus: Focus, brief: bool = False) -
         reach = effect.spread.estimate.high
         bound = f": any change is under {rounded(reach, unit_of_change(unit), 2)}" if reach and not brief else ""
         return f"{capital(focus.label)} shows no effect of {'the variant' if key == VARIANT else key}{bound}{where}."
-    if key == VARIANT and len(effect.line) <= _MOST_VARIANTS and not brief:
-        return f"{capital(focus.label)} {_against_first(lattice, effect.line, focus)}{where}."
-    ties = "" if brief else _level_with_top(lattice, key, effect, focus)
-    return f"{_range_text(lattice, key, effect, focus.label, figure)}{where}.{ties}"
+    text, reference = _range_text(lattice, key, effect, focus.label, figure), lattice.study.reference
+    if brief:
+        return f"{text}{where}."
+    elsewhere = f" No effect shows when {lattice.others(reference, key)}." * (reference not in effect.line)
+    if key == VARIANT and len(effect.line) <= _MOST_VARIANTS:
+        return f"{capital(focus.label)} {_against_first(lattice, effect.line, focus)}{where}.{elsewhere}"
+    return f"{text}{where}.{_level_with_top(lattice, key, effect, focus)}{elsewhere}"
 
 
 def _choices(lattice: Lattice, key: str, values: list[object]) -> str:
