@@ -151,6 +151,9 @@ def test_a_file_as_a_person_types_it():
         ("[rules.pace]\ntoss = -1", "line 3: pace.toss = -1"),
         ("[variants.a]\ngoal = 5\n[variants.b]\ngoal = 0", "line 5: variant 'b': goal = 0"),
         ("title = “Mine”", "line 2: .*curly quotes"),
+        ("seed =\xa01", "line 2: .*no-break space"),
+        ("```", "line 2: .*Remove the ```"),
+        ("[rules.pase]", "line 2: unknown rule 'pase'"),
         ("games = 2M", "line 2: .*quotes"),
         ("games = 10,000", "line 2: .*without commas"),
         ("games = 10.000", "line 2: .*meant as 10000 or as 10"),
@@ -188,6 +191,12 @@ def test_rules_files_and_what_wins():
         ts.run("fill-or-bust", rules=tabled)
     with pytest.raises(ts.InputError, match="flat.toml, line 2: unknown rule 'stake'"):
         ts.run("fill-or-bust", rules=flat)
+
+
+def test_a_rules_file_that_sets_nothing(capsys):
+    assert ts.run("tuttugo", rules=write("bare.toml", "[die]"), games=1).rules["die"]["red"] == 1
+    ts.run("tuttugo", rules=write("empty.toml", ""), games=1)
+    assert "empty.toml sets nothing" in capsys.readouterr().err
 
 
 def test_a_policy_file_is_named_from_its_experiment(no_reports):

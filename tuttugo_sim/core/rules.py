@@ -91,6 +91,8 @@ class Rules(Group):
         """Clean keys and values for what the user typed, each checked on its own."""
         clean: dict[str, Any] = {}
         for spelling, value in flatten(typed):
+            if isinstance(value, Mapping) and names.find(spelling, {key.rpartition(".")[0] for key in keys_of(cls)}):
+                continue  # a group's table with nothing in it
             key, kind = cls.find(spelling)
             if key in clean:
                 raise InputError(f"{key} is given twice.", spelling)

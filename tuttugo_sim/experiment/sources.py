@@ -73,6 +73,8 @@ def split_rules_file(file: TomlFile) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def with_rules_file(experiment: Experiment, file: TomlFile, used: tuple[str, ...]) -> Experiment:
     own, loose = split_rules_file(file)
+    if not file.table and file.path.is_file():
+        tell(f"Warning: {file.path} sets nothing, so the default rules apply.")
     with file.locating():
         keys = proper_keys(own)
         if unused := [key for key in keys if key not in (*used, "title", "targets")]:

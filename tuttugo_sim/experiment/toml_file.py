@@ -15,6 +15,8 @@ from ..core.files import read_text
 _STRINGS_AND_COMMENTS = re.compile(r'""".*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|\'[^\'\n]*\'|#[^\n]*', re.S)
 _NUMBER_LIST = re.compile(r"\[([\d\s,._+-]*)\]")
 _HINTS = (
+    (r"^```", "Remove the ``` lines that came with the copied text."),
+    ("\xa0", "It has a no-break space, as text from a web page may. Type a plain one."),
     (r"[“”‘’„]", 'It has curly quotes. Use straight ones (").'),
     (r"\d,\d{3}", "Write numbers without commas (10000 or 10_000)."),
     (r"^[^=#\"'\[]*\w\s+\w[^=]*=", "Put a key that has spaces in quotes, or use underscores."),
@@ -81,7 +83,7 @@ def _explain(path: Path, text: str, message: str) -> str:
     line, reason = lines[number - 1].strip(), message[: place.start()] if place else message
     if re.search("overwrite|twice|Duplicate|redefine", reason):
         return f"{path}, line {number}: duplicate key: {line.partition('=')[0].strip()[:80]} is given twice."
-    hint = next((hint for pattern, hint in _HINTS if re.search(pattern, line[:200])), "")
+    hint = next((hint for pattern, hint in _HINTS if re.search(pattern, lines[number - 1][:200])), "")
     return f"{path}, line {number}: cannot read {line[:80]!r} as TOML ({reason}). {hint}".rstrip()
 
 
