@@ -68,11 +68,11 @@ def test_tune_finds_the_least_head_start_that_is_fair():
     def exact_gap(start):
         return value(ts.solve("fill-or-bust", rules=rules | {"head_start.2": start}, objective="win"), "seat_gap")
 
-    keys = {"sweep": {"head_start.2": range(0, 1001, 50)}, "targets": {"seat_gap": {"max": 0.02}}}
+    keys = {"sweep": {"head_start.2": range(0, 1001, 50)}, "targets": {"seat_gap": {"max": 0.035}}}
     result = ts.tune("fill-or-bust", rules=rules, policies=["best_win"], games=400_000, **keys)
     assert (result.met, result.runs[0].point) == (
         True,
-        {"head_start.2": next(s for s in range(0, 1001, 50) if exact_gap(s) <= 0.02)},
+        {"head_start.2": next(s for s in range(0, 1001, 50) if exact_gap(s) <= 0.035)},
     )
     assert result.runs[0].seed != 1
     assert result.runs[0].metrics.equals(
@@ -187,3 +187,46 @@ def test_compare_asks_for_the_game_if_it_cannot_tell():
         ts.compare({"players": 2}, {"players": 3})
     with pytest.raises(ts.InputError, match="one game on both sides"):
         ts.compare({"game": "tuttugo"}, {"game": "fill-or-bust"})
+
+
+def test_compare_one_run_with_many():
+    many, one = (ts.sweep("tuttugo", sweep={"players": players}, games=2000) for players in ([2, 3, 4], [3]))
+    result = ts.compare(many, one)
+    assert result.changes.players.unique().tolist() == ["2 to 3", 3, "4 to 3"]
+    (falls,) = (finding for finding in result.findings if finding.startswith("Mean length falls"))
+    assert f"from {value(many.runs[2], 'length'):.1f}" in falls
+    assert falls.endswith("with players = 4 to 3.")
+    assert set(ts.compare(one, {"players": 5}, games=10).changes.players) == {"3 to 5"}
+
+
+def test_compare_refuses_what_it_would_ignore_or_destroy(no_reports):
+    ts.run("fill-or-bust", games=10, metrics="core", out="a")
+    for sides, keys, message in (
+        (("a", "a"), {"games": 5}, "games cannot apply"),
+        (("a", {"goal": 500}), {"out": "./a"}, "would be replaced"),
+        (("a", {"sweep": {"goal": [1, 2]}}), {}, r"no \[sweep\]"),
+        (("a", ts.solve("fill-or-bust")), {}, "no figure in common"),
+    ):
+        with pytest.raises(ts.InputError, match=message):
+            ts.compare(*sides, **keys)
+
+
+def test_a_target_is_not_met_by_the_few_games_that_finish():
+    result = ts.tune(
+        "tuttugo", rules={"max_length": 12}, sweep={"players": [6, 7]}, targets={"minutes": {"max": 3}}, games=2000
+    )
+    assert value(result.runs[0], "minutes") < 3
+    assert result.met is False
+    assert any("games that never finished" in finding for finding in result.findings)
+
+
+def test_a_target_on_every_seat_shows_the_seat_that_misses():
+    result = ts.tune("tuttugo", sweep={"starting_dd.4": [7, 8]}, targets={"win_rate": {"max": 0.3}}, games=5000)
+    assert "seat 4&#39;s win rate" in result._repr_html_()
+
+
+def test_audit_does_not_rank_noise_above_real_changes():
+    result = ts.audit("tuttugo", rules={"die.tuttugo": 4, "players": 3}, games=500, metrics="core")
+    real = set(result.changes.query("verdict == 'real'").ruling)
+    assert real
+    assert {run.point["ruling"] for run in result.runs[1 : len(real) + 1]} == real

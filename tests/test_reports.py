@@ -89,6 +89,18 @@ def test_exact_values_examples_and_the_card_are_shown(folders):
     assert "Strategy card" in page_text(folders / "three keys")
 
 
+def test_examples_are_the_runs_own_games_when_policies_are_frozen():
+    keys = {
+        "policies": ["best_points"],
+        "adapt": False,
+        "sweep": {"bonus_values": [[3000, 4000, 5000]]},
+        "metrics": "core",
+    }
+    run = ts.sweep("fill-or-bust", **keys, games=200, out="out").runs[0]
+    assert f"first 200 games: {run.outcomes().length.max()} turns" in page_text(Path("out"))
+    assert "tuttugo-sim replay" not in page_text(Path("out"))
+
+
 def test_findings_come_from_the_data():
     result = ts.sweep(
         "tuttugo",

@@ -115,3 +115,12 @@ def test_odds_in_a_replay_follow_the_stacks():
     positions = [(2, 0), *(map(int, each) for each in re.findall(r"Stacks: (\d+), \d+\. Pot: (\d+)", text))]
     # With an even die each round is a fair bet, so a chance is one's own DD and half the pot.
     assert chances == [pytest.approx(100 * (own + pot / 2) / 8, abs=0.051) for own, pot in positions]
+
+
+def test_an_illegal_pick_is_refused_even_where_picks_do_not_matter():
+    @tuttugo.policy
+    def stubborn(view):
+        return tuttugo.BLUE
+
+    with pytest.raises(ts.InputError, match="not in view.free"):
+        ts.solve("tuttugo", rules={"players": 3}, policies=[stubborn])

@@ -192,7 +192,12 @@ def test_outcomes_are_stored_on_request_and_opening_runs_no_policy_file():
 
 @pytest.mark.parametrize(
     ("edit", "message"),
-    [({"format": 2}, "format 2, from a newer"), ({"runs": [{}]}, "damaged"), ({"rows": 5}, "damaged")],
+    [
+        ({"format": 2}, "format 2, from a newer"),
+        ({"runs": [{}]}, "damaged"),
+        ({"rows": 5}, "damaged"),
+        ({"kind": "tune"}, "damaged"),
+    ],
 )
 def test_a_result_that_cannot_be_read(edit, message):
     ts.run("tuttugo", games=10, out="out")

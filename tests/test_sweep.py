@@ -104,8 +104,20 @@ def test_few_chunks_are_in_flight_and_slow_ones_come_back_early(monkeypatch):
         return submit
 
     monkeypatch.setattr(Threads, "seat", counting)
-    monkeypatch.setattr(Threads, "chunk_seconds", 0.001)
+    monkeypatch.setattr("tuttugo_sim.experiment.executors._OVERRUN", 0)
+    monkeypatch.setattr(Threads, "chunk_seconds", 1000)
     result = ts.sweep("tuttugo", sweep={"stake": range(1, 11), "players": [2, 7]}, games=6000, threads=2)
     assert most[0] <= 2 * 2 + 2
     assert any(short)
     assert result.runs[1].metrics.equals(ts.run("tuttugo", rules={"players": 7}, games=6000).metrics)
+
+
+def test_a_fixed_element_holds_while_its_list_is_swept():
+    runs = ts.sweep(
+        "tuttugo",
+        rules={"starting_dd.2": 7},
+        variants={"x": {"starting_dd.1": 9}},
+        sweep={"starting_dd": [3, 5]},
+        games=1,
+    ).runs
+    assert [run.rules["starting_dd"] for run in runs] == [[9, 7, 3, 3], [9, 7, 5, 5]]

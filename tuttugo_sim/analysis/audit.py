@@ -48,6 +48,11 @@ def verdict(study: Study, rows: list[Row]) -> str:
     )
 
 
+def _weight(study: Study, rows: list[Row]) -> tuple[float, float]:
+    """Real changes come first, so that a large one that is only noise cannot lead."""
+    return sizes(study, [row for row in rows if row.verdict == REAL])[0], sizes(study, rows)[0]
+
+
 def audit(plan: Plan, workshop: Workshop) -> Study:
     base, games = plan.base.job, plan.experiment.fixed_games
     others = {each.label: each for each in alternatives(base.game, base.rules)}
@@ -65,6 +70,6 @@ def audit(plan: Plan, workshop: Workshop) -> Study:
     study = Study(
         "audit", resolved(plan.experiment), [sides[BASELINE].run], judged(base.game, pairs, _JUDGED_BY), [VERDICT_NOTE]
     )
-    ranked = [BASELINE, *sorted(others, key=lambda label: -sizes(study, changes_under(study, label))[0])]
+    ranked = [BASELINE, *sorted(others, key=lambda label: _weight(study, changes_under(study, label)), reverse=True)]
     study.runs, study.job_of = [sides[label].run for label in ranked], lambda number: jobs[ranked[number]]
     return study

@@ -1,7 +1,9 @@
 """What did my change do?"""
 
+import json
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,12 +13,12 @@ from ..core.errors import InputError, concerning, shown
 from ..core.game import Game
 from ..core.limits import DEFAULT_SEED
 from ..core.progress import tracking
-from ..core.wording import listed
+from ..core.wording import listed, typed
 from ..experiment.plan import Plan
 from ..experiment.records import RunRecord, Study
 from ..experiment.runs import record
 from ..experiment.sources import overlaid, resolved, split_rules_file, with_rules_file
-from ..experiment.spec import Experiment, game_in
+from ..experiment.spec import Experiment, game_in, proper_keys
 from ..experiment.stored import read_study
 from ..experiment.toml_file import TomlFile, read_toml
 from ..experiment.work import Work, Workshop
@@ -70,10 +72,22 @@ def _is_rule(game: Game, key: str) -> bool:
     return names.find(key.partition(".")[0], game.rules.model_fields) is not None
 
 
+def _check_nothing_is_ignored(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> None:
+    files = [each for each in sources if isinstance(each, TomlFile)]
+    for place, given in (("", keys), *((f"{file.path}: ", file.table) for file in files)):
+        if tables := [key for key in given if names.find(key, ("sweep", "variants"))]:
+            raise InputError(f"{place}compare takes no [{tables[0]}]. Sweep each side, and compare the two folders.")
+    if unused := [key for key in keys if not files and key not in ("game", "title", "targets")]:
+        raise InputError(f"both sides are stored results, so nothing is played and {listed(unused)} cannot apply.")
+    if any(isinstance(each, Study) and each.kind == "compare" for each in sources):
+        raise InputError("a side is itself a comparison. Give the results or the rules that it compared.")
+
+
 def prepare(before: object, after: object, keys: Mapping[str, Any]) -> Comparison:
     """`keys` hold for both sides. So do B's seed, games and targets, or else A's."""
     sources = [_opened(before), _opened(after)]
     shared = Experiment(_game_of(sources, keys))
+    _check_nothing_is_ignored(sources, proper_keys(keys, shared.game))
     own = [with_rules_file(shared, each, _FROM_FILES) if isinstance(each, TomlFile) else each for each in sources]
     for side in own:
         seed = side.seed if isinstance(side, Experiment) and side.seed != DEFAULT_SEED else shared.seed
@@ -103,6 +117,18 @@ def _matched(before: list[Side], after: list[Side]) -> list[tuple[Side, Side]]:
     return pairs
 
 
+def _joint_setting(game: Game, before: RunRecord, after: RunRecord) -> dict[str, Any]:
+    """Where the sides differ in a key, both values are shown."""
+
+    def value(run: RunRecord, key: str, otherwise: Any) -> Any:
+        with suppress(AttributeError, LookupError, TypeError):  # not a rule
+            otherwise = json.loads(json.dumps(game.rules.build(game.rules.read(run.rules)).value(key)))
+        return run.setting.get(key, otherwise)
+
+    both = {key: (value(before, key, v), value(after, key, v)) for key, v in (before.setting | after.setting).items()}
+    return {key: old if old == new else f"{typed(old)} to {typed(new)}" for key, (old, new) in both.items()}
+
+
 def compare(comparison: Comparison, workshop: Workshop) -> Study:
     experiment, plans = comparison.experiment, [side for side in comparison.sides if isinstance(side, Plan)]
     with tracking("Playing both sides", len(plans) * experiment.fixed_games) as progress:
@@ -114,7 +140,7 @@ def compare(comparison: Comparison, workshop: Workshop) -> Study:
         for side in comparison.sides
     )
     pairs = _matched(before, after)
-    settings = [one.run.setting | other.run.setting for one, other in pairs]
+    settings = [_joint_setting(experiment.game, one.run, other.run) for one, other in pairs]
     runs: list[RunRecord] = []
     for setting, pair in zip(settings, pairs, strict=True):
         for name, side in zip("AB", pair, strict=True):
@@ -126,6 +152,8 @@ def compare(comparison: Comparison, workshop: Workshop) -> Study:
     rows = judged(
         experiment.game, [(setting | {SIDE: CHANGE}, *pair) for setting, pair in zip(settings, pairs, strict=True)]
     )
+    if not rows:
+        raise InputError("the two sides have no figure in common, so there is nothing to compare.")
     notes = [VERDICT_NOTE, _PAIRED if len(plans) == 2 else _UNPAIRED]
     if left := len(before) + len(after) - len({id(side) for pair in pairs for side in pair}):
         notes.append(f"Points on one side only are left out: {left:,}.")

@@ -135,7 +135,7 @@ def _rows(draw: Draw, scores: _Scores) -> list[Row]:
 
 def tournament(draw: Draw, workshop: Workshop) -> Study:
     games, names, players = draw.experiment.fixed_games, list(draw.entrants), draw.base.rules.players
-    tell(f"{counted(len(draw.seatings), 'seat order')} of {games:,} games each.")
+    tell(f"{counted(len(draw.seatings), 'seat order')} of {counted(games, 'game')} each.")
     runs, wins, sizes = dict[int, RunRecord](), {}, []
     with tracking("Playing the tournament", len(draw.seatings) * games) as progress:
         for done in workshop.play((Work(draw.job(each), games, batches=True) for each in draw.seatings), progress):

@@ -44,7 +44,9 @@ class _Search:
         self.plan, self.workshop, self.targets = plan, workshop, plan.experiment.targets
         self.distances, self.games = distances(plan), plan.experiment.fixed_games
         self.candidates = [_Candidate(number) for number in np.argsort(self.distances, kind="stable").tolist()]
-        self.metrics = list(dict.fromkeys(target.focus.metric for target in self.targets))
+        self.metrics = list(
+            dict.fromkeys([*(t.focus.metric for t in self.targets), plan.experiment.game.metric("unfinished")])
+        )
         self.fresh_seed = int(cache.digest(plan.experiment.seed, "confirmation")[:8], 16)
 
     def screen(self, candidates: list[_Candidate], games: int) -> None:

@@ -67,9 +67,7 @@ def _add_close_look(study: Study, job: Job) -> None:
         run.exact, study.card = Figures(solution.figures), solution.card
     unfinished = run.figures.get("unfinished").value or 0
     steps = (run.figures.get("length").value or 0) * (1 - unfinished) + job.rules.max_length * unfinished
-    if any(policy.solved_for not in (None, job.rules) for policy in job.policies):
-        study.notes.append("The example games are played with policies that adapt, as `replay` plays them.")
-    study.examples = examples(job.frozen_at(None), run.games or 1, steps)
+    study.examples = examples(job, run.games or 1, steps)
 
 
 def _store_outcomes(folder: Folder, study: Study) -> None:

@@ -16,6 +16,7 @@ from ..analysis import tournament as tournaments
 from ..analysis import tune as tuning
 from ..core.commands import command_for
 from ..core.errors import InputError
+from ..core.wording import typed
 from ..experiment.plan import Plan
 from ..experiment.records import Study
 from ..experiment.sources import read_experiment, resolved
@@ -174,10 +175,16 @@ def compare(
     sides = [each._study if isinstance(each, Result | Run) else each for each in (before, after)]
     comparison, venue = comparing.prepare(sides[0], sides[1], keys), Venue(out, threads, scheduler)
     experiment = comparison.experiment
-    paths = [
-        Path(each).as_posix() if isinstance(each, str | Path) else name for name, each in zip("AB", sides, strict=True)
+    stored = [getattr(each, "folder", each) for each in (before, after)]
+    if venue.folder and any(
+        isinstance(each, str | Path) and Path(each).resolve() == venue.folder.resolve() for each in stored
+    ):
+        raise InputError(f"out: {venue.folder} is one of the sides, and would be replaced. Choose another --out.")
+    paths = [Path(each).as_posix() for each in sides if isinstance(each, str | Path)]
+    options = [
+        word for key in ("games", "seed", "metrics", "game") if keys.get(key) for word in (f"--{key}", str(keys[key]))
     ]
-    command = shlex.join(
-        ["tuttugo-sim", "compare", *paths, "--games", str(experiment.fixed_games), "--seed", str(experiment.seed)]
-    )
+    options += [word for key, value in experiment.rules.items() for word in ("--set", f"{key}={typed(value)}")]
+    options += [word for policy in experiment.policies for word in ("--policy", policy.spec)]
+    command = shlex.join(["tuttugo-sim", "compare", *paths, *options]) if len(paths) == 2 else ""
     return Result(venue.conduct(experiment.game.name, command, partial(comparing.compare, comparison)), venue.folder)

@@ -100,7 +100,11 @@ class Sitting:
             position, job = block.position[0], self.job
             if not job.seats[position.seat].code:
                 raise
-            answer = "something that is not a whole number" if position.answer == NOT_A_NUMBER else position.answer
+            answer = (
+                "None, or something else that is no whole number"
+                if position.answer == NOT_A_NUMBER
+                else position.answer
+            )
             what = f"answered {answer}, but {error}" if isinstance(error, IllegalAnswer) else f"raised {error!r}"
             raise PolicyError(
                 f"policy {job.seats[position.seat].label} in seat {position.seat + 1} {what}. "

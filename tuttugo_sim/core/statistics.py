@@ -48,7 +48,7 @@ def t_quantile(freedom: int) -> float:
         return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
     from scipy.special import stdtrit
 
-    return float(stdtrit(freedom, 0.975))
+    return round(float(stdtrit(freedom, 0.975)), 7)  # versions of scipy differ in the later digits
 
 
 def wilson(successes: float, trials: int) -> Estimate:

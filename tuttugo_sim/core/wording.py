@@ -25,7 +25,7 @@ def _decimals(estimate: Estimate, digits: int = _TABLE_DIGITS) -> int:
 
 
 def _with_unit(number: str, unit: str) -> str:
-    return f"{number}%" if unit == SHARE else f"{number} {unit}".strip()
+    return f"{number}%" if unit == SHARE else f"{number} {unit.removesuffix('s') if number == '1' else unit}".strip()
 
 
 def value_text(estimate: Estimate, unit: str) -> str:

@@ -65,7 +65,7 @@ class Plan:
         swept = {key: value for key, value in chosen.items() if key != POLICIES and not key.startswith(PARAMETER)}
         if both := [key for key in chosen if key in variant.rules or (key == POLICIES and variant.policies)]:
             raise InputError(f"{both[0]} is both swept and set by the variant. Keep one of the two.", both[0])
-        rules = experiment.game.rules.build(layered(experiment.rules, variant.rules, swept))
+        rules = experiment.game.rules.build(layered(experiment.rules, variant.rules) | swept)
         policies = list(chosen.get(POLICIES) or variant.policies or experiment.lineup)
         for key in (key for key in chosen if key.startswith(PARAMETER)):
             _set_parameter(policies, key, chosen[key])

@@ -55,10 +55,12 @@ def examples(job: Job, games: int, mean_length: float) -> list[Example]:
         lengths = play_rows(Sitting(job), range(count), progress)[:, LENGTH]
     typical = int(np.flatnonzero(lengths == np.sort(lengths)[(count - 1) // 2])[0])
     chosen = {int(lengths.argmax()): f"The longest of the first {count:,} games", typical: "A typical game"}
+    # `replay` has no way to freeze a policy, so its command would show another game.
+    can_replay = all(policy.solved_for in (None, job.rules) for policy in job.policies)
     return [
         Example(
             f"{title}: {lengths[game]:,} {job.game.length_unit}",
-            command_for("replay", job.game.name, job.rules, job.policies, seed=job.seed, game=game),
+            command_for("replay", job.game.name, job.rules, job.policies, seed=job.seed, game=game) * can_replay,
             _shortened(narrated(job, game, most_events=_EXAMPLE_EVENTS)[0]),
         )
         for game, title in reversed(chosen.items())

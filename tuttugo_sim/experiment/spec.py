@@ -104,6 +104,10 @@ class Experiment:
             raise InputError(
                 f"kind = {self.kind} takes no [sweep] or [variants].", "sweep" if self.sweep else "variants"
             )
+        if self.kind == "tournament" and self.targets:
+            raise InputError(
+                "a tournament takes no [targets]. Use `sweep` with the policies that you care about.", "targets"
+            )
         if self.kind == "tune" and not self.targets:
             raise InputError("tune needs [targets], such as minutes = { min = 20, max = 30 }.", "kind")
         for focus in (*self.show, *(target.focus for target in self.targets)):

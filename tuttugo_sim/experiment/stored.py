@@ -35,6 +35,7 @@ _HEAD: dict[str, Any] = {
     "card": Card | None,
     "examples": list[Example],
 }
+_SEARCH_KEYS = {"tune": ("settings", "tried", "meeting_each_target"), "tournament": ("entrants", "ladder")}
 
 
 def write_study(folder: Folder, study: Study) -> None:
@@ -74,6 +75,8 @@ def read_study(path: Path) -> Study:
         head = {key: TypeAdapter(kind).validate_python(data[key]) for key, kind in _HEAD.items()}
         study = Study(runs=[_run(each) for each in data["runs"]], pieces=ParquetPieces(path / TALLIES), **head)
         study.rules_of(study.main)
+        if missing := set(_SEARCH_KEYS.get(study.kind, ())) - set(study.search):
+            raise KeyError(*missing)
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, RecursionError) as error:

@@ -1,6 +1,6 @@
 """Targets on metrics, and whether figures meet them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ..core import names, values
@@ -11,6 +11,9 @@ from ..core.rules import flatten
 from ..core.wording import rounded
 
 MET, CLOSE, MISSED = "met", "too close to call", "missed"
+# Beyond this share, a figure over the finished games says too little about the game to meet a target.
+MOST_UNFINISHED = 0.01
+_OVER_ALL_GAMES = ("win_rate", "seat_gap", "unfinished")
 
 
 class Focus(NamedTuple):
@@ -66,15 +69,23 @@ class Target(NamedTuple):
         below, above = 0 if self.min is None else self.min - value, 0 if self.max is None else value - self.max
         return max(below, above, 0)
 
-    def shortfall(self, figures: Iterable[Figure]) -> float:
+    def left_out(self, figures: Iterable[Figure]) -> Figure | None:
+        """The share of unfinished games, if this target's figure leaves out too many."""
+        shares = (each for each in figures if each.metric == "unfinished" and (each.value or 0) > MOST_UNFINISHED)
+        return None if self.focus.metric.name in _OVER_ALL_GAMES else next(shares, None)
+
+    def shortfall(self, figures: Collection[Figure]) -> float:
         """How far the worst estimate lies outside, relative to the bound. 0 if all are inside."""
         found = [each.value for each in self.focus.among(figures)] or [None]
-        scale = max(abs(self.min or 0), abs(self.max or 0)) or 0.01
-        return max(float("inf") if value is None else self._excess(value) / scale for value in found)
+        scale, unfinished = max(abs(self.min or 0), abs(self.max or 0)) or 0.01, self.left_out(figures)
+        outside = max(float("inf") if value is None else self._excess(value) / scale for value in found)
+        return outside + ((unfinished.value or 0) if unfinished else 0)
 
-    def verdict(self, figures: Iterable[Figure], widening: float = 1) -> str:
+    def verdict(self, figures: Collection[Figure], widening: float = 1) -> str:
         """By the intervals, stretched by `widening`. An undefined figure misses."""
         verdicts = {self._verdict(figure, widening) for figure in self.focus.among(figures)} or {MISSED}
+        if unfinished := self.left_out(figures):
+            verdicts.add(self._replace(min=None, max=MOST_UNFINISHED)._verdict(unfinished, widening))
         return next(verdict for verdict in (MISSED, CLOSE, MET) if verdict in verdicts)
 
     def _verdict(self, figure: Figure, widening: float) -> str:

@@ -19,7 +19,7 @@ from ..core.wording import (
     unit_of_change,
 )
 from ..experiment.records import Row, RunRecord, Study
-from ..experiment.targets import Focus
+from ..experiment.targets import CLOSE, Focus, overall
 from .lattice import Lattice
 from .run_findings import run_findings, solver_findings, target_finding
 from .sweep_findings import sweep_findings
@@ -48,10 +48,12 @@ def _verdicts(study: Study, run: RunRecord) -> list[str]:
 def _tune(study: Study) -> list[str]:
     best, tried, settings = study.runs[0], study.search["tried"], study.search["settings"]
     name = best.name or "the base rules"
+    is_close = overall(study.targets, list(best.figures)) == CLOSE
     if best.met:
         others = [run.name for run in study.runs[1:] if run.met]
         return [
-            f"The smallest change found that gives {listed(target.text for target in study.targets)} is {name}.",
+            f"The smallest change found that {'may give' if is_close else 'gives'} "
+            f"{listed(target.text for target in study.targets)} is {name}.",
             *_verdicts(study, best),
             *[f"These pass too: {'; '.join(others)}."] * bool(others),
             f"The search tried the {tried:,} of {counted(settings, 'setting')} that lie nearest the base rules.",
@@ -59,6 +61,7 @@ def _tune(study: Study) -> list[str]:
     never = [t for t, count in zip(study.targets, study.search["meeting_each_target"], strict=True) if not count]
     blocking = never or [target for target in study.targets if target.shortfall(best.figures)]
     reason = "no setting meets that even alone" if never else "the nearest setting misses that"
+    reason = "that is too close to call for the nearest setting, so try more games" if is_close else reason
     trades = [
         f"To give up only {missed[0].focus.label}, take {run.name}. {target_finding(missed[0], run)}"
         for run in study.runs[1:]
@@ -67,7 +70,7 @@ def _tune(study: Study) -> list[str]:
         < len(study.targets)
     ]
     return [
-        f"None of {counted(settings, 'setting')} meets every target. "
+        f"None of {counted(settings, 'setting')} {'clearly ' * is_close}meets every target. "
         f"In the way: {listed(t.text for t in blocking)}; {reason}.",
         f"The nearest is {name}.",
         *_verdicts(study, best),
@@ -101,14 +104,14 @@ def _audit(study: Study) -> list[str]:
     ]
     found += [f"Harmless either way: {listed(harmless, 20)}."] * bool(harmless)
     found += [f"More games are needed to judge: {listed(unsure, 20)}."] * bool(unsure)
-    for run in study.runs[1:2]:
+    for run in study.runs[1:2] if settle else ():
         rows = audit.changes_under(study, run.setting[audit.RULING])
-        win, length = win_shift(rows).figure, length_shift(rows).figure
-        found.append(
-            f"The largest effect is that of {run.setting[audit.RULING]}, which moves seat {win.seat}'s win rate by "
-            f"{estimate_text(win.estimate, POINTS_OF_SHARE)} and mean length by "
-            f"{estimate_text(length.estimate, study.game.length_unit)}."
+        real = [row for row in rows if row.verdict == REAL]
+        shown = [win_shift(real)] if any(row.figure.seat for row in real) else []
+        changes = " ".join(
+            _change(study, study.main, row, "") for row in shown + [r for r in real if not r.figure.seat]
         )
+        found.append(f"The largest effect is that of {run.setting[audit.RULING]}. {changes}")
     return found + _verdicts(study, study.main)
 
 
@@ -149,13 +152,13 @@ def point_name(run: RunRecord) -> str:
     return setting_text({key: value for key, value in run.setting.items() if key != SIDE})
 
 
-def _change(study: Study, before: RunRecord, row: Row) -> str:
+def _change(study: Study, before: RunRecord, row: Row, where: str) -> str:
     focus, change = Focus(study.game.metric(row.figure.metric), row.figure.seat), row.figure.estimate
     rises, unit, old = (change.value or 0) > 0, focus.metric.unit, before.figures.get(*row.figure[:2])
     size: Estimate = change if rises else change.negated()
     return (
         f"{capital(focus.label)} {'rises' if rises else 'falls'} by {estimate_text(size, unit_of_change(unit))}, "
-        f"from {estimate_text(old, unit)}{f', with {name}' if (name := point_name(before)) else ''}."
+        f"from {estimate_text(old, unit)}{f', with {where}' * bool(where)}."
     )
 
 
@@ -170,7 +173,7 @@ def _compare(study: Study) -> list[str]:
     changed = study.rules_of(sides[0][1]).differences(study.rules_of(sides[0][0]))
     missing = sorted((after for _, after, _ in sides), key=lambda run: bool(run.met))[:_MOST_RUNS]
     return [
-        f"{f'With {setting_text(changed)}' if changed else 'From A to B'}, {counts[REAL] or 'none'} of "
+        f"{f'With {setting_text(changed)}' if changed and len(sides) == 1 else 'From A to B'}, {counts[REAL] or 'none'} of "
         f"{counted(len(study.rows), 'figure')} really change{'s' * (counts[REAL] < 2)}; "
         f"{counts[SMALL]} change too little to matter, and {counts[NOISE]} show no more than noise.",
         *(
@@ -178,7 +181,10 @@ def _compare(study: Study) -> list[str]:
             for run in missing
             for text in _verdicts(study, run)
         ),
-        *(_change(study, *each) for each in sorted(real, key=lambda each: weight(*each), reverse=True)[:_MOST_CHANGES]),
+        *(
+            _change(study, *each, point_name(each[0]))
+            for each in sorted(real, key=lambda each: weight(*each), reverse=True)[:_MOST_CHANGES]
+        ),
     ]
 
 

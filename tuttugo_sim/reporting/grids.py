@@ -1,5 +1,6 @@
 """Tables of text, for the terminal, the pages and notebooks alike."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -31,7 +32,7 @@ class Grid:
 
 def _cell(estimate: Estimate, unit: str) -> str:
     """The unit is in the column's heading, unless it is a per cent sign."""
-    return estimate_text(estimate, unit).replace(f" {unit}", "")
+    return re.sub(f" {re.escape(unit.removesuffix('s'))}s?", "", estimate_text(estimate, unit))
 
 
 def _heading(label: str, unit: str) -> str:
@@ -94,10 +95,8 @@ def _tournament_grids(study: Study) -> list[Grid]:
     ]
     matrix = [[f"{place}. {one}", *(cell(one, other) for other in names)] for place, one in enumerate(names, 1)]
     margin = max(row.figure.estimate.margin for row in pairs.values())
-    note = (
-        f"The row's share of wins per seat against the column, to within {100 * margin:.2g} points. "
-        f"= marks no real difference (Holm-corrected)."
-    )
+    within = f", to within {100 * margin:.2g} points" * (margin < 1)
+    note = f"The row's share of wins per seat against the column{within}. = marks no real difference (Holm-corrected)."
     return [
         Grid("Standings", ["policy", "wins per seat taken", "95% interval"], standings),
         Grid("Pair by pair", ["policy", *(str(place) for place in range(1, len(names) + 1))], matrix, (note,)),

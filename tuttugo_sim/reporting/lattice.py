@@ -8,7 +8,7 @@ from ..core.compiling import Array
 from ..core.statistics import Estimate
 from ..core.wording import setting_text, typed
 from ..experiment.records import RunRecord, Study
-from ..experiment.targets import Focus
+from ..experiment.targets import Focus, Target
 
 _MOST_FOCUSES = 6
 
@@ -18,8 +18,16 @@ def focuses(study: Study) -> list[Focus]:
     game, sizes = study.game, {run.players for run in study.runs}
     usual = ["seat_gap" if len(sizes) > 1 else "win_rate", "length", "minutes", *game.headline[:2]]
     recorded = {figure.metric for figure in study.main.figures}
-    wanted = study.show or [*(t.focus for t in study.targets), *(Focus(game.metric(n)) for n in usual if n in recorded)]
+    aimed_at = [focus for target in study.targets for focus in _tightest(study.main, target, min(sizes))]
+    wanted = study.show or [*aimed_at, *(Focus(game.metric(name)) for name in usual if name in recorded)]
     return list(dict.fromkeys(each.one_seat() for each in wanted))[:_MOST_FOCUSES]
+
+
+def _tightest(run: RunRecord, target: Target, seats: int) -> list[Focus]:
+    """A target on every seat is shown by the seats nearest to its bounds."""
+    found = [each for each in target.focus.among(run.figures) if (each.seat or 0) <= seats]
+    ends = [end for end, bound in ((min, target.min), (max, target.max)) if bound is not None and found]
+    return [target.focus._replace(seat=end(found, key=lambda each: each.value or 0).seat) for end in ends]
 
 
 def estimate_of(run: RunRecord, focus: Focus) -> Estimate:

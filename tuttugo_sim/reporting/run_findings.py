@@ -68,4 +68,6 @@ def solver_findings(study: Study) -> list[str]:
 def target_finding(target: Target, run: RunRecord) -> str:
     unit, found = target.focus.metric.unit, target.focus.among(run.figures)
     figures = listed((estimate_text(figure.estimate, unit) for figure in found), 12) or "not recorded"
+    if unfinished := target.left_out(run.figures):
+        figures += f", but that leaves out the {estimate_text(unfinished.estimate, SHARE)} of games that never finished"
     return f"{capital(target.verdict(run.figures))}: {target.text}. It is {figures}."

@@ -14,7 +14,7 @@ from . import style
 from .heatmap import heatmap, shading
 from .lattice import Lattice, estimate_of
 from .style import Chart, plain
-from .sweep_findings import effect_text
+from .sweep_findings import effect_along, effect_text
 
 _MOST_PANELS = 6
 
@@ -97,12 +97,12 @@ def _heatmaps(lattice: Lattice, focus: Focus, name: str) -> Chart:
     panels = [partial(_cells, lattice=lattice, keys=keys, numbers=sheets[n], values=scaled, focus=focus) for n in shown]
     title, shows = f"{capital(focus.label)} is undefined", f"{capital(focus.label)} by {keys[0]} and {keys[1]}."
     if np.isfinite(values).any():
+        spread = effect_along(lattice, list(range(len(values))), focus, looks=1)
         low, high = (rounded(end(values), unit) for end in (np.nanmin, np.nanmax))
-        title = (
-            f"{capital(focus.label)} runs from {low} to {high}"
-            if low != high
-            else f"{capital(focus.label)} is {low} throughout"
+        runs = (
+            f"runs from {low} to {high}" if spread and spread.is_real else "shows no clear difference between settings"
         )
+        title = f"{capital(focus.label)} {runs}"
     if np.isfinite(highs - lows).any():
         shows += f" The widest 95% interval is ± {rounded(np.nanmax(highs - lows) / 2, unit_of_change(unit), 2)}."
     shows += " Outlined cells meet every target." * bool(lattice.study.targets)

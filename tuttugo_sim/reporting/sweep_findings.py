@@ -27,7 +27,7 @@ class Effect(NamedTuple):
     is_real: bool
 
 
-def _effect_along(lattice: Lattice, line: list[int], focus: Focus, looks: int) -> Effect | None:
+def effect_along(lattice: Lattice, line: list[int], focus: Focus, looks: int) -> Effect | None:
     values = {n: value for n in line if (value := estimate_of(lattice.run(n), focus).value) is not None}
     if len(values) < 2:
         return None
@@ -40,10 +40,10 @@ def _effect_along(lattice: Lattice, line: list[int], focus: Focus, looks: int) -
 def effect_of(lattice: Lattice, key: str, focus: Focus) -> Effect | None:
     """Through the reference setting, unless the effect shows only elsewhere."""
     lines = lattice.lines_along(key)
-    near = _effect_along(lattice, lines[0], focus, 1)
+    near = effect_along(lattice, lines[0], focus, 1)
     if near and near.is_real:
         return near
-    others = (_effect_along(lattice, line, focus, len(lines)) for line in lines[1 :: len(lines) // _MOST_LINES + 1])
+    others = (effect_along(lattice, line, focus, len(lines)) for line in lines[1 :: len(lines) // _MOST_LINES + 1])
     return max(
         (each for each in others if each and each.is_real), key=lambda e: e.spread.estimate.value or 0, default=near
     )

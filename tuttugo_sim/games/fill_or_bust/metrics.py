@@ -75,7 +75,7 @@ def _cards(rules: FillOrBustRules, tally: Tally) -> Table:
     most, richest = max(zip((each.value or 0 for each in banked), names, strict=True))
     return Table(
         "cards",
-        f"{richest} banks the most, {rounded(most, 'points')} a draw",
+        f"{richest} banks the most, {rounded(most, 'points')} a draw" if most > 0 else "No card banks any points",
         "Points are turn points banked or lost while the card was the last one drawn, carried ones included. "
         "A declined Vengeance counts as a draw, and Double Trouble needs both FILLs.",
         "card",

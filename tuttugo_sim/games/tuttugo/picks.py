@@ -28,9 +28,8 @@ class Picks(NamedTuple):
 
 def known_plans(rules: TuttugoRules, seats: Sequence[Policy]) -> list[Plan | None]:
     """None for a seat whose pick depends on more than the free chips."""
-    if not rules.die.picks_matter:
-        return [FIRST_FREE] * rules.players
-    return [policy.plan(rules) or tabulated(policy, rules, seat) for seat, policy in enumerate(seats, 1)]
+    plans = [policy.plan(rules) or tabulated(policy, rules, seat) for seat, policy in enumerate(seats, 1)]
+    return plans if rules.die.picks_matter else [plan and FIRST_FREE for plan in plans]
 
 
 def picks_of(rules: TuttugoRules, seats: Sequence[Policy], chain: Chain) -> Picks:
