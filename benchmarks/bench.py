@@ -94,19 +94,28 @@ def waiting(_: Path | None) -> Rows:
 
 
 def sweeping(_: Path | None) -> Rows:
-    yield ["game", "1,000 points of 100,000 games, s", "one run of 100M, s", "ratio of games/s", "peak MB"]
+    yield ["game", "sweep, s", "of which the report, s", "one run, s", "ratio", "without the report", "peak MB"]
     for game, metrics in (("tuttugo", "all"), ("fill-or-bust", "core")):
         with tempfile.TemporaryDirectory() as folder:
             # max_length is never reached, so every point costs the same as the single run.
-            file = Path(folder, "sweep.toml")
+            file, turns = Path(folder, "sweep.toml"), []
             file.write_text(
                 f'game = "{game}"\nmetrics = "{metrics}"\nsweep.max_length = {{ from = 90001, to = 91000 }}'
             )
-            command("sweep", file, "--games", 200, "--out", Path(folder, "warm"))
-            many = command("sweep", file, "--games", "100k", "--out", Path(folder, "out"))
-            one = command("run", game, "--games", "100M", "--metrics", metrics)
-        ratio, peak = f"{one.seconds / many.seconds:.2f}", f"{many.megabytes:.0f}"
-        yield [f"{game}, {metrics}", f"{many.seconds:.1f}", f"{one.seconds:.1f}", ratio, peak]
+            for out in (Path(folder, name) for name in "ab"):
+                many = command("sweep", file, "--games", "100k", "--out", out)
+                report = command("report", out).seconds - command("rules", game).seconds
+                turns.append(
+                    (many.seconds, report, command("run", game, "--games", "100M", "--metrics", metrics).seconds)
+                )
+        swept, report, one = (min(column) for column in zip(*turns, strict=True))
+        ratios = [f"{one / swept:.2f}", f"{one / (swept - report):.2f}"]
+        yield [
+            f"{game}, {metrics}",
+            *(f"{each:.1f}" for each in (swept, report, one)),
+            *ratios,
+            f"{many.megabytes:.0f}",
+        ]
 
 
 def _open_spiel_rolls() -> Speed:

@@ -17,7 +17,7 @@ from .policy_calls import NOT_A_NUMBER
 from .streams import seed_key
 from .tally import Tallier, Tally
 
-_BLOCK_WORDS = 1 << 18  # 2 MB of outcomes at a time
+_BLOCK_WORDS = 1 << 20  # 8 MB of outcomes at a time: in smaller blocks, threads would often wait for the GIL
 _FEWEST_IN_LANES = 128
 _FIRST_BLOCK = 1024
 _FIRST_BLOCK_STEPS = 10**8  # rounds or turns, if every game ran to `max_length`
@@ -52,7 +52,7 @@ class Sitting:
             tallier.add(outcomes, self.play(games[done], outcomes, stop))
             done += len(outcomes)
             elapsed = time.perf_counter() - started + 1e-9
-            size = int(min(16 * size, len(space), max(done * (seconds / elapsed - 1), 0)))
+            size = int(min(64 * size, len(space), max(done * (seconds / elapsed - 1), 0)))
         return tallier.finish()
 
     def play(self, first: int, outcomes: Array, stop: Array) -> Array:

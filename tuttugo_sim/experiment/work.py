@@ -70,6 +70,8 @@ class _InHand:
 
     def next_chunk(self, size: int) -> range:
         start, stop = heapq.heappop(self.unplayed)
+        if self.work.games > 2 * size:  # chunks shrink towards the end, so that the threads finish together
+            size = min(size, max((self.work.games - start) // 4, size // 8, 1))
         end = start + size if start + size * 1.25 < stop else stop
         end = min(end, start - start % self.work.batch_size + self.work.batch_size)
         self.put_back(range(end, stop))

@@ -171,9 +171,10 @@ def _compare(study: Study) -> list[str]:
         return row.figure.metric in ("win_rate", "length", "minutes"), abs(row.figure.value or 0) / (least or 1)
 
     changed = study.rules_of(sides[0][1]).differences(study.rules_of(sides[0][0]))
+    opening = f"With {setting_text(changed)}" if changed and len(sides) == 1 else "From A to B"
     missing = sorted((after for _, after, _ in sides), key=lambda run: bool(run.met))[:_MOST_RUNS]
     return [
-        f"{f'With {setting_text(changed)}' if changed and len(sides) == 1 else 'From A to B'}, {counts[REAL] or 'none'} of "
+        f"{opening}, {counts[REAL] or 'none'} of "
         f"{counted(len(study.rows), 'figure')} really change{'s' * (counts[REAL] < 2)}; "
         f"{counts[SMALL]} change too little to matter, and {counts[NOISE]} show no more than noise.",
         *(
