@@ -36,4 +36,4 @@ def show_rows(title: str, header: list[str], rows: list[list[str]], *notes: str)
     from ..reporting.grids import Grid
     from ..reporting.terminal import as_text
 
-    show(as_text([Grid(title, header, rows, notes, len(header))], shutil.get_terminal_size((160, 24)).columns))
+    show(as_text([Grid(title, header, rows, notes, len(header))], shutil.get_terminal_size((120, 24)).columns))

@@ -64,6 +64,10 @@ class Cluster:
             raise missing_extra("--scheduler", "cluster") from None
         self._game, self._threads, self._counted = game, 1, -float("inf")
         with ExitStack() as stack:
+            # A lost scheduler gets our one line, not dask's tracebacks as well.
+            log = logging.getLogger("distributed.client")
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)
             place = stack.enter_context(_local(distributed)) if address.strip().lower() == "local" else address
             try:
                 self._client = stack.enter_context(
