@@ -16,7 +16,7 @@ Speed = Callable[[], float]
 _SECONDS = 1.0
 
 
-def race(rivals: dict[str, Speed], turns: int = 5) -> dict[str, float]:
+def race(rivals: dict[str, Speed], turns: int = 9) -> dict[str, float]:
     rounds = [{name: measure() for name, measure in rivals.items()} for _ in range(turns)]
     return {name: max(each[name] for each in rounds) for name in rivals}
 
