@@ -4,6 +4,7 @@ import hashlib
 import pickle
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -85,13 +86,7 @@ class ParquetPieces(Pieces):
         import pyarrow as pa
         import pyarrow.parquet as pq
 
-        columns: tuple[list[Any], ...] = [], [], [], []
-        for number, tally in enumerate(batches):
-            parts = [(list(tally.sums), [None] * len(tally.sums), tally.sums.values())]
-            parts += [([counter] * len(bins), bins, bins.values()) for counter, bins in tally.bins.items()]  # type: ignore[misc]
-            for part in parts:
-                for column, entries in zip(columns, ([number] * len(part[0]), *part), strict=True):
-                    column.extend(entries)
+        columns = tuple(map(list, zip(*_rows(batches), strict=True)))
         schema = _schema().with_metadata({"checksum": _checksum(name, columns)})
         table = pa.Table.from_arrays(
             [pa.array(*each) for each in zip(columns, schema.types, strict=True)], schema=schema
@@ -101,6 +96,13 @@ class ParquetPieces(Pieces):
 
     def _delete(self, name: str) -> None:
         (self.folder / name).unlink(missing_ok=True)
+
+
+def _rows(batches: list[Tally]) -> Iterator[tuple[int, str, int | None, int]]:
+    for number, tally in enumerate(batches):
+        yield from ((number, counter, None, total) for counter, total in tally.sums.items())
+        for counter, bins in tally.bins.items():
+            yield from ((number, counter, place, total) for place, total in bins.items())
 
 
 def _schema() -> Any:
