@@ -11,7 +11,7 @@ POINTS_OF_SHARE = "percentage points"  # the unit of a difference between shares
 _TABLE_DIGITS, _SENTENCE_DIGITS = 7, 5  # of an exact figure
 
 
-def _scale(unit: str) -> int:
+def display_scale(unit: str) -> int:
     return 100 if unit in (SHARE, POINTS_OF_SHARE) else 1
 
 
@@ -30,14 +30,14 @@ def _with_unit(number: str, unit: str) -> str:
 
 def value_text(estimate: Estimate, unit: str) -> str:
     """The figure alone, with a per cent sign if it is a share."""
-    scaled = estimate.scaled(_scale(unit))
+    scaled = estimate.scaled(display_scale(unit))
     if scaled.value is None:
         return "undefined"
     return f"{scaled.value:z,.{_decimals(scaled)}f}{'%' * (unit == SHARE)}"
 
 
 def interval_text(estimate: Estimate, unit: str) -> str:
-    scaled = estimate.scaled(_scale(unit))
+    scaled = estimate.scaled(display_scale(unit))
     if scaled.value is None:
         return ""
     ends = ["?" if end is None else f"{end:z,.{_decimals(scaled)}f}" for end in (scaled.low, scaled.high)]
@@ -46,7 +46,7 @@ def interval_text(estimate: Estimate, unit: str) -> str:
 
 def estimate_text(estimate: Estimate, unit: str) -> str:
     """For a sentence: "17.32 ± 0.02 rounds", or both ends where the interval is lopsided."""
-    scaled = estimate.scaled(_scale(unit))
+    scaled = estimate.scaled(display_scale(unit))
     if scaled.value is None:
         return "undefined"
     decimals = _decimals(scaled, _SENTENCE_DIGITS)
@@ -63,7 +63,7 @@ def estimate_text(estimate: Estimate, unit: str) -> str:
 
 def rounded(value: float, unit: str = "", digits: int = 3) -> str:
     """For a title or a target."""
-    scaled = round(value * _scale(unit), digits + 1)
+    scaled = round(value * display_scale(unit), digits + 1)
     number = f"{scaled:z,.0f}" if abs(scaled) >= 10 ** (digits - 1) else f"{scaled:z,.{digits}g}"
     return _with_unit(number, unit)
 

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 
 from ..core.metrics import SHARE
 from ..core.statistics import Estimate
-from ..core.wording import POINTS_OF_SHARE
+from ..core.wording import display_scale
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Markers differ as well, for print.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
@@ -61,17 +61,13 @@ def plain(text: object, width: int = 0, longest: int = 200) -> str:
     ).replace("$", r"\$")
 
 
-def _scale(unit: str) -> int:
-    return 100 if unit in (SHARE, POINTS_OF_SHARE) else 1
-
-
 def numbers(estimates: Sequence[Estimate], unit: str) -> Any:
     """Values, lows and highs as they are drawn."""
-    return np.array(estimates, float).reshape(-1, 3).T * _scale(unit)
+    return np.array(estimates, float).reshape(-1, 3).T * display_scale(unit)
 
 
 def at_scale(value: float, unit: str) -> float:
-    return value * _scale(unit)
+    return value * display_scale(unit)
 
 
 def axis_label(label: str, unit: str, width: int = 30) -> str:
