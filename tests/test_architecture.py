@@ -1,7 +1,11 @@
 import ast
 import re
+import sys
+from types import SimpleNamespace
 
-from support import ROOT
+from support import ROOT, write
+
+from tuttugo_sim.core.cache import source_digest
 
 PACKAGE = ROOT / "tuttugo_sim"
 LAYERS = ["core", "games", "experiment", "analysis", "reporting", "api", "cli"]
@@ -24,6 +28,15 @@ def test_imports_point_one_way():
     for path in layered_modules():
         for target in imports(path):
             assert LAYERS.index(target[0]) <= LAYERS.index(path.parts[0]), (path, target)
+
+
+def test_an_edit_in_a_games_subfolder_changes_the_digest(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "tuttugo_sim.games.new", SimpleNamespace(__path__=[tmp_path]))
+    digests = set()
+    for text in ("A = 1", "A = 2"):
+        write("kernel/steps.py", text)
+        digests.add(source_digest.__wrapped__("tuttugo_sim.games.new.rules"))
+    assert len(digests) == 2
 
 
 def test_only_a_game_imports_its_own_folder():

@@ -6,12 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .columns import Columns
 from .compiling import Array, inlined
 from .memory import is_raised, rarely
-
-# Every outcome row starts with these. `winners` has a bit per seat, and is 0 for an unfinished game.
-CORE_COLUMNS = ("winners", "length")
-WINNERS, LENGTH = range(2)
 
 EVENT_SIZE = 5
 _STOP_CHECK_MASK = 1023
@@ -35,11 +32,7 @@ class Simulator:
 
     setup: Any
     play: Callable[[Any, Block], None]
-    columns: tuple[str, ...]  # a per-seat column ends in the seat's number
-    pairs: tuple[tuple[str, str], ...] = ()  # columns whose ratio is estimated
-    histograms: tuple[str, ...] = CORE_COLUMNS  # columns whose distribution is kept
-    curves: tuple[str, ...] = ()
-    curve_steps: int = 0
+    columns: Columns
     # Plays the same games in vector lanes, for the core columns. It returns False if it cannot.
     play_in_lanes: Callable[[Any, Block, Array], bool] | None = None
     lane_group: np.dtype[Any] = field(default_factory=lambda: np.dtype([]))

@@ -21,6 +21,7 @@ from .files import replacing
 
 T = TypeVar("T")
 
+_UNDER_THE_GAMES = ("core",)
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
 
@@ -31,13 +32,14 @@ def digest(*parts: object) -> str:
 
 @cache
 def source_digest(module: str) -> str:
-    """A hash of the sources in `core` and in the folder of `module`.
+    """A hash of the sources that the games are built on, and of all those of the game that `module` belongs to.
 
     numba's own cache misses an edit to a helper in another file.
     """
-    folders = [Path(__file__).parent, Path(sys.modules[module].__file__ or "").parent]
-    sources = [path.read_text("utf-8") for folder in folders for path in sorted(folder.glob("*.py"))]
-    return digest(sources)
+    folders, parts = [Path(__file__).parents[1] / name for name in _UNDER_THE_GAMES], module.split(".")
+    if parts[1:2] == ["games"]:
+        folders.append(Path(sys.modules[".".join(parts[:3])].__path__[0]))
+    return digest([path.read_text("utf-8") for folder in folders for path in sorted(folder.rglob("*.py"))])
 
 
 @cache

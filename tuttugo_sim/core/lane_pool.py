@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .block import LENGTH, WINNERS, Block, heed_stop
+from .block import Block, heed_stop
+from .columns import LENGTH, WINNERS
 from .compiling import Array, Record, inlined, layout
 from .lanes import WIDTH, first
 from .rules import Rules

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .block import CORE_COLUMNS, EVENT_SIZE, Block, IllegalAnswer, Simulator, Stopped
+from .block import EVENT_SIZE, Block, IllegalAnswer, Simulator, Stopped
+from .columns import CORE_COLUMNS, Columns
 from .compiling import Array
 from .errors import InputError, PolicyError
 from .game import Event
@@ -39,11 +40,11 @@ class Sitting:
     def __init__(self, job: Job, plans: Sequence[Any] | None = None) -> None:
         self.job, self._seed_key = job, seed_key(job.seed)
         self.simulator: Simulator = job.game.simulator(job.rules, job.seats, plans or job.plans())
-        self.columns = CORE_COLUMNS if job.core else self.simulator.columns
+        self.columns = CORE_COLUMNS if job.core else self.simulator.columns.names
 
     def tally(self, games: range, stop: Array, seconds: float = np.inf) -> Tally:
         """Plays the first of `games`, and as many more as fit in about `seconds`."""
-        tallier, started = Tallier(self.simulator, self.job.core), time.perf_counter()
+        tallier, started = Tallier(Columns() if self.job.core else self.simulator.columns), time.perf_counter()
         space = np.empty((min(_BLOCK_WORDS // len(self.columns), len(games)), len(self.columns)), np.int64)
         size, done = min(_FIRST_BLOCK, _FIRST_BLOCK_STEPS // self.job.rules.max_length), 0
         while done < len(games) and size >= 1:
@@ -70,16 +71,16 @@ class Sitting:
         return block.curves
 
     def _play_core_in_full(self, block: Block) -> None:
-        size = _BLOCK_WORDS // len(self.simulator.columns)
+        size = _BLOCK_WORDS // len(self.simulator.columns.names)
         for start in range(0, len(block.outcomes), size):
             part = block.outcomes[start : start + size]
-            full = np.zeros((len(part), len(self.simulator.columns)), np.int64)
+            full = np.zeros((len(part), len(self.simulator.columns.names)), np.int64)
             self._play(block._replace(first=block.first + start, outcomes=full))
             part[:] = full[:, : len(CORE_COLUMNS)]
 
     def log(self, game: int, most_events: int, stop: Array) -> Log:
         log = np.zeros((most_events + 1, EVENT_SIZE), np.int64)
-        outcomes, failure = np.zeros((1, len(self.simulator.columns)), np.int64), None
+        outcomes, failure = np.zeros((1, len(self.simulator.columns.names)), np.int64), None
         try:
             self._play(self._block(game, outcomes, stop)._replace(log=log))
         except PolicyError as error:
@@ -87,7 +88,7 @@ class Sitting:
         return Log([tuple(row) for row in log[1 : log[0, 0] + 1].tolist()], bool(log[0, 0] <= most_events), failure)
 
     def _block(self, first: int, outcomes: Array, stop: Array) -> Block:
-        curves = np.zeros((self.simulator.curve_steps, len(self.simulator.curves)), np.int64)
+        curves = np.zeros((self.simulator.columns.curve_steps, len(self.simulator.columns.curves)), np.int64)
         position = aligned(1, self.job.game.interface.position)
         return Block(self._seed_key, first, outcomes, curves, position, None, stop)
 

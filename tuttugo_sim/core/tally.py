@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import reduce
 
 import numpy as np
 
-from .block import CORE_COLUMNS, WINNERS, Simulator
+from .columns import WINNERS, Columns
 from .compiling import Array, inlined, numeric_kernel
 
 _DENSE_BINS = 1 << 13
@@ -37,14 +38,20 @@ class Tally:
         return self
 
 
+def total(batches: list[Tally]) -> Tally:
+    return batches[0] if len(batches) == 1 else reduce(Tally.add, batches, Tally())
+
+
 class Tallier:
     """Turns blocks of outcome rows into one tally."""
 
-    def __init__(self, simulator: Simulator, core: bool) -> None:
-        self.columns = CORE_COLUMNS if core else simulator.columns
-        self.histograms = CORE_COLUMNS if core else simulator.histograms
-        self.curves = () if core else simulator.curves
-        pairs = () if core else simulator.pairs
+    def __init__(self, columns: Columns) -> None:
+        self.columns, self.histograms, self.curves, pairs = (
+            columns.names,
+            columns.histograms,
+            columns.curves,
+            columns.pairs,
+        )
         self.names = [*self.columns, *(f"{c}*{c}" for c in self.columns), *(f"{a}*{b}" for a, b in pairs)]
         self.pairs = np.array([self.columns.index(name) for pair in pairs for name in pair], np.uint64).reshape(-1, 2)
         self.binned = np.array([self.columns.index(name) for name in self.histograms], np.uint64)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..core.block import WINNERS
+from ..core.columns import WINNERS
 from ..core.compiling import Array
 from ..core.cores import first_done
 from ..core.errors import InputError

@@ -14,13 +14,12 @@ from ..core.metrics import CORE, Figure
 from ..core.rules import Rules
 from ..core.statistics import Estimate
 from ..core.tables import Card, Table, length_table
-from ..core.tally import Tally
+from ..core.tally import Tally, total
 from ..core.version import FORMAT, VERSION
 from ..core.wording import setting_text
 from ..games import find_game
 from .pieces import Pieces
 from .targets import Focus, Target, read_focus, read_targets
-from .work import total
 
 
 @cache

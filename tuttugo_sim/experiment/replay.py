@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..core.block import LENGTH
+from ..core.columns import LENGTH
 from ..core.commands import command_for
 from ..core.cores import interruptibly
 from ..core.errors import InputError, PolicyError

@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 
 from ..core import cache
 from ..core.cores import first_done
 from ..core.job import Job
 from ..core.progress import Progress
-from ..core.tally import Tally
+from ..core.tally import Tally, total
 from .executors import Executor, Played
 from .pieces import Pieces, piece_name
 
@@ -50,10 +50,6 @@ class Done:
     @cached_property
     def tally(self) -> Tally:
         return total(self.batches)
-
-
-def total(batches: list[Tally]) -> Tally:
-    return batches[0] if len(batches) == 1 else reduce(Tally.add, batches, Tally())
 
 
 class _InHand:

@@ -4,7 +4,8 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from tuttugo_sim.core.block import CORE_COLUMNS, LENGTH, WINNERS, Simulator, heed_stop, note
+from tuttugo_sim.core.block import Simulator, heed_stop, note
+from tuttugo_sim.core.columns import CORE_COLUMNS, LENGTH, WINNERS, Columns
 from tuttugo_sim.core.compiling import inlined, kernel, layout, record
 from tuttugo_sim.core.game import Game
 from tuttugo_sim.core.kinds import Switch, Whole
@@ -84,7 +85,7 @@ def play_games(setup, block):
 
 def simulator(rules, seats, plans):
     setup = record(SETUP, **rules.flat(), hold_at=[plan or 0 for plan in plans], stop=callees(seats, "stop"))
-    return Simulator(setup, play_games, (*CORE_COLUMNS, "rolls"))
+    return Simulator(setup, play_games, Columns((*CORE_COLUMNS, "rolls")))
 
 
 def narrate(rules, events):

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...core.block import CORE_COLUMNS, Block, Simulator, heed_stop, is_given, note
+from ...core.block import Block, Simulator, heed_stop, is_given, note
+from ...core.columns import CORE_COLUMNS, Columns
 from ...core.compiling import Array, inlined, kernel, layout
 from ...core.lane_pool import covers
 from ...core.lanes import count, least, most, where
@@ -38,13 +39,19 @@ def simulator(rules: FillOrBustRules, seats: Sequence[Policy], plans: Sequence[P
     return Simulator(
         lay_out(rules, seats, plans),
         play_games,
-        (*_COLUMNS, *BANDS, *(card_column(kind, column) for kind in kinds for column in CARD_COLUMNS)),
-        pairs=(
-            ("redraws", "redraw_choices"),
-            *((column, "length") for column in ("points", *BANDS)),
-            *((card_column(kind, column), card_column(kind, "draws")) for kind in kinds for column in CARD_COLUMNS[1:]),
+        Columns(
+            (*_COLUMNS, *BANDS, *(card_column(kind, column) for kind in kinds for column in CARD_COLUMNS)),
+            pairs=(
+                ("redraws", "redraw_choices"),
+                *((column, "length") for column in ("points", *BANDS)),
+                *(
+                    (card_column(kind, column), card_column(kind, "draws"))
+                    for kind in kinds
+                    for column in CARD_COLUMNS[1:]
+                ),
+            ),
+            histograms=(*CORE_COLUMNS, "ticks"),
         ),
-        histograms=(*CORE_COLUMNS, "ticks"),
         play_in_lanes=play_in_lanes if table_shaped and covers(COVERED, rules) else None,
         lane_group=GROUP,
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...core.block import Block, Simulator, heed_stop, is_given, note
+from ...core.columns import Columns
 from ...core.compiling import Array, inlined, kernel, layout
 from ...core.lane_pool import covers
 from ...core.lanes import WIDTH, count, load, store, where
@@ -28,10 +29,12 @@ def simulator(rules: TuttugoRules, seats: Sequence[Policy], plans: Sequence[Plan
     return Simulator(
         lay_out(rules, seats, plans),
         play_games,
-        (*watch.COLUMNS, *per_seat),
-        pairs=(("ante_capped", "heads_up_rounds"),),
-        curves=watch.CURVES,
-        curve_steps=watch.CURVE_STEPS,
+        Columns(
+            (*watch.COLUMNS, *per_seat),
+            pairs=(("ante_capped", "heads_up_rounds"),),
+            curves=watch.CURVES,
+            curve_steps=watch.CURVE_STEPS,
+        ),
         play_in_lanes=play_in_lanes if covers(COVERED, rules) and None not in plans else None,
         lane_group=GROUP,
     )

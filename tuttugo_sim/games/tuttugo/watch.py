@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core.block import CORE_COLUMNS
+from ...core.columns import CORE_COLUMNS
 from ...core.compiling import Array, inlined, layout
 from ...core.lanes import WIDTH, bits, count, first, least, load, most, spread, where
 from ...core.limits import MOST_PLAYERS
