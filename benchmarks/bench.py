@@ -158,8 +158,8 @@ def open_spiel(_: Path | None) -> Rows:
 def vectors(_: Path | None) -> Rows:
     from numba import njit
 
-    from tuttugo_sim.core.job import Job
-    from tuttugo_sim.core.sitting import Sitting
+    from tuttugo_sim.engine.job import Job
+    from tuttugo_sim.engine.simulation import Sitting
     from tuttugo_sim.games import find_game
 
     yield ["fast kernel", "instructions", "on 512-bit registers", "on 256-bit registers"]

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from tuttugo_sim.api.questions import single_point
-from tuttugo_sim.core.sitting import Sitting, stop_flag
-from tuttugo_sim.core.statistics import Z
+from tuttugo_sim.engine.simulation import Sitting, stop_flag
+from tuttugo_sim.measure.statistics import Z
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "tuttugo_sim"]

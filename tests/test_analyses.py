@@ -4,7 +4,7 @@ import pytest
 from support import NO_CARDS, assert_near, value, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.core.sitting import Sitting
+from tuttugo_sim.engine.simulation import Sitting
 
 UNEVEN = {"die.blue": 3}
 

@@ -5,10 +5,24 @@ from types import SimpleNamespace
 
 from support import ROOT, write
 
-from tuttugo_sim.core.cache import source_digest
+from tuttugo_sim.jit.cache import source_digest
 
 PACKAGE = ROOT / "tuttugo_sim"
-LAYERS = ["core", "games", "experiment", "analysis", "reporting", "api", "cli"]
+LAYERS = [
+    "base",
+    "jit",
+    "measure",
+    "plugins",
+    "engine",
+    "games",
+    "experiment",
+    "store",
+    "play",
+    "analysis",
+    "reporting",
+    "api",
+    "cli",
+]
 SOURCES = {path.relative_to(PACKAGE): path.read_text("utf-8") for path in PACKAGE.rglob("*.*") if path.suffix != ".pyc"}
 
 

@@ -10,7 +10,7 @@ import pytest
 from support import write
 
 import tuttugo_sim as ts
-from tuttugo_sim.experiment import cluster, work
+from tuttugo_sim.play import cluster, work
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.xdist_group("cluster")

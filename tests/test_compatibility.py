@@ -10,8 +10,8 @@ from support import ROOT, rows_of, sitting
 from typer.main import get_command
 
 import tuttugo_sim as ts
+from tuttugo_sim.base.rules import keys_of
 from tuttugo_sim.cli.commands import app
-from tuttugo_sim.core.rules import keys_of
 from tuttugo_sim.games import fill_or_bust, tuttugo
 
 FIXTURES = ROOT / "tests" / "fixtures"

@@ -8,10 +8,10 @@ import pytest
 from support import assert_near, figure, rows_of, sitting, value
 
 import tuttugo_sim as ts
-from tuttugo_sim.core.block import Stopped
-from tuttugo_sim.core.rules import keys_of
-from tuttugo_sim.experiment.executors import Threads
+from tuttugo_sim.base.rules import keys_of
+from tuttugo_sim.engine.block import Stopped
 from tuttugo_sim.games import find_game, game_names
+from tuttugo_sim.play.executors import Threads
 
 every_game = pytest.mark.parametrize("game", game_names())
 

@@ -15,7 +15,7 @@ import pytest
 from support import ROOT, cli, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.core.rules import keys_of
+from tuttugo_sim.base.rules import keys_of
 from tuttugo_sim.games import find_game
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

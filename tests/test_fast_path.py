@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 from random_rules import fill_or_bust_rules, turn_rules, tuttugo_policies, tuttugo_rules
 from support import ROOT, rows_of, sitting
 
-from tuttugo_sim.core.job import Job
-from tuttugo_sim.core.kinds import Switch
-from tuttugo_sim.core.lane_pool import GROUPS
-from tuttugo_sim.core.memory import aligned
-from tuttugo_sim.core.rules import Key
-from tuttugo_sim.core.sitting import Sitting, stop_flag
+from tuttugo_sim.base.kinds import Switch
+from tuttugo_sim.base.rules import Key
+from tuttugo_sim.engine.job import Job
+from tuttugo_sim.engine.lane_pool import GROUPS
+from tuttugo_sim.engine.simulation import Sitting, stop_flag
 from tuttugo_sim.games import find_game
+from tuttugo_sim.jit.memory import aligned
 
 chances = st.randoms(use_true_random=True)
 

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from random_rules import fill_or_bust_rules, tuttugo_policies, tuttugo_rules
 from support import events_of, rows_of, sitting
 
-from tuttugo_sim.core.sitting import stop_flag
-from tuttugo_sim.games.fill_or_bust import state
+from tuttugo_sim.engine.simulation import stop_flag
+from tuttugo_sim.games.fill_or_bust.kernel import state
+from tuttugo_sim.games.fill_or_bust.kernel.setup import TURN_BANDS, band_width, ticks_of
 from tuttugo_sim.games.fill_or_bust.scoring import faces_of
-from tuttugo_sim.games.fill_or_bust.setup import TURN_BANDS, band_width, ticks_of
-from tuttugo_sim.games.tuttugo import mechanics, watch
-from tuttugo_sim.games.tuttugo.setup import NOBODY
+from tuttugo_sim.games.tuttugo.kernel import mechanics, watch
+from tuttugo_sim.games.tuttugo.kernel.setup import NOBODY
 
 chances = st.randoms(use_true_random=True)
 

@@ -74,7 +74,7 @@ def test_the_largest_values_play(metrics):
 
 
 def test_too_many_outcomes_are_refused(monkeypatch):
-    monkeypatch.setattr("tuttugo_sim.experiment.outcomes.MOST_OUTCOME_CELLS", 1000)
+    monkeypatch.setattr("tuttugo_sim.play.outcomes.MOST_OUTCOME_CELLS", 1000)
     run = ts.run("tuttugo", games=100)
     with pytest.raises(ts.InputError, match=r"outcomes\(games=43\)"):
         run.outcomes()

@@ -11,8 +11,8 @@ import pytest
 from support import assert_near, cli, figure, rows_of, sitting, value, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.core import policy_calls
 from tuttugo_sim.games import fill_or_bust, tuttugo
+from tuttugo_sim.plugins import policy_calls
 
 GAME = "fill-or-bust"
 MINE = """\

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from support import value, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.core.sitting import Sitting
+from tuttugo_sim.engine.simulation import Sitting
 from tuttugo_sim.reporting.markup import markdown_text
 
 HOSTILE = "=<script>alert(1)</script> $\\frac{$ | *a* [x](y) _b ../é ```"

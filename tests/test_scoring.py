@@ -8,7 +8,7 @@ from referees import brute_keeps
 
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
 from tuttugo_sim.games.fill_or_bust.scoring import FIRST_TOSS, MOST_KEEPS, faces_of, keeps_of, scoring
-from tuttugo_sim.games.fill_or_bust.turn_model import bust_chances
+from tuttugo_sim.games.fill_or_bust.solver.turn_model import bust_chances
 
 DEFAULT = FillOrBustRules()
 

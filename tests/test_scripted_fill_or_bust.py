@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from support import NO_CARDS, events_of, sitting
 
-from tuttugo_sim.games.fill_or_bust import mechanics, state
+from tuttugo_sim.games.fill_or_bust.kernel import mechanics, state
 from tuttugo_sim.games.fill_or_bust.scoring import FIRST_TOSS
 
 CARDS = ["none", "fill", "must", "vengeance", "double", "b300", "b400", "b500"]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from support import events_of, sitting
 
-from tuttugo_sim.games.tuttugo import mechanics
+from tuttugo_sim.games.tuttugo.kernel import mechanics
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ from random_rules import FILL_OR_BUST_SWITCHES, turn_rules
 from support import NO_CARDS, assert_near, figure, value
 
 import tuttugo_sim as ts
-from tuttugo_sim.games.fill_or_bust.advice import advice_for
-from tuttugo_sim.games.fill_or_bust.points_solver import best_points_for
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
-from tuttugo_sim.games.fill_or_bust.turn_value import points_per_turn
+from tuttugo_sim.games.fill_or_bust.solver.advice import advice_for
+from tuttugo_sim.games.fill_or_bust.solver.points_solver import best_points_for
+from tuttugo_sim.games.fill_or_bust.solver.turn_value import points_per_turn
 
 GAME = "fill-or-bust"
 FARKLE = NO_CARDS | {"straight": 0}
@@ -131,7 +131,7 @@ def test_assumptions_are_stated():
 
 
 def test_solutions_are_cached_on_disk_by_the_rules_that_matter(monkeypatch):
-    from tuttugo_sim.games.fill_or_bust import points_solver
+    from tuttugo_sim.games.fill_or_bust.solver import points_solver
 
     first = best_points_for(FillOrBustRules(fill_bonus=950)).per_turn
     points_solver._cached.cache_clear()

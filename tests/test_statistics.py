@@ -7,10 +7,11 @@ from support import value
 
 import tuttugo_sim as ts
 from tuttugo_sim.analysis.differences import holm
-from tuttugo_sim.core import statistics, streams
-from tuttugo_sim.core.block import Simulator
-from tuttugo_sim.core.tally import Tallier
-from tuttugo_sim.core.wording import estimate_text
+from tuttugo_sim.engine.block import Simulator
+from tuttugo_sim.jit import streams
+from tuttugo_sim.measure import statistics
+from tuttugo_sim.measure.tally import Tallier
+from tuttugo_sim.measure.wording import estimate_text
 
 RUNS = 400
 

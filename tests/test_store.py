@@ -11,9 +11,9 @@ import pytest
 from support import COMMAND, cli, wait_until, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.experiment import work
-from tuttugo_sim.experiment.folder import MARKER
-from tuttugo_sim.experiment.pieces import ParquetPieces
+from tuttugo_sim.play import work
+from tuttugo_sim.store.folder import MARKER
+from tuttugo_sim.store.pieces import ParquetPieces
 
 pytestmark = pytest.mark.usefixtures("no_reports")
 SMALL = {"sweep": {"starting_dd": [2, 3, 4]}, "games": 3000}
@@ -81,7 +81,7 @@ def test_an_edited_policy_or_simulator_is_played_again(played, monkeypatch):
         assert sum(played) == games
     ts.run("tuttugo", games=100, out="out")
     played.clear()
-    monkeypatch.setattr("tuttugo_sim.core.cache.source_digest", lambda module: "edited")
+    monkeypatch.setattr("tuttugo_sim.jit.cache.source_digest", lambda module: "edited")
     ts.run("tuttugo", games=100, out="out")
     assert sum(played) == 100
 
@@ -128,8 +128,8 @@ def test_a_long_point_is_saved_as_it_goes(played, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(work, "_CHECKPOINT_SECONDS", 0)
-        patch.setattr("tuttugo_sim.experiment.executors.Threads.chunk_seconds", 0.002)
-        patch.setattr("tuttugo_sim.core.progress.Progress.advance", crash_midway)
+        patch.setattr("tuttugo_sim.play.executors.Threads.chunk_seconds", 0.002)
+        patch.setattr("tuttugo_sim.base.progress.Progress.advance", crash_midway)
         with pytest.raises(RuntimeError):
             ts.run("tuttugo", games=400_000, out="out", threads=1)
     assert len(pieces("out")) == 1

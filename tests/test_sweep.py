@@ -2,7 +2,7 @@ import pytest
 from support import figure, value, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.experiment.executors import Threads
+from tuttugo_sim.play.executors import Threads
 
 FROM_THE_DESIGN = """
 game = "fill-or-bust"
@@ -104,7 +104,7 @@ def test_few_chunks_are_in_flight_and_slow_ones_come_back_early(monkeypatch):
         return submit
 
     monkeypatch.setattr(Threads, "seat", counting)
-    monkeypatch.setattr("tuttugo_sim.experiment.executors._OVERRUN", 0)
+    monkeypatch.setattr("tuttugo_sim.play.executors._OVERRUN", 0)
     monkeypatch.setattr(Threads, "chunk_seconds", 1000)
     result = ts.sweep("tuttugo", sweep={"stake": range(1, 11), "players": [2, 7]}, games=6000, threads=2)
     assert most[0] <= 2 * 2 + 2

@@ -4,8 +4,8 @@ together with the policies and constants that each game in `tuttugo_sim.games` e
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from .core.errors import InputError, PolicyError
-from .core.version import VERSION
+from .base.errors import InputError, PolicyError
+from .base.version import VERSION
 
 if TYPE_CHECKING:
     from .api.lookups import init, load, policies, replay, report, rules

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from ..core.game import Alternative, Game
-from ..core.progress import tracking
-from ..core.rules import Rules, keys_of
-from ..core.wording import typed
+from ..base.progress import tracking
+from ..base.rules import Rules, keys_of
+from ..engine.descriptor import Alternative, Game
 from ..experiment.plan import Plan
-from ..experiment.records import Row, Study
-from ..experiment.runs import record
 from ..experiment.sources import resolved
-from ..experiment.work import Work, Workshop
+from ..measure.wording import typed
+from ..play.runs import record
+from ..play.work import Work, Workshop
+from ..store.records import Row, Study
 from .differences import REAL, VERDICT_NOTE, Side, judged, least_change
 
 RULING, BASELINE = "ruling", "baseline"

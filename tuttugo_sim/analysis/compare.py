@@ -8,21 +8,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..core import names
-from ..core.errors import InputError, concerning, shown
-from ..core.game import Game
-from ..core.limits import DEFAULT_SEED
-from ..core.progress import tracking
-from ..core.wording import listed, typed
+from ..base import names
+from ..base.errors import InputError, concerning, shown
+from ..base.limits import DEFAULT_SEED
+from ..base.progress import tracking
+from ..engine.descriptor import Game
 from ..experiment.plan import Plan
-from ..experiment.records import RunRecord, Study
-from ..experiment.runs import record
 from ..experiment.sources import overlaid, resolved, split_rules_file, with_rules_file
 from ..experiment.spec import Experiment, game_in, proper_keys
-from ..experiment.stored import read_study
 from ..experiment.toml_file import TomlFile, read_toml
-from ..experiment.work import Work, Workshop
 from ..games import find_game, game_names
+from ..measure.wording import listed, typed
+from ..play.runs import record
+from ..play.work import Work, Workshop
+from ..store.records import RunRecord, Study
+from ..store.stored import read_study
 from .differences import VERDICT_NOTE, Side, judged
 
 SIDE, CHANGE = "side", "B - A"

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
-from ..core.game import Game
-from ..core.metrics import SHARE, Figure
-from ..core.statistics import Estimate, Z, around, exact, t_quantile
-from ..experiment.records import Row, RunRecord
-from ..experiment.runs import figures_of
-from ..experiment.work import Done
+from ..engine.descriptor import Game
+from ..measure.metrics import SHARE, Figure
+from ..measure.statistics import Estimate, Z, around, exact, t_quantile
+from ..play.runs import figures_of
+from ..play.work import Done
+from ..store.records import Row, RunRecord
 
 REAL, SMALL, NOISE = "real", "too small to matter", "noise"
 # A smaller change is called too small to matter.

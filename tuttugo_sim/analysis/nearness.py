@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ..core.compiling import Array
-from ..core.job import Job
+from ..engine.job import Job
 from ..experiment.plan import Plan
+from ..jit.compiling import Array
 
 
 def _values(job: Job) -> dict[str, Any]:

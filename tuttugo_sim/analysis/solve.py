@@ -1,12 +1,12 @@
 """What is the exact answer, and what is best play?"""
 
-from ..core import names
-from ..core.errors import InputError
-from ..core.game import Game, Solver
+from ..base import names
+from ..base.errors import InputError
+from ..engine.descriptor import Game, Solver
 from ..experiment.plan import Plan
-from ..experiment.records import Figures, RunRecord, Study
-from ..experiment.runs import pace_notes
 from ..experiment.sources import resolved
+from ..play.runs import pace_notes
+from ..store.records import Figures, RunRecord, Study
 
 
 def _solver(game: Game) -> Solver:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from ..core.progress import tell, tracking
-from ..core.wording import counted
+from ..base.progress import tell, tracking
 from ..experiment.plan import Plan
-from ..experiment.records import RunRecord, Study
-from ..experiment.runs import record
 from ..experiment.sources import resolved
-from ..experiment.work import Work, Workshop
+from ..measure.wording import counted
+from ..play.runs import record
+from ..play.work import Work, Workshop
+from ..store.records import RunRecord, Study
 from .nearness import distances
 
 _FIRST_CHECK = 10_000

@@ -8,21 +8,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..core.compiling import Array
-from ..core.errors import InputError
-from ..core.job import Job
-from ..core.limits import MOST_SEAT_ORDERS
-from ..core.metrics import Figure
-from ..core.policy import Policy
-from ..core.policy_spec import read_policies
-from ..core.progress import tell, tracking
-from ..core.statistics import win_shares
-from ..core.wording import counted
-from ..experiment.records import Row, RunRecord, Study
-from ..experiment.runs import record
+from ..base.errors import InputError
+from ..base.limits import MOST_SEAT_ORDERS
+from ..base.progress import tell, tracking
+from ..engine.job import Job
+from ..experiment.policy_spec import read_policies
 from ..experiment.sources import resolved
 from ..experiment.spec import Experiment
-from ..experiment.work import Work, Workshop
+from ..jit.compiling import Array
+from ..measure.metrics import Figure
+from ..measure.statistics import win_shares
+from ..measure.wording import counted
+from ..play.runs import record
+from ..play.work import Work, Workshop
+from ..plugins.policy import Policy
+from ..store.records import Row, RunRecord, Study
 from .differences import Difference, from_batches, holm
 
 POLICY, AGAINST = "policy", "against"

@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..core import cache
-from ..core.metrics import CORE, figures
-from ..core.progress import tell, tracking
-from ..core.wording import counted
+from ..base.progress import tell, tracking
 from ..experiment.plan import Plan
-from ..experiment.records import RunRecord, Study
-from ..experiment.runs import record
 from ..experiment.sources import resolved
 from ..experiment.targets import CLOSE, MET, overall
-from ..experiment.work import Work, Workshop
+from ..jit import cache
+from ..measure.metrics import CORE, figures
+from ..measure.wording import counted
+from ..play.runs import record
+from ..play.work import Work, Workshop
+from ..store.records import RunRecord, Study
 from .nearness import distances
 
 FINALISTS = 5

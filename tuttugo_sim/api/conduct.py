@@ -8,18 +8,18 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..core.cores import using_threads
-from ..core.errors import InputError, shown
-from ..core.job import Job
-from ..core.progress import tell, tracking
-from ..experiment.executors import Executor, Threads
-from ..experiment.folder import OUTCOMES, TALLIES, Folder, holding
-from ..experiment.outcomes import store_outcomes
-from ..experiment.pieces import ParquetPieces, Pieces
-from ..experiment.records import Figures, Study
-from ..experiment.replay import examples
-from ..experiment.stored import EXPERIMENT, RESULT, SUMMARY, write_study
-from ..experiment.work import Workshop
+from ..base.errors import InputError, shown
+from ..base.progress import tell, tracking
+from ..base.threads import using_threads
+from ..engine.job import Job
+from ..play.executors import Executor, Threads
+from ..play.outcomes import store_outcomes
+from ..play.replay import examples
+from ..play.work import Workshop
+from ..store.folder import OUTCOMES, TALLIES, Folder, holding
+from ..store.pieces import ParquetPieces, Pieces
+from ..store.records import Figures, Study
+from ..store.stored import EXPERIMENT, RESULT, SUMMARY, write_study
 
 Place = str | os.PathLike[str]
 
@@ -41,7 +41,7 @@ class Venue:
     def _executor(self, game: str) -> Executor:
         if self.scheduler is None:
             return Threads()
-        from ..experiment.cluster import Cluster
+        from ..play.cluster import Cluster
 
         return Cluster(str(self.scheduler), game)
 

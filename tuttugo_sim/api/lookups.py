@@ -4,15 +4,15 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..core import limits
-from ..core.errors import InputError
-from ..core.kinds import Switch
-from ..core.rules import keys_of
-from ..core.wording import typed
-from ..experiment.folder import holding
-from ..experiment.replay import narrated
-from ..experiment.stored import RESULT, read_study
+from ..base import limits
+from ..base.errors import InputError
+from ..base.kinds import Switch
+from ..base.rules import keys_of
 from ..games import find_game
+from ..measure.wording import typed
+from ..play.replay import narrated
+from ..store.folder import holding
+from ..store.stored import RESULT, read_study
 from .conduct import Place
 from .questions import single_point
 from .results import Result

@@ -14,15 +14,15 @@ from ..analysis import solve as solving
 from ..analysis import sweep as sweeping
 from ..analysis import tournament as tournaments
 from ..analysis import tune as tuning
-from ..core.commands import command_for
-from ..core.errors import InputError
-from ..core.wording import typed
+from ..base.errors import InputError
+from ..engine.commands import command_for
 from ..experiment.plan import Plan
-from ..experiment.records import Study
 from ..experiment.sources import read_experiment, resolved
 from ..experiment.spec import Experiment
-from ..experiment.stored import EXPERIMENT
-from ..experiment.work import Workshop
+from ..measure.wording import typed
+from ..play.work import Workshop
+from ..store.records import Study
+from ..store.stored import EXPERIMENT
 from .conduct import Place, Venue
 from .results import Result, Run
 

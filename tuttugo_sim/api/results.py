@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..analysis import tournament
-from ..core import names
-from ..core.errors import InputError
-from ..core.job import Job
-from ..core.kinds import Whole
-from ..core.metrics import Figure
-from ..core.policy_spec import read_policies
-from ..core.tables import Table
-from ..core.version import FORMAT
-from ..experiment import outcomes
-from ..experiment.folder import OUTCOMES
-from ..experiment.records import Row, RunRecord, Study
+from ..base import names
+from ..base.errors import InputError
+from ..base.kinds import Whole
+from ..base.version import FORMAT
+from ..engine.job import Job
+from ..experiment.policy_spec import read_policies
 from ..experiment.targets import read_focus
+from ..measure.metrics import Figure
+from ..measure.tables import Table
+from ..play import outcomes
 from ..reporting import findings, terminal
+from ..store.folder import OUTCOMES
+from ..store.records import Row, RunRecord, Study
 
 if TYPE_CHECKING:
     import pandas as pd

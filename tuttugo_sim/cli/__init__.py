@@ -9,8 +9,8 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from ..core.errors import InputError
-from ..core.progress import tell
+from ..base.errors import InputError
+from ..base.progress import tell
 
 BAD_INPUT, INTERRUPTED = 2, 130
 _PLAIN = {"±": "+/-", "×": "x", "─": "-"}

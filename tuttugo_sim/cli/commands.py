@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 import tuttugo_sim as ts
 
-from ..core.version import FORMAT
+from ..base.version import FORMAT
 from . import options as o
 from .printing import show, show_json, show_result, show_rows
 
@@ -130,7 +130,7 @@ def replay(
 def list_rules(game: o.Game, as_json: o.Json = False) -> None:
     """What can I change? The rules."""
     from ..api.lookups import rule_rows
-    from ..core.wording import typed
+    from ..measure.wording import typed
 
     keys = rule_rows(game)
     if as_json:
@@ -143,7 +143,7 @@ def list_rules(game: o.Game, as_json: o.Json = False) -> None:
 def list_policies(game: o.Game, as_json: o.Json = False) -> None:
     """What can I change? The policies."""
     from ..api.lookups import policy_rows
-    from ..core.wording import setting_text
+    from ..measure.wording import setting_text
 
     known = policy_rows(game)
     if as_json:

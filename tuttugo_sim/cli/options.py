@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ..core.errors import InputError, shown
+from ..base.errors import InputError, shown
 
 Game = Annotated[str, Argument(metavar="GAME", help="The game's name. A wrong one lists them all.")]
 File = Annotated[str, Argument(metavar="FILE", help="An experiment in TOML. `init` writes one.")]

@@ -1,1 +1,1 @@
-"""From an experiment to stored results: reading, planning, playing and keeping."""
+"""Reading an experiment, and planning its points."""

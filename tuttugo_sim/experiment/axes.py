@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..core import names, values
-from ..core.errors import InputError, shown
-from ..core.game import Game
-from ..core.limits import MOST_POINTS
-from ..core.policy import Policy
-from ..core.policy_spec import read_policies
+from ..base import names, values
+from ..base.errors import InputError, shown
+from ..base.limits import MOST_POINTS
+from ..engine.descriptor import Game
+from ..plugins.policy import Policy
+from .policy_spec import read_policies
 
 POLICIES = "policies"
 PARAMETER = "policy."

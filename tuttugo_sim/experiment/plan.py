@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..core.errors import InputError, PolicyError
-from ..core.job import Job
-from ..core.limits import MOST_POINTS
-from ..core.policy import Policy
-from ..core.rules import layered
-from ..core.wording import counted, setting_text
+from ..base.errors import InputError, PolicyError
+from ..base.limits import MOST_POINTS
+from ..base.rules import layered
+from ..engine.job import Job
+from ..measure.wording import counted, setting_text
+from ..plugins.policy import Policy
 from .axes import PARAMETER, POLICIES
 from .spec import Experiment, Variant
 

@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..core import names
-from ..core.errors import InputError, shown
-from ..core.game import Game
-from ..core.policy import Policy
-from ..core.progress import tell
+from ..base import names
+from ..base.errors import InputError, shown
+from ..base.progress import tell
+from ..engine.descriptor import Game
 from ..games import find_game, game_names
+from ..plugins.policy import Policy
 from .axes import POLICIES
 from .spec import KEYS, TABLES, Experiment, game_in, proper_keys
 from .targets import targets_table

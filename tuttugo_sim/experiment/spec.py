@@ -6,17 +6,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ..core import limits, names
-from ..core.errors import InputError, concerning, in_table, shown
-from ..core.game import Game
-from ..core.kinds import Choice, Kind, Real, Switch, Text
-from ..core.metrics import CORE
-from ..core.policy import Policy
-from ..core.policy_spec import read_policies
-from ..core.rules import keys_of, layered
-from ..core.statistics import Z
+from ..base import limits, names
+from ..base.errors import InputError, concerning, in_table, shown
+from ..base.kinds import Choice, Kind, Real, Switch, Text
+from ..base.rules import keys_of, layered
+from ..engine.descriptor import Game
 from ..games import find_game
+from ..measure.metrics import CORE
+from ..measure.statistics import Z
+from ..plugins.policy import Policy
 from .axes import Axis, read_axes
+from .policy_spec import read_policies
 from .targets import Focus, Target, read_focus, read_targets
 
 _SIMPLE: dict[str, Kind[Any]] = {

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ..core import names, values
-from ..core.errors import InputError, shown
-from ..core.game import Game
-from ..core.metrics import SHARE, Figure, Metric
-from ..core.rules import flatten
-from ..core.wording import rounded
+from ..base import names, values
+from ..base.errors import InputError, shown
+from ..base.rules import flatten
+from ..engine.descriptor import Game
+from ..measure.metrics import SHARE, Figure, Metric
+from ..measure.wording import rounded
 
 MET, CLOSE, MISSED = "met", "too close to call", "missed"
 # Beyond this share, a figure over the finished games says too little about the game to meet a target.

@@ -3,8 +3,8 @@
 import importlib
 import pkgutil
 
-from ..core import names
-from ..core.game import Game
+from ..base import names
+from ..engine.descriptor import Game
 
 __all__: list[str] = []
 

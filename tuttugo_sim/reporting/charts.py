@@ -7,13 +7,13 @@ from matplotlib.axes import Axes
 
 from ..analysis import audit, tournament
 from ..analysis.differences import LEAST_RATIO, LEAST_SHARE, REAL
-from ..core.metrics import SHARE
-from ..core.statistics import Estimate
-from ..core.tables import Table
-from ..core.wording import POINTS_OF_SHARE, capital, rounded, typed
 from ..experiment.plan import VARIANT
-from ..experiment.records import Study
 from ..experiment.targets import Focus
+from ..measure.metrics import SHARE
+from ..measure.statistics import Estimate
+from ..measure.tables import Table
+from ..measure.wording import POINTS_OF_SHARE, capital, rounded, typed
+from ..store.records import Study
 from . import style
 from .findings import findings, length_shift, sides_of, win_shift
 from .heatmap import heatmap, shading

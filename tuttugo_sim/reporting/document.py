@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from ..core.tables import Table
-from ..core.wording import counted, setting_text
-from ..experiment.records import Example, Study
+from ..measure.tables import Table
+from ..measure.wording import counted, setting_text
+from ..store.records import Example, Study
 from . import grids
 from .charts import study_charts
 from .findings import findings, notes

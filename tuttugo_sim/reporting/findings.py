@@ -6,9 +6,10 @@ from collections import Counter
 from ..analysis import audit, tournament
 from ..analysis.compare import SIDE
 from ..analysis.differences import NOISE, REAL, SMALL, least_change
-from ..core.metrics import SHARE
-from ..core.statistics import Estimate
-from ..core.wording import (
+from ..experiment.targets import CLOSE, Focus, overall
+from ..measure.metrics import SHARE
+from ..measure.statistics import Estimate
+from ..measure.wording import (
     POINTS_OF_SHARE,
     capital,
     counted,
@@ -18,8 +19,7 @@ from ..core.wording import (
     setting_text,
     unit_of_change,
 )
-from ..experiment.records import Row, RunRecord, Study
-from ..experiment.targets import CLOSE, Focus, overall
+from ..store.records import Row, RunRecord, Study
 from .lattice import Lattice
 from .run_findings import run_findings, solver_findings, target_finding
 from .sweep_findings import sweep_findings

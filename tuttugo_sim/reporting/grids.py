@@ -5,14 +5,14 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from ..analysis import audit, tournament
-from ..core.game import Game
-from ..core.metrics import SHARE
-from ..core.rules import keys_of
-from ..core.statistics import Estimate
-from ..core.tables import Card, Table
-from ..core.wording import POINTS_OF_SHARE, estimate_text, interval_text, typed, unit_of_change, value_text
-from ..experiment.records import RunRecord, Study
+from ..base.rules import keys_of
+from ..engine.descriptor import Game
 from ..experiment.targets import Focus, overall
+from ..measure.metrics import SHARE
+from ..measure.statistics import Estimate
+from ..measure.tables import Card, Table
+from ..measure.wording import POINTS_OF_SHARE, estimate_text, interval_text, typed, unit_of_change, value_text
+from ..store.records import RunRecord, Study
 from .findings import length_shift, point_name, sides_of, win_shift
 from .lattice import estimate_of, focuses
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ..core.compiling import Array
-from ..core.statistics import Estimate
-from ..core.wording import setting_text, typed
-from ..experiment.records import RunRecord, Study
 from ..experiment.targets import Focus, Target
+from ..jit.compiling import Array
+from ..measure.statistics import Estimate
+from ..measure.wording import setting_text, typed
+from ..store.records import RunRecord, Study
 
 _MOST_FOCUSES = 6
 

@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
-from ..core.progress import tell
-from ..experiment.folder import FIGURES, Folder, read_marker
-from ..experiment.records import Study
+from ..base.progress import tell
+from ..store.folder import FIGURES, Folder, read_marker
+from ..store.records import Study
 from .document import document
 from .markup import render
 from .style import as_png

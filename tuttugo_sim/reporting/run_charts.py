@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..core.metrics import SHARE
-from ..core.tables import Series, Table
-from ..core.wording import rounded
-from ..experiment.records import RunRecord, Study
+from ..measure.metrics import SHARE
+from ..measure.tables import Series, Table
+from ..measure.wording import rounded
+from ..store.records import RunRecord, Study
 from . import style
 from .run_findings import fairness
 from .style import COLOURS, GREY, Chart, Panel, plain

@@ -1,9 +1,9 @@
 """Plain sentences about one run."""
 
-from ..core.metrics import SHARE
-from ..core.wording import POINTS_OF_SHARE, capital, estimate_text, listed, rounded
-from ..experiment.records import RunRecord, Study
 from ..experiment.targets import Target
+from ..measure.metrics import SHARE
+from ..measure.wording import POINTS_OF_SHARE, capital, estimate_text, listed, rounded
+from ..store.records import RunRecord, Study
 
 
 def fairness(run: RunRecord) -> str:

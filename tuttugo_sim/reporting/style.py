@@ -13,9 +13,9 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..core.metrics import SHARE
-from ..core.statistics import Estimate
-from ..core.wording import display_scale
+from ..measure.metrics import SHARE
+from ..measure.statistics import Estimate
+from ..measure.wording import display_scale
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Markers differ as well, for print.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..core.wording import capital, rounded, typed, unit_of_change
 from ..experiment.plan import VARIANT
-from ..experiment.records import Study
 from ..experiment.targets import MET, Focus, overall
+from ..measure.wording import capital, rounded, typed, unit_of_change
+from ..store.records import Study
 from . import style
 from .heatmap import heatmap, shading
 from .lattice import Lattice, estimate_of

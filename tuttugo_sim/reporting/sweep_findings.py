@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..analysis.differences import RISK, Difference, independent
-from ..core.metrics import SHARE
-from ..core.wording import capital, counted, estimate_text, listed, rounded, typed, unit_of_change
 from ..experiment.plan import VARIANT
 from ..experiment.targets import CLOSE, MET, MISSED, Focus, overall
+from ..measure.metrics import SHARE
+from ..measure.wording import capital, counted, estimate_text, listed, rounded, typed, unit_of_change
 from .lattice import Lattice, estimate_of, focuses
 
 _MOST_EFFECTS = 12

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..experiment.records import Study
+from ..store.records import Study
 from . import grids
 from .findings import findings, notes
 from .grids import Grid

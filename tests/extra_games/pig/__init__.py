@@ -4,18 +4,18 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from tuttugo_sim.core.block import Simulator, heed_stop, note
-from tuttugo_sim.core.columns import CORE_COLUMNS, LENGTH, WINNERS, Columns
-from tuttugo_sim.core.compiling import inlined, kernel, layout, record
-from tuttugo_sim.core.game import Game
-from tuttugo_sim.core.kinds import Switch, Whole
-from tuttugo_sim.core.lanes import WIDTH
-from tuttugo_sim.core.metrics import Metric, common_metrics, mean_of
-from tuttugo_sim.core.policy import Interface
-from tuttugo_sim.core.policy_calls import POSITION_FIELDS, ask, begin_game, callees, stream_of
-from tuttugo_sim.core.rules import Key, Rules
-from tuttugo_sim.core.streams import below, draw, game_key
-from tuttugo_sim.core.wording import counted, winners_text
+from tuttugo_sim.base.kinds import Switch, Whole
+from tuttugo_sim.base.rules import Key, Rules
+from tuttugo_sim.engine.block import Simulator, heed_stop, note
+from tuttugo_sim.engine.descriptor import Game
+from tuttugo_sim.jit.compiling import inlined, kernel, layout, record
+from tuttugo_sim.jit.lanes import WIDTH
+from tuttugo_sim.jit.streams import below, draw, game_key
+from tuttugo_sim.measure.columns import CORE_COLUMNS, LENGTH, WINNERS, Columns
+from tuttugo_sim.measure.metrics import Metric, common_metrics, mean_of
+from tuttugo_sim.measure.wording import counted, winners_text
+from tuttugo_sim.plugins.policy import Interface
+from tuttugo_sim.plugins.policy_calls import POSITION_FIELDS, ask, begin_game, callees, stream_of
 
 ROLLS = len(CORE_COLUMNS)
 TURN, END = range(2)

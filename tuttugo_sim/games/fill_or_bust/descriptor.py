@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from ...core.errors import InputError
-from ...core.game import Game
-from ...core.policy import Policy
-from .exact import SOLVER
+from ...base.errors import InputError
+from ...engine.descriptor import Game
+from ...plugins.policy import Policy
+from .kernel.simulate import simulator
 from .metrics import CLOCK, METRICS, tables
 from .narrate import narrate
 from .policies import BUILT_IN
 from .rules import FillOrBustRules
-from .simulate import simulator
+from .solver.exact import SOLVER
+from .solver.win_solver import race_of
 from .view import INTERFACE
-from .win_solver import race_of
 
 
 def _notes(rules: FillOrBustRules, seats: Sequence[Policy]) -> list[str]:

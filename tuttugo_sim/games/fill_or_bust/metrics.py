@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ...core.metrics import (
+from ...measure.metrics import (
     SHARE,
     Clock,
     Metric,
@@ -15,13 +15,13 @@ from ...core.metrics import (
     ratio,
     time_metrics,
 )
-from ...core.statistics import Estimate
-from ...core.tables import Series, Table
-from ...core.tally import Tally
-from ...core.wording import rounded
+from ...measure.statistics import Estimate
+from ...measure.tables import Series, Table
+from ...measure.tally import Tally
+from ...measure.wording import rounded
+from .kernel.setup import TURN_BANDS, band_width, ticks_of
+from .kernel.simulate import BANDS, card_column
 from .rules import FillOrBustRules
-from .setup import TURN_BANDS, band_width, ticks_of
-from .simulate import BANDS, card_column
 
 CLOCK = Clock("ticks", lambda rules: ticks_of(rules)[0])
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...core.game import Event
-from ...core.wording import counted, winners_text
+from ...engine.descriptor import Event
+from ...measure.wording import counted, winners_text
+from .kernel.state import BANK, CLOSING, DECLINE, DOCK, DRAW, FILLED, KEEP, LOSE, SCORE, SHUFFLE, TOSS, TURN
 from .rules import DOUBLE_TROUBLE, FillOrBustRules
 from .scoring import faces_of
-from .state import BANK, CLOSING, DECLINE, DOCK, DRAW, FILLED, KEEP, LOSE, SCORE, SHUFFLE, TOSS, TURN
 
 
 def narrate(rules: FillOrBustRules, events: Sequence[Event]) -> Iterator[str]:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.compiling import Array, inlined
-from ...core.lanes import Lanes, least, most
+from ...jit.compiling import Array, inlined
+from ...jit.lanes import Lanes, least, most
 from .rules import BONUS, DOUBLE_TROUBLE, FILL, VENGEANCE
 
 NEVER = 2**31 - 1

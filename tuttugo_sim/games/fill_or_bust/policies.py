@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.kinds import ListOf, Real, Whole
-from .advice import advice_for
-from .frozen import carried_over, known_kinds
+from ...base.kinds import ListOf, Real, Whole
 from .plans import DARING_SCALE, NEVER, Plan
-from .points_solver import best_points_for, check_points
 from .rules import FillOrBustRules
+from .solver.advice import advice_for
+from .solver.frozen import carried_over, known_kinds
+from .solver.points_solver import best_points_for, check_points
+from .solver.win_moves import winning_moves
+from .solver.win_solver import race_of
 from .view import INTERFACE, View
-from .win_moves import winning_moves
-from .win_solver import race_of
 
 _POINTS = Whole(0, 1_000_000_000)
 _SPITE = Real(0, 10)

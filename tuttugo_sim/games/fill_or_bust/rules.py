@@ -2,9 +2,9 @@
 
 from typing import Annotated, NamedTuple
 
-from ...core.errors import InputError, shown
-from ...core.kinds import Choice, ListOf, Real, Switch, Whole
-from ...core.rules import Group, Key, Players, Rules, per_seat
+from ...base.errors import InputError, shown
+from ...base.kinds import Choice, ListOf, Real, Switch, Whole
+from ...base.rules import Group, Key, Players, Rules, per_seat
 
 # A deck lists its kinds in this order. The kinds of Bonus card are BONUS, BONUS + 1 and so on.
 NO_DICE, FILL, MUST_BUST, VENGEANCE, DOUBLE_TROUBLE, BONUS = range(6)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.compiling import Array
+from ...jit.compiling import Array
 from .rules import Chart
 
 Dice = tuple[int, ...]  # faces, in rising order

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.compiling import Array, Record, inlined, layout
-from ...core.lanes import WIDTH
-from ...core.memory import read_only
-from ...core.policy import Interface
-from ...core.policy_calls import POSITION_FIELDS, stream_of
+from ...jit.compiling import Array, Record, inlined, layout
+from ...jit.lanes import WIDTH
+from ...jit.memory import read_only
+from ...plugins.policy import Interface
+from ...plugins.policy_calls import POSITION_FIELDS, stream_of
 from .rules import BONUS, DOUBLE_TROUBLE, FILL, MOST_KINDS, MUST_BUST, NO_DICE, VENGEANCE
 from .scoring import MOST_KEEPS
 

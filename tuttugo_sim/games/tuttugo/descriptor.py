@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from ...core.game import Alternative, Game
-from ...core.policy import Policy
-from .exact import SOLVER
+from ...engine.descriptor import Alternative, Game
+from ...plugins.policy import Policy
+from .kernel.simulate import simulator
 from .metrics import CLOCK, METRICS, tables
 from .narrate import narrate
 from .policies import BUILT_IN
 from .rules import COLOURS, TuttugoRules
-from .simulate import simulator
+from .solver.exact import SOLVER
 from .view import INTERFACE
 
 _OTHER_DICE = {

@@ -1,13 +1,23 @@
 """Tuttugo's metrics and curves, from the columns that `watch` fills in."""
 
-from ...core import statistics
-from ...core.metrics import SHARE, Clock, Metric, common_metrics, lead_metrics, mean_of, rate_of, share_of, time_metrics
-from ...core.statistics import Estimate
-from ...core.tables import Series, Table
-from ...core.tally import Tally
-from ...core.wording import rounded
+from ...measure import statistics
+from ...measure.metrics import (
+    SHARE,
+    Clock,
+    Metric,
+    common_metrics,
+    lead_metrics,
+    mean_of,
+    rate_of,
+    share_of,
+    time_metrics,
+)
+from ...measure.statistics import Estimate
+from ...measure.tables import Series, Table
+from ...measure.tally import Tally
+from ...measure.wording import rounded
+from .kernel.watch import CURVE_STEPS, SHARE_BANDS
 from .rules import TuttugoRules
-from .watch import CURVE_STEPS, SHARE_BANDS
 
 CLOCK = Clock("length", lambda rules: rules.pace.round)
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...core.game import Event
-from ...core.wording import counted, winners_text
-from .mechanics import ANTE, END, FLIP, HEADS_UP, PICK, RESCUE, ROLL, ROUND, STACK, STEAL, TAKE
+from ...engine.descriptor import Event
+from ...measure.wording import counted, winners_text
+from .kernel.mechanics import ANTE, END, FLIP, HEADS_UP, PICK, RESCUE, ROLL, ROUND, STACK, STEAL, TAKE
+from .kernel.setup import NOBODY
 from .rules import COLOURS, TuttugoRules
-from .setup import NOBODY
 
 _FACES = (*COLOURS, "T")
 

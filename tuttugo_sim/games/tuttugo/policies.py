@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from ...core.kinds import Choice
-from ...core.memory import read_only
-from ...core.policy import Policy
+from ...base.kinds import Choice
+from ...jit.memory import read_only
+from ...plugins.policy import Policy
 from .rules import BLUE, COLOURS, GREEN, YELLOW, TuttugoRules
 from .view import FREE_COLOURS, INTERFACE
 

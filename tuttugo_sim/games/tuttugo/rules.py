@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from ...core.errors import InputError
-from ...core.kinds import Real, Switch, Whole
-from ...core.rules import Group, Key, Players, Rules, per_seat
+from ...base.errors import InputError
+from ...base.kinds import Real, Switch, Whole
+from ...base.rules import Group, Key, Players, Rules, per_seat
 
 COLOURS = ("red", "blue", "green", "yellow")
 RED, BLUE, GREEN, YELLOW, TUTTUGO = range(5)

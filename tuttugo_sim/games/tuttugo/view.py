@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.compiling import Array, Record, inlined, layout
-from ...core.lanes import WIDTH, count
-from ...core.memory import read_only
-from ...core.policy import Interface
-from ...core.policy_calls import POSITION_FIELDS, stream_of
+from ...jit.compiling import Array, Record, inlined, layout
+from ...jit.lanes import WIDTH, count
+from ...jit.memory import read_only
+from ...plugins.policy import Interface
+from ...plugins.policy_calls import POSITION_FIELDS, stream_of
 from .rules import BLUE, COLOURS, GREEN, YELLOW
 
 # A set of free chips has bit 0 for blue, bit 1 for green and bit 2 for yellow.

@@ -1,1 +1,0 @@
-"""What any game needs. Nothing here knows a particular game."""

@@ -1,0 +1,84 @@
+"""The descriptor through which all code outside `games/` knows a game."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ..base import names
+from ..base.rules import Rules
+from ..measure.metrics import Clock, Figure, Metric
+from ..measure.tables import Card, Table
+from ..measure.tally import Tally
+from ..plugins.policy import Interface, Policy
+from .block import Simulator
+
+Event = tuple[int, int, int, int, int]  # what happened, the seat (from 0) and three numbers
+
+
+@dataclass(frozen=True)
+class Solution:
+    figures: list[Figure]
+    policies: list[str]
+    notes: list[str]
+    tables: list[Table] = field(default_factory=list)
+    card: Card | None = None
+
+
+class Alternative(NamedTuple):
+    """Another way to play a point that the printed rules leave open."""
+
+    label: str
+    changes: dict[str, Any]
+    ruling: str  # shared by alternatives that answer one question
+
+
+@dataclass(frozen=True)
+class Solver:
+    objectives: tuple[str, ...]  # the first is the default
+    solve: Callable[[Any, Sequence[Policy], str], Solution]  # rules, the policies given, objective
+    # What can be said exactly of play by these seats within a second or so, if anything.
+    quick: Callable[[Any, Sequence[Policy]], Solution | None]
+    # Seat 1's chance to win a two-player game, before it and after each of its rounds or turns.
+    odds: Callable[[Any, Sequence[Policy], Sequence[Event]], list[float]]
+    odds_assume: str
+    metrics: tuple[Metric, ...] = ()  # figures that only the solver gives
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    name: str
+    title: str
+    rules: type[Rules]
+    interface: Interface
+    built_in: tuple[Policy, ...]  # the first is the default
+    simulator: Callable[[Any, Sequence[Policy], Sequence[Any]], Simulator]  # rules, seats, their plans
+    metrics: tuple[Metric, ...]
+    # Lines of text. An empty one closes a round or turn.
+    narrate: Callable[[Any, Sequence[Event]], Iterable[str]]
+    clock: Clock | None = None
+    tables: Callable[[Any, Tally], list[Table]] = lambda rules, tally: []
+    # What a reader must know about figures from these rules and seats.
+    notes: Callable[[Any, Sequence[Policy]], list[str]] = lambda rules, seats: []
+    # For `audit`. Rulings that are switches need no entry.
+    alternatives: Callable[[Any], list[Alternative]] = lambda rules: []
+    # Policies from the weakest to the strongest. Without it, the built-in ones are used.
+    ladder: Callable[[Any], list[str]] | None = None
+    solver: Solver | None = None
+    # False if the rules give every policy the same chances.
+    choices_matter: Callable[[Any], bool] = lambda rules: True
+    rulings: tuple[str, ...] = ()  # those that have no key
+    headline: tuple[str, ...] = ()  # metrics that a short summary adds to the common ones
+    frequencies: tuple[str, ...] = ()  # metrics that count how often a rule comes into play
+    starter: Mapping[str, Any] = field(default_factory=dict)  # the [sweep] that `init` writes
+
+    @property
+    def policies(self) -> dict[str, Policy]:
+        return {policy.name: policy for policy in self.built_in}
+
+    def metric(self, name: str) -> Metric:
+        by_name = {metric.name: metric for metric in (*self.metrics, *(self.solver.metrics if self.solver else ()))}
+        return by_name[names.choose(name, by_name, "metric")]
+
+    @property
+    def length_unit(self) -> str:
+        return self.metric("length").unit

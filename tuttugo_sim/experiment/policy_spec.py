@@ -1,0 +1,58 @@
+"""Reads `name`, `name(limit=400)` and `file.py:name(limit=400)`. Only the named file is run."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..base import names, values
+from ..base.errors import InputError, concerning, shown
+from ..base.limits import MOST_POLICIES
+from ..engine.descriptor import Game
+from ..plugins.policy import Policy
+from ..plugins.policy_files import policies_in
+
+_SPEC = re.compile(r"(?:(?P<file>.+\.py)\s*:)?(?P<name>\w[\w\s\-]*)(?:\((?P<inside>.*)\))?", re.I | re.S)
+_NAMED = re.compile(r"(?:^|,)\s*([^\W\d][\w \-]*)=")
+_LONGEST = 2000
+
+
+def read_policy(game: Game, spec: object, folder: Path = Path()) -> Policy:
+    """A pinned policy. A file is looked for from `folder`."""
+    policy = spec if isinstance(spec, Policy) else _parse(game, spec, folder)
+    if policy.interface.game != game.name:
+        raise InputError(f"policy {policy.name} is for {policy.interface.game}, not for {game.name}.", "policies")
+    return policy.pinned()
+
+
+def read_policies(game: Game, specs: object, folder: Path = Path()) -> tuple[Policy, ...]:
+    """From one policy or a list of them."""
+    several = list(specs) if isinstance(specs, list | tuple) else [specs]
+    if len(several) > MOST_POLICIES:
+        raise InputError(f"policies has {len(several):,} entries. The limit is {MOST_POLICIES}.", "policies")
+    return tuple(read_policy(game, spec, folder) for spec in several)
+
+
+def _parse(game: Game, spec: object, folder: Path) -> Policy:
+    if callable(spec):
+        raise InputError(f"{getattr(spec, '__name__', spec)} needs the game's @policy decorator.", "policies")
+    match = _SPEC.fullmatch(spec.strip()) if isinstance(spec, str) and len(spec) <= _LONGEST else None
+    if not match:
+        raise InputError(
+            f"policy {shown(spec)} is not understood. Write name, name(parameter=value) or file.py:name.", "policies"
+        )
+    known = policies_in(folder / Path(match["file"]).expanduser()) if match["file"] else game.policies
+    what = f"policy in {match['file']}" if match["file"] else "policy"
+    policy = known[names.choose(match["name"].strip(), known, what, "policies")]
+    unnamed, *named = _NAMED.split((match["inside"] or "").strip().removesuffix(","))
+    with concerning(f"policy {policy.name}"):
+        keys = [key.strip() for key in named[::2]]
+        if twice := [key for key in keys if keys.count(key) > 1]:
+            raise InputError(f"{twice[0]} is given twice.")
+        positional = list(_positional(unnamed))
+    return policy(*positional, **{key: value.strip() for key, value in zip(keys, named[1::2], strict=True)})
+
+
+def _positional(text: str) -> Iterator[object]:
+    """Values given without names. A list in brackets is one of them."""
+    for part in filter(None, (part.strip(", ") for part in re.split(r"(\[[^\[\]]*\])", text))):
+        yield from (not part.startswith("[") and values.as_list(part, or_number=True)) or [part]

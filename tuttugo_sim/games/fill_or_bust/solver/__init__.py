@@ -1,0 +1,1 @@
+"""Exact answers. They share no rule with the kernel, so that each checks the other."""

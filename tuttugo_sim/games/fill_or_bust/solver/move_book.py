@@ -1,0 +1,104 @@
+"""Writes the solver's choices down as the entries and rows of `Moves`. Equal rows of keeps are stored once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ....base.errors import InputError
+from ....jit.compiling import Array, inlined
+from ....jit.reals import Reals, at, if_above, put
+from ..plans import BONUS_PHASE, DECLINES_VENGEANCE, ROW_SHIFT
+from .best_turn import Stakes, Worth, kept_row, playing_vengeance, reals
+from .turn_model import TurnModel
+
+_MOST_ROWS = 1 << 16  # the default game needs about 1,600
+_TIE = 1e-12  # a keep must gain more than rounding error to displace a fuller one
+_SIGNATURE, _FLAGS = range(2)
+
+
+class Book(NamedTuple):
+    entries: Array  # [lane, phase, turn points]
+    rows: Array
+    used: Array  # one number: how many rows are taken
+    signatures: Array  # a hash table of rows...
+    row_numbers: Array  # ...and what it holds
+    weights: Array  # by keep: random whole numbers, whose sum over a row is its signature
+    choices: Array  # by class, and then _SIGNATURE and _FLAGS
+    choices_by_lane: Array  # the same memory as a matrix
+
+
+def new_book(model: TurnModel, top: int, wide: bool) -> Book:
+    classes, slots = len(model.class_chances), 2 * _MOST_ROWS
+    choices = reals(classes + 2, wide)
+    by_lane = choices.reshape(classes + 2, -1)
+    weights = np.random.default_rng(0).integers(1, 2**53 // classes, len(model.keeps)).astype(float)
+    return Book(
+        np.zeros((by_lane.shape[1], len(model.rewards), top + 1), np.int32),
+        np.zeros((_MOST_ROWS, classes), np.uint8),
+        np.ones(1, np.int64),  # row 0 keeps all
+        np.zeros(slots, np.int64),
+        np.zeros(slots, np.int32),
+        weights,
+        choices,
+        by_lane,
+    )
+
+
+def rows_in(book: Book) -> Array:
+    if book.used[0] == _MOST_ROWS:
+        raise InputError(f"best play under these rules needs more than {_MOST_ROWS:,} ways to keep dice.")
+    return book.rows[: book.used[0]].copy()
+
+
+@inlined
+def _choose_keeps(model: TurnModel, kept: Array, book: Book, phase: int, points: int) -> Reals:
+    """Returns the row's signature, which is 0 for keeping all."""
+    signature = zero = at(kept, 0) * 0.0
+    for kind in range(len(model.class_chances)):
+        start, stop, choice, weight = model.first_keep[kind], model.first_keep[kind + 1], zero, zero
+        best = at(kept, kept_row(model, phase, points * 8 + model.keeps[start])) if stop > start else zero
+        for keep in range(start + 1, stop):
+            value, bar = at(kept, kept_row(model, phase, points * 8 + model.keeps[keep])), best * (1 + _TIE)
+            choice = if_above(value, bar, float(keep - start), choice)
+            weight, best = if_above(value, bar, book.weights[keep], weight), if_above(value, bar, value, best)
+        put(book.choices, kind, choice)
+        signature = signature + weight
+    return signature
+
+
+@inlined
+def _choose_stops(model: TurnModel, stakes: Stakes, worth: Worth, phase: int, points: int) -> Reals:
+    bank, draw = at(stakes.bank, points), at(worth.draw, points)
+    plays = playing_vengeance(model, stakes, worth, points)
+    flags = if_above(draw, bank, 0.0, 1.0) + if_above(draw, plays, float(DECLINES_VENGEANCE), 0.0)
+    for dice in range(1, 6 if phase >= BONUS_PHASE else 0):
+        going_on = at(worth.kept, kept_row(model, phase, points * 8 + dice))
+        flags = flags + if_above(going_on, bank, 0.0, float(1 << dice))
+    return flags
+
+
+@inlined
+def _row_number(book: Book, lane: int) -> int:
+    classes, last = book.rows.shape[1], len(book.signatures) - 1
+    signature = int(book.choices_by_lane[classes + _SIGNATURE, lane])
+    slot = signature & last
+    while book.signatures[slot] != signature and book.signatures[slot] != 0:
+        slot = slot + 1 & last
+    if book.signatures[slot] != signature and book.used[0] < len(book.rows):
+        book.signatures[slot], book.row_numbers[slot] = signature, book.used[0]
+        for kind in range(classes):
+            book.rows[book.used[0], kind] = book.choices_by_lane[kind, lane]
+        book.used[0] += 1
+    return int(book.row_numbers[slot])
+
+
+@inlined
+def write_row(model: TurnModel, stakes: Stakes, worth: Worth, book: Book, points: int) -> None:
+    """Call it straight after `solve_row`."""
+    classes = book.rows.shape[1]
+    for phase in model.phases:
+        put(book.choices, classes + _SIGNATURE, _choose_keeps(model, worth.kept, book, phase, points))
+        put(book.choices, classes + _FLAGS, _choose_stops(model, stakes, worth, phase, points))
+        for lane in range(len(book.entries)):
+            flags = int(book.choices_by_lane[classes + _FLAGS, lane])
+            book.entries[lane, phase, points] = _row_number(book, lane) << ROW_SHIFT | flags

@@ -1,0 +1,144 @@
+"""Two players who both play to win: value iteration over every pair of scores."""
+
+import math
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+
+import numpy as np
+
+from ....base.errors import InputError
+from ....base.progress import Progress, tracking
+from ....base.threads import thread_count
+from ....jit import cache
+from ....jit.compiling import Array
+from ....jit.lanes import WIDTH
+from ..plans import BONUS_PHASE
+from ..rules import BONUS, FillOrBustRules
+from .best_turn import reals, space_for
+from .turn_model import TurnModel, must_bust_gains, turn_model, turn_rules, turn_unit
+from .win_turns import Desk, Duel, solve_turns, top_points
+
+TOLERANCE = 1e-8
+MOST_STATES = 240_000_000  # two scores, a phase and turn points
+_MOST_SWEEPS = 300
+_NUDGE = 1e-5
+
+
+@dataclass(frozen=True)
+class Race:
+    """The two-player game under some rules, with scores counted in `unit`s."""
+
+    rules: FillOrBustRules
+    unit: int
+
+    @cached_property
+    def size(self) -> int:
+        return -(-self.rules.goal // self.unit)
+
+    @cached_property
+    def model(self) -> TurnModel:
+        return turn_model(self.rules, self.unit, every_phase=False)
+
+    @cached_property
+    def duel(self) -> Duel:
+        rules = self.rules
+        gains = must_bust_gains(rules, self.unit, 2 * self.size + 1)
+        return Duel(
+            self.size,
+            min(rules.vengeance_penalty // self.unit, self.size),
+            int(rules.vengeance_hits_drawer and rules.vengeance_cards > 0),
+            -1 if rules.must_bust_penalty else 1,
+            int(rules.must_bust_risks_carry),
+            gains,
+            1 - np.cumsum([0, *gains]),
+        )
+
+    def desk(self) -> Desk:
+        top = top_points(self.duel, 0)
+        return Desk(*space_for(self.model, top, wide=True), reals(top + 1, wide=True))
+
+    def name(self, what: str) -> str:
+        return f"solved/{what}-{cache.digest(cache.source_digest(__name__), self.rules.flat(), self.unit)}"
+
+
+def race_of(rules: FillOrBustRules) -> Race:
+    """Leaves out the keys that do not change best play, so that they share one solution."""
+    if rules.ending != "first_to_goal":
+        raise InputError(f"playing to win is solved only for ending = first_to_goal, not {rules.ending}.", "ending")
+    penalty = rules.vengeance_penalty * (rules.vengeance_cards > 0)
+    unit = math.gcd(turn_unit(rules), penalty, *rules.by_seat(rules.head_start))
+    kept = {key: rules.value(key) for key in ("goal", "ending", "vengeance_hits_drawer")}
+    race = Race(turn_rules(rules).changed(kept), unit)
+    depth = race.size / 2 + min(penalty / unit, race.size) * rules.vengeance_hits_drawer
+    states = race.size**2 * depth * (BONUS_PHASE + len(rules.deck) - BONUS)
+    if states > MOST_STATES or max(rules.chart.values) // unit > 5000:
+        raise InputError(
+            f"goal = {rules.goal:,} in steps of {unit} (what divides every score) makes about {states:.2g} states "
+            f"with keeps of up to {max(rules.chart.values) // unit:,} steps. The limits are {MOST_STATES:.2g} and "
+            f"5,000. Lower the goal, use rounder values and head starts, or play for points.",
+            "goal",
+        )
+    return race
+
+
+@lru_cache(maxsize=4)
+def win_chances(race: Race) -> Array:
+    """[score, rival's score], for the player about to start a turn."""
+    return cache.kept(race.name("wins"), lambda: _iterate(race))
+
+
+class _Sweeper:
+    """Works through the pairs of scores by falling sum. Only lost points can lead back to an earlier sum."""
+
+    def __init__(self, race: Race, pool: Executor) -> None:
+        self.race, self.pool, self.desks = race, pool, [race.desk() for _ in range(min(thread_count(), 16))]
+        self.wins, self.blanks = np.full((race.size, race.size), 0.5), np.zeros((race.size, race.size))
+
+    def _turns(self, pairs: Array, nudges: Array) -> Array:
+        found, starts = np.empty(pairs.shape[1]), np.arange(0, pairs.shape[1], WIDTH)
+        desks, solve = self.desks[: len(starts)], partial(solve_turns, self.race.model, self.race.duel, self.wins)
+        shares = [
+            partial(solve, desk, pairs, starts[n :: len(desks)].copy(), nudges, found) for n, desk in enumerate(desks)
+        ]
+        others = [self.pool.submit(share) for share in shares[1:]]
+        shares[0]()
+        for other in others:
+            other.result()
+        return found
+
+    def sweep(self, first: bool, measures_blanks: bool, progress: Progress, step: float) -> float:
+        """Returns the largest change."""
+        size, largest = self.race.size, 0.0
+        for total in range(2 * size - 2, -1, -1):
+            scores = np.arange(max(total - size + 1, 0), min(total, size - 1) + 1)
+            pairs, cells = np.array([scores, total - scores]), (scores, total - scores)
+            if first:
+                self.wins[cells] = self.wins[np.minimum(pairs[0] + 1, size - 1), np.minimum(pairs[1] + 1, size - 1)]
+            found = self._turns(pairs, np.zeros(len(scores)))
+            if measures_blanks:
+                # The slope in the worth of a blank turn is its chance. A larger nudge would change the play.
+                nudges = -(_NUDGE * np.minimum(found, 1 - found)[::-1]).clip(1e-13)
+                self.blanks[cells] = ((self._turns(pairs, nudges) - found) / nudges).clip(0, 0.9999)
+            # A blank turn hands the same scores to the rival. Solve that loop outright instead of iterating it.
+            error, blank = found - self.wins[cells], self.blanks[cells]
+            change = (error - blank * error[::-1]) / (1 - blank * blank[::-1])
+            self.wins[cells] = (self.wins[cells] + change).clip(0, 1)
+            largest = max(largest, np.abs(change).max())
+            progress.advance(step * len(scores) / size**2)
+        return largest
+
+
+def _iterate(race: Race) -> Array:
+    change = before = 1.0
+    with ThreadPoolExecutor(thread_count()) as pool, tracking("Solving for the win", -math.log(TOLERANCE)) as progress:
+        sweeper = _Sweeper(race, pool)
+        for number in range(_MOST_SWEEPS):
+            ahead = min(max(-math.log(change / 2), progress.done), progress.total) - progress.done
+            before, change = change, sweeper.sweep(not number, number < 3 or change > 0.7 * before, progress, ahead)
+            if change < TOLERANCE:
+                return sweeper.wins
+    raise InputError(
+        f"the win rates still move by {change:.0e} after {_MOST_SWEEPS} sweeps. Scores fall about as fast as they "
+        f"rise under these rules, so games hardly end. Try a lower goal or smaller penalties."
+    )

@@ -1,0 +1,124 @@
+"""`solve tuttugo`: exact answers from the Markov chain. scipy is loaded only when one is wanted."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ....base.errors import InputError
+from ....engine.commands import command_for
+from ....engine.descriptor import Event, Solution, Solver
+from ....engine.job import seated
+from ....measure.metrics import SHARE, Metric, exact_by_seat
+from ....measure.wording import POINTS_OF_SHARE, rounded
+from ....plugins.policy import Policy
+from ..kernel.mechanics import STACK
+from ..metrics import antes
+from ..policies import likeliest
+from ..rules import TuttugoRules
+from .chain import estimated_size, explore
+from .picks import known_plans, picks_of
+from .positions import HEADS_UP, Positions
+
+if TYPE_CHECKING:
+    from .markov import Play
+
+# All three count positions times players.
+LARGEST_CHAIN = 10_000_000
+_LARGEST_FOR_BEST_RESPONSE = 1_500_000
+_LARGEST_QUICK = 100_000
+
+
+def _is_symmetric(rules: TuttugoRules, seats: Sequence[Policy]) -> bool:
+    plans = set(known_plans(rules, seats))
+    return len(plans) == 1 and None not in plans
+
+
+def _play(rules: TuttugoRules, seats: Sequence[Policy], largest: int = LARGEST_CHAIN) -> "Play":
+    symmetric = _is_symmetric(rules, seats)
+    if (size := estimated_size(rules, symmetric)) * rules.players > largest:
+        raise InputError(
+            f"the chain would have about {size:,} states, and the limit for players = {rules.players} is "
+            f"{largest // rules.players:,}."
+        )
+    from .markov import Play
+
+    chain = explore(rules, symmetric)
+    return Play(rules, chain, picks_of(rules, seats, chain))
+
+
+def _solution(play: "Play", policies: Sequence[Policy]) -> Solution:
+    from .exact_figures import figures_and_tables
+
+    figures, tables = figures_and_tables(play)
+    notes = [f"Exact, from a Markov chain of {len(play.over):,} states."]
+    if play.lengths[1]:
+        notes.append(f"max_length = {play.rules.max_length:,} cuts some games off, so the ante curve is left out.")
+    return Solution(figures, [policy.label for policy in policies], notes, tables)
+
+
+def _add_best_responses(play: "Play", solution: Solution) -> None:
+    if len(play.won) > _LARGEST_FOR_BEST_RESPONSE or play.lengths[1] or not play.can_end.all():
+        solution.notes.append("Best responses are left out: the chain is too large, or some games do not finish.")
+        return
+    best = play.best_responses()
+    gains = (best - play.wins[:, play.chain.start]).clip(0).round(11)
+    solution.figures.extend(exact_by_seat("best_response", best) + exact_by_seat("best_response_gain", gains))
+    solution.notes.append(
+        f"Against these policies, better picks of chip gain a seat at most {rounded(gains.max(), POINTS_OF_SHARE)}."
+    )
+
+
+def solve(rules: TuttugoRules, policies: Sequence[Policy], objective: str) -> Solution:
+    seats = seated(policies or [likeliest], rules)
+    try:
+        play = _play(rules, seats)
+        solution = _solution(play, policies or [likeliest])
+    except InputError as error:
+        raise InputError(f"{error} Simulate instead: {command_for('run', 'tuttugo', rules, policies)}") from None
+    if rules.die.picks_matter:
+        _add_best_responses(play, solution)
+    return solution
+
+
+def quick(rules: TuttugoRules, seats: Sequence[Policy]) -> Solution | None:
+    try:
+        return _solution(_play(rules, seats, _LARGEST_QUICK), seats)
+    except InputError:
+        return None
+
+
+def odds(rules: TuttugoRules, seats: Sequence[Policy], events: Sequence[Event]) -> list[float]:
+    play = _play(rules, seats)
+    stacks = np.array([*rules.stacks, *(event[2] for event in events if event[0] == STACK)]).reshape(-1, 2)
+    running = stacks[stacks.max(axis=1) < rules.total_dd]
+    roller, none = np.arange(len(running)) % 2, np.zeros(len(running), int)
+    now = Positions(running, none + HEADS_UP, roller, 1 - roller, none + 1, none, np.array(antes(rules, len(running))))
+    numbering = play.chain.numbering
+    chances = play.wins[numbering.frames(now)[0], np.searchsorted(play.chain.keys, numbering.keys(now))]
+    return [*chances.tolist(), *(float(first > 0) for first in stacks[len(running) :, 0])]
+
+
+SOLVER = Solver(
+    ("win",),
+    solve,
+    quick,
+    odds,
+    "Chances are exact for these policies, if the game is never cut off.",
+    (
+        Metric(
+            "best_response",
+            "win rate with the best picks",
+            SHARE,
+            "The seat's win rate if it alone picks as well as possible against the given policies.",
+            per_seat=True,
+        ),
+        Metric(
+            "best_response_gain",
+            "gain from the best picks",
+            SHARE,
+            "`best_response` minus `win_rate`: the most that the choice of chip can add.",
+            per_seat=True,
+        ),
+    ),
+)

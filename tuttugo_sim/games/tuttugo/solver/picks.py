@@ -1,0 +1,97 @@
+"""What the policies pick in every position of a chain, and so the chance of each move."""
+
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ....base.errors import InputError
+from ....jit.compiling import Array, kernel
+from ....plugins.policy import Policy
+from ....plugins.policy_calls import ask, callees
+from ..policies import AT_RANDOM, FIRST_FREE, Plan, tabulated
+from ..rules import BLUE, TuttugoRules
+from ..view import ALL_FREE, POSITION
+from .chain import Chain
+from .positions import HEADS_UP, OVER, Positions, pickers
+
+# Colours count from blue here.
+ORDERS = tuple(itertools.permutations(range(3)))
+_ASKED_TOGETHER = 100_000
+
+
+class Picks(NamedTuple):
+    first: Array  # [position, colour]: the chance that the first picker takes it
+    second: Array  # [position, colour gone, colour]
+
+
+def known_plans(rules: TuttugoRules, seats: Sequence[Policy]) -> list[Plan | None]:
+    """None for a seat whose pick depends on more than the free chips."""
+    plans = [policy.plan(rules) or tabulated(policy, rules, seat) for seat, policy in enumerate(seats, 1)]
+    return plans if rules.die.picks_matter else [plan and FIRST_FREE for plan in plans]
+
+
+def picks_of(rules: TuttugoRules, seats: Sequence[Policy], chain: Chain) -> Picks:
+    now, plans = chain.positions, known_plans(rules, seats)
+    order = np.where((now.stage == OVER)[:, None], -1, pickers(now))
+    order[now.stage == HEADS_UP, 1] = -1  # the rival has no choice
+
+    def chances(picker: Array, free: int) -> Array:
+        is_free = np.array([free >> colour & 1 for colour in range(3)])
+        found = np.empty((len(picker), 3))
+        for seat, plan in [(-1, FIRST_FREE), *enumerate(plans)]:
+            rows = np.flatnonzero(picker == seat)
+            if plan is None:
+                found[rows] = np.eye(3)[_asked(rules, seats[seat], seat, now.only(rows), free) - BLUE]
+            else:
+                found[rows] = is_free / is_free.sum() if plan[free] == AT_RANDOM else np.eye(3)[plan[free] - BLUE]
+        return found
+
+    seconds = [chances(order[:, 1], ALL_FREE ^ 1 << gone) for gone in range(3)]
+    return Picks(chances(order[:, 0], ALL_FREE), np.stack(seconds, axis=1))
+
+
+def move_chances(rules: TuttugoRules, chain: Chain, picks: Picks) -> Array:
+    red, *faces = np.array(rules.die.faces[:-1]) / sum(rules.die.faces)
+    by_chip = np.tile([red, 0, 0, 0, 1], (len(chain.keys), 1))
+    for one, two, three in ORDERS:
+        taken = picks.first[:, one] * picks.second[:, one, two]
+        by_chip[:, 1:4] += taken[:, None] * [faces[one], faces[two], faces[three]]
+    chances: Array = chain.moves.chance * by_chip[chain.moves.source, chain.moves.chip]
+    return chances
+
+
+def _asked(rules: TuttugoRules, policy: Policy, seat: int, now: Positions, free: int) -> Array:
+    answers = np.zeros(len(now.stage), np.int64)
+    for start in range(0, len(answers), _ASKED_TOGETHER):
+        rows = np.arange(start, min(start + _ASKED_TOGETHER, len(answers)))
+        shown = _as_shown(rules, now.only(rows), free)
+        try:
+            _ask_each(callees([policy] * rules.players, "pick"), seat, shown)
+        except Exception as error:
+            raise InputError(
+                f"policy {policy.label} raised {error!r}. Use `run` to find a game where it does."
+            ) from None
+        if shown["draws"].any():
+            raise InputError(f"policy {policy.label} draws random numbers, so it cannot be solved. Use `run`.")
+        answers[rows] = shown["answer"]
+    if not np.isin(answers, [BLUE + colour for colour in range(3) if free >> colour & 1]).all():
+        raise InputError(f"policy {policy.label} picks a chip that is not in view.free. Use `run` to find such a game.")
+    return answers
+
+
+def _as_shown(rules: TuttugoRules, now: Positions, free: int) -> Array:
+    shown = np.zeros(len(now.stage), POSITION)
+    shown["stacks"][:, : rules.players] = now.stacks
+    shown["players"], shown["free"], shown["die"] = rules.players, free, rules.die.faces
+    shown["pot"], shown["heads_up"] = rules.total_dd - now.stacks.sum(axis=1), now.stage == HEADS_UP
+    for name in ("roller", "direction", "streak", "ante"):
+        shown[name] = getattr(now, name)
+    return shown
+
+
+@kernel
+def _ask_each(addresses: Array, seat: int, positions: Array) -> None:
+    for row in range(len(positions)):
+        ask(addresses, seat, positions[row])

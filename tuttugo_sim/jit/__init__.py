@@ -1,0 +1,1 @@
+"""All that touches numba's internals: compiling, the disk cache, lanes and random streams."""

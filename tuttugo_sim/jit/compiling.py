@@ -1,0 +1,90 @@
+"""The decorators that game code uses: `@kernel` for an entry point, `@inlined` for its helpers."""
+
+import pickle
+import sys
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import caching, serialize
+from numba.core.compiler import CompileResult
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+from ..base import progress
+from . import cache
+from .lowering import KernelCompiler
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+Record: TypeAlias = Any  # one element of a structured array, with its fields as attributes
+Array: TypeAlias = NDArray[Any]
+
+# Without numba's runtime, compiled code cannot allocate: it counts no references and an exception leaks
+# nothing.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def inlined(function: F) -> F:
+    """A helper for kernels. Called from Python it is plain Python."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, "pipeline_class": KernelCompiler}
+    return cast(F, register_jitable(**options, **_OPTIONS)(function))
+
+
+def kernel(function: F) -> F:
+    """An entry point that plays games. No index in it or its helpers may be negative."""
+    return _cached(function, pipeline_class=KernelCompiler)
+
+
+def numeric_kernel(function: F) -> F:
+    """An entry point with long plain loops, which LLVM may vectorise and unroll."""
+    return _cached(function)
+
+
+def _cached(function: F, **options: Any) -> F:
+    """Compile on first use, keep the result on disk, and run without the GIL."""
+    compiled = numba.njit(nogil=True, **_OPTIONS, **options)(function)
+    compiled._cache = _SourceKeyedCache(function)
+    return cast(F, compiled)
+
+
+def record(dtype: np.dtype[Any], **fields: object) -> Record:
+    """A zeroed record with some fields filled in. A short sequence fills the start of an array field."""
+    made = np.zeros(1, dtype).view(np.recarray)[0]
+    for name, value in fields.items():
+        if isinstance(value, list | tuple | np.ndarray):
+            made[name][: len(value)] = value
+        else:
+            made[name] = value
+    return made
+
+
+def layout(numbers: str, /, **arrays: tuple[Any, ...]) -> np.dtype[Any]:
+    """A record type with the named whole numbers, and arrays given as (type, shape)."""
+    fields = [(name, np.int64) for name in numbers.split()]
+    return np.dtype([*fields, *((name, *form) for name, form in arrays.items())], align=True)
+
+
+class _SourceKeyedCache(caching.NullCache):  # type: ignore[misc]
+    """Stands in for numba's cache, which needs a writable folder at import and goes stale."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+
+    def _name(self, signature: Any, codegen: Any) -> str:
+        module, name = self.function.__module__, self.function.__name__
+        toolchain = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
+        key = cache.digest(module, cache.source_digest(module), str(signature), codegen.magic_tuple(), toolchain)
+        return f"kernels/{name}-{key}"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba would first load all of its implementations, which takes longer than a short run.
+        stored = cache.load(self._name(signature, context.codegen()))
+        if stored is None:
+            progress.tell_once("Compiling for this machine; later runs skip this.")
+            return None
+        return CompileResult._rebuild(context, *pickle.loads(stored))
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        cache.save(self._name(signature, compiled.codegen), serialize.dumps(compiled._reduce()))

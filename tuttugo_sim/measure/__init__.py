@@ -1,0 +1,1 @@
+"""From outcomes to figures: tallies, statistics, metrics and tables."""

@@ -1,0 +1,1 @@
+"""Playing: chunks, threads, the cluster, outcomes and replay."""

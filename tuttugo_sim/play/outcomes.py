@@ -1,0 +1,91 @@
+"""A row per game, played again from the seed."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..base.errors import InputError
+from ..base.files import replacing
+from ..base.limits import MOST_OUTCOME_CELLS
+from ..base.progress import Progress, tracking
+from ..base.threads import first_done
+from ..engine.job import Job
+from ..engine.simulation import Sitting
+from ..jit.compiling import Array
+from ..measure.columns import WINNERS
+from .executors import Threads
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_CHUNK = 10_000
+_ROWS_PER_GROUP = 200_000
+
+
+def play_rows(sitting: Sitting, games: range, progress: Progress) -> Array:
+    rows = np.empty((len(games), len(sitting.columns)), np.int64)
+    with closing(Threads()) as threads:
+        parts = {start: rows[start : start + _CHUNK] for start in range(0, len(games), _CHUNK)}
+        futures = [threads.pool.submit(sitting.play, games[start], part, threads.stop) for start, part in parts.items()]
+        for future, part in zip(futures, parts.values(), strict=True):
+            first_done([future]).result()
+            progress.advance(len(part))
+    return rows
+
+
+def _frame(sitting: Sitting, games: range, progress: Progress) -> "pd.DataFrame":
+    import pandas as pd
+
+    rows = play_rows(sitting, games, progress)
+    frame, winners = pd.DataFrame(rows, columns=list(sitting.columns), copy=False), rows[:, WINNERS]
+    sole = pd.arrays.IntegerArray(np.log2(winners.clip(1)).astype(np.int64) + 1, np.bitwise_count(winners) != 1)
+    frame.insert(0, "game", np.arange(games.start, games.stop))
+    frame.insert(1, "finished", winners != 0)
+    frame.insert(2, "winner", pd.Series(sole))
+    return frame
+
+
+def outcomes(job: Job, games: int) -> "pd.DataFrame":
+    sitting = Sitting(job)
+    if games > (most := MOST_OUTCOME_CELLS // len(sitting.columns)):
+        raise InputError(
+            f"{games:,} games are too many for a table in memory. Ask for at most outcomes(games={most:_}), or store "
+            f"them all with outcomes = true."
+        )
+    with tracking("Playing again", games) as progress:
+        return _frame(sitting, range(games), progress)
+
+
+def store_outcomes(job: Job, games: int, path: Path, progress: Progress) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    if _is_sound(path, games):
+        return progress.skip(games)
+    sitting, every = Sitting(job), range(games)
+    parts = (every[start : start + _ROWS_PER_GROUP] for start in every[::_ROWS_PER_GROUP])
+    tables = (pa.Table.from_pandas(_frame(sitting, part, progress), preserve_index=False) for part in parts)
+    first = next(tables)
+    with replacing(path) as partial, pq.ParquetWriter(partial, first.schema, write_page_checksum=True) as writer:
+        writer.write_table(first)
+        for table in tables:
+            writer.write_table(table)
+    return None
+
+
+def _is_sound(path: Path, games: int) -> bool:
+    import pyarrow.parquet as pq
+
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            return bool(sum(batch.num_rows for batch in file.iter_batches()) == games)
+    except Exception:  # damage can surface as almost any error
+        return False
+
+
+def stored_outcomes(path: Path, games: int) -> "pd.DataFrame | None":
+    import pandas as pd
+
+    return pd.read_parquet(path) if _is_sound(path, games) else None

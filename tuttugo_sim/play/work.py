@@ -1,0 +1,156 @@
+"""The one path by which games are played: work is cut into chunks, played, merged and stored."""
+
+import heapq
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..base.progress import Progress
+from ..base.threads import first_done
+from ..engine.job import Job
+from ..jit import cache
+from ..measure.tally import Tally, total
+from ..store.pieces import Pieces, piece_name
+from .executors import Executor, Played
+
+_CHECKPOINT_SECONDS = 20
+_FIRST_CHUNK = 256
+_BATCHES = 50
+
+
+@dataclass(frozen=True)
+class Work:
+    """A job's first `games` games. In `batches`, they are tallied apart so that two jobs can be paired."""
+
+    job: Job
+    games: int
+    batches: bool = False
+
+    @property
+    def batch_size(self) -> int:
+        return -(-self.games // _BATCHES) if self.batches else 2**62
+
+    @cached_property
+    def key(self) -> str:
+        return cache.digest(self.job.digest, self.batch_size)
+
+    @property
+    def piece(self) -> str:
+        return piece_name(self.key, self.games)
+
+
+@dataclass(frozen=True)
+class Done:
+    number: int  # the work's place in the order given
+    work: Work
+    batches: list[Tally]
+
+    @cached_property
+    def tally(self) -> Tally:
+        return total(self.batches)
+
+
+class _InHand:
+    """Work that has been begun. `batches` covers its first `done` games; later chunks wait their turn."""
+
+    def __init__(self, number: int, work: Work, batches: list[Tally]) -> None:
+        self.number, self.work, self.batches = number, work, batches
+        self.done = sum(tally.games for tally in batches)
+        self.unplayed = [(self.done, work.games)] if self.done < work.games else []
+        self.waiting: dict[int, Tally] = {}
+        self.merging = False  # Ctrl-C can come halfway through a merge, which must not be stored
+        self.checkpoint, self.saved_at = 0, time.monotonic()
+        self.submit: Callable[[range], Future[Played]]
+
+    def next_chunk(self, size: int) -> range:
+        start, stop = heapq.heappop(self.unplayed)
+        if self.work.games > 2 * size:  # chunks shrink towards the end, so that the threads finish together
+            size = min(size, max((self.work.games - start) // 4, size // 8, 1))
+        end = start + size if start + size * 1.25 < stop else stop
+        end = min(end, start - start % self.work.batch_size + self.work.batch_size)
+        self.put_back(range(end, stop))
+        return range(start, end)
+
+    def put_back(self, games: range) -> None:
+        if games:
+            heapq.heappush(self.unplayed, (games.start, games.stop))
+
+    def take(self, games: range, tally: Tally) -> None:
+        self.put_back(games[tally.games :])
+        self.waiting[games.start], self.merging = tally, True
+        while following := self.waiting.pop(self.done, None):
+            begins_batch = self.done % self.work.batch_size == 0
+            self.done += following.games
+            if begins_batch:
+                self.batches.append(following)
+            else:
+                self.batches[-1].add(following)
+        self.merging = False
+
+
+class Workshop:
+    """Keeps a bounded number of chunks in flight, whatever the size of the work."""
+
+    def __init__(self, executor: Executor, pieces: Pieces) -> None:
+        self.executor, self.pieces = executor, pieces
+        self.used: set[str] = set()  # the pieces of all finished work
+        self._chunk_size = _FIRST_CHUNK
+
+    def play(self, works: Iterable[Work], progress: Progress) -> Iterator[Done]:
+        """Yields each work as it finishes, which may be out of order."""
+        queue, flying = enumerate(works), dict[Future[Played], tuple[_InHand, range]]()
+        in_hand: list[_InHand] = []
+        try:
+            while True:
+                while len(flying) < self.executor.capacity:
+                    if task := next((task for task in in_hand if task.unplayed), None):
+                        games = task.next_chunk(self._chunk_size)
+                        flying[task.submit(games)] = task, games
+                    elif (entry := next(queue, None)) is None:
+                        break
+                    elif (task := self._begin(*entry, progress)).unplayed:
+                        in_hand.append(task)
+                    else:
+                        yield self._done(task)
+                if not flying:
+                    return
+                task, games = flying.pop(future := first_done(flying))
+                self._collect(task, games, future, progress)
+                if task.done == task.work.games:
+                    in_hand.remove(task)
+                    yield self._done(task)
+        except KeyboardInterrupt:
+            for task in in_hand:
+                self._save(task)
+            raise
+
+    def all_of(self, works: list[Work], progress: Progress) -> list[Done]:
+        return sorted(self.play(works, progress), key=lambda done: done.number)
+
+    def _begin(self, number: int, work: Work, progress: Progress) -> _InHand:
+        task = _InHand(number, work, self.pieces.longest(work.key, work.games))
+        progress.skip(task.done)
+        if task.unplayed:
+            task.submit = self.executor.seat(work.job)
+        return task
+
+    def _collect(self, task: _InHand, games: range, future: Future[Played], progress: Progress) -> None:
+        tally, seconds = self.executor.result(future)
+        self._chunk_size = max(int(tally.games * self.executor.chunk_seconds / (seconds + 1e-9)), min(tally.games, 256))
+        progress.advance(tally.games)
+        task.take(games, tally)
+        if task.done == task.work.games or time.monotonic() > task.saved_at + _CHECKPOINT_SECONDS:
+            self._save(task)
+
+    def _save(self, task: _InHand) -> None:
+        if task.checkpoint < task.done and not task.merging:
+            self.pieces.save(task.work.key, task.batches)
+            if task.checkpoint and piece_name(task.work.key, task.checkpoint) not in self.used:
+                self.pieces.discard(task.work.key, task.checkpoint)
+            task.checkpoint, task.saved_at = task.done, time.monotonic()
+
+    def _done(self, task: _InHand) -> Done:
+        self.used.add(task.work.piece)
+        return Done(task.number, task.work, task.batches)

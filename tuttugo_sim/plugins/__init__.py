@@ -1,0 +1,1 @@
+"""A designer's code: reading it, compiling it and calling it."""

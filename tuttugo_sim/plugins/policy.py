@@ -1,0 +1,155 @@
+"""A policy: a name, parameters, and either the designer's functions or a built-in table."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from ..base import names
+from ..base.errors import InputError, PolicyError, concerning
+from ..base.kinds import Kind
+from ..base.rules import Rules
+from ..measure.wording import typed
+from .parameters import Parameter
+from .policy_code import Code, snapshot
+
+
+@dataclass(frozen=True)
+class Interface:
+    """What a game lets a policy see and decide."""
+
+    game: str
+    decisions: tuple[str, ...]  # the decorated function makes the first
+    position: np.dtype[Any]
+    view_of: Callable[..., Any]  # builds the policy's view from a position
+    constants: Mapping[str, int] = field(default_factory=dict)  # names that a parameter may take
+
+    def policy(self, function: Callable[..., Any]) -> "Policy":
+        """Decorate `function(view, **parameters)` to make a policy of it."""
+        function = getattr(function, "py_func", function)
+        policy = Policy(function.__name__, self, inspect.getdoc(function) or "")
+        return policy.decide(self.decisions[0], function)
+
+    def table(
+        self, check: Callable[[Any], object] | None = None, solved: bool = False, **kinds: Kind[Any]
+    ) -> Callable[[Callable[..., Any]], "Policy"]:
+        """Decorate `planner(rules, **parameters)`, which returns a plan that the kernel looks moves up in.
+
+        A `solved` planner takes the rules that it is solved for as well, after the rules in force.
+        """
+
+        def decorate(planner: Callable[..., Any]) -> Policy:
+            defaults = {name: inspect.signature(planner).parameters[name].default for name in kinds}
+            doc = inspect.getdoc(planner) or ""
+            return Policy(planner.__name__, self, doc, defaults, kinds, planner=planner, check=check, solved=solved)
+
+        return decorate
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Policy:
+    """Call it with parameters to get a variation: `cautious(limit=500)`."""
+
+    name: str
+    interface: Interface
+    doc: str
+    defaults: dict[str, Any] = field(default_factory=dict)
+    kinds: dict[str, Kind[Any]] = field(default_factory=dict)
+    given: dict[str, Any] = field(default_factory=dict)
+    functions: dict[str, Callable[..., Any]] = field(default_factory=dict)
+    code: dict[str, Code] = field(default_factory=dict)
+    planner: Callable[..., Any] | None = None
+    check: Callable[[Any], object] | None = None
+    solved: bool = False
+    solved_for: Rules | None = None  # None: the rules in force
+    file: str = ""
+
+    def __call__(self, /, *unnamed: object, **parameters: object) -> "Policy":
+        if len(unnamed) > len(self.kinds):
+            raise InputError(f"policy {self.name} has these parameters: {', '.join(self.kinds) or 'none'}.")
+        given: dict[str, Any] = {}
+        with concerning(f"policy {self.name}"):
+            for spelling, value in [*zip(self.kinds, unnamed, strict=False), *parameters.items()]:
+                if (name := names.choose(spelling, self.kinds, "parameter")) in given:
+                    raise InputError(f"{name} is given twice.", spelling)
+                given[name] = self.kinds[name].read(name, value)
+        return replace(self, given=self.given | given)
+
+    def decide(self, decision: str, function: Callable[..., Any]) -> "Policy":
+        """Let `function` make one of this policy's decisions."""
+        if self.planner:
+            raise PolicyError(f"{self.name} is built in and cannot be changed. Write a policy of your own.")
+        function = getattr(function, "py_func", function)
+        declared = list(inspect.signature(function).parameters.values())
+        if not declared or any(each.kind != each.POSITIONAL_OR_KEYWORD for each in declared):
+            raise PolicyError(f"{function.__name__} must take a view and then plain parameters: (view, limit=400).")
+        for parameter in declared[1:]:
+            if self.defaults.get(parameter.name, parameter.empty) is parameter.empty:
+                self.defaults[parameter.name] = parameter.default
+                self.kinds[parameter.name] = Parameter(parameter.default, self.interface.constants)
+        self.functions[decision] = function
+        return self
+
+    def __getattr__(self, name: str) -> Callable[[Callable[..., Any]], "Policy"]:
+        """`@cautious.keep` adds the decision of that name."""
+        if "interface" not in vars(self) or name not in self.interface.decisions:
+            raise AttributeError(f"a policy has no decision or attribute '{name}'")
+        return lambda function: self.decide(name, function)
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        values = self.defaults | self.given
+        with concerning(f"policy {self.name}"):
+            for name in (name for name, value in values.items() if value is inspect.Parameter.empty):
+                raise InputError(f"{name} needs a value, as in {self.name}({name}=1).")
+            return {name: self.kinds[name].read(name, value) for name, value in values.items()}
+
+    @property
+    def label(self) -> str:
+        """The name with the parameters that were given."""
+        return _call_text(self.name, {name: self.given[name] for name in self.kinds if name in self.given})
+
+    @property
+    def full_label(self) -> str:
+        """The name with every parameter."""
+        return _call_text(self.name, self.parameters)
+
+    @property
+    def spec(self) -> str:
+        """What `--policy` takes to get this policy."""
+        return f"{self.file}:{self.label}" if self.file else self.label
+
+    def from_file(self, name: str, file: str) -> "Policy":
+        return replace(self, name=name, file=file) if self.functions else self
+
+    def pinned(self) -> "Policy":
+        """This policy with its helpers and constants as they are now, safe from later edits."""
+        if not self.functions:
+            return self
+        return replace(self, functions={}, code={name: snapshot(each) for name, each in self.functions.items()})
+
+    def identity(self) -> object:
+        """All that a pinned policy's moves depend on, beside the game's own code and rules."""
+        code = {decision: code.fingerprint for decision, code in self.code.items()}
+        return code or self.name, self.parameters, self.solved_for and self.solved_for.flat()
+
+    def check_for(self, rules: Rules) -> None:
+        if self.check:
+            with concerning(f"policy {self.name}"):
+                self.check(self.solved_for or rules)
+
+    def plan(self, rules: Rules) -> Any:
+        if self.planner is None:
+            return None
+        both = (rules, self.solved_for or rules) if self.solved else (rules,)
+        return self.planner(*both, **self.parameters)
+
+    def __repr__(self) -> str:
+        return f"<{self.interface.game} policy {self.label}>"
+
+
+def _call_text(name: str, parameters: Mapping[str, object]) -> str:
+    texts = [f"{key}={typed(value)}" for key, value in parameters.items()]
+    return f"{name}({', '.join(texts)})" if texts else name

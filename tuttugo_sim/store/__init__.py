@@ -1,0 +1,1 @@
+"""Records, result folders and their formats."""

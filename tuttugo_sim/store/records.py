@@ -1,0 +1,180 @@
+"""Results as plain data. This is all that a report, a comparison or `load` sees: none of it is code."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..base.errors import InputError
+from ..base.rules import Rules
+from ..base.version import FORMAT, VERSION
+from ..engine.descriptor import Game
+from ..engine.job import Job
+from ..experiment.targets import Focus, Target, read_focus, read_targets
+from ..games import find_game
+from ..measure.metrics import CORE, Figure
+from ..measure.statistics import Estimate
+from ..measure.tables import Card, Table, length_table
+from ..measure.tally import Tally, total
+from ..measure.wording import setting_text
+from .pieces import Pieces
+
+
+@cache
+def _shared(keys: tuple[tuple[str, int | None], ...]) -> tuple[tuple[str, int | None], ...]:
+    return keys
+
+
+class Figures:
+    """A run's figures, packed so that 100,000 runs stay small."""
+
+    def __init__(self, figures: Iterable[Figure] = ()) -> None:
+        figures = list(figures)
+        self._keys = _shared(tuple((each.metric, each.seat) for each in figures))
+        self._numbers = np.array([each[2:] for each in figures], float)
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __contains__(self, figure: object) -> bool:
+        return any(figure == each for each in self)
+
+    def __iter__(self) -> Iterator[Figure]:
+        for key, numbers in zip(self._keys, self._numbers.tolist(), strict=True):
+            yield Figure(*key, *_defined(numbers))
+
+    def get(self, metric: str, seat: int | None = None) -> Estimate:
+        """Undefined if the run has no such figure."""
+        if (metric, seat) not in self._keys:
+            return Estimate()
+        return Estimate(*_defined(self._numbers[self._keys.index((metric, seat))].tolist()))
+
+
+def _defined(numbers: list[float]) -> list[float | None]:
+    return [number if number == number else None for number in numbers]
+
+
+@dataclass
+class RunRecord:
+    game: str
+    rules: dict[str, Any]
+    policies: list[str]  # with the parameters that were given
+    specs: list[str]  # with every parameter, and the file
+    seed: int | None
+    games: int | None  # None for an exact answer
+    figures: Figures
+    notes: list[str]
+    setting: dict[str, Any] = field(default_factory=dict)
+    piece: str = ""
+    digest: str = ""
+    exact: Figures = field(default_factory=Figures)  # a solver's figures for the same play
+    met: bool | None = None
+
+    @property
+    def name(self) -> str:
+        return setting_text(self.setting)
+
+    @property
+    def players(self) -> int:
+        return int(self.rules["players"])
+
+    def to_json(self) -> dict[str, Any]:
+        shown = {key: getattr(self, key) for key in ("game", "rules", "policies", "seed", "games")}
+        shown["metrics"] = [figure._asdict() for figure in self.figures]
+        extra = {"point": self.setting, "notes": self.notes} | ({} if self.met is None else {"met": self.met})
+        return {"format": FORMAT} | shown | extra
+
+
+class Row(NamedTuple):
+    """A figure made from several runs: a change, or a share of wins in a tournament."""
+
+    setting: dict[str, Any]
+    figure: Figure
+    games: int
+    verdict: str = ""
+
+
+@dataclass
+class Example:
+    title: str
+    command: str
+    lines: list[str]
+
+
+@dataclass
+class Study:
+    kind: str  # run, solve, sweep, tune, audit, tournament or compare
+    experiment: dict[str, Any]
+    runs: list[RunRecord]
+    rows: list[Row] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    reference: int = 0  # the run that a report looks at closely
+    search: dict[str, Any] = field(default_factory=dict)  # what `tune` tried, or who entered a tournament
+    tables: list[Table] = field(default_factory=list)  # a solver's
+    card: Card | None = None
+    examples: list[Example] = field(default_factory=list)
+    command: str = ""
+    versions: dict[str, str] = field(default_factory=lambda: {"tuttugo-sim": VERSION})
+    # Not stored with the rest.
+    pieces: Pieces = field(default_factory=Pieces, repr=False)
+    job_of: Any = field(default=None, repr=False)  # a run's number to its Job, in the process that played it
+
+    @cached_property
+    def game(self) -> Game:
+        return find_game(self.experiment["game"])
+
+    @cached_property
+    def targets(self) -> tuple[Target, ...]:
+        return read_targets(self.game, self.experiment.get("targets", {}))
+
+    @cached_property
+    def show(self) -> list[Focus]:
+        return [read_focus(self.game, key) for key in self.experiment.get("show", [])]
+
+    @property
+    def title(self) -> str:
+        return self.experiment.get("title") or f"{self.game.title}: {self.kind}"
+
+    @property
+    def main(self) -> RunRecord:
+        return self.runs[self.reference]
+
+    def job(self, number: int) -> Job | None:
+        return self.job_of(number) if self.job_of else None
+
+    def rules_of(self, run: RunRecord) -> Rules:
+        return self.game.rules.build(self.game.rules.read(run.rules))
+
+    def tally(self, run: RunRecord) -> Tally | None:
+        """None for a run that has no games of its own."""
+        if not run.piece:
+            return None
+        if not (batches := self.pieces.read(run.piece)):
+            raise InputError(f"tallies/{run.piece} is missing or damaged. Run the experiment again to redo it.")
+        return total(batches)
+
+    def tables_of(self, run: RunRecord) -> list[Table]:
+        tally = self.tally(run) if any(figure.metric not in CORE for figure in run.figures) else None
+        return self.game.tables(self.rules_of(run), tally) if tally else self.tables
+
+    def all_tables(self, run: RunRecord) -> list[Table]:
+        """With the distribution of length."""
+        tally = self.tally(run)
+        return [
+            *([length_table(tally, self.game.length_unit)] if tally and tally.finished else []),
+            *self.tables_of(run),
+        ]
+
+    def summary(self) -> Iterator[Row]:
+        if self.kind != "tournament":
+            for run in self.runs:
+                yield from (Row(run.setting, figure, run.games or 0) for figure in run.figures)
+        if self.kind in ("tournament", "compare"):
+            yield from self.rows
+
+    @property
+    def columns(self) -> list[str]:
+        """Those that tell the summary's points apart."""
+        return list((self.rows if self.kind == "tournament" else self.runs)[0].setting)
