@@ -159,13 +159,13 @@ def vectors(_: Path | None) -> Rows:
     from numba import njit
 
     from tuttugo_sim.engine.job import Job
-    from tuttugo_sim.engine.simulation import Sitting
+    from tuttugo_sim.engine.simulation import Simulation
     from tuttugo_sim.games import find_game
 
     yield ["fast kernel", "instructions", "on 512-bit registers", "on 256-bit registers"]
     for game in map(find_game, GAMES):
         ts.run(game.name, games=1000, metrics="core")
-        kernel: Any = Sitting(Job(game, game.rules(), game.built_in[:1], 1)).simulator.play_in_lanes
+        kernel: Any = Simulation(Job(game, game.rules(), game.built_in[:1], 1)).simulator.play_in_lanes
         # Code from the disk cache cannot be inspected, so compile it again.
         options = {key: value for key, value in kernel.targetoptions.items() if key != "nopython"}
         fresh = njit(pipeline_class=kernel._compiler.pipeline_class, **options)(kernel.py_func)

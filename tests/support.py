@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from tuttugo_sim.api.questions import single_point
-from tuttugo_sim.engine.simulation import Sitting, stop_flag
+from tuttugo_sim.engine.simulation import Simulation, stop_flag
 from tuttugo_sim.measure.statistics import Z
 
 ROOT = Path(__file__).parent.parent
@@ -56,8 +56,8 @@ def assert_near(estimate, truth):
     assert abs(estimate["value"] - truth) <= 4.5 * reach / Z + 1e-9, (estimate, truth)
 
 
-def sitting(game, **keys):
-    return Sitting(single_point(game, keys).base.job)
+def simulation(game, **keys):
+    return Simulation(single_point(game, keys).base.job)
 
 
 def rows_of(played, games, first=0):

@@ -4,7 +4,7 @@ import pytest
 from support import NO_CARDS, assert_near, value, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.engine.simulation import Sitting
+from tuttugo_sim.engine.simulation import Simulation
 
 UNEVEN = {"die.blue": 3}
 
@@ -49,9 +49,9 @@ def test_noise_is_not_ranked_when_no_pick_matters():
 
 
 def test_the_ladder_rises_and_uses_the_fast_path(monkeypatch):
-    slow, in_full = [], Sitting._play_core_in_full
+    slow, in_full = [], Simulation._play_core_in_full
     monkeypatch.setattr(
-        Sitting,
+        Simulation,
         "_play_core_in_full",
         lambda self, block: (slow.append((self.job, len(block.outcomes))), in_full(self, block)),
     )
@@ -83,9 +83,9 @@ def test_tune_finds_the_least_head_start_that_is_fair():
 
 
 def test_tune_prefers_the_smallest_change_and_drops_the_hopeless_early(monkeypatch):
-    played, tally = [], Sitting.tally
+    played, tally = [], Simulation.tally
     monkeypatch.setattr(
-        Sitting,
+        Simulation,
         "tally",
         lambda self, *rest: (found := tally(self, *rest), played.append(found.games * self.job.core))[0],
     )

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import ROOT, rows_of, sitting
+from support import ROOT, rows_of, simulation
 from typer.main import get_command
 
 import tuttugo_sim as ts
@@ -103,7 +103,7 @@ SEEDED = [
 
 
 def seeded_outcomes(metrics):
-    found = [rows_of(sitting(game, metrics=metrics, **keys), 1000)[:, :2] for game, keys in SEEDED]
+    found = [rows_of(simulation(game, metrics=metrics, **keys), 1000)[:, :2] for game, keys in SEEDED]
     return [{"first": rows[:4].tolist(), "totals": rows.sum(axis=0).tolist()} for rows in found]
 
 

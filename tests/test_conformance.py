@@ -5,7 +5,7 @@ import tomllib
 
 import numpy as np
 import pytest
-from support import assert_near, figure, rows_of, sitting, value
+from support import assert_near, figure, rows_of, simulation, value
 
 import tuttugo_sim as ts
 from tuttugo_sim.base.rules import keys_of
@@ -40,7 +40,7 @@ def test_core_gives_the_same_figures(game):
 
 @every_game
 def test_seeds_are_not_shifts_of_each_other(game):
-    one, two, last = (rows_of(sitting(game, seed=seed), 20_000)[:, 1] for seed in (1, 2, 2**64 - 1))
+    one, two, last = (rows_of(simulation(game, seed=seed), 20_000)[:, 1] for seed in (1, 2, 2**64 - 1))
     for other in (two, last, np.roll(one, 1), np.roll(two, 1), np.roll(two, -1)):
         assert abs(np.corrcoef(one, other)[0, 1]) < 4.5 / np.sqrt(len(one))
 
@@ -80,13 +80,13 @@ def test_every_figure_lies_in_its_interval(game):
 
 @every_game
 def test_rules_are_immutable_and_compile_nothing(game):
-    played = sitting(game)
+    played = simulation(game)
     rows_of(played, 1)
     kernels = len(played.simulator.play.signatures)
     with pytest.raises(ValueError, match="frozen"):
         played.job.rules.players = 3
     rulings = {name: True for name, key in keys_of(find_game(game).rules).items() if key.ruling and "die" not in name}
-    rows_of(sitting(game, rules={"players": 3} | rulings), 1)
+    rows_of(simulation(game, rules={"players": 3} | rulings), 1)
     assert len(played.simulator.play.signatures) == kernels
 
 
@@ -94,7 +94,7 @@ def test_rules_are_immutable_and_compile_nothing(game):
 @pytest.mark.parametrize("metrics", ["all", "core"])
 def test_kernels_heed_the_stop_flag(game, metrics):
     with pytest.raises(Stopped):
-        sitting(game, metrics=metrics).tally(range(1000), np.ones(1, np.int64))
+        simulation(game, metrics=metrics).tally(range(1000), np.ones(1, np.int64))
 
 
 @every_game

@@ -10,13 +10,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from random_rules import fill_or_bust_rules, turn_rules, tuttugo_policies, tuttugo_rules
-from support import ROOT, rows_of, sitting
+from support import ROOT, rows_of, simulation
 
 from tuttugo_sim.base.kinds import Switch
 from tuttugo_sim.base.rules import Key
 from tuttugo_sim.engine.job import Job
 from tuttugo_sim.engine.lane_pool import GROUPS
-from tuttugo_sim.engine.simulation import Sitting, stop_flag
+from tuttugo_sim.engine.simulation import Simulation, stop_flag
 from tuttugo_sim.games import find_game
 from tuttugo_sim.jit.memory import aligned
 
@@ -33,7 +33,7 @@ def in_lanes(played, games, first):
 
 def assert_same_games(game, chance, **keys):
     played, games, first = (
-        sitting(game, seed=chance.getrandbits(64), **keys),
+        simulation(game, seed=chance.getrandbits(64), **keys),
         chance.randint(1, 500),
         chance.randrange(10**12),
     )
@@ -68,7 +68,7 @@ def test_tables_that_mind_the_scores(chance):
 
 def test_scores_too_large_for_lanes_fall_back():
     rules = {"single_one": 10**6, "single_five": 10**6, "ending": "rounds", "rounds": 900}
-    full, core = (sitting("fill-or-bust", rules=rules, metrics=metrics) for metrics in ("all", "core"))
+    full, core = (simulation("fill-or-bust", rules=rules, metrics=metrics) for metrics in ("all", "core"))
     assert in_lanes(core, 200, 0) is None
     assert (rows_of(core, 200) == rows_of(full, 200)[:, :2]).all()
 
@@ -80,7 +80,9 @@ def test_a_new_house_rule_falls_back_by_itself(name):
     class WithHouseRule(game.rules):
         house_rule: Annotated[bool, Key(Switch(), "anything")] = False
 
-    off, on = (Sitting(Job(game, WithHouseRule(house_rule=on), game.built_in[:1], 1)).simulator for on in (False, True))
+    off, on = (
+        Simulation(Job(game, WithHouseRule(house_rule=on), game.built_in[:1], 1)).simulator for on in (False, True)
+    )
     assert off.play_in_lanes
     assert not on.play_in_lanes
 
@@ -98,8 +100,8 @@ PINNED = "test_compatibility.py::test_seeded_outcomes"
 def test_with_bounds_checks_really_on():
     proof = """if True:
         import numpy, pytest
-        from support import sitting, rows_of
-        played = sitting("fill-or-bust")
+        from support import simulation, rows_of
+        played = simulation("fill-or-bust")
         played.simulator.setup.rules.first_toss[6] += 40_000
         with pytest.raises(IndexError):
             rows_of(played, 10)

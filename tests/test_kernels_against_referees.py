@@ -7,7 +7,7 @@ import referees
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from random_rules import fill_or_bust_rules, tuttugo_policies, tuttugo_rules
-from support import events_of, rows_of, sitting
+from support import events_of, rows_of, simulation
 
 from tuttugo_sim.engine.simulation import stop_flag
 from tuttugo_sim.games.fill_or_bust.kernel import state
@@ -30,7 +30,7 @@ def assert_same(played, row, expected):
 @settings(max_examples=150)
 def test_tuttugo(chance):
     rules = tuttugo_rules(chance)
-    played = sitting(
+    played = simulation(
         "tuttugo", rules=rules, policies=tuttugo_policies(chance, rules["players"]), seed=chance.getrandbits(64)
     )
     rows, antes = np.zeros((12, len(played.columns)), np.int64), np.zeros((watch.CURVE_STEPS, 5), np.int64)
@@ -50,7 +50,7 @@ def test_tuttugo(chance):
 @settings(max_examples=80)
 def test_fill_or_bust(chance):
     limits = chance.choice([0, 350, 600]), chance.choice([0, 1000, 3000])
-    played = sitting(
+    played = simulation(
         "fill-or-bust", rules=fill_or_bust_rules(chance), policies=[f"threshold{limits}"], seed=chance.getrandbits(64)
     )
     rules = played.job.rules
@@ -71,7 +71,7 @@ def test_fill_or_bust(chance):
 
 @given(chances)
 def test_dd_are_conserved(chance):
-    played = sitting("tuttugo", rules=tuttugo_rules(chance), policies=["random"])
+    played = simulation("tuttugo", rules=tuttugo_rules(chance), policies=["random"])
     stacks = np.array([event[2:4] for event in events_of(played, 0) if event[0] == mechanics.STACK])
     by_round = stacks.reshape(-1, played.job.rules.players, 2)
     assert stacks.min() >= 0
@@ -80,7 +80,7 @@ def test_dd_are_conserved(chance):
 
 @given(chances)
 def test_a_score_falls_only_by_a_rule(chance):
-    played = sitting("fill-or-bust", rules=fill_or_bust_rules(chance), policies=["by_dice"])
+    played = simulation("fill-or-bust", rules=fill_or_bust_rules(chance), policies=["by_dice"])
     rules, docked, card = played.job.rules, set(), None
     scores = list(rules.by_seat(rules.head_start))
     for kind, seat, first, *_ in events_of(played, 0):

@@ -8,7 +8,7 @@ import sys
 
 import numpy as np
 import pytest
-from support import assert_near, cli, figure, rows_of, sitting, value, write
+from support import assert_near, cli, figure, rows_of, simulation, value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import fill_or_bust, tuttugo
@@ -206,7 +206,7 @@ def test_an_endless_turn_is_unfinished():
     def never(view):
         return False
 
-    played = sitting(GAME, policies=[hesitant])
+    played = simulation(GAME, policies=[hesitant])
     played.simulator.setup.rules.deck[:] = [0, 0, 0] + [54] * 29  # nothing but Vengeance, which the rules refuse
     assert rows_of(played, 1)[0, :2].tolist() == [0, 1]
 

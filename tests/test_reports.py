@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from support import value, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.engine.simulation import Sitting
+from tuttugo_sim.engine.simulation import Simulation
 from tuttugo_sim.reporting.markup import markdown_text
 
 HOSTILE = "=<script>alert(1)</script> $\\frac{$ | *a* [x](y) _b ../é ```"
@@ -76,7 +76,7 @@ def test_a_report_opens_with_findings_and_ends_with_its_basis(folders, name):
 
 def test_report_plays_nothing_and_writes_the_same_again(folders, monkeypatch):
     copy = shutil.copytree(folders / "one key", "copy")
-    monkeypatch.setattr(Sitting, "__init__", None)
+    monkeypatch.setattr(Simulation, "__init__", None)
     assert ts.report(copy).read_bytes() == (folders / "one key" / "report.html").read_bytes()
 
 

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import replace
 
 import pytest
-from support import NO_CARDS, events_of, sitting
+from support import NO_CARDS, events_of, simulation
 
 from tuttugo_sim.games.fill_or_bust.kernel import mechanics, state
 from tuttugo_sim.games.fill_or_bust.scoring import FIRST_TOSS
@@ -31,7 +31,7 @@ def play(monkeypatch):
         monkeypatch.setattr(mechanics, "toss_dice", toss)
         monkeypatch.setattr(mechanics, "card_at", card_at)
         monkeypatch.setattr(mechanics, "take_from_deck", lambda game, card: CARDS.index(words.popleft()))
-        played = sitting("fill-or-bust", rules=rules | {"max_length": turns}, policies=policies)
+        played = simulation("fill-or-bust", rules=rules | {"max_length": turns}, policies=policies)
         played.simulator = replace(played.simulator, play=played.simulator.play.py_func)
         events, players = events_of(played, 0), played.job.rules.players
         assert not words

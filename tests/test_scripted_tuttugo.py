@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from support import events_of, sitting
+from support import events_of, simulation
 
 from tuttugo_sim.games.tuttugo.kernel import mechanics
 
@@ -15,7 +15,7 @@ def play(monkeypatch):
         script = iter("RBGYT".index(letter.upper()) for letter in rolls)
         monkeypatch.setattr(mechanics, "roll", lambda game: next(script))
         monkeypatch.setattr(mechanics, "roll_for_rescue", lambda game, attempt: next(script))
-        played = sitting("tuttugo", rules=rules | {"max_length": sum(map(str.isupper, rolls))}, policies=policies)
+        played = simulation("tuttugo", rules=rules | {"max_length": sum(map(str.isupper, rolls))}, policies=policies)
         played.simulator = replace(played.simulator, play=played.simulator.play.py_func)
         events = events_of(played, 0)
         assert next(script, None) is None

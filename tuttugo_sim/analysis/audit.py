@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..base.progress import tracking
 from ..base.rules import Rules, keys_of
-from ..engine.descriptor import Alternative, Game
+from ..engine.descriptor import Alternative, Descriptor
 from ..experiment.plan import Plan
 from ..experiment.sources import resolved
 from ..measure.wording import typed
@@ -18,7 +18,7 @@ MUST_SETTLE, HARMLESS, UNSURE = "must be settled", "harmless", "needs more games
 _JUDGED_BY = ("win_rate", "length")
 
 
-def alternatives(game: Game, rules: Rules) -> list[Alternative]:
+def alternatives(game: Descriptor, rules: Rules) -> list[Alternative]:
     switches = {
         key: not value
         for key, value in rules.flat().items()

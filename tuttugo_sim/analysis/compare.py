@@ -12,7 +12,7 @@ from ..base import names
 from ..base.errors import InputError, concerning, shown
 from ..base.limits import DEFAULT_SEED
 from ..base.progress import tracking
-from ..engine.descriptor import Game
+from ..engine.descriptor import Descriptor
 from ..experiment.plan import Plan
 from ..experiment.sources import overlaid, resolved, split_rules_file, with_rules_file
 from ..experiment.spec import Experiment, game_in, proper_keys
@@ -49,7 +49,7 @@ def _opened(source: object) -> Study | TomlFile:
     return read_study(Path(source)) if Path(source).is_dir() else read_toml(Path(source))
 
 
-def _game_of(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> Game:
+def _game_of(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> Descriptor:
     named = [game_in(keys), *(each.game if isinstance(each, Study) else game_in(each.table) for each in sources)]
     if len(games := list(dict.fromkeys(filter(None, named)))) > 1:
         raise InputError(f"compare needs one game on both sides, not {listed(game.name for game in games)}.")
@@ -68,7 +68,7 @@ def _keys(table: object) -> list[str]:
     return list(table) if isinstance(table, Mapping) else []
 
 
-def _is_rule(game: Game, key: str) -> bool:
+def _is_rule(game: Descriptor, key: str) -> bool:
     return names.find(key.partition(".")[0], game.rules.model_fields) is not None
 
 
@@ -117,7 +117,7 @@ def _matched(before: list[Side], after: list[Side]) -> list[tuple[Side, Side]]:
     return pairs
 
 
-def _joint_setting(game: Game, before: RunRecord, after: RunRecord) -> dict[str, Any]:
+def _joint_setting(game: Descriptor, before: RunRecord, after: RunRecord) -> dict[str, Any]:
     """Where the sides differ in a key, both values are shown."""
 
     def value(run: RunRecord, key: str, otherwise: Any) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
-from ..engine.descriptor import Game
+from ..engine.descriptor import Descriptor
 from ..measure.metrics import SHARE, Figure
 from ..measure.statistics import Estimate, Z, around, exact, t_quantile
 from ..play.runs import figures_of
@@ -81,7 +81,7 @@ def _by_batch(done: Done | None) -> list[dict[tuple[str, int | None], float | No
     return [{figure[:2]: figure.value for figure in figures_of(done.work.job, batch)} for batch in batches if done]
 
 
-def differences(game: Game, before: Side, after: Side) -> dict[tuple[str, int | None], Difference]:
+def differences(game: Descriptor, before: Side, after: Side) -> dict[tuple[str, int | None], Difference]:
     """For each figure that both have. Totals over totals are paired if both sides were played on shared luck."""
     old, new, found = _by_batch(before.played), _by_batch(after.played), {}
     keys, smooth = {figure[:2] for figure in after.run.figures}, {each.name for each in game.metrics if each.smooth}
@@ -99,7 +99,9 @@ def differences(game: Game, before: Side, after: Side) -> dict[tuple[str, int | 
     return found
 
 
-def judged(game: Game, comparisons: Sequence[tuple[dict[str, Any], Side, Side]], only: Sequence[str] = ()) -> list[Row]:
+def judged(
+    game: Descriptor, comparisons: Sequence[tuple[dict[str, Any], Side, Side]], only: Sequence[str] = ()
+) -> list[Row]:
     """A row with a verdict for each change, corrected for how many are looked at."""
     found = [
         (setting, before.run, key, difference)

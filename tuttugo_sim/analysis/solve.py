@@ -2,20 +2,20 @@
 
 from ..base import names
 from ..base.errors import InputError
-from ..engine.descriptor import Game, Solver
+from ..engine.descriptor import Descriptor, Solver
 from ..experiment.plan import Plan
 from ..experiment.sources import resolved
 from ..play.runs import pace_notes
 from ..store.records import Figures, RunRecord, Study
 
 
-def _solver(game: Game) -> Solver:
+def _solver(game: Descriptor) -> Solver:
     if game.solver is None:
         raise InputError(f"{game.name} has no solver. Use `run`.")
     return game.solver
 
 
-def objective_for(game: Game, typed: object) -> str:
+def objective_for(game: Descriptor, typed: object) -> str:
     objectives = _solver(game).objectives
     return objectives[0] if typed is None else names.choose(typed, objectives, "objective")
 

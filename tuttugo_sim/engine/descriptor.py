@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ..base import names
 from ..base.rules import Rules
 from ..measure.metrics import Clock, Figure, Metric
-from ..measure.tables import Card, Table
+from ..measure.tables import StrategyCard, Table
 from ..measure.tally import Tally
 from ..plugins.policy import Interface, Policy
 from .block import Simulator
@@ -21,7 +21,7 @@ class Solution:
     policies: list[str]
     notes: list[str]
     tables: list[Table] = field(default_factory=list)
-    card: Card | None = None
+    card: StrategyCard | None = None
 
 
 class Alternative(NamedTuple):
@@ -45,13 +45,13 @@ class Solver:
 
 
 @dataclass(frozen=True, eq=False)
-class Game:
+class Descriptor:
     name: str
     title: str
     rules: type[Rules]
     interface: Interface
     built_in: tuple[Policy, ...]  # the first is the default
-    simulator: Callable[[Any, Sequence[Policy], Sequence[Any]], Simulator]  # rules, seats, their plans
+    simulator: Callable[[Any, Sequence[Policy], Sequence[Any]], Simulator]  # rules, seats, their tactics
     metrics: tuple[Metric, ...]
     # Lines of text. An empty one closes a round or turn.
     narrate: Callable[[Any, Sequence[Event]], Iterable[str]]

@@ -10,7 +10,7 @@ from ..base.rules import Rules
 from ..jit import cache
 from ..plugins.policy import Policy
 from ..plugins.policy_calls import callees
-from .descriptor import Game
+from .descriptor import Descriptor
 
 
 def seated(policies: Sequence[Policy], rules: Rules) -> tuple[Policy, ...]:
@@ -24,7 +24,7 @@ def seated(policies: Sequence[Policy], rules: Rules) -> tuple[Policy, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    game: Game
+    game: Descriptor
     rules: Rules
     policies: tuple[Policy, ...]  # pinned: one for all seats, or one per seat
     seed: int
@@ -55,7 +55,7 @@ class Job:
         seats = [identities[policy] for policy in self.seats]
         return cache.digest(self.game.name, code, self.rules.flat(), seats, self.seed, self.core)
 
-    def plans(self) -> list[Any]:
+    def tactics(self) -> list[Any]:
         """Each seat's tables. This is where a policy is solved."""
-        made = {policy: policy.plan(self.rules) for policy in self.policies}
+        made = {policy: policy.tactics(self.rules) for policy in self.policies}
         return [made[policy] for policy in self.seats]

@@ -34,12 +34,12 @@ def stop_flag() -> Array:
     return np.zeros(1, np.int64)
 
 
-class Sitting:
+class Simulation:
     """A job that is ready to play. Any number of threads can share it."""
 
-    def __init__(self, job: Job, plans: Sequence[Any] | None = None) -> None:
+    def __init__(self, job: Job, tactics: Sequence[Any] | None = None) -> None:
         self.job, self._seed_key = job, seed_key(job.seed)
-        self.simulator: Simulator = job.game.simulator(job.rules, job.seats, plans or job.plans())
+        self.simulator: Simulator = job.game.simulator(job.rules, job.seats, tactics or job.tactics())
         self.columns = CORE_COLUMNS if job.core else self.simulator.columns.names
 
     def tally(self, games: range, stop: Array, seconds: float = np.inf) -> Tally:

@@ -10,7 +10,7 @@ from typing import Any
 from ..base import names, values
 from ..base.errors import InputError, shown
 from ..base.limits import MOST_POINTS
-from ..engine.descriptor import Game
+from ..engine.descriptor import Descriptor
 from ..plugins.policy import Policy
 from .policy_spec import read_policies
 
@@ -31,7 +31,7 @@ class Axis:
         return list(value) if isinstance(value, tuple) else value
 
 
-def read_axes(game: Game, table: object, policies: Sequence[Policy], folder: Path) -> tuple[Axis, ...]:
+def read_axes(game: Descriptor, table: object, policies: Sequence[Policy], folder: Path) -> tuple[Axis, ...]:
     """`policies` are all those that a parameter might belong to."""
     if not isinstance(table, Mapping):
         raise InputError(f"sweep must be a table of keys and their values, not {shown(table)}.")
@@ -64,7 +64,9 @@ def _entries(table: Mapping[Any, object], prefix: str = "") -> Iterator[tuple[st
             yield f"{prefix}{name}", value
 
 
-def _reader(game: Game, spelling: str, policies: Sequence[Policy], folder: Path) -> tuple[str, Callable[[Any], Any]]:
+def _reader(
+    game: Descriptor, spelling: str, policies: Sequence[Policy], folder: Path
+) -> tuple[str, Callable[[Any], Any]]:
     if _names_policies(spelling):
         return POLICIES, partial(read_policies, game, folder=folder)
     first, *place, name = spelling.split(".") if "." in spelling else ("", spelling)

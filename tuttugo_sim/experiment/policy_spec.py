@@ -7,7 +7,7 @@ from pathlib import Path
 from ..base import names, values
 from ..base.errors import InputError, concerning, shown
 from ..base.limits import MOST_POLICIES
-from ..engine.descriptor import Game
+from ..engine.descriptor import Descriptor
 from ..plugins.policy import Policy
 from ..plugins.policy_files import policies_in
 
@@ -16,7 +16,7 @@ _NAMED = re.compile(r"(?:^|,)\s*([^\W\d][\w \-]*)=")
 _LONGEST = 2000
 
 
-def read_policy(game: Game, spec: object, folder: Path = Path()) -> Policy:
+def read_policy(game: Descriptor, spec: object, folder: Path = Path()) -> Policy:
     """A pinned policy. A file is looked for from `folder`."""
     policy = spec if isinstance(spec, Policy) else _parse(game, spec, folder)
     if policy.interface.game != game.name:
@@ -24,7 +24,7 @@ def read_policy(game: Game, spec: object, folder: Path = Path()) -> Policy:
     return policy.pinned()
 
 
-def read_policies(game: Game, specs: object, folder: Path = Path()) -> tuple[Policy, ...]:
+def read_policies(game: Descriptor, specs: object, folder: Path = Path()) -> tuple[Policy, ...]:
     """From one policy or a list of them."""
     several = list(specs) if isinstance(specs, list | tuple) else [specs]
     if len(several) > MOST_POLICIES:
@@ -32,7 +32,7 @@ def read_policies(game: Game, specs: object, folder: Path = Path()) -> tuple[Pol
     return tuple(read_policy(game, spec, folder) for spec in several)
 
 
-def _parse(game: Game, spec: object, folder: Path) -> Policy:
+def _parse(game: Descriptor, spec: object, folder: Path) -> Policy:
     if callable(spec):
         raise InputError(f"{getattr(spec, '__name__', spec)} needs the game's @policy decorator.", "policies")
     match = _SPEC.fullmatch(spec.strip()) if isinstance(spec, str) and len(spec) <= _LONGEST else None

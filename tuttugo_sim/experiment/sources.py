@@ -10,7 +10,7 @@ from typing import Any
 from ..base import names
 from ..base.errors import InputError, shown
 from ..base.progress import tell
-from ..engine.descriptor import Game
+from ..engine.descriptor import Descriptor
 from ..games import find_game, game_names
 from ..plugins.policy import Policy
 from .axes import POLICIES
@@ -51,7 +51,7 @@ def overlaid(experiment: Experiment, keys: Mapping[str, Any]) -> Experiment:
     return experiment.updated(proper)
 
 
-def _required(game: Game | None) -> Game:
+def _required(game: Descriptor | None) -> Descriptor:
     if game is None:
         raise InputError(f'game is missing. Add game = "NAME", with one of: {", ".join(game_names())}.')
     return game

@@ -10,7 +10,7 @@ from ..base import limits, names
 from ..base.errors import InputError, concerning, in_table, shown
 from ..base.kinds import Choice, Kind, Real, Switch, Text
 from ..base.rules import keys_of, layered
-from ..engine.descriptor import Game
+from ..engine.descriptor import Descriptor
 from ..games import find_game
 from ..measure.metrics import CORE
 from ..measure.statistics import Z
@@ -42,7 +42,7 @@ class Variant:
 
 @dataclass(frozen=True)
 class Experiment:
-    game: Game
+    game: Descriptor
     title: str = ""
     kind: str = "sweep"
     seed: int = limits.DEFAULT_SEED
@@ -115,7 +115,7 @@ class Experiment:
                 raise InputError(f"{focus.key} is not recorded with metrics = core. Use metrics = all.", "metrics")
 
 
-def proper_keys(typed: Mapping[str, object], game: Game | None = None) -> dict[str, Any]:
+def proper_keys(typed: Mapping[str, object], game: Descriptor | None = None) -> dict[str, Any]:
     """The top-level keys under their proper names, leaving out those that are None."""
     if game:
         _check_places(game, typed, "", ())
@@ -129,18 +129,18 @@ def proper_keys(typed: Mapping[str, object], game: Game | None = None) -> dict[s
     return keys
 
 
-def game_in(typed: Mapping[str, object]) -> Game | None:
+def game_in(typed: Mapping[str, object]) -> Descriptor | None:
     return next((find_game(value) for key, value in typed.items() if names.plain(key) == "game" and value), None)
 
 
-def _policies(game: Game, specs: object, folder: Path) -> tuple[Policy, ...]:
+def _policies(game: Descriptor, specs: object, folder: Path) -> tuple[Policy, ...]:
     try:
         return read_policies(game, specs, folder)
     except InputError as error:
         raise type(error)(str(error), "policies") from None
 
 
-def _variants(game: Game, table: object, folder: Path, lineup: tuple[Policy, ...]) -> dict[str, Variant]:
+def _variants(game: Descriptor, table: object, folder: Path, lineup: tuple[Policy, ...]) -> dict[str, Variant]:
     if not isinstance(table, Mapping) or not all(isinstance(each, Mapping) for each in table.values()):
         raise InputError("variants must be named tables of rules, as in [variants.gentle].")
     variants = {}
@@ -157,7 +157,7 @@ def _variants(game: Game, table: object, folder: Path, lineup: tuple[Policy, ...
     return variants
 
 
-def _check_places(game: Game, given: object, table: str, lineup: tuple[Policy, ...]) -> None:
+def _check_places(game: Descriptor, given: object, table: str, lineup: tuple[Policy, ...]) -> None:
     """Tell a key that is in the wrong table where it belongs."""
     rules = {key.partition(".")[0] for key in keys_of(game.rules)}
     parameters = {name for policy in (*lineup, *game.built_in) for name in policy.kinds}

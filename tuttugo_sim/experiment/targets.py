@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..base import names, values
 from ..base.errors import InputError, shown
 from ..base.rules import flatten
-from ..engine.descriptor import Game
+from ..engine.descriptor import Descriptor
 from ..measure.metrics import SHARE, Figure, Metric
 from ..measure.wording import rounded
 
@@ -38,7 +38,7 @@ class Focus(NamedTuple):
         return [each for each in figures if each.metric == self.metric.name and self.seat in (None, each.seat)]
 
 
-def read_focus(game: Game, key: object) -> Focus:
+def read_focus(game: Descriptor, key: object) -> Focus:
     name, _, seat = str(key).partition(".")
     metric = game.metric(names.choose(name, (each.name for each in game.metrics), "metric"))
     if seat and not (metric.per_seat and seat in map(str, range(1, 13))):
@@ -104,7 +104,7 @@ def overall(targets: Iterable[Target], figures: list[Figure], widening: float = 
     return MISSED if MISSED in verdicts else CLOSE if CLOSE in verdicts else MET
 
 
-def read_targets(game: Game, table: Mapping[str, object]) -> tuple[Target, ...]:
+def read_targets(game: Descriptor, table: Mapping[str, object]) -> tuple[Target, ...]:
     bounds: dict[Focus, dict[str, float]] = {}
     for key, value in flatten(table, what="targets"):
         stem, _, spelling = key.rpartition(".")

@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 
 from ..base import names
-from ..engine.descriptor import Game
+from ..engine.descriptor import Descriptor
 
 __all__: list[str] = []
 
@@ -13,7 +13,7 @@ def game_names() -> list[str]:
     return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__) if module.ispkg)
 
 
-def find_game(name: object) -> Game:
+def find_game(name: object) -> Descriptor:
     folder = names.choose(name, game_names(), "game", "game").replace("-", "_")
-    game: Game = importlib.import_module(f"{__name__}.{folder}").GAME
+    game: Descriptor = importlib.import_module(f"{__name__}.{folder}").GAME
     return game

@@ -29,7 +29,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Card:
+class StrategyCard:
     """Advice to print as it is: a small grid of text, and a few lines under it."""
 
     title: str

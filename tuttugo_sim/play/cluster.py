@@ -16,7 +16,7 @@ from ..base.progress import tell_once
 from ..base.threads import thread_count
 from ..base.version import VERSION
 from ..engine.job import Job
-from ..engine.simulation import Sitting, stop_flag
+from ..engine.simulation import Simulation, stop_flag
 from ..games import find_game
 from ..jit import cache
 from .executors import Played, play_chunk
@@ -43,9 +43,9 @@ def _deliver(parcel: bytes) -> bytes:
 
 
 @lru_cache(maxsize=4)
-def _unpack(parcel: bytes) -> Sitting:
-    game, rules, policies, seed, core, plans = pickle.loads(zlib.decompress(parcel))
-    return Sitting(Job(find_game(game), rules, policies, seed, core), plans)
+def _unpack(parcel: bytes) -> Simulation:
+    game, rules, policies, seed, core, tactics = pickle.loads(zlib.decompress(parcel))
+    return Simulation(Job(find_game(game), rules, policies, seed, core), tactics)
 
 
 def _play(parcel: bytes, game: str, build: str, start: int, stop: int, seconds: float) -> Played:
@@ -113,9 +113,9 @@ class Cluster:
     def seat(self, job: Job) -> Callable[[range], Future[Played]]:
         import cloudpickle
 
-        # Tables are solved here and sent, so a worker needs no planner.
-        bare = {policy: replace(policy, planner=None, check=None) for policy in job.policies}
-        contents = job.game.name, job.rules, tuple(map(bare.get, job.policies)), job.seed, job.core, job.plans()
+        # Tables are solved here and sent, so a worker solves nothing.
+        bare = {policy: replace(policy, make_tactics=None, check=None) for policy in job.policies}
+        contents = job.game.name, job.rules, tuple(map(bare.get, job.policies)), job.seed, job.core, job.tactics()
         with _trouble_explained():
             parcel = self._client.submit(_deliver, zlib.compress(cloudpickle.dumps(contents), 1), pure=False)
         checks = self._game, build_of(self._game)

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from ..base.threads import thread_count
 from ..engine.job import Job
-from ..engine.simulation import Sitting, stop_flag
+from ..engine.simulation import Simulation, stop_flag
 from ..jit.compiling import Array
 from ..measure.tally import Tally
 
@@ -34,9 +34,9 @@ class Executor(Protocol):
     def close(self) -> None: ...
 
 
-def play_chunk(sitting: Sitting, games: range, stop: Array, seconds: float) -> Played:
+def play_chunk(simulation: Simulation, games: range, stop: Array, seconds: float) -> Played:
     started = time.perf_counter()
-    return Played(sitting.tally(games, stop, _OVERRUN * seconds), time.perf_counter() - started)
+    return Played(simulation.tally(games, stop, _OVERRUN * seconds), time.perf_counter() - started)
 
 
 class Threads:
@@ -47,8 +47,8 @@ class Threads:
         self.pool, self.stop = ThreadPoolExecutor(thread_count()), stop_flag()
 
     def seat(self, job: Job) -> Callable[[range], Future[Played]]:
-        sitting = Sitting(job)
-        return lambda games: self.pool.submit(play_chunk, sitting, games, self.stop, self.chunk_seconds)
+        simulation = Simulation(job)
+        return lambda games: self.pool.submit(play_chunk, simulation, games, self.stop, self.chunk_seconds)
 
     def result(self, future: Future[Played]) -> Played:
         return future.result()

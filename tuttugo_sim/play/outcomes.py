@@ -12,7 +12,7 @@ from ..base.limits import MOST_OUTCOME_CELLS
 from ..base.progress import Progress, tracking
 from ..base.threads import first_done
 from ..engine.job import Job
-from ..engine.simulation import Sitting
+from ..engine.simulation import Simulation
 from ..jit.compiling import Array
 from ..measure.columns import WINNERS
 from .executors import Threads
@@ -24,22 +24,24 @@ _CHUNK = 10_000
 _ROWS_PER_GROUP = 200_000
 
 
-def play_rows(sitting: Sitting, games: range, progress: Progress) -> Array:
-    rows = np.empty((len(games), len(sitting.columns)), np.int64)
+def play_rows(simulation: Simulation, games: range, progress: Progress) -> Array:
+    rows = np.empty((len(games), len(simulation.columns)), np.int64)
     with closing(Threads()) as threads:
         parts = {start: rows[start : start + _CHUNK] for start in range(0, len(games), _CHUNK)}
-        futures = [threads.pool.submit(sitting.play, games[start], part, threads.stop) for start, part in parts.items()]
+        futures = [
+            threads.pool.submit(simulation.play, games[start], part, threads.stop) for start, part in parts.items()
+        ]
         for future, part in zip(futures, parts.values(), strict=True):
             first_done([future]).result()
             progress.advance(len(part))
     return rows
 
 
-def _frame(sitting: Sitting, games: range, progress: Progress) -> "pd.DataFrame":
+def _frame(simulation: Simulation, games: range, progress: Progress) -> "pd.DataFrame":
     import pandas as pd
 
-    rows = play_rows(sitting, games, progress)
-    frame, winners = pd.DataFrame(rows, columns=list(sitting.columns), copy=False), rows[:, WINNERS]
+    rows = play_rows(simulation, games, progress)
+    frame, winners = pd.DataFrame(rows, columns=list(simulation.columns), copy=False), rows[:, WINNERS]
     sole = pd.arrays.IntegerArray(np.log2(winners.clip(1)).astype(np.int64) + 1, np.bitwise_count(winners) != 1)
     frame.insert(0, "game", np.arange(games.start, games.stop))
     frame.insert(1, "finished", winners != 0)
@@ -48,14 +50,14 @@ def _frame(sitting: Sitting, games: range, progress: Progress) -> "pd.DataFrame"
 
 
 def outcomes(job: Job, games: int) -> "pd.DataFrame":
-    sitting = Sitting(job)
-    if games > (most := MOST_OUTCOME_CELLS // len(sitting.columns)):
+    simulation = Simulation(job)
+    if games > (most := MOST_OUTCOME_CELLS // len(simulation.columns)):
         raise InputError(
             f"{games:,} games are too many for a table in memory. Ask for at most outcomes(games={most:_}), or store "
             f"them all with outcomes = true."
         )
     with tracking("Playing again", games) as progress:
-        return _frame(sitting, range(games), progress)
+        return _frame(simulation, range(games), progress)
 
 
 def store_outcomes(job: Job, games: int, path: Path, progress: Progress) -> None:
@@ -64,9 +66,9 @@ def store_outcomes(job: Job, games: int, path: Path, progress: Progress) -> None
 
     if _is_sound(path, games):
         return progress.skip(games)
-    sitting, every = Sitting(job), range(games)
+    simulation, every = Simulation(job), range(games)
     parts = (every[start : start + _ROWS_PER_GROUP] for start in every[::_ROWS_PER_GROUP])
-    tables = (pa.Table.from_pandas(_frame(sitting, part, progress), preserve_index=False) for part in parts)
+    tables = (pa.Table.from_pandas(_frame(simulation, part, progress), preserve_index=False) for part in parts)
     first = next(tables)
     with replacing(path) as partial, pq.ParquetWriter(partial, first.schema, write_page_checksum=True) as writer:
         writer.write_table(first)

@@ -9,7 +9,7 @@ from ..base.progress import tracking
 from ..base.threads import interruptibly
 from ..engine.commands import command_for
 from ..engine.job import Job
-from ..engine.simulation import Sitting, stop_flag
+from ..engine.simulation import Simulation, stop_flag
 from ..measure.columns import LENGTH
 from ..store.records import Example
 from .outcomes import play_rows
@@ -25,11 +25,11 @@ def narrated(
     job: Job, game: int, odds: bool = False, most_events: int = MOST_EVENTS
 ) -> tuple[list[str], PolicyError | None]:
     """The lines, and the policy's failure if the game ended in one."""
-    solver, sitting, stop = job.game.solver, Sitting(job), stop_flag()
+    solver, simulation, stop = job.game.solver, Simulation(job), stop_flag()
     if odds and not (solver and job.rules.players == 2):
         raise InputError(f"odds need a solved game of two players, and players = {job.rules.players}.")
     try:
-        log = interruptibly(lambda: sitting.log(game, most_events, stop))
+        log = interruptibly(lambda: simulation.log(game, most_events, stop))
     finally:
         stop[0] = 1
     chances = solver.odds(job.rules, job.seats, log.events) if odds and solver else []
@@ -52,7 +52,7 @@ def examples(job: Job, games: int, mean_length: float) -> list[Example]:
     """A game of median length and the longest, from among the first."""
     count = min(games, _EXAMPLE_GAMES, max(int(_EXAMPLE_STEPS / mean_length), 1))
     with tracking("Finding example games", count) as progress:
-        lengths = play_rows(Sitting(job), range(count), progress)[:, LENGTH]
+        lengths = play_rows(Simulation(job), range(count), progress)[:, LENGTH]
     typical = int(np.flatnonzero(lengths == np.sort(lengths)[(count - 1) // 2])[0])
     chosen = {int(lengths.argmax()): f"The longest of the first {count:,} games", typical: "A typical game"}
     # `replay` has no way to freeze a policy, so its command would show another game.

@@ -35,15 +35,17 @@ class Interface:
     def table(
         self, check: Callable[[Any], object] | None = None, solved: bool = False, **kinds: Kind[Any]
     ) -> Callable[[Callable[..., Any]], "Policy"]:
-        """Decorate `planner(rules, **parameters)`, which returns a plan that the kernel looks moves up in.
+        """Decorate `make_tactics(rules, **parameters)`, which returns what the kernel looks moves up in.
 
-        A `solved` planner takes the rules that it is solved for as well, after the rules in force.
+        A `solved` one takes the rules that it is solved for as well, after the rules in force.
         """
 
-        def decorate(planner: Callable[..., Any]) -> Policy:
-            defaults = {name: inspect.signature(planner).parameters[name].default for name in kinds}
-            doc = inspect.getdoc(planner) or ""
-            return Policy(planner.__name__, self, doc, defaults, kinds, planner=planner, check=check, solved=solved)
+        def decorate(make_tactics: Callable[..., Any]) -> Policy:
+            defaults = {name: inspect.signature(make_tactics).parameters[name].default for name in kinds}
+            doc = inspect.getdoc(make_tactics) or ""
+            return Policy(
+                make_tactics.__name__, self, doc, defaults, kinds, make_tactics=make_tactics, check=check, solved=solved
+            )
 
         return decorate
 
@@ -60,7 +62,7 @@ class Policy:
     given: dict[str, Any] = field(default_factory=dict)
     functions: dict[str, Callable[..., Any]] = field(default_factory=dict)
     code: dict[str, Code] = field(default_factory=dict)
-    planner: Callable[..., Any] | None = None
+    make_tactics: Callable[..., Any] | None = None
     check: Callable[[Any], object] | None = None
     solved: bool = False
     solved_for: Rules | None = None  # None: the rules in force
@@ -79,7 +81,7 @@ class Policy:
 
     def decide(self, decision: str, function: Callable[..., Any]) -> "Policy":
         """Let `function` make one of this policy's decisions."""
-        if self.planner:
+        if self.make_tactics:
             raise PolicyError(f"{self.name} is built in and cannot be changed. Write a policy of your own.")
         function = getattr(function, "py_func", function)
         declared = list(inspect.signature(function).parameters.values())
@@ -140,11 +142,11 @@ class Policy:
             with concerning(f"policy {self.name}"):
                 self.check(self.solved_for or rules)
 
-    def plan(self, rules: Rules) -> Any:
-        if self.planner is None:
+    def tactics(self, rules: Rules) -> Any:
+        if self.make_tactics is None:
             return None
         both = (rules, self.solved_for or rules) if self.solved else (rules,)
-        return self.planner(*both, **self.parameters)
+        return self.make_tactics(*both, **self.parameters)
 
     def __repr__(self) -> str:
         return f"<{self.interface.game} policy {self.label}>"

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from ..analysis import audit, tournament
 from ..base.rules import keys_of
-from ..engine.descriptor import Game
+from ..engine.descriptor import Descriptor
 from ..experiment.targets import Focus, overall
 from ..measure.metrics import SHARE
 from ..measure.statistics import Estimate
-from ..measure.tables import Card, Table
+from ..measure.tables import StrategyCard, Table
 from ..measure.wording import POINTS_OF_SHARE, estimate_text, interval_text, typed, unit_of_change, value_text
 from ..store.records import RunRecord, Study
 from .findings import length_shift, point_name, sides_of, win_shift
@@ -158,7 +158,7 @@ def table_grid(table: Table, most_rows: int = MOST_ROWS) -> Grid:
     return Grid(table.title, header, rows[:most_rows], (table.definition, *cut))
 
 
-def card_grid(card: Card) -> Grid:
+def card_grid(card: StrategyCard) -> Grid:
     return Grid(f"Strategy card: {card.title.lower()}", card.header, card.rows, tuple(card.lines))
 
 
@@ -170,7 +170,7 @@ def rules_grid(study: Study) -> Grid:
     return Grid("Rules", ["rule", "meaning"], rows, labels=2)
 
 
-def definitions_grid(game: Game, run: RunRecord) -> Grid:
+def definitions_grid(game: Descriptor, run: RunRecord) -> Grid:
     metrics = map(game.metric, dict.fromkeys(figure.metric for figure in run.figures))
     rows = [[f"{metric.label} ({metric.name})", metric.definition.replace("`", "")] for metric in metrics]
     return Grid("What the figures mean", ["figure", "definition"], rows, labels=2)

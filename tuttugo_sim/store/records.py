@@ -10,13 +10,13 @@ import numpy as np
 from ..base.errors import InputError
 from ..base.rules import Rules
 from ..base.version import FORMAT, VERSION
-from ..engine.descriptor import Game
+from ..engine.descriptor import Descriptor
 from ..engine.job import Job
 from ..experiment.targets import Focus, Target, read_focus, read_targets
 from ..games import find_game
 from ..measure.metrics import CORE, Figure
 from ..measure.statistics import Estimate
-from ..measure.tables import Card, Table, length_table
+from ..measure.tables import StrategyCard, Table, length_table
 from ..measure.tally import Tally, total
 from ..measure.wording import setting_text
 from .pieces import Pieces
@@ -113,7 +113,7 @@ class Study:
     reference: int = 0  # the run that a report looks at closely
     search: dict[str, Any] = field(default_factory=dict)  # what `tune` tried, or who entered a tournament
     tables: list[Table] = field(default_factory=list)  # a solver's
-    card: Card | None = None
+    card: StrategyCard | None = None
     examples: list[Example] = field(default_factory=list)
     command: str = ""
     versions: dict[str, str] = field(default_factory=lambda: {"tuttugo-sim": VERSION})
@@ -122,7 +122,7 @@ class Study:
     job_of: Any = field(default=None, repr=False)  # a run's number to its Job, in the process that played it
 
     @cached_property
-    def game(self) -> Game:
+    def game(self) -> Descriptor:
         return find_game(self.experiment["game"])
 
     @cached_property

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from ..base.errors import InputError
 from ..base.version import FORMAT
 from ..measure.metrics import Figure
-from ..measure.tables import Card, Table
+from ..measure.tables import StrategyCard, Table
 from ..measure.wording import typed
 from .folder import MARKER, TALLIES, Folder, check_format
 from .pieces import ParquetPieces
@@ -32,7 +32,7 @@ _HEAD: dict[str, Any] = {
     "search": dict[str, Any],
     "rows": list[Row],
     "tables": list[Table],
-    "card": Card | None,
+    "card": StrategyCard | None,
     "examples": list[Example],
 }
 _SEARCH_KEYS = {"tune": ("settings", "tried", "meeting_each_target"), "tournament": ("entrants", "ladder")}

@@ -7,7 +7,7 @@ import numpy as np
 from tuttugo_sim.base.kinds import Switch, Whole
 from tuttugo_sim.base.rules import Key, Rules
 from tuttugo_sim.engine.block import Simulator, heed_stop, note
-from tuttugo_sim.engine.descriptor import Game
+from tuttugo_sim.engine.descriptor import Descriptor
 from tuttugo_sim.jit.compiling import inlined, kernel, layout, record
 from tuttugo_sim.jit.lanes import WIDTH
 from tuttugo_sim.jit.streams import below, draw, game_key
@@ -101,4 +101,4 @@ METRICS = (
     *common_metrics("turns"),
     Metric("rolls", "number of rolls", "per game", "Rolls per game.", mean_of("rolls")),
 )
-GAME = Game("pig", "Pig", PigRules, INTERFACE, (hold,), simulator, METRICS, narrate, headline=("rolls",))
+GAME = Descriptor("pig", "Pig", PigRules, INTERFACE, (hold,), simulator, METRICS, narrate, headline=("rolls",))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...base.errors import InputError
-from ...engine.descriptor import Game
+from ...engine.descriptor import Descriptor
 from ...plugins.policy import Policy
 from .kernel.simulate import simulator
 from .metrics import CLOCK, METRICS, tables
@@ -38,7 +38,7 @@ def _ladder(rules: FillOrBustRules) -> list[str]:
     return [*steps, "best_win"]
 
 
-GAME = Game(
+GAME = Descriptor(
     name="fill-or-bust",
     title="Fill or Bust",
     rules=FillOrBustRules,

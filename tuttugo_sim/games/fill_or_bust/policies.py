@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from ...base.kinds import ListOf, Real, Whole
-from .plans import DARING_SCALE, NEVER, Plan
 from .rules import FillOrBustRules
 from .solver.advice import advice_for
 from .solver.frozen import carried_over, known_kinds
 from .solver.points_solver import best_points_for, check_points
 from .solver.win_moves import winning_moves
 from .solver.win_solver import race_of
+from .tactics import DARING_SCALE, NEVER, Tactics
 from .view import INTERFACE, View
 
 _POINTS = Whole(0, 1_000_000_000)
@@ -19,52 +19,52 @@ _SPITE = Real(0, 10)
 
 
 @INTERFACE.table(bank_at=_POINTS, redraw_below=_POINTS)
-def threshold(rules: FillOrBustRules, bank_at: int = 350, redraw_below: int = 1000) -> Plan:
+def threshold(rules: FillOrBustRules, bank_at: int = 350, redraw_below: int = 1000) -> Tactics:
     """Keeps all. Banks at `bank_at` in mid-dice, and draws again after a FILL below `redraw_below`."""
-    return Plan((redraw_below, *[bank_at] * 5, NEVER))
+    return Tactics((redraw_below, *[bank_at] * 5, NEVER))
 
 
 @INTERFACE.table(bank_at=ListOf(_POINTS, 5, 5), redraw_below=_POINTS)
 def by_dice(
     rules: FillOrBustRules, bank_at: tuple[int, ...] = (300, 250, 400, 1000, 3000), redraw_below: int = 1200
-) -> Plan:
+) -> Tactics:
     """As threshold, but `bank_at` has a figure for each of 1 to 5 dice left."""
-    return Plan((redraw_below, *bank_at, NEVER))
+    return Tactics((redraw_below, *bank_at, NEVER))
 
 
 @INTERFACE.table(bank_at=_POINTS, redraw_below=_POINTS, daring=Real(0, 1))
-def catch_up(rules: FillOrBustRules, bank_at: int = 350, redraw_below: int = 1000, daring: float = 0.025) -> Plan:
+def catch_up(rules: FillOrBustRules, bank_at: int = 350, redraw_below: int = 1000, daring: float = 0.025) -> Tactics:
     """As threshold, but both figures rise by `daring` for every point that it is behind the leader."""
-    return Plan((redraw_below, *[bank_at] * 5, NEVER), round(daring * DARING_SCALE))
+    return Tactics((redraw_below, *[bank_at] * 5, NEVER), round(daring * DARING_SCALE))
 
 
 @INTERFACE.table(check_points, solved=True)
-def strategy_card(rules: FillOrBustRules, solved_for: FillOrBustRules) -> Plan:
+def strategy_card(rules: FillOrBustRules, solved_for: FillOrBustRules) -> Tactics:
     """Follows the strategy card that `solve` prints."""
-    return Plan(moves=carried_over(advice_for(solved_for).moves(), solved_for, rules))
+    return Tactics(moves=carried_over(advice_for(solved_for).moves(), solved_for, rules))
 
 
-def _for_points(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: float) -> Plan:
-    return Plan(moves=carried_over(best_points_for(solved_for, spite).moves, solved_for, rules))
+def _for_points(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: float) -> Tactics:
+    return Tactics(moves=carried_over(best_points_for(solved_for, spite).moves, solved_for, rules))
 
 
 @INTERFACE.table(check_points, solved=True, spite=_SPITE)
-def best_points(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: float = 0) -> Plan:
+def best_points(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: float = 0) -> Tactics:
     """Banks most points per turn. It counts `spite` times the Vengeance penalty as points of its own."""
     return _for_points(rules, solved_for, spite)
 
 
 @INTERFACE.table(check_points, solved=True, spite=_SPITE)
-def card_counter(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: float = 0) -> Plan:
+def card_counter(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: float = 0) -> Tactics:
     """As best_points, but decides whether to draw again from the cards that are really left."""
     worth = best_points_for(solved_for, spite).card_worth[:, known_kinds(solved_for, rules)]
     return replace(_for_points(rules, solved_for, spite), card_worth=np.ascontiguousarray(worth))
 
 
 @INTERFACE.table(race_of, solved=True)
-def best_win(rules: FillOrBustRules, solved_for: FillOrBustRules) -> Plan:
+def best_win(rules: FillOrBustRules, solved_for: FillOrBustRules) -> Tactics:
     """Wins most often with two players. With more, an approximation: it plays against the leading rival."""
-    return Plan(moves=carried_over(winning_moves(race_of(solved_for)), solved_for, rules))
+    return Tactics(moves=carried_over(winning_moves(race_of(solved_for)), solved_for, rules))
 
 
 @INTERFACE.policy

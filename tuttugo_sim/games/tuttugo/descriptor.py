@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...engine.descriptor import Alternative, Game
+from ...engine.descriptor import Alternative, Descriptor
 from ...plugins.policy import Policy
 from .kernel.simulate import simulator
 from .metrics import CLOCK, METRICS, tables
@@ -44,7 +44,7 @@ def _other_dice(rules: TuttugoRules) -> list[Alternative]:
     ]
 
 
-GAME = Game(
+GAME = Descriptor(
     name="tuttugo",
     title="Tuttugo",
     rules=TuttugoRules,

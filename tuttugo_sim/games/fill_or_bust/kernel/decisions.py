@@ -4,8 +4,8 @@ from ....engine.block import IllegalAnswer, is_given
 from ....jit.compiling import inlined
 from ....jit.lanes import steps
 from ....plugins.policy_calls import ask
-from ..plans import DECLINES_VENGEANCE, ROW_SHIFT, extra_risk
 from ..scoring import MOST_KEEPS
+from ..tactics import DECLINES_VENGEANCE, ROW_SHIFT, extra_risk
 from .setup import entry_number, place_of
 from .state import Game
 

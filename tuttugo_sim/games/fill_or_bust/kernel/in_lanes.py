@@ -11,9 +11,9 @@ from ....engine.lane_pool import NOT_COVERED, lane_layout, play_pool
 from ....jit.compiling import Array, Record, inlined, kernel
 from ....jit.lanes import WIDTH, Lanes, Mask, bits, load, most, pick, spread, store, where
 from ....jit.streams import below, draw
-from ..plans import DECLINES_VENGEANCE, FIRST_DOUBLE_PHASE, ROW_SHIFT, SECOND_DOUBLE_PHASE, extra_risk
 from ..rules import BONUS, DOUBLE_TROUBLE, EQUAL_TURNS, FIRST_TO_GOAL, MOST_KINDS, MUST_BUST, NO_DICE, ROUNDS, VENGEANCE
 from ..scoring import MOST_KEEPS
+from ..tactics import DECLINES_VENGEANCE, FIRST_DOUBLE_PHASE, ROW_SHIFT, SECOND_DOUBLE_PHASE, extra_risk
 from .setup import DRAWS_PER_TURN, LONGEST_TURN, Setup, entry_number, place_of
 
 COVERED = (

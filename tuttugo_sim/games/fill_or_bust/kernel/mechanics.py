@@ -5,8 +5,8 @@ from ....jit.compiling import inlined
 from ....jit.lanes import WIDTH, bits, count, lane_numbers, load, store, where
 from ....jit.memory import rarely
 from ....jit.streams import below
-from ..plans import FIRST_DOUBLE_PHASE, SECOND_DOUBLE_PHASE
 from ..rules import BONUS, DOUBLE_TROUBLE, EQUAL_TURNS, FIRST_TO_GOAL, MUST_BUST, NO_DICE, ROUNDS, VENGEANCE
+from ..tactics import FIRST_DOUBLE_PHASE, SECOND_DOUBLE_PHASE
 from .decisions import choose_keep, plays_vengeance, wants_to_stop
 from .setup import LONGEST_TURN
 from .state import (

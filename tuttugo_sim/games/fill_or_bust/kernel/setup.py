@@ -12,9 +12,9 @@ from ....jit.compiling import Array, Record, inlined, layout, record
 from ....jit.lanes import WIDTH, Lanes, inverse_of, least, pick, steps, where
 from ....plugins.policy import Policy
 from ....plugins.policy_calls import callees
-from ..plans import BONUS_PHASE, NEVER, PAGE, PAGE_SHIFT, ROW_SHIFT, Moves, Plan, phase_of
 from ..rules import BONUS, ENDINGS, MOST_KINDS, ROUNDS, FillOrBustRules
 from ..scoring import FIRST_TOSS, WAYS, scoring
+from ..tactics import BONUS_PHASE, NEVER, PAGE, PAGE_SHIFT, ROW_SHIFT, Moves, Tactics, phase_of
 from ..view import DECISIONS
 
 LONGEST_TURN = 100_000  # tosses and draws
@@ -63,8 +63,8 @@ def band_width(rules: FillOrBustRules) -> int:
     return max(scoring_values[len(scoring_values) // 2] * 5 // 8, 1)
 
 
-def lay_out(rules: FillOrBustRules, seats: Sequence[Policy], given: Sequence[Plan | None]) -> Setup:
-    plans, tosses, deck = [plan or Plan() for plan in given], scoring(rules.chart), rules.deck
+def lay_out(rules: FillOrBustRules, seats: Sequence[Policy], given: Sequence[Tactics | None]) -> Setup:
+    plans, tosses, deck = [plan or Tactics() for plan in given], scoring(rules.chart), rules.deck
     tables = tuple(dict.fromkeys(plan.moves for plan in plans if plan.moves))
     pages, entries, rows, starts = _joined(tables)
     worths = [np.zeros((0, len(deck))) if plan.card_worth is None else plan.card_worth for plan in plans]

@@ -11,8 +11,8 @@ from ....jit.streams import game_key
 from ....measure.columns import CORE_COLUMNS, Columns
 from ....plugins.policy import Policy
 from ....plugins.policy_calls import begin_game
-from ..plans import Plan
 from ..rules import FillOrBustRules
+from ..tactics import Tactics
 from . import mechanics
 from .in_lanes import COVERED, GROUP, play_in_lanes
 from .setup import LONGEST_TURN, TURN_BANDS, Setup, finish_line, lay_out
@@ -33,7 +33,7 @@ def card_column(kind: int, column: str) -> str:
     return f"{special[kind] if kind < len(special) else f'bonus_{kind - len(special) + 1}'}_{column}"
 
 
-def simulator(rules: FillOrBustRules, seats: Sequence[Policy], plans: Sequence[Plan | None]) -> Simulator:
+def simulator(rules: FillOrBustRules, seats: Sequence[Policy], plans: Sequence[Tactics | None]) -> Simulator:
     kinds = range(len(rules.deck))
     table_shaped = all(plan and plan.card_worth is None for plan in plans)
     return Simulator(

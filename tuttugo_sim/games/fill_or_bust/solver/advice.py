@@ -6,11 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from ....jit.compiling import Array
-from ....measure.tables import Card
+from ....measure.tables import StrategyCard
 from ....measure.wording import rounded
-from ..plans import BONUS_PHASE, DECLINES_VENGEANCE, NEVER, ROW_SHIFT, VENGEANCE_PHASE, Moves
 from ..rules import BONUS, FillOrBustRules
 from ..scoring import scoring
+from ..tactics import BONUS_PHASE, DECLINES_VENGEANCE, NEVER, ROW_SHIFT, VENGEANCE_PHASE, Moves
 from .points_solver import best_points_for
 from .turn_model import turn_rules
 from .turn_value import points_per_turn
@@ -109,7 +109,7 @@ def _while_below(action: str, limit: int) -> str:
     return f"With fewer than {limit:,} turn points, {action}."
 
 
-def printed_card(rules: FillOrBustRules) -> Card:
+def printed_card(rules: FillOrBustRules) -> StrategyCard:
     advice, best = advice_for(rules), best_points_for(rules).per_turn
     names = rules.card_names[BONUS:] if rules.has_cards else ["Bank at"]
     rows = zip(names, advice.bank_at, rules.deck[BONUS:], strict=True)
@@ -126,6 +126,6 @@ def printed_card(rules: FillOrBustRules) -> Card:
         f"play{', with Vengeance taken only where it pays in points' * bool(rules.vengeance_cards)}.",
     ]
     header = ["dice left", *map(str, range(1, 6))]
-    return Card(
+    return StrategyCard(
         "Bank at this many turn points", header, [[n, *map(_figure, row)] for n, row, cards in rows if cards], lines
     )

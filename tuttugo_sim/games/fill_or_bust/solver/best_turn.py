@@ -12,7 +12,7 @@ from ....jit.compiling import Array, inlined
 from ....jit.lanes import WIDTH
 from ....jit.memory import aligned
 from ....jit.reals import Reals, at, if_above, put
-from ..plans import BONUS_PHASE, FIRST_DOUBLE_PHASE, SECOND_DOUBLE_PHASE, VENGEANCE_PHASE
+from ..tactics import BONUS_PHASE, FIRST_DOUBLE_PHASE, SECOND_DOUBLE_PHASE, VENGEANCE_PHASE
 from .turn_model import TurnModel
 
 FORBIDDEN = -1e30

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ....jit.compiling import Array
-from ..plans import BONUS_PHASE, Moves, phase_of
 from ..rules import BONUS, FILL, Chart, FillOrBustRules
 from ..scoring import keeps_of, scoring, sorted_tosses
+from ..tactics import BONUS_PHASE, Moves, phase_of
 
 
 def known_kinds(old: FillOrBustRules, new: FillOrBustRules) -> list[int]:

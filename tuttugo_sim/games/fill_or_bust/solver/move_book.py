@@ -7,7 +7,7 @@ import numpy as np
 from ....base.errors import InputError
 from ....jit.compiling import Array, inlined
 from ....jit.reals import Reals, at, if_above, put
-from ..plans import BONUS_PHASE, DECLINES_VENGEANCE, ROW_SHIFT
+from ..tactics import BONUS_PHASE, DECLINES_VENGEANCE, ROW_SHIFT
 from .best_turn import Stakes, Worth, kept_row, playing_vengeance, reals
 from .turn_model import TurnModel
 

@@ -8,8 +8,8 @@ import numpy as np
 from ....base.errors import InputError
 from ....jit import cache
 from ....jit.compiling import Array, kernel
-from ..plans import Moves, phase_of
 from ..rules import MUST_BUST, NO_DICE, VENGEANCE, FillOrBustRules
+from ..tactics import Moves, phase_of
 from .best_turn import Stakes, Worth, solve_row, space_for
 from .move_book import Book, new_book, rows_in, write_row
 from .turn_model import TurnModel, bust_chances, mean_must_bust_gain, turn_model, turn_rules, turn_unit
@@ -22,7 +22,7 @@ _TOLERANCE = 1e-11
 class BestPoints:
     per_turn: float
     moves: Moves
-    card_worth: Array  # as in a Plan
+    card_worth: Array  # as in a Tactics
 
 
 def _first_top(rules: FillOrBustRules) -> int:

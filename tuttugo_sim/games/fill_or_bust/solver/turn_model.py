@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ....jit.compiling import Array
-from ..plans import BONUS_PHASE, FILL_PHASE, FIRST_DOUBLE_PHASE, SECOND_DOUBLE_PHASE, VENGEANCE_PHASE
 from ..rules import BONUS, DOUBLE_TROUBLE, FILL, MUST_BUST, NO_DICE, VENGEANCE, Chart, FillOrBustRules
 from ..scoring import scoring
+from ..tactics import BONUS_PHASE, FILL_PHASE, FIRST_DOUBLE_PHASE, SECOND_DOUBLE_PHASE, VENGEANCE_PHASE
 
 # The keys that decide how a turn goes, whatever the scores.
 _TURN_KEYS = (

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ....jit.compiling import Array, inlined, kernel
-from ..plans import (
+from ..rules import FillOrBustRules
+from ..tactics import (
     BONUS_PHASE,
     DECLINES_VENGEANCE,
     FIRST_DOUBLE_PHASE,
@@ -12,7 +13,6 @@ from ..plans import (
     VENGEANCE_PHASE,
     Moves,
 )
-from ..rules import FillOrBustRules
 from .best_turn import Stakes, space_for
 from .points_solver import set_stakes
 from .turn_model import TurnModel, turn_model

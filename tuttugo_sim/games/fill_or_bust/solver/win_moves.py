@@ -8,7 +8,7 @@ from ....base.progress import tracking
 from ....jit import cache
 from ....jit.compiling import Array
 from ....jit.lanes import WIDTH
-from ..plans import PAGE, Moves
+from ..tactics import PAGE, Moves
 from .move_book import Book, new_book, rows_in
 from .win_solver import Race, win_chances
 from .win_turns import Desk, top_points, write_turns

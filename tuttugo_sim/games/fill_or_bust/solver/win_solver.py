@@ -13,8 +13,8 @@ from ....base.threads import thread_count
 from ....jit import cache
 from ....jit.compiling import Array
 from ....jit.lanes import WIDTH
-from ..plans import BONUS_PHASE
 from ..rules import BONUS, FillOrBustRules
+from ..tactics import BONUS_PHASE
 from .best_turn import reals, space_for
 from .turn_model import TurnModel, must_bust_gains, turn_model, turn_rules, turn_unit
 from .win_turns import Desk, Duel, solve_turns, top_points

@@ -11,7 +11,7 @@ from ....jit.lanes import WIDTH, Lanes, where
 from ....jit.streams import below
 from ....plugins.policy import Policy
 from ....plugins.policy_calls import callees
-from ..policies import AT_RANDOM, FIRST_FREE, Plan
+from ..policies import AT_RANDOM, FIRST_FREE, Tactics
 from ..rules import BLUE, GREEN, RED, TUTTUGO, YELLOW, TuttugoRules
 from ..view import ALL_FREE
 
@@ -42,7 +42,7 @@ class Setup(NamedTuple):
     picks_vary: bool | None
 
 
-def lay_out(rules: TuttugoRules, seats: Sequence[Policy], plans: Sequence[Plan | None]) -> Setup:
+def lay_out(rules: TuttugoRules, seats: Sequence[Policy], plans: Sequence[Tactics | None]) -> Setup:
     faces = rules.die.faces
     padded = [*plans, *[FIRST_FREE] * (WIDTH - len(plans))]
     picks = [plan or FIRST_FREE for plan in padded]
@@ -64,7 +64,7 @@ def lay_out(rules: TuttugoRules, seats: Sequence[Policy], plans: Sequence[Plan |
 
 
 @lru_cache(maxsize=16)
-def _owners(picks: tuple[Plan, ...]) -> Array:
+def _owners(picks: tuple[Tactics, ...]) -> Array:
     pickers, plans = np.arange(WIDTH**3), np.array(picks).clip(BLUE)
     owners, free = np.full_like(pickers, NO_OWNERS), np.full_like(pickers, ALL_FREE)
     for place in range(3):

@@ -13,7 +13,7 @@ from ....jit.streams import game_key
 from ....measure.columns import Columns
 from ....plugins.policy import Policy
 from ....plugins.policy_calls import begin_game
-from ..policies import Plan, tabulated
+from ..policies import Tactics, tabulated
 from ..rules import TuttugoRules
 from . import mechanics, watch
 from .in_lanes import COVERED, GROUP, play_in_lanes
@@ -23,7 +23,7 @@ from .setup import Setup, lay_out
 _ROLLS = layout("", faces=(np.int32, WIDTH))
 
 
-def simulator(rules: TuttugoRules, seats: Sequence[Policy], plans: Sequence[Plan | None]) -> Simulator:
+def simulator(rules: TuttugoRules, seats: Sequence[Policy], plans: Sequence[Tactics | None]) -> Simulator:
     plans = [plan or tabulated(seats[seat], rules, seat + 1) for seat, plan in enumerate(plans)]
     per_seat = [f"{column}_{seat}" for seat in range(1, rules.players + 1) for column in watch.SEAT_COLUMNS]
     return Simulator(

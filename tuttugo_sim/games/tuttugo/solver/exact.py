@@ -17,7 +17,7 @@ from ..metrics import antes
 from ..policies import likeliest
 from ..rules import TuttugoRules
 from .chain import estimated_size, explore
-from .picks import known_plans, picks_of
+from .picks import known_tactics, picks_of
 from .positions import HEADS_UP, Positions
 
 if TYPE_CHECKING:
@@ -30,8 +30,8 @@ _LARGEST_QUICK = 100_000
 
 
 def _is_symmetric(rules: TuttugoRules, seats: Sequence[Policy]) -> bool:
-    plans = set(known_plans(rules, seats))
-    return len(plans) == 1 and None not in plans
+    tactics = set(known_tactics(rules, seats))
+    return len(tactics) == 1 and None not in tactics
 
 
 def _play(rules: TuttugoRules, seats: Sequence[Policy], largest: int = LARGEST_CHAIN) -> "Play":

@@ -10,7 +10,7 @@ from ....base.errors import InputError
 from ....jit.compiling import Array, kernel
 from ....plugins.policy import Policy
 from ....plugins.policy_calls import ask, callees
-from ..policies import AT_RANDOM, FIRST_FREE, Plan, tabulated
+from ..policies import AT_RANDOM, FIRST_FREE, Tactics, tabulated
 from ..rules import BLUE, TuttugoRules
 from ..view import ALL_FREE, POSITION
 from .chain import Chain
@@ -26,26 +26,26 @@ class Picks(NamedTuple):
     second: Array  # [position, colour gone, colour]
 
 
-def known_plans(rules: TuttugoRules, seats: Sequence[Policy]) -> list[Plan | None]:
+def known_tactics(rules: TuttugoRules, seats: Sequence[Policy]) -> list[Tactics | None]:
     """None for a seat whose pick depends on more than the free chips."""
-    plans = [policy.plan(rules) or tabulated(policy, rules, seat) for seat, policy in enumerate(seats, 1)]
-    return plans if rules.die.picks_matter else [plan and FIRST_FREE for plan in plans]
+    tactics = [policy.tactics(rules) or tabulated(policy, rules, seat) for seat, policy in enumerate(seats, 1)]
+    return tactics if rules.die.picks_matter else [each and FIRST_FREE for each in tactics]
 
 
 def picks_of(rules: TuttugoRules, seats: Sequence[Policy], chain: Chain) -> Picks:
-    now, plans = chain.positions, known_plans(rules, seats)
+    now, tactics = chain.positions, known_tactics(rules, seats)
     order = np.where((now.stage == OVER)[:, None], -1, pickers(now))
     order[now.stage == HEADS_UP, 1] = -1  # the rival has no choice
 
     def chances(picker: Array, free: int) -> Array:
         is_free = np.array([free >> colour & 1 for colour in range(3)])
         found = np.empty((len(picker), 3))
-        for seat, plan in [(-1, FIRST_FREE), *enumerate(plans)]:
+        for seat, each in [(-1, FIRST_FREE), *enumerate(tactics)]:
             rows = np.flatnonzero(picker == seat)
-            if plan is None:
+            if each is None:
                 found[rows] = np.eye(3)[_asked(rules, seats[seat], seat, now.only(rows), free) - BLUE]
             else:
-                found[rows] = is_free / is_free.sum() if plan[free] == AT_RANDOM else np.eye(3)[plan[free] - BLUE]
+                found[rows] = is_free / is_free.sum() if each[free] == AT_RANDOM else np.eye(3)[each[free] - BLUE]
         return found
 
     seconds = [chances(order[:, 1], ALL_FREE ^ 1 << gone) for gone in range(3)]

@@ -55,7 +55,7 @@ class Moves:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Tactics:
     stop_at: tuple[int, ...] = (NEVER,) * 7  # by dice left, where 0 is after a FILL
     daring: int = 0  # added to those thresholds for every DARING_SCALE points behind the best rival
     moves: Moves | None = None
