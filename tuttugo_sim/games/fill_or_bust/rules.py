@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 from ...base.errors import InputError, shown
 from ...base.kinds import Choice, ListOf, Real, Switch, Whole
 from ...base.rules import Group, Key, Players, Rules, per_seat
+from .cards import Card
 
 # A deck lists its kinds in this order. The kinds of Bonus card are BONUS, BONUS + 1 and so on.
 NO_DICE, FILL, MUST_BUST, VENGEANCE, DOUBLE_TROUBLE, BONUS = range(6)
@@ -108,6 +109,44 @@ class FillOrBustRules(Rules):
     @property
     def has_cards(self) -> bool:
         return any(self._special_counts) or any(self.bonus_counts)
+
+    @property
+    def card_table(self) -> tuple[Card, ...]:
+        """A row for each kind of card. With no cards at all, there is one Bonus card worth 0."""
+        bonuses = zip(self.bonus_values, self.bonus_counts, strict=True) if self.has_cards else [(0, 1)]
+        return (
+            Card("no_dice", "No Dice", self.no_dice_cards, task="bust"),
+            Card("fill", f"Fill {self.fill_bonus}", self.fill_cards, may_stop=False, bonus=self.fill_bonus),
+            Card(
+                "must_bust",
+                "Must Bust",
+                self.must_bust_cards,
+                task="until_bust",
+                may_stop=False,
+                keep_all=True,
+                on_bust="subtract" if self.must_bust_penalty else "bank",
+            ),
+            Card(
+                "vengeance",
+                "Vengeance",
+                self.vengeance_cards,
+                barred_to_leader=True,
+                optional=True,
+                may_stop=False,
+                leader_loses=self.vengeance_penalty,
+                then="bank",
+            ),
+            Card(
+                "double_trouble",
+                "Double Trouble",
+                self.double_trouble_cards,
+                fills=2,
+                may_stop=False,
+                multiplier=2,
+                then="bank",
+            ),
+            *(Card(f"bonus_{n}", f"Bonus {value}", count, bonus=value) for n, (value, count) in enumerate(bonuses, 1)),
+        )
 
     @property
     def deck(self) -> tuple[int, ...]:
