@@ -83,7 +83,7 @@ def test_rules_are_immutable_and_compile_nothing(game):
     played = simulation(game)
     rows_of(played, 1)
     kernels = len(played.simulator.play.signatures)
-    with pytest.raises(ValueError, match="frozen"):
+    with pytest.raises(AttributeError, match="cannot assign"):
         played.job.rules.players = 3
     rulings = {name: True for name, key in keys_of(find_game(game).rules).items() if key.ruling and "die" not in name}
     rows_of(simulation(game, rules={"players": 3} | rulings), 1)

@@ -69,7 +69,7 @@ def _keys(table: object) -> list[str]:
 
 
 def _is_rule(game: Descriptor, key: str) -> bool:
-    return names.find(key.partition(".")[0], game.rules.model_fields) is not None
+    return names.find(key.partition(".")[0], vars(game.rules())) is not None
 
 
 def _check_nothing_is_ignored(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> None:

@@ -1,17 +1,16 @@
 """The base of every game's rules: validated, immutable, and changed by dotted keys."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cache
-from typing import Annotated, Any, Self
-
-from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError, model_validator
-from pydantic_core import core_schema
+from dataclasses import dataclass, fields
+from operator import attrgetter
+from typing import Annotated, Any, ClassVar, Self, TypeVar, dataclass_transform, get_args
 
 from . import names
 from .errors import InputError, shown
 from .kinds import Kind, ListOf, Whole
 from .limits import MOST_PLAYERS
+
+G = TypeVar("G", bound="Group")
 
 
 @dataclass(frozen=True)
@@ -22,16 +21,21 @@ class Key:
     meaning: str
     ruling: bool = False
 
-    def __get_pydantic_core_schema__(self, _: Any, __: GetCoreSchemaHandler) -> core_schema.CoreSchema:
-        return core_schema.with_info_plain_validator_function(
-            lambda value, info: self.kind.read(info.field_name or "", value)
-        )
 
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+@dataclass(frozen=True)
+class Group:
+    """Keys that belong together, such as `pace.*`. Every subclass is a frozen dataclass."""
 
-class Group(BaseModel):
-    """Keys that belong together, such as `pace.*`."""
+    _keys: ClassVar[dict[str, Key]]
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    def __init_subclass__(cls) -> None:
+        cls._keys = {}
+        for field in fields(dataclass(frozen=True, kw_only=True)(cls)):
+            if isinstance(field.default, Group):
+                cls._keys |= {f"{field.name}.{inner}": key for inner, key in field.default._keys.items()}
+            else:
+                cls._keys[field.name] = next(item for item in get_args(field.type) if isinstance(item, Key))
 
 
 def per_seat(item: Kind[Any]) -> ListOf:
@@ -49,8 +53,7 @@ class Rules(Group):
     def check(self) -> None:
         """Raise InputError for values that are fine alone but not together."""
 
-    @model_validator(mode="after")
-    def _check_together(self) -> Self:
+    def __post_init__(self) -> None:
         for name, key in keys_of(type(self)).items():
             value = self.value(name)
             by_seat = isinstance(key.kind, ListOf) and key.kind.or_single and isinstance(value, tuple)
@@ -61,7 +64,6 @@ class Rules(Group):
                     name,
                 )
         self.check()
-        return self
 
     def value(self, key: str) -> Any:
         found: Any = self
@@ -116,7 +118,7 @@ class Rules(Group):
     def build(cls, clean: Mapping[str, Any]) -> Self:
         """Rules from clean keys, with defaults for the rest. Elements apply after whole lists."""
         keys = keys_of(cls)
-        flat = _defaults(cls) | {key: value for key, value in clean.items() if key in keys}
+        flat = {key: clean[key] if key in clean else attrgetter(key)(cls) for key in keys}
         for key in [key for key in clean if key not in keys]:
             name, _, place = key.rpartition(".")
             items = list(flat[name]) if isinstance(flat[name], tuple) else [flat[name]] * flat["players"]
@@ -124,27 +126,17 @@ class Rules(Group):
                 raise InputError(f"{key} does not exist: {name} has elements 1 to {len(items)}.", key)
             items[int(place) - 1] = clean[key]
             flat[name] = tuple(items)
-        try:
-            return cls.model_validate(_nest(flat))
-        except ValidationError as error:
-            raise error.errors()[0]["ctx"]["error"] from None
+        return _filled(cls, _nest({name: key.kind.read(name, flat[name]) for name, key in keys.items()}))
 
 
-@cache
+def _filled(model: type[G], nested: Mapping[str, Any]) -> G:
+    groups = {name: _filled(type(getattr(model, name)), v) for name, v in nested.items() if isinstance(v, dict)}
+    return model(**{**nested, **groups})
+
+
 def keys_of(model: type[Group]) -> dict[str, Key]:
     """Every key by its dotted name, in the order of the class."""
-    keys: dict[str, Key] = {}
-    for name, field in model.model_fields.items():
-        if isinstance(field.default, Group):
-            keys |= {f"{name}.{inner}": key for inner, key in keys_of(type(field.default)).items()}
-        else:
-            keys[name] = next(item for item in field.metadata if isinstance(item, Key))
-    return keys
-
-
-@cache
-def _defaults(model: type[Rules]) -> dict[str, Any]:
-    return model().flat()
+    return model._keys
 
 
 def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:

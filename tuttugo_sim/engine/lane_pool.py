@@ -19,8 +19,7 @@ NOT_COVERED = -1  # as `winners`: the game left the range that 32-bit lanes can 
 
 def covers(keys: str, rules: Rules) -> bool:
     """Whether every rule that is not among `keys` has its default."""
-    others = type(rules).model_fields.items()
-    return all(getattr(rules, name) == field.default for name, field in others if name not in keys.split())
+    return all(key.partition(".")[0] in keys.split() for key in rules.differences(type(rules)()))
 
 
 def lane_layout(numbers: str, **rows: int) -> np.dtype[Any]:
