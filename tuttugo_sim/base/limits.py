@@ -1,4 +1,4 @@
-"""Limits that hold for every game. docs/limits.md lists them with each game's own."""
+"""Limits that hold for every game. docs/input.md lists them with each game's own."""
 
 from .kinds import Whole
 
