@@ -144,9 +144,8 @@ def compare(comparison: Comparison, workshop: Workshop) -> Study:
     runs: list[RunRecord] = []
     for setting, pair in zip(settings, pairs, strict=True):
         for name, side in zip("AB", pair, strict=True):
-            runs.append(
-                replace(side.run, setting=setting | {SIDE: name}, piece=side.run.piece * bool(side.played), met=None)
-            )
+            piece = side.run.piece if side.played else ""
+            runs.append(replace(side.run, setting=setting | {SIDE: name}, piece=piece, met=None))
         if experiment.targets:
             runs[-1].met = not any(target.shortfall(runs[-1].figures) for target in experiment.targets)
     rows = judged(

@@ -21,10 +21,10 @@ def objective_for(game: Descriptor, typed: object) -> str:
 
 
 def solve(plan: Plan, objective: str) -> Study:
-    job = plan.base.job
-    solution = _solver(job.game).solve(job.rules, plan.experiment.policies, objective)
+    job, policies = plan.base.job, plan.experiment.policies
+    solution = _solver(job.game).solve(job.rules, policies, objective)
     timed = any(figure.metric == "minutes" for figure in solution.figures)
-    notes = solution.notes + job.game.notes(job.rules, plan.experiment.policies) + pace_notes(job.rules) * timed
+    notes = solution.notes + job.game.notes(job.rules, policies) + (pace_notes(job.rules) if timed else [])
     run = RunRecord(
         job.game.name,
         job.rules.nested(),

@@ -30,20 +30,22 @@ def _is_precise(run: RunRecord, precision: float) -> bool:
 def sweep(plan: Plan, workshop: Workshop) -> Study:
     experiment, runs, pending = plan.experiment, dict[int, RunRecord](), list(range(plan.size))
     if plan.size > 1:
-        each = f"{'up to ' * bool(experiment.precision)}{experiment.ceiling:,} games"
+        each = f"{'up to ' if experiment.precision else ''}{experiment.ceiling:,} games"
         tell(f"{counted(plan.size, 'point')} of {each} each: {plan.size * experiment.ceiling:,} in all.")
     for games in _game_counts(experiment.ceiling, experiment.precision):
         works = (Work(plan.point(number).job, games) for number in pending)
-        with tracking(f"Playing {games:,} games{' a point' * (plan.size > 1)}", len(pending) * games) as progress:
+        with tracking(
+            f"Playing {games:,} games{' a point' if plan.size > 1 else ''}", len(pending) * games
+        ) as progress:
             for done in workshop.play(works, progress):
                 runs[pending[done.number]] = record(plan.setting(pending[done.number]), done)
         pending = [number for number in pending if not _is_precise(runs[number], experiment.precision or 1)]
-    notes = [f"{counted(len(pending), 'point')} reached the ceiling on games short of the precision."] * bool(pending)
+    short = f"{counted(len(pending), 'point')} reached the ceiling on games short of the precision."
     return Study(
         "sweep",
         resolved(experiment),
         [runs[number] for number in range(plan.size)],
-        notes=notes,
+        notes=[short] if pending else [],
         reference=int(distances(plan).argmin()),
         job_of=lambda number: plan.point(number).job,
     )

@@ -135,7 +135,8 @@ def list_rules(game: o.Game, as_json: o.Json = False) -> None:
     keys = rule_rows(game)
     if as_json:
         return show_json({"format": FORMAT, "rules": keys})
-    rows = [[k["key"], typed(k["default"]), "Ruling: " * k["ruling"] + k["meaning"], k["allowed"]] for k in keys]
+    meanings = {k["key"]: f"Ruling: {k['meaning']}" if k["ruling"] else k["meaning"] for k in keys}
+    rows = [[k["key"], typed(k["default"]), meanings[k["key"]], k["allowed"]] for k in keys]
     return show_rows("Change one with --set KEY=VALUE", ["key", "default", "meaning", "allowed"], rows)
 
 

@@ -83,10 +83,10 @@ class Plan:
                 if self.size == 1 or isinstance(error, PolicyError):
                     raise
                 bad += 1
-                faults += [(self.setting(number), error)] * (bad <= _MOST_NAMED)
+                faults += [(self.setting(number), error)] if bad <= _MOST_NAMED else []
         if faults:
             lines = [f"  {setting_text(setting)}: {error}" for setting, error in faults]
-            more = [f"  and {bad - len(faults):,} more."] * (bad > len(faults))
+            more = [f"  and {bad - len(faults):,} more."] if bad > len(faults) else []
             heading = f"{bad:,} of {counted(self.size, 'point')} cannot be played:"
             raise InputError("\n".join([heading, *lines, *more]), faults[0][1].key)
 

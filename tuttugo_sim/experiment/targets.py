@@ -62,7 +62,7 @@ class Target(NamedTuple):
             if low
             else f"at most {high}"
         )
-        every = " for every seat" * (self.focus.metric.per_seat and not self.focus.seat)
+        every = " for every seat" if self.focus.metric.per_seat and not self.focus.seat else ""
         return f"{self.focus.label} {bounds}{every}"
 
     def _excess(self, value: float) -> float:

@@ -51,7 +51,7 @@ class TomlFile:
             else:
                 continue
             shared = min(len(found), len(wanted))
-            score = shared * (found[:shared] == wanted[:shared]) or int(found[1:][: len(wanted)] == wanted)
+            score = shared if shared and found[:shared] == wanted[:shared] else int(found[1:][: len(wanted)] == wanted)
             best = max(best, (score, number)) if score > best[0] or found == wanted else best
         return best[1] or None
 

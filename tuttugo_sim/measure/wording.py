@@ -33,7 +33,7 @@ def value_text(estimate: Estimate, unit: str) -> str:
     scaled = estimate.scaled(display_scale(unit))
     if scaled.value is None:
         return "undefined"
-    return f"{scaled.value:z,.{_decimals(scaled)}f}{'%' * (unit == SHARE)}"
+    return f"{scaled.value:z,.{_decimals(scaled)}f}{'%' if unit == SHARE else ''}"
 
 
 def interval_text(estimate: Estimate, unit: str) -> str:
@@ -41,7 +41,7 @@ def interval_text(estimate: Estimate, unit: str) -> str:
     if scaled.value is None:
         return ""
     ends = ["?" if end is None else f"{end:z,.{_decimals(scaled)}f}" for end in (scaled.low, scaled.high)]
-    return " to ".join(ends) + "%" * (unit == SHARE)
+    return " to ".join(ends) + ("%" if unit == SHARE else "")
 
 
 def estimate_text(estimate: Estimate, unit: str) -> str:
@@ -54,7 +54,7 @@ def estimate_text(estimate: Estimate, unit: str) -> str:
     if not scaled.margin:
         return _with_unit(number, unit)
     if scaled.value == scaled.low == 0 and scaled.high:
-        return f"{_with_unit('0', unit)} (under {scaled.high:,.{_decimals(scaled)}f}{'%' * (unit == SHARE)})"
+        return f"{_with_unit('0', unit)} (under {scaled.high:,.{_decimals(scaled)}f}{'%' if unit == SHARE else ''})"
     low, high = (-math.inf if scaled.low is None else scaled.low), scaled.high or 0
     if math.isinf(scaled.margin) or high - low < 1.7 * scaled.margin or low == 0:
         return f"{_with_unit(number, unit)} ({interval_text(estimate, unit)})"
@@ -90,7 +90,7 @@ def listed(items: Iterable[object], most: int = 8, joint: str = "and") -> str:
 
 
 def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def capital(text: str) -> str:

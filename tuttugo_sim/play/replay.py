@@ -1,6 +1,7 @@
 """One game in words, from the events of the kernel that plays them all."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -35,9 +36,8 @@ def narrated(
     chances = solver.odds(job.rules, job.seats, log.events) if odds and solver else []
     lines = list(_with_odds(job.game.narrate(job.rules, log.events), iter(chances)))
     lines += [solver.odds_assume] if odds and solver else []
-    return lines + [f"The game goes on: only its first {most_events:,} events are shown."] * (
-        not log.whole
-    ), log.failure
+    lines += [] if log.whole else [f"The game goes on: only its first {most_events:,} events are shown."]
+    return lines, log.failure
 
 
 def _with_odds(lines: Iterable[str], chances: Iterator[float]) -> Iterator[str]:
@@ -57,10 +57,11 @@ def examples(job: Job, games: int, mean_length: float) -> list[Example]:
     chosen = {int(lengths.argmax()): f"The longest of the first {count:,} games", typical: "A typical game"}
     # `replay` has no way to freeze a policy, so its command would show another game.
     can_replay = all(policy.solved_for in (None, job.rules) for policy in job.policies)
+    replay_command = partial(command_for, "replay", job.game.name, job.rules, job.policies, seed=job.seed)
     return [
         Example(
             f"{title}: {lengths[game]:,} {job.game.length_unit}",
-            command_for("replay", job.game.name, job.rules, job.policies, seed=job.seed, game=game) * can_replay,
+            replay_command(game=game) if can_replay else "",
             _shortened(narrated(job, game, most_events=_EXAMPLE_EVENTS)[0]),
         )
         for game, title in reversed(chosen.items())
@@ -69,8 +70,5 @@ def examples(job: Job, games: int, mean_length: float) -> list[Example]:
 
 def _shortened(lines: list[str]) -> list[str]:
     left_out = len(lines) - _FIRST_LINES - _LAST_LINES
-    return (
-        [*lines[:_FIRST_LINES], f"... {left_out:,} lines left out ...", *lines[-_LAST_LINES:]]
-        if left_out > 20
-        else lines
-    )
+    gap = f"... {left_out:,} lines left out ..."
+    return [*lines[:_FIRST_LINES], gap, *lines[-_LAST_LINES:]] if left_out > 20 else lines

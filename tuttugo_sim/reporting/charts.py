@@ -28,7 +28,7 @@ _MOST_OVERLAID = 6
 def _against_line(
     ax: Axes, names: list[str], estimates: list[Estimate], unit: str, label: str, centre: float = 0, small: float = 0
 ) -> None:
-    ax.axvline(style.at_scale(centre, unit), color=GREY, linestyle="--", label="fair share" * bool(centre))
+    ax.axvline(style.at_scale(centre, unit), color=GREY, linestyle="--", label="fair share" if centre else "")
     if small:
         ax.axvspan(
             *(style.at_scale(edge, unit) for edge in (-small, small)),

@@ -59,10 +59,11 @@ def _close_look(study: Study) -> list[Section]:
         ],
     )
     counts = grids.figures_grid(study, run, "How often each rule comes into play", study.game.frequencies)
-    events = [counts] * bool(counts.rows) + [grids.table_grid(table) for table in tables if _counts_events(table)]
+    events = [counts] if counts.rows else []
+    events += [grids.table_grid(table) for table in tables if _counts_events(table)]
     advice = [grids.card_grid(study.card)] if study.card else []
     at_table = Section("At the table", grids=events + advice, examples=study.examples)
-    return [play] * (study.kind != "tournament") + [at_table] * bool(at_table.grids or at_table.examples)
+    return ([] if study.kind == "tournament" else [play]) + ([at_table] if at_table.grids or study.examples else [])
 
 
 def _variants(study: Study) -> list[str]:
@@ -73,7 +74,8 @@ def _variants(study: Study) -> list[str]:
 def _basis(study: Study) -> list[Section]:
     specs = list(dict.fromkeys(spec for run in (study.main, *study.runs[: grids.MOST_ROWS]) for spec in run.specs))
     seeds = ", ".join(dict.fromkeys(str(run.seed) for run in study.runs if run.seed is not None))
-    facts = [f"Policies: {', '.join(specs[:12])}{' and more' * (len(specs) > 12)}.", *[f"Seed: {seeds}."] * bool(seeds)]
+    facts = [f"Policies: {', '.join(specs[:12])}{' and more' if len(specs) > 12 else ''}."]
+    facts += [f"Seed: {seeds}."] if seeds else []
     facts.append(f"Made with {', '.join(f'{name} {version}' for name, version in study.versions.items())}.")
     return [
         Section(

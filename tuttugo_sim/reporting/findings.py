@@ -37,7 +37,7 @@ def findings(study: Study) -> list[str]:
     return [
         *_verdicts(study, study.main),
         *run_findings(study, study.main),
-        *solver_findings(study) * (study.kind == "solve"),
+        *(solver_findings(study) if study.kind == "solve" else []),
     ]
 
 
@@ -55,7 +55,7 @@ def _tune(study: Study) -> list[str]:
             f"The smallest change found that {'may give' if is_close else 'gives'} "
             f"{listed(target.text for target in study.targets)} is {name}.",
             *_verdicts(study, best),
-            *[f"These pass too: {'; '.join(others)}."] * bool(others),
+            *([f"These pass too: {'; '.join(others)}."] if others else []),
             f"The search tried the {tried:,} of {counted(settings, 'setting')} that lie nearest the base rules.",
         ]
     never = [t for t, count in zip(study.targets, study.search["meeting_each_target"], strict=True) if not count]
@@ -70,7 +70,7 @@ def _tune(study: Study) -> list[str]:
         < len(study.targets)
     ]
     return [
-        f"None of {counted(settings, 'setting')} {'clearly ' * is_close}meets every target. "
+        f"None of {counted(settings, 'setting')} {'clearly ' if is_close else ''}meets every target. "
         f"In the way: {listed(t.text for t in blocking)}; {reason}.",
         f"The nearest is {name}.",
         *_verdicts(study, best),
@@ -102,8 +102,8 @@ def _audit(study: Study) -> list[str]:
         if settle
         else "No ruling shows an effect that the rulebook must settle."
     ]
-    found += [f"Harmless either way: {listed(harmless, 20)}."] * bool(harmless)
-    found += [f"More games are needed to judge: {listed(unsure, 20)}."] * bool(unsure)
+    found += [f"Harmless either way: {listed(harmless, 20)}."] if harmless else []
+    found += [f"More games are needed to judge: {listed(unsure, 20)}."] if unsure else []
     for run in study.runs[1:2] if settle else ():
         rows = audit.changes_under(study, run.setting[audit.RULING])
         real = [row for row in rows if row.verdict == REAL]
@@ -137,9 +137,9 @@ def _tournament(study: Study) -> list[str]:
     steps = study.search["entrants"] if study.search["ladder"] else names[::-1]
     for lower, higher in list(itertools.pairwise(steps))[::-1]:
         row = pairs[higher, lower]
-        equal = ", which is equal within noise" * (row.verdict == tournament.EQUAL)
+        equal = ", which is equal within noise" if row.verdict == tournament.EQUAL else ""
         found.append(f"{higher} wins {estimate_text(row.figure.estimate, SHARE)} against {lower}{equal}.")
-    return found + [f"No difference shows between {'; '.join(' and '.join(pair) for pair in level)}."] * bool(level)
+    return found + ([f"No difference shows between {'; '.join(map(' and '.join, level))}."] if level else [])
 
 
 def sides_of(study: Study) -> list[tuple[RunRecord, RunRecord, list[Row]]]:
@@ -158,7 +158,7 @@ def _change(study: Study, before: RunRecord, row: Row, where: str) -> str:
     size: Estimate = change if rises else change.negated()
     return (
         f"{capital(focus.label)} {'rises' if rises else 'falls'} by {estimate_text(size, unit_of_change(unit))}, "
-        f"from {estimate_text(old, unit)}{f', with {where}' * bool(where)}."
+        f"from {estimate_text(old, unit)}{f', with {where}' if where else ''}."
     )
 
 
@@ -175,7 +175,7 @@ def _compare(study: Study) -> list[str]:
     missing = sorted((after for _, after, _ in sides), key=lambda run: bool(run.met))[:_MOST_RUNS]
     return [
         f"{opening}, {counts[REAL] or 'none'} of "
-        f"{counted(len(study.rows), 'figure')} really change{'s' * (counts[REAL] < 2)}; "
+        f"{counted(len(study.rows), 'figure')} really change{'s' if counts[REAL] < 2 else ''}; "
         f"{counts[SMALL]} change too little to matter, and {counts[NOISE]} show no more than noise.",
         *(
             f"{name}: {text}" if (name := point_name(run)) else text

@@ -40,42 +40,38 @@ def _heading(label: str, unit: str) -> str:
 
 
 def figures_grid(study: Study, run: RunRecord, title: str, only: Collection[str] | None = None) -> Grid:
-    header = ["figure", "value", *["95% interval"] * bool(run.games), *["exact"] * bool(run.exact)]
+    header = ["figure", "value", *(["95% interval"] if run.games else []), *(["exact"] if run.exact else [])]
     rows = []
     for figure in (figure for figure in run.figures if only is None or figure.metric in only):
         focus, known = Focus(study.game.metric(figure.metric), figure.seat), run.exact.get(*figure[:2])
         unit = focus.metric.unit
         rows.append([_heading(focus.label, unit), value_text(figure.estimate, unit)])
-        rows[-1] += [interval_text(figure.estimate, unit)] * bool(run.games)
-        rows[-1] += ["" if known.value is None else value_text(known, unit)] * bool(run.exact)
+        rows[-1] += [interval_text(figure.estimate, unit)] if run.games else []
+        rows[-1] += ["" if known.value is None else value_text(known, unit)] if run.exact else []
     return Grid(title, header, rows)
 
 
 def run_title(study: Study, run: RunRecord) -> str:
-    luck = f"{run.games:,} game{'s' * (run.games != 1)}, seed {run.seed}" if run.games else "exact"
+    luck = f"{run.games:,} game{'' if run.games == 1 else 's'}, seed {run.seed}" if run.games else "exact"
     return f"{study.game.title}, {run.players} players, {' v '.join(run.policies)}: {luck}"
 
 
 def brief_grid(study: Study, run: RunRecord) -> Grid:
-    unfinished = ["unfinished"] * bool(run.figures.get("unfinished").value)
-    return figures_grid(
-        study, run, run_title(study, run), (*_BRIEF, *study.game.headline, *unfinished) if run.games else None
-    )
+    brief = [*_BRIEF, *study.game.headline, *(["unfinished"] if run.figures.get("unfinished").value else [])]
+    return figures_grid(study, run, run_title(study, run), brief if run.games else None)
 
 
 def _settings_grid(study: Study) -> Grid:
     shown, targets, runs = focuses(study), study.targets, study.runs[:MOST_ROWS]
     rows = [
         [*map(typed, run.setting.values()), *(_cell(estimate_of(run, focus), focus.metric.unit) for focus in shown)]
-        + [overall(targets, list(run.figures))] * bool(targets)
+        + ([overall(targets, list(run.figures))] if targets else [])
         for run in runs
     ]
-    header = [
-        *study.columns,
-        *(_heading(focus.label, focus.metric.unit) for focus in shown),
-        *["targets"] * bool(targets),
-    ]
-    more = (f"The first {len(runs)} of {len(study.runs):,} settings. summary.csv has them all.",) * (runs != study.runs)
+    header = [*study.columns, *(_heading(focus.label, focus.metric.unit) for focus in shown)]
+    header += ["targets"] if targets else []
+    cut = f"The first {len(runs)} of {len(study.runs):,} settings. summary.csv has them all."
+    more = (cut,) if len(runs) < len(study.runs) else ()
     return Grid(
         "The finalists" if study.kind == "tune" else "Setting by setting", header, rows, more, len(study.columns)
     )
@@ -86,8 +82,9 @@ def _tournament_grids(study: Study) -> list[Grid]:
     names = [row.setting[tournament.POLICY] for row in table]
 
     def cell(one: str, other: str) -> str:
-        row = pairs.get((one, other))
-        return "" if row is None else value_text(row.figure.estimate, SHARE) + " =" * (row.verdict == tournament.EQUAL)
+        if (row := pairs.get((one, other))) is None:
+            return ""
+        return value_text(row.figure.estimate, SHARE) + (" =" if row.verdict == tournament.EQUAL else "")
 
     standings = [
         [n, value_text(r.figure.estimate, SHARE), interval_text(r.figure.estimate, SHARE)]
@@ -95,7 +92,7 @@ def _tournament_grids(study: Study) -> list[Grid]:
     ]
     matrix = [[f"{place}. {one}", *(cell(one, other) for other in names)] for place, one in enumerate(names, 1)]
     margin = max(row.figure.estimate.margin for row in pairs.values())
-    within = f", to within {100 * margin:.2g} points" * (margin < 1)
+    within = f", to within {100 * margin:.2g} points" if margin < 1 else ""
     note = f"The row's share of wins per seat against the column{within}. = marks no real difference (Holm-corrected)."
     return [
         Grid("Standings", ["policy", "wins per seat taken", "95% interval"], standings),
@@ -115,7 +112,7 @@ def _audit_grid(study: Study) -> Grid:
 
 
 def _compare_grids(study: Study) -> list[Grid]:
-    grids, sides = [], sides_of(study)
+    grids, sides, header = [], sides_of(study), ["figure", "verdict", "A", "B", "change"]
     for before, after, changes in sides[:_MOST_COMPARED]:
         rows = []
         for _, figure, _, verdict in changes:
@@ -123,19 +120,9 @@ def _compare_grids(study: Study) -> list[Grid]:
             unit, both = focus.metric.unit, (estimate_of(run, focus) for run in (before, after))
             change = _cell(figure.estimate, unit_of_change(unit))
             rows.append([_heading(focus.label, unit), verdict, *(value_text(each, unit) for each in both), change])
-        note = [
-            "A change in a share is in percentage points.",
-            *[f"summary.csv has all {len(sides):,} points."] * (len(sides) > _MOST_COMPARED),
-        ]
-        grids.append(
-            Grid(
-                point_name(before) or "Figure by figure",
-                ["figure", "verdict", "A", "B", "change"],
-                rows,
-                tuple(note),
-                2,
-            )
-        )
+        more = [f"summary.csv has all {len(sides):,} points."] if len(sides) > _MOST_COMPARED else []
+        notes = ("A change in a share is in percentage points.", *more)
+        grids.append(Grid(point_name(before) or "Figure by figure", header, rows, notes, 2))
     return grids
 
 
@@ -154,7 +141,7 @@ def table_grid(table: Table, most_rows: int = MOST_ROWS) -> Grid:
     rows = [
         [str(name), *(_cell(s.estimates[row], s.unit) for s in table.series)] for row, name in enumerate(table.index)
     ]
-    cut = (f"The first {most_rows} rows of {len(rows):,}.",) * (len(rows) > most_rows)
+    cut = (f"The first {most_rows} rows of {len(rows):,}.",) if len(rows) > most_rows else ()
     return Grid(table.title, header, rows[:most_rows], (table.definition, *cut))
 
 
@@ -165,8 +152,8 @@ def card_grid(card: StrategyCard) -> Grid:
 def rules_grid(study: Study) -> Grid:
     keys, rows = keys_of(study.game.rules), []
     for name, value in study.rules_of(study.main).flat().items():
-        swept = " (swept)" * any(name in (column, column.rpartition(".")[0]) for column in study.columns)
-        rows.append([f"{name} = {typed(value)}{swept}", "Ruling: " * keys[name].ruling + keys[name].meaning])
+        swept = " (swept)" if any(name in (column, column.rpartition(".")[0]) for column in study.columns) else ""
+        rows.append([f"{name} = {typed(value)}{swept}", ("Ruling: " if keys[name].ruling else "") + keys[name].meaning])
     return Grid("Rules", ["rule", "meaning"], rows, labels=2)
 
 

@@ -30,10 +30,8 @@ def write_report(folder: Folder, study: Study) -> Path:
         with folder.writing(name) as file:
             file.write(render(template, report=report, image=lambda chart, images=images: images[id(chart)]))
     folder.drop_unwritten(f"{FIGURES}/")
-    first, *rest = report.sections[0].points
-    folder.note(
-        title=report.title, answer=" ".join([first, *rest[:1] * (len(first + "".join(rest[:1])) < _LONGEST_ANSWER)])
-    )
+    opening = report.sections[0].points[:2]
+    folder.note(title=report.title, answer=" ".join(opening) if len("".join(opening)) < _LONGEST_ANSWER else opening[0])
     return folder.path / PAGE
 
 

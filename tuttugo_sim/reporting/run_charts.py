@@ -84,7 +84,7 @@ def _worth_drawing(table: Table) -> int:
 def _series_panel(ax: Axes, lines: Sequence[tuple[str, Table, Series]], label: str, keyed: bool = True) -> None:
     for number, (name, table, series) in enumerate(lines):
         rows = _worth_drawing(table)
-        index, estimates, name = table.index[:rows], series.estimates[:rows], name * (keyed and len(lines) > 1)
+        index, estimates, name = table.index[:rows], series.estimates[:rows], name if keyed and len(lines) > 1 else ""
         if isinstance(index[0], str):
             style.bars(ax, index, estimates, series.unit, number, name, len(lines))
             ax.set(xlabel=style.axis_label(label, series.unit, 44), ylabel=plain(table.index_label))

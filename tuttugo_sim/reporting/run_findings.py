@@ -19,7 +19,7 @@ def fairness(run: RunRecord) -> str:
         )
     best, worst, fair = shares.index(max(shares)), shares.index(min(shares)), sum(shares) / run.players
     edge = rounded(100 * (shares[best] - fair), digits=2)
-    rest = f" Seat {worst + 1} wins least, {estimate_text(rates[worst], SHARE)}." * (run.players > 2)
+    rest = f" Seat {worst + 1} wins least, {estimate_text(rates[worst], SHARE)}." if run.players > 2 else ""
     return (
         f"Seat {best + 1} wins {estimate_text(rates[best], SHARE)} of {run.players}-player games, {edge} points "
         f"above a fair share.{rest}"
@@ -29,14 +29,14 @@ def fairness(run: RunRecord) -> str:
 def _length(study: Study, run: RunRecord) -> str:
     length, minutes, long = (run.figures.get(name) for name in ("length", "minutes", "length_p90"))
     unit = study.game.length_unit
-    clock = f", or {estimate_text(minutes, 'minutes')} at the assumed pace" * (minutes.value is not None)
-    tail = f" Nine in ten are over within {estimate_text(long, unit)}." * (long.value is not None)
+    clock = f", or {estimate_text(minutes, 'minutes')} at the assumed pace" if minutes.value is not None else ""
+    tail = f" Nine in ten are over within {estimate_text(long, unit)}." if long.value is not None else ""
     return f"A game takes {estimate_text(length, unit)} on average{clock}.{tail}"
 
 
 def _drama(run: RunRecord) -> str:
     changes, comebacks = run.figures.get("lead_changes"), run.figures.get("comeback_rate")
-    rate = f", and the comeback rate is {estimate_text(comebacks, SHARE)}" * (comebacks.value is not None)
+    rate = f", and the comeback rate is {estimate_text(comebacks, SHARE)}" if comebacks.value is not None else ""
     return f"The lead changes {estimate_text(changes, 'times')} a game{rate}."
 
 

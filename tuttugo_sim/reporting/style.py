@@ -56,9 +56,8 @@ def plain(text: object, width: int = 0, longest: int = 200) -> str:
     """Text that matplotlib will not take for mathematics, or hide from a legend."""
     words = " ".join(str(text).split())
     words = words if len(words) <= longest else words[: longest - 1] + "…"
-    return " " * words.startswith("_") + (
-        textwrap.fill(words, width, break_long_words=len(words) > 2 * width) if width else words
-    ).replace("$", r"\$")
+    wrapped = textwrap.fill(words, width, break_long_words=len(words) > 2 * width) if width else words
+    return (" " if words.startswith("_") else "") + wrapped.replace("$", r"\$")
 
 
 def numbers(estimates: Sequence[Estimate], unit: str) -> Any:

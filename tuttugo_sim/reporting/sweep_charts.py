@@ -58,7 +58,7 @@ def _along(ax: Axes, lattice: Lattice, key: str, focus: Focus) -> None:
             ax.xaxis
         )
     else:
-        ax.set(xlabel=style.axis_label(focus.label, unit, 40), ylabel=plain(key) * (key != VARIANT))
+        ax.set(xlabel=style.axis_label(focus.label, unit, 40), ylabel="" if key == VARIANT else plain(key))
     style.with_commas(ax.yaxis if upright else ax.xaxis)
     shade_target(ax, lattice.study, focus, upright)
     style.legend(ax)
@@ -105,6 +105,6 @@ def _heatmaps(lattice: Lattice, focus: Focus, name: str) -> Chart:
         title = f"{capital(focus.label)} {runs}"
     if np.isfinite(highs - lows).any():
         shows += f" The widest 95% interval is ± {rounded(np.nanmax(highs - lows) / 2, unit_of_change(unit), 2)}."
-    shows += " Outlined cells meet every target." * bool(lattice.study.targets)
-    shows += f" {len(shown)} of {len(sheets):,} panels are shown." * (len(shown) < len(sheets))
+    shows += " Outlined cells meet every target." if lattice.study.targets else ""
+    shows += f" {len(shown)} of {len(sheets):,} panels are shown." if len(shown) < len(sheets) else ""
     return Chart(name, title, shows, panels, min(1.4 + 0.36 * len(lattice.axes[keys[0]]), 5))

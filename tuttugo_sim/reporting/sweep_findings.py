@@ -71,7 +71,7 @@ def _range_text(lattice: Lattice, key: str, effect: Effect, label: str, figure: 
         if {first, last} == {effect.low, effect.high}:
             step = f"from {value(first)} to {value(last)}"
             return f"Raising {key} {step} takes {label} from {figure(first)} to {figure(last)}"
-    lowest = f"{figure(effect.low)} at {f'{key} = ' * (key != VARIANT)}{value(effect.low)}"
+    lowest = f"{figure(effect.low)} at {'' if key == VARIANT else f'{key} = '}{value(effect.low)}"
     return f"{capital(label)} runs from {lowest} up to {figure(effect.high)} at {value(effect.high)}"
 
 
@@ -102,7 +102,7 @@ def effect_text(lattice: Lattice, key: str, focus: Focus, brief: bool = False) -
     text, reference = _range_text(lattice, key, effect, focus.label, figure), lattice.study.reference
     if brief:
         return f"{text}{where}."
-    elsewhere = f" No effect shows when {lattice.others(reference, key)}." * (reference not in effect.line)
+    elsewhere = f" No effect shows when {lattice.others(reference, key)}." if reference not in effect.line else ""
     if key == VARIANT and len(effect.line) <= _MOST_VARIANTS:
         return f"{capital(focus.label)} {_against_first(lattice, effect.line, focus)}{where}.{elsewhere}"
     return f"{text}{where}.{_level_with_top(lattice, key, effect, focus)}{elsewhere}"
@@ -125,8 +125,9 @@ def _grouped(lattice: Lattice, numbers: list[int]) -> str:
     last, groups = lattice.keys[-1], defaultdict(list)
     for number in numbers:
         groups[lattice.others(number, last)].append(lattice.run(number).setting[last])
-    texts = [f"{f'{rest} with ' * bool(rest)}{last} = {_choices(lattice, last, each)}" for rest, each in groups.items()]
-    return "; ".join(texts[:8]) + "; and more" * (len(texts) > 8)
+    endings = {rest: f"{last} = {_choices(lattice, last, each)}" for rest, each in groups.items()}
+    texts = [f"{rest} with {ending}" if rest else ending for rest, ending in endings.items()]
+    return "; ".join(texts[:8]) + ("; and more" if len(texts) > 8 else "")
 
 
 def _targets(lattice: Lattice) -> list[str]:

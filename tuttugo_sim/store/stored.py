@@ -55,7 +55,7 @@ def write_study(folder: Folder, study: Study) -> None:
     with folder.writing(RESULT) as file:
         file.write(f'{head[:-1]}, "runs": [')
         for number, run in enumerate(study.runs):  # one by one, so that memory stays flat
-            file.write(f"{',' * bool(number)}\n{json.dumps(vars(run), default=list)}")
+            file.write(f"{',' if number else ''}\n{json.dumps(vars(run), default=list)}")
         file.write("]}\n")
 
 
