@@ -36,4 +36,4 @@ def _in_empty_folder(tmp_path, monkeypatch):
 def no_reports(monkeypatch):
     """For tests of storing, which would spend most of their time drawing."""
     monkeypatch.setattr("tuttugo_sim.reporting.publish.write_report", lambda folder, study: folder.path)
-    monkeypatch.setattr("tuttugo_sim.api.conduct._add_close_look", lambda study, job: None)
+    monkeypatch.setattr("tuttugo_sim.api.answering._add_close_look", lambda study, job: None)

@@ -13,7 +13,7 @@ from support import COMMAND, cli, wait_until, write
 import tuttugo_sim as ts
 from tuttugo_sim.play import work
 from tuttugo_sim.store.folder import MARKER
-from tuttugo_sim.store.pieces import ParquetPieces
+from tuttugo_sim.store.tally_store import ParquetPieces
 
 pytestmark = pytest.mark.usefixtures("no_reports")
 SMALL = {"sweep": {"starting_dd": [2, 3, 4]}, "games": 3000}

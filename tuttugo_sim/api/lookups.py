@@ -13,7 +13,7 @@ from ..measure.wording import typed
 from ..play.replay import narrated
 from ..store.folder import holding
 from ..store.stored import RESULT, read_study
-from .conduct import Place
+from .answering import Place
 from .questions import single_point
 from .results import Result
 

@@ -23,7 +23,7 @@ from ..measure.wording import typed
 from ..play.work import Workshop
 from ..store.records import Study
 from ..store.stored import EXPERIMENT
-from .conduct import Place, Venue
+from .answering import Place, Venue
 from .results import Result, Run
 
 _FROM_FOLDER = f"tuttugo-sim sweep {EXPERIMENT} --out .  # in this report's folder"

@@ -140,7 +140,7 @@ class Run(_Shown):
 
     def plot(self, name: str = "win_rate", ax: "Axes | Sequence[Axes] | None" = None) -> "Axes":
         """Draws "win_rate" or one of `tables`. A figure with several panels fills as many as `ax` has."""
-        from ..reporting.run_charts import run_charts
+        from ..reporting.run_plots import run_charts
 
         charts = {chart.name: chart for chart in run_charts(self._study, self._record)}
         return _plot(charts[names.choose(name, charts, "figure")], ax)
@@ -198,7 +198,7 @@ class Result(_Shown):
 
     def plot(self, name: str | None = None, ax: "Axes | Sequence[Axes] | None" = None) -> "Axes":
         """Draws a metric across the runs ("minutes", "win_rate.2") or a figure of the report. By default, its first."""
-        from ..reporting.charts import focus_chart, study_charts
+        from ..reporting.plots import focus_chart, study_charts
 
         charts = {chart.name: chart for chart in study_charts(self._study)}
         if name is None and not charts:

@@ -12,7 +12,7 @@ from ..base.threads import first_done
 from ..engine.job import Job
 from ..jit import cache
 from ..measure.tally import Tally, total
-from ..store.pieces import Pieces, piece_name
+from ..store.tally_store import Pieces, piece_name
 from .executors import Executor, Played
 
 _CHECKPOINT_SECONDS = 20

@@ -6,10 +6,10 @@ from ..measure.tables import Table
 from ..measure.wording import counted, setting_text
 from ..store.records import Example, Study
 from . import grids
-from .charts import study_charts
 from .findings import findings, notes
 from .grids import Grid
-from .run_charts import run_charts
+from .plots import study_charts
+from .run_plots import run_charts
 from .style import Chart
 
 

@@ -10,7 +10,7 @@ from typing import Any, TextIO
 from ..base.errors import InputError
 from ..base.files import PARTIAL_SUFFIX, replacing, write_text
 from ..base.version import FORMAT
-from .pieces import PIECE
+from .tally_store import PIECE
 
 MARKER = ".tuttugo-sim.json"
 LOCK = ".tuttugo-sim.lock"

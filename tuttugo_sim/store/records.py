@@ -19,7 +19,7 @@ from ..measure.statistics import Estimate
 from ..measure.tables import StrategyCard, Table, length_table
 from ..measure.tally import Tally, total
 from ..measure.wording import setting_text
-from .pieces import Pieces
+from .tally_store import Pieces
 
 
 @cache

@@ -15,8 +15,8 @@ from ..measure.metrics import Figure
 from ..measure.tables import StrategyCard, Table
 from ..measure.wording import typed
 from .folder import MARKER, TALLIES, Folder, check_format
-from .pieces import ParquetPieces
 from .records import Example, Figures, Row, RunRecord, Study
+from .tally_store import ParquetPieces
 
 RESULT = "result.json"
 SUMMARY = "summary.csv"

@@ -18,9 +18,9 @@ from . import style
 from .findings import findings, length_shift, sides_of, win_shift
 from .heatmap import heatmap, shading
 from .lattice import Lattice, estimate_of, focuses
-from .run_charts import overlaid_chart
+from .run_plots import overlaid_chart
 from .style import GREY, Chart
-from .sweep_charts import shade_target, sweep_chart
+from .sweep_plots import shade_target, sweep_chart
 
 _MOST_OVERLAID = 6
 

@@ -17,9 +17,9 @@ from ..play.outcomes import store_outcomes
 from ..play.replay import examples
 from ..play.work import Workshop
 from ..store.folder import OUTCOMES, TALLIES, Folder, holding
-from ..store.pieces import ParquetPieces, Pieces
 from ..store.records import Figures, Study
 from ..store.stored import EXPERIMENT, RESULT, SUMMARY, write_study
+from ..store.tally_store import ParquetPieces, Pieces
 
 Place = str | os.PathLike[str]
 
