@@ -37,14 +37,14 @@ def test_own_policies_and_solved_tables_survive_a_killed_worker(client, monkeypa
         "games": 300_000,
     }
     local = ts.sweep("fill-or-bust", **keys)
-    victims, take = list(client.run(os.getpid).values())[:1], work._InHand.take
+    victims, take = list(client.run(os.getpid).values())[:1], work._BegunWork.take
 
     def kill_midway(self, games, tally):
         if victims and self.done:
             os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
         take(self, games, tally)
 
-    monkeypatch.setattr(work._InHand, "take", kill_midway)
+    monkeypatch.setattr(work._BegunWork, "take", kill_midway)
     monkeypatch.setattr(cluster.Cluster, "chunk_seconds", 0.02)
     assert ts.sweep("fill-or-bust", **keys, scheduler=client.scheduler.address).to_json() == local.to_json()
     assert not victims

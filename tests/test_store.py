@@ -13,7 +13,7 @@ from support import COMMAND, cli, wait_until, write
 import tuttugo_sim as ts
 from tuttugo_sim.play import work
 from tuttugo_sim.store.folder import MARKER
-from tuttugo_sim.store.tally_store import ParquetPieces
+from tuttugo_sim.store.tally_store import ParquetTallyStore
 
 pytestmark = pytest.mark.usefixtures("no_reports")
 SMALL = {"sweep": {"starting_dd": [2, 3, 4]}, "games": 3000}
@@ -29,9 +29,9 @@ def mine(view): return view.free[{}]
 @pytest.fixture
 def played(monkeypatch):
     """The games played, chunk by chunk."""
-    counts, take = [], work._InHand.take
+    counts, take = [], work._BegunWork.take
     monkeypatch.setattr(
-        work._InHand, "take", lambda self, games, tally: (counts.append(tally.games), take(self, games, tally))
+        work._BegunWork, "take", lambda self, games, tally: (counts.append(tally.games), take(self, games, tally))
     )
     return counts
 
@@ -40,7 +40,7 @@ def summary(folder):
     return Path(folder, "summary.csv").read_bytes()
 
 
-def pieces(folder):
+def tally_files(folder):
     return sorted(Path(folder, "tallies").glob("*.parquet"))
 
 
@@ -70,7 +70,7 @@ def test_an_edit_reuses_what_still_holds_and_nothing_else(played):
         ts.sweep("tuttugo", **(keys := keys | edit), out="out")
         assert sum(played) == games
         ts.sweep("tuttugo", **keys, out="fresh")
-        assert (summary("out"), len(pieces("out"))) == (summary("fresh"), 3)
+        assert (summary("out"), len(tally_files("out"))) == (summary("fresh"), 3)
         shutil.rmtree("fresh")
 
 
@@ -87,12 +87,12 @@ def test_an_edited_policy_or_simulator_is_played_again(played, monkeypatch):
 
 
 @pytest.mark.parametrize("damage", ["cut", "empty", "flip", "swap"])
-def test_a_damaged_piece_is_redone(played, damage):
+def test_a_damaged_tally_file_is_redone(played, damage):
     ts.sweep("tuttugo", **SMALL, out="out")
-    before, (piece, other, _) = summary("out"), pieces("out")
-    content = piece.read_bytes()
+    before, (file, other, _) = summary("out"), tally_files("out")
+    content = file.read_bytes()
     flipped = content[:1500] + bytes(byte ^ 1 for byte in content[1500:1510]) + content[1510:]
-    piece.write_bytes({"cut": content[:-50], "empty": b"", "flip": flipped, "swap": other.read_bytes()}[damage])
+    file.write_bytes({"cut": content[:-50], "empty": b"", "flip": flipped, "swap": other.read_bytes()}[damage])
     with pytest.raises(ts.InputError, match="damaged"):
         [run.tables for run in ts.load("out").runs]
     played.clear()
@@ -101,15 +101,15 @@ def test_a_damaged_piece_is_redone(played, damage):
 
 
 def test_a_full_disk_loses_only_the_point_in_hand(played, monkeypatch):
-    write_piece = ParquetPieces._write
+    write_file = ParquetTallyStore._write
 
     def full_after_two(self, name, batches):
-        if len(pieces("out")) == 2:
+        if len(tally_files("out")) == 2:
             raise OSError(errno.ENOSPC, "No space left on device")
-        write_piece(self, name, batches)
+        write_file(self, name, batches)
 
     with monkeypatch.context() as patch:
-        patch.setattr(ParquetPieces, "_write", full_after_two)
+        patch.setattr(ParquetTallyStore, "_write", full_after_two)
         with pytest.raises(OSError, match="No space"):
             ts.sweep("tuttugo", **SMALL, out="out")
     with pytest.raises(ts.InputError, match="has not run to the end"):
@@ -132,7 +132,7 @@ def test_a_long_point_is_saved_as_it_goes(played, monkeypatch):
         patch.setattr("tuttugo_sim.base.progress.Progress.advance", crash_midway)
         with pytest.raises(RuntimeError):
             ts.run("tuttugo", games=400_000, out="out", threads=1)
-    assert len(pieces("out")) == 1
+    assert len(tally_files("out")) == 1
     played.clear()
     resumed = ts.run("tuttugo", games=400_000, out="out")
     assert 0 < sum(played) < 350_000
@@ -143,9 +143,9 @@ def test_a_long_point_is_saved_as_it_goes(played, monkeypatch):
 def test_after_ctrl_c_and_kill_the_same_command_goes_on():
     file = write("long.toml", 'game = "tuttugo"\ngames = "600k"\n[sweep]\nstake = { from = 1, to = 24 }')
     for stopper, status in ((signal.SIGINT, 130), (signal.SIGKILL, -9)):
-        before = len(pieces("results/long"))
+        before = len(tally_files("results/long"))
         process = subprocess.Popen([*COMMAND, "sweep", file, "--threads", "1"], stderr=subprocess.PIPE, text=True)
-        wait_until(lambda before=before: len(pieces("results/long")) > before + 1)
+        wait_until(lambda before=before: len(tally_files("results/long")) > before + 1)
         with pytest.raises(ts.InputError, match="in use by another run"):
             ts.sweep(file)
         process.send_signal(stopper)

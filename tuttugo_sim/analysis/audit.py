@@ -9,7 +9,7 @@ from ..experiment.plan import Plan
 from ..experiment.sources import resolved
 from ..measure.wording import typed
 from ..play.runs import record
-from ..play.work import Work, Workshop
+from ..play.work import Dispatcher, Work
 from ..store.records import Row, Study
 from .differences import REAL, VERDICT_NOTE, Side, judged, least_change
 
@@ -53,7 +53,7 @@ def _weight(study: Study, rows: list[Row]) -> tuple[float, float]:
     return sizes(study, [row for row in rows if row.verdict == REAL])[0], sizes(study, rows)[0]
 
 
-def audit(plan: Plan, workshop: Workshop) -> Study:
+def audit(plan: Plan, dispatcher: Dispatcher) -> Study:
     base, games = plan.base.job, plan.experiment.fixed_games
     others = {each.label: each for each in alternatives(base.game, base.rules)}
     jobs = {BASELINE: base} | {
@@ -62,7 +62,7 @@ def audit(plan: Plan, workshop: Workshop) -> Study:
     if not plan.experiment.adapt:
         jobs = {label: job.frozen_at(base.rules) for label, job in jobs.items()}
     with tracking(f"Playing {len(others)} other readings", len(jobs) * games) as progress:
-        played = workshop.all_of([Work(job, games, batches=True) for job in jobs.values()], progress)
+        played = dispatcher.all_of([Work(job, games, batches=True) for job in jobs.values()], progress)
     sides = {label: Side(record({RULING: label}, done), done) for label, done in zip(jobs, played, strict=True)}
     pairs = [
         ({RULING: label, "question": each.ruling}, sides[BASELINE], sides[label]) for label, each in others.items()

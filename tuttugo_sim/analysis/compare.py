@@ -20,7 +20,7 @@ from ..experiment.toml_file import TomlFile, read_toml
 from ..games import find_game, game_names
 from ..measure.wording import listed, typed
 from ..play.runs import record
-from ..play.work import Work, Workshop
+from ..play.work import Dispatcher, Work
 from ..store.records import RunRecord, Study
 from ..store.stored import read_study
 from .differences import VERDICT_NOTE, Side, judged
@@ -129,11 +129,11 @@ def _joint_setting(game: Descriptor, before: RunRecord, after: RunRecord) -> dic
     return {key: old if old == new else f"{typed(old)} to {typed(new)}" for key, (old, new) in both.items()}
 
 
-def compare(comparison: Comparison, workshop: Workshop) -> Study:
+def compare(comparison: Comparison, dispatcher: Dispatcher) -> Study:
     experiment, plans = comparison.experiment, [side for side in comparison.sides if isinstance(side, Plan)]
     with tracking("Playing both sides", len(plans) * experiment.fixed_games) as progress:
         played = iter(
-            workshop.all_of([Work(p.base.job, experiment.fixed_games, batches=True) for p in plans], progress)
+            dispatcher.all_of([Work(p.base.job, experiment.fixed_games, batches=True) for p in plans], progress)
         )
     before, after = (
         [Side(run) for run in side.runs] if isinstance(side, Study) else [Side(record({}, done := next(played)), done)]
@@ -144,8 +144,8 @@ def compare(comparison: Comparison, workshop: Workshop) -> Study:
     runs: list[RunRecord] = []
     for setting, pair in zip(settings, pairs, strict=True):
         for name, side in zip("AB", pair, strict=True):
-            piece = side.run.piece if side.played else ""
-            runs.append(replace(side.run, setting=setting | {SIDE: name}, piece=piece, met=None))
+            tally_file = side.run.tally_file if side.played else ""
+            runs.append(replace(side.run, setting=setting | {SIDE: name}, tally_file=tally_file, met=None))
         if experiment.targets:
             runs[-1].met = not any(target.shortfall(runs[-1].figures) for target in experiment.targets)
     rows = judged(

@@ -90,7 +90,7 @@ def differences(game: Descriptor, before: Side, after: Side) -> dict[tuple[str, 
         found[key] = independent(figure.estimate, after.run.figures.get(*key))
         value, pairs = found[key].estimate.value, [(a[key], b[key]) for a, b in zip(old, new, strict=False)]
         steps = [b - a for a, b in pairs if a is not None and b is not None]
-        if value is not None and before.run.piece and before.run.piece == after.run.piece:
+        if value is not None and before.run.tally_file and before.run.tally_file == after.run.tally_file:
             found[key] = Difference(exact(0), 1)
         elif value is not None and before.played and figure.metric in smooth and len(steps) == len(pairs) > 1:
             scale = 1 if game.metric(figure.metric).unit == SHARE else abs(figure.value or 0)

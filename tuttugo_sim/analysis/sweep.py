@@ -7,7 +7,7 @@ from ..experiment.plan import Plan
 from ..experiment.sources import resolved
 from ..measure.wording import counted
 from ..play.runs import record
-from ..play.work import Work, Workshop
+from ..play.work import Dispatcher, Work
 from ..store.records import RunRecord, Study
 from .nearness import distances
 
@@ -27,7 +27,7 @@ def _is_precise(run: RunRecord, precision: float) -> bool:
     return all(run.figures.get("win_rate", seat + 1).margin <= precision for seat in range(run.players))
 
 
-def sweep(plan: Plan, workshop: Workshop) -> Study:
+def sweep(plan: Plan, dispatcher: Dispatcher) -> Study:
     experiment, runs, pending = plan.experiment, dict[int, RunRecord](), list(range(plan.size))
     if plan.size > 1:
         each = f"{'up to ' if experiment.precision else ''}{experiment.ceiling:,} games"
@@ -37,7 +37,7 @@ def sweep(plan: Plan, workshop: Workshop) -> Study:
         with tracking(
             f"Playing {games:,} games{' a point' if plan.size > 1 else ''}", len(pending) * games
         ) as progress:
-            for done in workshop.play(works, progress):
+            for done in dispatcher.play(works, progress):
                 runs[pending[done.number]] = record(plan.setting(pending[done.number]), done)
         pending = [number for number in pending if not _is_precise(runs[number], experiment.precision or 1)]
     short = f"{counted(len(pending), 'point')} reached the ceiling on games short of the precision."

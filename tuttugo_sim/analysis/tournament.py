@@ -20,7 +20,7 @@ from ..measure.metrics import Figure
 from ..measure.statistics import win_shares
 from ..measure.wording import counted
 from ..play.runs import record
-from ..play.work import Work, Workshop
+from ..play.work import Dispatcher, Work
 from ..plugins.policy import Policy
 from ..store.records import Row, RunRecord, Study
 from .differences import Difference, from_batches, holm
@@ -33,7 +33,7 @@ Seating = tuple[int, ...]  # the entrant in each seat
 
 
 @dataclass(frozen=True)
-class Draw:
+class Schedule:
     """Who enters, and every way that they are seated."""
 
     experiment: Experiment
@@ -62,7 +62,7 @@ def _named(policies: Sequence[Policy]) -> dict[str, Policy]:
     return entrants
 
 
-def make_draw(experiment: Experiment) -> Draw:
+def make_schedule(experiment: Experiment) -> Schedule:
     """One policy per seat, with some repeated, is a table to play as it is. Otherwise each challenges each."""
     game, rules = experiment.game, experiment.game.rules.build(experiment.rules)
     policies = experiment.policies or read_policies(game, game.ladder(rules) if game.ladder else game.built_in)
@@ -88,14 +88,14 @@ def make_draw(experiment: Experiment) -> Draw:
     base = Job(game, rules, (), experiment.seed, core=True)
     for policy in policies:
         replace(base, policies=(policy,)).check()
-    return Draw(experiment, _named(policies), seatings, base, not experiment.policies and game.ladder is not None)
+    return Schedule(experiment, _named(policies), seatings, base, not experiment.policies and game.ladder is not None)
 
 
 class _Scores:
-    def __init__(self, draw: Draw, wins: Array, sizes: list[int]) -> None:
-        self.seated, self.sizes = np.array(draw.seatings), sizes
+    def __init__(self, schedule: Schedule, wins: Array, sizes: list[int]) -> None:
+        self.seated, self.sizes = np.array(schedule.seatings), sizes
         self.wins = wins  # [seating, seat, batch]
-        if not draw.base.game.choices_matter(draw.base.rules):  # any difference would be noise, so pool them
+        if not schedule.base.game.choices_matter(schedule.base.rules):  # any difference would be noise, so pool them
             self.wins = np.broadcast_to(wins.mean(axis=(0, 1)), wins.shape)
 
     def tables_with(self, *entrants: int) -> Array:
@@ -111,8 +111,8 @@ class _Scores:
         return from_batches(value, by_batch.tolist(), self.sizes, 3 / sum(self.sizes))
 
 
-def _rows(draw: Draw, scores: _Scores) -> list[Row]:
-    names, games = list(draw.entrants), sum(scores.sizes)
+def _rows(schedule: Schedule, scores: _Scores) -> list[Row]:
+    names, games = list(schedule.entrants), sum(scores.sizes)
 
     def share(one: int, against: str, tables: Array) -> Row:
         estimate = scores.estimate(scores.shares(one, tables)).estimate.within(0, 1)
@@ -133,24 +133,28 @@ def _rows(draw: Draw, scores: _Scores) -> list[Row]:
     return sorted(standings, key=lambda row: -(row.figure.value or 0)) + pairs
 
 
-def tournament(draw: Draw, workshop: Workshop) -> Study:
-    games, names, players = draw.experiment.fixed_games, list(draw.entrants), draw.base.rules.players
-    tell(f"{counted(len(draw.seatings), 'seat order')} of {counted(games, 'game')} each.")
+def tournament(schedule: Schedule, dispatcher: Dispatcher) -> Study:
+    games, names, players = schedule.experiment.fixed_games, list(schedule.entrants), schedule.base.rules.players
+    tell(f"{counted(len(schedule.seatings), 'seat order')} of {counted(games, 'game')} each.")
     runs, wins, sizes = dict[int, RunRecord](), {}, []
-    with tracking("Playing the tournament", len(draw.seatings) * games) as progress:
-        for done in workshop.play((Work(draw.job(each), games, batches=True) for each in draw.seatings), progress):
-            runs[done.number] = record({"seats": " v ".join(names[each] for each in draw.seatings[done.number])}, done)
+    with tracking("Playing the tournament", len(schedule.seatings) * games) as progress:
+        for done in dispatcher.play(
+            (Work(schedule.job(each), games, batches=True) for each in schedule.seatings), progress
+        ):
+            runs[done.number] = record(
+                {"seats": " v ".join(names[each] for each in schedule.seatings[done.number])}, done
+            )
             wins[done.number] = np.transpose([win_shares(batch.bins["winners"], players) for batch in done.batches])
             sizes = [batch.games for batch in done.batches]
-    order = range(len(draw.seatings))
+    order = range(len(schedule.seatings))
     return Study(
         "tournament",
-        resolved(draw.experiment),
+        resolved(schedule.experiment),
         [runs[number] for number in order],
-        _rows(draw, _Scores(draw, np.array([wins[number] for number in order]), sizes)),
+        _rows(schedule, _Scores(schedule, np.array([wins[number] for number in order]), sizes)),
         ["Every seat order is played on the same luck. A share of wins is per seat taken."],
-        search={"entrants": names, "ladder": draw.is_ladder},
-        job_of=lambda number: draw.job(draw.seatings[number]),
+        search={"entrants": names, "ladder": schedule.is_ladder},
+        job_of=lambda number: schedule.job(schedule.seatings[number]),
     )
 
 

@@ -12,7 +12,7 @@ from ..jit import cache
 from ..measure.metrics import CORE, figures
 from ..measure.wording import counted
 from ..play.runs import record
-from ..play.work import Work, Workshop
+from ..play.work import Dispatcher, Work
 from ..store.records import RunRecord, Study
 from .nearness import distances
 
@@ -40,8 +40,8 @@ class _Candidate:
 class _Search:
     """Races settings in waves, nearest the base rules first, so it can stop once a few have passed."""
 
-    def __init__(self, plan: Plan, workshop: Workshop) -> None:
-        self.plan, self.workshop, self.targets = plan, workshop, plan.experiment.targets
+    def __init__(self, plan: Plan, dispatcher: Dispatcher) -> None:
+        self.plan, self.dispatcher, self.targets = plan, dispatcher, plan.experiment.targets
         self.distances, self.games = distances(plan), plan.experiment.fixed_games
         self.candidates = [_Candidate(number) for number in np.argsort(self.distances, kind="stable").tolist()]
         self.metrics = list(
@@ -55,7 +55,7 @@ class _Search:
         with tracking(
             f"Trying {counted(len(candidates), 'setting')}, {games:,} games each", len(candidates) * games
         ) as progress:
-            for done in self.workshop.play(works, progress):
+            for done in self.dispatcher.play(works, progress):
                 candidate, found = candidates[done.number], list(figures(self.metrics, done.work.job.rules, done.tally))
                 unseen = done.tally.finished and any(figure.value is None for figure in found)
                 candidate.games, candidate.verdict = games, CLOSE if unseen else overall(self.targets, found, _WIDENING)
@@ -75,7 +75,7 @@ class _Search:
         points = [self.plan.point(each.number) for each in finalists]
         works = [Work(replace(point.job, seed=self.fresh_seed), self.games) for point in points]
         with tracking("Confirming on a fresh seed", len(works) * self.games) as progress:
-            for candidate, point, done in zip(finalists, points, self.workshop.all_of(works, progress), strict=True):
+            for candidate, point, done in zip(finalists, points, self.dispatcher.all_of(works, progress), strict=True):
                 candidate.confirmed = run = record(point.setting, done)
                 run.met = not any(target.shortfall(run.figures) for target in self.targets)
 
@@ -112,8 +112,8 @@ class _Search:
         return [each for each in nearest(looks, FINALISTS) if not each.confirmed]
 
 
-def tune(plan: Plan, workshop: Workshop) -> Study:
-    search, tried = _Search(plan, workshop), 0
+def tune(plan: Plan, dispatcher: Dispatcher) -> Study:
+    search, tried = _Search(plan, dispatcher), 0
     tell(f"Searching {counted(plan.size, 'setting')}, with up to {search.games:,} games each.")
     while tried < plan.size and not search.has_passed(surely=True):
         wave = search.candidates[tried : max(tried * _GROWTH, _FIRST_WAVE)]

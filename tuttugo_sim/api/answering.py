@@ -15,17 +15,17 @@ from ..engine.job import Job
 from ..play.executors import Executor, Threads
 from ..play.outcomes import store_outcomes
 from ..play.replay import examples
-from ..play.work import Workshop
+from ..play.work import Dispatcher
 from ..store.folder import OUTCOMES, TALLIES, Folder, holding
 from ..store.records import Figures, Study
 from ..store.stored import EXPERIMENT, RESULT, SUMMARY, write_study
-from ..store.tally_store import ParquetPieces, Pieces
+from ..store.tally_store import ParquetTallyStore, TallyStore
 
 Place = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
-class Venue:
+class WorkOptions:
     """Where and how a question is worked on. None of it changes a figure."""
 
     out: Place | None
@@ -45,18 +45,18 @@ class Venue:
 
         return Cluster(str(self.scheduler), game)
 
-    def conduct(self, game: str, command: str, ask: Callable[[Workshop], Study]) -> Study:
+    def answer_and_store(self, game: str, command: str, ask: Callable[[Dispatcher], Study]) -> Study:
         with ExitStack() as stack:
             stack.enter_context(using_threads(self.threads))
             folder = stack.enter_context(holding(self.folder)) if self.folder else None
             if folder:
                 folder.refuse_taken(SUMMARY, RESULT, EXPERIMENT)
             with closing(self._executor(game)) as executor:
-                workshop = Workshop(executor, ParquetPieces(folder.path / TALLIES) if folder else Pieces())
-                study = ask(workshop)
-            study.pieces, study.command = workshop.pieces, command
+                dispatcher = Dispatcher(executor, ParquetTallyStore(folder.path / TALLIES) if folder else TallyStore())
+                study = ask(dispatcher)
+            study.tallies, study.command = dispatcher.tallies, command
             if folder:
-                _store(folder, study, workshop.used)
+                _store(folder, study, dispatcher.used)
             return study
 
 
@@ -75,8 +75,8 @@ def _store_outcomes(folder: Folder, study: Study) -> None:
     with tracking("Storing outcomes", sum(run.games or 0 for run in wanted)) as progress:
         for number, run in enumerate(wanted):
             if job := study.job(number):
-                store_outcomes(job, run.games or 0, folder.path / OUTCOMES / run.piece, progress)
-    folder.drop_pieces(OUTCOMES, {run.piece for run in wanted})
+                store_outcomes(job, run.games or 0, folder.path / OUTCOMES / run.tally_file, progress)
+    folder.drop_unused(OUTCOMES, {run.tally_file for run in wanted})
 
 
 def _store(folder: Folder, study: Study, used: set[str]) -> None:
@@ -89,7 +89,7 @@ def _store(folder: Folder, study: Study, used: set[str]) -> None:
         _add_close_look(study, job)
     _store_outcomes(folder, study)
     write_study(folder, study)
-    folder.drop_pieces(TALLIES, used)
+    folder.drop_unused(TALLIES, used)
     page = write_report(folder, study)
     folder.drop_unwritten()
     tell(f"Stored in {folder.path}. The report is {page}.")

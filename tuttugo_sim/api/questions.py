@@ -1,6 +1,5 @@
 """The functions that play or solve."""
 
-import shlex
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
@@ -15,30 +14,29 @@ from ..analysis import sweep as sweeping
 from ..analysis import tournament as tournaments
 from ..analysis import tune as tuning
 from ..base.errors import InputError
-from ..engine.commands import command_for
+from ..engine.commands import command_for, command_line, rule_flags
 from ..experiment.plan import Plan
 from ..experiment.sources import read_experiment, resolved
 from ..experiment.spec import Experiment
-from ..measure.wording import typed
-from ..play.work import Workshop
+from ..play.work import Dispatcher
 from ..store.records import Study
 from ..store.stored import EXPERIMENT
-from .answering import Place, Venue
+from .answering import Place, WorkOptions
 from .results import Result, Run
 
 _FROM_FOLDER = f"tuttugo-sim sweep {EXPERIMENT} --out .  # in this report's folder"
 _PLANNED = {"sweep": sweeping.sweep, "tune": tuning.tune, "audit": auditing.audit}
 
 
-def _checked(experiment: Experiment) -> Callable[[Workshop], Study]:
+def _checked(experiment: Experiment) -> Callable[[Dispatcher], Study]:
     experiment.check()
     if experiment.kind == "tournament":
-        return partial(tournaments.tournament, tournaments.make_draw(experiment))
+        return partial(tournaments.tournament, tournaments.make_schedule(experiment))
     (plan := Plan(experiment)).check()
     return partial(_PLANNED[experiment.kind], plan)
 
 
-def _ask(kind: str | None, source: object, keys: dict[str, Any], venue: Venue) -> Result:
+def _ask(kind: str | None, source: object, keys: dict[str, Any], options: WorkOptions) -> Result:
     experiment, file = read_experiment(source, keys)
     as_written = file and not any(value not in (None, [], ()) for value in keys.values())
     if kind and experiment.kind not in ("sweep", kind):
@@ -46,16 +44,16 @@ def _ask(kind: str | None, source: object, keys: dict[str, Any], venue: Venue) -
     experiment = replace(experiment, kind=kind or experiment.kind)
     with file.locating() if file else nullcontext():
         ask = _checked(experiment)
-    if file and venue.out is None:
-        venue = replace(venue, out=Path("results", file.path.stem))
+    if file and options.out is None:
+        options = replace(options, out=Path("results", file.path.stem))
     # A path from the top of this machine would mean nothing to a reader.
     named = file and as_written and not file.path.is_absolute()
-    command = shlex.join(["tuttugo-sim", kind or "sweep", file.path.as_posix()]) if file and named else _FROM_FOLDER
+    command = command_line(kind or "sweep", file.path.as_posix()) if file and named else _FROM_FOLDER
 
-    def answer(workshop: Workshop) -> Study:
-        return replace(ask(workshop), experiment=resolved(experiment, venue.folder))
+    def answer(dispatcher: Dispatcher) -> Study:
+        return replace(ask(dispatcher), experiment=resolved(experiment, options.folder))
 
-    return Result(venue.conduct(experiment.game.name, command, answer), venue.folder)
+    return Result(options.answer_and_store(experiment.game.name, command, answer), options.folder)
 
 
 def sweep(
@@ -72,7 +70,7 @@ def sweep(
     `source` is a game's name or an experiment file, and `keys` are the experiment's keys, which win over the
     file's. Results are stored in `out`, which for a file defaults to results/<its stem>.
     """
-    return _ask(None, source, keys, Venue(out, threads, scheduler))
+    return _ask(None, source, keys, WorkOptions(out, threads, scheduler))
 
 
 def tune(
@@ -85,7 +83,7 @@ def tune(
     **keys: Any,
 ) -> Result:
     """Which settings in `sweep` meet the `targets`? The runs come best first. Arguments are as for `sweep`."""
-    return _ask("tune", source, keys, Venue(out, threads, scheduler))
+    return _ask("tune", source, keys, WorkOptions(out, threads, scheduler))
 
 
 def audit(
@@ -98,7 +96,7 @@ def audit(
     **keys: Any,
 ) -> Result:
     """Which unclear rules matter? The baseline comes first, then the rest by effect. Arguments are as for `sweep`."""
-    return _ask("audit", source, keys, Venue(out, threads, scheduler))
+    return _ask("audit", source, keys, WorkOptions(out, threads, scheduler))
 
 
 def tournament(
@@ -111,7 +109,7 @@ def tournament(
     **keys: Any,
 ) -> Result:
     """Which of `policies` is best? Without any, the game's ladder of skill. Arguments are as for `sweep`."""
-    return _ask("tournament", source, keys, Venue(out, threads, scheduler))
+    return _ask("tournament", source, keys, WorkOptions(out, threads, scheduler))
 
 
 def single_point(source: object, keys: Mapping[str, Any]) -> Plan:
@@ -133,15 +131,19 @@ def run(
     **keys: Any,
 ) -> Run:
     """How does this game play? The usual keys are `rules`, `policies`, `games`, `seed` and `metrics`."""
-    plan, venue = single_point(source, keys), Venue(out, threads, scheduler)
+    plan, options = single_point(source, keys), WorkOptions(out, threads, scheduler)
     job = plan.base.job
 
-    def answer(workshop: Workshop) -> Study:
-        return replace(sweeping.sweep(plan, workshop), kind="run", experiment=resolved(plan.experiment, venue.folder))
+    def answer(dispatcher: Dispatcher) -> Study:
+        return replace(
+            sweeping.sweep(plan, dispatcher), kind="run", experiment=resolved(plan.experiment, options.folder)
+        )
 
     command = command_for("run", job.game.name, job.rules, job.policies, games=plan.experiment.ceiling, seed=job.seed)
     return Run(
-        venue.conduct(job.game.name, _FROM_FOLDER if plan.experiment.precision else command, answer), 0, venue.folder
+        options.answer_and_store(job.game.name, _FROM_FOLDER if plan.experiment.precision else command, answer),
+        0,
+        options.folder,
     )
 
 
@@ -155,10 +157,12 @@ def solve(
     **keys: Any,
 ) -> Run:
     """What is the exact answer, and what is best play? The usual keys are `rules` and `policies`."""
-    plan, venue = single_point(source, keys), Venue(out, threads, None)
+    plan, options = single_point(source, keys), WorkOptions(out, threads, None)
     job, objective = plan.base.job, solving.objective_for(plan.experiment.game, objective)
     command = command_for("solve", job.game.name, job.rules, plan.experiment.policies, objective=objective)
-    return Run(venue.conduct(job.game.name, command, lambda _: solving.solve(plan, objective)), 0, venue.folder)
+    return Run(
+        options.answer_and_store(job.game.name, command, lambda _: solving.solve(plan, objective)), 0, options.folder
+    )
 
 
 def compare(
@@ -173,18 +177,17 @@ def compare(
 ) -> Result:
     """What did my change do? Each side is a rules file, a table of rules, a result folder or a result."""
     sides = [each._study if isinstance(each, Result | Run) else each for each in (before, after)]
-    comparison, venue = comparing.prepare(sides[0], sides[1], keys), Venue(out, threads, scheduler)
+    comparison, options = comparing.prepare(sides[0], sides[1], keys), WorkOptions(out, threads, scheduler)
     experiment = comparison.experiment
     stored = [getattr(each, "folder", each) for each in (before, after)]
-    if venue.folder and any(
-        isinstance(each, str | Path) and Path(each).resolve() == venue.folder.resolve() for each in stored
+    if options.folder and any(
+        isinstance(each, str | Path) and Path(each).resolve() == options.folder.resolve() for each in stored
     ):
-        raise InputError(f"out: {venue.folder} is one of the sides, and would be replaced. Choose another --out.")
+        raise InputError(f"out: {options.folder} is one of the sides, and would be replaced. Choose another --out.")
     paths = [Path(each).as_posix() for each in sides if isinstance(each, str | Path)]
-    options = [
-        word for key in ("games", "seed", "metrics", "game") if keys.get(key) for word in (f"--{key}", str(keys[key]))
-    ]
-    options += [word for key, value in experiment.rules.items() for word in ("--set", f"{key}={typed(value)}")]
-    options += [word for policy in experiment.policies for word in ("--policy", policy.spec)]
-    command = shlex.join(["tuttugo-sim", "compare", *paths, *options]) if len(paths) == 2 else ""
-    return Result(venue.conduct(experiment.game.name, command, partial(comparing.compare, comparison)), venue.folder)
+    given = [(key, keys[key]) for key in ("games", "seed", "metrics", "game") if keys.get(key)]
+    flags = given + rule_flags(experiment.rules, experiment.policies)
+    command = command_line("compare", *paths, flags=flags) if len(paths) == 2 else ""
+    return Result(
+        options.answer_and_store(experiment.game.name, command, partial(comparing.compare, comparison)), options.folder
+    )

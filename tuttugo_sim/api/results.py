@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from ..reporting.style import Chart
+    from ..reporting.style import Plot
 
 
 def _frame(rows: Iterable[dict[str, Any]], columns: list[str] | None = None) -> "pd.DataFrame":
@@ -51,16 +51,16 @@ def _table_rows(table: Table) -> list[dict[str, Any]]:
     ]
 
 
-def _plot(chart: "Chart", ax: "Axes | Sequence[Axes] | None") -> "Axes":
+def _draw(plot: "Plot", ax: "Axes | Sequence[Axes] | None") -> "Axes":
     from matplotlib.axes import Axes
 
     from ..reporting.style import draw
 
     if ax is not None:
-        return draw(chart, [ax] if isinstance(ax, Axes) else list(ax))[0]
+        return draw(plot, [ax] if isinstance(ax, Axes) else list(ax))[0]
     from matplotlib import pyplot
 
-    return draw(chart, new_figure=pyplot.figure)[0]
+    return draw(plot, new_figure=pyplot.figure)[0]
 
 
 class _Shown:
@@ -119,7 +119,9 @@ class Run(_Shown):
             raise InputError("an exact answer has no games, so it has no outcomes.")
         wanted = record.games if games is None else Whole(1, record.games).read("games", games)
         stored = (
-            outcomes.stored_outcomes(self._folder / OUTCOMES / record.piece, record.games) if self._folder else None
+            outcomes.stored_outcomes(self._folder / OUTCOMES / record.tally_file, record.games)
+            if self._folder
+            else None
         )
         return outcomes.outcomes(self._job(), wanted) if stored is None else stored[:wanted]
 
@@ -140,10 +142,10 @@ class Run(_Shown):
 
     def plot(self, name: str = "win_rate", ax: "Axes | Sequence[Axes] | None" = None) -> "Axes":
         """Draws "win_rate" or one of `tables`. A figure with several panels fills as many as `ax` has."""
-        from ..reporting.run_plots import run_charts
+        from ..reporting.run_plots import run_plots
 
-        charts = {chart.name: chart for chart in run_charts(self._study, self._record)}
-        return _plot(charts[names.choose(name, charts, "figure")], ax)
+        plots = {plot.name: plot for plot in run_plots(self._study, self._record)}
+        return _draw(plots[names.choose(name, plots, "figure")], ax)
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -198,14 +200,14 @@ class Result(_Shown):
 
     def plot(self, name: str | None = None, ax: "Axes | Sequence[Axes] | None" = None) -> "Axes":
         """Draws a metric across the runs ("minutes", "win_rate.2") or a figure of the report. By default, its first."""
-        from ..reporting.plots import focus_chart, study_charts
+        from ..reporting.plots import focus_plot, study_plots
 
-        charts = {chart.name: chart for chart in study_charts(self._study)}
-        if name is None and not charts:
+        plots = {plot.name: plot for plot in study_plots(self._study)}
+        if name is None and not plots:
             return self.runs[0].plot(ax=ax)
-        if name is None or name in charts:
-            return _plot(charts[name or next(iter(charts))], ax)
-        return _plot(focus_chart(self._study, read_focus(self._study.game, name).one_seat()), ax)
+        if name is None or name in plots:
+            return _draw(plots[name or next(iter(plots))], ax)
+        return _draw(focus_plot(self._study, read_focus(self._study.game, name).one_seat()), ax)
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""

@@ -88,11 +88,11 @@ def split_items(text: str) -> list[str]:
 
 def _split_run(run: str, alone: bool) -> list[str]:
     """Split a stretch whose commas have no space beside them."""
-    pieces = run.split(",")
+    parts = run.split(",")
     if not _ZERO_LED_GROUP.search(run):
         if alone or not _GROUPED.fullmatch(run):
-            return pieces
-        if len(pieces) == 2 and len(pieces[0]) < 3:
+            return parts
+        if len(parts) == 2 and len(parts[0]) < 3:
             return [run]
         raise two_readings(run)
     items = re.split(r",(?!0\d\d(?!\d))", run)

@@ -52,6 +52,6 @@ def record(setting: dict[str, Any], done: Done) -> RunRecord:
         Figures(figures_of(job, tally)),
         [sys.intern(note) for note in notes],
         setting,
-        done.work.piece,
+        done.work.tally_file,
         job.digest,
     )

@@ -12,7 +12,7 @@ from ..base.threads import first_done
 from ..engine.job import Job
 from ..jit import cache
 from ..measure.tally import Tally, total
-from ..store.tally_store import Pieces, piece_name
+from ..store.tally_store import TallyStore, tally_file_name
 from .executors import Executor, Played
 
 _CHECKPOINT_SECONDS = 20
@@ -37,8 +37,8 @@ class Work:
         return cache.digest(self.job.digest, self.batch_size)
 
     @property
-    def piece(self) -> str:
-        return piece_name(self.key, self.games)
+    def tally_file(self) -> str:
+        return tally_file_name(self.key, self.games)
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Done:
         return total(self.batches)
 
 
-class _InHand:
+class _BegunWork:
     """Work that has been begun. `batches` covers its first `done` games; later chunks wait their turn."""
 
     def __init__(self, number: int, work: Work, batches: list[Tally]) -> None:
@@ -90,28 +90,28 @@ class _InHand:
         self.merging = False
 
 
-class Workshop:
+class Dispatcher:
     """Keeps a bounded number of chunks in flight, whatever the size of the work."""
 
-    def __init__(self, executor: Executor, pieces: Pieces) -> None:
-        self.executor, self.pieces = executor, pieces
-        self.used: set[str] = set()  # the pieces of all finished work
+    def __init__(self, executor: Executor, tallies: TallyStore) -> None:
+        self.executor, self.tallies = executor, tallies
+        self.used: set[str] = set()  # the tally files of all finished work
         self._chunk_size = _FIRST_CHUNK
 
     def play(self, works: Iterable[Work], progress: Progress) -> Iterator[Done]:
         """Yields each work as it finishes, which may be out of order."""
-        queue, flying = enumerate(works), dict[Future[Played], tuple[_InHand, range]]()
-        in_hand: list[_InHand] = []
+        queue, flying = enumerate(works), dict[Future[Played], tuple[_BegunWork, range]]()
+        begun: list[_BegunWork] = []
         try:
             while True:
                 while len(flying) < self.executor.capacity:
-                    if task := next((task for task in in_hand if task.unplayed), None):
+                    if task := next((task for task in begun if task.unplayed), None):
                         games = task.next_chunk(self._chunk_size)
                         flying[task.submit(games)] = task, games
                     elif (entry := next(queue, None)) is None:
                         break
                     elif (task := self._begin(*entry, progress)).unplayed:
-                        in_hand.append(task)
+                        begun.append(task)
                     else:
                         yield self._done(task)
                 if not flying:
@@ -119,24 +119,24 @@ class Workshop:
                 task, games = flying.pop(future := first_done(flying))
                 self._collect(task, games, future, progress)
                 if task.done == task.work.games:
-                    in_hand.remove(task)
+                    begun.remove(task)
                     yield self._done(task)
         except KeyboardInterrupt:
-            for task in in_hand:
+            for task in begun:
                 self._save(task)
             raise
 
     def all_of(self, works: list[Work], progress: Progress) -> list[Done]:
         return sorted(self.play(works, progress), key=lambda done: done.number)
 
-    def _begin(self, number: int, work: Work, progress: Progress) -> _InHand:
-        task = _InHand(number, work, self.pieces.longest(work.key, work.games))
+    def _begin(self, number: int, work: Work, progress: Progress) -> _BegunWork:
+        task = _BegunWork(number, work, self.tallies.longest(work.key, work.games))
         progress.skip(task.done)
         if task.unplayed:
             task.submit = self.executor.seat(work.job)
         return task
 
-    def _collect(self, task: _InHand, games: range, future: Future[Played], progress: Progress) -> None:
+    def _collect(self, task: _BegunWork, games: range, future: Future[Played], progress: Progress) -> None:
         tally, seconds = self.executor.result(future)
         self._chunk_size = max(int(tally.games * self.executor.chunk_seconds / (seconds + 1e-9)), min(tally.games, 256))
         progress.advance(tally.games)
@@ -144,13 +144,13 @@ class Workshop:
         if task.done == task.work.games or time.monotonic() > task.saved_at + _CHECKPOINT_SECONDS:
             self._save(task)
 
-    def _save(self, task: _InHand) -> None:
+    def _save(self, task: _BegunWork) -> None:
         if task.checkpoint < task.done and not task.merging:
-            self.pieces.save(task.work.key, task.batches)
-            if task.checkpoint and piece_name(task.work.key, task.checkpoint) not in self.used:
-                self.pieces.discard(task.work.key, task.checkpoint)
+            self.tallies.save(task.work.key, task.batches)
+            if task.checkpoint and tally_file_name(task.work.key, task.checkpoint) not in self.used:
+                self.tallies.discard(task.work.key, task.checkpoint)
             task.checkpoint, task.saved_at = task.done, time.monotonic()
 
-    def _done(self, task: _InHand) -> Done:
-        self.used.add(task.work.piece)
+    def _done(self, task: _BegunWork) -> Done:
+        self.used.add(task.work.tally_file)
         return Done(task.number, task.work, task.batches)

@@ -8,9 +8,9 @@ from ..store.records import Example, Study
 from . import grids
 from .findings import findings, notes
 from .grids import Grid
-from .plots import study_charts
-from .run_plots import run_charts
-from .style import Chart
+from .plots import study_plots
+from .run_plots import run_plots
+from .style import Plot
 
 
 @dataclass
@@ -18,7 +18,7 @@ class Section:
     heading: str
     text: str = ""
     points: list[str] = field(default_factory=list)
-    charts: list[Chart] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
     grids: list[Grid] = field(default_factory=list)
     examples: list[Example] = field(default_factory=list)
     folded: list[Grid] = field(default_factory=list)  # for looking things up
@@ -52,7 +52,7 @@ def _close_look(study: Study) -> list[Section]:
     play = Section(
         f"A closer look at {run.name}" if run.name else "How the game plays",
         f"{grids.run_title(study, run)}.",
-        charts=run_charts(study, run),
+        plots=run_plots(study, run),
         folded=[
             grids.figures_grid(study, run, "Every figure"),
             *(replace(g, title=f"The table: {g.title}") for g in behind),
@@ -91,6 +91,6 @@ def _basis(study: Study) -> list[Section]:
 def document(study: Study) -> Document:
     sections = [
         Section("Findings", points=findings(study)),
-        Section("The figures", charts=study_charts(study), grids=grids.main_grids(study)),
+        Section("The figures", plots=study_plots(study), grids=grids.main_grids(study)),
     ]
     return Document(study.title, _subtitle(study), sections + _close_look(study) + _basis(study))

@@ -18,9 +18,9 @@ from . import style
 from .findings import findings, length_shift, sides_of, win_shift
 from .heatmap import heatmap, shading
 from .lattice import Lattice, estimate_of, focuses
-from .run_plots import overlaid_chart
-from .style import GREY, Chart
-from .sweep_plots import shade_target, sweep_chart
+from .run_plots import overlaid_plot
+from .style import GREY, Plot
+from .sweep_plots import shade_target, sweep_plot
 
 _MOST_OVERLAID = 6
 
@@ -42,7 +42,7 @@ def _against_line(
     style.legend(ax)
 
 
-def _tournament(study: Study) -> list[Chart]:
+def _tournament(study: Study) -> list[Plot]:
     table, pairs, fair = tournament.standings(study), tournament.pairwise(study), 1 / study.main.players
     names, estimates = [row.setting[tournament.POLICY] for row in table], [row.figure.estimate for row in table]
     shares = 100 * np.array([[pairs[a, b].figure.value if a != b else None for b in names] for a in names], float)
@@ -55,14 +55,14 @@ def _tournament(study: Study) -> list[Chart]:
     beaten = sum(pairs[names[0], other].verdict == tournament.BETTER for other in names[1:])
     standings = partial(_against_line, names=names, estimates=estimates, unit=SHARE, label=label, centre=fair)
     return [
-        Chart(
+        Plot(
             "standings",
             findings(study)[0].split(". ")[0],
             "Each policy's share of wins over all its games.",
             [standings],
             style.rows_height(len(names)) + 0.3,
         ),
-        Chart(
+        Plot(
             "matrix",
             f"{names[0]} really beats {beaten} of the {len(names) - 1} others",
             "The row's share of wins against the column.",
@@ -72,7 +72,7 @@ def _tournament(study: Study) -> list[Chart]:
     ]
 
 
-def _audit(study: Study) -> list[Chart]:
+def _audit(study: Study) -> list[Plot]:
     names, length = [run.setting[audit.RULING] for run in study.runs[1:]], study.runs[0].figures.get("length").value
     if not (names and length):
         return []
@@ -93,10 +93,10 @@ def _audit(study: Study) -> list[Chart]:
         ),
     ]
     shows = "What each ruling changes when it is played the other way, with 95% intervals."
-    return [Chart("ranking", findings(study)[0], shows, panels, style.rows_height(len(names)) + 0.5)]
+    return [Plot("ranking", findings(study)[0], shows, panels, style.rows_height(len(names)) + 0.5)]
 
 
-def _compare(study: Study) -> list[Chart]:
+def _compare(study: Study) -> list[Plot]:
     before, _, rows = sides_of(study)[0]
     shares, others = dict[str, Estimate](), dict[str, Estimate]()
     for _, figure, _, _ in rows:
@@ -107,7 +107,7 @@ def _compare(study: Study) -> list[Chart]:
             others[focus.label] = figure.estimate.scaled(1 / abs(old))
     groups = (("shares", shares, POINTS_OF_SHARE, LEAST_SHARE), ("amounts", others, SHARE, LEAST_RATIO))
     real = {Focus(study.game.metric(row.figure.metric), row.figure.seat).label for row in rows if row.verdict == REAL}
-    charts = []
+    plots = []
     for name, changes, unit, small in (group for group in groups if group[1]):
         top = max(real & set(changes), key=lambda label: (abs(changes[label].value or 0), label), default=None)
         title = (
@@ -123,8 +123,8 @@ def _compare(study: Study) -> list[Chart]:
             label="change from A to B",
             small=small,
         )
-        charts.append(
-            Chart(
+        plots.append(
+            Plot(
                 name,
                 title,
                 "Each figure's change from A to B, with its 95% interval.",
@@ -132,10 +132,10 @@ def _compare(study: Study) -> list[Chart]:
                 style.rows_height(len(changes)) + 0.3,
             )
         )
-    return charts
+    return plots
 
 
-def finalists_chart(study: Study, focus: Focus) -> Chart:
+def finalists_plot(study: Study, focus: Focus) -> Plot:
     """One figure, run by run."""
     names = [", ".join(map(typed, run.setting.values())) or "base rules" for run in study.runs]
     estimates, unit = [estimate_of(run, focus) for run in study.runs], focus.metric.unit
@@ -149,10 +149,10 @@ def finalists_chart(study: Study, focus: Focus) -> Chart:
     first = "undefined" if estimates[0].value is None else rounded(estimates[0].value, unit)
     title = f"{capital(focus.label)} is {first} with {study.runs[0].name or 'the base rules'}"
     shows = f"{capital(focus.label)} with 95% intervals, by {', '.join(study.columns) or 'run'}."
-    return Chart(focus.key.replace(".", "_"), title, shows, [panel], style.rows_height(len(names)) + 0.4)
+    return Plot(focus.key.replace(".", "_"), title, shows, [panel], style.rows_height(len(names)) + 0.4)
 
 
-def _curves(lattice: Lattice) -> list[Chart]:
+def _curves(lattice: Lattice) -> list[Plot]:
     """The game's curves for a few settings along the last key."""
     key = lattice.keys[-1]
     line = lattice.lines_along(key)[0]
@@ -163,22 +163,22 @@ def _curves(lattice: Lattice) -> list[Chart]:
             by_name.setdefault(table.name, {})[f"{key} = {typed(run.setting[key])}".removeprefix(f"{VARIANT} = ")] = (
                 table
             )
-    return [overlaid_chart(tables) for tables in by_name.values() if len(tables) > 1]
+    return [overlaid_plot(tables) for tables in by_name.values() if len(tables) > 1]
 
 
-def focus_chart(study: Study, focus: Focus) -> Chart:
+def focus_plot(study: Study, focus: Focus) -> Plot:
     return (
-        sweep_chart(Lattice(study), focus)
+        sweep_plot(Lattice(study), focus)
         if study.kind == "sweep" and len(study.runs) > 1
-        else finalists_chart(study, focus)
+        else finalists_plot(study, focus)
     )
 
 
-def study_charts(study: Study) -> list[Chart]:
-    """Those about the study as a whole. `run_charts` has those about one run."""
+def study_plots(study: Study) -> list[Plot]:
+    """Those about the study as a whole. `run_plots` has those about one run."""
     if by_kind := {"tournament": _tournament, "audit": _audit, "compare": _compare}.get(study.kind):
         return by_kind(study)
     if len(study.runs) == 1:
         return []
     curves = _curves(Lattice(study)) if study.kind == "sweep" else []
-    return [*(focus_chart(study, focus) for focus in focuses(study)), *curves]
+    return [*(focus_plot(study, focus) for focus in focuses(study)), *curves]

@@ -18,17 +18,17 @@ _LONGEST_ANSWER = 330
 
 def write_report(folder: Folder, study: Study) -> Path:
     report, files, embedded = document(study), {}, {}
-    charts = [chart for section in report.sections for chart in section.charts]
-    for number, chart in enumerate(charts, 1):
-        files[id(chart)] = name = f"{FIGURES}/{number:02}-{re.sub(r'[^A-Za-z0-9]+', '-', chart.name)}.png"
-        folder.write_bytes(name, image := as_png(chart))
-        embedded[id(chart)] = f"data:image/png;base64,{base64.b64encode(image).decode()}"
+    plots = [plot for section in report.sections for plot in section.plots]
+    for number, plot in enumerate(plots, 1):
+        files[id(plot)] = name = f"{FIGURES}/{number:02}-{re.sub(r'[^A-Za-z0-9]+', '-', plot.name)}.png"
+        folder.write_bytes(name, image := as_png(plot))
+        embedded[id(plot)] = f"data:image/png;base64,{base64.b64encode(image).decode()}"
     for name, template, images in ((PAGE, "report.html", embedded), (README, "report.md", files)):
         if folder.is_taken(name):
             tell(f"Warning: {folder.path / name} is not ours, so that page of the report is not written.")
             continue
         with folder.writing(name) as file:
-            file.write(render(template, report=report, image=lambda chart, images=images: images[id(chart)]))
+            file.write(render(template, report=report, image=lambda plot, images=images: images[id(plot)]))
     folder.drop_unwritten(f"{FIGURES}/")
     opening = report.sections[0].points[:2]
     folder.note(title=report.title, answer=" ".join(opening) if len("".join(opening)) < _LONGEST_ANSWER else opening[0])

@@ -12,13 +12,13 @@ from ..measure.wording import rounded
 from ..store.records import RunRecord, Study
 from . import style
 from .run_findings import fairness
-from .style import COLOURS, GREY, Chart, Panel, plain
+from .style import COLOURS, GREY, Panel, Plot, plain
 
 _BINS = 50
 _RAREST = 0.002  # of the games or of a curve's first value; the figure ends there
 
 
-def win_rate_chart(run: RunRecord) -> Chart:
+def win_rate_plot(run: RunRecord) -> Plot:
     seats = np.arange(1, run.players + 1)
     value, low, high = style.numbers([run.figures.get("win_rate", seat) for seat in seats.tolist()], SHARE)
 
@@ -36,7 +36,7 @@ def win_rate_chart(run: RunRecord) -> Chart:
         style.legend(ax)
 
     shows = "Win rate by seat against a fair share" + (", with 95% intervals." if run.games else ".")
-    return Chart("win_rate", fairness(run).split(". ")[0], shows, [panel])
+    return Plot("win_rate", fairness(run).split(". ")[0], shows, [panel])
 
 
 def _histogram(ax: Axes, counts: Mapping[int, float], step: float, unit: str) -> None:
@@ -52,7 +52,7 @@ def _histogram(ax: Axes, counts: Mapping[int, float], step: float, unit: str) ->
     ax.legend(loc="best")
 
 
-def length_chart(study: Study, run: RunRecord) -> Chart | None:
+def length_plot(study: Study, run: RunRecord) -> Plot | None:
     tally, unit, clock = study.tally(run), study.game.length_unit, study.game.clock
     known = next((table for table in study.tables if table.name == "length"), None)
     if known:
@@ -70,7 +70,7 @@ def length_chart(study: Study, run: RunRecord) -> Chart | None:
     at_table = f", or {rounded(minutes, 'minutes')}," if minutes else ""
     title = f"A game takes {rounded(mean or 0, unit)}{at_table} on average"
     tail = f"; nine in ten end within {rounded(long, unit)}" if long else ""
-    return Chart("length", title + tail, "How the length of finished games is distributed.", panels, 2.2)
+    return Plot("length", title + tail, "How the length of finished games is distributed.", panels, 2.2)
 
 
 def _worth_drawing(table: Table) -> int:
@@ -101,7 +101,7 @@ def _series_panel(ax: Axes, lines: Sequence[tuple[str, Table, Series]], label: s
     style.legend(ax)
 
 
-def table_chart(table: Table) -> Chart:
+def table_plot(table: Table) -> Plot:
     """A panel for each unit, the fullest first."""
     units = {series.unit: [each for each in table.series if each.unit == series.unit] for series in table.series}
     panels = [
@@ -113,10 +113,10 @@ def table_chart(table: Table) -> Chart:
         for group in sorted(units.values(), key=len, reverse=True)
     ]
     height = 0.9 + 0.26 * len(table.index) if isinstance(table.index[0], str) else 2.5
-    return Chart(table.name, table.title, table.definition, panels, height)
+    return Plot(table.name, table.title, table.definition, panels, height)
 
 
-def overlaid_chart(tables: Mapping[str, Table]) -> Chart:
+def overlaid_plot(tables: Mapping[str, Table]) -> Plot:
     """One curve from several runs: a panel for each series."""
     first = next(iter(tables.values()))
     panels = [
@@ -132,12 +132,12 @@ def overlaid_chart(tables: Mapping[str, Table]) -> Chart:
     (soonest, one), (latest, other) = ends[0], ends[-1]
     reach = f"{soonest} with every setting" if soonest == latest else f"{soonest} with {one}, and {latest} with {other}"
     title = f"One game in {1 / _RAREST:.0f} gets as far as {first.index_label} {reach}"
-    return Chart(f"{first.name}_by_setting", title, first.definition, panels, 2.5)
+    return Plot(f"{first.name}_by_setting", title, first.definition, panels, 2.5)
 
 
-def run_charts(study: Study, run: RunRecord) -> list[Chart]:
-    charts = [
-        win_rate_chart(run) if run.figures.get("win_rate", 1).value is not None else None,
-        length_chart(study, run),
+def run_plots(study: Study, run: RunRecord) -> list[Plot]:
+    plots = [
+        win_rate_plot(run) if run.figures.get("win_rate", 1).value is not None else None,
+        length_plot(study, run),
     ]
-    return [*filter(None, charts), *(table_chart(table) for table in study.tables_of(run) if table.name != "length")]
+    return [*filter(None, plots), *(table_plot(table) for table in study.tables_of(run) if table.name != "length")]

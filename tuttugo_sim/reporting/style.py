@@ -40,7 +40,7 @@ Panel = Callable[[Axes], None]
 
 
 @dataclass(frozen=True)
-class Chart:
+class Plot:
     name: str
     title: str  # states the point
     shows: str  # says what is drawn
@@ -163,24 +163,24 @@ def legend(ax: Axes) -> None:
         )
 
 
-def draw(chart: Chart, axes: Sequence[Axes] | None = None, new_figure: Callable[..., Figure] = Figure) -> list[Axes]:
+def draw(plot: Plot, axes: Sequence[Axes] | None = None, new_figure: Callable[..., Figure] = Figure) -> list[Axes]:
     """On a new figure, or as many panels as there are `axes`."""
     with mpl.rc_context(_RC):
         if axes is None:
-            title = plain(chart.title.rstrip("."), 56, 220)
-            size = _WIDTH, 0.5 + 0.22 * title.count("\n") + chart.height * len(chart.panels)
+            title = plain(plot.title.rstrip("."), 56, 220)
+            size = _WIDTH, 0.5 + 0.22 * title.count("\n") + plot.height * len(plot.panels)
             figure = new_figure(figsize=size, layout="constrained")
             figure.suptitle(title, x=0.01, ha="left", fontsize=12, fontweight="bold")
-            axes = list(figure.subplots(len(chart.panels), squeeze=False)[:, 0])
-        for panel, ax in zip(chart.panels, axes, strict=False):
+            axes = list(figure.subplots(len(plot.panels), squeeze=False)[:, 0])
+        for panel, ax in zip(plot.panels, axes, strict=False):
             panel(ax)
     return list(axes)
 
 
-def as_png(chart: Chart) -> bytes:
+def as_png(plot: Plot) -> bytes:
     image = io.BytesIO()
     with warnings.catch_warnings(), mpl.rc_context(_RC):
         warnings.simplefilter("ignore", UserWarning)  # letters that the font lacks: the alt text has them
-        figure: Any = draw(chart)[0].figure
+        figure: Any = draw(plot)[0].figure
         figure.savefig(image, format="png", dpi=130, metadata={"Software": None})
     return image.getvalue()

@@ -13,7 +13,7 @@ from ..store.records import Study
 from . import style
 from .heatmap import heatmap, shading
 from .lattice import Lattice, estimate_of
-from .style import Chart, plain
+from .style import Plot, plain
 from .sweep_findings import effect_along, effect_text
 
 _MOST_PANELS = 6
@@ -75,17 +75,17 @@ def _cells(ax: Axes, lattice: Lattice, keys: list[str], numbers: Any, values: An
     ax.set(ylabel=plain(keys[0]), xlabel=plain(keys[1]), title=plain(lattice.others(numbers[0, 0], *keys), 44))
 
 
-def sweep_chart(lattice: Lattice, focus: Focus) -> Chart:
+def sweep_plot(lattice: Lattice, focus: Focus) -> Plot:
     name, keys = focus.key.replace(".", "_"), lattice.keys
     if len(keys) == 1 or (keys[:-1] == [VARIANT] and len(lattice.axes[VARIANT]) <= len(style.COLOURS)):
         key, title = keys[-1], effect_text(lattice, keys[0], focus, brief=True)
         height = 3.3 if lattice.is_numeric(key) else style.rows_height(len(lattice.axes[key])) + 0.3 * len(keys)
         shows = f"{capital(focus.label)} by {key}, with 95% intervals."
-        return Chart(name, title, shows, [partial(_along, lattice=lattice, key=key, focus=focus)], height)
+        return Plot(name, title, shows, [partial(_along, lattice=lattice, key=key, focus=focus)], height)
     return _heatmaps(lattice, focus, name)
 
 
-def _heatmaps(lattice: Lattice, focus: Focus, name: str) -> Chart:
+def _heatmaps(lattice: Lattice, focus: Focus, name: str) -> Plot:
     longest = sorted(lattice.keys, key=lambda key: -len(lattice.axes[key]))[:2]
     # Long labels read better down the side.
     keys = sorted(longest, key=lambda key: (lattice.is_numeric(key), lattice.keys.index(key)))
@@ -107,4 +107,4 @@ def _heatmaps(lattice: Lattice, focus: Focus, name: str) -> Chart:
         shows += f" The widest 95% interval is ± {rounded(np.nanmax(highs - lows) / 2, unit_of_change(unit), 2)}."
     shows += " Outlined cells meet every target." if lattice.study.targets else ""
     shows += f" {len(shown)} of {len(sheets):,} panels are shown." if len(shown) < len(sheets) else ""
-    return Chart(name, title, shows, panels, min(1.4 + 0.36 * len(lattice.axes[keys[0]]), 5))
+    return Plot(name, title, shows, panels, min(1.4 + 0.36 * len(lattice.axes[keys[0]]), 5))

@@ -10,7 +10,7 @@ from typing import Any, TextIO
 from ..base.errors import InputError
 from ..base.files import PARTIAL_SUFFIX, replacing, write_text
 from ..base.version import FORMAT
-from .tally_store import PIECE
+from .tally_store import TALLY_FILE
 
 MARKER = ".tuttugo-sim.json"
 LOCK = ".tuttugo-sim.lock"
@@ -87,9 +87,9 @@ class Folder:
             (self.path / name).unlink(missing_ok=True)
         self.note(outputs=sorted(set(self.marker["outputs"]) - stale))
 
-    def drop_pieces(self, subfolder: str, used: set[str]) -> None:
+    def drop_unused(self, subfolder: str, used: set[str]) -> None:
         for path in (self.path / subfolder).glob("*.parquet"):
-            if PIECE.fullmatch(path.name) and path.name not in used:
+            if TALLY_FILE.fullmatch(path.name) and path.name not in used:
                 path.unlink()
 
 

@@ -19,7 +19,7 @@ from ..measure.statistics import Estimate
 from ..measure.tables import StrategyCard, Table, length_table
 from ..measure.tally import Tally, total
 from ..measure.wording import setting_text
-from .tally_store import Pieces
+from .tally_store import TallyStore
 
 
 @cache
@@ -67,7 +67,7 @@ class RunRecord:
     figures: Figures
     notes: list[str]
     setting: dict[str, Any] = field(default_factory=dict)
-    piece: str = ""
+    tally_file: str = ""
     digest: str = ""
     exact: Figures = field(default_factory=Figures)  # a solver's figures for the same play
     met: bool | None = None
@@ -118,7 +118,7 @@ class Study:
     command: str = ""
     versions: dict[str, str] = field(default_factory=lambda: {"tuttugo-sim": VERSION})
     # Not stored with the rest.
-    pieces: Pieces = field(default_factory=Pieces, repr=False)
+    tallies: TallyStore = field(default_factory=TallyStore, repr=False)
     job_of: Any = field(default=None, repr=False)  # a run's number to its Job, in the process that played it
 
     @cached_property
@@ -149,10 +149,10 @@ class Study:
 
     def tally(self, run: RunRecord) -> Tally | None:
         """None for a run that has no games of its own."""
-        if not run.piece:
+        if not run.tally_file:
             return None
-        if not (batches := self.pieces.read(run.piece)):
-            raise InputError(f"tallies/{run.piece} is missing or damaged. Run the experiment again to redo it.")
+        if not (batches := self.tallies.read(run.tally_file)):
+            raise InputError(f"tallies/{run.tally_file} is missing or damaged. Run the experiment again to redo it.")
         return total(batches)
 
     def tables_of(self, run: RunRecord) -> list[Table]:

@@ -16,7 +16,7 @@ from ..measure.tables import StrategyCard, Table
 from ..measure.wording import typed
 from .folder import MARKER, TALLIES, Folder, check_format
 from .records import Example, Figures, Row, RunRecord, Study
-from .tally_store import ParquetPieces
+from .tally_store import ParquetTallyStore
 
 RESULT = "result.json"
 SUMMARY = "summary.csv"
@@ -35,6 +35,7 @@ _HEAD: dict[str, Any] = {
     "card": StrategyCard | None,
     "examples": list[Example],
 }
+_STORED_AS = {"tally_file": "piece"}  # where a run's key in format 1 is not its field's name
 _SEARCH_KEYS = {"tune": ("settings", "tried", "meeting_each_target"), "tournament": ("entrants", "ladder")}
 
 
@@ -55,7 +56,8 @@ def write_study(folder: Folder, study: Study) -> None:
     with folder.writing(RESULT) as file:
         file.write(f'{head[:-1]}, "runs": [')
         for number, run in enumerate(study.runs):  # one by one, so that memory stays flat
-            file.write(f"{',' if number else ''}\n{json.dumps(vars(run), default=list)}")
+            stored = {_STORED_AS.get(name, name): value for name, value in vars(run).items()}
+            file.write(f"{',' if number else ''}\n{json.dumps(stored, default=list)}")
         file.write("]}\n")
 
 
@@ -73,7 +75,7 @@ def read_study(path: Path) -> Study:
         data = json.loads((path / RESULT).read_bytes())
         check_format(path, data["format"])
         head = {key: TypeAdapter(kind).validate_python(data[key]) for key, kind in _HEAD.items()}
-        study = Study(runs=[_run(each) for each in data["runs"]], pieces=ParquetPieces(path / TALLIES), **head)
+        study = Study(runs=[_run(each) for each in data["runs"]], tallies=ParquetTallyStore(path / TALLIES), **head)
         study.rules_of(study.main)
         if missing := set(_SEARCH_KEYS.get(study.kind, ())) - set(study.search):
             raise KeyError(*missing)
@@ -87,4 +89,5 @@ def read_study(path: Path) -> Study:
 def _run(data: dict[str, Any]) -> RunRecord:
     for key in ("figures", "exact"):
         data[key] = Figures(Figure(*each) for each in data[key])
-    return RunRecord(**data)
+    fields = {key: name for name, key in _STORED_AS.items()}
+    return RunRecord(**{fields.get(key, key): value for key, value in data.items()})

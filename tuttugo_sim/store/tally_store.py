@@ -1,4 +1,4 @@
-"""Stored tallies. A piece holds the first N games of some work, and is named by the work's hash and N."""
+"""Stored tallies. A tally file holds the first N games of some work, and is named by the work's hash and N."""
 
 import hashlib
 import pickle
@@ -11,38 +11,38 @@ from typing import Any
 from ..base.files import replacing
 from ..measure.tally import Tally
 
-PIECE = re.compile(r"(?P<key>[0-9a-f]{24})-(?P<games>\d+)\.parquet")
+TALLY_FILE = re.compile(r"(?P<key>[0-9a-f]{24})-(?P<games>\d+)\.parquet")
 
 
-def piece_name(key: str, games: int) -> str:
+def tally_file_name(key: str, games: int) -> str:
     return f"{key}-{games}.parquet"
 
 
-class Pieces:
-    """Pieces in memory, for results that have no folder."""
+class TallyStore:
+    """Tally files in memory, for results that have no folder."""
 
     def __init__(self) -> None:
         self.counts: defaultdict[str, set[int]] = defaultdict(set)
         self._held: dict[str, bytes] = {}
 
     def longest(self, key: str, most: int) -> list[Tally]:
-        """The batches of the longest sound piece of at most `most` games."""
+        """The batches of the longest sound file of at most `most` games."""
         for games in sorted((games for games in self.counts.get(key, ()) if games <= most), reverse=True):
-            if batches := self.read(piece_name(key, games)):
+            if batches := self.read(tally_file_name(key, games)):
                 return batches
         return []
 
     def save(self, key: str, batches: list[Tally]) -> None:
         games = sum(tally.games for tally in batches)
-        self._write(piece_name(key, games), batches)
+        self._write(tally_file_name(key, games), batches)
         self.counts[key].add(games)
 
     def discard(self, key: str, games: int) -> None:
         self.counts[key].discard(games)
-        self._delete(piece_name(key, games))
+        self._delete(tally_file_name(key, games))
 
     def read(self, name: str) -> list[Tally]:
-        """Empty if the piece is missing or damaged."""
+        """Empty if the file is missing or damaged."""
         batches: list[Tally] = pickle.loads(self._held[name])
         return batches
 
@@ -53,13 +53,13 @@ class Pieces:
         self._held.pop(name, None)
 
 
-class ParquetPieces(Pieces):
+class ParquetTallyStore(TallyStore):
     """A file has the columns batch, name, bin (null for a sum) and total, and a checksum in its metadata."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self.folder = folder
-        for match in filter(None, (PIECE.fullmatch(path.name) for path in folder.glob("*.parquet"))):
+        for match in filter(None, (TALLY_FILE.fullmatch(path.name) for path in folder.glob("*.parquet"))):
             self.counts[match["key"]].add(int(match["games"]))
 
     def read(self, name: str) -> list[Tally]:
@@ -70,7 +70,9 @@ class ParquetPieces(Pieces):
                 table = file.read(use_threads=False)
             numbers, names, bins, totals = (table[column].to_pylist() for column in _schema().names)
             columns = numbers, names, bins, [int(total) for total in totals]
-            if not PIECE.fullmatch(name) or table.schema.metadata[b"checksum"].decode() != _checksum(name, columns):
+            if not TALLY_FILE.fullmatch(name) or table.schema.metadata[b"checksum"].decode() != _checksum(
+                name, columns
+            ):
                 return []
         except Exception:  # damage can surface as almost any error
             return []
