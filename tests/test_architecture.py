@@ -5,6 +5,8 @@ from types import SimpleNamespace
 
 from support import ROOT, write
 
+from tuttugo_sim.experiment.question import QUESTIONS
+from tuttugo_sim.experiment.spec import TABLES
 from tuttugo_sim.jit.cache import source_digest
 
 PACKAGE = ROOT / "tuttugo_sim"
@@ -64,6 +66,26 @@ def test_code_outside_the_games_never_names_one():
     for path, text in SOURCES.items():
         assert (len(path.parts) > 2 and path.parts[0] == "games") or not named.search(text), path
         assert not re.search(r"\bpig\b", text, re.I), path
+
+
+def test_code_asks_a_question_for_its_facts_and_never_tests_its_name():
+    for path in layered_modules():
+        if LAYERS.index(path.parts[0]) < LAYERS.index("experiment"):
+            continue
+        for node in ast.walk(ast.parse(SOURCES[path])):
+            tested = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
+            tested += [node.subject] if isinstance(node, ast.Match) else []
+            for text in map(ast.unparse, tested):
+                assert not re.search(r"\bkind$|question\.name$", text), (path, text)
+                assert text.strip("'") not in set(QUESTIONS) - set(TABLES), (path, text)
+        assert not re.search(r"(?<!QUESTIONS)(\[|\.get\()[\w.]*\.kind\b", SOURCES[path]), path
+
+
+def test_few_modules_name_a_question():
+    named = re.compile(rf"\b({'|'.join(QUESTIONS).upper()})\b")
+    naming = {path.as_posix() for path in layered_modules() if path.parts[0] != "games" and named.search(SOURCES[path])}
+    declaring, asking = {"experiment/question.py", "experiment/spec.py"}, {"api/questions.py", "api/results.py"}
+    assert naming == declaring | asking | {"analysis/by_question.py", "reporting/by_question.py"}
 
 
 def test_the_solvers_share_no_rules_with_the_kernels():

@@ -1,1 +1,1 @@
-"""The questions that a designer can ask. Each takes an experiment and a dispatcher, and returns a study."""
+"""The questions that a designer can ask. Each takes a plan and a dispatcher, and returns an answer."""

@@ -6,11 +6,10 @@ from ..base.progress import tracking
 from ..base.rules import Rules, keys_of
 from ..engine.descriptor import Alternative, Descriptor
 from ..experiment.plan import Plan
-from ..experiment.sources import resolved
 from ..measure.wording import typed
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
-from ..store.records import Row, Study
+from ..store.records import Answer, Row, RunRecord, Study
 from .differences import REAL, VERDICT_NOTE, Side, judged, least_change
 
 RULING, BASELINE = "ruling", "baseline"
@@ -28,11 +27,11 @@ def alternatives(game: Descriptor, rules: Rules) -> list[Alternative]:
     return flipped + game.alternatives(rules)
 
 
-def sizes(study: Study, rows: list[Row]) -> tuple[float, float]:
+def _sizes(game: Descriptor, baseline: RunRecord, rows: list[Row]) -> tuple[float, float]:
     """The largest of these changes, and the largest that their intervals allow. 1 is the least that matters."""
     size = reach = 0.0
     for metric, seat, value, low, high in (row.figure for row in rows):
-        least = least_change(study.game.metric(metric).unit, study.runs[0].figures.get(metric, seat).value) or 1
+        least = least_change(game.metric(metric).unit, baseline.figures.get(metric, seat).value) or 1
         size = max(size, abs(value or 0) / least)
         reach = max(reach, float("inf") if low is None or high is None else max(-low, high) / least)
     return size, reach
@@ -43,17 +42,12 @@ def changes_under(study: Study, label: str) -> list[Row]:
 
 
 def verdict(study: Study, rows: list[Row]) -> str:
-    return (
-        MUST_SETTLE if any(row.verdict == REAL for row in rows) else HARMLESS if sizes(study, rows)[1] < 1 else UNSURE
-    )
+    if any(row.verdict == REAL for row in rows):
+        return MUST_SETTLE
+    return HARMLESS if _sizes(study.game, study.runs[0], rows)[1] < 1 else UNSURE
 
 
-def _weight(study: Study, rows: list[Row]) -> tuple[float, float]:
-    """Real changes come first, so that a large one that is only noise cannot lead."""
-    return sizes(study, [row for row in rows if row.verdict == REAL])[0], sizes(study, rows)[0]
-
-
-def audit(plan: Plan, dispatcher: Dispatcher) -> Study:
+def audit(plan: Plan, dispatcher: Dispatcher) -> Answer:
     base, games = plan.base.job, plan.experiment.fixed_games
     others = {each.label: each for each in alternatives(base.game, base.rules)}
     jobs = {BASELINE: base} | {
@@ -67,9 +61,13 @@ def audit(plan: Plan, dispatcher: Dispatcher) -> Study:
     pairs = [
         ({RULING: label, "question": each.ruling}, sides[BASELINE], sides[label]) for label, each in others.items()
     ]
-    study = Study(
-        "audit", resolved(plan.experiment), [sides[BASELINE].run], judged(base.game, pairs, _JUDGED_BY), [VERDICT_NOTE]
-    )
-    ranked = [BASELINE, *sorted(others, key=lambda label: _weight(study, changes_under(study, label)), reverse=True)]
-    study.runs, study.job_of = [sides[label].run for label in ranked], lambda number: jobs[ranked[number]]
-    return study
+    rows = judged(base.game, pairs, _JUDGED_BY)
+
+    def weight(label: str) -> list[float]:
+        """Real changes come first, so that a large one that is only noise cannot lead."""
+        changes = [row for row in rows if row.setting[RULING] == label]
+        real = [row for row in changes if row.verdict == REAL]
+        return [_sizes(base.game, sides[BASELINE].run, each)[0] for each in (real, changes)]
+
+    ranked = [BASELINE, *sorted(others, key=weight, reverse=True)]
+    return Answer([sides[label].run for label in ranked], rows, [VERDICT_NOTE], job_of=lambda n: jobs[ranked[n]])

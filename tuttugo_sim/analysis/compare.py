@@ -13,15 +13,15 @@ from ..base.errors import InputError, concerning, shown
 from ..base.limits import DEFAULT_SEED
 from ..base.progress import tracking
 from ..engine.descriptor import Descriptor
-from ..experiment.plan import Plan
-from ..experiment.sources import overlaid, resolved, split_rules_file, with_rules_file
+from ..experiment.plan import Plan, checked_plan
+from ..experiment.sources import overlaid, split_rules_file, with_rules_file
 from ..experiment.spec import Experiment, game_in, proper_keys
 from ..experiment.toml_file import TomlFile, read_toml
 from ..games import find_game, game_names
 from ..measure.wording import listed, typed
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
-from ..store.records import RunRecord, Study
+from ..store.records import Answer, RunRecord, Study
 from ..store.stored import read_study
 from .differences import VERDICT_NOTE, Side, judged
 
@@ -79,7 +79,7 @@ def _check_nothing_is_ignored(sources: list[Study | TomlFile], keys: Mapping[str
             raise InputError(f"{place}compare takes no [{tables[0]}]. Sweep each side, and compare the two folders.")
     if unused := [key for key in keys if not files and key not in ("game", "title", "targets")]:
         raise InputError(f"both sides are stored results, so nothing is played and {listed(unused)} cannot apply.")
-    if any(isinstance(each, Study) and each.kind == "compare" for each in sources):
+    if any(isinstance(each, Study) and each.question.compares for each in sources):
         raise InputError("a side is itself a comparison. Give the results or the rules that it compared.")
 
 
@@ -98,10 +98,7 @@ def prepare(before: object, after: object, keys: Mapping[str, Any]) -> Compariso
         if isinstance(side, Study):
             return side
         with concerning(name):
-            plan = Plan(overlaid(replace(shared, rules=side.rules, policies=side.policies), keys))
-            plan.experiment.check()
-            plan.check()
-        return plan
+            return checked_plan(overlaid(replace(shared, rules=side.rules, policies=side.policies), keys))
 
     return Comparison((ready("A", own[0]), ready("B", own[1])), overlaid(shared, keys))
 
@@ -129,7 +126,7 @@ def _joint_setting(game: Descriptor, before: RunRecord, after: RunRecord) -> dic
     return {key: old if old == new else f"{typed(old)} to {typed(new)}" for key, (old, new) in both.items()}
 
 
-def compare(comparison: Comparison, dispatcher: Dispatcher) -> Study:
+def compare(comparison: Comparison, dispatcher: Dispatcher) -> Answer:
     experiment, plans = comparison.experiment, [side for side in comparison.sides if isinstance(side, Plan)]
     with tracking("Playing both sides", len(plans) * experiment.fixed_games) as progress:
         played = iter(
@@ -157,4 +154,4 @@ def compare(comparison: Comparison, dispatcher: Dispatcher) -> Study:
     if left := len(before) + len(after) - len({id(side) for pair in pairs for side in pair}):
         notes.append(f"Points on one side only are left out: {left:,}.")
     works = [side.played for pair in pairs for side in pair]
-    return Study("compare", resolved(experiment), runs, rows, notes, 1, job_of=lambda n: (d := works[n]) and d.work.job)
+    return Answer(runs, rows, notes, 1, job_of=lambda n: (d := works[n]) and d.work.job)

@@ -4,9 +4,8 @@ from ..base import names
 from ..base.errors import InputError
 from ..engine.descriptor import Descriptor, Solver
 from ..experiment.plan import Plan
-from ..experiment.sources import resolved
 from ..play.runs import pace_notes
-from ..store.records import Figures, RunRecord, Study
+from ..store.records import Answer, Figures, RunRecord
 
 
 def _solver(game: Descriptor) -> Solver:
@@ -20,19 +19,11 @@ def objective_for(game: Descriptor, typed: object) -> str:
     return objectives[0] if typed is None else names.choose(typed, objectives, "objective")
 
 
-def solve(plan: Plan, objective: str) -> Study:
+def solve(plan: Plan, objective: str) -> Answer:
     job, policies = plan.base.job, plan.experiment.policies
     solution = _solver(job.game).solve(job.rules, policies, objective)
     timed = any(figure.metric == "minutes" for figure in solution.figures)
     notes = solution.notes + job.game.notes(job.rules, policies) + (pace_notes(job.rules) if timed else [])
-    run = RunRecord(
-        job.game.name,
-        job.rules.nested(),
-        solution.policies,
-        solution.policies,
-        None,
-        None,
-        Figures(solution.figures),
-        notes,
-    )
-    return Study("solve", resolved(plan.experiment), [run], tables=solution.tables, card=solution.card)
+    labels, figures = solution.policies, Figures(solution.figures)
+    run = RunRecord(job.game.name, job.rules.nested(), labels, labels, None, None, figures, notes)
+    return Answer([run], tables=solution.tables, card=solution.card)

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from ..base.progress import tell, tracking
 from ..experiment.plan import Plan
-from ..experiment.sources import resolved
 from ..measure.wording import counted
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
-from ..store.records import RunRecord, Study
+from ..store.records import Answer, RunRecord
 from .nearness import distances
 
 _FIRST_CHECK = 10_000
@@ -27,7 +26,7 @@ def _is_precise(run: RunRecord, precision: float) -> bool:
     return all(run.figures.get("win_rate", seat + 1).margin <= precision for seat in range(run.players))
 
 
-def sweep(plan: Plan, dispatcher: Dispatcher) -> Study:
+def sweep(plan: Plan, dispatcher: Dispatcher) -> Answer:
     experiment, runs, pending = plan.experiment, dict[int, RunRecord](), list(range(plan.size))
     if plan.size > 1:
         each = f"{'up to ' if experiment.precision else ''}{experiment.ceiling:,} games"
@@ -41,11 +40,5 @@ def sweep(plan: Plan, dispatcher: Dispatcher) -> Study:
                 runs[pending[done.number]] = record(plan.setting(pending[done.number]), done)
         pending = [number for number in pending if not _is_precise(runs[number], experiment.precision or 1)]
     short = f"{counted(len(pending), 'point')} reached the ceiling on games short of the precision."
-    return Study(
-        "sweep",
-        resolved(experiment),
-        [runs[number] for number in range(plan.size)],
-        notes=[short] if pending else [],
-        reference=int(distances(plan).argmin()),
-        job_of=lambda number: plan.point(number).job,
-    )
+    in_order, notes = [runs[number] for number in range(plan.size)], [short] if pending else []
+    return Answer(in_order, notes=notes, reference=int(distances(plan).argmin()), job_of=lambda n: plan.point(n).job)

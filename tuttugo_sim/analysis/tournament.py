@@ -13,7 +13,6 @@ from ..base.limits import MOST_SEAT_ORDERS
 from ..base.progress import tell, tracking
 from ..engine.job import Job
 from ..experiment.policy_spec import read_policies
-from ..experiment.sources import resolved
 from ..experiment.spec import Experiment
 from ..jit.compiling import Array
 from ..measure.metrics import Figure
@@ -22,7 +21,7 @@ from ..measure.wording import counted
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
 from ..plugins.policy import Policy
-from ..store.records import Row, RunRecord, Study
+from ..store.records import Answer, Row, RunRecord, Study
 from .differences import Difference, from_batches, holm
 
 POLICY, AGAINST = "policy", "against"
@@ -64,6 +63,7 @@ def _named(policies: Sequence[Policy]) -> dict[str, Policy]:
 
 def make_schedule(experiment: Experiment) -> Schedule:
     """One policy per seat, with some repeated, is a table to play as it is. Otherwise each challenges each."""
+    experiment.check()
     game, rules = experiment.game, experiment.game.rules.build(experiment.rules)
     policies = experiment.policies or read_policies(game, game.ladder(rules) if game.ladder else game.built_in)
     if len(policies) < 2:
@@ -71,19 +71,15 @@ def make_schedule(experiment: Experiment) -> Schedule:
     identities = [(policy.name, repr(policy.identity())) for policy in policies]
     distinct = list(dict.fromkeys(identities))
     if len(policies) == rules.players > len(distinct) > 1:
-        counts, policies = (
-            Counter(map(distinct.index, identities)),
-            tuple(policies[identities.index(each)] for each in distinct),
-        )
+        counts = Counter(map(distinct.index, identities))
+        policies = tuple(policies[identities.index(each)] for each in distinct)
         orders = math.factorial(rules.players) // math.prod(map(math.factorial, counts.values()))
         if orders > MOST_SEAT_ORDERS:
             raise InputError(f"policies: this table has {orders:,} seat orders. The limit is {MOST_SEAT_ORDERS:,}.")
         seatings = list(_orders(counts))
     else:
-        tables = (
-            Counter({one: 1, field: rules.players - 1})
-            for one, field in itertools.permutations(range(len(policies)), 2)
-        )
+        challenges = itertools.permutations(range(len(policies)), 2)
+        tables = (Counter({one: 1, field: rules.players - 1}) for one, field in challenges)
         seatings = list(dict.fromkeys(seating for table in tables for seating in _orders(table)))
     base = Job(game, rules, (), experiment.seed, core=True)
     for policy in policies:
@@ -133,7 +129,7 @@ def _rows(schedule: Schedule, scores: _Scores) -> list[Row]:
     return sorted(standings, key=lambda row: -(row.figure.value or 0)) + pairs
 
 
-def tournament(schedule: Schedule, dispatcher: Dispatcher) -> Study:
+def tournament(schedule: Schedule, dispatcher: Dispatcher) -> Answer:
     games, names, players = schedule.experiment.fixed_games, list(schedule.entrants), schedule.base.rules.players
     tell(f"{counted(len(schedule.seatings), 'seat order')} of {counted(games, 'game')} each.")
     runs, wins, sizes = dict[int, RunRecord](), {}, []
@@ -147,9 +143,7 @@ def tournament(schedule: Schedule, dispatcher: Dispatcher) -> Study:
             wins[done.number] = np.transpose([win_shares(batch.bins["winners"], players) for batch in done.batches])
             sizes = [batch.games for batch in done.batches]
     order = range(len(schedule.seatings))
-    return Study(
-        "tournament",
-        resolved(schedule.experiment),
+    return Answer(
         [runs[number] for number in order],
         _rows(schedule, _Scores(schedule, np.array([wins[number] for number in order]), sizes)),
         ["Every seat order is played on the same luck. A share of wins is per seat taken."],

@@ -6,14 +6,13 @@ import numpy as np
 
 from ..base.progress import tell, tracking
 from ..experiment.plan import Plan
-from ..experiment.sources import resolved
 from ..experiment.targets import CLOSE, MET, overall
 from ..jit import cache
 from ..measure.metrics import CORE, figures
 from ..measure.wording import counted
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
-from ..store.records import RunRecord, Study
+from ..store.records import Answer, RunRecord
 from .nearness import distances
 
 FINALISTS = 5
@@ -112,7 +111,7 @@ class _Search:
         return [each for each in nearest(looks, FINALISTS) if not each.confirmed]
 
 
-def tune(plan: Plan, dispatcher: Dispatcher) -> Study:
+def tune(plan: Plan, dispatcher: Dispatcher) -> Answer:
     search, tried = _Search(plan, dispatcher), 0
     tell(f"Searching {counted(plan.size, 'setting')}, with up to {search.games:,} games each.")
     while tried < plan.size and not search.has_passed(surely=True):
@@ -128,9 +127,7 @@ def tune(plan: Plan, dispatcher: Dispatcher) -> Study:
     alone = [
         sum(not each.shortfalls[place] for each in search.candidates[:tried]) for place in range(len(search.targets))
     ]
-    return Study(
-        "tune",
-        resolved(plan.experiment),
+    return Answer(
         [run for _, run in best],
         notes=[f"The figures come from seed {search.fresh_seed}, which played no part in the search."],
         search={"settings": plan.size, "tried": tried, "meeting_each_target": alone},

@@ -12,12 +12,15 @@ from ..base.errors import InputError, shown
 from ..base.progress import tell, tracking
 from ..base.threads import using_threads
 from ..engine.job import Job
+from ..experiment.question import Question
+from ..experiment.sources import resolved
+from ..experiment.spec import Experiment
 from ..play.executors import Executor, Threads
 from ..play.outcomes import store_outcomes
 from ..play.replay import examples
 from ..play.work import Dispatcher
 from ..store.folder import OUTCOMES, TALLIES, Folder, holding
-from ..store.records import Figures, Study
+from ..store.records import Answer, Figures, Study
 from ..store.stored import EXPERIMENT, RESULT, SUMMARY, write_study
 from ..store.tally_store import ParquetTallyStore, TallyStore
 
@@ -45,16 +48,19 @@ class WorkOptions:
 
         return Cluster(str(self.scheduler), game)
 
-    def answer_and_store(self, game: str, command: str, ask: Callable[[Dispatcher], Study]) -> Study:
+    def answer_and_store(
+        self, question: Question, experiment: Experiment, command: str, analysis: Callable[[Dispatcher], Answer]
+    ) -> Study:
         with ExitStack() as stack:
             stack.enter_context(using_threads(self.threads))
             folder = stack.enter_context(holding(self.folder)) if self.folder else None
             if folder:
                 folder.refuse_taken(SUMMARY, RESULT, EXPERIMENT)
-            with closing(self._executor(game)) as executor:
-                dispatcher = Dispatcher(executor, ParquetTallyStore(folder.path / TALLIES) if folder else TallyStore())
-                study = ask(dispatcher)
-            study.tallies, study.command = dispatcher.tallies, command
+            tallies = ParquetTallyStore(folder.path / TALLIES) if folder else TallyStore()
+            with closing(self._executor(experiment.game.name)) as executor:
+                answer = analysis(dispatcher := Dispatcher(executor, tallies))
+            plain = resolved(experiment, self.folder if question.has_experiment_file else None)
+            study = Study(**vars(answer), kind=question.name, experiment=plain, command=command, tallies=tallies)
             if folder:
                 _store(folder, study, dispatcher.used)
             return study
@@ -82,9 +88,8 @@ def _store_outcomes(folder: Folder, study: Study) -> None:
 def _store(folder: Folder, study: Study, used: set[str]) -> None:
     from ..reporting.publish import write_report
 
-    study.versions |= {"Python": platform.python_version()} | {
-        n: importlib.metadata.version(n) for n in ("numba", "numpy")
-    }
+    study.versions["Python"] = platform.python_version()
+    study.versions |= {name: importlib.metadata.version(name) for name in ("numba", "numpy")}
     if job := study.job(study.reference):
         _add_close_look(study, job)
     _store_outcomes(folder, study)

@@ -1,59 +1,43 @@
 """The functions that play or solve."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..analysis import audit as auditing
 from ..analysis import compare as comparing
 from ..analysis import solve as solving
-from ..analysis import sweep as sweeping
-from ..analysis import tournament as tournaments
-from ..analysis import tune as tuning
+from ..analysis.by_question import analysis_of
+from ..analysis.sweep import sweep as play_points
 from ..base.errors import InputError
 from ..engine.commands import command_for, command_line, rule_flags
-from ..experiment.plan import Plan
-from ..experiment.sources import read_experiment, resolved
-from ..experiment.spec import Experiment
-from ..play.work import Dispatcher
-from ..store.records import Study
+from ..experiment.plan import Plan, checked_plan
+from ..experiment.question import AUDIT, COMPARE, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE, Question
+from ..experiment.sources import read_experiment
 from ..store.stored import EXPERIMENT
 from .answering import Place, WorkOptions
 from .results import Result, Run
 
 _FROM_FOLDER = f"tuttugo-sim sweep {EXPERIMENT} --out .  # in this report's folder"
-_PLANNED = {"sweep": sweeping.sweep, "tune": tuning.tune, "audit": auditing.audit}
 
 
-def _checked(experiment: Experiment) -> Callable[[Dispatcher], Study]:
-    experiment.check()
-    if experiment.kind == "tournament":
-        return partial(tournaments.tournament, tournaments.make_schedule(experiment))
-    (plan := Plan(experiment)).check()
-    return partial(_PLANNED[experiment.kind], plan)
-
-
-def _ask(kind: str | None, source: object, keys: dict[str, Any], options: WorkOptions) -> Result:
+def _ask(question: Question, source: object, keys: dict[str, Any], options: WorkOptions) -> Result:
     experiment, file = read_experiment(source, keys)
     as_written = file and not any(value not in (None, [], ()) for value in keys.values())
-    if kind and experiment.kind not in ("sweep", kind):
+    if experiment.question is SWEEP:  # the default, which gives way to any other
+        experiment = replace(experiment, kind=question.name)
+    elif question not in (SWEEP, experiment.question):
         raise InputError(f"this experiment has kind = {experiment.kind}. Run it with `sweep`, which runs any kind.")
-    experiment = replace(experiment, kind=kind or experiment.kind)
     with file.locating() if file else nullcontext():
-        ask = _checked(experiment)
+        analysis = analysis_of(experiment)
     if file and options.out is None:
         options = replace(options, out=Path("results", file.path.stem))
     # A path from the top of this machine would mean nothing to a reader.
     named = file and as_written and not file.path.is_absolute()
-    command = command_line(kind or "sweep", file.path.as_posix()) if file and named else _FROM_FOLDER
-
-    def answer(dispatcher: Dispatcher) -> Study:
-        return replace(ask(dispatcher), experiment=resolved(experiment, options.folder))
-
-    return Result(options.answer_and_store(experiment.game.name, command, answer), options.folder)
+    command = command_line(question.name, file.path.as_posix()) if file and named else _FROM_FOLDER
+    return Result(options.answer_and_store(experiment.question, experiment, command, analysis), options.folder)
 
 
 def sweep(
@@ -70,7 +54,7 @@ def sweep(
     `source` is a game's name or an experiment file, and `keys` are the experiment's keys, which win over the
     file's. Results are stored in `out`, which for a file defaults to results/<its stem>.
     """
-    return _ask(None, source, keys, WorkOptions(out, threads, scheduler))
+    return _ask(SWEEP, source, keys, WorkOptions(out, threads, scheduler))
 
 
 def tune(
@@ -83,7 +67,7 @@ def tune(
     **keys: Any,
 ) -> Result:
     """Which settings in `sweep` meet the `targets`? The runs come best first. Arguments are as for `sweep`."""
-    return _ask("tune", source, keys, WorkOptions(out, threads, scheduler))
+    return _ask(TUNE, source, keys, WorkOptions(out, threads, scheduler))
 
 
 def audit(
@@ -96,7 +80,7 @@ def audit(
     **keys: Any,
 ) -> Result:
     """Which unclear rules matter? The baseline comes first, then the rest by effect. Arguments are as for `sweep`."""
-    return _ask("audit", source, keys, WorkOptions(out, threads, scheduler))
+    return _ask(AUDIT, source, keys, WorkOptions(out, threads, scheduler))
 
 
 def tournament(
@@ -109,16 +93,14 @@ def tournament(
     **keys: Any,
 ) -> Result:
     """Which of `policies` is best? Without any, the game's ladder of skill. Arguments are as for `sweep`."""
-    return _ask("tournament", source, keys, WorkOptions(out, threads, scheduler))
+    return _ask(TOURNAMENT, source, keys, WorkOptions(out, threads, scheduler))
 
 
 def single_point(source: object, keys: Mapping[str, Any]) -> Plan:
     experiment = read_experiment(source, keys)[0]
-    if experiment.sweep or experiment.variants or experiment.kind != "sweep":
+    if experiment.sweep or experiment.variants or experiment.question is not SWEEP:
         raise InputError("this takes one set of rules. Use `sweep` for [sweep], [variants] or another kind.")
-    experiment.check()
-    (plan := Plan(experiment)).check()
-    return plan
+    return checked_plan(experiment)
 
 
 def run(
@@ -132,19 +114,10 @@ def run(
 ) -> Run:
     """How does this game play? The usual keys are `rules`, `policies`, `games`, `seed` and `metrics`."""
     plan, options = single_point(source, keys), WorkOptions(out, threads, scheduler)
-    job = plan.base.job
-
-    def answer(dispatcher: Dispatcher) -> Study:
-        return replace(
-            sweeping.sweep(plan, dispatcher), kind="run", experiment=resolved(plan.experiment, options.folder)
-        )
-
-    command = command_for("run", job.game.name, job.rules, job.policies, games=plan.experiment.ceiling, seed=job.seed)
-    return Run(
-        options.answer_and_store(job.game.name, _FROM_FOLDER if plan.experiment.precision else command, answer),
-        0,
-        options.folder,
-    )
+    job, experiment = plan.base.job, plan.experiment
+    command = command_for("run", job.game.name, job.rules, job.policies, games=experiment.ceiling, seed=job.seed)
+    command = _FROM_FOLDER if experiment.precision else command
+    return Run(options.answer_and_store(RUN, experiment, command, partial(play_points, plan)), 0, options.folder)
 
 
 def solve(
@@ -160,9 +133,8 @@ def solve(
     plan, options = single_point(source, keys), WorkOptions(out, threads, None)
     job, objective = plan.base.job, solving.objective_for(plan.experiment.game, objective)
     command = command_for("solve", job.game.name, job.rules, plan.experiment.policies, objective=objective)
-    return Run(
-        options.answer_and_store(job.game.name, command, lambda _: solving.solve(plan, objective)), 0, options.folder
-    )
+    study = options.answer_and_store(SOLVE, plan.experiment, command, lambda _: solving.solve(plan, objective))
+    return Run(study, 0, options.folder)
 
 
 def compare(
@@ -180,14 +152,12 @@ def compare(
     comparison, options = comparing.prepare(sides[0], sides[1], keys), WorkOptions(out, threads, scheduler)
     experiment = comparison.experiment
     stored = [getattr(each, "folder", each) for each in (before, after)]
-    if options.folder and any(
-        isinstance(each, str | Path) and Path(each).resolve() == options.folder.resolve() for each in stored
-    ):
+    folders = (Path(each).resolve() for each in stored if isinstance(each, str | Path))
+    if options.folder and options.folder.resolve() in folders:
         raise InputError(f"out: {options.folder} is one of the sides, and would be replaced. Choose another --out.")
     paths = [Path(each).as_posix() for each in sides if isinstance(each, str | Path)]
     given = [(key, keys[key]) for key in ("games", "seed", "metrics", "game") if keys.get(key)]
     flags = given + rule_flags(experiment.rules, experiment.policies)
     command = command_line("compare", *paths, flags=flags) if len(paths) == 2 else ""
-    return Result(
-        options.answer_and_store(experiment.game.name, command, partial(comparing.compare, comparison)), options.folder
-    )
+    study = options.answer_and_store(COMPARE, experiment, command, partial(comparing.compare, comparison))
+    return Result(study, options.folder)

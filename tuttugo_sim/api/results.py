@@ -14,11 +14,13 @@ from ..base.kinds import Whole
 from ..base.version import FORMAT
 from ..engine.job import Job
 from ..experiment.policy_spec import read_policies
+from ..experiment.question import RUN
 from ..experiment.targets import read_focus
 from ..measure.metrics import Figure
 from ..measure.tables import Table
 from ..play import outcomes
 from ..reporting import findings, terminal
+from ..reporting.by_question import PRESENTATIONS
 from ..store.folder import OUTCOMES
 from ..store.records import Row, RunRecord, Study
 
@@ -71,7 +73,7 @@ class _Shown:
     @property
     def findings(self) -> list[str]:
         """What the figures say, in plain sentences."""
-        return findings.findings(self._study)
+        return PRESENTATIONS[self._study.question].findings(self._study)
 
     @property
     def notes(self) -> list[str]:
@@ -84,9 +86,8 @@ class _Shown:
     def _repr_html_(self) -> str:
         from ..reporting.markup import render
 
-        return render(
-            "notebook.html", grids=terminal.summary_grids(self._study), findings=self.findings, notes=self.notes
-        )
+        grids = terminal.summary_grids(self._study)
+        return render("notebook.html", grids=grids, findings=self.findings, notes=self.notes)
 
 
 class Run(_Shown):
@@ -96,9 +97,8 @@ class Run(_Shown):
         self._record: RunRecord = study.runs[number]
         self._whole, self._number, self._folder = study, number, folder
         alone = replace(self._record, setting={})
-        self._study = (
-            study if study.kind in ("run", "solve") else replace(study, kind="run", runs=[alone], reference=0, notes=[])
-        )
+        as_run = replace(study, kind=RUN.name, runs=[alone], reference=0, notes=[])
+        self._study = study if study.question.is_one_run else as_run
         self.game, self.rules, self.policies = alone.game, alone.rules, alone.policies
         self.seed, self.games, self.point, self.met = alone.seed, alone.games, self._record.setting, alone.met
 
@@ -118,11 +118,8 @@ class Run(_Shown):
         if not record.games:
             raise InputError("an exact answer has no games, so it has no outcomes.")
         wanted = record.games if games is None else Whole(1, record.games).read("games", games)
-        stored = (
-            outcomes.stored_outcomes(self._folder / OUTCOMES / record.tally_file, record.games)
-            if self._folder
-            else None
-        )
+        path = self._folder / OUTCOMES / record.tally_file if self._folder else None
+        stored = outcomes.stored_outcomes(path, record.games) if path else None
         return outcomes.outcomes(self._job(), wanted) if stored is None else stored[:wanted]
 
     def _job(self) -> Job:
@@ -150,7 +147,7 @@ class Run(_Shown):
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         tables = {table.name: _table_rows(table) for table in self._study.all_tables(self._record)}
-        card = {"card": vars(self._study.card)} if self._study.kind == "solve" and self._study.card else {}
+        card = {"card": vars(self._study.card)} if self._study.question.is_exact and self._study.card else {}
         return self._record.to_json() | {"tables": tables} | card
 
 
@@ -158,13 +155,8 @@ class Result(_Shown):
     """Several runs, and what follows from them: a sweep, a search, an audit, a tournament or a comparison."""
 
     def __init__(self, study: Study, folder: Path | None) -> None:
-        self._study, self.folder = study, folder
-        self.kind, self.title, self.experiment, self.versions = (
-            study.kind,
-            study.title,
-            study.experiment,
-            study.versions,
-        )
+        self._study, self.folder, self.kind, self.title = study, folder, study.kind, study.title
+        self.experiment, self.versions = study.experiment, study.versions
 
     @property
     def runs(self) -> list[Run]:
@@ -189,33 +181,31 @@ class Result(_Shown):
     def met(self) -> bool | None:
         """Whether `tune` found a setting, or side B of `compare` meets the targets. None without such a test."""
         verdicts = [run.met for run in self._study.runs if run.met is not None]
-        return (any if self.kind == "tune" else all)(verdicts) if verdicts else None
+        return (any if self._study.question.searches else all)(verdicts) if verdicts else None
 
     def _changes(self) -> list[dict[str, Any]]:
         return [_flat(row) | {"verdict": row.verdict} for row in self._study.rows if row.verdict]
 
     def _standings(self) -> list[dict[str, Any]]:
-        rows = tournament.standings(self._study) if self.kind == "tournament" else []
+        rows = tournament.standings(self._study) if self._study.question.ranks_policies else []
         return [{"policy": row.setting[tournament.POLICY], **row.figure.estimate._asdict()} for row in rows]
 
     def plot(self, name: str | None = None, ax: "Axes | Sequence[Axes] | None" = None) -> "Axes":
         """Draws a metric across the runs ("minutes", "win_rate.2") or a figure of the report. By default, its first."""
-        from ..reporting.plots import focus_plot, study_plots
-
-        plots = {plot.name: plot for plot in study_plots(self._study)}
+        presentation = PRESENTATIONS[self._study.question]
+        plots = {plot.name: plot for plot in presentation.plots(self._study)}
         if name is None and not plots:
             return self.runs[0].plot(ax=ax)
         if name is None or name in plots:
             return _draw(plots[name or next(iter(plots))], ax)
-        return _draw(focus_plot(self._study, read_focus(self._study.game, name).one_seat()), ax)
+        return _draw(presentation.focus_plot(self._study, read_focus(self._study.game, name).one_seat()), ax)
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
-        if self.kind == "tournament":
+        if self._study.question.ranks_policies:
             body = {"standings": self._standings(), "pairs": self._changes()}
         else:
-            body = {"runs": [run.to_json() for run in self._study.runs]} | (
-                {"changes": self._changes()} if self._study.rows else {}
-            )
+            changes = {"changes": self._changes()} if self._study.rows else {}
+            body = {"runs": [run.to_json() for run in self._study.runs]} | changes
         met = {} if self.met is None else {"met": self.met}
         return {"format": FORMAT, "kind": self.kind} | body | met | {"findings": self.findings, "notes": self.notes}

@@ -32,7 +32,7 @@ def _root(
     """
 
 
-def _question(name: str, source: object, summary: str) -> None:
+def _question(name: str, source: object, summary: str, judged: bool = False) -> None:
     """The commands that take an experiment's options."""
 
     def command(
@@ -51,7 +51,7 @@ def _question(name: str, source: object, summary: str) -> None:
     ) -> None:
         keys = o.api_keys(locals())
         result = getattr(ts, name)(Path(source) if takes_file else source, **keys)
-        show_result(result, as_json, judged=name == "tune")
+        show_result(result, as_json, judged)
 
     takes_file, command.__annotations__["source"] = source is o.File, source
     app.command(name, help=summary)(command)
@@ -59,7 +59,7 @@ def _question(name: str, source: object, summary: str) -> None:
 
 _question("run", o.Game, "How does this game play?")
 _question("sweep", o.File, "How does it change across these settings? Runs any kind of experiment.")
-_question("tune", o.File, "Which settings meet my targets?")
+_question("tune", o.File, "Which settings meet my targets?", judged=True)
 _question("tournament", o.Game, "Which policy is best? Without --policy, plays the game's ladder of skill.")
 _question("audit", o.Game, "Which unclear rules matter?")
 

@@ -96,6 +96,12 @@ class Plan:
                 raise InputError(f"{focus.key} does not exist with {players} players.", focus.key)
 
 
+def checked_plan(experiment: Experiment) -> Plan:
+    experiment.check()
+    (plan := Plan(experiment)).check()
+    return plan
+
+
 def _set_parameter(policies: list[Policy], key: str, value: Any) -> None:
     _, *place, name = key.split(".")
     takers = [n for n, policy in enumerate(policies) if name in policy.kinds and place in ([], [str(n + 1)])]

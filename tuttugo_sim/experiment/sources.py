@@ -95,7 +95,7 @@ def resolved(experiment: Experiment, folder: Path | None = None) -> dict[str, An
     plain = {key: getattr(experiment, key) for key in KEYS if key not in TABLES} | {
         "game": experiment.game.name,
         "games": experiment.ceiling,
-        "policies": specs(experiment.policies if experiment.kind == "tournament" else experiment.lineup),
+        "policies": specs(experiment.policies if experiment.question.ranks_policies else experiment.lineup),
         "show": [focus.key for focus in experiment.show],
         "rules": experiment.rules,
         "sweep": {a.key: [specs(v) if a.key == POLICIES else v for v in a.values] for a in experiment.sweep},

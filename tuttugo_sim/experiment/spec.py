@@ -17,11 +17,12 @@ from ..measure.statistics import Z
 from ..plugins.policy import Policy
 from .axes import Axis, read_axes
 from .policy_spec import read_policies
+from .question import AUDIT, QUESTIONS, SWEEP, TOURNAMENT, TUNE, Question
 from .targets import Focus, Target, read_focus, read_targets
 
 _SIMPLE: dict[str, Kind[Any]] = {
     "title": Text(),
-    "kind": Choice(("sweep", "tune", "audit", "tournament")),
+    "kind": Choice(tuple(question.name for question in (SWEEP, TUNE, AUDIT, TOURNAMENT))),
     "seed": limits.SEED,
     "games": limits.GAMES,
     "precision": Real(1e-6, 0.5),
@@ -44,7 +45,7 @@ class Variant:
 class Experiment:
     game: Descriptor
     title: str = ""
-    kind: str = "sweep"
+    kind: str = SWEEP.name
     seed: int = limits.DEFAULT_SEED
     games: int | None = None
     precision: float | None = None
@@ -57,6 +58,10 @@ class Experiment:
     sweep: tuple[Axis, ...] = ()
     variants: dict[str, Variant] = field(default_factory=dict)
     targets: tuple[Target, ...] = ()
+
+    @property
+    def question(self) -> Question:
+        return QUESTIONS[self.kind]
 
     @property
     def lineup(self) -> tuple[Policy, ...]:
@@ -100,16 +105,14 @@ class Experiment:
         return read_axes(self.game, given, [*self.lineup, *others], folder)
 
     def check(self) -> None:
-        if self.kind in ("audit", "tournament") and (self.sweep or self.variants):
-            raise InputError(
-                f"kind = {self.kind} takes no [sweep] or [variants].", "sweep" if self.sweep else "variants"
-            )
-        if self.kind == "tournament" and self.targets:
-            raise InputError(
-                "a tournament takes no [targets]. Use `sweep` with the policies that you care about.", "targets"
-            )
-        if self.kind == "tune" and not self.targets:
-            raise InputError("tune needs [targets], such as minutes = { min = 20, max = 30 }.", "kind")
+        if not self.question.takes_sweep and (self.sweep or self.variants):
+            table = "sweep" if self.sweep else "variants"
+            raise InputError(f"kind = {self.kind} takes no [sweep] or [variants].", table)
+        if self.question.ranks_policies and self.targets:
+            advice = "Use `sweep` with the policies that you care about."
+            raise InputError(f"a {self.kind} takes no [targets]. {advice}", "targets")
+        if self.question.searches and not self.targets:
+            raise InputError(f"{self.kind} needs [targets], such as minutes = {{ min = 20, max = 30 }}.", "kind")
         for focus in (*self.show, *(target.focus for target in self.targets)):
             if self.metrics == "core" and focus.metric.name not in CORE:
                 raise InputError(f"{focus.key} is not recorded with metrics = core. Use metrics = all.", "metrics")

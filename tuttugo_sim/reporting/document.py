@@ -6,9 +6,9 @@ from ..measure.tables import Table
 from ..measure.wording import counted, setting_text
 from ..store.records import Example, Study
 from . import grids
-from .findings import findings, notes
+from .by_question import PRESENTATIONS
+from .findings import notes
 from .grids import Grid
-from .plots import study_plots
 from .run_plots import run_plots
 from .style import Plot
 
@@ -49,21 +49,17 @@ def _counts_events(table: Table) -> bool:
 def _close_look(study: Study) -> list[Section]:
     run, tables = study.main, study.tables_of(study.main)
     behind = [grids.table_grid(table) for table in tables if not _counts_events(table)]
-    play = Section(
-        f"A closer look at {run.name}" if run.name else "How the game plays",
-        f"{grids.run_title(study, run)}.",
-        plots=run_plots(study, run),
-        folded=[
-            grids.figures_grid(study, run, "Every figure"),
-            *(replace(g, title=f"The table: {g.title}") for g in behind),
-        ],
-    )
+    folded = [grids.figures_grid(study, run, "Every figure")]
+    folded += [replace(grid, title=f"The table: {grid.title}") for grid in behind]
+    heading = f"A closer look at {run.name}" if run.name else "How the game plays"
+    play = Section(heading, f"{grids.run_title(study, run)}.", plots=run_plots(study, run), folded=folded)
     counts = grids.figures_grid(study, run, "How often each rule comes into play", study.game.frequencies)
     events = [counts] if counts.rows else []
     events += [grids.table_grid(table) for table in tables if _counts_events(table)]
     advice = [grids.card_grid(study.card)] if study.card else []
     at_table = Section("At the table", grids=events + advice, examples=study.examples)
-    return ([] if study.kind == "tournament" else [play]) + ([at_table] if at_table.grids or study.examples else [])
+    looks = [] if study.question.ranks_policies else [play]
+    return looks + ([at_table] if at_table.grids or study.examples else [])
 
 
 def _variants(study: Study) -> list[str]:
@@ -89,8 +85,9 @@ def _basis(study: Study) -> list[Section]:
 
 
 def document(study: Study) -> Document:
+    presentation = PRESENTATIONS[study.question]
     sections = [
-        Section("Findings", points=findings(study)),
-        Section("The figures", plots=study_plots(study), grids=grids.main_grids(study)),
+        Section("Findings", points=presentation.findings(study)),
+        Section("The figures", plots=presentation.plots(study), grids=presentation.grids(study)),
     ]
     return Document(study.title, _subtitle(study), sections + _close_look(study) + _basis(study))

@@ -28,24 +28,25 @@ _MOST_CHANGES = 6
 _MOST_RUNS = 4
 
 
-def findings(study: Study) -> list[str]:
-    if study.kind == "sweep" and len(study.runs) > 1:
-        own = [f"With {study.main.name}: {' '.join(run_findings(study, study.main))}"]
-        return sweep_findings(Lattice(study)) + own
-    if study.kind in _BY_KIND:
-        return _BY_KIND[study.kind](study)
-    return [
-        *_verdicts(study, study.main),
-        *run_findings(study, study.main),
-        *(solver_findings(study) if study.kind == "solve" else []),
-    ]
+def of_run(study: Study) -> list[str]:
+    return _verdicts(study, study.main) + run_findings(study, study.main)
+
+
+def of_solve(study: Study) -> list[str]:
+    return of_run(study) + solver_findings(study)
+
+
+def of_sweep(study: Study) -> list[str]:
+    if len(study.runs) == 1:
+        return of_run(study)
+    return [*sweep_findings(Lattice(study)), f"With {study.main.name}: {' '.join(run_findings(study, study.main))}"]
 
 
 def _verdicts(study: Study, run: RunRecord) -> list[str]:
     return [target_finding(target, run) for target in study.targets]
 
 
-def _tune(study: Study) -> list[str]:
+def of_tune(study: Study) -> list[str]:
     best, tried, settings = study.runs[0], study.search["tried"], study.search["settings"]
     name = best.name or "the base rules"
     is_close = overall(study.targets, list(best.figures)) == CLOSE
@@ -62,12 +63,11 @@ def _tune(study: Study) -> list[str]:
     blocking = never or [target for target in study.targets if target.shortfall(best.figures)]
     reason = "no setting meets that even alone" if never else "the nearest setting misses that"
     reason = "that is too close to call for the nearest setting, so try more games" if is_close else reason
+    misses = [(run, [target for target in study.targets if target.shortfall(run.figures)]) for run in study.runs[1:]]
     trades = [
         f"To give up only {missed[0].focus.label}, take {run.name}. {target_finding(missed[0], run)}"
-        for run in study.runs[1:]
-        if len(missed := [target for target in study.targets if target.shortfall(run.figures)])
-        == 1
-        < len(study.targets)
+        for run, missed in misses
+        if len(missed) == 1 < len(study.targets)
     ]
     return [
         f"None of {counted(settings, 'setting')} {'clearly ' if is_close else ''}meets every target. "
@@ -87,35 +87,27 @@ def length_shift(rows: list[Row]) -> Row:
     return next(row for row in rows if row.figure.metric == "length")
 
 
-def _audit(study: Study) -> list[str]:
-    questions = list(
-        dict.fromkeys(
-            audit.changes_under(study, run.setting[audit.RULING])[0].setting["question"] for run in study.runs[1:]
-        )
-    )
+def of_audit(study: Study) -> list[str]:
+    changes_by_run = [audit.changes_under(study, run.setting[audit.RULING]) for run in study.runs[1:]]
+    questions = list(dict.fromkeys(rows[0].setting["question"] for rows in changes_by_run))
     verdicts = {q: audit.verdict(study, [row for row in study.rows if row.setting["question"] == q]) for q in questions}
     settle, harmless, unsure = (
         [q for q in questions if verdicts[q] == v] for v in (audit.MUST_SETTLE, audit.HARMLESS, audit.UNSURE)
     )
-    found = [
-        f"The rulebook must settle: {listed(settle, 20)}."
-        if settle
-        else "No ruling shows an effect that the rulebook must settle."
-    ]
+    nothing = "No ruling shows an effect that the rulebook must settle."
+    found = [f"The rulebook must settle: {listed(settle, 20)}." if settle else nothing]
     found += [f"Harmless either way: {listed(harmless, 20)}."] if harmless else []
     found += [f"More games are needed to judge: {listed(unsure, 20)}."] if unsure else []
     for run in study.runs[1:2] if settle else ():
-        rows = audit.changes_under(study, run.setting[audit.RULING])
-        real = [row for row in rows if row.verdict == REAL]
+        real = [row for row in changes_by_run[0] if row.verdict == REAL]
         shown = [win_shift(real)] if any(row.figure.seat for row in real) else []
-        changes = " ".join(
-            _change(study, study.main, row, "") for row in shown + [r for r in real if not r.figure.seat]
-        )
+        shown += [row for row in real if not row.figure.seat]
+        changes = " ".join(_change(study, study.main, row, "") for row in shown)
         found.append(f"The largest effect is that of {run.setting[audit.RULING]}. {changes}")
     return found + _verdicts(study, study.main)
 
 
-def _tournament(study: Study) -> list[str]:
+def of_tournament(study: Study) -> list[str]:
     if not study.game.choices_matter(study.rules_of(study.main)):
         return [
             "Under these rules no choice can change anyone's chances, so all policies are equal and none is ranked."
@@ -162,7 +154,7 @@ def _change(study: Study, before: RunRecord, row: Row, where: str) -> str:
     )
 
 
-def _compare(study: Study) -> list[str]:
+def of_compare(study: Study) -> list[str]:
     sides, counts = sides_of(study), {v: sum(row.verdict == v for row in study.rows) for v in (REAL, SMALL, NOISE)}
     real = [(before, row) for before, _, rows in sides for row in rows if row.verdict == REAL]
 
@@ -189,18 +181,15 @@ def _compare(study: Study) -> list[str]:
     ]
 
 
-_BY_KIND = {"tune": _tune, "audit": _audit, "tournament": _tournament, "compare": _compare}
-
-
 def notes(study: Study) -> list[str]:
     """Assumptions and warnings. Notes that differ only in their figures are given for one run."""
-    kinds: dict[str, tuple[str, RunRecord]] = {}
+    firsts: dict[str, tuple[str, RunRecord]] = {}
     counts = Counter(note for run in study.runs for note in run.notes)
     for run in (study.main, *study.runs):
         for note in run.notes:
-            kinds.setdefault(note.translate(_NO_DIGITS), (note, run))
-    general = [note if counts[note] == len(study.runs) else f"With {run.name}: {note}" for note, run in kinds.values()]
-    return study.notes + general
+            firsts.setdefault(note.translate(_NO_DIGITS), (note, run))
+    told = [note if counts[note] == len(study.runs) else f"With {run.name}: {note}" for note, run in firsts.values()]
+    return study.notes + told
 
 
 _NO_DIGITS = dict.fromkeys(map(ord, "0123456789,."))

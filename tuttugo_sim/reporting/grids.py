@@ -61,7 +61,9 @@ def brief_grid(study: Study, run: RunRecord) -> Grid:
     return figures_grid(study, run, run_title(study, run), brief if run.games else None)
 
 
-def _settings_grid(study: Study) -> Grid:
+def of_settings(study: Study, title: str = "Setting by setting") -> list[Grid]:
+    if not study.columns:
+        return [brief_grid(study, study.main)]
     shown, targets, runs = focuses(study), study.targets, study.runs[:MOST_ROWS]
     rows = [
         [*map(typed, run.setting.values()), *(_cell(estimate_of(run, focus), focus.metric.unit) for focus in shown)]
@@ -72,12 +74,14 @@ def _settings_grid(study: Study) -> Grid:
     header += ["targets"] if targets else []
     cut = f"The first {len(runs)} of {len(study.runs):,} settings. summary.csv has them all."
     more = (cut,) if len(runs) < len(study.runs) else ()
-    return Grid(
-        "The finalists" if study.kind == "tune" else "Setting by setting", header, rows, more, len(study.columns)
-    )
+    return [Grid(title, header, rows, more, len(study.columns))]
 
 
-def _tournament_grids(study: Study) -> list[Grid]:
+def of_tune(study: Study) -> list[Grid]:
+    return of_settings(study, "The finalists")
+
+
+def of_tournament(study: Study) -> list[Grid]:
     table, pairs = tournament.standings(study), tournament.pairwise(study)
     names = [row.setting[tournament.POLICY] for row in table]
 
@@ -100,7 +104,7 @@ def _tournament_grids(study: Study) -> list[Grid]:
     ]
 
 
-def _audit_grid(study: Study) -> Grid:
+def of_audit(study: Study) -> list[Grid]:
     rows, unit = [], study.game.length_unit
     for label in (run.setting[audit.RULING] for run in study.runs[1:]):
         changes = audit.changes_under(study, label)
@@ -108,10 +112,10 @@ def _audit_grid(study: Study) -> Grid:
         shift = f"{_cell(win.estimate, POINTS_OF_SHARE)} (seat {win.seat})"
         rows.append([label, audit.verdict(study, changes), shift, _cell(length.estimate, unit)])
     header = ["played the other way", "verdict", "change in win rate (points)", f"change in length ({unit})"]
-    return Grid("Rulings, by how much they matter", header, rows, labels=2)
+    return [Grid("Rulings, by how much they matter", header, rows, labels=2)]
 
 
-def _compare_grids(study: Study) -> list[Grid]:
+def of_compare(study: Study) -> list[Grid]:
     grids, sides, header = [], sides_of(study), ["figure", "verdict", "A", "B", "change"]
     for before, after, changes in sides[:_MOST_COMPARED]:
         rows = []
@@ -124,16 +128,6 @@ def _compare_grids(study: Study) -> list[Grid]:
         notes = ("A change in a share is in percentage points.", *more)
         grids.append(Grid(point_name(before) or "Figure by figure", header, rows, notes, 2))
     return grids
-
-
-def main_grids(study: Study) -> list[Grid]:
-    if study.kind == "tournament":
-        return _tournament_grids(study)
-    if study.kind == "audit":
-        return [_audit_grid(study)]
-    if study.kind == "compare":
-        return _compare_grids(study)
-    return [_settings_grid(study) if study.columns else brief_grid(study, study.main)]
 
 
 def table_grid(table: Table, most_rows: int = MOST_ROWS) -> Grid:

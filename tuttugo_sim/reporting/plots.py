@@ -1,4 +1,4 @@
-"""The figures that fit each kind of study."""
+"""The plots about a study as a whole. `run_plots` has those about one run."""
 
 from functools import partial
 
@@ -14,8 +14,8 @@ from ..measure.statistics import Estimate
 from ..measure.tables import Table
 from ..measure.wording import POINTS_OF_SHARE, capital, rounded, typed
 from ..store.records import Study
-from . import style
-from .findings import findings, length_shift, sides_of, win_shift
+from . import findings, style
+from .findings import length_shift, sides_of, win_shift
 from .heatmap import heatmap, shading
 from .lattice import Lattice, estimate_of, focuses
 from .run_plots import overlaid_plot
@@ -42,7 +42,7 @@ def _against_line(
     style.legend(ax)
 
 
-def _tournament(study: Study) -> list[Plot]:
+def of_tournament(study: Study) -> list[Plot]:
     table, pairs, fair = tournament.standings(study), tournament.pairwise(study), 1 / study.main.players
     names, estimates = [row.setting[tournament.POLICY] for row in table], [row.figure.estimate for row in table]
     shares = 100 * np.array([[pairs[a, b].figure.value if a != b else None for b in names] for a in names], float)
@@ -54,49 +54,31 @@ def _tournament(study: Study) -> list[Plot]:
 
     beaten = sum(pairs[names[0], other].verdict == tournament.BETTER for other in names[1:])
     standings = partial(_against_line, names=names, estimates=estimates, unit=SHARE, label=label, centre=fair)
+    title, shows = findings.of_tournament(study)[0].split(". ")[0], "Each policy's share of wins over all its games."
+    beats = f"{names[0]} really beats {beaten} of the {len(names) - 1} others"
     return [
-        Plot(
-            "standings",
-            findings(study)[0].split(". ")[0],
-            "Each policy's share of wins over all its games.",
-            [standings],
-            style.rows_height(len(names)) + 0.3,
-        ),
-        Plot(
-            "matrix",
-            f"{names[0]} really beats {beaten} of the {len(names) - 1} others",
-            "The row's share of wins against the column.",
-            [matrix],
-            2 + 0.42 * len(names),
-        ),
+        Plot("standings", title, shows, [standings], style.rows_height(len(names)) + 0.3),
+        Plot("matrix", beats, "The row's share of wins against the column.", [matrix], 2 + 0.42 * len(names)),
     ]
 
 
-def _audit(study: Study) -> list[Plot]:
+def of_audit(study: Study) -> list[Plot]:
     names, length = [run.setting[audit.RULING] for run in study.runs[1:]], study.runs[0].figures.get("length").value
     if not (names and length):
         return []
     changes = [audit.changes_under(study, name) for name in names]
     wins = [win_shift(rows).figure.estimate for rows in changes]
     lengths = [length_shift(rows).figure.estimate.scaled(1 / length) for rows in changes]
+    panel, win_label = partial(_against_line, names=names), "largest change in a seat's win rate"
     panels = [
-        partial(
-            _against_line,
-            names=names,
-            estimates=wins,
-            unit=POINTS_OF_SHARE,
-            label="largest change in a seat's win rate",
-            small=LEAST_SHARE,
-        ),
-        partial(
-            _against_line, names=names, estimates=lengths, unit=SHARE, label="change in mean length", small=LEAST_RATIO
-        ),
+        partial(panel, estimates=wins, unit=POINTS_OF_SHARE, label=win_label, small=LEAST_SHARE),
+        partial(panel, estimates=lengths, unit=SHARE, label="change in mean length", small=LEAST_RATIO),
     ]
     shows = "What each ruling changes when it is played the other way, with 95% intervals."
-    return [Plot("ranking", findings(study)[0], shows, panels, style.rows_height(len(names)) + 0.5)]
+    return [Plot("ranking", findings.of_audit(study)[0], shows, panels, style.rows_height(len(names)) + 0.5)]
 
 
-def _compare(study: Study) -> list[Plot]:
+def of_compare(study: Study) -> list[Plot]:
     before, _, rows = sides_of(study)[0]
     shares, others = dict[str, Estimate](), dict[str, Estimate]()
     for _, figure, _, _ in rows:
@@ -115,28 +97,16 @@ def _compare(study: Study) -> list[Plot]:
             if top
             else f"None of the {name} really changes"
         )
+        labels, estimates = list(changes), list(changes.values())
         panel = partial(
-            _against_line,
-            names=list(changes),
-            estimates=list(changes.values()),
-            unit=unit,
-            label="change from A to B",
-            small=small,
+            _against_line, names=labels, estimates=estimates, unit=unit, label="change from A to B", small=small
         )
-        plots.append(
-            Plot(
-                name,
-                title,
-                "Each figure's change from A to B, with its 95% interval.",
-                [panel],
-                style.rows_height(len(changes)) + 0.3,
-            )
-        )
+        shows = "Each figure's change from A to B, with its 95% interval."
+        plots.append(Plot(name, title, shows, [panel], style.rows_height(len(changes)) + 0.3))
     return plots
 
 
-def finalists_plot(study: Study, focus: Focus) -> Plot:
-    """One figure, run by run."""
+def run_by_run(study: Study, focus: Focus) -> Plot:
     names = [", ".join(map(typed, run.setting.values())) or "base rules" for run in study.runs]
     estimates, unit = [estimate_of(run, focus) for run in study.runs], focus.metric.unit
 
@@ -160,25 +130,20 @@ def _curves(lattice: Lattice) -> list[Plot]:
     by_name: dict[str, dict[str, Table]] = {}
     for run in runs:
         for table in (table for table in lattice.study.tables_of(run) if not isinstance(table.index[0], str)):
-            by_name.setdefault(table.name, {})[f"{key} = {typed(run.setting[key])}".removeprefix(f"{VARIANT} = ")] = (
-                table
-            )
+            label = f"{key} = {typed(run.setting[key])}".removeprefix(f"{VARIANT} = ")
+            by_name.setdefault(table.name, {})[label] = table
     return [overlaid_plot(tables) for tables in by_name.values() if len(tables) > 1]
 
 
-def focus_plot(study: Study, focus: Focus) -> Plot:
-    return (
-        sweep_plot(Lattice(study), focus)
-        if study.kind == "sweep" and len(study.runs) > 1
-        else finalists_plot(study, focus)
-    )
+def of_runs(study: Study) -> list[Plot]:
+    return [run_by_run(study, focus) for focus in focuses(study)] if len(study.runs) > 1 else []
 
 
-def study_plots(study: Study) -> list[Plot]:
-    """Those about the study as a whole. `run_plots` has those about one run."""
-    if by_kind := {"tournament": _tournament, "audit": _audit, "compare": _compare}.get(study.kind):
-        return by_kind(study)
+def across_sweep(study: Study, focus: Focus) -> Plot:
+    return sweep_plot(Lattice(study), focus) if len(study.runs) > 1 else run_by_run(study, focus)
+
+
+def of_sweep(study: Study) -> list[Plot]:
     if len(study.runs) == 1:
         return []
-    curves = _curves(Lattice(study)) if study.kind == "sweep" else []
-    return [*(focus_plot(study, focus) for focus in focuses(study)), *curves]
+    return [across_sweep(study, focus) for focus in focuses(study)] + _curves(Lattice(study))

@@ -9,7 +9,8 @@ from rich.text import Text
 
 from ..store.records import Study
 from . import grids
-from .findings import findings, notes
+from .by_question import PRESENTATIONS
+from .findings import notes
 from .grids import Grid
 
 _CURVE_ROWS = 12
@@ -59,12 +60,14 @@ def as_text(parts: list[Grid | list[str]], width: int) -> str:
 
 def summary_grids(study: Study) -> list[Grid]:
     """What is worth a glance, in a terminal or a notebook."""
-    if study.kind != "solve":
-        return grids.main_grids(study)
+    main = PRESENTATIONS[study.question].grids(study)
+    if not study.question.is_exact:
+        return main
     curves = [grids.table_grid(table, _CURVE_ROWS) for table in study.tables if table.name != "length"]
-    return [*grids.main_grids(study), *curves, *([grids.card_grid(study.card)] if study.card else [])]
+    return [*main, *curves, *([grids.card_grid(study.card)] if study.card else [])]
 
 
 def study_text(study: Study, width: int) -> str:
     title = [study.title] if study.experiment.get("title") else []
-    return as_text([title, *summary_grids(study), [f"Note: {note}" for note in notes(study)], findings(study)], width)
+    findings = PRESENTATIONS[study.question].findings(study)
+    return as_text([title, *summary_grids(study), [f"Note: {note}" for note in notes(study)], findings], width)

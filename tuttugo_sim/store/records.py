@@ -12,6 +12,7 @@ from ..base.rules import Rules
 from ..base.version import FORMAT, VERSION
 from ..engine.descriptor import Descriptor
 from ..engine.job import Job
+from ..experiment.question import QUESTIONS, Question
 from ..experiment.targets import Focus, Target, read_focus, read_targets
 from ..games import find_game
 from ..measure.metrics import CORE, Figure
@@ -104,9 +105,9 @@ class Example:
 
 
 @dataclass
-class Study:
-    kind: str  # run, solve, sweep, tune, audit, tournament or compare
-    experiment: dict[str, Any]
+class Answer:
+    """What an analysis finds."""
+
     runs: list[RunRecord]
     rows: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -114,12 +115,21 @@ class Study:
     search: dict[str, Any] = field(default_factory=dict)  # what `tune` tried, or who entered a tournament
     tables: list[Table] = field(default_factory=list)  # a solver's
     card: StrategyCard | None = None
+    job_of: Any = field(default=None, repr=False)  # a run's number to its Job, in the process that played it
+
+
+@dataclass(kw_only=True)
+class Study(Answer):
+    kind: str  # the question's name
+    experiment: dict[str, Any]
     examples: list[Example] = field(default_factory=list)
     command: str = ""
     versions: dict[str, str] = field(default_factory=lambda: {"tuttugo-sim": VERSION})
-    # Not stored with the rest.
     tallies: TallyStore = field(default_factory=TallyStore, repr=False)
-    job_of: Any = field(default=None, repr=False)  # a run's number to its Job, in the process that played it
+
+    @property
+    def question(self) -> Question:
+        return QUESTIONS[self.kind]
 
     @cached_property
     def game(self) -> Descriptor:
@@ -162,19 +172,17 @@ class Study:
     def all_tables(self, run: RunRecord) -> list[Table]:
         """With the distribution of length."""
         tally = self.tally(run)
-        return [
-            *([length_table(tally, self.game.length_unit)] if tally and tally.finished else []),
-            *self.tables_of(run),
-        ]
+        length = [length_table(tally, self.game.length_unit)] if tally and tally.finished else []
+        return length + self.tables_of(run)
 
     def summary(self) -> Iterator[Row]:
-        if self.kind != "tournament":
+        if not self.question.ranks_policies:
             for run in self.runs:
                 yield from (Row(run.setting, figure, run.games or 0) for figure in run.figures)
-        if self.kind in ("tournament", "compare"):
+        if self.question.ranks_policies or self.question.compares:
             yield from self.rows
 
     @property
     def columns(self) -> list[str]:
         """Those that tell the summary's points apart."""
-        return list((self.rows if self.kind == "tournament" else self.runs)[0].setting)
+        return list((self.rows if self.question.ranks_policies else self.runs)[0].setting)

@@ -36,7 +36,6 @@ _HEAD: dict[str, Any] = {
     "examples": list[Example],
 }
 _STORED_AS = {"tally_file": "piece"}  # where a run's key in format 1 is not its field's name
-_SEARCH_KEYS = {"tune": ("settings", "tried", "meeting_each_target"), "tournament": ("entrants", "ladder")}
 
 
 def write_study(folder: Folder, study: Study) -> None:
@@ -49,7 +48,7 @@ def write_study(folder: Folder, study: Study) -> None:
             if row.setting is not setting:
                 setting, cells = row.setting, [_cell(row.setting.get(column, "")) for column in columns]
             rows.writerow([*cells, *row.figure, row.games or None])
-    if study.kind not in ("solve", "compare"):
+    if study.question.has_experiment_file:
         with folder.writing(EXPERIMENT) as file:
             file.write(tomli_w.dumps(study.experiment))
     head = json.dumps({"format": FORMAT} | {key: getattr(study, key) for key in _HEAD}, default=asdict)
@@ -77,7 +76,7 @@ def read_study(path: Path) -> Study:
         head = {key: TypeAdapter(kind).validate_python(data[key]) for key, kind in _HEAD.items()}
         study = Study(runs=[_run(each) for each in data["runs"]], tallies=ParquetTallyStore(path / TALLIES), **head)
         study.rules_of(study.main)
-        if missing := set(_SEARCH_KEYS.get(study.kind, ())) - set(study.search):
+        if missing := set(study.question.search_keys) - set(study.search):
             raise KeyError(*missing)
     except InputError:
         raise

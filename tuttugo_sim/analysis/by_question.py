@@ -1,0 +1,25 @@
+"""For each question that an experiment's `kind` can name: what prepares it, and what answers it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from ..experiment.plan import checked_plan
+from ..experiment.question import AUDIT, SWEEP, TOURNAMENT, TUNE, Question
+from ..experiment.spec import Experiment
+from ..play.work import Dispatcher
+from ..store.records import Answer
+from . import audit, sweep, tournament, tune
+
+_ANALYSES: dict[Question, tuple[Callable[[Experiment], Any], Callable[[Any, Dispatcher], Answer]]] = {
+    SWEEP: (checked_plan, sweep.sweep),
+    TUNE: (checked_plan, tune.tune),
+    AUDIT: (checked_plan, audit.audit),
+    TOURNAMENT: (tournament.make_schedule, tournament.tournament),
+}
+
+
+def analysis_of(experiment: Experiment) -> Callable[[Dispatcher], Answer]:
+    """Refuses bad input at once, and plays nothing until it is called."""
+    prepare, answer = _ANALYSES[experiment.question]
+    return partial(answer, prepare(experiment))
