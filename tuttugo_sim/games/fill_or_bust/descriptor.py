@@ -11,7 +11,7 @@ from .narrate import narrate
 from .policies import BUILT_IN
 from .rules import FillOrBustRules
 from .solver.exact import SOLVER
-from .solver.win_solver import race_of
+from .solver.win_solver import win_problem
 from .view import INTERFACE
 
 
@@ -32,7 +32,7 @@ def _notes(rules: FillOrBustRules, seats: Sequence[Policy]) -> list[str]:
 def _ladder(rules: FillOrBustRules) -> list[str]:
     steps = ["random", "threshold", "by_dice", "strategy_card", "best_points(spite=1)"]
     try:
-        race_of(rules)
+        win_problem(rules)
     except InputError:
         return steps
     return [*steps, "best_win"]

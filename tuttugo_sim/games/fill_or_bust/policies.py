@@ -10,7 +10,7 @@ from .solver.advice import advice_for
 from .solver.frozen import carried_over, known_kinds
 from .solver.points_solver import best_points_for, check_points
 from .solver.win_moves import winning_moves
-from .solver.win_solver import race_of
+from .solver.win_solver import win_problem
 from .tactics import DARING_SCALE, NEVER, Tactics
 from .view import INTERFACE, View
 
@@ -61,10 +61,10 @@ def card_counter(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: flo
     return replace(_for_points(rules, solved_for, spite), card_worth=np.ascontiguousarray(worth))
 
 
-@INTERFACE.table(race_of, solved=True)
+@INTERFACE.table(win_problem, solved=True)
 def best_win(rules: FillOrBustRules, solved_for: FillOrBustRules) -> Tactics:
     """Wins most often with two players. With more, an approximation: it plays against the leading rival."""
-    return Tactics(moves=carried_over(winning_moves(race_of(solved_for)), solved_for, rules))
+    return Tactics(moves=carried_over(winning_moves(win_problem(solved_for)), solved_for, rules))
 
 
 @INTERFACE.policy

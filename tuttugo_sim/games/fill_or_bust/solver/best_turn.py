@@ -18,7 +18,7 @@ from .turn_model import TurnModel
 FORBIDDEN = -1e30
 
 
-class Stakes(NamedTuple):
+class Payoffs(NamedTuple):
     """What each ending is worth, by turn points. `bank[0]` is also a BUST."""
 
     bank: Array
@@ -41,10 +41,10 @@ def reals(rows: int, wide: bool) -> Array:
     return flat.reshape(rows, WIDTH) if wide else flat
 
 
-def space_for(model: TurnModel, top: int, wide: bool) -> tuple[Stakes, Worth]:
+def space_for(model: TurnModel, top: int, wide: bool) -> tuple[Payoffs, Worth]:
     phases = len(model.rewards)
-    stakes = Stakes(*(reals(rows, wide) for rows in (top + 1, top + 1, top + 1, top + 1, 1)))
-    return stakes, Worth(*(reals(rows, wide) for rows in (top + 1, (top + 1) * phases, phases * model.ring * 8)))
+    payoffs = Payoffs(*(reals(rows, wide) for rows in (top + 1, top + 1, top + 1, top + 1, 1)))
+    return payoffs, Worth(*(reals(rows, wide) for rows in (top + 1, (top + 1) * phases, phases * model.ring * 8)))
 
 
 @inlined
@@ -72,15 +72,15 @@ def _toss(model: TurnModel, kept: Array, phase: int, points: int, dice: int, bus
 
 
 @inlined
-def _fill(model: TurnModel, stakes: Stakes, worth: Worth, phase: int, points: int, top: int) -> Reals:
+def _fill(model: TurnModel, payoffs: Payoffs, worth: Worth, phase: int, points: int, top: int) -> Reals:
     if phase == VENGEANCE_PHASE:
-        return at(stakes.vengeance, points)
+        return at(payoffs.vengeance, points)
     if phase == FIRST_DOUBLE_PHASE:
         return at(worth.six_dice, points * len(model.rewards) + SECOND_DOUBLE_PHASE)
     if phase == SECOND_DOUBLE_PHASE:
-        return at(stakes.double, points)
+        return at(payoffs.double, points)
     points += model.rewards[phase]
-    return at(stakes.bank, top) if points >= top else larger(at(stakes.bank, points), at(worth.draw, points))
+    return at(payoffs.bank, top) if points >= top else larger(at(payoffs.bank, points), at(worth.draw, points))
 
 
 @inlined
@@ -91,35 +91,35 @@ def _remember(model: TurnModel, kept: Array, phase: int, points: int, dice: int,
 
 
 @inlined
-def playing_vengeance(model: TurnModel, stakes: Stakes, worth: Worth, points: int) -> Reals:
-    return at(worth.six_dice, points * len(model.rewards) + VENGEANCE_PHASE) + at(stakes.vengeance_bar, 0)
+def playing_vengeance(model: TurnModel, payoffs: Payoffs, worth: Worth, points: int) -> Reals:
+    return at(worth.six_dice, points * len(model.rewards) + VENGEANCE_PHASE) + at(payoffs.vengeance_bar, 0)
 
 
 @inlined
-def _draw(model: TurnModel, stakes: Stakes, worth: Worth, points: int) -> Reals:
-    others = at(stakes.bank, 0) * model.no_dice + at(stakes.must_bust, points) * model.must_bust
+def _draw(model: TurnModel, payoffs: Payoffs, worth: Worth, points: int) -> Reals:
+    others = at(payoffs.bank, 0) * model.no_dice + at(payoffs.must_bust, points) * model.must_bust
     for phase in model.phases:
         if phase != VENGEANCE_PHASE:
             others = others + at(worth.six_dice, points * len(model.rewards) + phase) * model.phase_chances[phase]
     chance = model.phase_chances[VENGEANCE_PHASE]
     # To decline Vengeance is to draw from a deck without it.
-    return larger(others * (1 / (1 - chance)), others + playing_vengeance(model, stakes, worth, points) * chance)
+    return larger(others * (1 / (1 - chance)), others + playing_vengeance(model, payoffs, worth, points) * chance)
 
 
 @inlined
-def solve_row(model: TurnModel, stakes: Stakes, worth: Worth, points: int, top: int) -> None:
+def solve_row(model: TurnModel, payoffs: Payoffs, worth: Worth, points: int, top: int) -> None:
     """Call it for each number of turn points from `top` down."""
-    bust = at(stakes.bank, 0)
+    bust = at(payoffs.bank, 0)
     for phase in model.phases:
         if points == top:
-            _remember(model, worth.kept, phase, top, 0, top, _fill(model, stakes, worth, phase, top, top))
+            _remember(model, worth.kept, phase, top, 0, top, _fill(model, payoffs, worth, phase, top, top))
         for dice in range(1, 7):
             value = _toss(model, worth.kept, phase, points, dice, bust)
             if dice == 6:
                 put(worth.six_dice, points * len(model.rewards) + phase, value)
             else:
-                value = larger(value, at(stakes.bank, points)) if phase >= BONUS_PHASE else value
+                value = larger(value, at(payoffs.bank, points)) if phase >= BONUS_PHASE else value
                 _remember(model, worth.kept, phase, points, dice, top, value)
-    put(worth.draw, points, _draw(model, stakes, worth, points))
+    put(worth.draw, points, _draw(model, payoffs, worth, points))
     for phase in model.phases:
-        put(worth.kept, kept_row(model, phase, points * 8), _fill(model, stakes, worth, phase, points, top))
+        put(worth.kept, kept_row(model, phase, points * 8), _fill(model, payoffs, worth, phase, points, top))

@@ -13,7 +13,7 @@ from ..rules import FillOrBustRules
 from .advice import printed_card
 from .points_solver import best_points_for
 from .turn_model import turn_unit
-from .win_solver import TOLERANCE, Race, race_of, win_chances
+from .win_solver import TOLERANCE, WinProblem, win_chances, win_problem
 
 _INDEPENDENT = "Draws are taken as independent. A real deck is drawn without replacement, which `run` simulates."
 _MOST_QUICK_STEPS = 1000
@@ -33,29 +33,29 @@ def _for_points(rules: FillOrBustRules) -> Solution:
     return Solution([figure], ["best_points"], notes, card=printed_card(rules))
 
 
-def _race(rules: FillOrBustRules) -> Race:
+def _two_player_problem(rules: FillOrBustRules) -> WinProblem:
     if rules.players != 2:
         raise InputError(
             f"playing to win is solved only for two players, not players = {rules.players}. "
             f"`run --policy best_win` plays an approximation.",
             "players",
         )
-    return race_of(rules)
+    return win_problem(rules)
 
 
 def _for_the_win(rules: FillOrBustRules) -> Solution:
-    race = _race(rules)
+    problem = _two_player_problem(rules)
     if (per_turn := best_points_for(rules).per_turn) > 0 and rules.max_length < _SPARE_LENGTH * (
         2 * rules.goal / per_turn + 2
     ):
         raise InputError(f"max_length = {rules.max_length:,} could cut games off, and the solver has no cut-off.")
-    first, second = (score // race.unit for score in rules.by_seat(rules.head_start))
-    chances = win_chances(race)[first]
+    first, second = (score // problem.unit for score in rules.by_seat(rules.head_start))
+    chances = win_chances(problem)[first]
     fairest = int(np.abs(chances - 0.5).argmin())
     figures = [
         *exact_by_seat("win_rate", (chances[second], 1 - chances[second])),
         exact_figure("seat_gap", abs(2 * chances[second] - 1)),
-        exact_figure("fairest_head_start", fairest * race.unit, seat=2),
+        exact_figure("fairest_head_start", fairest * problem.unit, seat=2),
         *exact_by_seat("fairest_win_rate", (chances[fairest], 1 - chances[fairest])),
     ]
     notes = [_INDEPENDENT, f"Iterated until no chance of winning moved by {TOLERANCE:g}. Games are never cut off."]
@@ -79,14 +79,14 @@ def quick(rules: FillOrBustRules, seats: Sequence[Policy]) -> Solution | None:
 
 
 def odds(rules: FillOrBustRules, seats: Sequence[Policy], events: Sequence[Event]) -> list[float]:
-    race = _race(rules)
-    wins, scores = win_chances(race), [*rules.by_seat(rules.head_start), *(e[2] for e in events if e[0] == SCORE)]
+    problem = _two_player_problem(rules)
+    wins, scores = win_chances(problem), [*rules.by_seat(rules.head_start), *(e[2] for e in events if e[0] == SCORE)]
     chances = []
     for turn, (first, second) in enumerate(zip(scores[::2], scores[1::2], strict=False)):
         if max(first, second) >= rules.goal:
             chances.append(float(first > second))
         else:
-            first, second = first // race.unit, second // race.unit
+            first, second = first // problem.unit, second // problem.unit
             chances.append(1 - wins[second, first] if turn % 2 else wins[first, second])
     return chances
 

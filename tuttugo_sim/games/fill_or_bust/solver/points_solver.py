@@ -10,8 +10,8 @@ from ....jit import cache
 from ....jit.compiling import Array, kernel
 from ..rules import MUST_BUST, NO_DICE, VENGEANCE, FillOrBustRules
 from ..tactics import Moves, phase_of
-from .best_turn import Stakes, Worth, solve_row, space_for
-from .move_book import Book, new_book, rows_in, write_row
+from .best_turn import Payoffs, Worth, solve_row, space_for
+from .move_writer import MoveWriter, new_writer, rows_in, write_row
 from .turn_model import TurnModel, bust_chances, mean_must_bust_gain, turn_model, turn_rules, turn_unit
 
 MOST_STEPS = 500_000  # of turn points
@@ -49,35 +49,35 @@ def _cached(rules: FillOrBustRules, spite: float) -> BestPoints:
     return cache.kept(name, lambda: _solve(rules, spite))
 
 
-def set_stakes(rules: FillOrBustRules, stakes: Stakes, fresh_draw: float, spite: float) -> None:
+def set_payoffs(rules: FillOrBustRules, payoffs: Payoffs, fresh_draw: float, spite: float) -> None:
     """In units. `fresh_draw` is the worth of drawing with no turn points, which the solution feeds back."""
-    unit, points = turn_unit(rules), np.arange(len(stakes.bank))
+    unit, points = turn_unit(rules), np.arange(len(payoffs.bank))
     safe = 1 - bust_chances(rules)[6] * rules.must_bust_risks_carry
-    stakes.bank[:] = points
-    stakes.must_bust[:] = (points * safe + mean_must_bust_gain(rules) / unit) * (-1 if rules.must_bust_penalty else 1)
-    stakes.vengeance[:] = points + max(fresh_draw, 0) + spite * rules.vengeance_penalty / unit
-    stakes.double[:] = 2 * points + max(fresh_draw, 0)
+    payoffs.bank[:] = points
+    payoffs.must_bust[:] = (points * safe + mean_must_bust_gain(rules) / unit) * (-1 if rules.must_bust_penalty else 1)
+    payoffs.vengeance[:] = points + max(fresh_draw, 0) + spite * rules.vengeance_penalty / unit
+    payoffs.double[:] = 2 * points + max(fresh_draw, 0)
 
 
 @kernel
-def _solve_turn(model: TurnModel, stakes: Stakes, worth: Worth, book: Book, writes: bool) -> None:
-    top = len(stakes.bank) - 1
+def _solve_turn(model: TurnModel, payoffs: Payoffs, worth: Worth, writer: MoveWriter, writes: bool) -> None:
+    top = len(payoffs.bank) - 1
     for points in range(top, -1, -1):
-        solve_row(model, stakes, worth, points, top)
+        solve_row(model, payoffs, worth, points, top)
         if writes:
-            write_row(model, stakes, worth, book, points)
+            write_row(model, payoffs, worth, writer, points)
 
 
-def _settle(rules: FillOrBustRules, spite: float, model: TurnModel, top: int, guess: float) -> tuple[Stakes, Worth]:
+def _settle(rules: FillOrBustRules, spite: float, model: TurnModel, top: int, guess: float) -> tuple[Payoffs, Worth]:
     """Finds the worth of a fresh draw that reproduces itself, by the secant method."""
-    (stakes, worth), unused = space_for(model, top, wide=False), new_book(model, 0, wide=False)
+    (payoffs, worth), unused = space_for(model, top, wide=False), new_writer(model, 0, wide=False)
     tried: list[tuple[float, float]] = []
     while True:
-        set_stakes(rules, stakes, guess, spite)
-        _solve_turn(model, stakes, worth, unused, False)
+        set_payoffs(rules, payoffs, guess, spite)
+        _solve_turn(model, payoffs, worth, unused, False)
         error = worth.draw[0] - guess
         if abs(error) <= _TOLERANCE * (1 + abs(guess)) / 10:
-            return stakes, worth
+            return payoffs, worth
         slope = (error - tried[-1][1]) / (guess - tried[-1][0]) if tried else -1.0
         tried.append((guess, error))
         guess -= error / slope
@@ -88,21 +88,21 @@ def _solve(rules: FillOrBustRules, spite: float) -> BestPoints:
     unit, top, value = turn_unit(rules), _first_top(rules), 0.0
     model = turn_model(rules, unit, every_phase=True)
     while True:
-        stakes, worth = _settle(rules, spite, model, top, value)
+        payoffs, worth = _settle(rules, spite, model, top, value)
         settled, value = abs(worth.draw[0] - value) <= _TOLERANCE * (1 + abs(value)), worth.draw[0]
         stops = worth.draw[top // 2] <= top // 2 or not model.phase_chances.any()
         if settled and (stops or 2 * top > MOST_STEPS):
             break
         if (top := 2 * top) > MOST_STEPS:
             raise InputError(f"best play takes turn points beyond the solver's limit of {MOST_STEPS * unit:,}.")
-    book = new_book(model, top, wide=False)
-    _solve_turn(model, stakes, worth, book, True)
-    moves = Moves.for_any_scores(unit, book.entries[0], rows_in(book))
-    return BestPoints(float(value * unit), moves, _card_worth(rules, stakes, worth))
+    writer = new_writer(model, top, wide=False)
+    _solve_turn(model, payoffs, worth, writer, True)
+    moves = Moves.for_any_scores(unit, writer.entries[0], rows_in(writer))
+    return BestPoints(float(value * unit), moves, _card_worth(rules, payoffs, worth))
 
 
-def _card_worth(rules: FillOrBustRules, stakes: Stakes, worth: Worth) -> Array:
-    by_kind = worth.six_dice.reshape(len(stakes.bank), -1)[:, [phase_of(kind) for kind in range(len(rules.deck))]]
-    by_kind[:, NO_DICE], by_kind[:, MUST_BUST] = 0, stakes.must_bust
+def _card_worth(rules: FillOrBustRules, payoffs: Payoffs, worth: Worth) -> Array:
+    by_kind = worth.six_dice.reshape(len(payoffs.bank), -1)[:, [phase_of(kind) for kind in range(len(rules.deck))]]
+    by_kind[:, NO_DICE], by_kind[:, MUST_BUST] = 0, payoffs.must_bust
     by_kind[:, VENGEANCE] = np.maximum(by_kind[:, VENGEANCE], worth.draw)
-    return np.ascontiguousarray(by_kind - stakes.bank[:, None])
+    return np.ascontiguousarray(by_kind - payoffs.bank[:, None])

@@ -17,7 +17,7 @@ from ..rules import BONUS, FillOrBustRules
 from ..tactics import BONUS_PHASE
 from .best_turn import reals, space_for
 from .turn_model import TurnModel, must_bust_gains, turn_model, turn_rules, turn_unit
-from .win_turns import Desk, Duel, solve_turns, top_points
+from .win_turns import ScoreModel, Workspace, solve_turns, top_points
 
 TOLERANCE = 1e-8
 MOST_STATES = 240_000_000  # two scores, a phase and turn points
@@ -26,7 +26,7 @@ _NUDGE = 1e-5
 
 
 @dataclass(frozen=True)
-class Race:
+class WinProblem:
     """The two-player game under some rules, with scores counted in `unit`s."""
 
     rules: FillOrBustRules
@@ -41,10 +41,10 @@ class Race:
         return turn_model(self.rules, self.unit, every_phase=False)
 
     @cached_property
-    def duel(self) -> Duel:
+    def score_model(self) -> ScoreModel:
         rules = self.rules
         gains = must_bust_gains(rules, self.unit, 2 * self.size + 1)
-        return Duel(
+        return ScoreModel(
             self.size,
             min(rules.vengeance_penalty // self.unit, self.size),
             int(rules.vengeance_hits_drawer and rules.vengeance_cards > 0),
@@ -54,24 +54,24 @@ class Race:
             1 - np.cumsum([0, *gains]),
         )
 
-    def desk(self) -> Desk:
-        top = top_points(self.duel, 0)
-        return Desk(*space_for(self.model, top, wide=True), reals(top + 1, wide=True))
+    def workspace(self) -> Workspace:
+        top = top_points(self.score_model, 0)
+        return Workspace(*space_for(self.model, top, wide=True), reals(top + 1, wide=True))
 
     def name(self, what: str) -> str:
         return f"solved/{what}-{cache.digest(cache.source_digest(__name__), self.rules.flat(), self.unit)}"
 
 
-def race_of(rules: FillOrBustRules) -> Race:
+def win_problem(rules: FillOrBustRules) -> WinProblem:
     """Leaves out the keys that do not change best play, so that they share one solution."""
     if rules.ending != "first_to_goal":
         raise InputError(f"playing to win is solved only for ending = first_to_goal, not {rules.ending}.", "ending")
     penalty = rules.vengeance_penalty * (rules.vengeance_cards > 0)
     unit = math.gcd(turn_unit(rules), penalty, *rules.by_seat(rules.head_start))
     kept = {key: rules.value(key) for key in ("goal", "ending", "vengeance_hits_drawer")}
-    race = Race(turn_rules(rules).changed(kept), unit)
-    depth = race.size / 2 + min(penalty / unit, race.size) * rules.vengeance_hits_drawer
-    states = race.size**2 * depth * (BONUS_PHASE + len(rules.deck) - BONUS)
+    problem = WinProblem(turn_rules(rules).changed(kept), unit)
+    depth = problem.size / 2 + min(penalty / unit, problem.size) * rules.vengeance_hits_drawer
+    states = problem.size**2 * depth * (BONUS_PHASE + len(rules.deck) - BONUS)
     if states > MOST_STATES or max(rules.chart.values) // unit > 5000:
         raise InputError(
             f"goal = {rules.goal:,} in steps of {unit} (what divides every score) makes about {states:.2g} states "
@@ -79,27 +79,35 @@ def race_of(rules: FillOrBustRules) -> Race:
             f"5,000. Lower the goal, use rounder values and head starts, or play for points.",
             "goal",
         )
-    return race
+    return problem
 
 
 @lru_cache(maxsize=4)
-def win_chances(race: Race) -> Array:
+def win_chances(problem: WinProblem) -> Array:
     """[score, rival's score], for the player about to start a turn."""
-    return cache.kept(race.name("wins"), lambda: _iterate(race))
+    return cache.kept(problem.name("wins"), lambda: _iterate(problem))
 
 
 class _Sweeper:
     """Works through the pairs of scores by falling sum. Only lost points can lead back to an earlier sum."""
 
-    def __init__(self, race: Race, pool: Executor) -> None:
-        self.race, self.pool, self.desks = race, pool, [race.desk() for _ in range(min(thread_count(), 16))]
-        self.wins, self.blanks = np.full((race.size, race.size), 0.5), np.zeros((race.size, race.size))
+    def __init__(self, problem: WinProblem, pool: Executor) -> None:
+        self.problem, self.pool, self.spaces = (
+            problem,
+            pool,
+            [problem.workspace() for _ in range(min(thread_count(), 16))],
+        )
+        self.wins, self.blanks = np.full((problem.size, problem.size), 0.5), np.zeros((problem.size, problem.size))
 
     def _turns(self, pairs: Array, nudges: Array) -> Array:
         found, starts = np.empty(pairs.shape[1]), np.arange(0, pairs.shape[1], WIDTH)
-        desks, solve = self.desks[: len(starts)], partial(solve_turns, self.race.model, self.race.duel, self.wins)
+        spaces, solve = (
+            self.spaces[: len(starts)],
+            partial(solve_turns, self.problem.model, self.problem.score_model, self.wins),
+        )
         shares = [
-            partial(solve, desk, pairs, starts[n :: len(desks)].copy(), nudges, found) for n, desk in enumerate(desks)
+            partial(solve, space, pairs, starts[n :: len(spaces)].copy(), nudges, found)
+            for n, space in enumerate(spaces)
         ]
         others = [self.pool.submit(share) for share in shares[1:]]
         shares[0]()
@@ -109,7 +117,7 @@ class _Sweeper:
 
     def sweep(self, first: bool, measures_blanks: bool, progress: Progress, step: float) -> float:
         """Returns the largest change."""
-        size, largest = self.race.size, 0.0
+        size, largest = self.problem.size, 0.0
         for total in range(2 * size - 2, -1, -1):
             scores = np.arange(max(total - size + 1, 0), min(total, size - 1) + 1)
             pairs, cells = np.array([scores, total - scores]), (scores, total - scores)
@@ -129,10 +137,10 @@ class _Sweeper:
         return largest
 
 
-def _iterate(race: Race) -> Array:
+def _iterate(problem: WinProblem) -> Array:
     change = before = 1.0
     with ThreadPoolExecutor(thread_count()) as pool, tracking("Solving for the win", -math.log(TOLERANCE)) as progress:
-        sweeper = _Sweeper(race, pool)
+        sweeper = _Sweeper(problem, pool)
         for number in range(_MOST_SWEEPS):
             ahead = min(max(-math.log(change / 2), progress.done), progress.total) - progress.done
             before, change = change, sweeper.sweep(not number, number < 3 or change > 0.7 * before, progress, ahead)

@@ -13,7 +13,7 @@ from .positions import HEADS_UP, Branch, Positions, branches, opening
 FIXED = 4  # as a move's chip: its chance does not depend on the picks
 
 
-class Moves(NamedTuple):
+class Transitions(NamedTuple):
     source: Array
     target: Array
     chip: Array
@@ -22,8 +22,8 @@ class Moves(NamedTuple):
     shift: Array
     turn: Array
 
-    def only(self, chosen: Array) -> "Moves":
-        return Moves(*(column[chosen] for column in self))
+    def only(self, chosen: Array) -> "Transitions":
+        return Transitions(*(column[chosen] for column in self))
 
 
 def money_unit(rules: TuttugoRules) -> int:
@@ -75,7 +75,7 @@ class Chain:
     numbering: Numbering
     keys: Array  # sorted; a position's row is its place here
     positions: Positions
-    moves: Moves
+    moves: Transitions
     start: int
 
 
@@ -83,24 +83,24 @@ def explore(rules: TuttugoRules, symmetric: bool) -> Chain:
     """Follows every pick, so that one chain serves any policies."""
     numbering = Numbering(rules, symmetric)
     first = known = frontier = numbering.keys(opening(rules))
-    found: list[Moves] = []
+    found: list[Transitions] = []
     while len(frontier):
         ways = [_moves(numbering, frontier, way) for way in branches(rules, numbering.positions(frontier))]
         if not ways:
             break
-        found.append(Moves(*map(np.concatenate, zip(*ways, strict=True))))
+        found.append(Transitions(*map(np.concatenate, zip(*ways, strict=True))))
         reached = np.sort(found[-1].target)
         places = np.searchsorted(known, reached)
         fresh = (known[places.clip(max=len(known) - 1)] != reached) & (np.diff(reached, prepend=-1) != 0)
         frontier, known = reached[fresh], np.insert(known, places[fresh], reached[fresh])
-    moves = Moves(*map(np.concatenate, zip(*found, strict=True)))
+    moves = Transitions(*map(np.concatenate, zip(*found, strict=True)))
     source, target, start = (np.searchsorted(known, keys).astype(np.int32) for keys in (*moves[:2], first))
     return Chain(numbering, known, numbering.positions(known), moves._replace(source=source, target=target), start[0])
 
 
-def _moves(numbering: Numbering, sources: Array, way: Branch) -> Moves:
+def _moves(numbering: Numbering, sources: Array, way: Branch) -> Transitions:
     chip = np.full(len(way.rows), FIXED if way.chip is None else way.chip, np.int8)
     chance = np.broadcast_to(way.chance, len(way.rows))
-    return Moves(sources[way.rows], numbering.keys(way.after), chip, chance, *numbering.frames(way.after)).only(
+    return Transitions(sources[way.rows], numbering.keys(way.after), chip, chance, *numbering.frames(way.after)).only(
         chance > 0
     )

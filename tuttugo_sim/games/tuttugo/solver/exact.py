@@ -21,7 +21,7 @@ from .picks import known_tactics, picks_of
 from .positions import HEADS_UP, Positions
 
 if TYPE_CHECKING:
-    from .markov import Play
+    from .markov import SolvedChain
 
 # All three count positions times players.
 LARGEST_CHAIN = 10_000_000
@@ -34,20 +34,20 @@ def _is_symmetric(rules: TuttugoRules, seats: Sequence[Policy]) -> bool:
     return len(tactics) == 1 and None not in tactics
 
 
-def _play(rules: TuttugoRules, seats: Sequence[Policy], largest: int = LARGEST_CHAIN) -> "Play":
+def _play(rules: TuttugoRules, seats: Sequence[Policy], largest: int = LARGEST_CHAIN) -> "SolvedChain":
     symmetric = _is_symmetric(rules, seats)
     if (size := estimated_size(rules, symmetric)) * rules.players > largest:
         raise InputError(
             f"the chain would have about {size:,} states, and the limit for players = {rules.players} is "
             f"{largest // rules.players:,}."
         )
-    from .markov import Play
+    from .markov import SolvedChain
 
     chain = explore(rules, symmetric)
-    return Play(rules, chain, picks_of(rules, seats, chain))
+    return SolvedChain(rules, chain, picks_of(rules, seats, chain))
 
 
-def _solution(play: "Play", policies: Sequence[Policy]) -> Solution:
+def _solution(play: "SolvedChain", policies: Sequence[Policy]) -> Solution:
     from .exact_figures import figures_and_tables
 
     figures, tables = figures_and_tables(play)
@@ -57,7 +57,7 @@ def _solution(play: "Play", policies: Sequence[Policy]) -> Solution:
     return Solution(figures, [policy.label for policy in policies], notes, tables)
 
 
-def _add_best_responses(play: "Play", solution: Solution) -> None:
+def _add_best_responses(play: "SolvedChain", solution: Solution) -> None:
     if len(play.won) > _LARGEST_FOR_BEST_RESPONSE or play.lengths[1] or not play.can_end.all():
         solution.notes.append("Best responses are left out: the chain is too large, or some games do not finish.")
         return

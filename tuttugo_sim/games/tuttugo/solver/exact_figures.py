@@ -11,7 +11,7 @@ from ....measure.statistics import Estimate, exact
 from ....measure.tables import Series, Table
 from ..kernel.watch import CURVE_STEPS
 from ..metrics import ante_table
-from .markov import Play, solved
+from .markov import SolvedChain, solved
 from .positions import ante_paid
 
 _RAREST_ROUND = 1e-6
@@ -28,12 +28,12 @@ class Totals(NamedTuple):
     entries: Array  # the chance that heads-up begins in each position
 
 
-def _entries(play: Play, visits: Array) -> Array:
+def _entries(play: SolvedChain, visits: Array) -> Array:
     entries: Array = (play.start + (visits * (1 - play.in_heads_up)) @ play.step) * play.in_heads_up
     return entries
 
 
-def _without_cap(play: Play) -> Totals:
+def _without_cap(play: SolvedChain) -> Totals:
     finishes = play.wins.sum(axis=0) * (1 - play.over)
     visits, to_go = solved(play.step.T.tocsr(), play.start), solved(play.step, finishes)
     entries, rounds = _entries(play, visits), visits * finishes
@@ -42,7 +42,7 @@ def _without_cap(play: Play) -> Totals:
     return Totals(wins, rounds.sum(), squared, entries @ finishes, rounds @ play.in_heads_up, entries)
 
 
-def _with_cap(play: Play, lengths: Array) -> Totals:
+def _with_cap(play: SolvedChain, lengths: Array) -> Totals:
     """Works back from the last round that `max_length` allows."""
     seat_step, wins = play.seat_step([play.chances] * play.rules.players), play.won
     reached = rounds = 0 * play.over
@@ -57,7 +57,7 @@ def _with_cap(play: Play, lengths: Array) -> Totals:
     )
 
 
-def figures_and_tables(play: Play) -> tuple[list[Figure], list[Table]]:
+def figures_and_tables(play: SolvedChain) -> tuple[list[Figure], list[Table]]:
     lengths, capped = play.lengths
     totals = _with_cap(play, lengths) if capped else _without_cap(play)
     wins = totals.wins.clip(0, 1) * lengths.any()
@@ -92,7 +92,7 @@ def figures_and_tables(play: Play) -> tuple[list[Figure], list[Table]]:
     return [*figures, *(exact_figure(*each) for each in values.items())], [distribution, *curves]
 
 
-def _ante_curve(play: Play, entries: Array) -> Table:
+def _ante_curve(play: SolvedChain, entries: Array) -> Table:
     rows = np.flatnonzero(play.in_heads_up)
     now, step, mass = play.chain.positions.only(rows), play.step[rows][:, rows], entries[rows] / entries.sum()
     paid = ante_paid(now)

@@ -40,7 +40,7 @@ def solved(matrix: Any, constant: Array, guess: Array | None = None) -> Array:
 
 
 @dataclass(frozen=True)
-class Play:
+class SolvedChain:
     """A chain under given picks. Positions from which no game can end are dropped: those games are unfinished."""
 
     rules: TuttugoRules

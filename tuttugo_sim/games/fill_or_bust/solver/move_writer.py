@@ -8,7 +8,7 @@ from ....base.errors import InputError
 from ....jit.compiling import Array, inlined
 from ....jit.reals import Reals, at, if_above, put
 from ..tactics import BONUS_PHASE, DECLINES_VENGEANCE, ROW_SHIFT
-from .best_turn import Stakes, Worth, kept_row, playing_vengeance, reals
+from .best_turn import Payoffs, Worth, kept_row, playing_vengeance, reals
 from .turn_model import TurnModel
 
 _MOST_ROWS = 1 << 16  # the default game needs about 1,600
@@ -16,7 +16,7 @@ _TIE = 1e-12  # a keep must gain more than rounding error to displace a fuller o
 _SIGNATURE, _FLAGS = range(2)
 
 
-class Book(NamedTuple):
+class MoveWriter(NamedTuple):
     entries: Array  # [lane, phase, turn points]
     rows: Array
     used: Array  # one number: how many rows are taken
@@ -27,12 +27,12 @@ class Book(NamedTuple):
     choices_by_lane: Array  # the same memory as a matrix
 
 
-def new_book(model: TurnModel, top: int, wide: bool) -> Book:
+def new_writer(model: TurnModel, top: int, wide: bool) -> MoveWriter:
     classes, slots = len(model.class_chances), 2 * _MOST_ROWS
     choices = reals(classes + 2, wide)
     by_lane = choices.reshape(classes + 2, -1)
     weights = np.random.default_rng(0).integers(1, 2**53 // classes, len(model.keeps)).astype(float)
-    return Book(
+    return MoveWriter(
         np.zeros((by_lane.shape[1], len(model.rewards), top + 1), np.int32),
         np.zeros((_MOST_ROWS, classes), np.uint8),
         np.ones(1, np.int64),  # row 0 keeps all
@@ -44,14 +44,14 @@ def new_book(model: TurnModel, top: int, wide: bool) -> Book:
     )
 
 
-def rows_in(book: Book) -> Array:
-    if book.used[0] == _MOST_ROWS:
+def rows_in(writer: MoveWriter) -> Array:
+    if writer.used[0] == _MOST_ROWS:
         raise InputError(f"best play under these rules needs more than {_MOST_ROWS:,} ways to keep dice.")
-    return book.rows[: book.used[0]].copy()
+    return writer.rows[: writer.used[0]].copy()
 
 
 @inlined
-def _choose_keeps(model: TurnModel, kept: Array, book: Book, phase: int, points: int) -> Reals:
+def _choose_keeps(model: TurnModel, kept: Array, writer: MoveWriter, phase: int, points: int) -> Reals:
     """Returns the row's signature, which is 0 for keeping all."""
     signature = zero = at(kept, 0) * 0.0
     for kind in range(len(model.class_chances)):
@@ -60,16 +60,16 @@ def _choose_keeps(model: TurnModel, kept: Array, book: Book, phase: int, points:
         for keep in range(start + 1, stop):
             value, bar = at(kept, kept_row(model, phase, points * 8 + model.keeps[keep])), best * (1 + _TIE)
             choice = if_above(value, bar, float(keep - start), choice)
-            weight, best = if_above(value, bar, book.weights[keep], weight), if_above(value, bar, value, best)
-        put(book.choices, kind, choice)
+            weight, best = if_above(value, bar, writer.weights[keep], weight), if_above(value, bar, value, best)
+        put(writer.choices, kind, choice)
         signature = signature + weight
     return signature
 
 
 @inlined
-def _choose_stops(model: TurnModel, stakes: Stakes, worth: Worth, phase: int, points: int) -> Reals:
-    bank, draw = at(stakes.bank, points), at(worth.draw, points)
-    plays = playing_vengeance(model, stakes, worth, points)
+def _choose_stops(model: TurnModel, payoffs: Payoffs, worth: Worth, phase: int, points: int) -> Reals:
+    bank, draw = at(payoffs.bank, points), at(worth.draw, points)
+    plays = playing_vengeance(model, payoffs, worth, points)
     flags = if_above(draw, bank, 0.0, 1.0) + if_above(draw, plays, float(DECLINES_VENGEANCE), 0.0)
     for dice in range(1, 6 if phase >= BONUS_PHASE else 0):
         going_on = at(worth.kept, kept_row(model, phase, points * 8 + dice))
@@ -78,27 +78,27 @@ def _choose_stops(model: TurnModel, stakes: Stakes, worth: Worth, phase: int, po
 
 
 @inlined
-def _row_number(book: Book, lane: int) -> int:
-    classes, last = book.rows.shape[1], len(book.signatures) - 1
-    signature = int(book.choices_by_lane[classes + _SIGNATURE, lane])
+def _row_number(writer: MoveWriter, lane: int) -> int:
+    classes, last = writer.rows.shape[1], len(writer.signatures) - 1
+    signature = int(writer.choices_by_lane[classes + _SIGNATURE, lane])
     slot = signature & last
-    while book.signatures[slot] != signature and book.signatures[slot] != 0:
+    while writer.signatures[slot] != signature and writer.signatures[slot] != 0:
         slot = slot + 1 & last
-    if book.signatures[slot] != signature and book.used[0] < len(book.rows):
-        book.signatures[slot], book.row_numbers[slot] = signature, book.used[0]
+    if writer.signatures[slot] != signature and writer.used[0] < len(writer.rows):
+        writer.signatures[slot], writer.row_numbers[slot] = signature, writer.used[0]
         for kind in range(classes):
-            book.rows[book.used[0], kind] = book.choices_by_lane[kind, lane]
-        book.used[0] += 1
-    return int(book.row_numbers[slot])
+            writer.rows[writer.used[0], kind] = writer.choices_by_lane[kind, lane]
+        writer.used[0] += 1
+    return int(writer.row_numbers[slot])
 
 
 @inlined
-def write_row(model: TurnModel, stakes: Stakes, worth: Worth, book: Book, points: int) -> None:
+def write_row(model: TurnModel, payoffs: Payoffs, worth: Worth, writer: MoveWriter, points: int) -> None:
     """Call it straight after `solve_row`."""
-    classes = book.rows.shape[1]
+    classes = writer.rows.shape[1]
     for phase in model.phases:
-        put(book.choices, classes + _SIGNATURE, _choose_keeps(model, worth.kept, book, phase, points))
-        put(book.choices, classes + _FLAGS, _choose_stops(model, stakes, worth, phase, points))
-        for lane in range(len(book.entries)):
-            flags = int(book.choices_by_lane[classes + _FLAGS, lane])
-            book.entries[lane, phase, points] = _row_number(book, lane) << ROW_SHIFT | flags
+        put(writer.choices, classes + _SIGNATURE, _choose_keeps(model, worth.kept, writer, phase, points))
+        put(writer.choices, classes + _FLAGS, _choose_stops(model, payoffs, worth, phase, points))
+        for lane in range(len(writer.entries)):
+            flags = int(writer.choices_by_lane[classes + _FLAGS, lane])
+            writer.entries[lane, phase, points] = _row_number(writer, lane) << ROW_SHIFT | flags
