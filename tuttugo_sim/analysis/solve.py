@@ -15,7 +15,7 @@ def _solver(game: Descriptor) -> Solver:
 
 
 def objective_for(game: Descriptor, typed: object) -> str:
-    objectives = _solver(game).objectives
+    objectives = list(_solver(game).objectives)
     return objectives[0] if typed is None else names.choose(typed, objectives, "objective")
 
 

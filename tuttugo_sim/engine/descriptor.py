@@ -11,6 +11,7 @@ from ..measure.tables import StrategyCard, Table
 from ..measure.tally import Tally
 from ..plugins.policy import Interface, Policy
 from .block import Simulator
+from .scope import Scope
 
 Event = tuple[int, int, int, int, int]  # what happened, the seat (from 0) and three numbers
 
@@ -34,7 +35,7 @@ class Alternative(NamedTuple):
 
 @dataclass(frozen=True)
 class Solver:
-    objectives: tuple[str, ...]  # the first is the default
+    objectives: Mapping[str, Scope]  # the first is the default
     solve: Callable[[Any, Sequence[Policy], str], Solution]  # rules, the policies given, objective
     # What can be said exactly of play by these seats within a second or so, if anything.
     quick: Callable[[Any, Sequence[Policy]], Solution | None]

@@ -88,3 +88,4 @@ def _arithmetic(symbol: Any, instruction: str) -> None:
 
 _arithmetic(operator.add, "fadd")
 _arithmetic(operator.mul, "fmul")
+_arithmetic(operator.truediv, "fdiv")

@@ -30,6 +30,10 @@ class Card:
         """Solved moves differ by card and by which of its FILLs is being tossed for. Each such pair is a phase."""
         return self.fills if self.task == "fill" else 0
 
+    @property
+    def can_score(self) -> bool:
+        return self.task == "fill" or (self.task == "until_bust" and self.on_bust == "bank")
+
 
 def first_phases(cards: Sequence[Card]) -> list[int]:
     """Each card's first phase, and then the number of phases."""

@@ -8,7 +8,7 @@ from ...base.kinds import ListOf, Real, Whole
 from .rules import FillOrBustRules
 from .solver.advice import advice_for
 from .solver.frozen import carried_over, known_kinds
-from .solver.points_solver import best_points_for, check_points
+from .solver.points_solver import best_points_for, points_problem
 from .solver.win_moves import winning_moves
 from .solver.win_solver import win_problem
 from .tactics import DARING_SCALE, NEVER, Tactics
@@ -38,7 +38,7 @@ def catch_up(rules: FillOrBustRules, bank_at: int = 350, redraw_below: int = 100
     return Tactics((redraw_below, *[bank_at] * 5, NEVER), round(daring * DARING_SCALE))
 
 
-@INTERFACE.table(check_points, solved=True)
+@INTERFACE.table(points_problem, solved=True)
 def strategy_card(rules: FillOrBustRules, solved_for: FillOrBustRules) -> Tactics:
     """Follows the strategy card that `solve` prints."""
     return Tactics(moves=carried_over(advice_for(solved_for).moves(), solved_for, rules))
@@ -48,13 +48,13 @@ def _for_points(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: floa
     return Tactics(moves=carried_over(best_points_for(solved_for, spite).moves, solved_for, rules))
 
 
-@INTERFACE.table(check_points, solved=True, spite=_SPITE)
+@INTERFACE.table(points_problem, solved=True, spite=_SPITE)
 def best_points(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: float = 0) -> Tactics:
     """Banks most points per turn. It counts `spite` times the Vengeance penalty as points of its own."""
     return _for_points(rules, solved_for, spite)
 
 
-@INTERFACE.table(check_points, solved=True, spite=_SPITE)
+@INTERFACE.table(points_problem, solved=True, spite=_SPITE)
 def card_counter(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: float = 0) -> Tactics:
     """As best_points, but decides whether to draw again from the cards that are really left."""
     worth = best_points_for(solved_for, spite).card_worth[:, known_kinds(solved_for, rules)]

@@ -97,18 +97,9 @@ class FillOrBustRules(Rules):
         return Chart(*(getattr(self, name) for name in Chart._fields))
 
     @property
-    def _special_counts(self) -> tuple[int, ...]:
-        return (
-            self.no_dice_cards,
-            self.fill_cards,
-            self.must_bust_cards,
-            self.vengeance_cards,
-            self.double_trouble_cards,
-        )
-
-    @property
     def has_cards(self) -> bool:
-        return any(self._special_counts) or any(self.bonus_counts)
+        special = self.no_dice_cards, self.fill_cards, self.must_bust_cards, self.vengeance_cards
+        return any((*special, self.double_trouble_cards, *self.bonus_counts))
 
     @property
     def card_table(self) -> tuple[Card, ...]:
@@ -150,18 +141,15 @@ class FillOrBustRules(Rules):
 
     @property
     def deck(self) -> tuple[int, ...]:
-        """How many of each kind. With no cards at all, there is one Bonus card worth 0."""
-        return self._special_counts + (self.bonus_counts if self.has_cards else (1,))
+        return tuple(card.count for card in self.card_table)
 
     @property
     def fill_values(self) -> tuple[int, ...]:
-        """What a FILL adds under each kind of card."""
-        return (0, self.fill_bonus, 0, 0, 0, *(self.bonus_values if self.has_cards else (0,)))
+        return tuple(card.bonus for card in self.card_table)
 
     @property
     def card_names(self) -> list[str]:
-        bonuses = [f"Bonus {value}" for value in self.fill_values[BONUS:]]
-        return ["No Dice", f"Fill {self.fill_bonus}", "Must Bust", "Vengeance", "Double Trouble", *bonuses]
+        return [card.title for card in self.card_table]
 
     def check(self) -> None:
         if len(self.bonus_values) != len(self.bonus_counts):
@@ -172,7 +160,7 @@ class FillOrBustRules(Rules):
             )
         if max(self.by_seat(self.head_start)) >= self.goal:
             raise InputError(f"head_start = {shown(self.head_start)} must be below goal = {self.goal}.", "head_start")
-        if self.vengeance_cards == sum(self.deck):
+        if all(card.barred_to_leader or card.optional for card in self.card_table if card.count):
             raise InputError(
                 f"vengeance_cards = {self.vengeance_cards} is the whole deck, so a leader would draw for ever. "
                 f"Add another kind of card.",
@@ -188,7 +176,7 @@ class FillOrBustRules(Rules):
                 "goal. At least one must score.",
                 "single_one",
             )
-        if self.no_dice_cards + self.must_bust_cards * self.must_bust_penalty == sum(self.deck):
+        if not any(card.can_score for card in self.card_table if card.count):
             raise InputError(
                 f"no card in the deck can add to a score (no_dice_cards = {self.no_dice_cards}), so nobody could "
                 f"reach the goal. Add another kind of card.",

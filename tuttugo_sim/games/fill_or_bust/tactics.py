@@ -16,7 +16,7 @@ _FARTHEST_BEHIND = 2**20  # more would overflow a lane
 FILL_PHASE, VENGEANCE_PHASE, FIRST_DOUBLE_PHASE, SECOND_DOUBLE_PHASE, BONUS_PHASE = range(5)
 
 # In an entry, bit n says stop with n dice left, where 0 is after a FILL. The bits above name a row of keeps.
-DECLINES_VENGEANCE = 1 << 7
+DECLINES = DECLINES_VENGEANCE = 1 << 7  # read in an optional card's first phase
 ROW_SHIFT = 8
 PAGE_SHIFT = 4
 PAGE = 1 << PAGE_SHIFT
@@ -24,7 +24,7 @@ PAGE = 1 << PAGE_SHIFT
 
 def phase_of(card: int) -> int:
     special = {FILL: FILL_PHASE, VENGEANCE: VENGEANCE_PHASE, DOUBLE_TROUBLE: FIRST_DOUBLE_PHASE}
-    return special.get(card, BONUS_PHASE + max(card - BONUS, 0))
+    return special.get(card, BONUS_PHASE + card - BONUS if card >= BONUS else 0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,39 +1,41 @@
 """Best play within one turn, given what each way of ending it is worth.
 
 It works down from the most turn points to none, on plain numbers or on WIDTH turns at once. It shares only
-the table of keeps with the simulator, so that a mistake in either shows as a disagreement.
+the tables of keeps and cards with the simulator, so that a mistake in either shows as a disagreement.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ....jit.compiling import Array, inlined
+from ....jit.compiling import Array, Record, inlined
 from ....jit.lanes import WIDTH
 from ....jit.memory import aligned
 from ....jit.reals import Reals, at, if_above, put
-from ..tactics import BONUS_PHASE, FIRST_DOUBLE_PHASE, SECOND_DOUBLE_PHASE, VENGEANCE_PHASE
-from .turn_model import TurnModel
-
-FORBIDDEN = -1e30
+from .turn_model import TurnModel, phases_of
 
 
 class Payoffs(NamedTuple):
-    """What each ending is worth, by turn points. `bank[0]` is also a BUST."""
+    """What each ending is worth, by turn points. `bank[0]` is also losing them."""
 
     bank: Array
-    must_bust: Array  # drawing that card
-    vengeance: Array  # a FILL under it
-    double: Array  # the second FILL under Double Trouble
-    vengeance_bar: Array  # one row: 0, or FORBIDDEN for a sole leader
+    subtract: Array
+    by_card: Array  # see `card_row`: its success, beside any points left at risk; with no phases, the whole card
+    leads: Array  # one row: 1 for a sole leader
 
 
 class Worth(NamedTuple):
     """What the solver finds."""
 
     draw: Array  # by turn points: drawing a card
-    six_dice: Array  # by turn points * phases + phase: starting that phase
+    playing: Array  # by kind: playing that card, with the turn points last solved
     kept: Array  # see `kept_row`: having just set dice aside
+    by_class: Array  # its best keep, in the toss last solved
+
+
+class Workspace(NamedTuple):
+    payoffs: Payoffs
+    worth: Worth
 
 
 def reals(rows: int, wide: bool) -> Array:
@@ -41,15 +43,20 @@ def reals(rows: int, wide: bool) -> Array:
     return flat.reshape(rows, WIDTH) if wide else flat
 
 
-def space_for(model: TurnModel, top: int, wide: bool) -> tuple[Payoffs, Worth]:
-    phases = len(model.rewards)
-    payoffs = Payoffs(*(reals(rows, wide) for rows in (top + 1, top + 1, top + 1, top + 1, 1)))
-    return payoffs, Worth(*(reals(rows, wide) for rows in (top + 1, (top + 1) * phases, phases * model.ring * 8)))
+def space_for(model: TurnModel, top: int, wide: bool) -> Workspace:
+    payoffs = top + 1, top + 1, (top + 1) * model.kinds, 1
+    worth = top + 1, model.kinds, model.phases * model.ring * 8, len(model.class_chances)
+    return Workspace(Payoffs(*(reals(rows, wide) for rows in payoffs)), Worth(*(reals(rows, wide) for rows in worth)))
 
 
 @inlined
 def larger(one: Reals, other: Reals) -> Reals:
     return if_above(one, other, one, other)
+
+
+@inlined
+def card_row(payoffs: Payoffs, card: Record, points: int) -> int:
+    return int(card.kind * len(payoffs.bank) + points)
 
 
 @inlined
@@ -59,28 +66,36 @@ def kept_row(model: TurnModel, phase: int, packed: int) -> int:
 
 
 @inlined
-def _toss(model: TurnModel, kept: Array, phase: int, points: int, dice: int, bust: Reals) -> Reals:
-    first = model.first_class[dice]
+def at_bust(payoffs: Payoffs, card: Record, points: int) -> Reals:
+    return at(payoffs.subtract if card.bust_sign < 0 else payoffs.bank, points * abs(card.bust_sign))
+
+
+@inlined
+def _toss(model: TurnModel, worth: Worth, card: Record, phase: int, points: int, dice: int, bust: Reals) -> Reals:
+    first, kept = model.first_class[dice], worth.kept[kept_row(model, phase, 0) :]
     total = bust * model.class_chances[first]
+    put(worth.by_class, first, bust + -np.inf)
     for kind in range(first + 1, model.first_class[dice + 1]):
-        start = model.first_keep[kind]
-        best = at(kept, kept_row(model, phase, points * 8 + model.keeps[start]))
-        for keep in range(start + 1, model.first_keep[kind + 1]):
-            best = larger(best, at(kept, kept_row(model, phase, points * 8 + model.keeps[keep])))
+        best = at(worth.by_class, model.inner_class[kind])
+        for keep in range(model.first_extra[kind], model.first_extra[kind + 1]):
+            best = larger(best, at(kept, kept_row(model, 0, points * 8 + model.extra_keeps[keep])))
+        put(worth.by_class, kind, best)
+        if card.keep_all:
+            best = at(kept, kept_row(model, 0, points * 8 + model.keeps[model.first_keep[kind]]))
         total = total + best * model.class_chances[kind]
     return total
 
 
 @inlined
-def _fill(model: TurnModel, payoffs: Payoffs, worth: Worth, phase: int, points: int, top: int) -> Reals:
-    if phase == VENGEANCE_PHASE:
-        return at(payoffs.vengeance, points)
-    if phase == FIRST_DOUBLE_PHASE:
-        return at(worth.six_dice, points * len(model.rewards) + SECOND_DOUBLE_PHASE)
-    if phase == SECOND_DOUBLE_PHASE:
-        return at(payoffs.double, points)
-    points += model.rewards[phase]
-    return at(payoffs.bank, top) if points >= top else larger(at(payoffs.bank, points), at(worth.draw, points))
+def _fill(model: TurnModel, payoffs: Payoffs, worth: Worth, card: Record, phase: int, points: int, top: int) -> Reals:
+    if phase < card.last_phase:
+        return at(worth.kept, kept_row(model, phase + 1, points * 8 + 6))
+    success = at(payoffs.by_card, card_row(payoffs, card, points))
+    if card.banks:
+        return success
+    points = min((points + card.bonus) * card.multiplier, top)
+    bank = at(payoffs.bank, points)
+    return success + (bank if points == top else larger(bank, at(worth.draw, points)))
 
 
 @inlined
@@ -91,35 +106,46 @@ def _remember(model: TurnModel, kept: Array, phase: int, points: int, dice: int,
 
 
 @inlined
-def playing_vengeance(model: TurnModel, payoffs: Payoffs, worth: Worth, points: int) -> Reals:
-    return at(worth.six_dice, points * len(model.rewards) + VENGEANCE_PHASE) + at(payoffs.vengeance_bar, 0)
+def _play(model: TurnModel, payoffs: Payoffs, worth: Worth, card: Record, points: int, top: int) -> Reals:
+    """The last toss that is solved is the card's first."""
+    bust, stop = at_bust(payoffs, card, points), at(payoffs.bank, points) + (0.0 if card.may_stop else -np.inf)
+    value = at(payoffs.by_card, card_row(payoffs, card, points))
+    for phase in phases_of(card):
+        if points == top:
+            _remember(model, worth.kept, phase, top, 0, top, _fill(model, payoffs, worth, card, phase, top, top))
+        for dice in range(1, 7):
+            value = _toss(model, worth, card, phase, points, dice, bust)
+            _remember(model, worth.kept, phase, points, dice, top, larger(value, stop))
+    return value
 
 
 @inlined
-def _draw(model: TurnModel, payoffs: Payoffs, worth: Worth, points: int) -> Reals:
-    others = at(payoffs.bank, 0) * model.no_dice + at(payoffs.must_bust, points) * model.must_bust
-    for phase in model.phases:
-        if phase != VENGEANCE_PHASE:
-            others = others + at(worth.six_dice, points * len(model.rewards) + phase) * model.phase_chances[phase]
-    chance = model.phase_chances[VENGEANCE_PHASE]
-    # To decline Vengeance is to draw from a deck without it.
-    return larger(others * (1 / (1 - chance)), others + playing_vengeance(model, payoffs, worth, points) * chance)
+def _draw(model: TurnModel, payoffs: Payoffs, worth: Worth, others: Reals, least: Reals) -> Reals:
+    """Optional cards worth under `least` are declined. To pass a card is to draw from a deck without it."""
+    total, share = others, others * 0.0 + 1.0
+    for card in model.cards:
+        if card.optional or card.barred:
+            value = at(worth.playing, card.kind)
+            passed = larger(
+                if_above(least, value, float(card.optional), 0.0), at(payoffs.leads, 0) * float(card.barred)
+            )
+            total, share = total + if_above(passed, 0.0, 0.0, value * card.chance), share + passed * -card.chance
+    return total * (1.0 / share)
 
 
 @inlined
 def solve_row(model: TurnModel, payoffs: Payoffs, worth: Worth, points: int, top: int) -> None:
     """Call it for each number of turn points from `top` down."""
-    bust = at(payoffs.bank, 0)
-    for phase in model.phases:
-        if points == top:
-            _remember(model, worth.kept, phase, top, 0, top, _fill(model, payoffs, worth, phase, top, top))
-        for dice in range(1, 7):
-            value = _toss(model, worth.kept, phase, points, dice, bust)
-            if dice == 6:
-                put(worth.six_dice, points * len(model.rewards) + phase, value)
-            else:
-                value = larger(value, at(payoffs.bank, points)) if phase >= BONUS_PHASE else value
-                _remember(model, worth.kept, phase, points, dice, top, value)
-    put(worth.draw, points, _draw(model, payoffs, worth, points))
-    for phase in model.phases:
-        put(worth.kept, kept_row(model, phase, points * 8), _fill(model, payoffs, worth, phase, points, top))
+    others = at(payoffs.leads, 0) * 0.0  # the cards that are always played
+    for card in model.cards:
+        value = _play(model, payoffs, worth, card, points, top)
+        put(worth.playing, card.kind, value)
+        others = others if card.optional or card.barred else others + value * card.chance
+    best = _draw(model, payoffs, worth, others, others + np.inf)
+    for card in model.cards:
+        if card.optional:
+            best = larger(best, _draw(model, payoffs, worth, others, at(worth.playing, card.kind)))
+    put(worth.draw, points, best)
+    for card in model.cards:
+        for phase in phases_of(card):
+            put(worth.kept, kept_row(model, phase, points * 8), _fill(model, payoffs, worth, card, phase, points, top))

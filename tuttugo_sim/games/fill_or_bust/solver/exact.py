@@ -12,7 +12,8 @@ from ..kernel.state import SCORE
 from ..rules import FillOrBustRules
 from .advice import printed_card
 from .points_solver import best_points_for
-from .turn_model import turn_unit
+from .scopes import POINTS, WIN
+from .turn_model import in_deck, turn_unit
 from .win_solver import TOLERANCE, WinProblem, win_chances, win_problem
 
 _INDEPENDENT = "Draws are taken as independent. A real deck is drawn without replacement, which `run` simulates."
@@ -22,13 +23,14 @@ _SPARE_LENGTH = 20  # times the turns that a game would take with no setbacks
 
 def _for_points(rules: FillOrBustRules) -> Solution:
     notes = [_INDEPENDENT, "Each turn is valued alone, with no regard to the scores or the end of the game."]
-    if rules.vengeance_cards:
+    for card in (card for card in in_deck(rules) if card.barred_to_leader or card.leader_loses):
         notes.append(
-            "Vengeance is valued at the points that it banks, for a player who is not the sole leader: what it takes "
-            "from a rival counts for nothing. The card's line on Vengeance counts that in full."
+            f"{card.title} is valued at the points that it banks, for a player who is not the sole leader: what it "
+            "takes from a rival counts for nothing."
+            + (f" The card's line on {card.title} counts that in full." if card.optional else "")
         )
-    if rules.must_bust_penalty:
-        notes.append("The Must Bust penalty is counted in full, as if no score were low enough to stop at 0.")
+    for card in (card for card in rules.card_table if card.on_bust == "subtract"):
+        notes.append(f"The {card.title} penalty is counted in full, as if no score were low enough to stop at 0.")
     figure = exact_figure("points_per_turn", best_points_for(rules).per_turn)
     return Solution([figure], ["best_points"], notes, card=printed_card(rules))
 
@@ -70,7 +72,7 @@ def solve(rules: FillOrBustRules, policies: Sequence[Policy], objective: str) ->
 
 def quick(rules: FillOrBustRules, seats: Sequence[Policy]) -> Solution | None:
     """Only the card: the solver's figures leave out the deck and the endgame, so they are not those of a run."""
-    if max(*rules.chart.values, *rules.fill_values) // turn_unit(rules) > _MOST_QUICK_STEPS:
+    if max(*rules.chart.values, *(card.bonus for card in rules.card_table)) // turn_unit(rules) > _MOST_QUICK_STEPS:
         return None
     try:
         return Solution([], [], [], card=printed_card(rules))
@@ -92,7 +94,7 @@ def odds(rules: FillOrBustRules, seats: Sequence[Policy], events: Sequence[Event
 
 
 SOLVER = Solver(
-    ("points", "win"),
+    {"points": POINTS, "win": WIN},
     solve,
     quick,
     odds,

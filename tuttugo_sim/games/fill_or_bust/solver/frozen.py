@@ -5,27 +5,32 @@ from dataclasses import replace
 import numpy as np
 
 from ....jit.compiling import Array
-from ..rules import BONUS, FILL, Chart, FillOrBustRules
+from ..cards import Card, first_phases
+from ..rules import Chart, FillOrBustRules
 from ..scoring import keeps_of, scoring, sorted_tosses
-from ..tactics import BONUS_PHASE, Moves, phase_of
+from ..tactics import Moves
+
+
+def _unlikeness(old: Card, new: Card) -> tuple[bool, int, int]:
+    alike = replace(old, name=new.name, title=new.title, count=new.count, bonus=new.bonus)
+    differences = sum(value != getattr(new, name) for name, value in vars(alike).items())
+    return old.task != new.task, differences, abs(old.bonus - new.bonus)
 
 
 def known_kinds(old: FillOrBustRules, new: FillOrBustRules) -> list[int]:
-    """The old kind of card that each new one is played as: the same place in the list, or else the nearest value."""
-    if len(old.deck) == len(new.deck):
-        return list(range(len(new.deck)))
-    bonuses = range(BONUS, len(old.deck)) or [FILL]
-    nearest = [min(bonuses, key=lambda kind: abs(old.fill_values[kind] - value)) for value in new.fill_values[BONUS:]]
-    return [*range(BONUS), *nearest]
+    """The old kind of card that each new one is played as: the same place in the list, or else the most alike."""
+    before, now = old.card_table, new.card_table
+    if [card.task for card in before] == [card.task for card in now]:
+        return list(range(len(now)))
+    return [min(range(len(before)), key=lambda kind: _unlikeness(before[kind], card)) for card in now]
 
 
 def carried_over(moves: Moves, old: FillOrBustRules, new: FillOrBustRules) -> Moves:
     if old.chart != new.chart:
         moves = replace(moves, rows=_same_dice(moves.rows, old.chart, new.chart))
-    if len(old.deck) != len(new.deck):
-        phases = [*range(BONUS_PHASE), *map(phase_of, known_kinds(old, new)[BONUS:])]
-        moves = replace(moves, pages=moves.pages[..., phases])
-    return moves
+    firsts, kinds = first_phases(old.card_table), zip(known_kinds(old, new), new.card_table, strict=True)
+    phases = [min(firsts[kind] + made, firsts[kind + 1] - 1) for kind, card in kinds for made in range(card.phases)]
+    return moves if phases == list(range(firsts[-1])) else replace(moves, pages=moves.pages[..., phases])
 
 
 def _same_dice(rows: Array, old: Chart, new: Chart) -> Array:

@@ -9,29 +9,33 @@ from ....jit import cache
 from ....jit.compiling import Array
 from ....jit.lanes import WIDTH
 from ..tactics import PAGE, Moves
+from .best_turn import Workspace
 from .move_writer import MoveWriter, new_writer, rows_in
+from .scopes import cache_name
 from .win_solver import WinProblem, win_chances
-from .win_turns import Workspace, top_points, write_turns
+from .win_turns import top_points, write_turns
 
 
 @lru_cache(maxsize=4)
 def winning_moves(problem: WinProblem) -> Moves:
-    return cache.kept(problem.name("moves"), lambda: _write_moves(problem, win_chances(problem)))
+    return cache.kept(
+        cache_name("moves", problem.rules, problem.unit), lambda: _write_moves(problem, win_chances(problem))
+    )
 
 
 def _entries_at(problem: WinProblem, wins: Array, space: Workspace, writer: MoveWriter, score: int) -> Array:
     """[rival's score, phase, turn points], in whole pages. The score's top entry fills the rest."""
-    points = np.arange(-(-writer.entries.shape[2] // PAGE) * PAGE).clip(max=top_points(problem.score_model, score))
+    points = np.arange(-(-writer.entries.shape[2] // PAGE) * PAGE).clip(max=top_points(problem.model, score))
     parts = []
     for rivals in np.split(np.arange(problem.size), range(WIDTH, problem.size, WIDTH)):
-        write_turns(problem.model, problem.score_model, wins, space, np.full(len(rivals), score), rivals, writer)
+        write_turns(problem.model, wins, space, np.full(len(rivals), score), rivals, writer)
         parts.append(writer.entries[: len(rivals), :, points])
     return np.ascontiguousarray(np.concatenate(parts))
 
 
 def _write_moves(problem: WinProblem, wins: Array) -> Moves:
-    top, space = top_points(problem.score_model, 0), problem.workspace()
-    writer, by_score = new_writer(problem.model, top, wide=True), []
+    top, space = top_points(problem.model, 0), problem.workspace()
+    writer, by_score = new_writer(problem.model.turn, top, wide=True), []
     starts: dict[bytes, int] = {}
     with tracking("Writing down the best moves", problem.size) as progress:
         for score in range(problem.size):

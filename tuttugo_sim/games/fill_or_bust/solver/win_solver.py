@@ -13,11 +13,12 @@ from ....base.threads import thread_count
 from ....jit import cache
 from ....jit.compiling import Array
 from ....jit.lanes import WIDTH
-from ..rules import BONUS, FillOrBustRules
-from ..tactics import BONUS_PHASE
-from .best_turn import reals, space_for
-from .turn_model import TurnModel, must_bust_gains, turn_model, turn_rules, turn_unit
-from .win_turns import ScoreModel, Workspace, solve_turns, top_points
+from ..cards import first_phases
+from ..rules import FillOrBustRules
+from .best_turn import Workspace, space_for
+from .scopes import cache_name, rules_for_the_win
+from .turn_model import gains_until_bust, in_deck, turn_model, turn_unit
+from .win_turns import WinModel, solve_turns, top_points
 
 TOLERANCE = 1e-8
 MOST_STATES = 240_000_000  # two scores, a phase and turn points
@@ -37,41 +38,35 @@ class WinProblem:
         return -(-self.rules.goal // self.unit)
 
     @cached_property
-    def model(self) -> TurnModel:
-        return turn_model(self.rules, self.unit, every_phase=False)
+    def own_loss(self) -> int:
+        most = max(card.leader_loses for card in in_deck(self.rules)) if self.rules.vengeance_hits_drawer else 0
+        return min(most // self.unit, self.size)
 
     @cached_property
-    def score_model(self) -> ScoreModel:
-        rules = self.rules
-        gains = must_bust_gains(rules, self.unit, 2 * self.size + 1)
-        return ScoreModel(
+    def model(self) -> WinModel:
+        gains = gains_until_bust(self.rules, self.unit, 2 * self.size + 1)
+        subtracting = [card for card in in_deck(self.rules) if card.on_bust == "subtract"]
+        return WinModel(
+            turn_model(self.rules, self.unit, every_card=False),
             self.size,
-            min(rules.vengeance_penalty // self.unit, self.size),
-            int(rules.vengeance_hits_drawer and rules.vengeance_cards > 0),
-            -1 if rules.must_bust_penalty else 1,
-            int(rules.must_bust_risks_carry),
+            self.own_loss,
+            bool(subtracting),
+            any(card.phases for card in subtracting),
+            self.rules.must_bust_risks_carry,
             gains,
             1 - np.cumsum([0, *gains]),
         )
 
     def workspace(self) -> Workspace:
-        top = top_points(self.score_model, 0)
-        return Workspace(*space_for(self.model, top, wide=True), reals(top + 1, wide=True))
-
-    def name(self, what: str) -> str:
-        return f"solved/{what}-{cache.digest(cache.source_digest(__name__), self.rules.flat(), self.unit)}"
+        return space_for(self.model.turn, top_points(self.model, 0), wide=True)
 
 
 def win_problem(rules: FillOrBustRules) -> WinProblem:
-    """Leaves out the keys that do not change best play, so that they share one solution."""
     if rules.ending != "first_to_goal":
         raise InputError(f"playing to win is solved only for ending = first_to_goal, not {rules.ending}.", "ending")
-    penalty = rules.vengeance_penalty * (rules.vengeance_cards > 0)
-    unit = math.gcd(turn_unit(rules), penalty, *rules.by_seat(rules.head_start))
-    kept = {key: rules.value(key) for key in ("goal", "ending", "vengeance_hits_drawer")}
-    problem = WinProblem(turn_rules(rules).changed(kept), unit)
-    depth = problem.size / 2 + min(penalty / unit, problem.size) * rules.vengeance_hits_drawer
-    states = problem.size**2 * depth * (BONUS_PHASE + len(rules.deck) - BONUS)
+    unit = math.gcd(turn_unit(rules), *(card.leader_loses for card in in_deck(rules)), *rules.by_seat(rules.head_start))
+    problem = WinProblem(rules_for_the_win(rules), unit)
+    states = problem.size**2 * (problem.size / 2 + problem.own_loss) * first_phases(rules.card_table)[-1]
     if states > MOST_STATES or max(rules.chart.values) // unit > 5000:
         raise InputError(
             f"goal = {rules.goal:,} in steps of {unit} (what divides every score) makes about {states:.2g} states "
@@ -85,7 +80,7 @@ def win_problem(rules: FillOrBustRules) -> WinProblem:
 @lru_cache(maxsize=4)
 def win_chances(problem: WinProblem) -> Array:
     """[score, rival's score], for the player about to start a turn."""
-    return cache.kept(problem.name("wins"), lambda: _iterate(problem))
+    return cache.kept(cache_name("wins", problem.rules, problem.unit), lambda: _iterate(problem))
 
 
 class _Sweeper:
@@ -103,7 +98,7 @@ class _Sweeper:
         found, starts = np.empty(pairs.shape[1]), np.arange(0, pairs.shape[1], WIDTH)
         spaces, solve = (
             self.spaces[: len(starts)],
-            partial(solve_turns, self.problem.model, self.problem.score_model, self.wins),
+            partial(solve_turns, self.problem.model, self.wins),
         )
         shares = [
             partial(solve, space, pairs, starts[n :: len(spaces)].copy(), nudges, found)

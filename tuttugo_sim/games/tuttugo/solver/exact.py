@@ -9,6 +9,7 @@ from ....base.errors import InputError
 from ....engine.commands import command_for
 from ....engine.descriptor import Event, Solution, Solver
 from ....engine.job import seated
+from ....engine.scope import Scope
 from ....measure.metrics import SHARE, Metric, exact_by_seat
 from ....measure.wording import POINTS_OF_SHARE, rounded
 from ....plugins.policy import Policy
@@ -23,6 +24,11 @@ from .positions import HEADS_UP, Positions
 if TYPE_CHECKING:
     from .markov import SolvedChain
 
+_SCOPE = Scope(
+    "the solver",
+    follows="""players max_length starting_dd die.red die.blue die.green die.yellow die.tuttugo stake steal first_ante
+    ante_step ante_factor ante_cap pace.round broke_tuttugo_counts double_flips_twice streak_resets lone_holder_wins""",
+)
 # All three count positions times players.
 LARGEST_CHAIN = 10_000_000
 _LARGEST_FOR_BEST_RESPONSE = 1_500_000
@@ -35,6 +41,7 @@ def _is_symmetric(rules: TuttugoRules, seats: Sequence[Policy]) -> bool:
 
 
 def _play(rules: TuttugoRules, seats: Sequence[Policy], largest: int = LARGEST_CHAIN) -> "SolvedChain":
+    _SCOPE.check(rules)
     symmetric = _is_symmetric(rules, seats)
     if (size := estimated_size(rules, symmetric)) * rules.players > largest:
         raise InputError(
@@ -100,7 +107,7 @@ def odds(rules: TuttugoRules, seats: Sequence[Policy], events: Sequence[Event]) 
 
 
 SOLVER = Solver(
-    ("win",),
+    {"win": _SCOPE},
     solve,
     quick,
     odds,
