@@ -88,15 +88,27 @@ def test_few_modules_name_a_question():
     assert naming == declaring | asking | {"analysis/by_question.py", "reporting/by_question.py"}
 
 
+def solver_modules():
+    found = [path for path in layered_modules() if "solver" in path.parts]
+    assert {path.parts[1] for path in found} == {"tuttugo", "fill_or_bust"}
+    return found
+
+
 def test_the_solvers_share_no_rules_with_the_kernels():
-    solvers = ("positions", "chain", "markov", "best_turn", "turn_model", "points_solver", "win_turns", "win_solver")
-    checked = [path for path in layered_modules() if path.stem in solvers]
-    assert len(checked) == len(solvers)
-    for path in checked:
-        assert not {target[-1] for target in imports(path)} & {
-            "mechanics",
-            "simulate",
-            "in_lanes",
-            "setup",
-            "decisions",
-        }
+    event_numbers = {"SCORE", "STACK"}  # `odds` reads them in the log
+    for path in solver_modules():
+        for node in ast.walk(ast.parse(SOURCES[path])):
+            if isinstance(node, ast.ImportFrom) and "kernel" in (node.module or "").split("."):
+                assert {each.name for each in node.names} <= event_numbers, (path, node.module)
+
+
+def test_the_solvers_name_no_printed_card():
+    named = re.compile(
+        r"no.dice|must.bust|vengeance|double.trouble|fill.(1000|bonus|cards|values)|bonus.(values|counts)"
+        r"|(?-i:Bonus|BONUS|_PHASE|import .*\bFILL\b)|rules\.(deck|card_names)",
+        re.I,
+    )
+    rulings = re.compile("must_bust_risks_carry|vengeance_hits_drawer")  # they hold for every card of that sort
+    for path in solver_modules():
+        if path.stem != "scopes":  # it lists the keys
+            assert not named.findall(rulings.sub("", SOURCES[path])), path
