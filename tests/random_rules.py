@@ -1,29 +1,72 @@
-"""Rule sets drawn from a `random.Random`, or from hypothesis's."""
+"""Rule sets drawn from a `random.Random`, or from hypothesis's. Every key of a rules class is drawn by its kind.
 
-from tuttugo_sim.games.fill_or_bust.rules import ENDINGS
+A narrowing is only for a key with which games would not end, or not solve, in time.
+"""
 
-TUTTUGO_RULINGS = ("broke_tuttugo_counts", "double_flips_twice", "streak_resets", "lone_holder_wins")
-FILL_OR_BUST_SWITCHES = ("must_bust_penalty", "combo_five", "must_bust_risks_carry", "vengeance_hits_drawer")
-_HOUSE = ("three_pairs", "two_triples", "four_and_pair", "four_of_a_kind", "five_of_a_kind", "six_of_a_kind")
+from contextlib import suppress
+
+from tuttugo_sim import InputError
+from tuttugo_sim.base.kinds import Choice, ListOf, Real, Switch, Whole
+from tuttugo_sim.base.rules import keys_of
+from tuttugo_sim.games.fill_or_bust.rules import Chart, FillOrBustRules
+from tuttugo_sim.games.fill_or_bust.solver.scopes import WIN
+from tuttugo_sim.games.tuttugo.rules import TuttugoRules
+
+_POINTS = 1_000_000  # a whole number that can be this high is taken for points
 
 
-def tuttugo_rules(chance, most_players=12, most_dd=6):
-    players = chance.randint(2, most_players)
-    die = {colour: chance.randint(0, 3) for colour in ("red", "blue", "green", "yellow", "tuttugo")}
-    die[chance.choice(["red", "blue", "yellow"])] += 1
-    first_ante = chance.randint(0, 3)
-    return {
-        "players": players,
-        "starting_dd": [chance.randint(1, most_dd) for _ in range(players)],
-        "die": die,
-        "stake": chance.choice([1, 1, 2, 3]),
-        "steal": chance.choice([0, 1, 1, 2]),
-        "first_ante": first_ante,
-        "ante_step": chance.randint(0 if first_ante else 1, 2),
-        "ante_factor": chance.choice([1, 1, 2]),
-        "ante_cap": chance.choice([0, 0, 2, 5]),
-        "max_length": chance.choice([7, 16, 40, 600, 600]),
-    } | {ruling: chance.random() < 0.5 for ruling in TUTTUGO_RULINGS}
+def _value(kind, default, chance, step):
+    """Of the default's size."""
+    match kind:
+        case Switch():
+            return chance.random() < 0.5
+        case Choice():
+            return chance.choice(kind.options)
+        case Real():
+            return round(chance.uniform(kind.low, min(2 * default + 1, kind.high)), kind.decimals or 2)
+        case Whole() if kind.high >= _POINTS:
+            some = step * chance.randint(1, max(2 * default or 2000, step) // step)
+            return chance.choice([kind.low, some, some if default else kind.low])
+        case Whole():
+            return chance.randint(kind.low, min(default + 3, kind.high))
+    raise NotImplementedError(kind)
+
+
+def _list(kind, default, chance, step, length):
+    defaults = default if isinstance(default, tuple) else (default,)
+    return [_value(kind.item, defaults[place % len(defaults)], chance, step) for place in range(length)]
+
+
+def drawn(model, chance, narrowings=None, keys=None, step=50, longest=4):
+    """Valid values for `keys`, or for all. A narrowing lists the values to choose from, or those of each item."""
+    narrowings, defaults, kinds = narrowings or {}, model(), {name: key.kind for name, key in keys_of(model).items()}
+    for _ in range(1000):
+        rules, length = {}, chance.randint(0, longest)
+        for name in (name for name in kinds if keys is None or name in keys):
+            kind, size = kinds[name], None
+            if isinstance(kind, ListOf):
+                seats = rules.get("players", defaults.players)
+                size = seats if kind.or_single else min(max(length, kind.shortest), kind.longest)
+            if name in narrowings:
+                values = [chance.choice(narrowings[name]) for _ in range(1 if size is None else size)]
+                rules[name] = values[0] if size is None else values
+            elif size is None:
+                rules[name] = _value(kind, defaults.value(name), chance, step)
+            else:
+                rules[name] = _list(kind, defaults.value(name), chance, step, size)
+        with suppress(InputError):
+            defaults.changed(rules)
+            return rules
+    raise AssertionError(f"{model.__name__} refuses all that is drawn, so a key needs narrowing")
+
+
+def tuttugo_rules(chance, most_players=12, most_dd=6, keys=None):
+    narrowings = {
+        "players": range(2, most_players + 1),
+        "starting_dd": range(1, most_dd + 1),
+        "max_length": [7, 16, 40, 600, 600],
+    }
+    return drawn(TuttugoRules, chance, narrowings, keys)
 
 
 def tuttugo_policies(chance, players):
@@ -32,45 +75,26 @@ def tuttugo_policies(chance, players):
 
 
 def chart(chance, step=50):
-    def points(most):
-        return step * chance.randint(1, most // step)
-
-    return {
-        "single_one": points(150),
-        "single_five": chance.choice([0, points(100), points(100)]),
-        "triples": [chance.choice([0, points(1000), points(600)]) for _ in range(6)],
-        "straight": chance.choice([0, 1500]),
-        "combo_five": chance.random() < 0.5,
-    } | {name: chance.choice([0, 0, points(2000)]) for name in _HOUSE}
+    return drawn(FillOrBustRules, chance, keys=Chart._fields, step=step)
 
 
-def turn_rules(chance, step=50, most_kinds=4):
-    kinds = chance.randint(1, most_kinds)
-    cards = {
-        f"{kind}_cards": chance.randint(0, 4)
-        for kind in ("no_dice", "fill", "must_bust", "vengeance", "double_trouble")
-    }
-    return (
-        chart(chance, step)
-        | cards
-        | {
-            "bonus_values": [step * chance.randint(0, 800 // step) for _ in range(kinds)],
-            "bonus_counts": [chance.randint(kind == 0, 9) + 6 * (kind == 0) for kind in range(kinds)],
-            "fill_bonus": chance.choice([0, 500, 1000]),
-            "vengeance_penalty": chance.choice([0, 300, 2500]),
-        }
-        | {switch: chance.random() < 0.4 for switch in FILL_OR_BUST_SWITCHES}
-    )
+def _scoring_often(step):
+    return {"single_one": range(step, 151, step)}
+
+
+def turn_rules(chance, step=50, most_kinds=4, scope=WIN):
+    """The keys that a solver follows."""
+    narrowings = _scoring_often(step) | {"goal": [1230, 2000]}
+    return drawn(FillOrBustRules, chance, narrowings, scope.follows, step, most_kinds)
 
 
 def fill_or_bust_rules(chance):
-    players = chance.choice([2, 2, 3, 4, 12])
-    return turn_rules(chance, chance.choice([50, 50, 7]), chance.choice([3, 3, 25])) | {
-        "players": players,
-        "goal": chance.choice([500, 1999, 3000]),
-        "head_start": [chance.choice([0, 0, 300]) for _ in range(players)],
-        "draw": chance.choice(["deck", "independent"]),
-        "ending": chance.choice(ENDINGS),
-        "rounds": chance.randint(1, 5),
-        "max_length": chance.choice([9, 300, 300]),
+    step = chance.choice([50, 50, 7])
+    narrowings = _scoring_often(step) | {
+        "players": [2, 2, 3, 4, 12],
+        "goal": [500, 1999, 3000],
+        "head_start": [0, 0, 300],
+        "rounds": range(1, 6),
+        "max_length": [9, 300, 300],
     }
+    return drawn(FillOrBustRules, chance, narrowings, step=step, longest=chance.choice([3, 3, 25]))

@@ -63,8 +63,9 @@ def test_fill_or_bust(chance):
         if expected["winners"]:
             bands = Counter(min(-(-points // band_width(rules)), TURN_BANDS) for points in referee.banked if points)
             expected.update({f"turns_in_band_{band}": turns for band, turns in bands.items()})
+            seconds = rules.pace.turn, rules.pace.card * rules.has_cards, rules.pace.toss
             expected["ticks"] = round(
-                (5 * expected["length"] + 3 * expected["cards"] + 6 * expected["tosses"]) / ticks_of(rules)[0]
+                np.dot(seconds, [expected[count] for count in ("length", "cards", "tosses")]) / ticks_of(rules)[0]
             )
         assert_same(played, row, expected)
 

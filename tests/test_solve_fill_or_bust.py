@@ -2,13 +2,14 @@ import random
 import re
 
 import pytest
-from random_rules import FILL_OR_BUST_SWITCHES, turn_rules
+from random_rules import turn_rules
 from support import NO_CARDS, assert_near, figure, value
 
 import tuttugo_sim as ts
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
 from tuttugo_sim.games.fill_or_bust.solver.advice import advice_for
 from tuttugo_sim.games.fill_or_bust.solver.points_solver import best_points_for
+from tuttugo_sim.games.fill_or_bust.solver.scopes import POINTS, WIN
 from tuttugo_sim.games.fill_or_bust.solver.turn_value import points_per_turn
 
 GAME = "fill-or-bust"
@@ -53,7 +54,7 @@ def test_best_play_for_the_win_in_farkle():
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_simulated_points_agree_on_random_rules(seed):
-    changes = turn_rules(random.Random(seed), step=7 if seed % 8 == 7 else 50)
+    changes = turn_rules(random.Random(seed), step=7 if seed % 8 == 7 else 50, scope=POINTS)
     rules = FillOrBustRules().changed(changes)
     best = best_points_for(rules)
     assert points_per_turn(rules, best.moves) == pytest.approx(best.per_turn)
@@ -75,7 +76,6 @@ def test_simulated_points_agree_on_the_printed_deck():
 def test_simulated_wins_agree_on_random_rules(seed):
     chance = random.Random(seed)
     rules = turn_rules(chance) | {
-        "goal": chance.choice([1230, 2000]),
         "head_start": [0, chance.choice([0, 600])],
         "draw": "independent",
     }
@@ -92,7 +92,7 @@ def test_simulated_wins_agree_on_random_rules(seed):
 
 def test_those_rules_switch_every_option_on():
     drawn = [turn_rules(random.Random(seed)) for seed in SEEDS]
-    for switch in FILL_OR_BUST_SWITCHES:
+    for switch in (key for key in WIN.follows if isinstance(drawn[0][key], bool)):
         assert any(rules[switch] and rules["must_bust_cards"] and rules["vengeance_cards"] for rules in drawn)
 
 
@@ -123,6 +123,22 @@ def test_decks_of_one_kind(cards):
     rules = NO_CARDS | ENDLESS | {cards: 3}
     run = ts.run(GAME, rules=rules, policies=["best_points"], games=24)
     assert_near(figure(run, "points_per_turn"), value(ts.solve(GAME, rules=rules), "points_per_turn"))
+
+
+def test_a_deck_with_no_kinds_of_bonus_card():
+    none = {"bonus_values": [], "bonus_counts": [], "goal": 1500}
+    absent = {"bonus_counts": [0, 0, 0], "goal": 1500}
+    for objective in ("points", "win"):
+        one, other = (ts.solve(GAME, rules=rules, objective=objective).to_json() for rules in (none, absent))
+        assert (one["metrics"], one.get("card")) == (other["metrics"], other.get("card"))
+    for policy in (name for name, policy in ts.games.fill_or_bust.GAME.policies.items() if policy.solved):
+        one, other = (ts.run(GAME, rules=rules, policies=[policy], games=200).outcomes() for rules in (none, absent))
+        assert one.equals(other[one.columns])
+    # Players who were solved for either deck can play with the other.
+    for base, changes in ((none, {"bonus_values": [300], "bonus_counts": [5]}), ({}, none)):
+        variants = {"frozen": changes | {"adapt": False}}
+        (run,) = ts.sweep(GAME, rules=base, policies=["card_counter"], variants=variants, games=200).runs
+        assert value(run, "unfinished") == 0
 
 
 def test_assumptions_are_stated():

@@ -2,7 +2,7 @@ import random
 import re
 
 import pytest
-from random_rules import TUTTUGO_RULINGS, tuttugo_policies, tuttugo_rules
+from random_rules import tuttugo_policies, tuttugo_rules
 from support import assert_near, figure, value
 
 import tuttugo_sim as ts
@@ -10,6 +10,7 @@ from tuttugo_sim.games import tuttugo
 
 THREE = [0.371451606, 0.322298000, 0.306250394]
 SEEDS = range(40)
+FOLLOWED = tuttugo.GAME.solver.objectives["win"].follows
 
 
 @pytest.mark.parametrize(
@@ -29,6 +30,13 @@ def test_reference_values(rules, rates, length, heads_up):
     assert (solved.metrics.low == solved.metrics.high).all()
 
 
+def assert_alike_by_chance(run, running, row):
+    """Games that all show one amount have no standard error. Missing 12 expected others is as rare as 4.5 of those."""
+    games = run.games * (1 - value(run, "unfinished")) * value(run, "heads_up_rate") * running.value.item()
+    total_dd = tuttugo.GAME.rules().changed(run.rules).total_dd
+    assert abs(row["value"] - row["value_exact"]) * games <= 12 * total_dd, row
+
+
 def assert_agree(games=100_000, **keys):
     solved, run = ts.solve("tuttugo", **keys), ts.run("tuttugo", games=games, **keys)
     few_finish = value(run, "unfinished") > 0.99
@@ -39,21 +47,23 @@ def assert_agree(games=100_000, **keys):
         both = run.tables[name].merge(solved.tables[name], on=["at", "series"], suffixes=("", "_exact"))
         common = both[both.series.isin(["share", "running"]) & (both.value_exact > 0.02)]["at"]
         for row in both[both["at"].isin(common)].to_dict("records"):
-            assert_near(row, row["value_exact"])
+            if row["low"] < row["high"] or row["series"] in ("share", "running"):
+                assert_near(row, row["value_exact"])
+            else:
+                assert_alike_by_chance(run, both[(both["at"] == row["at"]) & (both.series == "running")], row)
     return solved
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_simulation_agrees_on_random_rules(seed):
-    rules = tuttugo_rules(chance := random.Random(seed), most_players=5, most_dd=3)
+    rules = tuttugo_rules(chance := random.Random(seed), most_players=5, most_dd=3, keys=FOLLOWED)
     assert_agree(rules=rules, policies=tuttugo_policies(chance, rules["players"]), games=40_000)
 
 
 def test_those_rules_play_every_ruling_both_ways():
-    drawn = [tuttugo_rules(random.Random(seed), 5, 3) for seed in SEEDS]
-    assert all(
-        {rules[ruling] for rules in drawn if rules["players"] > 2} == {True, False} for ruling in TUTTUGO_RULINGS
-    )
+    drawn = [tuttugo_rules(random.Random(seed), 5, 3, FOLLOWED) for seed in SEEDS]
+    for ruling in (key for key in FOLLOWED if isinstance(drawn[0][key], bool)):
+        assert {rules[ruling] for rules in drawn if rules["players"] > 2} == {True, False}
 
 
 @pytest.mark.slow
