@@ -1,0 +1,1 @@
+"""Rules written for one game, compiled to play many at once."""
