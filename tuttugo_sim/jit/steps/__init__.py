@@ -1,1 +1,30 @@
-"""Rules written for one game, compiled to play many at once."""
+"""`@step`: a rule written for one game, in plain Python, and compiled to play many at once.
+
+A step may use whole numbers and truths, `if`, `and`, `or`, `not`, `in`, `for` over a `range`, `min`, `max`, `abs`
+and `return`. `while`, `raise`, `//` and `%` of a game's numbers belong under `if rarely(...)`, and the last two
+take nothing negative. A step is not a function to call: it runs once, while a kernel is compiled.
+"""
+
+from .control import rarely
+from .lookups import is_raised, pick, small_table
+from .numbers import Packed, out_of_reach, part, reciprocal, rounded_quotient
+from .state import Counts, State, counts, rows
+from .watching import Watcher, step
+
+__all__ = [
+    "Counts",
+    "Packed",
+    "State",
+    "Watcher",
+    "counts",
+    "is_raised",
+    "out_of_reach",
+    "part",
+    "pick",
+    "rarely",
+    "reciprocal",
+    "rounded_quotient",
+    "rows",
+    "small_table",
+    "step",
+]
