@@ -1,0 +1,59 @@
+"""Seats, as a kernel counts them: from 0."""
+
+from typing import Any
+
+from ..base.limits import MOST_PLAYERS
+from ..jit.steps import Packed, rows
+
+NOBODY = 15  # stands in for a seat, and is never at the table
+
+
+class _Size:
+    """The size of a set, which can only be compared with a small number. Counting would take far longer."""
+
+    def __init__(self, bits: Any) -> None:
+        self.bits = bits
+
+    def __eq__(self, size: Any) -> Any:
+        rest = self.bits & self.bits - 1
+        return self.bits == 0 if size == 0 else (self.bits != 0) & (_Size(rest) == size - 1)
+
+
+class Seats(Packed):
+    """A set of seats."""
+
+    @classmethod
+    def of(cls, *seats: int) -> "Seats":
+        bits = 0
+        for seat in seats:
+            bits = bits | 1 << seat
+        return cls(bits)
+
+    def __contains__(self, seat: int) -> Any:
+        return self.bits & 1 << seat != 0
+
+    def __len__(self) -> Any:
+        return _Size(self.bits)
+
+    def __eq__(self, other: Any) -> Any:
+        return self.bits == other.bits
+
+    def __ne__(self, other: Any) -> Any:
+        return self.bits != other.bits
+
+    def __ior__(self, other: "Seats") -> Any:
+        return self.bits.__ior__(other.bits)
+
+    def __and__(self, other: "Seats") -> "Seats":
+        return Seats(self.bits & other.bits)
+
+    def __sub__(self, other: "Seats") -> "Seats":
+        return Seats(self.bits & ~other.bits)
+
+
+NO_SEATS = Seats(0)
+
+
+def by_seat() -> Any:
+    """Declares a field with a number for each seat."""
+    return rows(MOST_PLAYERS, lambda game: game.rules.players)

@@ -1,0 +1,3 @@
+"""What the kernel's log can hold. `kernel/logger.py` gives each event's numbers."""
+
+TURN, DRAW, SHUFFLE, DECLINE, TOSS, KEEP, FILLED, BANK, LOSE, DOCK, SCORE, CLOSING, END = range(13)
