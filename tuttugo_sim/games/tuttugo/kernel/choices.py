@@ -1,0 +1,42 @@
+"""Puts the choice of chip to a seat: to the designer's function if it has one, and otherwise to its tactics."""
+
+from typing import Any
+
+from ....engine.kernel import ask, decides_itself, insist, whim
+from ....engine.seats import NOBODY
+from ....jit.steps import pick, step
+from ..policies import AT_RANDOM
+from ..rules import BLUE, RED, YELLOW, TuttugoRules
+from ..view import ALL_FREE
+from .game import Game
+
+
+@step
+def pick_chip(game: Game, seat: int, gone: int) -> int:
+    """`gone` is the chip picked before, or RED for a round's first pick."""
+    free = ALL_FREE & ~(1 << gone >> 1)
+    colour: int = pick(game.setup.picks, seat) >> 2 * free & 3
+    if game.setup.picks_at_random:  # noqa: SIM102
+        if colour == AT_RANDOM and seat != NOBODY:
+            colour = BLUE + whim(game, 3 if gone == RED else 2)
+            colour += gone != RED and colour >= gone
+    if game.setup.own is not None and gone is RED:
+        _show_position(game)
+    if decides_itself(game, seat, 0):
+        game.block.position.free = free
+        colour = ask(game, seat, 0)
+        insist(colour >= BLUE and colour <= YELLOW and free >> colour - 1 & 1 == 1, "it must be a colour in view.free")
+    return colour
+
+
+def fixed_position(rules: TuttugoRules) -> dict[str, Any]:
+    return {"players": rules.players, "die": rules.die.faces}
+
+
+@step
+def _show_position(game: Game) -> None:
+    position = game.block.position
+    for seat in game.seats:
+        position.stacks[seat] = game.dd[seat]
+    position.pot, position.ante, position.heads_up = game.pot, game.ante, game.heads_up
+    position.roller, position.direction, position.streak = game.roller, -1 if game.backwards else 1, game.streak

@@ -1,0 +1,61 @@
+"""A game of Tuttugo in play, its die, and the order round its table."""
+
+from typing import Any, NamedTuple
+
+from ....engine.kernel import GameInPlay, luck
+from ....engine.seats import Seats, by_seat
+from ....jit.steps import Packed, part, step
+from ..rules import RED, TUTTUGO, TuttugoRules
+from .layout import Setup
+
+# Round n draws from position 16 n on, so that two settings share each round's roll whatever went before.
+_DRAWS_PER_ROUND = 16
+
+
+class InTurn(Packed):
+    """Three seats in the order that they act. A missing one is NOBODY."""
+
+    @classmethod
+    def of(cls, first: int, second: int, third: int) -> "InTurn":
+        return cls(first | second << 4 | third << 8)
+
+    first, second, third = part(0, 4), part(4, 4), part(8)
+
+
+class Chips(NamedTuple):
+    """The colours that the first two pickers took. The third has what is left."""
+
+    pickers: InTurn
+    first: int
+    second: int
+
+
+class Game(GameInPlay):
+    rules: TuttugoRules
+    setup: Setup
+
+    dd: list[int] = by_seat()
+    pot: int
+    holders: Seats
+    roller: int
+    backwards: bool  # play goes towards lower seats
+    streak: bool  # a T now would be a double
+    heads_up: bool
+    rival: int  # the roller's, in heads-up
+    ante: int
+
+
+@step
+def roll_die(game: Game, attempt: int) -> int:
+    """The round's own roll is attempt 0, and its rescue rolls follow."""
+    up_to = game.setup.faces_up_to
+    side, face = luck(game, up_to[TUTTUGO], game.length * _DRAWS_PER_ROUND + attempt), RED
+    for earlier in range(TUTTUGO):
+        face += side >= up_to[earlier]
+    return face
+
+
+def after_roller(game: Game, among: Seats) -> InTurn:
+    """The first three of `among`, going round from the roller in the current direction. The roller comes last."""
+    place: Any = (among.bits << 5 | game.roller << 1) + game.backwards
+    return InTurn(game.setup.following[place])

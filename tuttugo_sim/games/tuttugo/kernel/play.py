@@ -1,0 +1,178 @@
+"""The rules of Tuttugo, as docs/rules.md gives them. Seats count from 0."""
+
+from ....engine.seats import NO_SEATS, NOBODY, Seats
+from ....jit.steps import rarely, step
+from ..rules import RED, TUTTUGO
+from .choices import pick_chip
+from .game import Chips, Game, InTurn, after_roller, roll_die
+
+
+@step
+def start(game: Game) -> None:
+    for seat in game.seats:
+        game.dd[seat] = game.rules.by_seat(game.rules.starting_dd)[seat]
+        game.holders |= Seats.of(seat)
+    if game.rules.players == 2:
+        begin_heads_up(game, 0, 1)
+
+
+@step
+def play_round(game: Game) -> None:
+    """At the table or in heads-up. A broke roller at the table gets no chip: nobody picks or pays, and a T steals."""
+    has_red = game.heads_up or game.roller in game.holders
+    if has_red:
+        price = call_price(game)
+        chips = pick_chips(game)
+        pay_for_chips(game, chips.pickers, price)
+    face = roll(game)
+    if has_red:
+        give_pot(game, holder_of_chip(game, chips, face))
+    elif rarely(face == TUTTUGO):
+        steal(game)
+    count_holders(game)
+    if not game.heads_up:
+        follow_streak(game, face == TUTTUGO and (has_red or game.rules.broke_tuttugo_counts))
+    end_round(game)
+
+
+@step
+def call_price(game: Game) -> int:
+    """In heads-up, neither pays more than the other can."""
+    if not game.heads_up:
+        return game.rules.stake
+    roller_dd = game.dd[game.roller]
+    return min(game.ante, roller_dd, game.setup.total_dd - game.pot - roller_dd)
+
+
+@step
+def pick_chips(game: Game) -> Chips:
+    """The roller has red, and the next three holders pick. In heads-up the roller picks, and the rival has the rest."""
+    if game.heads_up:
+        pickers = InTurn.of(game.roller, game.rival, game.rival)
+    else:
+        pickers = after_roller(game, game.holders - Seats.of(game.roller))
+    first = pick_chip(game, pickers.first, RED)
+    return Chips(pickers, first, RED if game.heads_up else pick_chip(game, pickers.second, first))
+
+
+@step
+def pay_for_chips(game: Game, pickers: InTurn, price: int) -> None:
+    game.pot += collect(game, Seats.of(pickers.first, pickers.second, pickers.third), price)
+
+
+@step
+def collect(game: Game, payers: Seats, price: int) -> int:
+    """Each pays the price, or all that they have."""
+    collected = 0
+    for seat in game.seats:
+        if seat in payers:
+            paid = min(price, game.dd[seat])
+            game.dd[seat] -= paid
+            collected += paid
+    return collected
+
+
+@step
+def roll(game: Game) -> int:
+    return roll_die(game, 0)
+
+
+@step
+def holder_of_chip(game: Game, chips: Chips, face: int) -> int:
+    if face == TUTTUGO:
+        return NOBODY
+    if face == RED:
+        return game.roller
+    if face == chips.first:
+        return chips.pickers.first
+    return chips.pickers.second if face == chips.second else chips.pickers.third
+
+
+@step
+def give_pot(game: Game, taker: int) -> None:
+    """After a T, or a colour that nobody holds, the pot stays."""
+    if taker != NOBODY:
+        game.dd[taker] += game.pot
+        game.pot = 0
+
+
+@step
+def steal(game: Game) -> None:
+    game.dd[game.roller] = collect(game, game.holders, game.rules.steal)
+
+
+@step
+def count_holders(game: Game) -> None:
+    holders = NO_SEATS
+    for seat in game.seats:
+        if game.dd[seat] > 0:
+            holders |= Seats.of(seat)
+    game.holders = holders
+
+
+@step
+def follow_streak(game: Game, tuttugo: bool) -> None:
+    """A T flips the direction. A T after a T is a double, which gives the broke players a roll for the pot."""
+    double = tuttugo and game.streak
+    game.streak = tuttugo and not (double and game.rules.streak_resets)
+    if tuttugo:
+        flip(game, not (double and game.rules.double_flips_twice), double)
+    if rarely(double and game.holders != game.everyone):
+        rescue(game)
+
+
+@step
+def flip(game: Game, changes: bool, double: bool) -> None:
+    game.backwards ^= changes
+
+
+@step
+def rescue(game: Game) -> None:
+    """Each broke player rolls once, from the roller on in the new direction. The first T takes the pot."""
+    waiting, attempt = game.everyone - game.holders, 0
+    while waiting:
+        seat = after_roller(game, waiting).first
+        waiting -= Seats.of(seat)
+        attempt += 1
+        if roll_for_rescue(game, seat, attempt) == TUTTUGO:
+            give_pot(game, seat)
+            count_holders(game)
+            waiting = NO_SEATS
+
+
+@step
+def roll_for_rescue(game: Game, seat: int, attempt: int) -> int:
+    return roll_die(game, attempt)
+
+
+@step
+def end_round(game: Game) -> None:
+    game.length += 1
+    holders = len(game.holders)
+    if holders == 1 and (game.pot == 0 or (game.rules.lone_holder_wins and not game.heads_up)):
+        game.winners = game.holders
+    elif game.heads_up:
+        game.ante = min(game.ante * game.rules.ante_factor + game.rules.ante_step, game.setup.highest_ante)
+        game.roller, game.rival = game.rival, game.roller
+    elif rarely(holders == 2):
+        finalists = after_roller(game, game.holders)
+        begin_heads_up(game, finalists.first, finalists.second)
+    else:
+        pass_the_die(game)
+
+
+@step
+def pass_the_die(game: Game) -> None:
+    last = game.rules.players - 1
+    if game.backwards:
+        game.roller = last if game.roller == 0 else game.roller - 1
+    else:
+        game.roller = 0 if game.roller == last else game.roller + 1
+
+
+@step
+def begin_heads_up(game: Game, roller: int, rival: int) -> None:
+    """Everyone else is out for good. The pot carries over."""
+    game.heads_up, game.roller, game.rival = True, roller, rival
+    game.ante = min(game.rules.first_ante, game.setup.highest_ante)
+    game.backwards = game.streak = False
