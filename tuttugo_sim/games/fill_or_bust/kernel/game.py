@@ -1,0 +1,117 @@
+"""A game of Fill or Bust in play, its deck and its dice."""
+
+from typing import Any, cast
+
+from ....engine.kernel import GameInPlay, luck
+from ....engine.seats import by_seat
+from ....jit.steps import Packed, out_of_reach, part, pick, rarely, rows, step
+from ..cards import Card
+from ..rules import MOST_KINDS, FillOrBustRules
+from .card_rows import CardRow, traits_of
+from .layout import Setup
+
+# Turn n draws from position 4099 n on, so that two settings share each turn's luck whatever went before.
+_DRAWS_PER_TURN = 4099
+
+
+class Keep(Packed):
+    """Some dice to set aside. It is false for a BUST."""
+
+    points, dice_left = part(3), part(0, 3)
+
+
+NO_KEEP = Keep(0)
+
+
+class Tosses(Packed):
+    """All those of some number of dice."""
+
+    first, ways = part(16), part(0, 16)
+
+
+class Game(GameInPlay):
+    rules: FillOrBustRules
+    setup: Setup
+
+    scores: list[int] = by_seat()  # the player in turn has `score` instead
+    deck: list[int] = rows(MOST_KINDS, lambda game: game.setup.deck.__len__())  # as in the setup, of the cards left
+    last_turn: int  # of a closing phase, or 0
+
+    # This turn's.
+    in_turn: bool
+    seat: int
+    score: int
+    best_rival: int  # the highest other score
+    turn_points: int
+    tosses_and_draws: int
+
+    # This card's.
+    card_traits: int
+    dice: int  # to toss next. With none, a card is drawn
+    fills_made: int
+    has_kept: bool
+
+    @property
+    def card(self) -> Card:
+        return cast(Card, CardRow(self.setup.cards, self.card_traits))
+
+    @property
+    def kind_of_card(self) -> int:
+        return cast(int, CardRow(self.setup.cards, self.card_traits).kind)
+
+    @property
+    @step
+    def is_outgrowing(self) -> bool:
+        return max(self.score, self.turn_points) >= self.setup.most_points
+
+
+@step
+def _next_luck(game: Game, ways: int) -> Any:
+    position = game.length * _DRAWS_PER_TURN + game.tosses_and_draws
+    game.tosses_and_draws += 1
+    return luck(game, ways, position)
+
+
+@step
+def shuffle(game: Game) -> None:
+    for kind in range(len(game.deck)):
+        game.deck[kind] = game.setup.deck[kind]
+
+
+@step
+def draw_card(game: Game) -> None:
+    """Drawing evenly from the cards left is the same as shuffling them first."""
+    last = len(game.deck) - 1
+    place, kind = _next_luck(game, game.deck[last]), last
+    for each in range(last):
+        if place < game.deck[each]:
+            kind -= 1
+            game.deck[each] -= game.rules.draw == "deck"
+    game.deck[last] -= game.rules.draw == "deck"
+    game.card_traits = traits_of(game.setup.cards, kind)
+
+
+@step
+def reshuffle_if_empty(game: Game) -> None:
+    if rarely(game.deck[len(game.deck) - 1] == 0):
+        shuffle(game)
+
+
+def tosses_of(game: Game) -> Tosses:
+    return Tosses(pick(game.setup.tosses, game.dice))
+
+
+@step
+def toss_dice(game: Game) -> int:
+    """The toss's number, as in `scoring`."""
+    tosses = tosses_of(game)
+    toss: int = tosses.first + _next_luck(game, tosses.ways)
+    return toss
+
+
+@step
+def finish_line(game: Game) -> int:
+    """The score from which a lead wins. Against the clock that is any score, but only in the last turn."""
+    if game.rules.ending == "rounds":
+        return 0 if game.length + 1 == game.rules.rounds * game.rules.players else out_of_reach()
+    return game.rules.goal
