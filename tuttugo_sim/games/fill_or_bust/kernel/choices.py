@@ -1,0 +1,67 @@
+"""Puts each choice to the player in turn: to the designer's function if there is one, and otherwise to the tactics."""
+
+from typing import Any
+
+from ....engine.kernel import decides_itself
+from ....engine.seats import Seats
+from ....jit.steps import pick, rarely, step
+from ..scoring import MOST_KEEPS
+from ..tactics import DARING_SHIFT, DECLINES, ROW_SHIFT
+from .game import Game, Keep, finish_line
+from .own_choices import KEEP, PLAY, STOP, asked_for_keep, asked_yes_or_no
+from .solved_moves import deck_is_against, entry_for
+
+_FARTHEST_BEHIND = 2**20  # more would overflow a lane
+
+
+@step
+def choose_keep(game: Game, toss: int) -> Keep:
+    setup = game.setup
+    if setup.solved is None:
+        keep = Keep(setup.keep_all[toss])
+    else:
+        row = 0 if game.card.keep_all else entry_for(game) >> ROW_SHIFT
+        kind = setup.class_of[toss]
+        keep = Keep(setup.keeps[kind * MOST_KEEPS + setup.solved.rows[row * setup.solved.classes + kind]])
+    if setup.own is not None and setup.own.seats[KEEP]:  # noqa: SIM102
+        if decides_itself(game, game.seat, KEEP) and keep and not game.card.keep_all:
+            keep = asked_for_keep(game, toss)
+    return keep
+
+
+@step
+def wants_to_stop(game: Game) -> bool:
+    """Tactics stop as soon as that wins, and go on while a rival is past the finish line."""
+    total, line = game.score + game.turn_points, finish_line(game)
+    stops = (total >= line and total > game.best_rival) or (game.best_rival < line and _has_enough(game))
+    if decides_itself(game, game.seat, STOP):
+        stops = asked_yes_or_no(game, STOP)
+    return stops
+
+
+@step
+def _has_enough(game: Game) -> Any:
+    setup, points = game.setup, game.turn_points
+    if setup.dares:
+        behind = min(max(game.best_rival - game.score, 0), _FARTHEST_BEHIND)
+        points -= behind * pick(setup.daring, game.seat) >> DARING_SHIFT
+    enough = points >= pick(setup.stop_at, game.seat * 8 + game.dice)
+    if setup.solved is not None:
+        enough |= entry_for(game) >> game.dice & 1 == 1
+        if rarely(game.dice == 0 and game.seat in Seats(setup.solved.counters)):
+            enough = deck_is_against(game)
+    return enough
+
+
+@step
+def plays_card(game: Game) -> Any:
+    """An optional one."""
+    if game.setup.solved is None and game.setup.own is None:
+        return True
+    plays = True
+    if rarely(True):
+        if decides_itself(game, game.seat, PLAY):
+            plays = asked_yes_or_no(game, PLAY)
+        elif game.setup.solved is not None:
+            plays = not entry_for(game) & DECLINES
+    return plays
