@@ -1,0 +1,162 @@
+"""What the metrics need to know of a game, noted beside the rules."""
+
+from typing import Any
+
+from ....engine.kernel import hand_in, write_columns
+from ....engine.seats import NO_SEATS, Seats
+from ....jit.steps import Counts, Watcher, counts, rounded_quotient, step
+from ....measure.columns import CORE_COLUMNS, Columns
+from ..metrics import BANDS, TURN_BANDS
+from ..rules import MOST_KINDS, VENGEANCE, FillOrBustRules
+from . import choices, play
+from .game import Game, draw_card, toss_dice
+
+_COLUMNS = (
+    *CORE_COLUMNS,
+    *("lead_changes", "comeback", "margin", "points", "tosses", "cards", "fills", "ticks"),
+    *("redraw_choices", "redraws", "vengeance_played", "vengeance_landed"),
+)
+_BY_CARD = ("draws", "filled", "banked", "lost")
+_DRAWS, _FILLED, _BANKED, _LOST = range(4)
+
+RECORDER = Watcher()
+
+
+def columns(rules: FillOrBustRules) -> Columns:
+    cards = [card.name for card in rules.card_table]
+    return Columns(
+        (*_COLUMNS, *BANDS, *(f"{card}_{column}" for card in cards for column in _BY_CARD)),
+        pairs=(
+            ("redraws", "redraw_choices"),
+            *((column, "length") for column in ("points", *BANDS)),
+            *((f"{card}_{column}", f"{card}_draws") for card in cards for column in _BY_CARD[1:]),
+        ),
+        histograms=(*CORE_COLUMNS, "ticks"),
+    )
+
+
+class RecordedGame(Game):
+    lead_changes: int
+    leader: Seats  # the last sole one
+    behind: Seats  # when a turn first ended with half the goal held
+    tosses: int
+    fills: int
+    redraw_choices: int
+    redraws: int
+    vengeance_played: int
+    bands: Counts = counts(len(BANDS), lambda game: len(BANDS))
+    by_card: Counts = counts(MOST_KINDS, lambda game: game.setup.deck.__len__(), len(_BY_CARD))
+    bound: int  # on every count and sum
+    banked_in_turn: int
+
+    # What this toss adds to its card.
+    drew: bool
+    filled: bool
+    banked: int
+    lost: int
+
+    @property
+    @step
+    def is_outgrowing(self) -> bool:
+        return max(self.score, self.turn_points, self.bound) >= self.setup.most_points
+
+
+@RECORDER.before(play.play_on)
+def _(game: RecordedGame) -> None:
+    game.drew = game.filled = False
+    game.banked = game.lost = 0
+
+
+@RECORDER.after(play.play_on)
+def _(game: RecordedGame) -> None:
+    game.bound += abs(game.banked) + game.lost + 1
+    game.by_card.add(game.kind_of_card, game.drew, game.filled, game.banked, game.lost)
+
+
+@RECORDER.after(draw_card)
+def _(game: RecordedGame) -> None:
+    game.drew = True
+
+
+@RECORDER.after(play.take_up_card)
+def _(game: RecordedGame) -> None:
+    game.vengeance_played += game.kind_of_card == VENGEANCE and game.dice > 0
+
+
+@RECORDER.after(toss_dice)
+def _(game: RecordedGame, toss: int) -> None:
+    game.tosses += 1
+
+
+@RECORDER.after(play.fill)
+def _(game: RecordedGame) -> None:
+    """A card counts as filled when it succeeds or, if it never can, at its first FILL."""
+    game.fills += 1
+    game.filled = game.fills_made == game.card.fills
+
+
+@RECORDER.after(choices.wants_to_stop)
+def _(game: RecordedGame, stops: bool) -> None:
+    if game.dice == 0 and game.turn_points > 0:
+        game.redraw_choices += 1
+        game.redraws += not stops
+
+
+@RECORDER.before(play.bank)
+def _(game: RecordedGame, points: int) -> None:
+    game.banked += points
+
+
+@RECORDER.before(play.lose_turn_points)
+def _(game: RecordedGame) -> None:
+    game.lost += game.turn_points
+
+
+@RECORDER.after(play.end_turn)
+def _(game: RecordedGame) -> None:
+    leaders = play.leaders(game)
+    if len(leaders) == 1:
+        game.lead_changes += game.leader != NO_SEATS and leaders != game.leader
+        game.leader = leaders
+    if not game.behind and 2 * max(game.score, game.best_rival) >= game.rules.goal:
+        game.behind = Seats(~leaders.bits)
+
+
+@RECORDER.after(play.play_on)
+def _(game: RecordedGame) -> None:
+    game.banked_in_turn += max(game.banked, 0)
+    if not game.in_turn or game.cut_off:
+        banked = min(game.banked_in_turn, TURN_BANDS * game.setup.band)
+        nearest = rounded_quotient(banked, game.setup.per_band)
+        game.banked_in_turn = 0
+        game.bands.add(nearest + (nearest * game.setup.band < banked), 1)
+
+
+@step
+def _margin(game: RecordedGame) -> int:
+    highest = second = 0
+    for seat in game.seats:
+        highest, second = max(highest, game.scores[seat]), max(second, min(highest, game.scores[seat]))
+    return highest - second if game.winners else 0
+
+
+@RECORDER.after(hand_in)
+def _(game: RecordedGame, outcome: Any) -> None:
+    cards = points = 0
+    for kind in range(len(game.by_card)):
+        cards += game.by_card.get(kind, _DRAWS)
+        points += game.by_card.get(kind, _BANKED)
+        for column in range(len(_BY_CARD)):
+            outcome[len(_COLUMNS) + len(BANDS) + kind * len(_BY_CARD) + column] = game.by_card.get(kind, column)
+    for band in range(len(BANDS)):
+        outcome[len(_COLUMNS) + band] = game.bands.get(band)
+    per_turn, per_card, per_toss = (game.setup.ticks[place] for place in range(3))
+    worked_out = {
+        "comeback": game.winners & game.behind != NO_SEATS,
+        "margin": _margin(game),
+        "points": points,
+        "cards": cards,
+        "ticks": per_turn * game.length + per_card * cards + per_toss * game.tosses,
+        "vengeance_landed": game.by_card.get(VENGEANCE, _FILLED),
+    }
+    write_columns(game, outcome, _COLUMNS, worked_out)
