@@ -164,6 +164,10 @@ class FillOrBust:
         self.rules, self.cards, self.tosses, self.limits = rules, deque(cards), deque(tosses), (bank_at, redraw_below)
         self.scores, self.out, self.turn, self.banked = list(rules.by_seat(rules.head_start)), Counter(), 0, []
         self.undrawn = Counter()
+        self.deck = [*(getattr(rules, f"{name}_cards") for name in self.NAMES), *rules.bonus_counts]
+        self.bonuses = [0, rules.fill_bonus, 0, 0, 0, *rules.bonus_values]
+        if not any(self.deck):
+            self.deck[5:], self.bonuses[5:] = [1], [0]
 
     @property
     def rival(self):
@@ -206,7 +210,7 @@ class FillOrBust:
     def draw(self):
         kind = self.cards.popleft()
         if self.rules.draw == "independent" or not self.undrawn.total():
-            self.undrawn = Counter(dict(enumerate(self.rules.deck)))
+            self.undrawn = Counter(dict(enumerate(self.deck)))
         assert self.undrawn[kind] > 0
         self.undrawn[kind] -= 1
         self.card = self.NAMES[kind] if kind < 5 else f"bonus_{kind - 4}"
@@ -225,7 +229,7 @@ class FillOrBust:
     def reward(self, kind, leaders):
         rules = self.rules
         self.out[f"{self.card}_filled"] += 1
-        self.points += rules.fill_values[kind]
+        self.points += self.bonuses[kind]
         if self.card == "vengeance":
             for seat in (seat for seat in leaders if seat != self.seat or rules.vengeance_hits_drawer):
                 self.scores[seat] = max(self.scores[seat] - rules.vengeance_penalty, 0)

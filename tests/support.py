@@ -4,12 +4,16 @@ import os
 import subprocess
 import sys
 import time
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 from tuttugo_sim.api.questions import single_point
 from tuttugo_sim.engine.simulation import Simulation, stop_flag
+from tuttugo_sim.jit.steps import step
 from tuttugo_sim.measure.statistics import Z
 
 ROOT = Path(__file__).parent.parent
@@ -61,10 +65,38 @@ def simulation(game, **keys):
 
 
 def rows_of(played, games, first=0):
-    rows = np.zeros((games, len(played.columns)), np.int64)
+    rows = np.zeros((games, len(played.columns.names)), np.int64)
     played.play(first, rows, stop_flag())
     return rows
 
 
 def events_of(played, game):
     return played.log(game, 200_000, stop_flag()).events
+
+
+@step
+def _next_in_script(game, ways, position):
+    """The script follows the stop flag and a counter. Each number used is replaced by how many it could have been."""
+    script = game.block.stop
+    script[1] += 1
+    if script[1] + 1 >= len(script):
+        raise IndexError("the script has run out")
+    number = script[script[1] + 1]
+    script[script[1] + 1] = ways
+    return number
+
+
+@cache
+def _scripted(rules):
+    return type(f"Scripted{rules.__name__}", (rules,), {})
+
+
+def play_script(played, script):
+    """Plays one game on the given luck. Returns its events, and in how many ways each draw could have fallen."""
+    job, flag = played.job, np.array([0, 0, *script])
+    scripted = Simulation(replace(job, rules=_scripted(type(job.rules)).build(job.rules.flat())))
+    luck = f"{job.game.kernel.game.__module__}.luck"
+    with patch(luck, _next_in_script), patch("tuttugo_sim.jit.cache.load", return_value=None):
+        events = scripted.log(0, 10_000, flag).events
+    assert flag[1] == len(script)
+    return events, flag[2:].tolist()

@@ -48,18 +48,11 @@ def test_noise_is_not_ranked_when_no_pick_matters():
     assert "no choice can change" in result.findings[0]
 
 
-def test_the_ladder_rises_and_uses_the_fast_path(monkeypatch):
-    slow, in_full = [], Simulation._play_core_in_full
-    monkeypatch.setattr(
-        Simulation,
-        "_play_core_in_full",
-        lambda self, block: (slow.append((self.job, len(block.outcomes))), in_full(self, block)),
-    )
+def test_the_ladder_rises():
     result = ts.tournament("fill-or-bust", rules={"goal": 3000}, games=20_000)
     order = result.standings.policy.tolist()
     assert (order[0], order[-1], len(order)) == ("best_win", "random", 6)
     assert sum("against" in finding for finding in result.findings) == 5
-    assert all(any(policy.code for policy in job.policies) for job, games in slow if games >= 128)
 
 
 def test_tune_finds_the_least_head_start_that_is_fair():

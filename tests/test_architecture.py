@@ -95,20 +95,17 @@ def solver_modules():
 
 
 def test_the_solvers_share_no_rules_with_the_kernels():
-    event_numbers = {"SCORE", "STACK"}  # `odds` reads them in the log
     for path in solver_modules():
-        for node in ast.walk(ast.parse(SOURCES[path])):
-            if isinstance(node, ast.ImportFrom) and "kernel" in (node.module or "").split("."):
-                assert {each.name for each in node.names} <= event_numbers, (path, node.module)
+        assert not any("kernel" in target for target in imports(path)), path
 
 
-def test_the_solvers_name_no_printed_card():
+def test_neither_the_rules_nor_the_solvers_name_a_printed_card():
     named = re.compile(
         r"no.dice|must.bust|vengeance|double.trouble|fill.(1000|bonus|cards|values)|bonus.(values|counts)"
         r"|(?-i:Bonus|BONUS|_PHASE|import .*\bFILL\b)|rules\.(deck|card_names)",
         re.I,
     )
     rulings = re.compile("must_bust_risks_carry|vengeance_hits_drawer")  # they hold for every card of that sort
-    for path in solver_modules():
-        if path.stem != "scopes":  # it lists the keys
+    for path in [*solver_modules(), *(path for path in layered_modules() if "kernel" in path.parts)]:
+        if path.stem not in ("scopes", "recorder"):  # one lists the keys, and the other counts Vengeances
             assert not named.findall(rulings.sub("", SOURCES[path])), path

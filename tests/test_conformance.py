@@ -10,6 +10,7 @@ from support import assert_near, figure, rows_of, simulation, value
 import tuttugo_sim as ts
 from tuttugo_sim.base.rules import keys_of
 from tuttugo_sim.engine.block import Stopped
+from tuttugo_sim.engine.pool import Form, compiled
 from tuttugo_sim.games import find_game, game_names
 from tuttugo_sim.play.executors import Threads
 
@@ -82,12 +83,13 @@ def test_every_figure_lies_in_its_interval(game):
 def test_rules_are_immutable_and_compile_nothing(game):
     played = simulation(game)
     rows_of(played, 1)
-    kernels = len(played.simulator.play.signatures)
+    kernel = compiled(played.job.game.kernel, type(played.job.rules), Form(records=True))
+    kernels = len(kernel.signatures)
     with pytest.raises(AttributeError, match="cannot assign"):
         played.job.rules.players = 3
     rulings = {name: True for name, key in keys_of(find_game(game).rules).items() if key.ruling and "die" not in name}
     rows_of(simulation(game, rules={"players": 3} | rulings), 1)
-    assert len(played.simulator.play.signatures) == kernels
+    assert len(kernel.signatures) == kernels
 
 
 @every_game

@@ -9,18 +9,19 @@ from hypothesis import strategies as st
 from random_rules import fill_or_bust_rules, tuttugo_policies, tuttugo_rules
 from support import events_of, rows_of, simulation
 
+from tuttugo_sim.engine.seats import NOBODY
 from tuttugo_sim.engine.simulation import stop_flag
-from tuttugo_sim.games.fill_or_bust.kernel import state
-from tuttugo_sim.games.fill_or_bust.kernel.setup import TURN_BANDS, band_width, ticks_of
+from tuttugo_sim.games.fill_or_bust import events as turn
+from tuttugo_sim.games.fill_or_bust.metrics import TURN_BANDS, band_width, ticks_of
 from tuttugo_sim.games.fill_or_bust.scoring import faces_of
-from tuttugo_sim.games.tuttugo.kernel import mechanics, watch
-from tuttugo_sim.games.tuttugo.kernel.setup import NOBODY
+from tuttugo_sim.games.tuttugo import events as table
+from tuttugo_sim.games.tuttugo.metrics import CURVE_STEPS
 
 chances = st.randoms(use_true_random=True)
 
 
 def assert_same(played, row, expected):
-    found = dict(zip(played.columns, row.tolist(), strict=True))
+    found = dict(zip(played.columns.names, row.tolist(), strict=True))
     assert set(expected) <= set(found)
     names = found if expected["winners"] else expected
     assert {name: found[name] for name in names} == {name: expected[name] for name in names}
@@ -33,15 +34,15 @@ def test_tuttugo(chance):
     played = simulation(
         "tuttugo", rules=rules, policies=tuttugo_policies(chance, rules["players"]), seed=chance.getrandbits(64)
     )
-    rows, antes = np.zeros((12, len(played.columns)), np.int64), np.zeros((watch.CURVE_STEPS, 5), np.int64)
+    rows, antes = np.zeros((12, len(played.columns.names)), np.int64), np.zeros((CURVE_STEPS, 5), np.int64)
     curves = played.play(0, rows, stop_flag())
     for game, row in enumerate(rows):
         events = events_of(played, game)
-        rolls = [event[2] for event in events if event[0] in (mechanics.ROLL, mechanics.RESCUE)]
-        picks = [event[1:3] for event in events if event[0] == mechanics.PICK and event[1] != NOBODY]
+        rolls = [event[2] for event in events if event[0] in (table.ROLL, table.RESCUE)]
+        picks = [event[1:3] for event in events if event[0] == table.PICK and event[1] != NOBODY]
         referee = referees.Tuttugo(played.job.rules, rolls, picks)
         assert_same(played, row, referee.outcome())
-        for step, (paid, pot) in enumerate(referee.antes[: watch.CURVE_STEPS]):
+        for step, (paid, pot) in enumerate(referee.antes[:CURVE_STEPS]):
             antes[step] += 1, paid, paid**2, pot, pot**2
     assert (curves[:, :5] == antes).all()
 
@@ -56,8 +57,8 @@ def test_fill_or_bust(chance):
     rules = played.job.rules
     for game, row in enumerate(rows_of(played, 8)):
         events = events_of(played, game)
-        cards = [event[2] for event in events if event[0] == state.DRAW]
-        tosses = [faces_of(*event[2:4]) for event in events if event[0] == state.TOSS]
+        cards = [event[2] for event in events if event[0] == turn.DRAW]
+        tosses = [faces_of(*event[2:4]) for event in events if event[0] == turn.TOSS]
         referee = referees.FillOrBust(rules, cards, tosses, *limits)
         expected = referee.outcome()
         if expected["winners"]:
@@ -73,7 +74,7 @@ def test_fill_or_bust(chance):
 @given(chances)
 def test_dd_are_conserved(chance):
     played = simulation("tuttugo", rules=tuttugo_rules(chance), policies=["random"])
-    stacks = np.array([event[2:4] for event in events_of(played, 0) if event[0] == mechanics.STACK])
+    stacks = np.array([event[2:4] for event in events_of(played, 0) if event[0] == table.STACK])
     by_round = stacks.reshape(-1, played.job.rules.players, 2)
     assert stacks.min() >= 0
     assert (by_round[:, :, 0].sum(axis=1) + by_round[:, 0, 1] == played.job.rules.total_dd).all()
@@ -85,14 +86,14 @@ def test_a_score_falls_only_by_a_rule(chance):
     rules, docked, card = played.job.rules, set(), None
     scores = list(rules.by_seat(rules.head_start))
     for kind, seat, first, *_ in events_of(played, 0):
-        if kind == state.TURN:
+        if kind == turn.TURN:
             docked = set()
-        elif kind == state.DRAW:
-            card = rules.card_names[first]
-        elif (kind, card) == (state.DOCK, "Vengeance") or (
-            (kind, card) == (state.BANK, "Must Bust") and rules.must_bust_penalty
+        elif kind == turn.DRAW:
+            card = rules.card_table[first].title
+        elif (kind, card) == (turn.DOCK, "Vengeance") or (
+            (kind, card) == (turn.BANK, "Must Bust") and rules.must_bust_penalty
         ):
             docked.add(seat)
-        elif kind == state.SCORE:
+        elif kind == turn.SCORE:
             assert first >= (0 if seat in docked else scores[seat])
             scores[seat] = first

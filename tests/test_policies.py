@@ -207,7 +207,7 @@ def test_an_endless_turn_is_unfinished():
         return False
 
     played = simulation(GAME, policies=[hesitant])
-    played.simulator.setup.rules.deck[:] = [0, 0, 0] + [54] * 29  # nothing but Vengeance, which the rules refuse
+    played.setup.deck[:] = [0, 0, 0] + [54] * 5  # nothing but Vengeance, which the rules refuse
     assert rows_of(played, 1)[0, :2].tolist() == [0, 1]
 
 

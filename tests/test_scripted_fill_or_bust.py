@@ -1,45 +1,33 @@
-"""The mechanics, run as plain Python on given cards and tosses: a game for each rule and ruling."""
-
-from collections import deque
-from dataclasses import replace
+"""The kernel on given cards and tosses: a game for each rule and ruling."""
 
 import pytest
-from support import NO_CARDS, events_of, simulation
+from support import NO_CARDS, play_script, simulation
 
-from tuttugo_sim.games.fill_or_bust.kernel import mechanics, state
-from tuttugo_sim.games.fill_or_bust.scoring import FIRST_TOSS
+from tuttugo_sim.games.fill_or_bust.events import SCORE
 
 CARDS = ["none", "fill", "must", "vengeance", "double", "b300", "b400", "b500"]
 # A FILL of 500, 1500, 400 with three dice left, 100 with five left, and a BUST.
 TOSSES = {"F": "222333", "S": "123456", "four": "444236", "one": "123466", "X": "223346"}
 
 
-@pytest.fixture
-def play(monkeypatch):
-    def play(script, policies=(), **rules):
-        """Turns are separated by bars. Returns the scores and the winning seats."""
-        words, turns = deque(script.replace("|", " ").split()), script.count("|") + 1
+def play(script, policies=(), **rules):
+    """Turns are separated by bars. Returns the scores and the winning seats."""
+    words, turns = script.replace("|", " ").split(), script.count("|") + 1
+    played = simulation("fill-or-bust", rules=rules | {"max_length": turns, "draw": "independent"}, policies=policies)
+    counts, players = [card.count for card in played.job.rules.card_table], played.job.rules.players
 
-        def toss(game):
-            faces = TOSSES.get(word := words.popleft(), word)
-            assert len(faces) == game.state.dice_left
-            return FIRST_TOSS[len(faces)] + sum((int(face) - 1) * 6**place for place, face in enumerate(faces))
+    def luck(word):
+        if word in CARDS:
+            return sum(counts[: CARDS.index(word)]), sum(counts)
+        faces = TOSSES.get(word, word)
+        return sum((int(face) - 1) * 6**place for place, face in enumerate(faces)), 6 ** len(faces)
 
-        def card_at(game, place):
-            return next((CARDS.index(word) for word in words if word in CARDS), 0)
-
-        monkeypatch.setattr(mechanics, "toss_dice", toss)
-        monkeypatch.setattr(mechanics, "card_at", card_at)
-        monkeypatch.setattr(mechanics, "take_from_deck", lambda game, card: CARDS.index(words.popleft()))
-        played = simulation("fill-or-bust", rules=rules | {"max_length": turns}, policies=policies)
-        played.simulator = replace(played.simulator, play=played.simulator.play.py_func)
-        events, players = events_of(played, 0), played.job.rules.players
-        assert not words
-        assert events[-1][3] == turns
-        scores = [event[2] for event in events if event[0] == state.SCORE][-players:]
-        return scores, [seat + 1 for seat in range(players) if events[-1][2] >> seat & 1]
-
-    return play
+    numbers, ways = zip(*map(luck, words), strict=True)
+    events, asked_for = play_script(played, numbers)
+    assert asked_for == list(ways)
+    assert events[-1][3] == turns
+    scores = [event[2] for event in events if event[0] == SCORE][-players:]
+    return scores, [seat + 1 for seat in range(players) if events[-1][2] >> seat & 1]
 
 
 NEAR = {"goal": 1000, "head_start": 700}
@@ -128,6 +116,6 @@ GAMES = {
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_game(play, name):
+def test_game(name):
     script, rules, scores, winners = GAMES[name]
     assert play(script, **rules) == (scores, winners)

@@ -1,34 +1,24 @@
-"""The mechanics, run as plain Python on given rolls: a game for each rule and ruling."""
-
-from dataclasses import replace
+"""The kernel on given rolls: a game for each rule and ruling."""
 
 import pytest
-from support import events_of, simulation
+from support import play_script, simulation
 
-from tuttugo_sim.games.tuttugo.kernel import mechanics
+from tuttugo_sim.games.tuttugo.events import ANTE, ROUND, STACK
 
 
-@pytest.fixture
-def play(monkeypatch):
-    def play(rolls, policies=(), **rules):
-        """`rolls` are initials, one a round; rescue rolls are in lower case."""
-        script = iter("RBGYT".index(letter.upper()) for letter in rolls)
-        monkeypatch.setattr(mechanics, "roll", lambda game: next(script))
-        monkeypatch.setattr(mechanics, "roll_for_rescue", lambda game, attempt: next(script))
-        played = simulation("tuttugo", rules=rules | {"max_length": sum(map(str.isupper, rolls))}, policies=policies)
-        played.simulator = replace(played.simulator, play=played.simulator.play.py_func)
-        events = events_of(played, 0)
-        assert next(script, None) is None
-        stacks = [event for event in events if event[0] == mechanics.STACK][-played.job.rules.players :]
-        return {
-            "dd": [event[2] for event in stacks],
-            "pot": stacks[0][3],
-            "rollers": [event[1] + 1 for event in events if event[0] in (mechanics.ROUND, mechanics.ANTE)],
-            "antes": [event[3:5] for event in events if event[0] == mechanics.ANTE],
-            "winner": events[-1][2].bit_length(),
-        }
-
-    return play
+def play(rolls, policies=(), **rules):
+    """`rolls` are initials, one a round; rescue rolls are in lower case."""
+    played = simulation("tuttugo", rules=rules | {"max_length": sum(map(str.isupper, rolls))}, policies=policies)
+    faces = played.job.rules.die.faces
+    events, _ = play_script(played, [sum(faces[: "RBGYT".index(letter.upper())]) for letter in rolls])
+    stacks = [event for event in events if event[0] == STACK][-played.job.rules.players :]
+    return {
+        "dd": [event[2] for event in stacks],
+        "pot": stacks[0][3],
+        "rollers": [event[1] + 1 for event in events if event[0] in (ROUND, ANTE)],
+        "antes": [event[3:5] for event in events if event[0] == ANTE],
+        "winner": events[-1][2].bit_length(),
+    }
 
 
 LOPSIDED = {"players": 5, "starting_dd": [9, 1, 9, 9, 1]}
@@ -105,7 +95,7 @@ GAMES = {
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_game(play, name):
+def test_game(name):
     rolls, rules, expected = GAMES[name]
     found = play(rolls, **rules)
     assert {key: found[key] for key in expected} == expected

@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from functools import cache
 
 import pytest
+from support import assert_near, rows_of
 
 from tuttugo_sim import InputError
+from tuttugo_sim.engine.job import Job
+from tuttugo_sim.engine.simulation import Simulation
 from tuttugo_sim.games import fill_or_bust
 from tuttugo_sim.games.fill_or_bust.cards import Card
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
@@ -15,6 +18,7 @@ from tuttugo_sim.games.fill_or_bust.solver.frozen import known_kinds
 from tuttugo_sim.games.fill_or_bust.solver.points_solver import best_points_for
 from tuttugo_sim.games.fill_or_bust.solver.turn_value import points_per_turn
 from tuttugo_sim.games.fill_or_bust.solver.win_solver import win_chances, win_problem
+from tuttugo_sim.measure.statistics import wilson
 
 SOLVER = fill_or_bust.GAME.solver
 SMALL = {"single_five": 100, "triples": [0, 100, 100, 0, 0, 0], "straight": 0, "goal": 1500}
@@ -167,6 +171,13 @@ def test_what_a_solver_does_not_follow_is_refused_by_name(row, named, objectives
     for objective in objectives:
         with pytest.raises(InputError, match=f"Card 2: the {objective} solver does not follow {named}"):
             SOLVER.solve(with_cards([row], CardWithMore), [], objective)
+
+
+@pytest.mark.parametrize("mix", MIXES)
+def test_the_kernel_agrees_with_the_win_solver(mix):
+    rules, games = with_cards(MIXES[mix], draw="independent"), 400_000
+    rows = rows_of(Simulation(Job(fill_or_bust.GAME, rules, (fill_or_bust.best_win,), 1, core=True)), games)
+    assert_near(wilson((rows[:, 0] == 1).sum(), games)._asdict(), win_chances(win_problem(rules))[0, 0])
 
 
 def test_a_new_property_at_its_default_is_solved():

@@ -7,9 +7,9 @@ from support import value
 
 import tuttugo_sim as ts
 from tuttugo_sim.analysis.differences import holm
-from tuttugo_sim.engine.block import Simulator
 from tuttugo_sim.jit import streams
 from tuttugo_sim.measure import statistics
+from tuttugo_sim.measure.columns import Columns
 from tuttugo_sim.measure.tally import Tallier
 from tuttugo_sim.measure.wording import estimate_text
 
@@ -82,7 +82,7 @@ def test_holm():
 
 
 def test_sums_stay_exact_beyond_64_bits():
-    tallier = Tallier(Simulator(None, None, ("winners", "length", "margin")), core=False)
+    tallier = Tallier(Columns(("winners", "length", "margin")))
     tallier.add(np.array([[1, 9000, 2**40], [2, 3, 2**40 + 1], [0, 5, 7]]), np.zeros((0, 0), np.int64))
     tally = tallier.finish()
     assert tally.sums["margin*margin"] == 2**80 + (2**40 + 1) ** 2
@@ -92,7 +92,7 @@ def test_sums_stay_exact_beyond_64_bits():
 @pytest.mark.parametrize("stride", [1, 16, 4099])
 def test_successive_draws_are_independent(stride):
     keys = [streams.game_key(streams.seed_key(1), game) for game in range(300)]
-    faces = np.array([[streams.below(streams.draw(key, key >> 32, n * stride), 6) for n in range(201)] for key in keys])
+    faces = np.array([[streams.random_below(6, key, key >> 32, n * stride) for n in range(201)] for key in keys])
     triples = (36 * faces[:, 0::3] + 6 * faces[:, 1::3] + faces[:, 2::3]).ravel()
     assert stats.chisquare(np.bincount(triples, minlength=216)).pvalue > 1e-5
 

@@ -10,7 +10,7 @@ from ..measure.metrics import Clock, Figure, Metric
 from ..measure.tables import StrategyCard, Table
 from ..measure.tally import Tally
 from ..plugins.policy import Interface, Policy
-from .block import Simulator
+from .kernel import Kernel
 from .scope import Scope
 
 Event = tuple[int, int, int, int, int]  # what happened, the seat (from 0) and three numbers
@@ -52,7 +52,7 @@ class Descriptor:
     rules: type[Rules]
     interface: Interface
     built_in: tuple[Policy, ...]  # the first is the default
-    simulator: Callable[[Any, Sequence[Policy], Sequence[Any]], Simulator]  # rules, seats, their tactics
+    kernel: Kernel
     metrics: tuple[Metric, ...]
     # Lines of text. An empty one closes a round or turn.
     narrate: Callable[[Any, Sequence[Event]], Iterable[str]]

@@ -9,7 +9,7 @@ from ..base.errors import InputError
 from ..base.rules import Rules
 from ..jit import cache
 from ..plugins.policy import Policy
-from ..plugins.policy_calls import callees
+from ..plugins.policy_calls import entry_for
 from .descriptor import Descriptor
 
 
@@ -45,7 +45,7 @@ class Job:
             policy.check_for(self.rules)
             policy.identity()
             for decision in policy.code:
-                callees([policy], decision)
+                entry_for(policy, decision)
 
     @cached_property
     def digest(self) -> str:

@@ -1,4 +1,4 @@
-"""The decorators that game code uses: `@kernel` for an entry point, `@inlined` for its helpers."""
+"""For plain numba code, such as the solvers': `@kernel` for an entry point, `@inlined` for its helpers."""
 
 import pickle
 import sys
@@ -32,8 +32,13 @@ def inlined(function: F) -> F:
     return cast(F, register_jitable(**options, **_OPTIONS)(function))
 
 
+def spliced(function: F) -> F:
+    """A helper whose code becomes part of its caller's, so that what it puts on the stack lasts as long."""
+    return cast(F, register_jitable(inline="always")(function))
+
+
 def kernel(function: F) -> F:
-    """An entry point that plays games. No index in it or its helpers may be negative."""
+    """An entry point with short loops. No index in it or its helpers may be negative."""
     return _cached(function, pipeline_class=KernelCompiler)
 
 
@@ -49,9 +54,17 @@ def _cached(function: F, **options: Any) -> F:
     return cast(F, compiled)
 
 
+def aligned(count: int, dtype: np.dtype[Any]) -> Array:
+    """Zeroed records on cache lines of their own: vector loads stay whole, and threads do not collide."""
+    size = count * dtype.itemsize
+    space = np.zeros(size + 128, np.uint8)
+    start = -space.ctypes.data % 64
+    return space[start : start + size].view(dtype).view(np.recarray)
+
+
 def record(dtype: np.dtype[Any], **fields: object) -> Record:
     """A zeroed record with some fields filled in. A short sequence fills the start of an array field."""
-    made = np.zeros(1, dtype).view(np.recarray)[0]
+    made = aligned(1, dtype)[0]
     for name, value in fields.items():
         if isinstance(value, list | tuple | np.ndarray):
             made[name][: len(value)] = value
@@ -74,7 +87,7 @@ class _SourceKeyedCache(caching.NullCache):  # type: ignore[misc]
 
     def _name(self, signature: Any, codegen: Any) -> str:
         module, name = self.function.__module__, self.function.__name__
-        toolchain = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
+        toolchain = (sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
         key = cache.digest(module, cache.source_digest(module), str(signature), codegen.magic_tuple(), toolchain)
         return f"kernels/{name}-{key}"
 

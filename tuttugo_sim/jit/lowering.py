@@ -1,7 +1,7 @@
-"""Two changes to how numba compiles kernels, together worth about a third of their speed.
+"""Two changes to how numba compiles the solvers' kernels, for speed.
 
 - An index is never negative, so array accesses skip Python's counting from the end.
-- LLVM optimises for size. It would otherwise unroll loops over two seats as if they ran thousands of times.
+- LLVM optimises for size. It would otherwise unroll loops over a few keeps as if they ran thousands of times.
 """
 
 from typing import Any

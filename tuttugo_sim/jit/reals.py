@@ -8,29 +8,30 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import config, types
+from numba.core import cgutils
 from numba.core.datamodel import models
 from numba.extending import register_model
 
 from .compiling import Array
-from .lane_types import Call, Vector, native
-from .lanes import WIDTH
+from .native import Call, native
 
+WIDTH = 16
 Reals: TypeAlias = Any
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 
 
-class _RealsType(Vector):
+class _RealsType(types.Type):  # type: ignore[misc]
     pass
 
 
 @register_model(_RealsType)
 class _RealsModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, vector: Vector) -> None:
+    def __init__(self, manager: Any, vector: _RealsType) -> None:
         super().__init__(manager, vector, _VECTOR)
 
 
-_REALS = _RealsType(WIDTH)
+_REALS = _RealsType("Reals")
 
 
 def _widest(*kinds: Any) -> Any:
@@ -38,14 +39,21 @@ def _widest(*kinds: Any) -> Any:
 
 
 def _operand(call: Call, place: int) -> Any:
-    return call.arguments[place] if call.types[place] == _REALS else call.constant(call.number(place, types.float64))
+    """A plain number is copied to every lane if the call has a vector."""
+    if call.types[place] == _REALS:
+        return call.arguments[place]
+    number = call.number(place, types.float64)
+    if _REALS not in call.types and getattr(call.types[0], "ndim", 1) == 1:
+        return number
+    first = call.builder.insert_element(_VECTOR(None), number, ir.IntType(32)(0))
+    return call.builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
 
 
 def _address(call: Call) -> Any:
-    array, row = call.array(0), call.number(1)
-    call.width = WIDTH if call.types[0].ndim == 2 else 0
-    call.check_bounds(call.builder.mul(row, row.type(call.width or 1)), array.nitems)
-    start = call.builder.bitcast(array.data, _VECTOR.as_pointer()) if call.width else array.data
+    array, row = call.context.make_array(call.types[0])(call.context, call.builder, call.arguments[0]), call.number(1)
+    if config.BOUNDSCHECK:
+        cgutils.do_boundscheck(call.context, call.builder, row, call.builder.extract_value(array.shape, 0))
+    start = call.builder.bitcast(array.data, _VECTOR.as_pointer()) if call.types[0].ndim == 2 else array.data
     return call.builder.gep(start, [row])
 
 

@@ -7,87 +7,54 @@ arithmetic, so the same function serves one game or a vector of them.
 
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 
-from .compiling import inlined
-from .lane_types import I32, Call, lanes_or_number, native
-from .lanes import Lanes
+from .native import native
+from .steps.lanes import current
+from .steps.numbers import Number, code_of, varies
+from .steps.tracing import as_native
+from .steps.vectors import I64
 
 _GAMMA = 0x9E3779B97F4A7C15
-_SPLITMIX = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
+_SPLITMIX = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
 _TRIPLE32 = ((17, 0xED5AD4BB), (11, 0xAC4C1B51), (15, 0x31848BAB))
 _POLICY_SALT = 0x2545F491
-_LOW = 2**32 - 1
-_I64 = ir.IntType(64)
 
 
-def game_key(base: int, game: int) -> int:
-    """64 bits for one game, as a signed number because numba mixes signs badly."""
-    mixed = (int(base) + int(game) * _GAMMA) % 2**64
+def game_key(base: Any, game: Any) -> Any:
+    """64 bits for one game. It takes Python's numbers as well as a step's."""
+    mixed = base + game * _GAMMA
     for shift, factor in _SPLITMIX:
-        mixed = (mixed ^ mixed >> shift) * factor % 2**64
-    mixed ^= mixed >> 31
-    return mixed - (mixed >> 63 << 64)
-
-
-@native(game_key, lambda base, game: types.int64)
-def _game_key(call: Call) -> Any:
-    builder = call.builder
-    mixed = builder.add(call.number(0), builder.mul(call.number(1), _I64(_GAMMA)))
-    for shift, factor in _SPLITMIX:
-        mixed = builder.mul(builder.xor(mixed, builder.lshr(mixed, _I64(shift))), _I64(factor))
-    return builder.xor(mixed, builder.lshr(mixed, _I64(31)))
+        mixed = (mixed ^ mixed >> shift & (1 << 64 - shift) - 1) * factor
+    return mixed
 
 
 def seed_key(seed: int) -> int:
-    """The seed is hashed first, so that seed 2 is not seed 1 shifted by a game."""
-    return game_key(game_key(seed, 1), 2)
+    """The seed is hashed first, so that seed 2 is not seed 1 shifted by a game. Signed, as numba mixes signs badly."""
+    key: int = game_key(game_key(seed, 1), 2)
+    return (key + 2**63) % 2**64 - 2**63
 
 
-def draw(key: Lanes, other_key: Lanes, position: Lanes) -> Lanes:
-    """32 random bits. Only the low 32 bits of each argument count."""
-    mixed = _low_bits(key) + _low_bits(position) & _LOW
+def random_below(ways: Any, key: Any, other_key: Any, position: Any) -> Any:
+    """A number from 0 to `ways` - 1. No outcome's chance is off by more than 2^-32."""
+    mixed = key + position
     for round_number, (shift, factor) in enumerate(_TRIPLE32):
-        mixed = (mixed ^ mixed >> shift) * factor + (0 if round_number else _low_bits(other_key)) & _LOW
-    return mixed.astype(np.int64)
+        mixed = (mixed ^ mixed >> shift & (1 << 32 - shift) - 1) * factor
+        mixed = mixed if round_number else mixed + other_key
+    if not varies(mixed):
+        return (mixed & 2**32 - 1) * ways >> 32 & 2**32 - 1
+    lanes = current.get()
+    builder, wide = lanes.builder, ir.VectorType(I64, lanes.width)
+    product = builder.mul(builder.zext(mixed.code, wide), builder.zext(code_of(ways, True), wide))
+    found = Number(builder.trunc(builder.lshr(product, lanes.spread(I64(32))), lanes.vector))
+    lanes.pause()  # the hash is a long chain, which the next vector's can overlap
+    return found
 
 
-def _low_bits(number: Lanes) -> Lanes:
-    return np.asarray(number).astype(np.uint64) & _LOW
+def policy_below(ways: Any, key: Any, other_key: Any, position: Any) -> Any:
+    """Likewise from the game's second stream, so that a policy's whims never move the dice."""
+    return random_below(ways, other_key, key ^ _POLICY_SALT, position)
 
 
-def _words(call: Call) -> list[Any]:
-    places = range(len(call.arguments))
-    return [call.vector(place) if call.width else call.number(place, types.int32) for place in places]
-
-
-@native(draw, lambda key, other_key, position: lanes_or_number(key, other_key, position))
-def _draw(call: Call) -> Any:
-    builder, (key, other_key, position) = call.builder, _words(call)
-    mixed = builder.add(key, position)
-    for round_number, (shift, factor) in enumerate(_TRIPLE32):
-        folded = builder.xor(mixed, builder.lshr(mixed, call.constant(I32(shift))))
-        mixed = builder.mul(folded, call.constant(I32(factor)))
-        mixed = mixed if round_number else builder.add(mixed, other_key)
-    return mixed if call.width else builder.zext(mixed, _I64)
-
-
-def below(drawn: Lanes, ways: Lanes) -> Lanes:
-    """A draw as a number from 0 to `ways` - 1. No outcome's chance is off by more than 2^-32."""
-    return (_low_bits(drawn) * _low_bits(ways) >> 32).astype(np.int64)
-
-
-@native(below, lambda drawn, ways: lanes_or_number(drawn, ways))
-def _below(call: Call) -> Any:
-    builder, wide = call.builder, ir.VectorType(_I64, call.width) if call.width else _I64
-    drawn, ways = (builder.zext(word, wide) for word in _words(call))
-    scaled = builder.lshr(builder.mul(drawn, ways), call.constant(_I64(32)))
-    return builder.trunc(scaled, ir.VectorType(I32, call.width)) if call.width else scaled
-
-
-@inlined
-def policy_draw(key: Lanes, other_key: Lanes, position: Lanes) -> Lanes:
-    """A draw from the game's second stream, so that a policy's whims never move the dice."""
-    return draw(other_key, key ^ _POLICY_SALT, position)
+native(policy_below, lambda ways, key, other_key, position: types.int64)(as_native(policy_below))

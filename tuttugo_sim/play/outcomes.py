@@ -25,7 +25,7 @@ _ROWS_PER_GROUP = 200_000
 
 
 def play_rows(simulation: Simulation, games: range, progress: Progress) -> Array:
-    rows = np.empty((len(games), len(simulation.columns)), np.int64)
+    rows = np.empty((len(games), len(simulation.columns.names)), np.int64)
     with closing(Threads()) as threads:
         parts = {start: rows[start : start + _CHUNK] for start in range(0, len(games), _CHUNK)}
         futures = [
@@ -41,7 +41,7 @@ def _frame(simulation: Simulation, games: range, progress: Progress) -> "pd.Data
     import pandas as pd
 
     rows = play_rows(simulation, games, progress)
-    frame, winners = pd.DataFrame(rows, columns=list(simulation.columns), copy=False), rows[:, WINNERS]
+    frame, winners = pd.DataFrame(rows, columns=list(simulation.columns.names), copy=False), rows[:, WINNERS]
     sole = pd.arrays.IntegerArray(np.log2(winners.clip(1)).astype(np.int64) + 1, np.bitwise_count(winners) != 1)
     frame.insert(0, "game", np.arange(games.start, games.stop))
     frame.insert(1, "finished", winners != 0)
@@ -51,7 +51,7 @@ def _frame(simulation: Simulation, games: range, progress: Progress) -> "pd.Data
 
 def outcomes(job: Job, games: int) -> "pd.DataFrame":
     simulation = Simulation(job)
-    if games > (most := MOST_OUTCOME_CELLS // len(simulation.columns)):
+    if games > (most := MOST_OUTCOME_CELLS // len(simulation.columns.names)):
         raise InputError(
             f"{games:,} games are too many for a table in memory. Ask for at most outcomes(games={most:_}), or store "
             f"them all with outcomes = true."

@@ -12,7 +12,7 @@ from numba import types
 from ..base import names, values
 from ..base.kinds import Kind
 from ..jit.compiling import Array
-from ..jit.lane_types import Call, native
+from ..jit.native import Call, native
 
 _LARGEST = 10**18
 _LONGEST = 100

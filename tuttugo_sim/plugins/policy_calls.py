@@ -7,94 +7,82 @@ import random
 import re
 import threading
 import warnings
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import ir
 from numba import types
-from numba.extending import overload, overload_method
+from numba.extending import overload, overload_method, register_jitable
 
 from ..base import names
 from ..base.errors import PolicyError
 from ..jit.compiling import Array, Record, inlined
-from ..jit.lane_types import Call, native
-from ..jit.lanes import WIDTH
-from ..jit.memory import address_of, record_at
-from ..jit.streams import policy_draw
+from ..jit.memory import first, record_at
+from ..jit.steps.control import counting
+from ..jit.steps.lanes import current
+from ..jit.steps.vectors import I64
+from ..jit.streams import policy_below
 from .parameters import packed, unpacked
 from .policy import Interface, Policy
 from .policy_code import Code
+from .position import position_layout
 
-# Every game's position starts with these. They also say where a policy failed.
-POSITION_FIELDS = "game key other_key draws seeded seat answer"
 NOT_A_NUMBER = -(2**62)
-_STREAM = np.dtype([(name, np.int64) for name in POSITION_FIELDS.split()], align=True)
+_STREAM = position_layout()
 
 _compiled: dict[object, Any] = {}
 _arguments: dict[object, Array] = {}
 _compiling = threading.Lock()
 
 
-def callees(policies: Sequence[Policy], decision: str) -> Array:
-    """For each seat, the addresses of its function and of its arguments. Zeros where it has none."""
-    addresses = np.zeros((WIDTH, 2), np.int64)
-    for seat, policy in enumerate(policies):
-        if code := policy.code.get(decision):
-            parameters = policy.parameters
-            arguments = tuple(parameters[name] for name in code.parameters)
-            with _compiling:
-                kept = _arguments.setdefault(repr(arguments), packed(arguments))
-                addresses[seat] = _address(policy, code, arguments), kept.ctypes.data
-    return addresses
+def callees(policies: Mapping[int, Policy], decision: str) -> Array:
+    """Takes policies by seat. Gives a row for each distinct function: its address, its arguments' and its seats."""
+    seats: Counter[tuple[int, int]] = Counter()
+    for seat, policy in policies.items():
+        if decision in policy.code:
+            entry, arguments = entry_for(policy, decision)
+            (result,) = entry.overloads.values()
+            seats[result.library.get_pointer_to_function(result.fndesc.llvm_func_name), arguments] += 1 << seat
+    return np.array([(*addresses, bits) for addresses, bits in seats.items()], np.int64).reshape(-1, 3)
+
+
+def entry_for(policy: Policy, decision: str) -> tuple[Any, int]:
+    """`entry(position's address, lanes, arguments' address, seats)` and its arguments' address."""
+    code, parameters = policy.code[decision], policy.parameters
+    arguments = tuple(parameters[name] for name in code.parameters)
+    with _compiling:
+        kept = _arguments.setdefault(repr(arguments), packed(arguments))
+        return _compiled_entry(policy, code, arguments), kept.ctypes.data
+
+
+def call_policies(callees: Any, position: Any) -> None:
+    """In a step: has each function answer for those of the step's games that are in one of its seats."""
+    lanes, takes = current.get(), (types.int64,) * 4
+    builder, convention = lanes.builder, lanes.context.call_conv
+    with lanes.together(lanes.mask) as asking:
+        for number in counting(callees.shape[0]):
+            address, arguments, seats = (callees[number][place].code for place in range(3))
+            entry = builder.inttoptr(address, convention.get_function_type(types.none, takes).as_pointer())
+            operands = [builder.ptrtoint(position.start, I64), asking, arguments, seats]
+            status, _ = convention.call_function(builder, entry, types.none, takes, operands)
+            with builder.if_then(status.is_error, likely=False):
+                convention.return_status_propagate(builder, status)
 
 
 @inlined
-def begin_game(position: Record, game: int, key: int) -> None:
-    position.game, position.key, position.other_key = game, key, key >> 32
-    position.draws = position.seeded = 0
-
-
-@inlined
-def next_policy_draw(position: Record) -> int:
-    position.draws += 1
-    return int(policy_draw(position.key, position.other_key, position.draws))
-
-
-@inlined
-def ask(addresses: Array, seat: int, position: Record) -> int:
-    """Put the position to a seat's function. `addresses` comes from `callees`."""
-    position.seat = seat
-    position.answer = _call(addresses[seat, 0], position, addresses[seat, 1])
-    return int(position.answer)
-
-
-def _call(function: int, position: Record, arguments: int) -> int:
-    raise NotImplementedError("only compiled code can call a compiled policy")
-
-
-@native(_call, lambda function, position, arguments: types.int64)
-def _emit_call(call: Call) -> Any:
-    convention, builder, takes = call.context.call_conv, call.builder, (types.int64, types.int64)
-    pointer = builder.inttoptr(call.number(0), convention.get_function_type(types.int64, takes).as_pointer())
-    position = builder.ptrtoint(call.arguments[1], ir.IntType(64))
-    status, answer = convention.call_function(builder, pointer, types.int64, takes, [position, call.number(2)])
-    with builder.if_then(status.is_error, likely=False):
-        convention.return_status_propagate(builder, status)
-    return answer
-
-
-@inlined
-def stream_of(position: Record) -> int:
-    """Goes in a view's `stream` field, which gives the view its `random()`."""
-    return address_of(position)
+def next_policy_draw(stream: int) -> int:
+    """A view's `stream` is the position's address, moved on so that its own lane comes first."""
+    position = record_at(stream, _STREAM)
+    position.draws[0] += 1
+    return int(policy_below(2**32, position.key[0], position.other_key[0], position.draws[0]))
 
 
 @overload_method(types.BaseNamedTuple, "random", strict=False)  # type: ignore[untyped-decorator]
 def _view_random(view: Any) -> Any:
     if "stream" in view.fields:
-        return lambda view: next_policy_draw(record_at(view.stream, _STREAM)) / 2.0**32
+        return lambda view: next_policy_draw(view.stream) / 2.0**32
     return None
 
 
@@ -112,30 +100,46 @@ def _overload_as_answer(value: Any) -> Any:
     return lambda value: NOT_A_NUMBER
 
 
-def _address(policy: Policy, code: Code, arguments: tuple[Any, ...]) -> int:
+def _compiled_entry(policy: Policy, code: Code, arguments: tuple[Any, ...]) -> Any:
     key = policy.interface.game, code.fingerprint, numba.typeof(arguments)
     if key not in _compiled:
         entry = _entry_point(policy.interface, code, arguments)
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
-                _compiled[key] = numba.njit("int64(int64, int64)", no_cfunc_wrapper=True)(entry)
+                _compiled[key] = numba.njit("void(int64, int64, int64, int64)", no_cfunc_wrapper=True)(entry)
         except Exception as error:
             raise PolicyError(_explain(policy, code, error)) from None
-    (result,) = _compiled[key].overloads.values()
-    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+    return _compiled[key]
+
+
+# numba drops a write to a record's array if it stands beside spliced code, so these two stand apart.
+@register_jitable  # type: ignore[untyped-decorator]
+def _seed_generators(stream: int) -> None:
+    """np.random and random then repeat with the game, as all else does."""
+    if not record_at(stream, _STREAM).seeded[0]:
+        record_at(stream, _STREAM).seeded[0] = 1
+        np.random.seed(next_policy_draw(stream))
+        random.seed(next_policy_draw(stream))
+
+
+@inlined
+def _note_answer(position: Record, lane: int, answer: int) -> None:
+    position.answered, position.answer[lane] = answer, answer if 0 <= answer < 2**31 else -1
 
 
 def _entry_point(interface: Interface, code: Code, like: tuple[Any, ...]) -> Any:
     function, view_of, dtype, seeds = code.function, interface.view_of, interface.position, code.uses_global_generator
 
-    def entry(position_address: int, arguments_address: int) -> int:
-        position = record_at(position_address, dtype)
-        if seeds and not position.seeded:  # np.random and random then repeat with the game, as all else does
-            position.seeded = 1
-            np.random.seed(next_policy_draw(position))
-            random.seed(next_policy_draw(position))
-        return _as_answer(function(view_of(position), *unpacked(arguments_address, like)))
+    def entry(address: int, lanes: int, arguments_address: int, seats: int) -> None:
+        position, arguments = record_at(address, dtype), unpacked(arguments_address, like)
+        while lanes:
+            lane = position.lane = first(lanes)
+            lanes, stream = lanes & lanes - 1, address + 4 * lane
+            if seats >> position.seat[lane] & 1:
+                if seeds:
+                    _seed_generators(stream)
+                _note_answer(position, lane, _as_answer(function(view_of(position, lane, stream), *arguments)))
 
     return entry
 

@@ -6,18 +6,29 @@ import numpy as np
 
 from tuttugo_sim.base.kinds import Switch, Whole
 from tuttugo_sim.base.rules import Key, Rules
-from tuttugo_sim.engine.block import Simulator, heed_stop, note
 from tuttugo_sim.engine.descriptor import Descriptor
-from tuttugo_sim.jit.compiling import inlined, kernel, layout, record
-from tuttugo_sim.jit.lanes import WIDTH
-from tuttugo_sim.jit.streams import below, draw, game_key
-from tuttugo_sim.measure.columns import CORE_COLUMNS, LENGTH, WINNERS, Columns
+from tuttugo_sim.engine.kernel import (
+    GameInPlay,
+    Kernel,
+    OwnPolicies,
+    ask,
+    decides_itself,
+    hand_in,
+    luck,
+    note,
+    own_policies,
+    write_columns,
+)
+from tuttugo_sim.engine.seats import Seats, by_seat
+from tuttugo_sim.jit.compiling import spliced
+from tuttugo_sim.jit.steps import Watcher, pick, small_table, step
+from tuttugo_sim.measure.columns import CORE_COLUMNS, Columns
 from tuttugo_sim.measure.metrics import Metric, common_metrics, mean_of
 from tuttugo_sim.measure.wording import counted, winners_text
 from tuttugo_sim.plugins.policy import Interface
-from tuttugo_sim.plugins.policy_calls import POSITION_FIELDS, ask, begin_game, callees, stream_of
+from tuttugo_sim.plugins.position import position_layout
 
-ROLLS = len(CORE_COLUMNS)
+COLUMNS = Columns((*CORE_COLUMNS, "rolls"))
 TURN, END = range(2)
 
 
@@ -32,16 +43,12 @@ class View(NamedTuple):
     stream: int
 
 
-POSITION = layout(f"{POSITION_FIELDS} turn_points", scores=(np.int64, WIDTH))
-SETUP = layout("players goal max_length first_roll_is_safe", hold_at=(np.int64, WIDTH), stop=(np.int64, (WIDTH, 2)))
+@spliced
+def view_of(position, lane, stream) -> View:
+    return View(position.turn_points[lane], position.score[lane], stream)
 
 
-@inlined
-def view_of(position) -> View:
-    return View(position.turn_points, position.scores[position.seat], stream_of(position))
-
-
-INTERFACE = Interface("pig", ("stop",), POSITION, view_of)
+INTERFACE = Interface("pig", ("stop",), position_layout("", "turn_points score"), view_of)
 policy = INTERFACE.policy
 
 
@@ -51,41 +58,71 @@ def hold(rules, at=20):
     return at
 
 
-@inlined
-def play_turn(setup, position, row, seat):
-    position.turn_points = 0
-    while position.scores[seat] + position.turn_points < setup.goal:
-        row[ROLLS] += 1
-        face = 1 + below(draw(position.key, position.other_key, row[ROLLS]), 6)
-        if face == 1 and not (setup.first_roll_is_safe and position.turn_points == 0):
-            return 0
-        position.turn_points += face
-        if ask(setup.stop, seat, position) if setup.stop[seat, 0] else position.turn_points >= setup.hold_at[seat]:
-            break
-    return position.turn_points
+class Setup(NamedTuple):
+    hold_at: np.ndarray
+    own: OwnPolicies | None
 
 
-@kernel
-def play_games(setup, block):
-    position = block.position[0]
-    for number in range(len(block.outcomes)):
-        row = block.outcomes[number]
-        begin_game(position, block.first + number, game_key(block.seed_key, block.first + number))
-        for seat in range(setup.players):
-            position.scores[seat] = 0
-        while not row[WINNERS] and row[LENGTH] < setup.max_length:
-            heed_stop(block.stop, row[LENGTH])
-            seat = row[LENGTH] % setup.players
-            position.scores[seat] += play_turn(setup, position, row, seat)
-            row[LENGTH] += 1
-            row[WINNERS] = (position.scores[seat] >= setup.goal) << seat
-            note(block.log, TURN, seat, position.scores[seat], 0, 0)
-        note(block.log, END, 0, row[WINNERS], row[LENGTH], 0)
+def lay_out(rules, seats, tactics):
+    return Setup(small_table([at or 0 for at in tactics]), own_policies(seats, tactics, "stop"))
 
 
-def simulator(rules, seats, plans):
-    setup = record(SETUP, **rules.flat(), hold_at=[plan or 0 for plan in plans], stop=callees(seats, "stop"))
-    return Simulator(setup, play_games, Columns((*CORE_COLUMNS, "rolls")))
+class Game(GameInPlay):
+    scores: list[int] = by_seat()
+    seat: int
+    turn_points: int
+    rolls: int
+
+
+@step
+def roll(game):
+    game.rolls += 1
+    face = 1 + luck(game, 6, game.rolls)
+    if face == 1 and not (game.rules.first_roll_is_safe and game.turn_points == 0):
+        game.turn_points = 0
+        end_turn(game)
+    else:
+        game.turn_points += face
+        if game.scores[game.seat] + game.turn_points >= game.rules.goal or holds(game):
+            end_turn(game)
+
+
+@step
+def holds(game):
+    if decides_itself(game, game.seat, 0):
+        game.block.position.turn_points, game.block.position.score = game.turn_points, game.scores[game.seat]
+        return ask(game, game.seat, 0) != 0
+    return game.turn_points >= pick(game.setup.hold_at, game.seat)
+
+
+@step
+def end_turn(game):
+    game.scores[game.seat] += game.turn_points
+    if game.scores[game.seat] >= game.rules.goal:
+        game.winners = Seats.of(game.seat)
+    game.turn_points, game.length = 0, game.length + 1
+    game.seat = 0 if game.seat == game.rules.players - 1 else game.seat + 1
+
+
+RECORDER, LOGGER = Watcher(), Watcher()
+
+
+@RECORDER.after(hand_in)
+def _(game, outcome):
+    write_columns(game, outcome, COLUMNS.names, {})
+
+
+@LOGGER.before(end_turn)
+def _(game):
+    note(game, TURN, game.seat, game.scores[game.seat] + game.turn_points)
+
+
+@LOGGER.after(hand_in)
+def _(game, outcome):
+    note(game, END, 0, game.winners, game.length)
+
+
+KERNEL = Kernel(Game, lambda game: None, roll, lay_out, lambda rules: {}, Game, RECORDER, lambda rules: COLUMNS, LOGGER)
 
 
 def narrate(rules, events):
@@ -101,4 +138,4 @@ METRICS = (
     *common_metrics("turns"),
     Metric("rolls", "number of rolls", "per game", "Rolls per game.", mean_of("rolls")),
 )
-GAME = Descriptor("pig", "Pig", PigRules, INTERFACE, (hold,), simulator, METRICS, narrate, headline=("rolls",))
+GAME = Descriptor("pig", "Pig", PigRules, INTERFACE, (hold,), KERNEL, METRICS, narrate, headline=("rolls",))

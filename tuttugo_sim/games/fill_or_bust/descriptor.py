@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...base.errors import InputError
 from ...engine.descriptor import Descriptor
 from ...plugins.policy import Policy
-from .kernel.simulate import simulator
+from .kernel import KERNEL
 from .metrics import CLOCK, METRICS, tables
 from .narrate import narrate
 from .policies import BUILT_IN
@@ -44,7 +44,7 @@ GAME = Descriptor(
     rules=FillOrBustRules,
     interface=INTERFACE,
     built_in=BUILT_IN,
-    simulator=simulator,
+    kernel=KERNEL,
     metrics=METRICS,
     narrate=narrate,
     clock=CLOCK,

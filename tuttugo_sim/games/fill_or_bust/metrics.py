@@ -1,5 +1,6 @@
-"""Fill or Bust's metrics and tables, from the columns that `simulate` fills in."""
+"""Fill or Bust's metrics and tables, from the columns that the recorder fills in."""
 
+import math
 from collections.abc import Callable
 
 from ...measure.metrics import (
@@ -19,9 +20,25 @@ from ...measure.statistics import Estimate
 from ...measure.tables import Series, Table
 from ...measure.tally import Tally
 from ...measure.wording import rounded
-from .kernel.setup import TURN_BANDS, band_width, ticks_of
-from .kernel.simulate import BANDS, card_column
 from .rules import FillOrBustRules
+
+TURN_BANDS = 12  # of points banked in a turn, beside the turns that bank nothing
+BANDS = ("blank_turns", *(f"turns_in_band_{band}" for band in range(1, TURN_BANDS + 1)))
+
+
+def ticks_of(rules: FillOrBustRules) -> tuple[float, list[int]]:
+    """The longest step that measures every pace, in seconds, and the steps per turn, card and toss."""
+    paces = rules.pace.turn, rules.pace.card if rules.has_cards else 0, rules.pace.toss
+    hundredths = [round(100 * pace) for pace in paces]
+    tick = math.gcd(*hundredths) or 1
+    return tick / 100, [pace // tick for pace in hundredths]
+
+
+def band_width(rules: FillOrBustRules) -> int:
+    """250 points for the default chart."""
+    scoring_values = sorted(value for value in rules.chart.values if value) or [1]
+    return max(scoring_values[len(scoring_values) // 2] * 5 // 8, 1)
+
 
 CLOCK = Clock("ticks", lambda rules: ticks_of(rules)[0])
 
@@ -66,12 +83,12 @@ METRICS = (
 
 
 def _cards(rules: FillOrBustRules, tally: Tally) -> Table:
-    kinds = [kind for kind in range(len(rules.deck)) if tally.sums[card_column(kind, "draws")]]
+    drawn = [card for card in rules.card_table if tally.sums[f"{card.name}_draws"]]
 
     def per_draw(column: str, estimate: Callable[[Tally, str, str], Estimate] = ratio) -> list[Estimate]:
-        return [estimate(tally, card_column(kind, column), card_column(kind, "draws")) for kind in kinds]
+        return [estimate(tally, f"{card.name}_{column}", f"{card.name}_draws") for card in drawn]
 
-    names, banked = [rules.card_names[kind] for kind in kinds], per_draw("banked")
+    names, banked = [card.title for card in drawn], per_draw("banked")
     most, richest = max(zip((each.value or 0 for each in banked), names, strict=True))
     return Table(
         "cards",
@@ -81,7 +98,7 @@ def _cards(rules: FillOrBustRules, tally: Tally) -> Table:
         "card",
         names,
         [
-            Series("draws", "draws", "per game", [mean(tally, card_column(kind, "draws")) for kind in kinds]),
+            Series("draws", "draws", "per game", [mean(tally, f"{card.name}_draws") for card in drawn]),
             Series("fill_rate", "FILL rate", SHARE, per_draw("filled", rate)),
             Series("banked", "banked per draw", "points", banked),
             Series("lost", "lost per draw", "points", [each.within(0) for each in per_draw("lost")]),

@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from ...engine.descriptor import Event
 from ...measure.wording import counted, winners_text
-from .kernel.state import BANK, CLOSING, DECLINE, DOCK, DRAW, FILLED, KEEP, LOSE, SCORE, SHUFFLE, TOSS, TURN
-from .rules import DOUBLE_TROUBLE, FillOrBustRules
+from .cards import Card
+from .events import BANK, CLOSING, DECLINE, DOCK, DRAW, FILLED, KEEP, LOSE, SCORE, SHUFFLE, TOSS, TURN
+from .rules import VENGEANCE, FillOrBustRules
 from .scoring import faces_of
 
 
 def narrate(rules: FillOrBustRules, events: Sequence[Event]) -> Iterator[str]:
     yield f"Scores: {', '.join(map(str, rules.by_seat(rules.head_start)))}."
     yield ""
-    scores, names, dice = [], rules.card_names, 0
+    scores, cards, dice = [], rules.card_table, 0
     for event, following in zip(events, [*events[1:], None], strict=True):
         kind, _, first, second, third = event
         if kind == SCORE:
@@ -27,28 +28,31 @@ def narrate(rules: FillOrBustRules, events: Sequence[Event]) -> Iterator[str]:
         elif kind == KEEP:
             kept = f"{dice - second} {'die' if dice - second == 1 else 'dice'}"
             yield f"    Keeps {kept} for {first}: {third} turn points{'' if second else ', a FILL'}."
-        elif line := _line(rules, names, *event):
+        elif line := _line(rules, cards, *event):
             yield line
 
 
-def _line(rules: FillOrBustRules, names: list[str], kind: int, seat: int, first: int, second: int, _: int) -> str:
+def _line(
+    rules: FillOrBustRules, cards: Sequence[Card], kind: int, seat: int, first: int, second: int, third: int
+) -> str:
     if kind == TURN:
         return f"Turn {first}. Seat {seat + 1} has {second}."
     if kind == DRAW:
-        return f"  Draws {names[first]}{f', with {second} at risk' if second else ''}." * rules.has_cards
+        return f"  Draws {cards[first].title}{f', with {second} at risk' if second else ''}." if rules.has_cards else ""
     if kind == SHUFFLE:
-        return "  That was the last card, so the deck is shuffled." * rules.has_cards
+        return "  That was the last card, so the deck is shuffled." if rules.has_cards else ""
     if kind == DECLINE:
         return "  The sole leader must draw again." if first else "  Declines it."
     if kind == FILLED:
-        rewarded = first == DOUBLE_TROUBLE or rules.fill_values[first]
-        return f"  {names[first]} makes that {second} turn points." if rewarded else ""
+        rewarded = cards[first].multiplier > 1 or cards[first].bonus
+        return f"  {cards[first].title} makes that {second} turn points." if rewarded else ""
     if kind == BANK:
         return f"  Banks {first}, for a score of {second}." if first >= 0 else f"  Forfeits {-first}, leaving {second}."
     if kind == LOSE:
         return f"  Loses {first} turn points." if first else ""
     if kind == DOCK:
-        return f"  Vengeance takes {first} from seat {seat + 1}, leaving {second}."
+        docks = cards[third].leader_loses or third == VENGEANCE
+        return f"  {cards[third].title} takes {first} from seat {seat + 1}, leaving {second}." if docks else ""
     if kind == CLOSING:
         return f"The goal is reached: turn {first} is the last." if first else "Nobody is at the goal, so play goes on."
     return f"{winners_text(first)} after {counted(second, 'turn')}."

@@ -139,18 +139,6 @@ class FillOrBustRules(Rules):
             *(Card(f"bonus_{n}", f"Bonus {value}", count, bonus=value) for n, (value, count) in enumerate(bonuses, 1)),
         )
 
-    @property
-    def deck(self) -> tuple[int, ...]:
-        return tuple(card.count for card in self.card_table)
-
-    @property
-    def fill_values(self) -> tuple[int, ...]:
-        return tuple(card.bonus for card in self.card_table)
-
-    @property
-    def card_names(self) -> list[str]:
-        return [card.title for card in self.card_table]
-
     def check(self) -> None:
         if len(self.bonus_values) != len(self.bonus_counts):
             raise InputError(

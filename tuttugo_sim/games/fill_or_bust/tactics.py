@@ -4,27 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...jit.compiling import Array, inlined
-from ...jit.lanes import Lanes, least, most
-from .rules import BONUS, DOUBLE_TROUBLE, FILL, VENGEANCE
+from ...jit.compiling import Array
 
 NEVER = 2**31 - 1
-DARING_SCALE = 1024
-_FARTHEST_BEHIND = 2**20  # more would overflow a lane
-
-# What the player is tossing for. Must Bust is no phase, since it leaves no choice.
-FILL_PHASE, VENGEANCE_PHASE, FIRST_DOUBLE_PHASE, SECOND_DOUBLE_PHASE, BONUS_PHASE = range(5)
+DARING_SHIFT = 10
+DARING_SCALE = 1 << DARING_SHIFT
 
 # In an entry, bit n says stop with n dice left, where 0 is after a FILL. The bits above name a row of keeps.
-DECLINES = DECLINES_VENGEANCE = 1 << 7  # read in an optional card's first phase
+DECLINES = 1 << 7  # read in an optional card's first phase
 ROW_SHIFT = 8
 PAGE_SHIFT = 4
 PAGE = 1 << PAGE_SHIFT
-
-
-def phase_of(card: int) -> int:
-    special = {FILL: FILL_PHASE, VENGEANCE: VENGEANCE_PHASE, DOUBLE_TROUBLE: FIRST_DOUBLE_PHASE}
-    return special.get(card, BONUS_PHASE + card - BONUS if card >= BONUS else 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +51,3 @@ class Tactics:
     moves: Moves | None = None
     # [turn points in units, kind of card]: what drawing it gains over banking. With it, the player counts cards.
     card_worth: Array | None = None
-
-
-@inlined
-def extra_risk(daring: Lanes, score: Lanes, rival: Lanes) -> Lanes:
-    return least(most(rival - score, 0), _FARTHEST_BEHIND) * daring >> 10

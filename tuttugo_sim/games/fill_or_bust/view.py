@@ -4,23 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...jit.compiling import Array, Record, inlined, layout
-from ...jit.lanes import WIDTH
-from ...jit.memory import read_only
+from ...base.limits import MOST_PLAYERS
+from ...jit.compiling import Array, Record, inlined, spliced
+from ...jit.memory import lane_of, whole
+from ...jit.steps.lanes import POOL
 from ...plugins.policy import Interface
-from ...plugins.policy_calls import POSITION_FIELDS, stream_of
+from ...plugins.position import position_layout
 from .rules import BONUS, DOUBLE_TROUBLE, FILL, MOST_KINDS, MUST_BUST, NO_DICE, VENGEANCE
 from .scoring import MOST_KEEPS
 
-POSITION = layout(
-    f"{POSITION_FIELDS} players goal kinds turn card turn_points dice_left best_rival finish_line keeps",
-    scores=(np.int64, WIDTH),
-    # Cards left of each kind and all kinds before it. This is the deck itself, not a copy.
-    deck=(np.int32, MOST_KINDS),
-    fill_values=(np.int64, MOST_KINDS),
-    toss=(np.int64, 6),
-    keep_points=(np.int64, MOST_KEEPS),
-    keep_dice=(np.int64, MOST_KEEPS),
+POSITION = position_layout(
+    "turn card dice_left keeps",
+    "turn_points best_rival finish_line",
+    scores=(np.int64, (MOST_PLAYERS, POOL)),
+    deck=(np.int32, (MOST_KINDS, POOL)),  # cards left of each kind and all kinds before it
+    toss=(np.int64, (6, POOL)),
+    keep_points=(np.int64, (MOST_KEEPS, POOL)),
+    keep_dice=(np.int64, (MOST_KEEPS, POOL)),
+    bonuses=(np.int64, MOST_KINDS),
+    **dict.fromkeys(("players", "goal", "kinds"), (np.int64,)),
 )
 
 
@@ -49,31 +51,32 @@ class View(NamedTuple):
 
 @inlined
 def _undrawn(deck: Array, first: int, last: int) -> int:
-    return np.int64(deck[last] - (deck[first - 1] if first else 0))  # type: ignore[return-value]
+    return whole(deck[last] - (deck[first - 1] if first else 0))
 
 
-@inlined
-def view_of(position: Record) -> View:
-    deck, score, rival = position.deck, position.scores[position.seat], position.best_rival
+@spliced
+def view_of(position: Record, lane: int, stream: int) -> View:
+    seat, card, dice, keeps = position.seat[lane], position.card[lane], position.dice_left[lane], position.keeps[lane]
+    deck, score, rival = position.deck[:, lane], position.scores[seat, lane], position.best_rival[lane]
     bonus_points = 0
     for kind in range(BONUS, position.kinds):
-        bonus_points += _undrawn(deck, kind, kind) * position.fill_values[kind]
-    banked = score + position.turn_points
-    would_win = banked >= position.finish_line and banked > rival
+        bonus_points += _undrawn(deck, kind, kind) * position.bonuses[kind]
+    banked = score + position.turn_points[lane]
+    would_win = banked >= position.finish_line[lane] and banked > rival
     return View(
-        position.turn_points,
-        position.dice_left == 0,
-        position.dice_left if position.dice_left else 6,
-        min(position.card, BONUS),
-        position.fill_values[position.card],
+        position.turn_points[lane],
+        dice == 0,
+        whole(dice) if dice else 6,
+        min(card, BONUS),
+        position.bonuses[card],
         score,
         rival,
-        read_only(position.scores[: position.players]),
+        lane_of(position.scores, lane, position.players),
         position.goal,
         would_win,
-        not would_win and rival >= position.finish_line,
-        position.seat + 1,
-        position.turn,
+        not would_win and rival >= position.finish_line[lane],
+        seat + 1,
+        whole(position.turn[lane]),
         (
             _undrawn(deck, NO_DICE, NO_DICE),
             _undrawn(deck, FILL, FILL),
@@ -84,10 +87,10 @@ def view_of(position: Record) -> View:
         ),
         _undrawn(deck, 0, position.kinds - 1),
         bonus_points,
-        read_only(position.toss[: position.dice_left if position.keeps else 0]),
-        read_only(position.keep_points[: position.keeps]),
-        read_only(position.keep_dice[: position.keeps]),
-        stream_of(position),
+        lane_of(position.toss, lane, dice if keeps else 0),
+        lane_of(position.keep_points, lane, keeps),
+        lane_of(position.keep_dice, lane, keeps),
+        stream,
     )
 
 

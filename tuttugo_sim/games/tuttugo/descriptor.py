@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...engine.descriptor import Alternative, Descriptor
 from ...plugins.policy import Policy
-from .kernel.simulate import simulator
+from .kernel import KERNEL
 from .metrics import CLOCK, METRICS, tables
 from .narrate import narrate
 from .policies import BUILT_IN
@@ -50,7 +50,7 @@ GAME = Descriptor(
     rules=TuttugoRules,
     interface=INTERFACE,
     built_in=BUILT_IN,
-    simulator=simulator,
+    kernel=KERNEL,
     metrics=METRICS,
     narrate=narrate,
     clock=CLOCK,

@@ -1,4 +1,4 @@
-"""Tuttugo's metrics and curves, from the columns that `watch` fills in."""
+"""Tuttugo's metrics and curves, from the columns that the recorder fills in."""
 
 from ...measure import statistics
 from ...measure.metrics import (
@@ -16,8 +16,10 @@ from ...measure.statistics import Estimate
 from ...measure.tables import Series, Table
 from ...measure.tally import Tally
 from ...measure.wording import rounded
-from .kernel.watch import CURVE_STEPS, SHARE_BANDS
 from .rules import TuttugoRules
+
+CURVE_STEPS = 200
+SHARE_BANDS = 5  # above one half; band 0 is a level start
 
 CLOCK = Clock("length", lambda rules: rules.pace.round)
 

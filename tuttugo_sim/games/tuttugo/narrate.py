@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from ...engine.descriptor import Event
+from ...engine.seats import NOBODY
 from ...measure.wording import counted, winners_text
-from .kernel.mechanics import ANTE, END, FLIP, HEADS_UP, PICK, RESCUE, ROLL, ROUND, STACK, STEAL, TAKE
-from .kernel.setup import NOBODY
+from .events import ANTE, END, FLIP, HEADS_UP, PICK, RESCUE, ROLL, ROUND, STACK, STEAL, TAKE
 from .rules import COLOURS, TuttugoRules
 
 _FACES = (*COLOURS, "T")
@@ -35,12 +35,12 @@ def _line(kind: int, seat: int, first: int, second: int, third: int) -> str:
     if kind == ANTE:
         return f"Round {first}. {who} has red. The ante is {second} and both pay {third}."
     if kind == FLIP:
-        flip = f" Play turns towards {'lower' if third else 'higher'} seats." * first
-        return f" {' A double!' * second}{flip}".rstrip()
+        flip = f" Play turns towards {'lower' if third else 'higher'} seats." if first else ""
+        return f" {' A double!' if second else ''}{flip}".rstrip()
     if kind == END:
         return f"{winners_text(first)} after {counted(second, 'round')}."
     if seat == NOBODY:
-        return f"  The pot of {second} DD stays." if kind == TAKE else ""
+        return f"  The pot of {first} DD stays." if kind == TAKE else ""
     if kind in (PICK, ROLL, RESCUE):
         return f"  {who} { {PICK: 'picks', ROLL: 'rolls', RESCUE: 'tries a rescue and rolls'}[kind] } {_FACES[first]}."
     return f"  {who} steals {first} DD." if kind == STEAL else f"  {who} takes the pot of {first} DD."

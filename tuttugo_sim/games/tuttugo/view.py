@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...jit.compiling import Array, Record, inlined, layout
-from ...jit.lanes import WIDTH, count
-from ...jit.memory import read_only
+from ...base.limits import MOST_PLAYERS
+from ...jit.compiling import Array, Record, spliced
+from ...jit.memory import lane_of, read_only, whole
+from ...jit.steps.lanes import POOL
 from ...plugins.policy import Interface
-from ...plugins.policy_calls import POSITION_FIELDS, stream_of
+from ...plugins.position import position_layout
 from .rules import BLUE, COLOURS, GREEN, YELLOW
 
 # A set of free chips has bit 0 for blue, bit 1 for green and bit 2 for yellow.
@@ -16,11 +17,13 @@ ALL_FREE = 0b111
 FREE_COLOURS = np.array(
     [([colour for colour in (BLUE, GREEN, YELLOW) if free >> colour - 1 & 1] + [0] * 3)[:3] for free in range(8)]
 )
+_HOW_MANY = np.count_nonzero(FREE_COLOURS, axis=1)
 
-POSITION = layout(
-    f"{POSITION_FIELDS} players free pot ante roller direction streak heads_up",
-    stacks=(np.int32, WIDTH),
+POSITION = position_layout(
+    "free pot ante roller direction streak heads_up",
+    stacks=(np.int32, (MOST_PLAYERS, POOL)),
     die=(np.int64, 5),
+    players=(np.int64,),
 )
 
 
@@ -41,21 +44,22 @@ class View(NamedTuple):
     stream: int
 
 
-@inlined
-def view_of(position: Record) -> View:
+@spliced
+def view_of(position: Record, lane: int, stream: int) -> View:
+    free, seat = position.free[lane], position.seat[lane]
     return View(
-        read_only(FREE_COLOURS[position.free][: count(position.free)]),
+        read_only(FREE_COLOURS[free][: _HOW_MANY[free]]),
         read_only(position.die[:]),
-        read_only(position.stacks[: position.players]),
-        np.int64(position.stacks[position.seat]),  # type: ignore[arg-type]
-        position.pot,
-        position.ante,
-        position.heads_up != 0,
-        position.seat + 1,
-        position.roller + 1,
-        position.direction,
-        position.streak != 0,
-        stream_of(position),
+        lane_of(position.stacks, lane, position.players),
+        whole(position.stacks[seat, lane]),
+        whole(position.pot[lane]),
+        whole(position.ante[lane]),
+        position.heads_up[lane] != 0,
+        seat + 1,
+        position.roller[lane] + 1,
+        whole(position.direction[lane]),
+        position.streak[lane] != 0,
+        stream,
     )
 
 

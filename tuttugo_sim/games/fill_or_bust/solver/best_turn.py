@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....jit.compiling import Array, Record, inlined
-from ....jit.lanes import WIDTH
-from ....jit.memory import aligned
-from ....jit.reals import Reals, at, if_above, put
+from ....jit.compiling import Array, Record, aligned, inlined
+from ....jit.reals import WIDTH, Reals, at, if_above, put
 from .turn_model import TurnModel, phases_of
 
 

@@ -8,7 +8,7 @@ from ....base.errors import InputError
 from ....engine.descriptor import Event, Solution, Solver
 from ....measure.metrics import Metric, exact_by_seat, exact_figure
 from ....plugins.policy import Policy
-from ..kernel.state import SCORE
+from ..events import SCORE
 from ..rules import FillOrBustRules
 from .advice import printed_card
 from .points_solver import best_points_for

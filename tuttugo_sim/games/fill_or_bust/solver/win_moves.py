@@ -7,7 +7,7 @@ import numpy as np
 from ....base.progress import tracking
 from ....jit import cache
 from ....jit.compiling import Array
-from ....jit.lanes import WIDTH
+from ....jit.reals import WIDTH
 from ..tactics import PAGE, Moves
 from .best_turn import Workspace
 from .move_writer import MoveWriter, new_writer, rows_in

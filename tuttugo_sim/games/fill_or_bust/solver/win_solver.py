@@ -12,7 +12,7 @@ from ....base.progress import Progress, tracking
 from ....base.threads import thread_count
 from ....jit import cache
 from ....jit.compiling import Array
-from ....jit.lanes import WIDTH
+from ....jit.reals import WIDTH
 from ..cards import first_phases
 from ..rules import FillOrBustRules
 from .best_turn import Workspace, space_for

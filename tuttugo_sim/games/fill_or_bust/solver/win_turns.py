@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....jit.compiling import Array, Record, inlined, kernel
-from ....jit.lanes import WIDTH
-from ....jit.reals import Reals, put
+from ....jit.reals import WIDTH, Reals, put
 from .best_turn import Payoffs, Workspace, at_bust, card_row, solve_row
 from .move_writer import MoveWriter, write_row
 from .turn_model import TurnModel

@@ -13,7 +13,7 @@ from ....engine.scope import Scope
 from ....measure.metrics import SHARE, Metric, exact_by_seat
 from ....measure.wording import POINTS_OF_SHARE, rounded
 from ....plugins.policy import Policy
-from ..kernel.mechanics import STACK
+from ..events import STACK
 from ..metrics import antes
 from ..policies import likeliest
 from ..rules import TuttugoRules

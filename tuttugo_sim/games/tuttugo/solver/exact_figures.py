@@ -9,12 +9,11 @@ from ....jit.compiling import Array
 from ....measure.metrics import PERCENTILES, SHARE, Figure, exact_by_seat, exact_figure
 from ....measure.statistics import Estimate, exact
 from ....measure.tables import Series, Table
-from ..metrics import ante_table
+from ..metrics import CURVE_STEPS, ante_table
 from .markov import SolvedChain, solved
 from .positions import ante_paid
 
 _RAREST_ROUND = 1e-6
-_MOST_ROUNDS = 200  # of the ante curve, as in a run
 
 
 class Totals(NamedTuple):
@@ -97,7 +96,7 @@ def _ante_curve(play: SolvedChain, entries: Array) -> Table:
     now, step, mass = play.chain.positions.only(rows), play.step[rows][:, rows], entries[rows] / entries.sum()
     paid = ante_paid(now)
     pot, rounds = play.rules.total_dd - now.stacks.sum(axis=1) + 2 * paid, list[list[Estimate]]()
-    while mass.sum() > _RAREST_ROUND and len(rounds) < _MOST_ROUNDS:
+    while mass.sum() > _RAREST_ROUND and len(rounds) < CURVE_STEPS:
         rounds.append([exact(min(mass.sum(), 1)), exact(mass @ paid / mass.sum()), exact(mass @ pot / mass.sum())])
         mass = mass @ step
     return ante_table(play.rules, *(list(column) for column in zip(*rounds, strict=True)))

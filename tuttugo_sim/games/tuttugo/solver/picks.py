@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ....base.errors import InputError
-from ....jit.compiling import Array, kernel
+from ....jit.compiling import Array
+from ....jit.steps.lanes import POOL
 from ....plugins.policy import Policy
-from ....plugins.policy_calls import ask, callees
+from ....plugins.policy_calls import entry_for
 from ..policies import AT_RANDOM, FIRST_FREE, Tactics, tabulated
 from ..rules import BLUE, TuttugoRules
 from ..view import ALL_FREE, POSITION
@@ -63,35 +64,31 @@ def move_chances(rules: TuttugoRules, chain: Chain, picks: Picks) -> Array:
 
 
 def _asked(rules: TuttugoRules, policy: Policy, seat: int, now: Positions, free: int) -> Array:
-    answers = np.zeros(len(now.stage), np.int64)
+    (entry, arguments), answers = entry_for(policy, "pick"), np.zeros(len(now.stage), np.int64)
     for start in range(0, len(answers), _ASKED_TOGETHER):
         rows = np.arange(start, min(start + _ASKED_TOGETHER, len(answers)))
-        shown = _as_shown(rules, now.only(rows), free)
+        shown = _as_shown(rules, now.only(np.resize(rows, -(-len(rows) // POOL) * POOL)), seat, free)
         try:
-            _ask_each(callees([policy] * rules.players, "pick"), seat, shown)
+            for pool in range(len(shown)):
+                entry(shown.ctypes.data + pool * shown.itemsize, -1, arguments, 1 << seat)
         except Exception as error:
             raise InputError(
                 f"policy {policy.label} raised {error!r}. Use `run` to find a game where it does."
             ) from None
         if shown["draws"].any():
             raise InputError(f"policy {policy.label} draws random numbers, so it cannot be solved. Use `run`.")
-        answers[rows] = shown["answer"]
+        answers[rows] = shown["answer"].ravel()[: len(rows)]
     if not np.isin(answers, [BLUE + colour for colour in range(3) if free >> colour & 1]).all():
         raise InputError(f"policy {policy.label} picks a chip that is not in view.free. Use `run` to find such a game.")
     return answers
 
 
-def _as_shown(rules: TuttugoRules, now: Positions, free: int) -> Array:
-    shown = np.zeros(len(now.stage), POSITION)
-    shown["stacks"][:, : rules.players] = now.stacks
-    shown["players"], shown["free"], shown["die"] = rules.players, free, rules.die.faces
-    shown["pot"], shown["heads_up"] = rules.total_dd - now.stacks.sum(axis=1), now.stage == HEADS_UP
-    for name in ("roller", "direction", "streak", "ante"):
-        shown[name] = getattr(now, name)
+def _as_shown(rules: TuttugoRules, now: Positions, seat: int, free: int) -> Array:
+    """A record for each POOL positions."""
+    shown = np.zeros(len(now.stage) // POOL, POSITION)
+    shown["stacks"][:, : rules.players] = now.stacks.reshape(-1, POOL, rules.players).swapaxes(1, 2)
+    shown["players"], shown["seat"], shown["free"], shown["die"] = rules.players, seat, free, rules.die.faces
+    worked_out = {"pot": rules.total_dd - now.stacks.sum(axis=1), "heads_up": now.stage == HEADS_UP}
+    for name in ("pot", "heads_up", "roller", "direction", "streak", "ante"):
+        shown[name] = (worked_out[name] if name in worked_out else getattr(now, name)).reshape(-1, POOL)
     return shown
-
-
-@kernel
-def _ask_each(addresses: Array, seat: int, positions: Array) -> None:
-    for row in range(len(positions)):
-        ask(addresses, seat, positions[row])

@@ -1,0 +1,171 @@
+"""One source compiles to several forms, for any processor, and all of them play the same games."""
+
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from typing import Annotated
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from random_rules import fill_or_bust_rules, turn_rules, tuttugo_policies, tuttugo_rules
+from support import ROOT, rows_of, simulation
+
+from tuttugo_sim.base.kinds import Choice, Switch, Whole
+from tuttugo_sim.base.rules import Key
+from tuttugo_sim.engine.block import Outgrown
+from tuttugo_sim.engine.job import Job
+from tuttugo_sim.engine.pool import Form
+from tuttugo_sim.engine.seats import Seats
+from tuttugo_sim.engine.simulation import Simulation, stop_flag
+from tuttugo_sim.games import find_game
+from tuttugo_sim.jit.steps import step
+from tuttugo_sim.jit.steps.vectors import I32, Vectors
+
+chances = st.randoms(use_true_random=True)
+
+
+def in_form(played, form, games, first=0):
+    rows = np.full((games, len(played.columns.names)), -1)
+    return rows, played._play(form, first, rows, stop_flag())
+
+
+def assert_same_games(game, chance, **keys):
+    seed, games, first = chance.getrandbits(64), chance.randint(1, 300), chance.randrange(10**12)
+    full, core = (simulation(game, seed=seed, metrics=metrics, **keys) for metrics in ("all", "core"))
+    rows, curves = in_form(full, Form(records=True), games, first)
+    rows_alone, curves_alone = in_form(full, Form(records=True, alone=True), games, first)
+    assert (rows == rows_alone).all()
+    assert (curves == curves_alone).all()
+    assert (rows[:, :2] == in_form(core, Form(records=False), games, first)[0]).all()
+
+
+@given(chances)
+@settings(max_examples=200)
+def test_tuttugo(chance):
+    rules = tuttugo_rules(chance)
+    assert_same_games("tuttugo", chance, rules=rules, policies=tuttugo_policies(chance, rules["players"]))
+
+
+@given(chances)
+@settings(max_examples=80)
+def test_fill_or_bust(chance):
+    rules = fill_or_bust_rules(chance)
+    names = ["threshold", "threshold(0, 0)", "threshold(900, 5000)", "by_dice", "catch_up(daring=0.4)"]
+    if len(rules["bonus_values"]) < 4 and rules["single_one"] % 50 == 0:
+        names += ["best_points", "card_counter(spite=1)", "strategy_card"]
+    policies = [chance.choice(names) for _ in range(chance.choice([1, rules["players"]]))]
+    assert_same_games("fill-or-bust", chance, rules=rules, policies=policies)
+
+
+@given(chances)
+@settings(max_examples=6)
+def test_tables_that_mind_the_scores(chance):
+    rules = turn_rules(chance) | {"goal": 1000, "players": 3}
+    assert_same_games("fill-or-bust", chance, rules=rules, policies=["best_win", "threshold", "best_points"])
+
+
+@pytest.mark.parametrize(
+    ("column", "keys"),
+    [
+        ("points", {"rules": {"ending": "rounds", "rounds": 5000}}),
+        (
+            "no_dice_lost",
+            {
+                "rules": {
+                    "ending": "rounds",
+                    "rounds": 40_000,
+                    "must_bust_cards": 0,
+                    "double_trouble_cards": 0,
+                    "vengeance_cards": 0,
+                },
+                "policies": ["threshold(1000000000, 1000000000)"],
+            },
+        ),
+    ],
+)
+def test_games_that_outgrow_32_bits_are_played_again_in_64(column, keys):
+    played = simulation("fill-or-bust", **keys | {"rules": keys["rules"] | {"single_one": 10**6, "single_five": 10**6}})
+    with pytest.raises(Outgrown):
+        in_form(played, Form(records=True), 5)
+    assert rows_of(played, 5)[:, played.columns.names.index(column)].min() > 2**31
+
+
+def test_a_new_key_reaches_the_kernel_by_itself(monkeypatch):
+    game = find_game("tuttugo")
+
+    class WithNewKeys(game.rules):
+        closing_time: Annotated[int, Key(Whole(0, 99), "anything")] = 0
+        favoured: Annotated[str, Key(Choice(("first", "second")), "anything")] = "first"
+        closes: Annotated[bool, Key(Switch(), "anything")] = False
+
+    @step
+    def play_on(game):
+        game.length += 1
+        if game.rules.closes and game.length == game.rules.closing_time:
+            game.winners = Seats.of(1 if game.rules.favoured == "second" else 0)
+
+    monkeypatch.setattr("tuttugo_sim.jit.cache.load", lambda name: None)
+    changed = replace(game, kernel=replace(game.kernel, play_on=play_on))
+    rules = WithNewKeys().changed({"closing_time": 7, "favoured": "second", "closes": True})
+    assert rows_of(Simulation(Job(changed, rules, game.built_in[:1], 1, core=True)), 2).tolist() == [[2, 7]] * 2
+
+
+def _rerun(environment, *tests):
+    line = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *(f"tests/{test}" for test in tests)]
+    done = subprocess.run(line, cwd=ROOT, env=os.environ | environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+LANE_TESTS = ("test_forms.py::test_tuttugo", "test_forms.py::test_tables_that_mind_the_scores")
+PINNED = "test_compatibility.py::test_seeded_outcomes"
+
+
+def test_with_bounds_checks_really_on():
+    proof = """if True:
+        import numpy, pytest
+        from support import simulation, rows_of
+        played = simulation("fill-or-bust")
+        played.setup.tosses[6] += 20_000 << 16
+        with pytest.raises(IndexError):
+            rows_of(played, 10)
+    """
+    checked = {"NUMBA_BOUNDSCHECK": "1"}
+    subprocess.run([sys.executable, "-c", proof], cwd=ROOT / "tests", env=os.environ | checked, check=True)
+    _rerun(checked, *LANE_TESTS, "test_forms.py::test_fill_or_bust", "test_limits.py::test_the_largest_values_play")
+
+
+@pytest.mark.parametrize("game", ["tuttugo", "fill-or-bust"])
+def test_the_code_for_avx512_on_any_processor(game, monkeypatch):
+    """LLVM can lower all of it but one instruction, which is spelt out here."""
+    played, call = simulation(game, rules={"players": 9}, policies=["random"]), Vectors.llvm
+    expected = rows_of(played, 200)
+
+    def llvm(self, name, result, *operands):
+        if "avx512" not in name:
+            return call(self, name, result, *operands)
+        found, (items, places) = result(None), operands
+        for lane in map(I32, range(16)):
+            place = self.builder.and_(self.builder.extract_element(places, lane), I32(15))
+            found = self.builder.insert_element(found, self.builder.extract_element(items, place), lane)
+        return found
+
+    monkeypatch.setattr(Vectors, "llvm", llvm)
+    monkeypatch.setattr("tuttugo_sim.jit.steps.vectors._register_bits", lambda codegen: 512)
+    monkeypatch.setattr("tuttugo_sim.jit.cache.load", lambda name: None)
+    rules = type("For512", (type(played.job.rules),), {})(players=9)
+    assert (rows_of(Simulation(replace(played.job, rules=rules)), 200) == expected).all()
+
+
+@pytest.mark.parametrize(
+    "features",
+    [pytest.param("", id="no AVX"), pytest.param("+avx,+avx2,+bmi2,+popcnt", id="AVX2", marks=pytest.mark.slow)],
+)
+def test_on_older_processors(features):
+    from llvmlite import binding
+
+    if features and not binding.get_host_cpu_features().get("avx2"):
+        pytest.skip("this processor has no AVX2")
+    _rerun({"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}, *LANE_TESTS, PINNED)
