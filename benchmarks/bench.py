@@ -1,7 +1,9 @@
 """Prints the tables of docs/performance.md. Run it on an idle machine."""
 
 import argparse
-import re
+import os
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -9,12 +11,19 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from llvmlite import binding
 from measuring import Speed, built, command, race, simulator, yardstick
 from policies import own_likeliest, own_threshold, watches_the_pot
 
 import tuttugo_sim as ts
 
 GAMES = ("tuttugo", "fill-or-bust")
+_AVX2 = ("avx", "avx2", "bmi", "bmi2", "lzcnt", "popcnt")
+PROCESSORS = {
+    "AVX-512": ("x86-64-v4", (*_AVX2, "avx512f", "avx512dq", "avx512vl", "avx512bw")),
+    "AVX2": ("x86-64-v3", _AVX2),
+    "no AVX": ("generic", ()),
+}
 Rows = Iterator[list[str]]
 
 
@@ -36,30 +45,51 @@ def speed(program: Path | None) -> Rows:
         for name, rate in rates.items():
             plain = name.partition(",")[0]
             against = [f"{rate / rates['yardstick']:.2f}"] if program else []
-            other = f"{rate / rates[plain]:.2f} of {plain}" * (plain != name)
+            other = f"{rate / rates[plain]:.2f} of {plain}" if plain != name else ""
             yield [game, name, f"{rate / 1e6:.2f}", f"{rate * tosses / 1e6:.0f}", *against, other]
 
 
+def against_yardstick(program: Path) -> list[str]:
+    ratios = []
+    for game, own in zip(GAMES, (watches_the_pot, own_threshold), strict=True):
+        rivals = {metrics: simulator(game, metrics=metrics) for metrics in ("all", "core")}
+        rates = race(rivals | {"own": simulator(game, policies=[own]), "yardstick": yardstick(program, game)}, turns=5)
+        ratios += [f"{rates[name] / rates['yardstick']:.2f}" for name in ("all", "core", "own")]
+    return ratios
+
+
+def processors(program: Path | None) -> Rows:
+    """Each in a process of its own, since numba reads its variables once."""
+    yield ["code for", *(f"{game}, {what}" for game in GAMES for what in ("all", "core", "own policy"))]
+    host = binding.get_host_cpu_features()
+    for name, (cpu, features) in PROCESSORS.items() if program else ():
+        if not all(host.get(feature) for feature in features):
+            yield [name, *["not on this machine"] * 6]
+            continue
+        variables = {"NUMBA_CPU_NAME": cpu, "NUMBA_CPU_FEATURES": ",".join(f"+{feature}" for feature in features)}
+        line = [sys.executable, "-c", f"import bench; print(*bench.against_yardstick({str(program)!r}))"]
+        yield [
+            name,
+            *subprocess.check_output(line, cwd=Path(__file__).parent, env=os.environ | variables, text=True).split(),
+        ]
+
+
 def breadth(_: Path | None) -> Rows:
-    yield ["game", "setting", "core, M games/s", "core, M rounds or turns/s", "core against all"]
+    yield ["game", "setting", "all, M games/s", "all, M rounds or turns/s", "core against all"]
+    policies = ("by_dice", "strategy_card", "best_points", "card_counter", "best_win", "random")
     settings: list[tuple[str, dict[str, Any]]] = [
-        *(("tuttugo", {"rules": rules}) for rules in ({"players": 2}, {"players": 6}, {"players": 8})),
+        *(("tuttugo", {"rules": {"players": players}}) for players in (2, 6, 8)),
         ("tuttugo", {"rules": {"starting_dd": 9, "stake": 2, "die.blue": 2}, "policies": "random"}),
-        *(("fill-or-bust", {"rules": rules}) for rules in ({"players": 4}, {"players": 12})),
+        *(("fill-or-bust", {"rules": {"players": players}}) for players in (4, 12)),
         ("fill-or-bust", {"rules": {"ending": "show_down", "single_five": 55, "three_pairs": 750}}),
-        *(("fill-or-bust", {"policies": name}) for name in ("by_dice", "strategy_card", "best_points", "best_win")),
+        *(("fill-or-bust", {"policies": name}) for name in policies),
     ]
     for game, keys in settings:
         rates = race({metrics: simulator(game, metrics=metrics, **keys) for metrics in ("core", "all")}, turns=2)
         words = [f"{key}={value}" for key, value in keys.get("rules", {}).items()] + [keys.get("policies", "")]
-        steps = rates["core"] * _mean(game, "length", metrics="core", **keys) / 1e6
-        yield [
-            game,
-            " ".join(words).strip(),
-            f"{rates['core'] / 1e6:.2f}",
-            f"{steps:.0f}",
-            f"{rates['core'] / rates['all']:.1f}",
-        ]
+        steps = rates["all"] * _mean(game, "length", metrics="core", **keys) / 1e6
+        figures = f"{rates['all'] / 1e6:.2f}", f"{steps:.0f}", f"{rates['core'] / rates['all']:.1f}"
+        yield [game, " ".join(words).strip(), *figures]
 
 
 def growth(_: Path | None) -> Rows:
@@ -155,26 +185,7 @@ def open_spiel(_: Path | None) -> Rows:
         yield [name, f"{1e9 / rate:.1f}"] if name in rivals else [f"Fill or Bust, {name}", f"{1e9 / rate / tosses:.1f}"]
 
 
-def vectors(_: Path | None) -> Rows:
-    from numba import njit
-
-    from tuttugo_sim.engine.job import Job
-    from tuttugo_sim.engine.simulation import Simulation
-    from tuttugo_sim.games import find_game
-
-    yield ["fast kernel", "instructions", "on 512-bit registers", "on 256-bit registers"]
-    for game in map(find_game, GAMES):
-        ts.run(game.name, games=1000, metrics="core")
-        kernel: Any = Simulation(Job(game, game.rules(), game.built_in[:1], 1)).simulator.play_in_lanes
-        # Code from the disk cache cannot be inspected, so compile it again.
-        options = {key: value for key, value in kernel.targetoptions.items() if key != "nopython"}
-        fresh = njit(pipeline_class=kernel._compiler.pipeline_class, **options)(kernel.py_func)
-        fresh.compile(kernel.signatures[0])
-        lines = re.findall(r"^\t[a-z].*", fresh.inspect_asm(fresh.signatures[0]), re.M)
-        yield [game.name, *(f"{sum(name in line for line in lines):,}" for name in ("", "zmm", "ymm"))]
-
-
-TABLES: list[Callable[[Path | None], Rows]] = [speed, breadth, growth, waiting, sweeping, open_spiel, vectors]
+TABLES: list[Callable[[Path | None], Rows]] = [speed, processors, breadth, growth, waiting, sweeping, open_spiel]
 
 
 def main() -> None:
