@@ -12,6 +12,8 @@ from typing import Any
 _QUIET_SECONDS = 0.5
 _FIRST_LINE_SECONDS = 5
 _LINE_SECONDS = 20
+_MOST_DRIFT = 3  # between the recent rate and the rate before. Beyond it, neither says what is to come
+_LONGEST_ESTIMATE = 365 * 86400
 _current: "ContextVar[Progress | None]" = ContextVar("progress", default=None)
 
 
@@ -39,22 +41,23 @@ class Progress:
         self.label, self.total, self.done = label, total, 0.0
         self._started = time.monotonic()
         self._next_line = self._started + _FIRST_LINE_SECONDS
-        self._first_step: tuple[float, float] | None = None
+        self._steps: list[tuple[float, float]] = []  # time and work done: at the first step, and as the time doubles
         self._bar: Any = None
 
     def advance(self, amount: float) -> None:
         self.done += amount
         now = time.monotonic()
-        if amount and self._first_step is None:
-            self._first_step = now, self.done  # compiling must not count towards the rate
+        # The clock starts at the first step, as compiling must not count towards the rate.
+        if now - self._steps[-1][0] > self._steps[-1][0] - self._steps[0][0] if self._steps else amount:
+            self._steps.append((now, self.done))
         if now - self._started < _QUIET_SECONDS or not self.done:
             return
         if _interactive():
             self._bar = self._bar or _open_bar(self.label)
             self._bar.update(0, completed=self.done, total=self.total, left=self._time_left(now))
-        elif now >= self._next_line and (left := self._time_left(now)):
+        elif now >= self._next_line and ((left := self._time_left(now)) or now >= self._next_line + _LINE_SECONDS):
             self._next_line = now + _LINE_SECONDS
-            tell(f"{self.label}: {self.done / self.total:.0%}, {left}")
+            tell(f"{self.label}: {self.done / self.total:.0%}{f', {left}' if left else ''}")
 
     def skip(self, amount: float) -> None:
         """Work that turns out to be done already, and so says nothing about the rate."""
@@ -63,13 +66,18 @@ class Progress:
     def leave_out(self, seconds: float) -> None:
         """Time that went on something else."""
         self._next_line += seconds
-        self._first_step = self._first_step and (self._first_step[0] + seconds, self._first_step[1])
+        self._steps = [(at + seconds, done) for at, done in self._steps]
 
     def _time_left(self, now: float) -> str:
-        since, before = self._first_step or (now, 0.0)
-        if now - since < _QUIET_SECONDS or not before < self.done < self.total:
+        """Empty unless the work goes at a steady rate."""
+        if len(self._steps) < 3 or now - self._steps[0][0] < _QUIET_SECONDS or self.done >= self.total:
             return ""
-        return f"about {duration((self.total - self.done) * (now - since) / (self.done - before))} left"
+        (start, first), (since, before) = self._steps[0], self._steps[-2]
+        earlier, recent = (before - first) / (since - start), (self.done - before) / (now - since)
+        if not 0 < max(earlier, recent) < _MOST_DRIFT * min(earlier, recent):
+            return ""
+        seconds = (self.total - self.done) / recent
+        return f"about {duration(seconds)} left" if seconds < _LONGEST_ESTIMATE else "over a year left"
 
     def close(self) -> None:
         if self._bar:
