@@ -3,12 +3,15 @@
 import json
 import math
 from collections.abc import Iterable, Mapping
+from decimal import ROUND_HALF_EVEN, ROUND_UP, Context, Decimal
 
 from .metrics import SHARE
 from .statistics import Estimate
 
 POINTS_OF_SHARE = "percentage points"  # the unit of a difference between shares
+UNDEFINED = "undefined"
 _TABLE_DIGITS, _SENTENCE_DIGITS = 7, 5  # of an exact figure
+_MOST_DECIMALS = 12  # beyond them lies only the noise of floating point
 
 
 def display_scale(unit: str) -> int:
@@ -20,19 +23,22 @@ def _decimals(estimate: Estimate, digits: int = _TABLE_DIGITS) -> int:
     if all(each is None or each == round(each) for each in estimate):
         return 0
     if not margin:
-        return max(digits - 1 - math.floor(math.log10(size or 1)), 0)
-    return 1 if math.isinf(margin) else min(max(-math.floor(math.log10(margin / 2.5)), 0), 6)
+        most = max(digits - 1 - math.floor(math.log10(size)), 0)
+        return len(f"{size:.{most}f}".partition(".")[2].rstrip("0"))
+    return 1 if math.isinf(margin) else min(max(-math.floor(math.log10(margin / 2.5)), 0), _MOST_DECIMALS)
 
 
 def _with_unit(number: str, unit: str) -> str:
-    return f"{number}%" if unit == SHARE else f"{number} {unit.removesuffix('s') if number == '1' else unit}".strip()
+    if unit == SHARE:
+        return f"{number}%"
+    return f"{number} {unit.removesuffix('s') if number in ('1', '-1') else unit}".strip()
 
 
 def value_text(estimate: Estimate, unit: str) -> str:
     """The figure alone, with a per cent sign if it is a share."""
     scaled = estimate.scaled(display_scale(unit))
     if scaled.value is None:
-        return "undefined"
+        return UNDEFINED
     return f"{scaled.value:z,.{_decimals(scaled)}f}{'%' if unit == SHARE else ''}"
 
 
@@ -40,15 +46,18 @@ def interval_text(estimate: Estimate, unit: str) -> str:
     scaled = estimate.scaled(display_scale(unit))
     if scaled.value is None:
         return ""
-    ends = ["?" if end is None else f"{end:z,.{_decimals(scaled)}f}" for end in (scaled.low, scaled.high)]
-    return " to ".join(ends) + ("%" if unit == SHARE else "")
+    ends = [f"{end:z,.{_decimals(scaled)}f}" for end in (scaled.low, scaled.high) if end is not None]
+    if not ends:
+        return "too few games for an interval"
+    side = "at most " if scaled.low is None else "at least " if scaled.high is None else ""
+    return side + " to ".join(ends) + ("%" if unit == SHARE else "")
 
 
 def estimate_text(estimate: Estimate, unit: str) -> str:
     """For a sentence: "17.32 ± 0.02 rounds", or both ends where the interval is lopsided."""
     scaled = estimate.scaled(display_scale(unit))
     if scaled.value is None:
-        return "undefined"
+        return UNDEFINED
     decimals = _decimals(scaled, _SENTENCE_DIGITS)
     number = f"{scaled.value:z,.{decimals}f}"
     if not scaled.margin:
@@ -61,11 +70,36 @@ def estimate_text(estimate: Estimate, unit: str) -> str:
     return _with_unit(f"{number} ± {scaled.margin:,.{decimals}f}", unit)
 
 
+def _significant(value: float, unit: str, digits: int, rounding: str = ROUND_HALF_EVEN) -> Decimal:
+    """At the scale shown. Whole digits are never rounded away, and nor is a share's distance from 100%."""
+    scaled = Decimal(f"{round(value * display_scale(unit), _MOST_DECIMALS):.15g}")
+    if unit == SHARE and 99 < scaled < 100:
+        digits = max(digits, 2 - (100 - scaled).adjusted())
+    return Context(max(digits, scaled.adjusted() + 1), rounding).plus(scaled)
+
+
 def rounded(value: float, unit: str = "", digits: int = 3) -> str:
     """For a title or a target."""
-    scaled = round(value * display_scale(unit), digits + 1)
-    number = f"{scaled:z,.0f}" if abs(scaled) >= 10 ** (digits - 1) else f"{scaled:z,.{digits}g}"
-    return _with_unit(number, unit)
+    return _with_unit(f"{_significant(value, unit, digits).normalize():z,f}", unit)
+
+
+def two_digits(value: float, unit: str) -> str:
+    """An estimate in passing. It keeps the last zero of "1.0 points", which an exact 1 would not have."""
+    number = _significant(value, unit, 2)
+    return _with_unit(f"{number:z,.{max(1 - number.adjusted(), 0)}f}", unit)
+
+
+def bound_text(bound: float, unit: str) -> str:
+    """A limit on a change in a figure of this unit. It is rounded up, so that it still holds."""
+    unit = unit_of_change(unit)
+    return _with_unit(f"{_significant(bound, unit, 2, ROUND_UP).normalize():z,f}", unit)
+
+
+def hidden_text(reach: float, unit: str) -> str:
+    """What must go with every "no different": how large a change the games could have missed."""
+    if math.isinf(reach):
+        return "there are too few games to rule out any change"
+    return f"any change is under {bound_text(reach, unit)}" if reach else "no change was seen at all"
 
 
 def unit_of_change(unit: str) -> str:
