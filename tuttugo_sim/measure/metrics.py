@@ -12,6 +12,7 @@ from .tally import Tally
 SHARE = "share"
 CORE = ("win_rate", "seat_gap", "unfinished", "length")
 PERCENTILES = (10, 50, 90, 99)
+_SHOWS_ITS_TAIL = 1000  # finished games. With fewer, intervals allow for long games that were not seen
 
 # Takes the rules, a tally and the seat (from 1, or None).
 Estimator: TypeAlias = Callable[[Any, Tally, int | None], Estimate]
@@ -42,11 +43,15 @@ class Figure(NamedTuple):
         return Estimate(self.value, self.low, self.high)
 
 
-def figures(metrics: Iterable[Metric], rules: Rules, tally: Tally) -> Iterator[Figure]:
+def estimates(metrics: Iterable[Metric], rules: Rules, tally: Tally) -> Iterator[tuple[str, int | None, Estimate]]:
     for metric in metrics:
         seats: Iterable[int | None] = range(1, rules.players + 1) if metric.per_seat else [None]
         for seat in seats:
-            yield Figure(metric.name, seat, *metric.estimate(rules, tally, seat))
+            yield metric.name, seat, metric.estimate(rules, tally, seat)
+
+
+def figures(metrics: Iterable[Metric], rules: Rules, tally: Tally) -> Iterator[Figure]:
+    return (Figure(name, seat, *estimate) for name, seat, estimate in estimates(metrics, rules, tally))
 
 
 def exact_figure(metric: str, value: float | None, seat: int | None = None) -> Figure:
@@ -73,7 +78,11 @@ def mean(tally: Tally, column: str, among: str = "finished") -> Estimate:
 
 
 def mean_of(column: str, among: str = "finished") -> Estimator:
-    return lambda _, tally, seat: mean(tally, f"{column}_{seat}" if seat else column, among)
+    def estimate(_: Rules, tally: Tally, seat: int | None) -> Estimate:
+        found = mean(tally, f"{column}_{seat}" if seat else column, among)
+        return statistics.with_long_tail(found, tally.sums[among]) if tally.finished < _SHOWS_ITS_TAIL else found
+
+    return estimate
 
 
 def rate_of(column: str, among: str) -> Estimator:
@@ -134,7 +143,7 @@ def common_metrics(unit: str) -> tuple[Metric, ...]:
             "spread of length",
             unit,
             "The standard deviation of the length of finished games.",
-            lambda _, tally, __: statistics.standard_deviation(tally.bins["length"]),
+            lambda _, tally, __: statistics.standard_deviation(tally.bins["length"], tally.finished < _SHOWS_ITS_TAIL),
             smooth=False,
         ),
         *(_length_percentile(percent, unit) for percent in PERCENTILES),
@@ -165,7 +174,7 @@ def time_metrics(clock: Clock) -> tuple[Metric, ...]:
             "table time",
             "minutes",
             "Mean time at a real table, from the assumed `pace`.",
-            lambda rules, tally, _: mean(tally, column).scaled(seconds(rules) / 60),
+            lambda rules, tally, _: mean_of(column)(rules, tally, None).scaled(seconds(rules) / 60),
         ),
         Metric(
             "minutes_p90",

@@ -7,7 +7,15 @@ from collections.abc import Mapping
 from statistics import NormalDist
 from typing import NamedTuple
 
-Z = NormalDist().inv_cdf(0.975)
+ONE_SIDED_RISK = 0.025  # that the truth lies beyond a given end of an interval
+Z = NormalDist().inv_cdf(1 - ONE_SIDED_RISK)
+
+# Short of these, intervals hold the truth too seldom. benchmarks/interval_coverage.py measures it.
+_ENOUGH_TRIALS, _ENOUGH_EVENTS = 30, 4  # for a share
+_ENOUGH_FOR_MEAN, _WIDEST_FOR_MEAN = 200, 0.2  # games, and the margin over the mean: rare events make it large
+_ENOUGH_FOR_SPREAD, _WIDEST_FOR_SPREAD = 2000, 0.1
+# A game's length has about the tail of an exponential. Few games seldom show it, so it is assumed.
+_SKEW, _KURTOSIS = 2, 9
 
 
 class Estimate(NamedTuple):
@@ -18,13 +26,13 @@ class Estimate(NamedTuple):
     high: float | None = None
 
     def scaled(self, factor: float) -> "Estimate":
-        return Estimate(*(None if each is None else each * factor for each in self))
+        return type(self)(*(None if each is None else each * factor for each in self))
 
     def negated(self) -> "Estimate":
-        return Estimate(*(None if each is None else 0 - each for each in (self.value, self.high, self.low)))
+        return type(self)(*(None if each is None else 0 - each for each in (self.value, self.high, self.low)))
 
     def within(self, floor: float, ceiling: float = math.inf) -> "Estimate":
-        return Estimate(*(None if each is None else min(max(each, floor), ceiling) for each in self))
+        return type(self)(*(None if each is None else min(max(each, floor), ceiling) for each in self))
 
     @property
     def margin(self) -> float:
@@ -32,6 +40,24 @@ class Estimate(NamedTuple):
         if self.value is None or self.low is None or self.high is None:
             return math.inf
         return max(self.value - self.low, self.high - self.value)
+
+    @property
+    def reach(self) -> float:
+        """The largest size that the interval allows, of either sign."""
+        return math.inf if self.low is None or self.high is None else max(-self.low, self.high)
+
+
+class Rough(Estimate):
+    """From so few games that its interval may hold the truth less often than 95%."""
+
+
+def _rough_if(too_few: bool, estimate: Estimate) -> Estimate:
+    return Rough(*estimate) if too_few else estimate
+
+
+def stretch_for(risk: float) -> float:
+    """How far to stretch an interval so that the truth lies beyond a given end with only this chance."""
+    return NormalDist().inv_cdf(1 - risk) / Z
 
 
 def exact(value: float | None) -> Estimate:
@@ -57,7 +83,8 @@ def wilson(successes: float, trials: int) -> Estimate:
     share, extra = successes / trials, Z * Z / trials
     centre = (share + extra / 2) / (1 + extra)
     half = math.sqrt(max(share * (1 - share), 0) * extra + extra * extra / 4) / (1 + extra)
-    return Estimate(share, max(centre - half, 0.0) if share else 0.0, min(centre + half, 1.0) if share < 1 else 1.0)
+    found = Estimate(share, max(centre - half, 0.0) if share else 0.0, min(centre + half, 1.0) if share < 1 else 1.0)
+    return _rough_if(trials < _ENOUGH_TRIALS or 0 < min(successes, trials - successes) < _ENOUGH_EVENTS, found)
 
 
 def ratio(top: int, bottom: int, top_squares: int, products: int, bottom_squares: int, games: int) -> Estimate:
@@ -67,17 +94,31 @@ def ratio(top: int, bottom: int, top_squares: int, products: int, bottom_squares
     # Games with nothing in the bottom say nothing about the ratio. This is their count if the rest are alike.
     informative = min(games, bottom * bottom // bottom_squares)
     if informative < 2:
-        return Estimate(top / bottom)
+        return Rough(top / bottom)
     scatter = top_squares * bottom**2 - 2 * products * top * bottom + bottom_squares * top**2
     variance = scatter / bottom**4 * informative / (informative - 1)
-    return around(top / bottom, t_quantile(informative - 1) * math.sqrt(variance))
+    value, margin = top / bottom, t_quantile(informative - 1) * math.sqrt(variance)
+    return _rough_if(informative < _ENOUGH_FOR_MEAN or margin > _WIDEST_FOR_MEAN * abs(value), around(value, margin))
 
 
 def mean(total: int, squares: int, count: int) -> Estimate:
     return ratio(total, count, squares, total, count, count)
 
 
-def standard_deviation(histogram: Mapping[int, int]) -> Estimate:
+def with_long_tail(mean: Estimate, count: int) -> Estimate:
+    """Raises the upper end of a positive mean by the Cornish-Fisher term for skew.
+
+    The skew is at least that of a gamma with the same scatter, which is large for a rare event.
+    """
+    if not mean.value or mean.high is None:
+        return mean
+    if not (margin := mean.high - mean.value):  # a few games can agree by luck
+        return Rough(mean.value) if count < _ENOUGH_TRIALS else mean
+    lean = max(_SKEW / math.sqrt(count), 2 * margin / Z / mean.value)
+    return mean._replace(high=mean.high + margin * lean * (2 * Z * Z + 1) / (6 * Z))
+
+
+def standard_deviation(histogram: Mapping[int, int], long_tail: bool = False) -> Estimate:
     """The interval is on the log scale and uses the fourth moment, as lengths are far from normal."""
     count = sum(histogram.values())
     if count < 2:
@@ -86,11 +127,12 @@ def standard_deviation(histogram: Mapping[int, int]) -> Estimate:
     gaps = [((value * count - total) ** 2, times) for value, times in histogram.items()]
     second, fourth = sum(gap * times for gap, times in gaps), sum(gap * gap * times for gap, times in gaps)
     if not second:
-        return exact(0)
-    kurtosis = count * fourth / second**2
+        return Rough(0.0) if count < _ENOUGH_TRIALS else _rough_if(count < _ENOUGH_FOR_MEAN, exact(0))
+    kurtosis = max(count * fourth / second**2, _KURTOSIS if long_tail else 0)
     spread = t_quantile(count - 1) * math.sqrt((kurtosis - (count - 3) / (count - 1)) / count) / 2
     value = math.sqrt(second / count**2 / (count - 1))
-    return Estimate(value, value * math.exp(-spread), value * math.exp(spread))
+    found = Estimate(value, value * math.exp(-spread), value * math.exp(spread))
+    return _rough_if(count < _ENOUGH_FOR_SPREAD or spread > _WIDEST_FOR_SPREAD, found)
 
 
 def quantile(histogram: Mapping[int, int], percent: int) -> Estimate:
@@ -106,7 +148,7 @@ def quantile(histogram: Mapping[int, int], percent: int) -> Estimate:
 
     spread = Z * math.sqrt(count * share * (1 - share))
     low, high = math.floor(count * share - spread + 0.5), math.ceil(count * share + spread + 0.5)
-    return Estimate(at(-(-count * percent // 100)), at(low), at(high))
+    return _rough_if(low < 1 or high > count, Estimate(at(-(-count * percent // 100)), at(low), at(high)))
 
 
 def win_shares(winners: Mapping[int, int], seats: int) -> list[float]:
@@ -121,7 +163,7 @@ def seat_gap(winners: Mapping[int, int], seats: int, games: int) -> Estimate:
     """Best win rate minus worst. All pairs of seats are bounded at once, so a fair game's interval holds 0."""
     rates = [wins / games for wins in win_shares(winners, seats)]
     pairs = list(itertools.combinations(range(seats), 2))
-    z = NormalDist().inv_cdf(1 - 0.025 / len(pairs))
+    z = NormalDist().inv_cdf(1 - ONE_SIDED_RISK / len(pairs))
     low = high = 0.0
     for one, other in pairs:
         gap = abs(rates[one] - rates[other])

@@ -1,16 +1,21 @@
 """From played work to a run's record."""
 
 import sys
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from ..base.rules import Rules
 from ..engine.job import Job
-from ..measure.metrics import CORE, SHARE, Figure, Metric, figures
+from ..measure.metrics import CORE, SHARE, Figure, Metric, estimates, figures
+from ..measure.statistics import Estimate, Rough
 from ..measure.tally import Tally
-from ..measure.wording import listed, rounded, typed
+from ..measure.wording import counted, listed, rounded, typed
 from ..plugins.policy import Policy
 from ..store.records import Figures, RunRecord
 from .work import Done
+
+TOO_FEW = "Too few games"
 
 
 def recorded(job: Job) -> list[Metric]:
@@ -30,18 +35,55 @@ def pace_notes(rules: Rules) -> list[str]:
     return [f"Minutes assume {listed(paces)}."] if paces else []
 
 
+def _unfinished_notes(job: Job, tally: Tally) -> list[str]:
+    if not (unfinished := tally.games - tally.finished):
+        return []
+    return [
+        f"{unfinished:,} of {counted(tally.games, 'game')} ({rounded(unfinished / tally.games, SHARE)}) "
+        f"{'was' if unfinished == 1 else 'were'} unfinished: "
+        f"cut off at max_length = {job.rules.max_length:,} or in an endless turn. Nobody wins those, and the other "
+        f"figures cover finished games only, so lengths are understated."
+    ]
+
+
+def _few_games_notes(rough: list[str], tally: Tally) -> list[str]:
+    finished = f", of which {tally.finished:,} finished," if tally.finished < tally.games else ""
+    warning = (
+        f"{TOO_FEW}: {counted(tally.games, 'game')}{finished} cannot give a sure 95% interval for "
+        f"{listed(rough, len(rough), 'or')}. The truth may lie outside it more often than 1 time in 20. "
+        "Play more games."
+    )
+    return [warning] if rough else []
+
+
+def _undefined_notes(found: Figures) -> list[str]:
+    by_reason = defaultdict(list)
+    for metric in dict.fromkeys(each.metric for each in found if each.value is None):
+        by_reason[why_undefined(found, metric)].append(metric)
+    return [f"Undefined, as {reason}: {listed(metrics, 5)}." for reason, metrics in by_reason.items()]
+
+
+def why_undefined(found: Figures, metric: str, seat: int | None = None) -> str:
+    if not any(each.metric == metric and seat in (None, each.seat) for each in found):
+        return "it was not recorded"
+    if found.get("unfinished").value == 1:
+        return "no game finished"
+    return "only one game finished" if metric == "length_sd" else "what it measures came up in no finished game"
+
+
+def rough_metrics(found: Iterable[tuple[str, int | None, Estimate]]) -> list[str]:
+    """Those whose intervals rest on too few games."""
+    return list(dict.fromkeys(metric for metric, _, estimate in found if isinstance(estimate, Rough)))
+
+
 def record(setting: dict[str, Any], done: Done) -> RunRecord:
     job, tally = done.work.job, done.tally
-    notes = job.game.notes(job.rules, job.seats) + ([] if job.core else pace_notes(job.rules))
+    estimated = list(estimates(recorded(job), job.rules, tally))
+    found = Figures(Figure(metric, seat, *estimate) for metric, seat, estimate in estimated)
+    notes = _unfinished_notes(job, tally) + _few_games_notes(rough_metrics(estimated), tally) + _undefined_notes(found)
+    notes += job.game.notes(job.rules, job.seats) + ([] if job.core else pace_notes(job.rules))
     if any(policy.solved_for for policy in job.policies):
         notes.append("Solved policies stay as solved for the baseline rules.")
-    if unfinished := tally.games - tally.finished:
-        notes.insert(
-            0,
-            f"{unfinished:,} of {tally.games:,} games ({rounded(unfinished / tally.games, SHARE)}) were unfinished: "
-            f"cut off at max_length = {job.rules.max_length:,} or in an endless turn. Nobody wins those, and the other "
-            f"figures cover finished games only, so lengths are understated.",
-        )
     return RunRecord(
         job.game.name,
         job.rules.nested(),
@@ -49,7 +91,7 @@ def record(setting: dict[str, Any], done: Done) -> RunRecord:
         [full_spec(policy) for policy in job.policies],
         job.seed,
         tally.games,
-        Figures(figures_of(job, tally)),
+        found,
         [sys.intern(note) for note in notes],
         setting,
         done.work.tally_file,
