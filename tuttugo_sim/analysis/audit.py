@@ -6,7 +6,7 @@ from ..base.progress import tracking
 from ..base.rules import Rules, keys_of
 from ..engine.descriptor import Alternative, Descriptor
 from ..experiment.plan import Plan
-from ..measure.wording import typed
+from ..measure.wording import UNDEFINED, counted, typed
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
 from ..store.records import Answer, Row, RunRecord, Study
@@ -30,10 +30,9 @@ def alternatives(game: Descriptor, rules: Rules) -> list[Alternative]:
 def _sizes(game: Descriptor, baseline: RunRecord, rows: list[Row]) -> tuple[float, float]:
     """The largest of these changes, and the largest that their intervals allow. 1 is the least that matters."""
     size = reach = 0.0
-    for metric, seat, value, low, high in (row.figure for row in rows):
-        least = least_change(game.metric(metric).unit, baseline.figures.get(metric, seat).value) or 1
-        size = max(size, abs(value or 0) / least)
-        reach = max(reach, float("inf") if low is None or high is None else max(-low, high) / least)
+    for change in (row.figure for row in rows):
+        least = least_change(game.metric(change.metric).unit, baseline.figures.get(*change[:2]).value) or 1
+        size, reach = max(size, abs(change.value or 0) / least), max(reach, change.estimate.reach / least)
     return size, reach
 
 
@@ -44,6 +43,8 @@ def changes_under(study: Study, label: str) -> list[Row]:
 def verdict(study: Study, rows: list[Row]) -> str:
     if any(row.verdict == REAL for row in rows):
         return MUST_SETTLE
+    if any(row.figure.value is None for row in rows):
+        return UNDEFINED
     return HARMLESS if _sizes(study.game, study.runs[0], rows)[1] < 1 else UNSURE
 
 
@@ -55,7 +56,7 @@ def audit(plan: Plan, dispatcher: Dispatcher) -> Answer:
     }
     if not plan.experiment.adapt:
         jobs = {label: job.frozen_at(base.rules) for label, job in jobs.items()}
-    with tracking(f"Playing {len(others)} other readings", len(jobs) * games) as progress:
+    with tracking(f"Playing {counted(len(others), 'other reading')}", len(jobs) * games) as progress:
         played = dispatcher.all_of([Work(job, games, batches=True) for job in jobs.values()], progress)
     sides = {label: Side(record({RULING: label}, done), done) for label, done in zip(jobs, played, strict=True)}
     pairs = [

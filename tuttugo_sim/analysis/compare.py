@@ -16,6 +16,7 @@ from ..engine.descriptor import Descriptor
 from ..experiment.plan import Plan, checked_plan
 from ..experiment.sources import overlaid, split_rules_file, with_rules_file
 from ..experiment.spec import Experiment, game_in, proper_keys
+from ..experiment.targets import MET, overall
 from ..experiment.toml_file import TomlFile, read_toml
 from ..games import find_game, game_names
 from ..measure.wording import listed, typed
@@ -144,7 +145,7 @@ def compare(comparison: Comparison, dispatcher: Dispatcher) -> Answer:
             tally_file = side.run.tally_file if side.played else ""
             runs.append(replace(side.run, setting=setting | {SIDE: name}, tally_file=tally_file, met=None))
         if experiment.targets:
-            runs[-1].met = not any(target.shortfall(runs[-1].figures) for target in experiment.targets)
+            runs[-1].met = overall(experiment.targets, list(runs[-1].figures)) == MET
     rows = judged(
         experiment.game, [(setting | {SIDE: CHANGE}, *pair) for setting, pair in zip(settings, pairs, strict=True)]
     )

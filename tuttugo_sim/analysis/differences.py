@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ..engine.descriptor import Descriptor
 from ..measure.metrics import SHARE, Figure
 from ..measure.statistics import Estimate, Z, around, exact, t_quantile
+from ..measure.wording import UNDEFINED
 from ..play.runs import figures_of
 from ..play.work import Done
 from ..store.records import Row, RunRecord
@@ -93,7 +94,7 @@ def differences(game: Descriptor, before: Side, after: Side) -> dict[tuple[str, 
         if value is not None and before.run.tally_file and before.run.tally_file == after.run.tally_file:
             found[key] = Difference(exact(0), 1)
         elif value is not None and before.played and figure.metric in smooth and len(steps) == len(pairs) > 1:
-            scale = 1 if game.metric(figure.metric).unit == SHARE else abs(figure.value or 0)
+            scale = 1 if game.metric(figure.metric).unit == SHARE else abs(figure.value or 1)
             sizes = [batch.games for batch in before.played.batches]
             found[key] = from_batches(value, steps, sizes, 3 * scale / sum(sizes))
     return found
@@ -112,7 +113,13 @@ def judged(
     rows = []
     for (setting, run, key, (estimate, _)), real in zip(found, holm([each[3].chance for each in found]), strict=True):
         matters = abs(estimate.value or 0) >= least_change(game.metric(key[0]).unit, run.figures.get(*key).value)
+        verdict = (REAL if matters else SMALL) if real else NOISE
         rows.append(
-            Row(setting, Figure(*key, *estimate), run.games or 0, (REAL if matters else SMALL) if real else NOISE)
+            Row(setting, Figure(*key, *estimate), run.games or 0, UNDEFINED if estimate.value is None else verdict)
         )
     return rows
+
+
+def verdict_on(row: Row) -> str:
+    """Release 1.0.0 stored an undefined change as noise."""
+    return UNDEFINED if row.figure.value is None else row.verdict

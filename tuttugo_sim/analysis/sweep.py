@@ -29,12 +29,12 @@ def _is_precise(run: RunRecord, precision: float) -> bool:
 def sweep(plan: Plan, dispatcher: Dispatcher) -> Answer:
     experiment, runs, pending = plan.experiment, dict[int, RunRecord](), list(range(plan.size))
     if plan.size > 1:
-        each = f"{'up to ' if experiment.precision else ''}{experiment.ceiling:,} games"
+        each = f"{'up to ' if experiment.precision else ''}{counted(experiment.ceiling, 'game')}"
         tell(f"{counted(plan.size, 'point')} of {each} each: {plan.size * experiment.ceiling:,} in all.")
     for games in _game_counts(experiment.ceiling, experiment.precision):
         works = (Work(plan.point(number).job, games) for number in pending)
         with tracking(
-            f"Playing {games:,} games{' a point' if plan.size > 1 else ''}", len(pending) * games
+            f"Playing {counted(games, 'game')}{' a point' if plan.size > 1 else ''}", len(pending) * games
         ) as progress:
             for done in dispatcher.play(works, progress):
                 runs[pending[done.number]] = record(plan.setting(pending[done.number]), done)

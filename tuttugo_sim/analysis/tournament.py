@@ -17,7 +17,7 @@ from ..experiment.spec import Experiment
 from ..jit.compiling import Array
 from ..measure.metrics import Figure
 from ..measure.statistics import win_shares
-from ..measure.wording import counted
+from ..measure.wording import UNDEFINED, counted
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
 from ..plugins.policy import Policy
@@ -91,6 +91,7 @@ class _Scores:
     def __init__(self, schedule: Schedule, wins: Array, sizes: list[int]) -> None:
         self.seated, self.sizes = np.array(schedule.seatings), sizes
         self.wins = wins  # [seating, seat, batch]
+        self.finished: Array = wins.sum(axis=(1, 2))  # games, by seating
         if not schedule.base.game.choices_matter(schedule.base.rules):  # any difference would be noise, so pool them
             self.wins = np.broadcast_to(wins.mean(axis=(0, 1)), wins.shape)
 
@@ -124,6 +125,7 @@ def _rows(schedule: Schedule, scores: _Scores) -> list[Row]:
     for (pair, (edge, _)), real in zip(edges.items(), holm([each.chance for each in edges.values()]), strict=True):
         for (one, other), signed in ((pair, edge), (pair[::-1], edge.negated())):
             verdict = (BETTER if (signed.value or 0) > 0 else WORSE) if real else EQUAL
+            verdict = verdict if scores.finished[met[pair]].any() else UNDEFINED
             row = share(one, names[other], met[pair])._replace(verdict=verdict)
             pairs += [row, row._replace(figure=Figure(EDGE, None, *signed))]
     return sorted(standings, key=lambda row: -(row.figure.value or 0)) + pairs
