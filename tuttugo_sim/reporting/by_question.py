@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..experiment.question import AUDIT, COMPARE, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE
 from ..experiment.targets import Focus
 from ..store.records import Study
-from . import findings, grids
+from . import change_findings, findings, grids, tournament_findings
 from .grids import Grid
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ PRESENTATIONS = {
     SOLVE: Presentation(findings.of_solve),
     SWEEP: Presentation(findings.of_sweep, plots=_drawn("of_sweep"), focus_plot=_drawn("across_sweep")),
     TUNE: Presentation(findings.of_tune, grids.of_tune),
-    AUDIT: Presentation(findings.of_audit, grids.of_audit, _drawn("of_audit")),
-    TOURNAMENT: Presentation(findings.of_tournament, grids.of_tournament, _drawn("of_tournament")),
-    COMPARE: Presentation(findings.of_compare, grids.of_compare, _drawn("of_compare")),
+    AUDIT: Presentation(change_findings.of_audit, grids.of_audit, _drawn("of_audit")),
+    TOURNAMENT: Presentation(tournament_findings.of_tournament, grids.of_tournament, _drawn("of_tournament")),
+    COMPARE: Presentation(change_findings.of_compare, grids.of_compare, _drawn("of_compare")),
 }

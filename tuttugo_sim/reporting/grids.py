@@ -5,16 +5,28 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from ..analysis import audit, tournament
+from ..analysis.differences import verdict_on
 from ..base.rules import keys_of
 from ..engine.descriptor import Descriptor
-from ..experiment.targets import Focus, overall
+from ..experiment.targets import Focus
 from ..measure.metrics import SHARE
 from ..measure.statistics import Estimate
 from ..measure.tables import StrategyCard, Table
-from ..measure.wording import POINTS_OF_SHARE, estimate_text, interval_text, typed, unit_of_change, value_text
+from ..measure.wording import (
+    POINTS_OF_SHARE,
+    UNDEFINED,
+    bound_text,
+    counted,
+    estimate_text,
+    interval_text,
+    typed,
+    unit_of_change,
+    value_text,
+)
 from ..store.records import RunRecord, Study
-from .findings import length_shift, point_name, sides_of, win_shift
+from .change_findings import length_shift, point_name, sides_of, win_shift
 from .lattice import estimate_of, focuses
+from .verdicts import verdict_of
 
 MOST_ROWS = 60
 _MOST_COMPARED = 4
@@ -52,7 +64,7 @@ def figures_grid(study: Study, run: RunRecord, title: str, only: Collection[str]
 
 
 def run_title(study: Study, run: RunRecord) -> str:
-    luck = f"{run.games:,} game{'' if run.games == 1 else 's'}, seed {run.seed}" if run.games else "exact"
+    luck = f"{counted(run.games, 'game')}, seed {run.seed}" if run.games else "exact"
     return f"{study.game.title}, {run.players} players, {' v '.join(run.policies)}: {luck}"
 
 
@@ -67,7 +79,7 @@ def of_settings(study: Study, title: str = "Setting by setting") -> list[Grid]:
     shown, targets, runs = focuses(study), study.targets, study.runs[:MOST_ROWS]
     rows = [
         [*map(typed, run.setting.values()), *(_cell(estimate_of(run, focus), focus.metric.unit) for focus in shown)]
-        + ([overall(targets, list(run.figures))] if targets else [])
+        + ([verdict_of(study, run)] if targets else [])
         for run in runs
     ]
     header = [*study.columns, *(_heading(focus.label, focus.metric.unit) for focus in shown)]
@@ -88,6 +100,8 @@ def of_tournament(study: Study) -> list[Grid]:
     def cell(one: str, other: str) -> str:
         if (row := pairs.get((one, other))) is None:
             return ""
+        if row.verdict == UNDEFINED:
+            return UNDEFINED
         return value_text(row.figure.estimate, SHARE) + (" =" if row.verdict == tournament.EQUAL else "")
 
     standings = [
@@ -96,8 +110,8 @@ def of_tournament(study: Study) -> list[Grid]:
     ]
     matrix = [[f"{place}. {one}", *(cell(one, other) for other in names)] for place, one in enumerate(names, 1)]
     margin = max(row.figure.estimate.margin for row in pairs.values())
-    within = f", to within {100 * margin:.2g} points" if margin < 1 else ""
-    note = f"The row's share of wins per seat against the column{within}. = marks no real difference (Holm-corrected)."
+    within = f", to within {bound_text(margin, SHARE)}" if margin < 1 else ""
+    note = f"The row's share of wins per seat against the column{within}. = marks no edge that shows (Holm-corrected)."
     return [
         Grid("Standings", ["policy", "wins per seat taken", "95% interval"], standings),
         Grid("Pair by pair", ["policy", *(str(place) for place in range(1, len(names) + 1))], matrix, (note,)),
@@ -119,7 +133,7 @@ def of_compare(study: Study) -> list[Grid]:
     grids, sides, header = [], sides_of(study), ["figure", "verdict", "A", "B", "change"]
     for before, after, changes in sides[:_MOST_COMPARED]:
         rows = []
-        for _, figure, _, verdict in changes:
+        for figure, verdict in ((row.figure, verdict_on(row)) for row in changes):
             focus = Focus(study.game.metric(figure.metric), figure.seat)
             unit, both = focus.metric.unit, (estimate_of(run, focus) for run in (before, after))
             change = _cell(figure.estimate, unit_of_change(unit))

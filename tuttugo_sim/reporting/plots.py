@@ -12,10 +12,10 @@ from ..experiment.targets import Focus
 from ..measure.metrics import SHARE
 from ..measure.statistics import Estimate
 from ..measure.tables import Table
-from ..measure.wording import POINTS_OF_SHARE, capital, rounded, typed
+from ..measure.wording import POINTS_OF_SHARE, capital, counted, hidden_text, rounded, typed
 from ..store.records import Study
-from . import findings, style
-from .findings import length_shift, sides_of, win_shift
+from . import change_findings, style, tournament_findings
+from .change_findings import length_shift, sides_of, win_shift
 from .heatmap import heatmap, shading
 from .lattice import Lattice, estimate_of, focuses
 from .run_plots import overlaid_plot
@@ -54,8 +54,11 @@ def of_tournament(study: Study) -> list[Plot]:
 
     beaten = sum(pairs[names[0], other].verdict == tournament.BETTER for other in names[1:])
     standings = partial(_against_line, names=names, estimates=estimates, unit=SHARE, label=label, centre=fair)
-    title, shows = findings.of_tournament(study)[0].split(". ")[0], "Each policy's share of wins over all its games."
-    beats = f"{names[0]} really beats {beaten} of the {len(names) - 1} others"
+    title, shows = (
+        tournament_findings.of_tournament(study)[0].split(". ")[0],
+        "Each policy's share of wins over all its games.",
+    )
+    beats = f"{names[0]} is shown to beat {beaten or 'none'} of {counted(len(names) - 1, 'rival')}"
     return [
         Plot("standings", title, shows, [standings], style.rows_height(len(names)) + 0.3),
         Plot("matrix", beats, "The row's share of wins against the column.", [matrix], 2 + 0.42 * len(names)),
@@ -75,7 +78,17 @@ def of_audit(study: Study) -> list[Plot]:
         partial(panel, estimates=lengths, unit=SHARE, label="change in mean length", small=LEAST_RATIO),
     ]
     shows = "What each ruling changes when it is played the other way, with 95% intervals."
-    return [Plot("ranking", findings.of_audit(study)[0], shows, panels, style.rows_height(len(names)) + 0.5)]
+    return [Plot("ranking", change_findings.of_audit(study)[0], shows, panels, style.rows_height(len(names)) + 0.5)]
+
+
+def _no_change(name: str, changes: dict[str, Estimate], unit: str) -> str:
+    if not (reaches := [change.reach for change in changes.values() if change.value is not None]):
+        return f"The changes in the {name} are undefined"
+    which = name if len(reaches) == len(changes) else f"{name} that are defined"
+    hidden = (
+        hidden_text(max(reaches), SHARE) if unit == POINTS_OF_SHARE else hidden_text(100 * max(reaches), "per cent")
+    )
+    return f"None of the {which} shows a real change: {hidden}"
 
 
 def of_compare(study: Study) -> list[Plot]:
@@ -93,9 +106,9 @@ def of_compare(study: Study) -> list[Plot]:
     for name, changes, unit, small in (group for group in groups if group[1]):
         top = max(real & set(changes), key=lambda label: (abs(changes[label].value or 0), label), default=None)
         title = (
-            f"{capital(top)} changes most, by {rounded(changes[top].value or 0, unit)}"
+            f"{capital(top)} changes by {rounded(changes[top].value or 0, unit)}"
             if top
-            else f"None of the {name} really changes"
+            else _no_change(name, changes, unit)
         )
         labels, estimates = list(changes), list(changes.values())
         panel = partial(

@@ -1,8 +1,8 @@
 """Plain sentences about one run."""
 
-from ..experiment.targets import Target
+from ..analysis.differences import RISK, independent
 from ..measure.metrics import SHARE
-from ..measure.wording import POINTS_OF_SHARE, capital, estimate_text, listed, rounded
+from ..measure.wording import bound_text, estimate_text, listed, two_digits
 from ..store.records import RunRecord, Study
 
 
@@ -14,15 +14,14 @@ def fairness(run: RunRecord) -> str:
     if not gap.high:
         return "Every seat has exactly the same chance to win."
     if not gap.low:
-        return (
-            f"No seat shows an edge: the best and the worst are at most {rounded(gap.high, POINTS_OF_SHARE, 2)} apart."
-        )
+        return f"No seat shows an edge: the best and the worst are at most {bound_text(gap.high, SHARE)} apart."
     best, worst, fair = shares.index(max(shares)), shares.index(min(shares)), sum(shares) / run.players
-    edge = rounded(100 * (shares[best] - fair), digits=2)
-    rest = f" Seat {worst + 1} wins least, {estimate_text(rates[worst], SHARE)}." if run.players > 2 else ""
+    edge = two_digits(100 * (shares[best] - fair), "points")
+    is_last = all(independent(rates[worst], rate).chance < RISK for seat, rate in enumerate(rates) if seat != worst)
+    rest = f" Seat {worst + 1} wins {'least, ' if is_last else ''}{estimate_text(rates[worst], SHARE)}."
     return (
-        f"Seat {best + 1} wins {estimate_text(rates[best], SHARE)} of {run.players}-player games, {edge} points "
-        f"above a fair share.{rest}"
+        f"Seat {best + 1} wins {estimate_text(rates[best], SHARE)} of {run.players}-player games, {edge} "
+        f"above a fair share.{rest if run.players > 2 else ''}"
     )
 
 
@@ -63,11 +62,3 @@ def solver_findings(study: Study) -> list[str]:
         for figure in figures
         for metric in [study.game.metric(figure.metric)]
     ]
-
-
-def target_finding(target: Target, run: RunRecord) -> str:
-    unit, found = target.focus.metric.unit, target.focus.among(run.figures)
-    figures = listed((estimate_text(figure.estimate, unit) for figure in found), 12) or "not recorded"
-    if unfinished := target.left_out(run.figures):
-        figures += f", but that leaves out the {estimate_text(unfinished.estimate, SHARE)} of games that never finished"
-    return f"{capital(target.verdict(run.figures))}: {target.text}. It is {figures}."

@@ -7,10 +7,21 @@ from typing import NamedTuple
 
 from ..analysis.differences import RISK, Difference, independent
 from ..experiment.plan import VARIANT
-from ..experiment.targets import CLOSE, MET, MISSED, Focus, overall
+from ..experiment.targets import CLOSE, MET, MISSED, Focus
 from ..measure.metrics import SHARE
-from ..measure.wording import capital, counted, estimate_text, listed, rounded, typed, unit_of_change
+from ..measure.wording import (
+    UNDEFINED,
+    capital,
+    counted,
+    estimate_text,
+    hidden_text,
+    listed,
+    rounded,
+    typed,
+    unit_of_change,
+)
 from .lattice import Lattice, estimate_of, focuses
+from .verdicts import stretch_over, undefined_text, verdict_of
 
 _MOST_EFFECTS = 12
 _MOST_LINES = 200
@@ -25,6 +36,7 @@ class Effect(NamedTuple):
     high: int
     spread: Difference
     is_real: bool
+    reach: float  # the largest change along the key that the intervals allow
 
 
 def effect_along(lattice: Lattice, line: list[int], focus: Focus, looks: int) -> Effect | None:
@@ -34,7 +46,11 @@ def effect_along(lattice: Lattice, line: list[int], focus: Focus, looks: int) ->
     low, high = min(values, key=values.__getitem__), max(values, key=values.__getitem__)
     spread = independent(*(estimate_of(lattice.run(number), focus) for number in (low, high)))
     # The extremes were picked from many pairs, so they must clear a higher bar.
-    return Effect(line, low, high, spread, spread.chance * math.comb(len(values), 2) * looks < RISK)
+    is_real = spread.chance * math.comb(len(values), 2) * looks < RISK
+    found = [estimate_of(lattice.run(number), focus) for number in values]
+    ends = min(found, key=lambda each: each.low or 0), max(found, key=lambda each: each.high or 0)
+    reach = max(independent(end, each).estimate.reach for end in ends for each in found)
+    return Effect(line, low, high, spread, is_real, reach)
 
 
 def effect_of(lattice: Lattice, key: str, focus: Focus) -> Effect | None:
@@ -57,8 +73,12 @@ def _against_first(lattice: Lattice, line: list[int], focus: Focus) -> str:
         change, chance = independent(base, estimate)
         rises = (change.value or 0) > 0
         size = estimate_text(change if rises else change.negated(), unit_of_change(focus.metric.unit))
-        amount = f"{size} {'higher' if rises else 'lower'}" if chance * len(others) < RISK else "no different"
-        changes.append(f'{amount} with "{other}"')
+        if estimate.value is None:
+            changes.append(f'{UNDEFINED} with "{other}"')
+        elif chance * len(others) < RISK:
+            changes.append(f'{size} {"higher" if rises else "lower"} with "{other}"')
+        else:
+            changes.append(f'no different with "{other}" ({hidden_text(change.reach, focus.metric.unit)})')
     return f'is {estimate_text(base, focus.metric.unit)} with "{name}", and {"; ".join(changes)}'
 
 
@@ -75,13 +95,26 @@ def _range_text(lattice: Lattice, key: str, effect: Effect, label: str, figure: 
     return f"{capital(label)} runs from {lowest} up to {figure(effect.high)} at {value(effect.high)}"
 
 
-def _level_with_top(lattice: Lattice, key: str, effect: Effect, focus: Focus) -> str:
-    top, others = (
-        estimate_of(lattice.run(effect.high), focus),
-        [lattice.run(n) for n in effect.line if n != effect.high],
+def _level_with(lattice: Lattice, key: str, line: list[int], end: int, focus: Focus, word: str) -> str:
+    """The values that cannot be told from the highest or the lowest, which luck may have picked."""
+    extreme, others = estimate_of(lattice.run(end), focus), [lattice.run(number) for number in line if number != end]
+    gaps = {typed(run.setting[key]): independent(estimate_of(run, focus), extreme) for run in others}
+    level = {name: gap for name, (gap, chance) in gaps.items() if gap.value is not None and chance * len(gaps) > RISK}
+    if not level:
+        return ""
+    hidden = hidden_text(max(gap.reach for gap in level.values()), focus.metric.unit)
+    return f" As {word} within noise: {key} = {listed(level, 5, 'or')} ({hidden})."
+
+
+def _at_reference(lattice: Lattice, key: str, focus: Focus) -> str:
+    """For an effect that shows only away from the reference setting."""
+    near, when = (
+        effect_along(lattice, lattice.lines_along(key)[0], focus, 1),
+        lattice.others(lattice.study.reference, key),
     )
-    level = [typed(run.setting[key]) for run in others if independent(estimate_of(run, focus), top).chance > RISK]
-    return f" As high within noise: {key} = {listed(level, 5, 'or')}." if level else ""
+    if near is None:
+        return f" It is undefined too often to compare when {when}."
+    return f" No effect shows when {when}: {hidden_text(near.reach, focus.metric.unit)}."
 
 
 def effect_text(lattice: Lattice, key: str, focus: Focus, brief: bool = False) -> str:
@@ -95,17 +128,21 @@ def effect_text(lattice: Lattice, key: str, focus: Focus, brief: bool = False) -
         return rounded(found.value or 0, unit) if brief else estimate_text(found, unit)
 
     where = f", when {others}" if (others := lattice.others(effect.low, key)) else ""
+    defined = [number for number in effect.line if estimate_of(lattice.run(number), focus).value is not None]
     if not effect.is_real:
-        reach = effect.spread.estimate.high
-        bound = f": any change is under {rounded(reach, unit_of_change(unit), 2)}" if reach and not brief else ""
-        return f"{capital(focus.label)} shows no effect of {'the variant' if key == VARIANT else key}{bound}{where}."
-    text, reference = _range_text(lattice, key, effect, focus.label, figure), lattice.study.reference
+        what = f"{'the variant' if key == VARIANT else key}{' where it is defined' if defined != effect.line else ''}"
+        return f"{capital(focus.label)} shows no effect of {what}: {hidden_text(effect.reach, unit)}{where}."
+    text = _range_text(lattice, key, effect, focus.label, figure)
     if brief:
         return f"{text}{where}."
-    elsewhere = f" No effect shows when {lattice.others(reference, key)}." if reference not in effect.line else ""
-    if key == VARIANT and len(effect.line) <= _MOST_VARIANTS:
+    elsewhere = _at_reference(lattice, key, focus) if lattice.study.reference not in effect.line else ""
+    if key == VARIANT and len(effect.line) <= _MOST_VARIANTS and defined[0] == effect.line[0]:
         return f"{capital(focus.label)} {_against_first(lattice, effect.line, focus)}{where}.{elsewhere}"
-    return f"{text}{where}.{_level_with_top(lattice, key, effect, focus)}{elsewhere}"
+    high, low = (
+        _level_with(lattice, key, effect.line, end, focus, word)
+        for end, word in ((effect.high, "high"), (effect.low, "low"))
+    )
+    return f"{text}{where}.{high}{low}{elsewhere}"
 
 
 def _choices(lattice: Lattice, key: str, values: list[object]) -> str:
@@ -132,8 +169,10 @@ def _grouped(lattice: Lattice, numbers: list[int]) -> str:
 
 def _targets(lattice: Lattice) -> list[str]:
     runs, targets = lattice.study.runs, lattice.study.targets
-    verdicts = [overall(targets, list(run.figures)) for run in runs]
-    met, close = ([number for number, each in enumerate(verdicts) if each == wanted] for wanted in (MET, CLOSE))
+    verdicts = [verdict_of(lattice.study, run) for run in runs]
+    met, close, undefined = (
+        [n for n, each in enumerate(verdicts) if each == wanted] for wanted in (MET, CLOSE, UNDEFINED)
+    )
     goal = listed(target.text for target in targets)
     verb, every = "gives" if len(met) < 2 else "give", counted(len(runs), "setting")
     found = [
@@ -141,12 +180,24 @@ def _targets(lattice: Lattice) -> list[str]:
         if met
         else f"None of {every} clearly {verb} {goal}."
     ]
-    found += [f"Too close to call: {_grouped(lattice, close)}."] if close else []
+    luck = f"Among {every} some are lucky, so a verdict needs more room than one interval gives."
+    found += [f"Too close to call: {_grouped(lattice, close)}. {luck}"] if close else []
+    found += [f"Not met, as a figure is undefined: {_grouped(lattice, undefined)}."] if undefined else []
     for target in targets if len(targets) > 1 else ():
-        count = Counter(target.verdict(run.figures) for run in runs)
+        count = Counter(target.verdict(run.figures, stretch_over(lattice.study)) for run in runs)
         tallies = f"met by {count[MET]:,}, missed by {count[MISSED]:,}, {CLOSE} for {count[CLOSE]:,}"
-        found.append(f"{capital(target.text)}: {tallies}.")
+        found.append(
+            f"{capital(target.text)}: {tallies}{f', undefined for {count[UNDEFINED]:,}' if count[UNDEFINED] else ''}."
+        )
     return found
+
+
+def _undefined(lattice: Lattice, focus: Focus) -> list[str]:
+    by_reason = defaultdict(list)
+    for number, run in enumerate(lattice.study.runs):
+        if estimate_of(run, focus).value is None:
+            by_reason[undefined_text(run, focus)].append(number)
+    return [f"{capital(focus.label)} is {why}, with {_grouped(lattice, each)}." for why, each in by_reason.items()]
 
 
 def _unfinished(lattice: Lattice) -> list[str]:
@@ -164,4 +215,5 @@ def _unfinished(lattice: Lattice) -> list[str]:
 def sweep_findings(lattice: Lattice) -> list[str]:
     effects = [(key, focus) for focus in focuses(lattice.study) for key in lattice.keys][:_MOST_EFFECTS]
     texts = [effect_text(lattice, *each) for each in effects]
-    return [*(_targets(lattice) if lattice.study.targets else []), *texts, *_unfinished(lattice)]
+    undefined = [text for focus in focuses(lattice.study) for text in _undefined(lattice, focus)]
+    return [*(_targets(lattice) if lattice.study.targets else []), *texts, *undefined, *_unfinished(lattice)]

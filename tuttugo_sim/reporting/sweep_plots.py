@@ -7,14 +7,15 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..experiment.plan import VARIANT
-from ..experiment.targets import MET, Focus, overall
-from ..measure.wording import capital, rounded, typed, unit_of_change
+from ..experiment.targets import MET, Focus
+from ..measure.wording import bound_text, capital, hidden_text, rounded, typed
 from ..store.records import Study
 from . import style
 from .heatmap import heatmap, shading
 from .lattice import Lattice, estimate_of
 from .style import Plot, plain
 from .sweep_findings import effect_along, effect_text
+from .verdicts import verdict_of
 
 _MOST_PANELS = 6
 
@@ -68,8 +69,7 @@ def _cells(ax: Axes, lattice: Lattice, keys: list[str], numbers: Any, values: An
     rows, columns = ([typed(value) for value in lattice.axes[key]] for key in keys)
     targets, label = lattice.study.targets, style.axis_label(focus.label, focus.metric.unit)
     met = [
-        [bool(targets) and overall(targets, list(lattice.run(n).figures)) == MET for n in row]
-        for row in numbers.tolist()
+        [bool(targets) and verdict_of(lattice.study, lattice.run(n)) == MET for n in row] for row in numbers.tolist()
     ]
     heatmap(ax, values[numbers], rows, columns, shading(values, focus.metric.unit), label, np.array(met))
     ax.set(ylabel=plain(keys[0]), xlabel=plain(keys[1]), title=plain(lattice.others(numbers[0, 0], *keys), 44))
@@ -96,15 +96,15 @@ def _heatmaps(lattice: Lattice, focus: Focus, name: str) -> Plot:
     scaled = values * style.at_scale(1, unit)
     panels = [partial(_cells, lattice=lattice, keys=keys, numbers=sheets[n], values=scaled, focus=focus) for n in shown]
     title, shows = f"{capital(focus.label)} is undefined", f"{capital(focus.label)} by {keys[0]} and {keys[1]}."
-    if np.isfinite(values).any():
-        spread = effect_along(lattice, list(range(len(values))), focus, looks=1)
+    if spread := effect_along(lattice, list(range(len(values))), focus, looks=1):
         low, high = (rounded(end(values), unit) for end in (np.nanmin, np.nanmax))
-        runs = (
-            f"runs from {low} to {high}" if spread and spread.is_real else "shows no clear difference between settings"
-        )
-        title = f"{capital(focus.label)} {runs}"
+        level = f"shows no clear difference between settings: {hidden_text(spread.reach, unit)}"
+        title = f"{capital(focus.label)} {f'runs from {low} to {high}' if spread.is_real else level}"
+    elif np.isfinite(values).any():
+        title += " for all settings but one"
     if np.isfinite(highs - lows).any():
-        shows += f" The widest 95% interval is ± {rounded(np.nanmax(highs - lows) / 2, unit_of_change(unit), 2)}."
+        shows += f" The widest 95% interval is ± {bound_text(np.nanmax(highs - lows) / 2, unit)}."
+    shows += " It is undefined in the blank cells." if np.isnan(values).any() else ""
     shows += " Outlined cells meet every target." if lattice.study.targets else ""
     shows += f" {len(shown)} of {len(sheets):,} panels are shown." if len(shown) < len(sheets) else ""
     return Plot(name, title, shows, panels, min(1.4 + 0.36 * len(lattice.axes[keys[0]]), 5))

@@ -1,0 +1,180 @@
+"""No sentence or verdict says more than the games support."""
+
+import pytest
+from support import figure
+
+import tuttugo_sim as ts
+from tuttugo_sim.base import progress
+from tuttugo_sim.experiment.targets import CLOSE, MET, MISSED, read_targets
+from tuttugo_sim.games import find_game
+from tuttugo_sim.measure import statistics
+from tuttugo_sim.measure.metrics import SHARE, Figure
+from tuttugo_sim.measure.wording import bound_text, rounded, two_digits, value_text
+
+ENDLESS = {"max_length": 1}
+
+
+def said(result):
+    return " ".join(result.findings)
+
+
+@pytest.mark.parametrize(
+    ("target", "figures", "verdict"),
+    [
+        ({"length_p90": {"max": 30}}, [("length_p90", None, 30, 29, 30)], MET),
+        ({"length_p90": {"max": 30}}, [("length_p90", None, 29, 29, 30)], MET),
+        ({"length_p90": {"max": 30}}, [("length_p90", None, 30, 30, 31)], CLOSE),
+        ({"unfinished": {"max": 0}}, [("unfinished", None, 0, 0, 0.01)], MET),
+        ({"unfinished": {"max": 0.001}}, [("unfinished", None, 0, 0, 0.01)], CLOSE),
+        ({"unfinished": {"max": 0}}, [("unfinished", None, 0.01, 0.006, 0.02)], MISSED),
+        ({"heads_up_rate": {"min": 1}}, [("heads_up_rate", None, 1, 0.99, 1)], MET),
+        ({"heads_up_rate": {"min": 0.999}}, [("heads_up_rate", None, 1, 0.99, 1)], CLOSE),
+        ({"seat_gap": {"max": 0}}, [("seat_gap", None, 0, 0, 0.1)], CLOSE),
+        ({"seat_gap": {"min": 0, "max": 0.1}}, [("seat_gap", None, 0.01, 0, 0.03)], MET),
+        ({"seat_gap": {"max": 0.1}}, [("seat_gap", None, 0, 0, 0.01), ("unfinished", None, 1, 0.99, 1)], MISSED),
+        ({"length": {"max": 9}}, [("length", None, 5, 4, 6), ("unfinished", None, 0.009, 0.006, 0.013)], CLOSE),
+        ({"length": {"max": 9}}, [("length", None, None, None, None)], "undefined"),
+    ],
+)
+def test_verdicts_at_the_edges(target, figures, verdict):
+    (read,) = read_targets(find_game("tuttugo"), target)
+    assert read.verdict([Figure(*each) for each in figures], 1.5) == verdict
+
+
+def test_an_interval_across_the_bound_is_not_met():
+    keys = {"games": 2000, "metrics": "core", "targets": {"length": {"max": 1000}}}
+    for ask in (lambda: ts.tune("tuttugo", **keys), lambda: ts.compare({"stake": 2}, {"stake": 1}, **keys)):
+        keys["targets"] = {"length": {"max": 1000}}
+        length = figure(ask().runs[-1], "length")
+        keys["targets"] = {"length": {"max": (length["value"] + length["high"]) / 2}}
+        result = ask()
+        assert result.met is result.runs[-1].met is result.to_json()["met"] is False
+        assert "Too close to call: mean length" in said(result)
+        assert "if this estimate holds, about 40,000 would tell" in said(result)
+
+
+def test_never_is_met_if_it_is_never_seen():
+    result = ts.tune("tuttugo", sweep={"max_length": [1000, 30]}, targets={"unfinished": {"max": 0}}, games=2000)
+    assert (result.met, result.runs[0].point) == (True, {"max_length": 1000})
+    assert "It is 0% (under 0.19%)" in said(result)
+
+
+def test_a_sweep_allows_for_how_many_settings_it_tried():
+    keys = {"games": 2000, "metrics": "core", "sweep": {"pace.round": range(1, 21)}}
+    length = figure(ts.sweep("tuttugo", **keys).runs[0], "length")
+    bound = length["high"] + 0.1 * (length["high"] - length["value"])
+    assert ts.sweep("tuttugo", targets={"length": {"max": bound}}, **keys).findings[0].startswith("None of 20")
+
+
+def test_an_undefined_figure_is_never_equal():
+    keys = {"games": 1000, "show": ["length"]}
+    swept = said(ts.sweep("tuttugo", sweep={"max_length": [1, 10, 1000]}, **keys))
+    assert "within noise" not in swept
+    assert "Mean length is undefined, as no game finished, with max_length = 1." in swept
+    for names in (("cut", "small", "printed"), ("printed", "small", "cut")):
+        rules = {"cut": ENDLESS, "small": {"starting_dd": 2}, "printed": {}}
+        text = said(ts.sweep("tuttugo", variants={name: rules[name] for name in names}, **keys))
+        assert "no different" not in text
+        assert "undefined, as no game finished, with variant = cut" in text
+
+
+def test_an_undefined_change_is_not_noise():
+    result = ts.compare({"game": "tuttugo"}, ENDLESS, games=1000, targets={"length": {"max": 9}})
+    assert (result.changes.verdict == "undefined").equals(result.changes.value.isna())
+    assert "29 are undefined" in result.findings[0]
+    assert "On side B, undefined, as no game finished" in said(result)
+    assert result.met is False
+
+
+@pytest.mark.parametrize("ask", [ts.audit, ts.tournament])
+def test_nothing_is_harmless_or_equal_if_no_game_finishes(ask):
+    result = ask("tuttugo", rules=ENDLESS | {"die.blue": 2}, games=100, metrics="core")
+    assert "undefined" in said(result)
+    assert "undefined" in set(result.changes.verdict)
+    assert not any(word in said(result).lower() for word in ("harmless", "equal", "more games are needed"))
+
+
+def test_no_different_has_a_bound():
+    variants = {"printed": {}, "deep": {"starting_dd": 8}, "slow": {"pace.round": 20}}
+    result = ts.sweep("tuttugo", variants=variants, show=["length"], games=1000)
+    assert 'no different with "slow" (any change is under 0.' in result.findings[0]
+    assert "could still hide" in said(ts.compare({"stake": 1}, {"ante_cap": 6}, games=300))
+    assert "In a seat's win rate any change is under" in said(ts.audit("tuttugo", games=300, metrics="core"))
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda **keys: ts.run("tuttugo", **keys),
+        lambda **keys: ts.sweep("tuttugo", sweep={"stake": [1, 2]}, **keys),
+        lambda **keys: ts.tune("tuttugo", targets={"length": {"max": 99}}, **keys),
+        lambda **keys: ts.audit("tuttugo", **keys),
+        lambda **keys: ts.tournament("tuttugo", **keys),
+        lambda **keys: ts.compare({"stake": 1}, {"stake": 2}, **keys),
+    ],
+)
+def test_every_question_warns_once_of_too_few_games(ask):
+    result = ask(games=20)
+    assert sum("Too few games" in note for note in result.to_json()["notes"]) == 1
+    assert "Too few games" in repr(result)
+
+
+def test_the_warning_goes_by_the_games_that_count():
+    assert not any("Too few" in note for note in ts.run("tuttugo", games=20_000).notes)
+    few_finish = ts.run("tuttugo", rules={"max_length": 6}, games=2000, metrics="core").notes
+    assert any("finished, cannot give a sure 95% interval for" in note and "length" in note for note in few_finish)
+    assert isinstance(statistics.mean(5, 5, 10**6), statistics.Rough)  # five events in a million games
+
+
+def test_intervals_from_twenty_games_hold_the_truth():
+    truth, runs = ts.solve("tuttugo"), [ts.run("tuttugo", games=20, seed=seed, threads=1) for seed in range(300)]
+    for metric in ("length", "length_sd"):
+        true, found = figure(truth, metric)["value"], [run._record.figures.get(metric) for run in runs]
+        assert sum(each.low <= true <= each.high for each in found) >= 0.95 * 300 - 3 * (300 * 0.95 * 0.05) ** 0.5
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [
+        ({"win_rate.1": 0.25}, "win_rate.1 needs a min, a max or both"),
+        ({"win_rate": {"2": "25%"}}, "win_rate.2 needs a min, a max or both"),
+        ({"minutes": {}}, "needs a min, a max or both"),
+        ({"minutes": [5, 10]}, "needs a min, a max or both"),
+        ({"minutes": {"max": "20%"}}, r"must be a number \(minutes\)"),
+        ({"minutes": {"max": 10**400}}, "must be a number"),
+        ({"win_rate.1": {"max": 0.2, "min": 0.3}}, "min above its max"),
+    ],
+)
+def test_a_target_that_makes_no_sense_is_refused(target, message):
+    with pytest.raises(ts.InputError, match=message):
+        ts.run("tuttugo", targets=target, games=1)
+
+
+def test_figures_read_well():
+    assert two_digits(1.004, "points") == "1.0 points"
+    assert value_text(statistics.exact(7.25), "DD") == "7.25"
+    assert [rounded(share, SHARE) for share in (1e-7, 0.99996, 1, -1e-17)] == ["0.00001%", "99.996%", "100%", "0%"]
+    assert [bound_text(bound, "rounds") for bound in (0.0000412, 1.01, 123.4)] == [
+        "0.000042 rounds",
+        "1.1 rounds",
+        "124 rounds",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("done_by", "left"),
+    [
+        (lambda second: second, "about 10 minutes left"),
+        (lambda second: second * 1e-9, "over a year left"),
+        (lambda second: 100 - 100 * 0.9**second, ""),
+        (lambda second: min(second, 5), ""),
+        (lambda second: 1.5**second * 1e-30, ""),
+    ],
+)
+def test_time_left_is_told_only_for_steady_work(monkeypatch, done_by, left):
+    clock = [0]
+    monkeypatch.setattr(progress, "time", type("Clock", (), {"monotonic": lambda: clock[0]}))
+    work = progress.Progress("Working", 700)
+    for clock[0] in range(1, 101):
+        work.advance(done_by(clock[0]) - work.done)
+    assert work._time_left(100) == left
