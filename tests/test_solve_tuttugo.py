@@ -134,3 +134,32 @@ def test_an_illegal_pick_is_refused_even_where_picks_do_not_matter():
 
     with pytest.raises(ts.InputError, match="not in view.free"):
         ts.solve("tuttugo", rules={"players": 3}, policies=[stubborn])
+
+
+def test_best_picks_are_said_to_be_best_and_bad_ones_to_lose():
+    rules = {"players": 3, "die.blue": 2}
+    (note,) = (note for note in ts.solve("tuttugo", rules=rules).notes if "Bad picks" in note)
+    bad = value(ts.solve("tuttugo", rules=rules, policies=["unlikeliest", "likeliest", "likeliest"]), "win_rate", 1)
+    assert note.startswith("These policies already pick best")
+    assert float(re.search(r"seat 1 from [\d.]+% to ([\d.]+)%", note)[1]) == pytest.approx(100 * bad, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"players": 2, "ante_step": 0, "starting_dd": 300},
+        {"players": 2, "ante_step": 0, "starting_dd": 1000},
+        {"players": 2, "ante_cap": 2, "starting_dd": [1, 1999]},
+        {"players": 3, "ante_step": 0, "starting_dd": 60},
+    ],
+)
+def test_games_too_long_to_follow_are_refused_before_any_work(rules, monkeypatch):
+    monkeypatch.setattr("tuttugo_sim.games.tuttugo.solver.exact.explore", None)
+    with pytest.raises(ts.InputError, match="too long to solve. Simulate instead"):
+        ts.solve("tuttugo", rules=rules)
+
+
+def test_long_games_that_the_rules_do_not_betray_are_refused_too(monkeypatch):
+    monkeypatch.setattr("tuttugo_sim.games.tuttugo.solver.exact._MOST_WORK", 1e8)
+    with pytest.raises(ts.InputError, match="too long to solve"):
+        ts.solve("tuttugo", rules={"players": 2, "die.tuttugo": 1000})

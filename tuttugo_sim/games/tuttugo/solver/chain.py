@@ -33,8 +33,8 @@ def money_unit(rules: TuttugoRules) -> int:
 def estimated_size(rules: TuttugoRules, symmetric: bool) -> int:
     """Positions, by counting the ways to share out the DD. The chain has at most about this many."""
     players, units, antes = rules.players, rules.total_dd // money_unit(rules), 1
-    ante = min(rules.first_ante, rules.highest_ante)
-    while ante != (ante := min(ante * rules.ante_factor + rules.ante_step, rules.highest_ante)):
+    ante = min(rules.first_ante, highest := rules.highest_ante)
+    while ante != (ante := min(ante * rules.ante_factor + rules.ante_step, highest)):
         antes += 1
     table = 2 * math.comb(units + players, players) * (1 if symmetric else 2 * players) if players > 2 else 0
     duels = math.comb(units + 2, 2) * antes * (players - 1) * (1 if symmetric else players)

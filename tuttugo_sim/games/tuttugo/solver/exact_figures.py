@@ -10,7 +10,7 @@ from ....measure.metrics import PERCENTILES, SHARE, Figure, exact_by_seat, exact
 from ....measure.statistics import Estimate, exact
 from ....measure.tables import Series, Table
 from ..metrics import CURVE_STEPS, ante_table
-from .markov import SolvedChain, solved
+from .markov import SolvedChain
 from .positions import ante_paid
 
 _RAREST_ROUND = 1e-6
@@ -34,7 +34,7 @@ def _entries(play: SolvedChain, visits: Array) -> Array:
 
 def _without_cap(play: SolvedChain) -> Totals:
     finishes = play.wins.sum(axis=0) * (1 - play.over)
-    visits, to_go = solved(play.step.T.tocsr(), play.start), solved(play.step, finishes)
+    visits, to_go = play.solved(play.step.T.tocsr(), play.start), play.solved(play.step, finishes)
     entries, rounds = _entries(play, visits), visits * finishes
     squared = visits @ (2 * to_go - finishes)
     wins = play.wins[:, play.chain.start]

@@ -1,6 +1,6 @@
 """The linear algebra on a chain: who wins, how long it takes, and the best picks."""
 
-import math
+import itertools
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,29 +14,14 @@ from ....base.progress import tracking
 from ....jit.compiling import Array
 from ..rules import TuttugoRules
 from .chain import Chain
+from .effort import TAIL, TOO_LONG, check_work, rounds_foreseen, work_per_round
 from .picks import ORDERS, Picks, move_chances
 from .positions import HEADS_UP, OVER, pickers
 
 RESIDUAL = 1e-12
-_TAIL = 1e-6  # the length distribution is followed until this share of games is left
-_MOST_WORK = 3e10  # moves followed, over all rounds
-_LEAST_WORK_PER_ROUND = 30_000
+_TRIAL = 0.08  # the share of the work allowed after which the rest can be foreseen
+_ROUNDS_TOGETHER = 24
 _LEAST_GAIN = 1e-10
-
-
-def solved(matrix: Any, constant: Array, guess: Array | None = None) -> Array:
-    """x = matrix @ x + constant. The answer is checked, as the methods can stall without saying so."""
-    system = linalg.LinearOperator(matrix.shape, lambda x: x - matrix @ x, dtype=float)
-    # BiCGSTAB breaks down from 0 when `constant` has few entries.
-    answer = np.cos(np.arange(len(constant))) * 1e-3 if guess is None else guess
-    methods: list[Any] = [linalg.bicgstab, linalg.bicgstab, linalg.gcrotmk]
-    for method in methods:
-        with np.errstate(all="ignore"):
-            found = method(system, constant, x0=answer, rtol=RESIDUAL / 100, maxiter=2000)[0]
-        answer = found if np.isfinite(found).all() else answer
-        if np.abs(system @ answer - constant).max() <= RESIDUAL * max(np.abs(answer).max(), 1):
-            return answer
-    raise InputError("these rules make games too long to solve accurately.")
 
 
 @dataclass(frozen=True)
@@ -46,6 +31,28 @@ class SolvedChain:
     rules: TuttugoRules
     chain: Chain
     picks: Picks
+    most_work: float  # moves followed, over all the rounds of one calculation
+
+    def solved(self, matrix: Any, constant: Array, guess: Array | None = None) -> Array:
+        """x = matrix @ x + constant. The answer is checked, as the methods can stall without saying so."""
+        products = itertools.count(1)
+
+        def times(x: Array) -> Any:
+            if next(products) * work_per_round(matrix.nnz) > self.most_work:
+                raise InputError(TOO_LONG)
+            return x - matrix @ x
+
+        system = linalg.LinearOperator(matrix.shape, times, dtype=float)
+        # BiCGSTAB breaks down from 0 when `constant` has few entries.
+        answer = np.cos(np.arange(len(constant))) * 1e-3 if guess is None else guess
+        methods: list[Any] = [linalg.bicgstab, linalg.bicgstab, linalg.gcrotmk]
+        for method in methods:
+            with np.errstate(all="ignore"):
+                found = method(system, constant, x0=answer, rtol=RESIDUAL / 100, maxiter=2000)[0]
+            answer = found if np.isfinite(found).all() else answer
+            if np.abs(system @ answer - constant).max() <= RESIDUAL * max(np.abs(answer).max(), 1):
+                return answer
+        raise InputError(TOO_LONG)
 
     @cached_property
     def over(self) -> Array:
@@ -105,41 +112,44 @@ class SolvedChain:
     def wins(self) -> Array:
         """[seat, position]: the chance to win, if games are never cut off."""
         matrix = self.seat_step([self.chances] * self.rules.players)
-        return solved(matrix, self.won).reshape(self.rules.players, -1)
+        return self.solved(matrix, self.won).reshape(self.rules.players, -1)
 
     @cached_property
     def lengths(self) -> tuple[Array, bool]:
         """The chance of each length from 0, and whether `max_length` cuts any games off."""
         forwards, mass, ended, left = self.step.T.tocsr(), self.start, [0.0], 1.0
-        endings, most_rounds = np.flatnonzero(self.over), _MOST_WORK / (forwards.nnz + _LEAST_WORK_PER_ROUND)
-        with tracking("Following the games", -math.log(_TAIL)) as progress:
+        endings, trial = np.flatnonzero(self.over), _TRIAL * self.most_work / work_per_round(forwards.nnz)
+        with tracking("Following the games", 0) as progress:
             # What is left falls geometrically, so three times as many rounds leave the cube of it.
-            while left > (_TAIL if 3 * len(ended) < self.rules.max_length else _TAIL**3):
+            while left > (TAIL if 3 * len(ended) < self.rules.max_length else TAIL**3):
                 if len(ended) > self.rules.max_length:
                     return np.array(ended), True
-                if len(ended) > most_rounds:
-                    raise InputError("these rules make games too long to solve.")
+                if len(ended) > trial and len(ended) % _ROUNDS_TOGETHER == 0:
+                    rounds = rounds_foreseen(self.rules, ended, _ROUNDS_TOGETHER, left)
+                    check_work(self.rules, rounds, forwards.nnz, self.most_work)
+                    progress.total = min(rounds, self.rules.max_length)
+                    progress.advance(len(ended) - progress.done)
                 mass = forwards @ mass
                 ended.append(mass[endings].sum())
                 mass[endings] = 0
                 left = mass.sum()
-                progress.advance(-math.log(max(left, _TAIL)) - progress.done)
         return np.array(ended), False
 
-    def best_responses(self) -> Array:
-        """Each seat's chance to win if it alone picks as well as possible, by policy iteration."""
+    def responses(self, best: bool) -> Array:
+        """Each seat's chance to win if it alone picks as well, or as badly, as possible. By policy iteration."""
         players, wins = self.rules.players, self.wins
         picks, order = [self.picks] * players, pickers(self.chain.positions)
         order[self.in_heads_up > 0, 1] = -1
         while True:
-            better = [self._improved(picks[seat], wins, seat, order == seat) for seat in range(players)]
+            aim = wins if best else 1 - wins
+            better = [self._improved(picks[seat], aim, seat, order == seat) for seat in range(players)]
             if all(
                 np.array_equal(*pair) for both in zip(picks, better, strict=True) for pair in zip(*both, strict=True)
             ):
                 return wins[:, self.chain.start]
             picks = better
             matrix = self.seat_step([move_chances(self.rules, self.chain, each) for each in picks])
-            wins = solved(matrix, self.won, wins.ravel()).reshape(players, -1)
+            wins = self.solved(matrix, self.won, wins.ravel()).reshape(players, -1)
 
     def _improved(self, picks: Picks, wins: Array, seat: int, is_picker: Array) -> Picks:
         moves, faces = self.chain.moves, np.array(self.rules.die.faces[1:4]) / sum(self.rules.die.faces)
