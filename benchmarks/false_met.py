@@ -9,7 +9,8 @@ ANTES = {"first_ante": range(1, 11), "ante_step": range(1, 11)}  # seat 1 wins 2
 # Title, games, the sweep and the targets. The printed rules last 17.316 rounds, and a lower ante is slower.
 CASES: list[tuple[str, int, dict[str, Any], dict[str, Any]]] = [
     ("100 settings miss by 0.08 points", 4000, ANTES, {"win_rate.1": {"min": 0.277}}),
-    ("100 settings miss by 0.001 points", 4000, ANTES, {"win_rate.1": {"min": 0.27622}}),
+    ("25 settings miss by 0.001 points", 4000, dict.fromkeys(ANTES, range(1, 6)), {"win_rate.1": {"min": 0.27622}}),
+    ("2 settings miss by 0.001 points, 256 games", 256, {"ante_step": [1, 2]}, {"win_rate.1": {"min": 0.27622}}),
     ("20 settings miss by 0.02 rounds, 100 games", 100, {"pace.round": range(1, 21)}, {"length": {"max": 17.3}}),
     ("100 settings pass by 3.6 points", 4000, ANTES, {"win_rate.1": {"min": 0.24}}),
     (
@@ -30,4 +31,4 @@ def main(seeds: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 400)
+    main(int(sys.argv[1]) if sys.argv[1:] else 120)
