@@ -98,7 +98,8 @@ def _heatmaps(lattice: Lattice, focus: Focus, name: str) -> Plot:
     title, shows = f"{capital(focus.label)} is undefined", f"{capital(focus.label)} by {keys[0]} and {keys[1]}."
     if spread := effect_along(lattice, list(range(len(values))), focus, looks=1):
         low, high = (rounded(end(values), unit) for end in (np.nanmin, np.nanmax))
-        level = f"shows no clear difference between settings: {hidden_text(spread.reach, unit)}"
+        among = "where it is defined" if np.isnan(values).any() else "between settings"
+        level = f"shows no clear difference {among}: {hidden_text(spread.reach, unit)}"
         title = f"{capital(focus.label)} {f'runs from {low} to {high}' if spread.is_real else level}"
     elif np.isfinite(values).any():
         title += " for all settings but one"
