@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from .text import printable
+
 
 class InputError(ValueError):
     """Something that the user supplied cannot be used. The message names the cause.
@@ -11,7 +13,7 @@ class InputError(ValueError):
     """
 
     def __init__(self, message: str, key: str = "") -> None:
-        super().__init__(message)
+        super().__init__(printable(message))
         self.key = key
 
 

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from . import names, values
 from .errors import InputError, shown
+from .text import one_line
 
 T = TypeVar("T")
 
@@ -93,7 +94,7 @@ class Text(Kind[str]):
         return f"text in quotes, up to {self.longest} characters"
 
     def convert(self, value: object) -> str | None:
-        return value if isinstance(value, str) and len(value) <= self.longest else None
+        return text if isinstance(value, str) and len(text := one_line(value)) <= self.longest else None
 
 
 @dataclass(frozen=True)

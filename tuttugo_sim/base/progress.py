@@ -9,6 +9,8 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
+from .text import printable
+
 _QUIET_SECONDS = 0.5
 _FIRST_LINE_SECONDS = 5
 _LINE_SECONDS = 20
@@ -18,8 +20,9 @@ _current: "ContextVar[Progress | None]" = ContextVar("progress", default=None)
 
 
 def tell(message: str) -> None:
-    with suppress(OSError):
-        print(message, file=sys.stderr, flush=True)
+    if sys.stderr is not None:  # closed, and print would take None for standard output
+        with suppress(OSError):
+            print(printable(message), file=sys.stderr, flush=True)
 
 
 @cache

@@ -8,12 +8,14 @@ from typing import Any
 
 import typer
 
+from ..base.text import printable
+
 MISSED_TARGET = 1
 
 
 def show(text: str) -> None:
     try:
-        print(text, flush=True)
+        print(printable(text), flush=True)
     except BrokenPipeError:  # the reader has all it wants, as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

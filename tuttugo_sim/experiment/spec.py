@@ -152,7 +152,9 @@ def _variants(game: Descriptor, table: object, folder: Path, lineup: tuple[Polic
         keys, loose = proper_keys({key: given[key] for key in own}), {k: v for k, v in given.items() if k not in own}
         with in_table(name), concerning(f"variant {shown(name)}"):
             _check_places(game, loose, "rules", lineup)
-            variants[Text().read("the name", str(name))] = Variant(
+            if (label := Text().read("the name", str(name))) in variants:
+                raise InputError("that name is given twice.")
+            variants[label] = Variant(
                 layered(game.rules.read(keys.get("rules", {})), game.rules.read(loose)),
                 _policies(game, keys.get("policies", []), folder),
                 Switch().read("adapt", keys["adapt"]) if "adapt" in keys else None,

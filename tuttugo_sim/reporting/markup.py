@@ -6,6 +6,8 @@ from typing import Any
 
 import jinja2
 
+from ..base.text import printable
+
 
 def markdown_text(text: object) -> str:
     words = " ".join(str(text).split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
@@ -33,4 +35,4 @@ def _templates() -> jinja2.Environment:
 
 
 def render(template: str, **values: Any) -> str:
-    return _templates().get_template(template).render(**values)
+    return printable(_templates().get_template(template).render(**values))

@@ -13,6 +13,7 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..base.text import printable
 from ..measure.metrics import SHARE
 from ..measure.statistics import Estimate
 from ..measure.wording import display_scale
@@ -54,7 +55,7 @@ class Plot:
 
 def plain(text: object, width: int = 0, longest: int = 200) -> str:
     """Text that matplotlib will not take for mathematics, or hide from a legend."""
-    words = " ".join(str(text).split())
+    words = printable(" ".join(str(text).split()))
     words = words if len(words) <= longest else words[: longest - 1] + "…"
     wrapped = textwrap.fill(words, width, break_long_words=len(words) > 2 * width) if width else words
     return (" " if words.startswith("_") else "") + wrapped.replace("$", r"\$")

@@ -10,6 +10,7 @@ import tomli_w
 from pydantic import TypeAdapter
 
 from ..base.errors import InputError
+from ..base.text import one_line
 from ..base.version import FORMAT
 from ..measure.metrics import Figure
 from ..measure.tables import StrategyCard, Table
@@ -62,7 +63,8 @@ def write_study(folder: Folder, study: Study) -> None:
 
 def _cell(value: object) -> object:
     """A spreadsheet would take text that starts like this for a formula."""
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@")) else typed(value)
+    text = one_line(typed(value))
+    return f"'{text}" if isinstance(value, str) and text.lstrip().startswith(tuple("=+-@")) else text
 
 
 def read_study(path: Path) -> Study:
