@@ -34,6 +34,7 @@ def main() -> None:
     from .commands import app
 
     atexit.register(gc.freeze)  # a last collection would only delay the prompt
+    os.environ.pop("MPLBACKEND", None)  # no window is opened, and matplotlib will not load with one that it lacks
     codecs.register_error("plain", _spelt_plainly)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -180,7 +180,9 @@ def draw(plot: Plot, axes: Sequence[Axes] | None = None, new_figure: Callable[..
 
 def as_png(plot: Plot) -> bytes:
     image = io.BytesIO()
-    with warnings.catch_warnings(), mpl.rc_context(_RC):
+    with warnings.catch_warnings(), mpl.rc_context():
+        mpl.rcdefaults()  # a report looks the same whatever the user's style
+        mpl.rcParams.update(_RC)
         warnings.simplefilter("ignore", UserWarning)  # letters that the font lacks: the alt text has them
         figure: Any = draw(plot)[0].figure
         figure.savefig(image, format="png", dpi=130, metadata={"Software": None})
