@@ -76,13 +76,15 @@ class Switch(Kind[bool]):
 @dataclass(frozen=True)
 class Choice(Kind[str]):
     options: tuple[str, ...]
+    advice: str = ""  # for someone who knows an option by another name
 
     @property
     def allowed(self) -> str:
         return "one of " + ", ".join(self.options)
 
     def convert(self, value: object) -> str | None:
-        return names.choose(value.strip("'\"") if isinstance(value, str) else value, self.options, "value")
+        typed = value.strip("'\"") if isinstance(value, str) else value
+        return names.choose(typed, self.options, "value", advice=self.advice)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 from .errors import InputError, shown
 
+_NEARLY = 0.85  # two slips in a long name
+
 
 def plain(name: str) -> str:
     return re.sub(r"[\s_\-‐‑–]+", "", name).casefold()
@@ -13,22 +15,44 @@ def plain(name: str) -> str:
 
 def find(typed: object, names: Iterable[str]) -> str | None:
     names = list(names)
-    if typed in names:
+    if isinstance(typed, str) and typed in names:
         return str(typed)
     return next((name for name in names if plain(name) == plain(str(typed))), None)
 
 
-def suggestion(typed: object, names: Iterable[str]) -> str:
-    """'Did you mean ...?' when a name is close, and the list of names."""
-    by_plain = {plain(name): name for name in names}
-    close = difflib.get_close_matches(plain(str(typed))[:80], by_plain, n=1)
-    hint = f"Did you mean '{by_plain[close[0]]}'? " if close else ""
-    return f"{hint}Allowed: {', '.join(by_plain.values()) or 'none'}."
+def _less_a_letter(name: str) -> set[str]:
+    word = plain(name)
+    return {word[:place] + word[place + 1 :] for place in range(len(word) + 1)}
 
 
-def choose(typed: object, names: Iterable[str], what: str, key: str = "") -> str:
+def _is_slip(typed: str, name: str) -> bool:
+    """One letter is added, dropped, changed or moved."""
+    return len(typed) > 2 and not _less_a_letter(typed).isdisjoint(_less_a_letter(name))
+
+
+def _is_cut_short(typed: str, name: str) -> bool:
+    """As "bank" is for bank_at, "start_dd" for starting_dd, and "toss" for pace.toss."""
+    starts, words = (re.findall(r"[^\W_]+", each.casefold()) for each in (typed, name))
+    begins = 0 < len(starts) <= len(words) and all(map(str.startswith, words, starts))
+    return len(typed) > 2 and (begins or plain(typed) == plain(name.rpartition(".")[2]))
+
+
+def _is_nearly(typed: str, name: str) -> bool:
+    return difflib.SequenceMatcher(None, plain(typed), plain(name)).ratio() >= _NEARLY
+
+
+def suggestion(typed: object, names: Iterable[str], advice: str = "") -> str:
+    """A guess only for a misspelling of one name, since another word may mean another thing. Else the `advice`."""
+    names, text = list(dict.fromkeys(names)), str(typed)[:80]
+    fitting = ([name for name in names if fits(text, name)] for fits in (_is_slip, _is_cut_short, _is_nearly))
+    close: list[str] = next(filter(None, fitting), [])
+    hint = f"Did you mean '{close[0]}'?" if len(close) == 1 else advice
+    return f"{hint} Allowed: {', '.join(names) or 'none'}.".lstrip()
+
+
+def choose(typed: object, names: Iterable[str], what: str, key: str = "", advice: str = "") -> str:
     """The one of `names` that the user meant."""
     names = list(names)
     if (name := find(typed, names)) is None:
-        raise InputError(f"unknown {what} {shown(typed)}. {suggestion(typed, names)}", key or str(typed))
+        raise InputError(f"unknown {what} {shown(typed)}. {suggestion(typed, names, advice)}", key or str(typed))
     return name

@@ -16,6 +16,7 @@ FIRST_TO_GOAL, SHOW_DOWN, EQUAL_TURNS, ROUNDS = range(4)
 _POINTS = Whole(0, 1_000_000)
 _CARDS = Whole(0, 1000)
 _SECONDS = Real(0, 3600, decimals=2)
+_ENDING = Choice(ENDINGS, "To play on after someone reaches the goal, use show_down or equal_turns.")
 _MOST_BONUS_KINDS = 25
 HIGHEST_GOAL = 100_000_000
 
@@ -68,7 +69,7 @@ class FillOrBustRules(Rules):
     fill_bonus: Annotated[int, Key(_POINTS, "what the Fill 1000 card adds")] = 1000
     vengeance_penalty: Annotated[int, Key(_POINTS, "what Vengeance takes from each leader")] = 2500
     draw: Annotated[str, Key(Choice(("deck", "independent")), "a shuffled deck, or with replacement")] = "deck"
-    ending: Annotated[str, Key(Choice(ENDINGS), "how the game ends")] = "first_to_goal"
+    ending: Annotated[str, Key(_ENDING, "how the game ends")] = "first_to_goal"
     rounds: Annotated[int, Key(Whole(1, 1_000_000), "turns per player when ending = rounds")] = 20
     must_bust_penalty: Annotated[bool, Key(Switch(), "the rulebook's option: Must Bust subtracts")] = False
     combo_five: Annotated[bool, Key(Switch(), "the rulebook's option: 2+3 or 4+1 is a 5 to make a FILL")] = False
