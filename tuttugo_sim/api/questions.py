@@ -16,6 +16,7 @@ from ..engine.commands import command_for, command_line, rule_flags
 from ..experiment.plan import Plan, checked_plan
 from ..experiment.question import AUDIT, COMPARE, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE, Question
 from ..experiment.sources import read_experiment
+from ..experiment.spec import proper_keys
 from ..store.stored import EXPERIMENT
 from .answering import Place, WorkOptions
 from .results import Result, Run
@@ -25,7 +26,7 @@ _FROM_FOLDER = f"tuttugo-sim sweep {EXPERIMENT} --out .  # in this report's fold
 
 def _ask(question: Question, source: object, keys: dict[str, Any], options: WorkOptions) -> Result:
     experiment, file = read_experiment(source, keys)
-    as_written = file and not any(value not in (None, [], ()) for value in keys.values())
+    as_written = file and all(value in ([], ()) for value in proper_keys(keys).values())
     if experiment.question is SWEEP:  # the default, which gives way to any other
         experiment = replace(experiment, kind=question.name)
     elif question not in (SWEEP, experiment.question):

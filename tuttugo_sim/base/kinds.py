@@ -23,7 +23,7 @@ class Kind(ABC, Generic[T]):
 
     def read(self, key: str, value: object) -> T:
         try:
-            clean = self.convert(value)
+            clean = self.convert(value := values.native(value))
         except InputError as question:
             raise InputError(f"{key}: {question}", key) from None
         if clean is None:

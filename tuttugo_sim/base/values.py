@@ -3,7 +3,11 @@
 import math
 import numbers
 import re
+from collections.abc import Mapping
 from decimal import Decimal
+from typing import Any
+
+import numpy as np
 
 from .errors import InputError, shown
 
@@ -18,6 +22,32 @@ _ZERO_LED_GROUP = re.compile(r",0\d\d(?!\d)", re.ASCII)
 DOT_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}", re.ASCII)
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _LONGEST_NUMBER = 60
+_DEEPEST = 20
+
+
+def native(value: Any, depth: int = 0) -> Any:
+    """With Python's own values in place of numpy's and pandas', wherever they lie in it."""
+    if type(value) in (int, float, str, bool):
+        return value
+    if depth > _DEEPEST:
+        raise InputError("a list or table holds itself, or is nested too deeply.")
+    if isinstance(value, np.floating):
+        return float(str(value))  # a float32 of 0.1 means 0.1, not 0.10000000149
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, Mapping):
+        return {native(key, depth + 1): native(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return (list if isinstance(value, list) else tuple)(native(item, depth + 1) for item in value)
+    if hasattr(value, "__array__") and not isinstance(value, type):
+        array = np.asarray(value)
+        return native(list(array) if array.ndim else array[()], depth + 1)
+    return value
+
+
+def as_table(value: Any) -> Any:
+    """A row of a DataFrame, where a table of keys is wanted."""
+    return native(value.to_dict() if hasattr(value, "to_dict") else value)
 
 
 def as_number(value: object) -> int | float | None:
@@ -62,8 +92,7 @@ def as_list(value: object, or_number: bool = False) -> list[object] | None:
 
     `or_number` says that one number would do too, which makes "1,500" a question.
     """
-    if hasattr(value, "tolist"):
-        value = value.tolist()
+    value = native(value)
     if isinstance(value, list | tuple | range):
         return list(value)
     if not isinstance(value, str):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ..base import limits, names
+from ..base import limits, names, values
 from ..base.errors import InputError, concerning, in_table, shown
 from ..base.kinds import Choice, Kind, Real, Switch, Text
 from ..base.rules import keys_of, layered
@@ -124,16 +124,17 @@ def proper_keys(typed: Mapping[str, object], game: Descriptor | None = None) -> 
         _check_places(game, typed, "", ())
     keys: dict[str, Any] = {}
     for spelling, value in typed.items():
-        key = "policies" if names.plain(spelling) == "policy" else names.choose(spelling, KEYS, "key")
+        key = "policies" if names.plain(str(spelling)) == "policy" else names.choose(spelling, KEYS, "key")
         if key in keys:
             raise InputError(f"{key} is given twice.", spelling)
         if value is not None:
-            keys[key] = value
+            keys[key] = values.as_table(value) if key in TABLES else values.native(value)
     return keys
 
 
 def game_in(typed: Mapping[str, object]) -> Descriptor | None:
-    return next((find_game(value) for key, value in typed.items() if names.plain(key) == "game" and value), None)
+    given = (values.native(value) for key, value in typed.items() if names.plain(str(key)) == "game")
+    return next((find_game(value) for value in given if value is not None), None)
 
 
 def _policies(game: Descriptor, specs: object, folder: Path) -> tuple[Policy, ...]:
