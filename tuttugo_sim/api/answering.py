@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..base.errors import InputError, shown
+from ..base.files import as_path
 from ..base.progress import tell, tracking
 from ..base.threads import using_threads
 from ..engine.job import Job
@@ -37,9 +37,7 @@ class WorkOptions:
 
     @property
     def folder(self) -> Path | None:
-        if not isinstance(self.out, str | os.PathLike | None) or self.out == "":
-            raise InputError(f"out = {shown(self.out)} is not allowed. It must be the name of a folder.")
-        return None if self.out is None else Path(self.out).expanduser()
+        return None if self.out is None else as_path(self.out, "out")
 
     def _executor(self, game: str) -> Executor:
         if self.scheduler is None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..base import limits
 from ..base.errors import InputError
+from ..base.files import as_path, reason
 from ..base.kinds import Switch
 from ..base.rules import keys_of
 from ..games import find_game
@@ -63,14 +64,15 @@ def policies(game: str) -> "pd.DataFrame":
 
 def load(folder: Place) -> Result:
     """Opens a stored result. This runs no code from the folder."""
-    return Result(read_study(Path(folder)), Path(folder))
+    path = as_path(folder, "the result")
+    return Result(read_study(path), path)
 
 
 def report(folder: Place) -> Path:
     """Writes a stored result's report again, and returns the page. A folder of results gets an index."""
     from ..reporting.publish import results_in, write_index, write_report
 
-    path = Path(folder)
+    path = as_path(folder, "the result")
     if not (path / RESULT).exists() and results_in(path):
         with holding(path, shared=True) as held:
             return write_index(held)
@@ -84,7 +86,7 @@ def init(game: str, path: Place | None = None) -> Path:
     from ..reporting.markup import render
 
     found = find_game(game)
-    path = Path(path or f"{found.name}.toml")
+    path = as_path(f"{found.name}.toml" if path is None or path == "" else path, "the new experiment")
     keys = [
         row | {"default": typed(row["default"]), "text": isinstance(row["default"], str)} for row in rule_rows(game)
     ]
@@ -96,4 +98,6 @@ def init(game: str, path: Place | None = None) -> Path:
             file.write(text)
     except FileExistsError:
         raise InputError(f"{path} exists already. Give another name.") from None
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {reason(error)}.") from None
     return path

@@ -1,5 +1,6 @@
 """The functions that play or solve."""
 
+import os
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
@@ -12,6 +13,8 @@ from ..analysis import solve as solving
 from ..analysis.by_question import analysis_of
 from ..analysis.sweep import sweep as play_points
 from ..base.errors import InputError
+from ..base.files import as_path
+from ..base.values import as_table
 from ..engine.commands import command_for, command_line, rule_flags
 from ..experiment.plan import Plan, checked_plan
 from ..experiment.question import AUDIT, COMPARE, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE, Question
@@ -138,6 +141,12 @@ def solve(
     return Run(study, 0, options.folder)
 
 
+def _side(name: str, given: object) -> object:
+    if isinstance(given, Result | Run):
+        return given._study
+    return as_path(given, name) if isinstance(given, str | os.PathLike) else as_table(given)
+
+
 def compare(
     before: object,
     after: object,
@@ -149,11 +158,11 @@ def compare(
     **keys: Any,
 ) -> Result:
     """What did my change do? Each side is a rules file, a table of rules, a result folder or a result."""
-    sides = [each._study if isinstance(each, Result | Run) else each for each in (before, after)]
+    sides = [_side("A", before), _side("B", after)]
     comparison, options = comparing.prepare(sides[0], sides[1], keys), WorkOptions(out, threads, scheduler)
     experiment = comparison.experiment
-    stored = [getattr(each, "folder", each) for each in (before, after)]
-    folders = (Path(each).resolve() for each in stored if isinstance(each, str | Path))
+    stored = [*sides, *(each._folder for each in (before, after) if isinstance(each, Result | Run))]
+    folders = (each.resolve() for each in stored if isinstance(each, Path))
     if options.folder and options.folder.resolve() in folders:
         raise InputError(f"out: {options.folder} is one of the sides, and would be replaced. Choose another --out.")
     paths = [Path(each).as_posix() for each in sides if isinstance(each, str | Path)]

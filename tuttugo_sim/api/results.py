@@ -69,6 +69,7 @@ class _Shown:
     """Prints as text, and displays as tables in a notebook."""
 
     _study: Study
+    _folder: Path | None  # absolute, since a notebook may change its working folder
 
     @property
     def findings(self) -> list[str]:
@@ -95,7 +96,7 @@ class Run(_Shown):
 
     def __init__(self, study: Study, number: int, folder: Path | None) -> None:
         self._record: RunRecord = study.runs[number]
-        self._whole, self._number, self._folder = study, number, folder
+        self._whole, self._number, self._folder = study, number, folder and folder.absolute()
         alone = replace(self._record, setting={})
         as_run = replace(study, kind=RUN.name, runs=[alone], reference=0, notes=[])
         self._study = study if study.question.is_one_run else as_run
@@ -156,11 +157,11 @@ class Result(_Shown):
 
     def __init__(self, study: Study, folder: Path | None) -> None:
         self._study, self.folder, self.kind, self.title = study, folder, study.kind, study.title
-        self.experiment, self.versions = study.experiment, study.versions
+        self.experiment, self.versions, self._folder = study.experiment, study.versions, folder and folder.absolute()
 
     @property
     def runs(self) -> list[Run]:
-        return [Run(self._study, number, self.folder) for number in range(len(self._study.runs))]
+        return [Run(self._study, number, self._folder) for number in range(len(self._study.runs))]
 
     @property
     def metrics(self) -> "pd.DataFrame":

@@ -1,15 +1,41 @@
 """Reading the user's text files, and writing ours so that they are whole or absent."""
 
 import codecs
+import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from .errors import InputError
+from .errors import InputError, shown
 from .limits import LARGEST_FILE
 
 PARTIAL_SUFFIX = ".tuttugo-partial"
+
+
+def as_path(value: object, what: str) -> Path:
+    """The file or folder that a user names, which need not exist. `~` is their home folder."""
+    if not isinstance(value, str | os.PathLike) or not (name := os.fsdecode(value)):
+        raise InputError(f"{what} must be the name of a file or folder, not {shown(value)}.")
+    try:
+        path = Path(os.path.expanduser(name))  # noqa: PTH111  (Path's own refuses a file called ~draft.toml)
+        with suppress(FileNotFoundError):
+            path.stat()
+    except (OSError, ValueError) as error:
+        raise InputError(f"{what}: cannot use {shown(name)}: {reason(error)}.") from None
+    return path
+
+
+def relative(path: Path, folder: Path) -> str:
+    """The way from `folder` to `path`. It holds wherever the two are moved together."""
+    real = path.parent.resolve() / path.name
+    with suppress(ValueError):  # another drive
+        real = Path(os.path.relpath(real, folder.resolve()))
+    return real.as_posix()
+
+
+def reason(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error)
 
 
 def read_text(path: Path) -> str:
@@ -18,7 +44,7 @@ def read_text(path: Path) -> str:
         with path.open("rb") as file:
             raw = file.read(LARGEST_FILE + 1)
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+        raise InputError(f"cannot read {path}: {reason(error)}.") from None
     if len(raw) > LARGEST_FILE:
         raise InputError(f"{path} is larger than the limit on file size, {LARGEST_FILE:,} bytes.")
     for encoding in _likely_encodings(raw):

@@ -1,7 +1,6 @@
 """The commands. Each hands its options to the function of the same name."""
 
 import shlex
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,6 +8,7 @@ from typer import Argument, Option
 
 import tuttugo_sim as ts
 
+from ..base.files import as_path
 from ..base.version import FORMAT
 from . import options as o
 from .printing import show, show_json, show_result, show_rows
@@ -50,7 +50,7 @@ def _question(name: str, source: object, summary: str, judged: bool = False) -> 
         as_json: o.Json = False,
     ) -> None:
         keys = o.api_keys(locals())
-        result = getattr(ts, name)(Path(source) if takes_file else source, **keys)
+        result = getattr(ts, name)(as_path(source, "FILE") if takes_file else source, **keys)
         show_result(result, as_json, judged)
 
     takes_file, command.__annotations__["source"] = source is o.File, source

@@ -9,7 +9,9 @@ from ..base.errors import InputError, shown
 Game = Annotated[str, Argument(metavar="GAME", help="The game's name. A wrong one lists them all.")]
 File = Annotated[str, Argument(metavar="FILE", help="An experiment in TOML. `init` writes one.")]
 Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="One rule. Repeatable.")]
-Rules = Annotated[str | None, Option("--rules", metavar="FILE", help="A TOML file of rules. --set wins over it.")]
+Rules = Annotated[
+    list[str] | None, Option("--rules", metavar="FILE", help="A TOML file of rules. Later ones win, then --set.")
+]
 Policies = Annotated[
     list[str] | None,
     Option("--policy", metavar="SPEC", help="name, 'name(key=value)' or 'file.py:name'. Once, or once per seat."),
@@ -33,7 +35,7 @@ _KEYS = ("policies", "games", "seed", "metrics", "out", "threads", "scheduler", 
 def api_keys(options: dict[str, Any]) -> dict[str, Any]:
     """The Python API's keyword arguments for the options that were given."""
     keys = {key: options[key] for key in _KEYS if options.get(key) not in (None, False, [])}
-    layers = [*filter(None, [options.get("rules")]), *filter(None, [_settings(options.get("sets") or [])])]
+    layers = [*(options.get("rules") or []), *filter(None, [_settings(options.get("sets") or [])])]
     return keys | ({"rules": layers} if layers else {})
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..base import names, values
 from ..base.errors import InputError, concerning, shown
+from ..base.files import as_path
 from ..base.limits import MOST_POLICIES
 from ..engine.descriptor import Descriptor
 from ..plugins.policy import Policy
@@ -40,7 +41,7 @@ def _parse(game: Descriptor, spec: object, folder: Path) -> Policy:
         raise InputError(
             f"policy {shown(spec)} is not understood. Write name, name(parameter=value) or file.py:name.", "policies"
         )
-    known = policies_in(folder / Path(match["file"]).expanduser()) if match["file"] else game.policies
+    known = policies_in(folder / as_path(match["file"], "policy")) if match["file"] else game.policies
     what = f"policy in {match['file']}" if match["file"] else "policy"
     policy = known[names.choose(match["name"].strip(), known, what, "policies")]
     unnamed, *named = _NAMED.split((match["inside"] or "").strip().removesuffix(","))

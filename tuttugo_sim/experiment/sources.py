@@ -9,6 +9,7 @@ from typing import Any
 
 from ..base import names
 from ..base.errors import InputError, shown
+from ..base.files import as_path
 from ..base.progress import tell
 from ..engine.descriptor import Descriptor
 from ..games import find_game, game_names
@@ -21,11 +22,10 @@ from .toml_file import TomlFile, read_toml
 
 def file_named(source: object) -> Path | None:
     """None if `source` is, or looks like an attempt at, a game's name."""
-    if isinstance(source, os.PathLike):
-        return Path(source)
-    if not isinstance(source, str) or names.find(source, game_names()):
-        return None
-    return Path(source) if set(source) & set("./\\") or os.path.exists(source) else None  # noqa: PTH110
+    is_file = isinstance(source, os.PathLike)
+    if isinstance(source, str) and not names.find(source, game_names()):
+        is_file = bool(set(source) & set("./\\~")) or os.path.exists(source)  # noqa: PTH110
+    return as_path(source, "the experiment") if is_file else None
 
 
 def read_experiment(source: object, keys: Mapping[str, Any]) -> tuple[Experiment, TomlFile | None]:
@@ -59,7 +59,7 @@ def _required(game: Descriptor | None) -> Descriptor:
 
 def _with_rules(experiment: Experiment, rules: object) -> Experiment:
     if isinstance(rules, str | os.PathLike):
-        return with_rules_file(experiment, read_toml(Path(rules)), ("game", "rules"))
+        return with_rules_file(experiment, read_toml(as_path(rules, "rules")), ("game", "rules"))
     if not isinstance(rules, Mapping):
         raise InputError(f"rules must be a table of keys and values or a file's name, not {shown(rules)}.")
     return experiment.updated({"rules": rules})

@@ -48,7 +48,7 @@ def folder() -> Path:
     chosen = os.environ.get("TUTTUGO_SIM_CACHE") or os.environ.get("NUMBA_CACHE_DIR")
     user = os.getuid() if hasattr(os, "getuid") else None
     with suppress(OSError, RuntimeError):
-        return _writable(Path(chosen) if chosen else platformdirs.user_cache_path("tuttugo-sim"))
+        return _writable(Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("tuttugo-sim"))
     with suppress(OSError):
         shared = _writable(Path(tempfile.gettempdir()) / f"tuttugo-sim-{user}")
         # Machine code is loaded from here, so nobody else may be able to write to it.

@@ -70,7 +70,11 @@ def store_outcomes(job: Job, games: int, path: Path, progress: Progress) -> None
     parts = (every[start : start + _ROWS_PER_GROUP] for start in every[::_ROWS_PER_GROUP])
     tables = (pa.Table.from_pandas(_frame(simulation, part, progress), preserve_index=False) for part in parts)
     first = next(tables)
-    with replacing(path) as partial, pq.ParquetWriter(partial, first.schema, write_page_checksum=True) as writer:
+    with (
+        replacing(path) as partial,
+        partial.open("wb") as file,
+        pq.ParquetWriter(file, first.schema, write_page_checksum=True) as writer,
+    ):
         writer.write_table(first)
         for table in tables:
             writer.write_table(table)
@@ -81,13 +85,18 @@ def _is_sound(path: Path, games: int) -> bool:
     import pyarrow.parquet as pq
 
     try:
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
-            return bool(sum(batch.num_rows for batch in file.iter_batches()) == games)
+        with path.open("rb") as file:  # pyarrow would take a name with a colon for a URI
+            batches = pq.ParquetFile(file, page_checksum_verification=True).iter_batches(use_threads=False)
+            return bool(sum(batch.num_rows for batch in batches) == games)
     except Exception:  # damage can surface as almost any error
         return False
 
 
 def stored_outcomes(path: Path, games: int) -> "pd.DataFrame | None":
-    import pandas as pd
+    import pyarrow.parquet as pq
 
-    return pd.read_parquet(path) if _is_sound(path, games) else None
+    if not _is_sound(path, games):
+        return None
+    with path.open("rb") as file:
+        frame: pd.DataFrame = pq.ParquetFile(file).read(use_threads=False).to_pandas()
+    return frame

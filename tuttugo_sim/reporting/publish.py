@@ -1,6 +1,7 @@
 """Writes a study's report into its folder, and an index over several folders."""
 
 import base64
+import os
 import re
 from pathlib import Path
 from urllib.parse import quote
@@ -38,7 +39,11 @@ def write_report(folder: Folder, study: Study) -> Path:
 def results_in(path: Path) -> dict[str, dict[str, str]]:
     """The markers of the reported results directly under `path`, by the link to each."""
     markers = {each.name: read_marker(each) for each in sorted(path.iterdir())} if path.is_dir() else {}
-    return {f"{quote(name)}/{README}": marker for name, marker in markers.items() if {"title", "answer"} <= set(marker)}
+    return {
+        f"{quote(os.fsencode(name))}/{README}": marker
+        for name, marker in markers.items()
+        if {"title", "answer"} <= set(marker)
+    }
 
 
 def write_index(folder: Folder) -> Path:

@@ -58,7 +58,7 @@ class ParquetTallyStore(TallyStore):
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
-        self.folder = folder
+        self.folder = folder.absolute()
         for match in filter(None, (TALLY_FILE.fullmatch(path.name) for path in folder.glob("*.parquet"))):
             self.counts[match["key"]].add(int(match["games"]))
 
@@ -66,8 +66,8 @@ class ParquetTallyStore(TallyStore):
         import pyarrow.parquet as pq
 
         try:
-            with pq.ParquetFile(self.folder / name) as file:
-                table = file.read(use_threads=False)
+            with (self.folder / name).open("rb") as file:  # pyarrow would take a name with a colon for a URI
+                table = pq.ParquetFile(file).read(use_threads=False)
             numbers, names, bins, totals = (table[column].to_pylist() for column in _schema().names)
             columns = numbers, names, bins, [int(total) for total in totals]
             if not TALLY_FILE.fullmatch(name) or table.schema.metadata[b"checksum"].decode() != _checksum(
