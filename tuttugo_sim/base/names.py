@@ -37,15 +37,20 @@ def _is_cut_short(typed: str, name: str) -> bool:
     return len(typed) > 2 and (begins or plain(typed) == plain(name.rpartition(".")[2]))
 
 
-def _is_nearly(typed: str, name: str) -> bool:
-    return difflib.SequenceMatcher(None, plain(typed), plain(name)).ratio() >= _NEARLY
+def _likeness(typed: str, name: str) -> float:
+    return difflib.SequenceMatcher(None, plain(typed), plain(name)).ratio()
+
+
+def _meant(typed: str, names: list[str]) -> list[str]:
+    near = {name: _likeness(typed, name) for name in names}
+    near = {name: likeness for name, likeness in near.items() if likeness >= _NEARLY or _is_slip(typed, name)}
+    nearest = [name for name, likeness in near.items() if likeness == max(near.values())]
+    return nearest or [name for name in names if _is_cut_short(typed, name)]
 
 
 def suggestion(typed: object, names: Iterable[str], advice: str = "") -> str:
     """A guess only for a misspelling of one name, since another word may mean another thing. Else the `advice`."""
-    names, text = list(dict.fromkeys(names)), str(typed)[:80]
-    fitting = ([name for name in names if fits(text, name)] for fits in (_is_slip, _is_cut_short, _is_nearly))
-    close: list[str] = next(filter(None, fitting), [])
+    close = _meant(str(typed)[:80], names := list(dict.fromkeys(names)))
     hint = f"Did you mean '{close[0]}'?" if len(close) == 1 else advice
     return f"{hint} Allowed: {', '.join(names) or 'none'}.".lstrip()
 
