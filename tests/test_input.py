@@ -3,6 +3,8 @@
 import contextlib
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -73,6 +75,33 @@ def test_two_readings_are_asked_back(key, typed):
         rules(**{key: typed})
 
 
+def test_numpy_and_pandas_values():
+    row = pd.Series({"players": np.int8(3), "combo_five": np.True_, "pace.toss": np.float32(4.1)})
+    foreign = {
+        "rules": row,
+        "games": np.array(500),
+        "adapt": np.False_,
+        "title": np.str_("Mine"),
+        "policies": pd.Series(["threshold", "by_dice", "random"]),
+        "show": np.array(["length"]),
+        "sweep": {"goal": pd.Index([2000, 3000]), np.str_("head_start"): np.array([[0, 1, 2]])},
+        "targets": {"length": {"max": np.float32(30.1)}},
+    }
+    own = {
+        "rules": {"players": 3, "combo_five": True, "pace.toss": 4.1},
+        "games": 500,
+        "adapt": False,
+        "title": "Mine",
+        "policies": ["threshold", "by_dice", "random"],
+        "show": ["length"],
+        "sweep": {"goal": [2000, 3000], "head_start": [[0, 1, 2]]},
+        "targets": {"length": {"max": 30.1}},
+    }
+    assert resolved(read_experiment("fill-or-bust", foreign)[0]) == resolved(read_experiment("fill-or-bust", own)[0])
+    with pytest.raises(ts.InputError, match="combo_five = <NA> is not allowed"):
+        rules(combo_five=pd.NA)
+
+
 def test_names_and_switches():
     assert find_game("Fill or Bust") is find_game("FILL_OR_BUST") is FILL
     found = rules(**{"Ending": "Show Down", "combo-FIVE": "Yes", "must bust penalty": "on", "Pace.Toss": "4.5"})
@@ -88,6 +117,12 @@ def test_names_and_switches():
     ("game", "keys", "message"),
     [
         ("tutugo", {}, "Did you mean 'tuttugo'"),
+        ("tutto", {}, "'tutto'. Allowed"),
+        ("farkle", {}, "'farkle'. Allowed"),
+        ("tuttugo", {"rules": {"start_dd": 3}}, "Did you mean 'starting_dd'"),
+        ("fill-or-bust", {"rules": {"dice": 5}}, "'dice'. Allowed"),
+        ("fill-or-bust", {"rules": {"three_of_a_kind": 5}}, "'three_of_a_kind'. Allowed"),
+        ("fill-or-bust", {"rules": {"ending": "final_round"}}, "'final_round'. To play .* show_down or equal_turns"),
         ("tuttugo", {"rules": {"startin_dd": 3}}, "Did you mean 'starting_dd'"),
         ("tuttugo", {"rules": {"players": 13}}, "players = 13 .* from 2 to 12"),
         ("tuttugo", {"rules": {"starting_dd": [1, 2]}}, "2 values for 4 players"),

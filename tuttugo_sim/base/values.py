@@ -47,7 +47,7 @@ def native(value: Any, depth: int = 0) -> Any:
 
 def as_table(value: Any) -> Any:
     """A row of a DataFrame, where a table of keys is wanted."""
-    return native(value.to_dict() if hasattr(value, "to_dict") else value)
+    return native(dict(value) if hasattr(value, "to_dict") and hasattr(value, "keys") else value)
 
 
 def as_number(value: object) -> int | float | None:
@@ -79,6 +79,11 @@ def as_whole(value: object) -> int | None:
         raise InputError(f"is {text} meant as {text.replace('.', '')} or as {float(text):g}? Write it that way")
     number = as_number(value)
     return number if isinstance(number, int) else None
+
+
+def unmistakable(text: str) -> str:
+    """With each number such as 4.125 written so that `as_whole` need not ask about it."""
+    return re.sub(rf"(?<![\w.]){DOT_THOUSANDS.pattern}(?![\w.])", r"\g<0>0", text)
 
 
 def as_switch(value: object) -> bool | None:

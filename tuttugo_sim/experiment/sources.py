@@ -3,14 +3,15 @@
 import json
 import os
 from collections.abc import Mapping
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..base import names
 from ..base.errors import InputError, shown
-from ..base.files import as_path
+from ..base.files import as_path, relative
 from ..base.progress import tell
+from ..engine.commands import spec_word
 from ..engine.descriptor import Descriptor
 from ..games import find_game, game_names
 from ..plugins.policy import Policy
@@ -114,7 +115,4 @@ def _present(keys: dict[str, Any]) -> dict[str, Any]:
 
 
 def _spec_from(folder: Path | None, policy: Policy) -> str:
-    if folder and policy.file:
-        with suppress(ValueError):  # another drive
-            return f"{Path(os.path.relpath(policy.file, folder)).as_posix()}:{policy.label}"
-    return policy.spec
+    return spec_word(replace(policy, file=relative(Path(policy.file), folder)) if folder and policy.file else policy)
