@@ -1,9 +1,9 @@
 """Results as plain data. This is all that a report, a comparison or `load` sees: none of it is code."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from ..measure.statistics import Estimate
 from ..measure.tables import StrategyCard, Table, length_table
 from ..measure.tally import Tally, total
 from ..measure.wording import setting_text
+from .parcel import JobParcel
 from .tally_store import TallyStore
 
 
@@ -59,6 +60,8 @@ def _defined(numbers: list[float]) -> list[float | None]:
 
 @dataclass
 class RunRecord:
+    __pydantic_config__: ClassVar = {"arbitrary_types_allowed": True}
+
     game: str
     rules: dict[str, Any]
     policies: list[str]  # with the parameters that were given
@@ -126,6 +129,16 @@ class Study(Answer):
     command: str = ""
     versions: dict[str, str] = field(default_factory=lambda: {"tuttugo-sim": VERSION})
     tallies: TallyStore = field(default_factory=TallyStore, repr=False)
+    used: set[str] = field(default_factory=set, repr=False)  # the tally files of its work, searching included
+    rebuild: str = "Run its experiment again."  # what to do if a file of a stored result is missing
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle or a copy has its tallies and jobs with it, whatever becomes of the folder."""
+        jobs = self.job_of
+        if jobs and not isinstance(jobs, JobParcel):
+            jobs = JobParcel(self.game.name, map(self.job, range(len(self.runs))))
+        tallies = self.tallies.in_memory(run.tally_file for run in self.runs)
+        return {each.name: getattr(self, each.name) for each in fields(self)} | {"job_of": jobs, "tallies": tallies}
 
     @property
     def question(self) -> Question:
@@ -162,7 +175,10 @@ class Study(Answer):
         if not run.tally_file:
             return None
         if not (batches := self.tallies.read(run.tally_file)):
-            raise InputError(f"tallies/{run.tally_file} is missing or damaged. Run the experiment again to redo it.")
+            raise InputError(
+                f"this needs the result's tallies, which are missing or damaged. Published results come without "
+                f"them. {self.rebuild}"
+            )
         return total(batches)
 
     def tables_of(self, run: RunRecord) -> list[Table]:

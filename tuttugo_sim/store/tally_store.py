@@ -4,12 +4,12 @@ import hashlib
 import pickle
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from ..base.files import replacing
-from ..measure.tally import Tally
+from ..measure.tally import Tally, total
 
 TALLY_FILE = re.compile(r"(?P<key>[0-9a-f]{24})-(?P<games>\d+)\.parquet")
 
@@ -43,8 +43,16 @@ class TallyStore:
 
     def read(self, name: str) -> list[Tally]:
         """Empty if the file is missing or damaged."""
-        batches: list[Tally] = pickle.loads(self._held[name])
+        batches: list[Tally] = pickle.loads(self._held[name]) if name in self._held else []
         return batches
+
+    def in_memory(self, names: Iterable[str]) -> "TallyStore":
+        """A copy that can read these files, each as one batch."""
+        copy = TallyStore()
+        for name in set(names):
+            if batches := self.read(name):
+                copy._write(name, [total(batches)])
+        return copy
 
     def _write(self, name: str, batches: list[Tally]) -> None:
         self._held[name] = pickle.dumps(batches)  # a tenth of the size; it never leaves this process
@@ -65,23 +73,23 @@ class ParquetTallyStore(TallyStore):
     def read(self, name: str) -> list[Tally]:
         import pyarrow.parquet as pq
 
+        if not TALLY_FILE.fullmatch(name):
+            return []
         try:
             with (self.folder / name).open("rb") as file:  # pyarrow would take a name with a colon for a URI
                 table = pq.ParquetFile(file).read(use_threads=False)
             numbers, names, bins, totals = (table[column].to_pylist() for column in _schema().names)
-            columns = numbers, names, bins, [int(total) for total in totals]
-            if not TALLY_FILE.fullmatch(name) or table.schema.metadata[b"checksum"].decode() != _checksum(
-                name, columns
-            ):
+            columns = numbers, names, bins, list(map(int, totals))
+            if table.schema.metadata[b"checksum"].decode() != _checksum(name, columns):
                 return []
         except Exception:  # damage can surface as almost any error
             return []
         batches: defaultdict[int, Tally] = defaultdict(Tally)
-        for number, counter, place, total in zip(*columns, strict=True):
+        for number, counter, place, amount in zip(*columns, strict=True):
             if place is None:
-                batches[number].sums[counter] = total
+                batches[number].sums[counter] = amount
             else:
-                batches[number].bins[counter][place] = total
+                batches[number].bins[counter][place] = amount
         return list(batches.values())
 
     def _write(self, name: str, batches: list[Tally]) -> None:
