@@ -12,7 +12,7 @@ from support import COMMAND, cli, wait_until, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.play import work
-from tuttugo_sim.store.folder import MARKER
+from tuttugo_sim.store.marker import MARKER
 from tuttugo_sim.store.tally_store import ParquetTallyStore
 
 pytestmark = pytest.mark.usefixtures("no_reports")
@@ -70,8 +70,11 @@ def test_an_edit_reuses_what_still_holds_and_nothing_else(played):
         ts.sweep("tuttugo", **(keys := keys | edit), out="out")
         assert sum(played) == games
         ts.sweep("tuttugo", **keys, out="fresh")
-        assert (summary("out"), len(tally_files("out"))) == (summary("fresh"), 3)
+        assert summary("out") == summary("fresh")
         shutil.rmtree("fresh")
+    played.clear()
+    ts.sweep("tuttugo", **SMALL, out="out")
+    assert sum(played) == 0
 
 
 def test_an_edited_policy_or_simulator_is_played_again(played, monkeypatch):
@@ -83,7 +86,7 @@ def test_an_edited_policy_or_simulator_is_played_again(played, monkeypatch):
     played.clear()
     monkeypatch.setattr("tuttugo_sim.jit.cache.source_digest", lambda module: "edited")
     ts.run("tuttugo", games=100, out="out")
-    assert sum(played) == 100
+    assert (sum(played), len(tally_files("out"))) == (100, 4)
 
 
 @pytest.mark.parametrize("damage", ["cut", "empty", "flip", "swap"])
@@ -197,6 +200,8 @@ def test_outcomes_are_stored_on_request_and_opening_runs_no_policy_file():
         ({"runs": [{}]}, "damaged"),
         ({"rows": 5}, "damaged"),
         ({"kind": "tune"}, "damaged"),
+        ({"kind": "other"}, "damaged"),
+        ({"experiment": {"game": "other"}}, "damaged"),
     ],
 )
 def test_a_result_that_cannot_be_read(edit, message):

@@ -8,7 +8,7 @@ from .base.errors import InputError, PolicyError
 from .base.version import VERSION
 
 if TYPE_CHECKING:
-    from .api.lookups import init, load, policies, replay, report, rules
+    from .api.lookups import init, load, policies, prune, replay, report, rules
     from .api.questions import audit, compare, run, solve, sweep, tournament, tune
     from .api.results import Result, Run
 
@@ -23,6 +23,7 @@ __all__ = [
     "init",
     "load",
     "policies",
+    "prune",
     "replay",
     "report",
     "rules",

@@ -4,10 +4,12 @@ import importlib.metadata
 import os
 import platform
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from ..base.errors import InputError
 from ..base.files import as_path
 from ..base.progress import tell, tracking
 from ..base.threads import using_threads
@@ -19,10 +21,14 @@ from ..play.executors import Executor, Threads
 from ..play.outcomes import store_outcomes
 from ..play.replay import examples
 from ..play.work import Dispatcher
-from ..store.folder import OUTCOMES, TALLIES, Folder, holding
+from ..store.folder import Folder
+from ..store.marker import OUTCOMES, TALLIES
+from ..store.owner import Claim, claiming, is_stored_in
+from ..store.portable import make_portable
 from ..store.records import Answer, Figures, Study
-from ..store.stored import EXPERIMENT, RESULT, SUMMARY, write_study
+from ..store.stored import read_study, rebuilding, write_study
 from ..store.tally_store import ParquetTallyStore, TallyStore
+from ..store.unused import mention_unused
 
 Place = str | os.PathLike[str]
 
@@ -47,21 +53,40 @@ class WorkOptions:
         return Cluster(str(self.scheduler), game)
 
     def answer_and_store(
-        self, question: Question, experiment: Experiment, command: str, analysis: Callable[[Dispatcher], Answer]
+        self,
+        question: Question,
+        experiment: Experiment,
+        command: str,
+        analysis: Callable[[Dispatcher], Answer],
+        file: Path | None = None,
     ) -> Study:
+        """`file` is the experiment's, if the folder is to belong to that file."""
+        path = self.folder
+        plain = resolved(experiment, path)
+        if experiment.outcomes and not path:
+            tell("Warning: outcomes are stored only in a result folder. Give --out.")
         with ExitStack() as stack:
             stack.enter_context(using_threads(self.threads))
-            folder = stack.enter_context(holding(self.folder)) if self.folder else None
-            if folder:
-                folder.refuse_taken(SUMMARY, RESULT, EXPERIMENT)
+            folder = stack.enter_context(claiming(path, Claim(question.name, plain, file))) if path else None
+            kind = question.name
+            if path and is_stored_in(path, file):
+                kind, command = _as_before(path, plain) or (kind, command)
             tallies = ParquetTallyStore(folder.path / TALLIES) if folder else TallyStore()
             with closing(self._executor(experiment.game.name)) as executor:
                 answer = analysis(dispatcher := Dispatcher(executor, tallies))
-            plain = resolved(experiment, self.folder if question.has_experiment_file else None)
-            study = Study(**vars(answer), kind=question.name, experiment=plain, command=command, tallies=tallies)
+            study = Study(**vars(answer), kind=kind, experiment=plain, command=command, tallies=tallies)
             if folder:
-                _store(folder, study, dispatcher.used)
+                study.used = dispatcher.used
+                _store(folder, study)
             return study
+
+
+def _as_before(folder: Path, experiment: dict[str, Any]) -> tuple[str, str] | None:
+    """The stored result's kind and command, if it is only being rebuilt."""
+    with suppress(InputError):
+        if (before := read_study(folder)).experiment == experiment:
+            return before.kind, before.command
+    return None
 
 
 def _add_close_look(study: Study, job: Job) -> None:
@@ -80,10 +105,9 @@ def _store_outcomes(folder: Folder, study: Study) -> None:
         for number, run in enumerate(wanted):
             if job := study.job(number):
                 store_outcomes(job, run.games or 0, folder.path / OUTCOMES / run.tally_file, progress)
-    folder.drop_unused(OUTCOMES, {run.tally_file for run in wanted})
 
 
-def _store(folder: Folder, study: Study, used: set[str]) -> None:
+def _store(folder: Folder, study: Study) -> None:
     from ..reporting.publish import write_report
 
     study.versions["Python"] = platform.python_version()
@@ -91,8 +115,10 @@ def _store(folder: Folder, study: Study, used: set[str]) -> None:
     if job := study.job(study.reference):
         _add_close_look(study, job)
     _store_outcomes(folder, study)
+    make_portable(study, folder.path)
     write_study(folder, study)
-    folder.drop_unused(TALLIES, used)
+    study.rebuild = rebuilding(folder.path, study.command)
     page = write_report(folder, study)
     folder.drop_unwritten()
     tell(f"Stored in {folder.path}. The report is {page}.")
+    mention_unused(folder.path, study)

@@ -9,11 +9,15 @@ from ..base.errors import InputError
 from ..base.files import as_path, reason
 from ..base.kinds import Switch
 from ..base.rules import keys_of
+from ..base.text import one_line
+from ..engine.commands import path_word
 from ..games import find_game
 from ..measure.wording import typed
 from ..play.replay import narrated
 from ..store.folder import holding
-from ..store.stored import RESULT, read_study
+from ..store.marker import RESULT, is_index, is_result
+from ..store.stored import read_study
+from ..store.unused import delete_unused
 from .answering import Place
 from .questions import single_point
 from .results import Result
@@ -68,17 +72,35 @@ def load(folder: Place) -> Result:
     return Result(read_study(path), path)
 
 
+def _results_under(path: Path) -> list[Path]:
+    """Empty if it is a result's own folder."""
+    is_one = (path / RESULT).exists() or is_result(path) or not path.is_dir()
+    return [] if is_one else list(filter(is_result, sorted(path.iterdir())))
+
+
 def report(folder: Place) -> Path:
     """Writes a stored result's report again, and returns the page. A folder of results gets an index."""
-    from ..reporting.publish import results_in, write_index, write_report
+    from ..reporting.publish import write_index, write_report
 
     path = as_path(folder, "the result")
-    if not (path / RESULT).exists() and results_in(path):
-        with holding(path, shared=True) as held:
+    if _results_under(path) or is_index(path):
+        with holding(path) as held:
             return write_index(held)
     study = read_study(path)
-    with holding(path, shared=True) as held:
+    with holding(path) as held:
         return write_report(held, study)
+
+
+def prune(folder: Place) -> list[Path]:
+    """Deletes the stored games that a result does not use, and returns their files. Takes a folder of results too."""
+    path, deleted = as_path(folder, "the result"), []
+    finished = [each for each in _results_under(path) if (each / RESULT).is_file()]
+    if not finished:
+        read_study(path)  # before a lock is put in a folder that may not be ours
+    for each in finished or [path]:
+        with holding(each):
+            deleted += delete_unused(each, read_study(each))
+    return deleted
 
 
 def init(game: str, path: Place | None = None) -> Path:
@@ -91,7 +113,9 @@ def init(game: str, path: Place | None = None) -> Path:
         row | {"default": typed(row["default"]), "text": isinstance(row["default"], str)} for row in rule_rows(game)
     ]
     sweep = "".join(f"{key} = {typed(values)}\n" for key, values in found.starter.items())
-    text = render("starter.toml", game=found, keys=keys, sweep=sweep, name=shlex.quote(" ".join(path.name.split())))
+    text = render(
+        "starter.toml", game=found, keys=keys, sweep=sweep, name=shlex.quote(one_line(path_word(Path(path.name))))
+    )
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:

@@ -15,16 +15,18 @@ from ..analysis.sweep import sweep as play_points
 from ..base.errors import InputError
 from ..base.files import as_path
 from ..base.values import as_table
-from ..engine.commands import command_for, command_line, rule_flags
+from ..engine.commands import command_for, command_line, path_word, rule_flags
 from ..experiment.plan import Plan, checked_plan
 from ..experiment.question import AUDIT, COMPARE, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE, Question
 from ..experiment.sources import read_experiment
 from ..experiment.spec import proper_keys
-from ..store.stored import EXPERIMENT
+from ..store.marker import EXPERIMENT
+from ..store.portable import IN_THE_FOLDER
 from .answering import Place, WorkOptions
 from .results import Result, Run
 
-_FROM_FOLDER = f"tuttugo-sim sweep {EXPERIMENT} --out .  # in this report's folder"
+_FROM_FOLDER = f"tuttugo-sim sweep {EXPERIMENT} --out .{IN_THE_FOLDER}"
+_COMPARE_FLAGS = ("games", "seed", "metrics", "game")
 
 
 def _ask(question: Question, source: object, keys: dict[str, Any], options: WorkOptions) -> Result:
@@ -36,12 +38,14 @@ def _ask(question: Question, source: object, keys: dict[str, Any], options: Work
         raise InputError(f"this experiment has kind = {experiment.kind}. Run it with `sweep`, which runs any kind.")
     with file.locating() if file else nullcontext():
         analysis = analysis_of(experiment)
-    if file and options.out is None:
-        options = replace(options, out=Path("results", file.path.stem))
-    # A path from the top of this machine would mean nothing to a reader.
-    named = file and as_written and not file.path.is_absolute()
-    command = command_line(question.name, file.path.as_posix()) if file and named else _FROM_FOLDER
-    return Result(options.answer_and_store(experiment.question, experiment, command, analysis), options.folder)
+    path, command = file.path if file else None, _FROM_FOLDER
+    if path:
+        usual = Path("results", path.stem)
+        options = replace(options, out=usual) if options.out is None else options
+        # A path from the top of this machine would mean nothing to a reader.
+        if as_written and options.folder == usual and not path.is_absolute() and str(path).isprintable():
+            command = command_line(question.name, path_word(path))
+    return Result(options.answer_and_store(experiment.question, experiment, command, analysis, path), options.folder)
 
 
 def sweep(
@@ -119,8 +123,10 @@ def run(
     """How does this game play? The usual keys are `rules`, `policies`, `games`, `seed` and `metrics`."""
     plan, options = single_point(source, keys), WorkOptions(out, threads, scheduler)
     job, experiment = plan.base.job, plan.experiment
-    command = command_for("run", job.game.name, job.rules, job.policies, games=experiment.ceiling, seed=job.seed)
-    command = _FROM_FOLDER if experiment.precision else command
+    flags = {"games": experiment.ceiling, "seed": job.seed} | ({"metrics": "core"} if job.core else {})
+    command = command_for("run", job.game.name, job.rules, job.policies, **flags)
+    if experiment.precision or experiment.targets or experiment.show or experiment.title:  # these have no option
+        command = _FROM_FOLDER
     return Run(options.answer_and_store(RUN, experiment, command, partial(play_points, plan)), 0, options.folder)
 
 
@@ -165,9 +171,10 @@ def compare(
     folders = (each.resolve() for each in stored if isinstance(each, Path))
     if options.folder and options.folder.resolve() in folders:
         raise InputError(f"out: {options.folder} is one of the sides, and would be replaced. Choose another --out.")
-    paths = [Path(each).as_posix() for each in sides if isinstance(each, str | Path)]
-    given = [(key, keys[key]) for key in ("games", "seed", "metrics", "game") if keys.get(key)]
-    flags = given + rule_flags(experiment.rules, experiment.policies)
-    command = command_line("compare", *paths, flags=flags) if len(paths) == 2 else ""
+    paths, given = [path_word(each) for each in sides if isinstance(each, Path)], proper_keys(keys)
+    flags = [(key, given[key]) for key in _COMPARE_FLAGS if key in given]
+    flags += rule_flags(experiment.rules, experiment.policies)
+    can_be_typed = len(paths) == 2 and set(given) <= {*_COMPARE_FLAGS, "rules", "policies", "title"}
+    command = command_line("compare", *paths, flags=flags) if can_be_typed else ""
     study = options.answer_and_store(COMPARE, experiment, command, partial(comparing.compare, comparison))
     return Result(study, options.folder)

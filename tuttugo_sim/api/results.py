@@ -21,7 +21,7 @@ from ..measure.tables import Table
 from ..play import outcomes
 from ..reporting import findings, terminal
 from ..reporting.by_question import PRESENTATIONS
-from ..store.folder import OUTCOMES
+from ..store.marker import OUTCOMES
 from ..store.records import Row, RunRecord, Study
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ class Run(_Shown):
         self._record: RunRecord = study.runs[number]
         self._whole, self._number, self._folder = study, number, folder and folder.absolute()
         alone = replace(self._record, setting={})
-        as_run = replace(study, kind=RUN.name, runs=[alone], reference=0, notes=[])
+        as_run = replace(study, kind=RUN.name, runs=[alone], reference=0, notes=[], job_of=None)
         self._study = study if study.question.is_one_run else as_run
         self.game, self.rules, self.policies = alone.game, alone.rules, alone.policies
         self.seed, self.games, self.point, self.met = alone.seed, alone.games, self._record.setting, alone.met
@@ -125,7 +125,7 @@ class Run(_Shown):
 
     def _job(self) -> Job:
         study, record = self._whole, self._record
-        if job := study.job(self._number):
+        if (job := study.job(self._number)) and job.digest == record.digest:  # a pickle may outlive its simulator
             return job
         with suppress(InputError):
             if not any(":" in spec for spec in record.specs):  # a stored result never runs a policy file

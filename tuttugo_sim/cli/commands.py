@@ -1,6 +1,5 @@
 """The commands. Each hands its options to the function of the same name."""
 
-import shlex
 from typing import Annotated
 
 import typer
@@ -100,9 +99,17 @@ def compare(
 
 
 @app.command()
-def report(folder: Annotated[str, Argument(metavar="DIR", help="A result folder, or a folder of them.")]) -> None:
+def report(folder: o.Folder) -> None:
     """Give me something to publish."""
     show(str(ts.report(folder)))
+
+
+@app.command()
+def prune(folder: o.Folder) -> None:
+    """Delete the earlier games that a stored result does not use."""
+    from ..measure.wording import counted
+
+    show(f"Deleted {counted(len(ts.prune(folder)), 'file')} of earlier games.")
 
 
 @app.command()
@@ -160,5 +167,7 @@ def init(
     path: Annotated[str | None, Argument(metavar="[FILE]", help="Default: GAME.toml.")] = None,
 ) -> None:
     """Write a commented starter experiment."""
+    from ..engine.commands import command_line, path_word
+
     written = ts.init(game, path)
-    show(f"Wrote {written}. Run it with: tuttugo-sim sweep {shlex.quote(str(written))}")
+    show(f"Wrote {written}. Run it with: {command_line('sweep', path_word(written))}")

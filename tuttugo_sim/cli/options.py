@@ -8,6 +8,7 @@ from ..base.errors import InputError, shown
 
 Game = Annotated[str, Argument(metavar="GAME", help="The game's name. A wrong one lists them all.")]
 File = Annotated[str, Argument(metavar="FILE", help="An experiment in TOML. `init` writes one.")]
+Folder = Annotated[str, Argument(metavar="DIR", help="A result folder, or a folder of them.")]
 Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="One rule. Repeatable.")]
 Rules = Annotated[
     list[str] | None, Option("--rules", metavar="FILE", help="A TOML file of rules. Later ones win, then --set.")

@@ -15,6 +15,7 @@ from ..engine.job import Job
 from ..engine.simulation import Simulation
 from ..jit.compiling import Array
 from ..measure.columns import WINNERS
+from ..store.edits import set_aside
 from .executors import Threads
 
 if TYPE_CHECKING:
@@ -66,6 +67,8 @@ def store_outcomes(job: Job, games: int, path: Path, progress: Progress) -> None
 
     if _is_sound(path, games):
         return progress.skip(games)
+    if path.exists():
+        set_aside(path, "is damaged or was edited")
     simulation, every = Simulation(job), range(games)
     parts = (every[start : start + _ROWS_PER_GROUP] for start in every[::_ROWS_PER_GROUP])
     tables = (pa.Table.from_pandas(_frame(simulation, part, progress), preserve_index=False) for part in parts)

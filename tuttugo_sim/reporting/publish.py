@@ -7,13 +7,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..base.progress import tell
-from ..store.folder import FIGURES, Folder, read_marker
+from ..store.folder import Folder
+from ..store.marker import FIGURES, PAGE, README, read_marker
 from ..store.records import Study
 from .document import document
 from .markup import render
 from .style import as_png
 
-PAGE, README = "report.html", "README.md"
 _LONGEST_ANSWER = 330
 
 

@@ -2,26 +2,29 @@
 
 import csv
 import json
+import shlex
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import tomli_w
 from pydantic import TypeAdapter
 
 from ..base.errors import InputError
+from ..base.files import reason
+from ..base.progress import tell
 from ..base.text import one_line
 from ..base.version import FORMAT
+from ..engine.commands import command_line, path_word
 from ..measure.metrics import Figure
 from ..measure.tables import StrategyCard, Table
 from ..measure.wording import typed
-from .folder import MARKER, TALLIES, Folder, check_format
+from .experiment_file import experiment_text
+from .folder import Folder
+from .marker import EXPERIMENT, RESULT, SUMMARY, TALLIES, check_format, is_index, is_result
+from .portable import IN_THE_FOLDER
 from .records import Example, Figures, Row, RunRecord, Study
+from .tally_list import find_tallies, lasting_name, write_tally_list
 from .tally_store import ParquetTallyStore
-
-RESULT = "result.json"
-SUMMARY = "summary.csv"
-EXPERIMENT = "experiment.toml"
 
 _HEAD: dict[str, Any] = {
     "kind": str,
@@ -51,12 +54,14 @@ def write_study(folder: Folder, study: Study) -> None:
             rows.writerow([*cells, *row.figure, row.games or None])
     if study.question.has_experiment_file:
         with folder.writing(EXPERIMENT) as file:
-            file.write(tomli_w.dumps(study.experiment))
+            file.write(experiment_text(study.experiment))
+    write_tally_list(folder, study)
     head = json.dumps({"format": FORMAT} | {key: getattr(study, key) for key in _HEAD}, default=asdict)
     with folder.writing(RESULT) as file:
         file.write(f'{head[:-1]}, "runs": [')
         for number, run in enumerate(study.runs):  # one by one, so that memory stays flat
-            stored = {_STORED_AS.get(name, name): value for name, value in vars(run).items()}
+            lasting = vars(run) | {"tally_file": lasting_name(run), "digest": ""}
+            stored = {_STORED_AS.get(name, name): value for name, value in lasting.items()}
             file.write(f"{',' if number else ''}\n{json.dumps(stored, default=list)}")
         file.write("]}\n")
 
@@ -70,25 +75,57 @@ def _cell(value: object) -> object:
 def read_study(path: Path) -> Study:
     """Reads data only. It runs nothing, and needs no policy file."""
     if not (path / RESULT).is_file():
-        unfinished = "Its experiment has not run to the end here: run it again." if (path / MARKER).is_file() else ""
-        raise InputError(f"{path} holds no result: it has no {RESULT}. {unfinished}".rstrip())
+        raise InputError(f"{path} holds no result: {_lack(path)}")
     try:
         data = json.loads((path / RESULT).read_bytes())
         check_format(path, data["format"])
         head = {key: TypeAdapter(kind).validate_python(data[key]) for key, kind in _HEAD.items()}
-        study = Study(runs=[_run(each) for each in data["runs"]], tallies=ParquetTallyStore(path / TALLIES), **head)
+        study = Study(runs=_runs(data["runs"]), tallies=ParquetTallyStore(path / TALLIES), **head)
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot read {path / RESULT}: {reason(error)}.") from None
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise damaged(path, error) from None
+    try:
         study.rules_of(study.main)
         if missing := set(study.question.search_keys) - set(study.search):
             raise KeyError(*missing)
-    except InputError:
-        raise
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
-        raise InputError(f"{path / RESULT} is damaged ({str(error)[:100]!r}). Run its experiment again.") from None
+    except (ValueError, LookupError, TypeError) as error:
+        raise damaged(path, error) from None
+    if Folder(path).is_edited(RESULT):
+        tell(f"Warning: {path / RESULT} was edited or damaged, so its figures may be wrong. {rebuilding(path)}")
+    find_tallies(path, study)
+    study.rebuild = rebuilding(path, study.command)
     return study
 
 
-def _run(data: dict[str, Any]) -> RunRecord:
-    for key in ("figures", "exact"):
-        data[key] = Figures(Figure(*each) for each in data[key])
-    fields = {key: name for name, key in _STORED_AS.items()}
-    return RunRecord(**{fields.get(key, key): value for key, value in data.items()})
+def damaged(path: Path, error: Exception) -> InputError:
+    return InputError(f"{path / RESULT} is damaged ({str(error)[:100]!r}). {rebuilding(path)}")
+
+
+def _lack(path: Path) -> str:
+    if not path.is_dir():
+        return "it is a file, not a folder." if path.exists() else "there is no such folder."
+    if is_index(path):
+        return "it is a folder of results. Name one of those in it."
+    unfinished = f" Its experiment has not run to the end here. {rebuilding(path)}" if is_result(path) else ""
+    return f"it has no {RESULT}.{unfinished}"
+
+
+def rebuilding(path: Path, command: str = "") -> str:
+    """Advice with the command that fills the folder again. `command` is the one that made it."""
+    out = ("out", path_word(path))
+    if (path / EXPERIMENT).is_file():
+        return f"To rebuild the folder: {command_line('sweep', path_word(path / EXPERIMENT), flags=[out])}"
+    if command.endswith(IN_THE_FOLDER):
+        return f"To rebuild the folder, go into it and run: {command.removesuffix(IN_THE_FOLDER)} --out ."
+    return f"To rebuild the folder: {command} --out {shlex.quote(out[1])}" if command else "Run its experiment again."
+
+
+def _runs(stored: list[dict[str, Any]]) -> list[RunRecord]:
+    fields, records = {key: name for name, key in _STORED_AS.items()}, TypeAdapter(RunRecord)
+    figures = TypeAdapter(list[Figure])
+    for data in stored:
+        data |= {key: Figures(figures.validate_python(data[key])) for key in ("figures", "exact")}
+    return [records.validate_python({fields.get(key, key): each for key, each in data.items()}) for data in stored]
