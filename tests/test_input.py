@@ -283,3 +283,21 @@ def test_any_experiment_key_is_read_or_refused(key, inner, typed):
     with contextlib.suppress(ts.InputError):
         plain = resolved(read_experiment("fill-or-bust", {key: {inner: typed} if inner else typed})[0])
         assert resolved(read_experiment(None, plain)[0]) == plain
+
+
+@pytest.mark.parametrize(
+    "make", [lambda: 10**5000, lambda: (loop := []).append(loop) or loop, lambda: np.eye(2), lambda: {1: 2}]
+)
+def test_any_argument_is_refused_in_words(make):
+    run, odd = ts.run("tuttugo", games=5), make()
+    calls = [
+        lambda: ts.run(odd),
+        lambda: ts.run("tuttugo", show=odd),
+        lambda: ts.run("tuttugo", out=odd),
+        lambda: ts.init("tuttugo", odd),
+        lambda: ts.compare(odd, {"stake": 2}),
+        lambda: run.plot(ax=odd),
+    ]
+    for call in calls:
+        with pytest.raises(ts.InputError):
+            call()

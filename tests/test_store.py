@@ -201,6 +201,7 @@ def test_outcomes_are_stored_on_request_and_opening_runs_no_policy_file():
         ({"rows": 5}, "damaged"),
         ({"kind": "tune"}, "damaged"),
         ({"kind": "other"}, "damaged"),
+        ({"kind": "tournament", "search": {"entrants": 5, "ladder": 1}}, "damaged"),
         ({"experiment": {"game": "other"}}, "damaged"),
     ],
 )
@@ -209,3 +210,10 @@ def test_a_result_that_cannot_be_read(edit, message):
     write("out/result.json", json.dumps(json.loads(Path("out/result.json").read_text()) | edit))
     with pytest.raises(ts.InputError, match=message):
         ts.load("out")
+
+
+def test_an_edited_figure_is_not_passed_off_as_ours(capsys):
+    ts.run("tuttugo", games=10, out="out")
+    write("out/result.json", Path("out/result.json").read_text().replace('"games": 10', '"games": 90'))
+    ts.load("out")
+    assert "result.json was edited or damaged" in capsys.readouterr().err

@@ -23,7 +23,6 @@ from ..measure.wording import listed, typed
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
 from ..store.records import Answer, RunRecord, Study
-from ..store.stored import read_study
 from .differences import VERDICT_NOTE, Side, judged
 
 SIDE, CHANGE = "side", "B - A"
@@ -47,7 +46,7 @@ def _opened(source: object) -> Study | TomlFile:
         return TomlFile(Path("the rules given"), "", dict(source))
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"compare takes rule files, result folders, results or tables of rules, not {shown(source)}.")
-    return read_study(Path(source)) if Path(source).is_dir() else read_toml(Path(source))
+    return read_toml(Path(source))
 
 
 def _game_of(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> Descriptor:

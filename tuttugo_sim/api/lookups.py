@@ -16,11 +16,11 @@ from ..measure.wording import typed
 from ..play.replay import narrated
 from ..store.folder import holding
 from ..store.marker import RESULT, is_index, is_result
-from ..store.stored import read_study
+from ..store.stored import blaming_damage, read_study
 from ..store.unused import delete_unused
 from .answering import Place
 from .questions import single_point
-from .results import Result
+from .results import Result, opened
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,7 +69,7 @@ def policies(game: str) -> "pd.DataFrame":
 def load(folder: Place) -> Result:
     """Opens a stored result. This runs no code from the folder."""
     path = as_path(folder, "the result")
-    return Result(read_study(path), path)
+    return Result(opened(path), path)
 
 
 def _results_under(path: Path) -> list[Path]:
@@ -86,8 +86,8 @@ def report(folder: Place) -> Path:
     if _results_under(path) or is_index(path):
         with holding(path) as held:
             return write_index(held)
-    study = read_study(path)
-    with holding(path) as held:
+    study = opened(path)
+    with holding(path) as held, blaming_damage(path):
         return write_report(held, study)
 
 
@@ -108,7 +108,9 @@ def init(game: str, path: Place | None = None) -> Path:
     from ..reporting.markup import render
 
     found = find_game(game)
-    path = as_path(f"{found.name}.toml" if path is None or path == "" else path, "the new experiment")
+    path = as_path(
+        f"{found.name}.toml" if path is None or (isinstance(path, str) and not path) else path, "the new experiment"
+    )
     keys = [
         row | {"default": typed(row["default"]), "text": isinstance(row["default"], str)} for row in rule_rows(game)
     ]

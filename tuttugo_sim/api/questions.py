@@ -23,7 +23,7 @@ from ..experiment.spec import proper_keys
 from ..store.marker import EXPERIMENT
 from ..store.portable import IN_THE_FOLDER
 from .answering import Place, WorkOptions
-from .results import Result, Run
+from .results import Result, Run, opened
 
 _FROM_FOLDER = f"tuttugo-sim sweep {EXPERIMENT} --out .{IN_THE_FOLDER}"
 _COMPARE_FLAGS = ("games", "seed", "metrics", "game")
@@ -165,7 +165,8 @@ def compare(
 ) -> Result:
     """What did my change do? Each side is a rules file, a table of rules, a result folder or a result."""
     sides = [_side("A", before), _side("B", after)]
-    comparison, options = comparing.prepare(sides[0], sides[1], keys), WorkOptions(out, threads, scheduler)
+    one, other = (opened(each) if isinstance(each, Path) and each.is_dir() else each for each in sides)
+    comparison, options = comparing.prepare(one, other, keys), WorkOptions(out, threads, scheduler)
     experiment = comparison.experiment
     stored = [*sides, *(each._folder for each in (before, after) if isinstance(each, Result | Run))]
     folders = (each.resolve() for each in stored if isinstance(each, Path))

@@ -7,10 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ..analysis import tournament
 from ..base import names
-from ..base.errors import InputError
+from ..base.errors import InputError, shown
 from ..base.kinds import Whole
+from ..base.progress import tell
 from ..base.version import FORMAT
 from ..engine.job import Job
 from ..experiment.policy_spec import read_policies
@@ -21,8 +24,10 @@ from ..measure.tables import Table
 from ..play import outcomes
 from ..reporting import findings, terminal
 from ..reporting.by_question import PRESENTATIONS
-from ..store.marker import OUTCOMES
+from ..store.folder import Folder
+from ..store.marker import OUTCOMES, RESULT
 from ..store.records import Row, RunRecord, Study
+from ..store.stored import blaming_damage, read_study, rebuilding
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,7 +64,10 @@ def _draw(plot: "Plot", ax: "Axes | Sequence[Axes] | None") -> "Axes":
     from ..reporting.style import draw
 
     if ax is not None:
-        return draw(plot, [ax] if isinstance(ax, Axes) else list(ax))[0]
+        axes: list[Any] = list(np.ravel(np.asarray(ax, object)))
+        if not axes or not all(isinstance(each, Axes) for each in axes):
+            raise InputError(f"ax must be matplotlib's Axes, or a list of them, not {shown(ax)}.")
+        return draw(plot, axes)[0]
     from matplotlib import pyplot
 
     return draw(plot, new_figure=pyplot.figure)[0]
@@ -197,7 +205,7 @@ class Result(_Shown):
         plots = {plot.name: plot for plot in presentation.plots(self._study)}
         if name is None and not plots:
             return self.runs[0].plot(ax=ax)
-        if name is None or name in plots:
+        if name is None or (isinstance(name, str) and name in plots):
             return _draw(plots[name or next(iter(plots))], ax)
         return _draw(presentation.focus_plot(self._study, read_focus(self._study.game, name).one_seat()), ax)
 
@@ -210,3 +218,14 @@ class Result(_Shown):
             body = {"runs": [run.to_json() for run in self._study.runs]} | changes
         met = {} if self.met is None else {"met": self.met}
         return {"format": FORMAT, "kind": self.kind} | body | met | {"findings": self.findings, "notes": self.notes}
+
+
+def opened(path: Path) -> Study:
+    """A stored result. One that no checksum vouches for is tried out, so that damage shows now and by name."""
+    study, folder = read_study(path), Folder(path)
+    if not folder.is_as_written(RESULT):
+        with blaming_damage(path):
+            _ = repr(result := Result(study, path)), result.to_json(), list(study.summary())
+    if folder.is_edited(RESULT):
+        tell(f"Warning: {path / RESULT} was edited or damaged, so its figures may be wrong. {rebuilding(path)}")
+    return study

@@ -23,14 +23,14 @@ class PolicyError(InputError):
     story = ""  # from `replay`: the game up to the failure
 
 
-def shown(value: object) -> str:
+def shown(value: object, depth: int = 0) -> str:
     """A value as the user would have typed it, cut short if it is huge."""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, int) and abs(value) > 10**40:
         return "a huge number"
     if isinstance(value, list | tuple):
-        text = f"[{', '.join(shown(item) for item in value[:40])}]"
+        text = f"[{', '.join(shown(item, depth + 1) for item in value[:40]) if depth < 3 else '...'}]"
     else:
         text = repr(value) if isinstance(value, str) else str(value)
     return text if len(text) <= 120 else text[:117] + "..."

@@ -23,10 +23,13 @@ DOT_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}", re.ASCII)
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _LONGEST_NUMBER = 60
 _DEEPEST = 20
+_PRINTABLE = 10**4000  # Python refuses to write out a number much beyond this
 
 
 def native(value: Any, depth: int = 0) -> Any:
     """With Python's own values in place of numpy's and pandas', wherever they lie in it."""
+    if isinstance(value, int) and abs(value) > _PRINTABLE:
+        raise InputError("a number is far too large.")
     if type(value) in (int, float, str, bool):
         return value
     if depth > _DEEPEST:
@@ -36,7 +39,7 @@ def native(value: Any, depth: int = 0) -> Any:
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, Mapping):
-        return {native(key, depth + 1): native(item, depth + 1) for key, item in value.items()}
+        return {str(native(key, depth + 1)): native(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return (list if isinstance(value, list) else tuple)(native(item, depth + 1) for item in value)
     if hasattr(value, "__array__") and not isinstance(value, type):

@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 
-from ..base import names
+from ..base import names, values
 from ..engine.descriptor import Descriptor
 
 __all__: list[str] = []
@@ -14,6 +14,6 @@ def game_names() -> list[str]:
 
 
 def find_game(name: object) -> Descriptor:
-    folder = names.choose(name, game_names(), "game", "game").replace("-", "_")
+    folder = names.choose(values.native(name), game_names(), "game", "game").replace("-", "_")
     game: Descriptor = importlib.import_module(f"{__name__}.{folder}").GAME
     return game

@@ -27,8 +27,7 @@ class Folder:
 
     def is_taken(self, name: str) -> bool:
         """Whether the designer has put a file of their own under this name."""
-        path = self.path / name
-        return name not in self.marker["outputs"] and path.exists() and checksum(path) not in self._checksums(name)
+        return name not in self.marker["outputs"] and (self.path / name).exists() and not self.is_as_written(name)
 
     def refuse_taken(self, *names: str) -> None:
         for name in filter(self.is_taken, names):
@@ -40,10 +39,12 @@ class Folder:
         """Of the versions of a file that are known to be ours."""
         return list(filter(None, [self.marker["checksums"].get(name), *self._ledger.checksums.get(name, [])]))
 
+    def is_as_written(self, name: str) -> bool:
+        return checksum(self.path / name) in self._checksums(name)
+
     def is_edited(self, name: str) -> bool:
         """False as well if nothing says what the file was."""
-        known = self._checksums(name)
-        return bool(known) and checksum(self.path / name) not in known
+        return bool(self._checksums(name)) and not self.is_as_written(name)
 
     def _keep_if_edited(self, name: str, coming: str = "") -> None:
         path, known = self.path / name, self._checksums(name)

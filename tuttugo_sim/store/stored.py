@@ -3,6 +3,8 @@
 import csv
 import json
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -11,7 +13,6 @@ from pydantic import TypeAdapter
 
 from ..base.errors import InputError
 from ..base.files import reason
-from ..base.progress import tell
 from ..base.text import one_line
 from ..base.version import FORMAT
 from ..engine.commands import command_line, path_word
@@ -39,6 +40,7 @@ _HEAD: dict[str, Any] = {
     "card": StrategyCard | None,
     "examples": list[Example],
 }
+_SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 _STORED_AS = {"tally_file": "piece"}  # where a run's key in format 1 is not its field's name
 
 
@@ -85,22 +87,31 @@ def read_study(path: Path) -> Study:
         raise
     except OSError as error:
         raise InputError(f"cannot read {path / RESULT}: {reason(error)}.") from None
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
-        raise damaged(path, error) from None
+    except _SIGNS_OF_DAMAGE as error:
+        raise _damaged(path, error) from None
     try:
         study.rules_of(study.main)
         if missing := set(study.question.search_keys) - set(study.search):
             raise KeyError(*missing)
-    except (ValueError, LookupError, TypeError) as error:
-        raise damaged(path, error) from None
-    if Folder(path).is_edited(RESULT):
-        tell(f"Warning: {path / RESULT} was edited or damaged, so its figures may be wrong. {rebuilding(path)}")
+    except _SIGNS_OF_DAMAGE as error:
+        raise _damaged(path, error) from None
     find_tallies(path, study)
     study.rebuild = rebuilding(path, study.command)
     return study
 
 
-def damaged(path: Path, error: Exception) -> InputError:
+@contextmanager
+def blaming_damage(path: Path) -> Iterator[None]:
+    """For the use of a result, which may be well formed and yet make no sense."""
+    try:
+        yield
+    except _SIGNS_OF_DAMAGE as error:
+        if isinstance(error, InputError) or Folder(path).is_as_written(RESULT):
+            raise
+        raise _damaged(path, error) from None
+
+
+def _damaged(path: Path, error: Exception) -> InputError:
     return InputError(f"{path / RESULT} is damaged ({str(error)[:100]!r}). {rebuilding(path)}")
 
 
