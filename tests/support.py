@@ -45,6 +45,12 @@ def write(name, text):
     return str(name)
 
 
+def files_in(folder):
+    """The content of each, by its name in the folder."""
+    paths = (path for path in Path(folder).rglob("*") if path.is_file() and path.suffix != ".lock")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
 def figure(run, metric, seat=None):
     (found,) = (row for row in run.to_json()["metrics"] if (row["metric"], row["seat"]) == (metric, seat))
     return found
