@@ -12,6 +12,8 @@ from support import value, write
 import tuttugo_sim as ts
 from tuttugo_sim.engine.simulation import Simulation
 from tuttugo_sim.reporting.markup import markdown_text
+from tuttugo_sim.reporting.run_plots import run_plots
+from tuttugo_sim.reporting.style import as_png
 
 HOSTILE = "=<script>alert(1)</script> $\\frac{$ | *a* [x](y) _b ../é ```"
 STUDIES = {
@@ -150,7 +152,7 @@ def test_markdown_renders_back_to_the_text(text):
 def test_stale_figures_go_and_a_designers_page_stays():
     ts.sweep("tuttugo", sweep={"stake": [1, 2]}, metrics="core", games=100, out="out")
     mine = write("out/figures/mine.png", "mine")
-    ts.run("tuttugo", metrics="core", games=100, out="out")
+    ts.sweep("tuttugo", metrics="core", games=100, out="out")
     assert sorted(path.name for path in Path("out/figures").iterdir()) == [
         "01-win-rate.png",
         "02-length.png",
@@ -209,3 +211,22 @@ def test_pages_in_a_browser(folders):
                 assert page.evaluate("document.documentElement.scrollWidth") <= width, name
                 assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)"), name
         assert not trouble
+
+
+def test_a_users_style_changes_no_figure():
+    plot = run_plots(study := ts.run("tuttugo", games=100)._study, study.main)[0]
+    usual = as_png(plot)
+    with pyplot.style.context(["dark_background", {"font.style": "italic", "savefig.bbox": "tight"}]):
+        assert as_png(plot) == usual
+        assert pyplot.rcParams["font.style"] == "italic"
+
+
+def test_control_characters_are_spelt_out(capsys):
+    name = "a\x1b[31m\x9b\u202e\x00\ud800b"
+    result = ts.sweep("tuttugo", title=name, variants={name: {}}, games=50, metrics="core", out="o\x1b\u202e")
+    with pytest.raises(ts.InputError) as refusal:
+        ts.sweep(f"{name[:7]}.toml")
+    stored = [path.read_text("utf-8") for path in result.folder.iterdir() if path.is_file()]
+    for text in (*stored, repr(result), result._repr_html_(), str(refusal.value), capsys.readouterr().err):
+        assert not set(text) & set(name[1:-1]) - set("[31m")
+    assert result.title == ts.load(result.folder).title == r"a\u001b[31m\u009b\u202e\u0000\ud800b"
