@@ -76,9 +76,9 @@ def _cell(value: object) -> object:
 
 def read_study(path: Path) -> Study:
     """Reads data only. It runs nothing, and needs no policy file."""
-    if not (path / RESULT).is_file():
-        raise InputError(f"{path} holds no result: {_lack(path)}")
     try:
+        if not (path / RESULT).is_file():
+            raise InputError(f"{path} holds no result: {_lack(path)}")
         data = json.loads((path / RESULT).read_bytes())
         check_format(path, data["format"])
         head = {key: TypeAdapter(kind).validate_python(data[key]) for key, kind in _HEAD.items()}
