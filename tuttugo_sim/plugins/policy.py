@@ -13,7 +13,7 @@ from ..base.kinds import Kind
 from ..base.rules import Rules
 from ..measure.wording import typed
 from .parameters import Parameter
-from .policy_code import Code, snapshot
+from .snapshots import Code, snapshot
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,8 @@ from ..jit.steps.vectors import I64
 from ..jit.streams import policy_below
 from .parameters import packed, unpacked
 from .policy import Interface, Policy
-from .policy_code import Code
 from .position import position_layout
+from .snapshots import Code
 
 NOT_A_NUMBER = -(2**62)
 _STREAM = position_layout()
