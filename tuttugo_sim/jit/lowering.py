@@ -39,11 +39,15 @@ class _KernelLowering(typed_passes.NativeLowering):  # type: ignore[misc]
     lowering_class = _Lower
 
 
+def pipeline_with(own_lowering: Any, state: Any) -> Any:
+    pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
+    pipeline.passes = [
+        (own_lowering if step is typed_passes.NativeLowering else step, name) for step, name in pipeline.passes
+    ]
+    pipeline.finalize()
+    return pipeline
+
+
 class KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
-        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [
-            (_KernelLowering if step is typed_passes.NativeLowering else step, name) for step, name in pipeline.passes
-        ]
-        pipeline.finalize()
-        return [pipeline]
+        return [pipeline_with(_KernelLowering, self.state)]

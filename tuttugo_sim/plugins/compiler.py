@@ -1,0 +1,105 @@
+"""Compiles a designer's functions so that a slip is an error: never a wrong number, and never a crash."""
+
+import ctypes
+import sys
+from functools import cache
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, compiler, compiler_machinery, lowering, typed_passes
+from numba.core.registry import CPUDispatcher
+from numba.extending import overload
+
+from ..jit.lowering import pipeline_with
+
+_DEEPEST_BYTES = 512 * 1024  # of stack: thousands of calls, and well within any thread's
+
+
+class Helper(CPUDispatcher):  # type: ignore[misc]
+    """Casts numbers as its `declared` signatures say, but takes any array, since a view's are read-only."""
+
+    declared: tuple[Any, ...] = ()
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        given = tuple(self.fold_argument_types(args, kws)[1])
+        fitting = [each for each in self.declared if _array_items(each.args) == _array_items(given)] or self.declared
+        self._can_compile = True
+        for signature in fitting:
+            pairs = zip(signature.args, given, strict=True)
+            self.compile(
+                signature.return_type(*(new if _is_number(new) and _is_number(old) else old for new, old in pairs))
+            )
+        self._can_compile = not fitting
+        return super().get_call_template(args, kws)
+
+
+def _is_number(kind: Any) -> bool:
+    return isinstance(kind, types.Number | types.Boolean)
+
+
+def _array_items(kinds: tuple[Any, ...]) -> list[Any]:
+    return [getattr(kind, "dtype", None) for kind in kinds]
+
+
+def jitted(function: Any, options: dict[str, Any], typed_locals: dict[str, Any]) -> Helper:
+    checked = options | {"nopython": True, "boundscheck": True}
+    return Helper(function, typed_locals, checked, pipeline_class=_Compiler)
+
+
+@cache
+def _stack_top_key() -> int:
+    """Names a word that each thread has for itself."""
+    key = ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThread_tss_alloc", ctypes.pythonapi))()
+    ctypes.pythonapi.PyThread_tss_create(ctypes.c_void_p(key))
+    return int(key)
+
+
+class _Lower(lowering.Lower):  # type: ignore[misc]
+    def _lower_call_RecursiveCall(self, callee: Any, expression: Any, signature: Any) -> Any:
+        builder, word = self.builder, cgutils.intp_t
+
+        def call(name: str, result: Any, *arguments: Any) -> Any:
+            kind = ir.FunctionType(result, [word] * len(arguments))
+            return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+        key, here = word(_stack_top_key()), builder.ptrtoint(cgutils.alloca_once(builder, word), word)
+        top = call("PyThread_tss_get", word, key)
+        with builder.if_then(builder.icmp_unsigned(">", here, top)):
+            call("PyThread_tss_set", ir.IntType(32), key, here)
+        with builder.if_then(builder.icmp_unsigned(">", top, builder.add(here, word(_DEEPEST_BYTES))), likely=False):
+            name = callee.dispatcher_type.dispatcher.__name__
+            reason = f"{self.loc.filename}, line {self.loc.line}: the recursion of {name} goes too deep"
+            self.return_exception(RecursionError, (reason,))
+        return super()._lower_call_RecursiveCall(callee, expression, signature)
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(typed_passes.NativeLowering):  # type: ignore[misc]
+    _name = "tuttugo_sim_helper_lowering"
+    lowering_class = _Lower
+
+
+class _Compiler(compiler.CompilerBase):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        return [pipeline_with(_Lowering, self.state)]
+
+
+def print_aside(*values: object, **options: Any) -> None:
+    """The designer's `print`. Standard output is for results."""
+    options.setdefault("file", sys.stderr)
+    print(*values, **options)
+
+
+def _print_all(values: tuple[object, ...]) -> None:
+    print_aside(*values)
+
+
+@overload(print_aside)  # type: ignore[untyped-decorator]
+def _compiled_print(*values: Any) -> Any:
+    def compiled(*values: Any) -> None:
+        with numba.objmode():
+            _print_all(values)
+
+    return compiled
