@@ -1,8 +1,10 @@
 """A policy: a name, parameters, and either the designer's functions or a built-in table."""
 
+import copy
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from ..base.kinds import Kind
 from ..base.rules import Rules
 from ..measure.wording import typed
 from .parameters import Parameter
+from .reading import CallableInCode
 from .snapshots import Code, snapshot
 
 
@@ -51,7 +54,7 @@ class Interface:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Policy:
+class Policy(CallableInCode):
     """Call it with parameters to get a variation: `cautious(limit=500)`."""
 
     name: str
@@ -87,12 +90,26 @@ class Policy:
         declared = list(inspect.signature(function).parameters.values())
         if not declared or any(each.kind != each.POSITIONAL_OR_KEYWORD for each in declared):
             raise PolicyError(f"{function.__name__} must take a view and then plain parameters: (view, limit=400).")
-        for parameter in declared[1:]:
-            if self.defaults.get(parameter.name, parameter.empty) is parameter.empty:
-                self.defaults[parameter.name] = parameter.default
-                self.kinds[parameter.name] = Parameter(parameter.default, self.interface.constants)
         self.functions[decision] = function
+        self.defaults.clear()  # the function may replace one with other defaults
+        self.kinds.clear()
+        for each in self.functions.values():
+            for parameter in list(inspect.signature(each).parameters.values())[1:]:
+                if self.defaults.get(parameter.name, parameter.empty) is parameter.empty:
+                    self.defaults[parameter.name] = parameter.default
+                    self.kinds[parameter.name] = Parameter(parameter.default, self.interface.constants)
         return self
+
+    def as_helper(self) -> Callable[..., Any] | None:
+        """Its first decision, with the parameters that were given as the defaults."""
+        if not (function := next(iter(self.functions.values()), None)):
+            return None
+        defaults: list[Any] = []
+        for parameter in reversed([*inspect.signature(function, follow_wrapped=False).parameters.values()]):
+            if (default := self.given.get(parameter.name, parameter.default)) is parameter.empty:
+                break
+            defaults.insert(0, default)
+        return FunctionType(function.__code__, function.__globals__, None, tuple(defaults), function.__closure__)
 
     def __getattr__(self, name: str) -> Callable[[Callable[..., Any]], "Policy"]:
         """`@cautious.keep` adds the decision of that name."""
@@ -102,7 +119,7 @@ class Policy:
 
     @property
     def parameters(self) -> dict[str, Any]:
-        values = self.defaults | self.given
+        values = {name: self.given.get(name, default) for name, default in self.defaults.items()}
         with concerning(f"policy {self.name}"):
             for name in (name for name, value in values.items() if value is inspect.Parameter.empty):
                 raise InputError(f"{name} needs a value, as in {self.name}({name}=1).")
@@ -130,7 +147,9 @@ class Policy:
         """This policy with its helpers and constants as they are now, safe from later edits."""
         if not self.functions:
             return self
-        return replace(self, functions={}, code={name: snapshot(each) for name, each in self.functions.items()})
+        code = {name: snapshot(each) for name, each in self.functions.items()}
+        defaults = {name: copy.copy(default) for name, default in self.defaults.items()}
+        return replace(self, functions={}, code=code, defaults=defaults, kinds=dict(self.kinds))
 
     def identity(self) -> object:
         """All that a pinned policy's moves depend on, beside the game's own code and rules."""

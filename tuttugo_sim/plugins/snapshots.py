@@ -1,155 +1,94 @@
 """Snapshots of a designer's function together with every helper and constant that it reads.
 
 numba freezes globals when it compiles and never looks again. So each run takes a fresh snapshot, and
-compiled code is reused only for a snapshot with the same fingerprint.
+compiled code and stored games are reused only for a snapshot with the same fingerprint.
 """
 
-import enum
-import hashlib
 import inspect
-import random
-import sys
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from types import CellType, CodeType, FunctionType, ModuleType
+import uuid
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
 from typing import Any
 
-import numba
-import numpy as np
+from numba.core import compiler, ir
 
+from ..base.errors import PolicyError
 from ..jit.cache import digest
+from .extensions import added_to_libraries
+from .libraries import toolchain
+from .reading import Reading
+from .recipes import Recipe, cook, fingerprint
 
-_LIBRARIES = {"numpy", "numba", "scipy", "tuttugo_sim"}
-_snapshots: dict[object, "Code"] = {}
+_cooked: dict[object, Any] = {}
+_first_seen: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
 class Code:
     fingerprint: str
-    function: Any  # a numba dispatcher over the snapshot
-    parameters: tuple[str, ...]
+    places: tuple[tuple[str, int, bytes], ...]  # each function's file and lines, its own first. Only messages use them
+    parameters: tuple[str, ...]  # after the first
     uses_global_generator: bool
+    unfollowed: tuple[str, ...]  # with any of these, no other snapshot has this fingerprint
+    recipe: Recipe = field(compare=False)
+    first_uses: dict[str, str] = field(compare=False)  # each name's file and line
+
+    @property
+    def function(self) -> Any:
+        """A numba dispatcher."""
+        if self not in _cooked:
+            _cooked[self] = cook(self.recipe)
+        return _cooked[self]
+
+    def fields_read(self) -> set[str] | None:
+        """The attributes that it takes from its first argument. None if it uses that in any other way."""
+        blocks = compiler.run_frontend(self.function.py_func, inline_closures=True).blocks
+        steps = [step for block in blocks.values() for step in block.body]
+        assignments = [step for step in steps if isinstance(step, ir.Assign)]
+        names = {each.target.name for each in assignments if isinstance(each.value, ir.Arg) and each.value.index == 0}
+        copies = [(each.target.name, each.value.name) for each in assignments if isinstance(each.value, ir.Var)]
+        while aliases := {copy for copy, original in copies if original in names} - names:
+            names |= aliases
+        uses = [each for each in steps if _uses(each, names)]
+        if all(isinstance(each, ir.Assign) and getattr(each.value, "op", "") == "getattr" for each in uses):
+            return {each.value.attr for each in uses}
+        return None
+
+
+def _uses(step: Any, names: set[str]) -> bool:
+    """Other than to give it a name."""
+    if isinstance(step, ir.Assign) and isinstance(step.value, ir.Arg | ir.Var):
+        return False
+    return any(variable.name in names for variable in step.list_vars())
 
 
 def snapshot(function: Callable[..., Any]) -> Code:
-    reading = _Reading()
-    fingerprint = digest(reading.describe_function(function))
-    key = fingerprint, *reading.places  # the places keep line numbers in messages true
-    if key not in _snapshots:
-        parameters = tuple(inspect.signature(function).parameters)[1:]
-        _snapshots[key] = Code(fingerprint, _copy_function(function, {}), parameters, reading.random)
-    return _snapshots[key]
+    reading = Reading()
+    try:
+        recipe = reading.helper(function)
+    except RecursionError:
+        raise PolicyError(f"{function.__name__} reads a list that holds itself, or is nested too deeply.") from None
+    unfollowed = (*reading.unfollowed, *_unedited_additions(reading.first_uses))
+    state = uuid.uuid4().hex if unfollowed else toolchain()
+    return Code(
+        digest(fingerprint(recipe), reading.uses_global_generator, state),
+        tuple((code.co_filename, code.co_firstlineno, code.co_linetable) for code in reading.codes),
+        tuple(inspect.signature(function).parameters)[1:],
+        reading.uses_global_generator,
+        unfollowed,
+        recipe,
+        reading.first_uses,
+    )
 
 
-def _code_objects(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _code_objects(constant)
-
-
-def _names(function: Any) -> list[str]:
-    """Every global and attribute name in a function."""
-    return sorted({name for code in _code_objects(function.__code__) for name in code.co_names})
-
-
-def _members(namespace: Any, names: list[str]) -> dict[str, Any]:
-    return {name: namespace[name] for name in names if name in namespace}
-
-
-def _cells(function: Any) -> list[Any]:
-    return [cell.cell_contents if cell != CellType() else None for cell in function.__closure__ or ()]
-
-
-def _own_function(value: Any) -> Any:
-    """The Python function behind one of the designer's helpers, or None for anything else."""
-    if isinstance(value, ModuleType | type):
-        return None
-    if isinstance(functions := getattr(value, "functions", None), dict):  # one policy calling another
-        return next(iter(functions.values()), None)
-    function = getattr(value, "py_func", value)
-    return function if isinstance(function, FunctionType) and _is_own(function.__module__) else None
-
-
-def _is_own(module_name: str | None) -> bool:
-    root = (module_name or "").partition(".")[0]
-    return root not in _LIBRARIES and (root not in sys.stdlib_module_names or root == "__main__")
-
-
-class _Reading:
-    """Describes a function as plain data, without its position in the file."""
-
-    def __init__(self) -> None:
-        self.seen: list[Any] = []
-        self.places: list[tuple[str, int]] = []
-        self.random = False
-
-    def describe_function(self, function: Any) -> object:
-        if function in self.seen:
-            return self.seen.index(function)
-        self.seen.append(function)
-        self.places.append((function.__code__.co_filename, function.__code__.co_firstlineno))
-        names = _names(function)
-        read = _members(function.__globals__, names), _cells(function), function.__defaults__
-        return self.describe([function.__code__, *read], names)
-
-    def describe(self, value: Any, names: list[str]) -> object:
-        owner = getattr(value, "__self__", value)
-        self.random |= owner is random or owner is np.random or isinstance(owner, random.Random | np.random.RandomState)
-        self.random |= value is np and "random" in names
-        if function := _own_function(value):
-            return self.describe_function(function)
-        if isinstance(value, CodeType):
-            return value.co_code.hex(), value.co_names, value.co_varnames, self.describe(value.co_consts, names)
-        if isinstance(value, ModuleType):
-            fresh = _is_own(value.__name__) and (value, names) not in self.seen
-            self.seen.append((value, names))
-            return self.describe(_members(vars(value), names), names) if fresh else value.__name__
-        if isinstance(value, dict):
-            return [(repr(key), self.describe(item, names)) for key, item in value.items()]
-        if isinstance(value, list | tuple):
-            return getattr(value, "_fields", ()), [self.describe(item, names) for item in value]
-        return _describe_constant(value)
-
-
-def _describe_constant(value: Any) -> object:
-    if isinstance(value, np.ndarray):
-        return str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).hexdigest()
-    if isinstance(value, enum.EnumMeta):
-        return repr(list(value))
-    if isinstance(value, set | frozenset):
-        return sorted(map(repr, value))
-    if callable(value) and hasattr(value, "__qualname__"):
-        return getattr(value, "__module__", ""), value.__qualname__, getattr(value, "_fields", ())
-    return repr(value)
-
-
-def _copy_function(function: Any, copies: dict[Any, Any]) -> Any:
-    if function not in copies:
-        namespace: dict[str, Any] = {"__name__": "policy_snapshot", "__builtins__": function.__builtins__}
-        cells = tuple(CellType() for _ in function.__closure__ or ())
-        copy = FunctionType(function.__code__, namespace, function.__name__, function.__defaults__, cells)
-        # Bounds are checked, so that a slip in a policy is an error and not a wrong number.
-        copies[function] = numba.njit(boundscheck=True)(copy)
-        names = _names(function)
-        namespace |= {
-            name: _copy(value, names, copies) for name, value in _members(function.__globals__, names).items()
-        }
-        for cell, value in zip(cells, _cells(function), strict=True):
-            cell.cell_contents = _copy(value, names, copies)
-    return copies[function]
-
-
-def _copy(value: Any, names: list[str], copies: dict[Any, Any]) -> Any:
-    if function := _own_function(value):
-        return _copy_function(function, copies)
-    if isinstance(value, ModuleType) and _is_own(value.__name__):
-        if (key := (value, *names)) not in copies:
-            copies[key] = module = ModuleType(f"policy_snapshot_{value.__name__}")
-            vars(module).update(
-                {name: _copy(each, names, copies) for name, each in _members(vars(value), names).items()}
-            )
-        return copies[key]
-    if isinstance(value, list):  # numba reads a global tuple, but not a global list
-        return tuple(_copy(item, names, copies) for item in value)
-    return value.copy() if isinstance(value, np.ndarray) else value
+def _unedited_additions(names: Collection[str]) -> list[str]:
+    added = added_to_libraries(names)
+    for name, overloads in added.items():
+        for each in overloads:
+            now = fingerprint(Reading().copy(each, in_python=True)[1])
+            if _first_seen.setdefault(f"{name} {each.__qualname__}", now) != now:
+                raise PolicyError(
+                    f"{each.__code__.co_filename}, line {each.__code__.co_firstlineno}: the overload of {name} has "
+                    "changed, but numba keeps the old one. Restart Python, or write it as a plain function."
+                )
+    return list(added)
