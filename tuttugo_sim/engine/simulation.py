@@ -12,7 +12,6 @@ from ..jit.compiling import Array, Record, record
 from ..jit.streams import seed_key
 from ..measure.columns import Columns
 from ..measure.tally import Tallier, Tally
-from ..plugins.policy_calls import NOT_A_NUMBER
 from .block import EVENT_SIZE, Block, IllegalAnswer, Outgrown, Stopped
 from .descriptor import Event
 from .job import Job
@@ -95,12 +94,7 @@ class Simulation:
 
     def _failure(self, first: int, position: Record, error: Exception) -> PolicyError:
         seat, game = position.seat[position.lane], first + int(position.number[position.lane])
-        answer = (
-            "None, or something else that is no whole number"
-            if position.answered == NOT_A_NUMBER
-            else position.answered
-        )
-        what = f"answered {answer}, but {error}" if isinstance(error, IllegalAnswer) else f"raised {error!r}"
+        what = f"answered {position.answered}, but {error}" if isinstance(error, IllegalAnswer) else f"raised {error!r}"
         return PolicyError(
             f"policy {self.job.seats[seat].label} in seat {seat + 1} {what}. "
             f"To see it, replay with the same rules and policies and --seed {self.job.seed} --game {game}"

@@ -13,6 +13,7 @@ from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from ..base import progress
+from ..base.errors import InputError
 from . import cache
 from .lowering import KernelCompiler
 
@@ -47,8 +48,15 @@ def numeric_kernel(function: F) -> F:
     return _cached(function)
 
 
+def refuse_without_compiler(*_: object) -> None:
+    if numba.config.DISABLE_JIT:
+        raise InputError("NUMBA_DISABLE_JIT is set, but games can only be played or solved in compiled code. Unset it.")
+
+
 def _cached(function: F, **options: Any) -> F:
     """Compile on first use, keep the result on disk, and run without the GIL."""
+    if numba.config.DISABLE_JIT:
+        return cast(F, refuse_without_compiler)
     compiled = numba.njit(nogil=True, **_OPTIONS, **options)(function)
     compiled._cache = _SourceKeyedCache(function)
     return cast(F, compiled)

@@ -4,7 +4,6 @@ The kernel therefore stays in the disk cache whatever the policy, and parameters
 """
 
 import random
-import re
 import threading
 import warnings
 from collections import Counter
@@ -16,20 +15,20 @@ import numpy as np
 from numba import types
 from numba.extending import overload, overload_method, register_jitable
 
-from ..base import names
 from ..base.errors import PolicyError
-from ..jit.compiling import Array, Record, inlined
+from ..base.progress import tell_once
+from ..jit.compiling import Array, Record, inlined, refuse_without_compiler
 from ..jit.memory import first, record_at
 from ..jit.steps.control import counting
 from ..jit.steps.lanes import current
 from ..jit.steps.vectors import I64
 from ..jit.streams import policy_below
+from .explaining import explain, where_it_returns
 from .parameters import packed, unpacked
 from .policy import Interface, Policy
 from .position import position_layout
 from .snapshots import Code
 
-NOT_A_NUMBER = -(2**62)
 _STREAM = position_layout()
 
 _compiled: dict[object, Any] = {}
@@ -86,30 +85,49 @@ def _view_random(view: Any) -> Any:
     return None
 
 
-def _as_answer(value: object) -> int:
+def _as_answer(value: object, function: object) -> int:
     raise NotImplementedError
 
 
 @overload(_as_answer, strict=False)  # type: ignore[untyped-decorator]
-def _overload_as_answer(value: Any) -> Any:
+def _overload_as_answer(value: Any, function: Any) -> Any:
     whole = types.Boolean | types.Integer
     if isinstance(value, whole):
-        return lambda value: np.int64(value)
+        return lambda value, function: np.int64(value)
+    place = where_it_returns(function.dispatcher, lambda kind: isinstance(kind, whole))
+    reason = f"{place}, where True, False or a whole number is needed"
+
     if isinstance(value, types.Optional) and isinstance(value.type, whole):
-        return lambda value: NOT_A_NUMBER if value is None else np.int64(value + 0)
-    return lambda value: NOT_A_NUMBER
+        return lambda value, function: _refuse(reason) if value is None else np.int64(value + 0)
+    return lambda value, function: _refuse(reason)
+
+
+@register_jitable  # type: ignore[untyped-decorator]
+def _refuse(reason: str) -> int:
+    if reason:  # numba needs a path that returns, to know the type
+        raise TypeError(reason)
+    return -1
 
 
 def _compiled_entry(policy: Policy, code: Code, arguments: tuple[Any, ...]) -> Any:
-    key = policy.interface.game, code.fingerprint, numba.typeof(arguments)
+    key = policy.interface.game, code, numba.typeof(arguments)
     if key not in _compiled:
-        entry = _entry_point(policy.interface, code, arguments)
+        refuse_without_compiler()
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
-                _compiled[key] = numba.njit("void(int64, int64, int64, int64)", no_cfunc_wrapper=True)(entry)
+                entry = _entry_point(policy.interface, code, arguments)
+                _compiled[key] = numba.njit("void(int64, int64, int64, int64)", nogil=True, no_cfunc_wrapper=True)(
+                    entry
+                )
         except Exception as error:
-            raise PolicyError(_explain(policy, code, error)) from None
+            fields = {*policy.interface.view_of.__annotations__["return"]._fields, "random"} - {"stream"}
+            raise PolicyError(explain(error, code, f"policy {policy.name}", sorted(fields))) from None
+        if code.unfollowed:
+            unfollowed = ", ".join(code.unfollowed)
+            tell_once(
+                f"Policy {policy.name} uses {unfollowed}, where an edit cannot be seen: no stored game is reused."
+            )
     return _compiled[key]
 
 
@@ -139,22 +157,8 @@ def _entry_point(interface: Interface, code: Code, like: tuple[Any, ...]) -> Any
             if seats >> position.seat[lane] & 1:
                 if seeds:
                     _seed_generators(stream)
-                _note_answer(position, lane, _as_answer(function(view_of(position, lane, stream), *arguments)))
+                _note_answer(
+                    position, lane, _as_answer(function(view_of(position, lane, stream), *arguments), function)
+                )
 
     return entry
-
-
-def _explain(policy: Policy, code: Code, error: Exception) -> str:
-    """numba's page of diagnostics, cut down to the reason and the designer's own line."""
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    source = code.function.py_func.__code__
-    places = [(file, int(line)) for file, line in re.findall(r'File "(.+?)", line (\d+):', text)]
-    own = [place for place in places if not re.search(r"tuttugo_sim[/\\]|site-packages", place[0])]
-    file, line = own[0] if own else (source.co_filename, source.co_firstlineno)
-    reasons = [each.strip() for each in text.splitlines() if each.strip() and not each.startswith("Failed in")]
-    reason = re.sub(r"\bView\(.*\)", "view", reasons[0] if reasons else type(error).__name__)
-    if unknown := re.match(r"Unknown attribute '(\w+)' of type view", reason):
-        fields = policy.interface.view_of.__annotations__["return"]._fields
-        hint = names.suggestion(unknown[1], [*(field for field in fields if field != "stream"), "random"])
-        reason = f"the view has no '{unknown[1]}'. {hint}"
-    return f"{file}, line {line}: policy {policy.name} cannot be compiled: {reason[:400]}"
