@@ -56,6 +56,13 @@ def entry_for(policy: Policy, decision: str) -> tuple[Any, int]:
         return _compiled_entry(policy, code, arguments), kept.ctypes.data
 
 
+def ask_directly(policy: Policy, decision: str, seat: int, positions: Array) -> None:
+    """Without a kernel: fills in `answer` for every lane of some position records."""
+    (entry, arguments), positions["seat"] = entry_for(policy, decision), seat
+    for number in range(len(positions)):
+        entry(positions.ctypes.data + number * positions.itemsize, -1, arguments, 1 << seat)
+
+
 def call_policies(callees: Any, position: Any) -> None:
     """In a step: has each function answer for those of the step's games that are in one of its seats."""
     lanes, takes = current.get(), (types.int64,) * 4

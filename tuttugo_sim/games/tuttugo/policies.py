@@ -1,15 +1,15 @@
 """The built-in ways to pick a chip. A plan is the colour picked from each set of free chips."""
 
 from collections.abc import Callable
-from types import SimpleNamespace
 
 import numpy as np
 
 from ...base.kinds import Choice
-from ...jit.memory import read_only
+from ...jit.steps.lanes import POOL
 from ...plugins.policy import Policy
+from ...plugins.policy_calls import ask_directly, entry_for
 from .rules import BLUE, COLOURS, GREEN, YELLOW, TuttugoRules
-from .view import FREE_COLOURS, INTERFACE
+from .view import FREE_COLOURS, INTERFACE, POSITION
 
 Tactics = tuple[int, ...]
 AT_RANDOM = 0  # in a plan, where red could never be
@@ -51,22 +51,23 @@ BUILT_IN = (likeliest, unlikeliest, random, favourite)
 
 
 def tabulated(policy: Policy, rules: TuttugoRules, seat: int) -> Tactics | None:
-    """A plan for a designer's policy that looks only at the free chips, the die and its seat.
+    """Tactics for a designer's policy that looks only at the free chips, the die and its seat.
 
-    It is tried on a view with nothing else in it. Any failure just means that the kernel must ask it.
+    The compiled policy is asked once for each choice. Any failure just means that the kernel must ask it.
     """
-    code, picks = policy.code["pick"], [BLUE]
-    if code.uses_global_generator:
+    code = policy.code["pick"]
+    entry_for(policy, "pick")  # so that code that cannot be compiled is explained
+    fields = code.fields_read()
+    if code.uses_global_generator or code.unfollowed or fields is None or not fields <= {"free", "die", "seat"}:
         return None
-    arguments, die = [policy.parameters[name] for name in code.parameters], read_only(np.array(rules.die.faces))
-    for free in range(1, 8):
-        colours = read_only(FREE_COLOURS[free, : free.bit_count()])
-        try:
-            view = SimpleNamespace(free=colours, die=die, seat=seat)
-            picked = code.function.py_func(view, *arguments) if len(colours) > 1 else colours[0]
-        except Exception:
-            return None
-        if not isinstance(picked, int | np.integer) or picked not in colours:
-            return None
-        picks.append(int(picked))
-    return tuple(picks)
+    choices = [free for free in range(8) if free.bit_count() > 1]
+    shown = np.zeros(1, POSITION)
+    shown["free"], shown["die"] = np.resize(choices, POOL), rules.die.faces
+    try:
+        ask_directly(policy, "pick", seat - 1, shown)
+    except Exception:
+        return None
+    picks = dict(zip(choices, shown["answer"][0].tolist(), strict=False))
+    if any(picked not in FREE_COLOURS[free, : free.bit_count()] for free, picked in picks.items()):
+        return None
+    return tuple(picks.get(free, first) for free, first in enumerate(FIRST_FREE))

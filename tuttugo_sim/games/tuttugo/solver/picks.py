@@ -10,7 +10,7 @@ from ....base.errors import InputError
 from ....jit.compiling import Array
 from ....jit.steps.lanes import POOL
 from ....plugins.policy import Policy
-from ....plugins.policy_calls import entry_for
+from ....plugins.policy_calls import ask_directly
 from ..policies import AT_RANDOM, FIRST_FREE, Tactics, tabulated
 from ..rules import BLUE, TuttugoRules
 from ..view import ALL_FREE, POSITION
@@ -64,13 +64,12 @@ def move_chances(rules: TuttugoRules, chain: Chain, picks: Picks) -> Array:
 
 
 def _asked(rules: TuttugoRules, policy: Policy, seat: int, now: Positions, free: int) -> Array:
-    (entry, arguments), answers = entry_for(policy, "pick"), np.zeros(len(now.stage), np.int64)
+    answers = np.zeros(len(now.stage), np.int64)
     for start in range(0, len(answers), _ASKED_TOGETHER):
         rows = np.arange(start, min(start + _ASKED_TOGETHER, len(answers)))
-        shown = _as_shown(rules, now.only(np.resize(rows, -(-len(rows) // POOL) * POOL)), seat, free)
+        shown = _as_shown(rules, now.only(np.resize(rows, -(-len(rows) // POOL) * POOL)), free)
         try:
-            for pool in range(len(shown)):
-                entry(shown.ctypes.data + pool * shown.itemsize, -1, arguments, 1 << seat)
+            ask_directly(policy, "pick", seat, shown)
         except Exception as error:
             raise InputError(
                 f"policy {policy.label} raised {error!r}. Use `run` to find a game where it does."
@@ -83,11 +82,11 @@ def _asked(rules: TuttugoRules, policy: Policy, seat: int, now: Positions, free:
     return answers
 
 
-def _as_shown(rules: TuttugoRules, now: Positions, seat: int, free: int) -> Array:
+def _as_shown(rules: TuttugoRules, now: Positions, free: int) -> Array:
     """A record for each POOL positions."""
     shown = np.zeros(len(now.stage) // POOL, POSITION)
     shown["stacks"][:, : rules.players] = now.stacks.reshape(-1, POOL, rules.players).swapaxes(1, 2)
-    shown["players"], shown["seat"], shown["free"], shown["die"] = rules.players, seat, free, rules.die.faces
+    shown["players"], shown["free"], shown["die"] = rules.players, free, rules.die.faces
     worked_out = {"pot": rules.total_dd - now.stacks.sum(axis=1), "heads_up": now.stage == HEADS_UP}
     for name in ("pot", "heads_up", "roller", "direction", "streak", "ante"):
         shown[name] = (worked_out[name] if name in worked_out else getattr(now, name)).reshape(-1, POOL)
