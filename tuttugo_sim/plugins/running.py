@@ -5,6 +5,7 @@ import ctypes
 import io
 import os
 import sys
+import tempfile
 import threading
 import traceback
 from collections.abc import Iterable, Iterator
@@ -12,6 +13,8 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any, NoReturn
+
+import numba
 
 from ..base.errors import PolicyError
 from ..base.files import read_text
@@ -38,7 +41,7 @@ def run_file(path: Path) -> dict[str, Any]:
         except BaseException as error:
             ended.set_result(error)
 
-    with importing_afresh(path.resolve().parent) as defined["__builtins__"], _off_the_terminal():
+    with importing_afresh(path.resolve().parent) as defined["__builtins__"], _off_the_terminal(), _no_numba_cache():
         thread = threading.Thread(target=contextvars.copy_context().run, args=[run], daemon=True)
         _wait_for(thread, ended, path)
     if error := ended.result():
@@ -75,6 +78,17 @@ def _place(path: Path, stack: Iterable[traceback.FrameSummary]) -> str:
     line = next((frame.lineno for frame in reversed(own) if frame.filename == str(path)), 1)
     deeper = f" (in {own[-1].filename}, line {own[-1].lineno})" if own and own[-1].filename != str(path) else ""
     return f"{path}, line {line}{deeper}"
+
+
+@contextmanager
+def _no_numba_cache() -> Iterator[None]:
+    """With `cache=True`, a constant could be worked out by code that has missed an edit in another file."""
+    usual = numba.config.CACHE_DIR
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as numba.config.CACHE_DIR:
+        try:
+            yield
+        finally:
+            numba.config.CACHE_DIR = usual
 
 
 class _NoInput(io.TextIOBase):
