@@ -8,6 +8,7 @@ import inspect
 import uuid
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from numba.core import compiler, ir
@@ -40,6 +41,7 @@ class Code:
             _cooked[self] = cook(self.recipe)
         return _cooked[self]
 
+    @cached_property
     def fields_read(self) -> set[str] | None:
         """The attributes that it takes from its first argument. None if it uses that in any other way."""
         blocks = compiler.run_frontend(self.function.py_func, inline_closures=True).blocks
