@@ -62,6 +62,13 @@ def test_a_worker_with_another_version_is_refused(client, monkeypatch):
         ts.run("tuttugo", games=10, scheduler=client.scheduler.address)
 
 
+def test_a_worker_on_another_python_is_refused_before_code_is_sent(client, monkeypatch):
+    monkeypatch.setattr(cluster, "_PYTHON", "3.1")
+    monkeypatch.delattr(distributed.Client, "run")
+    with pytest.raises(ts.InputError, match=r"worker tcp://127.0.0.1.* has Python 3\.\d\d, but this is 3\.1\."):
+        ts.run("tuttugo", games=10, scheduler=client.scheduler.address)
+
+
 def test_a_local_cluster():
     keys = {"policies": ["random", "likeliest"], "rules": {"die.blue": 2, "players": 2}, "games": 20_000}
     assert (

@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import sys
 import time
 import zlib
 from collections.abc import Callable, Iterator
@@ -24,11 +25,12 @@ from .executors import Played, play_chunk
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 60
 _RECOUNT_SECONDS = 5
+_PYTHON = "{}.{}".format(*sys.version_info)  # bytecode differs between these
 
 
 def build_of(game: str) -> str:
     """Results are identical only if the simulator's sources are."""
-    return f"{VERSION} ({cache.source_digest(find_game(game).rules.__module__)[:8]})"
+    return f"{VERSION} ({cache.source_digest(find_game(game).rules.__module__)[:8]}) on Python {_PYTHON}"
 
 
 def _other_build(worker: str, theirs: str, ours: str) -> InputError:
@@ -97,9 +99,22 @@ class Cluster:
             raise InputError(
                 f"scheduler: no worker joined within {_WORKER_SECONDS} s. Start one: dask worker ADDRESS"
             ) from None
-        for worker, theirs in self._client.run(build, on_error="ignore").items():
+        workers = self._on_our_python()
+        for worker, theirs in self._client.run(build, workers=workers, on_error="ignore").items():
             if theirs != build_of(game):
                 raise _other_build(f"worker {worker}", theirs, build_of(game))
+
+    def _on_our_python(self) -> list[str]:
+        """The workers, asked without sending them any code."""
+        with _trouble_explained():
+            workers = self._client.get_versions()["workers"]
+        for worker, versions in workers.items():
+            if not (theirs := versions["host"]["python"]).startswith(f"{_PYTHON}."):
+                raise InputError(
+                    f"scheduler: worker {worker} has Python {'.'.join(theirs.split('.')[:2])}, but this is {_PYTHON}. "
+                    "Use the same version there."
+                )
+        return list(workers)
 
     @property
     def capacity(self) -> int:
