@@ -4,11 +4,10 @@ import json
 import os
 import pickle
 import py_compile
-import subprocess
 import sys
 
 import pytest
-from support import write
+from support import cli, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import fill_or_bust, tuttugo
@@ -182,6 +181,13 @@ def test_an_edited_module_counts_in_stored_results(module, monkeypatch, no_repor
     assert not hasattr(sys.modules["random"], "LIMIT")
 
 
+def test_numbas_own_cache_hides_no_edit():
+    write("cached.py", "import numba\nfrom far import N\n@numba.njit(cache=True)\ndef n(): return N")
+    for limit in (300, 900):
+        write("far.py", f"N = {limit}")
+        assert length(policy_file("from cached import n; LIMIT = n()")) == length(banks_at(limit))
+
+
 def test_a_table_comes_from_the_compiled_policy():
     @tuttugo.policy
     def halves(view, power=-1):  # in compiled code a power of whole numbers is whole
@@ -202,7 +208,7 @@ def test_a_table_comes_from_the_compiled_policy():
         ("", "return view.turn_points >= None", "line 5: .*a number is compared with None"),
         ("", "return view.scores + 'a'", r"line 5: .*\+ cannot be used between an array and text"),
         ("L = {1: 300}", "return view.score > L[1]", "line 5: .*'L' is a dict.*Write a tuple"),
-        ("L = [1, 'a']", "return L[view.seat]", "line 5: .*a tuple cannot be indexed by a number"),
+        ("L = [1, 'a']", "return L[view.seat]", "line 5: .*must be of one kind"),
         ("class C: N = 3", "return view.score > C.N", "line 5: .*'C' is a class"),
         ("", "return len([]) > 0", "line 5: .*an empty list"),
         ("def f(a, b): return a", "return f(1)", r"line 5: .*call of f\(\) does not fit.*'b'"),
@@ -239,20 +245,42 @@ def test_a_file_that_never_ends_is_named(monkeypatch):
         length(policy_file("while True: pass"))
 
 
-def command(*words, **environment):
-    return subprocess.run(
-        [sys.executable, "-m", "tuttugo_sim", *words], capture_output=True, text=True, env=os.environ | environment
-    )
-
-
 def test_printing_leaves_json_clean():
     mine = policy_file("import os; print('hello'); os.write(1, b'raw')", "print('at', view.scores); return True")
-    done = command("run", GAME, "--policy", mine, "--games", "1", "--json")
+    done = cli("run", GAME, "--policy", mine, "--games", "1", "--json")
     assert json.loads(done.stdout)["games"] == 1
     assert all(text in done.stderr for text in ("hello", "raw", "at [0 0]"))
 
 
 def test_a_disabled_compiler_is_refused():
     for words in (["tuttugo", "--metrics", "core"], [GAME, "--policy", "random"]):
-        done = command("run", *words, "--games", "200", NUMBA_DISABLE_JIT="1")
-        assert done.returncode == 2 and "NUMBA_DISABLE_JIT" in done.stderr
+        assert "NUMBA_DISABLE_JIT" in cli("run", *words, status=2, env={"NUMBA_DISABLE_JIT": "1"}).stderr
+
+
+def test_a_policy_from_python_is_never_taken_for_a_built_in_one(no_reports):
+    @fill_or_bust.policy
+    def threshold(view, limit=0):
+        return view.turn_points > limit
+
+    result = ts.sweep(GAME, policies=[threshold], sweep={"policy.limit": [0, 500]}, games=100, out="own")
+    assert result.runs[0].policies == ["threshold(limit=0)"]
+    with pytest.raises(ts.InputError, match="threshold was written in Python"):
+        ts.sweep("own/experiment.toml")
+    with pytest.raises(ts.InputError, match="cannot be played again"):
+        ts.load("own").runs[0].outcomes()
+    assert ts.sweep("own/experiment.toml", policies=[threshold]).runs[1].to_json() == result.runs[1].to_json()
+    with pytest.raises(ts.PolicyError, match="built in"):
+        fill_or_bust.random.keep(lambda view: 0)
+
+
+def test_namesakes_are_labelled_by_file(no_reports):
+    both = [policy_file(f"LIMIT = {limit}", name=f"{folder}/p.py") for folder, limit in (("x", 300), ("y", 900))]
+    runs = ts.sweep(GAME, sweep={"policies": both}, games=300, out="o").runs
+    assert [run.to_json()["metrics"] for run in runs] == [length(banks_at(300)), length(banks_at(900))]
+    variants = {name: {"policies": [name]} for name in both}
+    for result in (ts.sweep("o/experiment.toml"), ts.sweep(GAME, variants=variants, games=10)):
+        assert [run.policies for run in result.runs] == [[name] for name in both]
+    assert ts.run(GAME, policies=both, games=10).policies == both
+    assert all(name in str(ts.tournament(GAME, policies=both, games=100)) for name in both)
+    with pytest.raises(ts.InputError, match="same value twice"):
+        ts.sweep(GAME, sweep={"policies": [both[0], f"y/../{both[0]}"]})

@@ -12,6 +12,7 @@ from ..base.errors import InputError, shown
 from ..base.limits import MOST_POINTS
 from ..engine.descriptor import Descriptor
 from ..plugins.policy import Policy
+from .namesakes import labeller
 from .policy_spec import read_policies
 
 POLICIES = "policies"
@@ -46,10 +47,18 @@ def read_axes(game: Descriptor, table: object, policies: Sequence[Policy], folde
             raise type(error)(str(error), spelling) from None
         if key in axes:
             raise InputError(f"{key} is given twice.", spelling)
-        if len({repr(axis.cell(value)) for value in axis.values}) < len(axis.values):
-            raise InputError(f"{key} lists the same value twice. Each entry of the outer list is one alternative.", key)
+        _check_distinct(axis)
         axes[key] = axis
     return tuple(axes.values())
+
+
+def _check_distinct(axis: Axis) -> None:
+    listed, advice = axis.values, "Each entry of the outer list is one alternative."
+    if axis.key == POLICIES:
+        label = labeller(policy for lineup in listed for policy in lineup)
+        listed, advice = tuple(map(label, listed)), f"{advice} Two policies need two names, or two files."
+    if len({repr(axis.cell(value)) for value in listed}) < len(listed):
+        raise InputError(f"{axis.key} lists the same value twice. {advice}", axis.key)
 
 
 def _names_policies(spelling: str) -> bool:

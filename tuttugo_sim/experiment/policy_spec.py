@@ -9,7 +9,7 @@ from ..base.errors import InputError, concerning, shown
 from ..base.files import as_path
 from ..base.limits import MOST_POLICIES
 from ..engine.descriptor import Descriptor
-from ..plugins.policy import Policy
+from ..plugins.policy import IN_PYTHON, Policy
 from ..plugins.policy_files import policies_in
 
 _SPEC = re.compile(r"(?:(?P<file>.+\.py)\s*:)?(?P<name>\w[\w\s\-]*)(?:\((?P<inside>.*)\))?", re.I | re.S)
@@ -30,12 +30,25 @@ def read_policies(game: Descriptor, specs: object, folder: Path = Path()) -> tup
     several = list(specs) if isinstance(specs, list | tuple) else [specs]
     if len(several) > MOST_POLICIES:
         raise InputError(f"policies has {len(several):,} entries. The limit is {MOST_POLICIES}.", "policies")
-    return tuple(read_policy(game, spec, folder) for spec in several)
+    keys = [spec if isinstance(spec, str) else id(spec) for spec in several]  # one given twice is one policy
+    read = {key: read_policy(game, spec, folder) for key, spec in dict(zip(keys, several, strict=True)).items()}
+    return tuple(read[key] for key in keys)
+
+
+def is_from_python(specs: object) -> bool:
+    return f"{IN_PYTHON}:" in str(specs)
 
 
 def _parse(game: Descriptor, spec: object, folder: Path) -> Policy:
     if callable(spec):
         raise InputError(f"{getattr(spec, '__name__', spec)} needs the game's @policy decorator.", "policies")
+    if isinstance(spec, str) and spec.strip().startswith(f"{IN_PYTHON}:"):
+        name = spec.partition(":")[2]
+        raise InputError(
+            f"policy {name} was written in Python and has no file. Give it again: pass it from Python, as in "
+            f"policies=[{name}], or put it in a file and name it, as in --policy 'mine.py:{name}'.",
+            "policies",
+        )
     match = _SPEC.fullmatch(spec.strip()) if isinstance(spec, str) and len(spec) <= _LONGEST else None
     if not match:
         raise InputError(

@@ -16,6 +16,7 @@ from ..engine.descriptor import Descriptor
 from ..games import find_game, game_names
 from ..plugins.policy import Policy
 from .axes import POLICIES
+from .policy_spec import is_from_python
 from .spec import KEYS, TABLES, Experiment, game_in, proper_keys
 from .targets import targets_table
 from .toml_file import TomlFile, read_toml
@@ -35,7 +36,13 @@ def read_experiment(source: object, keys: Mapping[str, Any]) -> tuple[Experiment
         return overlaid(Experiment(_required(game_in(keys)) if source is None else find_game(source)), keys), None
     file = read_toml(path)
     with file.locating():
-        written = Experiment(_required(game_in(file.table))).updated(file.table, path.parent)
+        written = Experiment(_required(game_in(file.table)))
+    # A file can only ask for a policy that was written in Python, so what is given takes its place.
+    given = proper_keys(keys, written.game)
+    asked = {key: given[key] for key, value in file.table.items() if given.get(key) and is_from_python(value)}
+    written = written.updated({POLICIES: asked.get(POLICIES)})
+    with file.locating():
+        written = written.updated({key: file.table[key] for key in file.table if key not in asked}, path.parent)
     experiment = overlaid(written, keys)
     for axis in experiment.sweep:
         if experiment.rules.get(axis.key) != written.rules.get(axis.key):

@@ -15,7 +15,8 @@ from ..games import find_game
 from ..measure.metrics import CORE
 from ..measure.statistics import Z
 from ..plugins.policy import Policy
-from .axes import Axis, read_axes
+from .axes import POLICIES, Axis, read_axes
+from .namesakes import labeller
 from .policy_spec import read_policies
 from .question import AUDIT, QUESTIONS, SWEEP, TOURNAMENT, TUNE, Question
 from .targets import Focus, Target, read_focus, read_targets
@@ -91,7 +92,18 @@ class Experiment:
         for table in (table for table in TABLES if table in keys):
             with in_table(table):
                 new = replace(new, **{table: new._read_table(table, keys[table], folder)})
-        return new
+        return new._labelled()
+
+    def _labelled(self) -> "Experiment":
+        swept = [lineup for axis in self.sweep if axis.key == POLICIES for lineup in axis.values]
+        lineups = [self.policies, *swept, *(variant.policies for variant in self.variants.values())]
+        label = labeller(policy for lineup in lineups for policy in lineup)
+        return replace(
+            self,
+            policies=label(self.policies),
+            sweep=tuple(Axis(POLICIES, tuple(map(label, swept))) if a.key == POLICIES else a for a in self.sweep),
+            variants={name: replace(each, policies=label(each.policies)) for name, each in self.variants.items()},
+        )
 
     def _read_table(self, table: str, given: Any, folder: Path) -> Any:
         if table == "variants":

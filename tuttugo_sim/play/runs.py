@@ -11,7 +11,6 @@ from ..measure.metrics import CORE, SHARE, Figure, Metric, estimates, figures
 from ..measure.statistics import Estimate, Rough
 from ..measure.tally import Tally
 from ..measure.wording import counted, listed, rounded, typed
-from ..plugins.policy import Policy
 from ..store.records import Figures, RunRecord
 from .work import Done
 
@@ -24,10 +23,6 @@ def recorded(job: Job) -> list[Metric]:
 
 def figures_of(job: Job, tally: Tally) -> list[Figure]:
     return list(figures(recorded(job), job.rules, tally))
-
-
-def full_spec(policy: Policy) -> str:
-    return f"{policy.file}:{policy.full_label}" if policy.file else policy.full_label
 
 
 def pace_notes(rules: Rules) -> list[str]:
@@ -88,7 +83,7 @@ def record(setting: dict[str, Any], done: Done) -> RunRecord:
         job.game.name,
         job.rules.nested(),
         [policy.label for policy in job.policies],
-        [full_spec(policy) for policy in job.policies],
+        [policy.full_spec for policy in job.policies],
         job.seed,
         tally.games,
         found,

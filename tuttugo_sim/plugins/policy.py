@@ -14,9 +14,12 @@ from ..base.errors import InputError, PolicyError, concerning
 from ..base.kinds import Kind
 from ..base.rules import Rules
 from ..measure.wording import typed
+from .libraries import PACKAGE
 from .parameters import Parameter
 from .reading import CallableInCode
 from .snapshots import Code, snapshot
+
+IN_PYTHON = "python"  # stands in a spec for the file of a policy that has none
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Interface:
     def policy(self, function: Callable[..., Any]) -> "Policy":
         """Decorate `function(view, **parameters)` to make a policy of it."""
         function = getattr(function, "py_func", function)
-        policy = Policy(function.__name__, self, inspect.getdoc(function) or "")
+        policy = Policy(function.__name__, self, inspect.getdoc(function) or "", own=_is_own(function))
         return policy.decide(self.decisions[0], function)
 
     def table(
@@ -69,7 +72,9 @@ class Policy(CallableInCode):
     check: Callable[[Any], object] | None = None
     solved: bool = False
     solved_for: Rules | None = None  # None: the rules in force
+    own: bool = False  # the designer's
     file: str = ""
+    shown_file: str = ""  # in its label, when another policy has its name
 
     def __call__(self, /, *unnamed: object, **parameters: object) -> "Policy":
         if len(unnamed) > len(self.kinds):
@@ -84,7 +89,7 @@ class Policy(CallableInCode):
 
     def decide(self, decision: str, function: Callable[..., Any]) -> "Policy":
         """Let `function` make one of this policy's decisions."""
-        if self.make_tactics:
+        if self.make_tactics or (_is_own(function) and not self.own):
             raise PolicyError(f"{self.name} is built in and cannot be changed. Write a policy of your own.")
         function = getattr(function, "py_func", function)
         declared = list(inspect.signature(function).parameters.values())
@@ -128,17 +133,26 @@ class Policy(CallableInCode):
     @property
     def label(self) -> str:
         """The name with the parameters that were given."""
-        return _call_text(self.name, {name: self.given[name] for name in self.kinds if name in self.given})
-
-    @property
-    def full_label(self) -> str:
-        """The name with every parameter."""
-        return _call_text(self.name, self.parameters)
+        return self._text(self.shown_file, self.given)
 
     @property
     def spec(self) -> str:
-        """What `--policy` takes to get this policy."""
-        return f"{self.file}:{self.label}" if self.file else self.label
+        """What `--policy` takes to get this policy, and never another."""
+        return self._text(self._home, self.given)
+
+    @property
+    def full_spec(self) -> str:
+        """With every parameter."""
+        return self._text(self._home, self.parameters)
+
+    @property
+    def _home(self) -> str:
+        return self.file or (IN_PYTHON if self.own else "")
+
+    def _text(self, file: str, parameters: Mapping[str, object]) -> str:
+        texts = [f"{name}={typed(parameters[name])}" for name in self.kinds if name in parameters]
+        call = f"{self.name}({', '.join(texts)})" if texts else self.name
+        return f"{file}:{call}" if file else call
 
     def from_file(self, name: str, file: str) -> "Policy":
         return replace(self, name=name, file=file) if self.functions else self
@@ -171,6 +185,5 @@ class Policy(CallableInCode):
         return f"<{self.interface.game} policy {self.label}>"
 
 
-def _call_text(name: str, parameters: Mapping[str, object]) -> str:
-    texts = [f"{key}={typed(value)}" for key, value in parameters.items()]
-    return f"{name}({', '.join(texts)})" if texts else name
+def _is_own(function: Callable[..., Any]) -> bool:
+    return not (function.__module__ or "").startswith(f"{PACKAGE}.")
