@@ -23,6 +23,10 @@ class PolicyError(InputError):
     story = ""  # from `replay`: the game up to the failure
 
 
+class EndlessError(PolicyError):
+    """It does not return. Finding that out again would take as long again."""
+
+
 def shown(value: object, depth: int = 0) -> str:
     """A value as the user would have typed it, cut short if it is huge."""
     if isinstance(value, bool):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ..jit.steps import is_raised, rarely, step
 from ..jit.steps.control import Single
 from ..jit.steps.lanes import current
+from ..jit.steps.numbers import Number
 from ..jit.steps.tracing import traced
 from ..jit.streams import game_key
 from .block import Block, Outgrown, Stopped
@@ -36,12 +37,11 @@ def compiled(kernel: Kernel, model: type, form: Form) -> Callable[[Any, Any, Blo
 @step
 def _play_block(kernel: Kernel, game: GameInPlay) -> None:
     lanes, outcomes = current.get(), game.block.outcomes
-    in_play, started = Single(int, lanes.in_play), 0
-    in_play.set(min(len(outcomes), lanes.size))
+    in_play, started = Single(int, lanes.in_play), min(len(outcomes), lanes.size)
+    in_play.set(started)
     with lanes.all_lanes():
         if rarely(True):
-            _start(kernel, game, started)
-            started += 1
+            _start(kernel, game, Number(lanes.scope.lane))
     while in_play.get():
         if is_raised(game.block.stop):
             raise Stopped()
@@ -61,7 +61,7 @@ def _play_block(kernel: Kernel, game: GameInPlay) -> None:
 
 
 @step
-def _start(kernel: Kernel, game: GameInPlay, number: int) -> None:
+def _start(kernel: Kernel, game: GameInPlay, number: Any) -> None:
     key = game_key(game.block.seed_key, game.block.first + number)
     game.block.outcomes[number].fetch_ahead()
     game.clear(number=number, key=key, other_key=key >> 32)

@@ -2,16 +2,18 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.errors import PolicyError
+from ..base.errors import EndlessError, PolicyError
 from ..jit.compiling import Array, Record, record
 from ..jit.streams import seed_key
 from ..measure.columns import Columns
 from ..measure.tally import Tallier, Tally
+from ..plugins.policy_calls import never_returns
+from ..plugins.watchdog import Endless, watched
 from .block import EVENT_SIZE, Block, IllegalAnswer, Outgrown, Stopped
 from .descriptor import Event
 from .job import Job
@@ -65,8 +67,11 @@ class Simulation:
         form = Form(records=not self.job.core)
         # Games cannot take turns with one global generator. After a failure, one game at a time finds the first.
         if not any(code.uses_global_generator for code in self._own_code):
-            with suppress(Outgrown, PolicyError):
+            try:
                 return self._play(form, first, outcomes, stop)
+            except (Outgrown, PolicyError) as error:
+                if isinstance(error, EndlessError):
+                    raise
         return self._play(form._replace(alone=True), first, outcomes, stop)
 
     def log(self, game: int, most_events: int, stop: Array) -> Log:
@@ -81,21 +86,27 @@ class Simulation:
         curves = np.zeros((self.columns.curve_steps, len(self.columns.curves)), np.int64)
         position = record(self.job.game.interface.position, lane=-1, **self._kernel.fixed_position(self.job.rules))
         block = Block(self._seed_key, first, outcomes, curves, position, log, stop)
-        play = compiled(self._kernel, self._model, form)
+        play = partial(compiled(self._kernel, self._model, form), self._rules, self.setup, block)
         try:
-            play(self._rules, self.setup, block)
+            watched(play, lambda: _call_under_way(position), lambda: stop[0]) if self._own_code else play()
         except (Stopped, Outgrown):
             raise
         except Exception as error:
             if position.lane < 0:  # no policy has been asked
                 raise
-            raise self._failure(first, position, error) from None
+            raise Stopped if stop[0] else self._failure(first, position, error) from None
         return curves
 
     def _failure(self, first: int, position: Record, error: Exception) -> PolicyError:
         seat, game = position.seat[position.lane], first + int(position.number[position.lane])
         what = f"answered {position.answered}, but {error}" if isinstance(error, IllegalAnswer) else f"raised {error!r}"
-        return PolicyError(
+        kind, what = (EndlessError, never_returns(error)) if isinstance(error, Endless) else (PolicyError, what)
+        return kind(
             f"policy {self.job.seats[seat].label} in seat {seat + 1} {what}. "
             f"To see it, replay with the same rules and policies and --seed {self.job.seed} --game {game}"
         )
+
+
+def _call_under_way(position: Record) -> object:
+    calls = int(position.calls[0])
+    return (calls, position.lane) if calls % 2 else None

@@ -13,6 +13,7 @@ from numba.core.registry import CPUDispatcher
 from numba.extending import overload
 
 from ..jit.lowering import pipeline_with
+from .watchdog import leave_if_abandoned
 
 _DEEPEST_BYTES = 512 * 1024  # of stack: thousands of calls, and well within any thread's
 
@@ -57,7 +58,15 @@ def _stack_top_key() -> int:
 
 
 class _Lower(lowering.Lower):  # type: ignore[misc]
+    def lower_inst(self, instruction: Any) -> None:
+        if instruction.is_terminator:
+            label = next(label for label, block in self.blocks.items() if block.terminator is instruction)
+            if any(target <= label for target in instruction.get_targets()):  # every loop has such a jump
+                leave_if_abandoned(self)
+        super().lower_inst(instruction)
+
     def _lower_call_RecursiveCall(self, callee: Any, expression: Any, signature: Any) -> Any:
+        leave_if_abandoned(self)
         builder, word = self.builder, cgutils.intp_t
 
         def call(name: str, result: Any, *arguments: Any) -> Any:

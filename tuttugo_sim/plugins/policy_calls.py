@@ -15,7 +15,7 @@ import numpy as np
 from numba import types
 from numba.extending import overload, overload_method, register_jitable
 
-from ..base.errors import PolicyError
+from ..base.errors import EndlessError, PolicyError
 from ..base.progress import tell_once
 from ..jit.compiling import Array, Record, inlined, refuse_without_compiler
 from ..jit.memory import first, record_at
@@ -23,11 +23,13 @@ from ..jit.steps.control import counting
 from ..jit.steps.lanes import current
 from ..jit.steps.vectors import I64
 from ..jit.streams import policy_below
+from . import watchdog
 from .explaining import explain, where_it_returns
 from .parameters import packed, unpacked
 from .policy import Interface, Policy
 from .position import position_layout
 from .snapshots import Code
+from .watchdog import Endless, watched
 
 _STREAM = position_layout()
 
@@ -59,8 +61,21 @@ def entry_for(policy: Policy, decision: str) -> tuple[Any, int]:
 def ask_directly(policy: Policy, decision: str, seat: int, positions: Array) -> None:
     """Without a kernel: fills in `answer` for every lane of some position records."""
     (entry, arguments), positions["seat"] = entry_for(policy, decision), seat
-    for number in range(len(positions)):
-        entry(positions.ctypes.data + number * positions.itemsize, -1, arguments, 1 << seat)
+    asked = [0]
+
+    def ask_all() -> None:
+        for asked[0] in range(len(positions)):
+            entry(positions.ctypes.data + asked[0] * positions.itemsize, -1, arguments, 1 << seat)
+
+    try:
+        watched(ask_all, lambda: (asked[0], positions["lane"][asked[0]]), lambda: False)
+    except Endless as error:
+        raise EndlessError(f"policy {policy.label} in seat {seat + 1} {never_returns(error)}.") from None
+
+
+def never_returns(error: Endless) -> str:
+    place = f", and was still in the loop at {error}" if str(error) else ""
+    return f"gave no answer in {watchdog.LONGEST_CALL_SECONDS} seconds{place}"
 
 
 def call_policies(callees: Any, position: Any) -> None:
@@ -72,9 +87,11 @@ def call_policies(callees: Any, position: Any) -> None:
             address, arguments, seats = (callees[number][place].code for place in range(3))
             entry = builder.inttoptr(address, convention.get_function_type(types.none, takes).as_pointer())
             operands = [builder.ptrtoint(position.start, I64), asking, arguments, seats]
+            position.calls[0] += 1
             status, _ = convention.call_function(builder, entry, types.none, takes, operands)
             with builder.if_then(status.is_error, likely=False):
                 convention.return_status_propagate(builder, status)
+            position.calls[0] += 1
 
 
 @inlined

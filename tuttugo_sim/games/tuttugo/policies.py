@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...base.errors import EndlessError
 from ...base.kinds import Choice
 from ...jit.steps.lanes import POOL
 from ...plugins.policy import Policy
@@ -65,6 +66,8 @@ def tabulated(policy: Policy, rules: TuttugoRules, seat: int) -> Tactics | None:
     shown["free"], shown["die"] = np.resize(choices, POOL), rules.die.faces
     try:
         ask_directly(policy, "pick", seat - 1, shown)
+    except EndlessError:
+        raise
     except Exception:
         return None
     picks = dict(zip(choices, shown["answer"][0].tolist(), strict=False))

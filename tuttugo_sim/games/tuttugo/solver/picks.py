@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....base.errors import InputError
+from ....base.errors import EndlessError, InputError
 from ....jit.compiling import Array
 from ....jit.steps.lanes import POOL
 from ....plugins.policy import Policy
@@ -70,6 +70,8 @@ def _asked(rules: TuttugoRules, policy: Policy, seat: int, now: Positions, free:
         shown = _as_shown(rules, now.only(np.resize(rows, -(-len(rows) // POOL) * POOL)), free)
         try:
             ask_directly(policy, "pick", seat, shown)
+        except EndlessError:
+            raise
         except Exception as error:
             raise InputError(
                 f"policy {policy.label} raised {error!r}. Use `run` to find a game where it does."
