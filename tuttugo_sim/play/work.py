@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..base.errors import EndlessError, InputError, PolicyError
 from ..base.progress import Progress
 from ..base.threads import first_done
 from ..engine.job import Job
@@ -90,6 +91,9 @@ class _BegunWork:
         self.merging = False
 
 
+_Flying = dict[Future[Played], tuple[_BegunWork, range]]
+
+
 class Dispatcher:
     """Keeps a bounded number of chunks in flight, whatever the size of the work."""
 
@@ -100,7 +104,7 @@ class Dispatcher:
 
     def play(self, works: Iterable[Work], progress: Progress) -> Iterator[Done]:
         """Yields each work as it finishes, which may be out of order."""
-        queue, flying = enumerate(works), dict[Future[Played], tuple[_BegunWork, range]]()
+        queue, flying = enumerate(works), _Flying()
         begun: list[_BegunWork] = []
         try:
             while True:
@@ -117,14 +121,30 @@ class Dispatcher:
                 if not flying:
                     return
                 task, games = flying.pop(future := first_done(flying))
-                self._collect(task, games, future, progress)
+                try:
+                    self._collect(task, games, future, progress)
+                except PolicyError as error:
+                    if not isinstance(error, EndlessError):
+                        self._play_up_to((task.number, games.start), begun, flying, progress)
+                    raise
                 if task.done == task.work.games:
                     begun.remove(task)
                     yield self._done(task)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, InputError):
             for task in begun:
                 self._save(task)
             raise
+
+    def _play_up_to(
+        self, failed: tuple[int, int], begun: list[_BegunWork], flying: _Flying, progress: Progress
+    ) -> None:
+        """Plays all that comes before a failed chunk, in order, so that it is the first failure that is raised."""
+        waiting = {(task.number, games.start): (games, future) for future, (task, games) in flying.items()}
+        for task in begun:
+            while task.done < task.work.games and (place := (task.number, task.done)) < failed:
+                if place not in waiting:
+                    waiting[place] = (games := task.next_chunk(self._chunk_size)), task.submit(games)
+                self._collect(task, waiting[place][0], first_done([waiting[place][1]]), progress)
 
     def all_of(self, works: list[Work], progress: Progress) -> list[Done]:
         return sorted(self.play(works, progress), key=lambda done: done.number)
