@@ -154,6 +154,7 @@ def test_a_policy_in_a_script():
     [
         ("return view.turn_pionts > 3", r"bad.py, line 5: .*Did you mean 'turn_points'"),
         ("return open('x') is None", r"bad.py, line 5: policy bad cannot be compiled"),
+        ("return view.card == 'BONUS'", r"bad.py, line 5: .*a number is compared with text"),
         ("return 1 +", r"bad.py, line 5: SyntaxError"),
     ],
 )
@@ -181,6 +182,18 @@ def test_an_illegal_answer_names_the_game_that_replays_it(answer):
         ts.replay(GAME, policies=["bad.py:bad"], seed=4, game=str(raised.value).split()[-1])
     assert str(again.value) == str(raised.value)
     assert "Turn 1." in again.value.story
+
+
+def test_the_first_game_that_fails_is_named_for_any_threads():
+    @fill_or_bust.policy
+    def late(view):
+        return 1 // (view.turn - 85) > 0 or view.turn_points >= 300
+
+    for threads in (1, 2, 8, 32):
+        with pytest.raises(ts.PolicyError, match=r"--game 1362$"):
+            metrics([late], games=100_000, threads=threads)
+    with pytest.raises(ts.PolicyError, match=r"--game 1362$"):
+        ts.sweep(GAME, policies=[late], sweep={"goal": [10_000, 50_000]}, games=3000, threads=8)
 
 
 def test_an_illegal_chip_on_the_command_line():

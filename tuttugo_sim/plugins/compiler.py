@@ -1,6 +1,7 @@
 """Compiles a designer's functions so that a slip is an error: never a wrong number, and never a crash."""
 
 import ctypes
+import operator
 import sys
 from functools import cache
 from typing import Any
@@ -9,6 +10,7 @@ import numba
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, compiler, compiler_machinery, lowering, typed_passes
+from numba.core.errors import TypingError
 from numba.core.registry import CPUDispatcher
 from numba.extending import overload
 
@@ -64,6 +66,13 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             if any(target <= label for target in instruction.get_targets()):  # every loop has such a jump
                 leave_if_abandoned(self)
         super().lower_inst(instruction)
+
+    def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
+        """numba would call a number and text unequal, so that `view.card == "BONUS"` is silently never true."""
+        kinds = [types.unliteral(self.typeof(each.name)) for each in (expression.lhs, expression.rhs)]
+        if operation in (operator.eq, operator.ne) and types.unicode_type in kinds and any(map(_is_number, kinds)):
+            raise TypingError("a number is compared with text", self.loc)
+        return super().lower_binop(result, expression, operation)
 
     def _lower_call_RecursiveCall(self, callee: Any, expression: Any, signature: Any) -> Any:
         leave_if_abandoned(self)

@@ -100,6 +100,7 @@ _SLIPS: dict[str, Callable[..., str]] = {
     r"Cannot infer the type of variable '(\w+)|imprecise type": lambda name: (
         "nothing shows what an empty list or dict will hold. Give it a first item, or use a numpy array."
     ),
+    r"a number is compared with text": lambda: "a number is compared with text. Cards and colours are constants.",
     r"runaway recursion": lambda: "a recursive function needs a case that returns without calling itself.",
     r"IMPORT_NAME": lambda: "a function cannot import. Move the import to the top of the file.",
     r"(?:STORE|DELETE)_GLOBAL": lambda: "a function cannot change a global, since games are played in any order.",
