@@ -3,11 +3,13 @@ import re
 import sys
 from types import SimpleNamespace
 
+import pytest
 from support import ROOT, write
 
+from tuttugo_sim import InputError
 from tuttugo_sim.experiment.question import QUESTIONS
 from tuttugo_sim.experiment.spec import TABLES
-from tuttugo_sim.jit.cache import source_digest
+from tuttugo_sim.jit.cache import kept, source_digest
 
 PACKAGE = ROOT / "tuttugo_sim"
 LAYERS = [
@@ -51,8 +53,12 @@ def test_an_edit_in_a_games_subfolder_changes_the_digest(tmp_path, monkeypatch):
     digests = set()
     for text in ("A = 1", "A = 2"):
         write("kernel/steps.py", text)
-        digests.add(source_digest.__wrapped__("tuttugo_sim.games.new.rules"))
+        monkeypatch.setattr("tuttugo_sim.jit.cache._sources", {})
+        digests.add(source_digest("tuttugo_sim.games.new.rules"))
     assert len(digests) == 2
+    write("kernel/steps.py", "A = 3")
+    with pytest.raises(InputError, match="Restart Python"):
+        kept("solved/never-kept", lambda: 3)
 
 
 def test_only_a_game_imports_its_own_folder():

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ..base import names
 from ..base.rules import Rules
+from ..jit.cache import source_digest
 from ..measure.metrics import Clock, Figure, Metric
 from ..measure.tables import StrategyCard, Table
 from ..measure.tally import Tally
@@ -71,6 +72,9 @@ class Descriptor:
     headline: tuple[str, ...] = ()  # metrics that a short summary adds to the common ones
     frequencies: tuple[str, ...] = ()  # metrics that count how often a rule comes into play
     starter: Mapping[str, Any] = field(default_factory=dict)  # the [sweep] that `init` writes
+
+    def __post_init__(self) -> None:
+        source_digest(self.rules.__module__)  # now, while the sources are those that were imported
 
     @property
     def policies(self) -> dict[str, Policy]:

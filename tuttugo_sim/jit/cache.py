@@ -17,11 +17,13 @@ from typing import TypeVar, cast
 
 import platformdirs
 
+from ..base.errors import InputError
 from ..base.files import replacing
 
 T = TypeVar("T")
 
 _UNDER_THE_GAMES = ("base", "jit", "measure", "plugins", "engine")
+_sources: dict[Path, str] = {}
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
 
@@ -30,16 +32,25 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=repr).encode()).hexdigest()[:24]
 
 
-@cache
 def source_digest(module: str) -> str:
     """A hash of the sources that the games are built on, and of all those of the game that `module` belongs to.
 
-    numba's own cache misses an edit to a helper in another file.
+    numba's own cache misses an edit to a helper in another file. The sources count as they were when first asked for.
     """
     folders, parts = [Path(__file__).parents[1] / name for name in _UNDER_THE_GAMES], module.split(".")
     if parts[1:2] == ["games"]:
         folders.append(Path(sys.modules[".".join(parts[:3])].__path__[0]))
-    return digest([path.read_text("utf-8") for folder in folders for path in sorted(folder.rglob("*.py"))])
+    return digest([_sources.get(each) or _sources.setdefault(each, _digest_now(each)) for each in folders])
+
+
+def _digest_now(folder: Path) -> str:
+    return digest([path.read_text("utf-8") for path in sorted(folder.rglob("*.py"))])
+
+
+def refuse_changed_sources() -> None:
+    """Code that is read from now on would be mixed with code in memory, and kept under the old sources' name."""
+    if any(_digest_now(each) != first for each, first in list(_sources.items())):
+        raise InputError("tuttugo-sim has changed on disk since it was imported. Restart Python.")
 
 
 @cache
@@ -84,6 +95,7 @@ def kept(name: str, make: Callable[[], T]) -> T:
     """What `make` returns, made only once on this machine. Like the machine code beside it, it is trusted."""
     if (stored := load(name)) is not None:
         return cast(T, pickle.loads(zlib.decompress(stored)))
+    refuse_changed_sources()
     made = make()
     save(name, zlib.compress(pickle.dumps(made), 1))
     return made

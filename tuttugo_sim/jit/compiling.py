@@ -103,6 +103,7 @@ class _SourceKeyedCache(caching.NullCache):  # type: ignore[misc]
         # numba would first load all of its implementations, which takes longer than a short run.
         stored = cache.load(self._name(signature, context.codegen()))
         if stored is None:
+            cache.refuse_changed_sources()
             progress.tell_once("Compiling for this machine; later runs skip this.")
             return None
         return CompileResult._rebuild(context, *pickle.loads(stored))
