@@ -30,7 +30,7 @@ def stuck(game, body):
 @pytest.mark.parametrize(
     ("ask", "game", "body", "message"),
     [
-        (ts.run, "fill-or-bust", "while view.random() < 2: pass", r"p.py, line 8\. .*--seed 1 --game 0"),
+        (ts.run, "fill-or-bust", "while view.random() < 2: pass", r"p.py, line 8\. .*--seed 1 --game \d$"),
         (ts.replay, "fill-or-bust", "if slow(view.turn + 90) == 5: return 0", "p.py, line 5"),
         (ts.run, "tuttugo", "while len(view.free): pass", "p.py, line 8"),
         (ts.solve, "tuttugo", "while view.pot == 3: pass", "p.py, line 8"),

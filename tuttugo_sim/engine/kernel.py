@@ -27,6 +27,7 @@ class GameInPlay(State):
     number: int  # within the block
     key: int
     other_key: int
+    third_key: int
     policy_draws: int
     length: int  # rounds or turns
     winners: Seats
@@ -61,14 +62,14 @@ class Kernel:
 
 def luck(game: GameInPlay, ways: int, position: int) -> Any:
     """The number from 0 to `ways` - 1 at a position in the game's stream."""
-    return random_below(ways, game.key, game.other_key, position)
+    return random_below(ways, game.key, game.other_key, game.third_key, position)
 
 
 @step
 def whim(game: GameInPlay, ways: int) -> Any:
     """The policies' next random number."""
     game.policy_draws += 1
-    return policy_below(ways, game.key, game.other_key, game.policy_draws)
+    return policy_below(ways, game.key, game.other_key, game.third_key, game.policy_draws)
 
 
 class OwnPolicies(NamedTuple):
@@ -94,8 +95,8 @@ def decides_itself(game: GameInPlay, seat: int, decision: int) -> Any:
 def ask(game: GameInPlay, seat: int, decision: int) -> int:
     """Puts `block.position` to that function. An answer that is out of all range comes back as -1."""
     position = game.block.position
-    position.key, position.other_key, position.draws = game.key, game.other_key, game.policy_draws
-    position.number, position.seat = game.number, seat
+    position.key, position.other_key, position.third_key = game.key, game.other_key, game.third_key
+    position.number, position.seat, position.draws = game.number, seat, game.policy_draws
     call_policies(game.setup.own.callees[decision], position)
     game.policy_draws = position.draws
     answer: int = position.answer

@@ -9,7 +9,7 @@ from ..jit.steps.control import Single
 from ..jit.steps.lanes import current
 from ..jit.steps.numbers import Number
 from ..jit.steps.tracing import traced
-from ..jit.streams import game_key
+from ..jit.streams import keys_of_game
 from .block import Block, Outgrown, Stopped
 from .kernel import GameInPlay, Kernel, hand_in
 from .rule_values import RuleValues
@@ -62,9 +62,9 @@ def _play_block(kernel: Kernel, game: GameInPlay) -> None:
 
 @step
 def _start(kernel: Kernel, game: GameInPlay, number: Any) -> None:
-    key = game_key(game.block.seed_key, game.block.first + number)
+    key, other_key, third_key = keys_of_game(game.block.seed_key, game.block.first + number)
     game.block.outcomes[number].fetch_ahead()
-    game.clear(number=number, key=key, other_key=key >> 32)
+    game.clear(number=number, key=key, other_key=other_key, third_key=third_key)
     if current.get().alone:
         game.block.position.seeded = 0
     kernel.start(game)

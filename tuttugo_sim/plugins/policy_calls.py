@@ -99,7 +99,7 @@ def next_policy_draw(stream: int) -> int:
     """A view's `stream` is the position's address, moved on so that its own lane comes first."""
     position = record_at(stream, _STREAM)
     position.draws[0] += 1
-    return int(policy_below(2**32, position.key[0], position.other_key[0], position.draws[0]))
+    return int(policy_below(2**32, position.key[0], position.other_key[0], position.third_key[0], position.draws[0]))
 
 
 @overload_method(types.BaseNamedTuple, "random", strict=False)  # type: ignore[untyped-decorator]
