@@ -1,13 +1,16 @@
 """A compiled step does what the same source does as plain Python, in lanes and alone."""
 
+from pathlib import Path
 from types import SimpleNamespace
 from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
 import pytest
+from support import write
 
-from tuttugo_sim.jit.steps import Counts, State, counts, pick, rarely, rows, small_table, step
+from tuttugo_sim.engine.seats import Seats
+from tuttugo_sim.jit.steps import Counts, Packed, State, counts, pick, rarely, rows, small_table, step
 from tuttugo_sim.jit.steps.control import Single
 from tuttugo_sim.jit.steps.lanes import POOL, current
 from tuttugo_sim.jit.steps.numbers import Number
@@ -110,6 +113,13 @@ def counting(game):
 
 
 @step
+def dividing(game):
+    if rarely(game.b != 0):
+        game.a, game.c = game.a // game.b, (game.c - 1) % game.b
+    game.flag = Packed(game.a) == Packed(game.c)
+
+
+@step
 def _play(rule, game, numbers):
     lanes = current.get()
     for start in range(len(numbers) // lanes.size):
@@ -157,7 +167,8 @@ SETUP = Setup(5, np.arange(0, 60, 3), tuple(map(small_table, VALUES)))
 
 @pytest.mark.parametrize("alone", [False, True])
 @pytest.mark.parametrize(
-    "rule", [early_returns_and_side_effects, variables_and_loops, passes_inside_branches, small_tables, counting]
+    "rule",
+    [early_returns_and_side_effects, variables_and_loops, passes_inside_branches, small_tables, counting, dividing],
 )
 def test_a_step_means_what_it_says(rule, alone):
     numbers = np.random.default_rng(1).integers(-5, 10, (10 * POOL, 4))
@@ -166,32 +177,30 @@ def test_a_step_means_what_it_says(rule, alone):
     assert numbers.tolist() == expected
 
 
-@step
-def breaks(game):
-    for _ in range(3):
-        break
-
-
-@step
-def loops_in_lanes(game):
-    while game.a:
-        game.a -= 1
-
-
-@step
-def chains(game):
-    game.flag = 0 < game.a < 5
-
-
-@step
-def misspells(game):
-    game.flga = True
-
-
 @pytest.mark.parametrize(
-    ("rule", "message"),
-    [(breaks, "cannot use Break"), (loops_in_lanes, "rarely"), (chains, "chain"), (misspells, "no field flga")],
+    ("body", "message"),
+    [
+        ("for _ in range(3): break", "cannot use Break"),
+        ("while game.a: game.a -= 1", "rarely"),
+        ("game.a = game.a // 2", "rarely"),
+        ("game.flag = 0 < game.a < 5", "chain"),
+        ("game.flga = True", "no field flga"),
+        ("game.flag = game.a in {1, 2}", "unhashable"),
+        ("for n in range(game.setup.size - 1, -1, -1): game.a += n", "positional arguments"),
+        ("n = game.a > 0; n += game.b > 0", "cannot become a number"),
+        ("game.flag ^= 1", "cannot become a number"),
+        ("game.a = game.items[-1]", "negative"),
+        ("game.a = min(game.a or 50, 50)", "only truths"),
+        ("if len(Seats(game.a)): game.b = 1", "compared by =="),
+        ("for place, n in enumerate(range(game.setup.size)): game.a += place", "not iterable"),
+        ("for n in range(game.setup.size): pass\n    game.a = n", "outside it"),
+        ("for n in range(3): pass\n    else: game.a = 1", "loop's else"),
+        ("game.items[game.a] += bumped(game)", "name first"),
+    ],
 )
-def test_what_a_step_cannot_do_is_refused(rule, message):
+def test_what_would_mean_something_else_is_refused(body, message, tmp_path):
+    path = write(tmp_path / "rule.py", f"@step\ndef rule(game):\n    {body}\n")
+    names = {"step": step, "Seats": Seats, "bumped": bumped}
+    exec(compile(Path(path).read_text(), path, "exec"), names)
     with pytest.raises(Exception, match=message):
-        compiled(rule, False)(None, SETUP, np.zeros((POOL, 4), np.int64))
+        compiled(names["rule"], False)(None, SETUP, np.zeros((POOL, 4), np.int64))

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..jit.compiling import Array
 from ..jit.steps import State, Watcher, rarely, step
-from ..jit.steps.control import counting
+from ..jit.steps.control import Range
 from ..jit.streams import policy_below, random_below
 from ..measure.columns import CORE_COLUMNS, LENGTH, WINNERS, Columns
 from ..plugins.policy import Policy
@@ -35,7 +35,7 @@ class GameInPlay(State):
 
     @property
     def seats(self) -> Any:
-        return counting(self.rules.players)
+        return Range(self.rules.players)
 
     @property
     def everyone(self) -> Seats:

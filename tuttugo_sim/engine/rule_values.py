@@ -26,11 +26,13 @@ class Chosen:
 
 @cache
 def _kinds(model: type) -> dict[str, Kind[Any]]:
-    """Those that a kernel can hold. It has no real numbers."""
-    kinds = {name: key.kind for name, key in keys_of(model).items()}
-    return {
-        name: kind for name, kind in kinds.items() if isinstance(getattr(kind, "item", kind), Whole | Switch | Choice)
-    }
+    return {name: key.kind for name, key in keys_of(model).items() if _fits_a_lane(key.kind)}
+
+
+def _fits_a_lane(kind: Kind[Any]) -> bool:
+    if isinstance(kind, ListOf):
+        return (kind.or_single or kind.shortest == kind.longest) and _fits_a_lane(kind.item)
+    return max(-kind.low, kind.high) < 2**31 if isinstance(kind, Whole) else isinstance(kind, Switch | Choice)
 
 
 @cache
@@ -63,12 +65,8 @@ class RuleValues:
         if any(each.startswith(f"{key}.") for each in kinds):
             return RuleValues(self._model, self._values, f"{key}.")
         if key not in kinds:
-            raise AttributeError(f"{key} is no key of whole numbers, switches or words. Pass it in the setup")
+            raise AttributeError(f"{key} is not a key that fits in a lane. Pass it in the setup")
         kind, value = kinds[key], getattr(self._values, key)
-        return (
-            Chosen(value, kind.options)
-            if isinstance(kind, Choice)
-            else value != 0
-            if isinstance(kind, Switch)
-            else value
-        )
+        if isinstance(kind, Choice):
+            return Chosen(value, kind.options)
+        return value != 0 if isinstance(kind, Switch) else value

@@ -14,6 +14,9 @@ class _Size:
     def __init__(self, bits: Any) -> None:
         self.bits = bits
 
+    def __bool__(self) -> bool:
+        raise TypeError("len(seats) can only be compared by ==. To ask if there are any, write `if seats`")
+
     def __eq__(self, size: Any) -> Any:
         rest = self.bits & self.bits - 1
         return self.bits == 0 if size == 0 else (self.bits != 0) & (_Size(rest) == size - 1)
@@ -34,12 +37,6 @@ class Seats(Packed):
 
     def __len__(self) -> Any:
         return _Size(self.bits)
-
-    def __eq__(self, other: Any) -> Any:
-        return self.bits == other.bits
-
-    def __ne__(self, other: Any) -> Any:
-        return self.bits != other.bits
 
     def __ior__(self, other: "Seats") -> Any:
         return self.bits.__ior__(other.bits)

@@ -83,7 +83,7 @@ def call_policies(callees: Any, position: Any) -> None:
     lanes, takes = current.get(), (types.int64,) * 4
     builder, convention = lanes.builder, lanes.context.call_conv
     with lanes.together(lanes.mask) as asking:
-        for number in counting(callees.shape[0]):
+        for number in counting(0, callees.shape[0]):
             address, arguments, seats = (callees[number][place].code for place in range(3))
             entry = builder.inttoptr(address, convention.get_function_type(types.none, takes).as_pointer())
             operands = [builder.ptrtoint(position.start, I64), asking, arguments, seats]

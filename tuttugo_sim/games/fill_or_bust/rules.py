@@ -11,7 +11,6 @@ from .cards import Card
 NO_DICE, FILL, MUST_BUST, VENGEANCE, DOUBLE_TROUBLE, BONUS = range(6)
 MOST_KINDS = 32
 ENDINGS = ("first_to_goal", "show_down", "equal_turns", "rounds")
-FIRST_TO_GOAL, SHOW_DOWN, EQUAL_TURNS, ROUNDS = range(4)
 
 _POINTS = Whole(0, 1_000_000)
 _CARDS = Whole(0, 1000)

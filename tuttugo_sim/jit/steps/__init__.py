@@ -1,8 +1,8 @@
 """`@step`: a rule written for one game, in plain Python, and compiled to play many at once.
 
 A step may use whole numbers and truths, `if`, `and`, `or`, `not`, `in`, `for` over a `range`, `min`, `max`, `abs`
-and `return`. `while`, `raise`, `//` and `%` of a game's numbers belong under `if rarely(...)`, and the last two
-take nothing negative. A step is not a function to call: it runs once, while a kernel is compiled.
+and `return`. `while`, `raise`, `//` and `%` of a game's numbers belong under `if rarely(...)`. An index must be in
+range, and is never negative. A step is not a function to call: it runs once, while a kernel is compiled.
 """
 
 from .control import rarely

@@ -25,13 +25,13 @@ class Row:
 
     def _address(self) -> Code:
         lanes = current.get()
-        return lanes.address(self.start) if self.stride == 1 else self._in_lane(Number(lanes.scope.lane))
+        return lanes.address(self.start) if self.stride == 1 else self._address_in(Number(lanes.scope.lane))
 
-    def _in_lane(self, lane: Any) -> Code:
+    def _address_in(self, lane: Any) -> Code:
         return current.get().builder.gep(self.start, [(lane * self.stride).code], inbounds=True)
 
-    def in_lane(self, lane: Any) -> Number:
-        return Number.loaded(self._in_lane(lane), self.holds is bool)
+    def read_lane(self, lane: Any) -> Number:
+        return Number.loaded(self._address_in(lane), self.holds is bool)
 
     def get(self) -> Any:
         number = Number.loaded(self._address(), self.holds is bool)
@@ -42,6 +42,8 @@ class Row:
         mask, kind = lanes.mask if masked else None, address.type.pointee
         if isinstance(value, Change):
             value = value.under(mask)
+            if self.holds is bool and not is_truth(value):
+                raise TypeError("a truth cannot become a number")
         else:
             value = truth(value) if self.holds is bool else bare(value)
             value = value if mask is None else where(mask, value, bare(self.get()))
@@ -85,7 +87,7 @@ class Locals:
             is_real = isinstance(value, Number) and isinstance(value.code.type, ir.DoubleType)
             single = ir.DoubleType() if is_real else I64
             self._rows[name] = Row(holds, lanes.rows()) if self._vector else Single(holds, lanes.slot(single))
-        elif self._rows[name].holds is bool and not is_truth(value.amount if isinstance(value, Change) else value):
+        elif self._rows[name].holds is bool and not (is_truth(value) or isinstance(value, Change)):
             raise TypeError(f"{name} began as a truth, and cannot become a number")
         # Lanes that did not make this call, or hold nothing yet, have nothing to lose.
         spare = lanes.mask is self._mask or (is_new and lanes.loops == self._loops)
@@ -176,12 +178,27 @@ def repeats(test: Callable[[], Any]) -> Iterator[None]:
         yield
 
 
-def counting(*bounds: Any) -> Iterator[Any]:
-    """`range`, up to a number that is the same for all games."""
-    if not any(isinstance(bound, Number) for bound in bounds):
-        yield from range(*bounds)
+def only_truth(value: Any) -> Any:
+    if not is_truth(value):
+        raise TypeError("outside a test, `and` and `or` take only truths")
+    return value
+
+
+class Range:
+    """Up to a number that is the same for all games. Its body is written once, so only a step's `for` can take it."""
+
+    def __init__(self, start: Any, stop: Any = None) -> None:
+        self.bounds = (0, start) if stop is None else (start, stop)
+
+
+def each(items: Any) -> Any:
+    return counting(*items.bounds) if isinstance(items, Range) else items
+
+
+def counting(start: Any, stop: Any) -> Iterator[Any]:
+    if not (isinstance(start, Number) or isinstance(stop, Number)):
+        yield from range(start, stop)
         return
-    start, stop = (0, *bounds)[-2:]
     counter = Single(int, current.get().slot(I64))
     counter.set(start, masked=False)
     with _rules_loop() as go_on_if:

@@ -132,13 +132,13 @@ class Lanes(Vectors):
             return
         bits = builder.shl(self.bits(mask.code), self.scope.lane)
         if self.scope.depth:
-            with self._in_lane(I64(0)):
+            with self._on_lane(I64(0)):
                 yield self._in_play(bits)
             return
         with builder.goto_block(self.scope.lane.incomings[0][1]):
             builder.store(I64(0), chosen)
         builder.store(builder.or_(builder.load(chosen), bits), chosen)
-        with self.between_passes(), self._in_lane(I64(0)):
+        with self.between_passes(), self._on_lane(I64(0)):
             yield self._in_play(builder.load(chosen))
 
     @contextmanager
@@ -151,11 +151,11 @@ class Lanes(Vectors):
                 go_on_if(builder.icmp_signed("!=", left := builder.load(waiting), I64(0)))
                 lane = builder.xor(builder.ctlz(left, I1(1)), I64(POOL - 1))
                 builder.store(builder.xor(left, builder.shl(I64(1), lane)), waiting)
-                with self._in_lane(lane):
+                with self._on_lane(lane):
                     yield
 
     @contextmanager
-    def _in_lane(self, lane: Code) -> Iterator[None]:
+    def _on_lane(self, lane: Code) -> Iterator[None]:
         outside, self.scope, self.mask = (self.scope, self.mask), Scope(lane, is_vector=False), None
         yield
         self.scope, self.mask = outside

@@ -38,6 +38,7 @@ def seen(kind: Any, code: Code, fixed: bool) -> Any:
 @step
 def safe_index(index: Any, length: Any) -> Any:
     """Lanes that are idle or masked hold any number, so theirs is brought into range."""
+    assert isinstance(index, Number) or index >= 0, "an index cannot be negative"
     if config.BOUNDSCHECK and (varies(index) or not current.get().scope.is_vector):  # noqa: SIM102
         if rarely(index < 0 or index >= length):
             fail(IndexError("index is out of bounds"))
@@ -82,7 +83,7 @@ class Table:
     def fetch_ahead(self) -> None:
         """Starts bringing a row into the cache, to be written later."""
         lanes = current.get()
-        for place in counting((self.shape[0] >> 3) + 1):
+        for place in counting(0, (self.shape[0] >> 3) + 1):
             address = lanes.builder.bitcast(lanes.builder.gep(self.start, [(place * 8).code]), cgutils.voidptr_t)
             lanes.llvm("llvm.prefetch.p0", ir.VoidType(), address, I32(1), I32(3), I32(1))
 

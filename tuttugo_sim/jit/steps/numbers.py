@@ -54,6 +54,16 @@ class Number:
     def __bool__(self) -> bool:
         raise TypeError("only a @step can branch on a game's numbers, and it cannot chain comparisons")
 
+    __hash__ = None  # type: ignore[assignment]
+
+    def __mod__(self, divisor: Any) -> Any:
+        assert not (varies(self) or varies(divisor)), "// and % must be under `if rarely(...)`"
+        rest: Any = _arithmetic(self, "srem", divisor)
+        return rest + where((rest != 0) & (rest ^ divisor < 0), divisor, 0)
+
+    def __floordiv__(self, divisor: Any) -> Any:
+        return _arithmetic(_arithmetic(self, "sub", self % divisor), "sdiv", divisor)
+
     def __neg__(self) -> Any:
         return _arithmetic(0, "sub", self)
 
@@ -90,6 +100,12 @@ class Packed:
 
     def __init__(self, bits: Any) -> None:
         self.bits = bits
+
+    def __eq__(self, other: Any) -> Any:
+        return self.bits == other.bits
+
+    def __ne__(self, other: Any) -> Any:
+        return self.bits != other.bits
 
 
 def part(start: int, size: int | None = None) -> int:
@@ -147,7 +163,6 @@ def _operands(*values: Any, as_truth: bool = False) -> list[Code]:
 def _arithmetic(left: Any, operation: str, right: Any) -> Number:
     logical = operation in ("and_", "or_", "xor") and is_truth(left) and is_truth(right)
     one, other = _operands(left, right, as_truth=logical)
-    assert operation not in ("udiv", "urem") or one.type == I64, "division is for one game at a time"
     prefix = "f" if isinstance(one.type, ir.DoubleType) else ""
     return Number(getattr(current.get().builder, prefix + operation)(one, other), logical)
 
@@ -166,7 +181,7 @@ def _compared(left: Any, relation: str, right: Any) -> Any:
 
 
 _OPERATIONS = {"add": "add", "sub": "sub", "mul": "mul", "lshift": "shl", "rshift": "ashr", "and": "and_", "or": "or_"}
-for _name, _operation in (_OPERATIONS | {"xor": "xor", "floordiv": "udiv", "mod": "urem"}).items():
+for _name, _operation in (_OPERATIONS | {"xor": "xor"}).items():
     setattr(Number, f"__{_name}__", partialmethod(_arithmetic, _operation))
     setattr(Number, f"__r{_name}__", partialmethod(_reflected, _operation))
 for _name, _relation in {"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "ge": ">=", "gt": ">"}.items():

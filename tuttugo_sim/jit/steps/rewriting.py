@@ -7,7 +7,7 @@ import copy
 import inspect
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -18,7 +18,7 @@ _BUILT_INS: dict[str, Callable[..., Any]] = {
     "max": numbers.most,
     "abs": lambda number: numbers.most(number, -number),
     "len": lambda items: items.__len__(),
-    "range": control.counting,
+    "range": control.Range,
 }
 
 
@@ -52,13 +52,36 @@ def _without_returns(body: list[ast.stmt]) -> list[ast.stmt]:
     return body
 
 
+def _refused(node: ast.AST) -> str:
+    """What would not mean in lanes what it means in Python."""
+    match node:
+        case ast.Return() | ast.Break() | ast.Continue() | ast.Try() | ast.NamedExpr() | ast.Match():
+            return f"{type(node).__name__} here"
+        case ast.For(orelse=[_, *_]) | ast.While(orelse=[_, *_]):
+            return "a loop's else"
+        case ast.AugAssign(ast.Subscript(), _, value) if any(isinstance(each, ast.Call) for each in ast.walk(value)):
+            return "a call while changing a list's item. Give its result a name first"
+    return ""
+
+
+def _tests(node: ast.AST, is_test: bool = False) -> Iterator[ast.AST]:
+    """The expressions of which only the truth counts."""
+    yield from [node] if is_test else []
+    passes_on = isinstance(node, ast.BoolOp) or ast.unparse(getattr(node, "func", ast.Pass())) == "rarely"
+    negates = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+    for child in ast.iter_child_nodes(node):
+        yield from _tests(child, child is getattr(node, "test", None) or negates or (is_test and passes_on))
+
+
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, variables: set[str]) -> None:
-        self.variables = variables
+    def __init__(self, step: ast.FunctionDef) -> None:
+        self.variables, self.tests = _variables(step), set(_tests(step))
 
     def visit(self, node: Any) -> Any:
-        if isinstance(node, ast.Return | ast.Break | ast.Continue | ast.Try | ast.NamedExpr):
-            raise SyntaxError(f"line {node.lineno}: a step cannot use {type(node).__name__} here")
+        if refused := _refused(node):
+            raise SyntaxError(f"line {node.lineno}: a step cannot use {refused}")
+        if isinstance(node, ast.BoolOp) and node not in self.tests:
+            node.values = [_filled("_control.only_truth(VALUE)", VALUE=value).value for value in node.values]
         return ast.copy_location(self._rewritten(self.generic_visit(node)), node)
 
     def _rewritten(self, node: Any) -> Any:
@@ -72,6 +95,8 @@ class _Rewriter(ast.NodeTransformer):
             case ast.If(test, body, otherwise):
                 template = "for _taken in _control.branches(TEST):\n if _taken: BODY\n else: OTHERWISE"
                 return _filled(template, TEST=test, BODY=body, OTHERWISE=otherwise)
+            case ast.For():
+                node.iter = _filled("_control.each(ITEMS)", ITEMS=node.iter).value
             case ast.While(test, body):
                 return _filled("for _ in _control.repeats(lambda: TEST): BODY", TEST=test, BODY=body)
             case ast.Raise(error):
@@ -106,8 +131,13 @@ def _variables(definition: ast.FunctionDef) -> set[str]:
     """A name that is given one value, and is not used outside its `if`, stays an ordinary Python name."""
     nodes = list(ast.walk(definition))
     stores = _names([definition], ast.Store)
-    counters = (name for node in nodes if isinstance(node, ast.For) for name in ast.walk(node.target))
-    stores.subtract(name.id for name in counters if isinstance(name, ast.Name))
+    loops = [node for node in nodes if isinstance(node, ast.For)]
+    counters = _names([loop.target for loop in loops])
+    for name in counters:
+        own = [loop for loop in loops if name in _names([loop.target])]
+        if stores[name] > counters[name] or _names(own)[name] != _names([definition])[name]:
+            raise SyntaxError(f"{definition.name}: the loop's variable {name} cannot be changed, or used outside it")
+    stores.subtract(counters)
     stores.update(node.arg for node in nodes if isinstance(node, ast.arg))
     arms = (arm for node in nodes if isinstance(node, ast.If) for arm in (node.body, node.orelse))
     outliving = {
@@ -122,7 +152,7 @@ def rewritten(function: Callable[..., Any]) -> Callable[..., Any]:
     lines, first_line = inspect.getsourcelines(function)
     step: Any = ast.increment_lineno(ast.parse(textwrap.dedent("".join(lines))), first_line - 1).body[0]
     step.body, step.decorator_list = _without_returns(step.body), []
-    rewriter = _Rewriter(_variables(step))
+    rewriter = _Rewriter(step)
     given = [_filled(f"_locals.{each.arg} = {each.arg}") for each in step.args.args if each.arg in rewriter.variables]
     result = ast.Return(rewriter.visit(ast.Name("_result", ast.Load())))
     step.body = [_filled("_locals, _result = _control.Locals(), None"), *given, *map(rewriter.visit, step.body), result]

@@ -29,7 +29,7 @@ class Rows:
         return Row(int, lanes.builder.gep(self._start, [code_of(place, False)], inbounds=True), self._counters)
 
     def rows(self) -> Iterator[Row]:
-        return (self._row(index, counter) for index in counting(self._length) for counter in range(self._counters))
+        return (self._row(index, counter) for index in counting(0, self._length) for counter in range(self._counters))
 
     @step
     def __getitem__(self, index: Any) -> Any:
@@ -142,4 +142,4 @@ class State:
     def take_over(self, lane: Any) -> None:
         """Moves the game in that lane into this one."""
         for row in self._rows():
-            row.set(row.in_lane(lane))
+            row.set(row.read_lane(lane))

@@ -18,6 +18,7 @@ _AMOUNTS = [name for name, holds in _TYPES.items() if holds is int and name not 
 _SIZES = {"kind": MOST_KINDS} | {name: len(options) for name, options in _OPTIONS.items()}
 _BITS = {name: (size - 1).bit_length() for name, size in _SIZES.items()}
 _SHIFTS = dict(zip(_BITS, np.cumsum([0, *_BITS.values()]).tolist(), strict=False))
+assert sum(_BITS.values()) < 32, "the traits have outgrown their number: make one of them an amount"
 _ROWS = ["traits", "first_phase", *_AMOUNTS]
 
 

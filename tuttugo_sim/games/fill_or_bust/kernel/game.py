@@ -10,6 +10,7 @@ from ..rules import MOST_KINDS, FillOrBustRules
 from .card_rows import CardRow, traits_of
 from .layout import Setup
 
+DICE = 6
 # Turn n draws from position 4099 n on, so that two settings share each turn's luck whatever went before.
 _DRAWS_PER_TURN = 4099
 
@@ -29,12 +30,16 @@ class Tosses(Packed):
     first, ways = part(16), part(0, 16)
 
 
+def kinds_of_card(game: Any) -> Any:
+    return game.setup.deck.shape[0]
+
+
 class Game(GameInPlay):
     rules: FillOrBustRules
     setup: Setup
 
     scores: list[int] = by_seat()  # the player in turn has `score` instead
-    deck: list[int] = rows(MOST_KINDS, lambda game: game.setup.deck.__len__())  # as in the setup, of the cards left
+    deck: list[int] = rows(MOST_KINDS, kinds_of_card)  # as in the setup, of the cards left
     last_turn: int  # of a closing phase, or 0
 
     # This turn's.
@@ -57,7 +62,7 @@ class Game(GameInPlay):
 
     @property
     def kind_of_card(self) -> int:
-        return cast(int, CardRow(self.setup.cards, self.card_traits).kind)
+        return cast(int, cast(CardRow, self.card).kind)
 
     @property
     @step

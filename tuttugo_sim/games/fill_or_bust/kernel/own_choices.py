@@ -7,7 +7,7 @@ from ....jit.steps import rarely, step
 from ..rules import FillOrBustRules
 from ..scoring import MOST_KEEPS
 from ..view import DECISIONS
-from .game import Game, Keep, finish_line, tosses_of
+from .game import DICE, Game, Keep, finish_line, tosses_of
 
 STOP, KEEP, PLAY = range(len(DECISIONS))
 
@@ -56,5 +56,5 @@ def _show_toss(game: Game, toss: int, first_keep: int) -> None:
         position.keep_points[offered], position.keep_dice[offered] = keep.points, game.dice - keep.dice_left
         offered += 1
     position.keeps = offered
-    for die in range(6):
+    for die in range(DICE):
         position.toss[die] = (toss - tosses_of(game).first) // 6**die % 6 + 1

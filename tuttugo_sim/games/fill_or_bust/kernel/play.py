@@ -1,11 +1,13 @@
-"""The rules of Fill or Bust, as docs/rules.md gives them. Seats count from 0, and `cards.py` describes a card."""
+"""The rules of Fill or Bust, as docs/rules.md gives them. Seats count from 0, and `cards.py` describes a card.
+
+During a turn the player's own score is `game.score`. It goes back into `game.scores` when the turn ends.
+"""
 
 from ....engine.seats import NO_SEATS, Seats
 from ....jit.steps import rarely, step
 from .choices import choose_keep, plays_card, wants_to_stop
-from .game import NO_KEEP, Game, Keep, draw_card, reshuffle_if_empty, shuffle, toss_dice
+from .game import DICE, NO_KEEP, Game, Keep, draw_card, reshuffle_if_empty, shuffle, toss_dice
 
-DICE = 6
 LONGEST_TURN = 100_000  # tosses and draws
 
 
@@ -21,11 +23,12 @@ def play_on(game: Game) -> None:
     """One toss, with all that comes before it and all that follows from it."""
     if not game.in_turn:
         begin_turn(game)
-    if game.dice == 0:
+    if game.dice == 0:  # a new turn, or the player draws again
         draw_card(game)
         reshuffle_if_empty(game)
         take_up_card(game)
     if game.dice > 0:
+        # Under a card whose task is "bust", nothing is tossed.
         keep = NO_KEEP if game.card.task == "bust" else choose_keep(game, toss_dice(game))
         if keep:
             set_aside(game, keep)
@@ -34,7 +37,7 @@ def play_on(game: Game) -> None:
             stop_or_go_on(game)
         else:
             settle_bust(game)
-    if game.tosses_and_draws >= LONGEST_TURN:
+    if game.tosses_and_draws >= LONGEST_TURN:  # an endless turn counts, and leaves the game unfinished
         game.cut_off = True
         game.length += 1
     elif not game.in_turn:
@@ -53,7 +56,7 @@ def look_at_scores(game: Game) -> None:
     own = best_rival = 0
     for seat in game.seats:
         if seat == game.seat:
-            own += game.scores[seat]
+            own = game.scores[seat]
         else:
             best_rival = max(best_rival, game.scores[seat])
     game.score, game.best_rival = own, best_rival
@@ -117,7 +120,7 @@ def dock(game: Game, seat: int, points: int) -> None:
 
 @step
 def stop_or_go_on(game: Game) -> None:
-    """In mid-dice if the card allows it, and after its success. Banking that reaches the goal leaves no choice."""
+    """A player may stop after a card's success, or in mid-dice if the card allows it. At the goal, they must."""
     has_won = game.rules.ending == "first_to_goal" and game.score >= game.rules.goal
     if has_won or ((game.dice == 0 or game.card.may_stop) and wants_to_stop(game)):
         bank(game, game.turn_points)
@@ -131,7 +134,8 @@ def settle_bust(game: Game) -> None:
     if game.card.on_bust == "lose" or carry_at_risk:
         lose_turn_points(game)
     else:
-        bank(game, game.turn_points if game.card.on_bust == "bank" else -min(game.turn_points, game.score))
+        forfeit = min(game.turn_points, game.score)  # "subtract" stops at 0
+        bank(game, game.turn_points if game.card.on_bust == "bank" else -forfeit)
     game.in_turn = False
 
 
@@ -157,19 +161,23 @@ def end_turn(game: Game) -> None:
 
 @step
 def has_ended(game: Game) -> bool:
-    """A closing phase is called off if one of its turns ends with nobody at the goal."""
-    rules = game.rules
-    at_goal = max(game.score, game.best_rival) >= rules.goal
-    if rules.ending == "first_to_goal":
+    at_goal = max(game.score, game.best_rival) >= game.rules.goal
+    if game.rules.ending == "first_to_goal":
         return at_goal
-    if rules.ending == "rounds":
-        return game.length == rules.rounds * rules.players
+    if game.rules.ending == "rounds":
+        return game.length == game.rules.rounds * game.rules.players
+    follow_closing_phase(game, at_goal)
+    return game.length == game.last_turn
+
+
+@step
+def follow_closing_phase(game: Game, at_goal: bool) -> None:
+    """It begins when a turn ends with someone at the goal, and is called off if one ends with nobody there."""
     if at_goal and not game.last_turn:
-        to_play = rules.players - 1 if rules.ending == "show_down" else rules.players - 1 - game.seat
-        set_last_turn(game, game.length + to_play)
+        others, later_seats = game.rules.players - 1, game.rules.players - 1 - game.seat
+        set_last_turn(game, game.length + (others if game.rules.ending == "show_down" else later_seats))
     elif game.last_turn and not at_goal:
         set_last_turn(game, 0)
-    return game.length == game.last_turn
 
 
 @step

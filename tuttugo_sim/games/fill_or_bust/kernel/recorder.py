@@ -9,7 +9,7 @@ from ....measure.columns import CORE_COLUMNS, Columns
 from ..metrics import BANDS, TURN_BANDS
 from ..rules import MOST_KINDS, VENGEANCE, FillOrBustRules
 from . import choices, play
-from .game import Game, draw_card, toss_dice
+from .game import Game, draw_card, kinds_of_card, toss_dice
 
 _COLUMNS = (
     *CORE_COLUMNS,
@@ -45,7 +45,7 @@ class RecordedGame(Game):
     redraws: int
     vengeance_played: int
     bands: Counts = counts(len(BANDS), lambda game: len(BANDS))
-    by_card: Counts = counts(MOST_KINDS, lambda game: game.setup.deck.__len__(), len(_BY_CARD))
+    by_card: Counts = counts(MOST_KINDS, kinds_of_card, len(_BY_CARD))
     bound: int  # on every count and sum
     banked_in_turn: int
 
@@ -71,6 +71,12 @@ def _(game: RecordedGame) -> None:
 def _(game: RecordedGame) -> None:
     game.bound += abs(game.banked) + game.lost + 1
     game.by_card.add(game.kind_of_card, game.drew, game.filled, game.banked, game.lost)
+    game.banked_in_turn += max(game.banked, 0)
+    if not game.in_turn or game.cut_off:
+        banked = min(game.banked_in_turn, TURN_BANDS * game.setup.band)
+        nearest = rounded_quotient(banked, game.setup.per_band)
+        game.banked_in_turn = 0
+        game.bands.add(nearest + (nearest * game.setup.band < banked), 1)
 
 
 @RECORDER.after(draw_card)
@@ -122,16 +128,6 @@ def _(game: RecordedGame) -> None:
         game.behind = Seats(~leaders.bits)
 
 
-@RECORDER.after(play.play_on)
-def _(game: RecordedGame) -> None:
-    game.banked_in_turn += max(game.banked, 0)
-    if not game.in_turn or game.cut_off:
-        banked = min(game.banked_in_turn, TURN_BANDS * game.setup.band)
-        nearest = rounded_quotient(banked, game.setup.per_band)
-        game.banked_in_turn = 0
-        game.bands.add(nearest + (nearest * game.setup.band < banked), 1)
-
-
 @step
 def _margin(game: RecordedGame) -> int:
     highest = second = 0
@@ -150,7 +146,7 @@ def _(game: RecordedGame, outcome: Any) -> None:
             outcome[len(_COLUMNS) + len(BANDS) + kind * len(_BY_CARD) + column] = game.by_card.get(kind, column)
     for band in range(len(BANDS)):
         outcome[len(_COLUMNS) + band] = game.bands.get(band)
-    per_turn, per_card, per_toss = (game.setup.ticks[place] for place in range(3))
+    per_turn, per_card, per_toss = game.setup.ticks[0], game.setup.ticks[1], game.setup.ticks[2]
     worked_out = {
         "comeback": game.winners & game.behind != NO_SEATS,
         "margin": _margin(game),

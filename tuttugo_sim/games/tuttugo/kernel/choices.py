@@ -6,21 +6,21 @@ from ....engine.kernel import ask, decides_itself, insist, whim
 from ....engine.seats import NOBODY
 from ....jit.steps import pick, step
 from ..policies import AT_RANDOM
-from ..rules import BLUE, RED, YELLOW, TuttugoRules
+from ..rules import BLUE, YELLOW, TuttugoRules
 from ..view import ALL_FREE
-from .game import Game
+from .game import NO_CHIP, Game
 
 
 @step
 def pick_chip(game: Game, seat: int, gone: int) -> int:
-    """`gone` is the chip picked before, or RED for a round's first pick."""
+    """`gone` is the chip picked before, or NO_CHIP."""
     free = ALL_FREE & ~(1 << gone >> 1)
     colour: int = pick(game.setup.picks, seat) >> 2 * free & 3
     if game.setup.picks_at_random:  # noqa: SIM102
         if colour == AT_RANDOM and seat != NOBODY:
-            colour = BLUE + whim(game, 3 if gone == RED else 2)
-            colour += gone != RED and colour >= gone
-    if game.setup.own is not None and gone is RED:
+            colour = BLUE + whim(game, 3 if gone == NO_CHIP else 2)
+            colour += gone != NO_CHIP and colour >= gone
+    if game.setup.own is not None and isinstance(gone, int):  # the round's first pick
         _show_position(game)
     if decides_itself(game, seat, 0):
         game.block.position.free = free

@@ -8,6 +8,7 @@ from ....jit.steps import Packed, part, step
 from ..rules import RED, TUTTUGO, TuttugoRules
 from .layout import Setup
 
+NO_CHIP = RED  # as a pick, since red is never free
 # Round n draws from position 16 n on, so that two settings share each round's roll whatever went before.
 _DRAWS_PER_ROUND = 16
 

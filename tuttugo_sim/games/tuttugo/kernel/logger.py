@@ -51,7 +51,7 @@ def _(game: Game) -> None:
 
 
 @LOGGER.after(play.flip)
-def _(game: Game, changes: bool, double: bool) -> None:
+def _(game: Game, double: bool, changes: bool) -> None:
     note(game, events.FLIP, game.roller, changes, double, game.backwards)
 
 

@@ -4,7 +4,7 @@ from ....engine.seats import NO_SEATS, NOBODY, Seats
 from ....jit.steps import rarely, step
 from ..rules import RED, TUTTUGO
 from .choices import pick_chip
-from .game import Chips, Game, InTurn, after_roller, roll_die
+from .game import NO_CHIP, Chips, Game, InTurn, after_roller, roll_die
 
 
 @step
@@ -41,7 +41,8 @@ def call_price(game: Game) -> int:
     if not game.heads_up:
         return game.rules.stake
     roller_dd = game.dd[game.roller]
-    return min(game.ante, roller_dd, game.setup.total_dd - game.pot - roller_dd)
+    rival_dd = game.setup.total_dd - game.pot - roller_dd
+    return min(game.ante, roller_dd, rival_dd)
 
 
 @step
@@ -51,12 +52,13 @@ def pick_chips(game: Game) -> Chips:
         pickers = InTurn.of(game.roller, game.rival, game.rival)
     else:
         pickers = after_roller(game, game.holders - Seats.of(game.roller))
-    first = pick_chip(game, pickers.first, RED)
-    return Chips(pickers, first, RED if game.heads_up else pick_chip(game, pickers.second, first))
+    first = pick_chip(game, pickers.first, NO_CHIP)
+    return Chips(pickers, first, NO_CHIP if game.heads_up else pick_chip(game, pickers.second, first))
 
 
 @step
 def pay_for_chips(game: Game, pickers: InTurn, price: int) -> None:
+    """The pickers pay: in heads-up, that is both players."""
     game.pot += collect(game, Seats.of(pickers.first, pickers.second, pickers.third), price)
 
 
@@ -98,6 +100,7 @@ def give_pot(game: Game, taker: int) -> None:
 
 @step
 def steal(game: Game) -> None:
+    """The roller, who had nothing, takes from every holder."""
     game.dd[game.roller] = collect(game, game.holders, game.rules.steal)
 
 
@@ -116,14 +119,17 @@ def follow_streak(game: Game, tuttugo: bool) -> None:
     double = tuttugo and game.streak
     game.streak = tuttugo and not (double and game.rules.streak_resets)
     if tuttugo:
-        flip(game, not (double and game.rules.double_flips_twice), double)
+        flip(game, double)
     if rarely(double and game.holders != game.everyone):
         rescue(game)
 
 
 @step
-def flip(game: Game, changes: bool, double: bool) -> None:
+def flip(game: Game, double: bool) -> bool:
+    """Whether the direction changed: two flips leave it as it was."""
+    changes = not (double and game.rules.double_flips_twice)
     game.backwards ^= changes
+    return changes
 
 
 @step
@@ -148,13 +154,12 @@ def roll_for_rescue(game: Game, seat: int, attempt: int) -> int:
 @step
 def end_round(game: Game) -> None:
     game.length += 1
-    holders = len(game.holders)
-    if holders == 1 and (game.pot == 0 or (game.rules.lone_holder_wins and not game.heads_up)):
+    if len(game.holders) == 1 and (game.pot == 0 or (game.rules.lone_holder_wins and not game.heads_up)):
         game.winners = game.holders
     elif game.heads_up:
         game.ante = min(game.ante * game.rules.ante_factor + game.rules.ante_step, game.setup.highest_ante)
         game.roller, game.rival = game.rival, game.roller
-    elif rarely(holders == 2):
+    elif rarely(len(game.holders) == 2):
         finalists = after_roller(game, game.holders)
         begin_heads_up(game, finalists.first, finalists.second)
     else:

@@ -71,7 +71,7 @@ def _(game: RecordedGame) -> None:
 
 
 @RECORDER.after(play.flip)
-def _(game: RecordedGame, changes: bool, double: bool) -> None:
+def _(game: RecordedGame, double: bool, changes: bool) -> None:
     game.reversals += changes
 
 
@@ -110,8 +110,9 @@ def _(game: RecordedGame, outcome: Any) -> None:
         outcome[len(_COLUMNS) + 2 * seat + 1] = is_out * game.heads_up_rounds
         revived_winner |= (seat in game.winners) & (game.rounds_broke[seat] > 0)
     heads_up = game.heads_up_rounds > 0  # a game can be cut off just as it reaches heads-up
-    decided, richer_won = heads_up and game.winners, game.richer_finalist and game.winners == game.richer_finalist
-    comeback = decided and game.richer_finalist and not richer_won
+    decided, level = heads_up and game.winners != NO_SEATS, game.richer_finalist == NO_SEATS
+    richer_won = not level and game.winners == game.richer_finalist
+    comeback = decided and not level and not richer_won
     game.block.curves[game.share_band][_ENTERED] += decided
     game.block.curves[game.share_band][_RICHER_WON] += richer_won
     write_columns(
