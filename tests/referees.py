@@ -109,6 +109,7 @@ class Tuttugo:
         return self.out
 
 
+@cache
 def _one_combination(chart, dice):
     shape, face = sorted(Counter(dice).values()), dice[0]
     if len(shape) == 1:
@@ -129,30 +130,33 @@ def _one_combination(chart, dice):
     return next((points for wanted, points in named if shape == wanted), 0)
 
 
+@cache
 def _partitions(dice):
-    if not dice:
-        yield []
-        return
+    return list(_splits(dice)) if dice else [[]]
+
+
+def _splits(dice):
     for parts in _partitions(dice[1:]):
         yield [dice[:1], *parts]
         yield from ([*parts[:n], dice[:1] + part, *parts[n + 1 :]] for n, part in enumerate(parts))
 
 
 @cache
+def _best_split(chart, kept, is_whole_toss):
+    totals = [0]
+    for parts in _partitions(kept):
+        odd = [part for part in parts if not _one_combination(chart, part)]
+        as_five = chart.combo_five and chart.single_five and is_whole_toss and odd in ([(2, 3)], [(1, 4)])
+        if not odd or as_five:
+            totals.append(sum(_one_combination(chart, part) for part in parts) + (chart.single_five if odd else 0))
+    return max(totals)
+
+
+@cache
 def brute_keeps(chart, toss):
     """Each (dice, points) that a sorted toss offers, by trying every split of every subset."""
-    keeps = set()
-    for kept in {kept for size in range(1, len(toss) + 1) for kept in itertools.combinations(toss, size)}:
-        totals = []
-        for parts in _partitions(kept):
-            points = [_one_combination(chart, part) for part in parts]
-            odd = [part for part, worth in zip(parts, points, strict=True) if not worth]
-            if not odd:
-                totals.append(sum(points))
-            elif chart.combo_five and chart.single_five and kept == toss and odd in ([(2, 3)], [(1, 4)]):
-                totals.append(sum(points) + chart.single_five)
-        keeps |= {(len(kept), max(totals))} if totals else set()
-    return keeps
+    subsets = {kept for size in range(1, len(toss) + 1) for kept in itertools.combinations(toss, size)}
+    return {(len(kept), points) for kept in subsets if (points := _best_split(chart, kept, kept == toss))}
 
 
 class FillOrBust:
