@@ -12,7 +12,7 @@ from ..base.errors import InputError, shown
 from ..base.limits import MOST_POINTS
 from ..engine.descriptor import Descriptor
 from ..plugins.policy import Policy
-from .namesakes import labeller
+from .namesakes import told_apart
 from .policy_spec import read_policies
 
 POLICIES = "policies"
@@ -38,30 +38,27 @@ def read_axes(game: Descriptor, table: object, policies: Sequence[Policy], folde
         raise InputError(f"sweep must be a table of keys and their values, not {shown(table)}.")
     axes: dict[str, Axis] = {}
     # The policies come first, since they decide which parameters exist.
-    for spelling, given in sorted(_entries(table), key=lambda entry: not _names_policies(entry[0])):
+    for spelling, given in sorted(_entries(table), key=lambda entry: not names_policies(entry[0])):
         swept = [policy for lineup in axes[POLICIES].values for policy in lineup] if POLICIES in axes else policies
         try:
             key, read = _reader(game, spelling, swept, folder)
-            axis = Axis(key, tuple(map(read, _alternatives(key, given))))
+            listed = tuple(map(read, _alternatives(key, given)))
         except InputError as error:
             raise type(error)(str(error), spelling) from None
         if key in axes:
             raise InputError(f"{key} is given twice.", spelling)
-        _check_distinct(axis)
-        axes[key] = axis
+        axes[key] = Axis(key, told_apart(listed) if key == POLICIES else listed)
+        _check_distinct(axes[key])
     return tuple(axes.values())
 
 
 def _check_distinct(axis: Axis) -> None:
-    listed, advice = axis.values, "Each entry of the outer list is one alternative."
-    if axis.key == POLICIES:
-        label = labeller(policy for lineup in listed for policy in lineup)
-        listed, advice = tuple(map(label, listed)), f"{advice} Two policies need two names, or two files."
-    if len({repr(axis.cell(value)) for value in listed}) < len(listed):
+    if len({repr(axis.cell(value)) for value in axis.values}) < len(axis.values):
+        advice = "Each entry of the outer list is one alternative."
         raise InputError(f"{axis.key} lists the same value twice. {advice}", axis.key)
 
 
-def _names_policies(spelling: str) -> bool:
+def names_policies(spelling: str) -> bool:
     return names.find(spelling, (POLICIES, "policy")) is not None
 
 
@@ -76,10 +73,10 @@ def _entries(table: Mapping[Any, object], prefix: str = "") -> Iterator[tuple[st
 def _reader(
     game: Descriptor, spelling: str, policies: Sequence[Policy], folder: Path
 ) -> tuple[str, Callable[[Any], Any]]:
-    if _names_policies(spelling):
+    if names_policies(spelling):
         return POLICIES, partial(read_policies, game, folder=folder)
     first, *place, name = spelling.split(".") if "." in spelling else ("", spelling)
-    if not _names_policies(first):
+    if not names_policies(first):
         key, kind = game.rules.find(spelling)
         return key, partial(kind.read, key)
     if place and place not in ([str(number)] for number in range(1, len(policies) + 1)):

@@ -13,6 +13,7 @@ from ..plugins.policy import IN_PYTHON, Policy
 from ..plugins.policy_files import policies_in
 
 _SPEC = re.compile(r"(?:(?P<file>.+\.py)\s*:)?(?P<name>\w[\w\s\-]*)(?:\((?P<inside>.*)\))?", re.I | re.S)
+PYTHON_SPEC = re.compile(rf"{IN_PYTHON}(?:#(?P<number>\d{{1,6}}))?:(?P<name>[^()]+)(?:\((?P<inside>.*)\))?", re.S)
 _NAMED = re.compile(r"(?:^|,)\s*([^\W\d][\w \-]*)=")
 _LONGEST = 2000
 
@@ -35,18 +36,15 @@ def read_policies(game: Descriptor, specs: object, folder: Path = Path()) -> tup
     return tuple(read[key] for key in keys)
 
 
-def is_from_python(specs: object) -> bool:
-    return f"{IN_PYTHON}:" in str(specs)
-
-
 def _parse(game: Descriptor, spec: object, folder: Path) -> Policy:
     if callable(spec):
         raise InputError(f"{getattr(spec, '__name__', spec)} needs the game's @policy decorator.", "policies")
-    if isinstance(spec, str) and spec.strip().startswith(f"{IN_PYTHON}:"):
-        name = spec.partition(":")[2]
+    if isinstance(spec, str) and (match := PYTHON_SPEC.fullmatch(spec.strip())):
+        name = match["name"]
+        several = f" It is number {match['number']} of that name: give them all, in order." if match["number"] else ""
         raise InputError(
             f"policy {name} was written in Python and has no file. Give it again: pass it from Python, as in "
-            f"policies=[{name}], or put it in a file and name it, as in --policy 'mine.py:{name}'.",
+            f"policies=[{name}], or put it in a file and name it, as in --policy 'mine.py:{name}'.{several}",
             "policies",
         )
     match = _SPEC.fullmatch(spec.strip()) if isinstance(spec, str) and len(spec) <= _LONGEST else None
@@ -56,8 +54,12 @@ def _parse(game: Descriptor, spec: object, folder: Path) -> Policy:
         )
     known = policies_in(folder / as_path(match["file"], "policy")) if match["file"] else game.policies
     what = f"policy in {match['file']}" if match["file"] else "policy"
-    policy = known[names.choose(match["name"].strip(), known, what, "policies")]
-    unnamed, *named = _NAMED.split((match["inside"] or "").strip().removesuffix(","))
+    return with_parameters(known[names.choose(match["name"].strip(), known, what, "policies")], match["inside"] or "")
+
+
+def with_parameters(policy: Policy, inside: str) -> Policy:
+    """`inside` is what a spec has in its brackets."""
+    unnamed, *named = _NAMED.split(inside.strip().removesuffix(","))
     with concerning(f"policy {policy.name}"):
         keys = [key.strip() for key in named[::2]]
         if twice := [key for key in keys if keys.count(key) > 1]:

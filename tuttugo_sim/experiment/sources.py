@@ -16,8 +16,10 @@ from ..engine.descriptor import Descriptor
 from ..games import find_game, game_names
 from ..plugins.policy import Policy
 from .axes import POLICIES
-from .policy_spec import is_from_python
+from .namesakes import code_of, python_homes
+from .policy_spec import read_policies
 from .spec import KEYS, TABLES, Experiment, game_in, proper_keys
+from .stand_ins import wanted_in, with_stand_ins
 from .targets import targets_table
 from .toml_file import TomlFile, read_toml
 
@@ -37,12 +39,13 @@ def read_experiment(source: object, keys: Mapping[str, Any]) -> tuple[Experiment
     file = read_toml(path)
     with file.locating():
         written = Experiment(_required(game_in(file.table)))
-    # A file can only ask for a policy that was written in Python, so what is given takes its place.
-    given = proper_keys(keys, written.game)
-    asked = {key: given[key] for key, value in file.table.items() if given.get(key) and is_from_python(value)}
-    written = written.updated({POLICIES: asked.get(POLICIES)})
+    table, keys = file.table, proper_keys(keys, written.game)
+    if wanted_in(table):
+        given = read_policies(written.game, keys.pop(POLICIES, []))
+        with file.locating():
+            table = with_stand_ins(table, given)
     with file.locating():
-        written = written.updated({key: file.table[key] for key in file.table if key not in asked}, path.parent)
+        written = written.updated(table, path.parent)
     experiment = overlaid(written, keys)
     for axis in experiment.sweep:
         if experiment.rules.get(axis.key) != written.rules.get(axis.key):
@@ -96,9 +99,10 @@ def with_rules_file(experiment: Experiment, file: TomlFile, used: tuple[str, ...
 
 def resolved(experiment: Experiment, folder: Path | None = None) -> dict[str, Any]:
     """Plain data that reads back as the same experiment. Policy files are named from `folder`."""
+    homes = python_homes(experiment.every_policy)
 
     def specs(policies: tuple[Policy, ...]) -> list[str]:
-        return [_spec_from(folder, policy) for policy in policies]
+        return [_spec_from(folder, policy, homes) for policy in policies]
 
     plain = {key: getattr(experiment, key) for key in KEYS if key not in TABLES} | {
         "game": experiment.game.name,
@@ -121,5 +125,7 @@ def _present(keys: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in keys.items() if value is not None}
 
 
-def _spec_from(folder: Path | None, policy: Policy) -> str:
+def _spec_from(folder: Path | None, policy: Policy, python_homes: Mapping[str, str]) -> str:
+    if policy.own and not policy.file:
+        return spec_word(replace(policy, file=python_homes[code_of(policy)]))
     return spec_word(replace(policy, file=relative(Path(policy.file), folder)) if folder and policy.file else policy)

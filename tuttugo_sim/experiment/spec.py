@@ -94,14 +94,19 @@ class Experiment:
                 new = replace(new, **{table: new._read_table(table, keys[table], folder)})
         return new._labelled()
 
-    def _labelled(self) -> "Experiment":
+    @property
+    def every_policy(self) -> list[Policy]:
+        """The swept ones come first, so that namesakes are numbered as in their labels."""
         swept = [lineup for axis in self.sweep if axis.key == POLICIES for lineup in axis.values]
-        lineups = [self.policies, *swept, *(variant.policies for variant in self.variants.values())]
-        label = labeller(policy for lineup in lineups for policy in lineup)
+        lineups = [*swept, self.policies, *(variant.policies for variant in self.variants.values())]
+        return [policy for lineup in lineups for policy in lineup]
+
+    def _labelled(self) -> "Experiment":
+        label = labeller(self.every_policy)
         return replace(
             self,
             policies=label(self.policies),
-            sweep=tuple(Axis(POLICIES, tuple(map(label, swept))) if a.key == POLICIES else a for a in self.sweep),
+            sweep=tuple(Axis(POLICIES, tuple(map(label, a.values))) if a.key == POLICIES else a for a in self.sweep),
             variants={name: replace(each, policies=label(each.policies)) for name, each in self.variants.items()},
         )
 

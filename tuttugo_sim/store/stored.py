@@ -4,7 +4,7 @@ import csv
 import json
 import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -16,9 +16,11 @@ from ..base.files import reason
 from ..base.text import one_line
 from ..base.version import FORMAT
 from ..engine.commands import command_line, path_word
+from ..experiment.stand_ins import wanted_in
+from ..experiment.toml_file import read_toml
 from ..measure.metrics import Figure
 from ..measure.tables import StrategyCard, Table
-from ..measure.wording import typed
+from ..measure.wording import listed, typed
 from .experiment_file import experiment_text
 from .folder import Folder
 from .marker import EXPERIMENT, RESULT, SUMMARY, TALLIES, check_format, is_index, is_result
@@ -126,6 +128,19 @@ def _lack(path: Path) -> str:
 
 def rebuilding(path: Path, command: str = "") -> str:
     """Advice with the command that fills the folder again. `command` is the one that made it."""
+    wanted = []
+    with suppress(InputError, ValueError):
+        has_file = (path / EXPERIMENT).is_file()
+        wanted = wanted_in(read_toml(path / EXPERIMENT).table if has_file else {"policies": shlex.split(command)})
+    if not wanted:
+        return _rebuilding_command(path, command)
+    return (
+        f"What was written in Python has to be passed again ({listed(name for name, _ in wanted)}): in policies=[...] "
+        f"from Python, or from a file with --policy 'mine.py:{wanted[0][0]}'. {_rebuilding_command(path, command)}"
+    )
+
+
+def _rebuilding_command(path: Path, command: str) -> str:
     out = ("out", path_word(path))
     if (path / EXPERIMENT).is_file():
         return f"To rebuild the folder: {command_line('sweep', path_word(path / EXPERIMENT), flags=[out])}"
