@@ -21,6 +21,10 @@ def kept(folder):
     return {name: content for name, content in files_in(folder).items() if ".kept-" in name}
 
 
+def warnings_in(capsys):
+    return [line for line in capsys.readouterr().err.splitlines() if "Warning" in line]
+
+
 def test_games_stay_until_they_are_pruned(monkeypatch, capsys):
     monkeypatch.setattr(unused, "_MANY_FILES", 3)
     ts.sweep(write("e.toml", TEXT), games=200, outcomes=True)
@@ -93,6 +97,50 @@ def test_a_twin_shares_the_folder_until_one_is_edited():
         ts.sweep("b/e.toml")
 
 
+def test_a_file_of_the_same_name_is_called_a_different_one(no_reports):
+    ts.sweep(write("e.toml", TEXT))
+    with pytest.raises(ts.InputError, match="about tuttugo, from a different file that is also named e.toml"):
+        ts.sweep(write("old/e.toml", 'game = "fill-or-bust"'))
+
+
+def test_stored_experiments_have_default_folders_of_their_own(no_reports):
+    folders = ["results/e", "results/m", "old/e"]
+    for seed, folder in enumerate(folders):
+        ts.run("tuttugo", seed=seed, **SMALL, out=folder)
+    before = list(map(files_in, folders))
+    again = [ts.sweep(f"{folder}/experiment.toml", games=60).folder for folder in folders * 2]
+    assert (again[0], len(set(again))) == (Path("results/e-again"), 3)
+    assert list(map(files_in, folders)) == before
+    assert ts.sweep(write("experiment.toml", TEXT)).folder == Path("results/experiment")
+
+
+def test_another_question_keeps_the_earlier_result(no_reports, capsys):
+    ts.run("tuttugo", **SMALL, out="o")
+    before = files_in("o")
+    ts.solve("tuttugo", out="o")
+    (warning,) = warnings_in(capsys)
+    assert "`run tuttugo`" in warning
+    for name in ("result.json", "summary.csv", "experiment.toml"):
+        assert kept("o")[name.replace(".", ".kept-1.")] == before[name]
+    ts.sweep("tuttugo", **SMALL, out="o")
+    ts.tune("tuttugo", targets={"length": {"max": 99}}, **SMALL, out="o")
+    assert (ts.load("o").kind, len(warnings_in(capsys))) == ("tune", 2)
+    assert {"result.kept-3.json", "experiment.kept-3.toml"} <= set(kept("o"))
+
+
+def test_a_result_inside_another():
+    for folder in ("o", "o/sub"):
+        ts.run("tuttugo", **SMALL, out=folder)
+    for used, other in (("o", "o/sub"), ("o/sub", "o")):
+        before = files_in(other)
+        ts.run("tuttugo", seed=2, **SMALL, out=used)
+        assert len(ts.prune(used)) == 1
+        ts.report(used)
+        assert all(name.startswith("sub/") for name, _ in before.items() ^ files_in(other).items())
+    with pytest.raises(ts.InputError, match="needs outcomes"):
+        ts.run("tuttugo", **SMALL, out="o/outcomes")
+
+
 def test_an_edited_file_is_kept_and_named(capsys):
     ts.sweep(write("e.toml", TEXT + "[sweep]\nstake = [1, 2]"), outcomes=True)
     names = [*json.loads(Path("results/e", MARKER).read_text())["outputs"]]
@@ -128,7 +176,8 @@ def test_a_folder_as_released_goes_on(capsys):
     before = files_in(shutil.copytree(OLD / "sweep", "results/e"))
     write("results/e/README.md", "mine, for all that anyone can tell")
     ts.sweep(write("e.toml", TEXT))
-    assert "README.md has no checksum" in capsys.readouterr().err
+    (warning,) = warnings_in(capsys)
+    assert "README.kept-1.md" in warning
     assert {*before.values()} - {*files_in("results/e").values()} == {before[MARKER]}
     once = kept("results/e")
     ts.sweep("e.toml", seed=2)

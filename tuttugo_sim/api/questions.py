@@ -21,6 +21,7 @@ from ..experiment.question import AUDIT, COMPARE, RUN, SOLVE, SWEEP, TOURNAMENT,
 from ..experiment.sources import read_experiment
 from ..experiment.spec import proper_keys
 from ..store.marker import EXPERIMENT
+from ..store.owner import default_folder
 from ..store.portable import IN_THE_FOLDER
 from .answering import Place, WorkOptions
 from .results import Result, Run, opened
@@ -40,7 +41,7 @@ def _ask(question: Question, source: object, keys: dict[str, Any], options: Work
         analysis = analysis_of(experiment)
     path, command = file.path if file else None, _FROM_FOLDER
     if path:
-        usual = Path("results", path.stem)
+        usual = default_folder(path)
         options = replace(options, out=usual) if options.out is None else options
         # A path from the top of this machine would mean nothing to a reader.
         if as_written and options.folder == usual and not path.is_absolute() and str(path).isprintable():

@@ -39,8 +39,16 @@ class Ledger:
         write_text(self._path, json.dumps(self.checksums))
 
 
-def set_aside(path: Path, why: str) -> None:
+def unused_number(folder: Path) -> int:
+    """For files that are kept together."""
+    return next(number for number in itertools.count(1) if not any(folder.glob(f"*.kept-{number}.*")))
+
+
+def keep(path: Path, first: int = 1) -> Path:
     """Renamed beside itself, so that the paths in it still hold."""
-    names = (path.with_name(f"{path.stem}.kept-{number}{path.suffix}") for number in itertools.count(1))
-    path.rename(kept := next(name for name in names if not name.exists()))
-    tell(f"Warning: {path} {why}, so it is kept as {kept.name}.")
+    names = (path.with_name(f"{path.stem}.kept-{number}{path.suffix}") for number in itertools.count(first))
+    return path.rename(next(name for name in names if not name.exists()))
+
+
+def set_aside(path: Path, why: str) -> None:
+    tell(f"Warning: {path} {why}, so it is kept as {keep(path).name}.")

@@ -8,8 +8,10 @@ from typing import Any, TextIO
 
 from ..base.errors import InputError
 from ..base.files import PARTIAL_SUFFIX, reason, replacing, write_text
+from ..base.progress import tell
 from ..base.version import FORMAT
-from .edits import Ledger, checksum, set_aside
+from ..measure.wording import listed
+from .edits import Ledger, checksum, keep, set_aside, unused_number
 from .marker import EXPERIMENT, FIGURES, MARKER, OUTCOMES, TALLIES, TALLY_LIST, read_marker
 
 LOCK = ".tuttugo-sim.lock"
@@ -20,6 +22,8 @@ class Folder:
         self.path, self._ledger = path, Ledger(path)
         self.marker: dict[str, Any] = {"outputs": [], "checksums": {}, **read_marker(path), "format": FORMAT}
         self._written: set[str] = set()
+        self._kept: list[Path] = []  # for want of a checksum
+        self._why_kept, self._kept_number = "has no checksums to show which files were edited", 0
 
     def note(self, **facts: Any) -> None:
         self.marker |= facts
@@ -48,8 +52,26 @@ class Folder:
 
     def _keep_if_edited(self, name: str, coming: str = "") -> None:
         path, known = self.path / name, self._checksums(name)
-        if path.exists() and checksum(path) not in (*known, coming):
-            set_aside(path, "was edited" if known else "has no checksum to show whether it was edited")
+        if not path.exists() or checksum(path) in (*known, coming):
+            return
+        if known:
+            set_aside(path, "was edited")
+        else:
+            self._kept_number = self._kept_number or unused_number(self.path)
+            self._kept.append(keep(path, self._kept_number))
+
+    def keep_all(self, why: str) -> None:
+        """No file is vouched for any more, so each is kept when its turn comes, even after an interruption."""
+        self._why_kept = why
+        for name in list(self._ledger.checksums):
+            self._ledger.record(name, [])
+        self.note(checksums={})
+
+    def mention_kept(self) -> None:
+        if self._kept:
+            names = [each.name for each in self._kept if each.parent == self.path]
+            names += [f"copies in {FIGURES}/"] if len(names) < len(self._kept) else []
+            tell(f"Warning: {self.path} {self._why_kept}, so what is replaced is kept, as {listed(names)}.")
 
     @contextmanager
     def _replacing(self, name: str) -> Iterator[Path]:
@@ -107,4 +129,8 @@ def holding(path: Path) -> Iterator[Folder]:
             for partial in (path / subfolder).glob(f".*{PARTIAL_SUFFIX}"):
                 with suppress(OSError):
                     partial.unlink()
-        yield Folder(path)
+        folder = Folder(path)
+        try:
+            yield folder
+        finally:
+            folder.mention_kept()

@@ -1,4 +1,4 @@
-"""Whose folder it is. An experiment may replace its own result, and nothing else."""
+"""Whose folder it is. An experiment may replace its own result. Any other is refused or kept."""
 
 import shlex
 from collections.abc import Iterator
@@ -11,11 +11,40 @@ from ..base.files import PARTIAL_SUFFIX, relative
 from ..jit.cache import digest
 from .edits import LEDGER
 from .folder import LOCK, Folder, holding
-from .marker import EXPERIMENT, MARKER, RESULT, SUMMARY, TALLY_LIST, is_index, is_result
+from .marker import (
+    EXPERIMENT,
+    FIGURES,
+    MARKER,
+    OUTCOMES,
+    PAGE,
+    README,
+    RESULT,
+    SUMMARY,
+    TALLIES,
+    TALLY_LIST,
+    is_index,
+    is_result,
+    read_marker,
+)
 from .records import Study
 from .stored import read_study
 
 _IGNORED = {LOCK, LEDGER, ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"}
+_OURS = {
+    LOCK,
+    LEDGER,
+    MARKER,
+    RESULT,
+    SUMMARY,
+    EXPERIMENT,
+    TALLY_LIST,
+    PAGE,
+    README.lower(),
+    TALLIES,
+    OUTCOMES,
+    FIGURES,
+}
+_RESULTS = Path("results")
 
 
 class Claim(NamedTuple):
@@ -40,6 +69,19 @@ class Claim(NamedTuple):
     def name(self) -> str:
         return f"a file named {self.file.name}" if self.file else f"`{self.question} {self.experiment['game']}`"
 
+    def may_follow(self, source: str) -> bool:
+        """Whether this and the `source` of another are questions about one game, and neither has a file."""
+        return not self.file and source.partition(" ")[2] == self.experiment["game"]
+
+
+def default_folder(file: Path) -> Path:
+    """Every stored experiment has the same file name, so it goes by its folder: by the way there, if that is far."""
+    folder = file.resolve().parent
+    if not is_stored_in(folder, file) or EXPERIMENT not in read_marker(folder).get("outputs", ()):
+        return _RESULTS / file.stem
+    way = relative(folder, _RESULTS)
+    return _RESULTS / f"{folder.name}-again{'' if way == folder.name else f'-{digest(way)[:6]}'}"
+
 
 def is_stored_in(folder: Path, file: Path | None) -> bool:
     return file is not None and file.resolve() == folder.resolve() / EXPERIMENT
@@ -48,7 +90,7 @@ def is_stored_in(folder: Path, file: Path | None) -> bool:
 @contextmanager
 def claiming(path: Path, claim: Claim) -> Iterator[Folder]:
     """The folder, held for `claim` to store its result in."""
-    _check_place(path, claim)
+    _check_place(path)
     with holding(path) as folder:
         folder.refuse_taken(SUMMARY, RESULT, EXPERIMENT, TALLY_LIST)
         if not is_stored_in(path, claim.file):
@@ -58,17 +100,15 @@ def claiming(path: Path, claim: Claim) -> Iterator[Folder]:
         yield folder
 
 
-def _check_place(path: Path, claim: Claim) -> None:
+def _check_place(path: Path) -> None:
     if path.exists() and not path.is_dir():
         raise InputError(f"out: {path} is a file, not a folder.")
     for outer in filter(is_result, path.resolve().parents):
-        around = relative(outer, Path())
-        advice = (
-            f"Give --out {shlex.quote(around)} to bring that one up to date."
-            if is_stored_in(outer, claim.file)
-            else "Choose another --out."
-        )
-        raise InputError(f"out: {path} is inside another result, {shown(around)}. {advice}")
+        if (name := path.resolve().relative_to(outer).parts[0]).lower() in _OURS:
+            around = shown(relative(outer, Path()))
+            raise InputError(
+                f"out: {path} is inside another result, {around}, which needs {name}. Choose another --out."
+            )
     inside = sorted(path.iterdir()) if path.is_dir() else []
     if is_index(path) or (not is_result(path) and any(map(is_result, inside))):
         raise InputError(
@@ -89,11 +129,19 @@ def _sources(folder: Folder, claim: Claim) -> list[str]:
                 return list(map(str, sources))
             if claim.source(folder.path) in sources:
                 return []
+            if all(claim.may_follow(str(source)) for source in sources):
+                folder.keep_all(f"held the result of {name}")
+                return []
         case _:
             if not (name := _unrecorded_owner(folder.path, claim)):
                 return []
+    if claim.file and name == claim.name:
+        name = f"a different file that is also named {claim.file.name}"
+    about = ""
+    with suppress(InputError):
+        about = f" about {read_study(folder.path).game.name}"
     raise InputError(
-        f"out: {folder.path} holds the result of another experiment, from {name}, which would be replaced. "
+        f"out: {folder.path} holds the result of another experiment{about}, from {name}, which would be replaced. "
         f"Choose another --out, or move that folder away."
     )
 
@@ -106,7 +154,11 @@ def _unrecorded_owner(path: Path, claim: Claim) -> str:
         is_default = claim.file is not None and claim.file.stem == path.resolve().name
         return "" if is_default or (path / RESULT).exists() or not (path / SUMMARY).exists() else "an unknown file"
     stored = Claim(study.kind, study.experiment, _file_named_by(study, path))
-    if stored.content == claim.content or stored.source(path) == claim.source(path):
+    if (
+        stored.content == claim.content
+        or stored.source(path) == claim.source(path)
+        or claim.may_follow(stored.source(path))
+    ):
         return ""
     may_be_from_a_file = not (stored.file or study.question.is_one_run or study.question.compares)
     return "" if claim.file and may_be_from_a_file and study.game.name == claim.experiment["game"] else stored.name
