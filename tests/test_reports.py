@@ -121,6 +121,14 @@ def test_findings_come_from_the_data():
     assert ts.run("tuttugo", rules={"players": 2}, games=2000).findings[0].startswith("No seat shows an edge")
 
 
+def test_a_bound_on_the_seat_gap_is_useful_and_the_tables():
+    for games in (1, 20):
+        assert "too few games to tell" in ts.run("tuttugo", games=games, metrics="core").findings[0]
+    run = ts.run("tuttugo", rules={"players": 2}, games=2000, metrics="core")
+    interval = run.findings[0].partition(" are ")[2].removesuffix(" percentage points apart.")
+    assert f"{interval}%" in repr(run)
+
+
 @pytest.mark.parametrize(("most", "verdict"), [(30, "Met"), (17.316, "Too close to call"), (10, "Missed")])
 def test_verdicts(most, verdict):
     assert (

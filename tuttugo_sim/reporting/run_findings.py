@@ -2,7 +2,7 @@
 
 from ..analysis.differences import RISK, independent
 from ..measure.metrics import SHARE
-from ..measure.wording import bound_text, estimate_text, listed, two_digits
+from ..measure.wording import POINTS_OF_SHARE, estimate_text, interval_text, listed, two_digits
 from ..store.records import RunRecord, Study
 
 
@@ -13,8 +13,11 @@ def fairness(run: RunRecord) -> str:
         return "No game finished, so no seat won."
     if not gap.high:
         return "Every seat has exactly the same chance to win."
+    if not gap.low and gap.high >= 1 / run.players:  # a whole fair share could be hidden
+        return "There are too few games to tell whether any seat has an edge."
     if not gap.low:
-        return f"No seat shows an edge: the best and the worst are at most {bound_text(gap.high, SHARE)} apart."
+        apart = f"{interval_text(gap, POINTS_OF_SHARE)} {POINTS_OF_SHARE}"
+        return f"No seat shows an edge: the best and the worst are {apart} apart."
     best, worst, fair = shares.index(max(shares)), shares.index(min(shares)), sum(shares) / run.players
     edge = two_digits(100 * (shares[best] - fair), "points")
     is_last = all(independent(rates[worst], rate).chance < RISK for seat, rate in enumerate(rates) if seat != worst)
