@@ -99,14 +99,15 @@ def _add_rows(
     width, finished, magnitude = outcomes.shape[1], 0, 0
     for start in range(0, len(outcomes), _ROWS_TOGETHER):
         rows = outcomes[start : start + _ROWS_TOGETHER]
-        finished += _add_pairs_and_bins(rows, pairs, binned, sums[2 * width :], counts)
-        # Many rows as one long stretch make a loop that is worth vectorising.
+        # Many rows as one long stretch make a loop that is worth vectorising. The first streams them into the cache.
         values = flat[start * width : start * width + rows.size]
+        for place in range(len(values)):
+            magnitude |= abs(values[place])
+        finished += _add_pairs_and_bins(rows, pairs, binned, sums[2 * width :], counts)
         for place in range(len(values)):
             low = np.int64(np.int32(values[place]))
             columns[0, place] += values[place]
             columns[1, place] += low * low
-            magnitude |= abs(values[place])
     for place in range(columns.shape[1]):
         sums[place % width] += columns[0, place]
         sums[width + place % width] += columns[1, place]
