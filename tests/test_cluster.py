@@ -23,6 +23,7 @@ def client():
         yield client
 
 
+@pytest.mark.slow
 def test_own_policies_and_solved_tables_survive_a_killed_worker(client, monkeypatch):
     write("helpers.py", "def enough(points, limit): return points >= limit")
     write(

@@ -123,6 +123,7 @@ LANE_TESTS = ("test_forms.py::test_tuttugo", "test_forms.py::test_tables_that_mi
 PINNED = "test_compatibility.py::test_seeded_outcomes"
 
 
+@pytest.mark.slow
 def test_with_bounds_checks_really_on():
     proof = """if True:
         import numpy, pytest
@@ -159,9 +160,10 @@ def test_the_code_for_avx512_on_any_processor(game, monkeypatch):
     assert (rows_of(Simulation(replace(played.job, rules=rules)), 200) == expected).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "features",
-    [pytest.param("", id="no AVX"), pytest.param("+avx,+avx2,+bmi2,+popcnt", id="AVX2", marks=pytest.mark.slow)],
+    [pytest.param("", id="no AVX"), pytest.param("+avx,+avx2,+bmi2,+popcnt", id="AVX2")],
 )
 def test_on_older_processors(features):
     from llvmlite import binding
