@@ -76,6 +76,11 @@ def test_a_report_opens_with_findings_and_ends_with_its_basis(folders, name):
     assert not re.search(r"\b(nan|None|inf)\b(?! of)", markdown)
 
 
+def test_no_edge_is_not_claimed_beside_an_exact_one():
+    finding = ts.run("tuttugo", games=300, metrics="core", out="few").findings[0]
+    assert "too few to show it, but the best and the worst seat are 4.0 percentage points apart" in finding
+
+
 def test_report_plays_nothing_and_writes_the_same_again(folders, monkeypatch):
     copy = shutil.copytree(folders / "one key", "copy")
     monkeypatch.setattr(Simulation, "__init__", None)

@@ -1,6 +1,6 @@
 """Plain sentences about one run."""
 
-from ..analysis.differences import RISK, independent
+from ..analysis.differences import LEAST_SHARE, RISK, independent
 from ..measure.metrics import SHARE
 from ..measure.wording import POINTS_OF_SHARE, estimate_text, interval_text, listed, two_digits
 from ..store.records import RunRecord, Study
@@ -13,6 +13,11 @@ def fairness(run: RunRecord) -> str:
         return "No game finished, so no seat won."
     if not gap.high:
         return "Every seat has exactly the same chance to win."
+    if not gap.low and (exact_gap := run.exact.get("seat_gap").value) and exact_gap >= LEAST_SHARE:
+        apart = two_digits(100 * exact_gap, POINTS_OF_SHARE)
+        return (
+            f"These games are too few to show it, but the best and the worst seat are {apart} apart (solved exactly)."
+        )
     if not gap.low and gap.high >= 1 / run.players:  # a whole fair share could be hidden
         return "There are too few games to tell whether any seat has an edge."
     if not gap.low:
