@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..base.progress import tracking
-from ..base.rules import Rules, keys_of
+from ..base.rules import Rules
 from ..engine.descriptor import Alternative, Descriptor
 from ..experiment.plan import Plan
 from ..measure.wording import UNDEFINED, counted, typed
@@ -19,9 +19,7 @@ _JUDGED_BY = ("win_rate", "length")
 
 def alternatives(game: Descriptor, rules: Rules) -> list[Alternative]:
     switches = {
-        key: not value
-        for key, value in rules.flat().items()
-        if keys_of(game.rules)[key].ruling and isinstance(value, bool)
+        key: not value for key, value in rules.flat().items() if rules.key(key).ruling and isinstance(value, bool)
     }
     flipped = [Alternative(f"{key} = {typed(value)}", {key: value}, key) for key, value in switches.items()]
     return flipped + game.alternatives(rules)

@@ -12,6 +12,7 @@ from ..base import names
 from ..base.errors import InputError, concerning, shown
 from ..base.limits import DEFAULT_SEED
 from ..base.progress import tracking
+from ..base.rules import keys_of
 from ..engine.descriptor import Descriptor
 from ..experiment.plan import Plan, checked_plan
 from ..experiment.sources import overlaid, split_rules_file, with_rules_file
@@ -69,7 +70,7 @@ def _keys(table: object) -> list[str]:
 
 
 def _is_rule(game: Descriptor, key: str) -> bool:
-    return names.find(key.partition(".")[0], vars(game.rules())) is not None
+    return names.find(key.partition(".")[0], (name.partition(".")[0] for name in keys_of(game.rules))) is not None
 
 
 def _check_nothing_is_ignored(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> None:

@@ -64,3 +64,13 @@ def in_table(table: str) -> Iterator[None]:
     except InputError as error:
         error.key = f"{table}.{error.key}".rstrip(".")
         raise
+
+
+@contextmanager
+def under_its_spelling(spelling: str) -> Iterator[None]:
+    """Give any input error raised inside the key as it was typed, which is how a file has it."""
+    try:
+        yield
+    except InputError as error:
+        error.key = spelling
+        raise

@@ -41,17 +41,22 @@ def _likeness(typed: str, name: str) -> float:
     return difflib.SequenceMatcher(None, plain(typed), plain(name)).ratio()
 
 
-def _meant(typed: str, names: list[str]) -> list[str]:
+def _near(typed: str, names: list[str]) -> list[str]:
     near = {name: _likeness(typed, name) for name in names}
     near = {name: likeness for name, likeness in near.items() if likeness >= _NEARLY or _is_slip(typed, name)}
     nearest = [name for name, likeness in near.items() if likeness == max(near.values())]
     return nearest or [name for name in names if _is_cut_short(typed, name)]
 
 
+def meant(typed: object, names: Iterable[str]) -> str | None:
+    """A guess only for a misspelling of one name, since another word may mean another thing."""
+    close = _near(str(typed)[:80], list(dict.fromkeys(names)))
+    return close[0] if len(close) == 1 else None
+
+
 def suggestion(typed: object, names: Iterable[str], advice: str = "") -> str:
-    """A guess only for a misspelling of one name, since another word may mean another thing. Else the `advice`."""
-    close = _meant(str(typed)[:80], names := list(dict.fromkeys(names)))
-    hint = f"Did you mean '{close[0]}'?" if len(close) == 1 else advice
+    guess = meant(typed, names := list(dict.fromkeys(names)))
+    hint = f"Did you mean '{guess}'?" if guess else advice
     return f"{hint} Allowed: {', '.join(names) or 'none'}.".lstrip()
 
 

@@ -32,5 +32,5 @@ def rule_flags(changes: Mapping[str, object], policies: Sequence[Policy]) -> lis
 
 
 def command_for(command: str, name: str, rules: Rules, policies: Sequence[Policy], /, **options: object) -> str:
-    flags = rule_flags(rules.differences(type(rules)()), policies)
+    flags = rule_flags(rules.given(), policies)
     return command_line(command, name, flags=[*flags, *options.items()])

@@ -17,7 +17,7 @@ class Scope:
 
     def refuse_others(self, changed: Mapping[str, object]) -> None:
         for name, value in changed.items():
-            if name not in self.follows + self.leaves_out:
+            if not _among(name, self.follows + self.leaves_out):
                 raise InputError(f"{self.solver} does not follow {name} = {shown(value)}.", name)
 
     def check(self, rules: Rules) -> None:
@@ -26,4 +26,9 @@ class Scope:
     def followed(self, rules: R, **fixed: object) -> R:
         """The rules with what is left out at its default, or as `fixed`. Equal ones can share one solution."""
         self.check(rules)
-        return rules.build({key: rules.value(key) for key in self.follows} | fixed)
+        return rules.build({key: value for key, value in rules.flat().items() if _among(key, self.follows)} | fixed)
+
+
+def _among(key: str, declared: list[str]) -> bool:
+    """A family's name stands for all its entries."""
+    return key in declared or key.partition(".")[0] in declared

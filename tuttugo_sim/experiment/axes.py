@@ -64,10 +64,15 @@ def names_policies(spelling: str) -> bool:
 
 def _entries(table: Mapping[Any, object], prefix: str = "") -> Iterator[tuple[str, object]]:
     for name, value in table.items():
-        if isinstance(value, Mapping) and value and not any(names.find(key, _RANGE_KEYS) for key in value):
+        if isinstance(value, Mapping) and value and not _is_range(value):
             yield from _entries(value, f"{prefix}{name}.")
         else:
             yield f"{prefix}{name}", value
+
+
+def _is_range(table: Mapping[Any, object]) -> bool:
+    """A card may be called "step"."""
+    return any(names.find(key, _RANGE_KEYS) and not isinstance(value, Mapping) for key, value in table.items())
 
 
 def _reader(

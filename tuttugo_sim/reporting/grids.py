@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from ..analysis import audit, tournament
 from ..analysis.differences import verdict_on
-from ..base.rules import keys_of
 from ..engine.descriptor import Descriptor
 from ..experiment.targets import Focus
 from ..measure.metrics import SHARE
@@ -158,10 +157,11 @@ def card_grid(card: StrategyCard) -> Grid:
 
 
 def rules_grid(study: Study) -> Grid:
-    keys, rows = keys_of(study.game.rules), []
-    for name, value in study.rules_of(study.main).flat().items():
+    rules, rows = study.rules_of(study.main), []
+    for name, value in rules.flat().items():
         swept = " (swept)" if any(name in (column, column.rpartition(".")[0]) for column in study.columns) else ""
-        rows.append([f"{name} = {typed(value)}{swept}", ("Ruling: " if keys[name].ruling else "") + keys[name].meaning])
+        key = rules.key(name)
+        rows.append([f"{name} = {typed(value)}{swept}", ("Ruling: " if key.ruling else "") + key.meaning])
     return Grid("Rules", ["rule", "meaning"], rows, labels=2)
 
 
