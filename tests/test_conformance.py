@@ -1,6 +1,7 @@
 """What every game must do, the test-only Pig included."""
 
 import json
+import re
 import tomllib
 
 import numpy as np
@@ -102,11 +103,8 @@ def test_kernels_heed_the_stop_flag(game, metrics):
 @every_game
 def test_the_starter_experiment_runs_with_every_line_switched_on(game, no_reports):
     path = ts.init(game)
-    text = "\n".join(
-        line.removeprefix("# ") if " = " in line.split("  #")[0] and "{" not in line else line
-        for line in path.read_text().split("\n")
-    )
-    assert tomllib.loads(text)["rules"] == find_game(game).rules().nested()
+    model, text = find_game(game).rules, re.sub(r"(?m)^# (?=[\w.]+ = )", "", path.read_text())
+    assert model.read(tomllib.loads(text)["rules"]) == model().flat()
     assert ts.sweep(path, games=100).runs
     with pytest.raises(ts.InputError, match="exists already"):
         ts.init(game)

@@ -8,7 +8,8 @@ from .base.errors import InputError, PolicyError
 from .base.version import VERSION
 
 if TYPE_CHECKING:
-    from .api.lookups import init, load, policies, prune, replay, report, rules
+    from .api.keys import init, policies, rules
+    from .api.lookups import load, prune, replay, report
     from .api.questions import audit, compare, run, solve, sweep, tournament, tune
     from .api.results import Result, Run
 
@@ -39,7 +40,7 @@ def __getattr__(name: str) -> Any:
     """Loaded on first use, so that `tuttugo-sim --help` need not wait for numba."""
     if name == "games":
         return importlib.import_module(".games", __name__)
-    for module in ("results", "questions", "lookups") if name in __all__ else ():
+    for module in ("results", "questions", "lookups", "keys") if name in __all__ else ():
         found = getattr(importlib.import_module(f".api.{module}", __name__), name, None)
         if getattr(found, "__module__", "").endswith(f".api.{module}"):
             return found

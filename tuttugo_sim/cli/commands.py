@@ -1,5 +1,6 @@
 """The commands. Each hands its options to the function of the same name."""
 
+from collections import defaultdict
 from typing import Annotated
 
 import typer
@@ -136,21 +137,29 @@ def replay(
 @app.command("rules")
 def list_rules(game: o.Game, as_json: o.Json = False) -> None:
     """What can I change? The rules."""
-    from ..api.lookups import rule_rows
+    from ..api.keys import entry_rows, preset_rows, rule_rows
     from ..measure.wording import typed
 
-    keys = rule_rows(game)
+    keys, entries, presets = rule_rows(game), entry_rows(game), preset_rows(game)
     if as_json:
-        return show_json({"format": FORMAT, "rules": keys})
-    meanings = {k["key"]: f"Ruling: {k['meaning']}" if k["ruling"] else k["meaning"] for k in keys}
-    rows = [[k["key"], typed(k["default"]), meanings[k["key"]], k["allowed"]] for k in keys]
-    return show_rows("Change one with --set KEY=VALUE", ["key", "default", "meaning", "allowed"], rows)
+        return show_json({"format": FORMAT, "rules": keys, "entries": entries, "presets": presets})
+    groups = defaultdict(list)
+    for key in (*(key for key in keys if key["default"] != {}), *entries):
+        meaning = f"Ruling: {key['meaning']}" if key["ruling"] else key["meaning"]
+        groups[key["group"]].append([key["key"], typed(key["default"]), meaning, key["allowed"]])
+    for heading, rows in groups.items():
+        show_rows(heading or "The rules", ["key", "default", "meaning", "allowed"], rows)
+        show("")
+    if presets:
+        show_rows("Presets", ["preset", "what it is"], [[each["preset"], each["title"]] for each in presets])
+        show("")
+    return show("Change one with --set KEY=VALUE.")
 
 
 @app.command("policies")
 def list_policies(game: o.Game, as_json: o.Json = False) -> None:
     """What can I change? The policies."""
-    from ..api.lookups import policy_rows
+    from ..api.keys import policy_rows
     from ..measure.wording import setting_text
 
     known = policy_rows(game)
@@ -165,9 +174,10 @@ def list_policies(game: o.Game, as_json: o.Json = False) -> None:
 def init(
     game: o.Game,
     path: Annotated[str | None, Argument(metavar="[FILE]", help="Default: GAME.toml.")] = None,
+    preset: Annotated[str | None, Option("--preset", metavar="NAME", help="Start from one that `rules` lists.")] = None,
 ) -> None:
     """Write a commented starter experiment."""
     from ..engine.commands import command_line, path_word
 
-    written = ts.init(game, path)
+    written = ts.init(game, path, preset=preset)
     show(f"Wrote {written}. Run it with: {command_line('sweep', path_word(written))}")
