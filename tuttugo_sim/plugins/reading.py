@@ -95,7 +95,7 @@ class Reading:
         return Recipe(jitted, (bare, {}, {}), _nothing_more, (filled,))
 
     def copy(self, function: Any, in_python: bool = False) -> tuple[Recipe, Recipe]:
-        codes = list(_code_objects(function.__code__))
+        codes = list(code_objects(function.__code__))
         names = sorted({name for code in codes for name in code.co_names})
         texts = [text for code in codes for text in code.co_consts if isinstance(text, str) and text.isidentifier()]
         scope, visible = _Scope("", (*names, *texts), in_python), function.__builtins__ | function.__globals__
@@ -135,11 +135,11 @@ class Reading:
         self.uses_global_generator |= is_generator or (value is np and "random" in scope.attributes)
 
 
-def _code_objects(code: CodeType) -> Iterator[CodeType]:
+def code_objects(code: CodeType) -> Iterator[CodeType]:
     yield code
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
-            yield from _code_objects(inner)
+            yield from code_objects(inner)
 
 
 def _globals_loaded(steps: list[dis.Instruction]) -> list[str]:
