@@ -7,8 +7,11 @@ from contextlib import suppress
 
 from tuttugo_sim import InputError
 from tuttugo_sim.base.kinds import Choice, ListOf, Real, Switch, Whole
-from tuttugo_sim.base.rules import keys_of
-from tuttugo_sim.games.fill_or_bust.rules import Chart, FillOrBustRules
+from tuttugo_sim.base.rules import Family, keys_of
+from tuttugo_sim.games.fill_or_bust.chart import Chart
+from tuttugo_sim.games.fill_or_bust.own_cards import PROPERTIES
+from tuttugo_sim.games.fill_or_bust.patterns import proper_pattern
+from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
 from tuttugo_sim.games.fill_or_bust.solver.scopes import WIN
 from tuttugo_sim.games.tuttugo.rules import TuttugoRules
 
@@ -37,8 +40,34 @@ def _list(kind, default, chance, step, length):
     return [_value(kind.item, defaults[place % len(defaults)], chance, step) for place in range(length)]
 
 
+def own_cards(chance, step=50, most=4, narrowings=None):
+    """Every property is drawn, or else left to its default."""
+    cards = {}
+    for number in range(1, chance.randint(0, most) + 1):
+        card = cards[f"card_{number}"] = {"count": chance.choice([0, 1, 3, 8])}
+        for name, key in PROPERTIES.items():
+            if name not in card and chance.random() < 0.35:
+                rewards = {"bonus": range(-10 * step, 30 * step, step), "leader_loses": range(0, 30 * step, step)}
+                choices = (rewards | (narrowings or {})).get(name)
+                card[name] = (
+                    chance.choice(choices) if choices else _value(key.kind, 3 if name == "dice" else 0, chance, step)
+                )
+    return cards
+
+
+def combinations(chance, step=50):
+    patterns = ("".join(chance.choices("123456aaabbc", k=chance.randint(1, 6))) for _ in range(chance.randint(0, 4)))
+    return {proper_pattern(pattern): step * chance.randint(0, 6 * len(pattern)) for pattern in patterns}
+
+
+FAMILIES = {"cards": own_cards, "combinations": combinations}
+
+
 def drawn(model, chance, narrowings=None, keys=None, step=50, longest=4):
-    """Valid values for `keys`, or for all. A narrowing lists the values to choose from, or those of each item."""
+    """Valid values for `keys`, or for all. A narrowing lists the values to choose from, or those of each item.
+
+    For a family of keys it is a function of the chance and the step.
+    """
     narrowings, defaults, kinds = narrowings or {}, model(), {name: key.kind for name, key in keys_of(model).items()}
     for _ in range(1000):
         rules, length = {}, chance.randint(0, longest)
@@ -47,7 +76,9 @@ def drawn(model, chance, narrowings=None, keys=None, step=50, longest=4):
             if isinstance(kind, ListOf):
                 seats = rules.get("players", defaults.players)
                 size = seats if kind.or_single else min(max(length, kind.shortest), kind.longest)
-            if name in narrowings:
+            if isinstance(kind, Family):
+                rules[name] = narrowings.get(name, FAMILIES[name])(chance, step)
+            elif name in narrowings:
                 values = [chance.choice(narrowings[name]) for _ in range(1 if size is None else size)]
                 rules[name] = values[0] if size is None else values
             elif size is None:
@@ -79,7 +110,7 @@ def chart(chance, step=50):
 
 
 def _scoring_often(step):
-    return {"single_one": range(step, 151, step)}
+    return {"single_one": range(step, 151, step), "dice": [6, 6, 6, 6, 5, 4, 3, 2, 1]}
 
 
 def turn_rules(chance, step=50, most_kinds=4, scope=WIN):
@@ -96,5 +127,9 @@ def fill_or_bust_rules(chance):
         "head_start": [0, 0, 300],
         "rounds": range(1, 6),
         "max_length": [9, 300, 300],
+        "must_redraw": [False, False, True],
+        "bank_minimum": [0, 0, 300, 500],
+        "opening_minimum": [0, 0, 400, 1000],
+        "cards": lambda chance, step: own_cards(chance, step, chance.choice([3, 6, 20])),
     }
     return drawn(FillOrBustRules, chance, narrowings, step=step, longest=chance.choice([3, 3, 25]))

@@ -3,6 +3,7 @@
 import itertools
 from collections import Counter, deque
 from functools import cache
+from types import SimpleNamespace
 
 
 def count_lead_changes(positions):
@@ -110,24 +111,30 @@ class Tuttugo:
 
 
 @cache
+def _fits(pattern, dice):
+    """Whether some order of the dice gives each digit its face, and each letter a face of its own."""
+    for order in set(itertools.permutations(dice)) if len(pattern) == len(dice) else ():
+        pairs = set(zip(pattern, order, strict=True))
+        if len(pairs) == len(set(pattern)) == len(set(dice)) and all(a.isalpha() or int(a) == b for a, b in pairs):
+            return True
+    return False
+
+
+@cache
 def _one_combination(chart, dice):
     shape, face = sorted(Counter(dice).values()), dice[0]
+    ways = [points for pattern, points in chart.combinations if _fits(pattern, dice)]
     if len(shape) == 1:
-        single = {1: chart.single_one, 5: chart.single_five}.get(face, 0)
-        return {
-            1: single,
-            3: chart.triples[face - 1],
-            4: chart.four_of_a_kind,
-            5: chart.five_of_a_kind,
-            6: chart.six_of_a_kind,
-        }.get(len(dice), 0)
+        single, triple = {1: chart.single_one, 5: chart.single_five}.get(face, 0), chart.triples[face - 1]
+        flat = [single, 0, triple, chart.four_of_a_kind, chart.five_of_a_kind, chart.six_of_a_kind]
+        ways += [flat[len(dice) - 1], [0, 0, 0, *chart.triple_multiples][len(dice) - 1] * triple]
     named = (
         ([1] * 6, chart.straight),
         ([2, 2, 2], chart.three_pairs),
         ([3, 3], chart.two_triples),
         ([2, 4], chart.four_and_pair),
     )
-    return next((points for wanted, points in named if shape == wanted), 0)
+    return max([0, *ways, *(points for wanted, points in named if shape == wanted)])
 
 
 @cache
@@ -156,139 +163,252 @@ def _best_split(chart, kept, is_whole_toss):
 def brute_keeps(chart, toss):
     """Each (dice, points) that a sorted toss offers, by trying every split of every subset."""
     subsets = {kept for size in range(1, len(toss) + 1) for kept in itertools.combinations(toss, size)}
-    return {(len(kept), points) for kept in subsets if (points := _best_split(chart, kept, kept == toss))}
+    keeps = {(len(kept), points) for kept in subsets if (points := _best_split(chart, kept, kept == toss))}
+    return keeps or ({(len(toss), chart.no_score_toss)} if chart.no_score_toss and len(toss) == chart.dice else set())
+
+
+SORTS = ("no_dice", "fill", "must_bust", "vengeance", "double_trouble", "bonus", "own")
+
+
+def cards_in(rules):
+    """By name, from the keys alone."""
+    plain = {"barred_to_leader": False, "optional": False, "task": "fill", "fills": 1, "dice": rules.dice}
+    plain |= {"may_stop": True, "keep_all": False, "dice_score": True, "on_bust": "lose", "bonus": 0, "multiplier": 1}
+    plain |= {"leader_loses": 0, "steals": False, "then": "choose"}
+    must = {"may_stop": False}
+    printed = {
+        "no_dice": {"task": "bust"},
+        "fill": must | {"bonus": rules.fill_bonus},
+        "must_bust": must
+        | {"task": "until_bust", "keep_all": True, "on_bust": "subtract" if rules.must_bust_penalty else "bank"},
+        "vengeance": must
+        | {"barred_to_leader": True, "optional": True, "leader_loses": rules.vengeance_penalty, "then": "bank"},
+        "double_trouble": must | {"fills": 2, "multiplier": 2, "then": "bank"},
+    }
+    cards = {name: row | {"count": rules.value(f"{name}_cards"), "sort": name} for name, row in printed.items()}
+    for number, (bonus, count) in enumerate(zip(rules.bonus_values, rules.bonus_counts, strict=True), 1):
+        cards[f"bonus_{number}"] = {"bonus": bonus, "count": count, "sort": "bonus"}
+    cards = cards if rules.printed_cards else {}
+    for name, given in rules.nested()["cards"].items():
+        cards[name] = printed.get(given.get("like"), {}) | given | {"sort": "own"}
+    cards = {name: row for name, row in cards.items() if row["count"]} or {"bonus_1": {"count": 1, "sort": "bonus"}}
+    return {name: SimpleNamespace(name=name, **plain | row) for name, row in cards.items()}
+
+
+def threshold(bank_at, redraw_below):
+    def stop(view):
+        enough = view.turn_points >= (redraw_below if view.filled else bank_at)
+        return view.would_win or (enough and not view.must_chase)
+
+    return {"stop": stop}
+
+
+class CutOff(Exception):
+    pass
 
 
 class FillOrBust:
-    """Every seat plays threshold(bank_at, redraw_below). Cards are 0 to 4 for the special ones, then Bonus."""
+    """Every seat plays `decisions`, which are a policy's functions as plain Python. `draws` are the cards' names."""
 
-    NAMES = ("no_dice", "fill", "must_bust", "vengeance", "double_trouble")
-
-    def __init__(self, rules, cards, tosses, bank_at, redraw_below):
-        self.rules, self.cards, self.tosses, self.limits = rules, deque(cards), deque(tosses), (bank_at, redraw_below)
+    def __init__(self, rules, draws, tosses, decisions):
+        self.rules, self.draws, self.tosses, self.decisions = rules, deque(draws), deque(tosses), decisions
         self.scores, self.out, self.turn, self.banked = list(rules.by_seat(rules.head_start)), Counter(), 0, []
-        self.undrawn = Counter()
-        self.deck = [*(getattr(rules, f"{name}_cards") for name in self.NAMES), *rules.bonus_counts]
-        self.bonuses = [0, rules.fill_bonus, 0, 0, 0, *rules.bonus_values]
-        if not any(self.deck):
-            self.deck[5:], self.bonuses[5:] = [1], [0]
+        self.cards, self.streaks, self.winners = cards_in(rules), [0] * rules.players, []
+        self.shuffle()
 
-    @property
-    def rival(self):
-        return max(score for seat, score in enumerate(self.scores) if seat != self.seat)
+    def shuffle(self):
+        self.undrawn = Counter({name: card.count for name, card in self.cards.items()})
 
-    def stops(self, filled):
-        rules, total = self.rules, self.scores[self.seat] + self.points
+    def is_called(self, card, name):
+        return name in (card.name, *(("bonus", f"bonus_{card.bonus}") if card.sort == "bonus" else ()))
+
+    def view(self, dice, toss=(), keeps=()):
+        rules, score = self.rules, self.scores[self.seat]
+        rival = max(score for seat, score in enumerate(self.scores) if seat != self.seat)
+        total, left = score + self.points, [self.cards[name] for name in self.undrawn.elements()]
         if rules.ending == "rounds":
-            if self.turn == rules.rounds * rules.players:
-                return total > self.rival
-        elif total >= rules.goal and total > self.rival:
-            return True
-        elif self.rival >= rules.goal:
+            closes = rival_closes = self.turn == rules.rounds * rules.players
+        else:
+            closes, rival_closes = total >= rules.goal, rival >= rules.goal
+        return SimpleNamespace(
+            turn_points=self.points,
+            filled=not dice,
+            dice_left=dice or rules.dice,
+            card=SORTS.index(self.card.sort),
+            bonus=self.card.bonus,
+            score=score,
+            best_rival=rival,
+            scores=self.scores,
+            would_win=closes and total > rival,
+            must_chase=rival_closes and not (closes and total > rival),
+            seat=self.seat + 1,
+            turn=self.turn,
+            undrawn=[sum(card.sort == sort for card in left) for sort in SORTS[:6]],
+            cards_left=len(left),
+            undrawn_bonus_points=sum(card.bonus for card in left if card.sort == "bonus"),
+            toss=toss,
+            keep_dice=[dice for dice, _ in keeps],
+            keep_points=[points for _, points in keeps],
+            card_is=lambda name: self.is_called(self.card, name),
+            undrawn_of=lambda name: sum(self.is_called(card, name) for card in left),
+        )
+
+    def stops(self, dice):
+        minimum = max(self.rules.bank_minimum, self.rules.opening_minimum * (self.scores[self.seat] <= 0))
+        if 0 < self.points < minimum:
             return False
-        return self.points >= self.limits[filled]
+        stops = self.decisions["stop"](self.view(dice))
+        if self.points and not dice:
+            self.out.update(redraw_choices=1, redraws=int(not stops))
+        return stops
+
+    def add_score(self, seat, points):
+        change = points if self.rules.negative_scores else max(points, -self.scores[seat])
+        self.scores[seat] += change
+        return change
 
     def bank(self, points):
-        points = max(points, -self.scores[self.seat])
-        self.scores[self.seat] += points
-        self.out.update({"points": points, f"{self.card}_banked": points})
+        points = self.add_score(self.seat, points)
+        self.out.update({"points": points, f"{self.card.name}_banked": points})
         self.banked[-1], self.points = self.banked[-1] + max(points, 0), 0
 
-    def lose(self):
-        self.out[f"{self.card}_lost"] += self.points
+    def use_luck(self, luck):
+        """A turn that is still going after 100,000 tosses and draws is cut off, and the log ends there."""
+        if self.points > 10**15 or max(map(abs, self.scores)) > 10**15 or not luck:
+            raise CutOff
+        return luck.popleft()
 
-    def toss_for_fill(self, may_stop=False):
-        dice = 6
+    def keeps_in(self, toss, held):
+        if self.card.task == "straight":
+            return [(dice, 0) for dice in range(len(set(toss) - held), 0, -1)]
+        keeps = sorted(brute_keeps(self.rules.chart, tuple(sorted(toss))), reverse=True)
+        return [(dice, points * self.card.dice_score) for dice, points in keeps]
+
+    def toss_for_fill(self, is_last):
+        dice, held = self.card.dice, set()
         while dice:
-            toss = self.tosses.popleft()
+            toss = self.use_luck(self.tosses)
             assert len(toss) == dice
             self.out["tosses"] += 1
-            if not (keeps := brute_keeps(self.rules.chart, tuple(sorted(toss)))):
+            if not (keeps := self.keeps_in(toss, held)):
                 return "bust"
-            dice, self.points = dice - max(keeps)[0], self.points + max(keeps)[1]
-            if dice and may_stop and self.stops(False):
+            chooses = "keep" in self.decisions and not self.card.keep_all
+            kept, points = keeps[self.decisions["keep"](self.view(dice, toss, keeps)) if chooses else 0]
+            held.update(sorted(set(toss) - held)[-kept:])
+            dice, self.points, self.has_kept = dice - kept, self.points + points, True
+            self.out["fills"] += not dice
+            if not dice and self.card.task == "until_bust" and not self.has_filled:
+                self.has_filled = True
+                self.out[f"{self.card.name}_filled"] += 1
+            if (dice or not is_last) and self.card.may_stop and self.stops(dice or self.card.dice):
                 return "stop"
-        self.out["fills"] += 1
         return "fill"
 
+    def work_on_task(self):
+        card, self.has_kept, self.has_filled = self.card, False, False
+        if card.task in ("bust", "gift"):
+            return "bust" if card.task == "bust" else "fill"
+        needed = None if card.task == "until_bust" else card.fills
+        made, result = 0, "fill"
+        while result == "fill" and made != needed:
+            made += 1
+            result = self.toss_for_fill(made == needed)
+        return result
+
     def draw(self):
-        kind = self.cards.popleft()
-        if self.rules.draw == "independent" or not self.undrawn.total():
-            self.undrawn = Counter(dict(enumerate(self.deck)))
-        assert self.undrawn[kind] > 0
-        self.undrawn[kind] -= 1
-        self.card = self.NAMES[kind] if kind < 5 else f"bonus_{kind - 4}"
-        self.out.update(["cards", f"{self.card}_draws"])
-        return kind
+        self.card = self.cards[self.use_luck(self.draws)]
+        assert self.undrawn[self.card.name] > 0
+        self.undrawn[self.card.name] -= self.rules.draw == "deck"
+        if not self.undrawn.total():
+            self.shuffle()
+        self.out.update(["cards", f"{self.card.name}_draws"])
 
-    def must_bust(self):
-        carried, fills = self.points, 0
-        while self.toss_for_fill() == "fill":
-            fills += 1
-        self.out["must_bust_filled"] += fills > 0
-        if self.rules.must_bust_risks_carry and self.points == carried:
-            return self.lose()
-        return self.bank(-self.points if self.rules.must_bust_penalty else self.points)
+    def is_played(self):
+        if self.card.barred_to_leader and self.leaders() == [self.seat]:
+            return False
+        asks = self.card.optional and "vengeance" in self.decisions
+        return self.decisions["vengeance"](self.view(self.card.dice)) if asks else True
 
-    def reward(self, kind, leaders):
-        rules = self.rules
-        self.out[f"{self.card}_filled"] += 1
-        self.points += self.bonuses[kind]
-        if self.card == "vengeance":
-            for seat in (seat for seat in leaders if seat != self.seat or rules.vengeance_hits_drawer):
-                self.scores[seat] = max(self.scores[seat] - rules.vengeance_penalty, 0)
-            self.out["vengeance_landed"] += 1
-            self.bank(self.points)
-        if self.card == "double_trouble":
-            self.bank(2 * self.points)
+    def bust(self):
+        at_risk = self.rules.must_bust_risks_carry and self.card.task == "until_bust" and not self.has_kept
+        if at_risk or self.card.on_bust == "lose":
+            self.out[f"{self.card.name}_lost"] += self.points
+        else:
+            self.bank(self.points if self.card.on_bust == "bank" else -self.points)
+
+    def reward(self):
+        card = self.card
+        self.out[f"{card.name}_filled"] += 1
+        self.out["vengeance_landed"] += card.name == "vengeance"
+        self.points = max(0, self.points + card.bonus) * card.multiplier
+        for seat in self.leaders():
+            if seat != self.seat or self.rules.vengeance_hits_drawer:
+                self.points -= self.add_score(seat, -card.leader_loses) * card.steals
 
     def play_turn(self):
+        rules = self.rules
         while True:
-            kind, leaders = self.draw(), self.leaders()
-            if self.card == "no_dice":
-                return self.lose()
-            if self.card == "must_bust":
-                return self.must_bust()
-            if self.card == "vengeance" and leaders == [self.seat]:
+            self.draw()
+            if not self.is_played():
                 continue
-            self.out["vengeance_played"] += self.card == "vengeance"
-            result = self.toss_for_fill(kind >= 5)
-            if result == "fill" and self.card == "double_trouble":
-                result = self.toss_for_fill()
-            if result != "fill":
-                return self.lose() if result == "bust" else self.bank(self.points)
-            self.reward(kind, leaders)
-            if self.rules.ending == "first_to_goal" and self.scores[self.seat] >= self.rules.goal:
-                return None
-            self.out.update(redraw_choices=int(self.points > 0), redraws=int(self.points > 0 and not self.stops(True)))
-            if self.stops(True):
+            self.out["vengeance_played"] += self.card.name == "vengeance"
+            if (result := self.work_on_task()) != "fill":
+                return self.bust() if result == "bust" else self.bank(self.points)
+            self.reward()
+            then = "draw" if rules.must_redraw and self.card.then == "choose" else self.card.then
+            if then == "win":
+                return self.winners.append(self.seat)
+            if then in ("bank", "end"):
+                self.bank(self.points)
+                if then == "end" or (rules.ending == "first_to_goal" and self.scores[self.seat] >= rules.goal):
+                    return None
+            if then != "draw" and self.stops(0):
                 return self.bank(self.points)
+
+    def follow_streak(self):
+        self.streaks[self.seat] = 0 if self.banked[-1] else self.streaks[self.seat] + 1
+        if self.streaks[self.seat] == self.rules.bust_streak > 0:
+            self.streaks[self.seat] = 0
+            self.out["points"] += self.add_score(self.seat, -self.rules.bust_streak_penalty)
 
     def leaders(self):
         return [seat for seat, score in enumerate(self.scores) if score == max(self.scores)]
 
-    def outcome(self):
+    def play(self):
+        """Returns the scores after each turn."""
         rules, positions, last = self.rules, [], None
-        while self.turn != last:
+        while self.turn != last and not self.winners:
             if self.turn == rules.max_length:
-                return {"winners": 0, "length": rules.max_length}
+                raise CutOff
             self.seat, self.turn, self.points = self.turn % rules.players, self.turn + 1, 0
             self.banked.append(0)
             self.play_turn()
+            if max(*map(abs, self.scores), self.points * len(self.winners)) > 10**15:
+                raise CutOff
+            if not self.winners:
+                self.follow_streak()
             positions.append(self.scores[:])
             more = {"first_to_goal": 0, "show_down": rules.players - 1, "equal_turns": rules.players - 1 - self.seat}
             if rules.ending == "rounds":
                 last = rules.rounds * rules.players
             else:
                 last = (last or self.turn + more[rules.ending]) if max(self.scores) >= rules.goal else None
-        assert not self.cards and not self.tosses
-        halfway = next((each for each in positions if 2 * max(each) >= rules.goal), None)
+        return positions
+
+    def outcome(self):
+        try:
+            positions = self.play()
+        except CutOff:
+            return {"winners": 0, "length": self.turn}
+        finally:
+            assert not self.draws and not self.tosses
+        winners, halfway = self.winners or self.leaders(), [p for p in positions if 2 * max(p) >= self.rules.goal]
         self.out.update(
-            winners=sum(1 << seat for seat in self.leaders()),
+            winners=sum(1 << seat for seat in winners),
             length=self.turn,
             lead_changes=count_lead_changes(positions),
-            comeback=int(bool(halfway) and any(halfway[seat] < max(halfway) for seat in self.leaders())),
-            margin=max(self.scores) - sorted(self.scores)[-2],
+            comeback=int(bool(halfway) and any(halfway[0][seat] < max(halfway[0]) for seat in winners)),
+            margin=self.scores[winners[0]] - max(s for seat, s in enumerate(self.scores) if seat != winners[0]),
             blank_turns=self.banked.count(0),
         )
         return self.out

@@ -108,7 +108,7 @@ def test_the_solvers_share_no_rules_with_the_kernels():
 def test_neither_the_rules_nor_the_solvers_name_a_printed_card():
     named = re.compile(
         r"no.dice|must.bust|vengeance|double.trouble|fill.(1000|bonus|cards|values)|bonus.(values|counts)"
-        r"|(?-i:Bonus|BONUS|_PHASE|import .*\bFILL\b)|rules\.(deck|card_names)",
+        r"|(?-i:Bonus|BONUS|_PHASE|import .*\bFILL\b)",
         re.I,
     )
     rulings = re.compile("must_bust_risks_carry|vengeance_hits_drawer")  # they hold for every card of that sort

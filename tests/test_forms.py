@@ -29,7 +29,8 @@ chances = st.randoms(use_true_random=True)
 
 def in_form(played, form, games, first=0):
     rows = np.full((games, len(played.columns.names)), -1)
-    return rows, played._play(form, first, rows, stop_flag())
+    block = played._play(form, first, rows, stop_flag())
+    return rows, np.append(block.curves, block.cut_offs)
 
 
 def assert_same_games(game, chance, **keys):

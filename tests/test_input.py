@@ -120,7 +120,7 @@ def test_names_and_switches():
         ("tutto", {}, "'tutto'. Allowed"),
         ("farkle", {}, "'farkle'. Allowed"),
         ("tuttugo", {"rules": {"start_dd": 3}}, "Did you mean 'starting_dd'"),
-        ("fill-or-bust", {"rules": {"dice": 5}}, "'dice'. Allowed"),
+        ("fill-or-bust", {"rules": {"coins": 5}}, "'coins'. Allowed"),
         ("fill-or-bust", {"rules": {"three_of_a_kind": 5}}, "'three_of_a_kind'. Allowed"),
         ("fill-or-bust", {"rules": {"ending": "final_round"}}, "'final_round'. To play .* show_down or equal_turns"),
         ("tuttugo", {"rules": {"startin_dd": 3}}, "Did you mean 'starting_dd'"),

@@ -11,6 +11,7 @@ from support import events_of, rows_of, simulation
 
 from tuttugo_sim.engine.seats import NOBODY
 from tuttugo_sim.engine.simulation import stop_flag
+from tuttugo_sim.games import fill_or_bust
 from tuttugo_sim.games.fill_or_bust import events as turn
 from tuttugo_sim.games.fill_or_bust.metrics import TURN_BANDS, band_width, ticks_of
 from tuttugo_sim.games.fill_or_bust.scoring import faces_of
@@ -35,7 +36,7 @@ def test_tuttugo(chance):
         "tuttugo", rules=rules, policies=tuttugo_policies(chance, rules["players"]), seed=chance.getrandbits(64)
     )
     rows, antes = np.zeros((12, len(played.columns.names)), np.int64), np.zeros((CURVE_STEPS, 5), np.int64)
-    curves = played.play(0, rows, stop_flag())
+    curves = played.play(0, rows, stop_flag()).curves
     for game, row in enumerate(rows):
         events = events_of(played, game)
         rolls = [event[2] for event in events if event[0] in (table.ROLL, table.RESCUE)]
@@ -47,19 +48,15 @@ def test_tuttugo(chance):
     assert (curves[:, :5] == antes).all()
 
 
-@given(chances)
-@settings(max_examples=80)
-def test_fill_or_bust(chance):
-    limits = chance.choice([0, 350, 600]), chance.choice([0, 1000, 3000])
-    played = simulation(
-        "fill-or-bust", rules=fill_or_bust_rules(chance), policies=[f"threshold{limits}"], seed=chance.getrandbits(64)
-    )
+def assert_as_refereed(played, decisions, games=8):
     rules = played.job.rules
-    for game, row in enumerate(rows_of(played, 8)):
-        events = events_of(played, game)
-        cards = [event[2] for event in events if event[0] == turn.DRAW]
+    for game, row in enumerate(rows_of(played, games)):
+        events, whole, _ = played.log(game, 20_000, stop_flag())
+        if not whole:  # an endless turn, which tests/test_own_cards.py covers
+            continue
+        draws = [rules.card_table[event[2]].name for event in events if event[0] == turn.DRAW]
         tosses = [faces_of(*event[2:4]) for event in events if event[0] == turn.TOSS]
-        referee = referees.FillOrBust(rules, cards, tosses, *limits)
+        referee = referees.FillOrBust(rules, draws, tosses, decisions)
         expected = referee.outcome()
         if expected["winners"]:
             bands = Counter(min(-(-points // band_width(rules)), TURN_BANDS) for points in referee.banked if points)
@@ -69,6 +66,50 @@ def test_fill_or_bust(chance):
                 np.dot(seconds, [expected[count] for count in ("length", "cards", "tosses")]) / ticks_of(rules)[0]
             )
         assert_same(played, row, expected)
+
+
+@given(chances)
+@settings(max_examples=120)
+def test_fill_or_bust(chance):
+    limits = chance.choice([0, 350, 600]), chance.choice([0, 1000, 3000])
+    played = simulation(
+        "fill-or-bust", rules=fill_or_bust_rules(chance), policies=[f"threshold{limits}"], seed=chance.getrandbits(64)
+    )
+    assert_as_refereed(played, referees.threshold(*limits))
+
+
+def whim_of(view):
+    """It turns on every field of the view."""
+    total = view.turn_points // 7 + view.filled + 3 * view.dice_left + 5 * view.card + view.bonus // 7 + view.turn
+    total += view.score // 3 + view.best_rival // 11 + view.scores[0] // 13 + view.would_win + 2 * view.must_chase
+    total += 2 * view.seat + view.cards_left + view.undrawn_bonus_points // 17
+    for sort in range(6):
+        total += (sort + 1) * view.undrawn[sort]
+    total += view.card_is("card_1") + 2 * view.card_is("bonus") + 3 * view.card_is("vengeance")
+    return total + view.undrawn_of("card_2") + 2 * view.undrawn_of("bonus") + 3 * view.undrawn_of("bonus_1")
+
+
+@fill_or_bust.policy
+def whimsical(view):
+    return whim_of(view) % 5 < 2
+
+
+@whimsical.keep
+def _keep(view):
+    return (whim_of(view) + sum(view.toss) + sum(view.keep_points) // 7 + view.keep_dice[-1]) % len(view.keep_dice)
+
+
+@whimsical.vengeance
+def _plays(view):
+    return whim_of(view) % 3 > 0
+
+
+@given(chances)
+@settings(max_examples=40)
+def test_fill_or_bust_with_a_designers_policy(chance):
+    rules = fill_or_bust_rules(chance) | {"max_length": 60}
+    played = simulation("fill-or-bust", rules=rules, policies=[whimsical], seed=chance.getrandbits(64))
+    assert_as_refereed(played, whimsical.functions, games=4)
 
 
 @given(chances)
@@ -89,11 +130,9 @@ def test_a_score_falls_only_by_a_rule(chance):
         if kind == turn.TURN:
             docked = set()
         elif kind == turn.DRAW:
-            card = rules.card_table[first].title
-        elif (kind, card) == (turn.DOCK, "Vengeance") or (
-            (kind, card) == (turn.BANK, "Must Bust") and rules.must_bust_penalty
-        ):
-            docked.add(seat)
+            card = rules.card_table[first]
+        elif kind in (turn.DOCK, turn.STREAK) or (kind == turn.BANK and card.on_bust == "subtract"):
+            docked |= {seat} if kind != turn.DOCK or card.leader_loses else set()
         elif kind == turn.SCORE:
-            assert first >= (0 if seat in docked else scores[seat])
+            assert first >= scores[seat] or (seat in docked and (first >= 0 or rules.negative_scores))
             scores[seat] = first

@@ -1,6 +1,7 @@
 """No key can be forgotten. Every test here takes its keys from a rules class."""
 
 import random
+from dataclasses import replace
 from typing import Annotated
 
 import pytest
@@ -61,7 +62,8 @@ def test_a_cache_name_changes_with_just_the_keys_that_are_followed(scope, follow
     base, chance = extended(fill_or_bust.GAME.rules)(), random.Random(0)
     for key in scope.follows + scope.leaves_out:
         others = (base.changed(random_rules.drawn(type(base), chance, keys=[key])) for _ in range(100))
-        other = next(rules for rules in others if rules != base)
+        # A preset only gives other keys their values.
+        other = replace(base, preset="zilch") if key == "preset" else next(rules for rules in others if rules != base)
         names = {cache_name("any", followed(rules), 0) for rules in (base, other)}
         assert len(names) == (2 if key in scope.follows else 1), key
 

@@ -14,6 +14,7 @@ class Block(NamedTuple):
     first: int  # the number of the first game
     outcomes: Array  # a row per game
     curves: Array  # running totals over games: [step, curve]
+    cut_offs: Array  # games, by their `cut_off`
     position: Record  # shows a game to a designer's policy
     log: Array  # for a replay: row 0 counts the events that follow
     stop: Array  # another thread sets this to abandon the block

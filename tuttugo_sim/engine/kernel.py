@@ -31,7 +31,7 @@ class GameInPlay(State):
     policy_draws: int
     length: int  # rounds or turns
     winners: Seats
-    cut_off: bool
+    cut_off: int  # which of the kernel's `cut_offs` ended it, from 1
 
     @property
     def seats(self) -> Any:
@@ -58,6 +58,7 @@ class Kernel:
     recorder: Watcher
     columns: Callable[[Any], Columns]
     logger: Watcher
+    cut_offs: tuple[str, ...] = ()  # each way but `max_length` to be unfinished, as it follows "cut off"
 
 
 def luck(game: GameInPlay, ways: int, position: int) -> Any:

@@ -51,6 +51,7 @@ def _play_block(kernel: Kernel, game: GameInPlay) -> None:
             if rarely(game.winners or game.cut_off or game.length >= game.rules.max_length or outgrown):
                 if outgrown:
                     raise Outgrown()
+                game.block.cut_offs[game.cut_off] += 1
                 hand_in(game, outcomes[game.number])
                 if started < len(outcomes):
                     _start(kernel, game, started)

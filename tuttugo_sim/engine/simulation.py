@@ -47,6 +47,7 @@ class Simulation:
         self._seed_key, self._rules = seed_key(job.seed), rule_values(job.rules)
         self._model: type = type(job.rules)
         self._own_code = [code for policy in job.policies for code in policy.code.values()]
+        self._fixed_position = self._kernel.fixed_position(job.rules) if self._own_code else {}
 
     def tally(self, games: range, stop: Array, seconds: float = np.inf) -> Tally:
         """Plays the first of `games`, and as many more as fit in about `seconds`."""
@@ -56,14 +57,15 @@ class Simulation:
         while done < len(games) and size >= 1:
             # Lanes are slow to fill and to drain, so a short rest joins the block before it.
             outcomes = space[: size if size + min(size, _SHORT_REST) <= len(games) - done else len(games) - done]
-            tallier.add(outcomes, self.play(games[done], outcomes, stop))
+            block = self.play(games[done], outcomes, stop)
+            tallier.add(outcomes, block.curves, block.cut_offs)
             done += len(outcomes)
             elapsed = time.perf_counter() - started + 1e-9
             size = int(min(64 * size, len(space), max(done * (seconds / elapsed - 1), 0)))
         return tallier.finish()
 
-    def play(self, first: int, outcomes: Array, stop: Array) -> Array:
-        """Fills a row of `columns` for each game from `first` on. Returns the curves."""
+    def play(self, first: int, outcomes: Array, stop: Array) -> Block:
+        """Fills a row of `columns` for each game from `first` on."""
         form = Form(records=not self.job.core)
         # Games cannot take turns with one global generator. After a failure, one game at a time finds the first.
         if not any(code.uses_global_generator for code in self._own_code):
@@ -82,10 +84,11 @@ class Simulation:
             failure = error
         return Log([tuple(row) for row in log[1 : log[0, 0] + 1].tolist()], bool(log[0, 0] <= most_events), failure)
 
-    def _play(self, form: Form, first: int, outcomes: Array, stop: Array, log: Array = _NO_LOG) -> Array:
+    def _play(self, form: Form, first: int, outcomes: Array, stop: Array, log: Array = _NO_LOG) -> Block:
         curves = np.zeros((self.columns.curve_steps, len(self.columns.curves)), np.int64)
-        position = record(self.job.game.interface.position, lane=-1, **self._kernel.fixed_position(self.job.rules))
-        block = Block(self._seed_key, first, outcomes, curves, position, log, stop)
+        position = record(self.job.game.interface.position, lane=-1, **self._fixed_position)
+        cut_offs = np.zeros(len(self._kernel.cut_offs) + 1, np.int64)
+        block = Block(self._seed_key, first, outcomes, curves, cut_offs, position, log, stop)
         play = partial(compiled(self._kernel, self._model, form), self._rules, self.setup, block)
         try:
             watched(play, lambda: _call_under_way(position), lambda: stop[0]) if self._own_code else play()
@@ -95,7 +98,7 @@ class Simulation:
             if position.lane < 0:  # no policy has been asked
                 raise
             raise Stopped if stop[0] else self._failure(first, position, error) from None
-        return curves
+        return block
 
     def _failure(self, first: int, position: Record, error: Exception) -> PolicyError:
         seat, game = position.seat[position.lane], first + int(position.number[position.lane])

@@ -31,6 +31,10 @@ class Tally:
     def finished(self) -> int:
         return self.sums["finished"]
 
+    def cut_off(self, reason: int) -> int:
+        """Games that were unfinished for that reason of their kernel's, from 1."""
+        return self.sums[f"cut off {reason}"]
+
     def add(self, other: "Tally") -> "Tally":
         self.sums.update(other.sums)
         for name, counts in other.bins.items():
@@ -59,13 +63,14 @@ class Tallier:
         self.sums = np.zeros(len(self.names), object)
         self.tally = Tally()
 
-    def add(self, outcomes: Array, curves: Array) -> None:
+    def add(self, outcomes: Array, curves: Array, cut_offs: Array) -> None:
         """Unfinished games' rows are wiped."""
         sums, columns = np.zeros(len(self.names), np.int64), np.zeros((2, _ROWS_TOGETHER * len(self.columns)), np.int64)
         finished, magnitude = _add_rows(outcomes, outcomes.ravel(), self.pairs, self.binned, columns, sums, self.counts)
         fits = magnitude < 2**31 and magnitude**2 * finished < 2**63
         self.sums += sums.astype(object) if fits else self._exact_sums(outcomes)
         self.tally.sums.update(games=len(outcomes), finished=finished)
+        self.tally.sums.update({f"cut off {reason}": games for reason, games in _nonzero(cut_offs).items() if reason})
         for place in np.flatnonzero(self.counts[:, _DENSE_BINS]):
             column = outcomes[:, self.binned[place]]
             self.tally.bins[self.histograms[place]].update(column[column >= _DENSE_BINS].tolist())

@@ -33,10 +33,12 @@ def pace_notes(rules: Rules) -> list[str]:
 def _unfinished_notes(job: Job, tally: Tally) -> list[str]:
     if not (unfinished := tally.games - tally.finished):
         return []
+    causes = {text: tally.cut_off(reason) for reason, text in enumerate(job.game.kernel.cut_offs, 1)}
+    causes = {f"at max_length = {job.rules.max_length:,}": unfinished - sum(causes.values())} | causes
+    why = [f"{'' if games == unfinished else f'{games:,} '}cut off {text}" for text, games in causes.items() if games]
     return [
         f"{unfinished:,} of {counted(tally.games, 'game')} ({rounded(unfinished / tally.games, SHARE)}) "
-        f"{'was' if unfinished == 1 else 'were'} unfinished: "
-        f"cut off at max_length = {job.rules.max_length:,} or in an endless turn. Nobody wins those, and the other "
+        f"{'was' if unfinished == 1 else 'were'} unfinished: {listed(why)}. Nobody wins those, and the other "
         f"figures cover finished games only, so lengths are understated."
     ]
 

@@ -145,7 +145,8 @@ def _compiled_entry(policy: Policy, code: Code, arguments: tuple[Any, ...]) -> A
                     entry
                 )
         except Exception as error:
-            fields = {*policy.interface.view_of.__annotations__["return"]._fields, "random"} - {"stream"}
+            view = policy.interface.view_of.__annotations__["return"]
+            fields = {*(name for name in vars(view) if name[0] != "_"), "random"} - {"stream", "address"}
             raise PolicyError(explain(error, code, f"policy {policy.name}", sorted(fields))) from None
         if code.unfollowed:
             unfollowed = ", ".join(code.unfollowed)

@@ -1,8 +1,8 @@
 """Fill or Bust: `@fill_or_bust.policy`, the kinds of card that a view names, and the built-in policies."""
 
+from .cards import BONUS, DOUBLE_TROUBLE, FILL, MUST_BUST, NO_DICE, OWN, VENGEANCE
 from .descriptor import GAME
 from .policies import best_points, best_win, by_dice, card_counter, catch_up, random, strategy_card, threshold
-from .rules import BONUS, DOUBLE_TROUBLE, FILL, MUST_BUST, NO_DICE, VENGEANCE
 
 policy = GAME.interface.policy
 
@@ -12,6 +12,7 @@ __all__ = [
     "FILL",
     "MUST_BUST",
     "NO_DICE",
+    "OWN",
     "VENGEANCE",
     "best_points",
     "best_win",

@@ -3,10 +3,28 @@
 from collections.abc import Iterator, Sequence
 
 from ...engine.descriptor import Event
-from ...measure.wording import counted, winners_text
-from .cards import Card
-from .events import BANK, CLOSING, DECLINE, DOCK, DRAW, FILLED, KEEP, LOSE, SCORE, SHUFFLE, TOSS, TURN
-from .rules import VENGEANCE, FillOrBustRules
+from ...measure.wording import capital, counted, winners_text
+from .cards import VENGEANCE, Card
+from .events import (
+    BANK,
+    CLOSING,
+    CUT_OFF,
+    DECLINE,
+    DOCK,
+    DRAW,
+    FILLED,
+    KEEP,
+    LOSE,
+    SCORE,
+    SHUFFLE,
+    STRAIGHT,
+    STREAK,
+    TOSS,
+    TURN,
+    WIN,
+)
+from .kernel.play import CUT_OFFS
+from .rules import FillOrBustRules
 from .scoring import faces_of
 
 
@@ -52,7 +70,16 @@ def _line(
         return f"  Loses {first} turn points." if first else ""
     if kind == DOCK:
         docks = cards[third].leader_loses or third == VENGEANCE
-        return f"  {cards[third].title} takes {first} from seat {seat + 1}, leaving {second}." if docks else ""
+        gain = f" The turn points gain {first}." if cards[third].steals else ""
+        return f"  {cards[third].title} takes {first} from seat {seat + 1}, leaving {second}.{gain}" if docks else ""
+    if kind == STRAIGHT:
+        return f"    The straight has {' '.join(str(face + 1) for face in range(6) if first >> face & 1)}."
+    if kind == STREAK:
+        return f"  {capital(counted(rules.bust_streak, 'blank turn'))} in a row: pays {first}, leaving {second}."
+    if kind == WIN:
+        return f"  {cards[first].title} wins the game."
+    if kind == CUT_OFF:
+        return f"  Cut off {CUT_OFFS[first - 1]}."
     if kind == CLOSING:
         return f"The goal is reached: turn {first} is the last." if first else "Nobody is at the goal, so play goes on."
     return f"{winners_text(first)} after {counted(second, 'turn')}."

@@ -11,7 +11,7 @@ from .solver.frozen import carried_over, known_kinds
 from .solver.points_solver import best_points_for, points_problem
 from .solver.win_moves import winning_moves
 from .solver.win_solver import win_problem
-from .tactics import DARING_SCALE, NEVER, Tactics
+from .tactics import DARING_SCALE, Tactics
 from .view import INTERFACE, View
 
 _POINTS = Whole(0, 1_000_000_000)
@@ -21,7 +21,7 @@ _SPITE = Real(0, 10)
 @INTERFACE.table(bank_at=_POINTS, redraw_below=_POINTS)
 def threshold(rules: FillOrBustRules, bank_at: int = 350, redraw_below: int = 1000) -> Tactics:
     """Keeps all. Banks at `bank_at` in mid-dice, and draws again after a FILL below `redraw_below`."""
-    return Tactics((redraw_below, *[bank_at] * 5, NEVER))
+    return Tactics((redraw_below, *[bank_at] * 6))
 
 
 @INTERFACE.table(bank_at=ListOf(_POINTS, 5, 5), redraw_below=_POINTS)
@@ -29,13 +29,13 @@ def by_dice(
     rules: FillOrBustRules, bank_at: tuple[int, ...] = (300, 250, 400, 1000, 3000), redraw_below: int = 1200
 ) -> Tactics:
     """As threshold, but `bank_at` has a figure for each of 1 to 5 dice left."""
-    return Tactics((redraw_below, *bank_at, NEVER))
+    return Tactics((redraw_below, *bank_at, bank_at[-1]))
 
 
 @INTERFACE.table(bank_at=_POINTS, redraw_below=_POINTS, daring=Real(0, 1))
 def catch_up(rules: FillOrBustRules, bank_at: int = 350, redraw_below: int = 1000, daring: float = 0.025) -> Tactics:
     """As threshold, but both figures rise by `daring` for every point that it is behind the leader."""
-    return Tactics((redraw_below, *[bank_at] * 5, NEVER), round(daring * DARING_SCALE))
+    return Tactics((redraw_below, *[bank_at] * 6), round(daring * DARING_SCALE))
 
 
 @INTERFACE.table(points_problem, solved=True)

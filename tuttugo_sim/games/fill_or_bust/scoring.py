@@ -1,6 +1,5 @@
 """What dice are worth, worked out once per chart for every possible toss."""
 
-import itertools
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -8,14 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...jit.compiling import Array
-from .rules import Chart
-
-Dice = tuple[int, ...]  # faces, in rising order
+from .chart import Chart, parts_of, splits_of
+from .patterns import Dice
 
 # Tosses are numbered from 0, those of one die first. The digits in base 6 are the faces.
 WAYS = (0, *(6**dice for dice in range(1, 7)))
 FIRST_TOSS = tuple(sum(WAYS[:dice]) for dice in range(7))
-MOST_KEEPS = 16
+MOST_KEEPS = 64  # six dice have 63 subsets, and a 0 ends the list
 
 
 class Keep(NamedTuple):
@@ -44,48 +42,20 @@ def faces_of(toss: int, dice: int) -> Dice:
     return tuple((toss - FIRST_TOSS[dice]) // 6**place % 6 + 1 for place in range(dice))
 
 
-def _combinations(chart: Chart, dice: Dice) -> Iterator[tuple[int, Dice]]:
-    """Each combination that uses the lowest die, with its points and the dice left over."""
-    face, alike = dice[0], dice.count(dice[0])
-    single = {1: chart.single_one, 5: chart.single_five}.get(face, 0)
-    of_a_kind = (single, 0, chart.triples[face - 1], chart.four_of_a_kind, chart.five_of_a_kind, chart.six_of_a_kind)
-    for size in range(1, alike + 1):
-        yield of_a_kind[size - 1], dice[size:]
-    shape = tuple(sorted(dice.count(each) for each in set(dice)))
-    of_six = {(1,) * 6: chart.straight, (2, 2, 2): chart.three_pairs, (3, 3): chart.two_triples}
-    yield (of_six | {(2, 4): chart.four_and_pair}).get(shape, 0), ()
-
-
-@lru_cache(maxsize=4096)
-def _best_split(chart: Chart, dice: Dice) -> int | None:
-    """None if the dice do not split wholly into combinations."""
-    if not dice:
-        return 0
-    splits = ((points, _best_split(chart, rest)) for points, rest in _combinations(chart, dice) if points)
-    return max((points + rest for points, rest in splits if rest is not None), default=None)
-
-
 def _with_combo_five(chart: Chart, dice: Dice) -> Iterator[int]:
-    for pair in ((2, 3), (1, 4)):
-        if chart.combo_five and chart.single_five and set(pair) <= set(dice):
-            rest = list(dice)
-            rest.remove(pair[0])
-            rest.remove(pair[1])
-            if (points := _best_split(chart, tuple(rest))) is not None:
-                yield chart.single_five + points
-
-
-@cache
-def _parts(dice: Dice) -> list[Dice]:
-    return sorted({part for size in range(1, len(dice) + 1) for part in itertools.combinations(dice, size)})
+    for pair in ((2, 3), (1, 4)) if chart.combo_five and chart.single_five else ():
+        if pair in parts_of(dice) and (points := splits_of(chart)[parts_of(dice)[pair]]) is not None:
+            yield chart.single_five + points
 
 
 def keeps_of(chart: Chart, faces: Dice) -> dict[Keep, Dice]:
     """Every keep of a toss with the dice that make it, the one with most dice and then most points first."""
-    toss = tuple(sorted(faces))
-    worth = {part: points for part in _parts(toss) if (points := _best_split(chart, part))}
+    toss, splits = tuple(sorted(faces)), splits_of(chart)
+    worth = {part: points for part in parts_of(toss) if (points := splits[part])}
     for points in _with_combo_five(chart, toss):
         worth[toss] = max(points, worth.get(toss, 0))
+    if chart.no_score_toss and not worth and len(toss) == chart.dice:
+        worth[toss] = chart.no_score_toss
     return dict(sorted(((Keep(len(part), points), part) for part, points in worth.items()), reverse=True))
 
 
@@ -97,6 +67,13 @@ def sorted_tosses() -> tuple[list[Dice], Array]:
     return [
         tuple(face + 1 for face in range(6) for _ in range(code // 7**face % 7)) for code in distinct.tolist()
     ], which
+
+
+@cache
+def faces_in_tosses() -> Array:
+    """By toss: a bit for each face that it shows."""
+    tosses, which = sorted_tosses()
+    return np.array([sum(1 << face - 1 for face in set(toss)) for toss in tosses], np.uint8)[which]
 
 
 @lru_cache(maxsize=32)

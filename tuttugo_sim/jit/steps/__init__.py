@@ -7,7 +7,7 @@ range, and is never negative. A step is not a function to call: it runs once, wh
 
 from .control import rarely
 from .lookups import is_raised, pick, small_table
-from .numbers import Packed, out_of_reach, part, reciprocal, rounded_quotient
+from .numbers import Packed, is_beyond, out_of_reach, part, reciprocal, rounded_quotient
 from .state import Counts, State, counts, rows
 from .watching import Watcher, step
 
@@ -17,6 +17,7 @@ __all__ = [
     "State",
     "Watcher",
     "counts",
+    "is_beyond",
     "is_raised",
     "out_of_reach",
     "part",

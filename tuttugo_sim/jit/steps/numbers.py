@@ -104,8 +104,8 @@ class Packed:
     def __eq__(self, other: Any) -> Any:
         return self.bits == other.bits
 
-    def __ne__(self, other: Any) -> Any:
-        return self.bits != other.bits
+    def __ne__(self, other: Any) -> bool:
+        return cast(bool, self.bits != other.bits)
 
 
 def part(start: int, size: int | None = None) -> int:
@@ -217,6 +217,11 @@ least, most, unsigned_least = _extreme("smin"), _extreme("smax"), _extreme("umin
 def out_of_reach() -> int:
     """More than any number in a game."""
     return 2**62 if current.get().alone else 2**31 - 1
+
+
+def is_beyond(number: Any, limit: int) -> Any:
+    """For a limit that no lane can hold, and so only a game that is played alone can pass."""
+    return current.get().alone and number > limit
 
 
 def reciprocal(unit: int) -> int:

@@ -9,7 +9,8 @@ from ..scoring import MOST_KEEPS
 from ..tactics import DARING_SHIFT, DECLINES, ROW_SHIFT
 from .game import Game, Keep, finish_line
 from .own_choices import KEEP, PLAY, STOP, asked_for_keep, asked_yes_or_no
-from .solved_moves import deck_is_against, entry_for
+from .solved_moves import deck_is_against, entry_for, faces_to_keep
+from .straights import how_many, keep_of, new_faces
 
 _FARTHEST_BEHIND = 2**20  # more would overflow a lane
 
@@ -23,9 +24,12 @@ def choose_keep(game: Game, toss: int) -> Keep:
         row = 0 if game.card.keep_all else entry_for(game) >> ROW_SHIFT
         kind = setup.class_of[toss]
         keep = Keep(setup.keeps[kind * MOST_KEEPS + setup.solved.rows[row * setup.solved.classes + kind]])
+    if setup.has_straights:  # noqa: SIM102
+        if rarely(game.card.task == "straight"):
+            keep = keep_of(game, faces_to_keep(game, how_many(new_faces(game, toss))))
     if setup.own is not None and setup.own.seats[KEEP]:  # noqa: SIM102
         if decides_itself(game, game.seat, KEEP) and keep and not game.card.keep_all:
-            keep = asked_for_keep(game, toss)
+            keep = asked_for_keep(game, toss, keep)
     return keep
 
 

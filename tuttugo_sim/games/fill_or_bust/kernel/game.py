@@ -5,12 +5,11 @@ from typing import Any, cast
 from ....engine.kernel import GameInPlay, luck
 from ....engine.seats import by_seat
 from ....jit.steps import Packed, out_of_reach, part, pick, rarely, rows, step
-from ..cards import Card
-from ..rules import MOST_KINDS, FillOrBustRules
+from ..cards import MOST_KINDS, Card
+from ..rules import FillOrBustRules
 from .card_rows import CardRow, traits_of
 from .layout import Setup
 
-DICE = 6
 # Turn n draws from position 4099 n on, so that two settings share each turn's luck whatever went before.
 _DRAWS_PER_TURN = 4099
 
@@ -24,13 +23,17 @@ class Keep(Packed):
 NO_KEEP = Keep(0)
 
 
+class Faces(Packed):
+    """A set of faces, with a bit for each."""
+
+
 class Tosses(Packed):
     """All those of some number of dice."""
 
     first, ways = part(16), part(0, 16)
 
 
-def kinds_of_card(game: Any) -> Any:
+def piles(game: Any) -> Any:
     return game.setup.deck.shape[0]
 
 
@@ -39,7 +42,8 @@ class Game(GameInPlay):
     setup: Setup
 
     scores: list[int] = by_seat()  # the player in turn has `score` instead
-    deck: list[int] = rows(MOST_KINDS, kinds_of_card)  # as in the setup, of the cards left
+    deck: list[int] = rows(MOST_KINDS, piles)  # as in the setup, of the cards left
+    streaks: list[int] = by_seat()  # turns in a row that banked nothing
     last_turn: int  # of a closing phase, or 0
 
     # This turn's.
@@ -48,6 +52,7 @@ class Game(GameInPlay):
     score: int
     best_rival: int  # the highest other score
     turn_points: int
+    banked_in_turn: int
     tosses_and_draws: int
 
     # This card's.
@@ -55,19 +60,29 @@ class Game(GameInPlay):
     dice: int  # to toss next. With none, a card is drawn
     fills_made: int
     has_kept: bool
+    straight: Faces  # set aside for one, since the dice were fresh
 
     @property
     def card(self) -> Card:
         return cast(Card, CardRow(self.setup.cards, self.card_traits))
 
     @property
+    def pile(self) -> int:
+        return cast(int, cast(CardRow, self.card).pile)
+
+    @property
     def kind_of_card(self) -> int:
+        """Its row in the card table."""
         return cast(int, cast(CardRow, self.card).kind)
+
+    @property
+    def has_banked(self) -> bool:
+        return self.banked_in_turn > 0
 
     @property
     @step
     def is_outgrowing(self) -> bool:
-        return max(self.score, self.turn_points) >= self.setup.most_points
+        return max(abs(self.score), self.turn_points, self.banked_in_turn) >= self.setup.most_points
 
 
 @step
@@ -79,21 +94,21 @@ def _next_luck(game: Game, ways: int) -> Any:
 
 @step
 def shuffle(game: Game) -> None:
-    for kind in range(len(game.deck)):
-        game.deck[kind] = game.setup.deck[kind]
+    for pile in range(len(game.deck)):
+        game.deck[pile] = game.setup.deck[pile]
 
 
 @step
 def draw_card(game: Game) -> None:
     """Drawing evenly from the cards left is the same as shuffling them first."""
     last = len(game.deck) - 1
-    place, kind = _next_luck(game, game.deck[last]), last
+    place, pile = _next_luck(game, game.deck[last]), last
     for each in range(last):
         if place < game.deck[each]:
-            kind -= 1
+            pile -= 1
             game.deck[each] -= game.rules.draw == "deck"
     game.deck[last] -= game.rules.draw == "deck"
-    game.card_traits = traits_of(game.setup.cards, kind)
+    game.card_traits = traits_of(game.setup.cards, pile)
 
 
 @step
@@ -118,5 +133,5 @@ def toss_dice(game: Game) -> int:
 def finish_line(game: Game) -> int:
     """The score from which a lead wins. Against the clock that is any score, but only in the last turn."""
     if game.rules.ending == "rounds":
-        return 0 if game.length + 1 == game.rules.rounds * game.rules.players else out_of_reach()
+        return -out_of_reach() if game.length + 1 == game.rules.rounds * game.rules.players else out_of_reach()
     return game.rules.goal

@@ -9,9 +9,10 @@ from ....engine.kernel import OwnPolicies, own_policies
 from ....jit.compiling import Array
 from ....jit.steps import reciprocal, small_table
 from ....plugins.policy import Policy
+from ..cards import piles_in
 from ..metrics import band_width, ticks_of
 from ..rules import FillOrBustRules
-from ..scoring import FIRST_TOSS, WAYS, scoring
+from ..scoring import FIRST_TOSS, WAYS, faces_in_tosses, scoring
 from ..tactics import NEVER, Tactics
 from ..view import DECISIONS
 from .card_rows import card_rows
@@ -20,10 +21,13 @@ from .solved_moves import SolvedMoves, solved_moves
 
 class Setup(NamedTuple):
     cards: Array
-    deck: Any  # by kind: the cards of that kind and all before it
+    deck: Any  # by pile: the cards in it and in all before it
+    pile_of: Any  # by kind of card, or -1
+    has_straights: bool
     tosses: Array  # by dice: the number of the first << 16 | how many there are
     keep_all: Any  # by toss
     class_of: Any  # likewise
+    faces_in: Any  # likewise
     keeps: Any  # by class * MOST_KEEPS + choice
     stop_at: Array  # by seat * 8 + dice left
     daring: Array  # by seat
@@ -36,21 +40,31 @@ class Setup(NamedTuple):
     ticks: Any
 
 
+def _most_points(rules: FillOrBustRules) -> int:
+    """A lane then has room for a score, the reward and what is stolen, and for twice that sum."""
+    largest_keep = int(scoring(rules.chart).keeps.max()) >> 3
+    return min(2**29 // (card.multiplier + 1) - largest_keep - card.bonus for card in rules.deck)
+
+
 def lay_out(rules: FillOrBustRules, seats: Sequence[Policy], given: Sequence[Tactics | None]) -> Setup:
     tactics, tosses, cards = [each or Tactics() for each in given], scoring(rules.chart), rules.card_table
+    deck, piles = rules.deck, piles_in(cards)
     return Setup(
         card_rows(cards),
-        np.cumsum([card.count for card in cards]),
+        np.cumsum([card.count for card in deck]),
+        np.array([piles.index(kind) if card.count else -1 for kind, card in enumerate(cards)]),
+        any(card.task == "straight" for card in deck),
         small_table([first << 16 | ways for first, ways in zip(FIRST_TOSS, WAYS, strict=True)]),
         tosses.keep_all,
         tosses.class_of,
+        faces_in_tosses(),
         tosses.keeps,
         small_table([limit for each in tactics for limit in (*each.stop_at, NEVER)]),
         small_table([each.daring for each in tactics]),
         any(each.daring for each in tactics),
         solved_moves(rules, tactics),
         own_policies(seats, given, *DECISIONS),
-        2**29 // max(card.multiplier for card in cards),
+        _most_points(rules),
         band_width(rules),
         reciprocal(band_width(rules)),
         np.array(ticks_of(rules)[1]),

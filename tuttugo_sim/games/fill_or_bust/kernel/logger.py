@@ -6,7 +6,7 @@ from ....engine.kernel import hand_in, note
 from ....jit.steps import Watcher
 from .. import events
 from . import play
-from .game import Game, Keep, draw_card, toss_dice
+from .game import Game, draw_card, toss_dice
 
 LOGGER = Watcher()
 
@@ -34,8 +34,10 @@ def _(game: Game, toss: int) -> None:
 
 
 @LOGGER.after(play.set_aside)
-def _(game: Game, keep: Keep) -> None:
-    note(game, events.KEEP, game.seat, keep.points, game.dice, game.turn_points)
+def _(game: Game, points: int, dice_left: int) -> None:
+    note(game, events.KEEP, game.seat, points, dice_left, game.turn_points)
+    if game.card.task == "straight":
+        note(game, events.STRAIGHT, game.seat, game.straight.bits)
 
 
 @LOGGER.after(play.add_reward)
@@ -58,6 +60,21 @@ def _(game: Game) -> None:
     note(game, events.LOSE, game.seat, game.turn_points)
 
 
+@LOGGER.after(play.pay_for_streak)
+def _(game: Game, points: int) -> None:
+    note(game, events.STREAK, game.seat, points, game.score)
+
+
+@LOGGER.after(play.win_at_once)
+def _(game: Game) -> None:
+    note(game, events.WIN, game.seat, game.kind_of_card)
+
+
+@LOGGER.after(play.cut_off)
+def _(game: Game, reason: int) -> None:
+    note(game, events.CUT_OFF, game.seat, reason)
+
+
 @LOGGER.before(play.has_ended)
 def _(game: Game) -> None:
     for seat in game.seats:
@@ -66,7 +83,8 @@ def _(game: Game) -> None:
 
 @LOGGER.after(play.set_last_turn)
 def _(game: Game, turn: int) -> None:
-    note(game, events.CLOSING, game.seat, turn)
+    if not game.winners:
+        note(game, events.CLOSING, game.seat, turn)
 
 
 @LOGGER.after(hand_in)

@@ -4,11 +4,15 @@ During a turn the player's own score is `game.score`. It goes back into `game.sc
 """
 
 from ....engine.seats import NO_SEATS, Seats
-from ....jit.steps import rarely, step
+from ....jit.steps import is_beyond, out_of_reach, rarely, step
 from .choices import choose_keep, plays_card, wants_to_stop
-from .game import DICE, NO_KEEP, Game, Keep, draw_card, reshuffle_if_empty, shuffle, toss_dice
+from .game import NO_KEEP, Game, Keep, draw_card, reshuffle_if_empty, shuffle, toss_dice
+from .straights import add_to_straight
 
 LONGEST_TURN = 100_000  # tosses and draws
+MOST_POINTS = 10**15
+CUT_OFFS = (f"in an endless turn ({LONGEST_TURN:,} tosses and draws)", "as a score or the turn points passed 10^15")
+ENDLESS_TURN, TOO_MANY_POINTS = 1, 2
 
 
 @step
@@ -28,32 +32,38 @@ def play_on(game: Game) -> None:
         reshuffle_if_empty(game)
         take_up_card(game)
     if game.dice > 0:
-        # Under a card whose task is "bust", nothing is tossed.
-        keep = NO_KEEP if game.card.task == "bust" else choose_keep(game, toss_dice(game))
-        if keep:
-            set_aside(game, keep)
+        if works_on_task(game):
             if game.dice == 0:
-                fill(game)
-            stop_or_go_on(game)
+                succeed(game)
+            if game.in_turn and may_stop(game) and wants_to_stop(game):
+                stop(game)
         else:
             settle_bust(game)
-    if game.tosses_and_draws >= LONGEST_TURN:  # an endless turn counts, and leaves the game unfinished
-        game.cut_off = True
-        game.length += 1
+    if is_beyond(max(abs(game.score), game.turn_points), MOST_POINTS):
+        cut_off(game, TOO_MANY_POINTS)
+    elif game.tosses_and_draws >= LONGEST_TURN:
+        cut_off(game, ENDLESS_TURN)
     elif not game.in_turn:
         end_turn(game)
 
 
 @step
+def cut_off(game: Game, reason: int) -> None:
+    """The turn counts, and the game is left unfinished."""
+    game.cut_off, game.winners = reason, NO_SEATS
+    game.length += 1
+
+
+@step
 def begin_turn(game: Game) -> None:
     game.in_turn = True
-    game.dice = game.tosses_and_draws = 0
+    game.dice = game.tosses_and_draws = game.banked_in_turn = 0
     look_at_scores(game)
 
 
 @step
 def look_at_scores(game: Game) -> None:
-    own = best_rival = 0
+    own, best_rival = 0, -out_of_reach()
     for seat in game.seats:
         if seat == game.seat:
             own = game.scores[seat]
@@ -66,7 +76,7 @@ def look_at_scores(game: Game) -> None:
 def take_up_card(game: Game) -> None:
     """A player who may not or will not play the card is left without dice, and so draws again."""
     game.fills_made, game.has_kept = 0, False
-    game.dice = DICE
+    game.dice = game.card.dice
     barred = game.card.barred_to_leader and game.score > game.best_rival
     if barred or (game.card.optional and not plays_card(game)):
         pass_card_up(game, barred)
@@ -78,28 +88,59 @@ def pass_card_up(game: Game, barred: bool) -> None:
 
 
 @step
-def set_aside(game: Game, keep: Keep) -> None:
-    game.turn_points += keep.points
-    game.dice, game.has_kept = keep.dice_left, True
+def works_on_task(game: Game) -> bool:
+    """False for a BUST. The card has succeeded if the last die is gone."""
+    if game.card.task == "gift":
+        game.dice = 0
+        return True
+    keep = NO_KEEP if game.card.task == "bust" else toss_and_keep(game)
+    return keep != NO_KEEP
+
+
+@step
+def toss_and_keep(game: Game) -> Keep:
+    toss = toss_dice(game)
+    keep = choose_keep(game, toss)
+    if keep:
+        if game.setup.has_straights:  # noqa: SIM102
+            if rarely(game.card.task == "straight"):
+                add_to_straight(game, toss, keep)
+        set_aside(game, keep.points if game.card.dice_score else 0, keep.dice_left)
+        if game.dice == 0:
+            fill(game)
+    return keep
+
+
+@step
+def set_aside(game: Game, points: int, dice_left: int) -> None:
+    game.turn_points += points
+    game.dice, game.has_kept = dice_left, True
 
 
 @step
 def fill(game: Game) -> None:
-    """The last die is set aside. The card succeeds, or brings fresh dice."""
+    """The last die is set aside. If the task is not yet done, that brings fresh dice."""
     game.fills_made += 1
     if game.card.task == "until_bust" or game.fills_made < game.card.fills:
-        game.dice = DICE
-    else:
-        add_reward(game)
-        if rarely(game.card.leader_loses > 0 or game.card.then == "bank"):
-            dock_leaders(game)
-            if game.card.then == "bank":
-                bank(game, game.turn_points)
+        game.dice = game.card.dice
+
+
+@step
+def succeed(game: Game) -> None:
+    add_reward(game)
+    if rarely(game.card.leader_loses > 0 or (game.card.then != "choose" and game.card.then != "draw")):
+        dock_leaders(game)
+        if game.card.then == "win":
+            win_at_once(game)
+        elif game.card.then == "bank" or game.card.then == "end":
+            bank(game, game.turn_points)
+            if game.card.then == "end" or (game.rules.ending == "first_to_goal" and game.score >= game.rules.goal):
+                stop(game)
 
 
 @step
 def add_reward(game: Game) -> None:
-    game.turn_points = (game.turn_points + game.card.bonus) * game.card.multiplier
+    game.turn_points = max(game.turn_points + game.card.bonus, 0) * game.card.multiplier
 
 
 @step
@@ -109,22 +150,41 @@ def dock_leaders(game: Game) -> None:
     lead = max(game.score, game.best_rival)
     for seat in game.seats:
         if game.scores[seat] == lead and (seat != game.seat or game.rules.vengeance_hits_drawer):
-            dock(game, seat, min(game.card.leader_loses, lead))
+            dock(game, seat, as_much_as_can_be_lost(game, game.card.leader_loses, lead))
     look_at_scores(game)
 
 
 @step
 def dock(game: Game, seat: int, points: int) -> None:
     game.scores[seat] -= points
+    if game.card.steals:
+        game.turn_points += points
 
 
 @step
-def stop_or_go_on(game: Game) -> None:
-    """A player may stop after a card's success, or in mid-dice if the card allows it. At the goal, they must."""
-    has_won = game.rules.ending == "first_to_goal" and game.score >= game.rules.goal
-    if has_won or ((game.dice == 0 or game.card.may_stop) and wants_to_stop(game)):
-        bank(game, game.turn_points)
-        game.in_turn = False
+def as_much_as_can_be_lost(game: Game, points: int, score: int) -> int:
+    return min(points, out_of_reach() if game.rules.negative_scores else score)
+
+
+@step
+def win_at_once(game: Game) -> None:
+    game.winners, game.in_turn = Seats.of(game.seat), False
+
+
+@step
+def may_stop(game: Game) -> bool:
+    """After a card's success or in mid-dice, if the card allows it and the turn points are none or enough."""
+    allowed = game.card.then != "draw" if game.dice == 0 else game.card.may_stop
+    if game.rules.bank_minimum or game.rules.opening_minimum:
+        minimum = max(game.rules.bank_minimum, game.rules.opening_minimum if game.score <= 0 else 0)
+        allowed = allowed and (game.turn_points == 0 or game.turn_points >= minimum)
+    return allowed
+
+
+@step
+def stop(game: Game) -> None:
+    bank(game, game.turn_points)
+    game.in_turn = False
 
 
 @step
@@ -134,7 +194,7 @@ def settle_bust(game: Game) -> None:
     if game.card.on_bust == "lose" or carry_at_risk:
         lose_turn_points(game)
     else:
-        forfeit = min(game.turn_points, game.score)  # "subtract" stops at 0
+        forfeit = as_much_as_can_be_lost(game, game.turn_points, game.score)
         bank(game, game.turn_points if game.card.on_bust == "bank" else -forfeit)
     game.in_turn = False
 
@@ -142,6 +202,7 @@ def settle_bust(game: Game) -> None:
 @step
 def bank(game: Game, points: int) -> None:
     game.score += points
+    game.banked_in_turn += max(points, 0)
     game.turn_points = 0
 
 
@@ -152,11 +213,30 @@ def lose_turn_points(game: Game) -> None:
 
 @step
 def end_turn(game: Game) -> None:
+    if game.rules.bust_streak:  # noqa: SIM102
+        if not game.winners:
+            follow_streak(game)
     game.scores[game.seat] = game.score
     game.length += 1
-    if rarely(has_ended(game)):
-        game.winners = leaders(game)
+    if rarely(has_ended(game)):  # noqa: SIM102
+        if not game.winners:
+            game.winners = leaders(game)
     game.seat = 0 if game.seat == game.rules.players - 1 else game.seat + 1
+
+
+@step
+def follow_streak(game: Game) -> None:
+    """So many turns in a row that bank nothing cost the penalty, and the count starts again."""
+    streak = 0 if game.has_banked else game.streaks[game.seat] + 1
+    if streak == game.rules.bust_streak:
+        pay_for_streak(game, as_much_as_can_be_lost(game, game.rules.bust_streak_penalty, game.score))
+        streak = 0
+    game.streaks[game.seat] = streak
+
+
+@step
+def pay_for_streak(game: Game, points: int) -> None:
+    game.score -= points
 
 
 @step

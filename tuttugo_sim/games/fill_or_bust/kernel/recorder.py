@@ -4,12 +4,13 @@ from typing import Any
 
 from ....engine.kernel import hand_in, write_columns
 from ....engine.seats import NO_SEATS, Seats
-from ....jit.steps import Counts, Watcher, counts, rounded_quotient, step
+from ....jit.steps import Counts, Watcher, counts, out_of_reach, rounded_quotient, step
 from ....measure.columns import CORE_COLUMNS, Columns
+from ..cards import MOST_KINDS, VENGEANCE
 from ..metrics import BANDS, TURN_BANDS
-from ..rules import MOST_KINDS, VENGEANCE, FillOrBustRules
+from ..rules import FillOrBustRules
 from . import choices, play
-from .game import Game, draw_card, kinds_of_card, toss_dice
+from .game import Game, draw_card, piles, toss_dice
 
 _COLUMNS = (
     *CORE_COLUMNS,
@@ -45,9 +46,9 @@ class RecordedGame(Game):
     redraws: int
     vengeance_played: int
     bands: Counts = counts(len(BANDS), lambda game: len(BANDS))
-    by_card: Counts = counts(MOST_KINDS, kinds_of_card, len(_BY_CARD))
+    by_card: Counts = counts(MOST_KINDS, piles, len(_BY_CARD))
     bound: int  # on every count and sum
-    banked_in_turn: int
+    streak_penalties: int
 
     # What this toss adds to its card.
     drew: bool
@@ -58,7 +59,7 @@ class RecordedGame(Game):
     @property
     @step
     def is_outgrowing(self) -> bool:
-        return max(self.score, self.turn_points, self.bound) >= self.setup.most_points
+        return max(abs(self.score), self.turn_points, self.bound) >= self.setup.most_points
 
 
 @RECORDER.before(play.play_on)
@@ -70,12 +71,10 @@ def _(game: RecordedGame) -> None:
 @RECORDER.after(play.play_on)
 def _(game: RecordedGame) -> None:
     game.bound += abs(game.banked) + game.lost + 1
-    game.by_card.add(game.kind_of_card, game.drew, game.filled, game.banked, game.lost)
-    game.banked_in_turn += max(game.banked, 0)
+    game.by_card.add(game.pile, game.drew, game.filled, game.banked, game.lost)
     if not game.in_turn or game.cut_off:
         banked = min(game.banked_in_turn, TURN_BANDS * game.setup.band)
         nearest = rounded_quotient(banked, game.setup.per_band)
-        game.banked_in_turn = 0
         game.bands.add(nearest + (nearest * game.setup.band < banked), 1)
 
 
@@ -86,7 +85,7 @@ def _(game: RecordedGame) -> None:
 
 @RECORDER.after(play.take_up_card)
 def _(game: RecordedGame) -> None:
-    game.vengeance_played += game.kind_of_card == VENGEANCE and game.dice > 0
+    game.vengeance_played += game.pile == game.setup.pile_of[VENGEANCE] and game.dice > 0
 
 
 @RECORDER.after(toss_dice)
@@ -99,6 +98,17 @@ def _(game: RecordedGame) -> None:
     """A card counts as filled when it succeeds or, if it never can, at its first FILL."""
     game.fills += 1
     game.filled = game.fills_made == game.card.fills
+
+
+@RECORDER.before(play.succeed)
+def _(game: RecordedGame) -> None:
+    game.filled = True
+
+
+@RECORDER.after(play.pay_for_streak)
+def _(game: RecordedGame, points: int) -> None:
+    game.streak_penalties += points
+    game.bound += points
 
 
 @RECORDER.after(choices.wants_to_stop)
@@ -130,20 +140,31 @@ def _(game: RecordedGame) -> None:
 
 @step
 def _margin(game: RecordedGame) -> int:
-    highest = second = 0
+    """It is negative if a card won the game from behind."""
+    winner = runner_up = -out_of_reach()
     for seat in game.seats:
-        highest, second = max(highest, game.scores[seat]), max(second, min(highest, game.scores[seat]))
-    return highest - second if game.winners else 0
+        if seat in game.winners:
+            winner = game.scores[seat]
+        else:
+            runner_up = max(runner_up, game.scores[seat])
+    return winner - runner_up if len(game.winners) == 1 else 0
+
+
+@step
+def _total_of(game: RecordedGame, kind: int, column: int) -> int:
+    pile = game.setup.pile_of[kind]
+    return game.by_card.get(max(pile, 0), column) * (pile >= 0)  # type: ignore[no-any-return]
 
 
 @RECORDER.after(hand_in)
 def _(game: RecordedGame, outcome: Any) -> None:
-    cards = points = 0
-    for kind in range(len(game.by_card)):
-        cards += game.by_card.get(kind, _DRAWS)
-        points += game.by_card.get(kind, _BANKED)
+    cards, points = 0, -game.streak_penalties
+    for pile in range(len(game.by_card)):
+        cards += game.by_card.get(pile, _DRAWS)
+        points += game.by_card.get(pile, _BANKED)
+    for kind in range(len(game.setup.pile_of)):
         for column in range(len(_BY_CARD)):
-            outcome[len(_COLUMNS) + len(BANDS) + kind * len(_BY_CARD) + column] = game.by_card.get(kind, column)
+            outcome[len(_COLUMNS) + len(BANDS) + kind * len(_BY_CARD) + column] = _total_of(game, kind, column)
     for band in range(len(BANDS)):
         outcome[len(_COLUMNS) + band] = game.bands.get(band)
     per_turn, per_card, per_toss = game.setup.ticks[0], game.setup.ticks[1], game.setup.ticks[2]
@@ -153,6 +174,6 @@ def _(game: RecordedGame, outcome: Any) -> None:
         "points": points,
         "cards": cards,
         "ticks": per_turn * game.length + per_card * cards + per_toss * game.tosses,
-        "vengeance_landed": game.by_card.get(VENGEANCE, _FILLED),
+        "vengeance_landed": _total_of(game, VENGEANCE, _FILLED),
     }
     write_columns(game, outcome, _COLUMNS, worked_out)

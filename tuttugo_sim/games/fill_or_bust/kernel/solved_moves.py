@@ -9,7 +9,7 @@ import numpy as np
 from ....base.errors import InputError
 from ....jit.compiling import Array
 from ....jit.steps import pick, reciprocal, rounded_quotient, small_table, step
-from ..cards import first_phases
+from ..cards import first_phases, piles_in
 from ..rules import FillOrBustRules
 from ..scoring import scoring
 from ..tactics import NEVER, PAGE, PAGE_SHIFT, ROW_SHIFT, Moves, Tactics
@@ -38,7 +38,8 @@ def solved_moves(rules: FillOrBustRules, seats: Sequence[Tactics]) -> SolvedMove
         return None
     phases = first_phases(rules.card_table)[-1]
     pages, entries, rows, starts = _joined(tables, phases)
-    worths = [np.zeros((0, len(rules.card_table))) if each.card_worth is None else each.card_worth for each in seats]
+    piles = piles_in(rules.card_table)
+    worths = [np.zeros((0, len(piles))) if each.card_worth is None else each.card_worth[:, piles] for each in seats]
     return SolvedMoves(
         pages,
         entries,
@@ -51,7 +52,7 @@ def solved_moves(rules: FillOrBustRules, seats: Sequence[Tactics]) -> SolvedMove
         small_table([each.moves.pages.shape[1] if each.moves else 1 for each in seats]),
         small_table([each.moves.top_points if each.moves else 0 for each in seats]),
         sum(1 << seat for seat, each in enumerate(seats) if each.card_worth is not None),
-        np.concatenate(worths),
+        np.ascontiguousarray(np.concatenate(worths)),
         np.cumsum([0, *map(len, worths)]),
     )
 
@@ -83,10 +84,16 @@ def entry_for(game: Any) -> Any:
     if solved.minds_scores:
         scores = pick(solved.scores, seat)
         for score in (game.score, game.best_rival):
-            page = page * scores + min(rounded_quotient(score, per_unit), scores - 1)
+            page = page * scores + min(rounded_quotient(max(score, 0), per_unit), scores - 1)
     phase = game.card.first_phase + min(game.fills_made, game.card.fills - 1)
     start = solved.pages[pick(solved.first_page, seat) + page * solved.phases + phase]
     return solved.entries[start + (points & PAGE - 1)]
+
+
+@step
+def faces_to_keep(game: Any, offered: int) -> int:
+    """Of the new faces in a toss for a straight. For one game at a time."""
+    return offered
 
 
 @step
@@ -96,6 +103,6 @@ def deck_is_against(game: Any) -> Any:
     row = solved.worth_starts[seat] + rounded_quotient(game.turn_points, pick(solved.per_unit, seat))
     gains = solved.card_worth[min(row, solved.worth_starts[seat + 1] - 1)]
     gain = game.deck[0] * gains[0]
-    for kind in range(1, len(game.deck)):
-        gain += (game.deck[kind] - game.deck[kind - 1]) * gains[kind]
+    for pile in range(1, len(game.deck)):
+        gain += (game.deck[pile] - game.deck[pile - 1]) * gains[pile]
     return gain <= 0

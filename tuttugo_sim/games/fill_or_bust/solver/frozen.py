@@ -6,7 +6,8 @@ import numpy as np
 
 from ....jit.compiling import Array
 from ..cards import Card, first_phases
-from ..rules import Chart, FillOrBustRules
+from ..chart import Chart
+from ..rules import FillOrBustRules
 from ..scoring import keeps_of, scoring, sorted_tosses
 from ..tactics import Moves
 

@@ -9,7 +9,7 @@ from ..rules import FillOrBustRules
 _TURN = """single_one single_five triples straight three_pairs two_triples four_and_pair four_of_a_kind five_of_a_kind
     six_of_a_kind combo_five bonus_values bonus_counts no_dice_cards fill_cards must_bust_cards vengeance_cards
     double_trouble_cards fill_bonus vengeance_penalty must_bust_penalty must_bust_risks_carry"""
-_TABLE = "players head_start max_length rounds draw pace.turn pace.card pace.toss"
+_TABLE = "preset players head_start max_length rounds draw pace.turn pace.card pace.toss"
 _CARD = "name title count optional task fills may_stop keep_all on_bust bonus multiplier leader_loses then"
 
 POINTS = Scope("the points solver", _TURN, leaves_out=f"{_TABLE} goal ending vengeance_hits_drawer")

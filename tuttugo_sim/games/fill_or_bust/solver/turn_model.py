@@ -10,7 +10,8 @@ import numpy as np
 
 from ....jit.compiling import Array, Record, inlined, layout, record
 from ..cards import Card, first_phases
-from ..rules import Chart, FillOrBustRules
+from ..chart import Chart
+from ..rules import FillOrBustRules
 from ..scoring import scoring
 
 BUST_SIGNS = {"lose": 0, "bank": 1, "subtract": -1}

@@ -1,0 +1,59 @@
+"""Cards by name, for a designer's code. Compiled code compares numbers that stand for the names."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from numba import types
+from numba.extending import overload
+
+from ...base import names
+from ...plugins.snapshots import Code
+from ...plugins.texts import texts_given_to
+from .cards import BONUS, OWN, Card
+from .own_cards import by_card
+from .rules import FillOrBustRules
+
+NAMES_PER_CARD = 3
+_PRIME = 2**42 - 11
+
+
+def _code_of(name: str) -> int:
+    code = 0
+    for letter in name.lower():
+        if letter not in " _-":
+            code = (code * 1_114_117 + ord(letter)) % _PRIME
+    return code
+
+
+def name_code(name: str) -> int:
+    return _code_of(name)
+
+
+@overload(name_code, prefer_literal=True, strict=False)  # type: ignore[untyped-decorator]
+def _compiled_name_code(name: Any) -> Any:
+    if isinstance(name, types.StringLiteral):
+        code = _code_of(name.literal_value)
+        return lambda name: code
+    return _code_of if name == types.unicode_type else None
+
+
+def sort_of(rules: FillOrBustRules, kind: int) -> int:
+    """What a view calls a row of the card table: NO_DICE to BONUS, or OWN."""
+    return OWN if kind >= len(rules.card_table) - len(by_card(rules.cards)) else min(kind, BONUS)
+
+
+def names_of(rules: FillOrBustRules, kind: int) -> tuple[str, str, str]:
+    """A Bonus card is "bonus", "bonus_2" as in the outcomes, and "bonus_400"."""
+    card: Card = rules.card_table[kind]
+    return ("bonus", card.name, f"bonus_{card.bonus}") if sort_of(rules, kind) == BONUS else (card.name,) * 3
+
+
+def unknown_names(rules: FillOrBustRules, subject: str, codes: Iterable[Code]) -> list[str]:
+    """Warnings for the cards that a designer's code asks about and the rules lack."""
+    known = [name for kind in range(len(rules.card_table)) for name in names_of(rules, kind)]
+    asked = sorted({text for code in codes for text in texts_given_to(code, ("card_is", "undrawn_of"))})
+    return [
+        f"{subject} asks about the card '{name}', which these rules lack. {names.suggestion(name, known)}"
+        for name in asked
+        if name_code(name) not in map(name_code, known)
+    ]
