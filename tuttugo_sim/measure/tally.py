@@ -127,11 +127,10 @@ def _add_pairs_and_bins(rows: Array, pairs: Array, binned: Array, products: Arra
             finished -= 1
             for column in range(rows.shape[1]):
                 rows[game, column] = 0
-    for pair in range(len(pairs)):
-        top, bottom, product = pairs[pair, 0], pairs[pair, 1], 0
-        for game in range(len(rows)):
-            product += rows[game, top] * rows[game, bottom]
-        products[pair] += product
+    # With the games innermost LLVM would use gather instructions, which are very slow on many Intel processors.
+    for game in range(len(rows)):
+        for pair in range(len(pairs)):
+            products[pair] += rows[game, pairs[pair, 0]] * rows[game, pairs[pair, 1]]
     for place in range(len(binned)):
         column = binned[place]
         for game in range(len(rows)):
