@@ -13,6 +13,7 @@ from ..jit.streams import keys_of_game
 from .block import Block, Outgrown, Stopped
 from .kernel import GameInPlay, Kernel, hand_in
 from .rule_values import RuleValues
+from .seats import NO_SEATS
 
 
 class Form(NamedTuple):
@@ -51,7 +52,9 @@ def _play_block(kernel: Kernel, game: GameInPlay) -> None:
             if rarely(game.winners or game.cut_off or game.length >= game.rules.max_length or outgrown):
                 if outgrown:
                     raise Outgrown()
-                game.block.cut_offs[game.cut_off] += 1
+                if game.cut_off:
+                    game.winners = NO_SEATS
+                    game.block.cut_offs[game.cut_off] += 1
                 hand_in(game, outcomes[game.number])
                 if started < len(outcomes):
                     _start(kernel, game, started)

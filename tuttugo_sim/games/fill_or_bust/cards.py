@@ -46,6 +46,14 @@ class Card:
         return self.task not in ("until_bust", "bust")
 
     @property
+    def forces_draw(self) -> bool:
+        return self.then == "draw"
+
+    @property
+    def does_more_than_reward(self) -> bool:
+        return self.leader_loses > 0 or self.then in ("bank", "end", "win")
+
+    @property
     def phases(self) -> int:
         """Solved moves differ by card and by which of its FILLs is being tossed for. Each such pair is a phase."""
         return self.fills if self.task == "fill" else 0

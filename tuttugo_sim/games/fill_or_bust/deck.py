@@ -76,9 +76,9 @@ def card_table_of(rules: "FillOrBustRules") -> tuple[Card, ...]:
 
 
 def _as_played(rules: "FillOrBustRules", card: Card) -> Card:
-    if card.task == "straight":
+    if card.task in ("straight", "gift"):
         card = replace(card, dice_score=False)
-    elif card.task != "fill" and card.fills > 1:
+    if card.task not in ("fill", "straight") and card.fills > 1:
         card = replace(card, fills=1)
     return replace(card, then="draw") if rules.must_redraw and card.then == "choose" else card
 

@@ -104,8 +104,8 @@ class Packed:
     def __eq__(self, other: Any) -> Any:
         return self.bits == other.bits
 
-    def __ne__(self, other: Any) -> bool:
-        return cast(bool, self.bits != other.bits)
+    def __ne__(self, other: Any) -> Any:
+        return self.bits != other.bits
 
 
 def part(start: int, size: int | None = None) -> int:

@@ -10,7 +10,7 @@ from ..tactics import DARING_SHIFT, DECLINES, ROW_SHIFT
 from .game import Game, Keep, finish_line
 from .own_choices import KEEP, PLAY, STOP, asked_for_keep, asked_yes_or_no
 from .solved_moves import deck_is_against, entry_for, faces_to_keep
-from .straights import how_many, keep_of, new_faces
+from .straights import how_many, keep_of
 
 _FARTHEST_BEHIND = 2**20  # more would overflow a lane
 
@@ -25,8 +25,8 @@ def choose_keep(game: Game, toss: int) -> Keep:
         kind = setup.class_of[toss]
         keep = Keep(setup.keeps[kind * MOST_KEEPS + setup.solved.rows[row * setup.solved.classes + kind]])
     if setup.has_straights:  # noqa: SIM102
-        if rarely(game.card.task == "straight"):
-            keep = keep_of(game, faces_to_keep(game, how_many(new_faces(game, toss))))
+        if game.card.task == "straight":
+            keep = keep_of(game, faces_to_keep(game, how_many(game.new_faces)))
     if setup.own is not None and setup.own.seats[KEEP]:  # noqa: SIM102
         if decides_itself(game, game.seat, KEEP) and keep and not game.card.keep_all:
             keep = asked_for_keep(game, toss, keep)

@@ -21,6 +21,7 @@ class Keep(Packed):
 
 
 NO_KEEP = Keep(0)
+EVERY_DIE = Keep(1 << 3)  # for dice that do not score: its one point only tells it from a BUST
 
 
 class Faces(Packed):
@@ -61,6 +62,7 @@ class Game(GameInPlay):
     fills_made: int
     has_kept: bool
     straight: Faces  # set aside for one, since the dice were fresh
+    new_faces: Faces  # for it, in this toss
 
     @property
     def card(self) -> Card:

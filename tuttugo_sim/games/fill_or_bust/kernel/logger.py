@@ -35,7 +35,8 @@ def _(game: Game, toss: int) -> None:
 
 @LOGGER.after(play.set_aside)
 def _(game: Game, points: int, dice_left: int) -> None:
-    note(game, events.KEEP, game.seat, points, dice_left, game.turn_points)
+    if game.card.has_tosses:
+        note(game, events.KEEP, game.seat, points, dice_left, game.turn_points)
     if game.card.task == "straight":
         note(game, events.STRAIGHT, game.seat, game.straight.bits)
 

@@ -6,7 +6,7 @@ from ..patterns import MOST_DICE
 from ..scoring import MOST_KEEPS
 from ..view import DECISIONS
 from .game import Game, Keep, finish_line, tosses_of
-from .straights import how_many, new_faces
+from .straights import how_many
 
 STOP, KEEP, PLAY = range(len(DECISIONS))
 
@@ -46,7 +46,7 @@ def asked_for_keep(game: Game, toss: int, all_of_it: Keep) -> Keep:
 def _show_toss(game: Game, toss: int, first_keep: int) -> None:
     position, offered = game.block.position, 0
     if game.card.task == "straight":
-        offered = how_many(new_faces(game, toss))
+        offered = how_many(game.new_faces)
         for choice in range(offered):
             position.keep_points[choice], position.keep_dice[choice] = 0, offered - choice
     else:

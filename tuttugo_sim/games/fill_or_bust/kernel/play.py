@@ -6,8 +6,8 @@ During a turn the player's own score is `game.score`. It goes back into `game.sc
 from ....engine.seats import NO_SEATS, Seats
 from ....jit.steps import is_beyond, out_of_reach, rarely, step
 from .choices import choose_keep, plays_card, wants_to_stop
-from .game import NO_KEEP, Game, Keep, draw_card, reshuffle_if_empty, shuffle, toss_dice
-from .straights import add_to_straight
+from .game import EVERY_DIE, NO_KEEP, Game, Keep, draw_card, reshuffle_if_empty, shuffle, toss_dice
+from .straights import add_to_straight, look_for_new_faces
 
 LONGEST_TURN = 100_000  # tosses and draws
 MOST_POINTS = 10**15
@@ -32,9 +32,11 @@ def play_on(game: Game) -> None:
         reshuffle_if_empty(game)
         take_up_card(game)
     if game.dice > 0:
-        if works_on_task(game):
+        keep = toss_for_keep(game) if game.card.has_tosses else keep_without_toss(game)
+        if keep:
+            set_aside(game, keep.points if game.card.dice_score else 0, keep.dice_left)
             if game.dice == 0:
-                succeed(game)
+                fill(game)
             if game.in_turn and may_stop(game) and wants_to_stop(game):
                 stop(game)
         else:
@@ -50,7 +52,7 @@ def play_on(game: Game) -> None:
 @step
 def cut_off(game: Game, reason: int) -> None:
     """The turn counts, and the game is left unfinished."""
-    game.cut_off, game.winners = reason, NO_SEATS
+    game.cut_off = reason
     game.length += 1
 
 
@@ -88,27 +90,21 @@ def pass_card_up(game: Game, barred: bool) -> None:
 
 
 @step
-def works_on_task(game: Game) -> bool:
-    """False for a BUST. The card has succeeded if the last die is gone."""
-    if game.card.task == "gift":
-        game.dice = 0
-        return True
-    keep = NO_KEEP if game.card.task == "bust" else toss_and_keep(game)
-    return keep != NO_KEEP
+def toss_for_keep(game: Game) -> Keep:
+    toss = toss_dice(game)
+    if game.setup.has_straights:
+        look_for_new_faces(game, toss)
+    keep = choose_keep(game, toss)
+    if game.setup.has_straights:  # noqa: SIM102
+        if keep and game.card.task == "straight":
+            add_to_straight(game, keep)
+    return keep
 
 
 @step
-def toss_and_keep(game: Game) -> Keep:
-    toss = toss_dice(game)
-    keep = choose_keep(game, toss)
-    if keep:
-        if game.setup.has_straights:  # noqa: SIM102
-            if rarely(game.card.task == "straight"):
-                add_to_straight(game, toss, keep)
-        set_aside(game, keep.points if game.card.dice_score else 0, keep.dice_left)
-        if game.dice == 0:
-            fill(game)
-    return keep
+def keep_without_toss(game: Game) -> Keep:
+    """A gift is as good as setting every die aside. The other card that has no toss is a BUST."""
+    return EVERY_DIE if game.card.task == "gift" else NO_KEEP
 
 
 @step
@@ -119,16 +115,18 @@ def set_aside(game: Game, points: int, dice_left: int) -> None:
 
 @step
 def fill(game: Game) -> None:
-    """The last die is set aside. If the task is not yet done, that brings fresh dice."""
+    """The last die is set aside. The card succeeds, or brings fresh dice."""
     game.fills_made += 1
     if game.card.task == "until_bust" or game.fills_made < game.card.fills:
         game.dice = game.card.dice
+    else:
+        succeed(game)
 
 
 @step
 def succeed(game: Game) -> None:
     add_reward(game)
-    if rarely(game.card.leader_loses > 0 or (game.card.then != "choose" and game.card.then != "draw")):
+    if rarely(game.card.does_more_than_reward):
         dock_leaders(game)
         if game.card.then == "win":
             win_at_once(game)
@@ -174,7 +172,7 @@ def win_at_once(game: Game) -> None:
 @step
 def may_stop(game: Game) -> bool:
     """After a card's success or in mid-dice, if the card allows it and the turn points are none or enough."""
-    allowed = game.card.then != "draw" if game.dice == 0 else game.card.may_stop
+    allowed = not game.card.forces_draw if game.dice == 0 else game.card.may_stop
     if game.rules.bank_minimum or game.rules.opening_minimum:
         minimum = max(game.rules.bank_minimum, game.rules.opening_minimum if game.score <= 0 else 0)
         allowed = allowed and (game.turn_points == 0 or game.turn_points >= minimum)

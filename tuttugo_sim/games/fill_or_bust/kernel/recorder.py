@@ -96,13 +96,8 @@ def _(game: RecordedGame, toss: int) -> None:
 @RECORDER.after(play.fill)
 def _(game: RecordedGame) -> None:
     """A card counts as filled when it succeeds or, if it never can, at its first FILL."""
-    game.fills += 1
+    game.fills += game.card.has_tosses
     game.filled = game.fills_made == game.card.fills
-
-
-@RECORDER.before(play.succeed)
-def _(game: RecordedGame) -> None:
-    game.filled = True
 
 
 @RECORDER.after(play.pay_for_streak)

@@ -92,7 +92,7 @@ def entry_for(game: Any) -> Any:
 
 @step
 def faces_to_keep(game: Any, offered: int) -> int:
-    """Of the new faces in a toss for a straight. For one game at a time."""
+    """Of the new faces in a toss for a straight."""
     return offered
 
 

@@ -1,13 +1,14 @@
-"""The dice under a card whose task is a straight. These steps take one game at a time."""
+"""The dice under a card whose task is a straight."""
 
-from ....jit.steps import step
-from .game import Faces, Game, Keep
+from ....jit.steps import rarely, step
+from .game import EVERY_DIE, Faces, Game, Keep
 
 
 @step
-def new_faces(game: Game, toss: int) -> Faces:
-    held = 0 if game.dice == game.card.dice else game.straight.bits
-    return Faces(game.setup.faces_in[toss] & ~held)
+def look_for_new_faces(game: Game, toss: int) -> None:
+    if game.dice == game.card.dice:
+        game.straight = Faces(0)
+    game.new_faces = Faces(game.setup.faces_in[toss] & ~game.straight.bits)
 
 
 @step
@@ -20,15 +21,15 @@ def how_many(faces: Faces) -> int:
 
 @step
 def keep_of(game: Game, dice: int) -> Keep:
-    """Its one point only tells it from a BUST: a straight's dice never score."""
-    return Keep((1 << 3 | game.dice - dice) if dice else 0)
+    return Keep((EVERY_DIE.bits + game.dice - dice) if dice else 0)
 
 
 @step
-def add_to_straight(game: Game, toss: int, keep: Keep) -> None:
+def add_to_straight(game: Game, keep: Keep) -> None:
     """One new face is as good as another, so those that are not kept are the lowest."""
-    offered = new_faces(game, toss)
-    kept = offered.bits
-    for _ in range(how_many(offered) - (game.dice - keep.dice_left)):
-        kept &= kept - 1
-    game.straight = Faces(kept | (0 if game.dice == game.card.dice else game.straight.bits))
+    kept = game.new_faces.bits
+    if game.setup.solved is not None or game.setup.own is not None:  # noqa: SIM102
+        if rarely(True):
+            for _ in range(how_many(game.new_faces) - (game.dice - keep.dice_left)):
+                kept &= kept - 1
+    game.straight = Faces(game.straight.bits | kept)
