@@ -4,7 +4,7 @@ from ..base import names
 from ..base.errors import InputError
 from ..engine.descriptor import Descriptor, Solver
 from ..experiment.plan import Plan
-from ..play.runs import pace_notes
+from ..play.runs import pace_notes, warnings_for
 from ..store.records import Answer, Figures, RunRecord
 
 
@@ -23,7 +23,8 @@ def solve(plan: Plan, objective: str) -> Answer:
     job, policies = plan.base.job, plan.experiment.policies
     solution = _solver(job.game).solve(job.rules, policies, objective)
     timed = any(figure.metric == "minutes" for figure in solution.figures)
-    notes = solution.notes + job.game.notes(job.rules, policies) + (pace_notes(job.rules) if timed else [])
+    notes = warnings_for(job) + solution.notes
+    notes += job.game.notes(job.rules, policies) + (pace_notes(job.rules) if timed else [])
     labels, figures = solution.policies, Figures(solution.figures)
     run = RunRecord(job.game.name, job.rules.nested(), labels, labels, None, None, figures, notes)
     return Answer([run], tables=solution.tables, card=solution.card)

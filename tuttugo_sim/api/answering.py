@@ -11,7 +11,7 @@ from typing import Any
 
 from ..base.errors import InputError
 from ..base.files import as_path
-from ..base.progress import tell, tracking
+from ..base.progress import WARNING, tell, tracking
 from ..base.threads import using_threads
 from ..engine.job import Job
 from ..experiment.question import Question
@@ -20,6 +20,7 @@ from ..experiment.spec import Experiment
 from ..play.executors import Executor, Threads
 from ..play.outcomes import store_outcomes
 from ..play.replay import examples
+from ..play.runs import warnings_for
 from ..play.work import Dispatcher
 from ..store.folder import Folder
 from ..store.marker import OUTCOMES, TALLIES
@@ -75,10 +76,19 @@ class WorkOptions:
             with closing(self._executor(experiment.game.name)) as executor:
                 answer = analysis(dispatcher := Dispatcher(executor, tallies))
             study = Study(**vars(answer), kind=kind, experiment=plain, command=command, tallies=tallies)
+            _tell_new_warnings(study)
             if folder:
                 study.used = dispatcher.used
                 _store(folder, study)
             return study
+
+
+def _tell_new_warnings(study: Study) -> None:
+    """Those that only the games could show. The rest were told before play."""
+    if job := study.job(study.reference):
+        for note in study.main.notes:
+            if note.startswith(WARNING) and note not in warnings_for(job):
+                tell(note)
 
 
 def _as_before(folder: Path, experiment: dict[str, Any]) -> tuple[str, str] | None:

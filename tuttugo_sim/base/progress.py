@@ -19,6 +19,9 @@ _LONGEST_ESTIMATE = 365 * 86400
 _current: "ContextVar[Progress | None]" = ContextVar("progress", default=None)
 
 
+WARNING = "Warning: "  # opens a note that is also told as it comes up
+
+
 def tell(message: str) -> None:
     if sys.stderr is not None:  # closed, and print would take None for standard output
         with suppress(OSError):

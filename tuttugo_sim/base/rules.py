@@ -1,7 +1,7 @@
 """The base of every game's rules: validated, immutable, and changed by dotted keys."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import cache, reduce
 from operator import attrgetter
@@ -93,6 +93,10 @@ class Rules(Group):
     def why_idle(self, key: str) -> str:
         """Why the key can have no effect under these rules, if that is so."""
         return ""
+
+    def idle(self, keys: Iterable[str]) -> dict[str, str]:
+        """A warning for each of those keys that can have no effect."""
+        return {key: f"{key} can have no effect, as {why}." for key in keys if (why := self.why_idle(key))}
 
     def __post_init__(self) -> None:
         for name, key in keys_of(type(self)).items():

@@ -61,6 +61,9 @@ class Descriptor:
     tables: Callable[[Any, Tally], list[Table]] = lambda rules, tally: []
     # What a reader must know about figures from these rules and seats.
     notes: Callable[[Any, Sequence[Policy]], list[str]] = lambda rules, seats: []
+    # What the designer probably did not mean: seen before play, and seen in a tally of all the columns.
+    warnings: Callable[[Any, Sequence[Policy]], list[str]] = lambda rules, seats: []
+    warnings_from_play: Callable[[Any, Tally], list[str]] = lambda rules, tally: []
     # For `audit`. Rulings that are switches need no entry.
     alternatives: Callable[[Any], list[Alternative]] = lambda rules: []
     # Policies from the weakest to the strongest. Without it, the built-in ones are used.
@@ -68,7 +71,7 @@ class Descriptor:
     solver: Solver | None = None
     # False if the rules give every policy the same chances.
     choices_matter: Callable[[Any], bool] = lambda rules: True
-    rulings: tuple[str, ...] = ()  # those that have no key
+    rulings: Callable[[Any], Sequence[str]] = lambda rules: []  # those that have no key
     headline: tuple[str, ...] = ()  # metrics that a short summary adds to the common ones
     frequencies: tuple[str, ...] = ()  # metrics that count how often a rule comes into play
     starter: Mapping[str, Any] = field(default_factory=dict)  # the [sweep] that `init` writes

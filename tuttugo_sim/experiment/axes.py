@@ -25,6 +25,10 @@ class Axis:
     key: str  # a rule, "policies", "policy.NAME", or "policy.N.NAME" for the Nth policy alone
     values: tuple[Any, ...]
 
+    @property
+    def is_rule(self) -> bool:
+        return self.key != POLICIES and not self.key.startswith(PARAMETER)
+
     def cell(self, value: Any) -> Any:
         """A value as results show it."""
         if self.key == POLICIES:

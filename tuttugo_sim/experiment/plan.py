@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ..base.errors import InputError, PolicyError
 from ..base.limits import MOST_POINTS
+from ..base.progress import WARNING, tell
 from ..base.rules import layered
 from ..engine.job import Job
 from ..measure.wording import counted, setting_text
@@ -72,13 +73,15 @@ class Plan:
         return Job(experiment.game, rules, tuple(policies), experiment.seed, experiment.metrics == "core")
 
     def check(self) -> None:
-        """Names the points that make no sense, before any game is played."""
-        faults, bad = [], 0
+        """Names the points that make no sense, and warns of what cannot be meant, before any game is played."""
+        faults, bad, idle, warnings = [], 0, dict.fromkeys(self._keys_given(), ""), dict[str, None]()
         for number in range(self.size):
             try:
                 job = self.point(number).job
                 job.check()
                 self._check_seats(job.rules.players)
+                idle = job.rules.idle(idle)
+                warnings |= dict.fromkeys(job.game.warnings(job.rules, job.policies))
             except InputError as error:
                 if self.size == 1 or isinstance(error, PolicyError):
                     raise
@@ -89,6 +92,17 @@ class Plan:
             more = [f"  and {bad - len(faults):,} more."] if bad > len(faults) else []
             heading = f"{bad:,} of {counted(self.size, 'point')} cannot be played:"
             raise InputError("\n".join([heading, *lines, *more]), faults[0][1].key)
+        for warning in (*idle.values(), *warnings):
+            tell(WARNING + warning)
+
+    def _keys_given(self) -> list[str]:
+        """Rules that are written out in full, as a result has them, ask only for what differs from the defaults."""
+        experiment = self.experiment
+        keys = list(experiment.rules)
+        if set(keys) >= set(experiment.game.rules().flat()):
+            keys = list(self.base.job.rules.given())
+        swept = [axis.key for axis in experiment.sweep if axis.is_rule]
+        return [*keys, *(key for _, variant in self._variants for key in variant.rules), *swept]
 
     def _check_seats(self, players: int) -> None:
         for focus in (*self.experiment.show, *(target.focus for target in self.experiment.targets)):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from ..base.progress import WARNING
 from ..base.rules import Rules
 from ..engine.job import Job
 from ..measure.metrics import CORE, SHARE, Figure, Metric, estimates, figures
@@ -73,11 +74,18 @@ def rough_metrics(found: Iterable[tuple[str, int | None, Estimate]]) -> list[str
     return list(dict.fromkeys(metric for metric, _, estimate in found if isinstance(estimate, Rough)))
 
 
+def warnings_for(job: Job, tally: Tally | None = None) -> list[str]:
+    found = [*job.rules.idle(job.rules.given()).values(), *job.game.warnings(job.rules, job.policies)]
+    found += job.game.warnings_from_play(job.rules, tally) if tally and not job.core else []
+    return [WARNING + each for each in found]
+
+
 def record(setting: dict[str, Any], done: Done) -> RunRecord:
     job, tally = done.work.job, done.tally
     estimated = list(estimates(recorded(job), job.rules, tally))
     found = Figures(Figure(metric, seat, *estimate) for metric, seat, estimate in estimated)
-    notes = _unfinished_notes(job, tally) + _few_games_notes(rough_metrics(estimated), tally) + _undefined_notes(found)
+    notes = warnings_for(job, tally) + _unfinished_notes(job, tally)
+    notes += _few_games_notes(rough_metrics(estimated), tally) + _undefined_notes(found)
     notes += job.game.notes(job.rules, job.seats) + ([] if job.core else pace_notes(job.rules))
     if any(policy.solved_for for policy in job.policies):
         notes.append("Solved policies stay as solved for the baseline rules.")

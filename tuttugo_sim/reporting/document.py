@@ -67,6 +67,11 @@ def _variants(study: Study) -> list[str]:
     return [f'The variant "{name}" has {setting_text(keys) or "the base rules"}.' for name, keys in variants.items()]
 
 
+def _rulings(study: Study) -> list[str]:
+    rules = map(study.rules_of, (study.main, *study.runs[: grids.MOST_ROWS]))
+    return list(dict.fromkeys(f"Ruling: {ruling}" for each in rules for ruling in study.game.rulings(each)))
+
+
 def _basis(study: Study) -> list[Section]:
     specs = list(dict.fromkeys(spec for run in (study.main, *study.runs[: grids.MOST_ROWS]) for spec in run.specs))
     seeds = ", ".join(dict.fromkeys(str(run.seed) for run in study.runs if run.seed is not None))
@@ -76,7 +81,7 @@ def _basis(study: Study) -> list[Section]:
     return [
         Section(
             "What was assumed",
-            points=[*_variants(study), *notes(study), *(f"Ruling: {ruling}" for ruling in study.game.rulings)],
+            points=[*_variants(study), *notes(study), *_rulings(study)],
             grids=[grids.rules_grid(study)],
             folded=[grids.definitions_grid(study.game, study.main)],
         ),

@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ..base.progress import WARNING
 from ..store.records import Study
 from . import grids
 from .by_question import PRESENTATIONS
@@ -70,4 +71,5 @@ def summary_grids(study: Study) -> list[Grid]:
 def study_text(study: Study, width: int) -> str:
     title = [study.title] if study.experiment.get("title") else []
     findings = PRESENTATIONS[study.question].findings(study)
-    return as_text([title, *summary_grids(study), [f"Note: {note}" for note in notes(study)], findings], width)
+    told = [note if WARNING in note else f"Note: {note}" for note in notes(study)]
+    return as_text([title, *summary_grids(study), told, findings], width)

@@ -1,10 +1,14 @@
 """All that the rest of the package knows about Fill or Bust."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from ...base.errors import InputError
 from ...engine.descriptor import Descriptor
+from ...measure.wording import listed
 from ...plugins.policy import Policy
+from .card_names import unknown_names
+from .card_warnings import endless_deck, untried_rewards
 from .kernel import KERNEL
 from .metrics import CLOCK, METRICS, tables
 from .narrate import narrate
@@ -21,12 +25,38 @@ def _notes(rules: FillOrBustRules, seats: Sequence[Policy]) -> list[str]:
         notes.append("Solved policies take draws as independent, but play here with a real deck.")
     if rules.players > 2 and any(policy.name == "best_win" for policy in solved):
         notes.append("With more than two players best_win is an approximation: it plays against the leading rival.")
-    if rules.vengeance_cards and any(policy.parameters.get("spite") == 0 for policy in solved):
+    spiteful = [card.title for card in rules.deck if card.leader_loses]
+    if spiteful and any(policy.parameters.get("spite") == 0 for policy in solved):
+        declined = [card.title for card in rules.deck if card.leader_loses and card.optional]
+        so = (
+            f"takes {listed(declined)} seldom or never"
+            if declined
+            else f"sees less in {listed(spiteful)} than it is worth"
+        )
         notes.append(
-            "A policy with spite=0 gives no value to a rival's loss, so it takes Vengeance seldom or never. "
+            f"A policy with spite=0 gives no value to a rival's loss, so it {so}. "
             "best_points(spite=1) counts the penalty as its own gain."
         )
     return notes
+
+
+def _warnings(rules: FillOrBustRules, seats: Sequence[Policy]) -> list[str]:
+    unknown = (unknown_names(rules, f"policy {policy.name}", policy.code.values()) for policy in seats if policy.code)
+    return [*endless_deck(rules), *dict.fromkeys(chain(*unknown))]
+
+
+def _rulings(rules: FillOrBustRules) -> list[str]:
+    rulings = {
+        "Turn points carried from earlier cards are part of what a card banks or multiplies, and stay at risk when a "
+        "card is passed up.": rules.has_cards,
+        "Leaders are judged by the scores as they stand, without the turn points.": any(
+            card.leader_loses or card.barred_to_leader for card in rules.deck
+        ),
+        "A closing phase is called off if one of its turns ends with nobody at the goal.": (
+            rules.ending in ("show_down", "equal_turns")
+        ),
+    }
+    return [ruling for ruling, applies in rulings.items() if applies]
 
 
 def _ladder(rules: FillOrBustRules) -> list[str]:
@@ -50,14 +80,11 @@ GAME = Descriptor(
     clock=CLOCK,
     tables=tables,
     notes=_notes,
+    warnings=_warnings,
+    warnings_from_play=untried_rewards,
     ladder=_ladder,
     solver=SOLVER,
-    rulings=(
-        "Turn points carried from earlier cards are part of what Must Bust banks and Double Trouble doubles, and "
-        "stay at risk when Vengeance is declined.",
-        "Leaders are judged by the scores when Vengeance is drawn.",
-        "A closing phase is called off if one of its turns ends with nobody at the goal.",
-    ),
+    rulings=_rulings,
     headline=("points_per_turn", "blank_turn_rate", "redraw_rate", "margin"),
     frequencies=("tosses", "fills", "redraw_rate", "vengeance_played", "vengeance_landed"),
     starter={"goal": [5000, 7500, 10000]},

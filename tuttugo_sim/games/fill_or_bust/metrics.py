@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+from ...measure import statistics
 from ...measure.metrics import (
     SHARE,
     Clock,
@@ -47,6 +48,13 @@ def _count(name: str, label: str, definition: str) -> Metric:
     return Metric(name, f"number of {label}", "per game", definition, mean_of(name))
 
 
+def _margin(rules: FillOrBustRules, tally: Tally, seat: int | None) -> Estimate:
+    """A card can win the game from behind, and then the margin is negative."""
+    if any(card.then == "win" and card.can_succeed for card in rules.deck):
+        return statistics.mean(tally.sums["margin"], tally.sums["margin*margin"], tally.finished)
+    return mean_of("margin")(rules, tally, seat)
+
+
 METRICS = (
     *common_metrics("turns"),
     *time_metrics(CLOCK),
@@ -57,7 +65,7 @@ METRICS = (
         "points_per_turn",
         "mean turn",
         "points",
-        "Points banked, net of any Must Bust penalty, over all turns.",
+        "Points banked, net of what a BUST subtracts and of streak penalties, over all turns.",
         lambda _, tally, __: ratio(tally, "points", "length"),
     ),
     Metric(
@@ -76,9 +84,17 @@ METRICS = (
         "How often a player with points at risk after a FILL draws again.",
         rate_of("redraws", "redraw_choices"),
     ),
-    Metric("margin", "winning margin", "points", "The winner's score minus the runner-up's.", mean_of("margin")),
+    Metric("margin", "winning margin", "points", "The winner's score minus the best of the others'.", _margin),
     _count("vengeance_played", "Vengeances played", "Vengeance cards accepted per game."),
     _count("vengeance_landed", "Vengeances landed", "Vengeance cards per game that ended in a FILL."),
+    Metric(
+        "deck_size",
+        "size of the deck",
+        "cards",
+        "Cards in the deck, printed and own. It is counted, not simulated.",
+        lambda rules, tally, seat: statistics.exact(rules.deck_size),
+        smooth=False,
+    ),
 )
 
 
@@ -94,7 +110,8 @@ def _cards(rules: FillOrBustRules, tally: Tally) -> Table:
         "cards",
         f"{richest} banks the most, {rounded(most, 'points')} a draw" if most > 0 else "No card banks any points",
         "Points are turn points banked or lost while the card was the last one drawn, carried ones included. "
-        "A declined Vengeance counts as a draw, and Double Trouble needs both FILLs.",
+        "A card that is passed up counts as a draw. The FILL rate is how often the card succeeds, with all the FILLs "
+        "that it needs or, if it never can, how often it sees a FILL.",
         "card",
         names,
         [

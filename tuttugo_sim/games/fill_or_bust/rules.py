@@ -12,7 +12,8 @@ from ...base.rules import Entries, Group, Key, Players, Preset, Rules, per_seat
 from .cards import Card
 from .chart import Chart
 from .deck import can_gain, card_table_of, check_deck, check_own_cards, count_key, counts_text, own_cards_of
-from .own_cards import COPIES, DICE, OwnCards
+from .idle_keys import why_idle
+from .own_cards import COPIES, DICE, OwnCards, by_card
 from .patterns import POINTS, Combinations
 
 ENDINGS = ("first_to_goal", "show_down", "equal_turns", "rounds")
@@ -133,6 +134,12 @@ class FillOrBustRules(Rules):
         """The kinds that can be drawn."""
         return [card for card in self.card_table if card.count]
 
+    @property
+    def own_deck(self) -> list[Card]:
+        """Those of them that are not printed."""
+        own = by_card(self.cards)
+        return [card for card in self.deck if card.name in own]
+
     def value(self, key: str) -> Any:
         """A card or a combination that was not given is off, and a property has its default."""
         if (found := super().value(key)) is not None:
@@ -141,6 +148,9 @@ class FillOrBustRules(Rules):
         if family == "combinations" or rest == ["count"]:
             return 0
         return next((getattr(card, rest[0], "bonus") for card in own_cards_of(self) if card.name == name), None)
+
+    def why_idle(self, key: str) -> str:
+        return why_idle(self, key)
 
     def check(self) -> None:
         if len(self.bonus_values) != len(self.bonus_counts):

@@ -60,7 +60,7 @@ GAME = Descriptor(
     ladder=lambda rules: ["unlikeliest", "random", "likeliest"],
     solver=SOLVER,
     choices_matter=lambda rules: rules.die.picks_matter,
-    rulings=(
+    rulings=lambda rules: (
         "Rescue rolls are not rounds, flip nothing and leave the streak alone.",
         "The first heads-up roller is the first holder after the last table roller, in the current direction.",
         "In heads-up a player whose DD are all in the pot stays in, and nobody steals or is rescued.",
