@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..analysis.card_worth import card_worth
 from ..base.errors import InputError
 from ..base.files import as_path
 from ..base.progress import WARNING, tell, tracking
@@ -75,7 +76,9 @@ class WorkOptions:
             tallies = ParquetTallyStore(folder.path / TALLIES) if folder else TallyStore()
             with closing(self._executor(experiment.game.name)) as executor:
                 answer = analysis(dispatcher := Dispatcher(executor, tallies))
-            study = Study(**vars(answer), kind=kind, experiment=plain, command=command, tallies=tallies)
+                study = Study(**vars(answer), kind=kind, experiment=plain, command=command, tallies=tallies)
+                if folder:  # these games are played for the report
+                    study.own_cards = card_worth(study, dispatcher)
             _tell_new_warnings(study)
             if folder:
                 study.used = dispatcher.used

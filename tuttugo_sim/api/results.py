@@ -89,6 +89,10 @@ class _Shown:
         """Assumptions and warnings."""
         return findings.notes(self._study)
 
+    def _own_cards(self) -> dict[str, Any]:
+        cards = [card.to_json() for card in self._study.own_cards]
+        return {"own_cards": cards} if cards else {}
+
     def __repr__(self) -> str:
         return terminal.study_text(self._study, shutil.get_terminal_size((120, 24)).columns)
 
@@ -106,7 +110,7 @@ class Run(_Shown):
         self._record: RunRecord = study.runs[number]
         self._whole, self._number, self._folder = study, number, folder and folder.absolute()
         alone = replace(self._record, setting={})
-        as_run = replace(study, kind=RUN.name, runs=[alone], reference=0, notes=[], job_of=None)
+        as_run = replace(study, kind=RUN.name, runs=[alone], reference=0, notes=[], own_cards=[], job_of=None)
         self._study = study if study.question.is_one_run else as_run
         self.game, self.rules, self.policies = alone.game, alone.rules, alone.policies
         self.seed, self.games, self.point, self.met = alone.seed, alone.games, self._record.setting, alone.met
@@ -157,7 +161,7 @@ class Run(_Shown):
         """What `--json` prints."""
         tables = {table.name: _table_rows(table) for table in self._study.all_tables(self._record)}
         card = {"card": vars(self._study.card)} if self._study.question.is_exact and self._study.card else {}
-        return self._record.to_json() | {"tables": tables} | card
+        return self._record.to_json() | {"tables": tables} | card | self._own_cards()
 
 
 class Result(_Shown):
@@ -217,7 +221,8 @@ class Result(_Shown):
             changes = {"changes": self._changes()} if self._study.rows else {}
             body = {"runs": [run.to_json() for run in self._study.runs]} | changes
         met = {} if self.met is None else {"met": self.met}
-        return {"format": FORMAT, "kind": self.kind} | body | met | {"findings": self.findings, "notes": self.notes}
+        words = {"findings": self.findings, "notes": self.notes}
+        return {"format": FORMAT, "kind": self.kind} | body | met | words | self._own_cards()
 
 
 def opened(path: Path) -> Study:

@@ -8,7 +8,7 @@ from ..base import names
 from ..base.rules import Rules
 from ..jit.cache import source_digest
 from ..measure.metrics import Clock, Figure, Metric
-from ..measure.tables import StrategyCard, Table
+from ..measure.tables import CardUse, StrategyCard, Table
 from ..measure.tally import Tally
 from ..plugins.policy import Interface, Policy
 from .kernel import Kernel
@@ -32,6 +32,14 @@ class Alternative(NamedTuple):
     label: str
     changes: dict[str, Any]
     ruling: str  # shared by alternatives that answer one question
+
+
+class OwnCard(NamedTuple):
+    """One that the designer added to the deck."""
+
+    name: str
+    taken_out: dict[str, Any]  # the changes to the rules that do that
+    use: Callable[[Tally], CardUse]
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,7 @@ class Descriptor:
     # What the designer probably did not mean: seen before play, and seen in a tally of all the columns.
     warnings: Callable[[Any, Sequence[Policy]], list[str]] = lambda rules, seats: []
     warnings_from_play: Callable[[Any, Tally], list[str]] = lambda rules, tally: []
+    own_cards: Callable[[Any], list[OwnCard]] = lambda rules: []
     # For `audit`. Rulings that are switches need no entry.
     alternatives: Callable[[Any], list[Alternative]] = lambda rules: []
     # Policies from the weakest to the strongest. Without it, the built-in ones are used.

@@ -1,7 +1,7 @@
 """Curves, tables and printed advice, in a form that a report can draw without knowing the game."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from .metrics import SHARE
 from .statistics import Estimate, wilson
@@ -27,6 +27,10 @@ class Table:
     index: list[Any]
     series: list[Series]
 
+    @property
+    def counts_events(self) -> bool:
+        return any(series.unit == "per game" for series in self.series)
+
 
 @dataclass(frozen=True)
 class StrategyCard:
@@ -36,6 +40,12 @@ class StrategyCard:
     header: list[str]
     rows: list[list[str]]
     lines: list[str]
+
+
+class CardUse(NamedTuple):
+    draws: Estimate  # per game
+    success: Estimate  # per draw; undefined for a card that cannot succeed
+    banked: Estimate  # per draw
 
 
 def length_table(tally: Tally, unit: str) -> Table:

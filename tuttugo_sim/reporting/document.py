@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 
-from ..measure.tables import Table
 from ..measure.wording import counted, setting_text
 from ..store.records import Example, Study
-from . import grids
+from . import card_worth, grids
 from .by_question import PRESENTATIONS
 from .findings import notes
 from .grids import Grid
+from .plots import of_own_cards
 from .run_plots import run_plots
 from .style import Plot
 
@@ -42,24 +42,27 @@ def _subtitle(study: Study) -> str:
     )
 
 
-def _counts_events(table: Table) -> bool:
-    return any(series.unit == "per game" for series in table.series)
-
-
 def _close_look(study: Study) -> list[Section]:
     run, tables = study.main, study.tables_of(study.main)
-    behind = [grids.table_grid(table) for table in tables if not _counts_events(table)]
+    behind = [grids.table_grid(table) for table in tables if not table.counts_events]
     folded = [grids.figures_grid(study, run, "Every figure")]
     folded += [replace(grid, title=f"The table: {grid.title}") for grid in behind]
     heading = f"A closer look at {run.name}" if run.name else "How the game plays"
     play = Section(heading, f"{grids.run_title(study, run)}.", plots=run_plots(study, run), folded=folded)
     counts = grids.figures_grid(study, run, "How often each rule comes into play", study.game.frequencies)
     events = [counts] if counts.rows else []
-    events += [grids.table_grid(table) for table in tables if _counts_events(table)]
+    events += [grids.table_grid(table) for table in tables if table.counts_events]
     advice = [grids.card_grid(study.card)] if study.card else []
     at_table = Section("At the table", grids=events + advice, examples=study.examples)
     looks = [] if study.question.ranks_policies else [play]
     return looks + ([at_table] if at_table.grids or study.examples else [])
+
+
+def _own_cards(study: Study) -> list[Section]:
+    if not study.own_cards:
+        return []
+    section = Section("What each own card is worth", points=card_worth.sentences(study), plots=of_own_cards(study))
+    return [replace(section, grids=[card_worth.summary_grid(study)], folded=[card_worth.detail_grid(study)])]
 
 
 def _variants(study: Study) -> list[str]:
@@ -95,4 +98,4 @@ def document(study: Study) -> Document:
         Section("Findings", points=presentation.findings(study)),
         Section("The figures", plots=presentation.plots(study), grids=presentation.grids(study)),
     ]
-    return Document(study.title, _subtitle(study), sections + _close_look(study) + _basis(study))
+    return Document(study.title, _subtitle(study), sections + _own_cards(study) + _close_look(study) + _basis(study))

@@ -41,12 +41,12 @@ class Grid:
     labels: int = 1  # the columns of words; figures follow, and are set to the right
 
 
-def _cell(estimate: Estimate, unit: str) -> str:
+def cell(estimate: Estimate, unit: str) -> str:
     """The unit is in the column's heading, unless it is a per cent sign."""
     return re.sub(f" {re.escape(unit.removesuffix('s'))}s?", "", estimate_text(estimate, unit))
 
 
-def _heading(label: str, unit: str) -> str:
+def heading(label: str, unit: str) -> str:
     return label if unit == SHARE else f"{label} ({unit})"
 
 
@@ -56,7 +56,7 @@ def figures_grid(study: Study, run: RunRecord, title: str, only: Collection[str]
     for figure in (figure for figure in run.figures if only is None or figure.metric in only):
         focus, known = Focus(study.game.metric(figure.metric), figure.seat), run.exact.get(*figure[:2])
         unit = focus.metric.unit
-        rows.append([_heading(focus.label, unit), value_text(figure.estimate, unit)])
+        rows.append([heading(focus.label, unit), value_text(figure.estimate, unit)])
         rows[-1] += [interval_text(figure.estimate, unit)] if run.games else []
         rows[-1] += ["" if known.value is None else value_text(known, unit)] if run.exact else []
     return Grid(title, header, rows)
@@ -77,11 +77,11 @@ def of_settings(study: Study, title: str = "Setting by setting") -> list[Grid]:
         return [brief_grid(study, study.main)]
     shown, targets, runs = focuses(study), study.targets, study.runs[:MOST_ROWS]
     rows = [
-        [*map(typed, run.setting.values()), *(_cell(estimate_of(run, focus), focus.metric.unit) for focus in shown)]
+        [*map(typed, run.setting.values()), *(cell(estimate_of(run, focus), focus.metric.unit) for focus in shown)]
         + ([verdict_of(study, run)] if targets else [])
         for run in runs
     ]
-    header = [*study.columns, *(_heading(focus.label, focus.metric.unit) for focus in shown)]
+    header = [*study.columns, *(heading(focus.label, focus.metric.unit) for focus in shown)]
     header += ["targets"] if targets else []
     cut = f"The first {len(runs)} of {len(study.runs):,} settings. summary.csv has them all."
     more = (cut,) if len(runs) < len(study.runs) else ()
@@ -96,7 +96,7 @@ def of_tournament(study: Study) -> list[Grid]:
     table, pairs = tournament.standings(study), tournament.pairwise(study)
     names = [row.setting[tournament.POLICY] for row in table]
 
-    def cell(one: str, other: str) -> str:
+    def of_pair(one: str, other: str) -> str:
         if (row := pairs.get((one, other))) is None:
             return ""
         if row.verdict == UNDEFINED:
@@ -107,7 +107,7 @@ def of_tournament(study: Study) -> list[Grid]:
         [n, value_text(r.figure.estimate, SHARE), interval_text(r.figure.estimate, SHARE)]
         for n, r in zip(names, table, strict=True)
     ]
-    matrix = [[f"{place}. {one}", *(cell(one, other) for other in names)] for place, one in enumerate(names, 1)]
+    matrix = [[f"{place}. {one}", *(of_pair(one, other) for other in names)] for place, one in enumerate(names, 1)]
     margin = max(row.figure.estimate.margin for row in pairs.values())
     within = f", to within {bound_text(margin, SHARE)}" if margin < 1 else ""
     note = f"The row's share of wins per seat against the column{within}. = marks no edge that shows (Holm-corrected)."
@@ -122,8 +122,8 @@ def of_audit(study: Study) -> list[Grid]:
     for label in (run.setting[audit.RULING] for run in study.runs[1:]):
         changes = audit.changes_under(study, label)
         win, length = win_shift(changes).figure, length_shift(changes).figure
-        shift = f"{_cell(win.estimate, POINTS_OF_SHARE)} (seat {win.seat})"
-        rows.append([label, audit.verdict(study, changes), shift, _cell(length.estimate, unit)])
+        shift = f"{cell(win.estimate, POINTS_OF_SHARE)} (seat {win.seat})"
+        rows.append([label, audit.verdict(study, changes), shift, cell(length.estimate, unit)])
     header = ["played the other way", "verdict", "change in win rate (points)", f"change in length ({unit})"]
     return [Grid("Rulings, by how much they matter", header, rows, labels=2)]
 
@@ -135,8 +135,8 @@ def of_compare(study: Study) -> list[Grid]:
         for figure, verdict in ((row.figure, verdict_on(row)) for row in changes):
             focus = Focus(study.game.metric(figure.metric), figure.seat)
             unit, both = focus.metric.unit, (estimate_of(run, focus) for run in (before, after))
-            change = _cell(figure.estimate, unit_of_change(unit))
-            rows.append([_heading(focus.label, unit), verdict, *(value_text(each, unit) for each in both), change])
+            change = cell(figure.estimate, unit_of_change(unit))
+            rows.append([heading(focus.label, unit), verdict, *(value_text(each, unit) for each in both), change])
         more = [f"summary.csv has all {len(sides):,} points."] if len(sides) > _MOST_COMPARED else []
         notes = ("A change in a share is in percentage points.", *more)
         grids.append(Grid(point_name(before) or "Figure by figure", header, rows, notes, 2))
@@ -144,9 +144,9 @@ def of_compare(study: Study) -> list[Grid]:
 
 
 def table_grid(table: Table, most_rows: int = MOST_ROWS) -> Grid:
-    header = [table.index_label, *(_heading(series.label, series.unit) for series in table.series)]
+    header = [table.index_label, *(heading(series.label, series.unit) for series in table.series)]
     rows = [
-        [str(name), *(_cell(s.estimates[row], s.unit) for s in table.series)] for row, name in enumerate(table.index)
+        [str(name), *(cell(s.estimates[row], s.unit) for s in table.series)] for row, name in enumerate(table.index)
     ]
     cut = (f"The first {most_rows} rows of {len(rows):,}.",) if len(rows) > most_rows else ()
     return Grid(table.title, header, rows[:most_rows], (table.definition, *cut))

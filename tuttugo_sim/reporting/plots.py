@@ -12,9 +12,9 @@ from ..experiment.targets import Focus
 from ..measure.metrics import SHARE
 from ..measure.statistics import Estimate
 from ..measure.tables import Table
-from ..measure.wording import POINTS_OF_SHARE, capital, counted, hidden_text, rounded, typed
+from ..measure.wording import POINTS_OF_SHARE, capital, counted, hidden_text, rounded, two_digits, typed
 from ..store.records import Study
-from . import change_findings, style, tournament_findings
+from . import card_worth, change_findings, style, tournament_findings
 from .change_findings import length_shift, sides_of, win_shift
 from .heatmap import heatmap, shading
 from .lattice import Lattice, estimate_of, focuses
@@ -117,6 +117,29 @@ def of_compare(study: Study) -> list[Plot]:
         shows = "Each figure's change from A to B, with its 95% interval."
         plots.append(Plot(name, title, shows, [panel], style.rows_height(len(changes)) + 0.3))
     return plots
+
+
+def of_own_cards(study: Study) -> list[Plot]:
+    if not (cards := [card for card in study.own_cards if card_worth.change_in(card, "length").value is not None]):
+        return []
+    names, panels = [card.name for card in cards], []
+    by_metric = {name: [card_worth.change_in(card, name) for card in cards] for name in card_worth.SHOWN}
+    by_metric["length"] = [card_worth.relative_change_in(card, "length") for card in cards]
+    for name, changes in by_metric.items():
+        unit, small = (SHARE, LEAST_RATIO) if name == "length" else (POINTS_OF_SHARE, LEAST_SHARE)
+        label = f"change in {study.game.metric(name).label} without it"
+        panels.append(partial(_against_line, names=names, estimates=changes, unit=unit, label=label, small=small))
+    real = [n for n, card in enumerate(cards) if length_shift(card.changes).verdict == REAL]
+    if real:
+        change = by_metric["length"][top := max(real, key=lambda n: abs(by_metric["length"][n].value or 0))].value or 0
+        title = (
+            f"Without {names[top]} a game is {two_digits(abs(change), SHARE)} {'longer' if change > 0 else 'shorter'}"
+        )
+    else:
+        hidden = hidden_text(100 * max(each.reach for each in by_metric["length"]), "per cent")
+        title = f"No own card shows a real effect on length: {hidden}"
+    shows = "What changes when each card is taken out, with 95% intervals."
+    return [Plot("own_cards", title, shows, panels, 1.1 + 0.26 * len(names))]
 
 
 def run_by_run(study: Study, focus: Focus) -> Plot:

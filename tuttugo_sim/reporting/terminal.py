@@ -9,7 +9,7 @@ from rich.text import Text
 
 from ..base.progress import WARNING
 from ..store.records import Study
-from . import grids
+from . import card_worth, grids
 from .by_question import PRESENTATIONS
 from .findings import notes
 from .grids import Grid
@@ -59,11 +59,20 @@ def as_text(parts: list[Grid | list[str]], width: int) -> str:
     return "\n".join(line.rstrip() for line in page.getvalue().rstrip().split("\n"))
 
 
+def _own_cards(study: Study) -> list[Grid]:
+    """Only a stored result has played without them."""
+    if study.own_cards:
+        return [card_worth.summary_grid(study)]
+    if study.question.is_one_run and study.job_of and study.game.own_cards(study.rules_of(study.main)):
+        return [grids.table_grid(table) for table in study.tables_of(study.main) if table.counts_events]
+    return []
+
+
 def summary_grids(study: Study) -> list[Grid]:
     """What is worth a glance, in a terminal or a notebook."""
     main = PRESENTATIONS[study.question].grids(study)
     if not study.question.is_exact:
-        return main
+        return [*main, *_own_cards(study)]
     curves = [grids.table_grid(table, _CURVE_ROWS) for table in study.tables if table.name != "length"]
     return [*main, *curves, *([grids.card_grid(study.card)] if study.card else [])]
 

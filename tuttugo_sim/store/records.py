@@ -17,7 +17,7 @@ from ..experiment.targets import Focus, Target, read_focus, read_targets
 from ..games import find_game
 from ..measure.metrics import CORE, Figure
 from ..measure.statistics import Estimate
-from ..measure.tables import StrategyCard, Table, length_table
+from ..measure.tables import CardUse, StrategyCard, Table, length_table
 from ..measure.tally import Tally, total
 from ..measure.wording import setting_text
 from .parcel import JobParcel
@@ -108,6 +108,26 @@ class Example:
 
 
 @dataclass
+class CardWorth:
+    """An own card in one run's deck, and the game without it."""
+
+    name: str
+    where: str  # the run's name
+    games: int  # on each side
+    use: CardUse
+    with_it: list[Figure]
+    without: list[Figure]
+    changes: list[Row]  # from taking it out
+    unplayable: str = ""  # why the game cannot be played without it
+
+    def to_json(self) -> dict[str, Any]:
+        use = {name: estimate._asdict() for name, estimate in self.use._asdict().items()}
+        sides = {side: [figure._asdict() for figure in getattr(self, side)] for side in ("with_it", "without")}
+        changes = [row.figure._asdict() | {"verdict": row.verdict} for row in self.changes]
+        return {"card": self.name, "games": self.games} | use | sides | {"changes": changes}
+
+
+@dataclass
 class Answer:
     """What an analysis finds."""
 
@@ -126,6 +146,7 @@ class Study(Answer):
     kind: str  # the question's name
     experiment: dict[str, Any]
     examples: list[Example] = field(default_factory=list)
+    own_cards: list[CardWorth] = field(default_factory=list)
     command: str = ""
     versions: dict[str, str] = field(default_factory=lambda: {"tuttugo-sim": VERSION})
     tallies: TallyStore = field(default_factory=TallyStore, repr=False)

@@ -25,7 +25,7 @@ from .experiment_file import experiment_text
 from .folder import Folder
 from .marker import EXPERIMENT, RESULT, SUMMARY, TALLIES, check_format, is_index, is_result
 from .portable import IN_THE_FOLDER
-from .records import Example, Figures, Row, RunRecord, Study
+from .records import CardWorth, Example, Figures, Row, RunRecord, Study
 from .tally_list import find_tallies, lasting_name, write_tally_list
 from .tally_store import ParquetTallyStore
 
@@ -41,7 +41,9 @@ _HEAD: dict[str, Any] = {
     "tables": list[Table],
     "card": StrategyCard | None,
     "examples": list[Example],
+    "own_cards": list[CardWorth],
 }
+_ADDED: dict[str, Any] = {"own_cards": []}  # what the first release's results lack
 _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 _STORED_AS = {"tally_file": "piece"}  # where a run's key in format 1 is not its field's name
 
@@ -81,7 +83,7 @@ def read_study(path: Path) -> Study:
     try:
         if not (path / RESULT).is_file():
             raise InputError(f"{path} holds no result: {_lack(path)}")
-        data = json.loads((path / RESULT).read_bytes())
+        data = _ADDED | json.loads((path / RESULT).read_bytes())
         check_format(path, data["format"])
         head = {key: TypeAdapter(kind).validate_python(data[key]) for key, kind in _HEAD.items()}
         study = Study(runs=_runs(data["runs"]), tallies=ParquetTallyStore(path / TALLIES), **head)

@@ -9,8 +9,8 @@ from .cards import Card
 from .rules import FillOrBustRules
 from .scoring import scoring
 
-# Of the successes that always trying would bring. The default policy gets about 0.4 of a Bonus card's.
-_HARDLY_TRIED, _TOO_LITTLE_FOR_A_PRIZE = 0.1, 0.6
+# Of the successes that always trying would bring. The default policy gets about half of a Bonus card's.
+_HARDLY_TRIED, _TOO_LITTLE_FOR_A_PRIZE = 0.1, 0.75
 
 
 def endless_deck(rules: FillOrBustRules) -> list[str]:

@@ -10,7 +10,7 @@ from ...plugins.policy import Policy
 from .card_names import unknown_names
 from .card_warnings import endless_deck, untried_rewards
 from .kernel import KERNEL
-from .metrics import CLOCK, METRICS, tables
+from .metrics import CLOCK, METRICS, own_cards, tables
 from .narrate import narrate
 from .policies import BUILT_IN
 from .rules import FillOrBustRules
@@ -82,6 +82,7 @@ GAME = Descriptor(
     notes=_notes,
     warnings=_warnings,
     warnings_from_play=untried_rewards,
+    own_cards=own_cards,
     ladder=_ladder,
     solver=SOLVER,
     rulings=_rulings,

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
+from ...engine.descriptor import OwnCard
 from ...measure import statistics
 from ...measure.metrics import (
     SHARE,
@@ -18,9 +20,11 @@ from ...measure.metrics import (
     time_metrics,
 )
 from ...measure.statistics import Estimate
-from ...measure.tables import Series, Table
+from ...measure.tables import CardUse, Series, Table
 from ...measure.tally import Tally
 from ...measure.wording import rounded
+from .cards import Card
+from .deck import count_key
 from .rules import FillOrBustRules
 
 TURN_BANDS = 12  # of points banked in a turn, beside the turns that bank nothing
@@ -121,6 +125,16 @@ def _cards(rules: FillOrBustRules, tally: Tally) -> Table:
             Series("lost", "lost per draw", "points", [each.within(0) for each in per_draw("lost")]),
         ],
     )
+
+
+def _use(card: Card, tally: Tally) -> CardUse:
+    draws = f"{card.name}_draws"
+    success = rate(tally, f"{card.name}_filled", draws) if card.can_succeed else Estimate()
+    return CardUse(mean(tally, draws), success, ratio(tally, f"{card.name}_banked", draws))
+
+
+def own_cards(rules: FillOrBustRules) -> list[OwnCard]:
+    return [OwnCard(card.name, {count_key(rules, card): 0}, partial(_use, card)) for card in rules.own_deck]
 
 
 def _turns(rules: FillOrBustRules, tally: Tally) -> Table:
