@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import nullcontext
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -112,7 +113,12 @@ class Plan:
 
 def checked_plan(experiment: Experiment) -> Plan:
     experiment.check()
-    (plan := Plan(experiment)).check()
+    try:
+        (plan := Plan(experiment)).check()
+    except InputError as error:
+        files = [file for file in experiment.rules_files if file.line_of(error.key)]
+        with files[-1].locating() if files else nullcontext():
+            raise
     return plan
 
 

@@ -92,7 +92,7 @@ def with_rules_file(experiment: Experiment, file: TomlFile, used: tuple[str, ...
             tell(f"Warning: {file.path} is read as a rules file, so this is left aside: {', '.join(unused)}.")
         experiment = experiment.updated({key: keys[key] for key in used if key in keys}, file.path.parent)
         try:
-            return experiment.updated({"rules": loose})
+            return replace(experiment.updated({"rules": loose}), rules_files=(*experiment.rules_files, file))
         except InputError as error:
             raise InputError(str(error), error.key.removeprefix("rules.")) from None
 

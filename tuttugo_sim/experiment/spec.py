@@ -20,6 +20,7 @@ from .namesakes import labeller
 from .policy_spec import read_policies
 from .question import AUDIT, QUESTIONS, SWEEP, TOURNAMENT, TUNE, Question
 from .targets import Focus, Target, read_focus, read_targets
+from .toml_file import TomlFile
 
 _SIMPLE: dict[str, Kind[Any]] = {
     "title": Text(),
@@ -59,6 +60,7 @@ class Experiment:
     sweep: tuple[Axis, ...] = ()
     variants: dict[str, Variant] = field(default_factory=dict)
     targets: tuple[Target, ...] = ()
+    rules_files: tuple[TomlFile, ...] = ()  # for the lines of keys that are wrong only together
 
     @property
     def question(self) -> Question:

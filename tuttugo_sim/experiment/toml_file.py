@@ -37,10 +37,10 @@ class TomlFile:
         try:
             yield
         except InputError as error:
-            line = self._line_of(error.key)
+            line = self.line_of(error.key)
             raise type(error)(f"{self.path}{f', line {line}' if line else ''}: {error}") from None
 
-    def _line_of(self, key: str) -> int | None:
+    def line_of(self, key: str) -> int | None:
         """The line whose key shares the longest start with `key`, or else the last that ends like it."""
         wanted, table, best = _parts(key), [], (0, 0)
         for number, line in enumerate(self.text.split("\n") if key else [], 1):

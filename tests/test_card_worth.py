@@ -1,0 +1,61 @@
+"""What a report says that each own card is worth."""
+
+from pathlib import Path
+
+import pytest
+from support import value
+
+import tuttugo_sim as ts
+
+pytestmark = pytest.mark.usefixtures("no_drawing")
+WINDFALL = {"count": 4, "task": "gift", "bonus": 2000, "then": "end"}
+
+
+def stored(rules, games=3000, **keys):
+    return ts.sweep("fill-or-bust", rules=rules, games=games, out="out", **keys)
+
+
+def figure_in(figures, metric):
+    return next(each for each in figures if each["metric"] == metric)
+
+
+def test_a_card_is_set_against_the_deck_without_it():
+    result = stored({"cards": {"windfall": WINDFALL, "plain": {"count": 1, "bonus": 400}}})
+    plain, windfall = result.to_json()["own_cards"]
+    without = ts.run("fill-or-bust", rules={"cards.plain": {"count": 1, "bonus": 400}}, games=3000)
+    for metric in ("length", "seat_gap", "comeback_rate"):
+        assert figure_in(windfall["without"], metric)["value"] == value(without, metric)
+        assert figure_in(windfall["with_it"], metric)["value"] == value(result.runs[0], metric)
+    assert windfall["success"]["value"] == 1
+    assert windfall["banked"]["low"] > 2000
+    assert windfall["draws"]["value"] == pytest.approx(result.runs[0].outcomes().windfall_draws.mean())
+    assert figure_in(windfall["changes"], "length")["verdict"] == "real"
+    assert figure_in(plain["changes"], "length")["verdict"] != "real"
+    page = Path("out/README.md").read_text("utf-8")
+    assert "Without it, the mean length rises" in page
+    assert "any change is under" in page
+    assert ts.load("out").to_json() == result.to_json()
+
+
+def test_a_card_is_tried_where_a_sweep_first_has_it():
+    result = stored({"cards.windfall": WINDFALL}, 200, sweep={"cards.windfall.count": [0, 2]}, metrics="core")
+    assert [card["card"] for card in result.to_json()["own_cards"]] == ["windfall"]
+    assert "(with cards.windfall.count = 2)" in Path("out/report.html").read_text("utf-8")
+
+
+def test_a_card_that_the_game_cannot_do_without():
+    stored({"printed_cards": False, "cards": {"windfall": WINDFALL, "stop": {"count": 1, "task": "bust"}}}, 200)
+    assert "cannot be played without it: no card in the deck can add" in Path("out/report.html").read_text("utf-8")
+
+
+def test_games_that_are_endless_without_a_card_are_few():
+    cards = {"windfall": WINDFALL, "again": {"count": 1, "task": "gift", "then": "draw"}}
+    _, windfall = stored({"printed_cards": False, "cards": cards}, 20_000).to_json()["own_cards"]
+    assert windfall["games"] < 200
+    assert figure_in(windfall["without"], "unfinished")["value"] == 1
+    assert "cut off rises from 0" in Path("out/report.html").read_text("utf-8")
+
+
+def test_printed_cards_have_no_such_section():
+    assert "own_cards" not in stored({}, 100).to_json()
+    assert "own card" not in Path("out/README.md").read_text("utf-8")
