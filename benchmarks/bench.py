@@ -11,11 +11,10 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from cards import presets
 from llvmlite import binding
-from measuring import Speed, built, command, race, simulator, yardstick
+from measuring import Speed, built, cold_command, command, mean, race, simulator, yardstick
 from policies import own_likeliest, own_threshold, watches_the_pot
-
-import tuttugo_sim as ts
 
 GAMES = ("tuttugo", "fill-or-bust")
 _AVX2 = ("avx", "avx2", "bmi", "bmi2", "lzcnt", "popcnt")
@@ -27,11 +26,6 @@ PROCESSORS = {
 Rows = Iterator[list[str]]
 
 
-def _mean(game: str, *metrics: str, **keys: Any) -> float:
-    found = ts.run(game, games=50_000, **keys).metrics
-    return float(found[found.metric.isin(metrics)].value.sum())
-
-
 def speed(program: Path | None) -> Rows:
     yield ["game", "what", "M games/s", "M tosses/s", *["against the yardstick"] * bool(program), "other ratio"]
     for game in GAMES:
@@ -41,7 +35,7 @@ def speed(program: Path | None) -> Rows:
         rivals |= {metrics: simulator(game, metrics=metrics) for metrics in ("core", "all")}
         rivals |= {f"all, {name}": simulator(game, policies=[policy]) for name, policy in own.items()}
         rivals |= {f"{each}, two threads": simulator(game, metrics=each, threads=2) for each in ("core", "all")}
-        rates, tosses = race(rivals), _mean(game, "tosses") or _mean(game, "length")
+        rates, tosses = race(rivals), mean(game, "tosses") or mean(game, "length")
         for name, rate in rates.items():
             plain = name.partition(",")[0]
             against = [f"{rate / rates['yardstick']:.2f}"] if program else []
@@ -87,7 +81,7 @@ def breadth(_: Path | None) -> Rows:
     for game, keys in settings:
         rates = race({metrics: simulator(game, metrics=metrics, **keys) for metrics in ("core", "all")}, turns=2)
         words = [f"{key}={value}" for key, value in keys.get("rules", {}).items()] + [keys.get("policies", "")]
-        steps = rates["all"] * _mean(game, "length", metrics="core", **keys) / 1e6
+        steps = rates["all"] * mean(game, "length", metrics="core", **keys) / 1e6
         figures = f"{rates['all'] / 1e6:.2f}", f"{steps:.0f}", f"{rates['core'] / rates['all']:.1f}"
         yield [game, " ".join(words).strip(), *figures]
 
@@ -104,7 +98,7 @@ def growth(_: Path | None) -> Rows:
         costs, steps, start = [], [], command("run", game, "--games", 1000).seconds
         for games, rule in sizes:
             costs.append(command("run", game, "--games", games, *["--set", rule] * bool(rule)))
-            length = _mean(game, "length", rules=dict([rule.split("=")]) if rule else {})
+            length = mean(game, "length", rules=dict([rule.split("=")]) if rule else {})
             steps.append((costs[-1].seconds - start) / length / int(games[:-1]))
         both = [" to ".join(f"{cost[part]:.{1 - part}f}" for cost in costs) for part in (0, 1)]
         yield [f"{game}, {sizes[0][0]} games", what, *both, f"× {steps[1] / steps[0]:.2f}"]
@@ -119,7 +113,7 @@ def waiting(_: Path | None) -> Rows:
         "solve tuttugo --set players=6",
     ]
     for line in [*lines, "solve fill-or-bust --objective points", "solve fill-or-bust --objective win"]:
-        cold, warm = command(*line.split(), cold=True), min(command(*line.split()) for _ in range(2 - ("6" in line)))
+        cold, warm = cold_command(*line.split()), min(command(*line.split()) for _ in range(2 - ("6" in line)))
         yield [f"`{line}`", f"{cold.seconds:.1f}", f"{warm.seconds:.1f}", f"{cold.megabytes:.0f}"]
 
 
@@ -179,13 +173,22 @@ def open_spiel(_: Path | None) -> Rows:
         return
     rates, tosses = (
         race(rivals | {m: simulator("fill-or-bust", metrics=m) for m in ("core", "all")}, 3),
-        _mean("fill-or-bust", "tosses"),
+        mean("fill-or-bust", "tosses"),
     )
     for name, rate in rates.items():
         yield [name, f"{1e9 / rate:.1f}"] if name in rivals else [f"Fill or Bust, {name}", f"{1e9 / rate / tosses:.1f}"]
 
 
-TABLES: list[Callable[[Path | None], Rows]] = [speed, processors, breadth, growth, waiting, sweeping, open_spiel]
+TABLES: list[Callable[[Path | None], Rows]] = [
+    speed,
+    processors,
+    breadth,
+    presets,
+    growth,
+    waiting,
+    sweeping,
+    open_spiel,
+]
 
 
 def main() -> None:

@@ -34,6 +34,12 @@ def simulator(game: str, **keys: Any) -> Speed:
     return lambda: rate(games)
 
 
+def mean(game: str, metric: str, **keys: Any) -> float:
+    """0 if the game has no such metric."""
+    found = ts.run(game, games=50_000, **keys).metrics
+    return float(found[found.metric == metric].value.sum())
+
+
 def yardstick(program: Path, game: str) -> Speed:
     def rate(games: int) -> float:
         printed = subprocess.run([program, game, str(games)], capture_output=True, check=True).stdout
@@ -65,9 +71,13 @@ print(time.perf_counter() - started, peak)
 """
 
 
-def command(*words: object, cold: bool = False) -> Cost:
-    """A whole `tuttugo-sim` process. `cold` gives it an empty cache."""
+def command(*words: object, cache: str | None = None) -> Cost:
+    """A whole `tuttugo-sim` process."""
+    line = [sys.executable, "-c", _GO_BETWEEN, sys.executable, "-m", "tuttugo_sim", *map(str, words)]
+    environment = os.environ | ({"TUTTUGO_SIM_CACHE": cache} if cache else {})
+    return Cost(*map(float, subprocess.run(line, env=environment, capture_output=True, check=True).stdout.split()))
+
+
+def cold_command(*words: object) -> Cost:
     with tempfile.TemporaryDirectory() as empty:
-        line = [sys.executable, "-c", _GO_BETWEEN, sys.executable, "-m", "tuttugo_sim", *map(str, words)]
-        environment = os.environ | ({"TUTTUGO_SIM_CACHE": empty} if cold else {})
-        return Cost(*map(float, subprocess.run(line, env=environment, capture_output=True, check=True).stdout.split()))
+        return command(*words, cache=empty)
