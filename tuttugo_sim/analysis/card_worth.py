@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..base.errors import InputError
 from ..base.progress import tracking
+from ..base.rules import families_of
 from ..engine.descriptor import OwnCard
 from ..engine.job import Job
 from ..measure.metrics import Figure
@@ -19,7 +20,6 @@ MOST_GAMES = 200_000
 _MOST_STEPS = 20_000_000  # rounds or turns, for each deck
 _PILOT = 64  # games, which tell how long the rest will take
 _STEPS_OF_A_CUT_OFF = 100_000  # a game can be cut off in a turn that never ends
-_MOST_RUNS = 1000  # searched for cards
 _MOST_CARDS = 32
 
 
@@ -44,9 +44,12 @@ def _trial(card: OwnCard, run: RunRecord, job: Job) -> _Trial:
 
 def _trials(study: Study) -> list[_Trial]:
     """A card is tried in the run that the report looks at closely, or else in the first that has it."""
-    found: dict[str, _Trial] = {}
-    for number in (study.reference, *range(min(len(study.runs), _MOST_RUNS))):
-        if (run := study.runs[number]).games and (job := study.job(number)):
+    found, families, seen = dict[str, _Trial](), families_of(study.game.rules), set[str]()
+    for number in (study.reference, *range(len(study.runs))):
+        run = study.runs[number]
+        own_keys = repr([run.rules.get(name) for name in families])
+        if run.games and own_keys not in seen and (job := study.job(number)):
+            seen.add(own_keys)
             for card in job.game.own_cards(job.rules):
                 if card.name not in found and len(found) < _MOST_CARDS:
                     found[card.name] = _trial(card, run, job)

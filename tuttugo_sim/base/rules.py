@@ -56,6 +56,7 @@ class Group:
 
     _keys: ClassVar[dict[str, Key]]
     _families: ClassVar[dict[str, Family]]
+    _per_seat: ClassVar[list[str]]
 
     def __init_subclass__(cls) -> None:
         cls._keys = {}
@@ -65,6 +66,7 @@ class Group:
             else:
                 cls._keys[field.name] = next(item for item in get_args(field.type) if isinstance(item, Key))
         cls._families = {name: key.kind for name, key in cls._keys.items() if isinstance(key.kind, Family)}
+        cls._per_seat = [name for name, key in cls._keys.items() if isinstance(key.kind, ListOf) and key.kind.or_single]
 
 
 def per_seat(item: Kind[Any]) -> ListOf:
@@ -99,10 +101,8 @@ class Rules(Group):
         return {key: f"{key} can have no effect, as {why}." for key in keys if (why := self.why_idle(key))}
 
     def __post_init__(self) -> None:
-        for name, key in keys_of(type(self)).items():
-            value = self.value(name)
-            by_seat = isinstance(key.kind, ListOf) and key.kind.or_single and isinstance(value, tuple)
-            if by_seat and len(value) != self.players:
+        for name in self._per_seat:
+            if isinstance(value := self.value(name), tuple) and len(value) != self.players:
                 raise InputError(
                     f"{name} = {shown(value)} has {len(value)} values for {self.players} players. "
                     f"Give one number, or one per seat.",
@@ -125,10 +125,9 @@ class Rules(Group):
 
     def flat(self) -> dict[str, Any]:
         """Every key, with a family's entries in its place."""
-        flat, families = dict[str, Any](), self._families
-        for name in keys_of(type(self)):
-            value = self.value(name)
-            flat |= {f"{name}.{entry}": each for entry, each in value} if name in families else {name: value}
+        flat, keys = dict[str, Any](), self._keys
+        for name, value in zip(keys, attrgetter(*keys)(self), strict=True):
+            flat |= {f"{name}.{entry}": each for entry, each in value} if name in self._families else {name: value}
         return flat
 
     def nested(self) -> dict[str, Any]:
@@ -144,9 +143,10 @@ class Rules(Group):
     def given(self) -> dict[str, Any]:
         """The fewest keys that make these rules."""
         model: type = type(self)
-        preset = {key: value for key, value in self.differences(_defaults(model)).items() if key == PRESET}
-        defaults = _defaults(model, *preset.items()).flat()
-        return preset | {key: value for key, value in self.flat().items() if value != defaults.get(key)}
+        flat = self.flat()
+        preset = {PRESET: flat[PRESET]} if flat.get(PRESET) != _defaults(model).get(PRESET) else {}
+        defaults = _defaults(model, *preset.items())
+        return preset | {key: value for key, value in flat.items() if value != defaults.get(key)}
 
     def changed(self, changes: Mapping[str, object]) -> Self:
         return self.build(self.given() | self.read(changes))
@@ -189,7 +189,9 @@ class Rules(Group):
         if preset := cls.presets().get(clean.get(PRESET, "")):
             clean = layered(preset.keys, clean)
         keys, entries = keys_of(cls), {name: list[tuple[str, Any]]() for name in cls._families}
-        flat = {key: clean[key] if key in clean else attrgetter(key)(cls) for key in keys}
+        model: type = cls
+        defaults = _written_defaults(model)
+        flat = defaults | {key: value for key, value in clean.items() if key in keys}
         for key in [key for key in clean if key not in keys]:
             family, _, entry = key.partition(".")
             if family in entries:
@@ -201,7 +203,9 @@ class Rules(Group):
                 raise InputError(f"{key} does not exist: {name} has elements 1 to {len(items)}.", key)
             items[int(place) - 1] = clean[key]
             flat[name] = tuple(items)
-        read = {name: key.kind.read(name, flat[name]) for name, key in keys.items()}
+        read = {
+            name: each if each is defaults[name] else keys[name].kind.read(name, each) for name, each in flat.items()
+        }
         return _filled(cls, _nest(read | {name: tuple(sorted(found)) for name, found in entries.items()}))
 
     @classmethod
@@ -212,8 +216,13 @@ class Rules(Group):
 
 
 @cache
-def _defaults(model: type[Rules], *preset: tuple[str, str]) -> Rules:
-    return model.build(dict(preset))
+def _defaults(model: type[Rules], *preset: tuple[str, str]) -> dict[str, Any]:
+    return model.build(dict(preset)).flat()
+
+
+@cache
+def _written_defaults(model: type[Rules]) -> dict[str, Any]:
+    return {name: key.kind.read(name, attrgetter(name)(model)) for name, key in keys_of(model).items()}
 
 
 def _unknown(model: type[Rules], spelling: str) -> str:
@@ -232,6 +241,10 @@ def _filled(model: type[G], nested: Mapping[str, Any]) -> G:
 def keys_of(model: type[Group]) -> dict[str, Key]:
     """Every key by its dotted name, in the order of the class."""
     return model._keys
+
+
+def families_of(model: type[Group]) -> list[str]:
+    return list(model._families)
 
 
 def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
