@@ -8,7 +8,7 @@ from referees import brute_keeps
 
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
 from tuttugo_sim.games.fill_or_bust.scoring import FIRST_TOSS, MOST_KEEPS, faces_of, keeps_of, scoring
-from tuttugo_sim.games.fill_or_bust.solver.turn_model import bust_chances
+from tuttugo_sim.games.fill_or_bust.solver.tosses import Style, bust_chances
 
 DEFAULT = FillOrBustRules()
 
@@ -29,7 +29,7 @@ def test_every_toss_against_brute_force(seed):
 
 
 def test_bust_counts():
-    assert [round(chance * 6**dice) for dice, chance in enumerate(bust_chances(DEFAULT))][1:] == [
+    assert [round(chance * 6**dice) for dice, chance in enumerate(bust_chances(DEFAULT.chart, Style()))][1:] == [
         4,
         16,
         60,
@@ -37,7 +37,7 @@ def test_bust_counts():
         600,
         1440,
     ]
-    assert round(bust_chances(DEFAULT.changed({"three_pairs": 750}))[6] * 6**6) == 1080
+    assert round(bust_chances(DEFAULT.changed({"three_pairs": 750}).chart, Style())[6] * 6**6) == 1080
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,13 @@ ROW_SHIFT = 8
 PAGE_SHIFT = 4
 PAGE = 1 << PAGE_SHIFT
 
+# A row of keeps has these columns for straights, and then one for each class of toss.
+STRAIGHT_COLUMNS = 36
+
+
+def straight_column(dice: int, new_faces: int) -> int:
+    return (dice - 1) * 6 + new_faces - 1
+
 
 @dataclass(frozen=True, eq=False)
 class Moves:
