@@ -95,5 +95,6 @@ def _arithmetic(symbol: Any, instruction: str) -> None:
 
 
 _arithmetic(operator.add, "fadd")
+_arithmetic(operator.sub, "fsub")
 _arithmetic(operator.mul, "fmul")
 _arithmetic(operator.truediv, "fdiv")
