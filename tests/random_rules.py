@@ -12,7 +12,10 @@ from tuttugo_sim.games.fill_or_bust.chart import Chart
 from tuttugo_sim.games.fill_or_bust.own_cards import PROPERTIES
 from tuttugo_sim.games.fill_or_bust.patterns import proper_pattern
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
-from tuttugo_sim.games.fill_or_bust.solver.scopes import WIN
+from tuttugo_sim.games.fill_or_bust.solver.endless import can_win_in_any_turn, success_chance
+from tuttugo_sim.games.fill_or_bust.solver.points_solver import points_problem
+from tuttugo_sim.games.fill_or_bust.solver.scopes import POINTS, WIN
+from tuttugo_sim.games.fill_or_bust.solver.win_solver import win_problem
 from tuttugo_sim.games.tuttugo.rules import TuttugoRules
 
 _POINTS = 1_000_000  # a whole number that can be this high is taken for points
@@ -109,14 +112,53 @@ def chart(chance, step=50):
     return drawn(FillOrBustRules, chance, keys=Chart._fields, step=step)
 
 
+_HOUSE_LINES = ["straight", "three_pairs", "two_triples", "four_and_pair", "four_of_a_kind", "six_of_a_kind"]
+
+
 def _scoring_often(step):
     return {"single_one": range(step, 151, step), "dice": [6, 6, 6, 6, 5, 4, 3, 2, 1]}
 
 
+def _has_short_turns(rules):
+    """Otherwise a mean has no standard error to speak of, and a final round takes minutes to solve."""
+    goes_on = [card for card in rules.deck if card.then in ("choose", "draw", "bank")]
+    played = sum(card.count for card in rules.deck if not (card.optional or card.barred_to_leader))
+    return sum(card.count * success_chance(rules, card) * card.multiplier**2 for card in goes_on) < 0.6 * played
+
+
+def _is_soon_won(rules, board, step):
+    """A final round among scores that often fall takes minutes to solve."""
+    falls = sum(card.count for card in rules.deck if card.on_bust == "subtract") > 0.08 * rules.deck_size
+    return can_win_in_any_turn(rules) and board.margin * board.unit <= 28 * step and not (board.margin and falls)
+
+
 def turn_rules(chance, step=50, most_kinds=4, scope=WIN):
-    """The keys that a solver follows."""
-    narrowings = _scoring_often(step) | {"goal": [1230, 2000]}
-    return drawn(FillOrBustRules, chance, narrowings, scope.follows, step, most_kinds)
+    """The keys that a solver follows, drawn until it has no objection."""
+    rewards = {"bonus": range(0, 20 * step, step), "multiplier": [1, 2, 2, 3], "fills": [1, 2, 2, 3]}
+    rewards["steals"] = [scope is WIN]
+    if scope is POINTS:  # nor would a run agree with it on a card that wins, or that a leader may not play
+        rewards |= {"barred_to_leader": [False], "then": ["choose", "draw", "bank", "end"]}
+    narrowings = _scoring_often(step) | {
+        "goal": [730, 1500],
+        "ending": ["first_to_goal", "show_down", "equal_turns"],
+        "must_redraw": [False, False, True],
+        "triple_multiples": [0, 1, 2],
+        **dict.fromkeys(_HOUSE_LINES, range(0, 16 * step, 4 * step)),
+        "triples": range(0, 9 * step, step),
+        "vengeance_penalty": range(0, 16 * step, step),
+        "bank_minimum": [0, 0, 7 * step],
+        "opening_minimum": [0, 0, 10 * step],
+        "cards": lambda chance, step: own_cards(chance, step, most_kinds, rewards),
+    }
+    if scope is POINTS:
+        narrowings["vengeance_cards"] = [0]
+    for _ in range(1000):
+        rules = drawn(FillOrBustRules, chance, narrowings, scope.follows, step, most_kinds)
+        with suppress(InputError):
+            problem = (points_problem if scope is POINTS else win_problem)(built := FillOrBustRules().changed(rules))
+            if _has_short_turns(built) and (scope is POINTS or _is_soon_won(built, problem, step)):
+                return rules
+    raise AssertionError(f"{scope.solver} refuses all that is drawn")
 
 
 def fill_or_bust_rules(chance):

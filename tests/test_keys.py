@@ -55,6 +55,14 @@ def test_every_declared_name_is_a_key_and_stands_once(game):
         assert sorted(declared) == sorted(set(declared) & set(keys_of(game.rules)))
 
 
+def is_refused(followed, rules):
+    try:
+        followed(rules)
+    except InputError:
+        return True
+    return False
+
+
 @pytest.mark.parametrize(
     ("scope", "followed"), [(POINTS, points_problem), (WIN, rules_for_the_win)], ids=["points", "win"]
 )
@@ -63,7 +71,8 @@ def test_a_cache_name_changes_with_just_the_keys_that_are_followed(scope, follow
     for key in scope.follows + scope.leaves_out:
         others = (base.changed(random_rules.drawn(type(base), chance, keys=[key])) for _ in range(100))
         # A preset only gives other keys their values.
-        other = replace(base, preset="zilch") if key == "preset" else next(rules for rules in others if rules != base)
+        others = (rules for rules in others if rules != base and not is_refused(followed, rules))
+        other = replace(base, preset="zilch") if key == "preset" else next(others)
         names = {cache_name("any", followed(rules), 0) for rules in (base, other)}
         assert len(names) == (2 if key in scope.follows else 1), key
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import Literal
 
 Task = Literal["fill", "straight", "until_bust", "gift", "bust"]
@@ -53,17 +52,7 @@ class Card:
     def does_more_than_reward(self) -> bool:
         return self.leader_loses > 0 or self.then in ("bank", "end", "win")
 
-    @property
-    def phases(self) -> int:
-        """Solved moves differ by card and by which of its FILLs is being tossed for. Each such pair is a phase."""
-        return self.fills if self.task == "fill" else 0
-
 
 def piles_in(table: Sequence[Card]) -> list[int]:
     """A pile is a kind of card that the deck has. The kernel counts piles, so that the other kinds cost nothing."""
     return [kind for kind, card in enumerate(table) if card.count]
-
-
-def first_phases(cards: Sequence[Card]) -> list[int]:
-    """Each card's first phase, and then the number of phases."""
-    return list(accumulate((card.phases for card in cards), initial=0))

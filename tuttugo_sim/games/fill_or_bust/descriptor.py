@@ -1,6 +1,7 @@
 """All that the rest of the package knows about Fill or Bust."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import chain
 
 from ...base.errors import InputError
@@ -15,6 +16,7 @@ from .narrate import narrate
 from .policies import BUILT_IN
 from .rules import FillOrBustRules
 from .solver.exact import SOLVER
+from .solver.points_solver import points_problem
 from .solver.win_solver import win_problem
 from .view import INTERFACE
 
@@ -25,6 +27,8 @@ def _notes(rules: FillOrBustRules, seats: Sequence[Policy]) -> list[str]:
         notes.append("Solved policies take draws as independent, but play here with a real deck.")
     if rules.players > 2 and any(policy.name == "best_win" for policy in solved):
         notes.append("With more than two players best_win is an approximation: it plays against the leading rival.")
+    if rules.opening_minimum > rules.bank_minimum and any(policy.name != "best_win" for policy in solved):
+        notes.append("Policies that are solved for points obey opening_minimum, but do not plan for it.")
     spiteful = [card.title for card in rules.deck if card.leader_loses]
     if spiteful and any(policy.parameters.get("spite") == 0 for policy in solved):
         declined = [card.title for card in rules.deck if card.leader_loses and card.optional]
@@ -60,12 +64,12 @@ def _rulings(rules: FillOrBustRules) -> list[str]:
 
 
 def _ladder(rules: FillOrBustRules) -> list[str]:
-    steps = ["random", "threshold", "by_dice", "strategy_card", "best_points(spite=1)"]
-    try:
-        win_problem(rules)
-    except InputError:
-        return steps
-    return [*steps, "best_win"]
+    steps = ["random", "threshold", "by_dice"]
+    for problem, solved in ((points_problem, ["strategy_card", "best_points(spite=1)"]), (win_problem, ["best_win"])):
+        with suppress(InputError):
+            problem(rules)
+            steps += solved
+    return steps
 
 
 GAME = Descriptor(

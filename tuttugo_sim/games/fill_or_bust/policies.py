@@ -1,4 +1,7 @@
-"""The built-in policies. All but `random` stop as soon as that wins, and go on while a rival is at the goal."""
+"""The built-in policies. All but `random` stop as soon as that wins, and go on while a rival is at the goal.
+
+Only `best_win` knows that reaching the goal is no win yet if a rival has a turn to come.
+"""
 
 from dataclasses import replace
 
@@ -7,7 +10,7 @@ import numpy as np
 from ...base.kinds import ListOf, Real, Whole
 from .rules import FillOrBustRules
 from .solver.advice import advice_for
-from .solver.frozen import carried_over, known_kinds
+from .solver.frozen import carried_over, layers_used, played_as
 from .solver.points_solver import best_points_for, points_problem
 from .solver.win_moves import winning_moves
 from .solver.win_solver import win_problem
@@ -50,14 +53,15 @@ def _for_points(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: floa
 
 @INTERFACE.table(points_problem, solved=True, spite=_SPITE)
 def best_points(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: float = 0) -> Tactics:
-    """Banks most points per turn. It counts `spite` times the Vengeance penalty as points of its own."""
+    """Banks most points per turn. It counts `spite` times what a card takes from the leader as points of its own."""
     return _for_points(rules, solved_for, spite)
 
 
 @INTERFACE.table(points_problem, solved=True, spite=_SPITE)
 def card_counter(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: float = 0) -> Tactics:
     """As best_points, but decides whether to draw again from the cards that are really left."""
-    worth = best_points_for(solved_for, spite).card_worth[:, known_kinds(solved_for, rules)]
+    best = best_points_for(solved_for, spite)
+    worth = best.card_worth[layers_used(best.moves, rules)][..., played_as(best.moves, solved_for, rules)]
     return replace(_for_points(rules, solved_for, spite), card_worth=np.ascontiguousarray(worth))
 
 

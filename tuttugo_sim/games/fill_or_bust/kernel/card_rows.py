@@ -8,7 +8,8 @@ import numpy as np
 from ....engine.rule_values import Chosen
 from ....jit.compiling import Array
 from ....jit.steps import pick, small_table
-from ..cards import MOST_KINDS, Card, first_phases, piles_in
+from ..cards import MOST_KINDS, Card, piles_in
+from ..tactics import first_phases
 
 _TYPES = get_type_hints(Card) | dict.fromkeys(("has_tosses", "forces_draw", "does_more_than_reward"), bool)
 _SMALL = {"fills": 16, "dice": 8, "multiplier": 128}  # and read at every toss
@@ -34,7 +35,7 @@ def card_rows(table: Sequence[Card]) -> Array:
         pile | sum(_number(table[kind], name) << _SHIFTS[name] for name in _TRAITS) for pile, kind in enumerate(kinds)
     ]
     amounts = ([_number(table[kind], name) for kind in kinds] for name in _AMOUNTS)
-    firsts = first_phases(table)
+    firsts = first_phases(table, kinds)
     rows, size = (traits, kinds, [firsts[kind] for kind in kinds], *amounts), len(small_table(kinds))
     return np.array([np.resize(row, size) for row in rows]).astype(np.int32)
 

@@ -6,10 +6,10 @@ from ....engine.kernel import decides_itself
 from ....engine.seats import Seats
 from ....jit.steps import pick, rarely, step
 from ..scoring import MOST_KEEPS
-from ..tactics import DARING_SHIFT, DECLINES, ROW_SHIFT
+from ..tactics import DARING_SHIFT, DECLINES, STRAIGHT_COLUMNS
 from .game import Game, Keep, finish_line
 from .own_choices import KEEP, PLAY, STOP, asked_for_keep, asked_yes_or_no
-from .solved_moves import deck_is_against, entry_for, faces_to_keep
+from .solved_moves import chosen_keep, deck_is_against, entry_for, faces_to_keep, is_last_chance
 from .straights import how_many, keep_of
 
 _FARTHEST_BEHIND = 2**20  # more would overflow a lane
@@ -21,9 +21,8 @@ def choose_keep(game: Game, toss: int) -> Keep:
     if setup.solved is None:
         keep = Keep(setup.keep_all[toss])
     else:
-        row = 0 if game.card.keep_all else entry_for(game) >> ROW_SHIFT
         kind = setup.class_of[toss]
-        keep = Keep(setup.keeps[kind * MOST_KEEPS + setup.solved.rows[row * setup.solved.classes + kind]])
+        keep = Keep(setup.keeps[kind * MOST_KEEPS + chosen_keep(game, STRAIGHT_COLUMNS + kind)])
     if setup.has_straights:  # noqa: SIM102
         if game.card.task == "straight":
             keep = keep_of(game, faces_to_keep(game, how_many(game.new_faces)))
@@ -35,9 +34,16 @@ def choose_keep(game: Game, toss: int) -> Keep:
 
 @step
 def wants_to_stop(game: Game) -> bool:
-    """Tactics stop as soon as that wins, and go on while a rival is past the finish line."""
+    """Tactics stop as soon as that wins, and go on while a rival is past the finish line.
+
+    Those that mind the closing phase decide for themselves while a rival can still answer, and on a tie.
+    """
     total, line = game.score + game.turn_points, finish_line(game)
-    stops = (total >= line and total > game.best_rival) or (game.best_rival < line and _has_enough(game))
+    wins, may_settle = total >= line and total > game.best_rival, game.best_rival < line
+    if game.setup.solved is not None and game.setup.solved.closers:  # noqa: SIM102
+        if game.seat in Seats(game.setup.solved.closers):
+            wins, may_settle = wins and is_last_chance(game), may_settle or total == game.best_rival
+    stops = wins or (may_settle and _has_enough(game))
     if decides_itself(game, game.seat, STOP):
         stops = asked_yes_or_no(game, STOP)
     return stops

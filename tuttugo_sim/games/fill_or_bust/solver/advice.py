@@ -2,85 +2,176 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from ....jit.compiling import Array
-from ....measure.tables import StrategyCard
-from ....measure.wording import rounded
-from ..cards import Card, first_phases
+from ..cards import Card
+from ..own_cards import by_card
 from ..rules import FillOrBustRules
 from ..scoring import scoring
-from ..tactics import DECLINES, NEVER, ROW_SHIFT, Moves
+from ..tactics import DECLINES, NEVER, ROW_SHIFT, Moves, has_dice_choices
 from .points_solver import best_points_for, points_problem
+from .tosses import Style, fill_chances, offers_of
 from .turn_value import points_per_turn
 
 _MOST_KEEP_RULES = 8
+_WORTH_A_LINE = 1e-4  # of the mean turn
+
+
+class Phase(NamedTuple):
+    number: int
+    kind: int
+    card: Card
+    fills_made: int
+
+
+class Span(NamedTuple):
+    """Of turn points."""
+
+    least: int
+    below: int
+
+
+@dataclass(frozen=True)
+class Limits:
+    """All in points."""
+
+    bank_at: dict[int, tuple[int, ...]]  # by phase in which one may stop, and 1 to 6 dice left
+    redraw_below: int
+    take_within: dict[int, Span]  # by first phase of an optional card
 
 
 @dataclass(frozen=True)
 class Advice:
-    """All in points."""
-
     rules: FillOrBustRules
-    bank_at: dict[int, tuple[int, ...]]  # by phase in which one may stop, and 1 to 5 dice left
-    redraw_below: int
-    take_below: dict[int, int]  # by first phase of an optional card
-    one_die_below: int  # keep a single die if keeping all would add less than this and not end the tossing
+    limits: tuple[Limits, ...]  # the second, if any, is for when one more blank turn costs the streak's penalty
+    one_die_below: int = 0  # keep a single die if keeping all would add less than this and not end the tossing
+    for_the_fill: frozenset[int] = frozenset()  # kinds of card under which a keep is chosen by the dice that it leaves
 
     def moves(self) -> Moves:
         best = best_points_for(self.rules).moves
-        points = np.arange(best.top_points + 1) * best.unit
-        entries = np.tile(points >= self.redraw_below, (best.pages.shape[-1], 1)).astype(int)
-        for phase, limit in self.take_below.items():
-            entries[phase, points >= limit] |= DECLINES
-        rows = {bytes(best.rows[0]): 0}
-        for phase, limits in self.bank_at.items():
-            numbers = np.array([rows.setdefault(bytes(row), len(rows)) for row in self._keeps(points, limits)])
-            entries[phase] |= numbers << ROW_SHIFT | sum((points >= at) << dice for dice, at in enumerate(limits, 1))
+        points, rows = np.arange(best.top_points + 1) * best.unit, {bytes(best.rows[0]): 0}
+        grids = [self._grid(best, points, limits, rows) for limits in self.limits]
         table = np.array([list(row) for row in rows], np.uint8)
-        return Moves.for_any_scores(best.unit, entries, table)
+        return Moves.for_any_scores(
+            best.unit, best.first_phases, np.array([grids[0]] * best.streak + grids[-1:]), table
+        )
 
-    def _keeps(self, points: Array, limits: tuple[int, ...]) -> Array:
-        """[turn points, toss class]"""
-        classes = scoring(self.rules.chart).classes
-        keeps = np.zeros((len(points), len(classes)), np.uint8)
-        for kind, toss in enumerate(classes):
-            singles = [choice for choice, keep in enumerate(toss.keeps) if keep.dice == 1]
-            if singles and (every := toss.keeps[0]).dice < toss.dice and every.points < self.one_die_below:
-                keeps[points + every.points < limits[toss.dice - every.dice - 1], kind] = singles[0]
-        return keeps
+    def _grid(self, best: Moves, points: Array, limits: Limits, rows: dict[bytes, int]) -> Array:
+        entries = np.tile(points >= limits.redraw_below, (best.pages.shape[-1], 1)).astype(int)
+        for phase, span in limits.take_within.items():
+            entries[phase, (points < span.least) | (points >= span.below)] |= DECLINES
+        for phase, kind, card, _ in solved_phases(self.rules):
+            bank_at = limits.bank_at.get(phase, ())
+            entries[phase] |= sum((points >= at) << dice for dice, at in enumerate(bank_at, 1))
+            # Keeps change only where some toss first lets the player bank.
+            firsts, keeps = self._keeps(best, kind, card, bank_at)
+            numbers = np.array([rows.setdefault(bytes(row), len(rows)) for row in keeps])
+            entries[phase] |= numbers[np.searchsorted(firsts, points, "right") - 1] << ROW_SHIFT
+        return entries
+
+    def _keeps(self, best: Moves, kind: int, card: Card, bank_at: tuple[int, ...]) -> tuple[Array, Array]:
+        """Rows of keeps, and the turn points from which each holds."""
+        offers, choices, below = offers_of(self.rules.chart, 1, Style.of(card)), *np.zeros((2, best.rows.shape[1]), int)
+        if kind in self.for_the_fill:
+            liked = dice_to_leave(self.rules, card).index
+            for each in (each for each in offers if each.dice <= card.dice):
+                choices[each.column], below[each.column] = np.argmin([liked(keep & 7) for keep in each.keeps]), NEVER
+        elif bank_at and card.dice_score:
+            for each in offers:
+                singles = [choice for choice, keep in enumerate(each.keeps) if keep & 7 == each.dice - 1]
+                gain, left = divmod(each.keeps[0], 8)
+                if singles and left and gain < self.one_die_below:
+                    choices[each.column], below[each.column] = singles[0], bank_at[left - 1] - gain
+        firsts = np.unique(np.append(below.clip(0), 0))
+        return firsts, np.where(firsts[:, None] < below, choices, 0).astype(np.uint8)
 
     @cached_property
     def per_turn(self) -> float:
         """With the leader's losses left aside, as the figure for best play leaves them."""
-        return points_per_turn(self.rules, replace(self, take_below=_take_below(self.rules, 0)).moves())
+        plain = zip(self.limits, _limits(self.rules, 0), strict=True)
+        limits = tuple(replace(own, take_within=other.take_within) for own, other in plain)
+        return points_per_turn(self.rules, replace(self, limits=limits).moves())
+
+
+def solved_phases(rules: FillOrBustRules) -> list[Phase]:
+    firsts = best_points_for(rules).moves.first_phases
+    return [
+        Phase(number, kind, card, number - firsts[kind])
+        for kind, card in enumerate(rules.card_table)
+        for number in range(firsts[kind], firsts[kind + 1])
+    ]
+
+
+def is_own(rules: FillOrBustRules, card: Card) -> bool:
+    return card.name in by_card(rules.cards)
+
+
+def has_keep_choices(card: Card) -> bool:
+    return card.has_tosses and not card.keep_all and card.dice > 1
+
+
+def dice_to_leave(rules: FillOrBustRules, card: Card) -> list[int]:
+    """The best for a FILL first."""
+    chances = fill_chances(rules.chart, Style.of(card))
+    return sorted(range(card.dice), key=lambda dice: -round(chances[dice], 12))
+
+
+def fewest_points(rules: FillOrBustRules, card: Card) -> dict[int, int]:
+    """The least that keeps add, by the dice that they can leave. 0 is a FILL."""
+    fewest = {card.dice: 0}
+    for offer in reversed(offers_of(rules.chart, 1, Style.of(card))):
+        for gain, left in (divmod(keep, 8) for keep in offer.keeps if offer.dice in fewest):
+            fewest[left] = min(fewest.get(left, NEVER), fewest[offer.dice] + gain)
+    del fewest[card.dice]
+    return fewest
 
 
 def _first(flags: Array, unit: int) -> int:
     return int(flags.argmax()) * unit if flags[:-1].any() else NEVER
 
 
-def _phases(rules: FillOrBustRules) -> list[tuple[int, Card, int]]:
-    """Each phase with its card and the FILLs made."""
-    cards = zip(first_phases(rules.card_table), rules.card_table, strict=False)
-    return [(first + made, card, made) for first, card in cards for made in range(card.phases)]
+def _span(rules: FillOrBustRules, card: Card, declines: Array, unit: int) -> Span:
+    """A designer's card may be one to take only with much at risk."""
+    least = _first(~declines, unit) if is_own(rules, card) else 0
+    return (
+        Span(0, 0)
+        if least == NEVER
+        else Span(least, _first(declines & (np.arange(len(declines)) >= least // unit), unit))
+    )
 
 
-def _take_below(rules: FillOrBustRules, spite: float) -> dict[int, int]:
-    moves = best_points_for(rules, spite).moves
-    optional = [phase for phase, card, made in _phases(rules) if card.optional and not made]
-    return {phase: _first(moves.grid[phase] & DECLINES != 0, moves.unit) for phase in optional}
+def _bank_at(rules: FillOrBustRules, card: Card, entries: Array, unit: int) -> tuple[int, ...]:
+    """A figure under what a player can hold, or may bank, would puzzle."""
+    fewest = fewest_points(rules, card)
+    fewest[card.dice] = fewest.get(0, 0)
+    return tuple(max(_first(entries >> n & 1, unit), fewest.get(n, 0), rules.bank_minimum) for n in range(1, 7))
 
 
-def _fewest_points(rules: FillOrBustRules) -> dict[int, int]:
-    """The least that a player can hold with each number of dice left. A lower figure on the card would puzzle."""
-    fewest = {6: 0}
-    for toss in reversed(scoring(rules.chart).classes):
-        for keep in toss.keeps if toss.dice in fewest else ():
-            left = toss.dice - keep.dice
-            fewest[left] = min(fewest.get(left, NEVER), fewest[toss.dice] + keep.points)
-    return fewest
+@lru_cache(maxsize=64)
+def _limits(rules: FillOrBustRules, spite: float) -> tuple[Limits, ...]:
+    """Only the choice of optional cards counts the `spite`."""
+    docks = any(card.optional and card.leader_loses for card in rules.card_table)
+    moves, spiteful = best_points_for(rules).moves, best_points_for(rules, spite * docks).moves
+    layers, unit, phases = sorted({min(moves.streak, 1), moves.streak}), moves.unit, solved_phases(rules)
+    return tuple(
+        Limits(
+            {
+                n: _bank_at(rules, card, grid[n], unit)
+                for n, _, card, _ in phases
+                if card.may_stop and has_dice_choices(card)
+            },
+            _first(grid[0] & 1, unit),
+            {
+                n: _span(rules, card, (taking if card.leader_loses else grid)[n] & DECLINES != 0, unit)
+                for n, _, card, made in phases
+                if card.optional and not made
+            },
+        )
+        for grid, taking in zip(moves.grid[layers], spiteful.grid[layers], strict=True)
+    )
 
 
 def advice_for(rules: FillOrBustRules) -> Advice:
@@ -89,49 +180,12 @@ def advice_for(rules: FillOrBustRules) -> Advice:
 
 @lru_cache(maxsize=64)
 def _advice(rules: FillOrBustRules) -> Advice:
-    moves, fewest = best_points_for(rules).moves, _fewest_points(rules)
-    entries, unit = moves.grid, moves.unit
-    bank_at = {
-        phase: tuple(max(_first(entries[phase] >> dice & 1, unit), fewest.get(dice, 0)) for dice in range(1, 6))
-        for phase, card, _ in _phases(rules)
-        if card.may_stop
-    }
-    plain = Advice(rules, bank_at, _first(entries[0] & 1, unit), _take_below(rules, 1), 0)
+    own = [(kind, card) for kind, card in enumerate(rules.card_table) if is_own(rules, card) and has_keep_choices(card)]
+    plain = Advice(rules, _limits(rules, 1), 0, frozenset(kind for kind, card in own if not card.dice_score))
     sums = {toss.keeps[0].points for toss in scoring(rules.chart).classes if toss.keeps}
     ways = [replace(plain, one_die_below=limit) for limit in [0, *sorted(sums)[1:_MOST_KEEP_RULES]]]
-    return max(ways, key=lambda way: way.per_turn)
-
-
-def _figure(points: int) -> str:
-    return "never" if points == NEVER else f"{points:,}"
-
-
-def _while_below(action: str, limit: int) -> str:
-    if limit in (0, NEVER):
-        return f"{'Always' if limit else 'Never'} {action}."
-    return f"With fewer than {limit:,} turn points, {action}."
-
-
-def printed_card(rules: FillOrBustRules) -> StrategyCard:
-    advice, best = advice_for(rules), best_points_for(rules).per_turn
-    rows, optional = [], {}
-    for phase, card, made in (each for each in _phases(rules) if each[1].count):
-        if phase in advice.bank_at:
-            title = f"{card.title}, FILL {made + 1}" if card.fills > 1 else card.title
-            rows.append([title if rules.has_cards else "Bank at", *map(_figure, advice.bank_at[phase])])
-        if phase in advice.take_below:
-            optional[card.title] = advice.take_below[phase]
-    keep = (
-        f"Keep all, unless that adds under {advice.one_die_below:,} and neither FILLs nor lets you bank: then keep "
-        f"just your best single die.{' Under other cards, keep all.' if rules.has_cards else ''}"
-    )
-    proviso = f", with {' or '.join(optional)} taken only where it pays in points" if optional else ""
-    lines = [
-        _while_below(f"{'draw' if rules.has_cards else 'toss'} again after a FILL", advice.redraw_below),
-        *(_while_below(f"take {title}", limit) for title, limit in optional.items()),
-        keep if advice.one_die_below else "Keep all.",
-        "Always bank a win.",
-        f"This banks {advice.per_turn:,.1f} points a turn, {rounded(max(best - advice.per_turn, 0))} fewer than best "
-        f"play{proviso}.",
-    ]
-    return StrategyCard("Bank at this many turn points", ["dice left", *map(str, range(1, 6))], rows, lines)
+    best = max(ways, key=lambda way: way.per_turn)
+    for kind in (kind for kind, card in own if card.count and card.dice_score):
+        other = replace(best, for_the_fill=best.for_the_fill | {kind})
+        best = other if other.per_turn > best.per_turn + _WORTH_A_LINE * abs(best.per_turn) else best
+    return best

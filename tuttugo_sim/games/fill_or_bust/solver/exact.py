@@ -1,41 +1,62 @@
 """`solve fill-or-bust`: best play for points, or for the win."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ....base.errors import InputError
 from ....engine.descriptor import Event, Solution, Solver
-from ....measure.metrics import Metric, exact_by_seat, exact_figure
+from ....measure.metrics import SHARE, Metric, exact_by_seat, exact_figure
+from ....measure.wording import bound_text
 from ....plugins.policy import Policy
-from ..events import SCORE
+from .. import events as logged
 from ..rules import FillOrBustRules
-from .advice import printed_card
+from ..tactics import OPEN
+from .card_text import printed_card
 from .points_solver import best_points_for
+from .points_turn import streak_of
 from .scopes import POINTS, WIN
-from .turn_model import in_deck, turn_unit
-from .win_solver import TOLERANCE, WinProblem, win_chances, win_problem
+from .turn_model import turn_unit
+from .win_board import Board
+from .win_solver import UNSEEN, best_win_for, win_problem
+from .win_sweeps import TOLERANCE
+from .win_turns import end_turn, next_layer
 
 _INDEPENDENT = "Draws are taken as independent. A real deck is drawn without replacement, which `run` simulates."
 _MOST_QUICK_STEPS = 1000
+_MOST_QUICK_STATES = 400_000
 _SPARE_LENGTH = 20  # times the turns that a game would take with no setbacks
 
 
-def _for_points(rules: FillOrBustRules) -> Solution:
-    notes = [_INDEPENDENT, "Each turn is valued alone, with no regard to the scores or the end of the game."]
-    for card in (card for card in in_deck(rules) if card.barred_to_leader or card.leader_loses):
-        notes.append(
-            f"{card.title} is valued at the points that it banks, for a player who is not the sole leader: what it "
-            "takes from a rival counts for nothing."
-            + (f" The card's line on {card.title} counts that in full." if card.optional else "")
+def _points_notes(rules: FillOrBustRules) -> Iterator[str]:
+    yield _INDEPENDENT
+    yield "Each turn is valued alone, with no regard to the scores or the end of the game."
+    if rules.opening_minimum > rules.bank_minimum:
+        yield f"opening_minimum = {rules.opening_minimum:,} is left out: this is the play of someone who has a score."
+    if streak_of(rules):
+        yield (
+            "The figure is the long-run mean, net of bust_streak_penalty. That is counted in full, as if no score "
+            "were low enough to stop at 0."
         )
-    for card in (card for card in rules.card_table if card.on_bust == "subtract"):
-        notes.append(f"The {card.title} penalty is counted in full, as if no score were low enough to stop at 0.")
+    for card in rules.deck:
+        if card.barred_to_leader or card.leader_loses:
+            yield (
+                f"{card.title} is valued at the points that it banks, for a player who is not the sole leader: what it "
+                "takes from a rival counts for nothing."
+                + (f" The card's line on {card.title} counts that in full." if card.optional else "")
+            )
+        if card.on_bust == "subtract":
+            yield f"The {card.title} penalty is counted in full, as if no score were low enough to stop at 0."
+        if card.can_succeed and card.then == "win":
+            yield f"A win by {card.title} counts as banking goal = {rules.goal:,} points. In a run it banks nothing."
+
+
+def _for_points(rules: FillOrBustRules) -> Solution:
     figure = exact_figure("points_per_turn", best_points_for(rules).per_turn)
-    return Solution([figure], ["best_points"], notes, card=printed_card(rules))
+    return Solution([figure], ["best_points"], list(_points_notes(rules)), card=printed_card(rules))
 
 
-def _two_player_problem(rules: FillOrBustRules) -> WinProblem:
+def _two_player_problem(rules: FillOrBustRules) -> Board:
     if rules.players != 2:
         raise InputError(
             f"playing to win is solved only for two players, not players = {rules.players}. "
@@ -45,22 +66,35 @@ def _two_player_problem(rules: FillOrBustRules) -> WinProblem:
     return win_problem(rules)
 
 
+def _shortest_max_length(rules: FillOrBustRules) -> float:
+    """That cuts no game off. Where the mean turn cannot be had quickly, only the default is trusted."""
+    minimum, default = max(rules.bank_minimum, rules.opening_minimum), FillOrBustRules().max_length
+    try:
+        per_turn = best_points_for(rules.changed({"bank_minimum": minimum}), 0, _MOST_QUICK_STATES).per_turn
+    except InputError:
+        return default
+    return _SPARE_LENGTH * (2 * max(rules.goal, minimum) / per_turn + 2) if per_turn > 0 else default
+
+
 def _for_the_win(rules: FillOrBustRules) -> Solution:
-    problem = _two_player_problem(rules)
-    if (per_turn := best_points_for(rules).per_turn) > 0 and rules.max_length < _SPARE_LENGTH * (
-        2 * rules.goal / per_turn + 2
-    ):
+    board = _two_player_problem(rules)
+    if rules.max_length < _shortest_max_length(rules):
         raise InputError(f"max_length = {rules.max_length:,} could cut games off, and the solver has no cut-off.")
-    first, second = (score // problem.unit for score in rules.by_seat(rules.head_start))
-    chances = win_chances(problem)[first]
+    best, (first, second) = best_win_for(board), (score // board.unit for score in rules.by_seat(rules.head_start))
+    chances = best.at_the_start[first]
     fairest = int(np.abs(chances - 0.5).argmin())
     figures = [
         *exact_by_seat("win_rate", (chances[second], 1 - chances[second])),
         exact_figure("seat_gap", abs(2 * chances[second] - 1)),
-        exact_figure("fairest_head_start", fairest * problem.unit, seat=2),
+        exact_figure("fairest_head_start", fairest * board.unit, seat=2),
         *exact_by_seat("fairest_win_rate", (chances[fairest], 1 - chances[fairest])),
     ]
     notes = [_INDEPENDENT, f"Iterated until no chance of winning moved by {TOLERANCE:g}. Games are never cut off."]
+    if board.margin:
+        notes.append(
+            f"Scores are told apart up to {best.board.margin * board.unit:,} past the goal. Half as far "
+            f"moves no win rate by more than {bound_text(max(best.error, UNSEEN), SHARE)}."
+        )
     return Solution(figures, ["best_win"], notes)
 
 
@@ -75,22 +109,25 @@ def quick(rules: FillOrBustRules, seats: Sequence[Policy]) -> Solution | None:
     if max(*rules.chart.values, *(card.bonus for card in rules.card_table)) // turn_unit(rules) > _MOST_QUICK_STEPS:
         return None
     try:
+        best_points_for(rules, 0, _MOST_QUICK_STATES)
         return Solution([], [], [], card=printed_card(rules))
     except InputError:
         return None
 
 
 def odds(rules: FillOrBustRules, seats: Sequence[Policy], events: Sequence[Event]) -> list[float]:
-    problem = _two_player_problem(rules)
-    wins, scores = win_chances(problem), [*rules.by_seat(rules.head_start), *(e[2] for e in events if e[0] == SCORE)]
-    chances = []
-    for turn, (first, second) in enumerate(zip(scores[::2], scores[1::2], strict=False)):
-        if max(first, second) >= rules.goal:
-            chances.append(float(first > second))
-        else:
-            first, second = first // problem.unit, second // problem.unit
-            chances.append(1 - wins[second, first] if turn % 2 else wins[first, second])
-    return chances
+    """Seat 1's, at the start and after each turn."""
+    best = best_win_for(_two_player_problem(rules))
+    race, wins, layer = best.board.race, best.chances.wins, OPEN
+    scores = [*rules.by_seat(rules.head_start), *(event[2] for event in events if event[0] == logged.SCORE)]
+    start, *later = (np.array(scores[: len(scores) & ~1]).reshape(-1, 2) // best.board.unit).tolist()
+    chances = [float(best.at_the_start[tuple(start)])]
+    for turn, pair in enumerate(later):
+        score, rival = pair[::-1] if turn % 2 else pair
+        chance, layer = end_turn(race, wins, layer, score, rival), next_layer(race, layer, score)
+        chances.append(1 - chance if turn % 2 else chance)
+    outright = [float(event[1] == 0) for event in events if event[0] == logged.WIN]
+    return chances[:-1] + outright if outright else chances
 
 
 SOLVER = Solver(

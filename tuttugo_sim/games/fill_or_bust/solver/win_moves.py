@@ -1,5 +1,6 @@
 """Turns the solved chances of winning into a table of moves."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -8,42 +9,66 @@ from ....base.progress import tracking
 from ....jit import cache
 from ....jit.compiling import Array
 from ....jit.reals import WIDTH
-from ..tactics import PAGE, Moves
-from .best_turn import Workspace
-from .move_writer import MoveWriter, new_writer, rows_in
+from ..cards import piles_in
+from ..tactics import LAST, OPEN, PAGE, Moves, first_phases
+from .move_writer import new_writer, rows_in
 from .scopes import cache_name
-from .win_solver import WinProblem, win_chances
-from .win_turns import top_points, write_turns
+from .turn_model import turn_model
+from .win_board import Board
+from .win_solver import BestWin, best_win_for
+from .win_turns import write_turns
+
+_MOST_PAGES = 30_000_000
 
 
 @lru_cache(maxsize=4)
-def winning_moves(problem: WinProblem) -> Moves:
-    return cache.kept(
-        cache_name("moves", problem.rules, problem.unit), lambda: _write_moves(problem, win_chances(problem))
-    )
+def winning_moves(board: Board) -> Moves:
+    return cache.kept(cache_name("moves", board.rules, board.unit), lambda: _write_moves(best_win_for(board)))
 
 
-def _entries_at(problem: WinProblem, wins: Array, space: Workspace, writer: MoveWriter, score: int) -> Array:
-    """[rival's score, phase, turn points], in whole pages. The score's top entry fills the rest."""
-    points = np.arange(-(-writer.entries.shape[2] // PAGE) * PAGE).clip(max=top_points(problem.model, score))
-    parts = []
-    for rivals in np.split(np.arange(problem.size), range(WIDTH, problem.size, WIDTH)):
-        write_turns(problem.model, wins, space, np.full(len(rivals), score), rivals, writer)
-        parts.append(writer.entries[: len(rivals), :, points])
-    return np.ascontiguousarray(np.concatenate(parts))
+def _scores_in_table(board: Board, top: int) -> int:
+    """Those past the goal get as much room as there is. Higher ones are played as the highest."""
+    room = math.isqrt(_MOST_PAGES // (board.shape[0] * (top // PAGE + 1) * board.phases))
+    return min(board.race.cap + 1, max(room, board.race.goal + 1))
 
 
-def _write_moves(problem: WinProblem, wins: Array) -> Moves:
-    top, space = top_points(problem.model, 0), problem.workspace()
-    writer, by_score = new_writer(problem.model.turn, top, wide=True), []
+def _batches(board: Board, size: int) -> list[Array]:
+    """Each has one layer and one score."""
+    positions = board.positions[board.positions[:, 1:].max(axis=1) < size]
+    lines = np.split(positions, np.flatnonzero(np.diff(positions[:, :2], axis=0).any(axis=1)) + 1)
+    return [line[start : start + WIDTH] for line in lines for start in range(0, len(line), WIDTH)]
+
+
+def _write_moves(best: BestWin) -> Moves:
+    board, cards = best.board, best.board.rules.card_table
+    turn, offers = turn_model(board.rules, cards, piles_in(cards), board.unit, None)
+    tops = board.tops * board.is_met
+    size = _scores_in_table(board, int(tops[:, :, : board.race.cap + 1].max()))
+    most = int(tops[:, :size, :size].max())
+    space, writer = board.workspace(), new_writer(board.rules.chart, turn, offers, most, wide=True)
+    pages = np.zeros((board.shape[0], most // PAGE + 1, size, size, turn.phases), np.int32)
     starts: dict[bytes, int] = {}
-    with tracking("Writing down the best moves", problem.size) as progress:
-        for score in range(problem.size):
-            pages = _entries_at(problem, wins, space, writer, score).view(f"V{4 * PAGE}")
-            found = [starts.setdefault(page, len(starts) * PAGE) for page in pages.ravel().tolist()]
-            by_score.append(np.array(found, np.int32).reshape(pages.shape))
+    with tracking("Writing down the best moves", len(batches := _batches(board, size))) as progress:
+        for batch in batches:
+            top = write_turns(board.model, best.chances, space, batch, writer)
+            # The top entry fills the rest of its page and one more, which then stands for all the others.
+            points = np.arange((top // PAGE + 2) * PAGE).clip(max=top)
+            written = np.ascontiguousarray(writer.entries[: len(batch), :, points]).view(f"V{4 * PAGE}")
+            found = np.array([starts.setdefault(page, len(starts) * PAGE) for page in written.ravel().tolist()])
+            found = found.reshape(written.shape).take(np.arange(pages.shape[1]), axis=2, mode="clip")
+            pages[batch[0, 0], :, batch[0, 1], batch[:, 2]] = found.swapaxes(1, 2)
             progress.advance(1)
-    entries = np.frombuffer(b"".join(starts), np.int32)
-    return Moves(
-        problem.unit, top, np.ascontiguousarray(np.moveaxis(np.array(by_score), -1, 0)), entries, rows_in(writer)
-    )
+    if board.race.closes:
+        _fill_gaps(board, pages)
+    firsts, entries = first_phases(cards, piles_in(cards)), np.frombuffer(b"".join(starts), np.int32)
+    return Moves(board.unit, most, firsts, pages, entries, rows_in(writer), closes=board.race.closes)
+
+
+def _fill_gaps(board: Board, pages: Array) -> None:
+    """Positions that these rules never bring about are played as the nearest that they do."""
+    goal = board.race.goal
+    pages[OPEN, :, :, goal:] = pages[OPEN, :, :, goal - 1 : goal]
+    if not board.is_met[LAST, 0, 0]:
+        pages[LAST, :, :, :goal] = pages[OPEN, :, :, :goal]
+    if not board.is_met[OPEN, goal, 0]:
+        pages[:, :, goal:] = pages[:, :, goal - 1 : goal]

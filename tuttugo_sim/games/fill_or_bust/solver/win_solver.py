@@ -1,147 +1,157 @@
-"""Two players who both play to win: value iteration over every pair of scores."""
+"""Two players who both play to win."""
 
 import math
-from concurrent.futures import Executor, ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
 from ....base.errors import InputError
-from ....base.progress import Progress, tracking
+from ....base.progress import tracking
 from ....base.threads import thread_count
 from ....jit import cache
 from ....jit.compiling import Array
-from ....jit.reals import WIDTH
-from ..cards import first_phases
+from ..deck import can_gain
 from ..rules import FillOrBustRules
-from .best_turn import Workspace, space_for
+from ..tactics import OPEN
+from .endless import can_win_in_any_turn, refuse_endless_drawing, refuse_endless_tossing
 from .scopes import cache_name, rules_for_the_win
-from .turn_model import gains_until_bust, in_deck, turn_model, turn_unit
-from .win_turns import WinModel, solve_turns, top_points
+from .turn_model import turn_unit
+from .win_board import Board
+from .win_sweeps import TOLERANCE, Sweeper
+from .win_turns import Chances
 
-TOLERANCE = 1e-8
 MOST_STATES = 240_000_000  # two scores, a phase and turn points
-_MOST_SWEEPS = 300
-_NUDGE = 1e-5
+_STATES_PER_CELL = 50  # that take as much memory
+_MOST_STEPS = 5000  # in a keep
+_MOST_DRAWS = 40_000_000  # worths that are kept for cards that change the scores while points are at risk
+_STUCK = 1e-4  # far more than two settled solutions differ by
+UNSEEN = 5e-8  # in a chance that is printed to seven places
+# A change is the error of the narrower margin, and overstates that of the wider.
+_SMALL_CHANGE = 1e-5  # not worth a long solve
+_MOST_CHANGE = 1e-3  # that a note may own up to
 
 
-@dataclass(frozen=True)
-class WinProblem:
-    """The two-player game under some rules, with scores counted in `unit`s."""
+@dataclass(frozen=True, eq=False)
+class BestWin:
+    board: Board
+    chances: Chances
+    error: float  # the most that a wider margin moved any chance at the start of a game
 
-    rules: FillOrBustRules
-    unit: int
+    @property
+    def at_the_start(self) -> Array:
+        """[seat 1's score, seat 2's score]: seat 1's chance."""
+        return self.chances.wins[OPEN, : self.board.race.goal, : self.board.race.goal]
 
-    @cached_property
-    def size(self) -> int:
-        return -(-self.rules.goal // self.unit)
 
-    @cached_property
-    def own_loss(self) -> int:
-        most = max(card.leader_loses for card in in_deck(self.rules)) if self.rules.vengeance_hits_drawer else 0
-        return min(most // self.unit, self.size)
+def _states(board: Board) -> float:
+    """Roughly, and only if that is few enough by counting them."""
+    race = board.race
+    turns = race.goal**2 * (race.goal / 2 + board.own_loss) + race.far**2 / 2
+    minimums = race.goal * (race.goal * race.minimum + race.opening_minimum)
+    states = max(max(turns, minimums) * board.phases, math.prod(board.shape) * _STATES_PER_CELL)
+    return max(states, board.rows * board.phases) if states <= MOST_STATES and race.closes else states
 
-    @cached_property
-    def model(self) -> WinModel:
-        gains = gains_until_bust(self.rules, self.unit, 2 * self.size + 1)
-        subtracting = [card for card in in_deck(self.rules) if card.on_bust == "subtract"]
-        return WinModel(
-            turn_model(self.rules, self.unit, every_card=False),
-            self.size,
-            self.own_loss,
-            bool(subtracting),
-            any(card.phases for card in subtracting),
-            self.rules.must_bust_risks_carry,
-            gains,
-            1 - np.cumsum([0, *gains]),
+
+def _excess(board: Board) -> str:
+    """What makes it too large, if anything."""
+    states, keep = _states(board), max(board.rules.chart.values) // board.unit
+    if states > MOST_STATES or keep > _MOST_STEPS:
+        return (
+            f"about {states:.2g} states with keeps of up to {keep:,} steps. "
+            f"The limits are {MOST_STATES:.2g} and {_MOST_STEPS:,}"
         )
+    if board.docks_at_risk and board.rows > _MOST_DRAWS:
+        return f"{board.rows:.2g} worths to keep for leader_loses with points at risk. The limit is {_MOST_DRAWS:.2g}"
+    return ""
 
-    def workspace(self) -> Workspace:
-        return space_for(self.model.turn, top_points(self.model, 0), wide=True)
+
+def _first_margin(rules: FillOrBustRules, unit: int) -> int:
+    """Room for any one gain or loss. With less, doubling it might change nothing though it is far too small."""
+    if rules.ending == "first_to_goal":
+        return 0
+    cards = [card for card in rules.deck if card.can_succeed]
+    steps = (max((card.bonus + unit) * card.multiplier, card.leader_loses) for card in cards)
+    return max(*rules.chart.values, *steps, rules.bank_minimum, rules.opening_minimum) // unit + 8
 
 
-def win_problem(rules: FillOrBustRules) -> WinProblem:
-    if rules.ending != "first_to_goal":
-        raise InputError(f"playing to win is solved only for ending = first_to_goal, not {rules.ending}.", "ending")
-    unit = math.gcd(turn_unit(rules), *(card.leader_loses for card in in_deck(rules)), *rules.by_seat(rules.head_start))
-    problem = WinProblem(rules_for_the_win(rules), unit)
-    states = problem.size**2 * (problem.size / 2 + problem.own_loss) * first_phases(rules.card_table)[-1]
-    if states > MOST_STATES or max(rules.chart.values) // unit > 5000:
+def _wider(board: Board) -> Board:
+    return replace(board, margin=2 * board.margin)
+
+
+def _refuse_endless_turns(rules: FillOrBustRules) -> None:
+    """A player who gains at no risk simply wins, if the game ends at the goal."""
+    refuse_endless_tossing(rules)
+    unavoidable = [card for card in rules.deck if not (card.optional or card.barred_to_leader)]
+    gains = any(can_gain(card, rules.chart) for card in unavoidable)
+    if rules.ending != "first_to_goal" or not gains or all(card.then == "draw" for card in unavoidable):
+        refuse_endless_drawing(rules, unavoidable)
+
+
+def win_problem(rules: FillOrBustRules) -> Board:
+    """The first board to try, if the rules can be solved."""
+    if rules.ending == "rounds":
+        raise InputError("the win solver does not follow ending = rounds: it needs a goal to play to.", "ending")
+    docks = (card.leader_loses for card in rules.deck if card.can_succeed)
+    unit, rules = math.gcd(turn_unit(rules), *docks, *rules.by_seat(rules.head_start)), rules_for_the_win(rules)
+    _refuse_endless_turns(rules)
+    board = Board(rules, unit, _first_margin(rules, unit))
+    if excess := _excess(_wider(board)):
         raise InputError(
-            f"goal = {rules.goal:,} in steps of {unit} (what divides every score) makes about {states:.2g} states "
-            f"with keeps of up to {max(rules.chart.values) // unit:,} steps. The limits are {MOST_STATES:.2g} and "
-            f"5,000. Lower the goal, use rounder values and head starts, or play for points.",
+            f"goal = {rules.goal:,} in steps of {unit} (what divides every score)"
+            f"{', with the scores past it,' if board.margin else ''} makes {excess}. Lower the goal, use rounder "
+            "or smaller values and head starts, or play for points.",
             "goal",
         )
-    return problem
+    return board
 
 
 @lru_cache(maxsize=4)
-def win_chances(problem: WinProblem) -> Array:
-    """[score, rival's score], for the player about to start a turn."""
-    return cache.kept(cache_name("wins", problem.rules, problem.unit), lambda: _iterate(problem))
+def best_win_for(board: Board) -> BestWin:
+    margin, wins, draws, error = cache.kept(cache_name("wins", board.rules, board.unit), lambda: _solve(board))
+    board = replace(board, margin=margin)
+    return BestWin(board, board.even_chances()._replace(wins=wins, draws=draws.astype(float)), error)
 
 
-class _Sweeper:
-    """Works through the pairs of scores by falling sum. Only lost points can lead back to an earlier sum."""
+def _is_worth_solving(board: Board, error: float) -> bool:
+    return not _excess(board) and (error > _SMALL_CHANGE or _states(board) <= MOST_STATES / 3)
 
-    def __init__(self, problem: WinProblem, pool: Executor) -> None:
-        self.problem, self.pool, self.spaces = (
-            problem,
-            pool,
-            [problem.workspace() for _ in range(min(thread_count(), 16))],
+
+def _settled(sweeper: Sweeper, label: str) -> Sweeper:
+    with tracking(label, -math.log(TOLERANCE)) as progress:
+        sweeper.settle(TOLERANCE, progress)
+    return sweeper
+
+
+def _refuse_stuck_games(settled: Sweeper) -> None:
+    """Where games never end, the chances are only what the sweeps began with."""
+    again = Sweeper(settled.board, settled.pool, settled)
+    again.chances.wins[:] = 0.9 * again.chances.wins + 0.1 * np.random.default_rng(0).random(settled.board.shape)
+    moved = _settled(again, "Checking that games end").chances.wins - settled.chances.wins
+    if np.abs(moved[settled.board.is_met]).max() > _STUCK:
+        raise InputError(
+            "under these rules a game can be stuck with nobody able to reach the goal, so there are no win rates. "
+            "Let the cards bank more, or take less."
         )
-        self.wins, self.blanks = np.full((problem.size, problem.size), 0.5), np.zeros((problem.size, problem.size))
 
-    def _turns(self, pairs: Array, nudges: Array) -> Array:
-        found, starts = np.empty(pairs.shape[1]), np.arange(0, pairs.shape[1], WIDTH)
-        spaces, solve = (
-            self.spaces[: len(starts)],
-            partial(solve_turns, self.problem.model, self.wins),
+
+def _solve(board: Board) -> tuple[int, Array, Array, float]:
+    """Scores are followed ever further past the goal, until that moves no chance that is printed."""
+    error, start = math.inf if board.margin else 0.0, (OPEN, slice(board.race.goal), slice(board.race.goal))
+    with ThreadPoolExecutor(thread_count()) as pool:
+        sweeper = _settled(Sweeper(board, pool), "Solving for the win")
+        if not can_win_in_any_turn(board.rules):
+            _refuse_stuck_games(sweeper)
+        while error > UNSEEN and _is_worth_solving(_wider(board), error):
+            before, board = sweeper.chances.wins[start], _wider(board)
+            label = f"Following scores {board.margin * board.unit:,} past the goal"
+            sweeper = _settled(Sweeper(board, pool, sweeper), label)
+            error = float(np.abs(sweeper.chances.wins[start] - before).max())
+    if error > _MOST_CHANGE:
+        raise InputError(
+            f"with ending = {board.rules.ending}, scores more than {board.margin * board.unit:,} past the goal still "
+            "decide games, and the solver can follow them no further. Lower the multipliers, or use first_to_goal.",
+            "ending",
         )
-        shares = [
-            partial(solve, space, pairs, starts[n :: len(spaces)].copy(), nudges, found)
-            for n, space in enumerate(spaces)
-        ]
-        others = [self.pool.submit(share) for share in shares[1:]]
-        shares[0]()
-        for other in others:
-            other.result()
-        return found
-
-    def sweep(self, first: bool, measures_blanks: bool, progress: Progress, step: float) -> float:
-        """Returns the largest change."""
-        size, largest = self.problem.size, 0.0
-        for total in range(2 * size - 2, -1, -1):
-            scores = np.arange(max(total - size + 1, 0), min(total, size - 1) + 1)
-            pairs, cells = np.array([scores, total - scores]), (scores, total - scores)
-            if first:
-                self.wins[cells] = self.wins[np.minimum(pairs[0] + 1, size - 1), np.minimum(pairs[1] + 1, size - 1)]
-            found = self._turns(pairs, np.zeros(len(scores)))
-            if measures_blanks:
-                # The slope in the worth of a blank turn is its chance. A larger nudge would change the play.
-                nudges = -(_NUDGE * np.minimum(found, 1 - found)[::-1]).clip(1e-13)
-                self.blanks[cells] = ((self._turns(pairs, nudges) - found) / nudges).clip(0, 0.9999)
-            # A blank turn hands the same scores to the rival. Solve that loop outright instead of iterating it.
-            error, blank = found - self.wins[cells], self.blanks[cells]
-            change = (error - blank * error[::-1]) / (1 - blank * blank[::-1])
-            self.wins[cells] = (self.wins[cells] + change).clip(0, 1)
-            largest = max(largest, np.abs(change).max())
-            progress.advance(step * len(scores) / size**2)
-        return largest
-
-
-def _iterate(problem: WinProblem) -> Array:
-    change = before = 1.0
-    with ThreadPoolExecutor(thread_count()) as pool, tracking("Solving for the win", -math.log(TOLERANCE)) as progress:
-        sweeper = _Sweeper(problem, pool)
-        for number in range(_MOST_SWEEPS):
-            ahead = min(max(-math.log(change / 2), progress.done), progress.total) - progress.done
-            before, change = change, sweeper.sweep(not number, number < 3 or change > 0.7 * before, progress, ahead)
-            if change < TOLERANCE:
-                return sweeper.wins
-    raise InputError(
-        f"the win rates still move by {change:.0e} after {_MOST_SWEEPS} sweeps. Scores fall about as fast as they "
-        f"rise under these rules, so games hardly end. Try a lower goal or smaller penalties."
-    )
+    return board.margin, sweeper.chances.wins, sweeper.chances.draws.astype(np.float32), error
