@@ -126,6 +126,13 @@ def _has_short_turns(rules):
     return sum(card.count * success_chance(rules, card) * card.multiplier**2 for card in goes_on) < 0.6 * played
 
 
+def is_soon_solved_for_points(keys):
+    with suppress(InputError):
+        rules = points_problem(FillOrBustRules().changed(keys))
+        return len(rules.card_table) < 15 and keys["single_one"] % 50 == 0 and _has_short_turns(rules)
+    return False
+
+
 def _is_soon_won(rules, board, step):
     """A final round among scores that often fall takes minutes to solve."""
     falls = sum(card.count for card in rules.deck if card.on_bust == "subtract") > 0.08 * rules.deck_size

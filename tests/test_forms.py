@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from random_rules import fill_or_bust_rules, turn_rules, tuttugo_policies, tuttugo_rules
+from random_rules import fill_or_bust_rules, is_soon_solved_for_points, turn_rules, tuttugo_policies, tuttugo_rules
 from support import ROOT, rows_of, simulation
 
 from tuttugo_sim.base.kinds import Choice, Switch, Whole
@@ -55,7 +55,7 @@ def test_tuttugo(chance):
 def test_fill_or_bust(chance):
     rules = fill_or_bust_rules(chance)
     names = ["threshold", "threshold(0, 0)", "threshold(900, 5000)", "by_dice", "catch_up(daring=0.4)"]
-    if len(rules["bonus_values"]) < 4 and rules["single_one"] % 50 == 0:
+    if is_soon_solved_for_points(rules):
         names += ["best_points", "card_counter(spite=1)", "strategy_card"]
     policies = [chance.choice(names) for _ in range(chance.choice([1, rules["players"]]))]
     assert_same_games("fill-or-bust", chance, rules=rules, policies=policies)
@@ -64,8 +64,9 @@ def test_fill_or_bust(chance):
 @given(chances)
 @settings(max_examples=6)
 def test_tables_that_mind_the_scores(chance):
-    rules = turn_rules(chance) | {"goal": 1000, "players": 3}
-    assert_same_games("fill-or-bust", chance, rules=rules, policies=["best_win", "threshold", "best_points"])
+    rules = turn_rules(chance, step=100) | {"goal": 500, "players": 3}
+    third = "best_points" if is_soon_solved_for_points(rules) else "by_dice"
+    assert_same_games("fill-or-bust", chance, rules=rules, policies=["best_win", "threshold", third])
 
 
 @pytest.mark.parametrize(
