@@ -13,7 +13,7 @@ from support import ROOT, write
 import tuttugo_sim as ts
 from tuttugo_sim.base.limits import GAMES
 from tuttugo_sim.base.rules import keys_of
-from tuttugo_sim.experiment.policy_spec import read_policy
+from tuttugo_sim.experiment.plugin_spec import read_policy
 from tuttugo_sim.experiment.sources import read_experiment, resolved
 from tuttugo_sim.games import find_game
 

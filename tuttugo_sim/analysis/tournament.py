@@ -12,7 +12,7 @@ from ..base.errors import InputError
 from ..base.limits import MOST_SEAT_ORDERS
 from ..base.progress import tell, tracking
 from ..engine.job import Job
-from ..experiment.policy_spec import read_policies
+from ..experiment.plugin_spec import read_policies
 from ..experiment.spec import Experiment
 from ..jit.compiling import Array
 from ..measure.metrics import Figure

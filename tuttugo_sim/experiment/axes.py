@@ -13,7 +13,7 @@ from ..base.limits import MOST_POINTS
 from ..engine.descriptor import Descriptor
 from ..plugins.policy import Policy
 from .namesakes import told_apart
-from .policy_spec import read_policies
+from .plugin_spec import read_policies
 
 POLICIES = "policies"
 PARAMETER = "policy."

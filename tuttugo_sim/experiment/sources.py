@@ -17,7 +17,7 @@ from ..games import find_game, game_names
 from ..plugins.policy import Policy
 from .axes import POLICIES
 from .namesakes import code_of, python_homes
-from .policy_spec import read_policies
+from .plugin_spec import read_policies
 from .spec import KEYS, TABLES, Experiment, game_in, proper_keys
 from .stand_ins import wanted_in, with_stand_ins
 from .targets import targets_table

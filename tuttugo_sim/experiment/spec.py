@@ -17,7 +17,7 @@ from ..measure.statistics import Z
 from ..plugins.policy import Policy
 from .axes import POLICIES, Axis, read_axes
 from .namesakes import labeller
-from .policy_spec import read_policies
+from .plugin_spec import read_policies
 from .question import AUDIT, QUESTIONS, SWEEP, TOURNAMENT, TUNE, Question
 from .targets import Focus, Target, read_focus, read_targets
 from .toml_file import TomlFile

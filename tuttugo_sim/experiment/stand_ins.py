@@ -10,7 +10,7 @@ from ..measure.wording import listed
 from ..plugins.policy import Policy
 from .axes import names_policies
 from .namesakes import code_of
-from .policy_spec import PYTHON_SPEC, with_parameters
+from .plugin_spec import PYTHON_SPEC, with_parameters
 
 Wanted = tuple[str, int]  # a name, and which policy of that name, from 1
 

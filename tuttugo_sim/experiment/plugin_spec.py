@@ -9,8 +9,8 @@ from ..base.errors import InputError, concerning, shown
 from ..base.files import as_path
 from ..base.limits import MOST_POLICIES
 from ..engine.descriptor import Descriptor
+from ..plugins.plugin_files import policies_in
 from ..plugins.policy import IN_PYTHON, Policy
-from ..plugins.policy_files import policies_in
 
 _SPEC = re.compile(r"(?:(?P<file>.+\.py)\s*:)?(?P<name>\w[\w\s\-]*)(?:\((?P<inside>.*)\))?", re.I | re.S)
 PYTHON_SPEC = re.compile(rf"{IN_PYTHON}(?:#(?P<number>\d{{1,6}}))?:(?P<name>[^()]+)(?:\((?P<inside>.*)\))?", re.S)
