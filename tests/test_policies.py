@@ -12,7 +12,7 @@ from support import assert_near, cli, figure, rows_of, simulation, value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import fill_or_bust, tuttugo
-from tuttugo_sim.plugins import policy_calls
+from tuttugo_sim.plugins import calls
 
 GAME = "fill-or-bust"
 MINE = """\
@@ -51,9 +51,9 @@ def test_the_default_policy_written_by_hand_plays_the_same_games():
 
 def test_parameters_are_run_time_values():
     metrics([cautious])
-    compiled = len(policy_calls._compiled)
+    compiled = len(calls._compiled)
     runs = ts.sweep(GAME, policies=[cautious], sweep={"policy.limit": [100, 2000]}, games=2000).runs
-    assert len(policy_calls._compiled) == compiled
+    assert len(calls._compiled) == compiled
     assert [run.policies for run in runs] == [["cautious(limit=100)"], ["cautious(limit=2000)"]]
     assert value(runs[0], "blank_turn_rate") < value(runs[1], "blank_turn_rate")
 

@@ -11,8 +11,9 @@ from ..jit.steps import State, Watcher, rarely, step
 from ..jit.steps.control import Range
 from ..jit.streams import policy_below, random_below
 from ..measure.columns import CORE_COLUMNS, LENGTH, WINNERS, Columns
+from ..plugins.calls import call_each
 from ..plugins.policy import Policy
-from ..plugins.policy_calls import call_policies, callees
+from ..plugins.policy_calls import callees
 from .block import Block, IllegalAnswer
 from .seats import Seats
 
@@ -98,7 +99,7 @@ def ask(game: GameInPlay, seat: int, decision: int) -> int:
     position = game.block.position
     position.key, position.other_key, position.third_key = game.key, game.other_key, game.third_key
     position.number, position.seat, position.draws = game.number, seat, game.policy_draws
-    call_policies(game.setup.own.callees[decision], position)
+    call_each(game.setup.own.callees[decision], position)
     game.policy_draws = position.draws
     answer: int = position.answer
     return answer

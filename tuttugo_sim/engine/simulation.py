@@ -12,8 +12,8 @@ from ..jit.compiling import Array, Record, record
 from ..jit.streams import seed_key
 from ..measure.columns import Columns
 from ..measure.tally import Tallier, Tally
-from ..plugins.policy_calls import never_returns
-from ..plugins.watchdog import Endless, watched
+from ..plugins.calls import call_under_way
+from ..plugins.watchdog import Endless, never_returns, watched
 from .block import EVENT_SIZE, Block, IllegalAnswer, Outgrown, Stopped
 from .descriptor import Event
 from .job import Job
@@ -91,7 +91,7 @@ class Simulation:
         block = Block(self._seed_key, first, outcomes, curves, cut_offs, position, log, stop)
         play = partial(compiled(self._kernel, self._model, form), self._rules, self.setup, block)
         try:
-            watched(play, lambda: _call_under_way(position), lambda: stop[0]) if self._own_code else play()
+            watched(play, lambda: call_under_way(position), lambda: stop[0]) if self._own_code else play()
         except (Stopped, Outgrown):
             raise
         except Exception as error:
@@ -108,8 +108,3 @@ class Simulation:
             f"policy {self.job.seats[seat].label} in seat {seat + 1} {what}. "
             f"To see it, replay with the same rules and policies and --seed {self.job.seed} --game {game}"
         )
-
-
-def _call_under_way(position: Record) -> object:
-    calls = int(position.calls[0])
-    return (calls, position.lane) if calls % 2 else None

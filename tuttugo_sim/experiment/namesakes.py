@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..plugins.policy import IN_PYTHON, Policy
+from ..plugins.plugin import IN_PYTHON
+from ..plugins.policy import Policy
 
 Lineup = tuple[Policy, ...]
 

@@ -9,8 +9,9 @@ from ..base.errors import InputError, concerning, shown
 from ..base.files import as_path
 from ..base.limits import MOST_POLICIES
 from ..engine.descriptor import Descriptor
-from ..plugins.plugin_files import policies_in
-from ..plugins.policy import IN_PYTHON, Policy
+from ..plugins.plugin import IN_PYTHON
+from ..plugins.plugin_files import plugins_in
+from ..plugins.policy import Policy
 
 _SPEC = re.compile(r"(?:(?P<file>.+\.py)\s*:)?(?P<name>\w[\w\s\-]*)(?:\((?P<inside>.*)\))?", re.I | re.S)
 PYTHON_SPEC = re.compile(rf"{IN_PYTHON}(?:#(?P<number>\d{{1,6}}))?:(?P<name>[^()]+)(?:\((?P<inside>.*)\))?", re.S)
@@ -52,7 +53,7 @@ def _parse(game: Descriptor, spec: object, folder: Path) -> Policy:
         raise InputError(
             f"policy {shown(spec)} is not understood. Write name, name(parameter=value) or file.py:name.", "policies"
         )
-    known = policies_in(folder / as_path(match["file"], "policy")) if match["file"] else game.policies
+    known = plugins_in(folder / as_path(match["file"], "policy"), Policy) if match["file"] else game.policies
     what = f"policy in {match['file']}" if match["file"] else "policy"
     return with_parameters(known[names.choose(match["name"].strip(), known, what, "policies")], match["inside"] or "")
 

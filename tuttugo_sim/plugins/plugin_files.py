@@ -1,14 +1,19 @@
-"""Finds the policies in a designer's file."""
+"""Finds the plugins of one sort in a designer's file."""
 
 from pathlib import Path
+from typing import TypeVar
 
 from ..base.errors import PolicyError
-from .policy import Policy
+from .plugin import Plugin
 from .running import run_file
 
+P = TypeVar("P", bound=Plugin)
 
-def policies_in(path: Path) -> dict[str, Policy]:
-    found = {name: value for name, value in run_file(path).items() if isinstance(value, Policy)}
+
+def plugins_in(path: Path, sort: type[P]) -> dict[str, P]:
+    """By the names that the file gives them."""
+    found = {name: value for name, value in run_file(path).items() if isinstance(value, sort)}
     if not found:
-        raise PolicyError(f"{path} has no policy. Decorate a function with the game's @policy.")
-    return {name: policy.from_file(name, path.as_posix()) for name, policy in found.items()}
+        naming = sort.naming
+        raise PolicyError(f"{path} has no {naming.noun}. Decorate a function with the game's {naming.decorator}.")
+    return {name: each.from_file(name, path.as_posix()) for name, each in found.items() if not each.is_part(name)}

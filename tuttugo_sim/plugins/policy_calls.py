@@ -1,41 +1,28 @@
-"""Compiles a designer's function on its own, and lets a kernel call it by address.
-
-The kernel therefore stays in the disk cache whatever the policy, and parameters stay run-time values.
-"""
+"""Puts a position to a designer's policy, and takes its answer."""
 
 import random
-import threading
-import warnings
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
-import numba
 import numpy as np
 from numba import types
 from numba.extending import overload, overload_method, register_jitable
 
-from ..base.errors import EndlessError, PolicyError
-from ..base.progress import tell_once
-from ..jit.compiling import Array, Record, inlined, refuse_without_compiler
+from ..base.errors import EndlessError
+from ..jit.compiling import Array, Record, inlined
 from ..jit.memory import first, record_at
-from ..jit.steps.control import counting
-from ..jit.steps.lanes import current
-from ..jit.steps.vectors import I64
 from ..jit.streams import policy_below
-from . import watchdog
-from .explaining import explain, where_it_returns
-from .parameters import packed, unpacked
+from .calls import Entry, as_entry, compiled_entry
+from .explaining import where_it_returns
+from .parameters import unpacked
 from .policy import Interface, Policy
 from .position import position_layout
 from .snapshots import Code
-from .watchdog import Endless, watched
+from .watchdog import Endless, never_returns, watched
 
 _STREAM = position_layout()
-
-_compiled: dict[object, Any] = {}
-_arguments: dict[object, Array] = {}
-_compiling = threading.Lock()
 
 
 def callees(policies: Mapping[int, Policy], decision: str) -> Array:
@@ -43,19 +30,15 @@ def callees(policies: Mapping[int, Policy], decision: str) -> Array:
     seats: Counter[tuple[int, int]] = Counter()
     for seat, policy in policies.items():
         if decision in policy.code:
-            entry, arguments = entry_for(policy, decision)
-            (result,) = entry.overloads.values()
-            seats[result.library.get_pointer_to_function(result.fndesc.llvm_func_name), arguments] += 1 << seat
+            seats[entry_for(policy, decision).addresses] += 1 << seat
     return np.array([(*addresses, bits) for addresses, bits in seats.items()], np.int64).reshape(-1, 3)
 
 
-def entry_for(policy: Policy, decision: str) -> tuple[Any, int]:
-    """`entry(position's address, lanes, arguments' address, seats)` and its arguments' address."""
-    code, parameters = policy.code[decision], policy.parameters
-    arguments = tuple(parameters[name] for name in code.parameters)
-    with _compiling:
-        kept = _arguments.setdefault(repr(arguments), packed(arguments))
-        return _compiled_entry(policy, code, arguments), kept.ctypes.data
+def entry_for(policy: Policy, decision: str) -> Entry:
+    """It is called with a position, and a bit for each seat that it answers for."""
+    view = policy.interface.view_of.__annotations__["return"]
+    fields = {*(name for name in vars(view) if name[0] != "_"), "random"} - {"stream", "address"}
+    return compiled_entry(policy, decision, partial(_entry_point, policy.interface), fields=sorted(fields))
 
 
 def ask_directly(policy: Policy, decision: str, seat: int, positions: Array) -> None:
@@ -71,27 +54,6 @@ def ask_directly(policy: Policy, decision: str, seat: int, positions: Array) -> 
         watched(ask_all, lambda: (asked[0], positions["lane"][asked[0]]), lambda: False)
     except Endless as error:
         raise EndlessError(f"policy {policy.label} in seat {seat + 1} {never_returns(error)}.") from None
-
-
-def never_returns(error: Endless) -> str:
-    place = f", and was still in the loop at {error}" if str(error) else ""
-    return f"gave no answer in {watchdog.LONGEST_CALL_SECONDS} seconds{place}"
-
-
-def call_policies(callees: Any, position: Any) -> None:
-    """In a step: has each function answer for those of the step's games that are in one of its seats."""
-    lanes, takes = current.get(), (types.int64,) * 4
-    builder, convention = lanes.builder, lanes.context.call_conv
-    with lanes.together(lanes.mask) as asking:
-        for number in counting(0, callees.shape[0]):
-            address, arguments, seats = (callees[number][place].code for place in range(3))
-            entry = builder.inttoptr(address, convention.get_function_type(types.none, takes).as_pointer())
-            operands = [builder.ptrtoint(position.start, I64), asking, arguments, seats]
-            position.calls[0] += 1
-            status, _ = convention.call_function(builder, entry, types.none, takes, operands)
-            with builder.if_then(status.is_error, likely=False):
-                convention.return_status_propagate(builder, status)
-            position.calls[0] += 1
 
 
 @inlined
@@ -133,29 +95,6 @@ def _refuse(reason: str) -> int:
     return -1
 
 
-def _compiled_entry(policy: Policy, code: Code, arguments: tuple[Any, ...]) -> Any:
-    key = policy.interface.game, code, numba.typeof(arguments)
-    if key not in _compiled:
-        refuse_without_compiler()
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                entry = _entry_point(policy.interface, code, arguments)
-                _compiled[key] = numba.njit("void(int64, int64, int64, int64)", nogil=True, no_cfunc_wrapper=True)(
-                    entry
-                )
-        except Exception as error:
-            view = policy.interface.view_of.__annotations__["return"]
-            fields = {*(name for name in vars(view) if name[0] != "_"), "random"} - {"stream", "address"}
-            raise PolicyError(explain(error, code, f"policy {policy.name}", sorted(fields))) from None
-        if code.unfollowed:
-            unfollowed = ", ".join(code.unfollowed)
-            tell_once(
-                f"Policy {policy.name} uses {unfollowed}, where an edit cannot be seen: no stored game is reused."
-            )
-    return _compiled[key]
-
-
 # numba drops a write to a record's array if it stands beside spliced code, so these two stand apart.
 @register_jitable  # type: ignore[untyped-decorator]
 def _seed_generators(stream: int) -> None:
@@ -186,4 +125,4 @@ def _entry_point(interface: Interface, code: Code, like: tuple[Any, ...]) -> Any
                     position, lane, _as_answer(function(view_of(position, lane, stream), *arguments), function)
                 )
 
-    return entry
+    return as_entry(entry)

@@ -24,6 +24,11 @@ class Endless(Exception):
     """Its message is the file and line of the loop, if that is known."""
 
 
+def never_returns(error: Endless) -> str:
+    place = f", and was still in the loop at {error}" if str(error) else ""
+    return f"gave no answer in {LONGEST_CALL_SECONDS} seconds{place}"
+
+
 def leave_if_abandoned(lower: Any) -> None:
     """Writes the check into the function that numba is lowering."""
     builder, word = lower.builder, ir.IntType(64)
