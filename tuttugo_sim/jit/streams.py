@@ -21,6 +21,7 @@ _SPLITMIX = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
 _TRIPLE32 = ((17, 0xED5AD4BB), (11, 0xAC4C1B51), (15, 0x31848BAB))
 _TWO_KEY_GAMES = 2**24
 _POLICY_SALT = 0x2545F491
+_HOUSE_SALTS = 0x6A09E667, 0x3C6EF372
 
 
 def game_key(base: Any, game: Any) -> Any:
@@ -61,6 +62,11 @@ def random_below(ways: Any, key: Any, other_key: Any, third_key: Any, position: 
 def policy_below(ways: Any, key: Any, other_key: Any, third_key: Any, position: Any) -> Any:
     """Likewise from the game's second stream, so that a policy's whims never move the dice."""
     return random_below(ways, other_key, key ^ _POLICY_SALT, third_key, position)
+
+
+def house_below(ways: Any, key: Any, other_key: Any, third_key: Any, position: Any) -> Any:
+    """Likewise from its third, which is the house rules'."""
+    return random_below(ways, key ^ _HOUSE_SALTS[0], other_key ^ _HOUSE_SALTS[1], third_key, position)
 
 
 native(policy_below, lambda ways, key, other_key, third_key, position: types.int64)(as_native(policy_below))

@@ -1,13 +1,10 @@
 """Compiles a designer's functions so that a slip is an error: never a wrong number, and never a crash."""
 
-import ctypes
 import operator
 import sys
-from functools import cache
 from typing import Any
 
 import numba
-from llvmlite import ir
 from numba import types
 from numba.core import cgutils, compiler, compiler_machinery, lowering, typed_passes
 from numba.core.errors import TypingError
@@ -15,6 +12,7 @@ from numba.core.registry import CPUDispatcher
 from numba.extending import overload
 
 from ..jit.lowering import pipeline_with
+from .thread_words import load_word, store_word
 from .watchdog import leave_if_abandoned
 
 _DEEPEST_BYTES = 512 * 1024  # of stack: thousands of calls, and well within any thread's
@@ -46,20 +44,12 @@ def _array_items(kinds: tuple[Any, ...]) -> list[Any]:
     return [getattr(kind, "dtype", None) for kind in kinds]
 
 
-def jitted(function: Any, options: dict[str, Any], typed_locals: dict[str, Any]) -> Helper:
+def jitted(function: Any, options: dict[str, Any], typed_locals: dict[str, Any], pipeline: Any = None) -> Helper:
     checked = options | {"nopython": True, "boundscheck": True}
-    return Helper(function, typed_locals, checked, pipeline_class=_Compiler)
+    return Helper(function, typed_locals, checked, pipeline_class=pipeline or _Compiler)
 
 
-@cache
-def _stack_top_key() -> int:
-    """Names a word that each thread has for itself."""
-    key = ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThread_tss_alloc", ctypes.pythonapi))()
-    ctypes.pythonapi.PyThread_tss_create(ctypes.c_void_p(key))
-    return int(key)
-
-
-class _Lower(lowering.Lower):  # type: ignore[misc]
+class CheckedLower(lowering.Lower):  # type: ignore[misc]
     def lower_inst(self, instruction: Any) -> None:
         if instruction.is_terminator:
             label = next(label for label, block in self.blocks.items() if block.terminator is instruction)
@@ -77,15 +67,9 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
     def _lower_call_RecursiveCall(self, callee: Any, expression: Any, signature: Any) -> Any:
         leave_if_abandoned(self)
         builder, word = self.builder, cgutils.intp_t
-
-        def call(name: str, result: Any, *arguments: Any) -> Any:
-            kind = ir.FunctionType(result, [word] * len(arguments))
-            return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
-
-        key, here = word(_stack_top_key()), builder.ptrtoint(cgutils.alloca_once(builder, word), word)
-        top = call("PyThread_tss_get", word, key)
+        here, top = builder.ptrtoint(cgutils.alloca_once(builder, word), word), load_word(builder, "stack top")
         with builder.if_then(builder.icmp_unsigned(">", here, top)):
-            call("PyThread_tss_set", ir.IntType(32), key, here)
+            store_word(builder, "stack top", here)
         with builder.if_then(builder.icmp_unsigned(">", top, builder.add(here, word(_DEEPEST_BYTES))), likely=False):
             name = callee.dispatcher_type.dispatcher.__name__
             reason = f"{self.loc.filename}, line {self.loc.line}: the recursion of {name} goes too deep"
@@ -96,7 +80,7 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
 @compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
 class _Lowering(typed_passes.NativeLowering):  # type: ignore[misc]
     _name = "tuttugo_sim_helper_lowering"
-    lowering_class = _Lower
+    lowering_class = CheckedLower
 
 
 class _Compiler(compiler.CompilerBase):  # type: ignore[misc]

@@ -7,6 +7,7 @@ from typing import Any
 
 from numba import types
 from numba.core import ir
+from numba.core.errors import TypingError
 
 from ..base import names
 from .snapshots import Code
@@ -30,6 +31,14 @@ _KINDS = {
     r"type\(|Function|BoundFunction": "a function (are its brackets missing?)",
     r"Module": "a module",
 }
+
+
+class Slip(TypingError):  # type: ignore[misc]
+    """Raised while compiling, with the whole explanation. The marks let it be found among all that numba adds."""
+
+    def __init__(self, reason: str, loc: Any = None, place: str = "") -> None:
+        super().__init__(f"«{reason}»", loc)
+        self.place = place
 
 
 def in_words(kind: object) -> str:
@@ -109,6 +118,8 @@ _SLIPS: dict[str, Callable[..., str]] = {
 
 
 def _reason(text: str, fields: Iterable[str]) -> str:
+    if explained := re.search("«(.*?)»", text, re.S):
+        return " ".join(explained[1].split())
     if unknown := re.search(r"Unknown attribute '(\w+)' of type (?!Module)(.*)", text):
         owner = in_words(unknown[2])
         hint = names.suggestion(unknown[1], [*fields]) if owner.startswith("the ") else ""
@@ -133,7 +144,8 @@ def _reason(text: str, fields: Iterable[str]) -> str:
 def explain(error: Exception, code: Code, subject: str, fields: Iterable[str]) -> str:
     """`fields` are those of the function's first argument."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    return f"{_place(text, code)}: {subject} cannot be compiled: {_reason(text, fields).strip()}"
+    place = getattr(error, "place", "") or _place(text, code)
+    return f"{place}: {subject} cannot be compiled: {_reason(text, fields).strip()}"
 
 
 def _place(text: str, code: Code) -> str:

@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from types import FunctionType
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from ..base import names
 from ..base.errors import InputError, PolicyError, concerning
@@ -26,6 +26,8 @@ class Naming(NamedTuple):
     option: str  # on the command line
     decorator: str
     usage: str  # its function's parameters, for example
+    most: int  # in one list
+    may_repeat: bool = False
 
     def is_key(self, spelling: object) -> bool:
         """The singular will do."""
@@ -150,3 +152,6 @@ class Plugin(CallableInCode):
 
     def __repr__(self) -> str:
         return f"<{self.interface.game} {self.naming.noun} {self.label}>"
+
+
+P = TypeVar("P", bound=Plugin)

@@ -1,13 +1,10 @@
 """Finds the plugins of one sort in a designer's file."""
 
 from pathlib import Path
-from typing import TypeVar
 
 from ..base.errors import PolicyError
-from .plugin import Plugin
+from .plugin import P
 from .running import run_file
-
-P = TypeVar("P", bound=Plugin)
 
 
 def plugins_in(path: Path, sort: type[P]) -> dict[str, P]:

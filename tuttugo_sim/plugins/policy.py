@@ -9,6 +9,7 @@ import numpy as np
 
 from ..base.errors import PolicyError, concerning
 from ..base.kinds import Kind
+from ..base.limits import MOST_POLICIES
 from ..base.rules import Rules
 from .libraries import PACKAGE
 from .plugin import Naming, Plugin
@@ -52,7 +53,7 @@ class Interface:
 class Policy(Plugin):
     """Call it with parameters to get a variation: `cautious(limit=500)`."""
 
-    naming = Naming("policy", "policies", "policy", "@policy", "view, limit=400")
+    naming = Naming("policy", "policies", "policy", "@policy", "view, limit=400", MOST_POLICIES, may_repeat=True)
 
     interface: Interface
     own: bool = False

@@ -5,7 +5,7 @@ Compiled code is made from a recipe and from nothing else, so a digest of the re
 
 import hashlib
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,7 +41,8 @@ def as_it_is(value: object, shown: object) -> Recipe:
     return Recipe(_Whole(value), shown=shown)
 
 
-def cook(recipe: Recipe) -> Any:
+def cook(recipe: Recipe, instead: Mapping[Any, Callable[..., Any]] | None = None) -> Any:
+    """`instead` has makers to use in place of the recipe's."""
     made: dict[Recipe, Any] = {}
 
     def value_of(part: Any) -> Any:
@@ -53,7 +54,7 @@ def cook(recipe: Recipe) -> Any:
             return part
         parts = () if part in made else value_of(part.parts)
         if part not in made:  # making its parts may have made it
-            made[part] = part.make(*parts)
+            made[part] = next((new for old, new in (instead or {}).items() if old is part.make), part.make)(*parts)
             if part.finish:
                 part.finish(made[part], *value_of(part.later))
         return made[part]

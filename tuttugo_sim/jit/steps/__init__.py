@@ -8,7 +8,7 @@ range, and is never negative. A step is not a function to call: it runs once, wh
 from .control import rarely
 from .lookups import is_raised, pick, small_table
 from .numbers import Packed, is_beyond, out_of_reach, part, reciprocal, rounded_quotient
-from .state import Counts, State, counts, rows
+from .state import Counts, State, counts, only_if, rows
 from .watching import Watcher, step
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "counts",
     "is_beyond",
     "is_raised",
+    "only_if",
     "out_of_reach",
     "part",
     "pick",

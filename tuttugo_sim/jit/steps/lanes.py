@@ -130,7 +130,7 @@ class Lanes(Vectors):
         if not self.scope.is_vector:
             yield builder.shl(I64(1), self.scope.lane)
             return
-        bits = builder.shl(self.bits(mask.code), self.scope.lane)
+        bits = builder.shl(I64((1 << self.width) - 1) if mask is None else self.bits(mask.code), self.scope.lane)
         if self.scope.depth:
             with self._on_lane(I64(0)):
                 yield self._in_play(bits)

@@ -152,13 +152,18 @@ class Fields:
 
     def __setattr__(self, name: str, value: Any) -> None:
         """This is not masked."""
-        assert self._table(name).shape == (POOL,)
-        Row(int, self._table(name).start).set(value, masked=False)
+        if (table := self._table(name)).shape == (POOL,):
+            Row(int, table.start).set(value, masked=False)
+        else:
+            table[0] = value
 
 
 class _ByLane:
     def __init__(self, table: Table) -> None:
         self.table = table
+
+    def __getitem__(self, index: Any) -> Any:
+        return Row(int, self.table[index].start).get()
 
     def __setitem__(self, index: Any, value: Any) -> None:
         Row(int, self.table[index].start).set(value, masked=False)

@@ -26,6 +26,7 @@ class Number:
         lanes = current.get()
         code = lanes.builder.load(address, align=4)
         if isinstance(code.type, ir.VectorType):
+            code = lanes.builder.trunc(code, lanes.vector)  # a record's row may be wider
             return cls(lanes.as_mask(lanes.signs(code)) if is_truth and lanes.register_bits == 512 else code, is_truth)
         if is_truth:
             return cls(lanes.builder.icmp_signed("!=", code, code.type(0)), is_truth)

@@ -103,6 +103,33 @@ def counts(capacity: int, length: Callable[[Any], int], counters: int = 1) -> An
     return _List(lambda game: Counts(capacity, length(game), counters))
 
 
+class _Optional:
+    def __init__(self, is_kept: Callable[[Any], bool]) -> None:
+        self.is_kept = is_kept
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, game: Any, owner: type) -> Any:
+        return self if game is None else game._field(self.name).get()
+
+
+def only_if(is_kept: Callable[[Any], bool]) -> Any:
+    """Declares a field that some kernels compile out. There it is always 0, whatever is assigned."""
+    return _Optional(is_kept)
+
+
+class _Absent:
+    def __init__(self, holds: type) -> None:
+        self.holds = holds
+
+    def get(self) -> Any:
+        return self.holds(0)
+
+    def set(self, value: Any) -> None:
+        pass
+
+
 class State:
     """A subclass annotates its fields as int, bool or a Packed, or declares them with `rows` or `counts`."""
 
@@ -114,7 +141,8 @@ class State:
                 vars(self)[name] = declared.make(self)
             elif name not in shared:
                 assert holds in (int, bool) or issubclass(holds, Packed), name
-                self._fields[name] = Row(holds, current.get().rows())
+                is_absent = isinstance(declared, _Optional) and not declared.is_kept(self)
+                self._fields[name] = _Absent(holds) if is_absent else Row(holds, current.get().rows())
 
     def __getattr__(self, name: str) -> Any:
         return self._field(name).get()
@@ -129,7 +157,7 @@ class State:
         return field
 
     def _rows(self) -> Iterator[Row]:
-        yield from self._fields.values()
+        yield from (field for field in self._fields.values() if isinstance(field, Row))
         for each in vars(self).values():
             yield from each.rows() if isinstance(each, Rows) else ()
 

@@ -1,0 +1,1 @@
+"""House rules: a designer's functions that change a game at set moments, through its table."""

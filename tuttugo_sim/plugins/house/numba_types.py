@@ -1,0 +1,191 @@
+"""Teaches numba a table and its memory, from the annotations of the table's class."""
+
+import inspect
+import operator
+from functools import cache
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.datamodel import models
+from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
+from numba.core.typing import templates
+from numba.extending import register_model
+
+from ...jit.steps.numbers import Number, code_of
+from ...jit.steps.vectors import I64
+from ..explaining import Slip, in_words
+from .memory import Memory, MemoryLayout
+from .table import Table
+from .traced import tracing
+
+HANDLE = ir.LiteralStructType([I64] * 3)  # the record's address, the lane and the rule's number
+_MOST_FACES = 6
+
+
+class _Handle(types.Type):  # type: ignore[misc]
+    def __init__(self, table: type[Table], memory: MemoryLayout, name: str = "") -> None:
+        self.table, self.memory, self.memory_name = table, memory, name
+        super().__init__(f"{type(self).__name__.removesuffix('Type')}[{table.__module__} {tuple(memory)} {name}]")
+
+
+class TableType(_Handle):
+    pass
+
+
+class MemoryType(_Handle):
+    pass
+
+
+class RowType(_Handle):
+    """One name's numbers, by seat."""
+
+
+@register_model(TableType)
+@register_model(MemoryType)
+@register_model(RowType)
+class _Model(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: _Handle) -> None:
+        super().__init__(manager, kind, HANDLE)
+
+
+_RESULTS: dict[Any, Any] = {
+    None: types.none,
+    int: types.int64,
+    bool: types.boolean,
+    float: types.float64,
+    range: types.range_state64_type,
+    tuple[int, ...]: types.Array(types.int64, 1, "C", readonly=True),
+}
+
+
+def whole(kind: Any, what: str) -> Any:
+    if not isinstance(kind, types.Integer | types.Boolean):
+        advice = " Divide with //, or use int() or round()." if isinstance(kind, types.Float) else ""
+        raise Slip(f"{what} must be a whole number, and is {in_words(kind)}.{advice}")
+    return types.int64
+
+
+def _argument(action: str, parameter: inspect.Parameter, kind: Any) -> Any:
+    what = f"`{parameter.name}` in table.{action}()"
+    if parameter.annotation is str and not isinstance(kind, types.StringLiteral):
+        raise Slip(f'{what} must be written out in quotes, as in table.{action}("bonus").')
+    is_left_out = parameter.default is None and kind == types.none
+    return kind if parameter.annotation is str or is_left_out else whole(kind, what)
+
+
+def _result(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    if kind == types.none:
+        return context.get_dummy_value()
+    if isinstance(kind, types.RangeType):
+        start, stop = (code_of(bound, False) for bound in value.bounds)
+        return cgutils.pack_struct(builder, [start, stop, I64(1)])
+    if isinstance(kind, types.Array):  # a member gives its length and its items
+        length, *items = (code_of(each, False) for each in value)
+        space = builder.bitcast(
+            cgutils.alloca_once_value(builder, cgutils.pack_array(builder, items)), I64.as_pointer()
+        )
+        array = context.make_array(kind)(context, builder)
+        context.populate_array(array, data=space, shape=[length], strides=[I64(8)], itemsize=I64(8), meminfo=None)
+        return array._getvalue()
+    return code_of(value, False, as_truth=kind == types.boolean)
+
+
+@cache
+def _action(method: Any) -> Any:
+    """The template that types a call of a table's method."""
+    whole_form = inspect.signature(method)
+    form = whole_form.replace(parameters=list(whole_form.parameters.values())[1:])
+
+    class Template(templates.AbstractTemplate):  # type: ignore[misc]
+        key, prefer_literal = method, True
+
+        def generic(self, args: Any, kws: Any) -> Any:
+            try:
+                given = form.bind(*args, **kws).arguments
+            except TypeError as error:
+                raise Slip(f"{error}. Write table.{method.__name__}({', '.join(form.parameters)}).") from None
+            kinds = [_argument(method.__name__, each, given.get(n, types.none)) for n, each in form.parameters.items()]
+            return templates.signature(_RESULTS[form.return_annotation], *kinds, recvr=self.this).replace(pysig=form)
+
+    @lower_builtin(method, TableType, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
+    def call(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
+        with tracing(context, builder, signature.args[0].table, codes[0]) as table:
+            pairs = zip(signature.args[1:], codes[1:], strict=True)
+            given = [
+                Number(code) if kind == types.int64 else getattr(kind, "literal_value", None) for kind, code in pairs
+            ]
+            return _result(context, builder, signature.return_type, getattr(table, method.__name__)(*given))
+
+    return Template
+
+
+def _member(kind: TableType, name: str) -> Any:
+    if name not in kind.table._members():
+        return None
+    if not isinstance(member := getattr(kind.table, name), property):
+        return types.BoundFunction(_action(member), kind)
+    result = member.fget.__annotations__["return"]
+    return MemoryType(kind.table, kind.memory) if result is Memory else _RESULTS[result]
+
+
+@templates.infer_getattr
+class _TableMembers(templates.AttributeTemplate):  # type: ignore[misc]
+    key = TableType
+
+    def generic_resolve(self, kind: TableType, name: str) -> Any:
+        return _member(kind, name)
+
+
+@lower_getattr_generic(TableType)  # type: ignore[untyped-decorator]
+def _read_table(context: Any, builder: Any, kind: TableType, handle: Any, name: str) -> Any:
+    if isinstance(result := _member(kind, name), MemoryType):
+        return handle
+    with tracing(context, builder, kind.table, handle) as table:
+        return _result(context, builder, result, getattr(table, name))
+
+
+@templates.infer_getattr
+class _Memories(templates.AttributeTemplate):  # type: ignore[misc]
+    key = MemoryType
+
+    def generic_resolve(self, kind: MemoryType, name: str) -> Any:
+        if name in kind.memory.per_seat:
+            return RowType(kind.table, kind.memory, name)
+        return types.int64 if name in kind.memory.single else None
+
+
+@lower_getattr_generic(MemoryType)  # type: ignore[untyped-decorator]
+def _recall(context: Any, builder: Any, kind: MemoryType, handle: Any, name: str) -> Any:
+    if name in kind.memory.per_seat:
+        return handle
+    with tracing(context, builder, kind.table, handle) as table:
+        return table._recall(kind.memory.single.index(name)).code
+
+
+@lower_setattr_generic(MemoryType)  # type: ignore[untyped-decorator]
+def _remember(context: Any, builder: Any, signature: Any, codes: Any, name: str) -> None:
+    with tracing(context, builder, signature.args[0].table, codes[0]) as table:
+        table._remember(signature.args[0].memory.single.index(name), Number(codes[1]))
+
+
+@templates.infer_global(operator.getitem)
+@templates.infer_global(operator.setitem)
+class _BySeat(templates.AbstractTemplate):  # type: ignore[misc]
+    def generic(self, args: Any, kws: Any) -> Any:
+        if not isinstance(row := args[0], RowType):
+            return None
+        whats = "a seat", f"memory.{row.memory_name}[seat]"
+        return templates.signature(types.none if args[2:] else types.int64, row, *map(whole, args[1:], whats))
+
+
+@lower_builtin(operator.getitem, RowType, types.int64)  # type: ignore[untyped-decorator]
+@lower_builtin(operator.setitem, RowType, types.int64, types.int64)  # type: ignore[untyped-decorator]
+def _by_seat(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
+    row = signature.args[0]
+    with tracing(context, builder, row.table, codes[0]) as table:
+        seat, *value = map(Number, codes[1:])
+        place = table._place_for_seat(len(row.memory.single), row.memory.per_seat.index(row.memory_name), seat)
+        found = table._remember(place, *value) if value else table._recall(place)
+        return _result(context, builder, signature.return_type, found)

@@ -1,0 +1,160 @@
+"""What every game's table has.
+
+A table's members are written once. They run as plain Python when a rule is tried on one position, and are compiled as
+steps (see `jit/steps`) into a rule that plays games. `self._at` holds the position, with seats counted from 0.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
+from random import Random
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from ...base import limits, names
+from ...base.errors import PolicyError, shown
+from ...base.kinds import Whole
+from ...jit.steps.lanes import POOL
+from .memory import Memory, MemoryLayout
+
+LARGEST = 10**15
+EVENT_SIZE = 5  # numbers in a row of a replay's log
+# What `finish` notes in place of a seat.
+UNFINISHED, THE_BEST = -1, -2
+# Actions, for the log. A game numbers its own from OWN_ACTIONS.
+REMEMBER, FINISH, OWN_ACTIONS = range(3)
+
+Action = tuple[int, int, int, int]  # which one, and three numbers
+
+
+def table_layout(small: str, large: str, /, **others: tuple[Any, ...]) -> np.dtype[Any]:
+    """The record through which a kernel lends out its games. `small` and `large` have 32 and 64 bits in each lane."""
+    by_lane = [(name, np.int32, POOL) for name in f"number moment finisher {small}".split()]
+    by_lane += [(name, np.int64, POOL) for name in large.split()]  # type: ignore[misc]
+    # `memory` and `log` are addresses. The lane and rule called last, and the culprit, say what went wrong.
+    numbers = "players seed_key first_game in_lanes memory memory_width log log_size lane rule culprit"
+    last = [("memory_starts", np.int64, limits.MOST_HOUSE_RULES), ("calls", np.int64, 1)]
+    shared = [*((name, np.int64) for name in numbers.split()), *last]
+    return np.dtype([*by_lane, *((name, *form) for name, form in others.items()), *shared], align=True)
+
+
+def cannot_assign(table: "type[Table]", name: str) -> str:
+    instead = table._INSTEAD.get(name, "Keep numbers of your own in table.memory, or in a variable.")
+    return f"table.{name} cannot be assigned to. {instead}"
+
+
+class Table:
+    _MOMENTS: ClassVar[tuple[str, ...]]  # in order. A game can be finished in the last
+    _LAYOUT: ClassVar[np.dtype[Any]]
+    _INSTEAD: ClassVar[dict[str, str]]  # of assigning to a member
+
+    _at: Any
+    _memory: list[int]  # of the rule in hand
+
+    @property
+    def players(self) -> int:
+        return self._whole(self._at.players)
+
+    @property
+    def seats(self) -> range:
+        """From 1 to `players`."""
+        return range(1, self._at.players + 1)
+
+    @property
+    def memory(self) -> Memory:
+        """The whole numbers that the rule declares, which are 0 as a game starts."""
+        return Memory(self, self._memory_layout)
+
+    def random(self) -> float:
+        """From 0 up to 1. It repeats with the seed and game, and moves neither the dice nor a policy's draws."""
+        return self._draws.pop(0) if self._draws else self._generator.random()
+
+    def finish(self, seat: int | None = None) -> None:
+        """Ends the game once this moment's rules have run. That seat wins, or else the best placed."""
+        self._only_in(self._MOMENTS[-1], "finish")
+        self._at.finisher = THE_BEST if seat is None else self._index(seat)
+        self._note(FINISH, self._at.finisher)
+
+    def _only_in(self, moment: str, action: str) -> None:
+        if self._at.moment != self._MOMENTS.index(moment):
+            self._refuse(f'{action}() can be used only in {moment}. Move it to a function under .also("{moment}")')
+
+    def _index(self, seat: int) -> int:
+        if self._whole(seat) < 1 or seat > self._at.players:
+            self._refuse("seat {} does not exist. Seats count from 1 to table.players", seat)
+        return seat - 1
+
+    def _place_for_seat(self, singles: int, row: int, seat: int) -> int:
+        return singles + row * self.players + self._index(seat)
+
+    def _recall(self, place: int) -> int:
+        return self._memory[place]
+
+    def _remember(self, place: int, value: int) -> None:
+        if self._whole(value) > LARGEST or value < -LARGEST:
+            self._refuse("memory cannot hold {}, which is beyond 10^15", value)
+        if self._at.log_size and value != self._memory[place]:
+            self._note(REMEMBER, place, value)
+        self._memory[place] = value
+
+    @classmethod
+    def _words(cls, action: int, first: int, second: int, third: int) -> str:
+        """For one of the game's own actions."""
+        raise NotImplementedError
+
+    # The rest is for plain Python only. Compiled code has its own `_whole`, `_refuse`, `_note`, `memory` and `random`.
+
+    def __init__(self, players: int, memory: Mapping[str, Any], random: Iterable[float], **position: Any) -> None:
+        players = Whole(2, limits.MOST_PLAYERS).read("the number of seats", players)
+        self._at = SimpleNamespace(players=players, finisher=UNFINISHED, in_lanes=0, log_size=1, moment=-1, **position)
+        self._draws, self._generator = list(random), Random(limits.DEFAULT_SEED)
+        self._first_memory, self._memories = dict(memory), dict[str, list[int]]()
+        self._memory_layout, self._memory, self._actions = MemoryLayout(), [], list[Action]()
+
+    def _hand_to(self, rule: str, layout: MemoryLayout, moment: str) -> None:
+        """Each rule finds its memory as it left it, or at first as it was scripted."""
+        self._at.moment, self._memory_layout = self._MOMENTS.index(moment), layout
+        if rule not in self._memories:
+            scripted = {name: self._scripted(name, layout) for name in self._first_memory}
+            cells = layout.cells(self.players)
+            self._memories[rule] = [scripted[name][(seat or 1) - 1] if name in scripted else 0 for name, seat in cells]
+        self._memory, self._actions = self._memories[rule], []
+
+    def _scripted(self, name: str, layout: MemoryLayout) -> list[int]:
+        given = self._first_memory[name]
+        if fault := layout.fault(name, indexed=isinstance(given, Sequence)):
+            raise PolicyError(fault)
+        if isinstance(given, Sequence) and len(given) != self.players:
+            raise PolicyError(f"memory.{name} has {len(given)} numbers for {self.players} players.")
+        return list(map(self._whole, given if isinstance(given, Sequence) else [given]))
+
+    def _whole(self, value: Any) -> int:
+        if not isinstance(value, Integral):
+            raise PolicyError(f"{shown(value)} is not a whole number. Divide with //, or use int() or round().")
+        return int(value)
+
+    def _refuse(self, reason: str, culprit: int = 0) -> None:
+        raise PolicyError(f"{reason.format(culprit)}.")
+
+    def _note(self, action: int, first: int = 0, second: int = 0, third: int = 0) -> None:
+        self._actions.append((action, first, second, third))
+
+    @classmethod
+    def _members(cls) -> list[str]:
+        return [name for name in dir(cls) if not name.startswith("_")]
+
+    @classmethod
+    def _lacks(cls, name: str) -> str:
+        return f"the table has no '{name}'. {names.suggestion(name, cls._members())}"
+
+    def __repr__(self) -> str:
+        facts = (name for name in self._members() if isinstance(getattr(type(self), name), property))
+        return f"Table({', '.join(f'{name}={getattr(self, name)}' for name in facts if name != 'seats')})"
+
+    if not TYPE_CHECKING:  # or type checkers would allow any name
+
+        def __setattr__(self, name, value):
+            if not name.startswith("_"):
+                raise PolicyError(cannot_assign(type(self), name))
+            super().__setattr__(name, value)

@@ -1,0 +1,88 @@
+"""Stands in for a table while one of its members is written into a designer's compiled function."""
+
+import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from types import FunctionType
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba import types
+
+from ...jit.steps import lookups, step
+from ...jit.steps.control import fail
+from ...jit.steps.lanes import Lanes, Scope, current, writing
+from ...jit.steps.numbers import Number
+from ...jit.steps.rewriting import rewritten
+from ...jit.steps.vectors import I64, Code
+from ...jit.streams import house_below, keys_of_game
+from .table import EVENT_SIZE, Table
+
+_UNBOUNDED = 2**62
+
+
+class Refused(Exception):
+    """An action cannot be done. The record's `culprit` belongs in the message's braces."""
+
+
+def _numbers_at(address: Any, *shape: Any) -> lookups.Table:
+    return lookups.Table(types.int64, current.get().builder.inttoptr(address.code, I64.as_pointer()), shape, False)
+
+
+class TracedTable:
+    """A game's memory is a count of its random draws, and then each rule's numbers."""
+
+    def __init__(self, table: type[Table], address: Code, rule: Code) -> None:
+        lanes, kind = current.get(), numba.from_dtype(table._LAYOUT)
+        start = lanes.builder.inttoptr(address, lanes.context.get_value_type(kind))
+        self._table = table
+        self._rule: Any = Number(rule)
+        self._at = lookups.Fields(kind, start, fixed=False)
+
+    def __getattr__(self, name: str) -> Any:
+        member = inspect.getattr_static(self._table, name)
+        if isinstance(member, property):
+            return rewritten(member.fget)(self)
+        return partial(rewritten(member), self) if isinstance(member, FunctionType) else member
+
+    def _memory_from(self, place: Any) -> lookups.Table:
+        return _numbers_at(self._at.memory + 8 * (self._at.number * self._at.memory_width + place), _UNBOUNDED)
+
+    @property
+    def _memory(self) -> lookups.Table:
+        return self._memory_from(self._at.memory_starts[self._rule])
+
+    def random(self) -> Number:
+        draws, builder, real = self._memory_from(0), current.get().builder, ir.DoubleType()
+        draws[0] += 1
+        drawn = house_below(2**32, *keys_of_game(self._at.seed_key, self._at.first_game + self._at.number), draws[0])
+        return Number(builder.fmul(builder.sitofp(drawn.code, real), real(2.0**-32)))
+
+    def _whole(self, value: Any) -> Any:
+        return value
+
+    def _refuse(self, reason: str, culprit: Any = 0) -> None:
+        self._at.culprit = culprit
+        fail(Refused(reason))
+
+    @step
+    def _note(self, *action: Any) -> None:
+        """As the kernel's `note`. Rules are numbered down from -1, to tell their events from the game's."""
+        if self._at.log_size:
+            log = _numbers_at(self._at.log, self._at.log_size, EVENT_SIZE)
+            log[0][0] += 1
+            if log[0][0] < len(log):
+                for place, number in enumerate((-1 - self._rule, *action)):
+                    log[log[0][0]][place] = number
+
+
+@contextmanager
+def tracing(context: Any, builder: Any, table: type[Table], value: Code) -> Iterator[TracedTable]:
+    """`value` has the record's address, the lane and the rule's number."""
+    address, lane, rule = (builder.extract_value(value, place) for place in range(3))
+    lanes = Lanes(context, builder, alone=True)
+    lanes.scope = Scope(lane, is_vector=False)
+    with writing(lanes):
+        yield TracedTable(table, address, rule)
