@@ -13,9 +13,10 @@ from support import ROOT, write
 import tuttugo_sim as ts
 from tuttugo_sim.base.limits import GAMES
 from tuttugo_sim.base.rules import keys_of
-from tuttugo_sim.experiment.plugin_spec import read_policy
+from tuttugo_sim.experiment.plugin_spec import read_plugin
 from tuttugo_sim.experiment.sources import read_experiment, resolved
 from tuttugo_sim.games import find_game
+from tuttugo_sim.plugins.policy import Policy
 
 FILL = find_game("fill-or-bust")
 EXPERIMENTS = sorted((ROOT / "experiments").glob("*.toml"))
@@ -34,7 +35,7 @@ def read(path):
 )
 def test_numbers(typed):
     assert GAMES.read("games", typed) == rules(goal=typed).goal == 10_000
-    assert read_policy(FILL, f"threshold(bank_at={typed}, redraw_below=5)").parameters == {
+    assert read_plugin(FILL, Policy, f"threshold(bank_at={typed}, redraw_below=5)").parameters == {
         "bank_at": 10_000,
         "redraw_below": 5,
     }
@@ -108,7 +109,7 @@ def test_names_and_switches():
     assert (found.ending, found.combo_five, found.must_bust_penalty, found.pace.toss) == ("show_down", True, True, 4.5)
     assert not rules(combo_five="off").combo_five
     assert (
-        read_policy(FILL, "By Dice(Bank-At=1,2,3,4,5, Redraw Below=2k)").label
+        read_plugin(FILL, Policy, "By Dice(Bank-At=1,2,3,4,5, Redraw Below=2k)").label
         == "by_dice(bank_at=[1, 2, 3, 4, 5], redraw_below=2000)"
     )
 
@@ -270,8 +271,8 @@ def test_any_value_is_read_or_refused(key, typed):
 )
 def test_any_policy_spec_is_read_or_refused(start, middle, end):
     with contextlib.suppress(ts.InputError):
-        policy = read_policy(FILL, start + middle + end)
-        assert read_policy(FILL, policy.spec).parameters == policy.parameters
+        policy = read_plugin(FILL, Policy, start + middle + end)
+        assert read_plugin(FILL, Policy, policy.spec).parameters == policy.parameters
 
 
 @given(

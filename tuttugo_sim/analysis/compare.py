@@ -27,7 +27,7 @@ from ..store.records import Answer, RunRecord, Study
 from .differences import VERDICT_NOTE, Side, judged
 
 SIDE, CHANGE = "side", "B - A"
-_FROM_FILES = ("game", "rules", "policies", "targets", "seed", "games")
+_FROM_FILES = ("game", "rules", "policies", "house_rules", "targets", "seed", "games")
 _PAIRED = "Both sides were played on the same luck, so means and rates are compared game for game."
 _UNPAIRED = "Stored results are compared as if their luck were independent, which errs on the side of caution."
 
@@ -99,7 +99,8 @@ def prepare(before: object, after: object, keys: Mapping[str, Any]) -> Compariso
         if isinstance(side, Study):
             return side
         with concerning(name):
-            return checked_plan(overlaid(replace(shared, rules=side.rules, policies=side.policies), keys))
+            own = replace(shared, rules=side.rules, policies=side.policies, house_rules=side.house_rules)
+            return checked_plan(overlaid(own, keys))
 
     return Comparison((ready("A", own[0]), ready("B", own[1])), overlaid(shared, keys))
 

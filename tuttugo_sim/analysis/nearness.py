@@ -13,6 +13,9 @@ def _values(job: Job) -> dict[str, Any]:
     values = job.rules.flat() | {"policies": [policy.name for policy in job.policies]}
     for place, policy in enumerate(job.policies):
         values |= {f"{place}.{name}": value for name, value in (policy.defaults | policy.given).items()}
+    values["house_rules"] = " ".join(rule.name for rule in job.house_rules)
+    for rule in job.house_rules:
+        values |= {f"house_rule.{rule.name}.{name}": value for name, value in rule.parameters.items()}
     return values | {"frozen": any(policy.solved_for for policy in job.policies)}
 
 

@@ -24,7 +24,7 @@ def solve(plan: Plan, objective: str) -> Answer:
     solution = _solver(job.game).solve(job.rules, policies, objective)
     timed = any(figure.metric == "minutes" for figure in solution.figures)
     notes = warnings_for(job) + solution.notes
-    notes += job.game.notes(job.rules, policies) + (pace_notes(job.rules) if timed else [])
+    notes += job.notes(policies) + (pace_notes(job.rules) if timed else [])
     labels, figures = solution.policies, Figures(solution.figures)
     run = RunRecord(job.game.name, job.rules.nested(), labels, labels, None, None, figures, notes)
     return Answer([run], tables=solution.tables, card=solution.card)

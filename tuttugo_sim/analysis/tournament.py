@@ -81,7 +81,7 @@ def make_schedule(experiment: Experiment) -> Schedule:
         challenges = itertools.permutations(range(len(policies)), 2)
         tables = (Counter({one: 1, field: rules.players - 1}) for one, field in challenges)
         seatings = list(dict.fromkeys(seating for table in tables for seating in _orders(table)))
-    base = Job(game, rules, (), experiment.seed, core=True)
+    base = Job(game, rules, (), experiment.seed, core=True, house_rules=experiment.house_rules)
     for policy in policies:
         replace(base, policies=(policy,)).check()
     return Schedule(experiment, _named(policies), seatings, base, not experiment.policies and game.ladder is not None)
@@ -92,7 +92,7 @@ class _Scores:
         self.seated, self.sizes = np.array(schedule.seatings), sizes
         self.wins = wins  # [seating, seat, batch]
         self.finished: Array = wins.sum(axis=(1, 2))  # games, by seating
-        if not schedule.base.game.choices_matter(schedule.base.rules):  # any difference would be noise, so pool them
+        if not schedule.base.choices_matter:  # any difference would be noise, so pool them
             self.wins = np.broadcast_to(wins.mean(axis=(0, 1)), wins.shape)
 
     def tables_with(self, *entrants: int) -> Array:

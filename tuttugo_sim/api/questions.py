@@ -16,6 +16,7 @@ from ..base.errors import InputError
 from ..base.files import as_path
 from ..base.values import as_table
 from ..engine.commands import command_for, command_line, path_word, rule_flags
+from ..experiment.axes import HOUSE_RULES
 from ..experiment.plan import Plan, checked_plan
 from ..experiment.question import AUDIT, COMPARE, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE, Question
 from ..experiment.sources import read_experiment
@@ -32,7 +33,7 @@ _COMPARE_FLAGS = ("games", "seed", "metrics", "game")
 
 def _ask(question: Question, source: object, keys: dict[str, Any], options: WorkOptions) -> Result:
     experiment, file = read_experiment(source, keys)
-    as_written = file and all(value in ([], ()) for value in proper_keys(keys).values())
+    as_written = file and all(value in ([], ()) and key != HOUSE_RULES for key, value in proper_keys(keys).items())
     if experiment.question is SWEEP:  # the default, which gives way to any other
         experiment = replace(experiment, kind=question.name)
     elif question not in (SWEEP, experiment.question):
@@ -121,11 +122,11 @@ def run(
     scheduler: str | None = None,
     **keys: Any,
 ) -> Run:
-    """How does this game play? The usual keys are `rules`, `policies`, `games`, `seed` and `metrics`."""
+    """How does this game play? The usual keys are `rules`, `policies`, `house_rules`, `games`, `seed` and `metrics`."""
     plan, options = single_point(source, keys), WorkOptions(out, threads, scheduler)
     job, experiment = plan.base.job, plan.experiment
     flags = {"games": experiment.ceiling, "seed": job.seed} | ({"metrics": "core"} if job.core else {})
-    command = command_for("run", job.game.name, job.rules, job.policies, **flags)
+    command = command_for("run", job.game.name, job.rules, job.plugins, **flags)
     if experiment.precision or experiment.targets or experiment.show or experiment.title:  # these have no option
         command = _FROM_FOLDER
     return Run(options.answer_and_store(RUN, experiment, command, partial(play_points, plan)), 0, options.folder)
@@ -142,6 +143,7 @@ def solve(
 ) -> Run:
     """What is the exact answer, and what is best play? The usual keys are `rules` and `policies`."""
     plan, options = single_point(source, keys), WorkOptions(out, threads, None)
+    plan.base.job.refuse_house_rules("solve")
     job, objective = plan.base.job, solving.objective_for(plan.experiment.game, objective)
     command = command_for("solve", job.game.name, job.rules, plan.experiment.policies, objective=objective)
     study = options.answer_and_store(SOLVE, plan.experiment, command, lambda _: solving.solve(plan, objective))
@@ -175,8 +177,9 @@ def compare(
         raise InputError(f"out: {options.folder} is one of the sides, and would be replaced. Choose another --out.")
     paths, given = [path_word(each) for each in sides if isinstance(each, Path)], proper_keys(keys)
     flags = [(key, given[key]) for key in _COMPARE_FLAGS if key in given]
-    flags += rule_flags(experiment.rules, experiment.policies)
-    can_be_typed = len(paths) == 2 and set(given) <= {*_COMPARE_FLAGS, "rules", "policies", "title"}
+    flags += rule_flags(experiment.rules, (*experiment.policies, *experiment.house_rules))
+    can_be_typed = len(paths) == 2 and set(given) <= {*_COMPARE_FLAGS, "rules", "policies", HOUSE_RULES, "title"}
+    can_be_typed &= given.get(HOUSE_RULES) not in ([], ())  # no option takes them away
     command = command_line("compare", *paths, flags=flags) if can_be_typed else ""
     study = options.answer_and_store(COMPARE, experiment, command, partial(comparing.compare, comparison))
     return Result(study, options.folder)

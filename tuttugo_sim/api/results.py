@@ -113,6 +113,7 @@ class Run(_Shown):
         as_run = replace(study, kind=RUN.name, runs=[alone], reference=0, notes=[], own_cards=[], job_of=None)
         self._study = study if study.question.is_one_run else as_run
         self.game, self.rules, self.policies = alone.game, alone.rules, alone.policies
+        self.house_rules = [rule.label for rule in alone.house_rules]
         self.seed, self.games, self.point, self.met = alone.seed, alone.games, self._record.setting, alone.met
 
     @property
@@ -140,14 +141,14 @@ class Run(_Shown):
         if (job := study.job(self._number)) and job.digest == record.digest:  # a pickle may outlive its simulator
             return job
         with suppress(InputError):
-            if not any(":" in spec for spec in record.specs):  # a stored result never runs a policy file
+            if not record.house_rules and not any(":" in spec for spec in record.specs):  # it never runs a file
                 job = Job(study.game, study.rules_of(record), read_policies(study.game, record.specs), record.seed or 0)
                 for candidate in (job, replace(job, core=True)):
                     if candidate.digest == record.digest:
                         return candidate
         raise InputError(
             "these games cannot be played again from the stored result alone: it used a policy of the designer's, "
-            "frozen policies or another version. Run its experiment again, with outcomes = true."
+            "house rules, frozen policies or another version. Run its experiment again, with outcomes = true."
         )
 
     def plot(self, name: str = "win_rate", ax: "Axes | Sequence[Axes] | None" = None) -> "Axes":

@@ -40,6 +40,7 @@ def _question(name: str, source: object, summary: str, judged: bool = False) -> 
         sets: o.Sets = None,
         rules: o.Rules = None,
         policies: o.Policies = None,
+        house_rules: o.HouseRules = None,
         games: o.Games = None,
         seed: o.Seed = None,
         threads: o.Threads = None,
@@ -71,6 +72,7 @@ def solve(
     sets: o.Sets = None,
     rules: o.Rules = None,
     policies: o.Policies = None,
+    house_rules: o.HouseRules = None,
     threads: o.Threads = None,
     out: o.Out = None,
     as_json: o.Json = False,
@@ -87,6 +89,7 @@ def compare(
     sets: o.Sets = None,
     rules: o.Rules = None,
     policies: o.Policies = None,
+    house_rules: o.HouseRules = None,
     games: o.Games = None,
     seed: o.Seed = None,
     threads: o.Threads = None,
@@ -122,6 +125,7 @@ def replay(
     sets: o.Sets = None,
     rules: o.Rules = None,
     policies: o.Policies = None,
+    house_rules: o.HouseRules = None,
     as_json: o.Json = False,
 ) -> None:
     """Show me that game, move by move."""

@@ -4,7 +4,12 @@ from typing import NamedTuple
 
 from ..jit.compiling import Array, Record
 
-EVENT_SIZE = 5
+
+class House(NamedTuple):
+    """The house rules in force."""
+
+    table: Record  # lends games to them
+    callees: tuple[Array, ...]  # by moment
 
 
 class Block(NamedTuple):
@@ -18,6 +23,7 @@ class Block(NamedTuple):
     position: Record  # shows a game to a designer's policy
     log: Array  # for a replay: row 0 counts the events that follow
     stop: Array  # another thread sets this to abandon the block
+    house: House | None  # None compiles the moments out
 
 
 class Stopped(Exception):

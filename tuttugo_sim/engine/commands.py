@@ -7,7 +7,7 @@ from pathlib import Path
 from ..base.rules import Rules
 from ..base.values import unmistakable
 from ..measure.wording import typed
-from ..plugins.policy import Policy
+from ..plugins.plugin import Plugin
 
 
 def command_line(*words: str, flags: Iterable[tuple[str, object]] = ()) -> str:
@@ -20,17 +20,17 @@ def path_word(path: Path) -> str:
     return f"./{text}" if text.startswith(("-", "~")) else text
 
 
-def spec_word(policy: Policy) -> str:
+def spec_word(plugin: Plugin) -> str:
     """A designer's parameter that is 2 by default would ask whether 1.125 means 1125."""
-    file, colon, call = policy.spec.rpartition(":")
-    return file + colon + unmistakable(call) if policy.file else policy.spec
+    file, colon, call = plugin.spec.rpartition(":")
+    return file + colon + unmistakable(call) if plugin.file else plugin.spec
 
 
-def rule_flags(changes: Mapping[str, object], policies: Sequence[Policy]) -> list[tuple[str, object]]:
+def rule_flags(changes: Mapping[str, object], plugins: Sequence[Plugin]) -> list[tuple[str, object]]:
     sets = (("set", f"{key}={typed(value)}") for key, value in changes.items())
-    return [*sets, *(("policy", spec_word(policy)) for policy in policies)]
+    return [*sets, *((plugin.naming.option, spec_word(plugin)) for plugin in plugins)]
 
 
-def command_for(command: str, name: str, rules: Rules, policies: Sequence[Policy], /, **options: object) -> str:
-    flags = rule_flags(rules.given(), policies)
+def command_for(command: str, name: str, rules: Rules, plugins: Sequence[Plugin], /, **options: object) -> str:
+    flags = rule_flags(rules.given(), plugins)
     return command_line(command, name, flags=[*flags, *options.items()])

@@ -10,11 +10,17 @@ from ..jit.cache import source_digest
 from ..measure.metrics import Clock, Figure, Metric
 from ..measure.tables import CardUse, StrategyCard, Table
 from ..measure.tally import Tally
+from ..plugins.house.rule import HouseInterface, HouseRule
 from ..plugins.policy import Interface, Policy
 from .kernel import Kernel
 from .scope import Scope
 
 Event = tuple[int, int, int, int, int]  # what happened, the seat (from 0) and three numbers
+
+
+def house_action(event: Event, house_rules: Sequence[HouseRule], rules: Rules) -> str:
+    """In words, if the event is one. Those of the first rule are of kind -1, and so on down."""
+    return house_rules[-1 - event[0]].told(event[1:], rules.players) if event[0] < 0 else ""
 
 
 @dataclass(frozen=True)
@@ -63,8 +69,9 @@ class Descriptor:
     built_in: tuple[Policy, ...]  # the first is the default
     kernel: Kernel
     metrics: tuple[Metric, ...]
-    # Lines of text. An empty one closes a round or turn.
-    narrate: Callable[[Any, Sequence[Event]], Iterable[str]]
+    # Lines of text, from the rules, the events and then each house rule. An empty one closes a round or turn.
+    narrate: Callable[..., Iterable[str]]
+    house: HouseInterface[Any] | None = None  # without it, the game takes no house rules
     clock: Clock | None = None
     tables: Callable[[Any, Tally], list[Table]] = lambda rules, tally: []
     # What a reader must know about figures from these rules and seats.
@@ -80,6 +87,7 @@ class Descriptor:
     solver: Solver | None = None
     # False if the rules give every policy the same chances.
     choices_matter: Callable[[Any], bool] = lambda rules: True
+    why_not: str = ""  # the note to give then
     rulings: Callable[[Any], Sequence[str]] = lambda rules: []  # those that have no key
     headline: tuple[str, ...] = ()  # metrics that a short summary adds to the common ones
     frequencies: tuple[str, ...] = ()  # metrics that count how often a rule comes into play

@@ -1,4 +1,4 @@
-"""A job is a game, its rules, a policy per seat and a seed: all that decides game K, for every K."""
+"""A job is a game, its rules, house rules, a policy per seat and a seed: all that decides game K, for every K."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +8,11 @@ from typing import Any
 from ..base.errors import InputError
 from ..base.rules import Rules
 from ..jit import cache
+from ..measure.columns import Columns
+from ..measure.wording import listed
+from ..plugins.house import entries
+from ..plugins.house.rule import HouseRule
+from ..plugins.plugin import Plugin
 from ..plugins.policy import Policy
 from ..plugins.policy_calls import entry_for
 from .descriptor import Descriptor
@@ -29,10 +34,15 @@ class Job:
     policies: tuple[Policy, ...]  # pinned: one for all seats, or one per seat
     seed: int
     core: bool = False
+    house_rules: tuple[HouseRule, ...] = ()  # pinned, in the order that they are called
 
     @property
     def seats(self) -> tuple[Policy, ...]:
         return seated(self.policies, self.rules)
+
+    @property
+    def plugins(self) -> tuple[Plugin, ...]:
+        return (*self.policies, *self.house_rules)
 
     def frozen_at(self, rules: Rules | None) -> "Job":
         """With its solved policies solved for `rules`. None lets them adapt."""
@@ -46,6 +56,53 @@ class Job:
             policy.identity()
             for decision in policy.code:
                 entry_for(policy, decision)
+        for rule in self.house_rules:
+            for moment in rule.code:
+                entries.entry_for(rule, moment)
+        if self.house_rules:
+            self._all_columns()
+
+    def columns(self) -> Columns:
+        return Columns() if self.core else self._all_columns()
+
+    def _all_columns(self) -> Columns:
+        """The house rules' memory comes last."""
+        columns = self.game.kernel.columns(self.rules)
+        names = list(columns.names)
+        for rule in self.house_rules:
+            for name in rule.columns(self.rules):
+                if name in names:
+                    raise InputError(
+                        f"{rule.subject}: its memory would make a second outcome column named {name}. Rename it.",
+                        rule.naming.key,
+                    )
+                names.append(name)
+        return replace(columns, names=tuple(names))
+
+    @property
+    def choices_matter(self) -> bool:
+        """A house rule can make any choice matter."""
+        return bool(self.house_rules) or self.game.choices_matter(self.rules)
+
+    def notes(self, seats: Sequence[Policy]) -> list[str]:
+        """What a reader must know about figures from play by these seats."""
+        notes = self.game.notes(self.rules, seats) + ([] if self.choices_matter else [self.game.why_not])
+        if self.house_rules and (solved := dict.fromkeys(policy.name for policy in seats if policy.solved)):
+            verb = "is" if len(solved) == 1 else "are"
+            notes.append(f"{listed(solved)} {verb} solved without the house rules, and may play badly under them.")
+        return notes
+
+    def refuse_house_rules(self, solver: str) -> None:
+        if self.house_rules:
+            named = listed(rule.name for rule in self.house_rules)
+            raise InputError(
+                f"{solver} cannot follow house rules: {named}. Leave them out, or simulate with `run`.",
+                HouseRule.naming.key,
+            )
+
+    def how_to_see(self, game: int) -> str:
+        same = "rules, house rules and policies" if self.house_rules else "rules and policies"
+        return f"To see it, replay with the same {same} and --seed {self.seed} --game {game}"
 
     @cached_property
     def digest(self) -> str:
@@ -53,7 +110,8 @@ class Job:
         code = cache.source_digest(self.game.rules.__module__)
         identities = {policy: policy.identity() for policy in self.policies}
         seats = [identities[policy] for policy in self.seats]
-        return cache.digest(self.game.name, code, self.rules.flat(), seats, self.seed, self.core)
+        house = [rule.identity() for rule in self.house_rules]
+        return cache.digest(self.game.name, code, self.rules.flat(), seats, self.seed, self.core, house)
 
     def tactics(self) -> list[Any]:
         """Each seat's tables. This is where a policy is solved."""

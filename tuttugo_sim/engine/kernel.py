@@ -43,6 +43,11 @@ class GameInPlay(State):
         return Seats((1 << self.rules.players) - 1)
 
     @property
+    def has_house_rules(self) -> bool:
+        """This is known as the kernel is compiled."""
+        return self.block.house is not None
+
+    @property
     def is_outgrowing(self) -> bool:
         """Whether the next `play_on` could take a field past 32 bits."""
         return False

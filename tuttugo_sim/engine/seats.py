@@ -33,7 +33,8 @@ class Seats(Packed):
         return cls(bits)
 
     def __contains__(self, seat: int) -> Any:
-        return self.bits & 1 << seat != 0
+        is_empty = isinstance(self.bits, int) and not self.bits  # known while compiling, so the test costs nothing
+        return False if is_empty else self.bits & 1 << seat != 0
 
     def __len__(self) -> Any:
         return _Size(self.bits)

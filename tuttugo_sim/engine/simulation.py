@@ -1,7 +1,7 @@
 """Plays a job's games: for tallies, for outcome rows, or for one game's events."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -10,12 +10,13 @@ import numpy as np
 from ..base.errors import EndlessError, PolicyError
 from ..jit.compiling import Array, Record, record
 from ..jit.streams import seed_key
-from ..measure.columns import Columns
 from ..measure.tally import Tallier, Tally
 from ..plugins.calls import call_under_way
+from ..plugins.house.table import EVENT_SIZE
 from ..plugins.watchdog import Endless, never_returns, watched
-from .block import EVENT_SIZE, Block, IllegalAnswer, Outgrown, Stopped
+from .block import Block, IllegalAnswer, Outgrown, Stopped
 from .descriptor import Event
+from .house import HouseRules, Loan
 from .job import Job
 from .pool import Form, compiled
 from .rule_values import rule_values
@@ -30,7 +31,7 @@ _FIRST_BLOCK_STEPS = 10**8  # rounds or turns, if every game ran to `max_length`
 class Log(NamedTuple):
     events: list[Event]
     whole: bool
-    failure: PolicyError | None  # if a policy's failure ended the game
+    failure: PolicyError | None  # if a failure of the designer's code ended the game
 
 
 def stop_flag() -> Array:
@@ -43,16 +44,18 @@ class Simulation:
     def __init__(self, job: Job, tactics: Sequence[Any] | None = None) -> None:
         self.job, self._kernel = job, job.game.kernel
         self.setup = self._kernel.setup(job.rules, job.seats, tactics or job.tactics())
-        self.columns = Columns() if job.core else self._kernel.columns(job.rules)
+        self.columns = job.columns()
         self._seed_key, self._rules = seed_key(job.seed), rule_values(job.rules)
         self._model: type = type(job.rules)
         self._own_code = [code for policy in job.policies for code in policy.code.values()]
         self._fixed_position = self._kernel.fixed_position(job.rules) if self._own_code else {}
+        self._house = HouseRules(job) if job.house_rules else None
 
     def tally(self, games: range, stop: Array, seconds: float = np.inf) -> Tally:
         """Plays the first of `games`, and as many more as fit in about `seconds`."""
         tallier, started, width = Tallier(self.columns), time.perf_counter(), len(self.columns.names)
-        space = np.empty((min(_BLOCK_WORDS // width, len(games)), width), np.int64)
+        most = _BLOCK_WORDS // max(width, self._house.width if self._house else 0)
+        space = np.empty((min(most, len(games)), width), np.int64)
         size, done = min(_FIRST_BLOCK, _FIRST_BLOCK_STEPS // self.job.rules.max_length), 0
         while done < len(games) and size >= 1:
             # Lanes are slow to fill and to drain, so a short rest joins the block before it.
@@ -88,23 +91,31 @@ class Simulation:
         curves = np.zeros((self.columns.curve_steps, len(self.columns.curves)), np.int64)
         position = record(self.job.game.interface.position, lane=-1, **self._fixed_position)
         cut_offs = np.zeros(len(self._kernel.cut_offs) + 1, np.int64)
-        block = Block(self._seed_key, first, outcomes, curves, cut_offs, position, log, stop)
-        play = partial(compiled(self._kernel, self._model, form), self._rules, self.setup, block)
+        house = Loan(self._house, first, len(outcomes), form.alone, log) if self._house else None
+        shown = house.shown if house else None
+        block = Block(self._seed_key, first, outcomes, curves, cut_offs, position, log, stop, shown)
+        play: Callable[[], None] = partial(compiled(self._kernel, self._model, form), self._rules, self.setup, block)
+        play = partial(house.run, play) if house else play
+
+        def doing() -> object:
+            return call_under_way(position) or (house and house.call_under_way())
+
         try:
-            watched(play, lambda: call_under_way(position), lambda: stop[0]) if self._own_code else play()
+            watched(play, doing, lambda: stop[0]) if self._own_code or house else play()
         except (Stopped, Outgrown):
             raise
         except Exception as error:
+            if house and house.call_under_way():
+                raise Stopped if stop[0] else house.failure(error) from None
             if position.lane < 0:  # no policy has been asked
                 raise
             raise Stopped if stop[0] else self._failure(first, position, error) from None
+        if house and form.records:
+            house.write_memory(outcomes)
         return block
 
     def _failure(self, first: int, position: Record, error: Exception) -> PolicyError:
         seat, game = position.seat[position.lane], first + int(position.number[position.lane])
         what = f"answered {position.answered}, but {error}" if isinstance(error, IllegalAnswer) else f"raised {error!r}"
         kind, what = (EndlessError, never_returns(error)) if isinstance(error, Endless) else (PolicyError, what)
-        return kind(
-            f"policy {self.job.seats[seat].label} in seat {seat + 1} {what}. "
-            f"To see it, replay with the same rules and policies and --seed {self.job.seed} --game {game}"
-        )
+        return kind(f"policy {self.job.seats[seat].label} in seat {seat + 1} {what}. {self.job.how_to_see(game)}")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,18 +12,24 @@ from ..base import names, values
 from ..base.errors import InputError, shown
 from ..base.limits import MOST_POINTS
 from ..engine.descriptor import Descriptor
+from ..plugins.house.rule import HouseRule
+from ..plugins.plugin import Plugin
 from ..plugins.policy import Policy
 from .namesakes import told_apart
-from .plugin_spec import read_policies
+from .plugin_spec import read_plugins
 
 POLICIES = "policies"
 PARAMETER = "policy."
+HOUSE_RULES = HouseRule.naming.key
+HOUSE_PARAMETER = "house_rule."
+LISTS: dict[str, type[Plugin]] = {POLICIES: Policy, HOUSE_RULES: HouseRule}  # axes whose values are plugins
 _RANGE_KEYS = ("from", "to", "step")
 
 
 @dataclass(frozen=True)
 class Axis:
-    key: str  # a rule, "policies", "policy.NAME", or "policy.N.NAME" for the Nth policy alone
+    # A rule, one of LISTS, "policy.NAME", "policy.N.NAME" for the Nth policy alone, or "house_rule.RULE.NAME".
+    key: str
     values: tuple[Any, ...]
 
     @property
@@ -33,17 +40,21 @@ class Axis:
         """A value as results show it."""
         if self.key == POLICIES:
             return " v ".join(policy.label for policy in value)
+        if self.key == HOUSE_RULES:
+            return " + ".join(rule.label for rule in value) or "none"
         return list(value) if isinstance(value, tuple) else value
 
 
-def read_axes(game: Descriptor, table: object, policies: Sequence[Policy], folder: Path) -> tuple[Axis, ...]:
-    """`policies` are all those that a parameter might belong to."""
+def read_axes(
+    game: Descriptor, table: object, plugins: Mapping[str, Sequence[Plugin]], folder: Path
+) -> tuple[Axis, ...]:
+    """`plugins` are, by their key, all those that a parameter might belong to."""
     if not isinstance(table, Mapping):
         raise InputError(f"sweep must be a table of keys and their values, not {shown(table)}.")
     axes: dict[str, Axis] = {}
-    # The policies come first, since they decide which parameters exist.
-    for spelling, given in sorted(_entries(table), key=lambda entry: not names_policies(entry[0])):
-        swept = [policy for lineup in axes[POLICIES].values for policy in lineup] if POLICIES in axes else policies
+    # The plugins come first, since they decide which parameters exist.
+    for spelling, given in sorted(_entries(table), key=lambda entry: not list_named(entry[0])):
+        swept = {**plugins, **{key: list(chain(*axes[key].values)) for key in LISTS if key in axes}}
         try:
             key, read = _reader(game, spelling, swept, folder)
             listed = tuple(map(read, _alternatives(key, given)))
@@ -51,7 +62,7 @@ def read_axes(game: Descriptor, table: object, policies: Sequence[Policy], folde
             raise type(error)(str(error), spelling) from None
         if key in axes:
             raise InputError(f"{key} is given twice.", spelling)
-        axes[key] = Axis(key, told_apart(listed) if key == POLICIES else listed)
+        axes[key] = Axis(key, told_apart(listed) if key in LISTS else listed)
         _check_distinct(axes[key])
     return tuple(axes.values())
 
@@ -62,8 +73,8 @@ def _check_distinct(axis: Axis) -> None:
         raise InputError(f"{axis.key} lists the same value twice. {advice}", axis.key)
 
 
-def names_policies(spelling: str) -> bool:
-    return names.find(spelling, (POLICIES, "policy")) is not None
+def list_named(spelling: str) -> str | None:
+    return next((key for key, sort in LISTS.items() if sort.naming.is_key(spelling)), None)
 
 
 def _entries(table: Mapping[Any, object], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -80,14 +91,17 @@ def _is_range(table: Mapping[Any, object]) -> bool:
 
 
 def _reader(
-    game: Descriptor, spelling: str, policies: Sequence[Policy], folder: Path
+    game: Descriptor, spelling: str, plugins: Mapping[str, Sequence[Plugin]], folder: Path
 ) -> tuple[str, Callable[[Any], Any]]:
-    if names_policies(spelling):
-        return POLICIES, partial(read_policies, game, folder=folder)
+    if key := list_named(spelling):
+        return key, partial(read_plugins, game, LISTS[key], folder=folder)
     first, *place, name = spelling.split(".") if "." in spelling else ("", spelling)
-    if not names_policies(first):
+    if list_named(first) == HOUSE_RULES:
+        return _house_parameter(".".join(place), name, plugins[HOUSE_RULES])
+    if not list_named(first):
         key, kind = game.rules.find(spelling)
         return key, partial(kind.read, key)
+    policies = plugins[POLICIES]
     if place and place not in ([str(number)] for number in range(1, len(policies) + 1)):
         raise InputError(f"{spelling} does not exist: the policies are numbered from 1 to {len(policies)}.")
     kinds = {name: kind for policy in policies for name, kind in policy.kinds.items()}
@@ -96,12 +110,21 @@ def _reader(
     return key, partial(kinds[name].read, key)
 
 
+def _house_parameter(rule: str, name: str, rules: Sequence[Plugin]) -> tuple[str, Callable[[Any], Any]]:
+    if not rule:
+        raise InputError(f"{HOUSE_PARAMETER}{name} is not understood. Write {HOUSE_PARAMETER}RULE.PARAMETER.")
+    rule = names.choose(rule, [each.name for each in rules], "house rule", advice=f"Give it in {HOUSE_RULES}.")
+    kinds = {name: kind for each in rules if each.name == rule for name, kind in each.kinds.items()}
+    name = names.choose(name, kinds, f"parameter of house rule {rule}")
+    return (key := f"{HOUSE_PARAMETER}{rule}.{name}"), partial(kinds[name].read, key)
+
+
 def _alternatives(key: str, given: object) -> Sequence[object]:
     if isinstance(given, range):
         given = {"from": given[0], "to": given[-1], "step": given.step} if given else []
     if isinstance(given, Mapping):
         return _range(key, given)
-    listed = None if key == POLICIES and isinstance(given, str) else values.as_list(given, or_number=True)
+    listed = None if key in LISTS and isinstance(given, str) else values.as_list(given, or_number=True)
     if listed == []:
         raise InputError(f"{key} has no values to sweep.")
     _limited(key, len(listed or ()))

@@ -12,8 +12,9 @@ from ..base.progress import WARNING, tell
 from ..base.rules import layered
 from ..engine.job import Job
 from ..measure.wording import counted, setting_text
+from ..plugins.house.rule import HouseRule
 from ..plugins.policy import Policy
-from .axes import PARAMETER, POLICIES
+from .axes import HOUSE_PARAMETER, HOUSE_RULES, LISTS, PARAMETER, POLICIES
 from .spec import Experiment, Variant
 
 VARIANT = "variant"
@@ -64,14 +65,19 @@ class Plan:
 
     def _job(self, variant: Variant, chosen: dict[str, Any]) -> Job:
         experiment = self.experiment
-        swept = {key: value for key, value in chosen.items() if key != POLICIES and not key.startswith(PARAMETER)}
-        if both := [key for key in chosen if key in variant.rules or (key == POLICIES and variant.policies)]:
+        parameters = [key for key in chosen if key.startswith((PARAMETER, HOUSE_PARAMETER))]
+        swept = {key: value for key, value in chosen.items() if key not in LISTS and key not in parameters}
+        if both := [key for key in chosen if key in variant.rules or key in variant.plugins]:
             raise InputError(f"{both[0]} is both swept and set by the variant. Keep one of the two.", both[0])
         rules = experiment.game.rules.build(layered(experiment.rules, variant.rules) | swept)
-        policies = list(chosen.get(POLICIES) or variant.policies or experiment.lineup)
-        for key in (key for key in chosen if key.startswith(PARAMETER)):
-            _set_parameter(policies, key, chosen[key])
-        return Job(experiment.game, rules, tuple(policies), experiment.seed, experiment.metrics == "core")
+        policies = list(chosen.get(POLICIES) or variant.plugins.get(POLICIES) or experiment.lineup)
+        house_rules = chosen.get(HOUSE_RULES, variant.plugins.get(HOUSE_RULES, experiment.house_rules))
+        for key in parameters:
+            if key.startswith(PARAMETER):
+                _set_parameter(policies, key, chosen[key])
+            else:
+                house_rules = tuple(_with_parameter(rule, key, chosen[key]) for rule in house_rules)
+        return Job(experiment.game, rules, tuple(policies), experiment.seed, experiment.metrics == "core", house_rules)
 
     def check(self) -> None:
         """Names the points that make no sense, and warns of what cannot be meant, before any game is played."""
@@ -120,6 +126,11 @@ def checked_plan(experiment: Experiment) -> Plan:
         with files[-1].locating() if files else nullcontext():
             raise
     return plan
+
+
+def _with_parameter(rule: HouseRule, key: str, value: Any) -> HouseRule:
+    _, owner, name = key.split(".")
+    return rule(**{name: value}) if rule.name == owner and name in rule.kinds else rule
 
 
 def _set_parameter(policies: list[Policy], key: str, value: Any) -> None:

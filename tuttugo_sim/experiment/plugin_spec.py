@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, cast
 
 from ..base import names, values
 from ..base.errors import InputError, concerning, shown
 from ..base.files import as_path
-from ..base.limits import MOST_POLICIES
 from ..engine.descriptor import Descriptor
-from ..plugins.plugin import IN_PYTHON
+from ..plugins.house.rule import HouseRule
+from ..plugins.plugin import IN_PYTHON, P, Plugin
 from ..plugins.plugin_files import plugins_in
 from ..plugins.policy import Policy
 
@@ -18,55 +19,69 @@ PYTHON_SPEC = re.compile(rf"{IN_PYTHON}(?:#(?P<number>\d{{1,6}}))?:(?P<name>[^()
 _NAMED = re.compile(r"(?:^|,)\s*([^\W\d][\w \-]*)=")
 _LONGEST = 2000
 
+SORTS: tuple[type[Plugin], ...] = (Policy, HouseRule)  # each is a key of an experiment and of a variant
 
-def read_policy(game: Descriptor, spec: object, folder: Path = Path()) -> Policy:
-    """A pinned policy. A file is looked for from `folder`."""
-    policy = spec if isinstance(spec, Policy) else _parse(game, spec, folder)
-    if policy.interface.game != game.name:
-        raise InputError(f"policy {policy.name} is for {policy.interface.game}, not for {game.name}.", "policies")
-    return policy.pinned()
+
+def read_plugin(game: Descriptor, sort: type[P], spec: object, folder: Path = Path()) -> P:
+    """Pinned. A file is looked for from `folder`."""
+    plugin = spec if isinstance(spec, sort) else _parse(game, sort, spec, folder)
+    if plugin.interface.game != game.name:
+        raise InputError(f"{plugin.subject} is for {plugin.interface.game}, not for {game.name}.", sort.naming.key)
+    return plugin.pinned()
+
+
+def read_plugins(game: Descriptor, sort: type[P], specs: object, folder: Path = Path()) -> tuple[P, ...]:
+    """From one or a list of them."""
+    several, (noun, key, *_) = list(specs) if isinstance(specs, list | tuple) else [specs], sort.naming
+    if len(several) > sort.naming.most:
+        raise InputError(f"{key} has {len(several):,} entries. The limit is {sort.naming.most}.", key)
+    marks = [spec if isinstance(spec, str) else id(spec) for spec in several]  # one given twice is one plugin
+    read = {
+        mark: read_plugin(game, sort, spec, folder) for mark, spec in dict(zip(marks, several, strict=True)).items()
+    }
+    named = [read[mark].name for mark in marks]
+    if not sort.naming.may_repeat and (twice := [name for name in named if named.count(name) > 1]):
+        raise InputError(f"{noun} {twice[0]} is given twice. Give it once, or give each a name of its own.", key)
+    return tuple(read[mark] for mark in marks)
 
 
 def read_policies(game: Descriptor, specs: object, folder: Path = Path()) -> tuple[Policy, ...]:
-    """From one policy or a list of them."""
-    several = list(specs) if isinstance(specs, list | tuple) else [specs]
-    if len(several) > MOST_POLICIES:
-        raise InputError(f"policies has {len(several):,} entries. The limit is {MOST_POLICIES}.", "policies")
-    keys = [spec if isinstance(spec, str) else id(spec) for spec in several]  # one given twice is one policy
-    read = {key: read_policy(game, spec, folder) for key, spec in dict(zip(keys, several, strict=True)).items()}
-    return tuple(read[key] for key in keys)
+    return read_plugins(game, Policy, specs, folder)
 
 
-def _parse(game: Descriptor, spec: object, folder: Path) -> Policy:
+def _parse(game: Descriptor, sort: type[P], spec: object, folder: Path) -> P:
+    noun, key, option, decorator, *_ = sort.naming
+    built_in: dict[str, Any] = {each.name: each for each in game.built_in if isinstance(each, sort)}
+    if isinstance(spec, Plugin):
+        raise InputError(f"{spec.name} is a {spec.naming.noun}, not a {noun}. Put it in {spec.naming.key}.", key)
     if callable(spec):
-        raise InputError(f"{getattr(spec, '__name__', spec)} needs the game's @policy decorator.", "policies")
+        raise InputError(f"{getattr(spec, '__name__', spec)} needs the game's {decorator} decorator.", key)
     if isinstance(spec, str) and (match := PYTHON_SPEC.fullmatch(spec.strip())):
         name = match["name"]
         several = f" It is number {match['number']} of that name: give them all, in order." if match["number"] else ""
         raise InputError(
-            f"policy {name} was written in Python and has no file. Give it again: pass it from Python, as in "
-            f"policies=[{name}], or put it in a file and name it, as in --policy 'mine.py:{name}'.{several}",
-            "policies",
+            f"{noun} {name} was written in Python and has no file. Give it again: pass it from Python, as in "
+            f"{key}=[{name}], or put it in a file and name it, as in --{option} 'mine.py:{name}'.{several}",
+            key,
         )
     match = _SPEC.fullmatch(spec.strip()) if isinstance(spec, str) and len(spec) <= _LONGEST else None
-    if not match:
-        raise InputError(
-            f"policy {shown(spec)} is not understood. Write name, name(parameter=value) or file.py:name.", "policies"
-        )
-    known = plugins_in(folder / as_path(match["file"], "policy"), Policy) if match["file"] else game.policies
-    what = f"policy in {match['file']}" if match["file"] else "policy"
-    return with_parameters(known[names.choose(match["name"].strip(), known, what, "policies")], match["inside"] or "")
+    if not match or not (built_in or match["file"]):
+        ways = "name, name(parameter=value) or file.py:name" if built_in else "file.py:name, with any parameters in ()"
+        raise InputError(f"{noun} {shown(spec)} is not understood. Write {ways}.", key)
+    known: dict[str, P] = plugins_in(folder / as_path(match["file"], noun), sort) if match["file"] else built_in
+    what = f"{noun} in {match['file']}" if match["file"] else noun
+    return with_parameters(known[names.choose(match["name"].strip(), known, what, key)], match["inside"] or "")
 
 
-def with_parameters(policy: Policy, inside: str) -> Policy:
+def with_parameters(plugin: P, inside: str) -> P:
     """`inside` is what a spec has in its brackets."""
     unnamed, *named = _NAMED.split(inside.strip().removesuffix(","))
-    with concerning(f"policy {policy.name}"):
+    with concerning(plugin.subject):
         keys = [key.strip() for key in named[::2]]
         if twice := [key for key in keys if keys.count(key) > 1]:
             raise InputError(f"{twice[0]} is given twice.")
         positional = list(_positional(unnamed))
-    return policy(*positional, **{key: value.strip() for key, value in zip(keys, named[1::2], strict=True)})
+    return cast(P, plugin(*positional, **{key: value.strip() for key, value in zip(keys, named[1::2], strict=True)}))
 
 
 def _positional(text: str) -> Iterator[object]:

@@ -14,11 +14,11 @@ from ..base.progress import tell
 from ..engine.commands import spec_word
 from ..engine.descriptor import Descriptor
 from ..games import find_game, game_names
-from ..plugins.policy import Policy
-from .axes import POLICIES
-from .namesakes import code_of, python_homes
-from .plugin_spec import read_policies
-from .spec import KEYS, TABLES, Experiment, game_in, proper_keys
+from ..plugins.plugin import Plugin
+from .axes import HOUSE_RULES, POLICIES
+from .namesakes import python_homes
+from .plugin_spec import read_plugins
+from .spec import KEYS, PLUGINS, TABLES, Experiment, game_in, plugin_key, proper_keys
 from .stand_ins import wanted_in, with_stand_ins
 from .targets import targets_table
 from .toml_file import TomlFile, read_toml
@@ -40,10 +40,14 @@ def read_experiment(source: object, keys: Mapping[str, Any]) -> tuple[Experiment
     with file.locating():
         written = Experiment(_required(game_in(file.table)))
     table, keys = file.table, proper_keys(keys, written.game)
-    if wanted_in(table):
-        given = read_policies(written.game, keys.pop(POLICIES, []))
-        with file.locating():
-            table = with_stand_ins(table, given)
+    for key, sort in PLUGINS.items():
+        if wanted_in(table, sort.naming) and keys.get(key):
+            given = read_plugins(written.game, sort, keys.pop(key))
+            with file.locating():
+                table = with_stand_ins(table, sort.naming, given)
+        elif key in keys and key != POLICIES:  # the file's other keys may refer to them
+            keys[key] = read_plugins(written.game, sort, keys[key])
+            table = {key: keys[key]} | {name: value for name, value in table.items() if plugin_key(name) != key}
     with file.locating():
         written = written.updated(table, path.parent)
     experiment = overlaid(written, keys)
@@ -70,7 +74,7 @@ def _required(game: Descriptor | None) -> Descriptor:
 
 def _with_rules(experiment: Experiment, rules: object) -> Experiment:
     if isinstance(rules, str | os.PathLike):
-        return with_rules_file(experiment, read_toml(as_path(rules, "rules")), ("game", "rules"))
+        return with_rules_file(experiment, read_toml(as_path(rules, "rules")), ("game", "rules", HOUSE_RULES))
     if not isinstance(rules, Mapping):
         raise InputError(f"rules must be a table of keys and values or a file's name, not {shown(rules)}.")
     return experiment.updated({"rules": rules})
@@ -78,7 +82,7 @@ def _with_rules(experiment: Experiment, rules: object) -> Experiment:
 
 def split_rules_file(file: TomlFile) -> tuple[dict[str, Any], dict[str, Any]]:
     """An experiment's keys, and the rest: a rules file may list its rules with no [rules] above them."""
-    own = {key: value for key, value in file.table.items() if names.find(key, KEYS)}
+    own = {key: value for key, value in file.table.items() if names.find(key, KEYS) or plugin_key(key)}
     return own, {key: value for key, value in file.table.items() if key not in own}
 
 
@@ -98,21 +102,24 @@ def with_rules_file(experiment: Experiment, file: TomlFile, used: tuple[str, ...
 
 
 def resolved(experiment: Experiment, folder: Path | None = None) -> dict[str, Any]:
-    """Plain data that reads back as the same experiment. Policy files are named from `folder`."""
-    homes = python_homes(experiment.every_policy)
+    """Plain data that reads back as the same experiment. Files of plugins are named from `folder`."""
+    homes = {key: python_homes(experiment.every(key)) for key in PLUGINS}
 
-    def specs(policies: tuple[Policy, ...]) -> list[str]:
-        return [_spec_from(folder, policy, homes) for policy in policies]
+    def specs(plugins: tuple[Plugin, ...]) -> list[str]:
+        return [_spec_from(folder, plugin, homes[plugin.naming.key]) for plugin in plugins]
 
     plain = {key: getattr(experiment, key) for key in KEYS if key not in TABLES} | {
         "game": experiment.game.name,
         "games": experiment.ceiling,
-        "policies": specs(experiment.policies if experiment.question.ranks_policies else experiment.lineup),
+        **{key: specs(getattr(experiment, key)) or None for key in PLUGINS},
+        POLICIES: specs(experiment.policies if experiment.question.ranks_policies else experiment.lineup),
         "show": [focus.key for focus in experiment.show],
         "rules": experiment.rules,
-        "sweep": {a.key: [specs(v) if a.key == POLICIES else v for v in a.values] for a in experiment.sweep},
+        "sweep": {a.key: [specs(v) if a.key in PLUGINS else v for v in a.values] for a in experiment.sweep},
         "variants": {
-            name: each.rules | _present({"policies": specs(each.policies) or None, "adapt": each.adapt})
+            name: each.rules
+            | {key: specs(plugins) for key, plugins in each.plugins.items()}
+            | _present({"adapt": each.adapt})
             for name, each in experiment.variants.items()
         },
         "targets": targets_table(experiment.targets),
@@ -125,7 +132,7 @@ def _present(keys: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in keys.items() if value is not None}
 
 
-def _spec_from(folder: Path | None, policy: Policy, python_homes: Mapping[str, str]) -> str:
-    if policy.own and not policy.file:
-        return spec_word(replace(policy, file=python_homes[code_of(policy)]))
-    return spec_word(replace(policy, file=relative(Path(policy.file), folder)) if folder and policy.file else policy)
+def _spec_from(folder: Path | None, plugin: Plugin, python_homes: Mapping[str, str]) -> str:
+    if plugin.own and not plugin.file:
+        return spec_word(replace(plugin, file=python_homes[plugin.definition]))
+    return spec_word(replace(plugin, file=relative(Path(plugin.file), folder)) if folder and plugin.file else plugin)

@@ -14,10 +14,12 @@ from ..engine.descriptor import Descriptor
 from ..games import find_game
 from ..measure.metrics import CORE
 from ..measure.statistics import Z
+from ..plugins.house.rule import HouseRule
+from ..plugins.plugin import Plugin
 from ..plugins.policy import Policy
-from .axes import POLICIES, Axis, read_axes
+from .axes import HOUSE_PARAMETER, HOUSE_RULES, LISTS, POLICIES, Axis, read_axes
 from .namesakes import labeller
-from .plugin_spec import read_policies
+from .plugin_spec import SORTS, read_plugins
 from .question import AUDIT, QUESTIONS, SWEEP, TOURNAMENT, TUNE, Question
 from .targets import Focus, Target, read_focus, read_targets
 from .toml_file import TomlFile
@@ -33,13 +35,14 @@ _SIMPLE: dict[str, Kind[Any]] = {
     "outcomes": Switch(),
 }
 TABLES = ("rules", "variants", "sweep", "targets")
-KEYS = ("game", *_SIMPLE, "policies", "show", *TABLES)
+PLUGINS = {sort.naming.key: sort for sort in SORTS}
+KEYS = ("game", *_SIMPLE, *PLUGINS, "show", *TABLES)
 
 
 @dataclass(frozen=True)
 class Variant:
     rules: dict[str, Any] = field(default_factory=dict)
-    policies: tuple[Policy, ...] = ()
+    plugins: dict[str, tuple[Any, ...]] = field(default_factory=dict)  # by key, the lists that it replaces
     adapt: bool | None = None
 
 
@@ -55,6 +58,7 @@ class Experiment:
     metrics: str = "all"
     outcomes: bool = False
     policies: tuple[Policy, ...] = ()  # as given; none means the game's default
+    house_rules: tuple[HouseRule, ...] = ()
     show: tuple[Focus, ...] = ()
     rules: dict[str, Any] = field(default_factory=dict)
     sweep: tuple[Axis, ...] = ()
@@ -85,8 +89,7 @@ class Experiment:
         if "game" in keys and (other := find_game(keys["game"])) is not self.game:
             raise InputError(f"game = {other.name} does not fit: this is for {self.game.name}.", "game")
         new = replace(self, **{key: kind.read(key, keys[key]) for key, kind in _SIMPLE.items() if key in keys})
-        if "policies" in keys:
-            new = replace(new, policies=_policies(self.game, keys["policies"], folder))
+        new = replace(new, **_plugins(self.game, keys, folder))
         if "show" in keys:
             shows = keys["show"] if isinstance(keys["show"], list | tuple) else [keys["show"]]
             with in_table("show"):
@@ -96,20 +99,22 @@ class Experiment:
                 new = replace(new, **{table: new._read_table(table, keys[table], folder)})
         return new._labelled()
 
-    @property
-    def every_policy(self) -> list[Policy]:
-        """The swept ones come first, so that namesakes are numbered as in their labels."""
-        swept = [lineup for axis in self.sweep if axis.key == POLICIES for lineup in axis.values]
-        lineups = [*swept, self.policies, *(variant.policies for variant in self.variants.values())]
-        return [policy for lineup in lineups for policy in lineup]
+    def every(self, key: str) -> list[Plugin]:
+        """All the plugins of one sort. The swept ones come first, so that namesakes are numbered as in their labels."""
+        swept = [lineup for axis in self.sweep if axis.key == key for lineup in axis.values]
+        lineups = [*swept, getattr(self, key), *(variant.plugins.get(key, ()) for variant in self.variants.values())]
+        return [plugin for lineup in lineups for plugin in lineup]
 
     def _labelled(self) -> "Experiment":
-        label = labeller(self.every_policy)
+        labels: dict[str, Any] = {key: labeller(self.every(key)) for key in PLUGINS}
         return replace(
             self,
-            policies=label(self.policies),
-            sweep=tuple(Axis(POLICIES, tuple(map(label, a.values))) if a.key == POLICIES else a for a in self.sweep),
-            variants={name: replace(each, policies=label(each.policies)) for name, each in self.variants.items()},
+            **{key: label(getattr(self, key)) for key, label in labels.items()},
+            sweep=tuple(Axis(a.key, tuple(map(labels[a.key], a.values))) if a.key in labels else a for a in self.sweep),
+            variants={
+                name: replace(variant, plugins={key: labels[key](each) for key, each in variant.plugins.items()})
+                for name, variant in self.variants.items()
+            },
         )
 
     def _read_table(self, table: str, given: Any, folder: Path) -> Any:
@@ -120,8 +125,8 @@ class Experiment:
             return layered(self.rules, self.game.rules.read(given))
         if table == "targets":
             return read_targets(self.game, given)
-        others = [policy for variant in self.variants.values() for policy in variant.policies]
-        return read_axes(self.game, given, [*self.lineup, *others], folder)
+        unswept = replace(self, policies=self.lineup, sweep=())
+        return read_axes(self.game, given, {key: unswept.every(key) for key in LISTS}, folder)
 
     def check(self) -> None:
         if not self.question.takes_sweep and (self.sweep or self.variants):
@@ -132,6 +137,10 @@ class Experiment:
             raise InputError(f"a {self.kind} takes no [targets]. {advice}", "targets")
         if self.question.searches and not self.targets:
             raise InputError(f"{self.kind} needs [targets], such as minutes = {{ min = 20, max = 30 }}.", "kind")
+        in_force = [rule.name for rule in self.every(HOUSE_RULES)]
+        for key in (axis.key for axis in self.sweep if axis.key.startswith(HOUSE_PARAMETER)):
+            if key.split(".")[1] not in in_force:
+                raise InputError(f"{key} is swept, but that rule is not among the {HOUSE_RULES}.", key)
         for focus in (*self.show, *(target.focus for target in self.targets)):
             if self.metrics == "core" and focus.metric.name not in CORE:
                 raise InputError(f"{focus.key} is not recorded with metrics = core. Use metrics = all.", "metrics")
@@ -143,7 +152,7 @@ def proper_keys(typed: Mapping[str, object], game: Descriptor | None = None) -> 
         _check_places(game, typed, "", ())
     keys: dict[str, Any] = {}
     for spelling, value in typed.items():
-        key = "policies" if names.plain(str(spelling)) == "policy" else names.choose(spelling, KEYS, "key")
+        key = plugin_key(spelling) or names.choose(spelling, KEYS, "key")
         if key in keys:
             raise InputError(f"{key} is given twice.", spelling)
         if value is not None:
@@ -156,11 +165,19 @@ def game_in(typed: Mapping[str, object]) -> Descriptor | None:
     return next((find_game(value) for value in given if value is not None), None)
 
 
-def _policies(game: Descriptor, specs: object, folder: Path) -> tuple[Policy, ...]:
-    try:
-        return read_policies(game, specs, folder)
-    except InputError as error:
-        raise type(error)(str(error), "policies") from None
+def plugin_key(spelling: object) -> str | None:
+    return next((key for key, sort in PLUGINS.items() if sort.naming.is_key(spelling)), None)
+
+
+def _plugins(game: Descriptor, keys: Mapping[str, object], folder: Path) -> dict[str, Any]:
+    """The lists of plugins among `keys`."""
+    found = {}
+    for key in (key for key in PLUGINS if key in keys):
+        try:
+            found[key] = read_plugins(game, PLUGINS[key], keys[key], folder)
+        except InputError as error:
+            raise type(error)(str(error), key) from None
+    return found
 
 
 def _variants(game: Descriptor, table: object, folder: Path, lineup: tuple[Policy, ...]) -> dict[str, Variant]:
@@ -168,7 +185,7 @@ def _variants(game: Descriptor, table: object, folder: Path, lineup: tuple[Polic
         raise InputError("variants must be named tables of rules, as in [variants.gentle].")
     variants = {}
     for name, given in table.items():
-        own = {key: found for key in given if (found := names.find(key, ("policies", "policy", "adapt", "rules")))}
+        own = [key for key in given if plugin_key(key) or names.find(key, ("adapt", "rules"))]
         keys, loose = proper_keys({key: given[key] for key in own}), {k: v for k, v in given.items() if k not in own}
         with in_table(name), concerning(f"variant {shown(name)}"):
             _check_places(game, loose, "rules", lineup)
@@ -176,7 +193,7 @@ def _variants(game: Descriptor, table: object, folder: Path, lineup: tuple[Polic
                 raise InputError("that name is given twice.")
             variants[label] = Variant(
                 layered(game.rules.read(keys.get("rules", {})), game.rules.read(loose)),
-                _policies(game, keys.get("policies", []), folder),
+                {key: each for key, each in _plugins(game, keys, folder).items() if each or key != POLICIES},
                 Switch().read("adapt", keys["adapt"]) if "adapt" in keys else None,
             )
     return variants
@@ -195,7 +212,7 @@ def _check_places(game: Descriptor, given: object, table: str, lineup: tuple[Pol
     for key in given if isinstance(given, Mapping) else ():
         stem = str(key).partition(".")[0]
         found = [(tables, home.format(name)) for tables, known, home in homes if (name := names.find(stem, known))]
-        is_axis = table == "sweep" and names.plain(stem) == "policies"
+        is_axis = table == "sweep" and plugin_key(stem) in LISTS
         if found and not is_axis and not any(table in tables for tables, _ in found):
             raise InputError(
                 f"{key} does not belong {f'under [{table}]' if table else 'here'}. Put it {found[0][1]}.", key

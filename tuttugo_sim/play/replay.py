@@ -25,7 +25,9 @@ _FIRST_LINES, _LAST_LINES = 120, 40
 def narrated(
     job: Job, game: int, odds: bool = False, most_events: int = MOST_EVENTS
 ) -> tuple[list[str], PolicyError | None]:
-    """The lines, and the policy's failure if the game ended in one."""
+    """The lines, and the failure of the designer's code if the game ended in one."""
+    if odds:
+        job.refuse_house_rules("odds")
     solver, simulation, stop = job.game.solver, Simulation(job), stop_flag()
     if odds and not (solver and job.rules.players == 2):
         raise InputError(f"odds need a solved game of two players, and players = {job.rules.players}.")
@@ -34,7 +36,7 @@ def narrated(
     finally:
         stop[0] = 1
     chances = solver.odds(job.rules, job.seats, log.events) if odds and solver else []
-    lines = list(_with_odds(job.game.narrate(job.rules, log.events), iter(chances)))
+    lines = list(_with_odds(job.game.narrate(job.rules, log.events, *job.house_rules), iter(chances)))
     lines += [solver.odds_assume] if odds and solver else []
     lines += [] if log.whole else [f"The game goes on: only its first {most_events:,} events are shown."]
     return lines, log.failure
@@ -57,7 +59,7 @@ def examples(job: Job, games: int, mean_length: float) -> list[Example]:
     chosen = {int(lengths.argmax()): f"The longest of the first {count:,} games", typical: "A typical game"}
     # `replay` has no way to freeze a policy, so its command would show another game.
     can_replay = all(policy.solved_for in (None, job.rules) for policy in job.policies)
-    replay_command = partial(command_for, "replay", job.game.name, job.rules, job.policies, seed=job.seed)
+    replay_command = partial(command_for, "replay", job.game.name, job.rules, job.plugins, seed=job.seed)
     return [
         Example(
             f"{title}: {lengths[game]:,} {job.game.length_unit}",

@@ -12,7 +12,8 @@ from ..measure.metrics import CORE, SHARE, Figure, Metric, estimates, figures
 from ..measure.statistics import Estimate, Rough
 from ..measure.tally import Tally
 from ..measure.wording import counted, listed, rounded, typed
-from ..store.records import Figures, RunRecord
+from ..plugins.house.rule import HouseRule
+from ..store.records import Figures, HouseRuleRecord, RunRecord
 from .work import Done
 
 TOO_FEW = "Too few games"
@@ -80,13 +81,17 @@ def warnings_for(job: Job, tally: Tally | None = None) -> list[str]:
     return [WARNING + each for each in found]
 
 
+def _house_rule(rule: HouseRule) -> HouseRuleRecord:
+    return HouseRuleRecord(rule.label, rule.full_spec, list(rule.code), sys.intern(rule.doc))
+
+
 def record(setting: dict[str, Any], done: Done) -> RunRecord:
     job, tally = done.work.job, done.tally
     estimated = list(estimates(recorded(job), job.rules, tally))
     found = Figures(Figure(metric, seat, *estimate) for metric, seat, estimate in estimated)
     notes = warnings_for(job, tally) + _unfinished_notes(job, tally)
     notes += _few_games_notes(rough_metrics(estimated), tally) + _undefined_notes(found)
-    notes += job.game.notes(job.rules, job.seats) + ([] if job.core else pace_notes(job.rules))
+    notes += job.notes(job.seats) + ([] if job.core else pace_notes(job.rules))
     if any(policy.solved_for for policy in job.policies):
         notes.append("Solved policies stay as solved for the baseline rules.")
     return RunRecord(
@@ -101,4 +106,5 @@ def record(setting: dict[str, Any], done: Done) -> RunRecord:
         setting,
         done.work.tally_file,
         job.digest,
+        house_rules=[_house_rule(rule) for rule in job.house_rules],
     )

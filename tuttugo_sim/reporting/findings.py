@@ -97,6 +97,11 @@ def _kind_of(note: str) -> str:
     return TOO_FEW if note.startswith(TOO_FEW) else note.translate(_NO_DIGITS)
 
 
+def _house_notes(study: Study) -> list[str]:
+    named = dict.fromkeys(rule.label.partition("(")[0] for run in study.runs for rule in run.house_rules)
+    return [f"House rules are in play: {listed(named, len(named))}."] if named and len(study.runs) > 1 else []
+
+
 def notes(study: Study) -> list[str]:
     """Assumptions and warnings. Notes that differ only in their figures are given for one run."""
     firsts: dict[str, tuple[str, RunRecord]] = {}
@@ -112,7 +117,7 @@ def notes(study: Study) -> list[str]:
         more = f" (one of {kinds[kind]:,} settings with such a note)" if kinds[kind] > 1 else ""
         return note if counts[note] == len(study.runs) else f"With {run.name}{more}: {note}"
 
-    return study.notes + [told(kind, *first) for kind, first in firsts.items()]
+    return study.notes + _house_notes(study) + [told(kind, *first) for kind, first in firsts.items()]
 
 
 _NO_DIGITS = dict.fromkeys(map(ord, "0123456789,."))

@@ -18,6 +18,7 @@ from ..measure.wording import (
     counted,
     estimate_text,
     interval_text,
+    listed,
     typed,
     unit_of_change,
     value_text,
@@ -64,7 +65,8 @@ def figures_grid(study: Study, run: RunRecord, title: str, only: Collection[str]
 
 def run_title(study: Study, run: RunRecord) -> str:
     luck = f"{counted(run.games, 'game')}, seed {run.seed}" if run.games else "exact"
-    return f"{study.game.title}, {run.players} players, {' v '.join(run.policies)}: {luck}"
+    house = f", under {listed(rule.label for rule in run.house_rules)}" if run.house_rules else ""
+    return f"{study.game.title}, {run.players} players, {' v '.join(run.policies)}{house}: {luck}"
 
 
 def brief_grid(study: Study, run: RunRecord) -> Grid:
@@ -163,6 +165,25 @@ def rules_grid(study: Study) -> Grid:
         key = rules.key(name)
         rows.append([f"{name} = {typed(value)}{swept}", ("Ruling: " if key.ruling else "") + key.meaning])
     return Grid("Rules", ["rule", "meaning"], rows, labels=2)
+
+
+def house_rules_grids(study: Study) -> list[Grid]:
+    """Each rule once for each set of its parameters, with the settings that have it."""
+    found: dict[tuple[str, ...], list[str]] = {}
+    for run in (study.main, *(run for run in study.runs if run is not study.main)):
+        for rule in run.house_rules:
+            found.setdefault((rule.spec, ", ".join(rule.moments), " ".join(rule.doc.split())), []).append(run.name)
+    # One set of each rule's parameters comes first, so that no rule is cut.
+    firsts = {(row[0].partition("(")[0], *row[1:]): row for row in reversed(found)}.values()
+    rows = sorted(found, key=lambda row: row not in firsts)[: max(MOST_ROWS, len(firsts))]
+    where = ["every run" if len(found[row]) == len(study.runs) else listed(found[row], 3) for row in rows]
+    cut = (f"The first {len(rows)} of {len(found):,} sets of parameters.",) if len(rows) < len(found) else ()
+    header = ["house rule", "called at", "what it does", "in force for"]
+    return (
+        [Grid("House rules", header, [[*row, runs] for row, runs in zip(rows, where, strict=True)], cut, 4)]
+        if rows
+        else []
+    )
 
 
 def definitions_grid(game: Descriptor, run: RunRecord) -> Grid:

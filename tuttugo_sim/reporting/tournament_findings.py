@@ -43,7 +43,7 @@ def _step(study: Study, higher: str, lower: str) -> str:
 def of_tournament(study: Study) -> list[str]:
     if all(run.figures.get("unfinished").value == 1 for run in study.runs):
         return ["No game finished, so which policy is better is undefined."]
-    if not study.game.choices_matter(study.rules_of(study.main)):
+    if not (study.main.house_rules or study.game.choices_matter(study.rules_of(study.main))):
         return ["Under these rules no choice can change anyone's chances, so all policies are exactly equal."]
     names, pairs = [row.setting[tournament.POLICY] for row in tournament.standings(study)], tournament.pairwise(study)
     every = list(itertools.combinations(names, 2))

@@ -14,10 +14,11 @@ _WITH_FILE = re.compile(r"(?P<file>.+\.py)(?P<policy>:.*)", re.I | re.S)
 
 def make_portable(study: Study, folder: Path) -> None:
     """What was named from the top of the machine is named from the folder."""
-    specs = {spec for run in study.runs for spec in run.specs}
+    specs = {spec for run in study.runs for spec in (*run.specs, *(rule.spec for rule in run.house_rules))}
     moved = {spec: _spec_from(folder, spec) for spec in specs if Path(spec).is_absolute()}
     for run in study.runs:
         run.specs = [moved.get(spec, spec) for spec in run.specs]
+        run.house_rules = [rule._replace(spec=moved.get(rule.spec, rule.spec)) for rule in run.house_rules]
     study.command = _command_from(folder, study.command, 2 if study.question.compares else 0)
     for example in study.examples:
         example.command = _command_from(folder, example.command, 0)

@@ -58,6 +58,13 @@ def _defined(numbers: list[float]) -> list[float | None]:
     return [number if number == number else None for number in numbers]
 
 
+class HouseRuleRecord(NamedTuple):
+    label: str  # with the parameters that were given
+    spec: str  # with every parameter, and the file
+    moments: list[str]
+    doc: str
+
+
 @dataclass
 class RunRecord:
     __pydantic_config__: ClassVar = {"arbitrary_types_allowed": True}
@@ -75,6 +82,7 @@ class RunRecord:
     digest: str = ""
     exact: Figures = field(default_factory=Figures)  # a solver's figures for the same play
     met: bool | None = None
+    house_rules: list[HouseRuleRecord] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -86,6 +94,7 @@ class RunRecord:
 
     def to_json(self) -> dict[str, Any]:
         shown = {key: getattr(self, key) for key in ("game", "rules", "policies", "seed", "games")}
+        shown["house_rules"] = [rule.label for rule in self.house_rules]
         shown["metrics"] = [figure._asdict() for figure in self.figures]
         extra = {"point": self.setting, "notes": self.notes} | ({} if self.met is None else {"met": self.met})
         return {"format": FORMAT} | shown | extra

@@ -1,6 +1,7 @@
 """The format of a stored result: result.json, summary.csv and experiment.toml."""
 
 import csv
+import itertools
 import json
 import shlex
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from ..base.files import reason
 from ..base.text import one_line
 from ..base.version import FORMAT
 from ..engine.commands import command_line, path_word
+from ..experiment.plugin_spec import SORTS
 from ..experiment.stand_ins import wanted_in
 from ..experiment.toml_file import read_toml
 from ..measure.metrics import Figure
@@ -46,6 +48,7 @@ _HEAD: dict[str, Any] = {
 _ADDED: dict[str, Any] = {"own_cards": []}  # what the first release's results lack
 _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 _STORED_AS = {"tally_file": "piece"}  # where a run's key in format 1 is not its field's name
+_ADDED = ("house_rules",)  # to format 1 since its release, and written only where they are used
 
 
 def write_study(folder: Folder, study: Study) -> None:
@@ -67,7 +70,9 @@ def write_study(folder: Folder, study: Study) -> None:
         file.write(f'{head[:-1]}, "runs": [')
         for number, run in enumerate(study.runs):  # one by one, so that memory stays flat
             lasting = vars(run) | {"tally_file": lasting_name(run), "digest": ""}
-            stored = {_STORED_AS.get(name, name): value for name, value in lasting.items()}
+            stored = {
+                _STORED_AS.get(name, name): value for name, value in lasting.items() if value or name not in _ADDED
+            }
             file.write(f"{',' if number else ''}\n{json.dumps(stored, default=list)}")
         file.write("]}\n")
 
@@ -130,16 +135,18 @@ def _lack(path: Path) -> str:
 
 def rebuilding(path: Path, command: str = "") -> str:
     """Advice with the command that fills the folder again. `command` is the one that made it."""
-    wanted = []
+    advice = []
     with suppress(InputError, ValueError):
-        has_file = (path / EXPERIMENT).is_file()
-        wanted = wanted_in(read_toml(path / EXPERIMENT).table if has_file else {"policies": shlex.split(command)})
-    if not wanted:
-        return _rebuilding_command(path, command)
-    return (
-        f"What was written in Python has to be passed again ({listed(name for name, _ in wanted)}): in policies=[...] "
-        f"from Python, or from a file with --policy 'mine.py:{wanted[0][0]}'. {_rebuilding_command(path, command)}"
-    )
+        table = read_toml(path / EXPERIMENT).table if (path / EXPERIMENT).is_file() else None
+        flags = [] if table else list(itertools.pairwise(shlex.split(command)))
+        for naming in (sort.naming for sort in SORTS):
+            typed_in = [spec for flag, spec in flags if flag == f"--{naming.option}"]
+            if wanted := wanted_in(table or {naming.key: typed_in}, naming):
+                advice.append(
+                    f"What was written in Python has to be passed again ({listed(name for name, _ in wanted)}): in "
+                    f"{naming.key}=[...] from Python, or from a file with --{naming.option} 'mine.py:{wanted[0][0]}'."
+                )
+    return " ".join([*advice, _rebuilding_command(path, command)])
 
 
 def _rebuilding_command(path: Path, command: str) -> str:

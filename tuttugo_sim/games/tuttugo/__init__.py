@@ -1,9 +1,26 @@
-"""Tuttugo: `@tuttugo.policy`, the colours that a policy returns, and the built-in policies."""
+"""Tuttugo: the decorators for policies and house rules, the names that they use, and the built-in policies."""
 
 from .descriptor import GAME
 from .policies import favourite, likeliest, random, unlikeliest
 from .rules import BLUE, GREEN, RED, TUTTUGO, YELLOW
+from .table import BOX, HOUSE, POT, Table
 
 policy = GAME.interface.policy
+house_rule = HOUSE.house_rule
 
-__all__ = ["BLUE", "GREEN", "RED", "TUTTUGO", "YELLOW", "favourite", "likeliest", "policy", "random", "unlikeliest"]
+__all__ = [
+    "BLUE",
+    "BOX",
+    "GREEN",
+    "POT",
+    "RED",
+    "TUTTUGO",
+    "YELLOW",
+    "Table",
+    "favourite",
+    "house_rule",
+    "likeliest",
+    "policy",
+    "random",
+    "unlikeliest",
+]

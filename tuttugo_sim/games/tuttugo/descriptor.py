@@ -10,6 +10,7 @@ from .narrate import narrate
 from .policies import BUILT_IN
 from .rules import COLOURS, TuttugoRules
 from .solver.exact import SOLVER
+from .table import HOUSE
 from .view import INTERFACE
 
 _OTHER_DICE = {
@@ -26,10 +27,7 @@ _FACE_NAMES = (*COLOURS, "tuttugo")
 
 def _notes(rules: TuttugoRules, seats: Sequence[Policy]) -> list[str]:
     faces = ", ".join(f"{count} {name}" for count, name in zip(rules.die.faces, (*COLOURS, "T"), strict=True))
-    notes = [f"The die ({faces}) and its colour names are assumptions: the printed rules do not list its faces."]
-    if not rules.die.picks_matter:
-        notes.append("Blue, green and yellow have equally many faces, so no pick can change anyone's chances.")
-    return notes
+    return [f"The die ({faces}) and its colour names are assumptions: the printed rules do not list its faces."]
 
 
 def _other_dice(rules: TuttugoRules) -> list[Alternative]:
@@ -53,6 +51,7 @@ GAME = Descriptor(
     kernel=KERNEL,
     metrics=METRICS,
     narrate=narrate,
+    house=HOUSE,
     clock=CLOCK,
     tables=tables,
     notes=_notes,
@@ -60,6 +59,7 @@ GAME = Descriptor(
     ladder=lambda rules: ["unlikeliest", "random", "likeliest"],
     solver=SOLVER,
     choices_matter=lambda rules: rules.die.picks_matter,
+    why_not="Blue, green and yellow have equally many faces, so no pick can change anyone's chances.",
     rulings=lambda rules: (
         "Rescue rolls are not rounds, flip nothing and leave the streak alone.",
         "The first heads-up roller is the first holder after the last table roller, in the current direction.",

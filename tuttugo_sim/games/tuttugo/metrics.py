@@ -28,6 +28,13 @@ def _mean(name: str, label: str, unit: str, definition: str, among: str = "finis
     return Metric(name, label, unit, definition, mean_of(name, among), per_seat=name.startswith("rounds_"))
 
 
+def _first_broke_round(rules: TuttugoRules, tally: Tally, seat: int | None) -> Estimate:
+    """A house rule can end a game before that. Such games are left out."""
+    sums = tally.sums.copy()
+    sums["someone_broke"] = tally.finished - sum(tally.bins.get("nobody_broke", {}).values())
+    return mean_of("first_broke_round", "someone_broke")(rules, Tally(sums), seat)
+
+
 METRICS = (
     *common_metrics("rounds"),
     *time_metrics(CLOCK),
@@ -44,11 +51,15 @@ METRICS = (
         rate_of("ante_capped", "heads_up_rounds"),
     ),
     _mean("largest_pot", "largest pot", "DD", "A game's largest pot, after a round's payments."),
-    _mean(
-        "first_broke_round", "wait until someone is broke", "rounds", "The first round that ends with someone broke."
+    Metric(
+        "first_broke_round",
+        "wait until someone is broke",
+        "rounds",
+        "The first round that ends with someone broke.",
+        _first_broke_round,
     ),
     _mean("rounds_broke", "time spent broke", "rounds", "Table rounds that the seat begins broke."),
-    _mean("rounds_out", "time spent out", "rounds", "Heads-up rounds that the seat watches after elimination."),
+    _mean("rounds_out", "time spent out", "rounds", "Rounds that the seat watches after elimination."),
     _mean("steals", "number of steals", "per game", "Ts rolled by broke rollers."),
     _mean("rescues", "number of rescues", "per game", "Rescue rolls that came up T."),
     _mean("reversals", "number of reversals", "per game", "Rounds that change the direction."),
@@ -69,12 +80,19 @@ def antes(rules: TuttugoRules, rounds: int) -> list[int]:
     return called[:rounds]
 
 
-def ante_table(rules: TuttugoRules, running: list[Estimate], paid: list[Estimate], pot: list[Estimate]) -> Table:
-    called = antes(rules, len(running))
+def ante_table(
+    rules: TuttugoRules,
+    running: list[Estimate],
+    paid: list[Estimate],
+    pot: list[Estimate],
+    called: list[Estimate] | None = None,
+) -> Table:
+    """`called` is for house rules, under which the antes are measured and not known."""
     last = sum((share.value or 0) > 0.1 for share in running)
+    then = "" if called else f", when the ante is {antes(rules, last)[-1]} DD"
     return Table(
         "ante_escalation",
-        f"Nine heads-ups in ten are over by round {last}, when the ante is {called[last - 1]} DD"
+        f"Nine heads-ups in ten are over by round {last}{then}"
         if last < CURVE_STEPS
         else f"Over one heads-up in ten is still running in round {last}",
         f"By heads-up round, up to round {CURVE_STEPS}, over the games that reach heads-up, finished or not.",
@@ -82,7 +100,9 @@ def ante_table(rules: TuttugoRules, running: list[Estimate], paid: list[Estimate
         list(range(1, len(running) + 1)),
         [
             Series("running", "games still running", SHARE, running),
-            Series("ante", "ante called", "DD", [statistics.exact(ante) for ante in called]),
+            Series(
+                "ante", "ante called", "DD", called or [statistics.exact(ante) for ante in antes(rules, len(running))]
+            ),
             Series("paid", "mean paid", "DD", paid),
             Series("pot", "mean pot", "DD", pot),
         ],
@@ -95,9 +115,11 @@ def _escalation(rules: TuttugoRules, tally: Tally) -> Table:
 
     def means(curve: str) -> list[Estimate]:
         totals, squares = bins[curve], bins[f"{curve}_squares"]
-        return [statistics.mean(totals[step], squares[step], count).within(0) for step, count in enumerate(games)]
+        found = [statistics.mean(totals[step], squares[step], count).within(0) for step, count in enumerate(games)]
+        return [Estimate() if bins["too_large"][step] else each for step, each in enumerate(found)]
 
-    return ante_table(rules, [statistics.wilson(count, games[0]) for count in games], means("paid"), means("pot"))
+    running = [statistics.wilson(count, games[0]) for count in games]
+    return ante_table(rules, running, means("paid"), means("pot"), means("called") if bins["housed"] else None)
 
 
 def _worth_of_a_lead(tally: Tally) -> Table:

@@ -2,26 +2,30 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...engine.descriptor import Event
+from ...engine.descriptor import Event, house_action
 from ...engine.seats import NOBODY
 from ...measure.wording import counted, winners_text
+from ...plugins.house.rule import HouseRule
 from .events import ANTE, END, FLIP, HEADS_UP, PICK, RESCUE, ROLL, ROUND, STACK, STEAL, TAKE
 from .rules import COLOURS, TuttugoRules
 
 _FACES = (*COLOURS, "T")
 
 
-def narrate(rules: TuttugoRules, events: Sequence[Event]) -> Iterator[str]:
+def narrate(rules: TuttugoRules, events: Sequence[Event], *house_rules: HouseRule) -> Iterator[str]:
     yield f"Stacks: {', '.join(map(str, rules.stacks))} DD."
     yield ""
-    stacks = []
+    stacks, rounds, in_round = [], 0, False
     for event in events:
-        if event[0] == STACK:
+        in_round |= event[0] in (ROUND, ANTE)
+        if action := house_action(event, house_rules, rules):
+            yield f"  {action}" if in_round else f"Before round {rounds + 1}, {action}"
+        elif event[0] == STACK:
             stacks.append(str(event[2]))
             if len(stacks) == rules.players:
                 yield f"  Stacks: {', '.join(stacks)}. Pot: {event[3]}."
                 yield ""
-                stacks.clear()
+                stacks, rounds, in_round = [], rounds + 1, False
         elif line := _line(*event):
             yield line
 

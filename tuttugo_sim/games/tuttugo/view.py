@@ -20,8 +20,9 @@ FREE_COLOURS = np.array(
 _HOW_MANY = np.count_nonzero(FREE_COLOURS, axis=1)
 
 POSITION = position_layout(
-    "free pot ante roller direction streak heads_up",
-    stacks=(np.int32, (MOST_PLAYERS, POOL)),
+    "free roller direction streak heads_up",
+    "pot ante",
+    stacks=(np.int64, (MOST_PLAYERS, POOL)),
     die=(np.int64, 5),
     players=(np.int64,),
 )
@@ -51,9 +52,9 @@ def view_of(position: Record, lane: int, stream: int) -> View:
         read_only(FREE_COLOURS[free][: _HOW_MANY[free]]),
         read_only(position.die[:]),
         lane_of(position.stacks, lane, position.players),
-        whole(position.stacks[seat, lane]),
-        whole(position.pot[lane]),
-        whole(position.ante[lane]),
+        position.stacks[seat, lane],
+        position.pot[lane],
+        position.ante[lane],
         position.heads_up[lane] != 0,
         seat + 1,
         position.roller[lane] + 1,

@@ -38,5 +38,5 @@ def _show_position(game: Game) -> None:
     position = game.block.position
     for seat in game.seats:
         position.stacks[seat] = game.dd[seat]
-    position.pot, position.ante, position.heads_up = game.pot, game.ante, game.heads_up
+    position.pot, position.ante, position.heads_up = game.pot, game.ante_called if game.heads_up else 0, game.heads_up
     position.roller, position.direction, position.streak = game.roller, -1 if game.backwards else 1, game.streak

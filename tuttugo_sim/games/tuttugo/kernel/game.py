@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 
 from ....engine.kernel import GameInPlay, luck
-from ....engine.seats import Seats, by_seat
+from ....engine.moments import house_field
+from ....engine.seats import NO_SEATS, Seats, by_seat
 from ....jit.steps import Packed, part, step
 from ..rules import RED, TUTTUGO, TuttugoRules
 from .layout import Setup
@@ -44,6 +45,46 @@ class Game(GameInPlay):
     heads_up: bool
     rival: int  # the roller's, in heads-up
     ante: int
+
+    out: Seats = house_field()
+    from_the_box: int = house_field()  # DD, less those put into it
+    price: int = house_field()  # this round's stake or ante
+    taker: int = house_field()  # of the pot, in this round
+    rolls_next: Seats = house_field()  # a seat that a house rule names
+    named_winners: Seats = house_field()
+
+    @property
+    def seats_in(self) -> Seats:
+        """At the table, those not knocked out."""
+        return self.everyone - self.out
+
+    @property
+    def total_dd(self) -> int:
+        return self.setup.total_dd + self.from_the_box
+
+    @property
+    def stake_called(self) -> int:
+        return self.price if self.has_house_rules else self.rules.stake
+
+    @property
+    def ante_called(self) -> int:
+        return self.price if self.has_house_rules else self.ante
+
+    @property
+    @step
+    def highest_ante(self) -> int:
+        if not self.has_house_rules:
+            return self.setup.highest_ante
+        return min(self.rules.ante_cap, self.total_dd) if self.rules.ante_cap else self.total_dd
+
+
+@step
+def count_holders(game: Game) -> None:
+    holders = NO_SEATS
+    for seat in game.seats:
+        if game.dd[seat] > 0:
+            holders |= Seats.of(seat)
+    game.holders = holders
 
 
 @step

@@ -6,13 +6,13 @@ from ....engine.kernel import hand_in, note
 from ....jit.steps import Watcher
 from .. import events
 from ..rules import BLUE, GREEN, YELLOW
-from . import choices, play
+from . import choices, house, play
 from .game import Chips, Game
 
 LOGGER = Watcher()
 
 
-@LOGGER.before(play.play_round)
+@LOGGER.after(house.before_round)
 def _(game: Game) -> None:
     if not game.heads_up:
         note(game, events.ROUND, game.roller, game.length + 1, game.roller in game.holders)
@@ -21,7 +21,7 @@ def _(game: Game) -> None:
 @LOGGER.after(play.call_price)
 def _(game: Game, price: int) -> None:
     if game.heads_up:
-        note(game, events.ANTE, game.roller, game.length + 1, game.ante, price)
+        note(game, events.ANTE, game.roller, game.length + 1, game.ante_called, price)
 
 
 @LOGGER.after(choices.pick_chip)
@@ -45,7 +45,7 @@ def _(game: Game, taker: int) -> None:
     note(game, events.TAKE, taker, game.pot)
 
 
-@LOGGER.after(play.steal)
+@LOGGER.after(play.rob_every_holder)
 def _(game: Game) -> None:
     note(game, events.STEAL, game.roller, game.dd[game.roller])
 

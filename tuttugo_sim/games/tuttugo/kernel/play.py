@@ -1,10 +1,12 @@
 """The rules of Tuttugo, as docs/rules.md gives them. Seats count from 0."""
 
+from ....engine.moments import has_rule_at
 from ....engine.seats import NO_SEATS, NOBODY, Seats
 from ....jit.steps import rarely, step
 from ..rules import RED, TUTTUGO
+from . import house
 from .choices import pick_chip
-from .game import NO_CHIP, Chips, Game, InTurn, after_roller, roll_die
+from .game import NO_CHIP, Chips, Game, InTurn, after_roller, count_holders, roll_die
 
 
 @step
@@ -19,6 +21,7 @@ def start(game: Game) -> None:
 @step
 def play_round(game: Game) -> None:
     """At the table or in heads-up. A broke roller at the table gets no chip: nobody picks or pays, and a T steals."""
+    house.before_round(game)
     has_red = game.heads_up or game.roller in game.holders
     if has_red:
         price = call_price(game)
@@ -32,6 +35,7 @@ def play_round(game: Game) -> None:
     count_holders(game)
     if not game.heads_up:
         follow_streak(game, face == TUTTUGO and (has_red or game.rules.broke_tuttugo_counts))
+    house.after_round(game, face)
     end_round(game)
 
 
@@ -39,10 +43,10 @@ def play_round(game: Game) -> None:
 def call_price(game: Game) -> int:
     """In heads-up, neither pays more than the other can."""
     if not game.heads_up:
-        return game.rules.stake
+        return game.stake_called
     roller_dd = game.dd[game.roller]
-    rival_dd = game.setup.total_dd - game.pot - roller_dd
-    return min(game.ante, roller_dd, rival_dd)
+    rival_dd = game.total_dd - game.pot - roller_dd
+    return min(game.ante_called, roller_dd, rival_dd)
 
 
 @step
@@ -95,22 +99,21 @@ def give_pot(game: Game, taker: int) -> None:
     """After a T, or a colour that nobody holds, the pot stays."""
     if taker != NOBODY:
         game.dd[taker] += game.pot
-        game.pot = 0
+        game.pot, game.taker = 0, taker
 
 
 @step
 def steal(game: Game) -> None:
-    """The roller, who had nothing, takes from every holder."""
-    game.dd[game.roller] = collect(game, game.holders, game.rules.steal)
+    if has_rule_at(game, house.STEAL):
+        house.steal(game)
+    else:
+        rob_every_holder(game)
 
 
 @step
-def count_holders(game: Game) -> None:
-    holders = NO_SEATS
-    for seat in game.seats:
-        if game.dd[seat] > 0:
-            holders |= Seats.of(seat)
-    game.holders = holders
+def rob_every_holder(game: Game) -> None:
+    """The roller, who had nothing, takes from every holder."""
+    game.dd[game.roller] = collect(game, game.holders, game.rules.steal)
 
 
 @step
@@ -120,7 +123,7 @@ def follow_streak(game: Game, tuttugo: bool) -> None:
     game.streak = tuttugo and not (double and game.rules.streak_resets)
     if tuttugo:
         flip(game, double)
-    if rarely(double and game.holders != game.everyone):
+    if rarely(double and game.holders != game.seats_in):
         rescue(game)
 
 
@@ -135,7 +138,7 @@ def flip(game: Game, double: bool) -> bool:
 @step
 def rescue(game: Game) -> None:
     """Each broke player rolls once, from the roller on in the new direction. The first T takes the pot."""
-    waiting, attempt = game.everyone - game.holders, 0
+    waiting, attempt = game.seats_in - game.holders, 0
     while waiting:
         seat = after_roller(game, waiting).first
         waiting -= Seats.of(seat)
@@ -154,14 +157,20 @@ def roll_for_rescue(game: Game, seat: int, attempt: int) -> int:
 @step
 def end_round(game: Game) -> None:
     game.length += 1
-    if len(game.holders) == 1 and (game.pot == 0 or (game.rules.lone_holder_wins and not game.heads_up)):
+    if game.named_winners:
+        game.winners = game.named_winners
+    elif len(game.holders) == 1 and (game.pot == 0 or (game.rules.lone_holder_wins and not game.heads_up)):
         game.winners = game.holders
     elif game.heads_up:
-        game.ante = min(game.ante * game.rules.ante_factor + game.rules.ante_step, game.setup.highest_ante)
-        game.roller, game.rival = game.rival, game.roller
+        game.ante = min(game.ante * game.rules.ante_factor + game.rules.ante_step, game.highest_ante)
+        if game.roller not in game.rolls_next:
+            game.roller, game.rival = game.rival, game.roller
     elif rarely(len(game.holders) == 2):
         finalists = after_roller(game, game.holders)
-        begin_heads_up(game, finalists.first, finalists.second)
+        if finalists.second in game.rolls_next:
+            begin_heads_up(game, finalists.second, finalists.first)
+        else:
+            begin_heads_up(game, finalists.first, finalists.second)
     else:
         pass_the_die(game)
 
@@ -169,7 +178,9 @@ def end_round(game: Game) -> None:
 @step
 def pass_the_die(game: Game) -> None:
     last = game.rules.players - 1
-    if game.backwards:
+    if game.has_house_rules:  # it passes over those who are out
+        game.roller = after_roller(game, game.rolls_next if game.rolls_next else game.seats_in).first
+    elif game.backwards:
         game.roller = last if game.roller == 0 else game.roller - 1
     else:
         game.roller = 0 if game.roller == last else game.roller + 1
@@ -179,5 +190,6 @@ def pass_the_die(game: Game) -> None:
 def begin_heads_up(game: Game, roller: int, rival: int) -> None:
     """Everyone else is out for good. The pot carries over."""
     game.heads_up, game.roller, game.rival = True, roller, rival
-    game.ante = min(game.rules.first_ante, game.setup.highest_ante)
+    game.ante = min(game.rules.first_ante, game.highest_ante)
     game.backwards = game.streak = False
+    game.out = game.everyone - Seats.of(roller, rival)

@@ -2,13 +2,14 @@
 
 from typing import Any
 
+from ....base.limits import MOST_PLAYERS
 from ....engine.kernel import hand_in, write_columns
 from ....engine.seats import NO_SEATS, Seats, by_seat
-from ....jit.steps import Watcher, rarely
+from ....jit.steps import Watcher, rarely, rows, step
 from ....measure.columns import CORE_COLUMNS, Columns
 from ..metrics import CURVE_STEPS, SHARE_BANDS
 from ..rules import TUTTUGO, TuttugoRules
-from . import play
+from . import house, play
 from .game import Game, InTurn
 
 _COLUMNS = (
@@ -17,8 +18,11 @@ _COLUMNS = (
     *("largest_pot", "first_broke_round", "steals", "rescues", "reversals", "revived_winner"),
 )
 # By heads-up round, and then by band of the richer finalist's share of DD.
-CURVES = ("running", "paid", "paid_squares", "pot", "pot_squares", "entered", "richer_won")
-_ENTERED, _RICHER_WON = 5, 6
+CURVES: tuple[str, ...] = ("running", "paid", "paid_squares", "pot", "pot_squares", "entered", "richer_won")
+# Only house rules add to these: by heads-up round, and then a count of games.
+CURVES += ("called", "called_squares", "housed", "too_large", "nobody_broke")
+_ENTERED, _RICHER_WON, _CALLED, _CALLED_SQUARES, _HOUSED, _TOO_LARGE, _NOBODY_BROKE = range(5, len(CURVES))
+_MOST_SQUARED = 2**21  # more DD than the keys allow. A block's squares of it add up within 64 bits
 
 RECORDER = Watcher()
 
@@ -41,28 +45,48 @@ class RecordedGame(Game):
     rescues: int
     reversals: int
     rounds_broke: list[int] = by_seat()
+    rounds_knocked_out: list[int] = rows(MOST_PLAYERS, lambda game: game.rules.players if game.has_house_rules else 0)
     richer_finalist: Seats
     share_band: int
 
 
-@RECORDER.before(play.play_round)
+@RECORDER.after(house.before_round)
 def _(game: RecordedGame) -> None:
     if not game.heads_up:
         for seat in game.seats:
-            game.rounds_broke[seat] += game.dd[seat] == 0
+            if seat in game.out:
+                game.rounds_knocked_out[seat] += 1
+            else:
+                game.rounds_broke[seat] += game.dd[seat] == 0
+
+
+@RECORDER.after(house.lend)
+def _(game: RecordedGame, moment: int, face: int) -> None:
+    game.largest_pot = max(game.largest_pot, game.pot)
+
+
+@step
+def _add_to_curves(game: RecordedGame, price: int) -> None:
+    totals = game.block.curves[game.heads_up_rounds]
+    called, paid, pot = min(game.ante_called, _MOST_SQUARED), min(price, _MOST_SQUARED), min(game.pot, _MOST_SQUARED)
+    for curve, amount in enumerate((1, paid, paid * paid, pot, pot * pot)):
+        totals[curve] += amount
+    if game.has_house_rules:
+        totals[_HOUSED] += 1
+        totals[_CALLED] += called
+        totals[_CALLED_SQUARES] += called * called
+        totals[_TOO_LARGE] += called == _MOST_SQUARED or pot == _MOST_SQUARED
 
 
 @RECORDER.after(play.pay_for_chips)
 def _(game: RecordedGame, pickers: InTurn, price: int) -> None:
     game.largest_pot = max(game.largest_pot, game.pot)
     if rarely(game.heads_up and game.heads_up_rounds < CURVE_STEPS):
-        totals = game.block.curves[game.heads_up_rounds]
-        for curve, amount in enumerate((1, price, price * price, game.pot, game.pot * game.pot)):
-            totals[curve] += amount
+        _add_to_curves(game, price)
     if game.heads_up:
         game.heads_up_rounds += 1
-        game.ante_capped += price < game.ante
-        game.peak_ante, game.peak_ante_paid = game.ante, max(game.peak_ante_paid, price)
+        game.ante_capped += price < game.ante_called
+        game.peak_ante, game.peak_ante_paid = max(game.peak_ante, game.ante_called), max(game.peak_ante_paid, price)
 
 
 @RECORDER.after(play.steal)
@@ -107,14 +131,17 @@ def _(game: RecordedGame, outcome: Any) -> None:
     for seat in game.seats:
         is_out = (seat != game.roller) & (seat != game.rival)
         outcome[len(_COLUMNS) + 2 * seat] = game.rounds_broke[seat]
-        outcome[len(_COLUMNS) + 2 * seat + 1] = is_out * game.heads_up_rounds
+        knocked_out = game.rounds_knocked_out[seat] if game.has_house_rules else 0
+        outcome[len(_COLUMNS) + 2 * seat + 1] = is_out * game.heads_up_rounds + knocked_out
         revived_winner |= (seat in game.winners) & (game.rounds_broke[seat] > 0)
     heads_up = game.heads_up_rounds > 0  # a game can be cut off just as it reaches heads-up
     decided, level = heads_up and game.winners != NO_SEATS, game.richer_finalist == NO_SEATS
     richer_won = not level and game.winners == game.richer_finalist
-    comeback = decided and not level and not richer_won
-    game.block.curves[game.share_band][_ENTERED] += decided
-    game.block.curves[game.share_band][_RICHER_WON] += richer_won
+    comeback = decided and not level and not game.winners & game.richer_finalist
+    game.block.curves[game.share_band][_ENTERED] += decided and (level or richer_won or comeback)  # not if they tie
+    game.block.curves[game.share_band][_RICHER_WON] += heads_up and richer_won
+    if game.has_house_rules:
+        game.block.curves[0][_NOBODY_BROKE] += game.winners != NO_SEATS and not game.first_broke_round
     write_columns(
         game, outcome, _COLUMNS, {"heads_up": heads_up, "comeback": comeback, "revived_winner": revived_winner}
     )

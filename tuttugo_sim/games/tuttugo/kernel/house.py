@@ -1,0 +1,63 @@
+"""Lends a game to the house rules at their moments, and takes back what they made of it."""
+
+from ....engine.moments import call_house_rules, has_rule_at, table_of
+from ....engine.seats import NO_SEATS, NOBODY, Seats
+from ....jit.steps import rarely, step
+from ....plugins.house.table import UNFINISHED
+from ..rules import TUTTUGO
+from ..table import NOT_ROLLED
+from .game import Game, count_holders
+
+BEFORE_ROUND, STEAL, AFTER_ROUND = range(3)
+
+
+@step
+def before_round(game: Game) -> None:
+    game.price, game.taker = game.ante if game.heads_up else game.rules.stake, NOBODY
+    if has_rule_at(game, BEFORE_ROUND):
+        lend(game, BEFORE_ROUND, NOT_ROLLED)
+        game.price = table_of(game).price
+
+
+@step
+def steal(game: Game) -> None:
+    lend(game, STEAL, TUTTUGO)
+
+
+@step
+def after_round(game: Game, face: int) -> None:
+    if has_rule_at(game, AFTER_ROUND):
+        table = table_of(game)
+        table.finisher, table.rolls_next = UNFINISHED, 0
+        lend(game, AFTER_ROUND, face)
+        game.out = Seats(table.out)
+        game.rolls_next = Seats(table.rolls_next) - game.out
+        if rarely(table.finisher != UNFINISHED or len(game.seats_in) == 1):
+            name_winners(game, table.finisher)
+
+
+@step
+def name_winners(game: Game, finisher: int) -> None:
+    """The seat that a rule names, or else the richest of those not out."""
+    most, richest = -1, NO_SEATS
+    for seat in game.seats:
+        if seat in game.seats_in and game.dd[seat] >= most:
+            richest = Seats.of(seat) if game.dd[seat] > most else Seats(richest.bits | 1 << seat)
+            most = game.dd[seat]
+    game.named_winners = Seats.of(finisher) if finisher >= 0 else richest
+
+
+@step
+def lend(game: Game, moment: int, face: int) -> None:
+    table = table_of(game)
+    for seat in game.seats:
+        table.stacks[seat] = game.dd[seat]
+    table.pot, table.price, table.total = game.pot, game.price, game.total_dd
+    table.round, table.face, table.heads_up, table.out = game.length + 1, face, game.heads_up, game.out
+    table.roller, table.direction = game.roller, -1 if game.backwards else 1
+    table.taker = 0 if game.taker == NOBODY else game.taker + 1
+    call_house_rules(game, moment)
+    for seat in game.seats:
+        game.dd[seat] = table.stacks[seat]
+    game.pot, game.from_the_box = table.pot, table.total - game.setup.total_dd
+    count_holders(game)

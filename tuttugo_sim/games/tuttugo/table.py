@@ -1,0 +1,206 @@
+"""What a Tuttugo house rule sees and does."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from ...base.kinds import Whole
+from ...base.limits import MOST_PLAYERS
+from ...engine.block import Outgrown
+from ...jit.steps.lanes import POOL
+from ...plugins.house import table as any_game
+from ...plugins.house.rule import HouseInterface
+from ...plugins.house.table import LARGEST, OWN_ACTIONS, table_layout
+from .rules import TuttugoRules
+from .view import INTERFACE
+
+Moment = Literal["before_round", "steal", "after_round"]
+POT, BOX = -1001, -1002  # far from any number that a slip could take for a seat
+MOVE, SET_PRICE, SET_ROLLER, KNOCK_OUT = range(OWN_ACTIONS, OWN_ACTIONS + 4)
+NOT_ROLLED = -1
+
+_AMOUNT = Whole(0, LARGEST)
+_MOVE_INSTEAD = "Write table.move(source, target, dd), with seats, tuttugo.POT or tuttugo.BOX."
+
+
+class Table(any_game.Table):
+    """A game of Tuttugo, at a house rule's moment. Seats count from 1."""
+
+    _MOMENTS = get_args(Moment)
+    _LAYOUT = table_layout(
+        "round roller direction heads_up face taker out rolls_next",  # the last two have a bit for each seat
+        "pot price total",
+        stacks=(np.int64, (MOST_PLAYERS, POOL)),
+        most_in_a_lane=(np.int64,),
+    )
+    _INSTEAD = {  # noqa: RUF012
+        "pot": _MOVE_INSTEAD,
+        "dd": _MOVE_INSTEAD,
+        "price": "Write table.set_price(dd), in before_round.",
+        "roller": "Write table.set_roller(seat), in after_round.",
+        "is_out": "Write table.knock_out(seat), in after_round.",
+    }
+
+    def __init__(
+        self,
+        dd: Sequence[int],
+        *,
+        pot: int = 0,
+        round: int = 1,
+        roller: int = 1,
+        direction: Literal[1, -1] = 1,
+        heads_up: bool = False,
+        face: int = NOT_ROLLED,
+        price: int = 1,
+        taker: int = 0,
+        out: Iterable[int] = (),
+        memory: Mapping[str, int | Sequence[int]] | None = None,
+        random: Iterable[float] = (),
+    ) -> None:
+        """A position for a rule's `try_on`. `random` lists the first numbers that `random()` gives."""
+        stacks, pot = [_AMOUNT.read("dd", each) for each in dd], _AMOUNT.read("pot", pot)
+        super().__init__(len(stacks), memory or {}, random, stacks=stacks, pot=pot, total=sum(stacks) + pot)
+        at = self._at
+        at.round, at.direction, at.heads_up, at.face, at.price = round, direction, heads_up, face, price
+        at.roller, at.taker, at.rolls_next = self._index(roller), taker and self._index(taker) + 1, 0
+        at.out = sum({1 << self._index(seat) for seat in out})
+
+    @property
+    def round(self) -> int:
+        """This round's number, from 1."""
+        return self._whole(self._at.round)
+
+    @property
+    def roller(self) -> int:
+        return self._whole(self._at.roller + 1)
+
+    @property
+    def direction(self) -> int:
+        """1 towards higher seats and -1 towards lower. In heads-up it is 1."""
+        return self._whole(self._at.direction)
+
+    @property
+    def heads_up(self) -> bool:
+        return self._whole(self._at.heads_up) != 0
+
+    @property
+    def pot(self) -> int:
+        return self._whole(self._at.pot)
+
+    @property
+    def face(self) -> int:
+        """What the roller rolled: RED, BLUE, GREEN, YELLOW or TUTTUGO. It is -1 in before_round."""
+        return self._whole(self._at.face)
+
+    @property
+    def price(self) -> int:
+        """This round's stake, or in heads-up the ante called."""
+        return self._whole(self._at.price)
+
+    @property
+    def taker(self) -> int:
+        """In after_round: the last seat that a roll gave the pot to in this round, even an empty pot, or 0."""
+        return self._whole(self._at.taker)
+
+    def dd(self, seat: int) -> int:
+        return self._whole(self._at.stacks[self._index(seat)])
+
+    def is_out(self, seat: int) -> bool:
+        """In heads-up, everyone but the two finalists is out."""
+        return self._whole(self._at.out) >> self._index(seat) & 1 == 1
+
+    @property
+    def richest(self) -> int:
+        """Among the seats not out. In a tie, the first after the roller in the current direction, the roller last."""
+        return self._first_with_most(1)
+
+    @property
+    def poorest(self) -> int:
+        """As `richest`."""
+        return self._first_with_most(-1)
+
+    def _first_with_most(self, sign: int) -> int:
+        at = self._at
+        index, found, most = self.roller - 1, 0, -LARGEST - 1
+        for _ in range(at.players):
+            index += at.direction
+            index = at.players - 1 if index < 0 else 0 if index == at.players else index
+            worth = -LARGEST - 1 if at.out >> index & 1 else sign * at.stacks[index]
+            found = index if worth > most else found
+            most = max(most, worth)
+        return found + 1
+
+    def move(self, source: int, target: int, dd: int) -> int:
+        """Moves what the source has, up to `dd`, and returns that. Nothing moves to a seat that is out.
+
+        Each end is a seat, POT or BOX, which is outside the game and never runs out.
+        """
+        if self._whole(dd) < 0:
+            self._refuse("move() cannot move a negative amount, {} DD. Swap its source and target", dd)
+        held = dd if source == BOX else self.pot if source == POT else self.dd(source)
+        moved = 0 if target != POT and target != BOX and self.is_out(target) else min(dd, held)
+        if source == BOX and target != BOX:
+            self._bring_in(moved)
+        elif target == BOX and source != BOX:
+            self._at.total -= moved
+        self._add(source, -moved)
+        self._add(target, moved)
+        self._note(MOVE, source, target, moved)
+        return moved
+
+    def _bring_in(self, dd: int) -> None:
+        if dd > LARGEST - self._at.total:
+            self._refuse("{} DD from the box would put more than 10^15 in the game", dd)
+        self._at.total += dd
+        if self._at.in_lanes and self._at.total > self._at.most_in_a_lane:
+            raise Outgrown()
+
+    def _add(self, place: int, dd: int) -> None:
+        if place == POT:
+            self._at.pot += dd
+        elif place != BOX:
+            self._at.stacks[place - 1] += dd
+
+    def set_price(self, dd: int) -> None:
+        """In before_round: for this round only, and not capped. Later antes are as if it had not been set."""
+        self._only_in("before_round", "set_price")
+        if self._whole(dd) < 0 or dd > LARGEST:
+            self._refuse("set_price() takes 0 to 10^15 DD, not {}", dd)
+        if self._at.in_lanes and dd > self._at.most_in_a_lane:
+            raise Outgrown()
+        self._at.price = dd
+        self._note(SET_PRICE, dd)
+
+    def set_roller(self, seat: int) -> None:
+        """In after_round: it rolls next, unless it is then out."""
+        self._only_in("after_round", "set_roller")
+        self._at.rolls_next = 1 << self._index(seat)
+        self._note(SET_ROLLER, seat)
+
+    def knock_out(self, seat: int) -> None:
+        """In after_round: its DD go to the pot, and it never rolls again. The last seat in is never knocked out."""
+        self._only_in("after_round", "knock_out")
+        at, stack, out = self._at, self.dd(seat), self._at.out | 1 << self._index(seat)
+        if out != at.out and out != (1 << at.players) - 1:
+            at.out = out
+            self._add(seat, -stack)
+            self._add(POT, stack)
+            self._note(KNOCK_OUT, seat, stack)
+
+    @classmethod
+    def _words(cls, action: int, first: int, second: int, third: int) -> str:
+        if action == MOVE:
+            source, target = ({POT: "the pot", BOX: "the box"}.get(end, f"seat {end}") for end in (first, second))
+            return f"moves {third} DD from {source} to {target}"
+        if action == KNOCK_OUT:
+            return f"knocks seat {first} out{f', and its {second} DD go to the pot' if second else ''}"
+        return f"sets the price to {first}" if action == SET_PRICE else f"hands the die to seat {first}"
+
+
+def _fixed(rules: TuttugoRules) -> dict[str, Any]:
+    """With more DD than this, raising the ante could overflow 32 bits."""
+    return {"most_in_a_lane": 2**30 // rules.ante_factor}
+
+
+HOUSE = HouseInterface[Moment](INTERFACE.game, Table, _fixed, INTERFACE.constants)
