@@ -5,6 +5,8 @@ from collections import Counter, deque
 from functools import cache
 from types import SimpleNamespace
 
+from house_tables import TuttugoTable
+
 
 def count_lead_changes(positions):
     leaders = [each.index(max(each)) for each in positions if each.count(max(each)) == 1]
@@ -14,14 +16,15 @@ def count_lead_changes(positions):
 class Tuttugo:
     """Faces and colours are 0 to 4: red, blue, green, yellow, T."""
 
-    def __init__(self, rules, rolls, picks):
-        self.rules, self.rolls, self.picks = rules, deque(rolls), deque(picks)
-        self.dd, self.seats = list(rules.stacks), range(rules.players)
-        self.pot, self.roller, self.way, self.streak = 0, 0, 1, False
+    def __init__(self, rules, rolls, picks, house):
+        self.rules, self.rolls, self.picks, self.house = rules, deque(rolls), deque(picks), house
+        self.dd, self.seats, self.gone = list(rules.stacks), range(rules.players), set()
+        self.pot, self.roller, self.way, self.streak, self.is_heads_up = 0, 0, 1, False, False
         self.out, self.positions, self.antes = Counter(), [], []
 
     def round_the_table(self):
-        return [(self.roller + self.way * step) % len(self.dd) for step in range(1, len(self.dd) + 1)]
+        seats = [(self.roller + self.way * step) % len(self.dd) for step in range(1, len(self.dd) + 1)]
+        return [seat for seat in seats if seat not in self.gone]
 
     def pay(self, seat, price):
         paid = min(price, self.dd[seat])
@@ -31,25 +34,51 @@ class Tuttugo:
     def take_pot(self, seat):
         self.out["largest_pot"] = max(self.out["largest_pot"], self.pot)
         if seat is not None:
-            self.dd[seat], self.pot = self.dd[seat] + self.pot, 0
+            self.dd[seat], self.pot, self.table.taker = self.dd[seat] + self.pot, 0, seat + 1
 
     def pick(self, seat):
         picker, colour = self.picks.popleft()
         assert picker == seat
         return colour
 
+    def moment(self, name):
+        if self.house.has(name):
+            self.house.call(name, self.table)
+            self.take_pot(None)
+
+    def begin_round(self, price):
+        self.table = TuttugoTable(self, price)
+        self.moment("before_round")
+        self.out.update(f"rounds_out_{seat + 1}" for seat in self.gone)
+        self.table.face = self.rolls.popleft()
+        return self.table.price, self.table.face
+
+    def end_round(self):
+        """The winners, if a house rule has ended the game."""
+        self.moment("after_round")
+        self.positions.append(self.dd[:])
+        left = self.round_the_table()
+        if self.table.finished is not None:
+            return self.table.finished or [seat for seat in left if self.dd[seat] == max(self.dd)]
+        return left if len(left) == 1 else []
+
+    def pass_die(self, among):
+        self.roller = self.table.next_roller if self.table.next_roller in among else among[0]
+
     def table_round(self):
-        rules, face = self.rules, self.rolls.popleft()
-        self.out.update(f"rounds_broke_{seat + 1}" for seat in self.seats if not self.dd[seat])
+        rules, (price, face) = self.rules, self.begin_round(self.rules.stake)
+        self.out.update(f"rounds_broke_{seat + 1}" for seat in self.round_the_table() if not self.dd[seat])
         full = face == 4 and (self.dd[self.roller] > 0 or rules.broke_tuttugo_counts)
         if self.dd[self.roller]:
             pickers = [seat for seat in self.round_the_table()[:-1] if self.dd[seat]][:3]
             owners = {0: self.roller} | {self.pick(seat): seat for seat in pickers}
             assert len(owners) == len(pickers) + 1
-            self.pot += sum(self.pay(seat, rules.stake) for seat in pickers)
+            self.pot += sum(self.pay(seat, price) for seat in pickers)
             self.take_pot(owners.get(face))
         elif face == 4:
-            self.dd[self.roller] = sum(self.pay(seat, rules.steal) for seat in self.seats)
+            self.moment("steal")
+            if not self.house.has("steal"):
+                self.dd[self.roller] = sum(self.pay(seat, rules.steal) for seat in self.seats)
             self.out["steals"] += 1
         double = full and self.streak
         self.streak = full and not (double and rules.streak_resets)
@@ -62,50 +91,55 @@ class Tuttugo:
                 self.out["rescues"] += 1
                 break
 
-    def heads_up(self, roller, rival):
+    def heads_up(self, finalists):
         rules, out, ante = self.rules, self.out, self.rules.first_ante
-        start = self.dd[:]
+        self.gone, self.way, self.is_heads_up, start = set(self.seats) - set(finalists), 1, True, self.dd[:]
         while len(self.positions) < rules.max_length:
-            ante = min(ante, rules.ante_cap or ante, rules.total_dd)
-            paid, mine, face = min(ante, self.dd[roller], self.dd[rival]), (0, self.pick(roller)), self.rolls.popleft()
+            ante = min(ante, rules.ante_cap or ante, sum(self.dd) + self.pot)
+            (called, face), (rival, roller) = self.begin_round(ante), self.round_the_table()
+            paid, mine = min(called, self.dd[roller], self.dd[rival]), (0, self.pick(roller))
             self.pot += self.pay(roller, paid) + self.pay(rival, paid)
             self.antes.append((paid, self.pot))
             self.take_pot(None if face == 4 else roller if face in mine else rival)
-            self.positions.append(self.dd[:])
-            out.update(["heads_up_rounds", *(f"rounds_out_{seat + 1}" for seat in self.seats if not start[seat])])
-            out["ante_capped"] += paid < ante
-            out["peak_ante"], out["peak_ante_paid"] = max(out["peak_ante"], ante), max(out["peak_ante_paid"], paid)
-            if rules.total_dd in self.dd:
-                winner = self.dd.index(rules.total_dd)
-                out.update(heads_up=1, comeback=start[winner] < max(start))
-                return winner
-            roller, rival, ante = rival, roller, ante * rules.ante_factor + rules.ante_step
-        return None
+            out.update(heads_up_rounds=1, ante_capped=paid < called)
+            out["peak_ante"], out["peak_ante_paid"] = max(out["peak_ante"], called), max(out["peak_ante_paid"], paid)
+            if winners := self.end_round() or [
+                seat for seat in finalists if self.dd[seat] == sum(self.dd) + self.pot > 0
+            ]:
+                is_level = start.count(max(start)) > 1
+                out.update(heads_up=1, comeback=not is_level and start.index(max(start)) not in winners)
+                return winners
+            self.pass_die([rival, roller])
+            ante = ante * rules.ante_factor + rules.ante_step
+        return []
 
     def play(self):
         if len(self.dd) == 2:
-            return self.heads_up(0, 1)
+            return self.heads_up([0, 1])
         while len(self.positions) < self.rules.max_length:
             self.table_round()
-            self.positions.append(self.dd[:])
+            if winners := self.end_round():
+                return winners
             holders = [seat for seat in self.round_the_table() if self.dd[seat]]
             if len(holders) == 2:
-                return self.heads_up(*holders)
+                self.pass_die(holders)
+                return self.heads_up(holders)
             if len(holders) == 1 and (self.rules.lone_holder_wins or not self.pot):
-                return holders[0]
-            self.roller = self.round_the_table()[0]
-        return None
+                return holders
+            self.pass_die(self.round_the_table())
+        return []
 
     def outcome(self):
-        if (winner := self.play()) is None:
+        if not (winners := self.play()):
             return {"winners": 0, "length": self.rules.max_length}
         assert not self.rolls
         self.out.update(
-            winners=1 << winner,
+            self.house.columns(),
+            winners=sum(1 << seat for seat in winners),
             length=len(self.positions),
             lead_changes=count_lead_changes(self.positions),
-            first_broke_round=next(number for number, dd in enumerate(self.positions, 1) if 0 in dd),
-            revived_winner=self.out[f"rounds_broke_{winner + 1}"] > 0,
+            first_broke_round=next((number for number, dd in enumerate(self.positions, 1) if 0 in dd), 0),
+            revived_winner=any(self.out[f"rounds_broke_{seat + 1}"] for seat in winners),
         )
         return self.out
 

@@ -1,9 +1,12 @@
 """Every outcome column of the compiled kernels, on random rules."""
 
+import itertools
 from collections import Counter
 
 import numpy as np
 import referees
+import restless_rules
+from house_tables import House
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from random_rules import fill_or_bust_rules, tuttugo_policies, tuttugo_rules
@@ -17,6 +20,7 @@ from tuttugo_sim.games.fill_or_bust.metrics import TURN_BANDS, band_width, ticks
 from tuttugo_sim.games.fill_or_bust.scoring import faces_of
 from tuttugo_sim.games.tuttugo import events as table
 from tuttugo_sim.games.tuttugo.metrics import CURVE_STEPS
+from tuttugo_sim.jit.streams import house_below, keys_of_game, seed_key
 
 chances = st.randoms(use_true_random=True)
 
@@ -28,22 +32,43 @@ def assert_same(played, row, expected):
     assert {name: found[name] for name in names} == {name: expected[name] for name in names}
 
 
+def house_of(played, rules, game):
+    keys = keys_of_game(seed_key(played.job.seed), game)
+    draws = (house_below(2**32, *keys, draw) / 2**32 for draw in itertools.count(1))
+    return House(rules, played.job.rules.players, draws)
+
+
+def some_of(restless, chance):
+    """In any order, and now and then with amounts that outgrow a lane."""
+    often, size = chance.choice([0.05, 0.3, 0.9]), chance.choice([3, 3, 12, 2000, 10**7, 10**11])
+    return [rule(often=often, size=size) for rule in chance.sample(restless, chance.randint(1, len(restless)))]
+
+
 @given(chances)
 @settings(max_examples=150)
 def test_tuttugo(chance):
-    rules = tuttugo_rules(chance)
-    played = simulation(
-        "tuttugo", rules=rules, policies=tuttugo_policies(chance, rules["players"]), seed=chance.getrandbits(64)
-    )
+    check_tuttugo(chance, tuttugo_rules(chance), [])
+
+
+@given(chances)
+@settings(max_examples=100)
+def test_tuttugo_under_house_rules(chance):
+    rules = tuttugo_rules(chance) | {"max_length": 150}
+    check_tuttugo(chance, rules, some_of(restless_rules.TUTTUGO, chance))
+
+
+def check_tuttugo(chance, rules, house_rules):
+    policies = tuttugo_policies(chance, rules["players"])
+    played = simulation("tuttugo", rules=rules, policies=policies, house_rules=house_rules, seed=chance.getrandbits(64))
     rows, antes = np.zeros((12, len(played.columns.names)), np.int64), np.zeros((CURVE_STEPS, 5), np.int64)
     curves = played.play(0, rows, stop_flag()).curves
     for game, row in enumerate(rows):
         events = events_of(played, game)
         rolls = [event[2] for event in events if event[0] in (table.ROLL, table.RESCUE)]
         picks = [event[1:3] for event in events if event[0] == table.PICK and event[1] != NOBODY]
-        referee = referees.Tuttugo(played.job.rules, rolls, picks)
+        referee = referees.Tuttugo(played.job.rules, rolls, picks, house_of(played, house_rules, game))
         assert_same(played, row, referee.outcome())
-        for step, (paid, pot) in enumerate(referee.antes[:CURVE_STEPS]):
+        for step, (paid, pot) in enumerate(np.minimum(referee.antes[:CURVE_STEPS], 2**21)):
             antes[step] += 1, paid, paid**2, pot, pot**2
     assert (curves[:, :5] == antes).all()
 

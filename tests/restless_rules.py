@@ -1,0 +1,67 @@
+"""House rules that use every member of a table, at random. `often` is how often, and `size` how large an amount."""
+
+from tuttugo_sim.games import tuttugo
+
+
+def any_seat(table):
+    return 1 + int(table.random() * table.players)
+
+
+def stir(table, *facts):
+    """Whatever the rule saw ends up in an outcome column."""
+    for fact in facts:
+        table.memory.seen = (table.memory.seen * 31 + fact) % 1_000_003
+
+
+def any_place(table):
+    luck = table.random()
+    return tuttugo.BOX if luck < 0.2 else tuttugo.POT if luck < 0.4 else any_seat(table)
+
+
+@tuttugo.house_rule("before_round", memory=["seen"], memory_per_seat=["got", "given"])
+def mover(table, often=0.3, size=3):
+    stir(table, table.round, table.roller, table.direction, int(table.heads_up), table.pot, table.face, table.price)
+    stir(table, table.taker, table.richest, table.poorest)
+    if table.random() < often:
+        source, target = any_place(table), any_place(table)
+        moved = table.move(source, target, int(table.random() * size))
+        table.memory.got[any_seat(table)] += moved
+        table.memory.given[table.roller] -= moved
+    for seat in table.seats:
+        stir(table, table.dd(seat), int(table.is_out(seat)))
+
+
+@mover.also("after_round")
+def move_again(table, often, size):
+    mover(table, often, size)
+
+
+@tuttugo.house_rule("steal", memory=["seen"])
+def robber(table, often=0.3, size=3):
+    stir(table, table.face, table.price, table.taker)
+    table.move(target=table.roller, source=table.richest if table.random() < often else any_place(table), dd=size)
+
+
+@tuttugo.house_rule("before_round")
+def pricer(table, often=0.3, size=3):
+    if table.random() < often:
+        table.set_price(int(table.random() * size))
+
+
+@tuttugo.house_rule("after_round")
+def usher(table, often=0.3, size=3):
+    if table.random() < often:
+        table.set_roller(any_seat(table))
+    while table.random() < often / 3:
+        table.knock_out(any_seat(table))
+
+
+@tuttugo.house_rule("after_round")
+def closer(table, often=0.3, size=3):
+    if table.random() < often / 8:
+        table.finish(any_seat(table))
+    if table.random() < often / 4:
+        table.finish()
+
+
+TUTTUGO = (mover, robber, pricer, usher, closer)
