@@ -86,3 +86,49 @@ class TuttugoTable:
 
     def finish(self, seat=None):
         self.finished = [seat - 1] if seat else []
+
+
+class CutOff(Exception):
+    """With a reason, it came in mid-toss, and the kernel may have played that toss out."""
+
+
+class FillOrBustTable:
+    """One moment's. The referee reads `calls_off` back."""
+
+    def __init__(self, game, moment, toss):
+        self.game, self.moment, self.toss, self.calls_off = game, moment, toss, False
+        self.players, self.seats = len(game.scores), range(1, len(game.scores) + 1)
+        self.turn, self.seat, self.goal, self.banked = game.turn, game.seat + 1, game.rules.goal, game.banked[-1]
+        self.from_the_next = [*self.seats[self.seat :], *self.seats[: self.seat]]
+        self.check_limit()
+
+    turn_points = property(lambda self: self.game.points)
+    leader = property(lambda self: max(self.from_the_next, key=self.score))
+    trailer = property(lambda self: min(self.from_the_next, key=self.score))
+
+    def check_limit(self):
+        if max(self.game.points, *map(abs, self.game.scores)) > 10**15:
+            raise CutOff(self.moment)
+
+    def card_is(self, name):
+        return bool(self.game.card) and self.game.is_called(self.game.card, name)
+
+    def score(self, seat):
+        return self.game.scores[seat - 1]
+
+    def add_score(self, seat, points):
+        change = self.game.add_score(seat - 1, points)
+        self.check_limit()
+        return change
+
+    def add_turn_points(self, points):
+        self.game.points = 0 if self.moment == "after_turn" else max(self.game.points + points, 0)
+        self.check_limit()
+
+    def bust(self):
+        self.calls_off = True
+
+    skip_turn = bust
+
+    def finish(self, seat=None):
+        self.game.finished = [seat - 1] if seat else []

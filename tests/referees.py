@@ -5,7 +5,7 @@ from collections import Counter, deque
 from functools import cache
 from types import SimpleNamespace
 
-from house_tables import TuttugoTable
+from house_tables import CutOff, FillOrBustTable, TuttugoTable
 
 
 def count_lead_changes(positions):
@@ -237,14 +237,11 @@ def threshold(bank_at, redraw_below):
     return {"stop": stop}
 
 
-class CutOff(Exception):
-    pass
-
-
 class FillOrBust:
     """Every seat plays `decisions`, which are a policy's functions as plain Python. `draws` are the cards' names."""
 
-    def __init__(self, rules, draws, tosses, decisions):
+    def __init__(self, rules, draws, tosses, decisions, house):
+        self.house, self.finished = house, None
         self.rules, self.draws, self.tosses, self.decisions = rules, deque(draws), deque(tosses), decisions
         self.scores, self.out, self.turn, self.banked = list(rules.by_seat(rules.head_start)), Counter(), 0, []
         self.cards, self.streaks, self.winners = cards_in(rules), [0] * rules.players, []
@@ -252,6 +249,13 @@ class FillOrBust:
 
     def shuffle(self):
         self.undrawn = Counter({name: card.count for name, card in self.cards.items()})
+
+    def moment(self, name, toss=()):
+        """Whether a house rule has called the toss or the turn off."""
+        if not self.house.has(name):
+            return False
+        self.house.call(name, table := FillOrBustTable(self, name, toss))
+        return table.calls_off
 
     def is_called(self, card, name):
         return name in (card.name, *(("bonus", f"bonus_{card.bonus}") if card.sort == "bonus" else ()))
@@ -324,7 +328,7 @@ class FillOrBust:
             toss = self.use_luck(self.tosses)
             assert len(toss) == dice
             self.out["tosses"] += 1
-            if not (keeps := self.keeps_in(toss, held)):
+            if self.moment("after_toss", toss) or not (keeps := self.keeps_in(toss, held)):
                 return "bust"
             chooses = "keep" in self.decisions and not self.card.keep_all
             kept, points = keeps[self.decisions["keep"](self.view(dice, toss, keeps)) if chooses else 0]
@@ -364,6 +368,7 @@ class FillOrBust:
         return self.decisions["vengeance"](self.view(self.card.dice)) if asks else True
 
     def bust(self):
+        self.moment("on_bust")
         at_risk = self.rules.must_bust_risks_carry and self.card.task == "until_bust" and not self.has_kept
         if at_risk or self.card.on_bust == "lose":
             self.out[f"{self.card.name}_lost"] += self.points
@@ -389,6 +394,7 @@ class FillOrBust:
             if (result := self.work_on_task()) != "fill":
                 return self.bust() if result == "bust" else self.bank(self.points)
             self.reward()
+            self.moment("on_success")
             then = "draw" if rules.must_redraw and self.card.then == "choose" else self.card.then
             if then == "win":
                 return self.winners.append(self.seat)
@@ -416,11 +422,17 @@ class FillOrBust:
                 raise CutOff
             self.seat, self.turn, self.points = self.turn % rules.players, self.turn + 1, 0
             self.banked.append(0)
-            self.play_turn()
+            self.card = None
+            if not self.moment("before_turn"):
+                self.play_turn()
             if max(*map(abs, self.scores), self.points * len(self.winners)) > 10**15:
                 raise CutOff
             if not self.winners:
                 self.follow_streak()
+                self.points = 0
+                self.moment("after_turn")
+            if self.finished is not None:
+                self.winners = self.finished or self.leaders()
             positions.append(self.scores[:])
             more = {"first_to_goal": 0, "show_down": rules.players - 1, "equal_turns": rules.players - 1 - self.seat}
             if rules.ending == "rounds":
@@ -432,12 +444,13 @@ class FillOrBust:
     def outcome(self):
         try:
             positions = self.play()
-        except CutOff:
+        except CutOff as cut:
+            assert cut.args or not (self.draws or self.tosses)
             return {"winners": 0, "length": self.turn}
-        finally:
-            assert not self.draws and not self.tosses
+        assert not self.draws and not self.tosses
         winners, halfway = self.winners or self.leaders(), [p for p in positions if 2 * max(p) >= self.rules.goal]
         self.out.update(
+            self.house.columns(),
             winners=sum(1 << seat for seat in winners),
             length=self.turn,
             lead_changes=count_lead_changes(positions),

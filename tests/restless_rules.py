@@ -1,6 +1,6 @@
 """House rules that use every member of a table, at random. `often` is how often, and `size` how large an amount."""
 
-from tuttugo_sim.games import tuttugo
+from tuttugo_sim.games import fill_or_bust, tuttugo
 
 
 def any_seat(table):
@@ -65,3 +65,48 @@ def closer(table, often=0.3, size=3):
 
 
 TUTTUGO = (mover, robber, pricer, usher, closer)
+
+
+@fill_or_bust.house_rule("before_turn", memory=["seen"], memory_per_seat=["got"])
+def meddler(table, often=0.3, size=3):
+    stir(table, table.turn, table.seat, table.goal, table.turn_points, table.banked, table.leader, table.trailer)
+    stir(table, int(table.card_is("bonus")), int(table.card_is("card_1")), len(table.toss), table.toss.count(2))
+    for name in ("no_dice", "vengeance", "bonus_2"):
+        stir(table, int(table.card_is(name)))
+    for face in table.toss:
+        stir(table, face)
+    if table.random() < often:
+        seat = any_seat(table)
+        table.memory.got[seat] = table.add_score(seat, int((table.random() - 0.5) * size * 100)) % 1000
+    if table.random() < often:
+        table.add_turn_points(int((table.random() - 0.4) * size * 100))
+    for seat in table.seats:
+        stir(table, table.score(seat))
+
+
+for moment in ("after_toss", "on_success", "on_bust", "after_turn"):
+    meddler.also(moment)(meddler)
+
+
+@fill_or_bust.house_rule("after_toss")
+def spoiler(table, often=0.3, size=3):
+    if table.random() < often / 3:
+        table.bust()
+
+
+@fill_or_bust.house_rule("before_turn")
+def skipper(table, often=0.3, size=3):
+    if table.random() < often / 2:
+        table.skip_turn()
+
+
+@fill_or_bust.house_rule("after_turn")
+def bouncer(table, often=0.3, size=3):
+    for seat in table.seats:
+        if table.score(seat) >= table.goal and table.random() < often:
+            table.add_score(seat, table.goal - table.score(seat) - 50)
+
+
+finisher = fill_or_bust.house_rule("after_turn")(closer.functions["after_round"])
+
+FILL_OR_BUST = (meddler, spoiler, skipper, bouncer, finisher)

@@ -38,9 +38,9 @@ def house_of(played, rules, game):
     return House(rules, played.job.rules.players, draws)
 
 
-def some_of(restless, chance):
+def some_of(restless, chance, *largest):
     """In any order, and now and then with amounts that outgrow a lane."""
-    often, size = chance.choice([0.05, 0.3, 0.9]), chance.choice([3, 3, 12, 2000, 10**7, 10**11])
+    often, size = chance.choice([0.05, 0.3, 0.9]), chance.choice([3, 3, 12, 2000, 10**7, 10**11, *largest])
     return [rule(often=often, size=size) for rule in chance.sample(restless, chance.randint(1, len(restless)))]
 
 
@@ -73,7 +73,7 @@ def check_tuttugo(chance, rules, house_rules):
     assert (curves[:, :5] == antes).all()
 
 
-def assert_as_refereed(played, decisions, games=8):
+def assert_as_refereed(played, decisions, games=8, house_rules=()):
     rules = played.job.rules
     for game, row in enumerate(rows_of(played, games)):
         events, whole, _ = played.log(game, 20_000, stop_flag())
@@ -81,7 +81,7 @@ def assert_as_refereed(played, decisions, games=8):
             continue
         draws = [rules.card_table[event[2]].name for event in events if event[0] == turn.DRAW]
         tosses = [faces_of(*event[2:4]) for event in events if event[0] == turn.TOSS]
-        referee = referees.FillOrBust(rules, draws, tosses, decisions)
+        referee = referees.FillOrBust(rules, draws, tosses, decisions, house_of(played, house_rules, game))
         expected = referee.outcome()
         if expected["winners"]:
             bands = Counter(min(-(-points // band_width(rules)), TURN_BANDS) for points in referee.banked if points)
@@ -135,6 +135,16 @@ def test_fill_or_bust_with_a_designers_policy(chance):
     rules = fill_or_bust_rules(chance) | {"max_length": 60}
     played = simulation("fill-or-bust", rules=rules, policies=[whimsical], seed=chance.getrandbits(64))
     assert_as_refereed(played, whimsical.functions, games=4)
+
+
+@given(chances)
+@settings(max_examples=100)
+def test_fill_or_bust_under_house_rules(chance):
+    rules = fill_or_bust_rules(chance) | {"max_length": 40}
+    house_rules, is_own = some_of(restless_rules.FILL_OR_BUST, chance, 10**13, 10**17), chance.random() < 0.3
+    policy, decisions = (whimsical, whimsical.functions) if is_own else ("threshold", referees.threshold(350, 1000))
+    keys = {"rules": rules, "policies": [policy], "house_rules": house_rules, "seed": chance.getrandbits(64)}
+    assert_as_refereed(simulation("fill-or-bust", **keys), decisions, 4 if is_own else 20, house_rules)
 
 
 @given(chances)

@@ -1,9 +1,11 @@
 """Steps with which a kernel calls the house rules."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ..jit.steps import only_if, step
 from ..plugins.calls import call_each
+from ..plugins.house.table import UNFINISHED
 from .kernel import GameInPlay
 
 
@@ -22,8 +24,13 @@ def has_rule_at(game: GameInPlay, moment: int) -> Any:
 
 
 @step
-def call_house_rules(game: GameInPlay, moment: int) -> None:
-    """In the order given."""
+def call_house_rules(game: GameInPlay, moment: int, show: Callable[..., None], take_back: Callable[..., None]) -> None:
+    """In the order given. The calls stand outside the tests, under which the pool could not be taken as a whole."""
     house: Any = game.block.house
-    house.table.number, house.table.moment = game.number, moment
-    call_each(house.callees[moment], house.table)
+    if has_rule_at(game, moment):
+        house.table.number, house.table.moment, house.table.finisher = game.number, moment, UNFINISHED
+        show(game)
+    if game.has_house_rules:
+        call_each(house.callees[moment], house.table)
+    if has_rule_at(game, moment):
+        take_back(game)

@@ -1,10 +1,12 @@
-"""Fill or Bust: `@fill_or_bust.policy`, the kinds of card that a view names, and the built-in policies."""
+"""Fill or Bust: the decorators for policies and house rules, the kinds of card, and the built-in policies."""
 
 from .cards import BONUS, DOUBLE_TROUBLE, FILL, MUST_BUST, NO_DICE, OWN, VENGEANCE
 from .descriptor import GAME
 from .policies import best_points, best_win, by_dice, card_counter, catch_up, random, strategy_card, threshold
+from .table import HOUSE, Table
 
 policy = GAME.interface.policy
+house_rule = HOUSE.house_rule
 
 __all__ = [
     "BONUS",
@@ -14,11 +16,13 @@ __all__ = [
     "NO_DICE",
     "OWN",
     "VENGEANCE",
+    "Table",
     "best_points",
     "best_win",
     "by_dice",
     "card_counter",
     "catch_up",
+    "house_rule",
     "policy",
     "random",
     "strategy_card",

@@ -18,6 +18,7 @@ from .rules import FillOrBustRules
 from .solver.exact import SOLVER
 from .solver.points_solver import points_problem
 from .solver.win_solver import win_problem
+from .table import HOUSE
 from .view import INTERFACE
 
 
@@ -81,6 +82,7 @@ GAME = Descriptor(
     kernel=KERNEL,
     metrics=METRICS,
     narrate=narrate,
+    house=HOUSE,
     clock=CLOCK,
     tables=tables,
     notes=_notes,

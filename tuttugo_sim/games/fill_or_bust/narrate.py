@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...engine.descriptor import Event
+from ...engine.descriptor import Event, house_action
 from ...measure.wording import capital, counted, winners_text
+from ...plugins.house.rule import HouseRule
 from .cards import VENGEANCE, Card
 from .events import (
     BANK,
+    BUST,
     CLOSING,
     CUT_OFF,
     DECLINE,
@@ -28,21 +30,25 @@ from .rules import FillOrBustRules
 from .scoring import faces_of
 
 
-def narrate(rules: FillOrBustRules, events: Sequence[Event]) -> Iterator[str]:
+def narrate(rules: FillOrBustRules, events: Sequence[Event], *house_rules: HouseRule) -> Iterator[str]:
     yield f"Scores: {', '.join(map(str, rules.by_seat(rules.head_start)))}."
     yield ""
-    scores, cards, dice = [], rules.card_table, 0
-    for event, following in zip(events, [*events[1:], None], strict=True):
+    scores, cards, dice, kinds = [], rules.card_table, 0, [None, *(event[0] for event in events), None]
+    for earlier, event, later in zip(kinds, events, kinds[2:], strict=False):
         kind, _, first, second, third = event
-        if kind == SCORE:
+        if action := house_action(event, house_rules, rules):
+            yield f"  {action}"
+        elif kind == SCORE:
             scores.append(str(first))
             if len(scores) == rules.players:
                 yield f"  Scores: {', '.join(scores)}."
                 yield ""
                 scores.clear()
         elif kind == TOSS:
-            dice, busts = second, following and following[0] != KEEP
+            dice, busts = second, later == BUST
             yield f"  Tosses {' '.join(map(str, faces_of(first, dice)))}{': BUST' if busts else ''}."
+        elif kind == BUST:
+            yield from [] if earlier == TOSS else ["    BUST."]
         elif kind == KEEP:
             kept = f"{dice - second} {'die' if dice - second == 1 else 'dice'}"
             yield f"    Keeps {kept} for {first}: {third} turn points{'' if second else ', a FILL'}."

@@ -41,6 +41,16 @@ class Table(any_game.Table):
         "roller": "Write table.set_roller(seat), in after_round.",
         "is_out": "Write table.knock_out(seat), in after_round.",
     }
+    _OTHER_NAMES = {  # noqa: RUF012
+        **dict.fromkeys(("stack", "stacks", "score", "money"), "table.dd(seat)"),
+        **dict.fromkeys(("seat", "player", "current_player"), "table.roller"),
+        **dict.fromkeys(("ante", "stake"), "table.price"),
+        **dict.fromkeys(("give", "take", "pay", "steal", "add_dd", "set_dd"), "table.move(source, target, dd)"),
+        **{name: f"tuttugo.{name.upper()}" for name in ("POT", "BOX", "box", "TUTTUGO")},
+        "leader": "table.richest",
+        "roll": "table.face",
+        "turn": "table.round",
+    }
 
     def __init__(
         self,
@@ -59,7 +69,7 @@ class Table(any_game.Table):
         random: Iterable[float] = (),
     ) -> None:
         """A position for a rule's `try_on`. `random` lists the first numbers that `random()` gives."""
-        stacks, pot = [_AMOUNT.read("dd", each) for each in dd], _AMOUNT.read("pot", pot)
+        stacks, pot = self._listed("dd", _AMOUNT, dd), _AMOUNT.read("pot", pot)
         super().__init__(len(stacks), memory or {}, random, stacks=stacks, pot=pot, total=sum(stacks) + pot)
         at = self._at
         at.round, at.direction, at.heads_up, at.face, at.price = round, direction, heads_up, face, price

@@ -16,12 +16,12 @@ from numba.extending import register_model
 from ...jit.steps.numbers import Number, code_of
 from ...jit.steps.vectors import I64
 from ..explaining import Slip, in_words
+from .dice import Dice, DiceType
 from .memory import Memory, MemoryLayout
 from .table import Table
 from .traced import tracing
 
 HANDLE = ir.LiteralStructType([I64] * 3)  # the record's address, the lane and the rule's number
-_MOST_FACES = 6
 
 
 class _Handle(types.Type):  # type: ignore[misc]
@@ -56,7 +56,7 @@ _RESULTS: dict[Any, Any] = {
     bool: types.boolean,
     float: types.float64,
     range: types.range_state64_type,
-    tuple[int, ...]: types.Array(types.int64, 1, "C", readonly=True),
+    Dice: DiceType(),
 }
 
 
@@ -69,10 +69,19 @@ def whole(kind: Any, what: str) -> Any:
 
 def _argument(action: str, parameter: inspect.Parameter, kind: Any) -> Any:
     what = f"`{parameter.name}` in table.{action}()"
-    if parameter.annotation is str and not isinstance(kind, types.StringLiteral):
-        raise Slip(f'{what} must be written out in quotes, as in table.{action}("bonus").')
+    if parameter.annotation is str and types.unliteral(kind) != types.unicode_type:
+        raise Slip(f"{what} must be a name in quotes, and is {in_words(kind)}.")
     is_left_out = parameter.default is None and kind == types.none
     return kind if parameter.annotation is str or is_left_out else whole(kind, what)
+
+
+def _operand(context: Any, builder: Any, coded: Any, kind: Any, code: Any) -> Any:
+    """A name arrives as the number that `coded` makes of it."""
+    if isinstance(kind, types.StringLiteral):
+        return coded(kind.literal_value)
+    if kind == types.unicode_type:
+        code = context.compile_internal(builder, lambda name: coded(name), types.int64(kind), [code])
+    return None if kind == types.none else Number(code)
 
 
 def _result(context: Any, builder: Any, kind: Any, value: Any) -> Any:
@@ -81,13 +90,10 @@ def _result(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if isinstance(kind, types.RangeType):
         start, stop = (code_of(bound, False) for bound in value.bounds)
         return cgutils.pack_struct(builder, [start, stop, I64(1)])
-    if isinstance(kind, types.Array):  # a member gives its length and its items
-        length, *items = (code_of(each, False) for each in value)
-        space = builder.bitcast(
-            cgutils.alloca_once_value(builder, cgutils.pack_array(builder, items)), I64.as_pointer()
-        )
-        array = context.make_array(kind)(context, builder)
-        context.populate_array(array, data=space, shape=[length], strides=[I64(8)], itemsize=I64(8), meminfo=None)
+    if isinstance(kind, DiceType):
+        array, (faces, length) = context.make_array(kind)(context, builder), value
+        shape, size = [code_of(length, False)], I64(8)
+        context.populate_array(array, data=faces.start, shape=shape, strides=[size], itemsize=size, meminfo=None)
         return array._getvalue()
     return code_of(value, False, as_truth=kind == types.boolean)
 
@@ -112,10 +118,8 @@ def _action(method: Any) -> Any:
     @lower_builtin(method, TableType, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
     def call(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
         with tracing(context, builder, signature.args[0].table, codes[0]) as table:
-            pairs = zip(signature.args[1:], codes[1:], strict=True)
-            given = [
-                Number(code) if kind == types.int64 else getattr(kind, "literal_value", None) for kind, code in pairs
-            ]
+            coded, pairs = signature.args[0].table._coded, zip(signature.args[1:], codes[1:], strict=True)
+            given = [_operand(context, builder, coded, kind, code) for kind, code in pairs]
             return _result(context, builder, signature.return_type, getattr(table, method.__name__)(*given))
 
     return Template

@@ -14,8 +14,9 @@ import numpy as np
 
 from ...base import limits, names
 from ...base.errors import PolicyError, shown
-from ...base.kinds import Whole
+from ...base.kinds import ListOf, Whole
 from ...jit.steps.lanes import POOL
+from .dice import Dice
 from .memory import Memory, MemoryLayout
 
 LARGEST = 10**15
@@ -26,6 +27,10 @@ UNFINISHED, THE_BEST = -1, -2
 REMEMBER, FINISH, OWN_ACTIONS = range(3)
 
 Action = tuple[int, int, int, int]  # which one, and three numbers
+
+_OTHER_NAMES = dict.fromkeys(("end", "end_game", "win", "winner"), "table.finish() or table.finish(seat)")
+_OTHER_NAMES |= dict.fromkeys(("num_players", "n_players"), "table.players")
+_OTHER_NAMES["rules"] = "the value as a parameter of the function: (table, amount=2)"
 
 
 def table_layout(small: str, large: str, /, **others: tuple[Any, ...]) -> np.dtype[Any]:
@@ -48,6 +53,7 @@ class Table:
     _MOMENTS: ClassVar[tuple[str, ...]]  # in order. A game can be finished in the last
     _LAYOUT: ClassVar[np.dtype[Any]]
     _INSTEAD: ClassVar[dict[str, str]]  # of assigning to a member
+    _OTHER_NAMES: ClassVar[dict[str, str]]  # what to write for a name that is often guessed
 
     _at: Any
     _memory: list[int]  # of the rule in hand
@@ -76,8 +82,11 @@ class Table:
         self._at.finisher = THE_BEST if seat is None else self._index(seat)
         self._note(FINISH, self._at.finisher)
 
+    def _is_in(self, moment: str) -> Any:
+        return self._at.moment == self._MOMENTS.index(moment)
+
     def _only_in(self, moment: str, action: str) -> None:
-        if self._at.moment != self._MOMENTS.index(moment):
+        if not self._is_in(moment):
             self._refuse(f'{action}() can be used only in {moment}. Move it to a function under .also("{moment}")')
 
     def _index(self, seat: int) -> int:
@@ -103,14 +112,17 @@ class Table:
         """For one of the game's own actions."""
         raise NotImplementedError
 
-    # The rest is for plain Python only. Compiled code has its own `_whole`, `_refuse`, `_note`, `memory` and `random`.
+    # The rest is for plain Python only. `traced.py` has what compiled code needs of it, and of `memory` and `random`.
 
     def __init__(self, players: int, memory: Mapping[str, Any], random: Iterable[float], **position: Any) -> None:
-        players = Whole(2, limits.MOST_PLAYERS).read("the number of seats", players)
         self._at = SimpleNamespace(players=players, finisher=UNFINISHED, in_lanes=0, log_size=1, moment=-1, **position)
         self._draws, self._generator = list(random), Random(limits.DEFAULT_SEED)
         self._first_memory, self._memories = dict(memory), dict[str, list[int]]()
         self._memory_layout, self._memory, self._actions = MemoryLayout(), [], list[Action]()
+
+    @staticmethod
+    def _listed(name: str, kind: Whole, by_seat: object) -> list[int]:
+        return list(ListOf(kind, 2, limits.MOST_PLAYERS).read(f"{name}, by seat,", by_seat))
 
     def _hand_to(self, rule: str, layout: MemoryLayout, moment: str) -> None:
         """Each rule finds its memory as it left it, or at first as it was scripted."""
@@ -134,6 +146,14 @@ class Table:
             raise PolicyError(f"{shown(value)} is not a whole number. Divide with //, or use int() or round().")
         return int(value)
 
+    @staticmethod
+    def _coded(name: str) -> int:
+        """The number that stands for a name, if the game's table takes any."""
+        raise NotImplementedError
+
+    def _dice(self, faces: Sequence[int], count: int) -> Dice:
+        return Dice.of(faces[:count])
+
     def _refuse(self, reason: str, culprit: int = 0) -> None:
         raise PolicyError(f"{reason.format(culprit)}.")
 
@@ -146,13 +166,17 @@ class Table:
 
     @classmethod
     def _lacks(cls, name: str) -> str:
-        return f"the table has no '{name}'. {names.suggestion(name, cls._members())}"
+        meant = _OTHER_NAMES.get(name) or cls._OTHER_NAMES.get(name)
+        return f"the table has no '{name}'. {f'Write {meant}.' if meant else names.suggestion(name, cls._members())}"
 
     def __repr__(self) -> str:
         facts = (name for name in self._members() if isinstance(getattr(type(self), name), property))
         return f"Table({', '.join(f'{name}={getattr(self, name)}' for name in facts if name != 'seats')})"
 
     if not TYPE_CHECKING:  # or type checkers would allow any name
+
+        def __getattr__(self, name):
+            raise AttributeError(name if name.startswith("_") else self._lacks(name))
 
         def __setattr__(self, name, value):
             if not name.startswith("_"):

@@ -63,6 +63,12 @@ class TracedTable:
     def _whole(self, value: Any) -> Any:
         return value
 
+    def _coded(self, name: Any) -> Any:
+        return name
+
+    def _dice(self, faces: Any, count: Any) -> Any:
+        return faces, count
+
     def _refuse(self, reason: str, culprit: Any = 0) -> None:
         self._at.culprit = culprit
         fail(Refused(reason))

@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 from ....engine.kernel import GameInPlay, luck
+from ....engine.moments import house_field
 from ....engine.seats import by_seat
 from ....jit.steps import Packed, out_of_reach, part, pick, rarely, rows, step
 from ..cards import MOST_KINDS, Card
@@ -64,6 +65,11 @@ class Game(GameInPlay):
     straight: Faces  # set aside for one, since the dice were fresh
     new_faces: Faces  # for it, in this toss
 
+    # What the house rules have done.
+    is_skipped: bool = house_field()  # this turn
+    is_finished: bool = house_field()
+    is_past_the_limit: bool = house_field()  # a score or the turn points
+
     @property
     def card(self) -> Card:
         return cast(Card, CardRow(self.setup.cards, self.card_traits))
@@ -85,6 +91,17 @@ class Game(GameInPlay):
     @step
     def is_outgrowing(self) -> bool:
         return max(abs(self.score), self.turn_points, self.banked_in_turn) >= self.setup.most_points
+
+
+@step
+def look_at_scores(game: Game) -> None:
+    own, best_rival = 0, -out_of_reach()
+    for seat in game.seats:
+        if seat == game.seat:
+            own = game.scores[seat]
+        else:
+            best_rival = max(best_rival, game.scores[seat])
+    game.score, game.best_rival = own, best_rival
 
 
 @step

@@ -40,7 +40,7 @@ class Setup(NamedTuple):
     ticks: Any
 
 
-def _most_points(rules: FillOrBustRules) -> int:
+def most_points(rules: FillOrBustRules) -> int:
     """A lane then has room for a score, the reward and what is stolen, and for twice that sum."""
     largest_keep = int(scoring(rules.chart).keeps.max()) >> 3
     return min(2**29 // (card.multiplier + 1) - largest_keep - card.bonus for card in rules.deck)
@@ -64,7 +64,7 @@ def lay_out(rules: FillOrBustRules, seats: Sequence[Policy], given: Sequence[Tac
         any(each.daring for each in tactics),
         solved_moves(rules, tactics),
         own_policies(seats, given, *DECISIONS),
-        _most_points(rules),
+        most_points(rules),
         band_width(rules),
         reciprocal(band_width(rules)),
         np.array(ticks_of(rules)[1]),

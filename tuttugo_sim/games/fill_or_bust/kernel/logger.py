@@ -6,7 +6,7 @@ from ....engine.kernel import hand_in, note
 from ....jit.steps import Watcher
 from .. import events
 from . import play
-from .game import Game, draw_card, toss_dice
+from .game import Game, Keep, draw_card, toss_dice
 
 LOGGER = Watcher()
 
@@ -31,6 +31,12 @@ def _(game: Game, barred: bool) -> None:
 @LOGGER.after(toss_dice)
 def _(game: Game, toss: int) -> None:
     note(game, events.TOSS, game.seat, toss, game.dice)
+
+
+@LOGGER.after(play.toss_for_keep)
+def _(game: Game, keep: Keep) -> None:
+    if not keep:
+        note(game, events.BUST, game.seat)
 
 
 @LOGGER.after(play.set_aside)
@@ -71,11 +77,6 @@ def _(game: Game) -> None:
     note(game, events.WIN, game.seat, game.kind_of_card)
 
 
-@LOGGER.after(play.cut_off)
-def _(game: Game, reason: int) -> None:
-    note(game, events.CUT_OFF, game.seat, reason)
-
-
 @LOGGER.before(play.has_ended)
 def _(game: Game) -> None:
     for seat in game.seats:
@@ -84,10 +85,12 @@ def _(game: Game) -> None:
 
 @LOGGER.after(play.set_last_turn)
 def _(game: Game, turn: int) -> None:
-    if not game.winners:
+    if not game.winners and not game.is_finished:
         note(game, events.CLOSING, game.seat, turn)
 
 
 @LOGGER.after(hand_in)
 def _(game: Game, outcome: Any) -> None:
+    if game.cut_off:
+        note(game, events.CUT_OFF, game.seat, game.cut_off)
     note(game, events.END, 0, game.winners.bits, game.length)

@@ -5,8 +5,9 @@ During a turn the player's own score is `game.score`. It goes back into `game.sc
 
 from ....engine.seats import NO_SEATS, Seats
 from ....jit.steps import is_beyond, out_of_reach, rarely, step
+from . import house
 from .choices import choose_keep, plays_card, wants_to_stop
-from .game import EVERY_DIE, NO_KEEP, Game, Keep, draw_card, reshuffle_if_empty, shuffle, toss_dice
+from .game import EVERY_DIE, NO_KEEP, Game, Keep, draw_card, look_at_scores, reshuffle_if_empty, shuffle, toss_dice
 from .straights import add_to_straight, look_for_new_faces
 
 LONGEST_TURN = 100_000  # tosses and draws
@@ -27,7 +28,8 @@ def play_on(game: Game) -> None:
     """One toss, with all that comes before it and all that follows from it."""
     if not game.in_turn:
         begin_turn(game)
-    if game.dice == 0:  # a new turn, or the player draws again
+        house.before_turn(game)
+    if game.dice == 0 and not game.is_skipped:  # a new turn, or the player draws again
         draw_card(game)
         reshuffle_if_empty(game)
         take_up_card(game)
@@ -41,7 +43,7 @@ def play_on(game: Game) -> None:
                 stop(game)
         else:
             settle_bust(game)
-    if is_beyond(max(abs(game.score), game.turn_points), MOST_POINTS):
+    if is_beyond(max(abs(game.score), game.turn_points), MOST_POINTS) or game.is_past_the_limit:
         cut_off(game, TOO_MANY_POINTS)
     elif game.tosses_and_draws >= LONGEST_TURN:
         cut_off(game, ENDLESS_TURN)
@@ -64,17 +66,6 @@ def begin_turn(game: Game) -> None:
 
 
 @step
-def look_at_scores(game: Game) -> None:
-    own, best_rival = 0, -out_of_reach()
-    for seat in game.seats:
-        if seat == game.seat:
-            own = game.scores[seat]
-        else:
-            best_rival = max(best_rival, game.scores[seat])
-    game.score, game.best_rival = own, best_rival
-
-
-@step
 def take_up_card(game: Game) -> None:
     """A player who may not or will not play the card is left without dice, and so draws again."""
     game.fills_made, game.has_kept = 0, False
@@ -94,7 +85,7 @@ def toss_for_keep(game: Game) -> Keep:
     toss = toss_dice(game)
     if game.setup.has_straights:
         look_for_new_faces(game, toss)
-    keep = choose_keep(game, toss)
+    keep = NO_KEEP if house.after_toss(game, toss) else choose_keep(game, toss)
     if game.setup.has_straights:  # noqa: SIM102
         if keep and game.card.task == "straight":
             add_to_straight(game, keep)
@@ -128,12 +119,15 @@ def succeed(game: Game) -> None:
     add_reward(game)
     if rarely(game.card.does_more_than_reward):
         dock_leaders(game)
+        house.on_success(game)
         if game.card.then == "win":
             win_at_once(game)
         elif game.card.then == "bank" or game.card.then == "end":
             bank(game, game.turn_points)
             if game.card.then == "end" or (game.rules.ending == "first_to_goal" and game.score >= game.rules.goal):
                 stop(game)
+    else:
+        house.on_success(game)
 
 
 @step
@@ -188,6 +182,7 @@ def stop(game: Game) -> None:
 @step
 def settle_bust(game: Game) -> None:
     """A BUST ends the turn. The card says what becomes of the turn points."""
+    house.on_bust(game)
     carry_at_risk = game.rules.must_bust_risks_carry and game.card.task == "until_bust" and not game.has_kept
     if game.card.on_bust == "lose" or carry_at_risk:
         lose_turn_points(game)
@@ -215,8 +210,11 @@ def end_turn(game: Game) -> None:
         if not game.winners:
             follow_streak(game)
     game.scores[game.seat] = game.score
+    house.after_turn(game)
     game.length += 1
-    if rarely(has_ended(game)):  # noqa: SIM102
+    if game.is_past_the_limit:
+        game.cut_off = TOO_MANY_POINTS
+    elif rarely(has_ended(game) or game.is_finished):  # noqa: SIM102
         if not game.winners:
             game.winners = leaders(game)
     game.seat = 0 if game.seat == game.rules.players - 1 else game.seat + 1

@@ -14,22 +14,19 @@ BEFORE_ROUND, STEAL, AFTER_ROUND = range(3)
 @step
 def before_round(game: Game) -> None:
     game.price, game.taker = game.ante if game.heads_up else game.rules.stake, NOBODY
-    if has_rule_at(game, BEFORE_ROUND):
-        lend(game, BEFORE_ROUND, NOT_ROLLED)
-        game.price = table_of(game).price
+    _lend(game, BEFORE_ROUND, NOT_ROLLED)
 
 
 @step
 def steal(game: Game) -> None:
-    lend(game, STEAL, TUTTUGO)
+    _lend(game, STEAL, TUTTUGO)
 
 
 @step
 def after_round(game: Game, face: int) -> None:
+    _lend(game, AFTER_ROUND, face)
     if has_rule_at(game, AFTER_ROUND):
         table = table_of(game)
-        table.finisher, table.rolls_next = UNFINISHED, 0
-        lend(game, AFTER_ROUND, face)
         game.out = Seats(table.out)
         game.rolls_next = Seats(table.rolls_next) - game.out
         if rarely(table.finisher != UNFINISHED or len(game.seats_in) == 1):
@@ -48,16 +45,27 @@ def name_winners(game: Game, finisher: int) -> None:
 
 
 @step
-def lend(game: Game, moment: int, face: int) -> None:
+def _lend(game: Game, moment: int, face: int) -> None:
+    if has_rule_at(game, moment):
+        table_of(game).face = face
+    call_house_rules(game, moment, _show, take_back)
+
+
+@step
+def _show(game: Game) -> None:
     table = table_of(game)
     for seat in game.seats:
         table.stacks[seat] = game.dd[seat]
     table.pot, table.price, table.total = game.pot, game.price, game.total_dd
-    table.round, table.face, table.heads_up, table.out = game.length + 1, face, game.heads_up, game.out
+    table.round, table.heads_up, table.out, table.rolls_next = game.length + 1, game.heads_up, game.out, 0
     table.roller, table.direction = game.roller, -1 if game.backwards else 1
     table.taker = 0 if game.taker == NOBODY else game.taker + 1
-    call_house_rules(game, moment)
+
+
+@step
+def take_back(game: Game) -> None:
+    table = table_of(game)
     for seat in game.seats:
         game.dd[seat] = table.stacks[seat]
-    game.pot, game.from_the_box = table.pot, table.total - game.setup.total_dd
+    game.pot, game.price, game.from_the_box = table.pot, table.price, table.total - game.setup.total_dd
     count_holders(game)

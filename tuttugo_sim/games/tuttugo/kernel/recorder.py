@@ -60,8 +60,8 @@ def _(game: RecordedGame) -> None:
                 game.rounds_broke[seat] += game.dd[seat] == 0
 
 
-@RECORDER.after(house.lend)
-def _(game: RecordedGame, moment: int, face: int) -> None:
+@RECORDER.after(house.take_back)
+def _(game: RecordedGame) -> None:
     game.largest_pot = max(game.largest_pot, game.pot)
 
 

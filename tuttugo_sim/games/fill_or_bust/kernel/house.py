@@ -1,0 +1,76 @@
+"""Lends a game to the house rules at their moments, and takes back what they made of it."""
+
+from typing import Any
+
+from ....engine.moments import call_house_rules, has_rule_at, table_of
+from ....engine.seats import Seats
+from ....jit.steps import is_beyond, step
+from ....plugins.house.table import LARGEST, UNFINISHED
+from .game import Game, look_at_scores
+
+BEFORE_TURN, AFTER_TOSS, ON_SUCCESS, ON_BUST, AFTER_TURN = range(5)
+
+
+@step
+def before_turn(game: Game) -> None:
+    _lend(game, BEFORE_TURN)
+    if has_rule_at(game, BEFORE_TURN):
+        game.is_skipped = table_of(game).calls_off != 0
+        if game.is_skipped:
+            game.in_turn, game.turn_points = False, 0
+
+
+@step
+def after_toss(game: Game, toss: int) -> Any:
+    """Whether a rule calls it a BUST."""
+    if has_rule_at(game, AFTER_TOSS):
+        table_of(game).toss, table_of(game).dice = toss, game.dice
+    _lend(game, AFTER_TOSS)
+    return has_rule_at(game, AFTER_TOSS) and table_of(game).calls_off != 0
+
+
+@step
+def on_success(game: Game) -> None:
+    _lend(game, ON_SUCCESS)
+
+
+@step
+def on_bust(game: Game) -> None:
+    _lend(game, ON_BUST)
+
+
+@step
+def after_turn(game: Game) -> None:
+    """It is skipped when a card has won."""
+    if game.has_house_rules and not game.winners:
+        _lend(game, AFTER_TURN)
+        if has_rule_at(game, AFTER_TURN):
+            finisher = table_of(game).finisher
+            game.is_finished = finisher != UNFINISHED
+            if finisher >= 0:
+                game.winners = Seats.of(finisher)
+
+
+def _lend(game: Game, moment: int) -> None:
+    call_house_rules(game, moment, _show, _take_back)
+
+
+@step
+def _show(game: Game) -> None:
+    table = table_of(game)
+    for seat in game.seats:
+        table.scores[seat] = game.score if seat == game.seat else game.scores[seat]
+    table.turn, table.seat, table.banked = game.length + 1, game.seat, game.banked_in_turn
+    table.turn_points, table.calls_off = game.turn_points, False
+    table.card = game.pile + 1 if game.tosses_and_draws else 0
+
+
+@step
+def _take_back(game: Game) -> None:
+    table = table_of(game)
+    game.turn_points = table.turn_points
+    for seat in game.seats:
+        game.scores[seat] = table.scores[seat]
+        if is_beyond(max(abs(table.scores[seat]), table.turn_points), LARGEST):
+            game.is_past_the_limit = True
+    look_at_scores(game)

@@ -1,0 +1,45 @@
+"""Some dice on a table: a read-only array that can also count a face, in plain Python and when compiled."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core.datamodel import models
+from numba.extending import overload_method, register_model
+
+
+def _count(dice: Any, face: Any) -> Any:
+    found = 0
+    for die in dice:
+        found += die == face
+    return found
+
+
+class Dice(np.ndarray[Any, np.dtype[np.int64]]):
+    @classmethod
+    def of(cls, faces: Sequence[int]) -> "Dice":
+        dice = np.array(faces, np.int64).view(cls)
+        dice.flags.writeable = False
+        return dice
+
+    def count(self, face: int) -> int:
+        """How many of them show that face."""
+        return int(_count(self, face))
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        """What is worked out from them is a plain number or array."""
+        return np.asarray(array)[()]
+
+
+class DiceType(types.Array):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(types.int64, 1, "C", readonly=True, name="readonly array of dice")
+
+
+register_model(DiceType)(models.ArrayModel)
+
+
+@overload_method(DiceType, "count", strict=False)  # type: ignore[untyped-decorator]
+def _compiled_count(dice: Any, face: Any) -> Any:
+    return _count if isinstance(face, types.Integer) else None
