@@ -136,21 +136,12 @@ class Table(any_game.Table):
     @property
     def leader(self) -> int:
         """The seat with the highest score. In a tie, the first after `seat`, and `seat` itself last."""
-        return self._first_with_most(1)
+        return self._first_with_most(1, self._at.scores, self.seat, 1, 0)
 
     @property
     def trailer(self) -> int:
         """As `leader`, with the lowest score."""
-        return self._first_with_most(-1)
-
-    def _first_with_most(self, sign: int) -> int:
-        at = self._at
-        index, found, most = self.seat - 1, 0, -(2**62)
-        for _ in range(at.players):
-            index = 0 if index + 1 == at.players else index + 1
-            found = index if sign * at.scores[index] > most else found
-            most = max(most, sign * at.scores[index])
-        return found + 1
+        return self._first_with_most(-1, self._at.scores, self.seat, 1, 0)
 
     def add_score(self, seat: int, points: int) -> int:
         """Returns the change: a score stops at 0, unless `negative_scores`. This is not banking."""

@@ -123,23 +123,12 @@ class Table(any_game.Table):
     @property
     def richest(self) -> int:
         """Among the seats not out. In a tie, the first after the roller in the current direction, the roller last."""
-        return self._first_with_most(1)
+        return self._first_with_most(1, self._at.stacks, self.roller, self.direction, self._at.out)
 
     @property
     def poorest(self) -> int:
         """As `richest`."""
-        return self._first_with_most(-1)
-
-    def _first_with_most(self, sign: int) -> int:
-        at = self._at
-        index, found, most = self.roller - 1, 0, -LARGEST - 1
-        for _ in range(at.players):
-            index += at.direction
-            index = at.players - 1 if index < 0 else 0 if index == at.players else index
-            worth = -LARGEST - 1 if at.out >> index & 1 else sign * at.stacks[index]
-            found = index if worth > most else found
-            most = max(most, worth)
-        return found + 1
+        return self._first_with_most(-1, self._at.stacks, self.roller, self.direction, self._at.out)
 
     def move(self, source: int, target: int, dd: int) -> int:
         """Moves what the source has, up to `dd`, and returns that. Nothing moves to a seat that is out.

@@ -37,6 +37,7 @@ def entry_for(rule: HouseRule, moment: str) -> Entry:
 
 def _entry_point(kind: TableType, code: Code, like: tuple[Any, ...]) -> Any:
     function = cook(code.recipe, {jitted: strictly_jitted})
+    function.targetoptions["forceinline"] = True
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         with tracing(context, builder, kind.table, handle := cgutils.pack_struct(builder, arguments)) as table:

@@ -94,6 +94,16 @@ class Table:
             self._refuse("seat {} does not exist. Seats count from 1 to table.players", seat)
         return seat - 1
 
+    def _first_with_most(self, sign: int, amounts: Sequence[int], last: int, direction: int, out: int) -> int:
+        """Going round so that seat `last` comes last. One number ranks a seat, since a branch would often miss."""
+        best, players = -(2**62), self.players
+        for index in range(players):
+            steps = (last - 1 - index) * direction  # from this seat on to `last`
+            steps += players * (steps < 0)
+            rank = (sign * amounts[index] * 16 + steps) * 16 + index
+            best = max(best, rank - (out >> index & 1) * 2**62)
+        return (best & 15) + 1
+
     def _place_for_seat(self, singles: int, row: int, seat: int) -> int:
         return singles + row * self.players + self._index(seat)
 

@@ -177,13 +177,14 @@ def end_round(game: Game) -> None:
 
 @step
 def pass_the_die(game: Game) -> None:
+    """It passes over those who are out, and a house rule may hand it to anyone else."""
     last = game.rules.players - 1
-    if game.has_house_rules:  # it passes over those who are out
-        game.roller = after_roller(game, game.rolls_next if game.rolls_next else game.seats_in).first
-    elif game.backwards:
+    if game.backwards:
         game.roller = last if game.roller == 0 else game.roller - 1
     else:
         game.roller = 0 if game.roller == last else game.roller + 1
+    if rarely(game.rolls_next or game.roller in game.out):
+        game.roller = after_roller(game, game.rolls_next if game.rolls_next else game.seats_in).first
 
 
 @step
