@@ -10,6 +10,8 @@ class House(NamedTuple):
 
     table: Record  # lends games to them
     callees: tuple[Array, ...]  # by moment
+    use_of_seats: tuple[int, ...]  # likewise
+    memory: Array  # [place, lane]. A count of a game's random draws comes first
 
 
 class Block(NamedTuple):

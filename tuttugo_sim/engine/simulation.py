@@ -54,8 +54,7 @@ class Simulation:
     def tally(self, games: range, stop: Array, seconds: float = np.inf) -> Tally:
         """Plays the first of `games`, and as many more as fit in about `seconds`."""
         tallier, started, width = Tallier(self.columns), time.perf_counter(), len(self.columns.names)
-        most = _BLOCK_WORDS // max(width, self._house.width if self._house else 0)
-        space = np.empty((min(most, len(games)), width), np.int64)
+        space = np.empty((min(_BLOCK_WORDS // width, len(games)), width), np.int64)
         size, done = min(_FIRST_BLOCK, _FIRST_BLOCK_STEPS // self.job.rules.max_length), 0
         while done < len(games) and size >= 1:
             # Lanes are slow to fill and to drain, so a short rest joins the block before it.
@@ -91,7 +90,7 @@ class Simulation:
         curves = np.zeros((self.columns.curve_steps, len(self.columns.curves)), np.int64)
         position = record(self.job.game.interface.position, lane=-1, **self._fixed_position)
         cut_offs = np.zeros(len(self._kernel.cut_offs) + 1, np.int64)
-        house = Loan(self._house, first, len(outcomes), form.alone, log) if self._house else None
+        house = Loan(self._house, first, form.alone, log) if self._house else None
         shown = house.shown if house else None
         block = Block(self._seed_key, first, outcomes, curves, cut_offs, position, log, stop, shown)
         play: Callable[[], None] = partial(compiled(self._kernel, self._model, form), self._rules, self.setup, block)
@@ -110,8 +109,6 @@ class Simulation:
             if position.lane < 0:  # no policy has been asked
                 raise
             raise Stopped if stop[0] else self._failure(first, position, error) from None
-        if house and form.records:
-            house.write_memory(outcomes)
         return block
 
     def _failure(self, first: int, position: Record, error: Exception) -> PolicyError:

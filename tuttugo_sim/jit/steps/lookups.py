@@ -147,7 +147,7 @@ class Fields:
     def __getattr__(self, name: str) -> Any:
         table = self._table(name)
         if table.shape[-1] == POOL:
-            return _ByLane(table) if table.shape[1:] else Row(int, table.start).get()
+            return ByLane(table) if table.shape[1:] else Row(int, table.start).get()
         return table if isinstance(self._kind.typeof(name), types.NestedArray) else table[0]
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -158,7 +158,7 @@ class Fields:
             table[0] = value
 
 
-class _ByLane:
+class ByLane:
     def __init__(self, table: Table) -> None:
         self.table = table
 

@@ -21,7 +21,8 @@ from ..snapshots import Code
 from .numba_types import TableType
 from .rule import RETURNS_NOTHING, HouseRule
 from .strict import strictly_jitted
-from .traced import tracing
+from .table import IGNORES_SEATS
+from .traced import Use, tracing
 
 
 def callees(rules: Sequence[HouseRule], moment: str) -> Array:
@@ -30,18 +31,24 @@ def callees(rules: Sequence[HouseRule], moment: str) -> Array:
     return np.array(rows, np.int64).reshape(-1, 3)
 
 
+def use_of_seats(rules: Sequence[HouseRule], moment: str) -> int:
+    uses = (entry_for(rule, moment).function.use for rule in rules if moment in rule.code)
+    return max((use.of_seats for use in uses), default=IGNORES_SEATS)
+
+
 def entry_for(rule: HouseRule, moment: str) -> Entry:
-    kind = TableType(rule.interface.table, rule.memory)
-    return compiled_entry(rule, moment, partial(_entry_point, kind), kind)
+    setting = rule.interface.table, rule.memory, moment
+    return compiled_entry(rule, moment, partial(_entry_point, Use(*setting)), setting)
 
 
-def _entry_point(kind: TableType, code: Code, like: tuple[Any, ...]) -> Any:
-    function = cook(code.recipe, {jitted: strictly_jitted})
+def _entry_point(use: Use, code: Code, like: tuple[Any, ...]) -> Any:
+    kind, function = TableType(use), cook(code.recipe, {jitted: strictly_jitted})
     function.targetoptions["forceinline"] = True
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        with tracing(context, builder, kind.table, handle := cgutils.pack_struct(builder, arguments)) as table:
+        with tracing(context, builder, use, handle := cgutils.pack_struct(builder, arguments)) as table:
             table._at.lane, table._at.rule = map(Number, arguments[1:])
+            table._at.moment = use.table._MOMENTS.index(use.moment)
         return handle
 
     table_at = intrinsic(lambda _, address, lane, rule: (kind(types.int64, types.int64, types.int64), emit))
@@ -56,4 +63,5 @@ def _entry_point(kind: TableType, code: Code, like: tuple[Any, ...]) -> Any:
     if function.nopython_signatures[-1].return_type != types.none:
         place, _, what = where_it_returns(function, lambda result: result == types.none).rpartition(": ")
         raise Slip(f"{what}. {RETURNS_NOTHING}", place=place)
+    compiled.use = use
     return compiled

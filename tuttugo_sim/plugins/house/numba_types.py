@@ -17,17 +17,16 @@ from ...jit.steps.numbers import Number, code_of
 from ...jit.steps.vectors import I64
 from ..explaining import Slip, in_words
 from .dice import Dice, DiceType
-from .memory import Memory, MemoryLayout
-from .table import Table
-from .traced import tracing
+from .memory import Memory
+from .traced import Use, tracing
 
 HANDLE = ir.LiteralStructType([I64] * 3)  # the record's address, the lane and the rule's number
 
 
 class _Handle(types.Type):  # type: ignore[misc]
-    def __init__(self, table: type[Table], memory: MemoryLayout, name: str = "") -> None:
-        self.table, self.memory, self.memory_name = table, memory, name
-        super().__init__(f"{type(self).__name__.removesuffix('Type')}[{table.__module__} {tuple(memory)} {name}]")
+    def __init__(self, use: Use, name: str = "") -> None:
+        self.use, self.table, self.memory, self.memory_name = use, use.table, use.memory, name
+        super().__init__(f"{type(self).__name__.removesuffix('Type')}[{use.number} {name}]")
 
 
 class TableType(_Handle):
@@ -117,7 +116,7 @@ def _action(method: Any) -> Any:
 
     @lower_builtin(method, TableType, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
     def call(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
-        with tracing(context, builder, signature.args[0].table, codes[0]) as table:
+        with tracing(context, builder, signature.args[0].use, codes[0]) as table:
             coded, pairs = signature.args[0].table._coded, zip(signature.args[1:], codes[1:], strict=True)
             given = [_operand(context, builder, coded, kind, code) for kind, code in pairs]
             return _result(context, builder, signature.return_type, getattr(table, method.__name__)(*given))
@@ -131,7 +130,7 @@ def _member(kind: TableType, name: str) -> Any:
     if not isinstance(member := getattr(kind.table, name), property):
         return types.BoundFunction(_action(member), kind)
     result = member.fget.__annotations__["return"]
-    return MemoryType(kind.table, kind.memory) if result is Memory else _RESULTS[result]
+    return MemoryType(kind.use) if result is Memory else _RESULTS[result]
 
 
 @templates.infer_getattr
@@ -146,7 +145,7 @@ class _TableMembers(templates.AttributeTemplate):  # type: ignore[misc]
 def _read_table(context: Any, builder: Any, kind: TableType, handle: Any, name: str) -> Any:
     if isinstance(result := _member(kind, name), MemoryType):
         return handle
-    with tracing(context, builder, kind.table, handle) as table:
+    with tracing(context, builder, kind.use, handle) as table:
         return _result(context, builder, result, getattr(table, name))
 
 
@@ -156,7 +155,7 @@ class _Memories(templates.AttributeTemplate):  # type: ignore[misc]
 
     def generic_resolve(self, kind: MemoryType, name: str) -> Any:
         if name in kind.memory.per_seat:
-            return RowType(kind.table, kind.memory, name)
+            return RowType(kind.use, name)
         return types.int64 if name in kind.memory.single else None
 
 
@@ -164,13 +163,13 @@ class _Memories(templates.AttributeTemplate):  # type: ignore[misc]
 def _recall(context: Any, builder: Any, kind: MemoryType, handle: Any, name: str) -> Any:
     if name in kind.memory.per_seat:
         return handle
-    with tracing(context, builder, kind.table, handle) as table:
+    with tracing(context, builder, kind.use, handle) as table:
         return table._recall(kind.memory.single.index(name)).code
 
 
 @lower_setattr_generic(MemoryType)  # type: ignore[untyped-decorator]
 def _remember(context: Any, builder: Any, signature: Any, codes: Any, name: str) -> None:
-    with tracing(context, builder, signature.args[0].table, codes[0]) as table:
+    with tracing(context, builder, signature.args[0].use, codes[0]) as table:
         table._remember(signature.args[0].memory.single.index(name), Number(codes[1]))
 
 
@@ -188,7 +187,7 @@ class _BySeat(templates.AbstractTemplate):  # type: ignore[misc]
 @lower_builtin(operator.setitem, RowType, types.int64, types.int64)  # type: ignore[untyped-decorator]
 def _by_seat(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
     row = signature.args[0]
-    with tracing(context, builder, row.table, codes[0]) as table:
+    with tracing(context, builder, row.use, codes[0]) as table:
         seat, *value = map(Number, codes[1:])
         place = table._place_for_seat(len(row.memory.single), row.memory.per_seat.index(row.memory_name), seat)
         found = table._remember(place, *value) if value else table._recall(place)

@@ -26,6 +26,11 @@ UNFINISHED, THE_BEST = -1, -2
 # Actions, for the log. A game numbers its own from OWN_ACTIONS.
 REMEMBER, FINISH, OWN_ACTIONS = range(3)
 
+# Of a table's numbers that all games share, only these change. They say what went wrong.
+CHANGING = ("lane", "rule", "moment", "culprit")
+# What a compiled rule does with the amounts that a table has by seat. A kernel copies them only as far as it must.
+IGNORES_SEATS, READS_SEATS, CHANGES_SEATS = range(3)
+
 Action = tuple[int, int, int, int]  # which one, and three numbers
 
 _OTHER_NAMES = dict.fromkeys(("end", "end_game", "win", "winner"), "table.finish() or table.finish(seat)")
@@ -35,12 +40,11 @@ _OTHER_NAMES["rules"] = "the value as a parameter of the function: (table, amoun
 
 def table_layout(small: str, large: str, /, **others: tuple[Any, ...]) -> np.dtype[Any]:
     """The record through which a kernel lends out its games. `small` and `large` have 32 and 64 bits in each lane."""
-    by_lane = [(name, np.int32, POOL) for name in f"number moment finisher {small}".split()]
+    by_lane = [(name, np.int32, POOL) for name in f"number finisher {small}".split()]
     by_lane += [(name, np.int64, POOL) for name in large.split()]  # type: ignore[misc]
-    # `memory` and `log` are addresses. The lane and rule called last, and the culprit, say what went wrong.
-    numbers = "players seed_key first_game in_lanes memory memory_width log log_size lane rule culprit"
+    numbers = ("players", "seed_key", "first_game", "in_lanes", "memory", "log", "log_size", *CHANGING)  # two addresses
     last = [("memory_starts", np.int64, limits.MOST_HOUSE_RULES), ("calls", np.int64, 1)]
-    shared = [*((name, np.int64) for name in numbers.split()), *last]
+    shared = [*((name, np.int64) for name in numbers), *last]
     return np.dtype([*by_lane, *((name, *form) for name, form in others.items()), *shared], align=True)
 
 
@@ -56,6 +60,7 @@ class Table:
     _OTHER_NAMES: ClassVar[dict[str, str]]  # what to write for a name that is often guessed
 
     _at: Any
+    _moment: str
     _memory: list[int]  # of the rule in hand
 
     @property
@@ -82,8 +87,8 @@ class Table:
         self._at.finisher = THE_BEST if seat is None else self._index(seat)
         self._note(FINISH, self._at.finisher)
 
-    def _is_in(self, moment: str) -> Any:
-        return self._at.moment == self._MOMENTS.index(moment)
+    def _is_in(self, moment: str) -> bool:
+        return self._moment == moment
 
     def _only_in(self, moment: str, action: str) -> None:
         if not self._is_in(moment):
@@ -125,10 +130,10 @@ class Table:
     # The rest is for plain Python only. `traced.py` has what compiled code needs of it, and of `memory` and `random`.
 
     def __init__(self, players: int, memory: Mapping[str, Any], random: Iterable[float], **position: Any) -> None:
-        self._at = SimpleNamespace(players=players, finisher=UNFINISHED, in_lanes=0, log_size=1, moment=-1, **position)
+        self._at = SimpleNamespace(players=players, finisher=UNFINISHED, in_lanes=0, log_size=1, **position)
         self._draws, self._generator = list(random), Random(limits.DEFAULT_SEED)
         self._first_memory, self._memories = dict(memory), dict[str, list[int]]()
-        self._memory_layout, self._memory, self._actions = MemoryLayout(), [], list[Action]()
+        self._moment, self._memory_layout, self._memory, self._actions = "", MemoryLayout(), [], list[Action]()
 
     @staticmethod
     def _listed(name: str, kind: Whole, by_seat: object) -> list[int]:
@@ -136,7 +141,7 @@ class Table:
 
     def _hand_to(self, rule: str, layout: MemoryLayout, moment: str) -> None:
         """Each rule finds its memory as it left it, or at first as it was scripted."""
-        self._at.moment, self._memory_layout = self._MOMENTS.index(moment), layout
+        self._moment, self._memory_layout = moment, layout
         if rule not in self._memories:
             scripted = {name: self._scripted(name, layout) for name in self._first_memory}
             cells = layout.cells(self.players)

@@ -3,7 +3,9 @@
 import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import count
 from types import FunctionType
 from typing import Any
 
@@ -13,12 +15,13 @@ from numba import types
 
 from ...jit.steps import lookups, step
 from ...jit.steps.control import fail
-from ...jit.steps.lanes import Lanes, Scope, current, writing
+from ...jit.steps.lanes import POOL, Lanes, Scope, current, writing
 from ...jit.steps.numbers import Number
 from ...jit.steps.rewriting import rewritten
 from ...jit.steps.vectors import I64, Code
 from ...jit.streams import house_below, keys_of_game
-from .table import EVENT_SIZE, Table
+from .memory import MemoryLayout
+from .table import CHANGES_SEATS, CHANGING, EVENT_SIZE, IGNORES_SEATS, READS_SEATS, Table
 
 _UNBOUNDED = 2**62
 
@@ -27,19 +30,56 @@ class Refused(Exception):
     """An action cannot be done. The record's `culprit` belongs in the message's braces."""
 
 
+@dataclass(eq=False)
+class Use:
+    """One function's use of a table. Its number has every helper compiled afresh, so that `of_seats` misses nothing."""
+
+    table: type[Table]
+    memory: MemoryLayout
+    moment: str
+    of_seats: int = IGNORES_SEATS
+    number: int = field(default_factory=count().__next__)
+
+
 def _numbers_at(address: Any, *shape: Any) -> lookups.Table:
     return lookups.Table(types.int64, current.get().builder.inttoptr(address.code, I64.as_pointer()), shape, False)
+
+
+class _BySeat:
+    def __init__(self, amounts: lookups.ByLane, use: Use) -> None:
+        self._amounts, self._use = amounts, use
+
+    def __getitem__(self, index: Any) -> Any:
+        self._use.of_seats = max(self._use.of_seats, READS_SEATS)
+        return self._amounts[index]
+
+    def __setitem__(self, index: Any, amount: Any) -> None:
+        self._use.of_seats = CHANGES_SEATS
+        self._amounts[index] = amount
+
+
+class _Position(lookups.Fields):
+    """Single numbers that do not change are read once for all the lanes."""
+
+    def __init__(self, use: Use, address: Code) -> None:
+        lanes, kind = current.get(), numba.from_dtype(use.table._LAYOUT)
+        start = lanes.builder.inttoptr(address, lanes.context.get_value_type(kind))
+        super().__init__(kind, start, fixed=False)
+        vars(self).update(_use=use, fixed=lookups.Fields(kind, start, fixed=True))
+
+    def __getattr__(self, name: str) -> Any:
+        if not self._use.table._LAYOUT[name].shape and name not in CHANGING:
+            return getattr(self.fixed, name)
+        found = super().__getattr__(name)
+        return _BySeat(found, self._use) if isinstance(found, lookups.ByLane) else found
 
 
 class TracedTable:
     """A game's memory is a count of its random draws, and then each rule's numbers."""
 
-    def __init__(self, table: type[Table], address: Code, rule: Code) -> None:
-        lanes, kind = current.get(), numba.from_dtype(table._LAYOUT)
-        start = lanes.builder.inttoptr(address, lanes.context.get_value_type(kind))
-        self._table = table
+    def __init__(self, use: Use, address: Code, rule: Code) -> None:
+        self._table, self._moment, self._at = use.table, use.moment, _Position(use, address)
         self._rule: Any = Number(rule)
-        self._at = lookups.Fields(kind, start, fixed=False)
 
     def __getattr__(self, name: str) -> Any:
         member = inspect.getattr_static(self._table, name)
@@ -47,12 +87,12 @@ class TracedTable:
             return rewritten(member.fget)(self)
         return partial(rewritten(member), self) if isinstance(member, FunctionType) else member
 
-    def _memory_from(self, place: Any) -> lookups.Table:
-        return _numbers_at(self._at.memory + 8 * (self._at.number * self._at.memory_width + place), _UNBOUNDED)
+    def _memory_from(self, place: Any) -> lookups.ByLane:
+        return lookups.ByLane(_numbers_at(self._at.memory + 8 * POOL * place, _UNBOUNDED, POOL))
 
     @property
-    def _memory(self) -> lookups.Table:
-        return self._memory_from(self._at.memory_starts[self._rule])
+    def _memory(self) -> lookups.ByLane:
+        return self._memory_from(self._at.fixed.memory_starts[self._rule])
 
     def random(self) -> Number:
         draws, builder, real = self._memory_from(0), current.get().builder, ir.DoubleType()
@@ -85,10 +125,10 @@ class TracedTable:
 
 
 @contextmanager
-def tracing(context: Any, builder: Any, table: type[Table], value: Code) -> Iterator[TracedTable]:
+def tracing(context: Any, builder: Any, use: Use, value: Code) -> Iterator[TracedTable]:
     """`value` has the record's address, the lane and the rule's number."""
     address, lane, rule = (builder.extract_value(value, place) for place in range(3))
     lanes = Lanes(context, builder, alone=True)
     lanes.scope = Scope(lane, is_vector=False)
     with writing(lanes):
-        yield TracedTable(table, address, rule)
+        yield TracedTable(use, address, rule)

@@ -13,6 +13,8 @@ BEFORE_TURN, AFTER_TOSS, ON_SUCCESS, ON_BUST, AFTER_TURN = range(5)
 
 @step
 def before_turn(game: Game) -> None:
+    if has_rule_at(game, BEFORE_TURN):
+        table_of(game).calls_off = False
     _lend(game, BEFORE_TURN)
     if has_rule_at(game, BEFORE_TURN):
         game.is_skipped = table_of(game).calls_off != 0
@@ -24,7 +26,8 @@ def before_turn(game: Game) -> None:
 def after_toss(game: Game, toss: int) -> Any:
     """Whether a rule calls it a BUST."""
     if has_rule_at(game, AFTER_TOSS):
-        table_of(game).toss, table_of(game).dice = toss, game.dice
+        table = table_of(game)
+        table.toss, table.dice, table.calls_off = toss, game.dice, False
     _lend(game, AFTER_TOSS)
     return has_rule_at(game, AFTER_TOSS) and table_of(game).calls_off != 0
 
@@ -43,6 +46,8 @@ def on_bust(game: Game) -> None:
 def after_turn(game: Game) -> None:
     """It is skipped when a card has won."""
     if game.has_house_rules and not game.winners:
+        if has_rule_at(game, AFTER_TURN):
+            table_of(game).finisher = UNFINISHED
         _lend(game, AFTER_TURN)
         if has_rule_at(game, AFTER_TURN):
             finisher = table_of(game).finisher
@@ -56,21 +61,27 @@ def _lend(game: Game, moment: int) -> None:
 
 
 @step
-def _show(game: Game) -> None:
+def _show(game: Game, with_scores: bool) -> None:
     table = table_of(game)
-    for seat in game.seats:
-        table.scores[seat] = game.score if seat == game.seat else game.scores[seat]
+    if with_scores:
+        for seat in game.seats:
+            table.scores[seat] = game.score if seat == game.seat else game.scores[seat]
     table.turn, table.seat, table.banked = game.length + 1, game.seat, game.banked_in_turn
-    table.turn_points, table.calls_off = game.turn_points, False
-    table.card = game.pile + 1 if game.tosses_and_draws else 0
+    table.turn_points, table.card = game.turn_points, game.pile + 1 if game.tosses_and_draws else 0
 
 
 @step
-def _take_back(game: Game) -> None:
+def _take_back(game: Game, with_scores: bool) -> None:
     table = table_of(game)
-    game.turn_points = table.turn_points
-    for seat in game.seats:
-        game.scores[seat] = table.scores[seat]
-        if is_beyond(max(abs(table.scores[seat]), table.turn_points), LARGEST):
-            game.is_past_the_limit = True
-    look_at_scores(game)
+    game.turn_points = _checked(game, table.turn_points)
+    if with_scores:
+        for seat in game.seats:
+            game.scores[seat] = _checked(game, table.scores[seat])
+        look_at_scores(game)
+
+
+@step
+def _checked(game: Game, points: int) -> int:
+    if is_beyond(abs(points), LARGEST):
+        game.is_past_the_limit = True
+    return points

@@ -24,6 +24,8 @@ def steal(game: Game) -> None:
 
 @step
 def after_round(game: Game, face: int) -> None:
+    if has_rule_at(game, AFTER_ROUND):
+        table_of(game).finisher, table_of(game).rolls_next = UNFINISHED, 0
     _lend(game, AFTER_ROUND, face)
     if has_rule_at(game, AFTER_ROUND):
         table = table_of(game)
@@ -52,20 +54,22 @@ def _lend(game: Game, moment: int, face: int) -> None:
 
 
 @step
-def _show(game: Game) -> None:
+def _show(game: Game, with_stacks: bool) -> None:
     table = table_of(game)
-    for seat in game.seats:
-        table.stacks[seat] = game.dd[seat]
+    if with_stacks:
+        for seat in game.seats:
+            table.stacks[seat] = game.dd[seat]
     table.pot, table.price, table.total = game.pot, game.price, game.total_dd
-    table.round, table.heads_up, table.out, table.rolls_next = game.length + 1, game.heads_up, game.out, 0
+    table.round, table.heads_up, table.out = game.length + 1, game.heads_up, game.out
     table.roller, table.direction = game.roller, -1 if game.backwards else 1
     table.taker = 0 if game.taker == NOBODY else game.taker + 1
 
 
 @step
-def take_back(game: Game) -> None:
+def take_back(game: Game, with_stacks: bool) -> None:
     table = table_of(game)
-    for seat in game.seats:
-        game.dd[seat] = table.stacks[seat]
+    if with_stacks:
+        for seat in game.seats:
+            game.dd[seat] = table.stacks[seat]
+        count_holders(game)
     game.pot, game.price, game.from_the_box = table.pot, table.price, table.total - game.setup.total_dd
-    count_holders(game)

@@ -61,7 +61,7 @@ def _(game: RecordedGame) -> None:
 
 
 @RECORDER.after(house.take_back)
-def _(game: RecordedGame) -> None:
+def _(game: RecordedGame, with_stacks: bool) -> None:
     game.largest_pot = max(game.largest_pot, game.pot)
 
 
