@@ -14,7 +14,7 @@ from ..plugins.house.entries import callees, use_of_seats
 from ..plugins.house.strict import where_it_failed
 from ..plugins.house.traced import Refused
 from ..plugins.watchdog import Endless, never_returns
-from .block import House
+from .block import House, Outgrown
 from .job import Job
 from .moments import FIRST_MEMORY
 
@@ -51,7 +51,10 @@ class Loan:
             play()
         except Exception:
             self._place = where_it_failed()
-            raise
+            if not self._table.outgrown:
+                raise
+        if self._table.outgrown:
+            raise Outgrown()
 
     def call_under_way(self) -> object:
         return call_under_way(self._table)

@@ -90,7 +90,11 @@ class Job:
         if self.house_rules and (solved := dict.fromkeys(policy.name for policy in seats if policy.solved)):
             verb = "is" if len(solved) == 1 else "are"
             notes.append(f"{listed(solved)} {verb} solved without the house rules, and may play badly under them.")
-        return notes + [note for rule in self.house_rules for note in rule.interface.warnings(self.rules, rule)]
+        return notes + [f"Warning: {each}" for each in self.house_warnings]
+
+    @property
+    def house_warnings(self) -> list[str]:
+        return [each for rule in self.house_rules for each in rule.interface.warnings(self.rules, rule)]
 
     def refuse_house_rules(self, solver: str) -> None:
         if self.house_rules:

@@ -88,6 +88,28 @@ class _Compiler(compiler.CompilerBase):  # type: ignore[misc]
         return [pipeline_with(_Lowering, self.state)]
 
 
+@overload(any)  # type: ignore[untyped-decorator]
+def _compiled_any(items: Any) -> Any:
+    def compiled(items: Any) -> bool:
+        for item in items:  # noqa: SIM110
+            if item:
+                return True
+        return False
+
+    return compiled if isinstance(items, types.IterableType) else None
+
+
+@overload(all)  # type: ignore[untyped-decorator]
+def _compiled_all(items: Any) -> Any:
+    def compiled(items: Any) -> bool:
+        for item in items:  # noqa: SIM110
+            if not item:
+                return False
+        return True
+
+    return compiled if isinstance(items, types.IterableType) else None
+
+
 def print_aside(*values: object, **options: Any) -> None:
     """The designer's `print`. Standard output is for results."""
     options.setdefault("file", sys.stderr)

@@ -30,6 +30,7 @@ _KINDS = {
     r"Dict|LiteralStrKey": "a dict",
     r"type\(|Function|BoundFunction": "a function (are its brackets missing?)",
     r"Module": "a module",
+    r"range_state": "a range",
 }
 
 
@@ -85,6 +86,7 @@ def _unusable_global(name: str, kind: str) -> str:
 
 _SLIPS: dict[str, Callable[..., str]] = {
     r"NameError: name '(\w+)'": lambda name: f"'{name}' is not defined. Check its spelling, or define or import it.",
+    r"Variable '(\w+)' is not defined": lambda name: f"'{name}' is not defined. Give it a first value.",
     r"Untyped global name '(\w+)':.*?<class '(?:[\w.<>]*\.)?(\w+)'>": _unusable_global,
     r"Untyped global name '(\w+)'": lambda name: f"'{name}' holds something that cannot be used here. {_MAY_USE}",
     r"Cannot (?:type|determine Numba type of) <class '(?:\S*\.)?(\w+)'>": lambda kind: f"it reads a {kind}. {_MAY_USE}",

@@ -69,7 +69,7 @@ def _failure(path: Path, error: BaseException) -> str:
         return f"{path}, line {error.lineno or 1}: {type(error).__name__}: {error.msg}"
     if isinstance(error, SystemExit):
         return f'{place}: SystemExit: the file exits as it is read. Put that under `if __name__ == "__main__":`.'
-    return f"{place}: {type(error).__name__}: {error}"
+    return f"{place}: {error}" if isinstance(error, PolicyError) else f"{place}: {type(error).__name__}: {error}"
 
 
 def _place(path: Path, stack: Iterable[traceback.FrameSummary]) -> str:

@@ -15,24 +15,27 @@ from .rules import FillOrBustRules
 
 NAMES_PER_CARD = 3
 _PRIME = 2**42 - 11
+_SPACERS = tuple(map(ord, " _-"))
 
 
 def _code_of(name: str) -> int:
+    """It uses no method of text, each of which takes numba seconds to compile."""
     code = 0
-    for letter in name.lower():
-        if letter not in " _-":
-            code = (code * 1_114_117 + ord(letter)) % _PRIME
+    for letter in name:
+        number = ord(letter)
+        if number not in _SPACERS:
+            code = (code * 1_114_117 + number + 32 * (65 <= number <= 90)) % _PRIME  # as if in lower case
     return code
 
 
 def name_code(name: str) -> int:
-    return _code_of(name)
+    return _code_of(name.lower())
 
 
 @overload(name_code, prefer_literal=True, strict=False)  # type: ignore[untyped-decorator]
 def _compiled_name_code(name: Any) -> Any:
     if isinstance(name, types.StringLiteral):
-        code = _code_of(name.literal_value)
+        code = name_code(name.literal_value)
         return lambda name: code
     return _code_of if name == types.unicode_type else None
 

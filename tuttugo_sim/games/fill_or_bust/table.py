@@ -8,9 +8,7 @@ import numpy as np
 
 from ...base.kinds import ListOf, Whole
 from ...base.limits import MOST_PLAYERS
-from ...engine.block import Outgrown
 from ...jit.steps.lanes import POOL
-from ...measure.wording import capital
 from ...plugins.house import table as any_game
 from ...plugins.house.dice import Dice
 from ...plugins.house.rule import HouseInterface, HouseRule
@@ -43,13 +41,13 @@ class Table(any_game.Table):
         names=(np.int64, (MOST_KINDS + 1) * NAMES_PER_CARD),  # by `card`
         first_toss=(np.int64, len(FIRST_TOSS)),
         faces=(np.int64, MOST_DICE),
-        **dict.fromkeys(("goal", "negative_scores", "most_in_a_lane"), (np.int64,)),
+        **dict.fromkeys(("goal", "negative_scores"), (np.int64,)),
     )
     _INSTEAD = {  # noqa: RUF012
         "score": "Write table.add_score(seat, points).",
         "banked": "Write table.add_score(table.seat, points).",
         "turn_points": "Write table.add_turn_points(points), with the change.",
-        "toss": "The dice lie as they fell. Write table.bust(), or table.add_turn_points(points).",
+        "toss": "The dice lie as they fell. Use sorted(table.toss), table.bust() or table.add_turn_points(points).",
         "seat": "To pass over a player, write table.skip_turn() in before_turn.",
         "goal": "It is a key of the rules. To end a game early, write table.finish() in after_turn.",
     }
@@ -63,6 +61,11 @@ class Table(any_game.Table):
         "best_rival": "table.score(table.leader) for the highest score",
         "points": "table.turn_points",
         "round": "table.turn, which counts over all players",
+    }
+    _ADVICE = {  # noqa: RUF012
+        r"an array is compared with a (list|tuple)|tuple\(\) cannot": "Write sorted(table.toss) == [1, 1, 5].",
+        r"an array has no": "Make a list of it first: list(table.toss).",
+        r"a name in quotes": 'Write table.card_is("bonus"), or "no_dice", "fill" and so on.',
     }
 
     def __init__(
@@ -161,8 +164,7 @@ class Table(any_game.Table):
     def _changed(self, before: int, points: int) -> int:
         """What has passed the limit stays there, and the game is left unfinished."""
         change = 0 if abs(before) > LARGEST else min(max(self._whole(points), -_MOST_CHANGE), _MOST_CHANGE)
-        if self._at.in_lanes and abs(before + change) >= self._at.most_in_a_lane:
-            raise Outgrown()
+        self._fit_in_a_lane(abs(before + change))
         return before + change
 
     def bust(self) -> None:
@@ -193,11 +195,23 @@ class Table(any_game.Table):
 def _fixed(rules: FillOrBustRules) -> dict[str, Any]:
     names = [name_code(name) for kind in piles_in(rules.card_table) for name in names_of(rules, kind)]
     keys = {key: rules.value(key) for key in ("goal", "negative_scores")}
-    return keys | {"names": _NO_CARD + names, "first_toss": FIRST_TOSS, "most_in_a_lane": most_points(rules)}
+    return keys | {"names": _NO_CARD + names, "first_toss": FIRST_TOSS, "most_in_a_lane": most_points(rules) - 1}
+
+
+_IDLE = (
+    ("toss", ("after_toss",), "it is empty. Read it in after_toss, and keep what you need in table.memory"),
+    ("add_turn_points", Table._MOMENTS[:-1], "the turn is over and it adds nothing. Write table.add_score"),
+)
 
 
 def _warnings(rules: FillOrBustRules, rule: HouseRule) -> list[str]:
-    return unknown_names(rules, capital(rule.subject), rule.code.values())
+    """Of what cannot be meant, and would otherwise pass in silence."""
+    found = unknown_names(rules, rule.subject, rule.code.values())
+    for name, works_in, instead in _IDLE:
+        working = [code for moment, code in rule.code.items() if moment in works_in]
+        idle = (moment for moment, code in rule.code.items() if name in code.first_uses and code not in working)
+        found += [f"{rule.subject} uses table.{name} in {moment}, where {instead}." for moment in idle]
+    return found
 
 
 HOUSE = HouseInterface[Moment](INTERFACE.game, Table, _fixed, warnings=_warnings)

@@ -7,12 +7,11 @@ import numpy as np
 
 from ...base.kinds import Whole
 from ...base.limits import MOST_PLAYERS
-from ...engine.block import Outgrown
 from ...jit.steps.lanes import POOL
 from ...plugins.house import table as any_game
 from ...plugins.house.rule import HouseInterface
 from ...plugins.house.table import LARGEST, OWN_ACTIONS, table_layout
-from .rules import TuttugoRules
+from .rules import TUTTUGO, TuttugoRules
 from .view import INTERFACE
 
 Moment = Literal["before_round", "steal", "after_round"]
@@ -32,7 +31,6 @@ class Table(any_game.Table):
         "round roller direction heads_up face taker out rolls_next",  # the last two have a bit for each seat
         "pot price total",
         stacks=(np.int64, (MOST_PLAYERS, POOL)),
-        most_in_a_lane=(np.int64,),
     )
     _INSTEAD = {  # noqa: RUF012
         "pot": _MOVE_INSTEAD,
@@ -51,6 +49,11 @@ class Table(any_game.Table):
         "roll": "table.face",
         "turn": "table.round",
     }
+    _ADVICE = {  # noqa: RUF012
+        r"in table\.move\(\) must be a seat": _MOVE_INSTEAD,
+        r"compared with text|tuttugo\.\w+ does not": "The faces are tuttugo.RED, BLUE, GREEN, YELLOW and TUTTUGO.",
+    }
+    _NO_SEATS = {"pot": "table.pot is how many DD the pot has. To move DD to or from it, write tuttugo.POT."}  # noqa: RUF012
 
     def __init__(
         self,
@@ -152,8 +155,7 @@ class Table(any_game.Table):
         if dd > LARGEST - self._at.total:
             self._refuse("{} DD from the box would put more than 10^15 in the game", dd)
         self._at.total += dd
-        if self._at.in_lanes and self._at.total > self._at.most_in_a_lane:
-            raise Outgrown()
+        self._fit_in_a_lane(self._at.total)
 
     def _add(self, place: int, dd: int) -> None:
         if place == POT:
@@ -166,8 +168,7 @@ class Table(any_game.Table):
         self._only_in("before_round", "set_price")
         if self._whole(dd) < 0 or dd > LARGEST:
             self._refuse("set_price() takes 0 to 10^15 DD, not {}", dd)
-        if self._at.in_lanes and dd > self._at.most_in_a_lane:
-            raise Outgrown()
+        self._fit_in_a_lane(dd)
         self._at.price = dd
         self._note(SET_PRICE, dd)
 
@@ -202,4 +203,4 @@ def _fixed(rules: TuttugoRules) -> dict[str, Any]:
     return {"most_in_a_lane": 2**30 // rules.ante_factor}
 
 
-HOUSE = HouseInterface[Moment](INTERFACE.game, Table, _fixed, INTERFACE.constants)
+HOUSE = HouseInterface[Moment](INTERFACE.game, Table, _fixed, {**INTERFACE.constants, "tuttugo": TUTTUGO})

@@ -9,6 +9,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from ...base.errors import PolicyError
 from ...jit.compiling import Array
 from ...jit.memory import first
 from ...jit.steps.numbers import Number
@@ -18,6 +19,7 @@ from ..explaining import Slip, where_it_returns
 from ..parameters import unpacked
 from ..recipes import cook
 from ..snapshots import Code
+from .advice import advice_on
 from .numba_types import TableType
 from .rule import RETURNS_NOTHING, HouseRule
 from .strict import strictly_jitted
@@ -38,7 +40,10 @@ def use_of_seats(rules: Sequence[HouseRule], moment: str) -> int:
 
 def entry_for(rule: HouseRule, moment: str) -> Entry:
     setting = rule.interface.table, rule.memory, moment
-    return compiled_entry(rule, moment, partial(_entry_point, Use(*setting)), setting)
+    try:
+        return compiled_entry(rule, moment, partial(_entry_point, Use(*setting)), setting)
+    except PolicyError as error:
+        raise PolicyError(f"{error} {advice_on(str(error), rule)}".rstrip()) from None
 
 
 def _entry_point(use: Use, code: Code, like: tuple[Any, ...]) -> Any:
@@ -46,6 +51,7 @@ def _entry_point(use: Use, code: Code, like: tuple[Any, ...]) -> Any:
     function.targetoptions["forceinline"] = True
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.function.attributes.add("optsize")  # as the rule is, which becomes part of it
         with tracing(context, builder, use, handle := cgutils.pack_struct(builder, arguments)) as table:
             table._at.lane, table._at.rule = map(Number, arguments[1:])
             table._at.moment = use.table._MOMENTS.index(use.moment)

@@ -18,26 +18,27 @@ from ...jit.steps.vectors import I64
 from ..explaining import Slip, in_words
 from .dice import Dice, DiceType
 from .memory import Memory
+from .table import SEAT_PARAMETERS
 from .traced import Use, tracing
 
 HANDLE = ir.LiteralStructType([I64] * 3)  # the record's address, the lane and the rule's number
 
 
-class _Handle(types.Type):  # type: ignore[misc]
+class Handle(types.Type):  # type: ignore[misc]
     def __init__(self, use: Use, name: str = "") -> None:
         self.use, self.table, self.memory, self.memory_name = use, use.table, use.memory, name
         super().__init__(f"{type(self).__name__.removesuffix('Type')}[{use.number} {name}]")
 
 
-class TableType(_Handle):
+class TableType(Handle):
     pass
 
 
-class MemoryType(_Handle):
+class MemoryType(Handle):
     pass
 
 
-class RowType(_Handle):
+class RowType(Handle):
     """One name's numbers, by seat."""
 
 
@@ -45,7 +46,7 @@ class RowType(_Handle):
 @register_model(MemoryType)
 @register_model(RowType)
 class _Model(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: _Handle) -> None:
+    def __init__(self, manager: Any, kind: Handle) -> None:
         super().__init__(manager, kind, HANDLE)
 
 
@@ -59,11 +60,18 @@ _RESULTS: dict[Any, Any] = {
 }
 
 
-def whole(kind: Any, what: str) -> Any:
-    if not isinstance(kind, types.Integer | types.Boolean):
+def whole(kind: Any, what: str, loc: Any = None) -> Any:
+    """What may be None is checked as the game is played."""
+    if not isinstance(kind := getattr(kind, "type", kind), types.Integer | types.Boolean):
         advice = " Divide with //, or use int() or round()." if isinstance(kind, types.Float) else ""
-        raise Slip(f"{what} must be a whole number, and is {in_words(kind)}.{advice}")
+        raise Slip(f"{what} must be a whole number, and is {in_words(kind)}.{advice}", loc)
     return types.int64
+
+
+def _seat(kind: Any, what: str) -> Any:
+    if not isinstance(getattr(kind, "type", kind), types.Integer | types.Float):
+        raise Slip(f"{what} must be a seat, and is {in_words(kind)}.")
+    return whole(kind, what)
 
 
 def _argument(action: str, parameter: inspect.Parameter, kind: Any) -> Any:
@@ -71,7 +79,9 @@ def _argument(action: str, parameter: inspect.Parameter, kind: Any) -> Any:
     if parameter.annotation is str and types.unliteral(kind) != types.unicode_type:
         raise Slip(f"{what} must be a name in quotes, and is {in_words(kind)}.")
     is_left_out = parameter.default is None and kind == types.none
-    return kind if parameter.annotation is str or is_left_out else whole(kind, what)
+    if parameter.annotation is str or is_left_out:
+        return kind
+    return _seat(kind, what) if parameter.name in SEAT_PARAMETERS else whole(kind, what)
 
 
 def _operand(context: Any, builder: Any, coded: Any, kind: Any, code: Any) -> Any:

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from numba.core import ir
+from numba.core.ir_utils import get_definition, guard
 
 from ..explaining import Slip
 from .memory import MemoryLayout
 from .numba_types import MemoryType, TableType
-from .table import Table, cannot_assign
+from .table import SEAT_PARAMETERS, Table, cannot_assign
 
 _INDEXING = ("getitem", "static_getitem")
+_IN_PLACE = ("sort", "fill", "append", "remove", "pop")
+_NO_KEY = "key= cannot be used here. Write a loop, as in `for seat in table.seats`, that keeps the best."
 
 
 class _Uses:
@@ -44,6 +47,8 @@ def _is_called(step: Any, names: set[str]) -> bool:
 
 
 def _is_written_to(step: Any, names: set[str]) -> bool:
+    if _operation(step) == "getattr":
+        return step.value.attr in _IN_PLACE and step.value.value.name in names
     return isinstance(step, ir.SetItem | ir.StaticSetItem | ir.SetAttr) and step.target.name in names
 
 
@@ -70,7 +75,18 @@ def _table_slips(uses: _Uses, variable: ir.Var, table: type[Table], memory: Memo
         elif name == "memory":
             yield from _memory_slips(uses, step.target, memory)
         else:
-            yield step, _bracket_slip(list(uses.of(step.target)), table, name)
+            found = list(uses.of(step.target))
+            yield step, _bracket_slip(found, table, name)
+            if name in table._NO_SEATS and any(_is_given_as_seat(uses, table, *each) for each in found):
+                yield step, table._NO_SEATS[name]
+
+
+def _is_given_as_seat(uses: _Uses, table: type[Table], step: Any, names: set[str]) -> bool:
+    reads = (each for each in uses.steps if _operation(each) == "getattr" and _is_called(step, {each.target.name}))
+    if not inspect.isfunction(method := getattr(table, next((each.value.attr for each in reads), ""), None)):
+        return False
+    given = [*zip(list(inspect.signature(method).parameters)[1:], step.value.args, strict=False), *step.value.kws]
+    return any(parameter in SEAT_PARAMETERS and variable.name in names for parameter, variable in given)
 
 
 def _bracket_slip(uses: list[Any], table: type[Table], name: str) -> str:
@@ -94,9 +110,21 @@ def _memory_slips(uses: _Uses, variable: ir.Var, memory: MemoryLayout) -> Iterat
         yield step, memory.fault(name, all(indexed) and bool(indexed) if name in memory.per_seat else any(indexed))
 
 
+def _has_unusable_key(function: Any, call: Any) -> bool:
+    """Only `sorted` takes one, and only one that needs nothing but its argument."""
+    if not (key := dict(call.kws).get("key")):
+        return False
+    callee, made = (guard(get_definition, function, each) for each in (call.func, key))
+    is_extreme = isinstance(callee, ir.Global) and callee.name in ("min", "max")
+    return is_extreme or (isinstance(made, ir.Expr) and (made.op == "getattr" or bool(getattr(made, "closure", None))))
+
+
 def refuse_slips(function: Any, argument_types: Any) -> None:
     """`function` is in numba's intermediate form."""
     uses = _Uses(function)
+    for step in uses.steps:
+        if _operation(step) == "call" and _has_unusable_key(function, step.value):
+            raise Slip(_NO_KEY, step.loc)
     for step in uses.steps:
         kind = argument_types[step.value.index] if isinstance(getattr(step, "value", None), ir.Arg) else None
         slips: Any = _table_slips(uses, step.target, kind.table, kind.memory) if isinstance(kind, TableType) else ()

@@ -1,25 +1,25 @@
 """Compiles a house rule and its helpers. Beyond what holds for a policy, a failure has a line and nothing overflows."""
 
+import math
 import operator
-import random
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
-import numpy as np
 from llvmlite import ir as llvm
 from numba import types
 from numba.core import cgutils, compiler, compiler_machinery, ir, typed_passes, untyped_passes
 
 from ...jit.lowering import pipeline_with
-from ...jit.steps.vectors import I64
+from ...jit.steps.vectors import I1, I64
 from ..compiler import CheckedLower, Helper, jitted
-from ..explaining import Slip
 from ..thread_words import store_word, word_now
-from .numba_types import MemoryType, whole
 from .slips import refuse_slips
+from .typed_slips import refuse_typed_slips
 
 _CHECKED = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
 _TOO_LARGE = "a whole number has outgrown 64 bits (about 9 × 10^18). Put a ceiling on it with min()"
+_UNSET = "a variable has no value yet. Give it one at the top of the function, before any `if` or loop"
+_ROUNDING = (int, round, math.floor, math.ceil, math.trunc)
 
 _places: dict[str, int] = {}  # each file and line that can fail, with its number from 1
 
@@ -32,13 +32,46 @@ def where_it_failed() -> str:
 
 
 class _Lower(CheckedLower):
+    def setup_function(self, description: Any) -> None:
+        """Loops over a few seats or dice gain nothing from unrolling, which would take LLVM seconds."""
+        super().setup_function(description)
+        self.function.attributes.add("optsize")
+
+    @cached_property
+    def _is_unset(self) -> dict[str, Any]:
+        """A flag for each variable that some way through the function leaves without a value. numba would read 0."""
+        steps = [step for block in self.blocks.values() for step in block.find_insts(ir.Assign)]
+        names = {step.target.name for step in steps if getattr(step.value, "op", "") == "null"}
+        copies = [(step.target.name, step.value.name) for step in steps if isinstance(step.value, ir.Var)]
+        while more := {copy for copy, original in copies if original in names} - names:
+            names |= more
+        return {name: cgutils.alloca_once_value(self.builder, cgutils.false_bit) for name in sorted(names)}
+
+    def _check_that_it_is_set(self, instruction: Any) -> None:
+        flags, builder, is_assignment = self._is_unset, self.builder, isinstance(instruction, ir.Assign)
+        source = instruction.value if is_assignment else instruction
+        for variable in source.list_vars() if isinstance(source, ir.Inst) and not isinstance(source, ir.Del) else ():
+            if variable.name in flags:
+                self._raise_if(builder.load(flags[variable.name]), UnboundLocalError(_UNSET))
+        if is_assignment and instruction.target.name in flags:
+            copied = flags.get(source.name) if isinstance(source, ir.Var) else None
+            is_unset = builder.load(copied) if copied else I1(getattr(source, "op", "") == "null")
+            builder.store(is_unset, flags[instruction.target.name])
+
+    def lower_call(self, result: Any, expression: Any) -> Any:
+        """Making a whole number of too large a decimal one would give any number at all."""
+        function, kinds = self.typeof(expression.func.name), [self.typeof(each.name) for each in expression.args]
+        if getattr(function, "typing_key", None) in _ROUNDING and kinds == [types.float64]:
+            number = self.loadvar(expression.args[0].name)
+            square = self.builder.fmul(number, number)
+            self._raise_if(self.builder.fcmp_unordered(">=", square, number.type(2.0**126)), OverflowError(_TOO_LARGE))
+        return super().lower_call(result, expression)
+
     def lower_inst(self, instruction: Any) -> None:
-        if isinstance(instruction, ir.SetAttr) and isinstance(self.typeof(instruction.target.name), MemoryType):
-            whole(self.typeof(instruction.value.name), f"memory.{instruction.attr}")
-        if isinstance(instruction, ir.Assign) and _is_global_generator(self.typeof(instruction.target.name)):
-            raise Slip("Python's and numpy's random numbers would not repeat with the seed. Use table.random().")
+        refuse_typed_slips(instruction, self.typeof)
         if not isinstance(instruction, ir.Return):  # any other way out of the function is a failure
             self.builder.ret = partial(self._fail_at, instruction)
+        self._check_that_it_is_set(instruction)
         super().lower_inst(instruction)
         self.builder.__dict__.pop("ret", None)
 
@@ -81,13 +114,6 @@ class _Lower(CheckedLower):
             self.return_exception(type(error), error.args)
 
 
-def _is_global_generator(kind: Any) -> bool:
-    if isinstance(kind, types.Module):
-        return kind.pymod in (random, np.random)
-    owner = getattr(kind.typing_key, "__self__", None) if isinstance(kind, types.Function) else None
-    return isinstance(owner, random.Random | np.random.RandomState)
-
-
 @compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
 class _Lowering(typed_passes.NativeLowering):  # type: ignore[misc]
     _name = "tuttugo_sim_strict_lowering"
@@ -115,4 +141,4 @@ class _Compiler(compiler.CompilerBase):  # type: ignore[misc]
 
 
 def strictly_jitted(function: Any, options: dict[str, Any], typed_locals: dict[str, Any]) -> Helper:
-    return jitted(function, options | {"no_cfunc_wrapper": True}, typed_locals, _Compiler)
+    return jitted(function, options | {"no_cfunc_wrapper": True, "no_cpython_wrapper": True}, typed_locals, _Compiler)

@@ -27,9 +27,11 @@ UNFINISHED, THE_BEST = -1, -2
 REMEMBER, FINISH, OWN_ACTIONS = range(3)
 
 # Of a table's numbers that all games share, only these change. They say what went wrong.
-CHANGING = ("lane", "rule", "moment", "culprit")
+CHANGING = ("lane", "rule", "moment", "culprit", "outgrown")
 # What a compiled rule does with the amounts that a table has by seat. A kernel copies them only as far as it must.
 IGNORES_SEATS, READS_SEATS, CHANGES_SEATS = range(3)
+
+SEAT_PARAMETERS = ("seat", "source", "target")  # the names that they have in a table's methods
 
 Action = tuple[int, int, int, int]  # which one, and three numbers
 
@@ -42,9 +44,10 @@ def table_layout(small: str, large: str, /, **others: tuple[Any, ...]) -> np.dty
     """The record through which a kernel lends out its games. `small` and `large` have 32 and 64 bits in each lane."""
     by_lane = [(name, np.int32, POOL) for name in f"number finisher {small}".split()]
     by_lane += [(name, np.int64, POOL) for name in large.split()]  # type: ignore[misc]
-    numbers = ("players", "seed_key", "first_game", "in_lanes", "memory", "log", "log_size", *CHANGING)  # two addresses
+    # `memory` and `log` are addresses.
+    numbers = "players seed_key first_game in_lanes most_in_a_lane memory log log_size"
     last = [("memory_starts", np.int64, limits.MOST_HOUSE_RULES), ("calls", np.int64, 1)]
-    shared = [*((name, np.int64) for name in numbers), *last]
+    shared = [*((name, np.int64) for name in (*numbers.split(), *CHANGING)), *last]
     return np.dtype([*by_lane, *((name, *form) for name, form in others.items()), *shared], align=True)
 
 
@@ -58,6 +61,8 @@ class Table:
     _LAYOUT: ClassVar[np.dtype[Any]]
     _INSTEAD: ClassVar[dict[str, str]]  # of assigning to a member
     _OTHER_NAMES: ClassVar[dict[str, str]]  # what to write for a name that is often guessed
+    _ADVICE: ClassVar[dict[str, str]]  # by a pattern in the reason why a rule cannot be compiled
+    _NO_SEATS: ClassVar[dict[str, str]] = {}  # members that look like a seat, and what was meant
 
     _at: Any
     _moment: str
@@ -99,6 +104,12 @@ class Table:
             self._refuse("seat {} does not exist. Seats count from 1 to table.players", seat)
         return seat - 1
 
+    def _fit_in_a_lane(self, amount: int) -> None:
+        """Or else the block is played again in 64 bits. The flag outlasts a `try` in the rule."""
+        if self._at.in_lanes and amount > self._at.most_in_a_lane:
+            self._at.outgrown = 1
+            self._refuse("{} does not fit in a lane", amount)
+
     def _first_with_most(self, sign: int, amounts: Sequence[int], last: int, direction: int, out: int) -> int:
         """Going round so that seat `last` comes last. One number ranks a seat, since a branch would often miss."""
         best, players = -(2**62), self.players
@@ -116,11 +127,12 @@ class Table:
         return self._memory[place]
 
     def _remember(self, place: int, value: int) -> None:
-        if self._whole(value) > LARGEST or value < -LARGEST:
-            self._refuse("memory cannot hold {}, which is beyond 10^15", value)
-        if self._at.log_size and value != self._memory[place]:
-            self._note(REMEMBER, place, value)
-        self._memory[place] = value
+        number = self._whole(value)
+        if number > LARGEST or number < -LARGEST:
+            self._refuse("memory cannot hold {}, which is beyond 10^15", number)
+        if self._at.log_size and number != self._memory[place]:
+            self._note(REMEMBER, place, number)
+        self._memory[place] = number
 
     @classmethod
     def _words(cls, action: int, first: int, second: int, third: int) -> str:
@@ -157,7 +169,7 @@ class Table:
         return list(map(self._whole, given if isinstance(given, Sequence) else [given]))
 
     def _whole(self, value: Any) -> int:
-        if not isinstance(value, Integral):
+        if not isinstance(value, Integral | np.bool_):
             raise PolicyError(f"{shown(value)} is not a whole number. Divide with //, or use int() or round().")
         return int(value)
 
