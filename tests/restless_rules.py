@@ -71,8 +71,7 @@ TUTTUGO = (mover, robber, pricer, usher, closer)
 def meddler(table, often=0.3, size=3):
     stir(table, table.turn, table.seat, table.goal, table.turn_points, table.banked, table.leader, table.trailer)
     stir(table, int(table.card_is("bonus")), int(table.card_is("card_1")), len(table.toss), table.toss.count(2))
-    for name in ("no_dice", "vengeance", "bonus_2"):
-        stir(table, int(table.card_is(name)))
+    stir(table, int(table.card_is("no_dice")), int(table.card_is("vengeance")), int(table.card_is("bonus_2")))
     for face in table.toss:
         stir(table, face)
     if table.random() < often:

@@ -10,6 +10,7 @@ import pytest
 from support import write
 
 import tuttugo_sim as ts
+from tuttugo_sim.games import fill_or_bust
 from tuttugo_sim.play import cluster, work
 
 distributed = pytest.importorskip("distributed")
@@ -55,6 +56,18 @@ def test_a_policys_failure_on_a_worker_is_reported(client):
     write("red.py", "from tuttugo_sim.games import tuttugo\n@tuttugo.policy\ndef red(view): return tuttugo.RED")
     with pytest.raises(ts.PolicyError, match="policy red"):
         ts.run("tuttugo", policies=["red.py:red"], games=10, scheduler=client.scheduler.address)
+
+
+@pytest.mark.slow
+def test_house_rules_from_python_play_and_fail_on_workers(client):
+    @fill_or_bust.house_rule("after_turn", memory=["gifts"])
+    def gift(table, seat=2):
+        table.memory.gifts += table.add_score(seat, int(table.random() * 500))
+
+    keys, address = {"house_rules": [gift], "games": 5000}, client.scheduler.address
+    assert ts.run("fill-or-bust", **keys, scheduler=address).to_json() == ts.run("fill-or-bust", **keys).to_json()
+    with pytest.raises(ts.PolicyError, match=r"line \d+: house rule gift\(seat=3\).* seat 3 .*--seed 1 --game 0$"):
+        ts.run("fill-or-bust", house_rules=[gift(seat=3)], games=10, scheduler=address)
 
 
 def test_a_worker_with_another_version_is_refused(client, monkeypatch):

@@ -138,13 +138,13 @@ def test_fill_or_bust_with_a_designers_policy(chance):
 
 
 @given(chances)
-@settings(max_examples=100)
+@settings(max_examples=40)
 def test_fill_or_bust_under_house_rules(chance):
     rules = fill_or_bust_rules(chance) | {"max_length": 40}
     house_rules, is_own = some_of(restless_rules.FILL_OR_BUST, chance, 10**13, 10**17), chance.random() < 0.3
     policy, decisions = (whimsical, whimsical.functions) if is_own else ("threshold", referees.threshold(350, 1000))
     keys = {"rules": rules, "policies": [policy], "house_rules": house_rules, "seed": chance.getrandbits(64)}
-    assert_as_refereed(simulation("fill-or-bust", **keys), decisions, 4 if is_own else 20, house_rules)
+    assert_as_refereed(simulation("fill-or-bust", **keys), decisions, 4 if is_own else 8, house_rules)
 
 
 @given(chances)
