@@ -151,8 +151,9 @@ def test_a_rule_that_never_returns(moment, monkeypatch):
         ("on_bust", "table.memory.pot = table.card_is('bonsu')", "Did you mean 'bonus'"),
     ],
 )
-def test_what_can_have_no_effect_gets_a_warning(moment, body, warning):
+def test_what_can_have_no_effect_gets_a_warning(moment, body, warning, capsys):
     assert warning in " ".join(run(moment, body).notes)
+    assert capsys.readouterr().err.count(warning) == 1
 
 
 @pytest.mark.parametrize(

@@ -90,11 +90,12 @@ class Job:
         if self.house_rules and (solved := dict.fromkeys(policy.name for policy in seats if policy.solved)):
             verb = "is" if len(solved) == 1 else "are"
             notes.append(f"{listed(solved)} {verb} solved without the house rules, and may play badly under them.")
-        return notes + [f"Warning: {each}" for each in self.house_warnings]
+        return notes
 
-    @property
-    def house_warnings(self) -> list[str]:
-        return [each for rule in self.house_rules for each in rule.interface.warnings(self.rules, rule)]
+    def warnings(self) -> list[str]:
+        """What the designer probably did not mean, as far as it shows before play."""
+        of_house = [each for rule in self.house_rules for each in rule.interface.warnings(self.rules, rule)]
+        return self.game.warnings(self.rules, self.policies) + of_house
 
     def refuse_house_rules(self, solver: str) -> None:
         if self.house_rules:

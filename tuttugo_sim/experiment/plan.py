@@ -88,7 +88,7 @@ class Plan:
                 job.check()
                 self._check_seats(job.rules.players)
                 idle = job.rules.idle(idle)
-                warnings |= dict.fromkeys(job.game.warnings(job.rules, job.policies))
+                warnings |= dict.fromkeys(job.warnings())
             except InputError as error:
                 if self.size == 1 or isinstance(error, PolicyError):
                     raise

@@ -76,7 +76,7 @@ def rough_metrics(found: Iterable[tuple[str, int | None, Estimate]]) -> list[str
 
 
 def warnings_for(job: Job, tally: Tally | None = None) -> list[str]:
-    found = [*job.rules.idle(job.rules.given()).values(), *job.game.warnings(job.rules, job.policies)]
+    found = [*job.rules.idle(job.rules.given()).values(), *job.warnings()]
     found += job.game.warnings_from_play(job.rules, tally) if tally and not job.core else []
     return [WARNING + each for each in found]
 

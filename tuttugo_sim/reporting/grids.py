@@ -170,7 +170,7 @@ def rules_grid(study: Study) -> Grid:
 def house_rules_grids(study: Study) -> list[Grid]:
     """Each rule once for each set of its parameters, with the settings that have it."""
     found: dict[tuple[str, ...], list[str]] = {}
-    for run in (study.main, *(run for run in study.runs if run is not study.main)):
+    for run in (study.main, *(each for each in study.runs if each is not study.main)):
         for rule in run.house_rules:
             found.setdefault((rule.spec, ", ".join(rule.moments), " ".join(rule.doc.split())), []).append(run.name)
     # One set of each rule's parameters comes first, so that no rule is cut.

@@ -48,7 +48,7 @@ _HEAD: dict[str, Any] = {
 _ADDED: dict[str, Any] = {"own_cards": []}  # what the first release's results lack
 _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 _STORED_AS = {"tally_file": "piece"}  # where a run's key in format 1 is not its field's name
-_ADDED = ("house_rules",)  # to format 1 since its release, and written only where they are used
+_ADDED_TO_RUNS = ("house_rules",)  # to format 1 since its release, and written only where they are used
 
 
 def write_study(folder: Folder, study: Study) -> None:
@@ -71,7 +71,9 @@ def write_study(folder: Folder, study: Study) -> None:
         for number, run in enumerate(study.runs):  # one by one, so that memory stays flat
             lasting = vars(run) | {"tally_file": lasting_name(run), "digest": ""}
             stored = {
-                _STORED_AS.get(name, name): value for name, value in lasting.items() if value or name not in _ADDED
+                _STORED_AS.get(name, name): value
+                for name, value in lasting.items()
+                if value or name not in _ADDED_TO_RUNS
             }
             file.write(f"{',' if number else ''}\n{json.dumps(stored, default=list)}")
         file.write("]}\n")

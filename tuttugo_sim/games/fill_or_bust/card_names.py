@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 from numba import types
 from numba.extending import overload
 
@@ -18,11 +19,22 @@ _PRIME = 2**42 - 11
 _SPACERS = tuple(map(ord, " _-"))
 
 
+def _letter(name: str, place: int) -> int:
+    return ord(name[place])
+
+
+@overload(_letter, strict=False)  # type: ignore[untyped-decorator]
+def _compiled_letter(name: Any, place: Any) -> Any:
+    """Indexing text, like any method of it, would take numba seconds to compile."""
+    from numba.cpython.unicode import _get_code_point
+
+    return lambda name, place: np.int64(_get_code_point(name, place))
+
+
 def _code_of(name: str) -> int:
-    """It uses no method of text, each of which takes numba seconds to compile."""
     code = 0
-    for letter in name:
-        number = ord(letter)
+    for place in range(len(name)):
+        number = _letter(name, place)
         if number not in _SPACERS:
             code = (code * 1_114_117 + number + 32 * (65 <= number <= 90)) % _PRIME  # as if in lower case
     return code
