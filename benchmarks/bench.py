@@ -12,6 +12,7 @@ from random import Random
 from typing import Any
 
 from cards import presets
+from house import house_compiling, house_rules
 from llvmlite import binding
 from measuring import Speed, built, cold_command, command, mean, race, simulator, yardstick
 from policies import own_likeliest, own_threshold, watches_the_pot
@@ -184,6 +185,8 @@ TABLES: list[Callable[[Path | None], Rows]] = [
     processors,
     breadth,
     presets,
+    house_rules,
+    house_compiling,
     growth,
     waiting,
     sweeping,

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 import tuttugo_sim as ts
 
 Speed = Callable[[], float]
-_SECONDS = 1.0
 
 
 def race(rivals: dict[str, Speed], turns: int = 9) -> dict[str, float]:
@@ -21,7 +20,7 @@ def race(rivals: dict[str, Speed], turns: int = 9) -> dict[str, float]:
     return {name: max(each[name] for each in rounds) for name in rivals}
 
 
-def simulator(game: str, **keys: Any) -> Speed:
+def simulator(game: str, seconds: float = 1, **keys: Any) -> Speed:
     """Games per second through `ts.run`, tallies and metrics included."""
 
     def rate(games: int) -> float:
@@ -30,7 +29,7 @@ def simulator(game: str, **keys: Any) -> Speed:
         return games / (time.perf_counter() - started)
 
     rate(2000)  # compiles and solves
-    games = int(rate(int(rate(2000) * _SECONDS / 10) + 1) * _SECONDS)
+    games = int(rate(int(rate(2000) * seconds / 10) + 1) * seconds)
     return lambda: rate(games)
 
 
@@ -40,12 +39,12 @@ def mean(game: str, metric: str, **keys: Any) -> float:
     return float(found[found.metric == metric].value.sum())
 
 
-def yardstick(program: Path, game: str) -> Speed:
+def yardstick(program: Path, game: str, seconds: float = 1) -> Speed:
     def rate(games: int) -> float:
         printed = subprocess.run([program, game, str(games)], capture_output=True, check=True).stdout
         return float(json.loads(printed)["games_per_s"])
 
-    games = int(rate(100_000) * _SECONDS)
+    games = int(rate(100_000) * seconds)
     return lambda: rate(games)
 
 

@@ -1,0 +1,86 @@
+"""What house rules cost. Given another checkout, it races that one at runs with no house rule."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from measuring import command, mean, race, simulator, yardstick
+
+import tuttugo_sim as ts
+from tuttugo_sim.plugins import calls
+
+_HERE = Path(__file__).resolve().parent
+_FILE = _HERE.parent / "experiments" / "house_rules.py"
+_RULES = {
+    "tuttugo": {
+        "rob_the_richest": "at a steal",
+        "rising_stakes": "every round",
+        "three_strikes": "every round, for every seat",
+    },
+    "fill-or-bust": {
+        "jackpot": "at a BUST and a success",
+        "breather": "twice a turn",
+        "cursed_face": "every toss",
+    },
+}
+_SWEPT = {"tuttugo": "rob_the_richest.amount", "fill-or-bust": "jackpot.percent"}
+
+
+def house_rules(program: Path | None) -> Iterator[list[str]]:
+    """The rules change a game's length, so rounds or turns are counted."""
+    yield ["game", "house rule", "called", "M rounds or turns/s", "against none", "against the yardstick"]
+    for game, called in _RULES.items():
+        keys = {"none": {}} | {name: {"house_rules": [f"{_FILE}:{name}"]} for name in called}
+        rivals = {name: simulator(game, seconds=0.5, **each) for name, each in keys.items()}
+        rates = race(rivals | ({"yardstick": yardstick(program, game, seconds=0.5)} if program else {}), turns=5)
+        steps = {name: rate * mean(game, "length", **keys.get(name, {})) for name, rate in rates.items()}
+        for name in keys:
+            ratios = (f"{steps[name] / steps[other]:.2f}" if other in steps else "" for other in ("none", "yardstick"))
+            yield [game, name, called.get(name, ""), f"{steps[name] / 1e6:.0f}", *ratios]
+
+
+def _compiled_by_a_sweep(game: str, parameter: str) -> int:
+    calls._compiled.clear()
+    spec, values = f"{_FILE}:{parameter.partition('.')[0]}", range(1, 21)
+    ts.sweep(game, house_rules=[spec], sweep={f"house_rule.{parameter}": values}, games=100)
+    return len(calls._compiled)
+
+
+def house_compiling(_: Path | None) -> Iterator[list[str]]:
+    """A rule is compiled in every process that uses it. The kernels that call it are in the cache."""
+    yield ["house rule", "added to a command, s", "functions compiled to sweep 20 values"]
+    for game, parameter in _SWEPT.items():
+        name, line = parameter.partition(".")[0], ("run", game, "--games", 100)
+        lines = line, (*line, "--house-rule", f"{_FILE}:{name}")
+        plain, housed = (min(command(*each).seconds for _ in range(2)) for each in lines)
+        yield [name, f"{housed - plain:.1f}", str(_compiled_by_a_sweep(game, parameter))]
+
+
+_RACER = """
+import sys, measuring
+rate = measuring.simulator(sys.argv[1], metrics=sys.argv[2], seconds=0.3)
+for _ in sys.stdin:
+    print(rate(), flush=True)
+"""
+
+
+def _against(other: Path, game: str, metrics: str) -> float:
+    def started(tree: Path) -> subprocess.Popen[str]:
+        line, pipes = [sys.executable, "-c", _RACER, game, metrics], dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+        return subprocess.Popen(line, cwd=_HERE, env=os.environ | {"PYTHONPATH": str(tree)}, text=True, **pipes)
+
+    def rate(racer: subprocess.Popen[str]) -> float:
+        print(file=racer.stdin, flush=True)
+        return float(racer.stdout.readline())
+
+    with started(_HERE.parent) as ours, started(other.resolve()) as theirs:
+        rates = race({"ours": lambda: rate(ours), "theirs": lambda: rate(theirs)}, turns=15)
+    return rates["ours"] / rates["theirs"]
+
+
+if __name__ == "__main__":
+    for game in _RULES:
+        for metrics in ("all", "core"):
+            print(f"{game}, {metrics}: {_against(Path(sys.argv[1]), game, metrics):.2f}", flush=True)
