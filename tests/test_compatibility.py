@@ -38,6 +38,10 @@ def members(result):
     }
 
 
+def table_of(module):
+    return {name: getattr(module.Table, name) for name in ("__init__", *module.Table._members())}
+
+
 def surface():
     small = {"games": 100, "rules": {"players": 3}}
     run, swept = ts.run("tuttugo", **small), ts.sweep("tuttugo", sweep={"stake": [1, 2]}, **small)
@@ -69,6 +73,8 @@ def surface():
                     for name, p in module.GAME.policies.items()
                 },
                 "view": {name: {} for name in module.GAME.interface.view_of.__annotations__["return"]._fields},
+                "table": {name: parameters(each) if callable(each) else {} for name, each in table_of(module).items()},
+                "moments": {name: {} for name in module.Table._MOMENTS},
                 "metrics": {metric.name: metric.unit for metric in module.GAME.metrics},
                 "outcomes": {column: {} for column in ts.run(module.GAME.name, games=1).outcomes()},
             }

@@ -61,13 +61,19 @@ def test_the_docs_cover_every_key_metric_and_policy(name):
     game, pages = find_game(name), {page.stem: page.read_text("utf-8") for page in PAGES}
     view = game.interface.view_of.__annotations__["return"]._fields
     assert not [key for key in keys_of(game.rules) if "pace" not in key and f"`{key}" not in pages["rules"]]
-    assert not [each for each in (*game.policies, *view[:-1]) if f"`{each}" not in pages["policies"]]
+    assert not [each for each in (*game.policies, *view[:-2]) if f"`{each}" not in pages["policies"]]
     assert not [metric.name for metric in game.metrics if f"`{metric.name}`" not in pages["metrics"]]
     assert not [
         metric.name
         for metric in game.metrics
         if "length" not in metric.name and metric.definition not in pages["metrics"]
     ]
+
+
+@pytest.mark.parametrize("name", ["tuttugo", "fill-or-bust"])
+def test_the_docs_cover_every_moment_and_member_of_a_table(name):
+    table, page = find_game(name).house.table, (ROOT / "docs" / "house-rules.md").read_text("utf-8")
+    assert not [each for each in (*table._MOMENTS, *table._members()) if f"`{each}" not in page]
 
 
 def test_a_published_result_is_reproduced(no_reports):
