@@ -1,6 +1,7 @@
 """What house rules cost. Given another checkout, it races that one at runs with no house rule."""
 
 import os
+import runpy
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -31,10 +32,11 @@ _SWEPT = {"tuttugo": "rob_the_richest.amount", "fill-or-bust": "jackpot.percent"
 def house_rules(program: Path | None) -> Iterator[list[str]]:
     """The rules change a game's length, so rounds or turns are counted."""
     yield ["game", "house rule", "called", "M rounds or turns/s", "against none", "against the yardstick"]
+    defined = runpy.run_path(str(_FILE))
     for game, called in _RULES.items():
-        keys = {"none": {}} | {name: {"house_rules": [f"{_FILE}:{name}"]} for name in called}
+        keys = {"none": {}} | {name: {"house_rules": [defined[name]]} for name in called}
         rivals = {name: simulator(game, seconds=0.5, **each) for name, each in keys.items()}
-        rates = race(rivals | ({"yardstick": yardstick(program, game, seconds=0.5)} if program else {}), turns=5)
+        rates = race(rivals | ({"yardstick": yardstick(program, game, seconds=0.5)} if program else {}), turns=4)
         steps = {name: rate * mean(game, "length", **keys.get(name, {})) for name, rate in rates.items()}
         for name in keys:
             ratios = (f"{steps[name] / steps[other]:.2f}" if other in steps else "" for other in ("none", "yardstick"))

@@ -29,7 +29,9 @@ def simulator(game: str, seconds: float = 1, **keys: Any) -> Speed:
         return games / (time.perf_counter() - started)
 
     rate(2000)  # compiles and solves
-    games = int(rate(int(rate(2000) * seconds / 10) + 1) * seconds)
+    tried = 2000
+    while (games := int(rate(tried) * seconds) + 1) > 4 * tried:  # a short run is mostly its start
+        tried = games // 3
     return lambda: rate(games)
 
 

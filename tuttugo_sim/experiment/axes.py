@@ -34,7 +34,7 @@ class Axis:
 
     @property
     def is_rule(self) -> bool:
-        return self.key != POLICIES and not self.key.startswith(PARAMETER)
+        return self.key not in LISTS and not self.key.startswith((PARAMETER, HOUSE_PARAMETER))
 
     def cell(self, value: Any) -> Any:
         """A value as results show it."""
