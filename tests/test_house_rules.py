@@ -149,6 +149,12 @@ def test_points_past_the_limit_leave_a_game_unfinished(moment):
         assert played.tally(range(20), stop_flag()).cut_off(2) == 20
 
 
+def test_a_key_that_only_a_rule_can_use_is_not_called_idle():
+    keys = {"rules": {"negative_scores": True, "vengeance_cards": 0}, "games": 1}
+    assert "can have no effect" in " ".join(ts.run("fill-or-bust", **keys).notes)
+    assert "can have no effect" not in " ".join(ts.run("fill-or-bust", house_rules=[RULES["exact_goal"]], **keys).notes)
+
+
 def test_a_try_does_not_hide_an_amount_that_outgrows_a_lane():
     @fill_or_bust.house_rule("after_turn", memory=["most"])
     def windfall(table):

@@ -104,6 +104,9 @@ def test_no_solver_speaks_of_them(game, rule, no_drawing):
     ts.run(game, games=200, out="out", **keys)
     assert "| exact |" not in Path("out/README.md").read_text("utf-8")
     assert not json.loads(Path("out/result.json").read_text("utf-8"))["runs"][0]["exact"]
+    ts.compare({"game": game}, {"house_rules": [rule]}, rules={"players": 2}, games=200, out="both")
+    stored = json.loads(Path("both/result.json").read_text("utf-8"))
+    assert not any([stored["card"], *(run["exact"] for run in stored["runs"])])
 
 
 def test_a_solved_policy_is_solved_without_them():

@@ -105,7 +105,8 @@ def _as_before(folder: Path, experiment: dict[str, Any]) -> tuple[str, str] | No
 def _add_close_look(study: Study, job: Job) -> None:
     """A report plays and solves nothing, so its examples and exact figures are made now."""
     run = study.main
-    if job.game.solver and not job.house_rules and (solution := job.game.solver.quick(job.rules, job.seats)):
+    is_solvable = not any(each.house_rules for each in study.runs)
+    if job.game.solver and is_solvable and (solution := job.game.solver.quick(job.rules, job.seats)):
         run.exact, study.card = Figures(solution.figures), solution.card
     unfinished = run.figures.get("unfinished").value or 0
     steps = (run.figures.get("length").value or 0) * (1 - unfinished) + job.rules.max_length * unfinished

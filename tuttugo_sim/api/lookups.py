@@ -6,6 +6,7 @@ from typing import Any
 from ..base import limits
 from ..base.files import as_path
 from ..base.kinds import Switch
+from ..measure.wording import listed
 from ..play.replay import narrated
 from ..store.folder import holding
 from ..store.marker import RESULT, is_index, is_result
@@ -21,9 +22,9 @@ def replay(name: str, /, *, game: int | str = 0, odds: bool = False, **keys: Any
     number = limits.GAME_NUMBER.read("game", game)
     job = single_point(name, keys).base.job
     lines, failure = narrated(job, number, Switch().read("odds", odds))
-    text = "\n".join(
-        [f"{job.game.title}, seed {job.seed}, game {number}: {' v '.join(p.label for p in job.policies)}.", *lines]
-    )
+    house = f", under {listed(rule.label for rule in job.house_rules)}" if job.house_rules else ""
+    policies = " v ".join(policy.label for policy in job.policies)
+    text = "\n".join([f"{job.game.title}, seed {job.seed}, game {number}: {policies}{house}.", *lines])
     if failure:
         failure.story = text
         raise failure

@@ -1,6 +1,6 @@
 """A job is a game, its rules, house rules, a policy per seat and a seed: all that decides game K, for every K."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -91,6 +91,10 @@ class Job:
             verb = "is" if len(solved) == 1 else "are"
             notes.append(f"{listed(solved)} {verb} solved without the house rules, and may play badly under them.")
         return notes
+
+    def idle(self, keys: Iterable[str]) -> dict[str, str]:
+        """A warning for each of those keys that can have no effect."""
+        return self.rules.idle(key for key in keys if not any(key in rule.interface.keys for rule in self.house_rules))
 
     def warnings(self) -> list[str]:
         """What the designer probably did not mean, as far as it shows before play."""

@@ -87,7 +87,7 @@ class Plan:
                 job = self.point(number).job
                 job.check()
                 self._check_seats(job.rules.players)
-                idle = job.rules.idle(idle)
+                idle = job.idle(idle)
                 warnings |= dict.fromkeys(job.warnings())
             except InputError as error:
                 if self.size == 1 or isinstance(error, PolicyError):

@@ -76,8 +76,9 @@ def rough_metrics(found: Iterable[tuple[str, int | None, Estimate]]) -> list[str
 
 
 def warnings_for(job: Job, tally: Tally | None = None) -> list[str]:
-    found = [*job.rules.idle(job.rules.given()).values(), *job.warnings()]
-    found += job.game.warnings_from_play(job.rules, tally) if tally and not job.core else []
+    found = [*job.idle(job.rules.given()).values(), *job.warnings()]
+    if tally and not (job.core or job.house_rules):  # a house rule could be the cause of whatever is seen
+        found += job.game.warnings_from_play(job.rules, tally)
     return [WARNING + each for each in found]
 
 

@@ -214,4 +214,4 @@ def _warnings(rules: FillOrBustRules, rule: HouseRule) -> list[str]:
     return found
 
 
-HOUSE = HouseInterface[Moment](INTERFACE.game, Table, _fixed, warnings=_warnings)
+HOUSE = HouseInterface[Moment](INTERFACE.game, Table, _fixed, keys=("negative_scores",), warnings=_warnings)

@@ -25,6 +25,7 @@ class HouseInterface(Generic[Moment]):
     table: type[Table]
     fixed: Callable[[Any], dict[str, Any]]  # what the rules fix of the table's record
     constants: Mapping[str, int] = field(default_factory=dict)  # names that a parameter may take
+    keys: tuple[str, ...] = ()  # of the rules: those that a house rule can give an effect
     warnings: Callable[[Any, "HouseRule"], list[str]] = lambda rules, rule: []  # about a pinned rule, under these rules
 
     def house_rule(

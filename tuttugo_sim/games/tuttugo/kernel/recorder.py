@@ -66,9 +66,14 @@ def _(game: RecordedGame, with_stacks: bool) -> None:
 
 
 @step
+def _squarable(game: RecordedGame, dd: int) -> int:
+    return min(dd, _MOST_SQUARED) if game.has_house_rules else dd
+
+
+@step
 def _add_to_curves(game: RecordedGame, price: int) -> None:
     totals = game.block.curves[game.heads_up_rounds]
-    called, paid, pot = min(game.ante_called, _MOST_SQUARED), min(price, _MOST_SQUARED), min(game.pot, _MOST_SQUARED)
+    called, paid, pot = _squarable(game, game.ante_called), _squarable(game, price), _squarable(game, game.pot)
     for curve, amount in enumerate((1, paid, paid * paid, pot, pot * pot)):
         totals[curve] += amount
     if game.has_house_rules:
