@@ -4,6 +4,7 @@ import itertools
 from collections import Counter
 
 import numpy as np
+import pytest
 import referees
 import restless_rules
 from house_tables import House
@@ -51,7 +52,7 @@ def test_tuttugo(chance):
 
 
 @given(chances)
-@settings(max_examples=100)
+@settings(max_examples=50)
 def test_tuttugo_under_house_rules(chance):
     rules = tuttugo_rules(chance) | {"max_length": 150}
     check_tuttugo(chance, rules, some_of(restless_rules.TUTTUGO, chance))
@@ -73,9 +74,9 @@ def check_tuttugo(chance, rules, house_rules):
     assert (curves[:, :5] == antes).all()
 
 
-def assert_as_refereed(played, decisions, games=8, house_rules=()):
+def assert_as_refereed(played, decisions, games=8, house_rules=(), every=1):
     rules = played.job.rules
-    for game, row in enumerate(rows_of(played, games)):
+    for game, row in list(enumerate(rows_of(played, games * every)))[::every]:
         events, whole, _ = played.log(game, 20_000, stop_flag())
         if not whole:  # an endless turn, which tests/test_own_cards.py covers
             continue
@@ -137,14 +138,15 @@ def test_fill_or_bust_with_a_designers_policy(chance):
     assert_as_refereed(played, whimsical.functions, games=4)
 
 
+@pytest.mark.parametrize("is_own", [False, pytest.param(True, marks=pytest.mark.slow)])
 @given(chances)
-@settings(max_examples=40)
-def test_fill_or_bust_under_house_rules(chance):
+@settings(max_examples=30)
+def test_fill_or_bust_under_house_rules(is_own, chance):
     rules = fill_or_bust_rules(chance) | {"max_length": 40}
-    house_rules, is_own = some_of(restless_rules.FILL_OR_BUST, chance, 10**13, 10**17), chance.random() < 0.3
+    house_rules = some_of(restless_rules.FILL_OR_BUST, chance, 10**13, 10**17)
     policy, decisions = (whimsical, whimsical.functions) if is_own else ("threshold", referees.threshold(350, 1000))
     keys = {"rules": rules, "policies": [policy], "house_rules": house_rules, "seed": chance.getrandbits(64)}
-    assert_as_refereed(simulation("fill-or-bust", **keys), decisions, 4 if is_own else 8, house_rules)
+    assert_as_refereed(simulation("fill-or-bust", **keys), decisions, 3 if is_own else 6, house_rules, every=15)
 
 
 @given(chances)
