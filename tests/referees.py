@@ -458,4 +458,5 @@ class FillOrBust:
             margin=self.scores[winners[0]] - max(s for seat, s in enumerate(self.scores) if seat != winners[0]),
             blank_turns=self.banked.count(0),
         )
+        self.out.update({f"score_{seat}": score for seat, score in enumerate(self.scores, 1)})
         return self.out

@@ -81,5 +81,6 @@ def digests(case):
     run, core = (ts.run(case["game"], games=300, metrics=metrics, **keys) for metrics in ("all", "core"))
     tables = {name: [[row["at"], row["value"]] for row in rows] for name, rows in run.to_json()["tables"].items()}
     stories = [ts.replay(case["game"], game=game, **keys) for game in (0, 2**24 - 1)]
-    texts = run.outcomes().to_csv(), core.outcomes().to_csv(), json.dumps(tables), "".join(stories)
+    released = run.outcomes().filter(regex=r"^(?!minutes$|score_\d+$)")
+    texts = released.to_csv(), core.outcomes().to_csv(), json.dumps(tables), "".join(stories)
     return dict(zip(("outcomes", "core", "tables", "replays"), map(_digest, texts), strict=True))

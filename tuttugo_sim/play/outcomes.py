@@ -11,10 +11,10 @@ from ..base.files import replacing
 from ..base.limits import MOST_OUTCOME_CELLS
 from ..base.progress import Progress, tracking
 from ..base.threads import first_done
+from ..engine.frames import Framer
 from ..engine.job import Job
 from ..engine.simulation import Simulation
 from ..jit.compiling import Array
-from ..measure.columns import WINNERS
 from ..store.edits import set_aside
 from .executors import Threads
 
@@ -39,15 +39,7 @@ def play_rows(simulation: Simulation, games: range, progress: Progress) -> Array
 
 
 def _frame(simulation: Simulation, games: range, progress: Progress) -> "pd.DataFrame":
-    import pandas as pd
-
-    rows = play_rows(simulation, games, progress)
-    frame, winners = pd.DataFrame(rows, columns=list(simulation.columns.names), copy=False), rows[:, WINNERS]
-    sole = pd.arrays.IntegerArray(np.log2(winners.clip(1)).astype(np.int64) + 1, np.bitwise_count(winners) != 1)
-    frame.insert(0, "game", np.arange(games.start, games.stop))
-    frame.insert(1, "finished", winners != 0)
-    frame.insert(2, "winner", pd.Series(sole))
-    return frame
+    return Framer(simulation.job, len(games)).frame(play_rows(simulation, games, progress), games.start)
 
 
 def outcomes(job: Job, games: int) -> "pd.DataFrame":

@@ -25,8 +25,9 @@ RECORDER = Watcher()
 
 def columns(rules: FillOrBustRules) -> Columns:
     cards = [card.name for card in rules.card_table]
+    scores = [f"score_{seat}" for seat in range(1, rules.players + 1)]
     return Columns(
-        (*_COLUMNS, *BANDS, *(f"{card}_{column}" for card in cards for column in _BY_CARD)),
+        (*_COLUMNS, *BANDS, *(f"{card}_{column}" for card in cards for column in _BY_CARD), *scores),
         pairs=(
             ("redraws", "redraw_choices"),
             *((column, "length") for column in ("points", *BANDS)),
@@ -160,6 +161,11 @@ def _(game: RecordedGame, outcome: Any) -> None:
     for kind in range(len(game.setup.pile_of)):
         for column in range(len(_BY_CARD)):
             outcome[len(_COLUMNS) + len(BANDS) + kind * len(_BY_CARD) + column] = _total_of(game, kind, column)
+    first_score = len(_COLUMNS) + len(BANDS) + len(game.setup.pile_of) * len(_BY_CARD)
+    for seat in game.seats:
+        outcome[first_score + seat] = game.scores[seat]
+    if game.cut_off:  # perhaps in mid-turn
+        outcome[first_score + game.seat] = game.score
     for band in range(len(BANDS)):
         outcome[len(_COLUMNS) + band] = game.bands.get(band)
     per_turn, per_card, per_toss = game.setup.ticks[0], game.setup.ticks[1], game.setup.ticks[2]
