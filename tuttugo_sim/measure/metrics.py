@@ -12,7 +12,7 @@ from .tally import Tally
 SHARE = "share"
 CORE = ("win_rate", "seat_gap", "unfinished", "length")
 PERCENTILES = (10, 50, 90, 99)
-_SHOWS_ITS_TAIL = 1000  # finished games. With fewer, intervals allow for long games that were not seen
+SHOWS_ITS_TAIL = 1000  # finished games. With fewer, intervals allow for long games that were not seen
 
 # Takes the rules, a tally and the seat (from 1, or None).
 Estimator: TypeAlias = Callable[[Any, Tally, int | None], Estimate]
@@ -27,6 +27,7 @@ class Metric:
     estimate: Estimator = lambda rules, tally, seat: Estimate()  # a figure that only a solver gives has none
     per_seat: bool = False
     smooth: bool = True  # a total over a total, whose error can be read from batches of games
+    own: bool = False  # a designer's
 
 
 class Figure(NamedTuple):
@@ -80,7 +81,7 @@ def mean(tally: Tally, column: str, among: str = "finished") -> Estimate:
 def mean_of(column: str, among: str = "finished") -> Estimator:
     def estimate(_: Rules, tally: Tally, seat: int | None) -> Estimate:
         found = mean(tally, f"{column}_{seat}" if seat else column, among)
-        return statistics.with_long_tail(found, tally.sums[among]) if tally.finished < _SHOWS_ITS_TAIL else found
+        return statistics.with_long_tail(found, tally.sums[among]) if tally.finished < SHOWS_ITS_TAIL else found
 
     return estimate
 
@@ -143,7 +144,7 @@ def common_metrics(unit: str) -> tuple[Metric, ...]:
             "spread of length",
             unit,
             "The standard deviation of the length of finished games.",
-            lambda _, tally, __: statistics.standard_deviation(tally.bins["length"], tally.finished < _SHOWS_ITS_TAIL),
+            lambda _, tally, __: statistics.standard_deviation(tally.bins["length"], tally.finished < SHOWS_ITS_TAIL),
             smooth=False,
         ),
         *(_length_percentile(percent, unit) for percent in PERCENTILES),

@@ -4,6 +4,7 @@ import bisect
 import itertools
 import math
 from collections.abc import Mapping
+from fractions import Fraction
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -16,6 +17,9 @@ _ENOUGH_FOR_MEAN, _WIDEST_FOR_MEAN = 200, 0.2  # games, and the margin over the 
 _ENOUGH_FOR_SPREAD, _WIDEST_FOR_SPREAD = 2000, 0.1
 # A game's length has about the tail of an exponential. Few games seldom show it, so it is assumed.
 _SKEW, _KURTOSIS = 2, 9
+
+
+Exact = int | Fraction
 
 
 class Estimate(NamedTuple):
@@ -87,22 +91,27 @@ def wilson(successes: float, trials: int) -> Estimate:
     return _rough_if(trials < _ENOUGH_TRIALS or 0 < min(successes, trials - successes) < _ENOUGH_EVENTS, found)
 
 
-def ratio(top: int, bottom: int, top_squares: int, products: int, bottom_squares: int, games: int) -> Estimate:
+def ratio(top: Exact, bottom: int, top_squares: Exact, products: Exact, bottom_squares: int, games: int) -> Estimate:
     """A total over a total, by the delta method with games as the unit. A mean is the case of a bottom of 1."""
     if not bottom:
         return Estimate()
     # Games with nothing in the bottom say nothing about the ratio. This is their count if the rest are alike.
     informative = min(games, bottom * bottom // bottom_squares)
     if informative < 2:
-        return Rough(top / bottom)
+        return Rough(float(top / bottom))
     scatter = top_squares * bottom**2 - 2 * products * top * bottom + bottom_squares * top**2
-    variance = scatter / bottom**4 * informative / (informative - 1)
-    value, margin = top / bottom, t_quantile(informative - 1) * math.sqrt(variance)
+    variance = float(scatter / bottom**4) * informative / (informative - 1)
+    value, margin = float(top / bottom), t_quantile(informative - 1) * math.sqrt(variance)
     return _rough_if(informative < _ENOUGH_FOR_MEAN or margin > _WIDEST_FOR_MEAN * abs(value), around(value, margin))
 
 
-def mean(total: int, squares: int, count: int) -> Estimate:
+def mean(total: Exact, squares: Exact, count: int) -> Estimate:
     return ratio(total, count, squares, total, count, count)
+
+
+def signed_mean(total: Exact, squares: Exact, count: int, not_zero: int) -> Estimate:
+    """Values of both signs may cancel, so a margin that is large beside the mean is no sign of too few games."""
+    return _rough_if(not_zero < _ENOUGH_FOR_MEAN, Estimate(*mean(total, squares, count)))
 
 
 def with_long_tail(mean: Estimate, count: int) -> Estimate:

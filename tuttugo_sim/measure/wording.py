@@ -12,6 +12,7 @@ POINTS_OF_SHARE = "percentage points"  # the unit of a difference between shares
 UNDEFINED = "undefined"
 _TABLE_DIGITS, _SENTENCE_DIGITS = 7, 5  # of an exact figure
 _MOST_DECIMALS = 12  # beyond them lies only the noise of floating point
+_NOISE = 1e-15
 
 
 def display_scale(unit: str) -> int:
@@ -25,13 +26,23 @@ def _decimals(estimate: Estimate, digits: int = _TABLE_DIGITS) -> int:
     if not margin:
         most = max(digits - 1 - math.floor(math.log10(size)), 0)
         return len(f"{size:.{most}f}".partition(".")[2].rstrip("0"))
-    return 1 if math.isinf(margin) else min(max(-math.floor(math.log10(margin / 2.5)), 0), _MOST_DECIMALS)
+    return 1 if math.isinf(margin) else min(max(-math.floor(math.log10(margin / 2.5)), 0), _most_decimals(size))
+
+
+def _most_decimals(size: float) -> int:
+    """An own metric may be tiny throughout."""
+    return _MOST_DECIMALS + 6 if _NOISE < size < 1e-6 else _MOST_DECIMALS
 
 
 def _with_unit(number: str, unit: str) -> str:
     if unit == SHARE:
         return f"{number}%"
-    return f"{number} {unit.removesuffix('s') if number in ('1', '-1') else unit}".strip()
+    return f"{number} {unit.removesuffix('s') or unit if number in ('1', '-1') else unit}".strip()
+
+
+def with_unit(label: str, unit: str) -> str:
+    """For a heading. An own metric may have no unit."""
+    return f"{label} ({unit})" if unit else label
 
 
 def value_text(estimate: Estimate, unit: str) -> str:
@@ -72,7 +83,7 @@ def estimate_text(estimate: Estimate, unit: str) -> str:
 
 def _significant(value: float, unit: str, digits: int, rounding: str = ROUND_HALF_EVEN) -> Decimal:
     """At the scale shown. Whole digits are never rounded away, and nor is a share's distance from 100%."""
-    scaled = Decimal(f"{round(value * display_scale(unit), _MOST_DECIMALS):.15g}")
+    scaled = Decimal(f"{round(value * display_scale(unit), _most_decimals(abs(value))):.15g}")
     if unit == SHARE and 99 < scaled < 100:
         digits = max(digits, 2 - (100 - scaled).adjusted())
     return Context(max(digits, scaled.adjusted() + 1), rounding).plus(scaled)
@@ -128,7 +139,8 @@ def counted(number: int, thing: str) -> str:
 
 
 def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """A name from code, such as longest_wait, stays as it is."""
+    return text if "_" in text.partition(" ")[0] else text[:1].upper() + text[1:]
 
 
 def winners_text(winners: int) -> str:
