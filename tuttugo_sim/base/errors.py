@@ -18,7 +18,7 @@ class InputError(ValueError):
 
 
 class PolicyError(InputError):
-    """A designer's policy or house rule does not compile, or failed in a game."""
+    """A designer's policy, house rule or own metric cannot be used, or failed in a game."""
 
     story = ""  # from `replay`: the game up to the failure
 

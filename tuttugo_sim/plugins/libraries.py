@@ -14,10 +14,10 @@ from ..jit.cache import source_digest
 from .recipes import Recipe
 
 PACKAGE = __name__.partition(".")[0]
-_NUMERIC = ("numpy", "numba", "llvmlite", "scipy")
+NUMERIC = ("numpy", "numba", "llvmlite", "scipy", "pandas")
 _FOLDERS = {
     name: Path(spec.origin).resolve().parent
-    for name in (*_NUMERIC, PACKAGE)
+    for name in (*NUMERIC, PACKAGE)
     if (spec := find_spec(name)) and spec.origin
 }
 _STANDARD = [Path(sysconfig.get_path("stdlib")).resolve(), Path(sys.base_exec_prefix, "DLLs").resolve()]
@@ -48,7 +48,7 @@ def library_of(file: str) -> str | None:
 
 @cache
 def toolchain() -> tuple[str, ...]:
-    return ".".join(map(str, sys.version_info[:3])), *map(version, _NUMERIC)
+    return ".".join(map(str, sys.version_info[:3])), *map(version, NUMERIC)
 
 
 def is_library(module: object) -> bool:

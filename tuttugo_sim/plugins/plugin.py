@@ -12,7 +12,7 @@ from ..base.errors import InputError, PolicyError, concerning
 from ..base.kinds import Kind
 from ..measure.wording import typed
 from .parameters import Parameter
-from .reading import CallableInCode
+from .reading import CallableInCode, Reading
 from .snapshots import Code, snapshot
 
 IN_PYTHON = "python"  # stands in a spec for the file of a plugin that has none
@@ -37,6 +37,7 @@ class Naming(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class Plugin(CallableInCode):
     naming: ClassVar[Naming]
+    reading: ClassVar[type[Reading]] = Reading
 
     name: str
     interface: Any  # has `game`, and the `constants` that a parameter may name
@@ -137,7 +138,7 @@ class Plugin(CallableInCode):
         """With its helpers and constants as they are now, safe from later edits."""
         if not self.functions:
             return self
-        code = {name: snapshot(each) for name, each in self.functions.items()}
+        code = {name: snapshot(each, self.reading) for name, each in self.functions.items()}
         defaults = {name: copy.copy(default) for name, default in self.defaults.items()}
         return replace(self, functions={}, code=code, defaults=defaults, kinds=dict(self.kinds))
 

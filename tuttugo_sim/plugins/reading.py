@@ -33,7 +33,7 @@ class CallableInCode(ABC):
     def as_helper(self) -> Callable[..., Any] | None: ...
 
 
-class _Scope(NamedTuple):
+class Scope(NamedTuple):
     """Where a value was met."""
 
     name: str = ""
@@ -49,7 +49,7 @@ class Reading:
         self.uses_global_generator = False
         self._known: dict[object, tuple[object, Recipe]] = {}  # keeps each value alive, so that its id stays its own
 
-    def read(self, value: Any, scope: _Scope = _Scope()) -> Any:  # noqa: B008
+    def read(self, value: Any, scope: Scope = Scope()) -> Any:  # noqa: B008
         if type(value) in PLAIN:
             return value
         self._note_generator(value, scope)
@@ -67,7 +67,7 @@ class Reading:
             vars(recipe).update(vars(write()))
         return self._known[key][1]
 
-    def _other(self, value: Any, scope: _Scope) -> Any:
+    def _other(self, value: Any, scope: Scope) -> Any:
         read = partial(self.read, scope=scope)
         if isinstance(value, CallableInCode) and (function := value.as_helper()):
             return self.helper(function)
@@ -81,7 +81,7 @@ class Reading:
             return as_it_is(value, "unfollowed")
         return found
 
-    def _function(self, value: Any, scope: _Scope) -> Recipe:
+    def _function(self, value: Any, scope: Scope) -> Recipe:
         if extension := extensions.recipe(value, partial(self.copy, in_python=True)):
             self.unfollowed[value.__name__] = None  # it runs as Python, and so could read a file
             return extension
@@ -98,7 +98,7 @@ class Reading:
         codes = list(code_objects(function.__code__))
         names = sorted({name for code in codes for name in code.co_names})
         texts = [text for code in codes for text in code.co_consts if isinstance(text, str) and text.isidentifier()]
-        scope, visible = _Scope("", (*names, *texts), in_python), function.__builtins__ | function.__globals__
+        scope, visible = Scope("", (*names, *texts), in_python), function.__builtins__ | function.__globals__
         self.codes += codes
         steps = [step for code in codes for step in dis.get_instructions(code) if step.opcode in dis.hasname]
         for step in steps:
@@ -116,10 +116,13 @@ class Reading:
         bare = Recipe(_bare, (bytecode(function.__code__), defaults, read_all(function.__kwdefaults__ or {})))
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         enclosed = read_all({name: cell.cell_contents for name, cell in cells if not _is_empty(cell)})
-        loaded = read_all({name: visible[name] for name in _globals_loaded(steps) if name in visible})
+        loaded = read_all({name: visible[name] for name in self._globals_read(steps, codes) if name in visible})
         return bare, Recipe(_fill, (bare, loaded, enclosed))
 
-    def _module(self, module: ModuleType, scope: _Scope) -> Recipe:
+    def _globals_read(self, steps: list[dis.Instruction], codes: list[CodeType]) -> list[str]:
+        return sorted({step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")})
+
+    def _module(self, module: ModuleType, scope: Scope) -> Recipe:
         if library := by_name(module):  # a constant that was put into it counts as well
             members = {name: each for name in scope.attributes if isinstance(each := vars(module).get(name), _DATA)}
         else:
@@ -129,7 +132,7 @@ class Reading:
             return Recipe(library.make, library.parts, later=(read,), shown=library.shown)
         return Recipe(_module, (scope.name,), _add_members, (read,))
 
-    def _note_generator(self, value: Any, scope: _Scope) -> None:
+    def _note_generator(self, value: Any, scope: Scope) -> None:
         owner = getattr(value, "__self__", value) if callable(value) else value
         is_generator = owner is random or owner is np.random or isinstance(owner, random.Random | np.random.RandomState)
         self.uses_global_generator |= is_generator or (value is np and "random" in scope.attributes)
@@ -140,10 +143,6 @@ def code_objects(code: CodeType) -> Iterator[CodeType]:
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             yield from code_objects(inner)
-
-
-def _globals_loaded(steps: list[dis.Instruction]) -> list[str]:
-    return sorted({step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")})
 
 
 def _is_empty(cell: CellType) -> bool:

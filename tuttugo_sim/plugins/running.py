@@ -60,7 +60,15 @@ def _wait_for(thread: threading.Thread, ended: Future[Any], path: Path) -> None:
             )
     finally:
         if not ended.done():
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit))
+            end_thread(thread.ident or 0)
+
+
+class _Abandoned(BaseException):
+    """Ends plain Python that nobody waits for any more."""
+
+
+def end_thread(number: int) -> None:
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(number), ctypes.py_object(_Abandoned))
 
 
 def _failure(path: Path, error: BaseException) -> str:

@@ -64,8 +64,8 @@ def _uses(step: Any, names: set[str]) -> bool:
     return any(variable.name in names for variable in step.list_vars())
 
 
-def snapshot(function: Callable[..., Any]) -> Code:
-    reading = Reading()
+def snapshot(function: Callable[..., Any], way: type[Reading] = Reading) -> Code:
+    reading = way()
     try:
         recipe = reading.helper(function)
     except RecursionError:

@@ -1,0 +1,1 @@
+"""A designer's own metrics, which run as plain Python."""
