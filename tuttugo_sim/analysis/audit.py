@@ -60,7 +60,7 @@ def audit(plan: Plan, dispatcher: Dispatcher) -> Answer:
     pairs = [
         ({RULING: label, "question": each.ruling}, sides[BASELINE], sides[label]) for label, each in others.items()
     ]
-    rows = judged(base.game, pairs, _JUDGED_BY)
+    rows = judged(plan.experiment.measured, pairs, _JUDGED_BY)
 
     def weight(label: str) -> list[float]:
         """Real changes come first, so that a large one that is only noise cannot lead."""

@@ -19,7 +19,8 @@ _ANALYSES: dict[Question, tuple[Callable[[Experiment], Any], Callable[[Any, Disp
 }
 
 
-def analysis_of(experiment: Experiment) -> Callable[[Dispatcher], Answer]:
-    """Refuses bad input at once, and plays nothing until it is called."""
+def analysis_of(experiment: Experiment) -> tuple[Experiment, Callable[[Dispatcher], Answer]]:
+    """Refuses bad input at once. Only a sample is played, from which the experiment learns about its own metrics."""
     prepare, answer = _ANALYSES[experiment.question]
-    return partial(answer, prepare(experiment))
+    prepared = prepare(experiment)
+    return prepared.experiment, partial(answer, prepared)

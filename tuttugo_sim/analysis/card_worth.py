@@ -32,7 +32,7 @@ class _Trial(NamedTuple):
 
 def _trial(card: OwnCard, run: RunRecord, job: Job) -> _Trial:
     """Solving afresh for each card could take minutes, so solved policies stay as they are."""
-    job = replace(job, core=False)
+    job = replace(job, core=False, own_metrics=())
     if not any(policy.solved_for for policy in job.policies):
         job = job.frozen_at(job.rules)
     try:

@@ -16,18 +16,18 @@ from ..base.rules import keys_of
 from ..engine.descriptor import Descriptor
 from ..experiment.plan import Plan, checked_plan
 from ..experiment.sources import overlaid, split_rules_file, with_rules_file
-from ..experiment.spec import Experiment, game_in, proper_keys
+from ..experiment.spec import OWN_METRICS, PLUGINS, Experiment, game_in, proper_keys
 from ..experiment.targets import MET, overall
 from ..experiment.toml_file import TomlFile, read_toml
 from ..games import find_game, game_names
 from ..measure.wording import listed, typed
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
-from ..store.records import Answer, RunRecord, Study
+from ..store.records import Answer, Figures, OwnMetricRecord, RunRecord, Study, own_records
 from .differences import VERDICT_NOTE, Side, judged
 
 SIDE, CHANGE = "side", "B - A"
-_FROM_FILES = ("game", "rules", "policies", "house_rules", "targets", "seed", "games")
+_FROM_FILES = ("game", "rules", "policies", "house_rules", "own_metrics", "targets", "seed", "games")
 _PAIRED = "Both sides were played on the same luck, so means and rates are compared game for game."
 _UNPAIRED = "Stored results are compared as if their luck were independent, which errs on the side of caution."
 
@@ -51,7 +51,7 @@ def _opened(source: object) -> Study | TomlFile:
 
 
 def _game_of(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> Descriptor:
-    named = [game_in(keys), *(each.game if isinstance(each, Study) else game_in(each.table) for each in sources)]
+    named = [game_in(keys), *(game_in(each.experiment if isinstance(each, Study) else each.table) for each in sources)]
     if len(games := list(dict.fromkeys(filter(None, named)))) > 1:
         raise InputError(f"compare needs one game on both sides, not {listed(game.name for game in games)}.")
     if games:
@@ -89,7 +89,14 @@ def prepare(before: object, after: object, keys: Mapping[str, Any]) -> Compariso
     sources = [_opened(before), _opened(after)]
     shared = Experiment(_game_of(sources, keys))
     _check_nothing_is_ignored(sources, proper_keys(keys, shared.game))
+    keys = proper_keys(keys)
+    if OWN_METRICS in keys:  # a file's targets may name them
+        keys[OWN_METRICS] = shared.updated({OWN_METRICS: keys[OWN_METRICS]}).own_metrics
+    known = [record.metric for each in sources if isinstance(each, Study) for record in each.own_metrics]
+    shared = replace(shared, compared_metrics=(*(each.metric for each in keys.get(OWN_METRICS, ())), *known))
     own = [with_rules_file(shared, each, _FROM_FILES) if isinstance(each, TomlFile) else each for each in sources]
+    named = [metric.metric for each in own if isinstance(each, Experiment) for metric in each.own_metrics]
+    shared = replace(shared, compared_metrics=(*shared.compared_metrics, *reversed(named)))
     for side in own:
         seed = side.seed if isinstance(side, Experiment) and side.seed != DEFAULT_SEED else shared.seed
         games = side.games if isinstance(side, Experiment) else None
@@ -99,10 +106,37 @@ def prepare(before: object, after: object, keys: Mapping[str, Any]) -> Compariso
         if isinstance(side, Study):
             return side
         with concerning(name):
-            own = replace(shared, rules=side.rules, policies=side.policies, house_rules=side.house_rules)
-            return checked_plan(overlaid(own, keys))
+            own = replace(shared, rules=side.rules, **{key: getattr(side, key) for key in PLUGINS})
+            return checked_plan(overlaid(own, keys).without_own_focuses())  # a side need not have them all
 
-    return Comparison((ready("A", own[0]), ready("B", own[1])), overlaid(shared, keys))
+    sides = ready("A", own[0]), ready("B", own[1])
+    # Only now is it known which own metrics are shares. B's come first, since the targets are B's.
+    metrics = tuple(record.metric for side in reversed(sides) for record in _own_records(side))
+    return Comparison(sides, replace(overlaid(shared, keys), compared_metrics=metrics).refocused())
+
+
+def _own_records(side: Study | Plan) -> list[OwnMetricRecord]:
+    return side.own_metrics if isinstance(side, Study) else own_records(side.experiment)
+
+
+def _own_notes(before: list[OwnMetricRecord], after: list[OwnMetricRecord]) -> tuple[list[str], set[str]]:
+    """The notes, and the metrics that have one name but cannot be compared."""
+    pairs = [(old, new) for old in before for new in after if old.name == new.name]
+    unlike = {old.name for old, new in pairs if old.unit != new.unit}
+    alike = {old.name for old, new in pairs if old.code == new.code}
+    groups = {
+        "Not compared, as only one side has it": {each.name for each in before} ^ {each.name for each in after},
+        "Not compared, as its unit or kind differs between the sides": unlike,
+        "Worked out by other code or parameters on each side, which may itself be the change": (
+            {old.name for old, _ in pairs} - alike - unlike
+        ),
+    }
+    return [f"{why}: {listed(sorted(each))}." for why, each in groups.items() if each], unlike
+
+
+def _without(side: Side, metrics: set[str]) -> Side:
+    kept = Figures(figure for figure in side.run.figures if figure.metric not in metrics)
+    return side._replace(run=replace(side.run, figures=kept)) if metrics else side
 
 
 def _matched(before: list[Side], after: list[Side]) -> list[tuple[Side, Side]]:
@@ -138,6 +172,9 @@ def compare(comparison: Comparison, dispatcher: Dispatcher) -> Answer:
         [Side(run) for run in side.runs] if isinstance(side, Study) else [Side(record({}, done := next(played)), done)]
         for side in comparison.sides
     )
+    old, new = map(_own_records, comparison.sides)
+    own_notes, unlike = _own_notes(old, new)
+    before = [_without(side, unlike) for side in before]
     pairs = _matched(before, after)
     settings = [_joint_setting(experiment.game, one.run, other.run) for one, other in pairs]
     runs: list[RunRecord] = []
@@ -148,12 +185,13 @@ def compare(comparison: Comparison, dispatcher: Dispatcher) -> Answer:
         if experiment.targets:
             runs[-1].met = overall(experiment.targets, list(runs[-1].figures)) == MET
     rows = judged(
-        experiment.game, [(setting | {SIDE: CHANGE}, *pair) for setting, pair in zip(settings, pairs, strict=True)]
+        experiment.measured, [(setting | {SIDE: CHANGE}, *pair) for setting, pair in zip(settings, pairs, strict=True)]
     )
     if not rows:
         raise InputError("the two sides have no figure in common, so there is nothing to compare.")
-    notes = [VERDICT_NOTE, _PAIRED if len(plans) == 2 else _UNPAIRED]
+    notes = [VERDICT_NOTE, _PAIRED if len(plans) == 2 else _UNPAIRED, *own_notes]
     if left := len(before) + len(after) - len({id(side) for pair in pairs for side in pair}):
         notes.append(f"Points on one side only are left out: {left:,}.")
     works = [side.played for pair in pairs for side in pair]
-    return Answer(runs, rows, notes, 1, job_of=lambda n: (d := works[n]) and d.work.job)
+    own = list(dict.fromkeys([*new, *(each for each in old if each.name not in unlike)]))
+    return Answer(runs, rows, notes, 1, own_metrics=own, job_of=lambda n: (d := works[n]) and d.work.job)

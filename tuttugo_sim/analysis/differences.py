@@ -94,7 +94,8 @@ def differences(game: Descriptor, before: Side, after: Side) -> dict[tuple[str, 
         if value is not None and before.run.tally_file and before.run.tally_file == after.run.tally_file:
             found[key] = Difference(exact(0), 1)
         elif value is not None and before.played and figure.metric in smooth and len(steps) == len(pairs) > 1:
-            scale = 1 if game.metric(figure.metric).unit == SHARE else abs(figure.value or 1)
+            metric = game.metric(figure.metric)  # an own one may be of any size
+            scale = 1 if metric.unit == SHARE else abs(figure.value or (metric.own and value) or 1)
             sizes = [batch.games for batch in before.played.batches]
             found[key] = from_batches(value, steps, sizes, 3 * scale / sum(sizes))
     return found

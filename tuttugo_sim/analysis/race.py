@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..base.progress import tracking
+from ..engine.job import Job
 from ..experiment.plan import Plan
 from ..experiment.targets import Target
 from ..measure.metrics import CORE, Figure, estimates
@@ -76,13 +77,18 @@ class Race:
                 return
 
     def _screen(self, candidates: list[Candidate], games: int) -> None:
-        core = all(metric.name in CORE for metric in self._metrics)
-        works = (Work(replace(self.plan.point(each.number).job, core=core), games) for each in candidates)
+        works = (Work(self._lean(self.plan.point(each.number).job), games) for each in candidates)
         label = f"Trying {counted(len(candidates), 'setting')}, {counted(games, 'game')} each"
         with tracking(label, len(candidates) * games) as progress:
             for done in self.dispatcher.play(works, progress):
                 candidate = candidates[done.number]
                 candidate.games, (candidate.rooms, candidate.shortfalls) = games, self.judge(done)
+
+    def _lean(self, job: Job) -> Job:
+        """Recording only what the targets need."""
+        needed = {metric.name for metric in self._metrics}
+        own = tuple(metric for metric in job.own_metrics if metric.name in needed)
+        return replace(job, core=job.core or needed <= set(CORE), own_metrics=own)
 
     def judge(self, done: Done) -> tuple[tuple[float, ...], tuple[float, ...]]:
         """By target: the room, and the shortfall."""

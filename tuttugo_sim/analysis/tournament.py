@@ -13,6 +13,7 @@ from ..base.limits import MOST_SEAT_ORDERS
 from ..base.progress import tell, tracking
 from ..engine.job import Job
 from ..experiment.plugin_spec import read_policies
+from ..experiment.sampling import sampled
 from ..experiment.spec import Experiment
 from ..jit.compiling import Array
 from ..measure.metrics import Figure
@@ -81,9 +82,13 @@ def make_schedule(experiment: Experiment) -> Schedule:
         challenges = itertools.permutations(range(len(policies)), 2)
         tables = (Counter({one: 1, field: rules.players - 1}) for one, field in challenges)
         seatings = list(dict.fromkeys(seating for table in tables for seating in _orders(table)))
-    base = Job(game, rules, (), experiment.seed, core=True, house_rules=experiment.house_rules)
+    core = experiment.metrics == "core" or not experiment.own_metrics
+    base = Job(game, rules, (), experiment.seed, core, experiment.house_rules, experiment.own_metrics)
     for policy in policies:
         replace(base, policies=(policy,)).check()
+    if experiment.own_metrics:
+        experiment = sampled(experiment, [({}, replace(base, policies=(policy,))) for policy in policies])
+        base = replace(base, own_metrics=experiment.own_metrics)
     return Schedule(experiment, _named(policies), seatings, base, not experiment.policies and game.ladder is not None)
 
 

@@ -27,7 +27,7 @@ from ..store.folder import Folder
 from ..store.marker import OUTCOMES, TALLIES
 from ..store.owner import Claim, claiming, is_stored_in
 from ..store.portable import make_portable
-from ..store.records import Answer, Figures, Study
+from ..store.records import Answer, Figures, Study, own_records
 from ..store.stored import read_study, rebuilding, write_study
 from ..store.tally_store import ParquetTallyStore, TallyStore
 from ..store.unused import mention_unused
@@ -76,6 +76,7 @@ class WorkOptions:
             tallies = ParquetTallyStore(folder.path / TALLIES) if folder else TallyStore()
             with closing(self._executor(experiment.game.name)) as executor:
                 answer = analysis(dispatcher := Dispatcher(executor, tallies))
+                answer.own_metrics = answer.own_metrics or own_records(experiment)
                 study = Study(**vars(answer), kind=kind, experiment=plain, command=command, tallies=tallies)
                 if folder:  # these games are played for the report
                     study.own_cards = card_worth(study, dispatcher)

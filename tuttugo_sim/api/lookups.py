@@ -20,7 +20,7 @@ from .results import Result, opened
 def replay(name: str, /, *, game: int | str = 0, odds: bool = False, **keys: Any) -> str:
     """Game number `game` of a `seed`, move by move. With `odds`, the chances after each turn of two players."""
     number = limits.GAME_NUMBER.read("game", game)
-    job = single_point(name, keys).base.job
+    job = single_point(name, keys, measures=False).base.job
     lines, failure = narrated(job, number, Switch().read("odds", odds))
     house = f", under {listed(rule.label for rule in job.house_rules)}" if job.house_rules else ""
     policies = " v ".join(policy.label for policy in job.policies)

@@ -14,13 +14,15 @@ from ..analysis.by_question import analysis_of
 from ..analysis.sweep import sweep as play_points
 from ..base.errors import InputError
 from ..base.files import as_path
+from ..base.progress import tell
+from ..base.threads import using_threads
 from ..base.values import as_table
 from ..engine.commands import command_for, command_line, path_word, rule_flags
 from ..experiment.axes import HOUSE_RULES
 from ..experiment.plan import Plan, checked_plan
 from ..experiment.question import AUDIT, COMPARE, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE, Question
 from ..experiment.sources import read_experiment
-from ..experiment.spec import proper_keys
+from ..experiment.spec import OWN_METRICS, proper_keys
 from ..store.marker import EXPERIMENT
 from ..store.owner import default_folder
 from ..store.portable import IN_THE_FOLDER
@@ -29,17 +31,20 @@ from .results import Result, Run, opened
 
 _FROM_FOLDER = f"tuttugo-sim sweep {EXPERIMENT} --out .{IN_THE_FOLDER}"
 _COMPARE_FLAGS = ("games", "seed", "metrics", "game")
+_MAY_BE_EMPTIED = (HOUSE_RULES, OWN_METRICS)  # from Python: no option takes them away
 
 
 def _ask(question: Question, source: object, keys: dict[str, Any], options: WorkOptions) -> Result:
     experiment, file = read_experiment(source, keys)
-    as_written = file and all(value in ([], ()) and key != HOUSE_RULES for key, value in proper_keys(keys).items())
+    as_written = file and all(
+        value in ([], ()) and key not in _MAY_BE_EMPTIED for key, value in proper_keys(keys).items()
+    )
     if experiment.question is SWEEP:  # the default, which gives way to any other
         experiment = replace(experiment, kind=question.name)
     elif question not in (SWEEP, experiment.question):
         raise InputError(f"this experiment has kind = {experiment.kind}. Run it with `sweep`, which runs any kind.")
-    with file.locating() if file else nullcontext():
-        analysis = analysis_of(experiment)
+    with file.locating() if file else nullcontext(), using_threads(options.threads):
+        experiment, analysis = analysis_of(experiment)
     path, command = file.path if file else None, _FROM_FOLDER
     if path:
         usual = default_folder(path)
@@ -106,8 +111,12 @@ def tournament(
     return _ask(TOURNAMENT, source, keys, WorkOptions(out, threads, scheduler))
 
 
-def single_point(source: object, keys: Mapping[str, Any]) -> Plan:
+def single_point(source: object, keys: Mapping[str, Any], measures: bool = True) -> Plan:
+    """`measures` is False where no games are tallied."""
     experiment = read_experiment(source, keys)[0]
+    if experiment.own_metrics and not measures:
+        tell("Warning: own metrics need simulated games, so they are left aside here.")
+        experiment = replace(experiment.without_own_focuses(), own_metrics=())
     if experiment.sweep or experiment.variants or experiment.question is not SWEEP:
         raise InputError("this takes one set of rules. Use `sweep` for [sweep], [variants] or another kind.")
     return checked_plan(experiment)
@@ -123,10 +132,11 @@ def run(
     **keys: Any,
 ) -> Run:
     """How does this game play? The usual keys are `rules`, `policies`, `house_rules`, `games`, `seed` and `metrics`."""
-    plan, options = single_point(source, keys), WorkOptions(out, threads, scheduler)
+    with using_threads(threads):
+        plan, options = single_point(source, keys), WorkOptions(out, threads, scheduler)
     job, experiment = plan.base.job, plan.experiment
     flags = {"games": experiment.ceiling, "seed": job.seed} | ({"metrics": "core"} if job.core else {})
-    command = command_for("run", job.game.name, job.rules, job.plugins, **flags)
+    command = command_for("run", job.game.name, job.rules, (*job.plugins, *job.own_metrics), **flags)
     if experiment.precision or experiment.targets or experiment.show or experiment.title:  # these have no option
         command = _FROM_FOLDER
     return Run(options.answer_and_store(RUN, experiment, command, partial(play_points, plan)), 0, options.folder)
@@ -142,7 +152,7 @@ def solve(
     **keys: Any,
 ) -> Run:
     """What is the exact answer, and what is best play? The usual keys are `rules` and `policies`."""
-    plan, options = single_point(source, keys), WorkOptions(out, threads, None)
+    plan, options = single_point(source, keys, measures=False), WorkOptions(out, threads, None)
     plan.base.job.refuse_house_rules("solve")
     job, objective = plan.base.job, solving.objective_for(plan.experiment.game, objective)
     command = command_for("solve", job.game.name, job.rules, plan.experiment.policies, objective=objective)
@@ -169,7 +179,8 @@ def compare(
     """What did my change do? Each side is a rules file, a table of rules, a result folder or a result."""
     sides = [_side("A", before), _side("B", after)]
     one, other = (opened(each) if isinstance(each, Path) and each.is_dir() else each for each in sides)
-    comparison, options = comparing.prepare(one, other, keys), WorkOptions(out, threads, scheduler)
+    with using_threads(threads):
+        comparison, options = comparing.prepare(one, other, keys), WorkOptions(out, threads, scheduler)
     experiment = comparison.experiment
     stored = [*sides, *(each._folder for each in (before, after) if isinstance(each, Result | Run))]
     folders = (each.resolve() for each in stored if isinstance(each, Path))
@@ -177,9 +188,9 @@ def compare(
         raise InputError(f"out: {options.folder} is one of the sides, and would be replaced. Choose another --out.")
     paths, given = [path_word(each) for each in sides if isinstance(each, Path)], proper_keys(keys)
     flags = [(key, given[key]) for key in _COMPARE_FLAGS if key in given]
-    flags += rule_flags(experiment.rules, (*experiment.policies, *experiment.house_rules))
-    can_be_typed = len(paths) == 2 and set(given) <= {*_COMPARE_FLAGS, "rules", "policies", HOUSE_RULES, "title"}
-    can_be_typed &= given.get(HOUSE_RULES) not in ([], ())  # no option takes them away
+    flags += rule_flags(experiment.rules, (*experiment.policies, *experiment.house_rules, *experiment.own_metrics))
+    can_be_typed = len(paths) == 2 and set(given) <= {*_COMPARE_FLAGS, "rules", "policies", *_MAY_BE_EMPTIED, "title"}
+    can_be_typed &= all(given.get(key) not in ([], ()) for key in _MAY_BE_EMPTIED)
     command = command_line("compare", *paths, flags=flags) if can_be_typed else ""
     study = options.answer_and_store(COMPARE, experiment, command, partial(comparing.compare, comparison))
     return Result(study, options.folder)

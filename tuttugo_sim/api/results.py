@@ -148,7 +148,8 @@ class Run(_Shown):
                         return candidate
         raise InputError(
             "these games cannot be played again from the stored result alone: it used a policy of the designer's, "
-            "house rules, frozen policies or another version. Run its experiment again, with outcomes = true."
+            "house rules, own metrics, frozen policies or another version. Run its experiment again, with "
+            "outcomes = true."
         )
 
     def plot(self, name: str = "win_rate", ax: "Axes | Sequence[Axes] | None" = None) -> "Axes":

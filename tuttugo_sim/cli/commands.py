@@ -41,6 +41,7 @@ def _question(name: str, source: object, summary: str, judged: bool = False) -> 
         rules: o.Rules = None,
         policies: o.Policies = None,
         house_rules: o.HouseRules = None,
+        own_metrics: o.OwnMetrics = None,
         games: o.Games = None,
         seed: o.Seed = None,
         threads: o.Threads = None,
@@ -90,6 +91,7 @@ def compare(
     rules: o.Rules = None,
     policies: o.Policies = None,
     house_rules: o.HouseRules = None,
+    own_metrics: o.OwnMetrics = None,
     games: o.Games = None,
     seed: o.Seed = None,
     threads: o.Threads = None,
@@ -126,6 +128,7 @@ def replay(
     rules: o.Rules = None,
     policies: o.Policies = None,
     house_rules: o.HouseRules = None,
+    own_metrics: o.OwnMetrics = None,
     as_json: o.Json = False,
 ) -> None:
     """Show me that game, move by move."""

@@ -21,6 +21,9 @@ HouseRules = Annotated[
     list[str] | None,
     Option("--house-rule", metavar="SPEC", help="'file.py:name' or 'file.py:name(key=value)'. Repeatable."),
 ]
+OwnMetrics = Annotated[
+    list[str] | None, Option("--own-metric", metavar="SPEC", help="'file.py:name', a metric of your own. Repeatable.")
+]
 Games = Annotated[str | None, Option("--games", metavar="N", help="Games to play: 500k, 2M, 1e6. Default: 1M.")]
 Seed = Annotated[str | None, Option("--seed", metavar="S", help="The same seed gives the same games. Default: 1.")]
 Threads = Annotated[str | None, Option("--threads", metavar="T", help="Default: the usable cores.")]
@@ -34,7 +37,8 @@ Scheduler = Annotated[
     str | None, Option("--scheduler", metavar="ADDRESS", help="A dask scheduler to play on, or `local`.")
 ]
 
-_KEYS = ("policies", "house_rules", "games", "seed", "metrics", "out", "threads", "scheduler", "outcomes", "objective")
+_PLUGINS = ("policies", "house_rules", "own_metrics")
+_KEYS = (*_PLUGINS, "games", "seed", "metrics", "out", "threads", "scheduler", "outcomes", "objective")
 
 
 def api_keys(options: dict[str, Any]) -> dict[str, Any]:

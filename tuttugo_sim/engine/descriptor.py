@@ -1,7 +1,7 @@
 """The descriptor through which all code outside `games/` knows a game."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ..base import names
@@ -11,6 +11,7 @@ from ..measure.metrics import Clock, Figure, Metric
 from ..measure.tables import CardUse, StrategyCard, Table
 from ..measure.tally import Tally
 from ..plugins.house.rule import HouseInterface, HouseRule
+from ..plugins.metric.metric import MetricInterface
 from ..plugins.policy import Interface, Policy
 from .kernel import Kernel
 from .scope import Scope
@@ -100,9 +101,20 @@ class Descriptor:
     def policies(self) -> dict[str, Policy]:
         return {policy.name: policy for policy in self.built_in}
 
+    @property
+    def metric_interface(self) -> MetricInterface:
+        return MetricInterface(self.name, self.interface.constants)
+
     def metric(self, name: str) -> Metric:
         by_name = {metric.name: metric for metric in (*self.metrics, *(self.solver.metrics if self.solver else ()))}
         return by_name[names.choose(name, by_name, "metric")]
+
+    def with_metrics(self, own: Iterable[Metric]) -> "Descriptor":
+        """For looking metrics up, and never for playing. Of namesakes, the first counts."""
+        by_name: dict[str, Metric] = {}
+        for metric in own:
+            by_name.setdefault(metric.name, metric)
+        return replace(self, metrics=(*self.metrics, *by_name.values())) if by_name else self
 
     @property
     def length_unit(self) -> str:

@@ -12,6 +12,7 @@ from ..measure.columns import Columns
 from ..measure.wording import listed
 from ..plugins.house import entries
 from ..plugins.house.rule import HouseRule
+from ..plugins.metric.metric import OwnMetric
 from ..plugins.plugin import Plugin
 from ..plugins.policy import Policy
 from ..plugins.policy_calls import entry_for
@@ -35,6 +36,7 @@ class Job:
     seed: int
     core: bool = False
     house_rules: tuple[HouseRule, ...] = ()  # pinned, in the order that they are called
+    own_metrics: tuple[OwnMetric, ...] = ()  # pinned
 
     @property
     def seats(self) -> tuple[Policy, ...]:
@@ -42,6 +44,7 @@ class Job:
 
     @property
     def plugins(self) -> tuple[Plugin, ...]:
+        """Those that decide the games."""
         return (*self.policies, *self.house_rules)
 
     def frozen_at(self, rules: Rules | None) -> "Job":
@@ -120,7 +123,8 @@ class Job:
         identities = {policy: policy.identity() for policy in self.policies}
         seats = [identities[policy] for policy in self.seats]
         house = [rule.identity() for rule in self.house_rules]
-        return cache.digest(self.game.name, code, self.rules.flat(), seats, self.seed, self.core, house)
+        own = [metric.identity() for metric in self.own_metrics]
+        return cache.digest(self.game.name, code, self.rules.flat(), seats, self.seed, self.core, house, own)
 
     def tactics(self) -> list[Any]:
         """Each seat's tables. This is where a policy is solved."""

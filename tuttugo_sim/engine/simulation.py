@@ -18,6 +18,7 @@ from .block import Block, IllegalAnswer, Outgrown, Stopped
 from .descriptor import Event
 from .house import HouseRules, Loan
 from .job import Job
+from .own_metrics import OwnMetrics
 from .pool import Form, compiled
 from .rule_values import rule_values
 
@@ -50,17 +51,21 @@ class Simulation:
         self._own_code = [code for policy in job.policies for code in policy.code.values()]
         self._fixed_position = self._kernel.fixed_position(job.rules) if self._own_code else {}
         self._house = HouseRules(job) if job.house_rules else None
+        self._own_metrics = OwnMetrics(job) if job.own_metrics else None
 
     def tally(self, games: range, stop: Array, seconds: float = np.inf) -> Tally:
         """Plays the first of `games`, and as many more as fit in about `seconds`."""
         tallier, started, width = Tallier(self.columns), time.perf_counter(), len(self.columns.names)
         space = np.empty((min(_BLOCK_WORDS // width, len(games)), width), np.int64)
+        measurer = self._own_metrics.measurer(len(space), stop) if self._own_metrics else None
         size, done = min(_FIRST_BLOCK, _FIRST_BLOCK_STEPS // self.job.rules.max_length), 0
         while done < len(games) and size >= 1:
             # Lanes are slow to fill and to drain, so a short rest joins the block before it.
             outcomes = space[: size if size + min(size, _SHORT_REST) <= len(games) - done else len(games) - done]
             block = self.play(games[done], outcomes, stop)
             tallier.add(outcomes, block.curves, block.cut_offs)
+            if measurer:
+                measurer.add(tallier.tally, outcomes, games[done])
             done += len(outcomes)
             elapsed = time.perf_counter() - started + 1e-9
             size = int(min(64 * size, len(space), max(done * (seconds / elapsed - 1), 0)))

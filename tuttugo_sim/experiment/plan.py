@@ -15,7 +15,8 @@ from ..measure.wording import counted, setting_text
 from ..plugins.house.rule import HouseRule
 from ..plugins.policy import Policy
 from .axes import HOUSE_PARAMETER, HOUSE_RULES, LISTS, PARAMETER, POLICIES
-from .spec import Experiment, Variant
+from .sampling import sampled
+from .spec import OWN_METRICS, Experiment, Variant
 
 VARIANT = "variant"
 _MOST_NAMED = 5
@@ -77,7 +78,8 @@ class Plan:
                 _set_parameter(policies, key, chosen[key])
             else:
                 house_rules = tuple(_with_parameter(rule, key, chosen[key]) for rule in house_rules)
-        return Job(experiment.game, rules, tuple(policies), experiment.seed, experiment.metrics == "core", house_rules)
+        own_metrics, core = variant.plugins.get(OWN_METRICS, experiment.own_metrics), experiment.metrics == "core"
+        return Job(experiment.game, rules, tuple(policies), experiment.seed, core, house_rules, own_metrics)
 
     def check(self) -> None:
         """Names the points that make no sense, and warns of what cannot be meant, before any game is played."""
@@ -125,7 +127,7 @@ def checked_plan(experiment: Experiment) -> Plan:
         files = [file for file in experiment.rules_files if file.line_of(error.key)]
         with files[-1].locating() if files else nullcontext():
             raise
-    return plan
+    return Plan(sampled(experiment, plan)) if experiment.every_own_metric else plan
 
 
 def _with_parameter(rule: HouseRule, key: str, value: Any) -> HouseRule:

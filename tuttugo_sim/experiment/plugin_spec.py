@@ -10,6 +10,7 @@ from ..base.errors import InputError, concerning, shown
 from ..base.files import as_path
 from ..engine.descriptor import Descriptor
 from ..plugins.house.rule import HouseRule
+from ..plugins.metric.metric import OwnMetric
 from ..plugins.plugin import IN_PYTHON, P, Plugin
 from ..plugins.plugin_files import plugins_in
 from ..plugins.policy import Policy
@@ -18,8 +19,9 @@ _SPEC = re.compile(r"(?:(?P<file>.+\.py)\s*:)?(?P<name>\w[\w\s\-]*)(?:\((?P<insi
 PYTHON_SPEC = re.compile(rf"{IN_PYTHON}(?:#(?P<number>\d{{1,6}}))?:(?P<name>[^()]+)(?:\((?P<inside>.*)\))?", re.S)
 _NAMED = re.compile(r"(?:^|,)\s*([^\W\d][\w \-]*)=")
 _LONGEST = 2000
+_LONGEST_NAME = 100  # of an own metric, which names a figure's file
 
-SORTS: tuple[type[Plugin], ...] = (Policy, HouseRule)  # each is a key of an experiment and of a variant
+SORTS: tuple[type[Plugin], ...] = (Policy, HouseRule, OwnMetric)  # each is a key of an experiment and of a variant
 
 
 def read_plugin(game: Descriptor, sort: type[P], spec: object, folder: Path = Path()) -> P:
@@ -27,7 +29,18 @@ def read_plugin(game: Descriptor, sort: type[P], spec: object, folder: Path = Pa
     plugin = spec if isinstance(spec, sort) else _parse(game, sort, spec, folder)
     if plugin.interface.game != game.name:
         raise InputError(f"{plugin.subject} is for {plugin.interface.game}, not for {game.name}.", sort.naming.key)
+    if isinstance(plugin, OwnMetric):
+        _check_name(game, plugin)
     return plugin.pinned()
+
+
+def _check_name(game: Descriptor, metric: OwnMetric) -> None:
+    built_in = [each.name for each in (*game.metrics, *(game.solver.metrics if game.solver else ()))]
+    if taken := names.find(metric.name, built_in):
+        raise InputError(f"{metric.subject} has the name of the built-in metric {taken}. Rename it.", metric.naming.key)
+    if not metric.name.isidentifier() or len(metric.name.encode()) > _LONGEST_NAME:
+        advice = f"a name of up to {_LONGEST_NAME} letters, digits and underscores. Write it with def."
+        raise InputError(f"own metric {shown(metric.name)} needs {advice}", metric.naming.key)
 
 
 def read_plugins(game: Descriptor, sort: type[P], specs: object, folder: Path = Path()) -> tuple[P, ...]:
@@ -53,7 +66,7 @@ def _parse(game: Descriptor, sort: type[P], spec: object, folder: Path) -> P:
     noun, key, option, decorator, *_ = sort.naming
     built_in: dict[str, Any] = {each.name: each for each in game.built_in if isinstance(each, sort)}
     if isinstance(spec, Plugin):
-        raise InputError(f"{spec.name} is a {spec.naming.noun}, not a {noun}. Put it in {spec.naming.key}.", key)
+        raise InputError(f"{spec.subject} does not belong in {key}. Put it in {spec.naming.key}.", key)
     if callable(spec):
         raise InputError(f"{getattr(spec, '__name__', spec)} needs the game's {decorator} decorator.", key)
     if isinstance(spec, str) and (match := PYTHON_SPEC.fullmatch(spec.strip())):

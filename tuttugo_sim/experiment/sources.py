@@ -18,7 +18,7 @@ from ..plugins.plugin import Plugin
 from .axes import HOUSE_RULES, POLICIES
 from .namesakes import python_homes
 from .plugin_spec import read_plugins
-from .spec import KEYS, PLUGINS, TABLES, Experiment, game_in, plugin_key, proper_keys
+from .spec import KEYS, OWN_METRICS, PLUGINS, TABLES, Experiment, game_in, plugin_key, proper_keys
 from .stand_ins import wanted_in, with_stand_ins
 from .targets import targets_table
 from .toml_file import TomlFile, read_toml
@@ -74,7 +74,8 @@ def _required(game: Descriptor | None) -> Descriptor:
 
 def _with_rules(experiment: Experiment, rules: object) -> Experiment:
     if isinstance(rules, str | os.PathLike):
-        return with_rules_file(experiment, read_toml(as_path(rules, "rules")), ("game", "rules", HOUSE_RULES))
+        used = ("game", "rules", HOUSE_RULES, OWN_METRICS)
+        return with_rules_file(experiment, read_toml(as_path(rules, "rules")), used)
     if not isinstance(rules, Mapping):
         raise InputError(f"rules must be a table of keys and values or a file's name, not {shown(rules)}.")
     return experiment.updated({"rules": rules})

@@ -1,7 +1,7 @@
 """An experiment, checked and clean. The keys are the same in a file and in Python."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -12,16 +12,17 @@ from ..base.kinds import Choice, Kind, Real, Switch, Text
 from ..base.rules import keys_of, layered
 from ..engine.descriptor import Descriptor
 from ..games import find_game
-from ..measure.metrics import CORE
+from ..measure.metrics import CORE, Metric
 from ..measure.statistics import Z
 from ..plugins.house.rule import HouseRule
+from ..plugins.metric.metric import OwnMetric
 from ..plugins.plugin import Plugin
 from ..plugins.policy import Policy
 from .axes import HOUSE_PARAMETER, HOUSE_RULES, LISTS, POLICIES, Axis, read_axes
 from .namesakes import labeller
 from .plugin_spec import SORTS, read_plugins
 from .question import AUDIT, QUESTIONS, SWEEP, TOURNAMENT, TUNE, Question
-from .targets import Focus, Target, read_focus, read_targets
+from .targets import Focus, Target, read_focus, read_targets, targets_table
 from .toml_file import TomlFile
 
 _SIMPLE: dict[str, Kind[Any]] = {
@@ -34,6 +35,7 @@ _SIMPLE: dict[str, Kind[Any]] = {
     "metrics": Choice(("all", "core")),
     "outcomes": Switch(),
 }
+OWN_METRICS = OwnMetric.naming.key
 TABLES = ("rules", "variants", "sweep", "targets")
 PLUGINS = {sort.naming.key: sort for sort in SORTS}
 KEYS = ("game", *_SIMPLE, *PLUGINS, "show", *TABLES)
@@ -59,12 +61,14 @@ class Experiment:
     outcomes: bool = False
     policies: tuple[Policy, ...] = ()  # as given; none means the game's default
     house_rules: tuple[HouseRule, ...] = ()
+    own_metrics: tuple[OwnMetric, ...] = ()
     show: tuple[Focus, ...] = ()
     rules: dict[str, Any] = field(default_factory=dict)
     sweep: tuple[Axis, ...] = ()
     variants: dict[str, Variant] = field(default_factory=dict)
     targets: tuple[Target, ...] = ()
     rules_files: tuple[TomlFile, ...] = ()  # for the lines of keys that are wrong only together
+    compared_metrics: tuple[Metric, ...] = ()  # in a comparison, the own metrics of its sides
 
     @property
     def question(self) -> Question:
@@ -83,6 +87,32 @@ class Experiment:
         """Games that give any win rate the precision, for work that cannot stop early."""
         return min(self.ceiling, math.ceil((Z / 2 / self.precision) ** 2)) if self.precision else self.ceiling
 
+    @property
+    def every_own_metric(self) -> list[OwnMetric]:
+        return [each for each in self.every(OWN_METRICS) if isinstance(each, OwnMetric)]
+
+    @property
+    def measured(self) -> Descriptor:
+        """The game, with the own metrics among its metrics."""
+        return self.game.with_metrics([*self.compared_metrics, *(each.metric for each in self.every_own_metric)])
+
+    def with_own_metrics(self, change: Callable[[tuple[OwnMetric, ...]], tuple[OwnMetric, ...]]) -> "Experiment":
+        """With each list of them changed."""
+        variants = {
+            name: replace(each, plugins=each.plugins | {OWN_METRICS: change(each.plugins[OWN_METRICS])})
+            for name, each in self.variants.items()
+            if OWN_METRICS in each.plugins
+        }
+        return replace(self, own_metrics=change(self.own_metrics), variants=self.variants | variants).refocused()
+
+    def refocused(self) -> "Experiment":
+        """Reads `show` and the targets again, since an own metric may now be known as a share."""
+        return self.updated({"show": [each.key for each in self.show], "targets": targets_table(self.targets)})
+
+    def without_own_focuses(self) -> "Experiment":
+        targets = tuple(each for each in self.targets if not each.focus.metric.own)
+        return replace(self, show=tuple(each for each in self.show if not each.metric.own), targets=targets)
+
     def updated(self, typed: Mapping[str, object], folder: Path = Path()) -> "Experiment":
         """With these keys laid over it. Rules are merged; any other key is replaced."""
         keys = proper_keys(typed, self.game)
@@ -90,13 +120,13 @@ class Experiment:
             raise InputError(f"game = {other.name} does not fit: this is for {self.game.name}.", "game")
         new = replace(self, **{key: kind.read(key, keys[key]) for key, kind in _SIMPLE.items() if key in keys})
         new = replace(new, **_plugins(self.game, keys, folder))
-        if "show" in keys:
-            shows = keys["show"] if isinstance(keys["show"], list | tuple) else [keys["show"]]
-            with in_table("show"):
-                new = replace(new, show=tuple(read_focus(self.game, each) for each in shows))
         for table in (table for table in TABLES if table in keys):
             with in_table(table):
                 new = replace(new, **{table: new._read_table(table, keys[table], folder)})
+        if "show" in keys:
+            shows = keys["show"] if isinstance(keys["show"], list | tuple) else [keys["show"]]
+            with in_table("show"):
+                new = replace(new, show=tuple(read_focus(new.measured, each) for each in shows))
         return new._labelled()
 
     def every(self, key: str) -> list[Plugin]:
@@ -120,11 +150,11 @@ class Experiment:
     def _read_table(self, table: str, given: Any, folder: Path) -> Any:
         if table == "variants":
             return _variants(self.game, given, folder, self.lineup)
-        _check_places(self.game, given, table, self.lineup)
+        _check_places(self.measured if table == "targets" else self.game, given, table, self.lineup)
         if table == "rules":
             return layered(self.rules, self.game.rules.read(given))
         if table == "targets":
-            return read_targets(self.game, given)
+            return read_targets(self.measured, given)
         unswept = replace(self, policies=self.lineup, sweep=())
         return read_axes(self.game, given, {key: unswept.every(key) for key in LISTS}, folder)
 
@@ -142,7 +172,9 @@ class Experiment:
             if key.split(".")[1] not in in_force:
                 raise InputError(f"{key} is swept, but that rule is not among the {HOUSE_RULES}.", key)
         for focus in (*self.show, *(target.focus for target in self.targets)):
-            if self.metrics == "core" and focus.metric.name not in CORE:
+            if focus.metric.own:
+                read_focus(self.measured, focus.key)  # a later list of own metrics may have replaced it
+            elif self.metrics == "core" and focus.metric.name not in CORE:
                 raise InputError(f"{focus.key} is not recorded with metrics = core. Use metrics = all.", "metrics")
 
 

@@ -10,7 +10,8 @@ from ..base.errors import InputError, shown
 from ..base.rules import flatten
 from ..engine.descriptor import Descriptor
 from ..measure.metrics import SHARE, Figure, Metric
-from ..measure.wording import UNDEFINED, rounded
+from ..measure.wording import UNDEFINED, rounded, with_unit
+from ..plugins.metric.metric import OwnMetric
 
 MET, CLOSE, MISSED = "met", "too close to call", "missed"
 # Beyond this share, a figure over the finished games says too little about the game to meet a target.
@@ -42,8 +43,9 @@ class Focus(NamedTuple):
 
 
 def read_focus(game: Descriptor, key: object) -> Focus:
-    name, _, seat = str(key).partition(".")
-    metric = game.metric(names.choose(name, (each.name for each in game.metrics), "metric"))
+    name, _, seat = (key.name if isinstance(key, OwnMetric) else str(key)).partition(".")
+    advice = f"One of your own must be given in {OwnMetric.naming.key}."
+    metric = game.metric(names.choose(name, (each.name for each in game.metrics), "metric", advice=advice))
     if seat and not (metric.per_seat and seat in map(str, range(1, 13))):
         raise InputError(f"{key} does not exist. Only a per-seat metric takes a seat's number, as in win_rate.1.", name)
     return Focus(metric, int(seat) if seat else None)
@@ -105,8 +107,11 @@ class Target(NamedTuple):
         low, high, rooms = -math.inf if low is None else low, math.inf if high is None else high, [math.inf]
         # No count of games proves "never" or "always", so those bounds ask only that no game went against them.
         never, always = metric.smooth and value == low == 0, metric.smooth and metric.unit == SHARE and value == 1
+        may_be_negative = metric.own and metric.unit != SHARE and not never
         # An end that lies on a bound, as a percentile's can, cannot cross it by a little.
-        if self.min is not None and not (low == self.min or self.min <= 0 <= low or (always and self.min == 1)):
+        if self.min is not None and not (
+            low == self.min or (self.min <= 0 <= low and not may_be_negative) or (always and self.min == 1)
+        ):
             rooms.append(_in_reaches(value - self.min, value - low, high - value))
         if self.max is not None and not (high == self.max or (metric.unit == SHARE and self.max == 1)):
             rooms.append(
@@ -136,8 +141,9 @@ def overall(targets: Iterable[Target], figures: list[Figure], stretch: float = 1
 def _read_bound(focus: Focus, key: str, value: object) -> float:
     number, is_share = values.as_number(value), focus.metric.unit == SHARE
     least, most = (0, 1) if is_share else (-sys.float_info.max, sys.float_info.max)
-    if number is None or not least <= number <= most or ("%" in str(value) and not is_share):
-        allowed = 'a share from 0 to 1, such as 0.02 or "2%"' if is_share else f"a number ({focus.metric.unit})"
+    may_be_share = is_share or (focus.metric.own and focus.metric.unit != "%")  # only a sample of games will tell
+    if number is None or not least <= number <= most or ("%" in str(value) and not may_be_share):
+        allowed = 'a share from 0 to 1, such as 0.02 or "2%"' if is_share else with_unit("a number", focus.metric.unit)
         raise InputError(f"{key} = {shown(value)} is not allowed. It must be {allowed}.", key)
     return number
 

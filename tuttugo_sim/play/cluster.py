@@ -46,8 +46,8 @@ def _deliver(parcel: bytes) -> bytes:
 
 @lru_cache(maxsize=4)
 def _unpack(parcel: bytes) -> Simulation:
-    game, rules, policies, seed, core, house_rules, tactics = pickle.loads(zlib.decompress(parcel))
-    return Simulation(Job(find_game(game), rules, policies, seed, core, house_rules), tactics)
+    game, *parts, tactics = pickle.loads(zlib.decompress(parcel))
+    return Simulation(Job(find_game(game), *parts), tactics)
 
 
 def _play(parcel: bytes, game: str, build: str, start: int, stop: int, seconds: float) -> Played:
@@ -131,7 +131,16 @@ class Cluster:
         # Tables are solved here and sent, so a worker solves nothing.
         bare = {policy: replace(policy, make_tactics=None, check=None) for policy in job.policies}
         policies = tuple(map(bare.get, job.policies))
-        contents = job.game.name, job.rules, policies, job.seed, job.core, job.house_rules, job.tactics()
+        contents = (
+            job.game.name,
+            job.rules,
+            policies,
+            job.seed,
+            job.core,
+            job.house_rules,
+            job.own_metrics,
+            job.tactics(),
+        )
         with _trouble_explained():
             parcel = self._client.submit(_deliver, zlib.compress(cloudpickle.dumps(contents), 1), pure=False)
         checks = self._game, build_of(self._game)

@@ -9,6 +9,7 @@ from ..base.progress import WARNING
 from ..base.rules import Rules
 from ..engine.job import Job
 from ..measure.metrics import CORE, SHARE, Figure, Metric, estimates, figures
+from ..measure.own_figures import games_with_a_value
 from ..measure.statistics import Estimate, Rough
 from ..measure.tally import Tally
 from ..measure.wording import counted, listed, rounded, typed
@@ -20,7 +21,8 @@ TOO_FEW = "Too few games"
 
 
 def recorded(job: Job) -> list[Metric]:
-    return [metric for metric in job.game.metrics if not job.core or metric.name in CORE]
+    built_in = [metric for metric in job.game.metrics if not job.core or metric.name in CORE]
+    return built_in + [each.metric for each in job.own_metrics]
 
 
 def figures_of(job: Job, tally: Tally) -> list[Figure]:
@@ -43,6 +45,13 @@ def _unfinished_notes(job: Job, tally: Tally) -> list[str]:
         f"{'was' if unfinished == 1 else 'were'} unfinished: {listed(why)}. Nobody wins those, and the other "
         f"figures cover finished games only, so lengths are understated."
     ]
+
+
+def _left_out_notes(job: Job, tally: Tally) -> list[str]:
+    gaps = {metric.name: tally.finished - games_with_a_value(tally, metric.name) for metric in job.own_metrics}
+    parts = [f"{name} leaves out {games:,}" for name, games in gaps.items() if games]
+    among = counted(tally.finished, "finished game")
+    return [f"Of {among}, {listed(parts, len(parts))}, for want of a value (NaN)."] if parts else []
 
 
 def _few_games_notes(rough: list[str], tally: Tally) -> list[str]:
@@ -90,7 +99,7 @@ def record(setting: dict[str, Any], done: Done) -> RunRecord:
     job, tally = done.work.job, done.tally
     estimated = list(estimates(recorded(job), job.rules, tally))
     found = Figures(Figure(metric, seat, *estimate) for metric, seat, estimate in estimated)
-    notes = warnings_for(job, tally) + _unfinished_notes(job, tally)
+    notes = warnings_for(job, tally) + _unfinished_notes(job, tally) + _left_out_notes(job, tally)
     notes += _few_games_notes(rough_metrics(estimated), tally) + _undefined_notes(found)
     notes += job.notes(job.seats) + ([] if job.core else pace_notes(job.rules))
     if any(policy.solved_for for policy in job.policies):

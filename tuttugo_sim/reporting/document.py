@@ -85,7 +85,7 @@ def _basis(study: Study) -> list[Section]:
         Section(
             "What was assumed",
             points=[*_variants(study), *notes(study), *_rulings(study)],
-            grids=[*grids.house_rules_grids(study), grids.rules_grid(study)],
+            grids=[*grids.house_rules_grids(study), *grids.own_definitions_grids(study), grids.rules_grid(study)],
             folded=[grids.definitions_grid(study.game, study.main)],
         ),
         Section("To reproduce it", points=facts, command=study.command),

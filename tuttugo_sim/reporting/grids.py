@@ -22,6 +22,7 @@ from ..measure.wording import (
     typed,
     unit_of_change,
     value_text,
+    with_unit,
 )
 from ..store.records import RunRecord, Study
 from .change_findings import length_shift, point_name, sides_of, win_shift
@@ -44,11 +45,12 @@ class Grid:
 
 def cell(estimate: Estimate, unit: str) -> str:
     """The unit is in the column's heading, unless it is a per cent sign."""
-    return re.sub(f" {re.escape(unit.removesuffix('s'))}s?", "", estimate_text(estimate, unit))
+    text, word = estimate_text(estimate, unit), re.escape(unit.removesuffix("s") or unit)
+    return re.sub(rf"(?<=\d) {word}s?(?= \(|$)", "", text) if unit else text
 
 
 def heading(label: str, unit: str) -> str:
-    return label if unit == SHARE else f"{label} ({unit})"
+    return label if unit == SHARE else with_unit(label, unit)
 
 
 def figures_grid(study: Study, run: RunRecord, title: str, only: Collection[str] | None = None) -> Grid:
@@ -70,24 +72,36 @@ def run_title(study: Study, run: RunRecord) -> str:
 
 
 def brief_grid(study: Study, run: RunRecord) -> Grid:
-    brief = [*_BRIEF, *study.game.headline, *(["unfinished"] if run.figures.get("unfinished").value else [])]
+    brief = [*_BRIEF, *study.game.headline, *study.own_names]
+    brief += ["unfinished"] if run.figures.get("unfinished").value else []
     return figures_grid(study, run, run_title(study, run), brief if run.games else None)
 
 
 def of_settings(study: Study, title: str = "Setting by setting") -> list[Grid]:
     if not study.columns:
         return [brief_grid(study, study.main)]
-    shown, targets, runs = focuses(study), study.targets, study.runs[:MOST_ROWS]
+    return [_by_setting(study, title, study.columns, focuses(study), bool(study.targets))]
+
+
+def own_metrics_grids(study: Study) -> list[Grid]:
+    """For a question whose own tables have no place for them."""
+    shown = [Focus(study.game.metric(name)) for name in study.own_names]
+    return [_by_setting(study, "Own metrics", list(study.main.setting), shown, False)] if shown else []
+
+
+def _by_setting(study: Study, title: str, columns: list[str], shown: list[Focus], targets: bool) -> Grid:
+    runs = study.runs[:MOST_ROWS]
     rows = [
         [*map(typed, run.setting.values()), *(cell(estimate_of(run, focus), focus.metric.unit) for focus in shown)]
         + ([verdict_of(study, run)] if targets else [])
         for run in runs
     ]
-    header = [*study.columns, *(heading(focus.label, focus.metric.unit) for focus in shown)]
+    header = [*columns, *(heading(focus.label, focus.metric.unit) for focus in shown)]
     header += ["targets"] if targets else []
-    cut = f"The first {len(runs)} of {len(study.runs):,} settings. summary.csv has them all."
+    file = "result.json" if study.question.ranks_policies else "summary.csv"
+    cut = f"The first {len(runs)} of {len(study.runs):,} settings. {file} has them all."
     more = (cut,) if len(runs) < len(study.runs) else ()
-    return [Grid(title, header, rows, more, len(study.columns))]
+    return Grid(title, header, rows, more, len(columns))
 
 
 def of_tune(study: Study) -> list[Grid]:
@@ -116,6 +130,7 @@ def of_tournament(study: Study) -> list[Grid]:
     return [
         Grid("Standings", ["policy", "wins per seat taken", "95% interval"], standings),
         Grid("Pair by pair", ["policy", *(str(place) for place in range(1, len(names) + 1))], matrix, (note,)),
+        *own_metrics_grids(study),
     ]
 
 
@@ -127,7 +142,7 @@ def of_audit(study: Study) -> list[Grid]:
         shift = f"{cell(win.estimate, POINTS_OF_SHARE)} (seat {win.seat})"
         rows.append([label, audit.verdict(study, changes), shift, cell(length.estimate, unit)])
     header = ["played the other way", "verdict", "change in win rate (points)", f"change in length ({unit})"]
-    return [Grid("Rulings, by how much they matter", header, rows, labels=2)]
+    return [Grid("Rulings, by how much they matter", header, rows, labels=2), *own_metrics_grids(study)]
 
 
 def of_compare(study: Study) -> list[Grid]:
@@ -186,7 +201,12 @@ def house_rules_grids(study: Study) -> list[Grid]:
     )
 
 
+def own_definitions_grids(study: Study) -> list[Grid]:
+    rows = [[heading(each.name, each.unit), each.spec, each.definition] for each in study.own_metrics]
+    return [Grid("Own metrics", ["figure", "from", "definition"], rows, labels=3)] if rows else []
+
+
 def definitions_grid(game: Descriptor, run: RunRecord) -> Grid:
     metrics = map(game.metric, dict.fromkeys(figure.metric for figure in run.figures))
-    rows = [[f"{metric.label} ({metric.name})", metric.definition.replace("`", "")] for metric in metrics]
+    rows = [[f"{each.label} ({each.name})", each.definition.replace("`", "")] for each in metrics if not each.own]
     return Grid("What the figures mean", ["figure", "definition"], rows, labels=2)

@@ -16,10 +16,14 @@ def shading(values: Any, unit: str, centre: float | None = None) -> colors.Norma
     known = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
     if centre is not None:
         return colors.CenteredNorm(centre, float(np.abs(known - centre).max()) or 1)
-    return (colors.LogNorm if is_steep(values, unit) else colors.Normalize)(known.min(), known.max() + 1e-9)
+    return (colors.LogNorm if is_steep(values, unit) else colors.Normalize)(
+        known.min(), known.max() + 1e-9 * min(np.abs(known).max() or 1, 1)
+    )
 
 
 def _short(value: float) -> str:
+    if value and not 0.005 <= abs(value) < 1e8:
+        return f"{value:.1e}".replace("e-0", "e-").replace("e+", "e")
     return (
         f"{value / 1000:.0f}k"
         if abs(value) >= 9999.5

@@ -19,8 +19,10 @@ def focuses(study: Study) -> list[Focus]:
     usual = ["seat_gap" if len(sizes) > 1 else "win_rate", "length", "minutes", *game.headline[:2]]
     recorded = {figure.metric for figure in study.main.figures}
     aimed_at = [focus for target in study.targets for focus in _tightest(study.main, target, min(sizes))]
-    wanted = study.show or [*aimed_at, *(Focus(game.metric(name)) for name in usual if name in recorded)]
-    return list(dict.fromkeys(each.one_seat() for each in wanted))[:_MOST_FOCUSES]
+    own = study.own_names[:_MOST_FOCUSES]
+    others = [*own, *(name for name in usual if name in recorded)]
+    wanted = study.show or [*aimed_at, *(Focus(game.metric(name)) for name in others)]
+    return list(dict.fromkeys(each.one_seat() for each in wanted))[: _MOST_FOCUSES + len(own)]
 
 
 def _tightest(run: RunRecord, target: Target, seats: int) -> list[Focus]:

@@ -47,6 +47,11 @@ def _drama(run: RunRecord) -> str:
     return f"The lead changes {estimate_text(changes, 'times')} a game{rate}."
 
 
+def _own(study: Study, run: RunRecord, name: str) -> str:
+    unit = study.game.metric(name).unit
+    return f"{name} is {estimate_text(run.figures.get(name), unit)}{'' if unit == SHARE else ' on average'}."
+
+
 def run_findings(study: Study, run: RunRecord) -> list[str]:
     def has(metric: str) -> bool:
         return run.figures.get(metric).value is not None
@@ -55,7 +60,8 @@ def run_findings(study: Study, run: RunRecord) -> list[str]:
     if (unfinished := run.figures.get("unfinished")).value:
         found.append(f"{estimate_text(unfinished, SHARE)} of games are cut off unfinished.")
     found += [_length(study, run)] if has("length") else []
-    return found + ([_drama(run)] if has("lead_changes") else [])
+    found += [_drama(run)] if has("lead_changes") else []
+    return found + [_own(study, run, name) for name in study.own_names if has(name)]
 
 
 def solver_findings(study: Study) -> list[str]:

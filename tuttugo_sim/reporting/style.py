@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from ..base.text import printable
 from ..measure.metrics import SHARE
 from ..measure.statistics import Estimate
-from ..measure.wording import display_scale
+from ..measure.wording import display_scale, with_unit
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Markers differ as well, for print.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
@@ -71,7 +71,7 @@ def at_scale(value: float, unit: str) -> float:
 
 
 def axis_label(label: str, unit: str, width: int = 30) -> str:
-    return plain(f"{label} ({'%' if unit == SHARE else unit})", width)
+    return plain(with_unit(label, "%" if unit == SHARE else unit), width)
 
 
 def whole_numbers(axis: Any) -> None:

@@ -28,7 +28,9 @@ class JobParcel:
             def persistent_id(self, value: object) -> int | None:
                 return places.get(id(value))
 
-        plain = [job and (job.rules, job.policies, job.seed, job.core, job.house_rules) for job in jobs]
+        plain = [
+            job and (job.rules, job.policies, job.seed, job.core, job.house_rules, job.own_metrics) for job in jobs
+        ]
         try:
             Packer(packed := io.BytesIO()).dump(plain)
         except Exception:  # a policy can hold anything, and the figures are worth having without it

@@ -19,6 +19,10 @@ def make_portable(study: Study, folder: Path) -> None:
     for run in study.runs:
         run.specs = [moved.get(spec, spec) for spec in run.specs]
         run.house_rules = [rule._replace(spec=moved.get(rule.spec, rule.spec)) for rule in run.house_rules]
+    study.own_metrics = [
+        each._replace(spec=_spec_from(folder, each.spec)) if Path(each.spec).is_absolute() else each
+        for each in study.own_metrics
+    ]
     study.command = _command_from(folder, study.command, 2 if study.question.compares else 0)
     for example in study.examples:
         example.command = _command_from(folder, example.command, 0)

@@ -13,13 +13,18 @@ from ..base.version import FORMAT, VERSION
 from ..engine.descriptor import Descriptor
 from ..engine.job import Job
 from ..experiment.question import QUESTIONS, Question
+from ..experiment.spec import Experiment
 from ..experiment.targets import Focus, Target, read_focus, read_targets
 from ..games import find_game
-from ..measure.metrics import CORE, Figure
+from ..jit.cache import digest
+from ..measure.metrics import CORE, Figure, Metric
+from ..measure.own_figures import own_metric
 from ..measure.statistics import Estimate
 from ..measure.tables import CardUse, StrategyCard, Table, length_table
 from ..measure.tally import Tally, total
 from ..measure.wording import setting_text
+from ..plugins.metric.metric import OwnMetric
+from ..plugins.recipes import fingerprint
 from .parcel import JobParcel
 from .tally_store import TallyStore
 
@@ -63,6 +68,27 @@ class HouseRuleRecord(NamedTuple):
     spec: str  # with every parameter, and the file
     moments: list[str]
     doc: str
+
+
+class OwnMetricRecord(NamedTuple):
+    name: str
+    unit: str
+    definition: str
+    spec: str  # with every parameter, and the file
+    code: str  # changes with the code and the parameters
+
+    @property
+    def metric(self) -> Metric:
+        return own_metric(self.name, self.unit, self.definition)
+
+
+def own_records(experiment: Experiment) -> list[OwnMetricRecord]:
+    return list(dict.fromkeys(map(_own_record, experiment.every_own_metric)))
+
+
+def _own_record(own: OwnMetric) -> OwnMetricRecord:
+    code = digest(fingerprint(own.snapshot.recipe), own.parameters)
+    return OwnMetricRecord(own.name, own.metric.unit, own.metric.definition, own.full_spec, code)
 
 
 @dataclass
@@ -147,6 +173,7 @@ class Answer:
     search: dict[str, Any] = field(default_factory=dict)  # what `tune` tried, or who entered a tournament
     tables: list[Table] = field(default_factory=list)  # a solver's
     card: StrategyCard | None = None
+    own_metrics: list[OwnMetricRecord] = field(default_factory=list)
     job_of: Any = field(default=None, repr=False)  # a run's number to its Job, in the process that played it
 
 
@@ -176,7 +203,12 @@ class Study(Answer):
 
     @cached_property
     def game(self) -> Descriptor:
-        return find_game(self.experiment["game"])
+        """With the own metrics among its metrics."""
+        return find_game(self.experiment["game"]).with_metrics(each.metric for each in self.own_metrics)
+
+    @property
+    def own_names(self) -> list[str]:
+        return list(dict.fromkeys(each.name for each in self.own_metrics))
 
     @cached_property
     def targets(self) -> tuple[Target, ...]:
@@ -212,7 +244,8 @@ class Study(Answer):
         return total(batches)
 
     def tables_of(self, run: RunRecord) -> list[Table]:
-        tally = self.tally(run) if any(figure.metric not in CORE for figure in run.figures) else None
+        always = (*CORE, *self.own_names)
+        tally = self.tally(run) if any(figure.metric not in always for figure in run.figures) else None
         return self.game.tables(self.rules_of(run), tally) if tally else self.tables
 
     def all_tables(self, run: RunRecord) -> list[Table]:

@@ -27,7 +27,7 @@ from .experiment_file import experiment_text
 from .folder import Folder
 from .marker import EXPERIMENT, RESULT, SUMMARY, TALLIES, check_format, is_index, is_result
 from .portable import IN_THE_FOLDER
-from .records import CardWorth, Example, Figures, Row, RunRecord, Study
+from .records import CardWorth, Example, Figures, OwnMetricRecord, Row, RunRecord, Study
 from .tally_list import find_tallies, lasting_name, write_tally_list
 from .tally_store import ParquetTallyStore
 
@@ -44,8 +44,9 @@ _HEAD: dict[str, Any] = {
     "card": StrategyCard | None,
     "examples": list[Example],
     "own_cards": list[CardWorth],
+    "own_metrics": list[OwnMetricRecord],
 }
-_ADDED: dict[str, Any] = {"own_cards": []}  # what the first release's results lack
+_ADDED: dict[str, Any] = {"own_cards": [], "own_metrics": []}  # what the first release's results lack
 _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 _STORED_AS = {"tally_file": "piece"}  # where a run's key in format 1 is not its field's name
 _ADDED_TO_RUNS = ("house_rules",)  # to format 1 since its release, and written only where they are used

@@ -7,6 +7,7 @@ from .table import HOUSE, Table
 
 policy = GAME.interface.policy
 house_rule = HOUSE.house_rule
+metric = GAME.metric_interface.metric
 
 __all__ = [
     "BONUS",
@@ -23,6 +24,7 @@ __all__ = [
     "card_counter",
     "catch_up",
     "house_rule",
+    "metric",
     "policy",
     "random",
     "strategy_card",

@@ -1,4 +1,4 @@
-"""Tuttugo: the decorators for policies and house rules, the names that they use, and the built-in policies."""
+"""Tuttugo: the decorators for policies, house rules and metrics, the names that they use, and the built-in policies."""
 
 from .descriptor import GAME
 from .policies import favourite, likeliest, random, unlikeliest
@@ -6,6 +6,7 @@ from .rules import BLUE, GREEN, RED, TUTTUGO, YELLOW
 from .table import BOX, HOUSE, POT, Table
 
 policy = GAME.interface.policy
+metric = GAME.metric_interface.metric
 house_rule = HOUSE.house_rule
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "favourite",
     "house_rule",
     "likeliest",
+    "metric",
     "policy",
     "random",
     "unlikeliest",
