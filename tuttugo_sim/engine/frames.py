@@ -1,10 +1,10 @@
 """Outcome rows as the table that a designer sees."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..jit.compiling import Array, numeric_kernel
+from ..jit.compiling import Array, inlined, numeric_kernel
 from ..measure.columns import WINNERS
 from .job import Job
 
@@ -13,27 +13,34 @@ if TYPE_CHECKING:
 
 
 class Framer:
-    """Frames share memory with their rows, and with the framer's next frame."""
+    """Its frames share memory with `rows`, which may be filled again and again."""
 
-    def __init__(self, job: Job, most_rows: int) -> None:
+    def __init__(self, job: Job, rows: Array) -> None:
+        self.rows, self._names, clock = rows, job.columns().names, None if job.core else job.game.clock
+        self._clock = (self._names.index(clock.column), float(clock.seconds(job.rules))) if clock else (-1, 0.0)
+        self._added = tuple(np.zeros(len(rows), kind) for kind in (np.int64, bool, np.int64, bool, float))
+        self._live: pd.DataFrame | None = None  # building a frame takes longer than most metrics
+
+    def every_game(self, first: int) -> "pd.DataFrame":
+        _add_columns(self.rows, first, False, *self._clock, *self._added)
+        return self._frame(self.rows, *self._added)
+
+    def finished_games(self, first: int, games: int) -> "pd.DataFrame":
+        """Among the first rows, to the top of which they move. The frame cannot be written to."""
+        count = _add_columns(self.rows[:games], first, True, *self._clock, *self._added)
+        if (frame := self._live) is None:
+            frame = self._frame(*map(_sealed, (self.rows, *self._added)))
+            parts = {"length": self.rows, "game": self._added[0]}  # pandas 2 copies them
+            self._live = frame if all(np.may_share_memory(frame[name], parts[name]) for name in parts) else None
+        return frame.iloc[:count]
+
+    def _frame(self, *parts: Array) -> "pd.DataFrame":
         import pandas as pd
 
-        names, clock = job.columns().names, None if job.core else job.game.clock
-        self._names, self._has_minutes = pd.Index(names), clock is not None
-        self._clock = (names.index(clock.column), float(clock.seconds(job.rules))) if clock else (-1, 0.0)
-        self._added = tuple(np.empty(most_rows, kind) for kind in (np.int64, bool, np.int64, bool, float))
-
-    def frame(self, rows: Array, first: int, only_finished: bool = False) -> "pd.DataFrame":
-        """With `only_finished` it cannot be written to, and the finished games move to the top of `rows`."""
-        import pandas as pd
-
-        count = _add_columns(rows, first, only_finished, *self._clock, *self._added)
-        parts = (each[:count] for each in (rows, *self._added))
-        counts, game, finished, winner, is_shared, minutes = map(_sealed, parts) if only_finished else parts
-        added: dict[str, Any] = {"game": game, "finished": finished}
-        added["winner"] = pd.arrays.IntegerArray(winner, is_shared)
-        frames = [pd.DataFrame(added, copy=False), pd.DataFrame(counts, columns=self._names, copy=False)]
-        frames += [pd.DataFrame({"minutes": minutes}, copy=False)] if self._has_minutes else []
+        rows, game, finished, winner, no_sole_winner, minutes = parts
+        first = {"game": game, "finished": finished, "winner": pd.arrays.IntegerArray(winner, no_sole_winner)}
+        frames = [pd.DataFrame(first, copy=False), pd.DataFrame(rows, columns=list(self._names), copy=False)]
+        frames += [pd.DataFrame({"minutes": minutes}, copy=False)] if self._clock[0] >= 0 else []
         return pd.concat(frames, axis=1)
 
 
@@ -55,19 +62,40 @@ def _add_columns(
     no_sole_winner: Array,
     minutes: Array,
 ) -> int:
-    """Returns how many rows are kept."""
+    """Returns how many rows are kept. Each loop does little, so that it is vectorised."""
+    count = len(rows)
+    for row in range(count):
+        game[row] = first + row
+    if _fetch(rows, clock, winner, minutes) and only_finished:
+        count = _close_ranks(rows, game)
+        _fetch(rows[:count], clock, winner, minutes)
+    for row in range(count):
+        finished[row] = winner[row] != 0
+        no_sole_winner[row] = (winner[row] == 0) | (winner[row] & winner[row] - 1 != 0)
+    for row in range(count):
+        winner[row] = (np.float32(np.int32(winner[row] | 1)).view(np.int32) >> 23) - 126  # from the exponent
+    for row in range(count):
+        minutes[row] = minutes[row] * seconds / 60
+    return count
+
+
+@inlined
+def _fetch(rows: Array, clock: int, winners: Array, ticks: Array) -> int:
+    """Returns how many games are unfinished."""
+    unfinished, column = 0, np.uint64(max(clock, 0))
+    for row in range(len(rows)):
+        winners[row], ticks[row] = rows[row, WINNERS], rows[row, column]
+        unfinished += winners[row] == 0
+    return unfinished
+
+
+@inlined
+def _close_ranks(rows: Array, game: Array) -> int:
     kept = 0
     for row in range(len(rows)):
-        winners = rows[row, WINNERS]
-        if only_finished and not winners:
-            continue
-        if kept < row:
+        if rows[row, WINNERS]:
             for column in range(rows.shape[1]):
                 rows[kept, column] = rows[row, column]
-        game[kept], finished[kept] = first + row, winners != 0
-        winner[kept] = (np.float64(winners | 1).view(np.int64) >> 52) - 1022  # its highest bit, from the exponent
-        no_sole_winner[kept] = (winners == 0) | (winners & winners - 1 != 0)
-        if clock >= 0:
-            minutes[kept] = rows[row, clock] * seconds / 60
-        kept += 1
+            game[kept] = game[row]
+            kept += 1
     return kept

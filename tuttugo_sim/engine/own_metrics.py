@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -48,19 +49,16 @@ class _Pace:
 
 
 class Measurer:
-    """For one thread."""
+    """For one thread at a time. It measures the games that are played into `rows`."""
 
-    def __init__(self, job: Job, callers: list[tuple[Caller, _Pace]], most_rows: int, stop: Array) -> None:
-        self._job, self._callers, self._framer, self._stop = job, callers, Framer(job, most_rows), stop
+    def __init__(self, job: Job, callers: list[tuple[Caller, _Pace]], rows: Array) -> None:
+        self.rows, self._job, self._callers, self._framer = rows, job, callers, Framer(job, rows)
+        self._stop = np.zeros(1)
         self._calling, self._calls = callers[0][0], 0
 
-    def add(self, tally: Tally, rows: Array, first: int) -> None:
-        """This is the last use of `rows`."""
-        if len(games := self._framer.frame(rows, first, only_finished=True)):
-            self._watched(partial(self._add, tally, games))
-
-    def _add(self, tally: Tally, games: "pd.DataFrame") -> None:
-        failures = []
+    def add(self, tally: Tally, numbers: range) -> None:
+        """This is the last use of those games' rows."""
+        games, failures = self._framer.finished_games(numbers.start, len(numbers)), []
         for caller, pace in self._callers:
             done = 0
             while done < len(games):
@@ -97,10 +95,10 @@ class Measurer:
                 raise
         return values
 
-    def sample(self, rows: Array) -> list[Values]:
+    def sample(self) -> list[Values]:
         """Each metric's values for the first games. With no game finished, only a missing column is an error."""
-        games = self._framer.frame(rows, 0, only_finished=True)
-        return self._watched(lambda: [self._sampled(caller, games) for caller, _ in self._callers])
+        games = self._framer.finished_games(0, len(self.rows))
+        return [self._sampled(caller, games) for caller, _ in self._callers]
 
     def _sampled(self, caller: Caller, games: "pd.DataFrame") -> Values:
         try:
@@ -114,7 +112,9 @@ class Measurer:
             return Values(np.zeros(0), False)
         return values._replace(wobbles=wobbles)
 
-    def _watched(self, task: Callable[[], T]) -> T:
+    def watched(self, task: Callable[[], T], stop: Array) -> T:
+        """Every use of it must be within such a task."""
+        self._stop = stop
         try:
             return within_time(task, lambda: self._calls if self._calls % 2 else None, lambda: self._stop[0])
         except Endless as error:
@@ -172,6 +172,14 @@ class OwnMetrics:
 
     def __init__(self, job: Job) -> None:
         self._job, self._callers = job, [(Caller(metric), _Pace()) for metric in job.own_metrics]
+        self._idle: SimpleQueue[Measurer] = SimpleQueue()
 
-    def measurer(self, most_rows: int, stop: Array) -> Measurer:
-        return Measurer(self._job, self._callers, most_rows, stop)
+    def measuring(self, task: Callable[[Measurer], T], rows: Array, stop: Array) -> T:
+        """An idle measurer keeps the rows that it has, so `rows` must always be of one size."""
+        try:
+            measurer = self._idle.get_nowait()
+        except Empty:
+            measurer = Measurer(self._job, self._callers, rows)
+        done = measurer.watched(partial(task, measurer), stop)
+        self._idle.put(measurer)
+        return done

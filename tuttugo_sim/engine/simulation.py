@@ -18,7 +18,7 @@ from .block import Block, IllegalAnswer, Outgrown, Stopped
 from .descriptor import Event
 from .house import HouseRules, Loan
 from .job import Job
-from .own_metrics import OwnMetrics
+from .own_metrics import Measurer, OwnMetrics
 from .pool import Form, compiled
 from .rule_values import rule_values
 
@@ -55,20 +55,30 @@ class Simulation:
 
     def tally(self, games: range, stop: Array, seconds: float = np.inf) -> Tally:
         """Plays the first of `games`, and as many more as fit in about `seconds`."""
-        tallier, started, width = Tallier(self.columns), time.perf_counter(), len(self.columns.names)
-        space = np.empty((min(_BLOCK_WORDS // width, len(games)), width), np.int64)
-        measurer = self._own_metrics.measurer(len(space), stop) if self._own_metrics else None
+        width = len(self.columns.names)
+        most = _BLOCK_WORDS // width
+        tally = partial(self._tally, games, stop, seconds)
+        if self._own_metrics:
+            return self._own_metrics.measuring(lambda m: tally(m.rows, m), np.empty((most, width), np.int64), stop)
+        return tally(np.empty((min(most, len(games)), width), np.int64))
+
+    def _tally(self, games: range, stop: Array, seconds: float, space: Array, own: Measurer | None = None) -> Tally:
+        tallier, started = Tallier(self.columns), time.perf_counter()
         size, done = min(_FIRST_BLOCK, _FIRST_BLOCK_STEPS // self.job.rules.max_length), 0
+        held = 0  # rows that wait for own metrics, each call of which has a price
         while done < len(games) and size >= 1:
             # Lanes are slow to fill and to drain, so a short rest joins the block before it.
-            outcomes = space[: size if size + min(size, _SHORT_REST) <= len(games) - done else len(games) - done]
+            outcomes = space[held:][: size if size + min(size, _SHORT_REST) <= len(games) - done else len(games) - done]
             block = self.play(games[done], outcomes, stop)
             tallier.add(outcomes, block.curves, block.cut_offs)
-            if measurer:
-                measurer.add(tallier.tally, outcomes, games[done])
-            done += len(outcomes)
+            done, held = done + len(outcomes), held + len(outcomes) if own else 0
+            if own and held == len(space):
+                own.add(tallier.tally, games[done - held : done])
+                held = 0
             elapsed = time.perf_counter() - started + 1e-9
             size = int(min(64 * size, len(space), max(done * (seconds / elapsed - 1), 0)))
+        if own and held:
+            own.add(tallier.tally, games[done - held : done])
         return tallier.finish()
 
     def play(self, first: int, outcomes: Array, stop: Array) -> Block:

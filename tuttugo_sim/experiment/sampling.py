@@ -10,7 +10,7 @@ from ..base.errors import InputError, concerning
 from ..base.progress import tell_once
 from ..base.threads import interruptibly
 from ..engine.job import Job
-from ..engine.own_metrics import OwnMetrics
+from ..engine.own_metrics import Measurer, OwnMetrics
 from ..engine.simulation import Simulation, stop_flag
 from ..jit.compiling import Array
 from ..measure.columns import LENGTH
@@ -56,7 +56,7 @@ def _sample(job: Job, plays: bool) -> list[Values]:
 
     def sample() -> list[Values]:
         rows = _first_rows(simulation, stop) if simulation else np.zeros((0, len(job.columns().names)), np.int64)
-        return OwnMetrics(job).measurer(len(rows), stop).sample(rows)
+        return OwnMetrics(job).measuring(Measurer.sample, rows, stop)
 
     try:
         return interruptibly(sample)

@@ -30,15 +30,15 @@ def exact_sums(values: Array) -> Sums:
     """`values` are truths, 64-bit whole numbers or floats, and never infinite."""
     if values.dtype == bool:
         hits = int(np.count_nonzero(values))
-        return Sums(len(values), hits, 0, _digits(hits, 0), _digits(hits, 0))
+        return Sums(len(values), hits, 0, Counter({0: hits}), Counter({0: hits}))
     parts = np.zeros((_EXPONENTS, 4, 2), np.int64)  # by exponent: the bits and three products, each in two words
-    counts = _add_small(values, parts[_BIAS]) if values.dtype == np.int64 else (-1, 0, 0)
+    counts, least, most = _add_small(values, parts[_BIAS]) if values.dtype == np.int64 else (-1, 0, 0), _BIAS, _BIAS
     if counts[0] < 0:
         bits = np.ascontiguousarray(values, float).view(np.int64)
-        counts = _add_floats(bits, np.zeros((_EXPONENTS, 4), np.int64), parts)
+        counts, least, most = _add_floats(bits, np.zeros((_EXPONENTS, 4), np.int64), parts)
     total = squares = 0
-    for exponent in np.unique(np.flatnonzero(parts) // 8).tolist():
-        whole, highs, mixed, lows = ((high << 32) + low for high, low in parts[exponent].tolist())
+    for exponent, words in enumerate(parts[least : most + 1].tolist(), least):
+        whole, highs, mixed, lows = ((high << 32) + low for high, low in words)
         total += whole << exponent
         squares += (highs << 2 * _HALF) + (mixed << _HALF + 1) + lows << 2 * exponent
     return Sums(*counts, _digits(total, -_BIAS), _digits(squares, -2 * _BIAS))
@@ -83,10 +83,11 @@ def _add_small(values: Array, parts: Array) -> tuple[int, int, int]:
 
 
 @numeric_kernel
-def _add_floats(floats: Array, recent: Array, parts: Array) -> tuple[int, int, int]:
-    counted = above = below = 0
+def _add_floats(floats: Array, recent: Array, parts: Array) -> tuple[tuple[int, int, int], int, int]:
+    """The counts, and the range of the exponents."""
+    counted = above = below = most = 0
+    least = _EXPONENTS
     for start in range(0, len(floats), _TOGETHER):
-        least, most = _EXPONENTS, 0
         for bits in floats[start : start + _TOGETHER]:
             exponent, fraction = bits >> 52 & _EXPONENTS - 1, bits & (1 << 52) - 1
             if exponent == _EXPONENTS - 1:  # NaN
@@ -107,4 +108,4 @@ def _add_floats(floats: Array, recent: Array, parts: Array) -> tuple[int, int, i
             for place in range(4):
                 _carry(parts[exponent, place], recent[exponent, place])
                 recent[exponent, place] = 0
-    return counted, above, below
+    return (counted, above, below), least, most

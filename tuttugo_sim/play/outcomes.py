@@ -39,7 +39,7 @@ def play_rows(simulation: Simulation, games: range, progress: Progress) -> Array
 
 
 def _frame(simulation: Simulation, games: range, progress: Progress) -> "pd.DataFrame":
-    return Framer(simulation.job, len(games)).frame(play_rows(simulation, games, progress), games.start)
+    return Framer(simulation.job, play_rows(simulation, games, progress)).every_game(games.start)
 
 
 def outcomes(job: Job, games: int) -> "pd.DataFrame":
