@@ -15,6 +15,7 @@ from cards import presets
 from house import house_compiling, house_rules
 from llvmlite import binding
 from measuring import Speed, built, cold_command, command, mean, race, simulator, yardstick
+from own_metrics import own_metrics
 from policies import own_likeliest, own_threshold, watches_the_pot
 
 GAMES = ("tuttugo", "fill-or-bust")
@@ -182,6 +183,7 @@ def open_spiel(_: Path | None) -> Rows:
 
 TABLES: list[Callable[[Path | None], Rows]] = [
     speed,
+    own_metrics,
     processors,
     breadth,
     presets,
