@@ -121,3 +121,11 @@ def test_a_fixed_element_holds_while_its_list_is_swept():
         games=1,
     ).runs
     assert [run.rules["starting_dd"] for run in runs] == [[9, 7, 3, 3], [9, 7, 5, 5]]
+
+
+def test_a_figure_from_the_few_games_that_finish_is_marked():
+    result = ts.sweep("tuttugo", games=1000, sweep={"max_length": [8, 1000]}, show=["length", "win_rate"])
+    length, wins = result.findings[:2]
+    assert length.count("% of games cut off)") == 1 and "cut off" not in wins
+    (rings,) = (line for line in result.plot("length").lines if line.get_label() == "over 1% of games cut off")
+    assert list(rings.get_xdata()) == [8]

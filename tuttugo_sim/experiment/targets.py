@@ -38,6 +38,11 @@ class Focus(NamedTuple):
         """Seat 1 stands in where a per-seat metric must be one figure."""
         return self._replace(seat=self.seat or 1) if self.metric.per_seat else self
 
+    def cut_off(self, figures: Iterable[Figure]) -> float:
+        """The share of games that its figure leaves out as unfinished, if that is enough to mislead."""
+        share = next((each.value or 0 for each in figures if each.metric == "unfinished"), 0)
+        return share if share > MOST_UNFINISHED and self.metric.name not in _OVER_ALL_GAMES else 0
+
     def among(self, figures: Iterable[Figure]) -> list[Figure]:
         return [each for each in figures if each.metric == self.metric.name and self.seat in (None, each.seat)]
 

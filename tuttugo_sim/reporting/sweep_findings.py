@@ -125,7 +125,9 @@ def effect_text(lattice: Lattice, key: str, focus: Focus, brief: bool = False) -
 
     def figure(number: int) -> str:
         found = estimate_of(lattice.run(number), focus)
-        return rounded(found.value or 0, unit) if brief else estimate_text(found, unit)
+        text = rounded(found.value or 0, unit) if brief else estimate_text(found, unit)
+        cut_off = focus.cut_off(lattice.run(number).figures)
+        return f"{text} (with {rounded(cut_off, SHARE, 2)} of games cut off)" if cut_off else text
 
     where = f", when {others}" if (others := lattice.others(effect.low, key)) else ""
     defined = [number for number in effect.line if estimate_of(lattice.run(number), focus).value is not None]

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..experiment.plan import VARIANT
-from ..experiment.targets import MET, Focus
+from ..experiment.targets import MET, MOST_UNFINISHED, Focus
 from ..measure.wording import bound_text, capital, hidden_text, rounded, typed
 from ..store.records import Study
 from . import style
@@ -41,6 +41,15 @@ def shade_target(ax: Axes, study: Study, focus: Focus, upright: bool) -> None:
             put(limits)
 
 
+def _ring_cut_offs(ax: Axes, lattice: Lattice, key: str, focus: Focus) -> None:
+    """A figure from the few games that finish would pass for a good one."""
+    if runs := [run for run in lattice.study.runs if focus.cut_off(run.figures)]:
+        values = style.numbers([estimate_of(run, focus) for run in runs], focus.metric.unit)[0]
+        label = f"over {MOST_UNFINISHED:.0%} of games cut off"
+        places = [run.setting[key] for run in runs]
+        ax.plot(places, values, "o", color=style.GREY, fillstyle="none", markersize=11, label=label)
+
+
 def _along(ax: Axes, lattice: Lattice, key: str, focus: Focus) -> None:
     unit, lines, upright = focus.metric.unit, sorted(lattice.lines_along(key)), lattice.is_numeric(key)
     for number, line in enumerate(lines):
@@ -51,6 +60,8 @@ def _along(ax: Axes, lattice: Lattice, key: str, focus: Focus) -> None:
         else:
             shift = (number - (len(lines) - 1) / 2) * 0.6 / len(lines)
             style.dots(ax, [typed(value) for value in lattice.axes[key]], estimates, unit, number, name, shift)
+    if upright:
+        _ring_cut_offs(ax, lattice, key, focus)
     if style.is_steep(lattice.values(focus)[..., 0], unit):
         (ax.set_yscale if upright else ax.set_xscale)("log")
     if upright:
@@ -79,7 +90,10 @@ def sweep_plot(lattice: Lattice, focus: Focus) -> Plot:
     name, keys = focus.key.replace(".", "_"), lattice.keys
     if len(keys) == 1 or (keys[:-1] == [VARIANT] and len(lattice.axes[VARIANT]) <= len(style.COLOURS)):
         key, title = keys[-1], effect_text(lattice, keys[0], focus, brief=True)
-        height = 3.3 if lattice.is_numeric(key) else style.rows_height(len(lattice.axes[key])) + 0.3 * len(keys)
+        legend = 0.3 * max(len(lattice.lines_along(key)) - 3, 0)
+        height = (
+            3.3 + legend if lattice.is_numeric(key) else style.rows_height(len(lattice.axes[key])) + 0.3 * len(keys)
+        )
         shows = f"{capital(focus.label)} by {key}, with 95% intervals."
         return Plot(name, title, shows, [partial(_along, lattice=lattice, key=key, focus=focus)], height)
     return _heatmaps(lattice, focus, name)
