@@ -103,3 +103,19 @@ def test_a_missing_extra_names_its_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(ts.InputError, match=r'pip install "\.\[cluster\]"'):
         ts.run("tuttugo", scheduler="local")
+
+
+@pytest.mark.slow
+def test_own_metrics_give_the_same_figures_and_errors(client, monkeypatch):
+    write("helpers.py", "class Scale:\n    size = 1e-9")
+    write(
+        "mine.py",
+        "import helpers, numpy as np\nfrom tuttugo_sim.games import tuttugo\nSIGNS = {0: -1, 1: 1}\n"
+        "@tuttugo.metric\ndef mine(games, bad=-1):\n"
+        "    return np.sqrt(games.minutes) * helpers.Scale.size * games.comeback.map(SIGNS) / (games.game != bad)",
+    )
+    monkeypatch.setattr(cluster.Cluster, "chunk_seconds", 0.02)
+    keys, address = {"games": 100_000, "own_metrics": ["mine.py:mine"]}, client.scheduler.address
+    assert ts.run("tuttugo", **keys, scheduler=address).to_json() == ts.run("tuttugo", **keys).to_json()
+    with pytest.raises(ts.PolicyError, match="own metric mine gave infinity.*--game 54321"):
+        ts.run("tuttugo", games=100_000, own_metrics=["mine.py:mine(bad=54321)"], scheduler=address)

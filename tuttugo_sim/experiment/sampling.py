@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..base import names
-from ..base.errors import InputError, concerning
+from ..base.errors import EndlessError, InputError, PolicyError, concerning
 from ..base.progress import tell_once
 from ..base.threads import interruptibly
 from ..engine.job import Job
@@ -35,7 +35,7 @@ def sampled(experiment: Experiment, points: Iterable[tuple[dict[str, object], Jo
         if marks and (plays | ((table := (job.columns().names, *marks)) not in tables_seen)):
             tables_seen.add(table)
             with concerning(setting_text(setting)):
-                samples = _sample(job, plays)
+                samples = _sample(job, plays=True) if plays or _lacks_a_column(job) else []
             for mark, values in zip(marks, samples, strict=True) if plays else ():
                 found.setdefault(mark, []).append(values)
     return _with_findings(experiment, found)
@@ -49,8 +49,18 @@ def _needs_games(samples: list[Values]) -> bool:
     return len(samples) < _MOST_SAMPLES and sum(np.isfinite(each.numbers).sum() for each in samples) < _ENOUGH
 
 
+def _lacks_a_column(job: Job) -> bool:
+    """As far as a table with no rows can tell. Real games then decide."""
+    try:
+        _sample(job, plays=False)
+    except PolicyError as error:
+        if isinstance(error, EndlessError):
+            raise
+        return True
+    return False
+
+
 def _sample(job: Job, plays: bool) -> list[Values]:
-    """Without games, it finds only a missing column."""
     stop = stop_flag()
     simulation = Simulation(job) if plays else None
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_NOT_A_FILE = re.compile(r"^<(frozen|string)|\.(pyx|pxi|pxd|in)$")  # or one of Cython's, which is not there
+_NOT_A_FILE = re.compile(r"^<frozen|\.(pyx|pxi|pxd|in)$")  # or one of Cython's, which is not there
 _NAMED_BY_PANDAS = re.compile(r"'(?:DataFrame|Series|Pandas)' object has no attribute '(\w+)'|^name '(\w+)' is not def")
 
 
@@ -37,9 +37,11 @@ class Caller:
 
     def values(self, games: "pd.DataFrame") -> Values:
         """`games` cannot be written to. Most functions never try, so only one that fails is given a copy."""
+        import pandas as pd
+
         with np.errstate(all="ignore"):
-            try:
-                returned = self._function(games.copy(deep=False), **self.metric.given)
+            try:  # before pandas 3, `games` is itself a copy, which the next metric will get too
+                returned = self._function(games.copy(deep=pd.__version__.startswith("2.")), **self.metric.given)
             except Endless:
                 raise
             except Exception:

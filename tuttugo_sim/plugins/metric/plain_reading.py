@@ -38,6 +38,8 @@ class PlainReading(Reading):
         if isinstance(value, CallableInCode) and (function := value.as_helper()):
             return self.helper(function)
         if value is print or by_name(value):
+            if _WAYS_OUT.fullmatch(value.__name__):  # under another name, perhaps
+                self.unfollowed[value.__name__] = None
             named: Recipe = super()._other(value, scope)
             return named
         if isinstance(value, FunctionType) and not is_installed(value.__code__.co_filename):
