@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import cli, figure, value, write
+from support import ROOT, cli, figure, value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import fill_or_bust, tuttugo
@@ -328,3 +328,13 @@ def test_a_change_of_pace_counts(no_reports):
         run = ts.run("tuttugo", games=100, rules={"pace.round": pace}, own_metrics=[hours], out="o", outcomes=True)
         assert value(run, "hours") == pytest.approx(value(run, "length") * pace / 3600)
         assert run.outcomes().minutes.equals(run.outcomes().length * pace / 60)
+
+
+@pytest.mark.slow
+def test_the_published_stopwatch_times_the_longest_wait():
+    """With the die going round, a player who never gets a chip waits for all the others to roll."""
+    own, shared = (ROOT / "experiments" / name for name in ("big_tables.py", "house_rules.py"))
+    rules = [f"{shared}:closing_time(rounds=60)", f"{own}:round_the_table", f"{own}:stopwatch"]
+    keys = {"house_rules": rules, "own_metrics": [f"{own}:longest_wait"], "games": 200}
+    assert value(ts.run("tuttugo", rules={"players": 12}, **keys), "longest_wait") == 11 * 15 / 60
+    assert value(ts.run("tuttugo", rules={"players": 2}, **keys), "longest_wait") == 0
