@@ -78,7 +78,8 @@ class Calls:
             place = getattr(error, "place", place)
         game = -1 if row is None else int(games["game"].iloc[row])
         where = "" if row is None else f" That was in game {game}. {self._job.how_to_see(game)}"
-        message = f"{place}: {caller.metric.subject} {str(error).rstrip('.')}".removesuffix("?") + "."
+        message = f"{place}: {caller.metric.subject} {error}"
+        message += "" if message.endswith((".", "?")) else "."
         return game, PolicyError(message + where, OwnMetric.naming.key)
 
     def _first_to_fail(self, caller: Caller, games: "pd.DataFrame", error: Unusable) -> tuple[int, Unusable]:

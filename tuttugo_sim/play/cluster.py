@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from ..base.errors import InputError, missing_extra, shown
+from ..base.errors import InputError, PolicyError, missing_extra, shown
 from ..base.progress import tell_once
 from ..base.threads import thread_count
 from ..base.version import VERSION
@@ -50,10 +50,13 @@ def _unpack(parcel: bytes) -> Simulation:
     return Simulation(Job(find_game(game), *parts), tactics)
 
 
-def _play(parcel: bytes, game: str, build: str, start: int, stop: int, seconds: float) -> Played:
+def _play(parcel: bytes, game: str, build: str, start: int, stop: int, seconds: float) -> Played | PolicyError:
     if build_of(game) != build:  # a worker that joined after the check
         raise _other_build("a worker", build_of(game), build)
-    return play_chunk(_unpack(parcel), range(start, stop), stop_flag(), seconds)
+    try:
+        return play_chunk(_unpack(parcel), range(start, stop), stop_flag(), seconds)
+    except PolicyError as error:  # if it were raised, dask would try again, and wait again for endless code
+        return error
 
 
 class Cluster:
@@ -156,7 +159,10 @@ class Cluster:
 
     def result(self, future: Future[Played]) -> Played:
         with _trouble_explained():
-            return future.result()
+            played: Played | PolicyError = future.result()
+        if isinstance(played, PolicyError):
+            raise played
+        return played
 
 
 @contextmanager
