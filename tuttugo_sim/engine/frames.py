@@ -1,5 +1,6 @@
 """Outcome rows as the table that a designer sees."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,20 +20,24 @@ class Framer:
         self.rows, self._names, clock = rows, job.columns().names, None if job.core else job.game.clock
         self._clock = (self._names.index(clock.column), float(clock.seconds(job.rules))) if clock else (-1, 0.0)
         self._added = tuple(np.zeros(len(rows), kind) for kind in (np.int64, bool, np.int64, bool, float))
-        self._live: pd.DataFrame | None = None  # building a frame takes longer than most metrics
 
     def every_game(self, first: int) -> "pd.DataFrame":
         _add_columns(self.rows, first, False, *self._clock, *self._added)
         return self._frame(self.rows, *self._added)
 
     def finished_games(self, first: int, games: int) -> "pd.DataFrame":
-        """Among the first rows, to the top of which they move. The frame cannot be written to."""
+        """Among the first rows, to the top of which they move. No write to the frame reaches them."""
         count = _add_columns(self.rows[:games], first, True, *self._clock, *self._added)
-        if (frame := self._live) is None:
-            frame = self._frame(*map(_sealed, (self.rows, *self._added)))
-            parts = {"length": self.rows, "game": self._added[0]}  # pandas 2 copies them
-            self._live = frame if all(np.may_share_memory(frame[name], parts[name]) for name in parts) else None
-        return frame.iloc[:count]
+        if self._live is None:
+            return self._frame(*(each[:count] for each in (self.rows, *self._added)))
+        return self._live.iloc[:count]
+
+    @cached_property
+    def _live(self) -> "pd.DataFrame | None":
+        """Building a frame takes longer than most metrics, so one serves for all. But pandas 2 copies its data."""
+        frame = self._frame(*map(_sealed, (self.rows, *self._added)))
+        parts = {"length": self.rows, "game": self._added[0]}
+        return frame if all(np.may_share_memory(frame[name], parts[name]) for name in parts) else None
 
     def _frame(self, *parts: Array) -> "pd.DataFrame":
         import pandas as pd
