@@ -80,6 +80,7 @@ def _first_rows(simulation: Simulation, stop: Array) -> Array:
     while done < _GAMES and rows[:done, LENGTH].sum() < _STEPS:
         simulation.play(done, rows[done : done + size], stop)
         done += size
+        size = _GAMES if rows[:done, LENGTH].sum() * _GAMES < _STEPS * done else size  # short games need no caution
     return rows[:done]
 
 

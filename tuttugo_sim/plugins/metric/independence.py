@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _ROUNDING = 16 * np.finfo(float).eps  # of the largest value
-_ALONE = 12
+_ALONE = 6
 _ADVICE = (
     "A game's value may depend only on its own row, and not on other rows or on chance: no mean(), rank(), shift(), "
     "cumsum(), len() or random numbers. For the largest of a game's columns, write .max(axis=1)"
