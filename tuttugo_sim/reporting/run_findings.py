@@ -14,7 +14,7 @@ def fairness(run: RunRecord) -> str:
     if not gap.high:
         return "Every seat has exactly the same chance to win."
     if not gap.low and (exact_gap := run.exact.get("seat_gap").value) and exact_gap >= LEAST_SHARE:
-        apart = two_digits(100 * exact_gap, POINTS_OF_SHARE)
+        apart = two_digits(exact_gap, POINTS_OF_SHARE)
         return (
             f"These games are too few to show it, but the best and the worst seat are {apart} apart (solved exactly)."
         )
