@@ -1,6 +1,7 @@
 """Input as designers write it."""
 
 import contextlib
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -156,8 +157,8 @@ def test_bad_input_names_the_cause(game, keys, message):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 def test_files_as_other_programs_save_them(encoding):
-    Path("é x").mkdir()
-    for original in EXPERIMENTS:
+    shutil.copytree(ROOT / "experiments", "é x")  # with the files that they name
+    for original in (Path("é x", each.name) for each in EXPERIMENTS):
         copy = Path("é x", "à b.toml")
         copy.write_bytes(("# café\n" + original.read_text("utf-8")).replace("\n", "\r\n").encode(encoding))
         assert read(copy) == read(original)
