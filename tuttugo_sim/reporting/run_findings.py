@@ -1,6 +1,7 @@
 """Plain sentences about one run."""
 
 from ..analysis.differences import LEAST_SHARE, RISK, independent
+from ..experiment.targets import MOST_UNFINISHED
 from ..measure.metrics import SHARE
 from ..measure.wording import POINTS_OF_SHARE, estimate_text, interval_text, listed, two_digits
 from ..store.records import RunRecord, Study
@@ -33,12 +34,17 @@ def fairness(run: RunRecord) -> str:
     )
 
 
+def a_game(run: RunRecord) -> str:
+    """Whose length is told."""
+    return "A game that is not cut off" if (run.figures.get("unfinished").value or 0) > MOST_UNFINISHED else "A game"
+
+
 def _length(study: Study, run: RunRecord) -> str:
     length, minutes, long = (run.figures.get(name) for name in ("length", "minutes", "length_p90"))
     unit = study.game.length_unit
     clock = f", or {estimate_text(minutes, 'minutes')} at the assumed pace" if minutes.value is not None else ""
     tail = f" Nine in ten are over within {estimate_text(long, unit)}." if long.value is not None else ""
-    return f"A game takes {estimate_text(length, unit)} on average{clock}.{tail}"
+    return f"{a_game(run)} takes {estimate_text(length, unit)} on average{clock}.{tail}"
 
 
 def _drama(run: RunRecord) -> str:

@@ -11,7 +11,7 @@ from ..measure.tables import Series, Table
 from ..measure.wording import rounded
 from ..store.records import RunRecord, Study
 from . import style
-from .run_findings import fairness
+from .run_findings import a_game, fairness
 from .style import COLOURS, GREY, Panel, Plot, plain
 
 _BINS = 50
@@ -68,7 +68,7 @@ def length_plot(study: Study, run: RunRecord) -> Plot | None:
         panels.append(partial(_histogram, counts=bins[clock.column], step=seconds / 60, unit="minutes"))
     mean, long, minutes = (run.figures.get(name).value for name in ("length", "length_p90", "minutes"))
     at_table = f", or {rounded(minutes, 'minutes')}," if minutes else ""
-    title = f"A game takes {rounded(mean or 0, unit)}{at_table} on average"
+    title = f"{a_game(run)} takes {rounded(mean or 0, unit)}{at_table} on average"
     tail = f"; nine in ten end within {rounded(long, unit)}" if long else ""
     return Plot("length", title + tail, "How the length of finished games is distributed.", panels, 2.2)
 
