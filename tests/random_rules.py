@@ -6,7 +6,7 @@ A narrowing is only for a key with which games would not end, or not solve, in t
 from contextlib import suppress
 
 from tuttugo_sim import InputError
-from tuttugo_sim.base.kinds import Choice, ListOf, Real, Switch, Whole
+from tuttugo_sim.base.kinds import Choice, ListOf, Real, Span, Switch, Whole
 from tuttugo_sim.base.rules import Family, keys_of
 from tuttugo_sim.games.fill_or_bust.chart import Chart
 from tuttugo_sim.games.fill_or_bust.own_cards import PROPERTIES
@@ -81,6 +81,8 @@ def drawn(model, chance, narrowings=None, keys=None, step=50, longest=4):
                 size = seats if kind.or_single else min(max(length, kind.shortest), kind.longest)
             if isinstance(kind, Family):
                 rules[name] = narrowings.get(name, FAMILIES[name])(chance, step)
+            elif isinstance(kind, Span):
+                rules[name] = chance.choice([[], sorted(chance.randint(0, 40) / 4 for _ in range(2))])
             elif name in narrowings:
                 values = [chance.choice(narrowings[name]) for _ in range(1 if size is None else size)]
                 rules[name] = values[0] if size is None else values

@@ -1,5 +1,6 @@
 """The kinds of value that a key can take. Each reads a value and can say what it allows."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sized
 from dataclasses import dataclass
@@ -130,3 +131,20 @@ def _longer(items: Sized, size: int) -> bool:
         return len(items) > size
     except OverflowError:
         return True
+
+
+@dataclass(frozen=True)
+class Span(ListOf):
+    """From one number to another, or else empty."""
+
+    shortest: int = 0
+    longest: int = 2
+
+    @property
+    def allowed(self) -> str:
+        return f"the least and the most, as in [10, 20], each {self.item.allowed}; or [] for none"
+
+    def convert(self, value: object) -> Any:
+        ends = re.split(r"(?<=\d)\s*(?:[-–]|to)\s*", value) if isinstance(value, str) else []
+        clean = super().convert(ends if len(ends) == 2 else value)
+        return clean if clean == () or (clean and len(clean) == 2 and clean[0] <= clean[1]) else None

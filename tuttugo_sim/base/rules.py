@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar, dataclas
 
 from . import names
 from .errors import InputError, concerning, shown, under_its_spelling
-from .kinds import Kind, ListOf, Whole
+from .kinds import Kind, ListOf, Real, Span, Whole
 from .limits import MOST_PLAYERS
 
 G = TypeVar("G", bound="Group")
@@ -74,6 +74,7 @@ def per_seat(item: Kind[Any]) -> ListOf:
 
 
 Players = Annotated[int, Key(Whole(2, MOST_PLAYERS), "how many play")]
+BoxMinutes = Annotated[tuple[float, ...], Key(Span(Real(0, 100_000)), "the playing time on the box, for on_time")]
 MaxLength = Annotated[int, Key(Whole(1, 100_000_000), "length after which a game counts as unfinished")]
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..base.errors import InputError, PolicyError
 from ..base.limits import MOST_POINTS
 from ..base.progress import WARNING, tell
-from ..base.rules import layered
+from ..base.rules import Rules, layered
 from ..engine.job import Job
 from ..measure.wording import counted, setting_text
 from ..plugins.house.rule import HouseRule
@@ -88,7 +88,7 @@ class Plan:
             try:
                 job = self.point(number).job
                 job.check()
-                self._check_seats(job.rules.players)
+                self._check_focuses(job.rules)
                 idle = job.idle(idle)
                 warnings |= dict.fromkeys(job.warnings())
             except InputError as error:
@@ -113,10 +113,13 @@ class Plan:
         swept = [axis.key for axis in experiment.sweep if axis.is_rule]
         return [*keys, *(key for _, variant in self._variants for key in variant.rules), *swept]
 
-    def _check_seats(self, players: int) -> None:
-        for focus in (*self.experiment.show, *(target.focus for target in self.experiment.targets)):
-            if (focus.seat or 0) > players:
-                raise InputError(f"{focus.key} does not exist with {players} players.", focus.key)
+    def _check_focuses(self, rules: Rules) -> None:
+        for focus in self.experiment.focuses:
+            if (focus.seat or 0) > rules.players:
+                raise InputError(f"{focus.key} does not exist with {rules.players} players.", focus.key)
+            if not focus.metric.exists_for(rules):
+                needs = focus.metric.needs
+                raise InputError(f"{focus.key} needs the rule {needs}: {rules.key(needs).kind.allowed}.", focus.key)
 
 
 def checked_plan(experiment: Experiment) -> Plan:

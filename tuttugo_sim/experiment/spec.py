@@ -88,6 +88,10 @@ class Experiment:
         return min(self.ceiling, math.ceil((Z / 2 / self.precision) ** 2)) if self.precision else self.ceiling
 
     @property
+    def focuses(self) -> list[Focus]:
+        return [*self.show, *(target.focus for target in self.targets)]
+
+    @property
     def every_own_metric(self) -> list[OwnMetric]:
         return [each for each in self.every(OWN_METRICS) if isinstance(each, OwnMetric)]
 
@@ -171,7 +175,7 @@ class Experiment:
         for key in (axis.key for axis in self.sweep if axis.key.startswith(HOUSE_PARAMETER)):
             if key.split(".")[1] not in in_force:
                 raise InputError(f"{key} is swept, but that rule is not among the {HOUSE_RULES}.", key)
-        for focus in (*self.show, *(target.focus for target in self.targets)):
+        for focus in self.focuses:
             if focus.metric.own:
                 read_focus(self.measured, focus.key)  # a later list of own metrics may have replaced it
             elif self.metrics == "core" and focus.metric.name not in CORE:

@@ -9,14 +9,14 @@ from ..base import names, values
 from ..base.errors import InputError, shown
 from ..base.rules import flatten
 from ..engine.descriptor import Descriptor
-from ..measure.metrics import SHARE, Figure, Metric
+from ..measure.metrics import ON_TIME, SHARE, Figure, Metric
 from ..measure.wording import UNDEFINED, rounded, with_unit
 from ..plugins.metric.metric import OwnMetric
 
 MET, CLOSE, MISSED = "met", "too close to call", "missed"
 # Beyond this share, a figure over the finished games says too little about the game to meet a target.
 MOST_UNFINISHED = 0.01
-_OVER_ALL_GAMES = ("win_rate", "unfinished")
+_OVER_ALL_GAMES = ("win_rate", "unfinished", ON_TIME)
 _MOST_UNFINISHED_FOR_GAP = 0.5  # seats that seldom win are close together, and that is not fairness
 
 
@@ -72,6 +72,9 @@ class Target(NamedTuple):
         every = " for every seat" if self.focus.metric.per_seat and not self.focus.seat else ""
         return f"{self.focus.label} {bounds}{every}"
 
+    def allows(self, value: float) -> bool:
+        return not self._excess(value)
+
     def _excess(self, value: float) -> float:
         below, above = 0 if self.min is None else self.min - value, 0 if self.max is None else value - self.max
         return max(below, above, 0)
@@ -80,8 +83,9 @@ class Target(NamedTuple):
         """What this target also asks of the share of unfinished games, and that share, if there were any."""
         name = self.focus.metric.name
         share = next((each for each in figures if each.metric == "unfinished" and each.value), None)
+        is_partial = name not in _OVER_ALL_GAMES and not self.focus.metric.count
         most = _MOST_UNFINISHED_FOR_GAP if name == "seat_gap" else MOST_UNFINISHED
-        return (self._replace(min=None, max=most), share) if share and name not in _OVER_ALL_GAMES else None
+        return (self._replace(min=None, max=most), share) if share and is_partial else None
 
     def left_out(self, figures: Iterable[Figure], stretch: float = 1) -> Figure | None:
         """The share of unfinished games, if this target's figure may leave out too many."""
@@ -143,7 +147,7 @@ def overall(targets: Iterable[Target], figures: list[Figure], stretch: float = 1
     return next((verdict for verdict in (MISSED, UNDEFINED, CLOSE) if verdict in verdicts), MET)
 
 
-def _read_bound(focus: Focus, key: str, value: object) -> float:
+def read_bound(focus: Focus, key: str, value: object) -> float:
     number, is_share = values.as_number(value), focus.metric.unit == SHARE
     least, most = (0, 1) if is_share else (-sys.float_info.max, sys.float_info.max)
     may_be_share = is_share or (focus.metric.own and focus.metric.unit != "%")  # only a sample of games will tell
@@ -162,7 +166,7 @@ def read_targets(game: Descriptor, table: Mapping[str, object]) -> tuple[Target,
         if not has_bound:
             example = "min = 0.2, max = 0.3" if focus.metric.unit == SHARE else "min = 1, max = 2"
             raise InputError(f"the target on {key} needs a min, a max or both: {key} = {{ {example} }}.", key)
-        end, number = names.choose(spelling, ("min", "max"), "bound", key), _read_bound(focus, key, value)
+        end, number = names.choose(spelling, ("min", "max"), "bound", key), read_bound(focus, key, value)
         if isinstance(value, str) and focus.metric.unit != SHARE:
             values.as_whole(value)  # asks about 1.500
         if end in bounds.setdefault(focus, {}):

@@ -1,16 +1,20 @@
 """What a metric is, ways to estimate one, and the metrics that every game has."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 from ..base.rules import Rules
 from . import statistics
+from .columns import CORE_COLUMNS
 from .statistics import Estimate
 from .tally import Tally
 
 SHARE = "share"
 CORE = ("win_rate", "seat_gap", "unfinished", "length")
+ON_TIME = "on_time"
 PERCENTILES = (10, 50, 90, 99)
 SHOWS_ITS_TAIL = 1000  # finished games. With fewer, intervals allow for long games that were not seen
 
@@ -28,6 +32,12 @@ class Metric:
     per_seat: bool = False
     smooth: bool = True  # a total over a total, whose error can be read from batches of games
     own: bool = False  # a designer's
+    from_core: bool = False  # it needs only the winners and the length
+    needs: str = ""  # a key, without which there is no such figure
+    count: Callable[[Any], int] | None = None  # if the rules alone give the figure
+
+    def exists_for(self, rules: Rules) -> bool:
+        return not self.needs or bool(rules.value(self.needs))
 
 
 class Figure(NamedTuple):
@@ -121,7 +131,7 @@ def _win_rate(rules: Rules, tally: Tally, seat: int | None) -> Estimate:
 
 def common_metrics(unit: str) -> tuple[Metric, ...]:
     """The metrics that need only the winners and the length, which is counted in `unit`."""
-    return (
+    metrics = (
         Metric("win_rate", "win rate", SHARE, "Wins over all games played. A tie is split.", _win_rate, per_seat=True),
         Metric(
             "seat_gap",
@@ -149,6 +159,14 @@ def common_metrics(unit: str) -> tuple[Metric, ...]:
         ),
         *(_length_percentile(percent, unit) for percent in PERCENTILES),
     )
+    return tuple(replace(metric, from_core=True) for metric in metrics)
+
+
+def counted_metric(name: str, label: str, unit: str, definition: str, count: Callable[[Any], int]) -> Metric:
+    def estimate(rules: Rules, *_: object) -> Estimate:
+        return statistics.exact(count(rules))
+
+    return Metric(name, label, unit, definition, estimate, smooth=False, from_core=True, count=count)
 
 
 def lead_metrics(lead: str, comeback: str, among: str = "finished") -> tuple[Metric, ...]:
@@ -165,11 +183,24 @@ class Clock(NamedTuple):
 
     column: str
     seconds: Callable[[Any], float]
+    least_step: Callable[[Any], float]  # the seconds that a round or turn takes at least
+
+    def on_time(self, rules: Any) -> range:
+        """The counts within `box_minutes`. Decimals are taken as written, so that a game on an end is inside."""
+        low, high = (60 * Fraction(str(end)) for end in rules.box_minutes)
+        if not (step := Fraction(str(self.seconds(rules)))):
+            return range(0 if low else 2**62)
+        return range(math.ceil(low / step), math.floor(high / step) + 1)
 
 
 def time_metrics(clock: Clock) -> tuple[Metric, ...]:
-    column, seconds = clock
-    return (
+    column, seconds, _ = clock
+
+    def on_time(rules: Rules, tally: Tally, seat: int | None) -> Estimate:
+        within = clock.on_time(rules)
+        return statistics.wilson(sum(games for at, games in tally.bins[column].items() if at in within), tally.games)
+
+    metrics = (
         Metric(
             "minutes",
             "table time",
@@ -185,4 +216,13 @@ def time_metrics(clock: Clock) -> tuple[Metric, ...]:
             lambda rules, tally, _: statistics.quantile(tally.bins[column], 90).scaled(seconds(rules) / 60),
             smooth=False,
         ),
+        Metric(
+            ON_TIME,
+            "share of games on time",
+            SHARE,
+            "Games that finish within `box_minutes`, ends included, over all games played.",
+            on_time,
+            needs="box_minutes",
+        ),
     )
+    return tuple(replace(metric, from_core=column in CORE_COLUMNS) for metric in metrics)

@@ -22,6 +22,7 @@ TOO_FEW = "Too few games"
 
 def recorded(job: Job) -> list[Metric]:
     built_in = [metric for metric in job.game.metrics if not job.core or metric.name in CORE]
+    built_in = [metric for metric in built_in if metric.exists_for(job.rules)]
     return built_in + [each.metric for each in job.own_metrics]
 
 

@@ -31,7 +31,17 @@ from .verdicts import verdict_of
 
 MOST_ROWS = 60
 _MOST_COMPARED = 4
-_BRIEF = ("win_rate", "seat_gap", "length", "length_p50", "length_p90", "minutes", "lead_changes", "comeback_rate")
+_BRIEF = (
+    "win_rate",
+    "seat_gap",
+    "length",
+    "length_p50",
+    "length_p90",
+    "minutes",
+    "on_time",
+    "lead_changes",
+    "comeback_rate",
+)
 
 
 @dataclass(frozen=True)

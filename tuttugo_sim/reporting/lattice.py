@@ -6,6 +6,7 @@ import numpy as np
 
 from ..experiment.targets import Focus, Target
 from ..jit.compiling import Array
+from ..measure.metrics import ON_TIME
 from ..measure.statistics import Estimate
 from ..measure.wording import setting_text, typed
 from ..store.records import RunRecord, Study
@@ -16,7 +17,7 @@ _MOST_FOCUSES = 6
 def focuses(study: Study) -> list[Focus]:
     """The figures to look at across runs: those asked for, or else the targets and the usual ones."""
     game, sizes = study.game, {run.players for run in study.runs}
-    usual = ["seat_gap" if len(sizes) > 1 else "win_rate", "length", "minutes", *game.headline[:2]]
+    usual = ["seat_gap" if len(sizes) > 1 else "win_rate", "length", "minutes", ON_TIME, *game.headline[:2]]
     recorded = {figure.metric for figure in study.main.figures}
     aimed_at = [focus for target in study.targets for focus in _tightest(study.main, target, min(sizes))]
     own = study.own_names[:_MOST_FOCUSES]

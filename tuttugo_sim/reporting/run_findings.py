@@ -2,8 +2,8 @@
 
 from ..analysis.differences import LEAST_SHARE, RISK, independent
 from ..experiment.targets import MOST_UNFINISHED
-from ..measure.metrics import SHARE
-from ..measure.wording import POINTS_OF_SHARE, estimate_text, interval_text, listed, two_digits
+from ..measure.metrics import ON_TIME, SHARE
+from ..measure.wording import POINTS_OF_SHARE, estimate_text, interval_text, listed, rounded, two_digits
 from ..store.records import RunRecord, Study
 
 
@@ -47,6 +47,11 @@ def _length(study: Study, run: RunRecord) -> str:
     return f"{a_game(run)} takes {estimate_text(length, unit)} on average{clock}.{tail}"
 
 
+def _on_time(run: RunRecord) -> str:
+    low, high = (rounded(end, digits=10) for end in run.rules["box_minutes"])
+    return f"{estimate_text(run.figures.get(ON_TIME), SHARE)} of games take the {low} to {high} minutes on the box."
+
+
 def _drama(run: RunRecord) -> str:
     changes, comebacks = run.figures.get("lead_changes"), run.figures.get("comeback_rate")
     rate = f", and the comeback rate is {estimate_text(comebacks, SHARE)}" if comebacks.value is not None else ""
@@ -66,6 +71,7 @@ def run_findings(study: Study, run: RunRecord) -> list[str]:
     if (unfinished := run.figures.get("unfinished")).value:
         found.append(f"{estimate_text(unfinished, SHARE)} of games are cut off unfinished.")
     found += [_length(study, run)] if has("length") else []
+    found += [_on_time(run)] if has(ON_TIME) else []
     found += [_drama(run)] if has("lead_changes") else []
     return found + [_own(study, run, name) for name in study.own_names if has(name)]
 

@@ -11,6 +11,7 @@ from ...measure.metrics import (
     Clock,
     Metric,
     common_metrics,
+    counted_metric,
     lead_metrics,
     mean,
     mean_of,
@@ -45,7 +46,7 @@ def band_width(rules: FillOrBustRules) -> int:
     return max(scoring_values[len(scoring_values) // 2] * 5 // 8, 1)
 
 
-CLOCK = Clock("ticks", lambda rules: ticks_of(rules)[0])
+CLOCK = Clock("ticks", lambda rules: ticks_of(rules)[0], lambda rules: rules.pace.turn)
 
 
 def _count(name: str, label: str, definition: str) -> Metric:
@@ -91,13 +92,12 @@ METRICS = (
     Metric("margin", "winning margin", "points", "The winner's score minus the best of the others'.", _margin),
     _count("vengeance_played", "Vengeances played", "Vengeance cards accepted per game."),
     _count("vengeance_landed", "Vengeances landed", "Vengeance cards per game that ended in a FILL."),
-    Metric(
+    counted_metric(
         "deck_size",
         "size of the deck",
         "cards",
         "Cards in the deck, printed and own. It is counted, not simulated.",
-        lambda rules, tally, seat: statistics.exact(rules.deck_size),
-        smooth=False,
+        lambda rules: rules.deck_size,
     ),
 )
 

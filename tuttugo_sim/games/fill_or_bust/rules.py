@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar
 
 from ...base.errors import InputError, shown
 from ...base.kinds import Choice, ListOf, Real, Switch, Whole
-from ...base.rules import Entries, Group, Key, Players, Preset, Rules, per_seat
+from ...base.rules import BoxMinutes, Entries, Group, Key, Players, Preset, Rules, per_seat
 from .cards import Card
 from .chart import Chart
 from .deck import can_gain, card_table_of, check_deck, check_own_cards, count_key, counts_text, own_cards_of
@@ -105,6 +105,7 @@ class FillOrBustRules(Rules):
     negative_scores: Annotated[bool, Key(Switch(), "a loss can take a score below 0")] = False
 
     pace: Pace = Pace()
+    box_minutes: BoxMinutes = ()
 
     @classmethod
     def presets(cls) -> Mapping[str, Preset]:

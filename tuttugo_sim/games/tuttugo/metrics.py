@@ -21,7 +21,7 @@ from .rules import TuttugoRules
 CURVE_STEPS = 200
 SHARE_BANDS = 5  # above one half; band 0 is a level start
 
-CLOCK = Clock("length", lambda rules: rules.pace.round)
+CLOCK = Clock("length", lambda rules: rules.pace.round, lambda rules: rules.pace.round)
 
 
 def _mean(name: str, label: str, unit: str, definition: str, among: str = "finished") -> Metric:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from ...base.errors import InputError
 from ...base.kinds import Real, Switch, Whole
-from ...base.rules import Group, Key, Players, Rules, per_seat
+from ...base.rules import BoxMinutes, Group, Key, Players, Rules, per_seat
 
 COLOURS = ("red", "blue", "green", "yellow")
 RED, BLUE, GREEN, YELLOW, TUTTUGO = range(5)
@@ -46,6 +46,7 @@ class TuttugoRules(Rules):
     ante_factor: Annotated[int, Key(Whole(1, 1000), "multiplies the ante after each heads-up round")] = 1
     ante_cap: Annotated[int, Key(_DD, "ceiling on the ante; 0 is none")] = 0
     pace: Pace = Pace()
+    box_minutes: BoxMinutes = ()
     broke_tuttugo_counts: Annotated[bool, Key(Switch(), "a broke roller's T is also a full T", ruling=True)] = False
     double_flips_twice: Annotated[bool, Key(Switch(), "a double T flips the direction twice", ruling=True)] = False
     streak_resets: Annotated[bool, Key(Switch(), "a double T clears the streak", ruling=True)] = False

@@ -9,7 +9,7 @@ _TURN = """dice single_one single_five triples straight three_pairs two_triples 
     five_of_a_kind six_of_a_kind triple_multiples no_score_toss combo_five combinations printed_cards bonus_values
     bonus_counts no_dice_cards fill_cards must_bust_cards vengeance_cards double_trouble_cards fill_bonus
     vengeance_penalty must_bust_penalty must_bust_risks_carry cards bank_minimum must_redraw"""
-_TABLE = "preset players head_start max_length rounds draw pace.turn pace.card pace.toss"
+_TABLE = "preset players head_start max_length rounds draw pace.turn pace.card pace.toss box_minutes"
 _CARD = """name title count optional task fills dice may_stop keep_all dice_score on_bust bonus multiplier leader_loses
     then"""
 

@@ -29,7 +29,8 @@ if TYPE_CHECKING:
 _SCOPE = Scope(
     "the solver",
     follows="""players max_length starting_dd die.red die.blue die.green die.yellow die.tuttugo stake steal first_ante
-    ante_step ante_factor ante_cap pace.round broke_tuttugo_counts double_flips_twice streak_resets lone_holder_wins""",
+    ante_step ante_factor ante_cap pace.round broke_tuttugo_counts double_flips_twice streak_resets lone_holder_wins
+    box_minutes""",
 )
 # All three count positions times players.
 LARGEST_CHAIN = 10_000_000

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ....jit.compiling import Array
-from ....measure.metrics import PERCENTILES, SHARE, Figure, exact_by_seat, exact_figure
+from ....measure.metrics import ON_TIME, PERCENTILES, SHARE, Figure, exact_by_seat, exact_figure
 from ....measure.statistics import Estimate, exact
 from ....measure.tables import Series, Table
-from ..metrics import CURVE_STEPS, ante_table
+from ..metrics import CLOCK, CURVE_STEPS, ante_table
 from .markov import SolvedChain
 from .positions import ante_paid
 
@@ -66,6 +66,9 @@ def figures_and_tables(play: SolvedChain) -> tuple[list[Figure], list[Table]]:
         exact_figure("seat_gap", round(np.ptp(wins), 11)),  # beyond that it is rounding error
         exact_figure("unfinished", max(round(1 - finished, 11), 0)),
     ]
+    if play.rules.box_minutes:
+        on_time = CLOCK.on_time(play.rules)
+        figures.append(exact_figure(ON_TIME, min(lengths[on_time.start : on_time.stop].sum(), 1)))
     if not lengths.any():
         return [*figures, exact_figure("length", None)], []
     mean, minutes, shares = totals.length / finished, play.rules.pace.round / 60, lengths / finished

@@ -12,6 +12,7 @@ from scipy.sparse import csgraph, linalg
 from ....base.errors import InputError
 from ....base.progress import tracking
 from ....jit.compiling import Array
+from ..metrics import CLOCK
 from ..rules import TuttugoRules
 from .chain import Chain
 from .effort import TAIL, TOO_LONG, check_work, rounds_foreseen, work_per_round
@@ -119,9 +120,10 @@ class SolvedChain:
         """The chance of each length from 0, and whether `max_length` cuts any games off."""
         forwards, mass, ended, left = self.step.T.tocsr(), self.start, [0.0], 1.0
         endings, trial = np.flatnonzero(self.over), _TRIAL * self.most_work / work_per_round(forwards.nnz)
+        on_time = CLOCK.on_time(self.rules).stop if self.rules.box_minutes else 0  # these are all wanted
         with tracking("Following the games", 0) as progress:
             # What is left falls geometrically, so three times as many rounds leave the cube of it.
-            while left > (TAIL if 3 * len(ended) < self.rules.max_length else TAIL**3):
+            while left > (TAIL if on_time <= len(ended) < self.rules.max_length / 3 else TAIL**3):
                 if len(ended) > self.rules.max_length:
                     return np.array(ended), True
                 if len(ended) > trial and len(ended) % _ROUNDS_TOGETHER == 0:
