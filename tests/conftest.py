@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import hypothesis
@@ -8,6 +9,8 @@ HERE = Path(__file__).parent
 # Tests share one cache of their own, so they neither wait for each other's kernels nor touch the user's.
 os.environ.setdefault("TUTTUGO_SIM_CACHE", str(HERE.parent / ".test_cache"))
 os.environ["MPLBACKEND"] = "agg"
+# A job in the background ignores Ctrl-C, and so would the programs that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 from tuttugo_sim import games  # noqa: E402
 
