@@ -119,8 +119,8 @@ def test_names_and_switches():
     ("game", "keys", "message"),
     [
         ("tutugo", {}, "Did you mean 'tuttugo'"),
-        ("tutto", {}, "'tutto'. Allowed"),
-        ("farkle", {}, "'farkle'. Allowed"),
+        ("tutto", {}, "preset=tutto"),
+        ("farkle", {}, "preset=farkle"),
         ("tuttugo", {"rules": {"start_dd": 3}}, "Did you mean 'starting_dd'"),
         ("fill-or-bust", {"rules": {"coins": 5}}, "'coins'. Allowed"),
         ("fill-or-bust", {"rules": {"three_of_a_kind": 5}}, "'three_of_a_kind'. Allowed"),

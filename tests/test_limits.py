@@ -38,7 +38,7 @@ def test_a_huge_file_is_refused():
 @pytest.mark.parametrize(
     ("rules", "message"),
     [
-        (NO_CARDS | {"vengeance_cards": 3}, "whole deck"),
+        (NO_CARDS | {"vengeance_cards": 3}, "vengeance_cards = 3.*draw for ever"),
         (NO_CARDS | {"no_dice_cards": 3}, "nobody could"),
         ({"single_one": 0, "single_five": 0, "triples": [0] * 6, "straight": 0}, "nobody could"),
     ],

@@ -31,8 +31,8 @@ def test_intervals_cover_the_truth(game):
         for each in ts.run(game, games=1000, seed=seed, threads=1)._record.figures:
             covered[each[:2]] += each.low <= truth.get(*each[:2]).value <= each.high
     for (metric, _), count in covered.items():
-        # Whole-number quantiles, a share of 0 and the bound over all pairs of seats cover more often.
-        assert_about_95(count, metric, metric in ("seat_gap", "unfinished") or "_p" in metric[-4:])
+        # Whole-number quantiles, a share of 0, a count and the bound over all pairs of seats cover more often.
+        assert_about_95(count, metric, metric in ("seat_gap", "unfinished", "deck_size") or "_p" in metric[-4:])
 
 
 def test_a_fair_game_has_a_seat_gap_that_includes_0():
