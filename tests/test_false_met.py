@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tuttugo_sim.analysis import race
+from tuttugo_sim.analysis import race, set_up
 from tuttugo_sim.analysis.tune import tune
 from tuttugo_sim.experiment.plan import Plan
 from tuttugo_sim.experiment.spec import Experiment
@@ -27,9 +27,12 @@ class Coins(Dispatcher):
 
     def play(self, works, progress):
         for number, work in enumerate(works):
-            ante, games = work.job.rules.first_ante, work.games
+            ante, steal, games = work.job.rules.first_ante, work.job.rules.steal, work.games
             wins = int(
-                (np.random.default_rng([self.luck, work.job.seed, ante]).random(games) < self.chances[ante - 1]).sum()
+                (
+                    np.random.default_rng([self.luck, work.job.seed, ante, steal - 1]).random(games)
+                    < self.chances[ante - 1]
+                ).sum()
             )
             tally = Tally(Counter({"games": games, "finished": games, "length": games, "length*length": games}))
             tally.bins["winners"].update({1: wins, 2: games - wins})
@@ -39,13 +42,13 @@ class Coins(Dispatcher):
 @pytest.fixture
 def searches(monkeypatch):
     monkeypatch.setattr(race, "distances", cache(race.distances))
+    monkeypatch.setattr(set_up, "distances", race.distances)
     monkeypatch.setattr("tuttugo_sim.engine.job.Job.digest", "")
 
-    def answers(chances, count):
+    def answers(chances, count, steals=(1,), **more):
         keys = {"games": GAMES, "metrics": "core", "rules": {"players": 2}, "targets": {"win_rate.1": {"min": BOUND}}}
-        plan = Plan(
-            Experiment(find_game("tuttugo")).updated(keys | {"sweep": {"first_ante": range(1, len(chances) + 1)}})
-        )
+        keys["sweep"] = {"first_ante": range(1, len(chances) + 1)} | ({"steal": steals} if steals[1:] else {})
+        plan = Plan(Experiment(find_game("tuttugo")).updated(keys | more))
         plan.point = cache(plan.point)
         return [tune(plan, Coins(chances, luck)).runs for luck in range(count)]
 
@@ -69,3 +72,35 @@ def test_a_clear_pass_is_found_behind_many_near_misses(searches):
 def test_the_nearest_pass_beats_a_safer_one(searches):
     found = searches([BOUND - 5 * ERROR, BOUND + 5 * ERROR, BOUND + 20 * ERROR], 40)
     assert sum(runs[0].setting == {"first_ante": 2} for runs in found) >= 38
+
+
+@pytest.mark.parametrize(
+    "aim",
+    [
+        {"maximise": "win_rate.1"},
+        {"closest": {"win_rate.1": 0.6}, "for_each": "steal"},
+        {"minimise": "win_rate.1", "for_all": "steal"},
+    ],
+    ids=str,
+)
+def test_a_winners_interval_holds_the_truth_95_times_in_100(searches, aim):
+    """The settings are so alike that luck picks the winner, and its own games would flatter it."""
+    chances = np.linspace(0.6 - ERROR / 2, 0.6 + ERROR / 2, 12)
+    runs = [run for each in searches(chances, 150, steals=(1, 2)[: len(aim)], tune=aim) for run in each]
+    shown = np.array([run.figures.get("win_rate", 1) for run in runs])
+    truths = chances[[run.setting["first_ante"] - 1 for run in runs]]
+    held = int(((shown[:, 1] <= truths) & (truths <= shown[:, 2])).sum())
+    assert stats.binomtest(held, len(runs), 0.95, "less").pvalue > 0.001
+    assert abs(np.mean(shown[:, 0] - truths)) < 4.5 * ERROR / np.sqrt(len(runs))
+
+
+def test_no_row_of_a_table_of_hairline_misses_is_often_met(searches):
+    found = searches([BOUND - 1e-6] * 10, 150, steals=(1, 2, 3), tune={"for_each": "steal", "maximise": "win_rate.1"})
+    false = sum(any(run.met for run in runs) for runs in found)
+    assert stats.binomtest(false, len(found), 1 / 40, "greater").pvalue > 0.01
+
+
+def test_the_best_that_meets_the_target_is_found_behind_better_ones_that_miss(searches):
+    chances = [BOUND + 30 * ERROR, BOUND + 8 * ERROR, BOUND + 16 * ERROR, *[BOUND - 4 * ERROR] * 30]
+    found = searches(chances, 20, tune={"minimise": "win_rate.1"})
+    assert [(runs[0].met, runs[0].setting["first_ante"]) for runs in found] == [(True, 2)] * 20

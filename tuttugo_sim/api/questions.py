@@ -18,6 +18,7 @@ from ..base.progress import tell
 from ..base.threads import using_threads
 from ..base.values import as_table
 from ..engine.commands import command_for, command_line, path_word, rule_flags
+from ..experiment.aim import aim_key, overlaid_aim
 from ..experiment.axes import HOUSE_RULES
 from ..experiment.plan import Plan, checked_plan
 from ..experiment.question import AUDIT, COMPARE, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE, Question
@@ -35,9 +36,14 @@ _MAY_BE_EMPTIED = (HOUSE_RULES, OWN_METRICS)  # from Python: no option takes the
 
 
 def _ask(question: Question, source: object, keys: dict[str, Any], options: WorkOptions) -> Result:
+    aim = {key: keys.pop(key) for key in list(keys) if aim_key(key)}
     experiment, file = read_experiment(source, keys)
-    as_written = file and all(
-        value in ([], ()) and key not in _MAY_BE_EMPTIED for key, value in proper_keys(keys).items()
+    if aim:
+        experiment = experiment.updated({"tune": overlaid_aim(experiment.tune, aim)})
+    as_written = (
+        file
+        and not aim
+        and all(value in ([], ()) and key not in _MAY_BE_EMPTIED for key, value in proper_keys(keys).items())
     )
     if experiment.question is SWEEP:  # the default, which gives way to any other
         experiment = replace(experiment, kind=question.name)
@@ -81,7 +87,10 @@ def tune(
     scheduler: str | None = None,
     **keys: Any,
 ) -> Result:
-    """Which settings in `sweep` meet the `targets`? The runs come best first. Arguments are as for `sweep`."""
+    """Which settings in `sweep` meet the `targets`? The runs come best first. Arguments are as for `sweep`.
+
+    The keys of [tune] are keywords too: `for_each`, `for_all`, and one of `maximise`, `minimise` and `closest`.
+    """
     return _ask(TUNE, source, keys, WorkOptions(out, threads, scheduler))
 
 

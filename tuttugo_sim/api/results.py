@@ -195,8 +195,9 @@ class Result(_Shown):
     @property
     def met(self) -> bool | None:
         """Whether `tune` found a setting, or side B of `compare` meets the targets. None without such a test."""
+        are_rivals = self._study.question.searches and not self._study.aim.is_set
         verdicts = [run.met for run in self._study.runs if run.met is not None]
-        return (any if self._study.question.searches else all)(verdicts) if verdicts else None
+        return (any if are_rivals else all)(verdicts) if verdicts else None
 
     def _changes(self) -> list[dict[str, Any]]:
         return [_flat(row) | {"verdict": row.verdict} for row in self._study.rows if row.verdict]

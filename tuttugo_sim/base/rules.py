@@ -244,6 +244,12 @@ def keys_of(model: type[Group]) -> dict[str, Key]:
     return model._keys
 
 
+@cache
+def unchecked(model: type) -> type[Rules]:
+    """Takes keys that make no sense together, for what can be counted from them anyway."""
+    return type(model.__name__, (model,), {"__post_init__": lambda self: None})
+
+
 def families_of(model: type[Group]) -> list[str]:
     return list(model._families)
 

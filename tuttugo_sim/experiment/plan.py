@@ -9,14 +9,17 @@ from typing import Any, NamedTuple
 from ..base.errors import InputError, PolicyError
 from ..base.limits import MOST_POINTS
 from ..base.progress import WARNING, tell
-from ..base.rules import Rules, layered
+from ..base.rules import Rules, layered, unchecked
 from ..engine.job import Job
 from ..measure.wording import counted, setting_text
 from ..plugins.house.rule import HouseRule
 from ..plugins.policy import Policy
+from .aim import Aim
 from .axes import HOUSE_PARAMETER, HOUSE_RULES, LISTS, PARAMETER, POLICIES
 from .sampling import sampled
+from .sieve import sifted
 from .spec import OWN_METRICS, Experiment, Variant
+from .targets import Target
 
 VARIANT = "variant"
 _MOST_NAMED = 5
@@ -30,10 +33,37 @@ class Point(NamedTuple):
 class Plan:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment, self._variants = experiment, list(experiment.variants.items()) or [("", Variant())]
-        self.size = len(self._variants) * math.prod(len(axis.values) for axis in experiment.sweep)
+        whole = len(self._variants) * math.prod(len(axis.values) for axis in experiment.sweep)
+        # A search has no use for a point whose deck, say, is sure to miss its target.
+        searches = experiment.question.searches
+        self.sieve = next((target for target in experiment.targets if target.focus.metric.count and searches), None)
+        self._kept = self._sifted(self.sieve) if self.sieve else None
+        self.size = whole if self._kept is None else len(self._kept)
+        self.dropped = whole - self.size
         if self.size > MOST_POINTS:
             sizes = " × ".join(f"{axis.key} ({len(axis.values):,})" for axis in experiment.sweep)
             raise InputError(f"sweep has {self.size:,} points: {sizes}. The limit is {MOST_POINTS:,}.", "sweep")
+
+    def _sifted(self, target: Target) -> list[int]:
+        experiment = self.experiment
+        model: type = experiment.game.rules
+        rule_keys = [axis.key for axis in experiment.sweep if axis.is_rule]
+
+        def count_at(number: int) -> int:
+            _, variant, chosen = self._in_grid(number)
+            keys = layered(experiment.rules, variant.rules) | {key: chosen[key] for key in rule_keys}
+            return target.focus.metric.count(unchecked(model).build(keys)) if target.focus.metric.count else 0
+
+        return sifted([self._variants, *(axis.values for axis in experiment.sweep)], count_at, target)
+
+    @property
+    def aim(self) -> Aim:
+        return self.experiment.tune.among(list(self.setting(0)))
+
+    def cells(self, key: str) -> list[Any]:
+        """A swept key's values as results show them. Any other key has just None."""
+        found = [axis.cell(value) for axis in self.experiment.sweep if axis.key == key for value in axis.values]
+        return list(self.experiment.variants) if key == VARIANT else found or [None]
 
     def __iter__(self) -> Iterator[Point]:
         return map(self.point, range(self.size))
@@ -47,6 +77,9 @@ class Plan:
             return Point({}, self._job(*self._choices(0)[1:]))
 
     def _choices(self, number: int) -> tuple[dict[str, Any], Variant, dict[str, Any]]:
+        return self._in_grid(number if self._kept is None else self._kept[number])
+
+    def _in_grid(self, number: int) -> tuple[dict[str, Any], Variant, dict[str, Any]]:
         chosen = {}
         for axis in reversed(self.experiment.sweep):
             number, place = divmod(number, len(axis.values))
@@ -84,6 +117,8 @@ class Plan:
     def check(self) -> None:
         """Names the points that make no sense, and warns of what cannot be meant, before any game is played."""
         faults, bad, idle, warnings = [], 0, dict.fromkeys(self._keys_given(), ""), dict[str, None]()
+        if self.experiment.question.searches:
+            self.experiment.tune.among(list(self.setting(0)))
         for number in range(self.size):
             try:
                 job = self.point(number).job

@@ -124,6 +124,7 @@ def resolved(experiment: Experiment, folder: Path | None = None) -> dict[str, An
             for name, each in experiment.variants.items()
         },
         "targets": targets_table(experiment.targets),
+        "tune": experiment.tune.table() or None,
     }
     data: dict[str, Any] = json.loads(json.dumps(_present(plain)))
     return data

@@ -9,6 +9,7 @@ from typing import Any
 from ..base import limits, names, values
 from ..base.errors import InputError, concerning, in_table, shown
 from ..base.kinds import Choice, Kind, Real, Switch, Text
+from ..base.progress import tell
 from ..base.rules import keys_of, layered
 from ..engine.descriptor import Descriptor
 from ..games import find_game
@@ -18,6 +19,7 @@ from ..plugins.house.rule import HouseRule
 from ..plugins.metric.metric import OwnMetric
 from ..plugins.plugin import Plugin
 from ..plugins.policy import Policy
+from .aim import AIM_KEYS, Aim, read_aim
 from .axes import HOUSE_PARAMETER, HOUSE_RULES, LISTS, POLICIES, Axis, read_axes
 from .namesakes import labeller
 from .plugin_spec import SORTS, read_plugins
@@ -36,7 +38,7 @@ _SIMPLE: dict[str, Kind[Any]] = {
     "outcomes": Switch(),
 }
 OWN_METRICS = OwnMetric.naming.key
-TABLES = ("rules", "variants", "sweep", "targets")
+TABLES = ("rules", "variants", "sweep", "targets", "tune")
 PLUGINS = {sort.naming.key: sort for sort in SORTS}
 KEYS = ("game", *_SIMPLE, *PLUGINS, "show", *TABLES)
 
@@ -67,6 +69,7 @@ class Experiment:
     sweep: tuple[Axis, ...] = ()
     variants: dict[str, Variant] = field(default_factory=dict)
     targets: tuple[Target, ...] = ()
+    tune: Aim = field(default_factory=Aim)
     rules_files: tuple[TomlFile, ...] = ()  # for the lines of keys that are wrong only together
     compared_metrics: tuple[Metric, ...] = ()  # in a comparison, the own metrics of its sides
 
@@ -89,7 +92,8 @@ class Experiment:
 
     @property
     def focuses(self) -> list[Focus]:
-        return [*self.show, *(target.focus for target in self.targets)]
+        aims = (*self.targets, self.tune.objective)
+        return [*self.show, *(each.focus for each in aims if each)]
 
     @property
     def every_own_metric(self) -> list[OwnMetric]:
@@ -111,7 +115,8 @@ class Experiment:
 
     def refocused(self) -> "Experiment":
         """Reads `show` and the targets again, since an own metric may now be known as a share."""
-        return self.updated({"show": [each.key for each in self.show], "targets": targets_table(self.targets)})
+        show = [each.key for each in self.show]
+        return self.updated({"show": show, "targets": targets_table(self.targets), "tune": self.tune.table()})
 
     def without_own_focuses(self) -> "Experiment":
         targets = tuple(each for each in self.targets if not each.focus.metric.own)
@@ -154,6 +159,8 @@ class Experiment:
     def _read_table(self, table: str, given: Any, folder: Path) -> Any:
         if table == "variants":
             return _variants(self.game, given, folder, self.lineup)
+        if table == "tune":
+            return read_aim(self.measured, given)
         _check_places(self.measured if table == "targets" else self.game, given, table, self.lineup)
         if table == "rules":
             return layered(self.rules, self.game.rules.read(given))
@@ -169,8 +176,14 @@ class Experiment:
         if self.question.ranks_policies and self.targets:
             advice = "Use `sweep` with the policies that you care about."
             raise InputError(f"a {self.kind} takes no [targets]. {advice}", "targets")
-        if self.question.searches and not self.targets:
-            raise InputError(f"{self.kind} needs [targets], such as minutes = {{ min = 20, max = 30 }}.", "kind")
+        if self.question.searches and not (self.targets or self.tune.objective):
+            raise InputError(
+                f"{self.kind} needs [targets], such as minutes = {{ min = 20, max = 30 }}, or under [tune] something "
+                "to maximise, minimise or be closest to.",
+                "kind",
+            )
+        if self.tune.is_set and not self.question.searches:
+            tell('Warning: [tune] is left aside. To search, run `tune` or add kind = "tune".')
         in_force = [rule.name for rule in self.every(HOUSE_RULES)]
         for key in (axis.key for axis in self.sweep if axis.key.startswith(HOUSE_PARAMETER)):
             if key.split(".")[1] not in in_force:
@@ -242,6 +255,7 @@ def _check_places(game: Descriptor, given: object, table: str, lineup: tuple[Pol
     homes = (
         (("rules", "sweep"), rules, "under [rules], or under [sweep] with a list of values"),
         (("",), KEYS, "at the top of the file, before any [table]"),
+        ((), AIM_KEYS, "under [tune]"),
         (("targets",), {metric.name for metric in game.metrics}, "under [targets]"),
         ((), parameters, "in the policy's brackets, or under [sweep] as policy.{}"),
     )

@@ -8,6 +8,7 @@ from ..play.runs import TOO_FEW
 from ..store.records import RunRecord, Study
 from .lattice import Lattice
 from .run_findings import run_findings, solver_findings
+from .set_up_findings import of_set_up
 from .sweep_findings import sweep_findings
 from .verdicts import target_finding, target_findings, verdict_of
 
@@ -90,6 +91,8 @@ def _not_found(study: Study) -> list[str]:
 
 
 def of_tune(study: Study) -> list[str]:
+    if study.aim.is_set:
+        return of_set_up(study)
     return _found(study) if study.runs[0].met else _not_found(study)
 
 

@@ -115,7 +115,8 @@ def _by_setting(study: Study, title: str, columns: list[str], shown: list[Focus]
 
 
 def of_tune(study: Study) -> list[Grid]:
-    return of_settings(study, "The finalists")
+    title = "The set-up table" if study.aim.for_each else "The answer" if study.aim.is_set else "The finalists"
+    return of_settings(study, title)
 
 
 def of_tournament(study: Study) -> list[Grid]:

@@ -20,6 +20,7 @@ def focuses(study: Study) -> list[Focus]:
     usual = ["seat_gap" if len(sizes) > 1 else "win_rate", "length", "minutes", ON_TIME, *game.headline[:2]]
     recorded = {figure.metric for figure in study.main.figures}
     aimed_at = [focus for target in study.targets for focus in _tightest(study.main, target, min(sizes))]
+    aimed_at = [study.aim.objective.focus, *aimed_at] if study.aim.objective else aimed_at
     own = study.own_names[:_MOST_FOCUSES]
     others = [*own, *(name for name in usual if name in recorded)]
     wanted = study.show or [*aimed_at, *(Focus(game.metric(name)) for name in others)]

@@ -12,6 +12,7 @@ from ..base.rules import Rules
 from ..base.version import FORMAT, VERSION
 from ..engine.descriptor import Descriptor
 from ..engine.job import Job
+from ..experiment.aim import Aim, read_aim
 from ..experiment.question import QUESTIONS, Question
 from ..experiment.spec import Experiment
 from ..experiment.targets import Focus, Target, read_focus, read_targets
@@ -213,6 +214,12 @@ class Study(Answer):
     @cached_property
     def targets(self) -> tuple[Target, ...]:
         return read_targets(self.game, self.experiment.get("targets", {}))
+
+    @cached_property
+    def aim(self) -> Aim:
+        if not self.question.searches:
+            return Aim()
+        return read_aim(self.game, self.experiment.get("tune", {})).among(self.columns)
 
     @cached_property
     def show(self) -> list[Focus]:
