@@ -48,6 +48,7 @@ def test_noise_is_not_ranked_when_no_pick_matters():
     assert "no choice can change" in result.findings[0]
 
 
+@pytest.mark.slow
 def test_the_ladder_rises():
     result = ts.tournament("fill-or-bust", rules={"goal": 3000}, games=20_000)
     order = result.standings.policy.tolist()

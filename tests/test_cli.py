@@ -55,6 +55,7 @@ def test_bad_input_exits_with_2_and_prints_nothing_else(words):
     assert done.stderr.count("Error") == 1
 
 
+@pytest.mark.slow
 def test_only_tune_and_compare_fail_on_a_missed_target():
     text = 'game = "tuttugo"\ngames = 500\nkind = "tune"\n[sweep]\nstake = [1, 2]\n[targets]\nlength = { max = 1 }'
     printed = json.loads(cli("tune", write("hard.toml", text), "--json", status=1).stdout)
@@ -124,6 +125,7 @@ def test_an_endless_run_shows_a_bar_and_stops_on_ctrl_c():
     os.close(ours)
 
 
+@pytest.mark.slow
 def test_several_processes_on_a_cold_cache_and_no_writable_home(tmp_path):
     nowhere = Path(write("file", "")).absolute() / "home"
     environment = {key: each for key, each in os.environ.items() if "CACHE" not in key} | {

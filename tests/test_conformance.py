@@ -123,6 +123,7 @@ def test_simulated_reference_values():
     assert_near(figure(run, "heads_up_rounds"), 5.1327036)
 
 
+@pytest.mark.slow
 def test_pig_goes_through_every_question(tmp_path):
     from tuttugo_sim.games import pig
 

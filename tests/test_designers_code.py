@@ -167,6 +167,7 @@ def policy_file(top="", body="return view.turn_points >= LIMIT", name="mine.py")
     return f"{name}:mine"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("module", ["sched", "random", "numpy_helpers", "pack.inner.deep", "far.away"])
 def test_an_edited_module_counts_in_stored_results(module, monkeypatch, no_reports):
     path = ("elsewhere/" if module == "far.away" else "") + module.replace(".", "/") + ".py"
@@ -245,6 +246,7 @@ def test_a_file_that_never_ends_is_named(monkeypatch):
         length(policy_file("while True: pass"))
 
 
+@pytest.mark.slow
 def test_printing_leaves_json_clean():
     mine = policy_file("import os; print('hello'); os.write(1, b'raw')", "print('at', view.scores); return True")
     done = cli("run", GAME, "--policy", mine, "--games", "1", "--json")
@@ -273,6 +275,7 @@ def test_a_policy_from_python_is_never_taken_for_a_built_in_one(no_reports):
         fill_or_bust.random.keep(lambda view: 0)
 
 
+@pytest.mark.slow
 def test_namesakes_are_labelled_by_file(no_reports):
     both = [policy_file(f"LIMIT = {limit}", name=f"{folder}/p.py") for folder, limit in (("x", 300), ("y", 900))]
     runs = ts.sweep(GAME, sweep={"policies": both}, games=300, out="o").runs

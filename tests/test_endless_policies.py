@@ -53,6 +53,7 @@ except (KeyboardInterrupt, ts.PolicyError) as error:
 """
 
 
+@pytest.mark.slow
 def test_python_exits_after_ctrl_c():
     policies = stuck("fill-or-bust", "print('asked')\n    while view.turn: pass")
     line = [sys.executable, write("script.py", SCRIPT.format(10**6, policies))]
@@ -63,6 +64,7 @@ def test_python_exits_after_ctrl_c():
     assert python.returncode == 0
 
 
+@pytest.mark.slow
 def test_python_exits_when_a_library_call_never_returns():
     line = [sys.executable, write("script.py", SCRIPT.format(1, stuck("fill-or-bust", "pause()")))]
     assert "stuck in seat 1 gave no answer" in subprocess.check_output(line, text=True, timeout=120)

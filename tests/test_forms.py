@@ -50,6 +50,7 @@ def test_tuttugo(chance):
     assert_same_games("tuttugo", chance, rules=rules, policies=tuttugo_policies(chance, rules["players"]))
 
 
+@pytest.mark.slow
 @given(chances)
 @settings(max_examples=80)
 def test_fill_or_bust(chance):
@@ -61,6 +62,7 @@ def test_fill_or_bust(chance):
     assert_same_games("fill-or-bust", chance, rules=rules, policies=policies)
 
 
+@pytest.mark.slow
 @given(chances)
 @settings(max_examples=6)
 def test_tables_that_mind_the_scores(chance):
@@ -140,6 +142,7 @@ def test_with_bounds_checks_really_on():
     _rerun(checked, *LANE_TESTS, "test_forms.py::test_fill_or_bust", "test_limits.py::test_the_largest_values_play")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["tuttugo", "fill-or-bust"])
 def test_the_code_for_avx512_on_any_processor(game, monkeypatch):
     """LLVM can lower all of it but one instruction, which is spelt out here."""

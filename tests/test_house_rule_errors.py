@@ -87,6 +87,7 @@ def test_a_slip_is_found_before_any_game(moment, body, advice):
     assert advice in message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("moment", "body", "reason"),
     [

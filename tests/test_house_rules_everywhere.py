@@ -109,6 +109,7 @@ def test_no_solver_speaks_of_them(game, rule, no_drawing):
     assert not any([stored["card"], *(run["exact"] for run in stored["runs"])])
 
 
+@pytest.mark.slow
 def test_a_solved_policy_is_solved_without_them():
     run = ts.run("fill-or-bust", house_rules=[CLOCK], policies=["best_points"], games=50)
     assert "best_points is solved without the house rules" in str(run)

@@ -130,6 +130,7 @@ def _plays(view):
     return whim_of(view) % 3 > 0
 
 
+@pytest.mark.slow
 @given(chances)
 @settings(max_examples=40)
 def test_fill_or_bust_with_a_designers_policy(chance):
@@ -158,6 +159,7 @@ def test_dd_are_conserved(chance):
     assert (by_round[:, :, 0].sum(axis=1) + by_round[:, 0, 1] == played.job.rules.total_dd).all()
 
 
+@pytest.mark.slow
 @given(chances)
 def test_a_score_falls_only_by_a_rule(chance):
     played = simulation("fill-or-bust", rules=fill_or_bust_rules(chance), policies=["by_dice"])

@@ -110,6 +110,7 @@ def test_a_tuttugo_policy_matches_the_built_in_one():
         assert metrics([policy], "tuttugo", rules={"die.blue": 2}) == expected
 
 
+@pytest.mark.slow
 def test_random_numbers_repeat_with_the_game_and_leave_the_dice_alone():
     @fill_or_bust.policy
     def whim(view):
@@ -123,6 +124,7 @@ def test_random_numbers_repeat_with_the_game_and_leave_the_dice_alone():
     assert metrics([idle]) == metrics([cautious])
 
 
+@pytest.mark.slow
 def test_editing_a_constant_in_a_notebook_takes_effect():
     cell = {"fill_or_bust": fill_or_bust, "LIMITS": np.array([400])}
     exec("def helper(points): return points >= LIMITS[0]", cell)
@@ -141,6 +143,7 @@ def test_editing_a_file_or_its_helper_takes_effect():
         assert metrics(["mine.py:mine(extra=50)"]) == metrics([cautious(same)])
 
 
+@pytest.mark.slow
 def test_a_policy_in_a_script():
     script = "import tuttugo_sim as ts, json\nfrom tuttugo_sim.games import fill_or_bust\n@fill_or_bust.policy\n"
     script += "def mine(view): return view.turn_points >= 400\n"

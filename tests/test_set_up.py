@@ -74,6 +74,7 @@ def test_settings_that_cannot_be_told_from_the_winner_are_named():
     assert "starting_dd = 9" not in result.findings[1]
 
 
+@pytest.mark.slow
 def test_a_value_that_nothing_meets_shows_its_nearest_miss_and_fails_the_whole():
     text = """game = "tuttugo"
         games = 20_000

@@ -85,6 +85,7 @@ AWKWARD = st.text(max_size=8) | st.text("a1.,\"'\\#=[]\n\r\x1b\u202e ", max_size
 NUMBERS = st.integers(1000, 999_999).map(lambda each: each / 1000) | st.floats(0, 1e30) | st.integers(0, 2**70)
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(
     AWKWARD,
@@ -109,6 +110,7 @@ def test_a_stored_experiment_means_the_same(title, name, number, share, seed, va
     assert repr(resolved(again, Path("out"))) == repr(stored)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("absolute", [False, True])
 def test_the_commands_in_a_report_run_and_name_no_place_on_this_machine(absolute, tmp_path, monkeypatch):
     home = tmp_path if absolute else Path()
@@ -164,6 +166,7 @@ def all_of(result):
     return result.to_json(), repr(result), run.to_json(), run.games and run.outcomes().to_json()
 
 
+@pytest.mark.slow
 def test_results_pickle_and_copy_whole(monkeypatch):
     monkeypatch.setenv("COLUMNS", "120")
 

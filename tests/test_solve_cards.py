@@ -203,6 +203,7 @@ def test_a_frozen_player_takes_a_new_card_for_the_most_alike():
     assert (known["card_1"].name, known["dud"].task, known["plain"].bonus) == ("card_1", "bust", 400)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("policy", ["best_points", "card_counter", "strategy_card", "best_win"])
 def test_frozen_players_can_meet_any_other_deck_and_table(policy):
     streak = {"bust_streak": 3, "bust_streak_penalty": 300}

@@ -106,6 +106,7 @@ def test_the_card_for_farkle():
     assert "10,050" in card["lines"][0]
 
 
+@pytest.mark.slow
 def test_best_play_for_the_win_in_farkle():
     solved = ts.solve(GAME, rules=FARKLE, objective="win")
     assert round(value(solved, "win_rate", 1), 6) == 0.536953

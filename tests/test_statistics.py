@@ -24,6 +24,7 @@ def assert_about_95(covered, name, may_be_wide=False):
     assert may_be_wide or covered <= 0.95 * RUNS + spread, name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["tuttugo", "fill-or-bust"])
 def test_intervals_cover_the_truth(game):
     truth, covered = ts.run(game, games=2_000_000, seed=RUNS)._record.figures, Counter()
@@ -43,6 +44,7 @@ def test_a_fair_game_has_a_seat_gap_that_includes_0():
     assert_about_95(sum(gap.low == 0 for gap in gaps), "seat_gap")
 
 
+@pytest.mark.slow
 def test_paired_intervals_cover_the_truth():
     before, after = {"players": 3}, {"players": 3, "ante_step": 0}
     truth, covered = 20.2768693 - 10.8438819, 0
@@ -98,6 +100,7 @@ def games_that_draw_alike(first):
     return len(games) - len(np.unique(one << 32 | two))
 
 
+@pytest.mark.slow
 def test_beyond_the_published_games_none_draw_alike():
     assert games_that_draw_alike(0) > 50  # the overlap that docs/metrics.md states
     assert games_that_draw_alike(2**24) == games_that_draw_alike(10**12 - 2**21) == 0

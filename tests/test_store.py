@@ -142,6 +142,7 @@ def test_a_long_point_is_saved_as_it_goes(played, monkeypatch):
     assert resumed.metrics.equals(ts.run("tuttugo", games=400_000).metrics)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 def test_after_ctrl_c_and_kill_the_same_command_goes_on():
     file = write("long.toml", 'game = "tuttugo"\ngames = "600k"\n[sweep]\nstake = { from = 1, to = 24 }')
