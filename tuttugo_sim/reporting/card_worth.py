@@ -77,7 +77,8 @@ def _method(study: Study) -> str:
     frozen = " Solved policies do not adapt to its loss." if is_solved else ""
     return (
         f"From {games} with each card and as many without, on shared luck.{frozen} "
-        "What a card banks includes the points carried to it. Changes in a share are in percentage points."
+        "Points count as banked by the last card drawn, so a reward that is carried on counts for a later card. "
+        "Changes in a share are in percentage points."
     )
 
 

@@ -90,9 +90,11 @@ def sweep_plot(lattice: Lattice, focus: Focus) -> Plot:
     name, keys = focus.key.replace(".", "_"), lattice.keys
     if len(keys) == 1 or (keys[:-1] == [VARIANT] and len(lattice.axes[VARIANT]) <= len(style.COLOURS)):
         key, title = keys[-1], effect_text(lattice, keys[0], focus, brief=True)
+        if not lattice.is_numeric(key):  # the longer list reads better down the side than in a legend
+            key = max(reversed(keys), key=lambda each: len(lattice.axes[each]))
         legend = 0.3 * max(len(lattice.lines_along(key)) - 3, 0)
-        height = (
-            3.3 + legend if lattice.is_numeric(key) else style.rows_height(len(lattice.axes[key])) + 0.3 * len(keys)
+        height = legend + (
+            3.3 if lattice.is_numeric(key) else style.rows_height(len(lattice.axes[key])) + 0.3 * len(keys)
         )
         shows = f"{capital(focus.label)} by {key}, with 95% intervals."
         return Plot(name, title, shows, [partial(_along, lattice=lattice, key=key, focus=focus)], height)
