@@ -14,7 +14,7 @@ from typing import Any
 from cards import presets
 from house import house_compiling, house_rules
 from llvmlite import binding
-from measuring import Speed, built, cold_command, command, mean, race, simulator, yardstick
+from measuring import TWO_THREADS, Speed, built, cold_command, command, mean, race, simulator, yardstick
 from own_metrics import own_metrics
 from policies import own_likeliest, own_threshold, watches_the_pot
 
@@ -36,7 +36,7 @@ def speed(program: Path | None) -> Rows:
         rivals: dict[str, Speed] = {"yardstick": yardstick(program, game)} if program else {}
         rivals |= {metrics: simulator(game, metrics=metrics) for metrics in ("core", "all")}
         rivals |= {f"all, {name}": simulator(game, policies=[policy]) for name, policy in own.items()}
-        rivals |= {f"{each}, two threads": simulator(game, metrics=each, threads=2) for each in ("core", "all")}
+        rivals |= {f"{each}, {TWO_THREADS}": simulator(game, metrics=each, threads=2) for each in ("core", "all")}
         rates, tosses = race(rivals), mean(game, "tosses") or mean(game, "length")
         for name, rate in rates.items():
             plain = name.partition(",")[0]

@@ -35,8 +35,8 @@ def house_rules(program: Path | None) -> Iterator[list[str]]:
     defined = runpy.run_path(str(_FILE))
     for game, called in _RULES.items():
         keys = {"none": {}} | {name: {"house_rules": [defined[name]]} for name in called}
-        rivals = {name: simulator(game, seconds=0.5, **each) for name, each in keys.items()}
-        rates = race(rivals | ({"yardstick": yardstick(program, game, seconds=0.5)} if program else {}), turns=4)
+        rivals = {name: simulator(game, **each) for name, each in keys.items()}
+        rates = race(rivals | ({"yardstick": yardstick(program, game)} if program else {}))
         steps = {name: rate * mean(game, "length", **keys.get(name, {})) for name, rate in rates.items()}
         for name in keys:
             ratios = (f"{steps[name] / steps[other]:.2f}" if other in steps else "" for other in ("none", "yardstick"))

@@ -15,9 +15,24 @@ import tuttugo_sim as ts
 Speed = Callable[[], float]
 
 
+TWO_THREADS = "two threads"
+
+
 def race(rivals: dict[str, Speed], turns: int = 9) -> dict[str, float]:
-    rounds = [{name: measure() for name, measure in rivals.items()} for _ in range(turns)]
+    rounds = [{name: _on_a_core(rate, turn, name) for name, rate in rivals.items()} for turn in range(turns)]
     return {name: max(each[name] for each in rounds) for name in rivals}
+
+
+def _on_a_core(rate: Speed, turn: int, name: str) -> float:
+    """Virtual cores differ in speed, and a rival that starts threads would get their mean against another's best."""
+    if TWO_THREADS in name or not hasattr(os, "sched_setaffinity"):
+        return rate()
+    cores = sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, [cores[turn % len(cores)]])
+    try:
+        return rate()
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def simulator(game: str, seconds: float = 1, **keys: Any) -> Speed:

@@ -11,7 +11,7 @@ from measuring import race, simulator
 import tuttugo_sim as ts
 from tuttugo_sim.games import fill_or_bust, tuttugo
 
-_SECONDS = 0.6
+_SECONDS = 1.5
 
 
 def long_game(games: Any) -> Any:
@@ -36,7 +36,7 @@ def own_metrics(_: Path | None) -> Iterator[list[str]]:
             games = int(simulator(game.GAME.name, _SECONDS / 4, metrics=metrics)() * _SECONDS)
             lists = {"none": []} | {function.__name__: [game.metric(function)] for function in functions}
             rate_with = partial(_rate, game.GAME.name, games, metrics=metrics)
-            rates = race({name: partial(rate_with, own_metrics=each) for name, each in lists.items()}, turns=3)
+            rates = race({name: partial(rate_with, own_metrics=each) for name, each in lists.items()}, turns=7)
             for name, rate in rates.items():
                 added = "" if name == "none" else f"{rates['none'] / rate - 1:.0%}"
                 yield [game.GAME.name, metrics, name, f"{rate / 1e6:.2f}", added]
