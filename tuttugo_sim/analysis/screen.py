@@ -93,9 +93,8 @@ class Screen:
         label = f"Trying {counted(len(candidates), 'setting')}, {counted(games, 'game')} each"
         with tracking(label, len(points) * games) as progress:
             for done in self.dispatcher.play((work(place, *each) for place, each in enumerate(points)), progress):
-                patience = patiences.pop(done.number)
-                is_whole = not patience or done.tally.finished == games
-                judgement = self.judge(done) if is_whole or not patience else self._judge_cut(done, patience)
+                patience, some_are_cut = patiences.pop(done.number), done.tally.finished < games
+                judgement = self._judge_cut(done, patience) if patience and some_are_cut else self.judge(done)
                 found[points[done.number][0]].append(judgement)
         again = [candidate for candidate in candidates if not self._take(candidate, found[candidate], games)]
         if again:

@@ -9,14 +9,12 @@ from ..base.errors import InputError
 from ..base.limits import MOST_POINTS
 from .targets import Target
 
-Places = tuple[int, ...]  # of a point, along each axis
-
 
 class _Slice:
     """The points that differ only along the axes that add to the count."""
 
     def __init__(self, start: int, first: int, steps: list[list[int]], target: Target) -> None:
-        self.start, self.first, self.steps, self.target = start, first, steps, target
+        self.start, self.first, self.steps = start, first, steps
         self.ways = [Counter({0: 1})]  # to each sum, by the axes from there on
         for axis in reversed(steps):
             ways = Counter[int]()
