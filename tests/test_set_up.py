@@ -158,3 +158,10 @@ def test_bad_input(keys, cause):
 def test_a_deck_that_no_setting_has():
     with pytest.raises(ts.InputError, match="runs from 46 to 48"):
         ts.tune("fill-or-bust", sweep={"no_dice_cards": [0, 2]}, targets={"deck_size": {"min": 54}})
+
+
+def test_a_keyword_that_is_none_leaves_the_files_aim(no_reports):
+    text = 'game = "tuttugo"\ngames = 300\nsweep.starting_dd = [2, 4]\ntune.minimise = "length"'
+    result = ts.tune(write("short.toml", text), maximise=None, minimise=None, for_each=None)
+    assert result.experiment["tune"] == {"minimise": "length"}
+    assert result.runs[0].rules["starting_dd"] == 2

@@ -6,12 +6,13 @@ import numpy as np
 
 from ..engine.job import Job
 from ..experiment.plan import Plan
+from ..experiment.swept_parameters import entries_of
 from ..jit.compiling import Array
 
 
 def _values(job: Job) -> dict[str, Any]:
-    values = job.rules.flat() | {"policies": [policy.name for policy in job.policies]}
-    for place, policy in enumerate(job.policies):
+    values = job.rules.flat() | {"policies": [policy.with_place(policy.name) for policy in job.policies]}
+    for place, policy in entries_of(job.policies).items():
         values |= {f"{place}.{name}": value for name, value in (policy.defaults | policy.given).items()}
     values["house_rules"] = " ".join(rule.name for rule in job.house_rules)
     for rule in job.house_rules:
@@ -28,10 +29,10 @@ def _gap(one: Any, other: Any) -> float:
 
 def distances(plan: Plan) -> Array:
     """Each key adds up to 1: its change, over its largest change in the plan."""
-    base = _values(plan.base.job)
+    base = _values(plan.baseline)
     gaps: dict[str, Array] = {}
-    for number, point in enumerate(plan):
-        for key, value in _values(point.job).items():
+    for number in range(plan.size):
+        for key, value in _values(plan.unseated(number)).items():
             if value != base.get(key):
                 gaps[key] = gaps[key] if key in gaps else np.zeros(plan.size)
                 gaps[key][number] = _gap(value, base.get(key))

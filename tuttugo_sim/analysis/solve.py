@@ -20,7 +20,8 @@ def objective_for(game: Descriptor, typed: object) -> str:
 
 
 def solve(plan: Plan, objective: str) -> Answer:
-    job, policies = plan.base.job, plan.experiment.policies
+    job = plan.base.job
+    policies = job.policies if plan.experiment.policies else ()
     solution = _solver(job.game).solve(job.rules, policies, objective)
     timed = any(figure.metric == "minutes" for figure in solution.figures)
     notes = warnings_for(job) + solution.notes

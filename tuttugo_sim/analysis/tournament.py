@@ -12,6 +12,7 @@ from ..base.errors import InputError
 from ..base.limits import MOST_SEAT_ORDERS
 from ..base.progress import tell, tracking
 from ..engine.job import Job
+from ..engine.seating import in_seat_order
 from ..experiment.plugin_spec import read_policies
 from ..experiment.sampling import sampled
 from ..experiment.spec import Experiment
@@ -66,7 +67,8 @@ def make_schedule(experiment: Experiment) -> Schedule:
     """One policy per seat, with some repeated, is a table to play as it is. Otherwise each challenges each."""
     experiment.check()
     game, rules = experiment.game, experiment.game.rules.build(experiment.rules)
-    policies = experiment.policies or read_policies(game, game.ladder(rules) if game.ladder else game.built_in)
+    policies = in_seat_order(experiment.policies, rules.players)
+    policies = policies or read_policies(game, game.ladder(rules) if game.ladder else game.built_in)
     if len(policies) < 2:
         raise InputError("a tournament needs at least two policies.", "policies")
     identities = [(policy.name, repr(policy.identity())) for policy in policies]

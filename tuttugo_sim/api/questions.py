@@ -36,7 +36,8 @@ _MAY_BE_EMPTIED = (HOUSE_RULES, OWN_METRICS)  # from Python: no option takes the
 
 
 def _ask(question: Question, source: object, keys: dict[str, Any], options: WorkOptions) -> Result:
-    aim = {key: keys.pop(key) for key in list(keys) if aim_key(key)}
+    aim = {key: value for key, value in keys.items() if aim_key(key) and value is not None}
+    keys = {key: value for key, value in keys.items() if not aim_key(key)}
     experiment, file = read_experiment(source, keys)
     if aim:
         experiment = experiment.updated({"tune": overlaid_aim(experiment.tune, aim)})
@@ -164,7 +165,8 @@ def solve(
     plan, options = single_point(source, keys, measures=False), WorkOptions(out, threads, None)
     plan.base.job.refuse_house_rules("solve")
     job, objective = plan.base.job, solving.objective_for(plan.experiment.game, objective)
-    command = command_for("solve", job.game.name, job.rules, plan.experiment.policies, objective=objective)
+    policies = job.policies if plan.experiment.policies else ()
+    command = command_for("solve", job.game.name, job.rules, policies, objective=objective)
     study = options.answer_and_store(SOLVE, plan.experiment, command, lambda _: solving.solve(plan, objective))
     return Run(study, 0, options.folder)
 
@@ -200,6 +202,8 @@ def compare(
     flags += rule_flags(experiment.rules, (*experiment.policies, *experiment.house_rules, *experiment.own_metrics))
     can_be_typed = len(paths) == 2 and set(given) <= {*_COMPARE_FLAGS, "rules", "policies", *_MAY_BE_EMPTIED, "title"}
     can_be_typed &= all(given.get(key) not in ([], ()) for key in _MAY_BE_EMPTIED)
+    # A path from the top of this machine is stored as one from the folder, but not if a seat stands before it.
+    can_be_typed &= not any(policy.place and Path(policy.file).is_absolute() for policy in experiment.policies)
     command = command_line("compare", *paths, flags=flags) if can_be_typed else ""
     study = options.answer_and_store(COMPARE, experiment, command, partial(comparing.compare, comparison))
     return Result(study, options.folder)

@@ -15,7 +15,11 @@ Rules = Annotated[
 ]
 Policies = Annotated[
     list[str] | None,
-    Option("--policy", metavar="SPEC", help="name, 'name(key=value)' or 'file.py:name'. Once, or once per seat."),
+    Option(
+        "--policy",
+        metavar="SPEC",
+        help="name, 'name(key=value)' or 'file.py:name'. Once, once per seat, or as 1=SPEC, last=SPEC and others=SPEC.",
+    ),
 ]
 HouseRules = Annotated[
     list[str] | None,

@@ -28,7 +28,7 @@ def spec_word(plugin: Plugin) -> str:
 
 def rule_flags(changes: Mapping[str, object], plugins: Sequence[Plugin]) -> list[tuple[str, object]]:
     sets = (("set", f"{key}={typed(value)}") for key, value in changes.items())
-    return [*sets, *((plugin.naming.option, spec_word(plugin)) for plugin in plugins)]
+    return [*sets, *((plugin.naming.option, plugin.with_place(spec_word(plugin))) for plugin in plugins)]
 
 
 def command_for(command: str, name: str, rules: Rules, plugins: Sequence[Plugin], /, **options: object) -> str:

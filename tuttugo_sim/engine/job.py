@@ -17,15 +17,7 @@ from ..plugins.plugin import Plugin
 from ..plugins.policy import Policy
 from ..plugins.policy_calls import entry_for
 from .descriptor import Descriptor
-
-
-def seated(policies: Sequence[Policy], rules: Rules) -> tuple[Policy, ...]:
-    if len(policies) not in (1, rules.players):
-        raise InputError(
-            f"{len(policies)} policies were given for {rules.players} players. Give one for all, or one per seat.",
-            "policies",
-        )
-    return tuple(policies) * (rules.players // len(policies))
+from .seating import in_seat_order, seated
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +38,10 @@ class Job:
     def plugins(self) -> tuple[Plugin, ...]:
         """Those that decide the games."""
         return (*self.policies, *self.house_rules)
+
+    def in_seat_order(self) -> "Job":
+        """The same job, however its policies were given."""
+        return replace(self, policies=in_seat_order(self.policies, self.rules.players))
 
     def frozen_at(self, rules: Rules | None) -> "Job":
         """With its solved policies solved for `rules`. None lets them adapt."""

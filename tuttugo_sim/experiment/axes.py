@@ -15,6 +15,7 @@ from ..engine.descriptor import Descriptor
 from ..plugins.house.rule import HouseRule
 from ..plugins.plugin import Plugin
 from ..plugins.policy import Policy
+from .by_seat import find_place
 from .namesakes import told_apart
 from .plugin_spec import read_plugins
 
@@ -28,7 +29,7 @@ _RANGE_KEYS = ("from", "to", "step")
 
 @dataclass(frozen=True)
 class Axis:
-    # A rule, one of LISTS, "policy.NAME", "policy.N.NAME" for the Nth policy alone, or "house_rule.RULE.NAME".
+    # A rule, one of LISTS, "policy.NAME", "policy.PLACE.NAME" for one entry alone, or "house_rule.RULE.NAME".
     key: str
     values: tuple[Any, ...]
 
@@ -101,12 +102,18 @@ def _reader(
     if not list_named(first):
         key, kind = game.rules.find(spelling)
         return key, partial(kind.read, key)
-    policies = plugins[POLICIES]
-    if place and place not in ([str(number)] for number in range(1, len(policies) + 1)):
-        raise InputError(f"{spelling} does not exist: the policies are numbered from 1 to {len(policies)}.")
+    return _policy_parameter(".".join(place), name, plugins[POLICIES])
+
+
+def _policy_parameter(place: str, name: str, policies: Sequence[Plugin]) -> tuple[str, Callable[[Any], Any]]:
+    if not place and find_place(name):
+        raise InputError(
+            f"{POLICIES} under [sweep] is a list of alternatives. Put each table of seats in it, as in "
+            f'{POLICIES} = [{{ 1 = "A", others = "B" }}, {{ 1 = "B", others = "A" }}].'
+        )
     kinds = {name: kind for policy in policies for name, kind in policy.kinds.items()}
     name = names.choose(name, kinds, "policy parameter")
-    key = PARAMETER + ".".join([*place, name])
+    key = PARAMETER + (f"{find_place(place) or place}.{name}" if place else name)
     return key, partial(kinds[name].read, key)
 
 

@@ -12,13 +12,12 @@ from ..base.progress import WARNING, tell
 from ..base.rules import Rules, layered, unchecked
 from ..engine.job import Job
 from ..measure.wording import counted, setting_text
-from ..plugins.house.rule import HouseRule
-from ..plugins.policy import Policy
 from .aim import Aim
-from .axes import HOUSE_PARAMETER, HOUSE_RULES, LISTS, PARAMETER, POLICIES
+from .axes import HOUSE_RULES, POLICIES
 from .sampling import sampled
 from .sieve import sifted
 from .spec import OWN_METRICS, Experiment, Variant
+from .swept_parameters import doubtful_keys, varied_house_rules, varied_policies
 from .targets import Target
 
 VARIANT = "variant"
@@ -33,6 +32,7 @@ class Point(NamedTuple):
 class Plan:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment, self._variants = experiment, list(experiment.variants.items()) or [("", Variant())]
+        self._rule_keys = [axis.key for axis in experiment.sweep if axis.is_rule]
         whole = len(self._variants) * math.prod(len(axis.values) for axis in experiment.sweep)
         # A search has no use for a point whose deck, say, is sure to miss its target.
         searches = experiment.question.searches
@@ -47,11 +47,9 @@ class Plan:
     def _sifted(self, target: Target) -> list[int]:
         experiment = self.experiment
         model: type = experiment.game.rules
-        rule_keys = [axis.key for axis in experiment.sweep if axis.is_rule]
 
         def count_at(number: int) -> int:
-            _, variant, chosen = self._in_grid(number)
-            keys = layered(experiment.rules, variant.rules) | {key: chosen[key] for key in rule_keys}
+            keys = self._rules_given(*self._in_grid(number)[1:])
             return target.focus.metric.count(unchecked(model).build(keys)) if target.focus.metric.count else 0
 
         return sifted([self._variants, *(axis.values for axis in experiment.sweep)], count_at, target)
@@ -69,12 +67,16 @@ class Plan:
         return map(self.point, range(self.size))
 
     @cached_property
-    def base(self) -> Point:
-        """The experiment with nothing swept, or the first point if that makes no sense alone."""
+    def baseline(self) -> Job:
+        """The experiment with nothing swept, or the first point if that makes no sense alone. Nobody is seated yet."""
         try:
-            return Point({}, self._job(Variant(), {}))
+            return self._job(Variant(), {})
         except InputError:
-            return Point({}, self._job(*self._choices(0)[1:]))
+            return self._job(*self._choices(0)[1:])
+
+    @cached_property
+    def base(self) -> Point:
+        return Point({}, self.baseline.in_seat_order())
 
     def _choices(self, number: int) -> tuple[dict[str, Any], Variant, dict[str, Any]]:
         return self._in_grid(number if self._kept is None else self._kept[number])
@@ -92,40 +94,42 @@ class Plan:
         return self._choices(number)[0]
 
     def point(self, number: int) -> Point:
-        setting, variant, chosen = self._choices(number)
+        return Point(self.setting(number), self.unseated(number).in_seat_order())
+
+    def unseated(self, number: int) -> Job:
+        """With its policies as they were given."""
+        _, variant, chosen = self._choices(number)
         adapts = self.experiment.adapt if variant.adapt is None else variant.adapt
         job = self._job(variant, chosen)
-        return Point(setting, job if adapts else job.frozen_at(self.base.job.rules))
+        return job if adapts else job.frozen_at(self.baseline.rules)
+
+    def _rules_given(self, variant: Variant, chosen: dict[str, Any]) -> dict[str, Any]:
+        swept = {key: value for key, value in chosen.items() if key in self._rule_keys}
+        return layered(self.experiment.rules, variant.rules) | swept
 
     def _job(self, variant: Variant, chosen: dict[str, Any]) -> Job:
         experiment = self.experiment
-        parameters = [key for key in chosen if key.startswith((PARAMETER, HOUSE_PARAMETER))]
-        swept = {key: value for key, value in chosen.items() if key not in LISTS and key not in parameters}
         if both := [key for key in chosen if key in variant.rules or key in variant.plugins]:
             raise InputError(f"{both[0]} is both swept and set by the variant. Keep one of the two.", both[0])
-        rules = experiment.game.rules.build(layered(experiment.rules, variant.rules) | swept)
-        policies = list(chosen.get(POLICIES) or variant.plugins.get(POLICIES) or experiment.lineup)
+        rules = experiment.game.rules.build(self._rules_given(variant, chosen))
+        policies = varied_policies(chosen.get(POLICIES) or variant.plugins.get(POLICIES) or experiment.lineup, chosen)
         house_rules = chosen.get(HOUSE_RULES, variant.plugins.get(HOUSE_RULES, experiment.house_rules))
-        for key in parameters:
-            if key.startswith(PARAMETER):
-                _set_parameter(policies, key, chosen[key])
-            else:
-                house_rules = tuple(_with_parameter(rule, key, chosen[key]) for rule in house_rules)
+        house_rules = varied_house_rules(house_rules, chosen)
         own_metrics, core = variant.plugins.get(OWN_METRICS, experiment.own_metrics), experiment.metrics == "core"
-        return Job(experiment.game, rules, tuple(policies), experiment.seed, core, house_rules, own_metrics)
+        return Job(experiment.game, rules, policies, experiment.seed, core, house_rules, own_metrics)
 
     def check(self) -> None:
         """Names the points that make no sense, and warns of what cannot be meant, before any game is played."""
         faults, bad, idle, warnings = [], 0, dict.fromkeys(self._keys_given(), ""), dict[str, None]()
         if self.experiment.question.searches:
-            self.experiment.tune.among(list(self.setting(0)))
+            _ = self.aim  # its keys must be swept
         for number in range(self.size):
             try:
-                job = self.point(number).job
+                setting, job = self.point(number)
                 job.check()
                 self._check_focuses(job.rules)
                 idle = job.idle(idle)
-                warnings |= dict.fromkeys(job.warnings())
+                warnings |= dict.fromkeys([*job.warnings(), *doubtful_keys(job.policies, setting)])
             except InputError as error:
                 if self.size == 1 or isinstance(error, PolicyError):
                     raise
@@ -144,9 +148,8 @@ class Plan:
         experiment = self.experiment
         keys = list(experiment.rules)
         if set(keys) >= set(experiment.game.rules().flat()):
-            keys = list(self.base.job.rules.given())
-        swept = [axis.key for axis in experiment.sweep if axis.is_rule]
-        return [*keys, *(key for _, variant in self._variants for key in variant.rules), *swept]
+            keys = list(self.baseline.rules.given())
+        return [*keys, *(key for _, variant in self._variants for key in variant.rules), *self._rule_keys]
 
     def _check_focuses(self, rules: Rules) -> None:
         for focus in self.experiment.focuses:
@@ -166,17 +169,3 @@ def checked_plan(experiment: Experiment) -> Plan:
         with files[-1].locating() if files else nullcontext():
             raise
     return Plan(sampled(experiment, plan)) if experiment.every_own_metric else plan
-
-
-def _with_parameter(rule: HouseRule, key: str, value: Any) -> HouseRule:
-    _, owner, name = key.split(".")
-    return rule(**{name: value}) if rule.name == owner and name in rule.kinds else rule
-
-
-def _set_parameter(policies: list[Policy], key: str, value: Any) -> None:
-    _, *place, name = key.split(".")
-    takers = [n for n, policy in enumerate(policies) if name in policy.kinds and place in ([], [str(n + 1)])]
-    if not takers and place:
-        raise InputError(f"{key} does not exist: policy {place[0]} has no such parameter.", key)
-    for number in takers:
-        policies[number] = policies[number](**{name: value})

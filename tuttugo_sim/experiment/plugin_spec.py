@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -14,6 +15,7 @@ from ..plugins.metric.metric import OwnMetric
 from ..plugins.plugin import IN_PYTHON, P, Plugin
 from ..plugins.plugin_files import plugins_in
 from ..plugins.policy import Policy
+from .by_seat import specs_by_seat
 
 _SPEC = re.compile(r"(?:(?P<file>.+\.py)\s*:)?(?P<name>\w[\w\s\-]*)(?:\((?P<inside>.*)\))?", re.I | re.S)
 PYTHON_SPEC = re.compile(rf"{IN_PYTHON}(?:#(?P<number>\d{{1,6}}))?:(?P<name>[^()]+)(?:\((?P<inside>.*)\))?", re.S)
@@ -44,8 +46,18 @@ def _check_name(game: Descriptor, metric: OwnMetric) -> None:
 
 
 def read_plugins(game: Descriptor, sort: type[P], specs: object, folder: Path = Path()) -> tuple[P, ...]:
-    """From one or a list of them."""
-    several, (noun, key, *_) = list(specs) if isinstance(specs, list | tuple) else [specs], sort.naming
+    """From one or a list of them. Policies may be given by seat."""
+    if sort is Policy:
+        with concerning(sort.naming.key):
+            by_seat = specs_by_seat(specs, folder)
+        if by_seat:
+            policies = _read_list(game, sort, list(by_seat.values()), folder)
+            return tuple(replace(policy, place=place) for place, policy in zip(by_seat, policies, strict=True))
+    return _read_list(game, sort, list(specs) if isinstance(specs, list | tuple) else [specs], folder)
+
+
+def _read_list(game: Descriptor, sort: type[P], several: list[object], folder: Path) -> tuple[P, ...]:
+    noun, key, *_ = sort.naming
     if len(several) > sort.naming.most:
         raise InputError(f"{key} has {len(several):,} entries. The limit is {sort.naming.most}.", key)
     marks = [spec if isinstance(spec, str) else id(spec) for spec in several]  # one given twice is one plugin

@@ -106,8 +106,9 @@ def resolved(experiment: Experiment, folder: Path | None = None) -> dict[str, An
     """Plain data that reads back as the same experiment. Files of plugins are named from `folder`."""
     homes = {key: python_homes(experiment.every(key)) for key in PLUGINS}
 
-    def specs(plugins: tuple[Plugin, ...]) -> list[str]:
-        return [_spec_from(folder, plugin, homes[plugin.naming.key]) for plugin in plugins]
+    def specs(plugins: tuple[Plugin, ...]) -> list[str] | dict[str, str]:
+        texts = [_spec_from(folder, plugin, homes[plugin.naming.key]) for plugin in plugins]
+        return {plugin.place: text for plugin, text in zip(plugins, texts, strict=True) if plugin.place} or texts
 
     plain = {key: getattr(experiment, key) for key in KEYS if key not in TABLES} | {
         "game": experiment.game.name,

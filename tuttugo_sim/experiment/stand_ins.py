@@ -1,6 +1,7 @@
 """A file can only ask for a plugin that was written in Python. Those given with the file stand in for such."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..base.errors import InputError
@@ -8,6 +9,7 @@ from ..base.progress import tell
 from ..engine.commands import spec_word
 from ..measure.wording import listed
 from ..plugins.plugin import Naming, Plugin
+from .by_seat import find_place
 from .plugin_spec import PYTHON_SPEC, with_parameters
 
 Wanted = tuple[str, int]  # a name, and which plugin of that name, from 1
@@ -16,7 +18,8 @@ Wanted = tuple[str, int]  # a name, and which plugin of that name, from 1
 def _mapped(value: Any, naming: Naming, change: Callable[[str], object], is_spec: bool = False) -> Any:
     """With every spec of one sort changed, in whichever table it is."""
     if isinstance(value, Mapping):
-        return {key: _mapped(each, naming, change, naming.is_key(key)) for key, each in value.items()}
+        holds_specs = {key: naming.is_key(key) or bool(is_spec and find_place(key)) for key in value}
+        return {key: _mapped(each, naming, change, holds_specs[key]) for key, each in value.items()}
     if isinstance(value, list) and is_spec:
         return [_mapped(each, naming, change, is_spec) for each in value]
     return change(value) if is_spec and isinstance(value, str) else value
@@ -64,6 +67,7 @@ def _chosen(table: Mapping[str, Any], naming: Naming, given: Sequence[Plugin]) -
 
 def with_stand_ins(table: Mapping[str, Any], naming: Naming, given: Sequence[Plugin]) -> dict[str, Any]:
     """An entry keeps its parameters. One that nothing stands in for stays, to be refused when it is read."""
+    given = [replace(plugin, place="") for plugin in given]  # the file says who sits where
     chosen, placed = _chosen(table, naming, given), []
 
     def stand_in(spec: str) -> object:

@@ -50,6 +50,7 @@ class Plugin(CallableInCode):
     own: bool = True  # the designer's
     file: str = ""
     shown_file: str = ""  # in its label, when another has its name
+    place: str = ""  # of a policy that was given by seat, until it is seated: a number, "last" or "others"
 
     def __call__(self, /, *unnamed: object, **parameters: object) -> Self:
         """A variation, with these parameters."""
@@ -106,7 +107,10 @@ class Plugin(CallableInCode):
     @property
     def label(self) -> str:
         """The name with the parameters that were given."""
-        return self._text(self.shown_file, self.given)
+        return self.with_place(self._text(self.shown_file, self.given))
+
+    def with_place(self, text: str) -> str:
+        return f"{self.place}={text}" if self.place else text
 
     @property
     def spec(self) -> str:

@@ -8,8 +8,8 @@ import numpy as np
 from ....base.errors import InputError
 from ....engine.commands import command_for
 from ....engine.descriptor import Event, Solution, Solver
-from ....engine.job import seated
 from ....engine.scope import Scope
+from ....engine.seating import seated
 from ....jit.compiling import Array
 from ....measure.metrics import SHARE, Metric, exact_by_seat
 from ....measure.wording import POINTS_OF_SHARE, listed, rounded
