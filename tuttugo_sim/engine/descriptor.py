@@ -15,6 +15,7 @@ from ..plugins.metric.metric import MetricInterface
 from ..plugins.policy import Interface, Policy
 from .kernel import Kernel
 from .scope import Scope
+from .words import Words
 
 Event = tuple[int, int, int, int, int]  # what happened, the seat (from 0) and three numbers
 
@@ -90,6 +91,7 @@ class Descriptor:
     choices_matter: Callable[[Any], bool] = lambda rules: True
     why_not: str = ""  # the note to give then
     rulings: Callable[[Any], Sequence[str]] = lambda rules: []  # those that have no key
+    words: Words = field(default_factory=Words)
     headline: tuple[str, ...] = ()  # metrics that a short summary adds to the common ones
     frequencies: tuple[str, ...] = ()  # metrics that count how often a rule comes into play
     starter: Mapping[str, Any] = field(default_factory=dict)  # the [sweep] that `init` writes

@@ -20,6 +20,7 @@ from .solver.points_solver import points_problem
 from .solver.win_solver import win_problem
 from .table import HOUSE
 from .view import INTERFACE
+from .words import WORDS
 
 
 def _notes(rules: FillOrBustRules, seats: Sequence[Policy]) -> list[str]:
@@ -92,6 +93,7 @@ GAME = Descriptor(
     ladder=_ladder,
     solver=SOLVER,
     rulings=_rulings,
+    words=WORDS,
     headline=("points_per_turn", "blank_turn_rate", "redraw_rate", "margin"),
     frequencies=("tosses", "fills", "redraw_rate", "vengeance_played", "vengeance_landed"),
     starter={"goal": [5000, 7500, 10000]},

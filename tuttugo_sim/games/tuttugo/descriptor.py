@@ -12,6 +12,7 @@ from .rules import COLOURS, TuttugoRules
 from .solver.exact import SOLVER
 from .table import HOUSE
 from .view import INTERFACE
+from .words import WORDS
 
 _OTHER_DICE = {
     "six faces with two red and one T": (2, 1, 1, 1, 1),
@@ -65,6 +66,7 @@ GAME = Descriptor(
         "The first heads-up roller is the first holder after the last table roller, in the current direction.",
         "In heads-up a player whose DD are all in the pot stays in, and nobody steals or is rescued.",
     ),
+    words=WORDS,
     headline=("heads_up_rounds", "peak_ante", "peak_ante_paid", "largest_pot"),
     frequencies=("heads_up_rate", "ante_capped_share", "reversals", "steals", "rescues", "revived_winner_rate"),
     starter={"starting_dd": [3, 4, 5, 6]},

@@ -1,0 +1,131 @@
+"""Fill or Bust in a designer's words, for reports."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ...engine.words import KeyWords, MetricWords, Words, count_words, switch_words
+
+
+def _scores(what: str, article: str = "") -> KeyWords:
+    thing = f"{article} {what}".strip()
+    return KeyWords(f"score for {thing}", f"{{}} points for {thing}", special={0: f"no special score for {thing}"})
+
+
+_KEYS = {
+    "preset": KeyWords("game", "the {} rules"),
+    "goal": KeyWords("goal", "a goal of {}"),
+    "head_start": KeyWords("head start", "a head start of {}", "a bigger head start", {0: "no head start"}),
+    "ending": KeyWords(
+        "ending",
+        special={
+            "first_to_goal": "a win for the first to the goal",
+            "show_down": "a show-down",
+            "equal_turns": "equal turns for all",
+            "rounds": "a fixed number of rounds",
+        },
+    ),
+    "rounds": count_words("round"),
+    "printed_cards": switch_words("the printed cards are used", "the printed cards", "no printed cards"),
+    "bonus_values": KeyWords("bonus values", "bonuses of {}", "bigger bonuses"),
+    "bonus_counts": KeyWords("numbers of Bonus cards", "{} Bonus cards", "more Bonus cards"),
+    "no_dice_cards": count_words("No Dice card")._replace(special={}),
+    "fill_cards": count_words("Fill 1000 card"),
+    "must_bust_cards": count_words("Must Bust card"),
+    "vengeance_cards": count_words("Vengeance card"),
+    "double_trouble_cards": count_words("Double Trouble card"),
+    "fill_bonus": KeyWords("Fill card's bonus", "a Fill card worth {}", "a richer Fill card"),
+    "vengeance_penalty": KeyWords("Vengeance penalty", "a Vengeance penalty of {}"),
+    "draw": KeyWords("way of drawing", special={"deck": "a shuffled deck", "independent": "independent draws"}),
+    "must_bust_penalty": switch_words("Must Bust subtracts", "Must Bust subtracting", "Must Bust adding"),
+    "must_bust_risks_carry": switch_words(
+        "Must Bust puts carried points at risk",
+        "carried points at risk under Must Bust",
+        "carried points safe under Must Bust",
+    ),
+    "vengeance_hits_drawer": switch_words(
+        "Vengeance hits a drawer tied for the lead", "Vengeance hitting a tied drawer", "Vengeance sparing its drawer"
+    ),
+    "dice": KeyWords("number of dice", "{} dice", "more dice", {1: "1 die"}),
+    "single_one": _scores("single 1", "a"),
+    "single_five": _scores("single 5", "a"),
+    "triples": KeyWords("scores for triples", "triples worth {}", "richer triples"),
+    **{f"triples.{face}": _scores(f"three {face}s") for face in range(1, 7)},
+    "straight": _scores("straight", "a"),
+    **{key: _scores(key.replace("_", " ")) for key in ("three_pairs", "two_triples")},
+    **{f"{count}_of_a_kind": _scores(f"{count} of a kind") for count in ("four", "five", "six")},
+    "four_and_pair": _scores("four of a kind with a pair"),
+    "triple_multiples": KeyWords("multiples for four to six of a kind", "four to six of a kind at {} times the triple"),
+    "no_score_toss": _scores("toss with nothing to keep", "a"),
+    "combo_five": switch_words("two dice can make a 5", "two dice making a 5", "no 5 made of two dice"),
+    "bank_minimum": KeyWords("minimum to bank", "a minimum of {} to bank", special={0: "no minimum to bank"}),
+    "opening_minimum": KeyWords("minimum to open", "a minimum of {} to open", special={0: "no minimum to open"}),
+    "must_redraw": switch_words(
+        "a player must go on after a FILL", "no stopping after a FILL", "a choice after a FILL"
+    ),
+    "bust_streak": KeyWords(
+        "streak of blank turns", "a penalty after {} blank turn(s)", "a longer streak", {0: "no streak penalty"}
+    ),
+    "bust_streak_penalty": KeyWords("streak penalty", "a streak penalty of {}"),
+    "negative_scores": switch_words("a score can go below 0", "scores below 0", "no scores below 0"),
+    "pace.turn": KeyWords("seconds a turn", "{} second(s) a turn", "slower turns"),
+    "pace.card": KeyWords("seconds a card", "{} second(s) a card", "slower draws"),
+    "pace.toss": KeyWords("seconds a toss", "{} second(s) a toss", "slower tosses"),
+    "bank_at": KeyWords("points at which to bank", "banking at {}", "banking later"),
+    "redraw_below": KeyWords(
+        "points at which to stop after a FILL", "stopping after a FILL at {} points", "stopping later after a FILL"
+    ),
+    "daring": KeyWords("daring when behind", "a daring of {}", "more daring"),
+    "spite": KeyWords("weight on a rival's loss", "a rival's loss weighed at {}", "more spite"),
+}
+
+
+def _of_card(card: str, trait: str) -> KeyWords:
+    noun = {"fills": "number of FILLs", "dice": "number of dice", "leader_loses": "penalty"}.get(trait, trait)
+    return count_words(f"{card} card") if trait == "count" else KeyWords(f"{card} card's {noun.replace('_', ' ')}")
+
+
+def _key(key: str) -> KeyWords | None:
+    match key.split("."):
+        case ["cards", name, trait]:
+            return _of_card(name.replace("_", " ").title(), trait)
+        case ["combinations", pattern]:
+            return _scores("-".join(pattern))
+    return _KEYS.get(key)
+
+
+_TIMES = "time(s) a game"
+_METRICS = {
+    "comeback_rate": MetricWords("comebacks", "the winner comes from behind in"),
+    "points_per_turn": MetricWords("points a turn", "the average turn banks", "", "more points a turn"),
+    "blank_turn_rate": MetricWords("blank turns", "nothing is banked in", "turn(s) in 100"),
+    "tosses": MetricWords("tosses", "the dice are tossed", _TIMES),
+    "fills": MetricWords("FILLs", "someone makes a FILL", _TIMES),
+    "redraw_rate": MetricWords("draws after a FILL", "after a FILL, players draw again", "time(s) in 100"),
+    "margin": MetricWords("the winning margin", "the winner leads by", "", "wider wins", "closer finishes"),
+    "vengeance_played": MetricWords("Vengeances played", "Vengeance is played", _TIMES),
+    "vengeance_landed": MetricWords("Vengeances that land", "Vengeance lands", _TIMES),
+    "deck_size": MetricWords("the size of the deck", "the deck has", "", "a larger deck", "a smaller deck"),
+    "fairest_head_start": MetricWords("the fairest head start", "the fairest head start for seat 2 is"),
+}
+
+
+def _rules_out(rules: Mapping[str, Any], metric: str) -> bool:
+    has_vengeance = rules["vengeance_cards"] and rules.get("printed_cards", True)
+    return metric == "deck_size" or (metric.startswith("vengeance_") and not has_vengeance)
+
+
+WORDS = Words(
+    _key,
+    _METRICS,
+    {
+        "threshold": "“bank at {bank_at}”",
+        "by_dice": "“bank by the dice left”",
+        "catch_up": "“dare more when behind”",
+        "card_counter": "card counting",
+        "strategy_card": "the strategy card",
+        "best_points": "play for the most points",
+        "best_win": "best play",
+        "random": "random play",
+    },
+    _rules_out,
+)
