@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from . import names, values
 from .errors import InputError, shown
-from .text import one_line
+from .text import one_line, printable
 
 T = TypeVar("T")
 
@@ -98,6 +98,17 @@ class Text(Kind[str]):
 
     def convert(self, value: object) -> str | None:
         return text if isinstance(value, str) and len(text := one_line(value)) <= self.longest else None
+
+
+@dataclass(frozen=True)
+class Prose(Text):
+    """It keeps its lines."""
+
+    longest: int = 20_000
+
+    def convert(self, value: object) -> str | None:
+        is_text = isinstance(value, str) and len(text := printable(value.replace("\r\n", "\n"))) <= self.longest
+        return text if is_text else None
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,7 @@ def with_rules_file(experiment: Experiment, file: TomlFile, used: tuple[str, ...
         tell(f"Warning: {file.path} sets nothing, so the default rules apply.")
     with file.locating():
         keys = proper_keys(own)
-        if unused := [key for key in keys if key not in (*used, "title", "targets")]:
+        if unused := [key for key in keys if key not in (*used, "title", "summary", "targets")]:
             tell(f"Warning: {file.path} is read as a rules file, so this is left aside: {', '.join(unused)}.")
         experiment = experiment.updated({key: keys[key] for key in used if key in keys}, file.path.parent)
         try:
@@ -112,6 +112,7 @@ def resolved(experiment: Experiment, folder: Path | None = None) -> dict[str, An
 
     plain = {key: getattr(experiment, key) for key in KEYS if key not in TABLES} | {
         "game": experiment.game.name,
+        "summary": experiment.summary or None,
         "games": experiment.ceiling,
         **{key: specs(getattr(experiment, key)) or None for key in PLUGINS},
         POLICIES: specs(experiment.policies if experiment.question.ranks_policies else experiment.lineup),

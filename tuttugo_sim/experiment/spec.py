@@ -8,7 +8,7 @@ from typing import Any
 
 from ..base import limits, names, values
 from ..base.errors import InputError, concerning, in_table, shown
-from ..base.kinds import Choice, Kind, Real, Switch, Text
+from ..base.kinds import Choice, Kind, Prose, Real, Switch, Text
 from ..base.progress import tell
 from ..base.rules import keys_of, layered
 from ..engine.descriptor import Descriptor
@@ -29,6 +29,7 @@ from .toml_file import TomlFile
 
 _SIMPLE: dict[str, Kind[Any]] = {
     "title": Text(),
+    "summary": Prose(),
     "kind": Choice(tuple(question.name for question in (SWEEP, TUNE, AUDIT, TOURNAMENT))),
     "seed": limits.SEED,
     "games": limits.GAMES,
@@ -54,6 +55,7 @@ class Variant:
 class Experiment:
     game: Descriptor
     title: str = ""
+    summary: str = ""
     kind: str = SWEEP.name
     seed: int = limits.DEFAULT_SEED
     games: int | None = None
