@@ -15,6 +15,7 @@ from cards import presets
 from house import house_compiling, house_rules
 from llvmlite import binding
 from measuring import TWO_THREADS, Speed, built, cold_command, command, mean, race, simulator, yardstick
+from mistakes import mistakes
 from own_metrics import own_metrics
 from policies import own_likeliest, own_threshold, watches_the_pot
 
@@ -186,6 +187,7 @@ TABLES: list[Callable[[Path | None], Rows]] = [
     own_metrics,
     processors,
     breadth,
+    mistakes,
     presets,
     house_rules,
     house_compiling,

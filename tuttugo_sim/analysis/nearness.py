@@ -8,12 +8,13 @@ from ..engine.job import Job
 from ..experiment.plan import Plan
 from ..experiment.swept_parameters import entries_of
 from ..jit.compiling import Array
+from ..plugins.policy import MISTAKES
 
 
 def _values(job: Job) -> dict[str, Any]:
     values = job.rules.flat() | {"policies": [policy.with_place(policy.name) for policy in job.policies]}
     for place, policy in entries_of(job.policies).items():
-        values |= {f"{place}.{name}": value for name, value in (policy.defaults | policy.given).items()}
+        values |= {f"{place}.{name}": value for name, value in ({MISTAKES: 0} | policy.defaults | policy.given).items()}
     values["house_rules"] = " ".join(rule.name for rule in job.house_rules)
     for rule in job.house_rules:
         values |= {f"house_rule.{rule.name}.{name}": value for name, value in rule.parameters.items()}

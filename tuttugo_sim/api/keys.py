@@ -11,6 +11,7 @@ from ..base.text import one_line
 from ..engine.commands import path_word
 from ..games import find_game
 from ..measure.wording import typed
+from ..plugins.policy import MISTAKES
 from .answering import Place
 
 if TYPE_CHECKING:
@@ -53,7 +54,11 @@ def preset_rows(game: str) -> list[dict[str, Any]]:
 
 
 def policy_rows(game: str) -> list[dict[str, Any]]:
-    return [{"policy": each.name, "parameters": each.parameters, "does": each.doc} for each in find_game(game).built_in]
+    return [
+        {"policy": each.name, "parameters": each.parameters | ({MISTAKES: 0} if each.takes_mistakes else {})}
+        | {"does": each.doc}
+        for each in find_game(game).built_in
+    ]
 
 
 def rules(game: str) -> "pd.DataFrame":

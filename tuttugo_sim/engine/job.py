@@ -89,6 +89,8 @@ class Job:
         if self.house_rules and (solved := dict.fromkeys(policy.name for policy in seats if policy.solved)):
             verb = "is" if len(solved) == 1 else "are"
             notes.append(f"{listed(solved)} {verb} solved without the house rules, and may play badly under them.")
+        if any(policy.mistakes for policy in seats):
+            notes.append("A mistake is a decision made at random, however much is at stake. It may be the right one.")
         return notes
 
     def idle(self, keys: Iterable[str]) -> dict[str, str]:

@@ -111,7 +111,7 @@ def _policy_parameter(place: str, name: str, policies: Sequence[Plugin]) -> tupl
             f"{POLICIES} under [sweep] is a list of alternatives. Put each table of seats in it, as in "
             f'{POLICIES} = [{{ 1 = "A", others = "B" }}, {{ 1 = "B", others = "A" }}].'
         )
-    kinds = {name: kind for policy in policies for name, kind in policy.kinds.items()}
+    kinds = {name: kind for policy in policies for name, kind in policy.settable.items()}
     name = names.choose(name, kinds, "policy parameter")
     key = PARAMETER + (f"{find_place(place) or place}.{name}" if place else name)
     return key, partial(kinds[name].read, key)

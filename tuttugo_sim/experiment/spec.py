@@ -253,7 +253,7 @@ def _variants(game: Descriptor, table: object, folder: Path, lineup: tuple[Polic
 def _check_places(game: Descriptor, given: object, table: str, lineup: tuple[Policy, ...]) -> None:
     """Tell a key that is in the wrong table where it belongs."""
     rules = {key.partition(".")[0] for key in keys_of(game.rules)}
-    parameters = {name for policy in (*lineup, *game.built_in) for name in policy.kinds}
+    parameters = {name for policy in (*lineup, *game.built_in) for name in policy.settable}
     homes = (
         (("rules", "sweep"), rules, "under [rules], or under [sweep] with a list of values"),
         (("",), KEYS, "at the top of the file, before any [table]"),

@@ -27,9 +27,9 @@ def varied_policies(policies: Sequence[Policy], chosen: Mapping[str, Any]) -> tu
         place, name = _place_in(key), key.rpartition(".")[2]
         if place and place not in entries:
             raise InputError(f"{key} does not exist: {_which_exist(policies)}", key)
-        if place and name not in entries[place].kinds:
+        if place and name not in entries[place].settable:
             raise InputError(f"{key} does not exist: policy {place} has no such parameter.", key)
-        for each in [place] if place else [each for each in entries if name in entries[each].kinds]:
+        for each in [place] if place else [each for each in entries if name in entries[each].settable]:
             entries[each] = entries[each](**{name: chosen[key]})
     return tuple(entries.values())
 

@@ -59,10 +59,15 @@ class Plugin(CallableInCode):
         given: dict[str, Any] = {}
         with concerning(self.subject):
             for spelling, value in [*zip(self.kinds, unnamed, strict=False), *parameters.items()]:
-                if (name := names.choose(spelling, self.kinds, "parameter")) in given:
+                if (name := names.choose(spelling, self.settable, "parameter")) in given:
                     raise InputError(f"{name} is given twice.", spelling)
-                given[name] = self.kinds[name].read(name, value)
+                given[name] = self.settable[name].read(name, value)
         return replace(self, given=self.given | given)
+
+    @property
+    def settable(self) -> Mapping[str, Kind[Any]]:
+        """All that can be given by name. Its functions take only `kinds`."""
+        return self.kinds
 
     def _add(self, occasion: str, function: Callable[..., Any]) -> Self:
         function = getattr(function, "py_func", function)
@@ -100,6 +105,11 @@ class Plugin(CallableInCode):
             return {name: self.kinds[name].read(name, value) for name, value in values.items()}
 
     @property
+    def in_force(self) -> dict[str, Any]:
+        """Its parameters, and whatever else was given that changes its play."""
+        return self.parameters
+
+    @property
     def subject(self) -> str:
         """As messages name it."""
         return f"{self.naming.noun} {self.name}"
@@ -120,14 +130,14 @@ class Plugin(CallableInCode):
     @property
     def full_spec(self) -> str:
         """With every parameter."""
-        return self._text(self._home, self.parameters)
+        return self._text(self._home, self.in_force)
 
     @property
     def _home(self) -> str:
         return self.file or (IN_PYTHON if self.own else "")
 
     def _text(self, file: str, parameters: Mapping[str, object]) -> str:
-        texts = [f"{name}={typed(parameters[name])}" for name in self.kinds if name in parameters]
+        texts = [f"{name}={typed(parameters[name])}" for name in self.settable if name in parameters]
         call = f"{self.name}({', '.join(texts)})" if texts else self.name
         return f"{file}:{call}" if file else call
 

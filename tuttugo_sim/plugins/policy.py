@@ -7,12 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from ..base import names
 from ..base.errors import PolicyError, concerning
-from ..base.kinds import Kind
+from ..base.kinds import Kind, Real
 from ..base.limits import MOST_POLICIES
 from ..base.rules import Rules
 from .libraries import PACKAGE
 from .plugin import Naming, Plugin
+
+MISTAKES = "mistakes"
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Interface:
     position: np.dtype[Any]
     view_of: Callable[..., Any]  # builds the policy's view from a position
     constants: Mapping[str, int] = field(default_factory=dict)  # names that a parameter may take
+    has_mistakes: bool = False  # its kernel makes them, for any policy
 
     def policy(self, function: Callable[..., Any]) -> "Policy":
         """Decorate `function(view, **parameters)` to make a policy of it."""
@@ -74,9 +78,34 @@ class Policy(Plugin):
             raise AttributeError(f"a policy has no decision or attribute '{name}'")
         return lambda function: self.decide(name, function)
 
+    @property
+    def takes_mistakes(self) -> bool:
+        """A parameter of that name is the policy's own affair."""
+        return self.interface.has_mistakes and not names.find(MISTAKES, self.kinds)
+
+    @property
+    def mistakes(self) -> float:
+        """The chance that a decision is made at random."""
+        return self.given.get(MISTAKES, 0) if self.takes_mistakes else 0
+
+    @property
+    def settable(self) -> Mapping[str, Kind[Any]]:
+        return self.kinds | {MISTAKES: Real(0, 1)} if self.takes_mistakes else self.kinds
+
+    @property
+    def in_force(self) -> dict[str, Any]:
+        return self.parameters | {MISTAKES: self.mistakes} if self.mistakes else self.parameters
+
+    def as_helper(self) -> Callable[..., Any] | None:
+        if self.mistakes:
+            raise PolicyError(
+                f"{self.label} would make no mistakes as a helper. Give them to the policy that calls it."
+            )
+        return super().as_helper()
+
     def identity(self) -> object:
         """All that a pinned policy's moves depend on, beside the game's own code and rules."""
-        return self.fingerprints or self.name, self.parameters, self.solved_for and self.solved_for.flat()
+        return self.fingerprints or self.name, self.in_force, self.solved_for and self.solved_for.flat()
 
     def check_for(self, rules: Rules) -> None:
         if self.check:

@@ -155,4 +155,4 @@ def view_of(position: Record, lane: int, stream: int) -> View:
 
 
 DECISIONS = ("stop", "keep", "vengeance")
-INTERFACE = Interface("fill-or-bust", DECISIONS, POSITION, view_of)
+INTERFACE = Interface("fill-or-bust", DECISIONS, POSITION, view_of, has_mistakes=True)

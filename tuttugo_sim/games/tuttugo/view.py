@@ -64,4 +64,6 @@ def view_of(position: Record, lane: int, stream: int) -> View:
     )
 
 
-INTERFACE = Interface("tuttugo", ("pick",), POSITION, view_of, {name: colour for colour, name in enumerate(COLOURS)})
+INTERFACE = Interface(
+    "tuttugo", ("pick",), POSITION, view_of, {name: colour for colour, name in enumerate(COLOURS)}, has_mistakes=True
+)

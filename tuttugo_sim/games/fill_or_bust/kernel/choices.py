@@ -3,11 +3,11 @@
 from typing import Any
 
 from ....engine.kernel import decides_itself
+from ....engine.mistakes import Lapse, lapse_of
 from ....engine.seats import Seats
 from ....jit.steps import pick, rarely, step
-from ..scoring import MOST_KEEPS
 from ..tactics import DARING_SHIFT, DECLINES, STRAIGHT_COLUMNS
-from .game import Game, Keep, finish_line
+from .game import Game, Keep, Offer, finish_line
 from .own_choices import KEEP, PLAY, STOP, asked_for_keep, asked_yes_or_no
 from .solved_moves import chosen_keep, deck_is_against, entry_for, faces_to_keep, is_last_chance
 from .straights import how_many, keep_of
@@ -17,19 +17,28 @@ _FARTHEST_BEHIND = 2**20  # more would overflow a lane
 
 @step
 def choose_keep(game: Game, toss: int) -> Keep:
-    setup = game.setup
-    if setup.solved is None:
-        keep = Keep(setup.keep_all[toss])
-    else:
-        kind = setup.class_of[toss]
-        keep = Keep(setup.keeps[kind * MOST_KEEPS + chosen_keep(game, STRAIGHT_COLUMNS + kind)])
+    setup, lapse = game.setup, lapse_of(game, game.seat)
+    keep = _scoring_keep(game, toss, lapse)
     if setup.has_straights:  # noqa: SIM102
         if game.card.task == "straight":
-            keep = keep_of(game, faces_to_keep(game, how_many(game.new_faces)))
+            offered = how_many(game.new_faces)
+            is_at_random = lapse.is_mistake and not game.card.keep_all
+            keep = keep_of(game, offered - lapse.choice(offered) if is_at_random else faces_to_keep(game, offered))
     if setup.own is not None and setup.own.seats[KEEP]:  # noqa: SIM102
-        if decides_itself(game, game.seat, KEEP) and keep and not game.card.keep_all:
+        if decides_itself(game, game.seat, KEEP) and keep and not (game.card.keep_all or lapse.is_mistake):
             keep = asked_for_keep(game, toss, keep)
     return keep
+
+
+@step
+def _scoring_keep(game: Game, toss: int, lapse: Lapse) -> Keep:
+    setup = game.setup
+    if setup.solved is None and setup.mistakes is None:
+        return Keep(setup.keep_all[toss])
+    offer = Offer(setup.offers[toss])
+    choice = 0 if setup.solved is None else chosen_keep(game, STRAIGHT_COLUMNS + offer.toss_class)
+    is_at_random = lapse.is_mistake and not game.card.keep_all
+    return Keep(setup.keeps[offer.first_keep + (lapse.choice(offer.keeps) if is_at_random else choice)])
 
 
 @step
@@ -44,7 +53,10 @@ def wants_to_stop(game: Game) -> bool:
         if game.seat in Seats(game.setup.solved.closers):
             wins, may_settle = wins and is_last_chance(game), may_settle or total == game.best_rival
     stops = wins or (may_settle and _has_enough(game))
-    if decides_itself(game, game.seat, STOP):
+    lapse = lapse_of(game, game.seat)
+    if lapse.is_mistake:
+        stops = lapse.choice(2) == 0
+    elif decides_itself(game, game.seat, STOP):
         stops = asked_yes_or_no(game, STOP)
     return stops
 
@@ -66,11 +78,14 @@ def _has_enough(game: Game) -> Any:
 @step
 def plays_card(game: Game) -> Any:
     """An optional one."""
-    if game.setup.solved is None and game.setup.own is None:
+    if game.setup.solved is None and game.setup.own is None and game.setup.mistakes is None:
         return True
     plays = True
     if rarely(True):
-        if decides_itself(game, game.seat, PLAY):
+        lapse = lapse_of(game, game.seat)
+        if lapse.is_mistake:
+            plays = lapse.choice(2) == 0
+        elif decides_itself(game, game.seat, PLAY):
             plays = asked_yes_or_no(game, PLAY)
         elif game.setup.solved is not None:
             plays = not entry_for(game) & DECLINES

@@ -28,7 +28,7 @@ def keep_of(game: Game, dice: int) -> Keep:
 def add_to_straight(game: Game, keep: Keep) -> None:
     """One new face is as good as another, so those that are not kept are the lowest."""
     kept = game.new_faces.bits
-    if game.setup.solved is not None or game.setup.own is not None:  # noqa: SIM102
+    if game.setup.solved is not None or game.setup.own is not None or game.setup.mistakes is not None:  # noqa: SIM102
         if rarely(True):
             for _ in range(how_many(game.new_faces) - (game.dice - keep.dice_left)):
                 kept &= kept - 1

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ....engine.kernel import OwnPolicies, own_policies
+from ....engine.mistakes import chances_of_mistakes
 from ....engine.seats import NOBODY
 from ....jit.compiling import Array
 from ....jit.steps import small_table
@@ -22,6 +23,7 @@ class Setup(NamedTuple):
     following: Any
     picks: Array  # by seat: two bits for each set of free chips
     picks_at_random: bool
+    mistakes: Array | None
     own: OwnPolicies | None
 
 
@@ -34,6 +36,7 @@ def lay_out(rules: TuttugoRules, seats: Sequence[Policy], given: Sequence[Tactic
         _following(rules.players),
         small_table([sum(colour << 2 * free for free, colour in enumerate(each or FIRST_FREE)) for each in known]),
         any(tactics and AT_RANDOM in tactics for tactics in known),
+        chances_of_mistakes(seats),
         own_policies(seats, known, "pick"),
     )
 

@@ -43,7 +43,8 @@ _MOST_WORK, _MOST_QUICK_WORK = 3e10, 4e9
 
 def _is_symmetric(rules: TuttugoRules, seats: Sequence[Policy]) -> bool:
     tactics = set(known_tactics(rules, seats))
-    return len(tactics) == 1 and None not in tactics
+    err_alike = len({policy.mistakes for policy in seats}) == 1 or not rules.die.picks_matter
+    return len(tactics) == 1 and None not in tactics and err_alike
 
 
 def _play(

@@ -47,6 +47,8 @@ def picks_of(rules: TuttugoRules, seats: Sequence[Policy], chain: Chain) -> Pick
                 found[rows] = np.eye(3)[_asked(rules, seats[seat], seat, now.only(rows), free) - BLUE]
             else:
                 found[rows] = is_free / is_free.sum() if each[free] == AT_RANDOM else np.eye(3)[each[free] - BLUE]
+            if seat >= 0:
+                found[rows] += seats[seat].mistakes * (is_free / is_free.sum() - found[rows])
         return found
 
     seconds = [chances(order[:, 1], ALL_FREE ^ 1 << gone) for gone in range(3)]

@@ -1,0 +1,163 @@
+"""`mistakes`, against `random`, the same mixture written by hand, and the solver."""
+
+import math
+
+import pytest
+from support import ROOT, assert_near, events_of, figure, rows_of, simulation, value
+
+import tuttugo_sim as ts
+from tuttugo_sim.games import fill_or_bust, tuttugo
+from tuttugo_sim.games.fill_or_bust import events
+from tuttugo_sim.measure.statistics import Z
+
+GAME = "fill-or-bust"
+UNEVEN = {"players": 3, "starting_dd": 2, "die.blue": 5, "die.green": 2}
+# It has a straight, an optional card, and one under which all must be kept.
+CARDS = {"preset": "tutto", "goal": 2000, "cards.dare.optional": True, "cards.dare.count": 6, "cards.dare.bonus": 300}
+
+
+def assert_alike(one, other):
+    """In every figure, within 4.5 standard errors. Percentiles move in steps, and are left out."""
+    pairs = zip(one.to_json()["metrics"], other.to_json()["metrics"], strict=True)
+    pairs = [(a, b) for a, b in pairs if a["value"] is not None and "_p" not in a["metric"][-4:]]
+    assert len(pairs) > 10
+    for a, b in pairs:
+        error = math.hypot(a["high"] - a["low"], b["high"] - b["low"]) / 2 / Z
+        assert abs(a["value"] - b["value"]) <= 4.5 * error + 1e-9, (a, b)
+
+
+@fill_or_bust.policy
+def by_hand(view, chance=0.0):
+    """`threshold`, with that chance of tossing a coin."""
+    if view.random() < chance:
+        return view.random() < 0.5
+    return view.would_win or (view.best_rival < view.goal and view.turn_points >= (1000 if view.filled else 350))
+
+
+@by_hand.keep
+def _keep(view, chance):
+    return int(view.random() * len(view.keep_points)) if view.random() < chance else 0
+
+
+@by_hand.vengeance
+def _plays(view, chance):
+    return view.random() >= chance or view.random() < 0.5
+
+
+@tuttugo.policy
+def minds_the_pot(view):
+    return view.free[0] if view.pot > 1 else view.free[-1]
+
+
+@pytest.mark.parametrize(
+    "policy",
+    [
+        fill_or_bust.threshold,
+        pytest.param(fill_or_bust.card_counter, marks=pytest.mark.slow),
+        pytest.param(by_hand, marks=pytest.mark.slow),
+    ],
+)
+def test_one_who_always_errs_is_random(policy):
+    erring = ts.run(GAME, rules=CARDS, policies=[policy(mistakes=1)], games=100_000)
+    assert_alike(erring, ts.run(GAME, rules=CARDS, policies="random", games=100_000, seed=2))
+
+
+@pytest.mark.parametrize("rules", [{"goal": 2000}, CARDS])
+def test_each_seat_errs_as_the_mixture_written_by_hand(rules):
+    chances, keys = (0.4, 0, 0.05), {"rules": rules | {"players": 3}, "games": 100_000}
+    erring = ts.run(GAME, policies=[f"threshold(mistakes={each})" for each in chances], **keys)
+    assert_alike(erring, ts.run(GAME, policies=[by_hand(each) for each in chances], seed=2, **keys))
+
+
+@pytest.mark.parametrize(
+    "policies",
+    [
+        ["likeliest(mistakes=0.6)", "likeliest", "likeliest"],
+        ["unlikeliest(mistakes=0.3)"],
+        pytest.param({2: minds_the_pot(mistakes=0.5), "others": "likeliest"}, marks=pytest.mark.slow),
+    ],
+)
+def test_tuttugo_is_solved_with_its_mistakes(policies):
+    exact = ts.solve("tuttugo", rules=UNEVEN, policies=policies)
+    played = ts.run("tuttugo", rules=UNEVEN, policies=policies, games=400_000)
+    for metric, seat in (("win_rate", 1), ("win_rate", 2), ("win_rate", 3), ("length", None)):
+        assert_near(figure(played, metric, seat), value(exact, metric, seat))
+
+
+def test_the_solver_takes_one_who_always_errs_for_random():
+    one, other = (
+        ts.solve("tuttugo", rules=UNEVEN, policies={2: each, "others": "likeliest"}).metrics
+        for each in ("likeliest(mistakes=1)", "random")
+    )
+    assert one.value.tolist() == pytest.approx(other.value.tolist(), abs=1e-9)
+
+
+@pytest.mark.parametrize(("game", "name"), [(GAME, "threshold"), ("tuttugo", "random")])
+def test_no_mistakes_changes_no_game_and_no_stored_key(game, name):
+    plain, none, some = (simulation(game, policies=name + each) for each in ("", "(mistakes=0)", "(mistakes=1e-4)"))
+    assert (rows_of(plain, 200) == rows_of(none, 200)).all()
+    assert plain.job.digest == none.job.digest != some.job.digest
+    assert "mistakes" not in none.job.policies[0].full_spec
+
+
+def test_a_game_is_replayed_with_its_mistakes():
+    played = simulation(GAME, rules=CARDS, policies="threshold(mistakes=0.5)")
+    for game, row in enumerate(rows_of(played, 100)):
+        assert (
+            sum(event[0] == events.TOSS for event in events_of(played, game))
+            == (row[played.columns.names.index("tosses")])
+        )
+
+
+def test_they_are_swept_and_stored(no_reports):
+    policies, sweep = {1: "threshold", "others": "by_dice"}, {"policy.1.mistakes": [0, "50%"]}
+    result = ts.sweep(GAME, policies=policies, sweep=sweep, games=2000, out="swept")
+    careful, careless = ts.load("swept").runs
+    assert careless.policies == ["threshold(mistakes=0.5)", "by_dice"]
+    assert figure(careless, "win_rate", 1)["high"] < figure(careful, "win_rate", 1)["low"]
+    assert careless.outcomes().equals(result.runs[1].outcomes())
+
+
+def test_a_parameter_of_that_name_is_the_policys_own():
+    @tuttugo.policy
+    def counts(view, mistakes=0):
+        return view.free[0] if mistakes < 2 else view.free[-1]
+
+    for mistakes, same in ((1, "likeliest"), (5, "unlikeliest")):
+        own, built_in = (simulation("tuttugo", rules=UNEVEN, policies=[each]) for each in (counts(mistakes), same))
+        assert (rows_of(own, 200) == rows_of(built_in, 200)).all()
+
+
+@pytest.mark.parametrize(
+    ("game", "spec", "message"),
+    [
+        (GAME, "threshold(mistakes=30)", "must be a number from 0 to 1"),
+        (GAME, "threshold(mistake=0.3)", "Did you mean 'mistakes'"),
+        ("tuttugo", "likeliest(0.3)", "has these parameters"),
+        ("pig", "hold(mistakes=0.3)", "unknown parameter 'mistakes'"),  # its kernel would make none
+    ],
+)
+def test_what_is_refused(game, spec, message):
+    with pytest.raises(ts.InputError, match=message):
+        ts.run(game, policies=spec, games=10)
+
+
+def test_a_helper_does_not_lose_its_mistakes_in_silence():
+    careless = minds_the_pot(mistakes=0.5)
+
+    @tuttugo.policy
+    def caller(view):
+        return careless(view)
+
+    with pytest.raises(ts.PolicyError, match="no mistakes as a helper"):
+        ts.run("tuttugo", policies=[caller], games=10)
+
+
+@pytest.mark.slow
+def test_they_hold_for_frozen_policies_under_a_house_rule_on_a_cluster():
+    keys = {"policies": "strategy_card", "adapt": False, "games": 3000}
+    keys["house_rules"] = f"{ROOT / 'experiments' / 'house_rules.py'}:jackpot"
+    keys["sweep"] = {"three_pairs": [750], "policy.mistakes": [0, 0.5]}
+    careful, careless = (here := ts.sweep(GAME, **keys)).runs
+    assert figure(careful, "length")["high"] < figure(careless, "length")["low"]
+    assert ts.sweep(GAME, scheduler="local", **keys).metrics.equals(here.metrics)
