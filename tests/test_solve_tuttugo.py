@@ -160,6 +160,6 @@ def test_games_too_long_to_follow_are_refused_before_any_work(rules, monkeypatch
 
 
 def test_long_games_that_the_rules_do_not_betray_are_refused_too(monkeypatch):
-    monkeypatch.setattr("tuttugo_sim.games.tuttugo.solver.exact._MOST_WORK", 1e8)
+    monkeypatch.setattr("tuttugo_sim.games.tuttugo.solver.exact.MOST_WORK", 1e8)
     with pytest.raises(ts.InputError, match="too long to solve"):
         ts.solve("tuttugo", rules={"players": 2, "die.tuttugo": 1000})

@@ -79,10 +79,10 @@ class Chain:
     start: int
 
 
-def explore(rules: TuttugoRules, symmetric: bool) -> Chain:
-    """Follows every pick, so that one chain serves any policies."""
+def explore(rules: TuttugoRules, symmetric: bool, origin: Positions | None = None) -> Chain:
+    """Follows every pick from the opening, or from `origin`, so that one chain serves any policies."""
     numbering = Numbering(rules, symmetric)
-    first = known = frontier = numbering.keys(opening(rules))
+    first = known = frontier = numbering.keys(origin or opening(rules))
     found: list[Transitions] = []
     while len(frontier):
         ways = [_moves(numbering, frontier, way) for way in branches(rules, numbering.positions(frontier))]

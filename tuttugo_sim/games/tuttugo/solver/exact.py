@@ -38,20 +38,24 @@ _LARGEST_FOR_BEST_RESPONSE = 1_500_000
 _LARGEST_QUICK = 100_000
 _LEAST_MOVES = 2  # for each position counted, of which some are never reached
 # Moves followed in one calculation. A billion take a second or two.
-_MOST_WORK, _MOST_QUICK_WORK = 3e10, 4e9
+MOST_WORK, _MOST_QUICK_WORK = 3e10, 4e9
 
 
-def _is_symmetric(rules: TuttugoRules, seats: Sequence[Policy]) -> bool:
+def is_symmetric(rules: TuttugoRules, seats: Sequence[Policy]) -> bool:
     tactics = set(known_tactics(rules, seats))
     err_alike = len({policy.mistakes for policy in seats}) == 1 or not rules.die.picks_matter
     return len(tactics) == 1 and None not in tactics and err_alike
 
 
-def _play(
-    rules: TuttugoRules, seats: Sequence[Policy], most_work: float, largest: int = LARGEST_CHAIN
+def solved_chain(
+    rules: TuttugoRules,
+    seats: Sequence[Policy],
+    most_work: float,
+    largest: int = LARGEST_CHAIN,
+    origin: Positions | None = None,
 ) -> "SolvedChain":
     _SCOPE.check(rules)
-    symmetric = _is_symmetric(rules, seats)
+    symmetric = is_symmetric(rules, seats)
     if (size := estimated_size(rules, symmetric)) * rules.players > largest:
         many = f"about {size:,}" if size < 10**12 else "over a trillion"
         raise InputError(
@@ -62,8 +66,8 @@ def _play(
     check_work(rules, least_rounds(rules, may_drift), _LEAST_MOVES * size, most_work)
     from .markov import SolvedChain
 
-    chain = explore(rules, symmetric)
-    return SolvedChain(rules, chain, picks_of(rules, seats, chain), most_work)
+    chain = explore(rules, symmetric, origin)
+    return SolvedChain(rules, chain, picks_of(rules, seats, chain.positions), most_work)
 
 
 def _solution(play: "SolvedChain", policies: Sequence[Policy]) -> Solution:
@@ -105,7 +109,7 @@ def _worth_of_picks(now: Array, gains: Array, worst: Array) -> str:
 def solve(rules: TuttugoRules, policies: Sequence[Policy], objective: str) -> Solution:
     seats = seated(policies or [likeliest], rules)
     try:
-        play = _play(rules, seats, _MOST_WORK)
+        play = solved_chain(rules, seats, MOST_WORK)
         solution = _solution(play, policies or [likeliest])
     except InputError as error:
         raise InputError(f"{error} Simulate instead: {command_for('run', 'tuttugo', rules, policies)}") from None
@@ -119,13 +123,13 @@ def solve(rules: TuttugoRules, policies: Sequence[Policy], objective: str) -> So
 
 def quick(rules: TuttugoRules, seats: Sequence[Policy]) -> Solution | None:
     try:
-        return _solution(_play(rules, seats, _MOST_QUICK_WORK, _LARGEST_QUICK), seats)
+        return _solution(solved_chain(rules, seats, _MOST_QUICK_WORK, _LARGEST_QUICK), seats)
     except InputError:
         return None
 
 
 def odds(rules: TuttugoRules, seats: Sequence[Policy], events: Sequence[Event]) -> list[float]:
-    play = _play(rules, seats, _MOST_WORK)
+    play = solved_chain(rules, seats, MOST_WORK)
     stacks = np.array([*rules.stacks, *(event[2] for event in events if event[0] == STACK)]).reshape(-1, 2)
     running = stacks[stacks.max(axis=1) < rules.total_dd]
     roller, none = np.arange(len(running)) % 2, np.zeros(len(running), int)

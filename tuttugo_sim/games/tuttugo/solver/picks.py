@@ -33,8 +33,8 @@ def known_tactics(rules: TuttugoRules, seats: Sequence[Policy]) -> list[Tactics 
     return tactics if rules.die.picks_matter else [each and FIRST_FREE for each in tactics]
 
 
-def picks_of(rules: TuttugoRules, seats: Sequence[Policy], chain: Chain) -> Picks:
-    now, tactics = chain.positions, known_tactics(rules, seats)
+def picks_of(rules: TuttugoRules, seats: Sequence[Policy], now: Positions) -> Picks:
+    tactics = known_tactics(rules, seats)
     order = np.where((now.stage == OVER)[:, None], -1, pickers(now))
     order[now.stage == HEADS_UP, 1] = -1  # the rival has no choice
 
