@@ -22,14 +22,14 @@ from .win_solver import UNSEEN, best_win_for, win_problem
 from .win_sweeps import TOLERANCE
 from .win_turns import end_turn, next_layer
 
-_INDEPENDENT = "Draws are taken as independent. A real deck is drawn without replacement, which `run` simulates."
+INDEPENDENT = "Draws are taken as independent. A real deck is drawn without replacement, which `run` simulates."
 _MOST_QUICK_STEPS = 1000
 _MOST_QUICK_STATES = 400_000
 _SPARE_LENGTH = 20  # times the turns that a game would take with no setbacks
 
 
 def _points_notes(rules: FillOrBustRules) -> Iterator[str]:
-    yield _INDEPENDENT
+    yield INDEPENDENT
     yield "Each turn is valued alone, with no regard to the scores or the end of the game."
     if rules.opening_minimum > rules.bank_minimum:
         yield f"opening_minimum = {rules.opening_minimum:,} is left out: this is the play of someone who has a score."
@@ -38,12 +38,16 @@ def _points_notes(rules: FillOrBustRules) -> Iterator[str]:
             "The figure is the long-run mean, net of bust_streak_penalty. That is counted in full, as if no score "
             "were low enough to stop at 0."
         )
+    yield from notes_on_cards(rules, " The card's line on {} counts that in full.")
+
+
+def notes_on_cards(rules: FillOrBustRules, if_optional: str = "") -> Iterator[str]:
+    """What the points solver leaves out of them."""
     for card in rules.deck:
         if card.barred_to_leader or card.leader_loses:
             yield (
                 f"{card.title} is valued at the points that it banks, for a player who is not the sole leader: what it "
-                "takes from a rival counts for nothing."
-                + (f" The card's line on {card.title} counts that in full." if card.optional else "")
+                "takes from a rival counts for nothing." + (if_optional.format(card.title) if card.optional else "")
             )
         if card.on_bust == "subtract":
             yield f"The {card.title} penalty is counted in full, as if no score were low enough to stop at 0."
@@ -89,7 +93,7 @@ def _for_the_win(rules: FillOrBustRules) -> Solution:
         exact_figure("fairest_head_start", fairest * board.unit, seat=2),
         *exact_by_seat("fairest_win_rate", (chances[fairest], 1 - chances[fairest])),
     ]
-    notes = [_INDEPENDENT, f"Iterated until no chance of winning moved by {TOLERANCE:g}. Games are never cut off."]
+    notes = [INDEPENDENT, f"Iterated until no chance of winning moved by {TOLERANCE:g}. Games are never cut off."]
     if board.margin:
         notes.append(
             f"Scores are told apart up to {best.board.margin * board.unit:,} past the goal. Half as far "

@@ -136,6 +136,8 @@ def _written(turn: PointsTurn, run: LongRun, slopes: Slopes) -> BestPoints:
 def turn_solved_to(rules: FillOrBustRules, points: int, layer: int) -> PointsTurn:
     """Its `worth` is that of every move with so many turn points. `layer` is as in `Moves`."""
     best = best_points_for(rules)
+    if points > (most := MOST_STEPS // 2 * best.moves.unit):
+        raise InputError(f"the points solver follows a turn only up to {most:,} turn points.")
     turn = PointsTurn(points_problem(rules), max(best.moves.top_points, 2 * points // best.moves.unit))
     turn.set_slopes(best.slopes)
     turn.set_payoffs(best.run.after_banking, best.run.blanks[layer])

@@ -105,22 +105,23 @@ class Board:
         return int(self.tops[self.is_met].sum()) + len(self.positions)
 
     @cached_property
-    def _last(self) -> int:
+    def last_row(self) -> int:
+        """Of turn points in a workspace."""
         return max(int(self.tops[self.is_met].max()), self.race.goal + self.race.far + self.race.closes)
 
     @cached_property
     def model(self) -> WinModel:
         cards = self.rules.card_table
-        gains = np.zeros((len(cards), self._last + 1))
+        gains = np.zeros((len(cards), self.last_row + 1))
         for kind in (
             kind for kind in piles_in(cards) if not (cards[kind].can_succeed or has_dice_choices(cards[kind]))
         ):
-            gains[kind] = gain_chances(self.rules.chart, self.unit, cards[kind], self._last + 1)
+            gains[kind] = gain_chances(self.rules.chart, self.unit, cards[kind], self.last_row + 1)
         turn, _ = turn_model(self.rules, cards, piles_in(cards), self.unit, None)
         return WinModel(turn, self.race, gains, 1 - np.cumsum(np.pad(gains, ((0, 0), (1, 0))), axis=1))
 
     def workspace(self) -> Workspace:
-        return space_for(self.model.turn, self._last, wide=True)
+        return space_for(self.model.turn, self.last_row, wide=True)
 
     def even_chances(self) -> Chances:
         sizes = (self.tops + 1) * self.is_met

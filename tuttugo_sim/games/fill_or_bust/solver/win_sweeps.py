@@ -13,7 +13,7 @@ from ....jit.compiling import Array
 from ....jit.reals import WIDTH
 from ..tactics import LAST, OPEN
 from .win_board import Board
-from .win_turns import solve_turns
+from .win_turns import Rows, solve_turns
 
 TOLERANCE = 1e-8
 _MOST_SWEEPS = 300
@@ -73,7 +73,7 @@ class Sweeper:
         starts, solve = np.arange(0, len(positions), WIDTH), partial(solve_turns, self.board.model, self.chances)
         spaces = self.spaces[: len(starts)]
         shares = [
-            partial(solve, space, positions, starts[n :: len(spaces)].copy(), nudges, self.found)
+            partial(solve, space, positions, starts[n :: len(spaces)].copy(), nudges, self.found, Rows())
             for n, space in enumerate(spaces)
         ]
         others = [self.pool.submit(share) for share in shares[1:]]

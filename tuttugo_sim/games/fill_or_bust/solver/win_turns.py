@@ -39,6 +39,13 @@ class Chances(NamedTuple):
     draws: Array
 
 
+class Rows(NamedTuple):
+    """Of turn points. The defaults solve a whole turn, from as high as best play needs."""
+
+    lowest: int = 0
+    least_top: int = 0
+
+
 class WinModel(NamedTuple):
     turn: TurnModel
     race: Race
@@ -118,9 +125,9 @@ def _until_bust(model: WinModel, payoffs: Payoffs, card: Record, points: int) ->
 
 
 @inlined
-def _prepare(model: WinModel, chances: Chances, payoffs: Payoffs, positions: Array, nudges: Array) -> int:
-    """Returns the top row."""
-    race, top, last, deepest = model.race, 0, 0, model.race.goal
+def _prepare(model: WinModel, chances: Chances, payoffs: Payoffs, positions: Array, nudges: Array, top: int) -> int:
+    """Returns the top row, which is at least `top`."""
+    race, last, deepest = model.race, 0, model.race.goal
     for position in positions:
         layer, score, rival = position[0], position[1], position[2]
         top, deepest = max(top, chances.tops[cell(race, layer, score, rival)]), max(deepest, score)
@@ -140,7 +147,14 @@ def _prepare(model: WinModel, chances: Chances, payoffs: Payoffs, positions: Arr
 
 @kernel
 def solve_turns(
-    model: WinModel, chances: Chances, space: Workspace, positions: Array, starts: Array, nudges: Array, to: Chances
+    model: WinModel,
+    chances: Chances,
+    space: Workspace,
+    positions: Array,
+    starts: Array,
+    nudges: Array,
+    to: Chances,
+    rows: Rows,
 ) -> None:
     """Solves the WIDTH positions from each of `starts`, and puts what it finds in `to`.
 
@@ -148,8 +162,8 @@ def solve_turns(
     """
     for start in starts:
         batch = positions[start : start + WIDTH]
-        top = _prepare(model, chances, space.payoffs, batch, nudges[start:])
-        for points in range(top, -1, -1):
+        top = _prepare(model, chances, space.payoffs, batch, nudges[start:], rows.least_top)
+        for points in range(top, rows.lowest - 1, -1):
             solve_row(model.turn, space.payoffs, space.worth, points, top)
         for lane in range(len(batch)):
             here = cell(model.race, batch[lane, 0], batch[lane, 1], batch[lane, 2])
@@ -161,7 +175,7 @@ def solve_turns(
 @kernel
 def write_turns(model: WinModel, chances: Chances, space: Workspace, positions: Array, to: MoveWriter) -> int:
     """Returns the top row."""
-    top = _prepare(model, chances, space.payoffs, positions, to.weights[:0])
+    top = _prepare(model, chances, space.payoffs, positions, to.weights[:0], 0)
     for points in range(top, -1, -1):
         solve_row(model.turn, space.payoffs, space.worth, points, top)
         write_row(model.turn, space.payoffs, space.worth, to, points)
