@@ -14,6 +14,7 @@ from ..plugins.house.rule import HouseInterface, HouseRule
 from ..plugins.metric.metric import MetricInterface
 from ..plugins.policy import Interface, Policy
 from .kernel import Kernel
+from .position import Adviser
 from .scope import Scope
 from .words import Words
 
@@ -87,6 +88,7 @@ class Descriptor:
     # Policies from the weakest to the strongest. Without it, the built-in ones are used.
     ladder: Callable[[Any], list[str]] | None = None
     solver: Solver | None = None
+    adviser: Adviser | None = None
     # False if the rules give every policy the same chances.
     choices_matter: Callable[[Any], bool] = lambda rules: True
     why_not: str = ""  # the note to give then

@@ -9,6 +9,7 @@ from .metrics import CLOCK, METRICS, tables
 from .narrate import narrate
 from .policies import BUILT_IN
 from .rules import COLOURS, TuttugoRules
+from .solver.adviser import ADVISER
 from .solver.exact import SOLVER
 from .table import HOUSE
 from .view import INTERFACE
@@ -59,6 +60,7 @@ GAME = Descriptor(
     alternatives=_other_dice,
     ladder=lambda rules: ["unlikeliest", "random", "likeliest"],
     solver=SOLVER,
+    adviser=ADVISER,
     choices_matter=lambda rules: rules.die.picks_matter,
     why_not="Blue, green and yellow have equally many faces, so no pick can change anyone's chances.",
     rulings=lambda rules: (
