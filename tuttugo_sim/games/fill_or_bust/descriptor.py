@@ -15,6 +15,7 @@ from .metrics import CLOCK, METRICS, own_cards, tables
 from .narrate import narrate
 from .policies import BUILT_IN
 from .rules import FillOrBustRules
+from .solver.adviser import ADVISER
 from .solver.exact import SOLVER
 from .solver.points_solver import points_problem
 from .solver.win_solver import win_problem
@@ -92,6 +93,7 @@ GAME = Descriptor(
     own_cards=own_cards,
     ladder=_ladder,
     solver=SOLVER,
+    adviser=ADVISER,
     rulings=_rulings,
     words=WORDS,
     headline=("points_per_turn", "blank_turn_rate", "redraw_rate", "margin"),
