@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 import tuttugo_sim as ts
 
+from ..base.errors import shown
 from ..base.files import as_path
 from ..base.version import FORMAT
 from . import options as o
@@ -80,6 +81,33 @@ def solve(
 ) -> None:
     """What is the exact answer, and what is best play?"""
     show_result(ts.solve(game, **o.api_keys(locals())), as_json)
+
+
+def _position(parts: list[str]) -> dict[str, str]:
+    position: dict[str, str] = {}
+    for key, equals, value in (part.partition("=") for part in parts):
+        if not equals or key in position:
+            raise ts.InputError(f"--at {shown(key)} {'is given twice' if equals else 'needs a value: --at KEY=VALUE'}.")
+        position[key] = value.strip()
+    return position
+
+
+@app.command()
+def advise(
+    game: o.Game,
+    at: Annotated[
+        list[str] | None, Option("--at", metavar="KEY=VALUE", help="Part of the position. Repeatable.")
+    ] = None,
+    objective: Annotated[str | None, Option(metavar="win|points", help="What to play for. Default: win.")] = None,
+    sets: o.Sets = None,
+    rules: o.Rules = None,
+    policies: o.Policies = None,
+    house_rules: o.HouseRules = None,
+    threads: o.Threads = None,
+    as_json: o.Json = False,
+) -> None:
+    """What should I do here?"""
+    show_result(ts.advise(game, at=_position(at or []), **o.api_keys(locals())), as_json)
 
 
 @app.command()

@@ -50,7 +50,7 @@ def read_situation(rules: FillOrBustRules, at: Position) -> Situation:
         return Situation(Stage.FILLED, kind, card)
     if not card.has_tosses:
         if has_dice:
-            raise at.impossible("card", f"no dice are tossed under {card.title}")
+            raise at.impossible("card", f"nothing is tossed under {card.title}")
         return Situation(Stage.DRAWN, kind, card)
     toss, dice = given.get("toss", ()), _dice(at, card)
     now = Situation(Stage.TOSSED, kind, card, dice, _fills_made(at, card), toss, _held(at, card, dice))
@@ -89,7 +89,7 @@ def _check_success(at: Position, card: Card) -> None:
     if card.then in ("end", "win"):
         raise at.impossible("filled", f"success with {card.title} ends the {'turn' if card.then == 'end' else 'game'}")
     if "toss" in at.given:
-        raise at.impossible("toss", "after a FILL the choice is to bank or to draw, and no dice lie tossed")
+        raise at.impossible("toss", "after a FILL the choice is to bank or to draw, and nothing lies tossed")
     if "dice_left" in at.given and at.take("dice_left", 0) not in (0, card.dice):
         raise at.impossible("dice_left", "a FILL sets every die aside")
     if at.given.get("fills_made") and at.take("fills_made", 0) != card.fills:

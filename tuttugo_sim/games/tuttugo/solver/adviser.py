@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....engine.job import seated
 from ....engine.position import Adviser, Appraisal, Move, Position
+from ....engine.seating import seated
 from ....jit import cache
 from ....jit.compiling import Array
 from ....measure.metrics import SHARE
