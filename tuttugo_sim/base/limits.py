@@ -14,6 +14,8 @@ MOST_OWN_METRICS = 50
 MOST_MEMORIES = 32  # names, in one house rule
 MOST_SEAT_ORDERS = 5_000
 MOST_OUTCOME_CELLS = 500_000_000
+MOST_PLAYTESTS = 10_000  # rows of games in a sheet
+MOST_PLAYTEST_RULES = 500  # different sets of rules among them
 LARGEST_FILE = 1_000_000
 
 DEFAULT_SEED = 1
