@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from .api.lookups import load, prune, replay, report
     from .api.questions import audit, compare, run, solve, sweep, tournament, tune
     from .api.results import Result, Run
-    from .api.table_side import advise
+    from .api.table_side import advise, calibrate
 
 __version__ = VERSION
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "Run",
     "advise",
     "audit",
+    "calibrate",
     "compare",
     "init",
     "load",

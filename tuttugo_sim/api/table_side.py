@@ -1,66 +1,82 @@
 """The questions that come from a real table: a move in a game, and a sheet of playtests. Nothing is stored."""
 
+import json
 import shutil
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..analysis import advise as advising
+from ..base.errors import InputError
 from ..base.threads import using_threads
 from ..base.version import FORMAT
+from ..experiment.sources import read_experiment
 from ..reporting import advice
 from ..reporting.grids import Grid
 from ..reporting.terminal import as_text
 from .answering import Place
 from .questions import single_point
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-class _Reply(ABC):
+    from ..analysis.calibrate import Calibrated
+
+
+class _Reply:
     """Prints as text, and displays as tables in a notebook. The answer comes first."""
 
-    findings: list[str]
-    notes: list[str]
+    def __init__(self, data: dict[str, Any], findings: list[str], grids: list[Grid], notes: list[str]) -> None:
+        self._data, self.findings, self._grids, self.notes = data, findings, grids, notes
 
-    @abstractmethod
-    def _grids(self) -> list[Grid]: ...
+    def to_json(self) -> dict[str, Any]:
+        data = {"format": FORMAT, **self._data, "findings": self.findings, "notes": self.notes}
+        plain: dict[str, Any] = json.loads(json.dumps(data))  # a copy, with lists for tuples
+        return plain
 
     def __repr__(self) -> str:
         notes = [f"Note: {note}" for note in self.notes]
-        return as_text([self.findings, *self._grids(), notes], shutil.get_terminal_size((120, 24)).columns)
+        return as_text([self.findings, *self._grids, notes], shutil.get_terminal_size((120, 24)).columns)
 
     def _repr_html_(self) -> str:
         from ..reporting.markup import render
 
-        return render("reply.html", findings=self.findings, grids=self._grids(), notes=self.notes)
+        return render("reply.html", findings=self.findings, grids=self._grids, notes=self.notes)
 
 
-class Advice(_Reply):
-    """The legal moves in a position, best first."""
+class MoveAdvice(_Reply):
+    """The legal `moves` in a position, best first."""
 
     def __init__(self, advised: advising.Advised) -> None:
-        self._advised, found = advised, advised.appraisal
+        found = advised.appraisal
         self.moves = [{"move": move.name, "value": move.value, **move.details} for move in found.moves]
-        self.findings, self.notes = advice.findings(advised), found.notes
-
-    def _grids(self) -> list[Grid]:
-        return advice.grids(self._advised)
-
-    def to_json(self) -> dict[str, Any]:
-        advised, found = self._advised, self._advised.appraisal
-        at = {
-            name: list(value) if isinstance(value, tuple) else value for name, (value, *_) in advised.position.items()
-        }
-        return {
-            "format": FORMAT,
+        data = {
             "game": advised.game,
             "objective": advised.objective,
-            "at": at,
+            "at": {name: fact.value for name, fact in advised.position.items()},
             "assumed": [name for name, fact in advised.position.items() if fact.assumed],
             "moves": self.moves,
             **({"seat": found.seat, "chances": found.chances} if found.chances else {}),
-            "findings": self.findings,
-            "notes": self.notes,
         }
+        super().__init__(data, advice.findings(advised), advice.grids(advised), found.notes)
+
+
+class Calibration(_Reply):
+    """The `pace` that fits a sheet's `games`, and the `factor` that leads to it."""
+
+    def __init__(self, fit: "Calibrated") -> None:
+        from ..reporting import calibration
+
+        self.games, self.factor, self.pace = fit.games, fit.factor._asdict(), fit.pace
+        data = {
+            "game": fit.game,
+            "games": self.games,
+            "factor": self.factor,
+            "pace": self.pace,
+            "settings": [each._asdict() for each in fit.settings],
+            "lengths": fit.lengths and fit.lengths.to_json(),
+            "winners": fit.winners and fit.winners.to_json(),
+        }
+        super().__init__(data, calibration.findings(fit), calibration.grids(fit), fit.notes)
 
 
 def advise(
@@ -71,8 +87,24 @@ def advise(
     objective: str | None = None,
     threads: int | None = None,
     **keys: Any,
-) -> Advice:
+) -> MoveAdvice:
     """What should I do here? `at` is the position. The usual keys are `rules` and `policies`."""
     with using_threads(threads):
         plan = single_point(source, keys, measures=False)
-        return Advice(advising.advise(plan, {} if at is None else at, objective))
+        return MoveAdvice(advising.advise(plan, {} if at is None else at, objective))
+
+
+def calibrate(
+    source: Place, sheet: "Place | pd.DataFrame", /, *, threads: int | None = None, **keys: Any
+) -> Calibration:
+    """Are the minutes right? `sheet` has a row for each timed game: a CSV or .xlsx file, or a DataFrame.
+
+    The usual keys are `rules`, `policies` and `house_rules`.
+    """
+    from ..analysis import calibrate as calibrating  # only this waits for pandas and scipy
+
+    with using_threads(threads):
+        experiment = read_experiment(source, keys)[0]
+        if experiment.sweep or experiment.variants:
+            raise InputError("calibrate takes one set of rules, and the sheet's columns for what varies.")
+        return Calibration(calibrating.calibrate(experiment, sheet))

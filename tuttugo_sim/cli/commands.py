@@ -111,6 +111,23 @@ def advise(
 
 
 @app.command()
+def calibrate(
+    game: o.Game,
+    sheet: Annotated[str, Argument(metavar="FILE", help="CSV or .xlsx: a row per game, with a column of minutes.")],
+    sets: o.Sets = None,
+    rules: o.Rules = None,
+    policies: o.Policies = None,
+    house_rules: o.HouseRules = None,
+    games: Annotated[str | None, Option("--games", metavar="N", help="To simulate for each set of rules.")] = None,
+    seed: o.Seed = None,
+    threads: o.Threads = None,
+    as_json: o.Json = False,
+) -> None:
+    """Are the minutes right? Fits the pace to timed games."""
+    show_result(ts.calibrate(game, sheet, **o.api_keys(locals())), as_json)
+
+
+@app.command()
 def compare(
     before: Annotated[str, Argument(metavar="A", help="A rules file or a result folder.")],
     after: Annotated[str, Argument(metavar="B", help="The changed one. Targets are checked on it.")],

@@ -1,0 +1,106 @@
+"""A fitted pace, in words and tables."""
+
+from collections.abc import Iterator
+
+from ..analysis.calibrate import Calibrated
+from ..analysis.playtests.plausibility import IMPLAUSIBLE, PLAUSIBLE, Check
+from ..measure.metrics import SHARE
+from ..measure.wording import counted, listed, rounded, setting_text
+from .grids import Grid
+
+_MOST_SETTINGS = 30
+_ODD_FACTOR = 8  # beyond it either way, the unit is likelier to be wrong than the pace
+
+
+def _short(value: float, unit: str = "") -> str:
+    return rounded(value, unit, 2)
+
+
+def _times(factor: float) -> str:
+    return f"{factor:.2f}" if 0.9 < factor < 1.1 else _short(factor)
+
+
+def _verdict(fit: Calibrated) -> Iterator[str]:
+    value, low, high = fit.factor.value or 0, fit.factor.low, fit.factor.high
+    took = f"Your {counted(fit.games, 'game')} took {_times(value)} times as long as the assumed pace says"
+    if low is None or high is None:
+        yield f"{took}, but one game is too few to tell how sure that is."
+        return
+    span = f"between {_times(low)} and {_times(high)} times"
+    if low <= 1 <= high:
+        yield f"The minutes may be right. {took}, but the truth could be anywhere {span}."
+    else:
+        sure = f" The truth is very likely {span}." if _times(low) != _times(high) else ""
+        yield f"The minutes are too {'low' if low > 1 else 'high'}. {took}.{sure}"
+
+
+def _seconds(seconds: float) -> str:
+    """As a key takes them."""
+    return f"{round(seconds, 1 if seconds >= 2 else 2):g}"
+
+
+def _length_finding(check: Check, unit: str) -> str:
+    means = f"{_short(check.observed[0], unit)} a game, against the model's {_short(check.expected[0])}"
+    if check.verdict == PLAUSIBLE:
+        return (
+            f"The lengths are plausible: {means}. A difference of under {_short(check.hidden, SHARE)} would not show."
+        )
+    if check.verdict != IMPLAUSIBLE:
+        return f"There are too few games to tell whether the lengths are plausible: {means}."
+    fault = "they vary far more than the model's" if check.in_spread else means
+    return f"The lengths are not plausible: {fault}. Check the rules and the policy, or the minutes will still be off."
+
+
+def _winner_finding(check: Check) -> str:
+    seats = range(len(check.observed))
+    seat = max(seats, key=lambda n: (check.observed[n] - check.expected[n]) ** 2 / max(check.expected[n], 1e-9))
+    wins = (
+        f"seat {seat + 1} won {check.observed[seat]:,.0f} of {counted(check.games, 'game')}, "
+        f"against the model's {_short(check.expected[seat])}"
+    )
+    if check.verdict == PLAUSIBLE:
+        hidden = f"A seat's edge of under {max(100 * check.hidden, 1):.0f} wins in 100 would not show"
+        return f"The winners are plausible: at the furthest, {wins}. {hidden}."
+    if check.verdict == IMPLAUSIBLE:
+        return f"The winners are not plausible: {wins}. Check the rules, and whether a stronger player kept one seat."
+    return f"There are too few games to tell whether the winners are plausible: {check.games:,} with a winning seat."
+
+
+def findings(fit: Calibrated) -> list[str]:
+    sets = " ".join(f"--set pace.{name}={_seconds(seconds)}" for name, seconds in fit.pace.items())
+    found = [*_verdict(fit), f"To use your pace: {sets}"]
+    if not 1 / _ODD_FACTOR < (fit.factor.value or 0) < _ODD_FACTOR:
+        found.append("That is so far off that the sheet may hold seconds, hours or days where minutes are meant.")
+    found += [_length_finding(fit.lengths, fit.length_unit)] if fit.lengths else []
+    found += [_winner_finding(fit.winners)] if fit.winners else []
+    if lacking := [name for name, check in (("lengths", fit.lengths), ("winning seats", fit.winners)) if not check]:
+        found.append(f"The sheet has no {listed(lacking, joint='or')} to hold against the model.")
+    return found
+
+
+def _pace_grid(fit: Calibrated) -> Grid:
+    low, high = fit.factor.low, fit.factor.high
+    rows = [
+        [
+            f"pace.{name}",
+            f"{old:g}",
+            _seconds(fit.pace[name]),
+            f"{_seconds(old * low)} to {_seconds(old * high)}" if low and high else "",
+        ]
+        for name, old in fit.assumed.items()
+    ]
+    return Grid("The pace, in seconds", ["key", "assumed", "yours", "95% interval"], rows, (), 1)
+
+
+def _games_grid(fit: Calibrated) -> Grid:
+    rows = [
+        [setting_text(each.rules) or "all", f"{each.games:,}", f"{each.observed:,.1f}", f"{each.expected:,.1f}"]
+        for each in fit.settings[:_MOST_SETTINGS]
+    ]
+    more = len(fit.settings) - len(rows)
+    notes = (f"The JSON has {counted(more, 'more set')} of rules.",) if more else ()
+    return Grid("Minutes a game", ["rules", "games", "yours", "expected"], rows, notes, 1)
+
+
+def grids(fit: Calibrated) -> list[Grid]:
+    return [_pace_grid(fit), _games_grid(fit)]
