@@ -12,6 +12,7 @@ from ..base.errors import shown
 from ..base.files import as_path
 from ..base.version import FORMAT
 from . import options as o
+from .examples import add_examples
 from .printing import show, show_json, show_result, show_rows
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -233,3 +234,6 @@ def init(
 
     written = ts.init(game, path, preset=preset)
     show(f"Wrote {written}. Run it with: {command_line('sweep', path_word(written))}")
+
+
+add_examples(app)

@@ -1,0 +1,43 @@
+"""`--help` names the games, and its examples work."""
+
+import shlex
+import shutil
+
+import pytest
+from support import ROOT, cli, write
+from typer.main import get_command
+from typer.testing import CliRunner
+
+from tuttugo_sim.cli.commands import app
+from tuttugo_sim.cli.examples import example_commands
+
+COMMANDS = get_command(app).commands
+
+
+def examples_in(*words):
+    text = CliRunner().invoke(app, [*words, "--help"]).output
+    assert "Games: fill-or-bust, tuttugo." in text
+    return [shlex.split(line)[1:] for line in text.partition("Examples:")[2].strip().splitlines()]
+
+
+def test_the_main_help_has_an_example_for_each_command():
+    assert [name for name, *_ in examples_in()] == list(COMMANDS)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_commands_examples_parse(command):
+    examples = examples_in(command)
+    assert examples
+    for name, *words in examples:
+        assert name == command
+        COMMANDS[name].make_context(name, words)
+
+
+@pytest.mark.slow
+def test_the_examples_run():
+    shutil.copy(ROOT / "experiments" / "playtests.csv", ".")
+    write("targets.toml", 'game = "tuttugo"\n[sweep]\nstarting_dd = [3, 4]\n[targets]\nminutes = { max = 4 }')
+    write("old.toml", "stake = 1")
+    write("new.toml", "stake = 2")
+    for line in example_commands():
+        assert cli(*shlex.split(line)).stdout
