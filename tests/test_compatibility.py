@@ -53,6 +53,8 @@ def surface():
         "audit": ts.audit("tuttugo", **small),
         "tournament": ts.tournament("tuttugo", **small),
         "compare": ts.compare({"stake": 1}, {"stake": 2}, targets={"length": {"max": 99}}, games=100),
+        "advise": ts.advise("tuttugo", rules={"players": 3}),
+        "calibrate": ts.calibrate("tuttugo", ROOT / "experiments" / "playtests.csv", games=100),
     }
     return {
         "python": {
@@ -60,6 +62,8 @@ def surface():
         },
         "Run": members(run),
         "Result": members(swept),
+        "advise": members(printed["advise"]),
+        "calibrate": members(printed["calibrate"]),
         "commands": {name: {p.opts[0]: {} for p in each.params} for name, each in get_command(app).commands.items()},
         "json": {name: fields(json.loads(json.dumps(result.to_json()))) for name, result in printed.items()},
         "games": {
