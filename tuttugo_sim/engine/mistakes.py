@@ -14,9 +14,8 @@ _SPREAD = 663_608_943  # _WAYS over the golden ratio, whose multiples spread any
 
 def chances_of_mistakes(seats: Sequence[Policy]) -> Array | None:
     """By seat, in so many of _WAYS."""
-    return (
-        small_table([round(each.mistakes * _WAYS) for each in seats]) if any(each.mistakes for each in seats) else None
-    )
+    chances = [round(policy.mistakes * _WAYS) for policy in seats]
+    return small_table(chances) if any(chances) else None
 
 
 class Lapse(Packed):
@@ -27,7 +26,7 @@ class Lapse(Packed):
         return self.bits < 0
 
     def choice(self, ways: int) -> Any:
-        """Evenly from 0 to `ways` - 1, for up to 64 ways. A second hash would cost a tenth of the speed."""
+        """Evenly from 0 to `ways` - 1, for up to 64 ways. It is cheaper than a second draw."""
         return ((self.bits * _SPREAD & _WAYS - 1) >> 6) * ways >> 24
 
 

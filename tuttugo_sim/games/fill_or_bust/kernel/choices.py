@@ -6,6 +6,7 @@ from ....engine.kernel import decides_itself
 from ....engine.mistakes import Lapse, lapse_of
 from ....engine.seats import Seats
 from ....jit.steps import pick, rarely, step
+from ..scoring import MOST_KEEPS
 from ..tactics import DARING_SHIFT, DECLINES, STRAIGHT_COLUMNS
 from .game import Game, Keep, Offer, finish_line
 from .own_choices import KEEP, PLAY, STOP, asked_for_keep, asked_yes_or_no
@@ -33,12 +34,21 @@ def choose_keep(game: Game, toss: int) -> Keep:
 @step
 def _scoring_keep(game: Game, toss: int, lapse: Lapse) -> Keep:
     setup = game.setup
-    if setup.solved is None and setup.mistakes is None:
+    if setup.mistakes is not None:
+        offer = Offer(setup.offers[toss])
+        choice = _planned_keep(game, offer.toss_class)
+        if lapse.is_mistake and not game.card.keep_all:
+            choice = lapse.choice(offer.keeps)
+        return Keep(setup.keeps[offer.toss_class * MOST_KEEPS + choice])
+    if setup.solved is None:
         return Keep(setup.keep_all[toss])
-    offer = Offer(setup.offers[toss])
-    choice = 0 if setup.solved is None else chosen_keep(game, STRAIGHT_COLUMNS + offer.toss_class)
-    is_at_random = lapse.is_mistake and not game.card.keep_all
-    return Keep(setup.keeps[offer.first_keep + (lapse.choice(offer.keeps) if is_at_random else choice)])
+    kind = setup.class_of[toss]
+    return Keep(setup.keeps[kind * MOST_KEEPS + _planned_keep(game, kind)])
+
+
+@step
+def _planned_keep(game: Game, toss_class: int) -> Any:
+    return 0 if game.setup.solved is None else chosen_keep(game, STRAIGHT_COLUMNS + toss_class)
 
 
 @step

@@ -8,7 +8,6 @@ from ....engine.seats import by_seat
 from ....jit.steps import Packed, out_of_reach, part, pick, rarely, rows, step
 from ..cards import MOST_KINDS, Card
 from ..rules import FillOrBustRules
-from ..scoring import MOST_KEEPS
 from .card_rows import CardRow, traits_of
 from .layout import Setup
 
@@ -30,10 +29,6 @@ class Offer(Packed):
     """What a toss offers: its class, and how many keeps that has."""
 
     toss_class, keeps = part(6), part(0, 6)
-
-    @property
-    def first_keep(self) -> Any:
-        return self.toss_class * MOST_KEEPS
 
 
 class Faces(Packed):

@@ -29,6 +29,7 @@ class Setup(NamedTuple):
     has_straights: bool
     tosses: Array  # by dice: the number of the first << 16 | how many there are
     keep_all: Any  # by toss
+    class_of: Any  # likewise
     offers: Any  # likewise, each an Offer
     faces_in: Any  # likewise
     keeps: Any  # by class * MOST_KEEPS + choice
@@ -68,6 +69,7 @@ def lay_out(rules: FillOrBustRules, seats: Sequence[Policy], given: Sequence[Tac
         any(card.task == "straight" for card in deck),
         small_table([first << 16 | ways for first, ways in zip(FIRST_TOSS, WAYS, strict=True)]),
         tosses.keep_all,
+        tosses.class_of,
         _offers(rules.chart),
         faces_in_tosses(),
         tosses.keeps,

@@ -3,8 +3,9 @@
 from ....engine.kernel import ask, insist
 from ....jit.steps import rarely, step
 from ..patterns import MOST_DICE
+from ..scoring import MOST_KEEPS
 from ..view import DECISIONS
-from .game import Game, Keep, Offer, finish_line, tosses_of
+from .game import Game, Keep, finish_line, tosses_of
 from .straights import how_many
 
 STOP, KEEP, PLAY = range(len(DECISIONS))
@@ -32,7 +33,7 @@ def asked_yes_or_no(game: Game, decision: int) -> bool:
 
 @step
 def asked_for_keep(game: Game, toss: int, all_of_it: Keep) -> Keep:
-    first = Offer(game.setup.offers[toss]).first_keep
+    first = game.setup.class_of[toss] * MOST_KEEPS
     _show_position(game)
     if rarely(True):
         _show_toss(game, toss, first)
