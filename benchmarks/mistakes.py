@@ -15,6 +15,6 @@ def mistakes(_: Path | None) -> Iterator[list[str]]:
         specs = name, f"{name}(mistakes=0.3)"
         plain, erring = (mean(game, "tosses", policies=each) or mean(game, "length", policies=each) for each in specs)
         for metrics in ("all", "core"):
-            rates = race({each: simulator(game, 0.3, policies=each, metrics=metrics) for each in specs})
+            rates = race({each: simulator(game, 0.15, policies=each, metrics=metrics) for each in specs}, turns=25)
             ratio = rates[specs[1]] / rates[name]
             yield [game, name, metrics, f"{ratio:.2f}", f"{ratio * erring / plain:.2f}"]
