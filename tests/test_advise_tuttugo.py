@@ -29,7 +29,7 @@ def test_the_published_opening_chances(rules, chances):
     assert found["findings"][0].startswith("It makes no difference. Seat 2 may take blue, take green or take yellow")
 
 
-@pytest.mark.parametrize("policies", [[], MIXED])
+@pytest.mark.parametrize("policies", [[], MIXED, ["2=likeliest(mistakes=0.5)", "others=likeliest"]])
 def test_the_opening_chances_are_those_of_solve(policies):
     solved = ts.solve("tuttugo", rules=BLUE, policies=policies).metrics.query("metric == 'win_rate'").value
     assert advised(BLUE, policies)["chances"] == pytest.approx(list(solved))

@@ -92,6 +92,11 @@ def test_the_interval_holds_the_truth_95_times_in_100(game, tables, games, with_
     assert 0.935 <= coverage(game, tables, games, with_lengths, noise) <= (0.975 if games == 200 else 1)
 
 
+def test_a_stray_row_is_named():
+    assert calibrated(minutes=[5, 450, 4, 6]).notes[0].startswith("Check row 3: over 10 times as slow")
+    assert not calibrated(minutes=[5, 45, 4, 6]).notes[0].startswith("Check")
+
+
 def test_one_game_has_no_interval():
     fit = calibrated(minutes=[6], rounds=[12])
     assert fit.to_json()["factor"] == {"value": 2, "low": None, "high": None}

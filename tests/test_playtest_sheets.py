@@ -113,7 +113,10 @@ def assert_refused(path, reason):
         (dt.datetime(2026, 5, 12), "the spreadsheet holds a date"),
         ("1,250", "is 1,250 meant as 1250 or as 1.250"),
         *((cell, "the cell has no value") for cell in (None, "#DIV/0!")),
-        *((cell, ".* is not a game's minutes") for cell in ("NaN", "inf", "n/a", "about 6", "10-15", 0, -3, True)),
+        *(
+            (cell, ".* is not a game's minutes")
+            for cell in ("NaN", "inf", "n/a", "about 6", "10-15", "1,030.5", 0, -3, True)
+        ),
     ],
 )
 def test_minutes_that_cannot_be_read(cell, reason):
@@ -134,6 +137,7 @@ def test_minutes_that_cannot_be_read(cell, reason):
         ("minutes\n1\n2\n3\n4\n5\n15", r"row 7, column A \(minutes\): this is the sum of the rows above"),
         ('minutes,notes\n5,"fun\n6,ok', "quotation marks"),
         ("minutes,players\n5,3\n5,Ann and Bo", r"row 3, column B \(players\): players = 'Ann and Bo' is not allowed"),
+        ("minutes;stake\n5;10.000", r"row 2, column B \(stake\): .* is 10.000 meant as 10000 or as 10"),
         ("minutes,rounds\n5,2.5", r"row 2, column B \(rounds\): .* whole number"),
         ("minutes,winner\n5,0", r"row 2, column B \(winner\): .* from 1"),
         ("minutes,winner,players\n5,4,3", r"row 2, column B \(winner\): there is no seat 4 with players = 3"),

@@ -11,6 +11,7 @@ import numpy as np
 from ..base.errors import InputError, concerning
 from ..base.rules import Rules, unchecked
 from ..experiment.spec import Experiment
+from ..jit.compiling import Array
 from ..measure.metrics import SHARE, Clock
 from ..measure.statistics import Estimate, Z
 from ..measure.wording import counted, listed, rounded, typed
@@ -21,6 +22,7 @@ from .playtests.plausibility import Check, check_lengths, check_winners, moments
 from .playtests.reading import read_playtests
 
 _PACE = "pace."
+_STRAY = 10  # times the usual ratio of minutes to those expected
 
 
 class Setting(NamedTuple):
@@ -83,6 +85,13 @@ def _scaled(rules: Rules, key: str, factor: float) -> float:
     return round(seconds, getattr(rules.key(key).kind, "decimals", None) or 12)
 
 
+def _strays(groups: list[Group], ratios: Array) -> list[str]:
+    """One slip of the pen can carry the whole fit."""
+    playtests = (each for group in groups for each in group.playtests)
+    rows = sorted(each.row for each, ratio in zip(playtests, ratios / np.median(ratios), strict=True) if ratio > _STRAY)
+    return [f"Check row {listed(rows)}: over {_STRAY} times as slow as most, and counted in full."] if rows else []
+
+
 def _notes(groups: list[Group], keys: list[str]) -> Iterator[str]:
     if "players" not in keys:
         yield f"The sheet does not say how many played, so every game is taken to have {groups[0].job.rules.players}."
@@ -134,5 +143,5 @@ def calibrate(experiment: Experiment, source: object) -> Calibrated:
         {name: _scaled(base, key, factor.value or 0) for name, key in paces.items()},
         settings,
         *_checks(groups),
-        [*sheet.notes, *dict.fromkeys(_notes(groups, keys))],
+        [*_strays(groups, np.concatenate(observed) / expected), *sheet.notes, *dict.fromkeys(_notes(groups, keys))],
     )

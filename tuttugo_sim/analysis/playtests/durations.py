@@ -15,7 +15,7 @@ _WITH_UNITS = re.compile(
 )
 _CLOCK = re.compile(r"(?:0 days )?(\d{1,3}):([0-5]?\d):([0-5]?\d(?:[.,]\d+)?)")
 _TWO_PARTS = re.compile(r"(\d{1,3}):([0-5]\d)(?: ?min\w*)?")
-_MAYBE_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?!\d)")
+_MAYBE_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)")
 _LONGEST = 100_000
 # A spreadsheet stores a typed 12:30 as 12:30:00. From so many hours on, that is likelier than such a game.
 _DOUBTFUL_HOURS = 4
