@@ -56,6 +56,15 @@ def test_a_round_at_the_table_by_hand(policies):
     assert {each["move"]: each["value"] for each in later["moves"]} == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("policies", [["likeliest"], MIXED])
+def test_a_position_that_no_game_reaches(policies):
+    """With a stake of 2 and no stealing, odd stacks stay odd until someone pays their last DD."""
+    rules = BLUE | {"stake": 2, "steal": 0}
+    solved = ts.solve("tuttugo", rules=rules | {"starting_dd": [4, 2, 3]}, policies=policies).metrics
+    chances = advised(rules, policies, stacks=[4, 2, 3])["chances"]
+    assert chances == pytest.approx(list(solved.query("metric == 'win_rate'").value))
+
+
 @cache
 def duel(own, other, ante, faces=3, depth=0):
     """The roller's chance, with 9 DD and seven faces, of which red and the pick have `faces`."""

@@ -14,7 +14,7 @@ from ....measure.wording import listed
 from ....plugins.policy import Policy
 from ..policies import likeliest
 from ..rules import BLUE, COLOURS, TuttugoRules
-from .chain import FIXED, Numbering
+from .chain import FIXED, Numbering, explore
 from .exact import MOST_WORK, solved_chain
 from .picks import ORDERS, picks_of
 from .positions import Positions, branches
@@ -38,20 +38,29 @@ class _Chances(NamedTuple):
         )
 
 
-def _chances(rules: TuttugoRules, seats: Sequence[Policy], origin: Positions | None) -> _Chances:
+def _from_the_opening(rules: TuttugoRules, seats: Sequence[Policy]) -> _Chances:
     def solve() -> _Chances:
-        play = solved_chain(rules, seats, MOST_WORK, origin=origin)
+        play = solved_chain(rules, seats, MOST_WORK)
         return _Chances(play.chain.numbering.symmetric, play.chain.keys, play.wins)
 
-    decisive = rules.flat(), [policy.identity() for policy in seats], origin and [each.tolist() for each in origin]
-    return cache.kept(f"solved/chances-{cache.digest(cache.source_digest(__name__), decisive)}", solve)
+    name = cache.digest(cache.source_digest(__name__), rules.flat(), [policy.identity() for policy in seats])
+    return cache.kept(f"solved/chances-{name}", solve)
+
+
+def _chances(rules: TuttugoRules, seats: Sequence[Policy], now: Positions) -> _Chances:
+    """They cover `now`, and all that one round can make of it."""
+    if (known := _from_the_opening(rules, seats)).by_seat(rules, now) is not None:
+        return known
+    from .approach import Approach  # it loads scipy
+
+    chain = explore(rules, known.symmetric, now, known.keys)
+    play = Approach(rules, chain, picks_of(rules, seats, chain.positions), MOST_WORK, known.keys, known.wins)
+    return _Chances(known.symmetric, chain.keys, play.wins)
 
 
 def _after_the_roll(rules: TuttugoRules, seats: Sequence[Policy], now: Positions) -> Array:
     """[chip, seat]: the chances if that chip's colour is rolled. Row FIXED has the other rolls, times their chance."""
-    if (chances := _chances(rules, seats, None)).by_seat(rules, now) is None:
-        chances = _chances(rules, seats, now)
-    found = np.zeros((FIXED + 1, rules.players))
+    chances, found = _chances(rules, seats, now), np.zeros((FIXED + 1, rules.players))
     for way in branches(rules, now):
         if (wins := chances.by_seat(rules, way.after)) is not None:  # the chain lacks only what has no chance
             found[FIXED if way.chip is None else way.chip] += way.chance * wins

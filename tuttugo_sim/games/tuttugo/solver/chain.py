@@ -11,6 +11,7 @@ from ..rules import TuttugoRules
 from .positions import HEADS_UP, Branch, Positions, branches, opening
 
 FIXED = 4  # as a move's chip: its chance does not depend on the picks
+_NO_KEYS = np.zeros(0, np.int64)
 
 
 class Transitions(NamedTuple):
@@ -79,8 +80,14 @@ class Chain:
     start: int
 
 
-def explore(rules: TuttugoRules, symmetric: bool, origin: Positions | None = None) -> Chain:
-    """Follows every pick from the opening, or from `origin`, so that one chain serves any policies."""
+def is_among(keys: Array, known: Array) -> Array:
+    """`known` is sorted."""
+    found: Array = np.searchsorted(known, keys) < np.searchsorted(known, keys, "right")
+    return found
+
+
+def explore(rules: TuttugoRules, symmetric: bool, origin: Positions | None = None, ends: Array = _NO_KEYS) -> Chain:
+    """Follows every pick, so that one chain serves any policies. It goes from the opening or `origin`, up to `ends`."""
     numbering = Numbering(rules, symmetric)
     first = known = frontier = numbering.keys(origin or opening(rules))
     found: list[Transitions] = []
@@ -93,6 +100,7 @@ def explore(rules: TuttugoRules, symmetric: bool, origin: Positions | None = Non
         places = np.searchsorted(known, reached)
         fresh = (known[places.clip(max=len(known) - 1)] != reached) & (np.diff(reached, prepend=-1) != 0)
         frontier, known = reached[fresh], np.insert(known, places[fresh], reached[fresh])
+        frontier = frontier[~is_among(frontier, ends)]
     moves = Transitions(*map(np.concatenate, zip(*found, strict=True)))
     source, target, start = (np.searchsorted(known, keys).astype(np.int32) for keys in (*moves[:2], first))
     return Chain(numbering, known, numbering.positions(known), moves._replace(source=source, target=target), start[0])

@@ -41,21 +41,17 @@ _LEAST_MOVES = 2  # for each position counted, of which some are never reached
 MOST_WORK, _MOST_QUICK_WORK = 3e10, 4e9
 
 
-def is_symmetric(rules: TuttugoRules, seats: Sequence[Policy]) -> bool:
+def _is_symmetric(rules: TuttugoRules, seats: Sequence[Policy]) -> bool:
     tactics = set(known_tactics(rules, seats))
     err_alike = len({policy.mistakes for policy in seats}) == 1 or not rules.die.picks_matter
     return len(tactics) == 1 and None not in tactics and err_alike
 
 
 def solved_chain(
-    rules: TuttugoRules,
-    seats: Sequence[Policy],
-    most_work: float,
-    largest: int = LARGEST_CHAIN,
-    origin: Positions | None = None,
+    rules: TuttugoRules, seats: Sequence[Policy], most_work: float, largest: int = LARGEST_CHAIN
 ) -> "SolvedChain":
     _SCOPE.check(rules)
-    symmetric = is_symmetric(rules, seats)
+    symmetric = _is_symmetric(rules, seats)
     if (size := estimated_size(rules, symmetric)) * rules.players > largest:
         many = f"about {size:,}" if size < 10**12 else "over a trillion"
         raise InputError(
@@ -66,7 +62,7 @@ def solved_chain(
     check_work(rules, least_rounds(rules, may_drift), _LEAST_MOVES * size, most_work)
     from .markov import SolvedChain
 
-    chain = explore(rules, symmetric, origin)
+    chain = explore(rules, symmetric)
     return SolvedChain(rules, chain, picks_of(rules, seats, chain.positions), most_work)
 
 
