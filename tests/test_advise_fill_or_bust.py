@@ -102,12 +102,13 @@ def slow(*case):
     return pytest.param(*case, marks=pytest.mark.slow)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "keys",
     [
         PRINTED,
-        slow(PRINTED | {"must_bust_penalty": True, "must_bust_risks_carry": True, "bank_minimum": 450}),
-        *(slow(keys_with(rows)) for rows in MIXES.values()),
+        PRINTED | {"must_bust_penalty": True, "must_bust_risks_carry": True, "bank_minimum": 450},
+        *(keys_with(rows) for rows in MIXES.values()),
     ],
 )
 def test_points_under_every_card_against_a_plain_recursion(keys):
