@@ -84,7 +84,7 @@ def coverage(game, tables, games, with_lengths, noise, sheets=1500):
     return np.mean([fit.low <= 1.4 <= fit.high for fit in fits])
 
 
-@pytest.mark.parametrize("games", [2, 5, 24, 200])
+@pytest.mark.parametrize("games", [5, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 24, 200))])
 @pytest.mark.parametrize(("with_lengths", "noise"), [(0, 0), (0, 0.3), (0.5, 0.3), (1, 0.1), (1, 0.3)])
 @pytest.mark.parametrize(("game", "tables"), [("tuttugo", [4]), ("tuttugo", [3, 4, 6]), ("fill-or-bust", [2, 4])])
 def test_the_interval_holds_the_truth_95_times_in_100(game, tables, games, with_lengths, noise):
@@ -97,12 +97,19 @@ def test_a_stray_row_is_named():
     assert not calibrated(minutes=[5, 45, 4, 6]).notes[0].startswith("Check")
 
 
+def test_an_interval_too_wide_to_tell_anything_stays_out_of_the_words():
+    fit = calibrated(minutes=[2, 9], rounds=[12, 12])
+    assert fit.factor["high"] > 100 * fit.factor["low"]
+    assert fit.findings[0].startswith("There are too few games to tell whether the minutes are right")
+
+
 def test_one_game_has_no_interval():
     fit = calibrated(minutes=[6], rounds=[12])
     assert fit.to_json()["factor"] == {"value": 2, "low": None, "high": None}
     assert "too few" in fit.findings[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["tuttugo", "fill-or-bust"])
 def test_a_right_model_is_seldom_doubted(game):
     luck, (lengths, _, winners) = np.random.default_rng(1), model(game, 3)

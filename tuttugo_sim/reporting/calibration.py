@@ -9,6 +9,7 @@ from ..measure.wording import counted, listed, rounded, setting_text
 from .grids import Grid
 
 _MOST_SETTINGS = 30
+_WIDEST = 100
 _ODD_FACTOR = 8  # beyond it either way, the unit is likelier to be wrong than the pace
 
 
@@ -20,12 +21,20 @@ def _times(factor: float) -> str:
     return f"{factor:.2f}" if 0.9 < factor < 1.1 else _short(factor)
 
 
+def _interval(fit: Calibrated) -> tuple[float, float] | None:
+    """Unless it is too wide to tell a reader anything."""
+    low, high = fit.factor.low, fit.factor.high
+    return (low, high) if low and high and high < _WIDEST * low else None
+
+
 def _verdict(fit: Calibrated) -> Iterator[str]:
-    value, low, high = fit.factor.value or 0, fit.factor.low, fit.factor.high
-    took = f"Your {counted(fit.games, 'game')} took {_times(value)} times as long as the assumed pace says"
-    if low is None or high is None:
-        yield f"{took}, but one game is too few to tell how sure that is."
+    took = (
+        f"Your {counted(fit.games, 'game')} took {_times(fit.factor.value or 0)} times as long as the assumed pace says"
+    )
+    if not (interval := _interval(fit)):
+        yield f"There are too few games to tell whether the minutes are right. {took}."
         return
+    low, high = interval
     span = f"between {_times(low)} and {_times(high)} times"
     if low <= 1 <= high:
         yield f"The minutes may be right. {took}, but the truth could be anywhere {span}."
@@ -79,13 +88,13 @@ def findings(fit: Calibrated) -> list[str]:
 
 
 def _pace_grid(fit: Calibrated) -> Grid:
-    low, high = fit.factor.low, fit.factor.high
+    ends = _interval(fit) or ()
     rows = [
         [
             f"pace.{name}",
             f"{old:g}",
             _seconds(fit.pace[name]),
-            f"{_seconds(old * low)} to {_seconds(old * high)}" if low and high else "",
+            " to ".join(_seconds(old * end) for end in ends) or "too few games",
         ]
         for name, old in fit.assumed.items()
     ]
