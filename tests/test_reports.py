@@ -11,9 +11,9 @@ from support import value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.engine.simulation import Simulation
+from tuttugo_sim.reporting.figures.of_run import run_plots
+from tuttugo_sim.reporting.figures.style import as_png
 from tuttugo_sim.reporting.markup import markdown_text
-from tuttugo_sim.reporting.run_plots import run_plots
-from tuttugo_sim.reporting.style import as_png
 
 HOSTILE = "=<script>alert(1)</script> $\\frac{$ | *a* [x](y) _b ../é ```"
 STUDIES = {

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from ..reporting.style import Plot
+    from ..reporting.figures.style import Plot
 
 
 def _frame(rows: Iterable[dict[str, Any]], columns: list[str] | None = None) -> "pd.DataFrame":
@@ -61,7 +61,7 @@ def _table_rows(table: Table) -> list[dict[str, Any]]:
 def _draw(plot: "Plot", ax: "Axes | Sequence[Axes] | None") -> "Axes":
     from matplotlib.axes import Axes
 
-    from ..reporting.style import draw
+    from ..reporting.figures.style import draw
 
     if ax is not None:
         axes: list[Any] = list(np.ravel(np.asarray(ax, object)))
@@ -154,7 +154,7 @@ class Run(_Shown):
 
     def plot(self, name: str = "win_rate", ax: "Axes | Sequence[Axes] | None" = None) -> "Axes":
         """Draws "win_rate" or one of `tables`. A figure with several panels fills as many as `ax` has."""
-        from ..reporting.run_plots import run_plots
+        from ..reporting.figures.of_run import run_plots
 
         plots = {plot.name: plot for plot in run_plots(self._study, self._record)}
         return _draw(plots[names.choose(name, plots, "figure")], ax)

@@ -11,12 +11,12 @@ from . import change_findings, findings, grids, tournament_findings
 from .grids import Grid
 
 if TYPE_CHECKING:
-    from .style import Plot
+    from .figures.style import Plot
 
 
 def _drawn(name: str) -> Callable[..., Any]:
     """A function of `plots`, imported on first use: the terminal need not wait for matplotlib."""
-    return lambda *arguments: getattr(importlib.import_module(".plots", __package__), name)(*arguments)
+    return lambda *arguments: getattr(importlib.import_module(".figures.of_study", __package__), name)(*arguments)
 
 
 class Presentation(NamedTuple):

@@ -6,11 +6,11 @@ from ..measure.wording import counted, setting_text
 from ..store.records import Example, Study
 from . import card_worth, grids
 from .by_question import PRESENTATIONS
+from .figures.of_run import run_plots
+from .figures.of_study import of_own_cards
+from .figures.style import Plot
 from .findings import notes
 from .grids import Grid
-from .plots import of_own_cards
-from .run_plots import run_plots
-from .style import Plot
 
 
 @dataclass

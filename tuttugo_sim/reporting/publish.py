@@ -11,8 +11,8 @@ from ..store.folder import Folder
 from ..store.marker import FIGURES, PAGE, README, read_marker
 from ..store.records import Study
 from .document import document
+from .figures.style import as_png
 from .markup import render
-from .style import as_png
 
 _LONGEST_ANSWER = 330
 

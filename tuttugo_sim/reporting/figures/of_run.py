@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..measure.metrics import SHARE
-from ..measure.tables import Series, Table
-from ..measure.wording import rounded
-from ..store.records import RunRecord, Study
+from ...measure.metrics import SHARE
+from ...measure.tables import Series, Table
+from ...measure.wording import rounded
+from ...store.records import RunRecord, Study
+from ..run_findings import a_game, fairness
 from . import style
-from .run_findings import a_game, fairness
 from .style import COLOURS, GREY, Panel, Plot, plain
 
 _BINS = 50

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..experiment.plan import VARIANT
-from ..experiment.targets import MET, MOST_UNFINISHED, Focus
-from ..measure.wording import bound_text, capital, hidden_text, rounded, typed
-from ..store.records import Study
+from ...experiment.plan import VARIANT
+from ...experiment.targets import MET, MOST_UNFINISHED, Focus
+from ...measure.wording import bound_text, capital, hidden_text, rounded, typed
+from ...store.records import Study
+from ..lattice import Lattice, estimate_of
+from ..sweep_findings import effect_along, effect_text
+from ..verdicts import verdict_of
 from . import style
 from .heatmap import heatmap, shading
-from .lattice import Lattice, estimate_of
 from .style import Plot, plain
-from .sweep_findings import effect_along, effect_text
-from .verdicts import verdict_of
 
 _MOST_PANELS = 6
 

@@ -1,26 +1,27 @@
-"""The plots about a study as a whole. `run_plots` has those about one run."""
+"""The plots about a study as a whole. `of_run` has those about one run."""
 
 from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..analysis import audit, tournament
-from ..analysis.differences import LEAST_RATIO, LEAST_SHARE, REAL
-from ..experiment.plan import VARIANT
-from ..experiment.targets import Focus
-from ..measure.metrics import SHARE
-from ..measure.statistics import Estimate
-from ..measure.tables import Table
-from ..measure.wording import POINTS_OF_SHARE, capital, counted, hidden_text, rounded, two_digits, typed
-from ..store.records import Study
-from . import card_worth, change_findings, style, tournament_findings
-from .change_findings import length_shift, sides_of, win_shift
+from ...analysis import audit, tournament
+from ...analysis.differences import LEAST_RATIO, LEAST_SHARE, REAL
+from ...experiment.plan import VARIANT
+from ...experiment.targets import Focus
+from ...measure.metrics import SHARE
+from ...measure.statistics import Estimate
+from ...measure.tables import Table
+from ...measure.wording import POINTS_OF_SHARE, capital, counted, hidden_text, rounded, two_digits, typed
+from ...store.records import Study
+from .. import card_worth, change_findings, tournament_findings
+from ..change_findings import length_shift, sides_of, win_shift
+from ..lattice import Lattice, estimate_of, focuses
+from . import style
 from .heatmap import heatmap, shading
-from .lattice import Lattice, estimate_of, focuses
-from .run_plots import overlaid_plot
+from .of_run import overlaid_plot
+from .of_sweep import shade_target, sweep_plot
 from .style import GREY, Plot
-from .sweep_plots import shade_target, sweep_plot
 
 _MOST_OVERLAID = 6
 

@@ -1,0 +1,1 @@
+"""All that needs matplotlib. The terminal never waits for it."""
