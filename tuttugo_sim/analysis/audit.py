@@ -14,7 +14,7 @@ from .differences import REAL, VERDICT_NOTE, Side, judged, least_change
 
 RULING, BASELINE = "ruling", "baseline"
 MUST_SETTLE, HARMLESS, UNSURE = "must be settled", "harmless", "needs more games"
-_JUDGED_BY = ("win_rate", "length")
+JUDGED_BY = ("win_rate", "length")
 
 
 def alternatives(game: Descriptor, rules: Rules) -> list[Alternative]:
@@ -60,7 +60,7 @@ def audit(plan: Plan, dispatcher: Dispatcher) -> Answer:
     pairs = [
         ({RULING: label, "question": each.ruling}, sides[BASELINE], sides[label]) for label, each in others.items()
     ]
-    rows = judged(plan.experiment.measured, pairs, _JUDGED_BY)
+    rows = judged(plan.experiment.measured, pairs, JUDGED_BY)
 
     def weight(label: str) -> list[float]:
         """Real changes come first, so that a large one that is only noise cannot lead."""

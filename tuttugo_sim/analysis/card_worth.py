@@ -14,12 +14,10 @@ from ..play.runs import record
 from ..play.work import Dispatcher, Done, Work
 from ..store.records import CardWorth, RunRecord, Study
 from .differences import Side, judged
+from .pilot import PILOT, affordable
 
 JUDGED_BY = ("length", "minutes", "seat_gap", "comeback_rate", "unfinished")
 MOST_GAMES = 200_000
-_MOST_STEPS = 20_000_000  # rounds or turns, for each deck
-_PILOT = 64  # games, which tell how long the rest will take
-_STEPS_OF_A_CUT_OFF = 100_000  # a game can be cut off in a turn that never ends
 _MOST_CARDS = 32
 
 
@@ -56,13 +54,6 @@ def _trials(study: Study) -> list[_Trial]:
     return list(found.values())
 
 
-def _affordable(pilot: Done) -> int:
-    job, tally = pilot.work.job, pilot.tally
-    cut_off = sum(tally.cut_off(reason + 1) for reason in range(len(job.game.kernel.cut_offs)))
-    unfinished = (tally.games - tally.finished) * job.rules.max_length + cut_off * _STEPS_OF_A_CUT_OFF
-    return max(_MOST_STEPS * tally.games // (tally.sums["length"] + unfinished), _PILOT)
-
-
 def _played(dispatcher: Dispatcher, what: str, groups: list[list[Work]]) -> list[list[Done]]:
     """Cards of one deck share the games that have them all."""
     works = {work.tally_file: work for group in groups for work in group}
@@ -79,8 +70,8 @@ def card_worth(study: Study, dispatcher: Dispatcher) -> list[CardWorth]:
     if not (trials := _trials(study)):
         return []
     what = f"Playing without {counted(len(trials), 'own card')}"
-    pilots = _played(dispatcher, what, [[Work(job, _PILOT) for job in trial.jobs] for trial in trials])
-    games = [min(t.run.games or 1, MOST_GAMES, *map(_affordable, each)) for t, each in zip(trials, pilots, strict=True)]
+    pilots = _played(dispatcher, what, [[Work(job, PILOT) for job in trial.jobs] for trial in trials])
+    games = [min(t.run.games or 1, MOST_GAMES, *map(affordable, each)) for t, each in zip(trials, pilots, strict=True)]
     works = [[Work(job, count, batches=True) for job in t.jobs] for t, count in zip(trials, games, strict=True)]
     played = _played(dispatcher, what, works)
     sides = [[Side(record({}, done), done) for done in group] for group in played]

@@ -21,7 +21,7 @@ def _values(job: Job) -> dict[str, Any]:
     return values | {"frozen": any(policy.solved_for for policy in job.policies)}
 
 
-def _gap(one: Any, other: Any) -> float:
+def gap(one: Any, other: Any) -> float:
     try:
         return float(np.abs(np.subtract(one, other)).sum())
     except (TypeError, ValueError):  # words, switches, or lists of different lengths
@@ -36,6 +36,6 @@ def distances(plan: Plan) -> Array:
         for key, value in _values(plan.unseated(number)).items():
             if value != base.get(key):
                 gaps[key] = gaps[key] if key in gaps else np.zeros(plan.size)
-                gaps[key][number] = _gap(value, base.get(key))
+                gaps[key][number] = gap(value, base.get(key))
     total: Array = sum((each / each.max() for each in gaps.values() if each.max()), np.zeros(plan.size)).round(9)
     return total

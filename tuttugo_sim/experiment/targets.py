@@ -38,10 +38,14 @@ class Focus(NamedTuple):
         """Seat 1 stands in where a per-seat metric must be one figure."""
         return self._replace(seat=self.seat or 1) if self.metric.per_seat else self
 
+    @property
+    def is_of_finished_games(self) -> bool:
+        return self.metric.name not in _OVER_ALL_GAMES and not self.metric.count
+
     def cut_off(self, figures: Iterable[Figure]) -> float:
         """The share of games that its figure leaves out as unfinished, if that is enough to mislead."""
         share = next((each.value or 0 for each in figures if each.metric == "unfinished"), 0)
-        return share if share > MOST_UNFINISHED and self.metric.name not in _OVER_ALL_GAMES else 0
+        return share if share > MOST_UNFINISHED and self.is_of_finished_games else 0
 
     def among(self, figures: Iterable[Figure]) -> list[Figure]:
         return [each for each in figures if each.metric == self.metric.name and self.seat in (None, each.seat)]
@@ -83,9 +87,8 @@ class Target(NamedTuple):
         """What this target also asks of the share of unfinished games, and that share, if there were any."""
         name = self.focus.metric.name
         share = next((each for each in figures if each.metric == "unfinished" and each.value), None)
-        is_partial = name not in _OVER_ALL_GAMES and not self.focus.metric.count
         most = _MOST_UNFINISHED_FOR_GAP if name == "seat_gap" else MOST_UNFINISHED
-        return (self._replace(min=None, max=most), share) if share and is_partial else None
+        return (self._replace(min=None, max=most), share) if share and self.focus.is_of_finished_games else None
 
     def left_out(self, figures: Iterable[Figure], stretch: float = 1) -> Figure | None:
         """The share of unfinished games, if this target's figure may leave out too many."""
