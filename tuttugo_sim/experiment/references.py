@@ -1,0 +1,119 @@
+"""The references in a designer's summary, such as {minutes: players=4}, and the settings that they name."""
+
+import itertools
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+from ..base import names, values
+from ..base.errors import InputError, shown
+from ..base.rules import Rules, keys_of
+from ..engine.descriptor import Descriptor
+from ..measure.wording import listed, setting_text, typed
+from .axes import list_named
+from .targets import Focus, read_focus
+
+_BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
+_FORM = "Write {metric} or {metric: key=value, key=value}, and {{ or }} for a brace itself."
+_SEAT = "seat"
+MOST_REFERENCES = 200
+
+
+class Reference(NamedTuple):
+    text: str  # as it was typed
+    focus: Focus
+    where: dict[str, str]
+
+
+def _items(text: str) -> Iterator[str]:
+    """Split at the commas that come before a key, outside brackets and quotes."""
+    masked = re.sub(r""""[^"]*"|(?<==)\s*'[^']*'|\([^()]*\)""", lambda match: "x" * len(match[0]), text)
+    cuts = [-1, *(match.start() for match in re.finditer(r",(?=[^=,]+=|\s*$)", masked)), len(text)]
+    return filter(str.strip, (text[start + 1 : end] for start, end in itertools.pairwise(cuts)))
+
+
+def _reference(game: Descriptor, inside: str) -> Reference:
+    metric, _, rest = inside.partition(":")
+    where: dict[str, str] = {}
+    for item in _items(rest):
+        key, _, value = (part.strip() for part in item.partition("="))
+        if not (key and value):
+            raise InputError(f"{shown(item.strip())} is not understood. {_FORM}")
+        if names.find(key, where):
+            raise InputError(f"{key} is given twice.")
+        where[key] = value.strip("\"'“”")
+    seat = f".{where.pop(key)}" if (key := names.find(_SEAT, where) or "") else ""
+    metric = "win_rate" if names.find(metric, ["win_share"]) else metric.strip()  # as a tournament's summary.csv has it
+    return Reference(f"{{{inside}}}", read_focus(game, metric + seat), where)
+
+
+def pieces_of(game: Descriptor, summary: str) -> list[str | Reference]:
+    pieces, done = list[str | Reference](), 0
+    for match in _BRACES.finditer(summary):
+        if len(match[0]) == 1:
+            raise InputError(f"summary has a lone {match[0]}. {_FORM}", "summary")
+        with naming(match[0]):
+            pieces += [summary[done : match.start()], match[0][0] if match[1] is None else _reference(game, match[1])]
+        done = match.end()
+    if sum(isinstance(each, Reference) for each in pieces) > MOST_REFERENCES:
+        raise InputError(f"summary has too many figures. The limit is {MOST_REFERENCES}.", "summary")
+    return [*pieces, summary[done:]]
+
+
+@contextmanager
+def naming(text: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"summary: {text[:200]}: {error}", "summary") from None
+
+
+def rule_value(rules: Rules, key: str) -> Any:
+    """One value may stand for a whole list of them."""
+    stem, _, place = key.rpartition(".")
+    if place.isdigit() and stem in keys_of(type(rules)):
+        whole = rules.by_seat(rules.value(stem))
+        return whole[int(place) - 1] if 0 < int(place) <= len(whole) else None
+    return rules.value(key)
+
+
+def _is_value(game: Descriptor, key: str, text: str, value: object) -> bool:
+    with suppress(InputError):
+        read = game.rules.find(key)[1].read(key, text)
+        return bool(read == (tuple(value) if isinstance(value, list) else value))
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return values.as_number(text) == value
+    return names.plain(text) == names.plain(typed(value))
+
+
+def column_named(key: str, columns: Sequence[str]) -> str | None:
+    return names.find(key, columns) or names.find(list_named(key) or "?", columns)
+
+
+def named_by(
+    reference: Reference, game: Descriptor, settings: Sequence[Mapping[str, Any]], rules_of: Callable[[int], Rules]
+) -> list[int]:
+    """The places of the settings that fit it. A key that is not swept must be a rule, and hold there."""
+    places, columns = list(range(len(settings))), list(settings[0])
+    for key, text in sorted(reference.where.items(), key=lambda each: not column_named(each[0], columns)):
+        if column := column_named(key, columns):
+            found = {place: settings[place][column] for place in places}
+        else:
+            rule = game.rules.find(key)[0]
+            found = {place: rule_value(rules_of(place), rule) for place in places}
+        distinct = {typed(value): value for value in found.values()}
+        fits = (
+            [text] if text in distinct else [n for n, v in distinct.items() if _is_value(game, column or key, text, v)]
+        )
+        if not (places := [place for place in places if typed(found[place]) in fits]):
+            raise InputError(f"no run has {key} = {text}. It can be {listed(distinct, 12, 'or')}.")
+    return places
+
+
+def the_one(places: Sequence[int], settings: Sequence[Mapping[str, Any]]) -> int:
+    first = settings[places[0]]
+    if loose := [key for key in first if any(settings[place][key] != first[key] for place in places)]:
+        example = setting_text({key: first[key] for key in loose})
+        raise InputError(f"it fits {len(places):,} runs. Say which, as in {example}.")
+    return places[0]
