@@ -14,9 +14,10 @@ _WITH_FILE = re.compile(r"(?P<file>.+\.py)(?P<policy>:.*)", re.I | re.S)
 
 def make_portable(study: Study, folder: Path) -> None:
     """What was named from the top of the machine is named from the folder."""
-    specs = {spec for run in study.runs for spec in (*run.specs, *(rule.spec for rule in run.house_rules))}
+    runs = [*study.runs, *study.beside]
+    specs = {spec for run in runs for spec in (*run.specs, *(rule.spec for rule in run.house_rules))}
     moved = {spec: _spec_from(folder, spec) for spec in specs if Path(spec).is_absolute()}
-    for run in study.runs:
+    for run in runs:
         run.specs = [moved.get(spec, spec) for spec in run.specs]
         run.house_rules = [rule._replace(spec=moved.get(rule.spec, rule.spec)) for rule in run.house_rules]
     study.own_metrics = [

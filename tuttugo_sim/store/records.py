@@ -184,6 +184,8 @@ class Study(Answer):
     experiment: dict[str, Any]
     examples: list[Example] = field(default_factory=list)
     own_cards: list[CardWorth] = field(default_factory=list)
+    # Runs that only the report needs: the base rules beside a choice, and the settings that a summary quotes.
+    beside: list[RunRecord] = field(default_factory=list)
     command: str = ""
     versions: dict[str, str] = field(default_factory=lambda: {"tuttugo-sim": VERSION})
     tallies: TallyStore = field(default_factory=TallyStore, repr=False)
@@ -210,6 +212,20 @@ class Study(Answer):
     @property
     def own_names(self) -> list[str]:
         return list(dict.fromkeys(each.name for each in self.own_metrics))
+
+    @cached_property
+    def own_policies(self) -> set[str]:
+        """Their names, which may also be those of built-in ones."""
+        heads = {spec.partition("(")[0] for run in self.runs for spec in run.specs}
+        return {head.rpartition(":")[2] for head in heads if ":" in head}
+
+    @cached_property
+    def base_rules(self) -> Rules:
+        """Those of [rules], or of the main run if they make no sense alone."""
+        try:
+            return self.game.rules.build(self.game.rules.read(self.experiment.get("rules", {})))
+        except InputError:
+            return self.rules_of(self.main)
 
     @cached_property
     def targets(self) -> tuple[Target, ...]:

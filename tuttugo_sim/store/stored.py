@@ -49,6 +49,7 @@ _HEAD: dict[str, Any] = {
 _ADDED: dict[str, Any] = {"own_cards": [], "own_metrics": []}  # what the first release's results lack
 _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 _STORED_AS = {"tally_file": "piece"}  # where a run's key in format 1 is not its field's name
+_BESIDE = "beside"
 _ADDED_TO_RUNS = ("house_rules",)  # to format 1 since its release, and written only where they are used
 
 
@@ -67,17 +68,20 @@ def write_study(folder: Folder, study: Study) -> None:
             file.write(experiment_text(study.experiment))
     write_tally_list(folder, study)
     head = json.dumps({"format": FORMAT} | {key: getattr(study, key) for key in _HEAD}, default=asdict)
+    beside = f', "{_BESIDE}": [{", ".join(map(_run_text, study.beside))}]' if study.beside else ""
     with folder.writing(RESULT) as file:
-        file.write(f'{head[:-1]}, "runs": [')
+        file.write(f'{head[:-1]}{beside}, "runs": [')
         for number, run in enumerate(study.runs):  # one by one, so that memory stays flat
-            lasting = vars(run) | {"tally_file": lasting_name(run), "digest": ""}
-            stored = {
-                _STORED_AS.get(name, name): value
-                for name, value in lasting.items()
-                if value or name not in _ADDED_TO_RUNS
-            }
-            file.write(f"{',' if number else ''}\n{json.dumps(stored, default=list)}")
+            file.write(f"{',' if number else ''}\n{_run_text(run)}")
         file.write("]}\n")
+
+
+def _run_text(run: RunRecord) -> str:
+    lasting = vars(run) | {"tally_file": lasting_name(run), "digest": ""}
+    stored = {
+        _STORED_AS.get(name, name): value for name, value in lasting.items() if value or name not in _ADDED_TO_RUNS
+    }
+    return json.dumps(stored, default=list)
 
 
 def _cell(value: object) -> object:
@@ -94,7 +98,8 @@ def read_study(path: Path) -> Study:
         data = _ADDED | json.loads((path / RESULT).read_bytes())
         check_format(path, data["format"])
         head = {key: TypeAdapter(kind).validate_python(data[key]) for key, kind in _HEAD.items()}
-        study = Study(runs=_runs(data["runs"]), tallies=ParquetTallyStore(path / TALLIES), **head)
+        runs, beside = _runs(data["runs"]), _runs(data.get(_BESIDE, []))
+        study = Study(runs=runs, beside=beside, tallies=ParquetTallyStore(path / TALLIES), **head)
     except InputError:
         raise
     except OSError as error:
