@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...engine.words import KeyWords, MetricWords, Words, count_words, switch_words
+from .rules import FillOrBustRules
 
 
 def _scores(what: str, article: str = "") -> KeyWords:
@@ -12,7 +13,7 @@ def _scores(what: str, article: str = "") -> KeyWords:
 
 
 _KEYS = {
-    "preset": KeyWords("game", "the {} rules"),
+    "preset": KeyWords("game", special={name: f"the {name.title()} rules" for name in FillOrBustRules.presets()}),
     "goal": KeyWords("goal", "a goal of {}"),
     "head_start": KeyWords("head start", "a head start of {}", "a bigger head start", {0: "no head start"}),
     "ending": KeyWords(
@@ -75,7 +76,9 @@ _KEYS = {
         "points at which to stop after a FILL", "stopping after a FILL at {} points", "stopping later after a FILL"
     ),
     "daring": KeyWords("daring when behind", "a daring of {}", "more daring"),
-    "spite": KeyWords("weight on a rival's loss", "a rival's loss weighed at {}", "more spite"),
+    "spite": KeyWords(
+        "weight on a rival's loss", "a rival's loss weighed at {}", "more spite", {1: "counting what rivals lose"}
+    ),
 }
 
 
@@ -97,7 +100,7 @@ _TIMES = "time(s) a game"
 _METRICS = {
     "comeback_rate": MetricWords("comebacks", "the winner comes from behind in"),
     "points_per_turn": MetricWords("points a turn", "the average turn banks", "", "more points a turn"),
-    "blank_turn_rate": MetricWords("blank turns", "nothing is banked in", "turn(s) in 100"),
+    "blank_turn_rate": MetricWords("blank turns", "blank turns come to", "in 100"),
     "tosses": MetricWords("tosses", "the dice are tossed", _TIMES),
     "fills": MetricWords("FILLs", "someone makes a FILL", _TIMES),
     "redraw_rate": MetricWords("draws after a FILL", "after a FILL, players draw again", "time(s) in 100"),
@@ -123,7 +126,7 @@ WORDS = Words(
         "catch_up": "“dare more when behind”",
         "card_counter": "card counting",
         "strategy_card": "the strategy card",
-        "best_points": "play for the most points",
+        "best_points": "best play for points",
         "best_win": "best play",
         "random": "random play",
     },

@@ -1,0 +1,1 @@
+"""Keys, policies and figures in the game's words. Nothing here decides what is worth saying."""

@@ -1,0 +1,41 @@
+"""The little English that a computed sentence needs."""
+
+import re
+
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_LONGEST_NAME = 48
+
+
+def spelt(number: int) -> str:
+    return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else f"{number:,}"
+
+
+def filled(template: str, value: str) -> str:
+    """With the value in the place of {}, and each "(s)" settled by it."""
+    before, _, after = template.partition("{}")
+    return before + value + after.replace("(s)", "" if value in ("1", "one", "about 1", "under 1") else "s")
+
+
+def spaced(name: str) -> str:
+    """A name from code or from the designer, short enough for a sentence."""
+    words = " ".join(re.sub(r"(?<=[^\W_])_+(?=[^\W_])", " ", name).split())
+    return words if len(words) <= _LONGEST_NAME else f"{words[: _LONGEST_NAME - 12]}…{words[-11:]}"
+
+
+def quoted(name: str) -> str:
+    return f"“{spaced(name)}”"
+
+
+def the(noun: str) -> str:
+    return noun if noun.startswith(("whether ", "the ")) else f"the {noun}"
+
+
+def doing(subject: str, verb: str) -> str:
+    """As in "4 DD gives" and "8 cards give"."""
+    head = re.split(r" (?:of|for|in|at|to|after|on|between|until) (?!\d[\d,]* \w)", re.sub("“.*?”", "it", subject))[0]
+    is_plural = " and " in head or (not head.startswith(("a ", "an ")) and head.endswith(("s", " dice")))
+    return f"{subject} {verb}{'' if is_plural else 's'}"
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
