@@ -1,4 +1,4 @@
-"""Progress on standard error: a bar on a terminal or in a notebook, and an occasional line elsewhere."""
+"""Progress and messages: a bar on a terminal or in a notebook, and an occasional line elsewhere."""
 
 import sys
 import time
@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from importlib.util import find_spec
-from typing import Any
 
+from .bars import NotebookBar, TerminalBar
 from .text import printable
 
 _QUIET_SECONDS = 0.5
@@ -23,9 +23,11 @@ WARNING = "Warning: "  # opens a note that is also told as it comes up
 
 
 def tell(message: str) -> None:
-    if sys.stderr is not None:  # closed, and print would take None for standard output
+    """On standard error. A notebook shows that in red, so there it is kept for warnings."""
+    stream = sys.stdout if _in_notebook() and not message.startswith(WARNING) else sys.stderr
+    if stream is not None:  # closed, and print would take None for standard output
         with suppress(OSError):
-            print(printable(message), file=sys.stderr, flush=True)
+            print(printable(message), file=stream, flush=True)
 
 
 @cache
@@ -48,7 +50,7 @@ class Progress:
         self._started = time.monotonic()
         self._next_line = self._started + _FIRST_LINE_SECONDS
         self._steps: list[tuple[float, float]] = []  # time and work done: at the first step, and as the time doubles
-        self._bar: Any = None
+        self._bar: NotebookBar | TerminalBar | None = None
 
     def advance(self, amount: float) -> None:
         self.done += amount
@@ -59,8 +61,8 @@ class Progress:
         if now - self._started < _QUIET_SECONDS or not self.done:
             return
         if _interactive():
-            self._bar = self._bar or _open_bar(self.label)
-            self._bar.update(0, completed=self.done, total=self.total, left=self._time_left(now))
+            self._bar = self._bar or (NotebookBar if _in_notebook() else TerminalBar)(self.label)
+            self._bar.show(self.done, self.total, self._time_left(now))
         elif now >= self._next_line and ((left := self._time_left(now)) or now >= self._next_line + _LINE_SECONDS):
             self._next_line = now + _LINE_SECONDS
             tell(f"{self.label}: {self.done / self.total:.0%}{f', {left}' if left else ''}")
@@ -87,7 +89,7 @@ class Progress:
 
     def close(self) -> None:
         if self._bar:
-            self._bar.stop()
+            self._bar.close()
             self._bar = None
 
 
@@ -107,23 +109,12 @@ def tracking(label: str, total: float) -> Iterator[Progress]:
             outer.leave_out(time.monotonic() - started)
 
 
+def _in_notebook() -> bool:
+    """A script may import ipykernel too, so ask whether a kernel is running."""
+    return "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
+
+
 def _interactive() -> bool:
-    if "ipykernel" in sys.modules:
+    if _in_notebook():
         return find_spec("ipywidgets") is not None
     return sys.stderr is not None and sys.stderr.isatty()
-
-
-def _open_bar(label: str) -> Any:
-    from rich import progress as bars
-    from rich.console import Console
-
-    columns = (
-        bars.TextColumn("{task.description}", markup=False),
-        bars.BarColumn(),
-        bars.TaskProgressColumn(),
-        bars.TextColumn("{task.fields[left]}"),
-    )
-    bar = bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-    bar.add_task(label, left="")
-    bar.start()
-    return bar

@@ -1,0 +1,50 @@
+"""A progress bar for a terminal, and one for a notebook. Each leaves nothing behind."""
+
+import time
+
+_REDRAW_SECONDS = 0.1
+
+
+class TerminalBar:
+    def __init__(self, label: str) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        columns = (
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.TaskProgressColumn(),
+            progress.TextColumn("{task.fields[left]}"),
+        )
+        self._bar = progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+        self._task = self._bar.add_task(label, left="")
+        self._bar.start()
+
+    def show(self, done: float, total: float, left: str) -> None:
+        self._bar.update(self._task, completed=done, total=total, left=left)
+
+    def close(self) -> None:
+        self._bar.stop()
+
+
+class NotebookBar:
+    def __init__(self, label: str) -> None:
+        from IPython.display import display
+        from ipywidgets import FloatProgress, HBox, Label
+
+        self._bar, self._left = FloatProgress(max=1), Label()
+        self._row = HBox([Label(label), self._bar, self._left])
+        self._output = display(self._row, display_id=True)
+        self._next_redraw = 0.0
+
+    def show(self, done: float, total: float, left: str) -> None:
+        # Jupyter drops the output of a kernel that sends too many messages.
+        if (now := time.monotonic()) >= self._next_redraw:
+            self._next_redraw = now + _REDRAW_SECONDS
+            self._bar.value, self._left.value = done / max(total, done), left
+
+    def close(self) -> None:
+        # A closed widget's output would be saved with the notebook, and show as an error when that is opened again.
+        self._output.update({}, raw=True)
+        for widget in (self._row, *self._row.children):
+            widget.close()
