@@ -19,14 +19,15 @@ def _unfinished(study: Study, runs: Sequence[RunRecord]) -> str:
         return ""
     is_swept = study.question.takes_sweep and not study.question.compares
     where = where_phrase(study, worst.setting) if is_swept else ""
-    limit = value_phrase(study, "max_length", worst.rules["max_length"])
+    limit = f", under {value_phrase(study, 'max_length', worst.rules['max_length'])}"
+    limit = "" if where and "max_length" in worst.setting else limit
     figures = (
         "Allow longer games to see any figures"
         if all(run.figures.get("unfinished").value == 1 for run in runs)
         else "Averages leave those out, and so flatter the rules"
     )
     most = "up to " if len(runs) > 1 and not where and share < 1 else ""
-    return f"{most}{rounded(share, SHARE, 2)} of games{where} never finished, under {limit}. {figures}."
+    return f"{most}{rounded(share, SHARE, 2)} of games{where} never finished{limit}. {figures}."
 
 
 def _warned(study: Study) -> str:

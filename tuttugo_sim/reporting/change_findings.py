@@ -19,8 +19,8 @@ from ..measure.wording import (
     unit_of_change,
 )
 from ..store.records import Row, RunRecord, Study
-from .lattice import estimate_of
-from .verdicts import target_findings, undefined_text
+from .phrases.amounts import estimate_of
+from .target_findings import target_findings, undefined_text
 
 _MOST_CHANGES = 6
 _MOST_RUNS = 4

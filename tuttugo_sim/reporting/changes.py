@@ -121,8 +121,8 @@ def instead(study: Study, change: Change) -> str:
 def no_change(study: Study, changes: Sequence[Change]) -> str:
     """Of one metric, with its bound."""
     focus, reach = changes[0].focus, max(each.estimate.reach for each in changes)
-    noun = metric_words(study, focus if len({each.focus for each in changes}) == 1 else focus._replace(seat=None)).noun
-    return bound_phrase(study, focus, reach, f"change in {noun}")
+    told = focus if len({each.focus for each in changes}) == 1 else focus._replace(seat=None)
+    return bound_phrase(study, focus, reach, f"change in {metric_words(study, told, 'a seat').noun}")
 
 
 def price_of(study: Study, pairs: Sequence[tuple[str, Sequence[Change]]], told: Collection[Focus]) -> str:
@@ -138,4 +138,4 @@ def price_of(study: Study, pairs: Sequence[tuple[str, Sequence[Change]]], told: 
     untold = [each for _, changes in pairs for each in changes if family(each.focus) not in set(map(family, told))]
     first = time_change(untold) or next((each for each in untold if family(each.focus) != TIME), None)
     bound = first and no_change(study, [each for each in untold if each.focus.metric == first.focus.metric])
-    return f"no side effect shows that matters: {bound}" if bound else ""
+    return f"none was found that matters, and {bound}" if bound else ""

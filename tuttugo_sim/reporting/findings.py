@@ -10,7 +10,8 @@ from .lattice import Lattice
 from .run_findings import run_findings, solver_findings
 from .set_up_findings import of_set_up
 from .sweep_findings import sweep_findings
-from .verdicts import target_finding, target_findings, verdict_of
+from .target_findings import target_finding, target_findings
+from .verdicts import verdict_of
 
 _MOST_TRADES = 4
 

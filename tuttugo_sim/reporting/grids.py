@@ -26,7 +26,8 @@ from ..measure.wording import (
 )
 from ..store.records import RunRecord, Study
 from .change_findings import length_shift, point_name, sides_of, win_shift
-from .lattice import estimate_of, focuses
+from .lattice import focuses
+from .phrases.amounts import estimate_of
 from .verdicts import verdict_of
 
 MOST_ROWS = 60

@@ -1,17 +1,50 @@
 """A sweep's runs as a grid with an axis per swept key."""
 
+import itertools
+import operator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from ..analysis.beside import is_circumstance
+from ..analysis.nearness import gap
+from ..experiment.plan import VARIANT
+from ..experiment.spec import OWN_METRICS
 from ..experiment.targets import Focus, Target
 from ..jit.compiling import Array
 from ..measure.metrics import ON_TIME
-from ..measure.statistics import Estimate
 from ..measure.wording import setting_text, typed
 from ..store.records import RunRecord, Study
+from .base_rules import base_value
+from .phrases.amounts import estimate_of
+from .phrases.keys import is_number
 
 _MOST_FOCUSES = 6
+
+
+def tightest(run: RunRecord, target: Target, seats: int) -> list[Focus]:
+    """A target on every seat is shown by the seats nearest to its bounds."""
+    found = [each for each in target.focus.among(run.figures) if (each.seat or 0) <= seats]
+    ends = [end for end, bound in ((min, target.min), (max, target.max)) if bound is not None and found]
+    focuses = (target.focus._replace(seat=end(found, key=lambda each: each.value or 0).seat) for end in ends)
+    return list(dict.fromkeys(focuses)) or [target.focus.one_seat()]
+
+
+def aimed_at(study: Study) -> list[Focus]:
+    """The objective and the targets."""
+    seats = min(run.players for run in study.runs)
+    found = [focus for target in study.targets for focus in tightest(study.main, target, seats)]
+    return list(dict.fromkeys([study.aim.objective.focus, *found] if study.aim.objective else found))
+
+
+def varied_seat(study: Study) -> int | None:
+    """The one seat whose policy differs from run to run."""
+    lineups = {
+        tuple(run.specs * (run.players // len(run.specs))) for run in study.runs if run.players == study.main.players
+    }
+    varied = [seat for seat, specs in enumerate(zip(*lineups, strict=True), 1) if len(set(specs)) > 1]
+    return varied[0] if len(varied) == 1 else None
 
 
 def focuses(study: Study) -> list[Focus]:
@@ -19,23 +52,12 @@ def focuses(study: Study) -> list[Focus]:
     game, sizes = study.game, {run.players for run in study.runs}
     usual = ["seat_gap" if len(sizes) > 1 else "win_rate", "length", "minutes", ON_TIME, *game.headline[:2]]
     recorded = {figure.metric for figure in study.main.figures}
-    aimed_at = [focus for target in study.targets for focus in _tightest(study.main, target, min(sizes))]
-    aimed_at = [study.aim.objective.focus, *aimed_at] if study.aim.objective else aimed_at
+    aims = [focus for target in study.targets for focus in tightest(study.main, target, min(sizes))]
+    aims = [study.aim.objective.focus, *aims] if study.aim.objective else aims
     own = study.own_names[:_MOST_FOCUSES]
     others = [*own, *(name for name in usual if name in recorded)]
-    wanted = study.show or [*aimed_at, *(Focus(game.metric(name)) for name in others)]
+    wanted = study.show or [*aims, *(Focus(game.metric(name)) for name in others)]
     return list(dict.fromkeys(each.one_seat() for each in wanted))[: _MOST_FOCUSES + len(own)]
-
-
-def _tightest(run: RunRecord, target: Target, seats: int) -> list[Focus]:
-    """A target on every seat is shown by the seats nearest to its bounds."""
-    found = [each for each in target.focus.among(run.figures) if (each.seat or 0) <= seats]
-    ends = [end for end, bound in ((min, target.min), (max, target.max)) if bound is not None and found]
-    return [target.focus._replace(seat=end(found, key=lambda each: each.value or 0).seat) for end in ends]
-
-
-def estimate_of(run: RunRecord, focus: Focus) -> Estimate:
-    return run.figures.get(focus.metric.name, focus.seat)
 
 
 class Lattice:
@@ -48,6 +70,21 @@ class Lattice:
         self.study, self.keys = study, list(self.axes)
         self.numbers = np.arange(len(study.runs)).reshape([len(values) for values in self.axes.values()])
         self.reference = tuple(np.argwhere(self.numbers == study.reference)[0].tolist())
+
+    @cached_property
+    def base(self) -> dict[str, Any]:
+        """Each key's value under the base rules, whether or not it was tried. None if it has none."""
+        return {key: base_value(self.study, key) for key in self.keys}
+
+    @cached_property
+    def circumstances(self) -> list[str]:
+        """The keys that change no rule. Variants may differ only in who plays."""
+        changes = {key for variant in self.study.experiment.get("variants", {}).values() for key in variant}
+        is_play = all(is_circumstance(key) or key in ("adapt", OWN_METRICS) for key in changes)
+        return [key for key in self.keys if is_circumstance(key) or (key == VARIANT and is_play)]
+
+    def is_base(self, key: str, value: Any) -> bool:
+        return bool(value == self.base[key]) or (isinstance(value, list) and value == [self.base[key]] * len(value))
 
     def run(self, number: int) -> RunRecord:
         return self.study.runs[number]
@@ -65,5 +102,24 @@ class Lattice:
         """A run's setting apart from `keys`."""
         return setting_text({key: self.run(number).setting[key] for key in self.keys if key not in keys})
 
+    def apart_from(self, run: RunRecord, *keys: str) -> dict[str, Any]:
+        return {key: run.setting[key] for key in self.keys if key not in keys}
+
     def is_numeric(self, key: str) -> bool:
-        return all(isinstance(value, int | float) and not isinstance(value, bool) for value in self.axes[key])
+        return all(map(is_number, self.axes[key]))
+
+    def is_ordered(self, key: str) -> bool:
+        """Numbers, or lists of them of which each is as large as the last in every place."""
+        if not all(isinstance(each, list) and all(map(is_number, each)) for each in self.axes[key]):
+            return self.is_numeric(key)
+        pairs = itertools.pairwise(sorted(self.axes[key]))
+        return all(len(one) == len(other) and all(map(operator.le, one, other)) for one, other in pairs)
+
+    def distances(self, keys: list[str]) -> Array:
+        """By run, from the base rules: each of these keys adds its change over its largest."""
+        total = np.zeros(self.numbers.shape)
+        for key in keys:
+            origin = self.study.main.setting[key] if self.base[key] is None else self.base[key]
+            gaps = np.array([0 if value == origin else gap(value, origin) for value in self.axes[key]])
+            total += (gaps / (gaps.max() or 1)).reshape([-1 if each == key else 1 for each in self.keys])
+        return total.ravel().round(9)

@@ -7,8 +7,8 @@ from ..experiment.targets import MET, Target
 from ..measure.metrics import SHARE
 from ..measure.wording import capital, counted, estimate_text, listed, setting_text, typed
 from ..store.records import RunRecord, Study
-from .lattice import estimate_of
-from .verdicts import target_finding, undefined_text
+from .phrases.amounts import estimate_of
+from .target_findings import target_finding, undefined_text
 
 _MOST_RIVALS = 6
 _MOST_ROWS = 24

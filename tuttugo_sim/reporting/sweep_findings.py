@@ -20,8 +20,10 @@ from ..measure.wording import (
     typed,
     unit_of_change,
 )
-from .lattice import Lattice, estimate_of, focuses
-from .verdicts import stretch_over, undefined_text, verdict_of
+from .lattice import Lattice, focuses
+from .phrases.amounts import estimate_of
+from .target_findings import undefined_text
+from .verdicts import stretch_over, verdict_of
 
 _MOST_EFFECTS = 12
 _MOST_LINES = 200

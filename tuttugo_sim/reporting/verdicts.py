@@ -2,12 +2,13 @@
 
 import math
 
-from ..experiment.targets import CLOSE, MET, Focus, Target, overall
-from ..measure.metrics import SHARE
+from ..experiment.targets import CLOSE, MET, Target, overall
 from ..measure.statistics import ONE_SIDED_RISK, stretch_for
-from ..measure.wording import UNDEFINED, capital, estimate_text, listed
-from ..play.runs import why_undefined
+from ..measure.wording import UNDEFINED, listed
 from ..store.records import RunRecord, Study
+from .lattice import tightest
+from .phrases.amounts import clause, range_phrase
+from .phrases.grammar import sentence
 
 _TELLING_ROOM = 2  # with this much expected, another run is likely to decide
 _MOST_TIMES = 100
@@ -24,11 +25,7 @@ def verdict_of(study: Study, run: RunRecord) -> str:
     return CLOSE if verdict == MET and run.met is False else verdict
 
 
-def undefined_text(run: RunRecord, focus: Focus) -> str:
-    return f"{UNDEFINED}, as {why_undefined(run.figures, focus.metric.name, focus.seat)}"
-
-
-def _games_to_tell(target: Target, run: RunRecord) -> str:
+def games_to_tell(target: Target, run: RunRecord) -> str:
     room = abs(target.room(run.figures))
     if not run.games or room < _TELLING_ROOM / math.sqrt(_MOST_TIMES):
         return "Play more games, though so near the bound it may take very many."
@@ -37,18 +34,29 @@ def _games_to_tell(target: Target, run: RunRecord) -> str:
     return f"Play more games: if this estimate holds, about {-(-games // step) * step:,} would tell."
 
 
-def target_finding(study: Study, target: Target, run: RunRecord) -> str:
-    if (verdict := target.verdict(run.figures)) == UNDEFINED:
-        return f"Not met: {target.text}. It is {undefined_text(run, target.focus)}."
+def verdict_on(study: Study, target: Target, run: RunRecord) -> str:
+    """It agrees with `verdict_of`: where a search was stricter, the tightest target is too close to call."""
+    verdict = target.verdict(run.figures, stretch_over(study) if run.met is None else 1)
     is_tightest = target == min(study.targets, key=lambda each: each.room(run.figures))
-    verdict = CLOSE if verdict == MET and run.met is False and is_tightest else verdict
-    unit, found = target.focus.metric.unit, target.focus.among(run.figures)
-    figures = listed((estimate_text(figure.estimate, unit) for figure in found), 12)
-    if unfinished := target.left_out(run.figures):
-        figures += f", but that leaves out the {estimate_text(unfinished.estimate, SHARE)} of games that never finished"
-    advice = f" {_games_to_tell(target, run)}" if verdict == CLOSE else ""
-    return f"{capital(verdict)}: {target.text}. It is {figures}.{advice}"
+    return CLOSE if verdict == MET and run.met is False and is_tightest else verdict
 
 
-def target_findings(study: Study, run: RunRecord) -> list[str]:
-    return [target_finding(study, target, run) for target in study.targets]
+def unmet(study: Study, run: RunRecord) -> list[Target]:
+    """The farthest miss comes first."""
+    found = (target for target in study.targets if verdict_on(study, target, run) != MET)
+    return sorted(found, key=lambda target: -target.shortfall(run.figures))
+
+
+def target_clause(study: Study, target: Target, run: RunRecord) -> str:
+    """As in "a game takes 49 minutes, against a target of at most 30"."""
+    found = listed(clause(study, focus, run) for focus in tightest(run, target, run.players))
+    is_partial = target.left_out(run.figures) and not target.is_undefined(run.figures)
+    too_many = ", and of nearly all games finishing" if is_partial else ""
+    return f"{found}, against a target of {range_phrase(study, target, unit=False)}{too_many}"
+
+
+def target_finding(study: Study, target: Target, run: RunRecord, advises: bool = True, where: str = "") -> str:
+    verdict = verdict_on(study, target, run)
+    advice = f" {games_to_tell(target, run)}" if verdict == CLOSE and advises else ""
+    opening = "not met" if verdict == UNDEFINED else verdict
+    return sentence(f"{opening}{where}: {target_clause(study, target, run)}") + advice

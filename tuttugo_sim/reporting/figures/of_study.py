@@ -16,7 +16,8 @@ from ...measure.wording import POINTS_OF_SHARE, capital, counted, hidden_text, r
 from ...store.records import Study
 from .. import card_worth, change_findings, tournament_findings
 from ..change_findings import length_shift, sides_of, win_shift
-from ..lattice import Lattice, estimate_of, focuses
+from ..lattice import Lattice, focuses
+from ..phrases.amounts import estimate_of
 from . import style
 from .heatmap import heatmap, shading
 from .of_run import overlaid_plot

@@ -10,7 +10,8 @@ from ...experiment.plan import VARIANT
 from ...experiment.targets import MET, MOST_UNFINISHED, Focus
 from ...measure.wording import bound_text, capital, hidden_text, rounded, typed
 from ...store.records import Study
-from ..lattice import Lattice, estimate_of
+from ..lattice import Lattice
+from ..phrases.amounts import estimate_of
 from ..sweep_findings import effect_along, effect_text
 from ..verdicts import verdict_of
 from . import style

@@ -50,14 +50,21 @@ _COMMON = {
 }
 
 
-def metric_words(study: Study, focus: Focus) -> MetricWords:
-    metric, seat = focus.metric, f"seat {focus.seat}" if focus.seat else "each seat"
+def _has_one_box(study: Study) -> bool:
+    changed = (*study.columns, *(key for each in study.experiment.get("variants", {}).values() for key in each))
+    return not (study.question.compares or any(key.startswith("box_minutes") for key in changed))
+
+
+def metric_words(study: Study, focus: Focus, no_seat: str = "each seat") -> MetricWords:
+    metric, seat = focus.metric, f"seat {focus.seat}" if focus.seat else no_seat
     name = spaced(metric.label) + (f" for {seat}" if metric.per_seat else "")
     plain = MetricWords(name, f"{name} is", "", f"a higher figure for {name}", f"a lower figure for {name}")
     known = None if metric.own else _COMMON.get(metric.name) or study.game.words.metrics.get(metric.name)
     if metric.own and metric.unit == SHARE:
         plain = plain._replace(says=f"“{name}” holds in")
     noun, says, unit, more, less = (each.replace("{seat}", seat) for each in known or plain)
+    if metric.name == ON_TIME and (box := study.main.rules["box_minutes"]) and _has_one_box(study):
+        says = f"{box[0]:,g} to {box[1]:,g} minutes on the box is right for"
     is_plural = metric.unit.isalpha() and metric.unit.endswith("s") and not metric.unit.endswith("ss")
     unit = unit or (_GAMES if metric.unit == SHARE else f"{metric.unit[:-1]}(s)" if is_plural else spaced(metric.unit))
     return MetricWords(noun, says, unit, more or f"more {noun}", less or f"fewer {noun}")
@@ -105,6 +112,15 @@ def estimate_cell(study: Study, focus: Focus, estimate: Estimate, apart: Sequenc
     return UNDEFINED if estimate.value is None else digits + (f" ± {leeway}" if leeway else "")
 
 
+def _unseen(study: Study, focus: Focus, estimate: Estimate) -> str:
+    """No number of games proves a target of "never" or "always"."""
+    ends = {end for target in study.targets if target.focus.metric == focus.metric for end in target[1:]}
+    if focus.metric.unit != SHARE or estimate.value not in ends & {0, 1} or not estimate.margin:
+        return ""
+    rarest = bound_text(estimate.margin * display_scale(SHARE), "")
+    return f" (any exceptions are under {rarest} in 100)"
+
+
 def estimate_phrase(
     study: Study, focus: Focus, estimate: Estimate, others: Sequence[Estimate] = (), unit: bool = True
 ) -> str:
@@ -113,7 +129,7 @@ def estimate_phrase(
     digits, is_loose, leeway = _rounded(study, focus, estimate, [estimate, *others], *halfway)
     number = f"about {digits}" if is_loose and not leeway else digits
     doubt = {"": "", "?": " (from too few games to be sure)"}.get(leeway, f" (give or take {leeway})")
-    return (_in_unit(study, focus, number) if unit else number) + doubt
+    return (_in_unit(study, focus, number) if unit else number) + (doubt or _unseen(study, focus, estimate))
 
 
 def left_out_phrase(focus: Focus, run: RunRecord) -> str:
