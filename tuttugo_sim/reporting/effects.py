@@ -1,0 +1,165 @@
+"""What one swept key does to one figure, as a typed finding and in words."""
+
+import itertools
+import math
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from ..experiment.plan import VARIANT
+from ..experiment.targets import MOST_UNFINISHED, Focus
+from ..measure.wording import UNDEFINED
+from ..store.records import RunRecord
+from .changes import Change, can_tell, change_in
+from .lattice import Lattice, focuses
+from .phrases.amounts import amount, bound_phrase, estimate_of, metric_words, unfinished_share
+from .phrases.grammar import doing, sentence, spelt, the
+from .phrases.keys import key_words, short_phrase, value_phrase, values_phrase, where_phrase
+
+_MOST_LINES = 60
+_MOST_NAMED = 3
+
+
+class Effect(NamedTuple):
+    """Along one line of the lattice."""
+
+    key: str
+    line: list[RunRecord]  # the runs that can be compared
+    change: Change  # the largest: between the extremes of an ordered key, or else from the base or the first value
+    reach: float  # the largest change that the intervals allow
+    is_steady: bool = False  # the figure only rises, or only falls, as the key grows
+    movers: tuple[RunRecord, ...] = ()  # of a key with no order, those that move it about as far
+    is_local: bool = False  # at some other setting it goes the other way
+
+    @property
+    def is_real(self) -> bool:
+        return self.change.is_real
+
+
+_FOUND: WeakKeyDictionary[Lattice, dict[tuple[str, Focus], list[Effect]]] = WeakKeyDictionary()
+
+
+def _comparable(lattice: Lattice, key: str, line: list[int], focus: Focus) -> list[RunRecord]:
+    """A mean over the few games that finish is used only for the base variant, or if there is nothing better."""
+    runs = [run for run in map(lattice.run, line) if can_tell(lattice.study, focus, run)]
+    whole = [
+        run
+        for run in runs
+        if unfinished_share(focus, run) <= MOST_UNFINISHED
+        or (key == VARIANT and lattice.is_base(key, run.setting[key]))
+    ]
+    return whole if len(whole) > 1 else runs
+
+
+def _from(lattice: Lattice, focus: Focus, start: RunRecord, runs: list[RunRecord], looks: int) -> list[Change]:
+    ends = (each for each in runs if each is not start)
+    return list(filter(None, (change_in(lattice.study, focus, start, end, looks) for end in ends)))
+
+
+def _in_order(lattice: Lattice, key: str, runs: list[RunRecord], focus: Focus, looks: int) -> Effect:
+    def value(run: RunRecord) -> float:
+        return estimate_of(run, focus).value or 0
+
+    runs, looks = sorted(runs, key=lambda run: run.setting[key]), looks * math.comb(len(runs), 2)
+    by_value = sorted(runs, key=value)
+    spreads = [each for end in (by_value[0], by_value[-1]) for each in _from(lattice, focus, end, runs, looks)]
+    (across,), (extreme,) = (_from(lattice, focus, each[0], each[-1:], looks) for each in (runs, by_value))
+
+    def farther(one: RunRecord, other: RunRecord) -> RunRecord:
+        return other if (value(other) > value(one)) == across.rises else one
+
+    # A dip on the way counts if it is real.
+    records = itertools.accumulate(runs, farther)
+    back = (
+        each for record, run in zip(records, runs, strict=True) for each in _from(lattice, focus, record, [run], looks)
+    )
+    is_steady = across.is_real and not any(each.is_real for each in back)
+    return Effect(key, runs, across if is_steady else extreme, max(each.estimate.reach for each in spreads), is_steady)
+
+
+def _by_name(lattice: Lattice, key: str, runs: list[RunRecord], focus: Focus, looks: int) -> Effect:
+    start = next((run for run in runs if lattice.is_base(key, run.setting[key])), runs[0])
+    changes = _from(lattice, focus, start, runs, looks * (len(runs) - 1))
+    top = max(changes, key=lambda each: (each.is_real, each.size))
+    movers = tuple(
+        each.after for each in changes if each.is_real and each.rises == top.rises and each.size > top.size / 2
+    )
+    return Effect(key, runs, top, max(each.estimate.reach for each in changes), movers=movers)
+
+
+def effect_along(lattice: Lattice, key: str, line: list[int], focus: Focus, looks: int = 1) -> Effect | None:
+    if len(runs := _comparable(lattice, key, line, focus)) < 2:
+        return None
+    return (_in_order if lattice.is_ordered(key) else _by_name)(lattice, key, runs, focus, looks)
+
+
+def effects_along(lattice: Lattice, key: str, focus: Focus) -> list[Effect]:
+    """On each line, or a fair sample of them. The one through the reference comes first."""
+    if (key, focus) not in (known := _FOUND.setdefault(lattice, {})):
+        first, *others = lines = lattice.lines_along(key)
+        sample = others[:: len(lines) // _MOST_LINES + 1]
+        topics = len(lattice.keys) * len(focuses(lattice.study))  # a page leads with the largest, which luck could pick
+        found = (
+            effect_along(lattice, key, line, focus, topics * (1 if line is first else len(lines)))
+            for line in (first, *sample)
+        )
+        known[key, focus] = list(filter(None, found))
+    return known[key, focus]
+
+
+def effect_of(lattice: Lattice, key: str, focus: Focus) -> Effect | None:
+    """At the reference setting, unless it shows only elsewhere. If it shows nowhere, its bound holds for all."""
+    if not (every := effects_along(lattice, key, focus)):
+        return None
+    top = max(every, key=lambda each: (each.is_real, not each.change.is_skewed, each.change.size))
+    if not top.is_real:
+        return top._replace(reach=max(each.reach for each in every))
+    told = every[0] if every[0].is_real else top
+    others = (each for each in every if each.is_real)
+    return told._replace(
+        is_local=any((e.is_steady, e.change.rises) != (told.is_steady, told.change.rises) for e in others)
+    )
+
+
+def where_of(lattice: Lattice, effect: Effect) -> str:
+    return where_phrase(lattice.study, lattice.apart_from(effect.line[0], effect.key))
+
+
+def headline(lattice: Lattice, key: str, focus: Focus, effect: Effect | None) -> str:
+    """The finding without its figures. "No effect" keeps its bound."""
+    study = lattice.study
+    words, topic = metric_words(study, focus), the(key_words(study, key).noun)
+    if effect is None:
+        return f"the effect of {topic} on {words.noun} is {UNDEFINED}, as too few settings have such a figure"
+    if not effect.is_real:
+        what, bound = (
+            "an effect that matters" if effect.change.is_clear else "a clear effect",
+            bound_phrase(study, focus, effect.reach),
+        )
+        if key == VARIANT:
+            return f"no variant has {what} on {words.noun}: {bound}"
+        return f"changing {topic} has no {what.partition(' ')[2]} on {words.noun}: {bound}"
+    result = (words.more if effect.change.rises else words.less) + (
+        where := where_of(lattice, effect) if effect.is_local else ""
+    )
+    if effect.is_steady:
+        return f"{doing(key_words(study, key).more, 'give')} {result}"
+    if not effect.movers:
+        return f"{doing(words.noun, 'move')} both up and down with {topic}{where and f',{where}'}"
+    if len(effect.movers) > _MOST_NAMED:
+        return f"{spelt(len(effect.movers))} of the {'variants' if key == VARIANT else 'settings'} give {result}"
+    who = values_phrase(study, key, [run.setting[key] for run in effect.movers], joint="and")
+    return f"{doing(who, 'give')} {result}"
+
+
+def evidence(lattice: Lattice, effect: Effect, placed: bool = True) -> str:
+    study, (focus, before, after, *_) = lattice.study, effect.change
+    is_named = len(effect.movers) == 1  # by the headline
+    new = "" if is_named else f" with {value_phrase(study, effect.key, after.setting[effect.key])}"
+    where = f"{where.strip()}, " if placed and not effect.is_local and (where := where_of(lattice, effect)) else ""
+    first, second = amount(study, focus, after, before), amount(study, focus, before, after, unit=False)
+    return f"{where}{first}{new}, against {second} with {short_phrase(study, effect.key, before.setting[effect.key])}"
+
+
+def effect_sentence(lattice: Lattice, key: str, focus: Focus, effect: Effect | None) -> str:
+    proof = f": {evidence(lattice, effect)}" if effect and effect.is_real else ""
+    return sentence(headline(lattice, key, focus, effect) + proof)

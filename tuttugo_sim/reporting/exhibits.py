@@ -1,0 +1,86 @@
+"""The tables that prove a verdict. Their figures are rounded, and `grids` has the intervals."""
+
+from collections.abc import Iterable, Sequence
+
+from ..experiment.targets import Focus
+from ..measure.wording import capital, listed
+from ..store.records import RunRecord, Study
+from .base_rules import base_word
+from .grid import Grid
+from .lattice import Lattice
+from .phrases.amounts import LEFT_OUT, cells, metric_heading, range_phrase, wanted_clause
+from .phrases.keys import key_heading, setting_phrase, value_name
+from .verdicts import verdict_of
+
+MOST_COLUMNS = 3  # of figures
+_WIDEST_PIVOT = 13
+
+
+def footnotes(study: Study, rows: Iterable[Sequence[str]], targets: bool = False) -> tuple[str, ...]:
+    every = {cell for row in rows for cell in row}
+    notes = [f"The targets: {listed((wanted_clause(study, each) for each in study.targets), 6)}."] if targets else []
+    notes += (
+        [f"{LEFT_OUT} Leaves out the games that never finished."] if any(c.endswith(LEFT_OUT) for c in every) else []
+    )
+    notes += ["± is how far luck could have moved a figure."] if any("±" in cell for cell in every) else []
+    return (*notes, *(["A dash marks what cannot happen there, or was not played."] if "–" in every else []))
+
+
+def value_label(lattice: Lattice, key: str, value: object) -> str:
+    """It marks the base rules."""
+    name, word = value_name(lattice.study, key, value), base_word(lattice.study)
+    return (
+        f"{name} ({word})"
+        if key not in lattice.circumstances and lattice.is_base(key, value) and word not in name
+        else name
+    )
+
+
+def by_value(lattice: Lattice, key: str, runs: Sequence[RunRecord], shown: Sequence[Focus]) -> Grid:
+    """One line of a sweep."""
+    study, shown = lattice.study, list(dict.fromkeys(shown))[:MOST_COLUMNS]
+    columns = [
+        [value_label(lattice, key, run.setting[key]) for run in runs],
+        *(cells(study, each, runs) for each in shown),
+    ]
+    header = [key_heading(study, key), *(metric_heading(study, each) for each in shown)]
+    if study.targets:
+        header, columns = [*header, "targets"], [*columns, [verdict_of(study, run) for run in runs]]
+    rows, rest = list(map(list, zip(*columns, strict=True))), setting_phrase(study, lattice.apart_from(runs[0], key))
+    marked = tuple(place for place, run in enumerate(runs) if lattice.is_base(key, run.setting[key]))
+    title = f"By {key_heading(study, key)}{f', with {rest}' if rest else ''}"
+    return Grid(title, header, rows, footnotes(study, rows, len(study.targets) > 2), marked=marked)
+
+
+def pivot(lattice: Lattice, focus: Focus) -> Grid:
+    """One figure for every run, with one key across and the rest down the side."""
+    study, narrow = lattice.study, [key for key in lattice.keys if len(lattice.axes[key]) <= _WIDEST_PIVOT]
+    across = max(reversed(narrow), key=lattice.is_numeric, default=None) or min(
+        lattice.keys, key=lambda k: len(lattice.axes[k])
+    )
+    down, lines = [key for key in lattice.keys if key != across], sorted(lattice.lines_along(across))
+    texts, kept = cells(study, focus, study.runs), slice(0, None, -(-len(lines[0]) // _WIDEST_PIVOT))
+    rows = [
+        [
+            *(value_label(lattice, key, lattice.run(line[0]).setting[key]) for key in down),
+            *(texts[n] for n in line[kept]),
+        ]
+        for line in lines
+    ]
+    header = [
+        *(key_heading(study, key) for key in down),
+        *(value_label(lattice, across, v) for v in lattice.axes[across][kept]),
+    ]
+    title = f"{capital(metric_heading(study, focus))}, with the {key_heading(study, across)} across the top"
+    marked = tuple(place for place, line in enumerate(lines) if study.reference in line)
+    return Grid(title, header, rows, footnotes(study, rows), len(down), marked)
+
+
+def side_by_side(study: Study, runs: dict[str, RunRecord], shown: Iterable[Focus], title: str) -> Grid:
+    """A few runs, with a row for each figure."""
+    rows = []
+    for focus in dict.fromkeys(shown):
+        targets = [each for each in study.targets if each.focus in (focus, focus._replace(seat=None))]
+        wanted = [listed(range_phrase(study, each, unit=False) for each in targets)] if study.targets else []
+        rows.append([metric_heading(study, focus), *cells(study, focus, list(runs.values())), *wanted])
+    return Grid(title, ["", *runs, *(["target"] if study.targets else [])], rows, footnotes(study, rows))
