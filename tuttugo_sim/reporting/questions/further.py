@@ -1,0 +1,54 @@
+"""What a sweep shows beyond its first page."""
+
+from collections.abc import Collection
+
+from ...experiment.targets import Focus
+from ...measure.wording import counted
+from ...store.records import RunRecord
+from ..effects import effect_of, effect_sentence
+from ..lattice import Lattice, focuses
+from ..page import Finding
+from ..phrases.amounts import estimate_of, metric_words, undefined_phrase
+from ..phrases.grammar import sentence
+from ..phrases.keys import PLAYERS, where_phrase
+
+_MOST_EFFECTS = 12
+Topic = tuple[str, Focus]
+
+
+def figure_name(focus: Focus) -> str:
+    return focus.key.replace(".", "_")
+
+
+def keys_for(lattice: Lattice, focus: Focus) -> list[str]:
+    """A seat's wins fall as the table grows, by construction."""
+    return [key for key in lattice.keys if (key, focus.metric.name) != (PLAYERS, "win_rate")] or lattice.keys
+
+
+def _undefined(lattice: Lattice, focus: Focus) -> list[Finding]:
+    study, by_reason = lattice.study, dict[str, list[RunRecord]]()
+    for run in study.runs:
+        if estimate_of(run, focus).value is None and not study.game.words.rules_out(run.rules, focus.metric.name):
+            by_reason.setdefault(undefined_phrase(run, focus), []).append(run)
+    return [
+        Finding(sentence(f"the figure for {metric_words(study, focus).noun} is {why},{where}{more}"))
+        for why, runs in by_reason.items()
+        for where in [where_phrase(study, lattice.apart_from(runs[0]))]
+        for more in [f" and in {counted(len(runs) - 1, 'other setting')}" if runs[1:] else ""]
+    ]
+
+
+def further(lattice: Lattice, told: Collection[Topic] = ()) -> list[Finding]:
+    """What each key does to each figure, but for what the first page has `told`."""
+    shown = focuses(lattice.study)
+    topics = [(key, focus) for focus in shown for key in keys_for(lattice, focus)][:_MOST_EFFECTS]
+    effects = {topic: effect_of(lattice, *topic) for topic in topics if topic not in told}
+    found = [
+        Finding(
+            effect_sentence(lattice, *topic, effect),
+            figure_name(topic[1]) if len(lattice.keys) == 1 or (effect.is_real and len(lattice.keys) == 2) else "",
+        )
+        for topic, effect in effects.items()
+        if effect
+    ]
+    return found + [each for focus in shown for each in _undefined(lattice, focus)]

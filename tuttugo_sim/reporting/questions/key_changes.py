@@ -1,0 +1,126 @@
+"""What does a key change, and which variant changes most?"""
+
+from ...analysis.beside import is_circumstance
+from ...experiment.plan import VARIANT
+from ...store.records import RunRecord
+from ..base_rules import base_name, what_differs
+from ..caveats import caveat
+from ..changes import FAIRNESS, TIME, change_in, every_change, family, instead, price_of
+from ..effects import Effect, effect_of, effect_sentence, effects_along, evidence, headline, where_of
+from ..exhibits import by_value, pivot
+from ..lattice import Lattice, focuses
+from ..page import Page
+from ..phrases.amounts import bound_phrase
+from ..phrases.grammar import sentence
+from ..phrases.keys import PLAYERS, setting_phrase, short_phrase, value_phrase, values_phrase
+from .further import Topic, figure_name, further, keys_for
+
+_MOST_PRICED = 48
+
+
+def _weight(lattice: Lattice, topic: Topic) -> tuple[float, ...]:
+    """What the designer can choose comes before what the table brings, and a named variant before a number."""
+    effect, key = effect_of(lattice, *topic), topic[0]
+    if not effect:
+        return (False,)
+    return (
+        True,
+        not is_circumstance(key),
+        effect.is_real and key == VARIANT,
+        effect.change.size if effect.is_real else 0,
+    )
+
+
+def lead_topic(lattice: Lattice) -> Topic:
+    """The figure that was asked for first, or else the one that moves most."""
+    study, shown = lattice.study, focuses(lattice.study)
+    asked = shown[:1] if study.show or study.own_names else [each for each in shown if family(each) in (TIME, FAIRNESS)]
+    return max(((key, focus) for focus in asked for key in keys_for(lattice, focus)), key=lambda t: _weight(lattice, t))
+
+
+def _only_sometimes(lattice: Lattice, effect: Effect) -> list[str]:
+    """The verdict, if a second key decides whether there is an effect."""
+    study, focus, others = lattice.study, effect.change.focus, [key for key in lattice.keys if key != effect.key]
+    every = effects_along(lattice, effect.key, focus) if len(others) == 1 and effect.is_real else []
+    if not (
+        quiet := [each for each in every if each.reach < abs(effect.change.estimate.value or 0) and not each.is_real]
+    ):
+        return []
+    real = [each for each in every if each.is_real and each.change.rises == effect.change.rises]
+    when, otherwise = (
+        values_phrase(study, others[0], [each.line[0].setting[others[0]] for each in group], lattice.axes[others[0]])
+        for group in (real, quiet)
+    )
+    proof = evidence(lattice, effect, placed=len(real) > 1)
+    return [
+        sentence(f"with {when}, {headline(lattice, effect.key, focus, effect)}: {proof}"),
+        sentence(f"with {otherwise}, {bound_phrase(study, focus, max(each.reach for each in quiet))}"),
+    ]
+
+
+def _from_base(lattice: Lattice, effect: Effect) -> tuple[RunRecord, RunRecord]:
+    """From the base rules, or the start of the line, to an end of the effect that really differs from there."""
+    focus, before, after, *_ = effect.change
+    start = next((run for run in effect.line if lattice.is_base(effect.key, run.setting[effect.key])), before)
+    ends = (change_in(lattice.study, focus, start, end) for end in (after, before) if end is not start)
+    return start, max(filter(None, ends), key=lambda each: each.is_real).after
+
+
+def _second_topic(lattice: Lattice, lead: Effect) -> Topic | None:
+    """Another key, or else another figure. A change in the time is left to the price."""
+    focus = lead.change.focus
+    if keys := [
+        key for key in keys_for(lattice, focus) if key != lead.key and (key == PLAYERS or not is_circumstance(key))
+    ]:
+        return max(((key, focus) for key in keys), key=lambda topic: _weight(lattice, topic))
+    others = (each for each in focuses(lattice.study) if each != focus and (family(each) != family(focus) or each.seat))
+    if not (other := next((each for each in others if lead.key in keys_for(lattice, each)), None)):
+        return None
+    effect = effect_of(lattice, lead.key, other)
+    is_price = effect and effect.is_real and lead.is_real and effect.change.after in _from_base(lattice, lead)
+    return (lead.key, other) if effect and not (is_price and family(other) == TIME) else None
+
+
+def _against(lattice: Lattice, effect: Effect, before: RunRecord, after: RunRecord) -> str:
+    study, key = lattice.study, effect.key
+    if key in lattice.circumstances or lattice.base[key] is None:
+        return ""
+    if not lattice.is_base(key, before.setting[key]):
+        tried = any(lattice.is_base(key, value) for value in lattice.axes[key])
+        return "" if tried else f"they have {value_phrase(study, key, lattice.base[key])}, which was not tried"
+    differs, change = what_differs(study, before, after), change_in(study, effect.change.focus, before, after)
+    if key == VARIANT:
+        return differs and f"{value_phrase(study, key, after.setting[key])} has {differs}"
+    is_news = change and change.is_real and {id(before), id(after)} != set(map(id, effect.change[1:3]))
+    where = where_of(lattice, effect)
+    return f"with {differs}, {instead(study, change)}{where}" if change and is_news else differs
+
+
+def _step(lattice: Lattice, key: str, before: RunRecord, after: RunRecord) -> str:
+    study = lattice.study
+    is_from_base = lattice.is_base(key, before.setting[key]) and key not in lattice.circumstances
+    old = "" if is_from_base else f" in place of {short_phrase(study, key, before.setting[key])}"
+    rest = setting_phrase(study, lattice.apart_from(after, key))
+    return f"with {value_phrase(study, key, after.setting[key])}{old}{f', at {rest}' if rest else ''}"
+
+
+def page(lattice: Lattice) -> Page:
+    study, (key, focus) = lattice.study, lead_topic(lattice)
+    effect, told = effect_of(lattice, key, focus), [(key, focus)]
+    verdict, against, price = [effect_sentence(lattice, key, focus, effect)], "", ""
+    if effect:
+        if both := _only_sometimes(lattice, effect):
+            verdict = both
+        elif second := _second_topic(lattice, effect):
+            verdict, told = [*verdict, effect_sentence(lattice, *second, effect_of(lattice, *second))], [*told, second]
+        before, after = _from_base(lattice, effect)
+        against = _against(lattice, effect, before, after) if effect.is_real else ""
+        ends = [after] if effect.is_real else effect.line[:_MOST_PRICED]
+        pairs = [(before, end) for end in ends if end is not before]
+        changes = [(_step(lattice, key, *pair), every_change(study, *pair)) for pair in pairs]
+        price = price_of(study, changes, [each for _, each in told])
+    shown = [*(each for _, each in told), *focuses(study)]
+    exhibit = by_value(lattice, key, study.runs, shown) if len(lattice.keys) == 1 else pivot(lattice, focus)
+    is_drawn = effect and (len(lattice.keys) > 1 or (lattice.is_numeric(key) and len(told) == 1))
+    doubt, more = caveat(study, study.runs, [focus]), further(lattice, told)
+    return Page(verdict, exhibit, figure_name(focus) if is_drawn else "", base_name(study), against, price, doubt, more)
