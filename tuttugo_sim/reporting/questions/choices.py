@@ -1,0 +1,151 @@
+"""What to print, as a typed finding. A sweep with targets and a search both come to this."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ...experiment.targets import CLOSE, MET, Focus
+from ...measure.metrics import ON_TIME
+from ...measure.wording import listed, typed
+from ...store.records import RunRecord, Study
+from ..base_rules import base_name, base_value, plays_alike, what_differs
+from ..changes import change_in, every_change, instead, largest, price_of
+from ..exhibits import footnotes
+from ..grid import Grid
+from ..lattice import aimed_at
+from ..phrases.amounts import cells, clause, metric_heading
+from ..phrases.keys import PLAYERS, key_heading, setting_phrase, value_name, values_phrase, where_phrase
+from ..verdicts import target_clause, unmet, verdict_of
+
+
+class Choice(NamedTuple):
+    """For one value of the keys that are given."""
+
+    given: dict[str, Any]
+    base: RunRecord | None  # the base rules there, if they were played
+    run: RunRecord  # the setting to take, or else the nearest miss
+    verdict: str
+    rivals: Sequence[dict[str, Any]] = ()  # settings that the games cannot tell from it
+
+    @property
+    def is_met(self) -> bool:
+        return self.verdict == MET
+
+    @property
+    def keeps_base(self) -> bool:
+        return bool(self.base and plays_alike(self.base, self.run))
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        return {key: value for key, value in self.run.setting.items() if key not in self.given}
+
+
+def base_run(study: Study, given: dict[str, Any], runs: Sequence[RunRecord]) -> RunRecord | None:
+    """A result of the first release has it only if it is among the `runs`."""
+    if found := next((run for run in study.beside if run.setting == given), None):
+        return found
+    usual = {key: base_value(study, key) for key in study.columns} | given
+    return next((run for run in runs if run.setting == usual), None)
+
+
+def changed_keys(study: Study, chosen: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in chosen.items() if value != base_value(study, key)}
+
+
+def choice_phrase(study: Study, choice: Choice) -> str:
+    changed = {} if choice.keeps_base else changed_keys(study, choice.chosen)
+    return setting_phrase(study, changed) or base_phrase(study, list(choice.chosen))
+
+
+def base_phrase(study: Study, keys: Sequence[str]) -> str:
+    """Where one key is in question, its value says more than "the printed rules"."""
+    is_plain = len(keys) == 1 and keys[0] in study.base_rules.flat()
+    return setting_phrase(study, {keys[0]: base_value(study, keys[0])}) if is_plain else base_name(study)
+
+
+def tables_phrase(study: Study, some: Sequence[Choice], among: Sequence[Choice]) -> str:
+    """With its preposition: "for four or five players"."""
+    if len(keys := list(some[0].given)) > 1:
+        named = [where_phrase(study, each.given).strip() for each in some]
+        return listed(named) if len(some) < 3 else f"in {len(some):,} of the {len(among):,} cases tried"
+    values, every = ([each.given[keys[0]] for each in group] for group in (some, among))
+    return f"{'for' if keys == [PLAYERS] else 'with'} {values_phrase(study, keys[0], values, every)}"
+
+
+def outcome(study: Study, choice: Choice) -> str:
+    """What the choice gives, of the first things that it was chosen for."""
+
+    def told(focus: Focus) -> str:
+        change = choice.base and change_in(study, focus, choice.base, choice.run)
+        return instead(study, change) if change and change.is_real else clause(study, focus, choice.run)
+
+    return ", and ".join(map(told, aimed_at(study)[:2]))
+
+
+def why_not(study: Study, choice: Choice) -> str:
+    """With no target to blame, the objective's own figure shows the trouble."""
+    missed = unmet(study, choice.run)
+    text = target_clause(study, missed[0], choice.run) if missed else clause(study, aimed_at(study)[0], choice.run)
+    return text + (", which is too close to call" if missed and choice.verdict == CLOSE else "")
+
+
+def consequences(study: Study, choices: Sequence[Choice], is_told: bool = False) -> tuple[str, str]:
+    """Against the base rules, and the price. `is_told` if the verdict already has what the choice gives."""
+    if not (changed := [each for each in choices if each.is_met and not each.keeps_base]):
+        return "", ""
+    if not (known := [(each, each.base) for each in changed if each.base]):
+        return f"they were not played beside {choice_phrase(study, changed[0])}, so its price is unknown", ""
+    gains = [largest(change_in(study, focus, base, each.run) for focus in aimed_at(study)[:1]) for each, base in known]
+    gain = largest(gains)
+    shown, base = known[gains.index(gain)]
+    where, differs = where_phrase(study, shown.given), what_differs(study, base, shown.run)
+    gives = instead(study, gain) if gain and not is_told else ""
+    if is_one_setting(changed):
+        against = differs + (f"; {f'{where.strip()}, ' if where else ''}{gives}" if gives else "")
+    else:
+        against = f"{where.strip()}, {differs}" + (f"; then {gives}" if gives else "")
+    pairs = [(where_phrase(study, each.given), every_change(study, base, each.run)) for each, base in known]
+    return against, price_of(study, pairs, aimed_at(study))
+
+
+def _what_to_use(study: Study, choice: Choice) -> str:
+    (key, value), *others = choice.chosen.items() or [("", "")]
+    name = choice_phrase(study, choice) if others or not key else value_name(study, key, value)
+    if choice.is_met:
+        alike = [value_name(study, key, each[key]) for each in choice.rivals if not others]
+        return (f"keep {name}" if choice.keeps_base else name) + (f" (or {listed(alike, 3, 'or')})" if alike else "")
+    return f"{name}, but too close to call" if choice.verdict == CLOSE else f"none fits (nearest: {name})"
+
+
+def set_up_table(study: Study, choices: Sequence[Choice]) -> Grid:
+    given, keys, aims = list(choices[0].given), list(choices[0].chosen), aimed_at(study)[:2]
+    if any(each.metric.name == ON_TIME for each in aims):
+        aims = list(dict.fromkeys([*aims, Focus(study.game.metric("minutes"))]))
+    header = [
+        *(key_heading(study, key) for key in given),
+        f"{key_heading(study, keys[0]) if len(keys) == 1 else 'what'} to use",
+    ]
+    columns = [[value_name(study, key, each.given[key]) for each in choices] for key in given]
+    columns.append([_what_to_use(study, each) for each in choices])
+    for focus in aims:
+        header.append(metric_heading(study, focus))
+        columns.append(cells(study, focus, [each.run for each in choices]))
+    if any(each.base for each in choices):
+        header.append(f"{header[len(given) + 1]} with {base_phrase(study, keys)}")
+        columns.append(cells(study, aims[0], [each.base for each in choices]))
+    rows = list(map(list, zip(*columns, strict=True)))
+    alike = (
+        ("These games cannot tell a value from those in brackets.",)
+        if len(keys) == 1 and any(c.rivals for c in choices)
+        else ()
+    )
+    return Grid(
+        "The set-up table", header, rows, (*footnotes(study, rows, bool(study.targets)), *alike), len(given) + 1
+    )
+
+
+def is_one_setting(choices: Sequence[Choice]) -> bool:
+    return len({typed(each.chosen) for each in choices}) == 1
+
+
+def base_meets(study: Study, choice: Choice) -> bool:
+    return choice.is_met if choice.keeps_base else bool(choice.base and verdict_of(study, choice.base) == MET)

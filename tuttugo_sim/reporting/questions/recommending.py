@@ -1,0 +1,91 @@
+"""The page for a choice: one setting to print, or one for each table."""
+
+from collections.abc import Sequence
+
+from ...experiment.targets import CLOSE, Focus
+from ...measure.wording import counted, listed
+from ...store.records import Study
+from ..base_rules import base_name
+from ..caveats import caveat
+from ..changes import FAIRNESS, family
+from ..exhibits import side_by_side
+from ..lattice import aimed_at, focuses
+from ..page import Finding, Page
+from ..phrases.amounts import goal_clause
+from ..phrases.grammar import sentence, the
+from ..phrases.keys import PLAYERS, key_words, short_phrase, value_name, where_phrase
+from ..verdicts import target_finding, unmet
+from .choices import Choice, choice_phrase, consequences, outcome, set_up_table, tables_phrase, why_not
+
+_MOST_LISTED = 8
+_MOST_FIGURES = 11
+_MOST_SEATS = 6
+_MOST_MISSES = 24
+
+
+def nothing_found(study: Study, nearest: Choice, tried: int, is_open: bool = False) -> list[str]:
+    """`is_open` if some settings could not be ruled out."""
+    which = f"none of the {counted(tried, 'setting')} tried" if tried > 1 else "no setting tried"
+    clearly = "clearly " if is_open or nearest.verdict == CLOSE else ""
+    aim = {0: "can be recommended", 1: f"{clearly}meets the target"}.get(
+        len(study.targets), f"{clearly}meets every target"
+    )
+    where = where_phrase(study, nearest.given)
+    return [f"{which} {aim}", f"the nearest is {choice_phrase(study, nearest)}{where}, where {why_not(study, nearest)}"]
+
+
+def misses(study: Study, choices: Sequence[Choice], told: int = 0) -> list[Finding]:
+    """Each target that a nearest miss does not meet. Of those that the verdict has `told`, only advice is news."""
+    return [
+        Finding(target_finding(study, target, each.run, where=where))
+        for each in choices[:_MOST_MISSES]
+        for where in [f" with {choice_phrase(study, each)}{where_phrase(study, each.given)}"]
+        for target in unmet(study, each.run)[0 if each.verdict == CLOSE else told :]
+    ]
+
+
+def one_choice(study: Study, choice: Choice, tried: int, is_open: bool = False) -> Page:
+    name, run, base = choice_phrase(study, choice), choice.run, choice.base
+    if choice.is_met:
+        every = f", and {goal_clause(study)}" if len(aimed_at(study)) > 2 else ""
+        verdict = [f"{'keep' if choice.keeps_base else 'play with'} {name}", f"then {outcome(study, choice)}{every}"]
+    else:
+        verdict = nothing_found(study, choice, tried, is_open)
+    runs = {base_name(study): base} if base and not choice.keeps_base else {}
+    runs[base_name(study) if choice.keeps_base else "the change" if choice.is_met else "the nearest"] = run
+    is_for_fairness = any(family(each) == FAIRNESS for each in aimed_at(study)) and run.players <= _MOST_SEATS
+    seats = [Focus(study.game.metric("win_rate"), seat + 1) for seat in range(run.players if is_for_fairness else 0)]
+    shown = list(dict.fromkeys([*aimed_at(study), *seats, *focuses(study)[:3]]))[:_MOST_FIGURES]
+    exhibit = side_by_side(study, runs, shown, "Before and after" if len(runs) > 1 else "What it gives")
+    doubt = caveat(study, list(runs.values()), aimed_at(study))
+    against, price = consequences(study, [choice], is_told=True)
+    return Page(
+        list(map(sentence, verdict)), exhibit, "", base_name(study), against, price, doubt, misses(study, [choice], 1)
+    )
+
+
+def what_to_use(study: Study, some: Sequence[Choice]) -> str:
+    """As in "use 5 DD for three players and 3 for six". Where that would be long, the table has it."""
+    keys, given = list(some[0].chosen), list(some[0].given)
+    if len(some) > _MOST_LISTED or (len(some) > 1 and (len(keys) != 1 or len(given) != 1)):
+        what = the(key_words(study, keys[0]).noun) if len(keys) == 1 else "the setting"
+        return f"the table gives {what} to use in each case"
+
+    def briefly(choice: Choice) -> str:
+        where = f"{'for' if given == [PLAYERS] else 'with'} {short_phrase(study, given[0], choice.given[given[0]])}"
+        return f"{value_name(study, keys[0], choice.chosen[keys[0]])} {where}"
+
+    first = choice_phrase(study, some[0]) + where_phrase(study, some[0].given)
+    return f"use {listed([first, *map(briefly, some[1:])])}"
+
+
+def lack(study: Study, choices: Sequence[Choice]) -> str:
+    missed = [each for each in choices if not each.is_met]
+    clearly = "clearly " if any(each.verdict == CLOSE for each in missed) else ""
+    return f"nothing tried {clearly}works {tables_phrase(study, missed, choices)}" if missed else ""
+
+
+def for_tables(study: Study, choices: Sequence[Choice], verdict: Sequence[str]) -> Page:
+    doubt = caveat(study, [run for each in choices for run in (each.run, each.base) if run], aimed_at(study))
+    exhibit, more = set_up_table(study, choices), misses(study, choices)
+    return Page(list(map(sentence, verdict)), exhibit, "", base_name(study), *consequences(study, choices), doubt, more)
