@@ -15,7 +15,7 @@ endef
 
 sweep: .venv/.product
 ifeq ($(EXPERIMENT),)
-	@for file in experiments/*.toml; do $(BIN)/tuttugo-sim sweep "$$file" || exit; echo; done
+	@for file in experiments/*.toml; do $(BIN)/tuttugo-sim sweep "$$file" --brief || exit; echo; done
 else
 	@$(BIN)/tuttugo-sim sweep "$(EXPERIMENT)"
 endif

@@ -112,7 +112,8 @@ def test_tune_says_what_is_in_the_way():
     )
     assert never.met is False
     assert not any(run.met for run in never.runs)
-    assert "In the way: comeback rate at least 90%; no setting meets that even alone" in never.findings[0]
+    assert any(each.startswith("In the way is the target that the poorer finalist wins") for each in never.findings)
+    assert not any(each.startswith("To give up only") for each in never.findings)  # the verdict has that setting
     torn = ts.tune("tuttugo", sweep=sweep, targets={"minutes": {"max": 3}, "largest_pot": {"min": 14}}, games=5000)
     assert any(finding.startswith("To give up only") for finding in torn.findings)
 
@@ -133,8 +134,8 @@ def test_audit_ranks_the_rulings_and_measures_them_truly():
         exact = ts.solve("tuttugo", rules=run.rules)
         for row in (row for row in result.to_json()["changes"] if row["ruling"] == run.point["ruling"]):
             assert_near(row, value(exact, row["metric"], row["seat"]) - value(base, row["metric"], row["seat"]))
-    assert result.findings[0].startswith("The rulebook must settle: die")
-    assert "lone_holder_wins" in result.findings[1]
+    assert result.findings[0].startswith("The rulebook must settle the faces of the die")
+    assert "whether the only holder wins at once" in result.findings[0].partition("It does not matter")[2]
 
 
 def test_audit_plays_a_ruling_the_other_way_from_the_rules_given():
@@ -187,9 +188,8 @@ def test_compare_one_run_with_many():
     many, one = (ts.sweep("tuttugo", sweep={"players": players}, games=2000) for players in ([2, 3, 4], [3]))
     result = ts.compare(many, one)
     assert result.changes.players.unique().tolist() == ["2 to 3", 3, "4 to 3"]
-    (falls,) = (finding for finding in result.findings if finding.startswith("Mean length falls"))
-    assert f"from {value(many.runs[2], 'length'):.1f}" in falls
-    assert falls.endswith("with players = 4 to 3.")
+    assert result.findings[0].startswith("The change gives longer games going from 2 to 3 players: 2.8 minutes")
+    assert "seen at all" not in result.findings[0]  # true only of three players against three
     assert set(ts.compare(one, {"players": 5}, games=10).changes.players) == {"3 to 5"}
 
 

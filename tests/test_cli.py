@@ -95,7 +95,7 @@ def test_help_and_run_load_only_what_they_need():
 def test_under_a_c_locale():
     plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     file = write("titled.toml", 'game = "tuttugo"\ngames = 200\nmetrics = "core"\ntitle = "Würfel 🎲"')
-    assert "+/-" in cli("sweep", file, env=plain).stdout
+    assert "+/-" in cli("sweep", file, "--sweep", "stake=1,2", env=plain).stdout
     assert "Würfel 🎲" in Path("results/titled/report.html").read_text("utf-8")
 
 

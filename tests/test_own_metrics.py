@@ -224,7 +224,7 @@ def test_tune_aims_at_one():
     keys = {"own_metrics": [long_game], "sweep": {"starting_dd": [2, 4, 8]}, "games": 4000}
     tuned = ts.tune("tuttugo", targets={"long_game": {"max": "15%"}}, **keys)
     assert tuned.met and tuned.runs[0].point == {"starting_dd": 2}
-    assert "long_game at most 15%" in tuned.findings[0]
+    assert tuned.findings[0].startswith("Play with 2 DD. Then “long game” holds in")
     with pytest.raises(ts.InputError, match="must be a share from 0 to 1"):
         ts.tune("tuttugo", targets={"long_game": {"max": 15}}, **keys)
 
@@ -268,7 +268,7 @@ def test_stored_results_have_it_and_never_run_it(no_drawing):
     write("mine.py", "raise SystemExit('it was run')")
     assert ts.load("o").to_json() == made.to_json() == pickle.loads(pickle.dumps(made)).to_json()
     assert "Games of &lt;b&gt;over&lt;/b&gt; twenty rounds." in ts.report("o").read_text("utf-8")
-    assert ts.load("o").plot("at_table").get_ylabel() == "at_table (rounds)"
+    assert ts.load("o").plot("at_table").get_ylabel() == "at table (rounds)"
     assert ts.compare("o", "o", targets={"at_table": {"max": 99}}).met
     assert json.loads(Path("o/result.json").read_text())["format"] == 1
     with pytest.raises(ts.InputError, match="own metrics.*outcomes = true"):

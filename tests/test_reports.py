@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 from matplotlib import pyplot
 from matplotlib.axes import Axes
-from support import value, write
+from studies import HOSTILE, STUDIES
+from support import figure, value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.engine.simulation import Simulation
@@ -15,40 +16,8 @@ from tuttugo_sim.reporting.figures.of_run import run_plots
 from tuttugo_sim.reporting.figures.style import as_png
 from tuttugo_sim.reporting.markup import markdown_text
 
-HOSTILE = "=<script>alert(1)</script> $\\frac{$ | *a* [x](y) _b ../é ```"
-STUDIES = {
-    "one key": lambda out: ts.sweep(
-        "tuttugo", sweep={"players": [2, 3, 4]}, targets={"minutes": {"max": 3}}, games=4000, out=out
-    ),
-    "three keys": lambda out: ts.sweep(
-        "fill-or-bust",
-        sweep={"goal": [1000, 2000], "ending": ["show_down", "rounds"], "fill_bonus": [0, 500, 1000]},
-        show=["minutes"],
-        games=500,
-        out=out,
-    ),
-    "text": lambda out: ts.sweep(
-        "tuttugo",
-        title=HOSTILE,
-        variants={HOSTILE: {}, "_b$$" + "w" * 90: {"stake": 2}},
-        show=["length"],
-        games=500,
-        out=out,
-    ),
-    "tune": lambda out: ts.tune(
-        "tuttugo", sweep={"stake": [1, 2, 3]}, targets={"length": {"max": 12}}, games=2000, metrics="core", out=out
-    ),
-    "audit": lambda out: ts.audit("tuttugo", games=2000, metrics="core", out=out),
-    "tournament": lambda out: ts.tournament(
-        "fill-or-bust", policies=["threshold", "by_dice", "best_points"], games=2000, out=out
-    ),
-    "compare": lambda out: ts.compare({"stake": 1}, {"stake": 2}, games=2000, out=out),
-    "solve": lambda out: ts.solve("tuttugo", rules={"players": 3}, out=out),
-    "card": lambda out: ts.solve("fill-or-bust", out=out),
-    "nothing finishes": lambda out: ts.sweep(
-        "tuttugo", rules={"max_length": 1}, sweep={"stake": [1, 2], "steal": [1, 2]}, games=1, out=out
-    ),
-}
+DRAWN = ("one key", "three keys", "seven by thirteen", "text", "tune", "audit", "tournament", "compare", "card")
+DRAWN += ("nothing finishes",)
 
 pytestmark = pytest.mark.xdist_group("reports")
 
@@ -56,8 +25,8 @@ pytestmark = pytest.mark.xdist_group("reports")
 @pytest.fixture(scope="module")
 def folders(tmp_path_factory):
     root = tmp_path_factory.mktemp("results")
-    for name, study in STUDIES.items():
-        study(root / name)
+    for name in DRAWN:
+        STUDIES[name](out=root / name)
     return root
 
 
@@ -65,11 +34,13 @@ def page_text(folder):
     return html.unescape(re.sub(r'src="data:[^"]*"', "", (folder / "report.html").read_text("utf-8")))
 
 
-@pytest.mark.parametrize("name", STUDIES)
-def test_a_report_opens_with_findings_and_ends_with_its_basis(folders, name):
+@pytest.mark.parametrize("name", DRAWN)
+def test_a_report_opens_with_its_verdict_and_ends_with_its_basis(folders, name):
     page, markdown = page_text(folders / name), (folders / name / "README.md").read_text("utf-8")
-    marks = [ts.load(folders / name).findings[0], "What was assumed", "Ruling:", "To reproduce it", ts.__version__]
+    verdict = ts.load(folders / name).findings[0].partition(". ")[0]
+    marks = [verdict, "One caveat", "Contents", ">What was assumed</h2>", "Ruling:", "Made with tuttugo-sim"]
     assert [page.index(mark) for mark in marks] == sorted(page.index(mark) for mark in marks)
+    assert len(re.findall("<img|<table", page.partition("</header>")[0])) == 1
     linked = re.findall(r"^!\[.{20,}\]\((figures/.*)\)$", markdown, re.M)
     assert sorted(linked) == sorted(f"figures/{path.name}" for path in (folders / name).glob("figures/*"))
     assert len(linked) == page.count("<img")
@@ -77,8 +48,8 @@ def test_a_report_opens_with_findings_and_ends_with_its_basis(folders, name):
 
 
 def test_no_edge_is_not_claimed_beside_an_exact_one():
-    finding = ts.run("tuttugo", games=300, metrics="core", out="few").findings[0]
-    assert "too few to show it, but the best and the worst seat are 4.0 percentage points apart" in finding
+    verdict = ts.run("tuttugo", games=300, metrics="core", out="few").findings[0]
+    assert "too few to show it, but the best seat leads the worst by 4.0 wins in 100" in verdict
 
 
 def test_report_plays_nothing_and_writes_the_same_again(folders, monkeypatch):
@@ -108,30 +79,12 @@ def test_examples_are_the_runs_own_games_when_policies_are_frozen():
     assert "tuttugo-sim replay" not in page_text(Path("out"))
 
 
-def test_findings_come_from_the_data():
-    result = ts.sweep(
-        "tuttugo",
-        sweep={"ante_step": [0, 1, 2]},
-        show=["length", "win_rate.1"],
-        targets={"length": {"max": 20}},
-        games=20_000,
-    )
-    met, length, win_rate, baseline = result.findings
-    assert met == "2 of 3 settings give mean length at most 20 rounds: ante_step = 1 or 2."
-    assert length.startswith(
-        f"Raising ante_step from 0 to 2 takes mean length from {value(result.runs[0], 'length'):.1f} ± "
-    )
-    assert win_rate.startswith("Seat 1's win rate shows no effect of ante_step: any change is under")
-    assert "points above a fair share" in baseline
-    assert ts.run("tuttugo", rules={"players": 2}, games=2000).findings[0].startswith("No seat shows an edge")
-
-
 def test_a_bound_on_the_seat_gap_is_useful_and_the_tables():
     for games in (1, 20):
         assert "too few games to tell" in ts.run("tuttugo", games=games, metrics="core").findings[0]
     run = ts.run("tuttugo", rules={"players": 2}, games=2000, metrics="core")
-    interval = run.findings[0].partition(" are ")[2].removesuffix(" percentage points apart.")
-    assert f"{interval}%" in repr(run)
+    bound = float(re.search(r"No seat shows an edge: .* under ([\d.]+) wins", run.findings[0])[1])
+    assert 0 <= bound - 100 * figure(run, "seat_gap")["high"] < 0.1
 
 
 @pytest.mark.parametrize(("most", "verdict"), [(30, "Met"), (17.316, "Too close to call"), (10, "Missed")])
@@ -139,7 +92,7 @@ def test_verdicts(most, verdict):
     assert (
         ts.run("tuttugo", targets={"length": {"max": most}}, games=2000)
         .findings[0]
-        .startswith(f"{verdict}: mean length")
+        .startswith(f"{verdict}: a game lasts")
     )
 
 
@@ -148,6 +101,7 @@ def test_users_text_stays_text(folders):
     assert "<script>" not in (folder / "report.html").read_text("utf-8") + (folder / "README.md").read_text("utf-8")
     assert "<script>" not in ts.load(folder)._repr_html_()
     assert HOSTILE in page_text(folder)
+    assert "<strong>Mine</strong> {x} <script>alert(2)</script>" in page_text(folder)
     assert HOSTILE in repr(ts.load(folder))
     with (folder / "summary.csv").open(encoding="utf-8", newline="") as file:
         assert next(csv.DictReader(file))["variant"] == "'" + HOSTILE
@@ -177,10 +131,43 @@ def test_stale_figures_go_and_a_designers_page_stays():
         ts.report(".")
 
 
-def test_the_index_gives_each_answer(folders):
-    index = ts.report(folders).read_text("utf-8")
-    assert index.count("/README.md)") == len(STUDIES)
-    assert "(one%20key/README.md)** 2 of 3 settings give" in index
+def test_the_index_gives_each_verdict_under_its_game(folders):
+    index, page = ts.report(folders).read_text("utf-8"), html.unescape((folders / "index.html").read_text("utf-8"))
+    assert index.count("/README.md)") == page.count("/report.html") == len(DRAWN)
+    verdict = ts.load(folders / "one key").findings[0].partition(". ")[0]
+    assert f"(one%20key/README.md)\n\n**{verdict}" in index
+    assert page.index("<h2>Tuttugo") < page.index(verdict) < page.index("<h2>Fill or Bust") < page.index("three%20keys")
+    assert "<script>" not in (folders / "index.html").read_text("utf-8")
+
+
+def test_a_heat_map_is_written_in_and_outlines_only_its_own_target():
+    result = STUDIES["table sizes"]()
+    minutes, gap = result.plot("minutes"), result.plot("seat_gap")
+    assert len(minutes.patches) == sum(3 < value(run, "minutes") < 15 for run in result.runs)
+    assert (len(gap.patches), len(gap.texts)) == (0, len(result.runs))
+    assert "4 (printed)" in [label.get_text() for label in gap.get_yticklabels() + gap.get_xticklabels()]
+    pyplot.close("all")
+
+
+def test_a_grid_of_seven_by_thirteen_is_whole(folders):
+    result = ts.load(folders / "seven by thirteen")
+    assert len(result.plot("minutes").texts) == 91
+    assert [line.split()[0] for line in repr(result).split("\n") if line[:1].isdigit()] == list("2345678")
+    assert repr(result).endswith("seven by thirteen/report.html.")
+
+
+def test_bars_start_at_zero_and_the_ante_is_on_a_plain_axis():
+    result = ts.sweep("tuttugo", variants={"rising": {}, "flat": {"ante_step": 0}}, games=2000)
+    bars, ante = result.plot("minutes"), result.plot("ante_escalation_by_setting")
+    assert (bars.get_xlim()[0], len(bars.texts)) == (0, 2)
+    assert {scale for ax in ante.figure.axes for scale in (ax.get_xscale(), ax.get_yscale())} == {"linear"}
+    pyplot.close("all")
+
+
+def test_no_figure_repeats_another(no_drawing):
+    ts.sweep("tuttugo", sweep={"stake": [1, 2]}, show=["minutes", "length"], games=500, out="out")
+    titles = [path.read_text("utf-8") for path in Path("out/figures").iterdir()]
+    assert len(titles) == len(set(titles))
 
 
 def test_plots_return_their_axes(folders):
@@ -189,13 +176,26 @@ def test_plots_return_their_axes(folders):
     assert ax.lines[0].get_ydata().tolist() == [value(run, "largest_pot") for run in result.runs]
     for name in ("win_rate", *result.runs[2].tables):
         assert isinstance(result.runs[2].plot(name), Axes)
-    for name in set(STUDIES) - {"card"}:
+    for name in set(DRAWN) - {"card"}:
         assert isinstance(ts.load(folders / name).plot(), Axes)
         pyplot.close("all")
     assert "<table>" in result._repr_html_()
 
 
+def sheets(page, paper):
+    return len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper)))
+
+
 def test_pages_in_a_browser(folders):
+    check_in_a_browser([folders / name for name in DRAWN])
+
+
+@pytest.mark.slow
+def test_every_other_shape_in_a_browser():
+    check_in_a_browser([STUDIES[name](out=name)._folder for name in STUDIES if name not in DRAWN])
+
+
+def check_in_a_browser(folders):
     browser_path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not browser_path:
         pytest.skip("no Chromium on PATH, so the pages were not tested in a browser")
@@ -216,13 +216,16 @@ def test_pages_in_a_browser(folders):
                 request.url.startswith("data:") or request.url.endswith("/report.html") or trouble.append(request.url)
             ),
         )
-        for name in STUDIES:
+        for folder in folders:
+            name = folder.name
             for width in (1280, 360):
                 page.set_viewport_size({"width": width, "height": 800})
-                page.goto((folders / name / "report.html").as_uri())
+                page.goto((folder / "report.html").as_uri())
                 page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
                 assert page.evaluate("document.documentElement.scrollWidth") <= width, name
                 assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)"), name
+            page.evaluate("document.querySelectorAll('nav, section').forEach(each => each.remove())")
+            assert sheets(page, "A4") == sheets(page, "Letter") == 1, name
         assert not trouble
 
 

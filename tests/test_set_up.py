@@ -50,7 +50,7 @@ def test_for_all_goes_by_the_worst_value(exact):
     result = tune(tune={"for_all": "players", "maximise": "on_time"})
     best = max(GRID["starting_dd"], key=lambda dd: min(value(exact[n, dd], "on_time") for n in (3, 4)))
     assert chosen(result) == [(3, best), (4, best)]
-    assert "at worst" in result.findings[1]
+    assert "at worst" in result.findings[0]
 
 
 def test_without_an_objective_the_nearest_wins(exact):
@@ -64,14 +64,14 @@ def test_without_an_objective_the_nearest_wins(exact):
 def test_an_objective_that_is_the_same_for_all_says_so():
     result = tune(rules={"players": 2, "box_minutes": [10, 20]}, sweep={"starting_dd": range(2, 9)}, maximise="on_time")
     assert chosen(result) == [(4,)]
-    assert "the same for every setting" in result.findings[1]
+    assert "Every setting is the same for games on time" in result.findings[0]
 
 
 def test_settings_that_cannot_be_told_from_the_winner_are_named():
     result = tune(sweep={"starting_dd": [3, 9], "streak_resets": [False, True]}, games=2000, minimise="length")
     assert result.runs[0].point["starting_dd"] == 3
-    assert "cannot tell it from starting_dd = 3" in result.findings[1]
-    assert "starting_dd = 9" not in result.findings[1]
+    assert " from 3 DD and " in result.findings[0].partition("These games cannot tell")[2]
+    assert "9 DD" not in result.findings[0]
 
 
 @pytest.mark.slow

@@ -52,6 +52,7 @@ def test_published_results_in_a_clone(monkeypatch, tmp_path, capsys):
     monkeypatch.chdir("origin")
     publish()
     made = ts.load("results/e")
+    Path("results/e/report.html").unlink()  # git ignores it, and a result's text would point to it
     git("init"), git("add", "."), git("commit", "-m", "Publish")
     git("clone", "--config", "core.autocrlf=true", ".", "../clone")
 

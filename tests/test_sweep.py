@@ -125,11 +125,6 @@ def test_a_fixed_element_holds_while_its_list_is_swept():
 
 def test_a_figure_from_the_few_games_that_finish_is_marked():
     result = ts.sweep("tuttugo", games=1000, sweep={"max_length": [8, 1000]}, show=["length", "win_rate"])
-    length, wins = result.findings[:2]
-    assert length.count("% of games cut off)") == 1 and "cut off" not in wins
-    assert [any("A game that is not cut off takes" in each for each in run.findings) for run in result.runs] == [
-        True,
-        False,
-    ]
-    (rings,) = (line for line in result.plot("length").lines if line.get_label() == "over 1% of games cut off")
-    assert list(rings.get_xdata()) == [8]
+    length, wins = result.findings[0].split(". ")
+    assert length.count("% of games that never finished)") == 1 and "never finished" not in wins
+    assert ["minutes (leaving out the" in run.findings[0] for run in result.runs] == [True, False]

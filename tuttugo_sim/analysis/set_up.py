@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..base.errors import InputError
 from ..experiment.aim import Aim
 from ..experiment.plan import Plan
-from ..measure.wording import setting_text, typed
+from ..measure.wording import typed
 from ..store.records import Answer
 from .confirming import Trial, confirmation_notes, fresh_seed, try_afresh
 from .contest import Contest
@@ -67,7 +67,7 @@ def set_up(screen: Screen) -> Answer:
     jobs, numbers = [job for each in trials for job in each.jobs], [n for t in trials for n in t.candidate.numbers]
 
     def told(row: _Row, field: list[Candidate]) -> dict[str, Any]:
-        rivals = [setting_text(chosen_keys(plan.setting(each.numbers[0]), aim)) for each in row.rivals[:_MOST_NAMED]]
+        rivals = [chosen_keys(plan.setting(each.numbers[0]), aim) for each in row.rivals[:_MOST_NAMED]]
         return {"settings": len(field), "alike": len(row.rivals), "rivals": rivals, "is_level": row.is_level}
 
     return Answer(

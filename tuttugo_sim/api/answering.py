@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..analysis.beside import beside
 from ..analysis.card_worth import card_worth
+from ..analysis.quotes import checked_quotes
 from ..base.errors import InputError
 from ..base.files import as_path
 from ..base.progress import WARNING, tell, tracking
@@ -64,7 +66,7 @@ class WorkOptions:
     ) -> Study:
         """`file` is the experiment's, if the folder is to belong to that file."""
         path = self.folder
-        plain = resolved(experiment, path)
+        plain, quoted = resolved(experiment, path), checked_quotes(experiment, question)
         if experiment.outcomes and not path:
             tell("Warning: outcomes are stored only in a result folder. Give --out.")
         with ExitStack() as stack:
@@ -78,6 +80,7 @@ class WorkOptions:
                 answer = analysis(dispatcher := Dispatcher(executor, tallies))
                 answer.own_metrics = answer.own_metrics or own_records(experiment)
                 study = Study(**vars(answer), kind=kind, experiment=plain, command=command, tallies=tallies)
+                study.beside = beside(study, experiment, quoted, dispatcher)
                 if folder:  # these games are played for the report
                     study.own_cards = card_worth(study, dispatcher)
             _tell_new_warnings(study)
@@ -90,8 +93,9 @@ class WorkOptions:
 def _tell_new_warnings(study: Study) -> None:
     """Those that only the games could show. The rest were told before play."""
     if job := study.job(study.reference):
+        told = warnings_for(job)
         for note in study.main.notes:
-            if note.startswith(WARNING) and note not in warnings_for(job):
+            if note.startswith(WARNING) and note not in told:
                 tell(note)
 
 
@@ -133,7 +137,7 @@ def _store(folder: Folder, study: Study) -> None:
     make_portable(study, folder.path)
     write_study(folder, study)
     study.rebuild = rebuilding(folder.path, study.command)
-    page = write_report(folder, study)
+    write_report(folder, study)
     folder.drop_unwritten()
-    tell(f"Stored in {folder.path}. The report is {page}.")
+    tell(f"Stored in {folder.path}.")
     mention_unused(folder.path, study)

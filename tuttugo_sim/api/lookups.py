@@ -1,15 +1,19 @@
 """The functions that show or open something."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from ..base import limits
+from ..base.errors import InputError
 from ..base.files import as_path
 from ..base.kinds import Switch
+from ..base.progress import tell
 from ..measure.wording import listed
 from ..play.replay import narrated
 from ..store.folder import holding
 from ..store.marker import RESULT, is_index, is_result
+from ..store.records import Study
 from ..store.stored import blaming_damage, read_study
 from ..store.unused import delete_unused
 from .answering import Place
@@ -43,6 +47,14 @@ def _results_under(path: Path) -> list[Path]:
     return [] if is_one else list(filter(is_result, sorted(path.iterdir())))
 
 
+def _finished_under(path: Path) -> Iterator[tuple[Path, Study]]:
+    for each in (each for each in sorted(path.iterdir()) if (each / RESULT).is_file()):
+        try:
+            yield each, opened(each)
+        except InputError as error:
+            tell(f"Warning: the index leaves out {each.name}: {error}")
+
+
 def report(folder: Place) -> Path:
     """Writes a stored result's report again, and returns the page. A folder of results gets an index."""
     from ..reporting.publish import write_index, write_report
@@ -50,7 +62,7 @@ def report(folder: Place) -> Path:
     path = as_path(folder, "the result")
     if _results_under(path) or is_index(path):
         with holding(path) as held:
-            return write_index(held)
+            return write_index(held, _finished_under(path))
     study = opened(path)
     with holding(path) as held, blaming_damage(path):
         return write_report(held, study)

@@ -13,7 +13,7 @@ from ..analysis import tournament
 from ..base import names
 from ..base.errors import InputError, shown
 from ..base.kinds import Whole
-from ..base.progress import tell
+from ..base.progress import WARNING, tell
 from ..base.version import FORMAT
 from ..engine.job import Job
 from ..experiment.plugin_spec import read_policies
@@ -22,8 +22,9 @@ from ..experiment.targets import read_focus
 from ..measure.metrics import Figure
 from ..measure.tables import Table
 from ..play import outcomes
-from ..reporting import findings, terminal
-from ..reporting.by_question import PRESENTATIONS
+from ..reporting import terminal
+from ..reporting.by_question import PRESENTATIONS, first_page
+from ..reporting.notes import notes
 from ..store.folder import Folder
 from ..store.marker import OUTCOMES, RESULT
 from ..store.records import Row, RunRecord, Study
@@ -81,26 +82,34 @@ class _Shown:
 
     @property
     def findings(self) -> list[str]:
-        """What the figures say, in plain sentences."""
-        return PRESENTATIONS[self._study.question].findings(self._study)
+        """What the figures say, in plain sentences. The verdict comes first."""
+        return first_page(self._study).findings
 
     @property
     def notes(self) -> list[str]:
         """Assumptions and warnings."""
-        return findings.notes(self._study)
+        return notes(self._study)
 
     def _own_cards(self) -> dict[str, Any]:
         cards = [card.to_json() for card in self._study.own_cards]
         return {"own_cards": cards} if cards else {}
 
+    def _text(self, is_brief: bool = False) -> str:
+        is_near = self._folder and self._folder.is_relative_to(Path.cwd())
+        folder = self._folder.relative_to(Path.cwd()) if self._folder and is_near else self._folder
+        if is_brief:
+            return terminal.brief_text(self._study, folder)
+        return terminal.study_text(self._study, shutil.get_terminal_size((120, 24)).columns, folder)
+
     def __repr__(self) -> str:
-        return terminal.study_text(self._study, shutil.get_terminal_size((120, 24)).columns)
+        return self._text()
 
     def _repr_html_(self) -> str:
         from ..reporting.markup import render
 
-        grids = terminal.summary_grids(self._study)
-        return render("notebook.html", grids=grids, findings=self.findings, notes=self.notes)
+        page = first_page(self._study)
+        grids, has_warnings = terminal.details(self._study, page), any(WARNING in note for note in self.notes)
+        return render("notebook.html", page=page, grids=grids, notes=self.notes, has_warnings=has_warnings)
 
 
 class Run(_Shown):
@@ -110,7 +119,9 @@ class Run(_Shown):
         self._record: RunRecord = study.runs[number]
         self._whole, self._number, self._folder = study, number, folder and folder.absolute()
         alone = replace(self._record, setting={})
-        as_run = replace(study, kind=RUN.name, runs=[alone], reference=0, notes=[], own_cards=[], job_of=None)
+        as_run = replace(
+            study, kind=RUN.name, runs=[alone], reference=0, notes=[], own_cards=[], beside=[], job_of=None
+        )
         self._study = study if study.question.is_one_run else as_run
         self.game, self.rules, self.policies = alone.game, alone.rules, alone.policies
         self.house_rules = [rule.label for rule in alone.house_rules]

@@ -11,7 +11,7 @@ from ..base.threads import using_threads
 from ..base.version import FORMAT
 from ..experiment.sources import read_experiment
 from ..reporting import advice
-from ..reporting.grids import Grid
+from ..reporting.grid import Grid
 from ..reporting.terminal import as_text
 from .answering import Place
 from .questions import single_point

@@ -8,7 +8,6 @@ from typer import Argument, Option
 
 import tuttugo_sim as ts
 
-from ..base.errors import shown
 from ..base.files import as_path
 from ..base.version import FORMAT
 from . import options as o
@@ -52,10 +51,11 @@ def _question(name: str, source: object, summary: str, judged: bool = False) -> 
         outcomes: o.Outcomes = False,
         scheduler: o.Scheduler = None,
         as_json: o.Json = False,
+        brief: o.Brief = False,
     ) -> None:
         keys = o.api_keys(locals())
         result = getattr(ts, name)(as_path(source, "FILE") if takes_file else source, **keys)
-        show_result(result, as_json, judged)
+        show_result(result, as_json, judged, brief)
 
     takes_file, command.__annotations__["source"] = source is o.File, source
     app.command(name, help=summary)(command)
@@ -84,15 +84,6 @@ def solve(
     show_result(ts.solve(game, **o.api_keys(locals())), as_json)
 
 
-def _position(parts: list[str]) -> dict[str, str]:
-    position: dict[str, str] = {}
-    for key, equals, value in (part.partition("=") for part in parts):
-        if not equals or key in position:
-            raise ts.InputError(f"--at {shown(key)} {'is given twice' if equals else 'needs a value: --at KEY=VALUE'}.")
-        position[key] = value.strip()
-    return position
-
-
 @app.command()
 def advise(
     game: o.Game,
@@ -108,7 +99,7 @@ def advise(
     as_json: o.Json = False,
 ) -> None:
     """What should I do here?"""
-    show_result(ts.advise(game, at=_position(at or []), **o.api_keys(locals())), as_json)
+    show_result(ts.advise(game, at=o.pairs("--at", at or []), **o.api_keys(locals())), as_json)
 
 
 @app.command()

@@ -36,6 +36,7 @@ Metrics = Annotated[
 ]
 Out = Annotated[str | None, Option("--out", metavar="DIR", help="Where to store the results and their report.")]
 Json = Annotated[bool, Option("--json", help="Print JSON alone on standard output.")]
+Brief = Annotated[bool, Option("--brief", help="Print only the question, its verdict and where the report is.")]
 Outcomes = Annotated[bool, Option("--outcomes", help="Also store a row per game.")]
 Scheduler = Annotated[
     str | None, Option("--scheduler", metavar="ADDRESS", help="A dask scheduler to play on, or `local`.")
@@ -48,16 +49,16 @@ _KEYS = (*_PLUGINS, "games", "seed", "metrics", "out", "threads", "scheduler", "
 def api_keys(options: dict[str, Any]) -> dict[str, Any]:
     """The Python API's keyword arguments for the options that were given."""
     keys = {key: options[key] for key in _KEYS if options.get(key) not in (None, False, [])}
-    layers = [*(options.get("rules") or []), *filter(None, [_settings(options.get("sets") or [])])]
+    layers = [*(options.get("rules") or []), *filter(None, [pairs("--set", options.get("sets") or [])])]
     return keys | ({"rules": layers} if layers else {})
 
 
-def _settings(sets: list[str]) -> dict[str, str]:
+def pairs(option: str, texts: list[str]) -> dict[str, str]:
     settings: dict[str, str] = {}
-    for text in sets:
+    for text in texts:
         key, equals, value = (part.strip() for part in text.partition("="))
         if not (key and equals):
-            raise InputError(f"--set {shown(text)} is not understood. Write --set KEY=VALUE.")
+            raise InputError(f"{option} {shown(text)} is not understood. Write {option} KEY=VALUE.")
         if key in settings:
             raise InputError(f"{key} is given twice.")
         settings[key] = value

@@ -24,18 +24,18 @@ def show_json(data: dict[str, Any]) -> None:
     show(json.dumps(data, allow_nan=False))
 
 
-def show_result(result: Any, as_json: bool, judged: bool = False) -> None:
+def show_result(result: Any, as_json: bool, judged: bool = False, brief: bool = False) -> None:
     """`judged` lets a missed target set the exit status."""
     if as_json:
         show_json(result.to_json())
     else:
-        show(repr(result))
+        show(result._text(is_brief=True) if brief else repr(result))
     if judged and result.met is False:
         raise typer.Exit(MISSED_TARGET)
 
 
 def show_rows(title: str, header: list[str], rows: list[list[str]], *notes: str) -> None:
-    from ..reporting.grids import Grid
+    from ..reporting.grid import Grid
     from ..reporting.terminal import as_text
 
     show(as_text([Grid(title, header, rows, notes, len(header))], shutil.get_terminal_size((120, 24)).columns))

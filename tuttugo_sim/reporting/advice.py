@@ -6,7 +6,7 @@ from ..analysis.advise import Advised, significant
 from ..engine.position import Appraisal, Move
 from ..measure.metrics import SHARE
 from ..measure.wording import capital, listed, rounded, typed
-from .grids import Grid
+from .grid import Grid
 
 _RAREST = 6  # a chance of under one in so many tens is as good as none
 

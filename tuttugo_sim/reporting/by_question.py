@@ -7,31 +7,37 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..experiment.question import AUDIT, COMPARE, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE
 from ..experiment.targets import Focus
 from ..store.records import Study
-from . import change_findings, findings, grids, tournament_findings
-from .grids import Grid
+from . import grids, question_grids
+from .grid import Grid
+from .page import Page
+from .questions import comparison, one_run, ranking, rulings, search, sweep
 
 if TYPE_CHECKING:
     from .figures.style import Plot
 
 
 def _drawn(name: str) -> Callable[..., Any]:
-    """A function of `plots`, imported on first use: the terminal need not wait for matplotlib."""
+    """A function of `figures.of_study`, imported on first use."""
     return lambda *arguments: getattr(importlib.import_module(".figures.of_study", __package__), name)(*arguments)
 
 
 class Presentation(NamedTuple):
-    findings: Callable[[Study], list[str]]
-    grids: Callable[[Study], list[Grid]] = grids.of_settings
+    page: Callable[[Study], Page]
+    grids: Callable[[Study], list[Grid]] = grids.of_settings  # with the intervals
     plots: Callable[[Study], list["Plot"]] = _drawn("of_runs")  # about the study as a whole
     focus_plot: Callable[[Study, Focus], "Plot"] = _drawn("run_by_run")
 
 
 PRESENTATIONS = {
-    RUN: Presentation(findings.of_run),
-    SOLVE: Presentation(findings.of_solve),
-    SWEEP: Presentation(findings.of_sweep, plots=_drawn("of_sweep"), focus_plot=_drawn("across_sweep")),
-    TUNE: Presentation(findings.of_tune, grids.of_tune),
-    AUDIT: Presentation(change_findings.of_audit, grids.of_audit, _drawn("of_audit")),
-    TOURNAMENT: Presentation(tournament_findings.of_tournament, grids.of_tournament, _drawn("of_tournament")),
-    COMPARE: Presentation(change_findings.of_compare, grids.of_compare, _drawn("of_compare")),
+    RUN: Presentation(one_run.page),
+    SOLVE: Presentation(one_run.page),
+    SWEEP: Presentation(sweep.page, plots=_drawn("of_sweep"), focus_plot=_drawn("across_sweep")),
+    TUNE: Presentation(search.page),
+    AUDIT: Presentation(rulings.page, question_grids.of_audit, _drawn("of_audit")),
+    TOURNAMENT: Presentation(ranking.page, question_grids.of_tournament, _drawn("of_tournament")),
+    COMPARE: Presentation(comparison.page, question_grids.of_compare, _drawn("of_compare")),
 }
+
+
+def first_page(study: Study) -> Page:
+    return PRESENTATIONS[study.question].page(study)

@@ -6,7 +6,7 @@ from ..analysis.calibrate import Calibrated
 from ..analysis.playtests.plausibility import IMPLAUSIBLE, PLAUSIBLE, Check
 from ..measure.metrics import SHARE
 from ..measure.wording import counted, listed, rounded, setting_text
-from .grids import Grid
+from .grid import Grid
 
 _MOST_SETTINGS = 30
 _WIDEST = 100

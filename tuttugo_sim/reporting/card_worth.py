@@ -1,13 +1,14 @@
-"""What each own card is worth, in sentences and tables."""
+"""What each own card is worth, in tables."""
 
 from collections.abc import Iterable
 
-from ..analysis.differences import REAL, VERDICT_NOTE, verdict_on
+from ..analysis.differences import VERDICT_NOTE, verdict_on
 from ..measure.metrics import SHARE, Figure
 from ..measure.statistics import Estimate
-from ..measure.wording import UNDEFINED, counted, estimate_text, hidden_text, listed, unit_of_change, value_text
+from ..measure.wording import counted, unit_of_change
 from ..store.records import CardWorth, Row, Study
-from .grids import Grid, cell, heading
+from .grid import Grid
+from .grids import cell, heading
 
 SHOWN = ("length", "seat_gap", "comeback_rate")
 _USE = (("drawn", "per game"), ("succeeds", SHARE), ("banks per draw", "points"))
@@ -25,48 +26,10 @@ def relative_change_in(card: CardWorth, metric: str) -> Estimate:
     return change_in(card, metric).scaled(1 / (_of(card.with_it, metric).value or 1))
 
 
-def _use(card: CardWorth) -> str:
-    draws, success, banked = card.use
-    subject = f"The card {card.name}{f' (with {card.where})' if card.where else ''}"
-    if not draws.value:
-        return f"{subject} was drawn in no finished game."
-    succeeds = "" if success.value is None else f", succeeds in {estimate_text(success, SHARE)} of draws"
-    banks = f"{'banks' if (banked.value or 0) >= 0 else 'costs'} "
-    points = estimate_text(banked if (banked.value or 0) >= 0 else banked.negated(), "points")
-    points = f"{banks}{points} a draw" if banked.value else "banks nothing"
-    return f"{subject} is drawn {estimate_text(draws, 'times')} a game{succeeds} and {points}."
-
-
 def _rows(card: CardWorth) -> list[Row]:
     """Unfinished games are left out while there are none."""
     has_unfinished = any(_of(side, "unfinished").value for side in (card.with_it, card.without))
     return [row for row in card.changes if has_unfinished or row.figure.metric != "unfinished"]
-
-
-def _without(study: Study, card: CardWorth) -> str:
-    if card.unplayable:
-        return f"The game cannot be played without it: {card.unplayable}"
-    real, quiet, undefined = list[str](), list[str](), list[str]()
-    for row in _rows(card):
-        metric, change = study.game.metric(row.figure.metric), row.figure.estimate
-        if row.verdict == REAL:
-            before, after = (value_text(_of(side, metric.name), metric.unit) for side in (card.with_it, card.without))
-            unit = "" if metric.unit == SHARE else f" {metric.unit}"
-            verb = "rises" if (change.value or 0) > 0 else "falls"
-            real.append(f"the {metric.label} {verb} from {before} to {after}{unit}")
-        elif change.value is None:
-            undefined.append(f"the {metric.label}")
-        elif metric.name in SHOWN:
-            quiet.append(f"the {metric.label} ({hidden_text(change.reach, metric.unit)})")
-    parts = [listed(real)] if real else []
-    parts += [f"no change that matters shows in {listed(quiet, joint='or')}"] if quiet else []
-    parts += [f"the change is {UNDEFINED} in {listed(undefined)}"] if undefined else []
-    cut_off = " Lengths leave out the unfinished games." if len(_rows(card)) == len(card.changes) else ""
-    return f"Without it, {'; '.join(parts)}.{cut_off}"
-
-
-def sentences(study: Study) -> list[str]:
-    return [f"{_use(card)} {_without(study, card)}" for card in study.own_cards]
 
 
 def _method(study: Study) -> str:

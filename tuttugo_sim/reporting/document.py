@@ -5,18 +5,29 @@ from dataclasses import dataclass, field, replace
 from ..measure.wording import counted, setting_text
 from ..store.records import Example, Study
 from . import card_worth, grids
-from .by_question import PRESENTATIONS
+from .by_question import PRESENTATIONS, first_page
 from .figures.of_run import run_plots
 from .figures.of_study import of_own_cards
 from .figures.style import Plot
-from .findings import notes
-from .grids import Grid
+from .grid import Grid
+from .notes import notes
+from .page import Page
+from .phrases.keys import where_phrase
+from .questions import own_cards
+from .summary import filled_summary
+
+_ROWS_OF_A_PAGE = 13
+_TALLEST_EXHIBIT = 6  # inches; a taller figure would shrink past reading
+_OPEN_ROWS = 16
+_LINES_OF_A_SHEET, _LINES_OF_A_FIGURE = 36, 20
+_LETTERS_OF_A_LINE, _LETTERS_OF_A_CELL = 75, 30  # in a wide typeface
 
 
 @dataclass
 class Section:
     heading: str
     text: str = ""
+    markdown: str = ""  # the designer's
     points: list[str] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)
     grids: list[Grid] = field(default_factory=list)
@@ -24,45 +35,72 @@ class Section:
     folded: list[Grid] = field(default_factory=list)  # for looking things up
     command: str = ""
 
+    @property
+    def anchor(self) -> str:
+        """As a git host makes it."""
+        return "".join(each for each in self.heading.lower().replace(" ", "-") if each.isalnum() or each == "-")
+
+    def __bool__(self) -> bool:
+        return any((self.markdown, self.points, self.plots, self.grids, self.examples, self.folded))
+
 
 @dataclass
 class Document:
     title: str
-    subtitle: str
+    page: Page
+    figure: Plot | None  # in place of the page's table
+    basis: str
     sections: list[Section]
 
+    @property
+    def is_dense(self) -> bool:
+        """Whether the first page needs smaller type to fit one sheet."""
+        page, exhibit = self.page, self.page.exhibit
+        texts = (self.title, page.answer, page.against, page.price, page.caveat, *exhibit.notes)
+        rows = sum(max(map(len, row)) // _LETTERS_OF_A_CELL + 1 for row in (exhibit.header, *exhibit.rows))
+        lines = sum(len(text) // _LETTERS_OF_A_LINE + 1 for text in texts)
+        return lines + (_LINES_OF_A_FIGURE if self.figure else rows) > _LINES_OF_A_SHEET
 
-def _subtitle(study: Study) -> str:
+    @property
+    def plots(self) -> list[Plot]:
+        return [*filter(None, [self.figure]), *(plot for section in self.sections for plot in section.plots)]
+
+
+def _basis_line(study: Study) -> str:
     if not study.main.games:
         return f"{study.game.title}, solved exactly."
     games = counted(sum(run.games or 0 for run in study.runs), "simulated game")
-    return (
-        f"{study.game.title}, from {games}. After a figure, ± or a range in brackets gives its 95% interval: "
-        f"how far luck alone could have moved it."
+    return f"{study.game.title}, from {games}. Figures are rounded so that luck could move at most the last digit."
+
+
+def _with_intervals(study: Study) -> Section:
+    tables = [] if study.question.is_one_run else PRESENTATIONS[study.question].grids(study)
+    tables += [grids.figures_grid(study, study.main, "Every figure")] if study.question.is_one_run else []
+    text = "± or a range gives a 95% interval: how far luck alone could have moved a figure. summary.csv has them all."
+    short, long = (
+        [each for each in tables if (len(each.rows) <= _OPEN_ROWS) == is_short] for is_short in (True, False)
     )
+    return Section("The figures in full", text if study.main.games else "", grids=short, folded=long)
 
 
-def _close_look(study: Study) -> list[Section]:
+def _close_look(study: Study, plots: list[Plot], page: Page) -> list[Section]:
     run, tables = study.main, study.tables_of(study.main)
-    behind = [grids.table_grid(table) for table in tables if not table.counts_events]
-    folded = [grids.figures_grid(study, run, "Every figure")]
-    folded += [replace(grid, title=f"The table: {grid.title}") for grid in behind]
-    heading = f"A closer look at {run.name}" if run.name else "How the game plays"
-    play = Section(heading, f"{grids.run_title(study, run)}.", plots=run_plots(study, run), folded=folded)
+    folded = [] if study.question.is_one_run else [grids.figures_grid(study, run, "Every figure")]
+    folded += [replace(grids.table_grid(each), title=f"The table: {each.title}") for each in tables]
     counts = grids.figures_grid(study, run, "How often each rule comes into play", study.game.frequencies)
-    events = [counts] if counts.rows else []
-    events += [grids.table_grid(table) for table in tables if table.counts_events]
-    advice = [grids.card_grid(study.card)] if study.card else []
-    at_table = Section("At the table", grids=events + advice, examples=study.examples)
-    looks = [] if study.question.ranks_policies else [play]
-    return looks + ([at_table] if at_table.grids or study.examples else [])
+    where = where_phrase(study, run.setting) if study.question.takes_sweep and not study.question.compares else ""
+    play = Section("A closer look", f"How the game plays{where}.", plots=plots, folded=folded)
+    card = [grid for grid in ([grids.card_grid(study.card)] if study.card else []) if grid != page.exhibit]
+    at_table = Section("At the table", folded=[*([counts] if counts.rows else []), *card], examples=study.examples)
+    return [at_table] if study.question.ranks_policies else [play, at_table]
 
 
-def _own_cards(study: Study) -> list[Section]:
+def _own_cards(study: Study, page: Page) -> list[Section]:
     if not study.own_cards:
         return []
-    section = Section("What each own card is worth", points=card_worth.sentences(study), plots=of_own_cards(study))
-    return [replace(section, grids=[card_worth.summary_grid(study)], folded=[card_worth.detail_grid(study)])]
+    points = [each.text for each in own_cards.findings(study) if each.text != page.answer]
+    folded = [card_worth.summary_grid(study), card_worth.detail_grid(study)]
+    return [Section("What each own card is worth", points=points, plots=of_own_cards(study), folded=folded)]
 
 
 def _variants(study: Study) -> list[str]:
@@ -85,17 +123,29 @@ def _basis(study: Study) -> list[Section]:
         Section(
             "What was assumed",
             points=[*_variants(study), *notes(study), *_rulings(study)],
-            grids=[*grids.house_rules_grids(study), *grids.own_definitions_grids(study), grids.rules_grid(study)],
-            folded=[grids.definitions_grid(study.game, study.main)],
+            grids=[*grids.house_rules_grids(study), *grids.own_definitions_grids(study)],
+            folded=[grids.rules_grid(study), grids.definitions_grid(study.game, study.main)],
         ),
         Section("To reproduce it", points=facts, command=study.command),
     ]
 
 
 def document(study: Study) -> Document:
-    presentation = PRESENTATIONS[study.question]
+    whole = first_page(study)
+    page = replace(whole, exhibit=whole.exhibit.abridged(_ROWS_OF_A_PAGE))
+    across = [plot for plot in PRESENTATIONS[study.question].plots(study) if not plot.is_extra]
+    close = [plot for plot in run_plots(study, study.main) if f"{plot.name}_by_setting" not in [p.name for p in across]]
+    fitting = (plot for plot in across or close if plot.height * len(plot.panels) <= _TALLEST_EXHIBIT)
+    figure = next((plot for plot in fitting if plot.name == page.figure), None)
+    across, close = ([plot for plot in each if plot is not figure] for each in (across, close))
+    drawn = {plot.name for plot in (*across, figure) if plot}
+    points = [each.text for each in dict.fromkeys(page.more) if each.figure not in drawn]
     sections = [
-        Section("Findings", points=presentation.findings(study)),
-        Section("The figures", plots=presentation.plots(study), grids=presentation.grids(study)),
+        Section("The designer's summary", markdown=filled_summary(study)),
+        Section("What else the games show", points=points, plots=across),
+        *_own_cards(study, page),
+        _with_intervals(study),
+        *_close_look(study, close, page),
+        *_basis(study),
     ]
-    return Document(study.title, _subtitle(study), sections + _own_cards(study) + _close_look(study) + _basis(study))
+    return Document(study.title, page, figure, _basis_line(study), list(filter(None, sections)))

@@ -1,37 +1,30 @@
-"""Tables of text, for the terminal, the pages and notebooks alike."""
+"""The tables that have exact intervals, and those of what was assumed."""
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
 
-from ..analysis import audit, tournament
-from ..analysis.differences import verdict_on
 from ..engine.descriptor import Descriptor
 from ..experiment.targets import Focus
 from ..measure.metrics import SHARE
 from ..measure.statistics import Estimate
 from ..measure.tables import StrategyCard, Table
 from ..measure.wording import (
-    POINTS_OF_SHARE,
-    UNDEFINED,
-    bound_text,
     counted,
     estimate_text,
     interval_text,
     listed,
     typed,
-    unit_of_change,
     value_text,
     with_unit,
 )
 from ..store.records import RunRecord, Study
-from .change_findings import length_shift, point_name, sides_of, win_shift
+from .grid import Grid
 from .lattice import focuses
-from .phrases.amounts import estimate_of
+from .phrases.amounts import estimate_of, is_ruled_out
 from .verdicts import verdict_of
 
 MOST_ROWS = 60
-_MOST_COMPARED = 4
+_MOST_SETTINGS = 400
 _BRIEF = (
     "win_rate",
     "seat_gap",
@@ -43,15 +36,6 @@ _BRIEF = (
     "lead_changes",
     "comeback_rate",
 )
-
-
-@dataclass(frozen=True)
-class Grid:
-    title: str
-    header: list[str]
-    rows: list[list[str]]
-    notes: tuple[str, ...] = ()
-    labels: int = 1  # the columns of words; figures follow, and are set to the right
 
 
 def cell(estimate: Estimate, unit: str) -> str:
@@ -69,6 +53,8 @@ def figures_grid(study: Study, run: RunRecord, title: str, only: Collection[str]
     rows = []
     for figure in (figure for figure in run.figures if only is None or figure.metric in only):
         focus, known = Focus(study.game.metric(figure.metric), figure.seat), run.exact.get(*figure[:2])
+        if is_ruled_out(study, focus, run):
+            continue
         unit = focus.metric.unit
         rows.append([heading(focus.label, unit), value_text(figure.estimate, unit)])
         rows[-1] += [interval_text(figure.estimate, unit)] if run.games else []
@@ -88,10 +74,10 @@ def brief_grid(study: Study, run: RunRecord) -> Grid:
     return figures_grid(study, run, run_title(study, run), brief if run.games else None)
 
 
-def of_settings(study: Study, title: str = "Setting by setting") -> list[Grid]:
+def of_settings(study: Study) -> list[Grid]:
     if not study.columns:
         return [brief_grid(study, study.main)]
-    return [_by_setting(study, title, study.columns, focuses(study), bool(study.targets))]
+    return [_by_setting(study, "Setting by setting", study.columns, focuses(study), bool(study.targets))]
 
 
 def own_metrics_grids(study: Study) -> list[Grid]:
@@ -101,7 +87,7 @@ def own_metrics_grids(study: Study) -> list[Grid]:
 
 
 def _by_setting(study: Study, title: str, columns: list[str], shown: list[Focus], targets: bool) -> Grid:
-    runs = study.runs[:MOST_ROWS]
+    runs = study.runs[:_MOST_SETTINGS]
     rows = [
         [*map(typed, run.setting.values()), *(cell(estimate_of(run, focus), focus.metric.unit) for focus in shown)]
         + ([verdict_of(study, run)] if targets else [])
@@ -113,63 +99,6 @@ def _by_setting(study: Study, title: str, columns: list[str], shown: list[Focus]
     cut = f"The first {len(runs)} of {len(study.runs):,} settings. {file} has them all."
     more = (cut,) if len(runs) < len(study.runs) else ()
     return Grid(title, header, rows, more, len(columns))
-
-
-def of_tune(study: Study) -> list[Grid]:
-    title = "The set-up table" if study.aim.for_each else "The answer" if study.aim.is_set else "The finalists"
-    return of_settings(study, title)
-
-
-def of_tournament(study: Study) -> list[Grid]:
-    table, pairs = tournament.standings(study), tournament.pairwise(study)
-    names = [row.setting[tournament.POLICY] for row in table]
-
-    def of_pair(one: str, other: str) -> str:
-        if (row := pairs.get((one, other))) is None:
-            return ""
-        if row.verdict == UNDEFINED:
-            return UNDEFINED
-        return value_text(row.figure.estimate, SHARE) + (" =" if row.verdict == tournament.EQUAL else "")
-
-    standings = [
-        [n, value_text(r.figure.estimate, SHARE), interval_text(r.figure.estimate, SHARE)]
-        for n, r in zip(names, table, strict=True)
-    ]
-    matrix = [[f"{place}. {one}", *(of_pair(one, other) for other in names)] for place, one in enumerate(names, 1)]
-    margin = max(row.figure.estimate.margin for row in pairs.values())
-    within = f", to within {bound_text(margin, SHARE)}" if margin < 1 else ""
-    note = f"The row's share of wins per seat against the column{within}. = marks no edge that shows (Holm-corrected)."
-    return [
-        Grid("Standings", ["policy", "wins per seat taken", "95% interval"], standings),
-        Grid("Pair by pair", ["policy", *(str(place) for place in range(1, len(names) + 1))], matrix, (note,)),
-        *own_metrics_grids(study),
-    ]
-
-
-def of_audit(study: Study) -> list[Grid]:
-    rows, unit = [], study.game.length_unit
-    for label in (run.setting[audit.RULING] for run in study.runs[1:]):
-        changes = audit.changes_under(study, label)
-        win, length = win_shift(changes).figure, length_shift(changes).figure
-        shift = f"{cell(win.estimate, POINTS_OF_SHARE)} (seat {win.seat})"
-        rows.append([label, audit.verdict(study, changes), shift, cell(length.estimate, unit)])
-    header = ["played the other way", "verdict", "change in win rate (points)", f"change in length ({unit})"]
-    return [Grid("Rulings, by how much they matter", header, rows, labels=2), *own_metrics_grids(study)]
-
-
-def of_compare(study: Study) -> list[Grid]:
-    grids, sides, header = [], sides_of(study), ["figure", "verdict", "A", "B", "change"]
-    for before, after, changes in sides[:_MOST_COMPARED]:
-        rows = []
-        for figure, verdict in ((row.figure, verdict_on(row)) for row in changes):
-            focus = Focus(study.game.metric(figure.metric), figure.seat)
-            unit, both = focus.metric.unit, (estimate_of(run, focus) for run in (before, after))
-            change = cell(figure.estimate, unit_of_change(unit))
-            rows.append([heading(focus.label, unit), verdict, *(value_text(each, unit) for each in both), change])
-        more = [f"summary.csv has all {len(sides):,} points."] if len(sides) > _MOST_COMPARED else []
-        notes = ("A change in a share is in percentage points.", *more)
-        grids.append(Grid(point_name(before) or "Figure by figure", header, rows, notes, 2))
-    return grids
 
 
 def table_grid(table: Table, most_rows: int = MOST_ROWS) -> Grid:
@@ -188,6 +117,8 @@ def card_grid(card: StrategyCard) -> Grid:
 def rules_grid(study: Study) -> Grid:
     rules, rows = study.rules_of(study.main), []
     for name, value in rules.flat().items():
+        if rules.why_idle(name) and name not in rules.given():
+            continue
         swept = " (swept)" if any(name in (column, column.rpartition(".")[0]) for column in study.columns) else ""
         key = rules.key(name)
         rows.append([f"{name} = {typed(value)}{swept}", ("Ruling: " if key.ruling else "") + key.meaning])

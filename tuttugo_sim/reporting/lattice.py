@@ -14,7 +14,7 @@ from ..experiment.spec import OWN_METRICS
 from ..experiment.targets import Focus, Target
 from ..jit.compiling import Array
 from ..measure.metrics import ON_TIME
-from ..measure.wording import setting_text, typed
+from ..measure.wording import typed
 from ..store.records import RunRecord, Study
 from .base_rules import base_value
 from .phrases.amounts import estimate_of
@@ -49,14 +49,15 @@ def varied_seat(study: Study) -> int | None:
 
 def focuses(study: Study) -> list[Focus]:
     """The figures to look at across runs: those asked for, or else the targets and the usual ones."""
-    game, sizes = study.game, {run.players for run in study.runs}
-    usual = ["seat_gap" if len(sizes) > 1 else "win_rate", "length", "minutes", ON_TIME, *game.headline[:2]]
-    recorded = {figure.metric for figure in study.main.figures}
-    aims = [focus for target in study.targets for focus in tightest(study.main, target, min(sizes))]
-    aims = [study.aim.objective.focus, *aims] if study.aim.objective else aims
-    own = study.own_names[:_MOST_FOCUSES]
+    game, recorded = study.game, {figure.metric for figure in study.main.figures}
+    fairness = "seat_gap" if len({run.players for run in study.runs}) > 1 else "win_rate"
+    usual = ["minutes" if "minutes" in recorded else "length", ON_TIME, fairness, *game.headline[:2]]
+    own, seat = study.own_names[:_MOST_FOCUSES], varied_seat(study)
     others = [*own, *(name for name in usual if name in recorded)]
-    wanted = study.show or [*aims, *(Focus(game.metric(name)) for name in others)]
+    wanted = study.show or [
+        *aimed_at(study),
+        *(Focus(game.metric(name), seat if name == "win_rate" else None) for name in others),
+    ]
     return list(dict.fromkeys(each.one_seat() for each in wanted))[: _MOST_FOCUSES + len(own)]
 
 
@@ -69,7 +70,6 @@ class Lattice:
         }
         self.study, self.keys = study, list(self.axes)
         self.numbers = np.arange(len(study.runs)).reshape([len(values) for values in self.axes.values()])
-        self.reference = tuple(np.argwhere(self.numbers == study.reference)[0].tolist())
 
     @cached_property
     def base(self) -> dict[str, Any]:
@@ -97,10 +97,6 @@ class Lattice:
         """Each set of runs that differ only in `key`. The one through the reference comes first."""
         lines = np.moveaxis(self.numbers, self.keys.index(key), -1).reshape(-1, len(self.axes[key])).tolist()
         return sorted(lines, key=lambda line: self.study.reference not in line)
-
-    def others(self, number: int, *keys: str) -> str:
-        """A run's setting apart from `keys`."""
-        return setting_text({key: self.run(number).setting[key] for key in self.keys if key not in keys})
 
     def apart_from(self, run: RunRecord, *keys: str) -> dict[str, Any]:
         return {key: run.setting[key] for key in self.keys if key not in keys}

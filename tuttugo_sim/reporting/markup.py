@@ -5,6 +5,8 @@ from functools import cache
 from typing import Any
 
 import jinja2
+from markdown_it import MarkdownIt
+from markupsafe import Markup
 
 from ..base.text import printable
 
@@ -20,6 +22,11 @@ def _fenced(text: str) -> str:
     return f"{fence}text\n{text}\n{fence}"
 
 
+def _prose_html(markdown: str) -> Markup:
+    """Raw HTML stays text, and a picture would be fetched from elsewhere."""
+    return Markup(MarkdownIt("js-default").disable("image").render(markdown))
+
+
 @cache
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
@@ -30,7 +37,7 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters |= {"text": markdown_text, "fenced": _fenced}
+    templates.filters |= {"text": markdown_text, "fenced": _fenced, "prose_html": _prose_html}
     return templates
 
 

@@ -3,24 +3,34 @@
 import base64
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 from ..base.progress import tell
 from ..store.folder import Folder
-from ..store.marker import FIGURES, PAGE, README, read_marker
+from ..store.marker import FIGURES, INDEX, PAGE, README
 from ..store.records import Study
+from .by_question import first_page
 from .document import document
 from .figures.style import as_png
 from .markup import render
+from .page import Page
 
-_LONGEST_ANSWER = 330
+
+class Entry(NamedTuple):
+    """Of an index."""
+
+    title: str
+    page: Page
+    folder: str  # as a link
+    has_html: bool
 
 
 def write_report(folder: Folder, study: Study) -> Path:
     report, files, embedded = document(study), {}, {}
-    plots = [plot for section in report.sections for plot in section.plots]
-    for number, plot in enumerate(plots, 1):
+    for number, plot in enumerate(report.plots, 1):
         files[id(plot)] = name = f"{FIGURES}/{number:02}-{re.sub(r'[^A-Za-z0-9]+', '-', plot.name)}.png"
         folder.write_bytes(name, image := as_png(plot))
         embedded[id(plot)] = f"data:image/png;base64,{base64.b64encode(image).decode()}"
@@ -31,22 +41,16 @@ def write_report(folder: Folder, study: Study) -> Path:
         with folder.writing(name) as file:
             file.write(render(template, report=report, image=lambda plot, images=images: images[id(plot)]))
     folder.drop_unwritten(f"{FIGURES}/")
-    opening = report.sections[0].points[:2]
-    folder.note(title=report.title, answer=" ".join(opening) if len("".join(opening)) < _LONGEST_ANSWER else opening[0])
     return folder.path / PAGE
 
 
-def results_in(path: Path) -> dict[str, dict[str, str]]:
-    """The markers of the reported results directly under `path`, by the link to each."""
-    markers = {each.name: read_marker(each) for each in sorted(path.iterdir())} if path.is_dir() else {}
-    return {
-        f"{quote(os.fsencode(name))}/{README}": marker
-        for name, marker in markers.items()
-        if {"title", "answer"} <= set(marker)
-    }
-
-
-def write_index(folder: Folder) -> Path:
-    with folder.writing(README) as file:
-        file.write(render("index.md", results=results_in(folder.path)))
+def write_index(folder: Folder, studies: Iterable[tuple[Path, Study]]) -> Path:
+    games: dict[str, list[Entry]] = {}
+    for path, study in studies:
+        entry = Entry(study.title, first_page(study), quote(os.fsencode(path.name)), (path / PAGE).is_file())
+        games.setdefault(study.game.title, []).append(entry)
+    folder.refuse_taken(README, INDEX)
+    for name, template in ((README, "index.md"), (INDEX, "index.html")):
+        with folder.writing(name) as file:
+            file.write(render(template, games=games))
     return folder.path / README

@@ -1,6 +1,7 @@
 """A study as plain text."""
 
 import io
+from pathlib import Path
 
 from rich import box
 from rich.console import Console
@@ -8,13 +9,16 @@ from rich.table import Table
 from rich.text import Text
 
 from ..base.progress import WARNING
+from ..store.marker import PAGE
 from ..store.records import Study
 from . import card_worth, grids
-from .by_question import PRESENTATIONS
-from .findings import notes
-from .grids import Grid
+from .by_question import PRESENTATIONS, first_page
+from .grid import Grid
+from .notes import notes
+from .page import Page
 
 _CURVE_ROWS = 12
+_MOST_ROWS = 120
 
 
 def _text(words: str) -> Text:
@@ -68,17 +72,30 @@ def _own_cards(study: Study) -> list[Grid]:
     return []
 
 
-def summary_grids(study: Study) -> list[Grid]:
-    """What is worth a glance, in a terminal or a notebook."""
-    main = PRESENTATIONS[study.question].grids(study)
-    if not study.question.is_exact:
-        return [*main, *_own_cards(study)]
-    curves = [grids.table_grid(table, _CURVE_ROWS) for table in study.tables if table.name != "length"]
-    return [*main, *curves, *([grids.card_grid(study.card)] if study.card else [])]
+def details(study: Study, page: Page) -> list[Grid]:
+    """The tables behind the first page that are worth a glance, in a terminal or a notebook."""
+    found = [*PRESENTATIONS[study.question].grids(study), *_own_cards(study)]
+    if study.question.is_exact:
+        found += [grids.table_grid(table, _CURVE_ROWS) for table in study.tables if table.name != "length"]
+        found += [grids.card_grid(study.card)] if study.card else []
+    return [grid for grid in found if grid != page.exhibit]
 
 
-def study_text(study: Study, width: int) -> str:
-    title = [study.title] if study.experiment.get("title") else []
-    findings = PRESENTATIONS[study.question].findings(study)
+def _report_line(folder: Path | None) -> list[str]:
+    return [f"The report is {folder / PAGE}."] if folder and (folder / PAGE).is_file() else []
+
+
+def brief_text(study: Study, folder: Path | None) -> str:
+    return as_text([[study.title, first_page(study).answer, *_report_line(folder)]], 80)
+
+
+def study_text(study: Study, width: int, folder: Path | None) -> str:
+    """A report has the tables of many runs, which would push the answer off the screen."""
+    page, title = first_page(study), [study.title] if study.experiment.get("title") else []
+    answer = [page.answer, *(f"{heading}: {text}" for heading, text in page.consequences)]
+    behind = details(study, page) if study.question.is_one_run or study.question.compares or not folder else []
     told = [note if WARNING in note else f"Note: {note}" for note in notes(study)]
-    return as_text([title, *summary_grids(study), told, findings], width)
+    doubts = [f"{heading}: {text}" for heading, text in page.doubts]
+    return as_text(
+        [title, answer, page.exhibit.abridged(_MOST_ROWS), doubts, *behind, told, _report_line(folder)], width
+    )

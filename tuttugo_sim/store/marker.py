@@ -10,7 +10,7 @@ from ..base.version import FORMAT
 
 MARKER = ".tuttugo-sim.json"
 RESULT, SUMMARY, EXPERIMENT, TALLY_LIST = "result.json", "summary.csv", "experiment.toml", "tallies.json"
-PAGE, README = "report.html", "README.md"
+PAGE, README, INDEX = "report.html", "README.md", "index.html"
 TALLIES, OUTCOMES, FIGURES = "tallies", "outcomes", "figures"
 # A marker may be someone else's, so it cannot name a path that leads out of the folder.
 _OUTPUT = re.compile(rf"({FIGURES}/)?\w[\w-]*\.\w+", re.ASCII)
@@ -41,11 +41,11 @@ def read_marker(path: Path) -> dict[str, Any]:
 
 
 def is_index(path: Path) -> bool:
-    return read_marker(path).get("outputs") == [README] and not (path / RESULT).exists()
+    return read_marker(path).get("outputs") in ([README], [README, INDEX]) and not (path / RESULT).exists()
 
 
 def is_result(path: Path) -> bool:
     """Whether it is the folder of a result, finished or begun."""
-    return bool(set(read_marker(path).get("outputs", ())) - {README}) or (
+    return bool(set(read_marker(path).get("outputs", ())) - {README, INDEX}) or (
         (path / MARKER).is_file() and any((path / TALLIES).glob("*.parquet"))
     )

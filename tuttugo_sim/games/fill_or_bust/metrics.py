@@ -142,7 +142,7 @@ def _turns(rules: FillOrBustRules, tally: Tally) -> Table:
     bands = [f"{(band - 1) * width + 1:,} to {band * width:,}" for band in range(1, TURN_BANDS)]
     return Table(
         "turn_points",
-        f"{rounded(shares[0].value or 0, SHARE)} of turns bank nothing",
+        f"{rounded(shares[0].value or 0, SHARE, 2)} of turns bank nothing",
         "The share of all turns that bank this many points.",
         "points banked in a turn",
         ["0", *bands, f"over {(TURN_BANDS - 1) * width:,}"],

@@ -128,7 +128,7 @@ def _worth_of_a_lead(tally: Tally) -> Table:
     overall = sum(won.values()) / sum(entered[band] for band in bands)
     return Table(
         "heads_up_share",
-        f"The richer finalist wins {rounded(overall, SHARE)} of heads-ups",
+        f"Where one finalist is richer, they win {rounded(overall, SHARE, 2)} of heads-ups",
         "The richer finalist's win rate by their share of the DD in hand as heads-up begins, if not level.",
         "share of DD held",
         [f"{50 + (band - 1) * width} to {50 + band * width}%" for band in bands],

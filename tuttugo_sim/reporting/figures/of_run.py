@@ -6,37 +6,34 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 
+from ...experiment.targets import Focus
 from ...measure.metrics import SHARE
 from ...measure.tables import Series, Table
 from ...measure.wording import rounded
 from ...store.records import RunRecord, Study
-from ..run_findings import a_game, fairness
+from ..phrases.amounts import amount, clause, estimate_cell
+from ..phrases.grammar import sentence
+from ..questions.fairness import edge_headline, edge_of
 from . import style
-from .style import COLOURS, GREY, Panel, Plot, plain
+from .style import COLOURS, GREY, Plot, plain
 
 _BINS = 50
 _RAREST = 0.002  # of the games or of a curve's first value; the figure ends there
 
 
-def win_rate_plot(run: RunRecord) -> Plot:
-    seats = np.arange(1, run.players + 1)
-    value, low, high = style.numbers([run.figures.get("win_rate", seat) for seat in seats.tolist()], SHARE)
+def win_rate_plot(study: Study, run: RunRecord) -> Plot:
+    edges = [edge_of(study, run, seat + 1) for seat in range(run.players)]
+    wins, names = [edge.wins for edge in edges], [f"seat {edge.focus.seat}" for edge in edges]
 
     def panel(ax: Axes) -> None:
-        ax.axhline(fair := value.mean(), color=GREY, linestyle="--", label="fair share")
-        ax.vlines(seats, low, high, color=COLOURS[0])
-        ax.plot(seats, value, "o", color=COLOURS[0], label="simulated" if run.games else "exact")
-        if run.exact:
-            known = style.numbers([run.exact.get("win_rate", seat) for seat in seats.tolist()], SHARE)[0]
-            ax.plot(seats, known, "D", color=COLOURS[1], fillstyle="none", markersize=11, label="exact")
-        reach = max(high.max() - fair, fair - low.min(), 1) * 1.25
-        ax.set(xticks=seats, xlim=(0.5, run.players + 0.5), xlabel="seat", ylabel="win rate (%)")
-        ax.set_ylim(max(fair - reach, -1), min(fair + reach, 101))
-        ax.grid(False, axis="x")
+        style.written_bars(ax, names, wins, SHARE, [estimate_cell(study, edges[0].focus, each, wins) for each in wins])
+        ax.axvline(style.at_scale(edges[0].fair, SHARE), color=GREY, linestyle="--", label="a fair share")
+        ax.set(xlabel="wins in 100 games")
         style.legend(ax)
 
-    shows = "Win rate by seat against a fair share" + (", with 95% intervals." if run.games else ".")
-    return Plot("win_rate", fairness(run).split(". ")[0], shows, [panel])
+    luck = " The black lines are how far luck could have moved them." if run.games else ""
+    title = sentence(edge_headline(study, run))
+    return Plot("win_rate", title, f"Each seat's wins.{luck}", [panel], 0.9 + 0.3 * run.players)
 
 
 def _histogram(ax: Axes, counts: Mapping[int, float], step: float, unit: str) -> None:
@@ -46,8 +43,10 @@ def _histogram(ax: Axes, counts: Mapping[int, float], step: float, unit: str) ->
     width = (end - start) // _BINS + 1
     edges = np.arange(start, end + width + 1, width) - 0.5
     ax.stairs(100 * np.histogram(values, edges, weights=shares)[0], edges * step, fill=True, color=COLOURS[0])
-    ax.axvline(median * step, color=COLOURS[1], linestyle="--", label=f"median: {rounded(median * step, unit)}")
-    ax.set(xlabel=f"length ({unit})", ylabel="games per bar (%)", xlim=(0, None))
+    ax.axvline(
+        median * step, color=COLOURS[1], linestyle="--", label=f"half are over in {rounded(median * step, unit)}"
+    )
+    ax.set(xlabel=f"length ({unit})", ylabel="games in 100", xlim=(0, None))
     style.with_commas(ax.xaxis)
     ax.legend(loc="best")
 
@@ -63,14 +62,15 @@ def length_plot(study: Study, run: RunRecord) -> Plot | None:
         bins = {name: dict(counts) for name, counts in tally.bins.items()}
     else:
         return None
-    panels: list[Panel] = [partial(_histogram, counts=bins["length"], step=1, unit=unit)]
-    if clock and bins.get(clock.column) and (seconds := clock.seconds(study.rules_of(run))):
-        panels.append(partial(_histogram, counts=bins[clock.column], step=seconds / 60, unit="minutes"))
-    mean, long, minutes = (run.figures.get(name).value for name in ("length", "length_p90", "minutes"))
-    at_table = f", or {rounded(minutes, 'minutes')}," if minutes else ""
-    title = f"{a_game(run)} takes {rounded(mean or 0, unit)}{at_table} on average"
-    tail = f"; nine in ten end within {rounded(long, unit)}" if long else ""
-    return Plot("length", title + tail, "How the length of finished games is distributed.", panels, 2.2)
+    mean, long = (Focus(study.game.metric(name)) for name in ("length", "length_p90"))
+    panel = partial(_histogram, counts=bins["length"], step=1, unit=unit)
+    seconds = clock and run.figures.get("minutes").value and clock.seconds(study.rules_of(run))
+    if clock and seconds and bins.get(clock.column):
+        mean, long = (Focus(study.game.metric(name)) for name in ("minutes", "minutes_p90"))
+        panel = partial(_histogram, counts=bins[clock.column], step=seconds / 60, unit="minutes")
+    has_tail = run.figures.get(long.metric.name).value is not None
+    title = clause(study, long, run) if has_tail else f"the average game is over in {amount(study, mean, run)}"
+    return Plot("length", sentence(title), "How long the games that finish take.", [panel], 2.2)
 
 
 def _worth_drawing(table: Table) -> int:
@@ -94,10 +94,11 @@ def _series_panel(ax: Axes, lines: Sequence[tuple[str, Table, Series]], label: s
             style.whole_numbers(ax.xaxis)
     if not isinstance(lines[0][1].index[0], str):
         ax.set_ylim(bottom=0)
-        ends = [_worth_drawing(table) for _, table, _ in lines]
-        if max(ends) > 4 * min(ends):  # or the short curves would be squeezed against the axis
-            ax.set_xscale("log")
-            style.with_commas(ax.xaxis)
+        ends = sorted(_worth_drawing(table) for _, table, _ in lines)
+        if ends[-1] > (
+            most := 2 * ends[(len(ends) - 1) // 2]
+        ):  # or the short curves would be squeezed against the axis
+            ax.set_xlim(0, most)
     style.legend(ax)
 
 
@@ -117,7 +118,7 @@ def table_plot(table: Table) -> Plot:
 
 
 def overlaid_plot(tables: Mapping[str, Table]) -> Plot:
-    """One curve from several runs: a panel for each series."""
+    """One curve from several runs: a panel for each of its first two series."""
     first = next(iter(tables.values()))
     panels = [
         partial(
@@ -126,7 +127,7 @@ def overlaid_plot(tables: Mapping[str, Table]) -> Plot:
             label=series.label,
             keyed=not place,
         )
-        for place, series in enumerate(first.series)
+        for place, series in enumerate(first.series[:2])
     ]
     ends = sorted((_worth_drawing(table), name) for name, table in tables.items())
     (soonest, one), (latest, other) = ends[0], ends[-1]
@@ -137,7 +138,7 @@ def overlaid_plot(tables: Mapping[str, Table]) -> Plot:
 
 def run_plots(study: Study, run: RunRecord) -> list[Plot]:
     plots = [
-        win_rate_plot(run) if run.figures.get("win_rate", 1).value is not None else None,
+        win_rate_plot(study, run) if run.figures.get("win_rate", 1).value is not None else None,
         length_plot(study, run),
     ]
     return [*filter(None, plots), *(table_plot(table) for table in study.tables_of(run) if table.name != "length")]

@@ -1,5 +1,6 @@
-"""A figure across a sweep: a line for one key, a heatmap for two, and small multiples beyond."""
+"""A figure across a sweep: a line or bars for one key, a heat map for two, and small multiples beyond."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -7,24 +8,36 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...experiment.plan import VARIANT
-from ...experiment.targets import MET, MOST_UNFINISHED, Focus
-from ...measure.wording import bound_text, capital, hidden_text, rounded, typed
-from ...store.records import Study
+from ...experiment.targets import MET, MOST_UNFINISHED, Focus, Target, overall
+from ...measure.statistics import Estimate
+from ...measure.wording import UNDEFINED, bound_text, capital, listed
+from ...store.records import RunRecord, Study
+from ..base_rules import base_word
+from ..effects import effect_of, headline
+from ..exhibits import footnotes, value_label
 from ..lattice import Lattice
-from ..phrases.amounts import estimate_of
-from ..sweep_findings import effect_along, effect_text
-from ..verdicts import verdict_of
+from ..phrases.amounts import cells, estimate_of, is_ruled_out, metric_heading, wanted_clause
+from ..phrases.grammar import sentence
+from ..phrases.keys import is_number, key_heading, setting_phrase
+from ..questions.further import figure_name, keys_for
+from ..verdicts import stretch_over
 from . import style
-from .heatmap import heatmap, shading
-from .style import Plot, plain
+from .heatmap import MOST_ROWS, heatmap, shading
+from .style import GREY, Plot, plain
 
-_MOST_PANELS = 6
+_MOST_PANELS = 4
+_MOST_LINES = 4
+_MOST_WRITTEN = 14  # points of a line
+
+
+def _targets_on(study: Study, focus: Focus) -> list[Target]:
+    return [each for each in study.targets if each.focus in (focus, focus._replace(seat=None))]
 
 
 def shade_target(ax: Axes, study: Study, focus: Focus, upright: bool) -> None:
     """Shades the range that a target allows, as far as it lies within the panel."""
     get, put, span = (ax.get_ylim, ax.set_ylim, ax.axhspan) if upright else (ax.get_xlim, ax.set_xlim, ax.axvspan)
-    for target in (t for t in study.targets if t.focus.metric == focus.metric and t.focus.seat in (None, focus.seat)):
+    for target in _targets_on(study, focus):
         limits = get()
         low, high = (
             edge if end is None else style.at_scale(end, focus.metric.unit)
@@ -35,7 +48,7 @@ def shade_target(ax: Axes, study: Study, focus: Focus, upright: bool) -> None:
                 max(low, limits[0]),
                 min(high, limits[1]),
                 color=style.COLOURS[2],
-                alpha=0.13,
+                alpha=0.17,
                 linewidth=0,
                 label="target",
             )
@@ -51,78 +64,117 @@ def _ring_cut_offs(ax: Axes, lattice: Lattice, key: str, focus: Focus) -> None:
         ax.plot(places, values, "o", color=style.GREY, fillstyle="none", markersize=11, label=label)
 
 
-def _along(ax: Axes, lattice: Lattice, key: str, focus: Focus) -> None:
-    unit, lines, upright = focus.metric.unit, sorted(lattice.lines_along(key)), lattice.is_numeric(key)
-    for number, line in enumerate(lines):
-        estimates = [estimate_of(lattice.run(each), focus) for each in line]
-        name = lattice.others(line[0], key).removeprefix(f"{VARIANT} = ")
-        if upright:
-            style.line(ax, lattice.axes[key], estimates, unit, number, name)
-        else:
-            shift = (number - (len(lines) - 1) / 2) * 0.6 / len(lines)
-            style.dots(ax, [typed(value) for value in lattice.axes[key]], estimates, unit, number, name, shift)
-    if upright:
-        _ring_cut_offs(ax, lattice, key, focus)
+def _drawn(study: Study, focus: Focus, runs: list[RunRecord]) -> list[Estimate]:
+    return [Estimate() if is_ruled_out(study, focus, run) else estimate_of(run, focus) for run in runs]
+
+
+def _short_texts(study: Study, focus: Focus, runs: list[RunRecord]) -> list[str]:
+    """The marks show the intervals, or else the caption does."""
+    return [
+        re.sub(r" ± [^*]*", "", text).replace(UNDEFINED, "").replace("under ", "<")
+        for text in cells(study, focus, runs)
+    ]
+
+
+def _lines(ax: Axes, lattice: Lattice, key: str, focus: Focus) -> None:
+    study, unit, places = lattice.study, focus.metric.unit, lattice.axes[key]
+    lines = [[lattice.run(each) for each in line] for line in sorted(lattice.lines_along(key))]
+    every, taken = np.nan_to_num(style.numbers(_drawn(study, focus, study.runs), unit)[0]), dict[float, list[float]]()
+    crowded = np.ptp(every) / 12
+    for number, runs in enumerate(lines):
+        name = listed(value_label(lattice, *each) for each in lattice.apart_from(runs[0], key).items())
+        style.line(ax, places, estimates := _drawn(study, focus, runs), unit, number, name)
+        written = zip(places, style.numbers(estimates, unit)[0], _short_texts(study, focus, runs), strict=True)
+        for place, value, text in written if len(places) * len(lines) <= _MOST_WRITTEN else ():
+            if not any(abs(value - other) < crowded for other in taken.setdefault(place, [])):
+                taken[place].append(value)
+                ax.annotate(text, (place, value), (0, 8), textcoords="offset points", ha="center", bbox=style.BACKING)
+    _ring_cut_offs(ax, lattice, key, focus)
     if style.is_steep(lattice.values(focus)[..., 0], unit):
-        (ax.set_yscale if upright else ax.set_xscale)("log")
-    if upright:
-        ax.set(xlabel=plain(key), ylabel=style.axis_label(focus.label, unit))
-        (style.whole_numbers if all(isinstance(each, int) for each in lattice.axes[key]) else style.with_commas)(
-            ax.xaxis
-        )
-    else:
-        ax.set(xlabel=style.axis_label(focus.label, unit, 40), ylabel="" if key == VARIANT else plain(key))
-    style.with_commas(ax.yaxis if upright else ax.xaxis)
-    shade_target(ax, lattice.study, focus, upright)
+        ax.set_yscale("log")
+    if key not in lattice.circumstances and is_number(base := lattice.base[key]) and min(places) <= base <= max(places):
+        ax.axvline(base, color=GREY, linestyle=":", label=f"{base_word(study)} rules")
+    ax.set(xlabel=plain(key_heading(study, key), 56), ylabel=plain(metric_heading(study, focus), 28), ymargin=0.16)
+    (style.whole_numbers if all(isinstance(each, int) for each in places) else style.with_commas)(ax.xaxis)
+    style.with_commas(ax.yaxis)
+    shade_target(ax, study, focus, upright=True)
     style.legend(ax)
 
 
-def _cells(ax: Axes, lattice: Lattice, keys: list[str], numbers: Any, values: Any, focus: Focus) -> None:
-    rows, columns = ([typed(value) for value in lattice.axes[key]] for key in keys)
-    targets, label = lattice.study.targets, style.axis_label(focus.label, focus.metric.unit)
-    met = [
-        [bool(targets) and verdict_of(lattice.study, lattice.run(n)) == MET for n in row] for row in numbers.tolist()
-    ]
-    heatmap(ax, values[numbers], rows, columns, shading(values, focus.metric.unit), label, np.array(met))
-    ax.set(ylabel=plain(keys[0]), xlabel=plain(keys[1]), title=plain(lattice.others(numbers[0, 0], *keys), 44))
+def _bars(ax: Axes, lattice: Lattice, focus: Focus) -> None:
+    study, (key,) = lattice.study, lattice.keys
+    names = [value_label(lattice, key, value) for value in lattice.axes[key]]
+    base = next((place for place, value in enumerate(lattice.axes[key]) if lattice.is_base(key, value)), -1)
+    style.written_bars(
+        ax, names, _drawn(study, focus, study.runs), focus.metric.unit, cells(study, focus, study.runs), base
+    )
+    ax.set(
+        xlabel=plain(metric_heading(study, focus), 36),
+        ylabel="" if key == VARIANT else plain(key_heading(study, key), 30),
+    )
+    shade_target(ax, study, focus, upright=False)
+    style.legend(ax)
+
+
+def _cells(ax: Axes, lattice: Lattice, keys: list[str], numbers: Any, focus: Focus) -> None:
+    study, targets = lattice.study, _targets_on(lattice.study, focus)
+    rows, columns = ([value_label(lattice, key, value) for value in lattice.axes[key]] for key in keys)
+    values = style.numbers(_drawn(study, focus, study.runs), focus.metric.unit)[0]
+    runs, stretch = [lattice.run(number) for number in numbers.ravel()], stretch_over(study)
+    met = [bool(targets) and overall(targets, list(run.figures), stretch) == MET for run in runs]
+    texts, norm = np.reshape(_short_texts(study, focus, runs), numbers.shape), shading(values, focus.metric.unit)
+    heatmap(ax, values[numbers], texts, rows, columns, norm, np.reshape(met, numbers.shape))
+    rest = setting_phrase(study, lattice.apart_from(runs[0], *keys))
+    down, across = ("" if key == VARIANT else plain(key_heading(study, key), 40) for key in keys)
+    ax.set(
+        ylabel=down,
+        xlabel=across,
+        title=plain(capital(metric_heading(study, focus)) + (f", with {rest}" if rest else ""), 44),
+    )
+
+
+def _title(lattice: Lattice, focus: Focus) -> str:
+    """The keys that have an effect, or else the bound on one."""
+    effects = {key: effect_of(lattice, key, focus) for key in keys_for(lattice, focus)}
+    told = [key for key, effect in effects.items() if effect and effect.is_real][:2] or list(effects)[-1:]
+    return " ".join(sentence(headline(lattice, key, focus, effects[key])) for key in told)
+
+
+def _notes(study: Study, focus: Focus) -> str:
+    return "".join(f" {note}" for note in footnotes(study, [_short_texts(study, focus, study.runs)]))
 
 
 def sweep_plot(lattice: Lattice, focus: Focus) -> Plot:
-    name, keys = focus.key.replace(".", "_"), lattice.keys
-    if len(keys) == 1 or (keys[:-1] == [VARIANT] and len(lattice.axes[VARIANT]) <= len(style.COLOURS)):
-        key, title = keys[-1], effect_text(lattice, keys[0], focus, brief=True)
-        if not lattice.is_numeric(key):  # the longer list reads better down the side than in a legend
-            key = max(reversed(keys), key=lambda each: len(lattice.axes[each]))
-        legend = 0.3 * max(len(lattice.lines_along(key)) - 3, 0)
-        height = legend + (
-            3.3 if lattice.is_numeric(key) else style.rows_height(len(lattice.axes[key])) + 0.3 * len(keys)
+    study, (*others, key) = lattice.study, lattice.keys
+    name, title, what = figure_name(focus), _title(lattice, focus), capital(metric_heading(study, focus))
+    shows = f"{what} by {key_heading(study, key)}."
+    if lattice.is_numeric(key) and (not others or (others == [VARIANT] and len(lattice.axes[VARIANT]) <= _MOST_LINES)):
+        shows += f" The pale band along a line is how far luck could have moved each figure.{_notes(study, focus)}"
+        return Plot(name, title, shows, [partial(_lines, lattice=lattice, key=key, focus=focus)], 3)
+    if not others:
+        shows += f" The black lines are how far luck could have moved each figure.{_notes(study, focus)}"
+        return Plot(
+            name, title, shows, [partial(_bars, lattice=lattice, focus=focus)], style.rows_height(len(study.runs))
         )
-        shows = f"{capital(focus.label)} by {key}, with 95% intervals."
-        return Plot(name, title, shows, [partial(_along, lattice=lattice, key=key, focus=focus)], height)
-    return _heatmaps(lattice, focus, name)
+    return _heatmaps(lattice, focus, title)
 
 
-def _heatmaps(lattice: Lattice, focus: Focus, name: str) -> Plot:
-    longest = sorted(lattice.keys, key=lambda key: -len(lattice.axes[key]))[:2]
-    # Long labels read better down the side.
-    keys = sorted(longest, key=lambda key: (lattice.is_numeric(key), lattice.keys.index(key)))
+def _heatmaps(lattice: Lattice, focus: Focus, title: str) -> Plot:
+    study, longest = lattice.study, sorted(lattice.keys, key=lambda key: -len(lattice.axes[key]))[:2]
+    keys = sorted(longest, key=lattice.is_numeric)  # long labels, and the longer axis, read better down the side
     sheets = np.moveaxis(lattice.numbers, [lattice.keys.index(key) for key in keys], [-2, -1])
     sheets = sheets.reshape(-1, *sheets.shape[-2:])
     shown = np.unique(np.linspace(0, len(sheets) - 1, _MOST_PANELS).round().astype(int))
-    unit, (values, lows, highs) = focus.metric.unit, lattice.values(focus).reshape(-1, 3).T
-    scaled = values * style.at_scale(1, unit)
-    panels = [partial(_cells, lattice=lattice, keys=keys, numbers=sheets[n], values=scaled, focus=focus) for n in shown]
-    title, shows = f"{capital(focus.label)} is undefined", f"{capital(focus.label)} by {keys[0]} and {keys[1]}."
-    if spread := effect_along(lattice, list(range(len(values))), focus, looks=1):
-        low, high = (rounded(end(values), unit) for end in (np.nanmin, np.nanmax))
-        among = "where it is defined" if np.isnan(values).any() else "between settings"
-        level = f"shows no clear difference {among}: {hidden_text(spread.reach, unit)}"
-        title = f"{capital(focus.label)} {f'runs from {low} to {high}' if spread.is_real else level}"
-    elif np.isfinite(values).any():
-        title += " for all settings but one"
+    panels = [partial(_cells, lattice=lattice, keys=keys, numbers=sheets[number], focus=focus) for number in shown]
+    values, lows, highs = lattice.values(focus).reshape(-1, 3).T
+    shows = f"{capital(metric_heading(study, focus))} by {listed(key_heading(study, key) for key in keys)}."
+    if targets := _targets_on(study, focus):
+        shows += f" In the outlined cells {listed(wanted_clause(study, each) for each in targets)}."
     if np.isfinite(highs - lows).any():
-        shows += f" The widest 95% interval is ± {bound_text(np.nanmax(highs - lows) / 2, unit)}."
-    shows += " It is undefined in the blank cells." if np.isnan(values).any() else ""
-    shows += " Outlined cells meet every target." if lattice.study.targets else ""
+        widest = bound_text(style.at_scale(np.nanmax(highs - lows) / 2, focus.metric.unit), "")
+        shows += f" Luck could have moved a figure by up to {widest}."
+    shows += (" It is undefined in the blank cells." if np.isnan(values).any() else "") + _notes(study, focus)
     shows += f" {len(shown)} of {len(sheets):,} panels are shown." if len(shown) < len(sheets) else ""
-    return Plot(name, title, shows, panels, min(1.4 + 0.36 * len(lattice.axes[keys[0]]), 5))
+    rows = lattice.axes[keys[0]]
+    height = 1.2 + (0.28 if lattice.is_numeric(keys[0]) else 0.42) * min(len(rows), MOST_ROWS)
+    return Plot(figure_name(focus), title, shows, panels, height)

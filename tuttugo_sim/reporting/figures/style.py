@@ -17,11 +17,14 @@ from ...base.text import printable
 from ...measure.metrics import SHARE
 from ...measure.statistics import Estimate
 from ...measure.wording import display_scale, with_unit
+from ..phrases.rounding import plainly
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Markers differ as well, for print.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
 MARKERS = "os^DvP*X"
-GREY = "#555555"
+GREY, PALE = "#555555", "#9CC7E4"
+BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.6, "alpha": 0.85}  # of a value that may cross a line
+_MOST_ROWS = 30
 _WIDTH = 6.0  # inches: narrow, so that the text can be read on a phone
 _RC: dict[Any, Any] = {
     "font.size": 11.5,
@@ -47,6 +50,7 @@ class Plot:
     shows: str  # says what is drawn
     panels: Sequence[Panel]
     height: float = 3.2  # of each panel, in inches
+    is_extra: bool = False  # it would repeat another, so it is drawn only on request
 
     @property
     def alt(self) -> str:
@@ -100,6 +104,7 @@ def line(
         across,
         value,
         color=colour,
+        linestyle=("-", "--", "-.", ":")[number % 4],
         marker=marker,
         markersize=4.5,
         markevery=len(across) // 25 + 1,
@@ -125,18 +130,37 @@ def dots(
     _name_rows(ax, names)
 
 
+def written_bars(
+    ax: Axes, names: Sequence[object], estimates: Sequence[Estimate], unit: str, texts: Sequence[str], marked: int = -1
+) -> None:
+    """From 0, with a text at the end of each. The `marked` one is hollow."""
+    (value, low, high), rows = numbers(estimates, unit), np.arange(len(names))
+    fills = ["white" if row == marked else PALE for row in rows]
+    ax.barh(rows, np.nan_to_num(value), 0.7, color=fills, edgecolor=COLOURS[0])
+    ax.hlines(rows, low, high, color="black")
+    for row, text in enumerate(texts if len(texts) <= _MOST_ROWS else ()):
+        end = np.nanmax([0, value[row], high[row]])
+        ax.annotate(plain(text), (end, row), (4, 0), textcoords="offset points", va="center", bbox=BACKING)
+    ax.margins(x=0.18)
+    _name_rows(ax, names)
+
+
 def bars(
     ax: Axes, names: Sequence[object], estimates: Sequence[Estimate], unit: str, number: int, label: str, of: int
 ) -> None:
     (value, low, high), rows = numbers(estimates, unit), np.arange(len(names)) + (number - (of - 1) / 2) * 0.8 / of
-    ax.barh(rows, value, 0.8 / of, color=COLOURS[number], label=plain(label))
+    ax.barh(rows, value, 0.8 / of, color=(PALE, COLOURS[1])[number % 2], label=plain(label))
     ax.hlines(rows, low, high, color="black")
+    for row, estimate, end in zip(rows, estimates, np.fmax(np.fmax(high, value), 0), strict=True):
+        text = "" if estimate.value is None else plainly(estimate.scaled(display_scale(unit))).digits
+        ax.annotate(text, (end, row), (3, 0), textcoords="offset points", va="center", fontsize=10.5 - of)
+    ax.margins(x=0.14)
     _name_rows(ax, names)
 
 
 def _name_rows(ax: Axes, names: Sequence[object]) -> None:
-    step = len(names) // 30 + 1
-    ax.set_yticks(range(0, len(names), step), [plain(name, 24, 70) for name in names[::step]], fontsize=10.5)
+    step = -(-len(names) // _MOST_ROWS)
+    ax.set_yticks(range(0, len(names), step), [plain(name, 26, 70) for name in names[::step]], fontsize=10.5)
     ax.set_ylim(len(names) - 0.5, -0.5)
     ax.grid(False, axis="y")
     ax.locator_params(axis="x", nbins=5)
@@ -144,7 +168,7 @@ def _name_rows(ax: Axes, names: Sequence[object]) -> None:
 
 
 def rows_height(rows: int) -> float:
-    return 0.9 + 0.4 * min(rows, 30)
+    return 0.9 + 0.4 * min(rows, _MOST_ROWS)
 
 
 def legend(ax: Axes) -> None:
