@@ -1,0 +1,168 @@
+"""Each question's verdict, where the answer is known from the solver or from the rules."""
+
+import re
+
+import pytest
+from studies import ENDLESS, FILLER, STUDIES
+from support import value
+
+import tuttugo_sim as ts
+from tuttugo_sim.reporting.by_question import first_page
+
+
+def page_of(result):
+    return first_page(result._study)
+
+
+def exact(metric, **rules):
+    return value(ts.solve("tuttugo", rules=rules), metric)
+
+
+def test_the_set_up_table_of_a_sweep_is_the_solvers():
+    sizes, stacks = (2, 3, 4, 5), (2, 3, 4, 5, 6)
+    page = page_of(ts.sweep("tuttugo", sweep={"players": sizes, "starting_dd": stacks}, targets=FILLER, games=5000))
+    assert exact("minutes", players=3) < 3 < exact("minutes", players=3, starting_dd=5)
+    assert exact("minutes", players=2, starting_dd=6) < 3
+    assert page.verdict == [
+        "With 4 DD, a game takes 3 to 15 minutes on average only for four or five players.",
+        "Use 5 DD for three players; nothing tried works for two players.",
+    ]
+    assert [row[1] for row in page.exhibit.rows] == ["none fits (nearest: 6)", "5", "keep 4", "keep 4"]
+
+
+def test_a_handicap_comes_with_its_price_though_the_time_is_not_shown():
+    sweep, targets = {"starting_dd": [[4, 4, 4, 4], [6, 7, 7, 7]]}, {"seat_gap": {"max": 0.025}}
+    for ask in (ts.tune, ts.sweep):
+        page = page_of(ask("tuttugo", sweep=sweep, targets=targets, show=["seat_gap"], games=200_000))
+        assert "6 DD for seat 1 and 7 DD for everyone else" in page.answer
+        assert page.against.endswith("in place of 4") or "in place of 4;" in page.against
+        assert page.price.startswith("a game takes 10 minutes, not 4.3")
+
+
+def test_the_base_rules_are_played_beside_a_search_and_stored(no_drawing):
+    result = ts.tune("tuttugo", sweep={"stake": [2, 3]}, targets={"length": {"max": 12}}, games=5000, out="out")
+    assert [run.point for run in result.runs] == [{"stake": 2}, {"stake": 3}]
+    assert result.findings[0].endswith(f"not {exact('length'):.0f}.")
+    assert ts.load("out").findings == result.findings
+
+
+def test_base_rules_that_fit_are_kept_though_they_were_not_swept():
+    result = ts.sweep("tuttugo", sweep={"starting_dd": [5, 12]}, targets=FILLER, games=3000)
+    assert "Keep 4 DD" in result.findings[0]
+
+
+def test_the_ante_changes_the_length_and_nobodys_chances():
+    result = ts.sweep("tuttugo", sweep={"ante_step": [0, 1]}, show=["length", "win_rate.1"], games=50_000)
+    first, second = page_of(result).verdict
+    flat, rising = exact("length", ante_step=0), exact("length")
+    figures = f"{rising:.0f} rounds with an ante step of 1 DD, against {flat:.0f} with none"
+    assert first == f"A steeper ante gives shorter games: {figures}."
+    assert re.fullmatch(
+        r"Changing the ante's step has no clear effect on seat 1's wins: .* under 0\.\d+ games in 100.", second
+    )
+
+
+def test_noise_picks_no_best_and_no_effect():
+    """No pick matters with the usual die, and no ante changes a seat's chances."""
+    claims = 0
+    for seed in range(20):
+        keys = {"games": 2000, "metrics": "core", "seed": seed, "threads": 1}
+        colours = {
+            "policies": ["likeliest", "favourite", "likeliest", "likeliest"],
+            "sweep": {"policy.2.colour": ["blue", "green", "yellow"]},
+        }
+        claims += "is clearly best" not in ts.sweep("tuttugo", **colours, **keys).findings[0]
+        claims += (
+            "no clear effect"
+            not in ts.sweep("tuttugo", sweep={"first_ante": range(1, 9)}, show=["win_rate.1"], **keys).findings[0]
+        )
+    assert claims <= 40 * 0.05 + 3 * (40 * 0.05 * 0.95) ** 0.5
+
+
+def test_the_best_way_to_play_leads():
+    assert STUDIES["best play"]().findings[0].startswith("Seat 2 does best banking at 350.")
+
+
+def test_a_tournament_is_told_against_one_rival_whoever_else_enters():
+    keys, few = {"games": 5000, "seed": 3}, ["threshold", "best_points"]
+    alone, crowded = (ts.tournament("fill-or-bust", policies=each, **keys) for each in (few, [*few, "random"]))
+    assert page_of(alone).verdict[0] == page_of(crowded).verdict[0]
+    assert page_of(alone).verdict[0].endswith("games in 100 against “bank at 350”.")
+
+
+def test_players_who_are_the_same_are_no_finding():
+    result = STUDIES["decisions"]()
+    assert result.findings[0].startswith("Bigger bonuses change decisions, not only scores.")
+    assert not any("no clear effect" in each.lower() for each in result.findings)
+
+
+def test_a_pace_changes_no_decision():
+    variants = {"adapting": {}, "frozen": {"adapt": False}}
+    result = ts.sweep(
+        "fill-or-bust", policies=["best_points"], variants=variants, sweep={"pace.toss": [6, 9]}, games=1000
+    )
+    assert "has no clear effect on decisions" in result.findings[0]
+
+
+@pytest.mark.parametrize(("metric", "size"), [("comeback_rate", "two"), ("rounds_broke.1", "three")])
+def test_what_is_true_by_construction_is_left_out(metric, size):
+    result = ts.sweep("tuttugo", sweep={"players": [2, 3, 4, 5]}, show=[metric], games=5000)
+    assert size not in " ".join(result.findings).replace("two players in", "")
+    assert page_of(result).exhibit.rows[0][1] == "–"
+
+
+def test_a_mean_says_what_it_leaves_out_in_the_same_sentence():
+    run = ts.run("tuttugo", rules={"max_length": 15}, games=5000)
+    assert re.search(
+        r"takes [\d.]+ minutes \(leaving out the 4\d% of games that never finished\)", page_of(run).verdict[0]
+    )
+    swept = page_of(ts.sweep("tuttugo", rules={"max_length": 200}, sweep={"players": [3, 4, 7]}, games=2000))
+    assert "seven" not in swept.answer
+    assert "for seven players never finished" in swept.caveat
+
+
+def test_an_edge_is_the_solvers():
+    result = ts.sweep("tuttugo", sweep={"players": [2, 3]}, show=["seat_gap"], games=50_000, metrics="core")
+    assert (
+        result.findings[0]
+        == "Seat 1 has an edge with three players. With three players it wins 37 games in 100, against a fair 33."
+    )
+
+
+def test_a_second_key_that_decides_the_effect_is_named():
+    variants = {"well": {}, "badly": {"policies": ["likeliest", "unlikeliest", "likeliest", "likeliest"]}}
+    first, second = page_of(
+        ts.sweep("tuttugo", variants=variants, sweep={"die.blue": [1, 3]}, show=["win_rate.2"], games=20_000)
+    ).verdict
+    assert first.startswith("With 3 blue faces, “badly” gives seat 2 fewer wins")
+    assert second.startswith("With 1 blue face, any change is under")
+
+
+def test_an_effect_that_goes_both_ways_says_where():
+    variants = {"well": {}, "badly": {"policies": ["likeliest", "unlikeliest", "likeliest", "likeliest"]}}
+    result = ts.sweep("tuttugo", variants=variants, sweep={"die.blue": [1, 3]}, show=["win_rate.2"], games=50_000)
+    assert any(each.startswith("More blue faces give seat 2 more wins with “well”") for each in result.findings)
+
+
+def test_an_own_card_takes_the_verdict(no_drawing):
+    gift = {"cards.big_gift": {"count": 10, "task": "gift", "bonus": 3000}}
+    page = page_of(ts.run("fill-or-bust", rules=gift, games=3000, out="out"))
+    assert page.verdict[0].startswith("The Big Gift card gives shorter games")
+    assert page.against == "10 Big Gift cards in place of none"
+
+
+def test_a_house_rule_is_named_with_what_it_does():
+    page = page_of(STUDIES["house rules"]())
+    assert "the house rule “rising stakes” (At the table, the price of a chip goes up" in page.against
+    assert "stopwatch" not in page.against
+
+
+def test_a_key_that_can_have_no_effect_is_the_caveat():
+    assert "can have no effect" in page_of(ts.run("fill-or-bust", rules={"rounds": 5}, games=1000)).caveat
+
+
+@pytest.mark.parametrize("keys", [{}, {"sweep": {"stake": [1, 2]}}, {"sweep": {"players": [3, 4]}, "targets": FILLER}])
+def test_nothing_is_claimed_if_no_game_finishes(keys):
+    page = page_of(ts.sweep("tuttugo", rules=ENDLESS, games=200, **keys))
+    assert "no game finished" in page.answer.lower()
+    assert not page.price
