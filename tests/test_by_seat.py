@@ -1,11 +1,12 @@
 """Policies by seat are a way to write a list: every answer must be that of the list."""
 
+import itertools
 import json
 import shlex
 from pathlib import Path
 
 import pytest
-from support import cli, write
+from support import cli, files_in, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import tuttugo
@@ -144,3 +145,24 @@ def test_compare_seats_each_side_and_its_command_does_it_again(no_reports):
     command = json.loads(Path("first/result.json").read_text())["command"]
     again = json.loads(cli(*shlex.split(command)[1:], "--json").stdout)
     assert [run["policies"] for run in again["runs"]] == [run.policies for run in first.runs] == [[C, A], [C, C, A]]
+
+
+@pytest.mark.parametrize(
+    ("policies", "stored"),
+    [
+        (["1={home}/it is/p.py:mine", "others=random"], ["1=../it is/p.py:mine", "others=random"]),
+        (["last={home}/1=p.py:mine", "others=it is/p.py:mine"], ["last=../1=p.py:mine", "others=../it is/p.py:mine"]),
+        (["1=p.py:mine", "{home}/it is/p.py:mine"], ["../1=p.py:mine", "../it is/p.py:mine"]),
+    ],
+)
+def test_a_stored_command_names_a_file_from_its_folder(policies, stored, tmp_path, monkeypatch, no_reports):
+    write("it is/p.py", MINE)
+    write("1=p.py", MINE)
+    sides = [write(f"{stake}.toml", f'game = "{GAME}"\nplayers = 2\nstake = {stake}') for stake in (1, 2)]
+    first = ts.compare(*sides, policies=[each.format(home=tmp_path) for each in policies], games=50, out="out")
+    assert not [name for name, content in files_in("out").items() if tmp_path.name.encode() in content]
+    words = shlex.split(json.loads(Path("out/result.json").read_text())["command"], comments=True)
+    assert [word for option, word in itertools.pairwise(words) if option == "--policy"] == stored
+    monkeypatch.chdir("out")
+    again = json.loads(cli(*words[1:], "--json").stdout)
+    assert [run["metrics"] for run in again["runs"]] == [run.to_json()["metrics"] for run in first.runs]

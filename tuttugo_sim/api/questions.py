@@ -202,8 +202,6 @@ def compare(
     flags += rule_flags(experiment.rules, (*experiment.policies, *experiment.house_rules, *experiment.own_metrics))
     can_be_typed = len(paths) == 2 and set(given) <= {*_COMPARE_FLAGS, "rules", "policies", *_MAY_BE_EMPTIED, "title"}
     can_be_typed &= all(given.get(key) not in ([], ()) for key in _MAY_BE_EMPTIED)
-    # A path from the top of this machine is stored as one from the folder, but not if a seat stands before it.
-    can_be_typed &= not any(policy.place and Path(policy.file).is_absolute() for policy in experiment.policies)
     command = command_line("compare", *paths, flags=flags) if can_be_typed else ""
     study = options.answer_and_store(COMPARE, experiment, command, partial(comparing.compare, comparison))
     return Result(study, options.folder)
