@@ -36,6 +36,9 @@ class Tuttugo:
         if seat is not None:
             self.dd[seat], self.pot, self.table.taker = self.dd[seat] + self.pot, 0, seat + 1
 
+    def roll(self):
+        return self.rolls.popleft()
+
     def pick(self, seat):
         picker, colour = self.picks.popleft()
         assert picker == seat
@@ -50,7 +53,7 @@ class Tuttugo:
         self.table = TuttugoTable(self, price)
         self.moment("before_round")
         self.out.update(f"rounds_out_{seat + 1}" for seat in self.gone)
-        self.table.face = self.rolls.popleft()
+        self.table.face = self.roll()
         return self.table.price, self.table.face
 
     def end_round(self):
@@ -86,7 +89,7 @@ class Tuttugo:
             self.way = -self.way
             self.out["reversals"] += 1
         for seat in [seat for seat in self.round_the_table() if double and not self.dd[seat]]:
-            if self.rolls.popleft() == 4:
+            if self.roll() == 4:
                 self.take_pot(seat)
                 self.out["rescues"] += 1
                 break
@@ -316,6 +319,12 @@ class FillOrBust:
             raise CutOff
         return luck.popleft()
 
+    def next_toss(self, dice):
+        return self.use_luck(self.tosses)
+
+    def next_card(self):
+        return self.use_luck(self.draws)
+
     def keeps_in(self, toss, held):
         if self.card.task == "straight":
             return [(dice, 0) for dice in range(len(set(toss) - held), 0, -1)]
@@ -325,7 +334,7 @@ class FillOrBust:
     def toss_for_fill(self, is_last):
         dice, held = self.card.dice, set()
         while dice:
-            toss = self.use_luck(self.tosses)
+            toss = self.next_toss(dice)
             assert len(toss) == dice
             self.out["tosses"] += 1
             if self.moment("after_toss", toss) or not (keeps := self.keeps_in(toss, held)):
@@ -354,7 +363,7 @@ class FillOrBust:
         return result
 
     def draw(self):
-        self.card = self.cards[self.use_luck(self.draws)]
+        self.card = self.cards[self.next_card()]
         assert self.undrawn[self.card.name] > 0
         self.undrawn[self.card.name] -= self.rules.draw == "deck"
         if not self.undrawn.total():

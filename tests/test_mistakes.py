@@ -1,11 +1,17 @@
-"""`mistakes`, against `random`, the same mixture written by hand, and the solver."""
+"""`mistakes`, against `random`, the same mixture written by hand, the referees and the solver."""
 
 import math
+from random import Random
 
+import numpy as np
 import pytest
+import referees
+from house_tables import House
 from support import ROOT, assert_near, events_of, figure, rows_of, simulation, value
 
 import tuttugo_sim as ts
+from tuttugo_sim.engine.pool import Form
+from tuttugo_sim.engine.simulation import stop_flag
 from tuttugo_sim.games import fill_or_bust, tuttugo
 from tuttugo_sim.games.fill_or_bust import events
 from tuttugo_sim.measure.statistics import Z
@@ -84,6 +90,68 @@ def test_tuttugo_is_solved_with_its_mistakes(policies):
         assert_near(figure(played, metric, seat), value(exact, metric, seat))
 
 
+class CarelessTuttugo(referees.Tuttugo):
+    """`likeliest` on the UNEVEN die, with luck that owes nothing to a kernel."""
+
+    def __init__(self, rules, chances, luck):
+        super().__init__(rules, [], [], House([], rules.players, None))
+        self.chances, self.luck = chances, luck
+
+    def roll(self):
+        self.free = [1, 2, 3]
+        return self.luck.choices(range(5), self.rules.die.faces)[0]
+
+    def pick(self, seat):
+        errs = self.luck.random() < self.chances[seat]
+        return self.free.pop(self.luck.randrange(len(self.free)) if errs else 0)
+
+
+class CarelessFillOrBust(referees.FillOrBust):
+    """Likewise `threshold`."""
+
+    def __init__(self, rules, chances, luck):
+        def erring(meant, ways):
+            return lambda view: luck.randrange(ways(view)) if luck.random() < chances[view.seat - 1] else meant(view)
+
+        decisions = {
+            "stop": erring(referees.threshold(350, 1000)["stop"], lambda view: 2),
+            "keep": erring(lambda view: 0, lambda view: len(view.keep_dice)),
+            "vengeance": erring(lambda view: True, lambda view: 2),
+        }
+        super().__init__(rules, [], [], decisions, House([], rules.players, None))
+        self.luck = luck
+
+    def next_toss(self, dice):
+        return self.luck.choices(range(1, 7), k=dice)
+
+    def next_card(self):
+        return self.luck.choice(list(self.undrawn.elements()))
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "name", "referee"),
+    [
+        ("tuttugo", UNEVEN, "likeliest", CarelessTuttugo),
+        (GAME, {"goal": 2000, "players": 3}, "threshold", CarelessFillOrBust),
+        pytest.param(GAME, CARDS | {"players": 3}, "threshold", CarelessFillOrBust, marks=pytest.mark.slow),
+    ],
+)
+def test_each_seat_errs_as_the_referee_has_it(game, rules, name, referee):
+    """In the mean of each column and each seat's wins, within 4.5 standard errors."""
+    chances, luck = (0.6, 0, 0.2), Random(1)
+    played = simulation(game, rules=rules, policies=[f"{name}(mistakes={each})" for each in chances])
+    outcomes = [referee(played.job.rules, chances, luck).outcome() for _ in range(3000)]
+    found = dict(zip(played.columns.names, rows_of(played, 60_000).T, strict=True))
+    expected = {key: np.array([each[key] for each in outcomes]) for key in set().union(*outcomes)}
+    for columns in (found, expected):
+        winners = columns.pop("winners")
+        columns.update({f"wins_{seat}": winners >> seat & 1 for seat in range(3)})
+    assert len(expected) > 10
+    for key, column in expected.items():
+        error = found[key].std() * math.sqrt(1 / len(column) + 1 / len(found[key]))
+        assert abs(found[key].mean() - column.mean()) <= 4.5 * error, key
+
+
 def test_the_solver_takes_one_who_always_errs_for_random():
     one, other = (
         ts.solve("tuttugo", rules=UNEVEN, policies={2: each, "others": "likeliest"}).metrics
@@ -98,6 +166,23 @@ def test_no_mistakes_changes_no_game_and_no_stored_key(game, name):
     assert (rows_of(plain, 200) == rows_of(none, 200)).all()
     assert plain.job.digest == none.job.digest != some.job.digest
     assert "mistakes" not in none.job.policies[0].full_spec
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "name"),
+    [
+        ("tuttugo", UNEVEN, "random"),
+        (GAME, CARDS, "threshold"),
+        pytest.param(GAME, CARDS, "strategy_card", marks=pytest.mark.slow),
+    ],
+)
+def test_a_game_errs_alike_in_a_lane_and_alone(game, rules, name):
+    """Alone, the generator's state has 64 bits."""
+    played = simulation(game, rules=rules, policies=f"{name}(mistakes=0.3)")
+    for first in (0, 10**12):
+        alone = np.zeros_like(rows := rows_of(played, 1000, first))
+        played._play(Form(records=True, alone=True), first, alone, stop_flag())
+        assert (rows == alone).all()
 
 
 def test_a_game_is_replayed_with_its_mistakes():

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..jit.compiling import Array
-from ..jit.steps import State, Watcher, rarely, step
+from ..jit.steps import State, Watcher, only_if, rarely, step
 from ..jit.steps.control import Range
 from ..jit.streams import policy_below, random_below
 from ..measure.columns import CORE_COLUMNS, LENGTH, WINNERS, Columns
@@ -30,6 +30,7 @@ class GameInPlay(State):
     other_key: int
     third_key: int
     policy_draws: int
+    lapse_luck: int = only_if(lambda game: getattr(game.setup, "mistakes", None) is not None)
     length: int  # rounds or turns
     winners: Seats
     cut_off: int  # which of the kernel's `cut_offs` ended it, from 1

@@ -72,7 +72,7 @@ def _play_block(kernel: Kernel, game: GameInPlay, records: bool) -> None:
 def _start(kernel: Kernel, game: GameInPlay, number: Any) -> None:
     key, other_key, third_key = keys_of_game(game.block.seed_key, game.block.first + number)
     game.block.outcomes[number].fetch_ahead()
-    game.clear(number=number, key=key, other_key=other_key, third_key=third_key)
+    game.clear(number=number, key=key, other_key=other_key, third_key=third_key, lapse_luck=other_key)
     clear_memory(game)
     if current.get().alone:
         game.block.position.seeded = 0

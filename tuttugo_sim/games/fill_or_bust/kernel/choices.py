@@ -88,15 +88,12 @@ def _has_enough(game: Game) -> Any:
 @step
 def plays_card(game: Game) -> Any:
     """An optional one."""
-    if game.setup.solved is None and game.setup.own is None and game.setup.mistakes is None:
-        return True
-    plays = True
-    if rarely(True):
-        lapse = lapse_of(game, game.seat)
-        if lapse.is_mistake:
-            plays = lapse.choice(2) == 0
-        elif decides_itself(game, game.seat, PLAY):
-            plays = asked_yes_or_no(game, PLAY)
-        elif game.setup.solved is not None:
-            plays = not entry_for(game) & DECLINES
+    lapse = lapse_of(game, game.seat)
+    plays = not lapse.is_mistake or lapse.choice(2) == 0
+    if game.setup.solved is not None or game.setup.own is not None:  # noqa: SIM102
+        if rarely(not lapse.is_mistake):
+            if decides_itself(game, game.seat, PLAY):
+                plays = asked_yes_or_no(game, PLAY)
+            elif game.setup.solved is not None:
+                plays = not entry_for(game) & DECLINES
     return plays
