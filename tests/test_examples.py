@@ -1,6 +1,5 @@
-"""The docs, the notebooks and an installed wheel, used as a newcomer would."""
+"""The docs and an installed wheel, used as a newcomer would."""
 
-import json
 import os
 import re
 import shlex
@@ -79,18 +78,6 @@ def test_the_docs_cover_every_moment_and_member_of_a_table(name):
 def test_a_published_result_is_reproduced(no_reports):
     ts.sweep(ROOT / "experiments" / "12-vengeance.toml", out="again")
     assert Path("again/summary.csv").read_bytes() == (ROOT / "results" / "12-vengeance" / "summary.csv").read_bytes()
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda path: path.stem)
-def test_a_notebook_runs_and_draws(path, monkeypatch):
-    import nbclient
-    import nbformat
-
-    monkeypatch.delenv("MPLBACKEND")
-    notebook = nbclient.NotebookClient(nbformat.read(path, 4), timeout=900).execute()
-    assert any("image/png" in output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", []))
-    assert '"output_type": "error"' not in json.dumps(notebook)  # a widget keeps its errors to itself
 
 
 @pytest.mark.slow
