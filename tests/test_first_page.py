@@ -112,7 +112,9 @@ def test_rounding_is_true_and_no_finer_than_the_interval(value, doubt):
         ((1.24, 1.05, 1.43), (), "1"),
         ((14.96, 14.95, 14.97), (15,), "14.96"),
         ((99.96, 99.95, 99.97), (100,), "99.96"),
-        ((0.14, 0, 0.34), (), "under 0.34"),
+        ((0.14, 0, 0.34), (), "under 0.4"),
+        ((0.14, 0, 0.34), (0.35,), "under 0.34"),
+        ((0.1, 0, 0.3), (), "under 0.3"),
     ],
 )
 def test_what_a_reader_would_repeat(estimate, bounds, digits):

@@ -224,7 +224,7 @@ def test_tune_aims_at_one():
     keys = {"own_metrics": [long_game], "sweep": {"starting_dd": [2, 4, 8]}, "games": 4000}
     tuned = ts.tune("tuttugo", targets={"long_game": {"max": "15%"}}, **keys)
     assert tuned.met and tuned.runs[0].point == {"starting_dd": 2}
-    assert tuned.findings[0].startswith("Play with 2 DD. Then “long game” holds in")
+    assert tuned.findings[0].startswith("Play with 2 DD. Then, for four players, “long game” holds in")
     with pytest.raises(ts.InputError, match="must be a share from 0 to 1"):
         ts.tune("tuttugo", targets={"long_game": {"max": 15}}, **keys)
 

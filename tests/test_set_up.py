@@ -64,7 +64,7 @@ def test_without_an_objective_the_nearest_wins(exact):
 def test_an_objective_that_is_the_same_for_all_says_so():
     result = tune(rules={"players": 2, "box_minutes": [10, 20]}, sweep={"starting_dd": range(2, 9)}, maximise="on_time")
     assert chosen(result) == [(4,)]
-    assert "Every setting is the same for games on time" in result.findings[0]
+    assert "Every setting is the same for games of 10 to 20 minutes" in result.findings[0]
 
 
 def test_settings_that_cannot_be_told_from_the_winner_are_named():

@@ -134,8 +134,8 @@ def test_a_second_key_that_decides_the_effect_is_named():
     first, second = page_of(
         ts.sweep("tuttugo", variants=variants, sweep={"die.blue": [1, 3]}, show=["win_rate.2"], games=20_000)
     ).verdict
-    assert first.startswith("With 3 blue faces, “badly” gives seat 2 fewer wins")
-    assert second.startswith("With 1 blue face, any change is under")
+    assert first.startswith("With 3 blue faces, “badly” gives seat 2 fewer wins, but with 1 blue face any change is")
+    assert second.endswith("with “badly”, against 27 with “well”.")
 
 
 def test_an_effect_that_goes_both_ways_says_where():
@@ -166,3 +166,31 @@ def test_nothing_is_claimed_if_no_game_finishes(keys):
     page = page_of(ts.sweep("tuttugo", rules=ENDLESS, games=200, **keys))
     assert "no game finished" in page.answer.lower()
     assert not page.price
+
+
+def test_a_peak_is_named():
+    result = ts.sweep("tuttugo", sweep={"players": [2, 3, 5]}, show=["length", "seat_gap"], games=50_000)
+    assert exact("seat_gap", players=2) < exact("seat_gap", players=3) > exact("seat_gap", players=5)
+    assert "The gap between seats peaks with three players" in result.findings[0]
+
+
+def test_the_better_players_wins_do_not_pass_for_a_seats_edge():
+    run = ts.run("fill-or-bust", policies=["random", "threshold"], games=2000)
+    assert "Seat 2, with “bank at 350”, has an edge" in run.findings[0]
+
+
+def test_unfinished_games_of_the_printed_rules_are_not_laid_on_the_choice():
+    keys = {"rules": {"max_length": 200}, "sweep": {"players": [7], "starting_dd": [1, 2]}, "for_each": "players"}
+    page = page_of(ts.tune("tuttugo", targets={"length": {"max": 20}}, games=2000, **keys))
+    assert "for seven players with the printed rules never finished" in page.caveat
+
+
+def test_a_table_that_no_setting_helps_gets_no_advice_and_the_time_is_in_the_price():
+    page = page_of(STUDIES["for each"]())
+    assert "two players" not in page.verdict[0] and "for two players no setting helps" in page.verdict[1]
+    assert f"minutes, not {exact('minutes'):.1f}" in page.price
+
+
+def test_an_audit_says_how_each_ruling_is_played():
+    rows = {row[0]: row[1] for row in page_of(STUDIES["audit"]()).exhibit.rows}
+    assert rows["whether a double T flips the direction twice"] == "a double T flipping once"

@@ -43,3 +43,4 @@ class Words:
     rules_out: Callable[[Mapping[str, Any], str], bool] = lambda rules, metric: False
     # The game's least safe assumption, as a sentence. Without one it is how people play.
     assumption: Callable[[Any], str] = lambda rules: ""
+    terms: Mapping[str, str] = field(default_factory=dict)  # explained at the foot of a first page that uses them

@@ -86,8 +86,11 @@ def rule_changes(study: Study, base: Rules, changed: dict[str, Any]) -> Iterator
         if (old := base.value(key)) is None:
             yield value_phrase(study, key, value)
         elif _seatless(old, base.players) != _seatless(value, base.players):
-            was = short_phrase(study, key, _seatless(old, base.players))
-            yield f"{value_phrase(study, key, value)} in place of {was}"
+            new = value_phrase(study, key, value)
+            # "in place of 1" needs a number, or a "no", to stand against.
+            is_counted = new.startswith("no ") or any(map(str.isdigit, new))
+            was = (short_phrase if is_counted else value_phrase)(study, key, _seatless(old, base.players))
+            yield f"{new} in place of {was}"
 
 
 def house_rule_phrase(rule: HouseRuleRecord) -> str:

@@ -7,8 +7,10 @@ from ..experiment.targets import MOST_UNFINISHED, Focus
 from ..measure.metrics import ON_TIME, SHARE
 from ..measure.wording import counted, listed, rounded
 from ..store.records import RunRecord, Study
+from .base_rules import base_name
+from .lattice import varied_seat
 from .phrases.keys import value_phrase, where_phrase
-from .phrases.policies import lineup_name
+from .phrases.policies import by_seat, lineup_name, policy_name
 
 _FEW_GAMES = 1000
 
@@ -19,12 +21,13 @@ def _unfinished(study: Study, runs: Sequence[RunRecord]) -> str:
         return ""
     is_swept = study.question.takes_sweep and not study.question.compares
     where = where_phrase(study, worst.setting) if is_swept else ""
+    where += f" with {base_name(study)}" if any(worst is each for each in study.beside) else ""
     limit = f", under {value_phrase(study, 'max_length', worst.rules['max_length'])}"
     limit = "" if where and "max_length" in worst.setting else limit
     figures = (
         "Allow longer games to see any figures"
         if all(run.figures.get("unfinished").value == 1 for run in runs)
-        else "Averages leave those out, and so flatter the rules"
+        else "Averages leave those out, so real games would run longer"
     )
     most = "up to " if len(runs) > 1 and not where and share < 1 else ""
     return f"{most}{rounded(share, SHARE, 2)} of games{where} never finished{limit}. {figures}."
@@ -59,7 +62,10 @@ def _play(study: Study) -> str:
         return study.main.notes[0][:1].lower() + study.main.notes[0][1:]
     lineups = {tuple(run.specs) for run in study.runs if run.players == study.main.players}
     how = "the ways of playing that were tried" if len(lineups) > 1 else lineup_name(study, study.main.policies)
-    return f"the figures are for {how}. People who play otherwise will get others."
+    if seat := varied_seat(study):
+        rivals = {label for place, label in enumerate(by_seat(study.main), 1) if place != seat}
+        how = f"games against {listed(policy_name(study, label) for label in sorted(rivals))}"
+    return f"the figures are for {how}. They will differ for people who play otherwise."
 
 
 def caveat(study: Study, runs: Sequence[RunRecord], focuses: Collection[Focus]) -> str:

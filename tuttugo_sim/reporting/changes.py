@@ -107,15 +107,21 @@ def side_effects(study: Study, changes: Sequence[Change], told: Collection[Focus
     """The largest of one pair of runs. Any real change in the time comes before it, as every reader asks for that."""
     time, silent = time_change(changes), set(map(family, told))
     top = largest(each for each in changes if family(each.focus) not in silent and _is_worth_telling(study, each, time))
-    if not (time and time.is_real and TIME not in silent):
+    is_time_told = any(family(each) == TIME and each.metric.name != ON_TIME for each in told)
+    if is_time_told or not (time and time.is_real):
         return [top] if top else []
     return [time, top] if top and family(top.focus) != TIME else [time]
+
+
+def not_as_before(study: Study, change: Change) -> str:
+    was = amount(study, change.focus, change.before, change.after, unit=False)
+    return f"{'not' if was[0].isdigit() or was.startswith(('about', '-')) else 'against'} {was}"
 
 
 def instead(study: Study, change: Change) -> str:
     """As in "a game takes 10 minutes, not 4.3"."""
     focus, before, after, *_ = change
-    return f"{clause(study, focus, after, before)}, not {amount(study, focus, before, after, unit=False)}"
+    return f"{clause(study, focus, after, before)}, {not_as_before(study, change)}"
 
 
 def no_change(study: Study, changes: Sequence[Change]) -> str:

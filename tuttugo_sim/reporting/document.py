@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 
-from ..measure.wording import counted, setting_text
+from ..measure.wording import setting_text
 from ..store.records import Example, Study
 from . import card_worth, grids
 from .by_question import PRESENTATIONS, first_page
 from .figures.of_run import run_plots
 from .figures.of_study import of_own_cards
 from .figures.style import Plot
+from .footing import footing
 from .grid import Grid
 from .notes import notes
 from .page import Page
@@ -19,7 +20,7 @@ from .summary import filled_summary
 _ROWS_OF_A_PAGE = 13
 _TALLEST_EXHIBIT = 6  # inches; a taller figure would shrink past reading
 _OPEN_ROWS = 16
-_LINES_OF_A_SHEET, _LINES_OF_A_FIGURE = 36, 20
+_LINES_OF_A_SHEET, _LINES_OF_A_FIGURE = 38, 20
 _LETTERS_OF_A_LINE, _LETTERS_OF_A_CELL = 75, 30  # in a wide typeface
 
 
@@ -56,7 +57,7 @@ class Document:
     def is_dense(self) -> bool:
         """Whether the first page needs smaller type to fit one sheet."""
         page, exhibit = self.page, self.page.exhibit
-        texts = (self.title, page.answer, page.against, page.price, page.caveat, *exhibit.notes)
+        texts = (self.title, page.answer, page.against, page.price, page.caveat, self.basis, *exhibit.notes)
         rows = sum(max(map(len, row)) // _LETTERS_OF_A_CELL + 1 for row in (exhibit.header, *exhibit.rows))
         lines = sum(len(text) // _LETTERS_OF_A_LINE + 1 for text in texts)
         return lines + (_LINES_OF_A_FIGURE if self.figure else rows) > _LINES_OF_A_SHEET
@@ -64,13 +65,6 @@ class Document:
     @property
     def plots(self) -> list[Plot]:
         return [*filter(None, [self.figure]), *(plot for section in self.sections for plot in section.plots)]
-
-
-def _basis_line(study: Study) -> str:
-    if not study.main.games:
-        return f"{study.game.title}, solved exactly."
-    games = counted(sum(run.games or 0 for run in study.runs), "simulated game")
-    return f"{study.game.title}, from {games}. Figures are rounded so that luck could move at most the last digit."
 
 
 def _with_intervals(study: Study) -> Section:
@@ -148,4 +142,4 @@ def document(study: Study) -> Document:
         *_close_look(study, close, page),
         *_basis(study),
     ]
-    return Document(study.title, page, figure, _basis_line(study), list(filter(None, sections)))
+    return Document(study.title, page, figure, footing(study, page), list(filter(None, sections)))

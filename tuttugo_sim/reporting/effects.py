@@ -28,6 +28,8 @@ class Effect(NamedTuple):
     reach: float  # the largest change that the intervals allow
     is_steady: bool = False  # the figure only rises, or only falls, as the key grows
     movers: tuple[RunRecord, ...] = ()  # of a key with no order, those that move it about as far
+    turn: tuple[RunRecord, ...] = ()  # of an ordered key, those at a peak or a dip that neither end shares
+    is_peak: bool = False
     is_local: bool = False  # at some other setting it goes the other way
 
     @property
@@ -73,7 +75,15 @@ def _in_order(lattice: Lattice, key: str, runs: list[RunRecord], focus: Focus, l
         each for record, run in zip(records, runs, strict=True) for each in _from(lattice, focus, record, [run], looks)
     )
     is_steady = across.is_real and not any(each.is_real for each in back)
-    return Effect(key, runs, across if is_steady else extreme, max(each.estimate.reach for each in spreads), is_steady)
+    effect = Effect(
+        key, runs, across if is_steady else extreme, max(each.estimate.reach for each in spreads), is_steady
+    )
+    for tip in (by_value[-1], by_value[0]) if extreme.is_real and not is_steady else ():
+        apart = {id(each.after) for each in spreads if each.before is tip and each.is_real}
+        if {id(runs[0]), id(runs[-1])} <= apart:
+            level = tuple(each for each in runs if id(each) not in apart)
+            return effect._replace(turn=level, is_peak=tip is by_value[-1])
+    return effect
 
 
 def _by_name(lattice: Lattice, key: str, runs: list[RunRecord], focus: Focus, looks: int) -> Effect:
@@ -124,7 +134,7 @@ def where_of(lattice: Lattice, effect: Effect) -> str:
     return where_phrase(lattice.study, lattice.apart_from(effect.line[0], effect.key))
 
 
-def headline(lattice: Lattice, key: str, focus: Focus, effect: Effect | None) -> str:
+def headline(lattice: Lattice, key: str, focus: Focus, effect: Effect | None, verb: str = "give") -> str:
     """The finding without its figures. "No effect" keeps its bound."""
     study = lattice.study
     words, topic = metric_words(study, focus), the(key_words(study, key).noun)
@@ -142,7 +152,10 @@ def headline(lattice: Lattice, key: str, focus: Focus, effect: Effect | None) ->
         where := where_of(lattice, effect) if effect.is_local else ""
     )
     if effect.is_steady:
-        return f"{doing(key_words(study, key).more, 'give')} {result}"
+        return f"{doing(key_words(study, key).more, verb)} {result}"
+    if effect.turn:
+        at = values_phrase(study, key, [run.setting[key] for run in effect.turn], lattice.axes[key])
+        return f"{doing(words.noun, 'peak' if effect.is_peak else 'dip')} with {at}{where and f',{where}'}"
     if not effect.movers:
         return f"{doing(words.noun, 'move')} both up and down with {topic}{where and f',{where}'}"
     if len(effect.movers) > _MOST_NAMED:
@@ -160,6 +173,6 @@ def evidence(lattice: Lattice, effect: Effect, placed: bool = True) -> str:
     return f"{where}{first}{new}, against {second} with {short_phrase(study, effect.key, before.setting[effect.key])}"
 
 
-def effect_sentence(lattice: Lattice, key: str, focus: Focus, effect: Effect | None) -> str:
+def effect_sentence(lattice: Lattice, key: str, focus: Focus, effect: Effect | None, verb: str = "give") -> str:
     proof = f": {evidence(lattice, effect)}" if effect and effect.is_real else ""
-    return sentence(headline(lattice, key, focus, effect) + proof)
+    return sentence(headline(lattice, key, focus, effect, verb) + proof)

@@ -8,7 +8,16 @@ from ..store.records import RunRecord, Study
 from .base_rules import base_word
 from .grid import Grid
 from .lattice import Lattice
-from .phrases.amounts import LEFT_OUT, cells, metric_heading, range_phrase, wanted_clause
+from .phrases.amounts import (
+    LEFT_OUT,
+    RULED_OUT,
+    cells,
+    estimate_of,
+    metric_heading,
+    range_phrase,
+    spread_of,
+    wanted_clause,
+)
 from .phrases.keys import key_heading, setting_phrase, value_name
 from .verdicts import verdict_of
 
@@ -17,13 +26,13 @@ _WIDEST_PIVOT = 13
 
 
 def footnotes(study: Study, rows: Iterable[Sequence[str]], targets: bool = False) -> tuple[str, ...]:
-    every = {cell for row in rows for cell in row}
-    notes = [f"The targets: {listed((wanted_clause(study, each) for each in study.targets), 6)}."] if targets else []
+    every, heading = {cell for row in rows for cell in row}, "The targets" if study.targets[1:] else "The target"
+    notes = [f"{heading}: {listed((wanted_clause(study, each) for each in study.targets), 6)}."] if targets else []
     notes += (
         [f"{LEFT_OUT} Leaves out the games that never finished."] if any(c.endswith(LEFT_OUT) for c in every) else []
     )
     notes += ["± is how far luck could have moved a figure."] if any("±" in cell for cell in every) else []
-    return (*notes, *(["A dash marks what cannot happen there, or was not played."] if "–" in every else []))
+    return (*notes, *(["A dash marks what cannot happen there."] if RULED_OUT in every else []))
 
 
 def value_label(lattice: Lattice, key: str, value: object) -> str:
@@ -78,9 +87,12 @@ def pivot(lattice: Lattice, focus: Focus) -> Grid:
 
 def side_by_side(study: Study, runs: dict[str, RunRecord], shown: Iterable[Focus], title: str) -> Grid:
     """A few runs, with a row for each figure."""
-    rows = []
-    for focus in dict.fromkeys(shown):
+    rows, shown = [], list(dict.fromkeys(shown))
+    for focus in shown:
+        # Seats are read down the page too, so they are rounded alike, to show the narrowest gap.
+        seats = [each for each in shown if each.metric == focus.metric]
+        gaps = [spread_of([estimate_of(run, each) for each in seats]) for run in runs.values()]
         targets = [each for each in study.targets if each.focus in (focus, focus._replace(seat=None))]
         wanted = [listed(range_phrase(study, each, unit=False) for each in targets)] if study.targets else []
-        rows.append([metric_heading(study, focus), *cells(study, focus, list(runs.values())), *wanted])
+        rows.append([metric_heading(study, focus), *cells(study, focus, list(runs.values()), min(gaps)), *wanted])
     return Grid(title, ["", *runs, *(["target"] if study.targets else [])], rows, footnotes(study, rows))

@@ -61,7 +61,7 @@ _KEYS = {
     "bank_minimum": KeyWords("minimum to bank", "a minimum of {} to bank", special={0: "no minimum to bank"}),
     "opening_minimum": KeyWords("minimum to open", "a minimum of {} to open", special={0: "no minimum to open"}),
     "must_redraw": switch_words(
-        "a player must go on after a FILL", "no stopping after a FILL", "a choice after a FILL"
+        "a player must go on after a FILL", "a forced toss after a FILL", "a free choice after a FILL"
     ),
     "bust_streak": KeyWords(
         "streak of blank turns", "a penalty after {} blank turn(s)", "a longer streak", {0: "no streak penalty"}
@@ -131,4 +131,13 @@ WORDS = Words(
         "random": "random play",
     },
     _rules_out,
+    terms={
+        "seat": "Seat 1 plays first.",
+        "comeback": "A comeback is a win by someone who was behind when a player first held half the goal.",
+        "blank turn": "A blank turn banks nothing.",
+        "“bank at": "“Bank at” a number is a rule of thumb: stop once the turn is worth that much.",
+        "“bank by the dice": "“Bank by the dice left” has such a number for each count of dice.",
+        "strategy card": "The strategy card is a one-page chart of when to bank.",
+        "best play": "Best play is worked out exactly, to win unless it is for points.",
+    },
 )

@@ -15,7 +15,9 @@ _KEYS = {
     "stake": KeyWords("price of a chip", "a chip price of {} DD", "dearer chips"),
     "steal": KeyWords("size of a steal", "a steal of {} DD", "a larger steal", {0: "no stealing"}),
     "first_ante": KeyWords("first ante", "a first ante of {} DD"),
-    "ante_step": KeyWords("ante's step", "an ante step of {} DD", "a steeper ante", {0: "no ante step"}),
+    "ante_step": KeyWords(
+        "ante's step", "an ante step of {} DD", "a steeper ante", {0: "an ante that does not step up"}
+    ),
     "ante_factor": KeyWords("ante's multiplier", "an ante multiplier of {}", "a steeper ante"),
     "ante_cap": KeyWords("ceiling on the ante", "an ante ceiling of {} DD", special={0: "no ceiling on the ante"}),
     "pace.round": KeyWords("seconds a round", "{} second(s) a round", "slower play"),
@@ -97,4 +99,9 @@ WORDS = Words(
     },
     _rules_out,
     _assumption,
+    {
+        "seat": "Seat 1 rolls first.",
+        "comeback": "A comeback is a win by the one of the last two players who began their heads-up with fewer DD.",
+        "holder": "A holder is a player who has DD.",
+    },
 )

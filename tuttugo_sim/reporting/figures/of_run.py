@@ -11,7 +11,7 @@ from ...measure.metrics import SHARE
 from ...measure.tables import Series, Table
 from ...measure.wording import rounded
 from ...store.records import RunRecord, Study
-from ..phrases.amounts import amount, clause, estimate_cell
+from ..phrases.amounts import amount, clause, estimate_cell, spread_of
 from ..phrases.grammar import sentence
 from ..questions.fairness import edge_headline, edge_of
 from . import style
@@ -26,7 +26,8 @@ def win_rate_plot(study: Study, run: RunRecord) -> Plot:
     wins, names = [edge.wins for edge in edges], [f"seat {edge.focus.seat}" for edge in edges]
 
     def panel(ax: Axes) -> None:
-        style.written_bars(ax, names, wins, SHARE, [estimate_cell(study, edges[0].focus, each, wins) for each in wins])
+        written = [estimate_cell(study, edges[0].focus, each, spread_of(wins)) for each in wins]
+        style.written_bars(ax, names, wins, SHARE, written)
         ax.axvline(style.at_scale(edges[0].fair, SHARE), color=GREY, linestyle="--", label="a fair share")
         ax.set(xlabel="wins in 100 games")
         style.legend(ax)
@@ -48,7 +49,7 @@ def _histogram(ax: Axes, counts: Mapping[int, float], step: float, unit: str) ->
     )
     ax.set(xlabel=f"length ({unit})", ylabel="games in 100", xlim=(0, None))
     style.with_commas(ax.xaxis)
-    ax.legend(loc="best")
+    style.legend(ax)
 
 
 def length_plot(study: Study, run: RunRecord) -> Plot | None:

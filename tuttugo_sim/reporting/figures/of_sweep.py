@@ -28,6 +28,7 @@ from .style import GREY, Plot, plain
 _MOST_PANELS = 4
 _MOST_LINES = 4
 _MOST_WRITTEN = 14  # points of a line
+_THINNEST_BAND = 25  # times in the height of the lines
 
 
 def _targets_on(study: Study, focus: Focus) -> list[Target]:
@@ -144,12 +145,19 @@ def _notes(study: Study, focus: Focus) -> str:
     return "".join(f" {note}" for note in footnotes(study, [_short_texts(study, focus, study.runs)]))
 
 
+def _luck(lattice: Lattice, focus: Focus) -> str:
+    values, lows, highs = np.nan_to_num(lattice.values(focus).reshape(-1, 3).T)
+    if (highs - lows).max() < np.ptp(values) / _THINNEST_BAND:
+        return " Luck could move no point by much more than its dot."
+    return " The pale band along a line is how far luck could have moved each figure."
+
+
 def sweep_plot(lattice: Lattice, focus: Focus) -> Plot:
     study, (*others, key) = lattice.study, lattice.keys
     name, title, what = figure_name(focus), _title(lattice, focus), capital(metric_heading(study, focus))
     shows = f"{what} by {key_heading(study, key)}."
     if lattice.is_numeric(key) and (not others or (others == [VARIANT] and len(lattice.axes[VARIANT]) <= _MOST_LINES)):
-        shows += f" The pale band along a line is how far luck could have moved each figure.{_notes(study, focus)}"
+        shows += f"{_luck(lattice, focus)}{_notes(study, focus)}"
         return Plot(name, title, shows, [partial(_lines, lattice=lattice, key=key, focus=focus)], 3)
     if not others:
         shows += f" The black lines are how far luck could have moved each figure.{_notes(study, focus)}"

@@ -9,13 +9,14 @@ from ...engine.words import MetricWords
 from ...experiment.targets import Focus, Target
 from ...measure.metrics import ON_TIME, SHARE
 from ...measure.statistics import Estimate
-from ...measure.wording import UNDEFINED, bound_text, counted, display_scale, listed, rounded, with_unit
+from ...measure.wording import UNDEFINED, counted, display_scale, listed, rounded, with_unit
 from ...play.runs import why_undefined
 from ...store.records import RunRecord, Study
 from .grammar import filled, spaced, spelt
-from .rounding import Rounded, plainly
+from .policies import seat_with_its_play
+from .rounding import Rounded, at_most, plainly
 
-LEFT_OUT = "*"
+LEFT_OUT, RULED_OUT = "*", "–"
 _FEW = 8
 _GAMES = "game(s) in 100"
 _LONGER, _SHORTER = "longer games", "shorter games"
@@ -45,7 +46,7 @@ _COMMON = {
     "length_p99": _over_in("the length of a very long game", "99 games in 100 are"),
     "minutes": MetricWords("table time", "a game takes", "", _LONGER, _SHORTER),
     "minutes_p90": _over_in("the time of a long game", "nine games in ten are"),
-    ON_TIME: MetricWords("games on time", "the time on the box is right for"),
+    ON_TIME: MetricWords("games on time", "play takes the time on the box in"),
     "lead_changes": MetricWords("lead changes", "the lead changes", "time(s) a game"),
 }
 
@@ -62,9 +63,12 @@ def metric_words(study: Study, focus: Focus, no_seat: str = "each seat") -> Metr
     known = None if metric.own else _COMMON.get(metric.name) or study.game.words.metrics.get(metric.name)
     if metric.own and metric.unit == SHARE:
         plain = plain._replace(says=f"“{name}” holds in")
-    noun, says, unit, more, less = (each.replace("{seat}", seat) for each in known or plain)
+    noun, says, unit = (each.replace("{seat}", seat) for each in (known or plain)[:3])
+    player = seat_with_its_play(study, focus.seat) if focus.seat else seat
+    more, less = (each.replace("{seat}", player) for each in (known or plain)[3:])
     if metric.name == ON_TIME and (box := study.main.rules["box_minutes"]) and _has_one_box(study):
-        says = f"{box[0]:,g} to {box[1]:,g} minutes on the box is right for"
+        span = f"{box[0]:,g} to {box[1]:,g} minutes"
+        noun, says = f"games of {span}", f"play takes the {span} on the box in"
     is_plural = metric.unit.isalpha() and metric.unit.endswith("s") and not metric.unit.endswith("ss")
     unit = unit or (_GAMES if metric.unit == SHARE else f"{metric.unit[:-1]}(s)" if is_plural else spaced(metric.unit))
     return MetricWords(noun, says, unit, more or f"more {noun}", less or f"fewer {noun}")
@@ -77,7 +81,8 @@ def _in_unit(study: Study, focus: Focus, number: str) -> str:
 def metric_heading(study: Study, focus: Focus) -> str:
     words = metric_words(study, focus)
     unit = "in 100" if words.unit.endswith("in 100") else words.unit.replace("(s)", "s").removeprefix("times ")
-    return with_unit(words.noun.removeprefix("the "), "" if unit in words.noun else unit)
+    noun = "gap from best seat to worst" if focus.metric.name == "seat_gap" else words.noun.removeprefix("the ")
+    return with_unit(noun, "" if unit in words.noun else unit)
 
 
 def estimate_of(run: RunRecord, focus: Focus) -> Estimate:
@@ -94,21 +99,21 @@ def unfinished_share(focus: Focus, run: RunRecord) -> float:
     return (run.figures.get("unfinished").value or 0) if focus.is_of_finished_games else 0
 
 
-def _spread(estimates: Sequence[Estimate]) -> float:
+def spread_of(estimates: Sequence[Estimate]) -> float:
     values = [each.value for each in estimates if each.value is not None] or [0]
     return max(values) - min(values)
 
 
-def _rounded(study: Study, focus: Focus, estimate: Estimate, apart: Sequence[Estimate], *ends: float) -> Rounded:
+def _rounded(study: Study, focus: Focus, estimate: Estimate, spread: float, *ends: float) -> Rounded:
     scale = display_scale(focus.metric.unit)
     ends += tuple(end for t in study.targets if t.focus.metric == focus.metric for end in t[1:] if end is not None)
     ends += (1,) if focus.metric.unit == SHARE else ()
-    return plainly(estimate.scaled(scale), scale * _spread(apart), [scale * each for each in ends])
+    return plainly(estimate.scaled(scale), scale * spread, [scale * each for each in ends])
 
 
-def estimate_cell(study: Study, focus: Focus, estimate: Estimate, apart: Sequence[Estimate] = ()) -> str:
-    """The difference between those that stand `apart` shows, if the interval allows."""
-    digits, _, leeway = _rounded(study, focus, estimate, apart)
+def estimate_cell(study: Study, focus: Focus, estimate: Estimate, spread: float = 0) -> str:
+    """A difference of `spread` shows, if the interval allows."""
+    digits, _, leeway = _rounded(study, focus, estimate, spread)
     return UNDEFINED if estimate.value is None else digits + (f" ± {leeway}" if leeway else "")
 
 
@@ -117,7 +122,7 @@ def _unseen(study: Study, focus: Focus, estimate: Estimate) -> str:
     ends = {end for target in study.targets if target.focus.metric == focus.metric for end in target[1:]}
     if focus.metric.unit != SHARE or estimate.value not in ends & {0, 1} or not estimate.margin:
         return ""
-    rarest = bound_text(estimate.margin * display_scale(SHARE), "")
+    rarest = at_most(estimate.margin * display_scale(SHARE))
     return f" (any exceptions are under {rarest} in 100)"
 
 
@@ -126,7 +131,7 @@ def estimate_phrase(
 ) -> str:
     """Rounding never makes it look equal to one of the `others`, or puts it on their wrong side."""
     halfway = [((estimate.value or 0) + each.value) / 2 for each in others if each.value is not None]
-    digits, is_loose, leeway = _rounded(study, focus, estimate, [estimate, *others], *halfway)
+    digits, is_loose, leeway = _rounded(study, focus, estimate, spread_of([estimate, *others]), *halfway)
     number = f"about {digits}" if is_loose and not leeway else digits
     doubt = {"": "", "?": " (from too few games to be sure)"}.get(leeway, f" (give or take {leeway})")
     return (_in_unit(study, focus, number) if unit else number) + (doubt or _unseen(study, focus, estimate))
@@ -159,28 +164,26 @@ def clause(study: Study, focus: Focus, run: RunRecord, beside: RunRecord | None 
     return f"{opening} {amount(study, focus, run, beside)}"
 
 
-def _look_alikes(study: Study, focus: Focus, known: list[Estimate], ends: list[Estimate]) -> list[Estimate]:
-    """Two of a few figures that differ by enough to matter, and that rounding would make equal."""
-    ordered = sorted(known, key=lambda each: each.value or 0) if len(known) <= _FEW else []
-    for pair in itertools.pairwise(ordered):
-        low, high = (_rounded(study, focus, each, ends).digits for each in pair)
-        if low == high and _spread(pair) > least_change(focus.metric.unit, pair[0].value):
-            return list(pair)
-    return []
+def _to_show(study: Study, focus: Focus, known: list[Estimate]) -> float:
+    """The difference that a column should show. Of a few figures, no two that really differ may look alike."""
+    spread = spread_of(known) / 2
+    for pair in itertools.pairwise(sorted(known, key=lambda each: each.value or 0) if len(known) <= _FEW else []):
+        low, high = (_rounded(study, focus, each, spread).digits for each in pair)
+        if low == high and spread_of(pair) > least_change(focus.metric.unit, pair[0].value):
+            return spread_of(pair)
+    return spread
 
 
-def cells(study: Study, focus: Focus, runs: Sequence[RunRecord | None]) -> list[str]:
+def cells(study: Study, focus: Focus, runs: Sequence[RunRecord | None], spread: float = 0) -> list[str]:
     """A column of a table, or the labels of a figure."""
     known = [each for run in runs if run and (each := estimate_of(run, focus)).value is not None]
-    ends = [end(known, key=lambda each: each.value or 0) for end in (min, max)] if known else []
-
-    ends = _look_alikes(study, focus, known, ends) or ends
+    spread = spread or _to_show(study, focus, known)
 
     def cell(run: RunRecord | None) -> str:
         if not run or is_ruled_out(study, focus, run):
-            return "–"
+            return RULED_OUT if run else "not played"
         is_partial = unfinished_share(focus, run) and estimate_of(run, focus).value is not None
-        return estimate_cell(study, focus, estimate_of(run, focus), ends) + (LEFT_OUT if is_partial else "")
+        return estimate_cell(study, focus, estimate_of(run, focus), spread) + (LEFT_OUT if is_partial else "")
 
     return list(map(cell, runs))
 
@@ -189,7 +192,7 @@ def bound_phrase(study: Study, focus: Focus, reach: float, what: str = "change")
     """What goes with every "no effect"."""
     if math.isinf(reach):
         return f"there are too few games to rule out any {what}"
-    number = bound_text(reach * display_scale(focus.metric.unit), "")
+    number = at_most(reach * display_scale(focus.metric.unit))
     return f"any {what} is under {_in_unit(study, focus, number)}" if reach else f"no {what} was seen at all"
 
 

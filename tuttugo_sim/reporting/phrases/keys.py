@@ -46,7 +46,8 @@ def key_words(study: Study, key: str) -> KeyWords:
         words, place = _completed(parameter_words(study, last)), stem.partition(".")[2]
         return _for_seat(words, place) if place else words
     if key.startswith(HOUSE_PARAMETER):
-        return _completed(KeyWords(f"{spaced(last)} in {quoted(stem.removeprefix(HOUSE_PARAMETER))}"))
+        rule, name = quoted(stem.removeprefix(HOUSE_PARAMETER)), spaced(last)
+        return _completed(KeyWords(f"“{name}” of {rule}", f"{rule} ({name} {{}})"))
     if known := _COMMON.get(key) or study.game.words.key(key):
         return _completed(known)
     if key == "max_length":

@@ -8,7 +8,7 @@ from ...base import values
 from ...engine.seating import LAST, OTHERS
 from ...engine.words import KeyWords
 from ...measure.wording import listed, rounded
-from ...store.records import Study
+from ...store.records import RunRecord, Study
 from .grammar import filled, quoted, spaced
 
 MISTAKES = "mistakes"
@@ -71,6 +71,18 @@ def policy_name(study: Study, label: str) -> str:
         _parameter_phrase(parameter_words(study, key), key, value) for key, value in given.items() if key not in quotes
     ]
     return text + (f" ({listed(rest)})" if rest else "") + copy
+
+
+def by_seat(run: RunRecord) -> list[str]:
+    """Each seat's label."""
+    return run.policies * (run.players // len(run.policies))
+
+
+def seat_with_its_play(study: Study, seat: int) -> str:
+    """Where the players differ, a seat's wins would pass for an edge of that seat."""
+    labels, place = by_seat(study.main), slice(seat - 1, seat)
+    is_special = len(set(labels)) > 1 and labels[place] and all(by_seat(r)[place] == labels[place] for r in study.runs)
+    return f"seat {seat}" + (f", with {policy_name(study, labels[seat - 1])}," if is_special else "")
 
 
 def lineup_name(study: Study, labels: Sequence[str]) -> str:

@@ -29,6 +29,14 @@ def _usual_place(size: float) -> int:
     return _place_of(size) - (2 if size >= 100 else 1)
 
 
+def at_most(bound: float) -> str:
+    """It is rounded up, and a fraction to one digit."""
+    is_fraction = 0 < bound < 1
+    return bound_text(
+        math.ceil(bound / (step := 10 ** _place_of(bound))) * step * (1 - 1e-12) if is_fraction else bound, ""
+    )
+
+
 def _misleads(value: float, place: int, other: float) -> bool:
     """Whether rounding would take it onto or past the other."""
     return value != other and (round(value, -place) - other) * (value - other) <= 0
@@ -37,10 +45,10 @@ def _misleads(value: float, place: int, other: float) -> bool:
 def plainly(estimate: Estimate, spread: float = 0, bounds: Collection[float] = ()) -> Rounded:
     """`spread` is a difference that should show if the interval allows. It never seems to reach one of `bounds`."""
     value, margin = estimate.value or 0, estimate.margin
-    if (
-        0 < value <= margin and estimate.low is not None and estimate.low >= 0 and estimate.high
-    ):  # all that is known of it
-        return Rounded(f"under {bound_text(estimate.high, '')}", False, "")
+    if 0 < value <= margin and estimate.low is not None and estimate.low >= 0 and (high := estimate.high):
+        # That is all that is known of it. It keeps a second digit where one would take it past a bound.
+        is_near = any(high <= each < 2 * high for each in bounds)
+        return Rounded(f"under {bound_text(high, '') if is_near else at_most(high)}", False, "")
     if abs(value) < 10**_FINEST or (not margin and value == round(value)):
         place = usual = 0
     else:

@@ -12,8 +12,9 @@ from ..changes import change_in, every_change, instead, largest, price_of
 from ..exhibits import footnotes
 from ..grid import Grid
 from ..lattice import aimed_at
-from ..phrases.amounts import cells, clause, metric_heading
-from ..phrases.keys import PLAYERS, key_heading, setting_phrase, value_name, values_phrase, where_phrase
+from ..phrases.amounts import amount, cells, clause, estimate_of, metric_heading, metric_words
+from ..phrases.grammar import the
+from ..phrases.keys import PLAYERS, key_heading, key_words, setting_phrase, value_name, values_phrase, where_phrase
 from ..verdicts import target_clause, unmet, verdict_of
 
 
@@ -81,6 +82,18 @@ def outcome(study: Study, choice: Choice) -> str:
     return ", and ".join(map(told, aimed_at(study)[:2]))
 
 
+def reached(study: Study, met: Sequence[Choice]) -> str:
+    """What several choices give, of the first thing that they were chosen for."""
+    focus, runs = aimed_at(study)[0], [each.run for each in met]
+    low, *_, high = sorted(runs * 2, key=lambda run: estimate_of(run, focus).value or 0)
+    if study.aim.for_all and (objective := study.aim.objective):
+        worst = max(met, key=lambda each: objective.cost(estimate_of(each.run, focus)))
+        return f"at worst,{where_phrase(study, worst.given)}, {clause(study, focus, worst.run)}"
+    if (least := amount(study, focus, low, unit=False)) == amount(study, focus, high, unit=False):
+        return clause(study, focus, high)
+    return f"{metric_words(study, focus).says} {least} to {amount(study, focus, high)}"
+
+
 def why_not(study: Study, choice: Choice) -> str:
     """With no target to blame, the objective's own figure shows the trouble."""
     missed = unmet(study, choice.run)
@@ -100,6 +113,10 @@ def consequences(study: Study, choices: Sequence[Choice], is_told: bool = False)
     where, differs = where_phrase(study, shown.given), what_differs(study, base, shown.run)
     gives = instead(study, gain) if gain and not is_told else ""
     if is_one_setting(changed):
+        kept = [key for key in shown.chosen if key not in changed_keys(study, shown.chosen) and "." not in key]
+        differs += (
+            f", with no change to {listed((the(key_words(study, k).noun) for k in kept), 3, 'or')}" if kept else ""
+        )
         against = differs + (f"; {f'{where.strip()}, ' if where else ''}{gives}" if gives else "")
     else:
         against = f"{where.strip()}, {differs}" + (f"; then {gives}" if gives else "")
@@ -134,7 +151,7 @@ def set_up_table(study: Study, choices: Sequence[Choice]) -> Grid:
         columns.append(cells(study, aims[0], [each.base for each in choices]))
     rows = list(map(list, zip(*columns, strict=True)))
     alike = (
-        ("These games cannot tell a value from those in brackets.",)
+        ("A value in brackets does as well, as far as these games show.",)
         if len(keys) == 1 and any(c.rivals for c in choices)
         else ()
     )

@@ -11,7 +11,18 @@ from ...measure.wording import UNDEFINED, counted, listed
 from ...store.records import Row, RunRecord, Study
 from ..base_rules import departures, what_differs
 from ..caveats import caveat
-from ..changes import TIME, Change, every_change, family, instead, largest, no_change, price_of, time_change
+from ..changes import (
+    TIME,
+    Change,
+    every_change,
+    family,
+    instead,
+    largest,
+    no_change,
+    not_as_before,
+    price_of,
+    time_change,
+)
 from ..exhibits import side_by_side
 from ..lattice import aimed_at
 from ..page import Finding, Page
@@ -67,7 +78,7 @@ def _main_stories(changes: list[Change]) -> list[list[Change]]:
 def _gives(study: Study, change: Change) -> str:
     words = metric_words(study, change.focus)
     focus, before, after, *_ = change
-    figures = f"{amount(study, focus, after, before)}, not {amount(study, focus, before, after, unit=False)}"
+    figures = f"{amount(study, focus, after, before)}, {not_as_before(study, change)}"
     return f"{words.more if change.rises else words.less}{_where(study, after)}: {figures}"
 
 

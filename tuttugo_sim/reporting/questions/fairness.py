@@ -15,6 +15,7 @@ from ..page import Page
 from ..phrases.amounts import bound_phrase, cells, estimate_cell, estimate_of, estimate_phrase, metric_heading
 from ..phrases.grammar import sentence, spelt
 from ..phrases.keys import PLAYERS, value_phrase, values_phrase
+from ..phrases.policies import seat_with_its_play
 
 
 class Edge(NamedTuple):
@@ -23,6 +24,9 @@ class Edge(NamedTuple):
     run: RunRecord
     focus: Focus
     fair: float
+
+    def player(self, study: Study) -> str:
+        return seat_with_its_play(study, self.focus.seat or 1)
 
     @property
     def wins(self) -> Estimate:
@@ -64,7 +68,8 @@ def _no_edge(study: Study, runs: list[RunRecord]) -> str:
 
 
 def edge_headline(study: Study, run: RunRecord) -> str:
-    return f"seat {edge.focus.seat} has an edge" if (edge := edge_of(study, run)).is_real else fairness(study, run)
+    edge = edge_of(study, run)
+    return f"{edge.player(study)} has an edge" if edge.is_real else fairness(study, run)
 
 
 def fairness(study: Study, run: RunRecord) -> str:
@@ -81,7 +86,8 @@ def fairness(study: Study, run: RunRecord) -> str:
 def _exhibit(study: Study, edges: list[Edge]) -> Grid:
     runs, focus, gap = [edge.run for edge in edges], edges[0].focus, Focus(study.game.metric("seat_gap"))
     pairs = [(edge.wins, exact(round(edge.fair, 12))) for edge in edges]
-    wins, fair = ([estimate_cell(study, focus, pair[side], pair) for pair in pairs] for side in (0, 1))
+    least = min((abs(edge.size) for edge in edges if edge.is_real), default=0)
+    wins, fair = ([estimate_cell(study, focus, pair[side], least) for pair in pairs] for side in (0, 1))
     columns = ([str(run.players) for run in runs], wins, fair, cells(study, gap, runs))
     header = [PLAYERS, metric_heading(study, focus), "a fair share (in 100)", metric_heading(study, gap)]
     rows = list(map(list, zip(*columns, strict=True)))
@@ -101,9 +107,9 @@ def by_table_size(lattice: Lattice, seat: int | None) -> Page:
         alike = [edge for edge in real if (edge.size > 0) == (top.size > 0)]
         sizes = values_phrase(study, PLAYERS, [edge.run.players for edge in alike], lattice.axes[PLAYERS])
         usual = next((edge for edge in alike if edge.run is study.main and edge is not top), None)
-        also = f", and with {spelt(usual.run.players)} {_against_fair(study, usual, False)}" if usual else ""
+        also = f"; with {spelt(usual.run.players)} it wins {_against_fair(study, usual, False)}" if usual else ""
         verdict = [
-            f"seat {top.focus.seat} {'has an edge' if top.size > 0 else 'is at a disadvantage'} with {sizes}",
+            f"{top.player(study)} {'has an edge' if top.size > 0 else 'is at a disadvantage'} with {sizes}",
             f"with {value_phrase(study, PLAYERS, top.run.players)} it wins {_against_fair(study, top)}{also}",
         ]
     return Page(list(map(sentence, verdict)), _exhibit(study, edges), caveat=caveat(study, runs, [edges[0].focus]))

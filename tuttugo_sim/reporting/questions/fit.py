@@ -113,7 +113,7 @@ def _by_variant(fits: _Fits, taken: Choice) -> Grid:
             missed |= dict.fromkeys(unmet(study, each.run))
         nouns = (metric_words(study, target.focus).noun for target in study.targets if target in missed)
         name = value_label(lattice, VARIANT, tables[0].run.setting[VARIANT])
-        rows.append([name, tables_phrase(study, met, tables) if met else "never", listed(nouns, 3)])
+        rows.append([name, tables_phrase(study, met, tables) if met else "never", listed(nouns, 5)])
     marked = tuple(n for n, name in enumerate(lattice.axes[VARIANT]) if name == taken.run.setting[VARIANT])
     header = [key_heading(study, VARIANT), "meets every target", "falls short on"]
     return Grid("Where each variant fits", header, rows, footnotes(study, rows, True), 3, marked)
@@ -135,7 +135,8 @@ def _for_each_table(fits: _Fits) -> Page:
     elif len(everywhere):
         tables = [fits.choice(row, int(everywhere[0])) for row in fits.numbers]
         verdict = [f"play with {choice_phrase(study, tables[0])}"]
-        verdict.append(f"then {goal_clause(study)} {tables_phrase(study, tables, tables)}")
+        first = f", and {chosen.reached(study, tables)}" if len(study.targets) > 2 else ""
+        verdict.append(f"then {goal_clause(study)} {tables_phrase(study, tables, tables)}{first}")
     else:
         changed = [each for each in tables if each.is_met and not each.keeps_base]
         advice = "; ".join(filter(None, [what_to_use(study, changed) if changed else "", lack(study, tables)]))

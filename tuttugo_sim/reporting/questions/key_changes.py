@@ -6,11 +6,11 @@ from ...store.records import RunRecord
 from ..base_rules import base_name, what_differs
 from ..caveats import caveat
 from ..changes import FAIRNESS, TIME, change_in, every_change, family, instead, price_of
-from ..effects import Effect, effect_of, effect_sentence, effects_along, evidence, headline, where_of
+from ..effects import Effect, effect_of, effect_sentence, effects_along, headline, where_of
 from ..exhibits import by_value, pivot
 from ..lattice import Lattice, focuses
 from ..page import Page
-from ..phrases.amounts import bound_phrase
+from ..phrases.amounts import amount, bound_phrase, clause
 from ..phrases.grammar import sentence
 from ..phrases.keys import PLAYERS, setting_phrase, short_phrase, value_phrase, values_phrase
 from .further import Topic, figure_name, further, keys_for
@@ -51,10 +51,12 @@ def _only_sometimes(lattice: Lattice, effect: Effect) -> list[str]:
         values_phrase(study, others[0], [each.line[0].setting[others[0]] for each in group], lattice.axes[others[0]])
         for group in (real, quiet)
     )
-    proof = evidence(lattice, effect, placed=len(real) > 1)
+    bound, (_, before, after, *_) = bound_phrase(study, focus, max(each.reach for each in quiet)), effect.change
+    new, old = (value_phrase(study, effect.key, run.setting[effect.key]) for run in (after, before))
+    was, where = amount(study, focus, before, after, unit=False), where_of(lattice, effect).strip()
     return [
-        sentence(f"with {when}, {headline(lattice, effect.key, focus, effect)}: {proof}"),
-        sentence(f"with {otherwise}, {bound_phrase(study, focus, max(each.reach for each in quiet))}"),
+        sentence(f"with {when}, {headline(lattice, effect.key, focus, effect)}, but with {otherwise} {bound}"),
+        sentence(f"{where}, {clause(study, focus, after, before)} with {new}, against {was} with {old}"),
     ]
 
 
@@ -78,6 +80,7 @@ def _second_topic(lattice: Lattice, lead: Effect) -> Topic | None:
         return None
     effect = effect_of(lattice, lead.key, other)
     is_price = effect and effect.is_real and lead.is_real and effect.change.after in _from_base(lattice, lead)
+    is_price = is_price and lead.key not in lattice.circumstances
     return (lead.key, other) if effect and not (is_price and family(other) == TIME) else None
 
 
@@ -112,13 +115,15 @@ def page(lattice: Lattice) -> Page:
         if both := _only_sometimes(lattice, effect):
             verdict = both
         elif second := _second_topic(lattice, effect):
-            verdict, told = [*verdict, effect_sentence(lattice, *second, effect_of(lattice, *second))], [*told, second]
+            verb = "also give" if second[0] == key and effect.is_steady else "give"
+            verdict.append(effect_sentence(lattice, *second, effect_of(lattice, *second), verb))
+            told.append(second)
         before, after = _from_base(lattice, effect)
         against = _against(lattice, effect, before, after) if effect.is_real else ""
         ends = [after] if effect.is_real else effect.line[:_MOST_PRICED]
         pairs = [(before, end) for end in ends if end is not before]
         changes = [(_step(lattice, key, *pair), every_change(study, *pair)) for pair in pairs]
-        price = price_of(study, changes, [each for _, each in told])
+        price = "" if key in lattice.circumstances else price_of(study, changes, [each for _, each in told])
     shown = [*(each for _, each in told), *focuses(study)]
     exhibit = by_value(lattice, key, study.runs, shown) if len(lattice.keys) == 1 else pivot(lattice, focus)
     is_drawn = effect and (len(lattice.keys) > 1 or (lattice.is_numeric(key) and len(told) == 1))

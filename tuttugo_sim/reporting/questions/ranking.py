@@ -11,7 +11,7 @@ from ...store.records import Study
 from ..caveats import caveat
 from ..grid import Grid
 from ..page import Finding, Page
-from ..phrases.amounts import bound_phrase, estimate_cell, estimate_phrase
+from ..phrases.amounts import bound_phrase, estimate_cell, estimate_phrase, spread_of
 from ..phrases.grammar import sentence
 from ..phrases.policies import policy_name
 
@@ -92,7 +92,7 @@ def _verdict(ranking: Ranking) -> list[str]:
 def against_one_rival(ranking: Ranking) -> Grid:
     study, fair = ranking.study, ranking.fair
     rows = [
-        [ranking.name(label), estimate_cell(study, ranking.focus, share, [share, fair])]
+        [ranking.name(label), estimate_cell(study, ranking.focus, share, spread_of([share, fair]))]
         for label, share in ranking.against_yardstick().items()
     ]
     return Grid(f"Against {ranking.name(ranking.yardstick)}", ["way of playing", "wins (in 100)"], rows)

@@ -14,6 +14,7 @@ from ..page import Finding, Page
 from ..phrases.amounts import goal_clause
 from ..phrases.grammar import sentence, the
 from ..phrases.keys import PLAYERS, key_words, short_phrase, value_name, where_phrase
+from ..phrases.policies import seat_name
 from ..verdicts import target_finding, unmet
 from .choices import Choice, choice_phrase, consequences, outcome, set_up_table, tables_phrase, why_not
 
@@ -47,8 +48,12 @@ def misses(study: Study, choices: Sequence[Choice], told: int = 0) -> list[Findi
 def one_choice(study: Study, choice: Choice, tried: int, is_open: bool = False) -> Page:
     name, run, base = choice_phrase(study, choice), choice.run, choice.base
     if choice.is_met:
+        table = "" if PLAYERS in choice.chosen else f",{where_phrase(study, {PLAYERS: run.players})},"
         every = f", and {goal_clause(study)}" if len(aimed_at(study)) > 2 else ""
-        verdict = [f"{'keep' if choice.keeps_base else 'play with'} {name}", f"then {outcome(study, choice)}{every}"]
+        verdict = [
+            f"{'keep' if choice.keeps_base else 'play with'} {name}",
+            f"then{table} {outcome(study, choice)}{every}",
+        ]
     else:
         verdict = nothing_found(study, choice, tried, is_open)
     runs = {base_name(study): base} if base and not choice.keeps_base else {}
@@ -75,7 +80,9 @@ def what_to_use(study: Study, some: Sequence[Choice]) -> str:
         where = f"{'for' if given == [PLAYERS] else 'with'} {short_phrase(study, given[0], choice.given[given[0]])}"
         return f"{value_name(study, keys[0], choice.chosen[keys[0]])} {where}"
 
-    first = choice_phrase(study, some[0]) + where_phrase(study, some[0].given)
+    first, where = choice_phrase(study, some[0]), where_phrase(study, some[0].given)
+    seats = (f" for {seat_name(key.rpartition('.')[2])}" for key in keys)
+    first += where.removesuffix(next((each for each in seats if first.endswith(each)), ""))  # said once
     return f"use {listed([first, *map(briefly, some[1:])])}"
 
 

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from ...analysis import audit
+from ...analysis.differences import LEAST_RATIO, LEAST_SHARE
 from ...experiment.targets import Focus
-from ...measure.wording import UNDEFINED, bound_text, display_scale, listed
+from ...measure.wording import UNDEFINED, display_scale, listed
 from ...store.records import RunRecord, Study
 from ..base_rules import base_name, rules_changed
 from ..caveats import caveat
@@ -14,12 +15,14 @@ from ..page import Finding, Page
 from ..phrases.amounts import estimate_cell, metric_heading
 from ..phrases.grammar import sentence, spelt, the
 from ..phrases.keys import key_words, setting_phrase
+from ..phrases.rounding import at_most
 from ..verdicts import target_finding
 
 
 class Ruling(NamedTuple):
     name: str
     verdict: str
+    usual: str  # how the base rules have it
     changes: list[Change]  # in wins and length, under each other reading
 
     def of(self, metric: str) -> list[Change]:
@@ -28,6 +31,12 @@ class Ruling(NamedTuple):
 
 def reading(study: Study, run: RunRecord) -> str:
     return setting_phrase(study, rules_changed(study.rules_of(run), study.rules_of(study.runs[0])))
+
+
+def _usual(study: Study, changes: list[Change]) -> str:
+    base = study.rules_of(study.runs[0])
+    keys = {key for each in changes for key in rules_changed(study.rules_of(each.after), base)}
+    return setting_phrase(study, {key: value for key, value in base.flat().items() if key in keys})
 
 
 def rulings(study: Study) -> list[Ruling]:
@@ -43,6 +52,7 @@ def rulings(study: Study) -> list[Ruling]:
         Ruling(
             the(key_words(study, key).noun),
             audit.verdict(study, [r for r in study.rows if r.setting["question"] == key]),
+            _usual(study, changes),
             changes,
         )
         for key, changes in found.items()
@@ -77,20 +87,21 @@ def _cell(study: Study, changes: list[Change]) -> str:
     if top := largest(changes):
         return ("+" if top.rises else "") + estimate_cell(study, top.focus, top.estimate)
     reach = max(each.estimate.reach for each in changes) * display_scale(changes[0].focus.metric.unit)
-    return f"under {bound_text(reach, '')}" if reach < float("inf") else "unknown"
+    return f"under {at_most(reach)}" if reach < float("inf") else "unknown"
 
 
 def _exhibit(study: Study, every: list[Ruling]) -> Grid:
     length = metric_heading(study, Focus(study.game.metric("length")))
-    header = ["ruling", "verdict", "change in a seat's wins (in 100)", f"change in {length}"]
-    rows = [[each.name, each.verdict, *(_cell(study, each.of(metric)) for metric in audit.JUDGED_BY)] for each in every]
-    return Grid(
-        "What changes if each is ruled the other way",
-        header,
-        rows,
-        ("Of several readings, the largest change is shown.",),
-        2,
+    header = ["ruling", "played here with", "verdict", "change in a seat's wins (in 100)", f"change in {length}"]
+    rows = [
+        [each.name, each.usual, each.verdict, *(_cell(study, each.of(metric)) for metric in audit.JUDGED_BY)]
+        for each in every
+    ]
+    notes = (
+        f"A ruling must be settled if it moves a seat's wins by {100 * LEAST_SHARE:g} in 100, or the length by "
+        f"{LEAST_RATIO:.0%}. Of several other readings, the largest change is shown.",
     )
+    return Grid("What changes if each is ruled another way", header, rows, notes, 3)
 
 
 def _headline(every: list[Ruling]) -> str:
@@ -108,7 +119,7 @@ def page(study: Study) -> Page:
         changes = every_change(study, base, top.after, rows)
         wins = largest(each for each in changes if each.focus.metric.name == "win_rate") or top
         against = f"with {reading(study, top.after)}, {instead(study, wins)}"
-        price = price_of(study, [("with that reading", changes)], [wins.focus])
+        price = price_of(study, [(f"with {reading(study, top.after)}", changes)], [wins.focus])
     verdict = list(map(sentence, [_headline(every), *_rest(study, every)]))
     more = list(map(Finding, [*verdict[2:], *(target_finding(study, target, base) for target in study.targets)]))
     return Page(

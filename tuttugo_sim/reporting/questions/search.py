@@ -8,13 +8,12 @@ from ...experiment.targets import Target
 from ...measure.statistics import exact
 from ...measure.wording import counted, listed
 from ...store.records import RunRecord, Study
-from ..lattice import aimed_at
 from ..page import Finding, Page
-from ..phrases.amounts import amount, clause, estimate_of, estimate_phrase, goal_clause, metric_words, wanted_clause
+from ..phrases.amounts import amount, estimate_phrase, goal_clause, metric_words, wanted_clause
 from ..phrases.grammar import sentence
 from ..phrases.keys import setting_phrase, where_phrase
 from ..verdicts import target_clause, unmet, verdict_of
-from .choices import Choice, base_run, choice_phrase, is_one_setting, outcome, tables_phrase
+from .choices import Choice, base_run, choice_phrase, is_one_setting, outcome, reached, tables_phrase
 from .recommending import for_tables, lack, nothing_found, one_choice, what_to_use
 
 _MOST_RIVALS = 6
@@ -94,24 +93,9 @@ def _what_they_give(study: Study, met: list[Choice], level: list[Choice]) -> str
         return goal_clause(study)
     decided, focus = [each for each in met if each not in level], study.aim.objective.focus
     if not (level and decided):
-        return _reached(study, met) + (", as with every other setting" if level else "")
-    same = (
-        f"every setting gives {amount(study, focus, level[0].run, unit=False)}"
-        if len(level) == 1
-        else "no setting helps"
-    )
-    return f"{_reached(study, decided)}, but {tables_phrase(study, level, met)} {same}"
-
-
-def _reached(study: Study, met: list[Choice]) -> str:
-    focus, runs = aimed_at(study)[0], [each.run for each in met]
-    low, *_, high = sorted(runs * 2, key=lambda run: estimate_of(run, focus).value or 0)
-    if study.aim.for_all and (objective := study.aim.objective):
-        worst = max(met, key=lambda each: objective.cost(estimate_of(each.run, focus)))
-        return f"at worst,{where_phrase(study, worst.given)}, {clause(study, focus, worst.run)}"
-    if (least := amount(study, focus, low, unit=False)) == amount(study, focus, high, unit=False):
-        return clause(study, focus, high)
-    return f"{metric_words(study, focus).says} between {least} and {amount(study, focus, high)}"
+        return reached(study, met) + (", as with every other setting" if level else "")
+    same = f", as all give {amount(study, focus, level[0].run, unit=False)}" if len(level) == 1 else ""
+    return f"{reached(study, decided)}, but {tables_phrase(study, level, met)} no setting helps{same}"
 
 
 def _for_given_keys(study: Study, rows: list[list[Choice]]) -> Page:
@@ -132,7 +116,7 @@ def _for_given_keys(study: Study, rows: list[list[Choice]]) -> Page:
         verb = "keep" if all(each.keeps_base for each in fitting) else "play with"
         advice = f"{verb} {choice_phrase(study, fitting[0])} {tables_phrase(study, fitting, every)}"
     else:
-        advice = what_to_use(study, fitting)
+        advice = what_to_use(study, [each for each in fitting if not (each in level and each.keeps_base)] or fitting)
     return for_tables(
         study,
         every,
