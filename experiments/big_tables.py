@@ -6,13 +6,13 @@ from tuttugo_sim.games import tuttugo
 
 
 @tuttugo.house_rule("before_round", memory=["rises", "last_was_t"])
-def two_ts_raise(table: tuttugo.Table) -> None:
-    """A T after a T, whoever rolled them, makes a chip at the table 1 DD dearer for good. Rescue rolls do not count."""
+def dearer_chips(table: tuttugo.Table) -> None:
+    """After two Ts running, not counting rescue rolls, a chip costs 1 DD more for the rest of the game."""
     if not table.heads_up:
         table.set_price(table.price + table.memory.rises)
 
 
-@two_ts_raise.also("after_round")
+@dearer_chips.also("after_round")
 def count_ts(table: tuttugo.Table) -> None:
     is_t = table.face == tuttugo.TUTTUGO
     if is_t and table.memory.last_was_t:
@@ -22,7 +22,7 @@ def count_ts(table: tuttugo.Table) -> None:
 
 @tuttugo.house_rule("after_round")
 def round_the_table(table: tuttugo.Table) -> None:
-    """The die always goes on the same way round. A T still changes the side on which the chips are picked."""
+    """The die always passes the same way round, and a T reverses only the order of picking chips."""
     if not table.heads_up:
         table.set_roller(table.roller % table.players + 1)
 
