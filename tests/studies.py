@@ -5,6 +5,7 @@ from functools import partial
 from support import ROOT
 
 import tuttugo_sim as ts
+from tuttugo_sim.reporting.by_question import first_page
 
 HOSTILE = "=<script>alert(1)</script> $\\frac{$ | *a* [x](y) _b ../é ```"
 HOUSE, BIG = (str(ROOT / "experiments" / name) for name in ("house_rules.py", "big_tables.py"))
@@ -87,3 +88,7 @@ STUDIES = {
     "solve": partial(ts.solve, "tuttugo", rules={"players": 3}),
     "card": partial(ts.solve, "fill-or-bust"),
 }
+
+
+def page_of(result):
+    return first_page(result._study)

@@ -3,15 +3,10 @@
 import re
 
 import pytest
-from studies import ENDLESS, FILLER, STUDIES
+from studies import ENDLESS, FILLER, STUDIES, page_of
 from support import value
 
 import tuttugo_sim as ts
-from tuttugo_sim.reporting.by_question import first_page
-
-
-def page_of(result):
-    return first_page(result._study)
 
 
 def exact(metric, **rules):

@@ -17,6 +17,7 @@ from ..plugins.house.rule import HouseRule
 from ..store.records import Figures, HouseRuleRecord, RunRecord
 from .work import Done
 
+NO_VALUE = "for want of a value (NaN)."
 TOO_FEW = "Too few games"
 
 
@@ -52,7 +53,7 @@ def _left_out_notes(job: Job, tally: Tally) -> list[str]:
     gaps = {metric.name: tally.finished - games_with_a_value(tally, metric.name) for metric in job.own_metrics}
     parts = [f"{name} leaves out {games:,}" for name, games in gaps.items() if games]
     among = counted(tally.finished, "finished game")
-    return [f"Of {among}, {listed(parts, len(parts))}, for want of a value (NaN)."] if parts else []
+    return [f"Of {among}, {listed(parts, len(parts))}, {NO_VALUE}"] if parts else []
 
 
 def _few_games_notes(rough: list[str], tally: Tally) -> list[str]:

@@ -58,7 +58,7 @@ def _changes_nothing(study: Study, variant: dict[str, Any]) -> bool:
     return all(value == (usual[key] if key in usual else base_value(study, key)) for key, value in variant.items())
 
 
-def base_value(study: Study, key: str) -> Any:
+def base_value(study: Study, key: str, rules: Rules | None = None) -> Any:
     """What a swept key is when it is left alone. None if a result cannot tell."""
     if key == VARIANT:
         return next(
@@ -68,7 +68,7 @@ def base_value(study: Study, key: str) -> Any:
         return None if study.experiment.get(HOUSE_RULES) else "none"
     if key.startswith(HOUSE_PARAMETER) or key.partition(".")[0] in (POLICIES, "policy"):
         return None
-    return _as_cell(rule_value(study.base_rules, key))
+    return _as_cell(rule_value(rules or study.base_rules, key))
 
 
 def _seatless(value: Any, players: int) -> Any:

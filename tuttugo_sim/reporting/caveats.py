@@ -6,9 +6,11 @@ from ..base.progress import WARNING
 from ..experiment.targets import MOST_UNFINISHED, Focus
 from ..measure.metrics import ON_TIME, SHARE
 from ..measure.wording import counted, listed, rounded
+from ..play.runs import NO_VALUE
 from ..store.records import RunRecord, Study
 from .base_rules import base_name
 from .lattice import varied_seat
+from .phrases.grammar import quoted
 from .phrases.keys import value_phrase, where_phrase
 from .phrases.policies import by_seat, lineup_name, policy_name
 
@@ -37,6 +39,12 @@ def _warned(study: Study) -> str:
     """Its first sentence. The advice that follows names keys."""
     warnings = (note.removeprefix(WARNING) for note in study.main.notes if note.startswith(WARNING))
     return next((f"{each.partition('. ')[0].removesuffix('.').replace('_', ' ')}." for each in warnings), "")
+
+
+def _without_value(runs: Sequence[RunRecord], focuses: Collection[Focus]) -> str:
+    gaps = " ".join(note for run in runs for note in run.notes if note.endswith(NO_VALUE))
+    names = [quoted(each.metric.name) for each in focuses if f" {each.metric.name} leaves out " in gaps]
+    return f"the average of {listed(names)} leaves out the games that have no value for it." if names else ""
 
 
 def _few_games(runs: Sequence[RunRecord]) -> str:
@@ -71,5 +79,5 @@ def _play(study: Study) -> str:
 def caveat(study: Study, runs: Sequence[RunRecord], focuses: Collection[Focus]) -> str:
     """For a page that shows these runs, and whose verdict rests on these figures."""
     assumed = study.game.words.assumption(study.rules_of(study.main))
-    doubt = _unfinished(study, runs) or _few_games(runs) or _warned(study)
+    doubt = _unfinished(study, runs) or _without_value(runs, focuses) or _few_games(runs) or _warned(study)
     return doubt or _pace(study, focuses) or assumed or _play(study)

@@ -9,7 +9,7 @@ from ..experiment.targets import Focus
 from ..measure.metrics import ON_TIME
 from ..measure.statistics import Estimate
 from ..store.records import Row, RunRecord, Study
-from .phrases.amounts import amount, bound_phrase, clause, estimate_of, is_ruled_out, metric_words
+from .phrases.amounts import OF_WINS, amount, bound_phrase, clause, estimate_of, is_ruled_out, metric_words, unwon_share
 
 TIME, FAIRNESS = "time", "fairness"
 _LARGEST = "the largest side effect is that "
@@ -42,7 +42,7 @@ class Change(NamedTuple):
     @property
     def is_skewed(self) -> bool:
         """By many unfinished games on a side."""
-        return any(self.focus.cut_off(run.figures) for run in (self.before, self.after))
+        return any(self.focus.cut_off(run.figures) or unwon_share(self.focus, run) for run in (self.before, self.after))
 
 
 def can_tell(study: Study, focus: Focus, run: RunRecord) -> bool:
@@ -54,8 +54,11 @@ def change_in(study: Study, focus: Focus, before: RunRecord, after: RunRecord, l
     """One that was picked from many `looks` must clear a higher bar."""
     if not (can_tell(study, focus, before) and can_tell(study, focus, after)):
         return None
-    estimate, chance = independent(estimate_of(before, focus), estimate_of(after, focus))
-    return Change(focus, before, after, estimate, chance * looks < RISK)
+    # Games that nobody wins take from every seat alike, and that is no unfairness.
+    sides = (estimate_of(run, focus).scaled(1 / (1 - unwon_share(focus, run))) for run in (before, after))
+    estimate, chance = independent(*sides)
+    shown = (estimate_of(after, focus).value or 0) - (estimate_of(before, focus).value or 0)
+    return Change(focus, before, after, estimate, chance * looks < RISK and shown * (estimate.value or 0) > 0)
 
 
 def every_change(study: Study, before: RunRecord, after: RunRecord, judged: Iterable[Row] = ()) -> list[Change]:
@@ -63,7 +66,8 @@ def every_change(study: Study, before: RunRecord, after: RunRecord, judged: Iter
     rows, found = {row.figure[:2]: row for row in judged}, []
     for figure in after.figures:
         focus = Focus(study.game.metric(figure.metric), figure.seat)
-        if (change := change_in(study, focus, before, after, len(after.figures))) and (row := rows.get(figure[:2])):
+        change, row = change_in(study, focus, before, after, len(after.figures)), rows.get(figure[:2])
+        if change and row and not (change.is_skewed and family(focus) == FAIRNESS):
             change = change._replace(estimate=row.figure.estimate, is_clear=row.verdict != NOISE)
         if change and (before.players == after.players or not figure.seat):
             found.append(change)
@@ -81,7 +85,7 @@ def family(focus: Focus) -> str:
     name = focus.metric.name
     if not focus.metric.own and (name.startswith(("length", "minutes")) or name in (ON_TIME, "unfinished")):
         return TIME
-    return FAIRNESS if name in ("win_rate", "seat_gap") else name
+    return FAIRNESS if name in OF_WINS else name
 
 
 def time_change(changes: Iterable[Change]) -> Change | None:
@@ -124,11 +128,17 @@ def instead(study: Study, change: Change) -> str:
     return f"{clause(study, focus, after, before)}, {not_as_before(study, change)}"
 
 
+def among_finished(focus: Focus, runs: Iterable[RunRecord]) -> str:
+    """What a bound must add, if many games have no winner."""
+    return " in the games that finish" if any(focus.cut_off(r.figures) or unwon_share(focus, r) for r in runs) else ""
+
+
 def no_change(study: Study, changes: Sequence[Change]) -> str:
     """Of one metric, with its bound."""
     focus, reach = changes[0].focus, max(each.estimate.reach for each in changes)
+    among = among_finished(focus, (run for each in changes for run in (each.before, each.after)))
     told = focus if len({each.focus for each in changes}) == 1 else focus._replace(seat=None)
-    return bound_phrase(study, focus, reach, f"change in {metric_words(study, told, 'a seat').noun}")
+    return bound_phrase(study, focus, reach, f"change in {metric_words(study, told, 'a seat').noun}{among}")
 
 
 def price_of(study: Study, pairs: Sequence[tuple[str, Sequence[Change]]], told: Collection[Focus]) -> str:

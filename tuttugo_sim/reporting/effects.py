@@ -9,9 +9,9 @@ from ..experiment.plan import VARIANT
 from ..experiment.targets import MOST_UNFINISHED, Focus
 from ..measure.wording import UNDEFINED
 from ..store.records import RunRecord
-from .changes import Change, can_tell, change_in
+from .changes import Change, among_finished, can_tell, change_in
 from .lattice import Lattice, focuses
-from .phrases.amounts import amount, bound_phrase, estimate_of, metric_words, unfinished_share
+from .phrases.amounts import amount, bound_phrase, clause, estimate_of, metric_words, proof, unfinished_share
 from .phrases.grammar import doing, sentence, spelt, the
 from .phrases.keys import key_words, short_phrase, value_phrase, values_phrase, where_phrase
 
@@ -27,7 +27,7 @@ class Effect(NamedTuple):
     change: Change  # the largest: between the extremes of an ordered key, or else from the base or the first value
     reach: float  # the largest change that the intervals allow
     is_steady: bool = False  # the figure only rises, or only falls, as the key grows
-    movers: tuple[RunRecord, ...] = ()  # of a key with no order, those that move it about as far
+    movers: tuple[RunRecord, ...] = ()  # where there is no trend to tell, those that move it about as far
     turn: tuple[RunRecord, ...] = ()  # of an ordered key, those at a peak or a dip that neither end shares
     is_peak: bool = False
     is_local: bool = False  # at some other setting it goes the other way
@@ -40,16 +40,10 @@ class Effect(NamedTuple):
 _FOUND: WeakKeyDictionary[Lattice, dict[tuple[str, Focus], list[Effect]]] = WeakKeyDictionary()
 
 
-def _comparable(lattice: Lattice, key: str, line: list[int], focus: Focus) -> list[RunRecord]:
-    """A mean over the few games that finish is used only for the base variant, or if there is nothing better."""
-    runs = [run for run in map(lattice.run, line) if can_tell(lattice.study, focus, run)]
-    whole = [
-        run
-        for run in runs
-        if unfinished_share(focus, run) <= MOST_UNFINISHED
-        or (key == VARIANT and lattice.is_base(key, run.setting[key]))
-    ]
-    return whole if len(whole) > 1 else runs
+def _is_whole(lattice: Lattice, key: str, run: RunRecord, focus: Focus) -> bool:
+    """The base variant counts however few of its games finish."""
+    is_base = key == VARIANT and lattice.is_base(key, run.setting[key])
+    return is_base or unfinished_share(focus, run) <= MOST_UNFINISHED
 
 
 def _from(lattice: Lattice, focus: Focus, start: RunRecord, runs: list[RunRecord], looks: int) -> list[Change]:
@@ -83,7 +77,8 @@ def _in_order(lattice: Lattice, key: str, runs: list[RunRecord], focus: Focus, l
         if {id(runs[0]), id(runs[-1])} <= apart:
             level = tuple(each for each in runs if id(each) not in apart)
             return effect._replace(turn=level, is_peak=tip is by_value[-1])
-    return effect
+    ways = {each.rises == (each.after.setting[key] > each.before.setting[key]) for each in spreads if each.is_real}
+    return effect if is_steady or len(ways) != 1 else effect._replace(movers=(extreme.after,))
 
 
 def _by_name(lattice: Lattice, key: str, runs: list[RunRecord], focus: Focus, looks: int) -> Effect:
@@ -97,9 +92,13 @@ def _by_name(lattice: Lattice, key: str, runs: list[RunRecord], focus: Focus, lo
 
 
 def effect_along(lattice: Lattice, key: str, line: list[int], focus: Focus, looks: int = 1) -> Effect | None:
-    if len(runs := _comparable(lattice, key, line, focus)) < 2:
-        return None
-    return (_in_order if lattice.is_ordered(key) else _by_name)(lattice, key, runs, focus, looks)
+    """Means over the few games that finish are used only if the others show nothing."""
+    runs = [run for run in map(lattice.run, line) if can_tell(lattice.study, focus, run)]
+    whole = [each for each in runs if _is_whole(lattice, key, each, focus)]
+    find = _in_order if lattice.is_ordered(key) else _by_name
+    if 1 < len(whole) < len(runs) and (effect := find(lattice, key, whole, focus, looks)).is_real:
+        return effect
+    return find(lattice, key, runs, focus, looks) if len(runs) > 1 else None
 
 
 def effects_along(lattice: Lattice, key: str, focus: Focus) -> list[Effect]:
@@ -139,15 +138,19 @@ def headline(lattice: Lattice, key: str, focus: Focus, effect: Effect | None, ve
     study = lattice.study
     words, topic = metric_words(study, focus), the(key_words(study, key).noun)
     if effect is None:
-        return f"the effect of {topic} on {words.noun} is {UNDEFINED}, as too few settings have such a figure"
+        if only := next((each for each in study.runs if can_tell(study, focus, each)), None):
+            alone = f"no other {key_words(study, key).noun} tried has such a figure"
+            return f"{where_phrase(study, lattice.apart_from(only)).strip()}, {clause(study, focus, only)}, and {alone}"
+        return f"the effect of {topic} on {words.noun} is {UNDEFINED}, as no setting has such a figure"
     if not effect.is_real:
         what, bound = (
             "an effect that matters" if effect.change.is_clear else "a clear effect",
             bound_phrase(study, focus, effect.reach),
         )
+        noun = words.noun + among_finished(focus, effect.line)
         if key == VARIANT:
-            return f"no variant has {what} on {words.noun}: {bound}"
-        return f"changing {topic} has no {what.partition(' ')[2]} on {words.noun}: {bound}"
+            return f"no variant has {what} on {noun}: {bound}"
+        return f"changing {topic} has no {what.partition(' ')[2]} on {noun}: {bound}"
     result = (words.more if effect.change.rises else words.less) + (
         where := where_of(lattice, effect) if effect.is_local else ""
     )
@@ -164,15 +167,15 @@ def headline(lattice: Lattice, key: str, focus: Focus, effect: Effect | None, ve
     return f"{doing(who, 'give')} {result}"
 
 
-def evidence(lattice: Lattice, effect: Effect, placed: bool = True) -> str:
+def evidence(lattice: Lattice, effect: Effect) -> str:
     study, (focus, before, after, *_) = lattice.study, effect.change
     is_named = len(effect.movers) == 1  # by the headline
     new = "" if is_named else f" with {value_phrase(study, effect.key, after.setting[effect.key])}"
-    where = f"{where.strip()}, " if placed and not effect.is_local and (where := where_of(lattice, effect)) else ""
-    first, second = amount(study, focus, after, before), amount(study, focus, before, after, unit=False)
+    where = f"{where.strip()}, " if not effect.is_local and (where := where_of(lattice, effect)) else ""
+    first, second = proof(study, focus, after, before), amount(study, focus, before, after, unit=False)
     return f"{where}{first}{new}, against {second} with {short_phrase(study, effect.key, before.setting[effect.key])}"
 
 
 def effect_sentence(lattice: Lattice, key: str, focus: Focus, effect: Effect | None, verb: str = "give") -> str:
-    proof = f": {evidence(lattice, effect)}" if effect and effect.is_real else ""
-    return sentence(headline(lattice, key, focus, effect, verb) + proof)
+    figures = f": {evidence(lattice, effect)}" if effect and effect.is_real else ""
+    return sentence(headline(lattice, key, focus, effect, verb) + figures)

@@ -95,4 +95,6 @@ def side_by_side(study: Study, runs: dict[str, RunRecord], shown: Iterable[Focus
         targets = [each for each in study.targets if each.focus in (focus, focus._replace(seat=None))]
         wanted = [listed(range_phrase(study, each, unit=False) for each in targets)] if study.targets else []
         rows.append([metric_heading(study, focus), *cells(study, focus, list(runs.values()), min(gaps)), *wanted])
-    return Grid(title, ["", *runs, *(["target"] if study.targets else [])], rows, footnotes(study, rows))
+    names = [each.metric.name for each in shown]
+    gap = ["The gap is worked out before rounding."] if "seat_gap" in names and names.count("win_rate") > 1 else []
+    return Grid(title, ["", *runs, *(["target"] if study.targets else [])], rows, (*footnotes(study, rows), *gap))

@@ -18,7 +18,8 @@ from ..measure.wording import typed
 from ..store.records import RunRecord, Study
 from .base_rules import base_value
 from .phrases.amounts import estimate_of
-from .phrases.keys import is_number
+from .phrases.keys import is_number, is_per_seat
+from .phrases.policies import by_seat
 
 _MOST_FOCUSES = 6
 
@@ -47,12 +48,26 @@ def varied_seat(study: Study) -> int | None:
     return varied[0] if len(varied) == 1 else None
 
 
+def odd_seat(study: Study) -> int | None:
+    """The one seat that plays otherwise than the rest, at every table of three or more."""
+    lineups = [by_seat(run) for run in study.runs if run.players > 2]
+    odd = {tuple(n for n, each in enumerate(labels, 1) if labels.count(each) == 1) for labels in lineups}
+    seats = odd.pop() if len(odd) == 1 else ()
+    return seats[0] if len(seats) == 1 else None
+
+
+def _seat_in_question(study: Study) -> int | None:
+    parts = (key.rpartition(".") for key in study.columns)
+    swept = {int(place) for stem, _, place in parts if place.isdigit() and is_per_seat(study, stem)}
+    return varied_seat(study) or (swept.pop() if len(swept) == 1 else odd_seat(study))
+
+
 def focuses(study: Study) -> list[Focus]:
     """The figures to look at across runs: those asked for, or else the targets and the usual ones."""
     game, recorded = study.game, {figure.metric for figure in study.main.figures}
     fairness = "seat_gap" if len({run.players for run in study.runs}) > 1 else "win_rate"
     usual = ["minutes" if "minutes" in recorded else "length", ON_TIME, fairness, *game.headline[:2]]
-    own, seat = study.own_names[:_MOST_FOCUSES], varied_seat(study)
+    own, seat = study.own_names[:_MOST_FOCUSES], _seat_in_question(study)
     others = [*own, *(name for name in usual if name in recorded)]
     wanted = study.show or [
         *aimed_at(study),

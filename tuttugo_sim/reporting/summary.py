@@ -7,30 +7,31 @@ from ..experiment.references import Reference, pieces_of
 from ..measure.metrics import SHARE
 from ..measure.wording import UNDEFINED
 from ..store.records import Study
-from .phrases.amounts import estimate_phrase, left_out_phrase, metric_words, undefined_phrase
+from .phrases.amounts import figure_and_doubt, left_out_phrase, metric_words, undefined_phrase
 
 
-def _has_unit(unit: str, following: str) -> bool:
-    """Whether the designer has written it after the reference."""
+def _written_unit(unit: str, following: str) -> str:
+    """What the designer has written after the reference, if it is the unit."""
     stem = re.escape(unit.split(" ")[0].removesuffix("(s)")[:3])
-    return bool(re.match(rf"[*_\s-]*(%|per ?cent|(\S+ )?(in|of) (every )?100|{stem or '%'})", following, re.I))
+    found = re.match(rf"[*_\s-]*(%|per ?cent|(\S+ )?(in|of) (every )?100|{stem or '%'}[^\W_]*)", following, re.I)
+    return found[0] if found else ""
 
 
-def _figure(study: Study, reference: Reference, following: str) -> str:
+def _filled(study: Study, reference: Reference, following: str) -> str:
+    """The figure, and the text that follows it."""
     focus, run = reference.focus, None if study.question.ranks_policies else quoted_run(study, reference)
     estimate = run.figures.get(focus.metric.name, focus.seat) if run else quoted_row(study, reference).figure.estimate
     if estimate.value is None:
-        return f"({undefined_phrase(run, focus)})" if run else UNDEFINED
-    has_unit = _has_unit(metric_words(study, focus).unit, following)
-    text = estimate_phrase(study, focus, estimate, unit=not has_unit and focus.metric.unit != SHARE)
-    text = re.sub(r"\d[\d,.]*", r"\g<0>%", text, count=1) if focus.metric.unit == SHARE and not has_unit else text
-    return text + (left_out_phrase(focus, run) if run else "")
+        return (f"({undefined_phrase(run, focus)})" if run else UNDEFINED) + following
+    unit, is_share = _written_unit(metric_words(study, focus).unit, following), focus.metric.unit == SHARE
+    figure, doubt = figure_and_doubt(study, focus, estimate, unit=not (unit or is_share))
+    left_out = left_out_phrase(focus, run) if run else ""
+    return figure + (unit or "%" * is_share) + doubt + left_out + following.removeprefix(unit)
 
 
 def filled_summary(study: Study) -> str:
-    """In Markdown. A text always follows a reference, though it may be empty."""
+    """In Markdown. Texts, which may be empty, alternate with references and braces."""
     pieces = pieces_of(study.game, study.experiment.get("summary", ""))
-    return "".join(
-        _figure(study, piece, str(pieces[place + 1])) if isinstance(piece, Reference) else piece
-        for place, piece in enumerate(pieces)
-    ).strip()
+    pairs = zip(pieces[1::2], map(str, pieces[2::2]), strict=True)
+    filled = (each + text if isinstance(each, str) else _filled(study, each, text) for each, text in pairs)
+    return "".join([str(pieces[0]), *filled]).strip()

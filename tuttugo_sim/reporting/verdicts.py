@@ -51,7 +51,7 @@ def target_clause(study: Study, target: Target, run: RunRecord) -> str:
     """As in "a game takes 49 minutes, against a target of at most 30"."""
     found = listed(clause(study, focus, run) for focus in tightest(run, target, run.players))
     is_partial = target.left_out(run.figures) and not target.is_undefined(run.figures)
-    too_many = ", and of nearly all games finishing" if is_partial else ""
+    too_many = " with nearly all games finishing" if is_partial else ""
     return f"{found}, against a target of {range_phrase(study, target, unit=False)}{too_many}"
 
 

@@ -13,7 +13,11 @@ def _scores(what: str, article: str = "") -> KeyWords:
 
 
 _KEYS = {
-    "preset": KeyWords("game", special={name: f"the {name.title()} rules" for name in FillOrBustRules.presets()}),
+    "preset": KeyWords(
+        "choice of game",
+        special={name: f"the {name.title()} rules" for name in FillOrBustRules.presets()}
+        | {"printed": "the printed rules"},
+    ),
     "goal": KeyWords("goal", "a goal of {}"),
     "head_start": KeyWords("head start", "a head start of {}", "a bigger head start", {0: "no head start"}),
     "ending": KeyWords(
@@ -138,6 +142,6 @@ WORDS = Words(
         "“bank at": "“Bank at” a number is a rule of thumb: stop once the turn is worth that much.",
         "“bank by the dice": "“Bank by the dice left” has such a number for each count of dice.",
         "strategy card": "The strategy card is a one-page chart of when to bank.",
-        "best play": "Best play is worked out exactly, to win unless it is for points.",
+        "best play": "Best play is solved: it plays to win or, if “for points”, to score most.",
     },
 )

@@ -32,7 +32,7 @@ def win_rate_plot(study: Study, run: RunRecord) -> Plot:
         ax.set(xlabel="wins in 100 games")
         style.legend(ax)
 
-    luck = " The black lines are how far luck could have moved them." if run.games else ""
+    luck = f" {style.WHISKERS}" if run.games else ""
     title = sentence(edge_headline(study, run))
     return Plot("win_rate", title, f"Each seat's wins.{luck}", [panel], 0.9 + 0.3 * run.players)
 

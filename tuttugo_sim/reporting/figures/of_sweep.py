@@ -28,7 +28,6 @@ from .style import GREY, Plot, plain
 _MOST_PANELS = 4
 _MOST_LINES = 4
 _MOST_WRITTEN = 14  # points of a line
-_THINNEST_BAND = 25  # times in the height of the lines
 
 
 def _targets_on(study: Study, focus: Focus) -> list[Target]:
@@ -126,7 +125,8 @@ def _cells(ax: Axes, lattice: Lattice, keys: list[str], numbers: Any, focus: Foc
     texts, norm = np.reshape(_short_texts(study, focus, runs), numbers.shape), shading(values, focus.metric.unit)
     heatmap(ax, values[numbers], texts, rows, columns, norm, np.reshape(met, numbers.shape))
     rest = setting_phrase(study, lattice.apart_from(runs[0], *keys))
-    down, across = ("" if key == VARIANT else plain(key_heading(study, key), 40) for key in keys)
+    widths = (min(10 + 4 * len(rows), 40), 40)
+    down, across = ("" if k == VARIANT else plain(key_heading(study, k), w) for k, w in zip(keys, widths, strict=True))
     ax.set(
         ylabel=down,
         xlabel=across,
@@ -136,7 +136,7 @@ def _cells(ax: Axes, lattice: Lattice, keys: list[str], numbers: Any, focus: Foc
 
 def _title(lattice: Lattice, focus: Focus) -> str:
     """The keys that have an effect, or else the bound on one."""
-    effects = {key: effect_of(lattice, key, focus) for key in keys_for(lattice, focus)}
+    effects = {key: effect_of(lattice, key, focus) for key in keys_for(lattice, focus) or lattice.keys}
     told = [key for key, effect in effects.items() if effect and effect.is_real][:2] or list(effects)[-1:]
     return " ".join(sentence(headline(lattice, key, focus, effects[key])) for key in told)
 
@@ -145,22 +145,15 @@ def _notes(study: Study, focus: Focus) -> str:
     return "".join(f" {note}" for note in footnotes(study, [_short_texts(study, focus, study.runs)]))
 
 
-def _luck(lattice: Lattice, focus: Focus) -> str:
-    values, lows, highs = np.nan_to_num(lattice.values(focus).reshape(-1, 3).T)
-    if (highs - lows).max() < np.ptp(values) / _THINNEST_BAND:
-        return " Luck could move no point by much more than its dot."
-    return " The pale band along a line is how far luck could have moved each figure."
-
-
 def sweep_plot(lattice: Lattice, focus: Focus) -> Plot:
     study, (*others, key) = lattice.study, lattice.keys
     name, title, what = figure_name(focus), _title(lattice, focus), capital(metric_heading(study, focus))
     shows = f"{what} by {key_heading(study, key)}."
     if lattice.is_numeric(key) and (not others or (others == [VARIANT] and len(lattice.axes[VARIANT]) <= _MOST_LINES)):
-        shows += f"{_luck(lattice, focus)}{_notes(study, focus)}"
+        shows += f" {style.BAND}{_notes(study, focus)}"
         return Plot(name, title, shows, [partial(_lines, lattice=lattice, key=key, focus=focus)], 3)
     if not others:
-        shows += f" The black lines are how far luck could have moved each figure.{_notes(study, focus)}"
+        shows += f" {style.WHISKERS}{_notes(study, focus)}"
         return Plot(
             name, title, shows, [partial(_bars, lattice=lattice, focus=focus)], style.rows_height(len(study.runs))
         )

@@ -41,6 +41,8 @@ _RC: dict[Any, Any] = {
 }
 
 Panel = Callable[[Axes], None]
+BAND = "Where luck could visibly move a line, a pale band shows how far."
+WHISKERS = "Where luck could visibly move a bar, a black line shows how far."
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ...analysis.differences import least_change
 from ...engine.words import MetricWords
-from ...experiment.targets import Focus, Target
+from ...experiment.targets import MOST_UNFINISHED, Focus, Target
 from ...measure.metrics import ON_TIME, SHARE
 from ...measure.statistics import Estimate
 from ...measure.wording import UNDEFINED, counted, display_scale, listed, rounded, with_unit
@@ -17,6 +17,7 @@ from .policies import seat_with_its_play
 from .rounding import Rounded, at_most, plainly
 
 LEFT_OUT, RULED_OUT = "*", "–"
+OF_WINS = ("win_rate", "seat_gap")
 _FEW = 8
 _GAMES = "game(s) in 100"
 _LONGER, _SHORTER = "longer games", "shorter games"
@@ -96,7 +97,8 @@ def is_ruled_out(study: Study, focus: Focus, run: RunRecord) -> bool:
 
 def unfinished_share(focus: Focus, run: RunRecord) -> float:
     """The share of games that this figure leaves out."""
-    return (run.figures.get("unfinished").value or 0) if focus.is_of_finished_games else 0
+    leaves_out = focus.is_of_finished_games and focus.metric.name not in OF_WINS
+    return (run.figures.get("unfinished").value or 0) if leaves_out else 0
 
 
 def spread_of(estimates: Sequence[Estimate]) -> float:
@@ -126,18 +128,32 @@ def _unseen(study: Study, focus: Focus, estimate: Estimate) -> str:
     return f" (any exceptions are under {rarest} in 100)"
 
 
-def estimate_phrase(
+def figure_and_doubt(
     study: Study, focus: Focus, estimate: Estimate, others: Sequence[Estimate] = (), unit: bool = True
-) -> str:
+) -> tuple[str, str]:
     """Rounding never makes it look equal to one of the `others`, or puts it on their wrong side."""
     halfway = [((estimate.value or 0) + each.value) / 2 for each in others if each.value is not None]
     digits, is_loose, leeway = _rounded(study, focus, estimate, spread_of([estimate, *others]), *halfway)
     number = f"about {digits}" if is_loose and not leeway else digits
     doubt = {"": "", "?": " (from too few games to be sure)"}.get(leeway, f" (give or take {leeway})")
-    return (_in_unit(study, focus, number) if unit else number) + (doubt or _unseen(study, focus, estimate))
+    return _in_unit(study, focus, number) if unit else number, doubt or _unseen(study, focus, estimate)
+
+
+def estimate_phrase(
+    study: Study, focus: Focus, estimate: Estimate, others: Sequence[Estimate] = (), unit: bool = True
+) -> str:
+    return "".join(figure_and_doubt(study, focus, estimate, others, unit))
+
+
+def unwon_share(focus: Focus, run: RunRecord) -> float:
+    """The share of games that nobody won, if it is enough to shrink this figure."""
+    share = run.figures.get("unfinished").value or 0
+    return share if share > MOST_UNFINISHED and focus.metric.name in OF_WINS else 0
 
 
 def left_out_phrase(focus: Focus, run: RunRecord) -> str:
+    if unwon := unwon_share(focus, run):
+        return f" (with {rounded(unwon, SHARE, 2)} of games never finished)"
     if not (share := unfinished_share(focus, run)):
         return ""
     if not focus.cut_off(run.figures) and run.games:
@@ -162,6 +178,12 @@ def clause(study: Study, focus: Focus, run: RunRecord, beside: RunRecord | None 
     words = metric_words(study, focus)
     opening = f"the figure for {words.noun} is" if estimate_of(run, focus).value is None else words.says
     return f"{opening} {amount(study, focus, run, beside)}"
+
+
+def proof(study: Study, focus: Focus, run: RunRecord, beside: RunRecord) -> str:
+    """It follows "longer games:", where a bare figure would pass for the mean."""
+    is_percentile = metric_words(study, focus).more == _LONGER and focus.metric.name not in ("length", "minutes")
+    return (clause if is_percentile else amount)(study, focus, run, beside)
 
 
 def _to_show(study: Study, focus: Focus, known: list[Estimate]) -> float:
@@ -190,7 +212,7 @@ def cells(study: Study, focus: Focus, runs: Sequence[RunRecord | None], spread: 
 
 def bound_phrase(study: Study, focus: Focus, reach: float, what: str = "change") -> str:
     """What goes with every "no effect"."""
-    if math.isinf(reach):
+    if math.isinf(reach) or (focus.metric.unit == SHARE and reach >= 1):
         return f"there are too few games to rule out any {what}"
     number = at_most(reach * display_scale(focus.metric.unit))
     return f"any {what} is under {_in_unit(study, focus, number)}" if reach else f"no {what} was seen at all"

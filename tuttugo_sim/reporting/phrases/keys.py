@@ -5,6 +5,7 @@ from typing import Any
 
 from ...base.kinds import ListOf
 from ...base.rules import keys_of
+from ...engine.seating import OTHERS
 from ...engine.words import KeyWords
 from ...experiment.axes import HOUSE_PARAMETER, HOUSE_RULES, PARAMETER, POLICIES
 from ...experiment.plan import VARIANT
@@ -13,12 +14,13 @@ from ...store.records import Study
 from .grammar import filled, quoted, spaced, spelt, the
 from .policies import house_rule_name, lineup_name, parameter_value, parameter_words, plain_value, seat_name
 
-PLAYERS = "players"
+PLAYERS, _BOX, _SEATING = "players", "box_minutes", "seats"
 _COMMON = {
     PLAYERS: KeyWords("number of players", "{} players", "more players"),
-    "box_minutes": KeyWords("time on the box", "{} minutes on the box"),
+    _BOX: KeyWords("time on the box", "{} minutes on the box", "a longer time on the box"),
     VARIANT: KeyWords("variant"),
     POLICIES: KeyWords("way of playing"),
+    _SEATING: KeyWords("seating"),
     HOUSE_RULES: KeyWords("house rules"),
 }
 
@@ -62,10 +64,20 @@ def key_heading(study: Study, key: str) -> str:
     return key_words(study, key).noun.removeprefix("number of ")
 
 
+def _shared_others(study: Study, key: str, labels: list[str]) -> list[str]:
+    """The policy of the other seats goes without saying if every value has it."""
+    others = [each for each in labels if each.startswith(f"{OTHERS}=")]
+    is_shared = others and all(others[0] in str(run.setting.get(key, others[0])).split(" v ") for run in study.runs)
+    return [others[0].partition("=")[2]] if is_shared else []
+
+
 def value_name(study: Study, key: str, value: Any) -> str:
     """Under the key's heading."""
-    if key == POLICIES:
-        return lineup_name(study, str(value).split(" v "))
+    if key in (POLICIES, _SEATING):
+        labels = str(value).split(" v ")
+        return lineup_name(study, labels, _shared_others(study, key, labels))
+    if key == _BOX and isinstance(value, list | tuple):
+        return " to ".join(map(plain_value, value)) or "none"
     if key == HOUSE_RULES:
         return value if value == "none" else listed(map(house_rule_name, str(value).split(" + ")))
     return parameter_value(key.rpartition(".")[2], value) if key.startswith(PARAMETER) else plain_value(value)
@@ -79,7 +91,8 @@ def _spans(study: Study, key: str, values: Sequence[Any], among: Sequence[Any]) 
     """An unbroken stretch of three or more of the values tried is named by its ends."""
     order, stretches = sorted(among or values), list[list[Any]]()
     for value in sorted(values):
-        if stretches and among and order.index(value) == order.index(stretches[-1][-1]) + 1:
+        is_next = stretches and among and order.index(value) == order.index(stretches[-1][-1]) + 1
+        if is_next and (key != PLAYERS or value == stretches[-1][-1] + 1):  # no table size is passed over
             stretches[-1].append(value)
         else:
             stretches.append([value])
@@ -114,10 +127,16 @@ def value_phrase(study: Study, key: str, value: Any) -> str:
     words = key_words(study, key)
     if key == VARIANT:
         return quoted(value.removeprefix("with "))
-    if key in (POLICIES, HOUSE_RULES):
+    if key == _BOX and not value:
+        return "no time on the box"
+    if key in (POLICIES, _SEATING, HOUSE_RULES):
         return "no house rules" if value == "none" else value_name(study, key, value)
     if isinstance(value, list | tuple):
-        return _by_seat(study, key, value) if is_per_seat(study, key) else filled(words.phrase, plain_value(value))
+        return (
+            _by_seat(study, key, value)
+            if is_per_seat(study, key)
+            else filled(words.phrase, value_name(study, key, value))
+        )
     if value in words.special:
         return words.special[value]
     if isinstance(value, bool):

@@ -1,7 +1,7 @@
 """Policies and house rules by what they do, from the labels that a result stores."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from ...base import values
@@ -61,7 +61,7 @@ def policy_name(study: Study, label: str) -> str:
     name, given, copy = _parts(label)
     template = "" if name in study.own_policies else study.game.words.policies.get(name, "")
     quotes = re.findall(r"\{(\w+)\}", template)
-    swept = {key.rpartition(".")[2] for key in study.experiment.get("sweep", {})}
+    swept = {key.partition(".")[2] for key in study.experiment.get("sweep", {})}
     if template and not swept.intersection(quotes).difference(given):
         known = study.game.policies[name].defaults | given
         text = template.format(**{each: plain_value(known[each]) for each in quotes})
@@ -85,7 +85,7 @@ def seat_with_its_play(study: Study, seat: int) -> str:
     return f"seat {seat}" + (f", with {policy_name(study, labels[seat - 1])}," if is_special else "")
 
 
-def lineup_name(study: Study, labels: Sequence[str]) -> str:
+def lineup_name(study: Study, labels: Sequence[str], unsaid: Collection[str] = ()) -> str:
     """They are one for all, one per seat, or each with its place."""
     placed = [
         match.groups() if (match := _PLACED.fullmatch(each)) else (str(n), each) for n, each in enumerate(labels, 1)
@@ -103,6 +103,7 @@ def lineup_name(study: Study, labels: Sequence[str]) -> str:
         return seat_name(OTHERS) if label == most else f"seats {listed(seats[label], 12)}"
 
     ordered = sorted(seats, key=lambda label: label == most and len(seats[most]) > 1)
+    ordered = [label for label in ordered if label not in unsaid] or ordered
     return listed((f"{policy_name(study, label)} in {where(label)}" for label in ordered), 3)
 
 

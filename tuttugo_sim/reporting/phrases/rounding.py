@@ -42,6 +42,12 @@ def _misleads(value: float, place: int, other: float) -> bool:
     return value != other and (round(value, -place) - other) * (value - other) <= 0
 
 
+def _hides(place: int, margin: float, spread: float) -> bool:
+    """Whether the last digit, or a leeway rounded up to it, would swallow a difference that stands out from luck."""
+    step = 10**place
+    return margin < spread and spread < (math.ceil(margin / step) * step if margin > 2 * step else step)
+
+
 def plainly(estimate: Estimate, spread: float = 0, bounds: Collection[float] = ()) -> Rounded:
     """`spread` is a difference that should show if the interval allows. It never seems to reach one of `bounds`."""
     value, margin = estimate.value or 0, estimate.margin
@@ -58,7 +64,9 @@ def plainly(estimate: Estimate, spread: float = 0, bounds: Collection[float] = (
         # A decimal goes as soon as it is unsure. A whole number keeps two digits, and says how unsure they are.
         while margin > 1.5 * 10**place and abs(value) >= 10 ** (place + (1 if place < 0 else 2)):
             place += 1
-    while place > _FINEST and 10**place > margin / 10 and any(_misleads(value, place, each) for each in bounds):
+    while place > _FINEST and 10**place > margin / 10:
+        if not (_hides(place, margin, spread) or any(_misleads(value, place, each) for each in bounds)):
+            break
         place -= 1
     leeway = "?" if math.isinf(margin) else _at(math.ceil(margin / 10**place) * 10**place, place)
     return Rounded(

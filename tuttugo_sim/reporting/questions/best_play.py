@@ -1,6 +1,7 @@
 """Which way of playing is best for a seat? It is asked by a sweep that varies nothing but that seat's policy."""
 
 from ...experiment.targets import Focus
+from ...measure.wording import counted
 from ...store.records import RunRecord
 from ..caveats import caveat
 from ..changes import change_in
@@ -28,7 +29,8 @@ def _name(lattice: Lattice, runs: list[RunRecord], seat: int | None) -> str:
     """With its preposition, if it needs one."""
     study, (key, *others) = lattice.study, lattice.keys
     if others:
-        text = setting_phrase(study, lattice.apart_from(runs[0])) + (f", or {len(runs) - 1:,} more" if runs[1:] else "")
+        rest = f" (or in {counted(len(runs) - 1, 'other way')})" if runs[1:] else ""
+        text = setting_phrase(study, lattice.apart_from(runs[0])) + rest
     else:
         text = values_phrase(study, key, [run.setting[key] for run in runs], lattice.axes[key])
     return ("" if text.partition(" ")[0].endswith("ing") else "with ") + text.replace(f" for seat {seat}", "")
@@ -52,4 +54,4 @@ def page(lattice: Lattice, focus: Focus) -> Page:
         more = [Finding(sentence(f"among the best ways of playing, {bound}")), *more] if level else more
     exhibit = by_value(lattice, key, study.runs, [focus]) if is_line else pivot(lattice, focus)
     doubt = caveat(study, study.runs, [focus])
-    return Page(list(map(sentence, verdict)), exhibit, figure_name(focus), caveat=doubt, more=more)
+    return Page(list(map(sentence, verdict)), exhibit, figure_name(focus) if is_line else "", caveat=doubt, more=more)

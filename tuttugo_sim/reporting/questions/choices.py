@@ -1,8 +1,10 @@
 """What to print, as a typed finding. A sweep with targets and a search both come to this."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ...base.rules import PRESET
 from ...experiment.targets import CLOSE, MET, Focus
 from ...measure.metrics import ON_TIME
 from ...measure.wording import listed, typed
@@ -14,7 +16,16 @@ from ..grid import Grid
 from ..lattice import aimed_at
 from ..phrases.amounts import amount, cells, clause, estimate_of, metric_heading, metric_words
 from ..phrases.grammar import the
-from ..phrases.keys import PLAYERS, key_heading, key_words, setting_phrase, value_name, values_phrase, where_phrase
+from ..phrases.keys import (
+    PLAYERS,
+    is_number,
+    key_heading,
+    key_words,
+    setting_phrase,
+    value_name,
+    values_phrase,
+    where_phrase,
+)
 from ..verdicts import target_clause, unmet, verdict_of
 
 
@@ -48,18 +59,31 @@ def base_run(study: Study, given: dict[str, Any], runs: Sequence[RunRecord]) -> 
     return next((run for run in runs if run.setting == usual), None)
 
 
-def changed_keys(study: Study, chosen: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in chosen.items() if value != base_value(study, key)}
+def _usual(study: Study, choice: Choice) -> dict[str, Any]:
+    """What the chosen keys are when left alone. A given preset has values of its own."""
+    rules = study.rules_of(choice.base) if choice.base and PRESET in choice.given else None
+    return {key: base_value(study, key, rules) for key in choice.chosen}
+
+
+def changed_keys(study: Study, choice: Choice) -> dict[str, Any]:
+    usual = _usual(study, choice)
+    return {key: value for key, value in choice.chosen.items() if value != usual[key]}
+
+
+def with_base_kept(study: Study, choice: Choice) -> Choice:
+    assert choice.base
+    usual = {key: value for key, value in _usual(study, choice).items() if value is not None}
+    return choice._replace(run=replace(choice.base, setting=choice.run.setting | usual), verdict=MET)
 
 
 def choice_phrase(study: Study, choice: Choice) -> str:
-    changed = {} if choice.keeps_base else changed_keys(study, choice.chosen)
+    changed = {} if choice.keeps_base else changed_keys(study, choice)
     return setting_phrase(study, changed) or base_phrase(study, list(choice.chosen))
 
 
 def base_phrase(study: Study, keys: Sequence[str]) -> str:
     """Where one key is in question, its value says more than "the printed rules"."""
-    is_plain = len(keys) == 1 and keys[0] in study.base_rules.flat()
+    is_plain = len(keys) == 1 and keys[0] in study.base_rules.flat() and PRESET not in set(study.columns) - set(keys)
     return setting_phrase(study, {keys[0]: base_value(study, keys[0])}) if is_plain else base_name(study)
 
 
@@ -68,6 +92,8 @@ def tables_phrase(study: Study, some: Sequence[Choice], among: Sequence[Choice])
     if len(keys := list(some[0].given)) > 1:
         named = [where_phrase(study, each.given).strip() for each in some]
         return listed(named) if len(some) < 3 else f"in {len(some):,} of the {len(among):,} cases tried"
+    if len(some) == len(among) > 3 and not is_number(some[0].given[keys[0]]):
+        return "in every case tried"
     values, every = ([each.given[keys[0]] for each in group] for group in (some, among))
     return f"{'for' if keys == [PLAYERS] else 'with'} {values_phrase(study, keys[0], values, every)}"
 
@@ -91,7 +117,8 @@ def reached(study: Study, met: Sequence[Choice]) -> str:
         return f"at worst,{where_phrase(study, worst.given)}, {clause(study, focus, worst.run)}"
     if (least := amount(study, focus, low, unit=False)) == amount(study, focus, high, unit=False):
         return clause(study, focus, high)
-    return f"{metric_words(study, focus).says} {least} to {amount(study, focus, high)}"
+    start = "up" if least.startswith("under") else least
+    return f"{metric_words(study, focus).says} {start} to {amount(study, focus, high).removeprefix('under ')}"
 
 
 def why_not(study: Study, choice: Choice) -> str:
@@ -113,7 +140,7 @@ def consequences(study: Study, choices: Sequence[Choice], is_told: bool = False)
     where, differs = where_phrase(study, shown.given), what_differs(study, base, shown.run)
     gives = instead(study, gain) if gain and not is_told else ""
     if is_one_setting(changed):
-        kept = [key for key in shown.chosen if key not in changed_keys(study, shown.chosen) and "." not in key]
+        kept = [key for key in shown.chosen if key not in changed_keys(study, shown) and "." not in key]
         differs += (
             f", with no change to {listed((the(key_words(study, k).noun) for k in kept), 3, 'or')}" if kept else ""
         )

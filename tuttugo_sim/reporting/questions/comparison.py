@@ -26,7 +26,7 @@ from ..changes import (
 from ..exhibits import side_by_side
 from ..lattice import aimed_at
 from ..page import Finding, Page
-from ..phrases.amounts import amount, estimate_of, goal_clause, metric_words, undefined_phrase
+from ..phrases.amounts import estimate_of, goal_clause, metric_words, proof, undefined_phrase
 from ..phrases.grammar import sentence
 from ..phrases.keys import value_phrase, where_phrase
 from ..verdicts import target_finding, unmet
@@ -78,7 +78,7 @@ def _main_stories(changes: list[Change]) -> list[list[Change]]:
 def _gives(study: Study, change: Change) -> str:
     words = metric_words(study, change.focus)
     focus, before, after, *_ = change
-    figures = f"{amount(study, focus, after, before)}, {not_as_before(study, change)}"
+    figures = f"{proof(study, focus, after, before)}, {not_as_before(study, change)}"
     return f"{words.more if change.rises else words.less}{_where(study, after)}: {figures}"
 
 

@@ -13,6 +13,7 @@ from ..page import Page
 from ..phrases.amounts import amount, cells, clause, metric_heading
 from ..phrases.grammar import doing, sentence, the
 from ..phrases.keys import key_heading, key_words, setting_phrase
+from ..phrases.policies import lineup_name
 from .further import further
 
 Pair = tuple[RunRecord, RunRecord]  # frozen, and adapting
@@ -29,6 +30,11 @@ def pairs_in(lattice: Lattice) -> list[Pair]:
     return pairs if all(plays_alike(*pair) for pair in pairs) else []
 
 
+def _can_adapt(study: Study) -> bool:
+    solved = {policy.name for policy in study.game.built_in if policy.solved}
+    return any(label.partition("(")[0] in solved for label in study.main.policies)
+
+
 def _exhibit(lattice: Lattice, pairs: list[Pair], shown: list[Change]) -> Grid:
     study, key = lattice.study, lattice.keys[1]
     values, header = [adapting.setting[key] for _, adapting in pairs], [key_heading(study, key)]
@@ -38,7 +44,7 @@ def _exhibit(lattice: Lattice, pairs: list[Pair], shown: list[Change]) -> Grid:
         header += [f"{metric_heading(study, focus)}, {how}" for how in ("adapting", "not adapting")]
         columns += [texts[1::2], texts[::2]]
     rows = list(map(list, zip(*columns, strict=True)))
-    notes = (f"Players who do not adapt keep the play that is best under {base_name(study)}.", *footnotes(study, rows))
+    notes = (f"Players who do not adapt play as they would under {base_name(study)}.", *footnotes(study, rows))
     marked = tuple(place for place, value in enumerate(values) if lattice.is_base(key, value))
     return Grid("Players who adapt, and players who do not", header, rows, notes, marked=marked)
 
@@ -58,6 +64,10 @@ def page(lattice: Lattice, pairs: list[Pair]) -> Page:
         told = [each[0] for each in changes if each][:2]
         bounds = listed(no_change(study, each) for each in changes[:2] if each) or "no game finished to show it"
         verdict = [f"changing {the(words.noun)} has no clear effect on decisions", f"if players adapt to it, {bounds}"]
+        if not _can_adapt(study):
+            play = lineup_name(study, study.main.policies)
+            verdict = [f"these games cannot show whether {the(words.noun)} changes decisions"]
+            verdict.append(f"only a solved way of playing adapts to the rules, and {play} is not one")
     else:
         at_top = (each for group in changes for each in group if each.after is top.after and each.is_real)
         first, *rest = told = list(at_top)[:2]

@@ -10,7 +10,7 @@ from ...store.records import RunRecord, Study
 from ..caveats import caveat
 from ..exhibits import footnotes
 from ..grid import Grid
-from ..lattice import Lattice
+from ..lattice import Lattice, odd_seat
 from ..page import Page
 from ..phrases.amounts import bound_phrase, cells, estimate_cell, estimate_of, estimate_phrase, metric_heading
 from ..phrases.grammar import sentence, spelt
@@ -25,8 +25,9 @@ class Edge(NamedTuple):
     focus: Focus
     fair: float
 
-    def player(self, study: Study) -> str:
-        return seat_with_its_play(study, self.focus.seat or 1)
+    def headline(self, study: Study) -> str:
+        standing = "has an edge" if self.size > 0 else "is at a disadvantage"
+        return f"{seat_with_its_play(study, self.focus.seat or 1)} {standing}"
 
     @property
     def wins(self) -> Estimate:
@@ -49,6 +50,11 @@ def edge_of(study: Study, run: RunRecord, seat: int | None = None) -> Edge:
     return Edge(run, focus, sum(shares) / run.players)
 
 
+def _told_edge(study: Study, run: RunRecord) -> Edge:
+    odd = edge_of(study, run, seat if (seat := odd_seat(study) or 0) <= run.players else None)
+    return odd if odd.is_real else edge_of(study, run)
+
+
 def _against_fair(study: Study, edge: Edge, unit: bool = True) -> str:
     fair, focus = exact(round(edge.fair, 12)), edge.focus
     wins = estimate_phrase(study, focus, edge.wins, [fair], unit)
@@ -68,12 +74,11 @@ def _no_edge(study: Study, runs: list[RunRecord]) -> str:
 
 
 def edge_headline(study: Study, run: RunRecord) -> str:
-    edge = edge_of(study, run)
-    return f"{edge.player(study)} has an edge" if edge.is_real else fairness(study, run)
+    return edge.headline(study) if (edge := _told_edge(study, run)).is_real else fairness(study, run)
 
 
 def fairness(study: Study, run: RunRecord) -> str:
-    if not (edge := edge_of(study, run)).fair:
+    if not (edge := _told_edge(study, run)).fair:
         return "no game finished, so no seat won"
     if edge.is_real:
         return f"{edge_headline(study, run)}: it wins {_against_fair(study, edge)}"
@@ -96,9 +101,11 @@ def _exhibit(study: Study, edges: list[Edge]) -> Grid:
 
 def by_table_size(lattice: Lattice, seat: int | None) -> Page:
     study = lattice.study
+    seat = seat or odd_seat(study)
     runs = sorted(study.runs, key=lambda run: run.players)
     leaders = Counter(edge.focus.seat for run in runs if (edge := edge_of(study, run)).is_real)
     edges = [edge_of(study, run, seat or next(iter(dict(leaders.most_common(1))), 1)) for run in runs]
+    edges = [edge for edge in edges if edge.wins.value is not None] or edges
     if not (real := [edge for edge in edges if edge.is_real]):
         own = bound_phrase(study, edges[0].focus, max(abs(each.size) + each.wins.margin for each in edges), "edge")
         verdict = [f"seat {seat} shows no edge at any of these table sizes: {own}" if seat else _no_edge(study, runs)]
@@ -109,7 +116,7 @@ def by_table_size(lattice: Lattice, seat: int | None) -> Page:
         usual = next((edge for edge in alike if edge.run is study.main and edge is not top), None)
         also = f"; with {spelt(usual.run.players)} it wins {_against_fair(study, usual, False)}" if usual else ""
         verdict = [
-            f"{top.player(study)} {'has an edge' if top.size > 0 else 'is at a disadvantage'} with {sizes}",
+            f"{top.headline(study)} with {sizes}",
             f"with {value_phrase(study, PLAYERS, top.run.players)} it wins {_against_fair(study, top)}{also}",
         ]
     return Page(list(map(sentence, verdict)), _exhibit(study, edges), caveat=caveat(study, runs, [edges[0].focus]))

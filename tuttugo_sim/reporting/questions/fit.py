@@ -56,8 +56,7 @@ class _Fits:
             {key: given[key] for key in self.given}, base, self.lattice.run(number), str(self.verdicts[number])
         )
         if base and taken is None and base_meets(self.study, found) and not found.keeps_base:
-            usual = {key: value for key in self.keys if (value := self.lattice.base[key]) is not None}
-            return found._replace(run=replace(base, setting=found.run.setting | usual), verdict=MET)
+            return chosen.with_base_kept(self.study, found)
         return found
 
     def having(self, verdict: str) -> list[int]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from ...experiment.targets import Focus
+from ...measure.metrics import ON_TIME
 from ...measure.wording import counted
 from ...store.records import RunRecord
 from ..effects import effect_of, effect_sentence
@@ -21,8 +22,15 @@ def figure_name(focus: Focus) -> str:
 
 
 def keys_for(lattice: Lattice, focus: Focus) -> list[str]:
-    """A seat's wins fall as the table grows, by construction."""
-    return [key for key in lattice.keys if (key, focus.metric.name) != (PLAYERS, "win_rate")] or lattice.keys
+    """By construction, a seat's wins fall as the table grows, and the clock changes no game."""
+    name, is_timed = focus.metric.name, focus.metric.unit == "minutes" or focus.metric.own
+
+    def can_be_news(key: str) -> bool:
+        if key.startswith(("pace.", "box_minutes")):
+            return name == ON_TIME or (is_timed and key.startswith("pace."))
+        return (key, name) != (PLAYERS, "win_rate")
+
+    return list(filter(can_be_news, lattice.keys))
 
 
 def _undefined(lattice: Lattice, focus: Focus) -> list[Finding]:

@@ -2,8 +2,9 @@
 
 from ...analysis.beside import is_circumstance
 from ...experiment.plan import VARIANT
+from ...measure.wording import listed
 from ...store.records import RunRecord
-from ..base_rules import base_name, what_differs
+from ..base_rules import base_name, rule_changes, rules_changed, what_differs
 from ..caveats import caveat
 from ..changes import FAIRNESS, TIME, change_in, every_change, family, instead, price_of
 from ..effects import Effect, effect_of, effect_sentence, effects_along, headline, where_of
@@ -12,7 +13,7 @@ from ..lattice import Lattice, focuses
 from ..page import Page
 from ..phrases.amounts import amount, bound_phrase, clause
 from ..phrases.grammar import sentence
-from ..phrases.keys import PLAYERS, setting_phrase, short_phrase, value_phrase, values_phrase
+from ..phrases.keys import PLAYERS, short_phrase, value_phrase, values_phrase, where_phrase
 from .further import Topic, figure_name, further, keys_for
 
 _MOST_PRICED = 48
@@ -34,8 +35,13 @@ def _weight(lattice: Lattice, topic: Topic) -> tuple[float, ...]:
 def lead_topic(lattice: Lattice) -> Topic:
     """The figure that was asked for first, or else the one that moves most."""
     study, shown = lattice.study, focuses(lattice.study)
-    asked = shown[:1] if study.show or study.own_names else [each for each in shown if family(each) in (TIME, FAIRNESS)]
-    return max(((key, focus) for focus in asked for key in keys_for(lattice, focus)), key=lambda t: _weight(lattice, t))
+    if study.show or study.own_names:
+        telling = (each for each in shown if any(effect_of(lattice, key, each) for key in lattice.keys))
+        asked = [next(telling, shown[0])]
+    else:
+        asked = [each for each in shown if family(each) in (TIME, FAIRNESS)]
+    topics = [(key, focus) for focus in asked for key in keys_for(lattice, focus)]
+    return max(topics or [(key, asked[0]) for key in lattice.keys], key=lambda topic: _weight(lattice, topic))
 
 
 def _only_sometimes(lattice: Lattice, effect: Effect) -> list[str]:
@@ -84,8 +90,18 @@ def _second_topic(lattice: Lattice, lead: Effect) -> Topic | None:
     return (lead.key, other) if effect and not (is_price and family(other) == TIME) else None
 
 
+def _variant_changes(lattice: Lattice, run: RunRecord) -> str:
+    study, name = lattice.study, run.setting[VARIANT]
+    changed = rules_changed(study.rules_of(run), study.base_rules)
+    own = {key: value for key, value in changed.items() if key not in lattice.keys}
+    changes = listed(rule_changes(study, study.base_rules, own), 3)
+    return changes and f"{value_phrase(study, VARIANT, name)} has {changes}"
+
+
 def _against(lattice: Lattice, effect: Effect, before: RunRecord, after: RunRecord) -> str:
     study, key = lattice.study, effect.key
+    if key == VARIANT and key not in lattice.circumstances and lattice.base[key] is None:
+        return "; ".join(filter(None, (_variant_changes(lattice, run) for run in (after, before))))
     if key in lattice.circumstances or lattice.base[key] is None:
         return ""
     if not lattice.is_base(key, before.setting[key]):
@@ -95,16 +111,16 @@ def _against(lattice: Lattice, effect: Effect, before: RunRecord, after: RunReco
     if key == VARIANT:
         return differs and f"{value_phrase(study, key, after.setting[key])} has {differs}"
     is_news = change and change.is_real and {id(before), id(after)} != set(map(id, effect.change[1:3]))
-    where = where_of(lattice, effect)
-    return f"with {differs}, {instead(study, change)}{where}" if change and is_news else differs
+    where = f"{where.strip()} and " if (where := where_of(lattice, effect)) else ""
+    return f"{where}with {differs}, {instead(study, change)}" if change and is_news else differs
 
 
 def _step(lattice: Lattice, key: str, before: RunRecord, after: RunRecord) -> str:
     study = lattice.study
     is_from_base = lattice.is_base(key, before.setting[key]) and key not in lattice.circumstances
     old = "" if is_from_base else f" in place of {short_phrase(study, key, before.setting[key])}"
-    rest = setting_phrase(study, lattice.apart_from(after, key))
-    return f"with {value_phrase(study, key, after.setting[key])}{old}{f', at {rest}' if rest else ''}"
+    rest = f"{rest.strip()} and " if (rest := where_phrase(study, lattice.apart_from(after, key))) else ""
+    return f"{rest}with {value_phrase(study, key, after.setting[key])}{old}"
 
 
 def page(lattice: Lattice) -> Page:

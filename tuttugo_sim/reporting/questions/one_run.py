@@ -13,7 +13,7 @@ from ..changes import TIME, can_tell, family
 from ..exhibits import side_by_side
 from ..lattice import aimed_at
 from ..page import Finding, Page
-from ..phrases.amounts import amount, clause, goal_clause
+from ..phrases.amounts import OF_WINS, amount, clause, goal_clause, is_ruled_out
 from ..phrases.grammar import sentence
 from ..phrases.keys import PLAYERS, value_phrase
 from ..phrases.policies import lineup_name
@@ -49,12 +49,18 @@ def _solved(study: Study, run: RunRecord) -> list[str]:
     return [sentence(f"with {lineup_name(study, run.policies)}, {clauses[0]}"), *map(sentence, clauses[1:])]
 
 
+def _asked(study: Study, run: RunRecord) -> list[Focus]:
+    """Beyond the time and the seats, which are always told."""
+    shown = [each for each in map(Focus.one_seat, study.show) if not is_ruled_out(study, each, run)]
+    asked = dict.fromkeys([*shown, *_told(study, run, *study.own_names, ON_TIME)])
+    return [each for each in asked if each.metric.name not in ("minutes", "length", *OF_WINS)]
+
+
 def _plainly(study: Study, run: RunRecord) -> list[str]:
     """What there is to say, with what was asked for first."""
     if not run.games and not length_clause(study, run):
         return _solved(study, run)
-    asked = [*(each.one_seat() for each in study.show), *_told(study, run, *study.own_names, ON_TIME)]
-    asked = [each for each in asked if each.metric.name not in ("minutes", "length", "win_rate", "seat_gap")]
+    asked = _asked(study, run)
     others = _told(study, run, "minutes_p90" if _told(study, run, "minutes_p90") else "length_p90", "unfinished")
     others = [each for each in others if run.figures.get(each.metric.name).value]
     others += _told(study, run, "lead_changes", "comeback_rate", *study.game.headline[:2])
@@ -81,11 +87,14 @@ def page(study: Study) -> Page:
     more = [Finding(each) for each in (*judged, *told) if each not in verdict]
     shown = aimed_at(study) or _told(study, run, "minutes")
     plain = Page(verdict, grids.brief_grid(study, run), against=_against_printed(study, run), more=more)
-    plain = replace(plain, caveat=caveat(study, [run], shown))
+    plain = replace(plain, caveat=caveat(study, [run], [*shown, *_asked(study, run)]))
     if study.targets:
         return replace(plain, exhibit=side_by_side(study, {"these rules": run}, shown, "Against the targets"))
     if study.own_cards:
         return own_cards.page(study, plain)
     if study.card and not run.games:
         return replace(plain, exhibit=grids.card_grid(study.card))
+    if asked := _asked(study, run):
+        rows = [*asked, *_told(study, run, "minutes", "length", "seat_gap")]
+        return replace(plain, exhibit=side_by_side(study, {"these rules": run}, rows, "What it gives"))
     return replace(plain, figure="win_rate")

@@ -125,4 +125,5 @@ def page(study: Study) -> Page:
     ranking = Ranking(study)
     more = [] if _no_ranking(ranking) else [Finding(sentence(each)) for each in _steps(ranking)]
     verdict = list(map(sentence, _verdict(ranking)))
-    return Page(verdict, against_one_rival(ranking), "standings", caveat=caveat(study, study.runs, []), more=more)
+    figure = "standings" if any(each.value is not None for each in ranking.against_yardstick().values()) else ""
+    return Page(verdict, against_one_rival(ranking), figure, caveat=caveat(study, study.runs, []), more=more)

@@ -13,7 +13,7 @@ from ..lattice import aimed_at, focuses
 from ..page import Finding, Page
 from ..phrases.amounts import goal_clause
 from ..phrases.grammar import sentence, the
-from ..phrases.keys import PLAYERS, key_words, short_phrase, value_name, where_phrase
+from ..phrases.keys import PLAYERS, key_words, setting_phrase, short_phrase, value_name, where_phrase
 from ..phrases.policies import seat_name
 from ..verdicts import target_finding, unmet
 from .choices import Choice, choice_phrase, consequences, outcome, set_up_table, tables_phrase, why_not
@@ -80,7 +80,8 @@ def what_to_use(study: Study, some: Sequence[Choice]) -> str:
         where = f"{'for' if given == [PLAYERS] else 'with'} {short_phrase(study, given[0], choice.given[given[0]])}"
         return f"{value_name(study, keys[0], choice.chosen[keys[0]])} {where}"
 
-    first, where = choice_phrase(study, some[0]), where_phrase(study, some[0].given)
+    first = choice_phrase(study, some[0]) if keys[1:] else setting_phrase(study, some[0].chosen)
+    where = where_phrase(study, some[0].given)
     seats = (f" for {seat_name(key.rpartition('.')[2])}" for key in keys)
     first += where.removesuffix(next((each for each in seats if first.endswith(each)), ""))  # said once
     return f"use {listed([first, *map(briefly, some[1:])])}"

@@ -1,10 +1,12 @@
 """Which unclear rules must the rulebook settle?"""
 
+import math
 from typing import NamedTuple
 
 from ...analysis import audit
 from ...analysis.differences import LEAST_RATIO, LEAST_SHARE
 from ...experiment.targets import Focus
+from ...measure.metrics import SHARE
 from ...measure.wording import UNDEFINED, display_scale, listed
 from ...store.records import RunRecord, Study
 from ..base_rules import base_name, rules_changed
@@ -70,7 +72,7 @@ def _rest(study: Study, every: list[Ruling]) -> list[str]:
     for verdict, opening in ((audit.UNSURE, "more games are needed to judge"), (audit.HARMLESS, "it does not matter")):
         if group := [each for each in every if each.verdict == verdict]:
             names = (
-                listed((each.name for each in group), joint="or") if len(group) < 3 else f"{spelt(len(group))} rulings"
+                listed((each.name for each in group), joint="or") if len(group) < 3 else f"{spelt(len(group))} of them"
             )
             is_plain = verdict == audit.UNSURE or (
                 all(each.name.startswith("whether") for each in group) and len(group) < 3
@@ -87,7 +89,9 @@ def _cell(study: Study, changes: list[Change]) -> str:
     if top := largest(changes):
         return ("+" if top.rises else "") + estimate_cell(study, top.focus, top.estimate)
     reach = max(each.estimate.reach for each in changes) * display_scale(changes[0].focus.metric.unit)
-    return f"under {at_most(reach)}" if reach < float("inf") else "unknown"
+    return (
+        f"under {at_most(reach)}" if reach < (100 if changes[0].focus.metric.unit == SHARE else math.inf) else "unknown"
+    )
 
 
 def _exhibit(study: Study, every: list[Ruling]) -> Grid:

@@ -5,15 +5,30 @@ from typing import Any
 
 from ...experiment.aim import CLOSEST, MAXIMISE
 from ...experiment.targets import Target
+from ...measure.metrics import ON_TIME
 from ...measure.statistics import exact
 from ...measure.wording import counted, listed
 from ...store.records import RunRecord, Study
+from ..base_rules import base_name
+from ..changes import change_in
+from ..exhibits import side_by_side
+from ..lattice import aimed_at, focuses
 from ..page import Finding, Page
-from ..phrases.amounts import amount, estimate_phrase, goal_clause, metric_words, wanted_clause
+from ..phrases.amounts import estimate_of, estimate_phrase, goal_clause, metric_words, wanted_clause
 from ..phrases.grammar import sentence
 from ..phrases.keys import setting_phrase, where_phrase
 from ..verdicts import target_clause, unmet, verdict_of
-from .choices import Choice, base_run, choice_phrase, is_one_setting, outcome, reached, tables_phrase
+from .choices import (
+    Choice,
+    base_meets,
+    base_run,
+    choice_phrase,
+    is_one_setting,
+    outcome,
+    reached,
+    tables_phrase,
+    with_base_kept,
+)
 from .recommending import for_tables, lack, nothing_found, one_choice, what_to_use
 
 _MOST_RIVALS = 6
@@ -23,6 +38,28 @@ _MOST_TRADES = 4
 def _choice(study: Study, run: RunRecord) -> Choice:
     given = {key: run.setting[key] for key in study.aim.given_keys}
     return Choice(given, base_run(study, given, study.runs), run, verdict_of(study, run))
+
+
+def _is_needless(study: Study, choice: Choice) -> bool:
+    """Whether the base rules meet the targets too, and the choice is not shown to do better."""
+    if not (choice.base and choice.is_met and base_meets(study, choice)):
+        return False
+    if not (objective := study.aim.objective) or choice.keeps_base:
+        return True
+    change = change_in(study, objective.focus, choice.base, choice.run)
+    before, after = (objective.cost(estimate_of(run, objective.focus)).value for run in (choice.base, choice.run))
+    return bool(change and not change.is_skewed and not (change.is_clear and after < before))
+
+
+def _unless_needless(study: Study, row: list[Choice]) -> list[Choice]:
+    """A rulebook should not change for nothing. The search's pick then stands beside the base rules, as a rival."""
+    if all(each.keeps_base for each in row) or not all(_is_needless(study, each) for each in row):
+        return row
+    kept = [with_base_kept(study, each) for each in row]
+    return [
+        new._replace(rivals=[old.chosen, *(each for each in old.rivals if each != new.chosen)])
+        for old, new in zip(row, kept, strict=True)
+    ]
 
 
 def _aim(study: Study) -> str:
@@ -37,9 +74,7 @@ def _aim(study: Study) -> str:
 
 def _how_it_searched(study: Study) -> list[str]:
     search, first = study.search, study.runs[0]
-    tried = (
-        f"The search was for {_aim(study)}. It tried {search['tried']:,} of {counted(search['settings'], 'setting')}."
-    )
+    tried = f"The search tried {search['tried']:,} of {counted(search['settings'], 'setting')}."
     if not (open_ones := search.get("not_ruled_out")):
         return [tried]
     hope = "a smaller change" if first.met else "one that fits"
@@ -90,12 +125,17 @@ def _rivals(study: Study, choice: Choice, answer: dict[str, Any]) -> str:
 def _what_they_give(study: Study, met: list[Choice], level: list[Choice]) -> str:
     """With the `level` ones, the objective could not choose."""
     if not study.aim.objective:
-        return goal_clause(study)
+        return f"then {goal_clause(study)}"
     decided, focus = [each for each in met if each not in level], study.aim.objective.focus
-    if not (level and decided):
-        return reached(study, met) + (", as with every other setting" if level else "")
-    same = f", as all give {amount(study, focus, level[0].run, unit=False)}" if len(level) == 1 else ""
-    return f"{reached(study, decided)}, but {tables_phrase(study, level, met)} no setting helps{same}"
+    if not decided:
+        return f"then {reached(study, met)}, as with every other setting"
+    late = [
+        each for each in decided if focus.metric.name == ON_TIME and (estimate_of(each.run, focus).value or 0) < 0.5
+    ]
+    opening = f"even then most games miss the time {tables_phrase(study, late, met)}:" if late else "then"
+    return f"{opening} {reached(study, decided)}" + (
+        f", and {tables_phrase(study, level, met)} no setting helps" if level else ""
+    )
 
 
 def _for_given_keys(study: Study, rows: list[list[Choice]]) -> Page:
@@ -112,21 +152,36 @@ def _for_given_keys(study: Study, rows: list[list[Choice]]) -> Page:
     fitting = [each for row in met for each in row]
     answers = zip(rows, study.search["answers"], strict=True)
     level = [each for row, answer in answers if answer["is_level"] for each in row if each in fitting]
-    if is_one_setting(fitting):
-        verb = "keep" if all(each.keeps_base for each in fitting) else "play with"
+    if (is_kept := all(each.keeps_base for each in fitting)) or is_one_setting(fitting):
+        verb = "keep" if is_kept else "play with"
         advice = f"{verb} {choice_phrase(study, fitting[0])} {tables_phrase(study, fitting, every)}"
     else:
         advice = what_to_use(study, [each for each in fitting if not (each in level and each.keeps_base)] or fitting)
     return for_tables(
         study,
         every,
-        ["; ".join(filter(None, [advice, lack(study, every)])), f"then {_what_they_give(study, fitting, level)}"],
+        ["; ".join(filter(None, [advice, lack(study, every)])), _what_they_give(study, fitting, level)],
     )
 
 
-def _in_short(study: Study, choice: Choice) -> str:
-    verb = "keep" if choice.keeps_base else "play with"
-    return sentence(f"{verb} {choice_phrase(study, choice)}, where {outcome(study, choice)}")
+def _for_one_table(study: Study, pick: Choice, doubt: str) -> Page:
+    """With a `doubt`, the plain verdict would name a best that only luck had picked."""
+    is_open = bool(study.search.get("not_ruled_out")) or study.search["tried"] < study.search["settings"]
+    (choice,) = _unless_needless(study, [pick])
+    found = one_choice(study, choice, study.search["tried"], is_open)
+    if choice is not pick:
+        standing = "is not shown to do better" if study.aim.objective else "also meets the targets"
+        doubt = (
+            f"The search's pick, {choice_phrase(study, pick)}, {standing}: {outcome(study, pick._replace(base=None))}."
+        )
+        runs = {base_name(study): choice.run, "the search's pick": pick.run}
+        found = replace(
+            found, exhibit=side_by_side(study, runs, [*aimed_at(study), *focuses(study)[:3]], "Side by side")
+        )
+    first = (
+        f"{'keep' if choice.keeps_base else 'play with'} {choice_phrase(study, choice)}, where {outcome(study, choice)}"
+    )
+    return replace(found, verdict=[sentence(first), doubt]) if doubt else found
 
 
 def page(study: Study) -> Page:
@@ -136,15 +191,13 @@ def page(study: Study) -> Page:
     for row, answer in zip(rows, answers, strict=False):  # an early result has each rival as a text
         rivals = [each for each in answer["rivals"] if isinstance(each, dict) and not answer["is_level"]]
         row[:] = [choice._replace(rivals=rivals) for choice in row]
-    if study.aim.given_keys:
-        found = _for_given_keys(study, rows)
-    else:
-        is_open = bool(study.search.get("not_ruled_out")) or study.search["tried"] < study.search["settings"]
-        found = one_choice(study, choices[0], study.search["tried"], is_open)
     doubts = list(filter(None, (_rivals(study, row[0], answer) for row, answer in zip(rows, answers, strict=False))))
-    if doubts and not study.aim.given_keys:  # else the verdict would name a best that only luck had picked
-        found = replace(found, verdict=[_in_short(study, choices[0]), doubts.pop()])
+    if study.aim.given_keys:
+        found = _for_given_keys(study, [_unless_needless(study, row) for row in rows])
+    else:
+        found = _for_one_table(study, choices[0], doubts.pop() if doubts else "")
+    aim = [f"The search was for {_aim(study)}."]
     is_shown = len(choices[0].chosen) == 1
-    exhibit = replace(found.exhibit, notes=(*found.exhibit.notes, *([] if is_shown else doubts[:2])))
+    exhibit = replace(found.exhibit, notes=(*aim, *found.exhibit.notes, *([] if is_shown else doubts[:2])))
     more = [*doubts, *([] if answers else _finalists(study)), *_how_it_searched(study)]
     return replace(found, exhibit=exhibit, more=[*found.more, *map(Finding, more)])

@@ -22,7 +22,7 @@ from .win_solver import UNSEEN, best_win_for, win_problem
 from .win_sweeps import TOLERANCE
 from .win_turns import end_turn, next_layer
 
-INDEPENDENT = "Draws are taken as independent. A real deck is drawn without replacement, which `run` simulates."
+INDEPENDENT = "Draws are taken as independent. A real deck is drawn without replacement, as in simulated games."
 _MOST_QUICK_STEPS = 1000
 _MOST_QUICK_STATES = 400_000
 _SPARE_LENGTH = 20  # times the turns that a game would take with no setbacks
