@@ -93,7 +93,7 @@ def lineup_name(study: Study, labels: Sequence[str], unsaid: Collection[str] = (
     seats: dict[str, list[str]] = {}
     for place, label in placed:
         seats.setdefault(label, []).append(place)
-    if len(seats) == 1:
+    if len({policy_name(study, label) for label in seats}) == 1:
         return policy_name(study, next(iter(seats)))
     most = max(seats, key=lambda label: len(seats[label]))
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ...base.rules import PRESET
+from ...experiment.axes import PARAMETER, POLICIES
 from ...experiment.targets import CLOSE, MET, Focus
 from ...measure.metrics import ON_TIME
 from ...measure.wording import listed, typed
@@ -26,6 +27,7 @@ from ..phrases.keys import (
     values_phrase,
     where_phrase,
 )
+from ..phrases.policies import lineup_name
 from ..verdicts import target_clause, unmet, verdict_of
 
 
@@ -78,6 +80,8 @@ def with_base_kept(study: Study, choice: Choice) -> Choice:
 
 def choice_phrase(study: Study, choice: Choice) -> str:
     changed = {} if choice.keeps_base else changed_keys(study, choice)
+    if not changed and choice.chosen and all(key == POLICIES or key.startswith(PARAMETER) for key in choice.chosen):
+        return lineup_name(study, choice.run.policies)
     return setting_phrase(study, changed) or base_phrase(study, list(choice.chosen))
 
 
