@@ -147,6 +147,7 @@ def test_compare_seats_each_side_and_its_command_does_it_again(no_reports):
     assert [run["policies"] for run in again["runs"]] == [run.policies for run in first.runs] == [[C, A], [C, C, A]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("policies", "stored"),
     [

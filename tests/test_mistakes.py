@@ -132,7 +132,7 @@ class CarelessFillOrBust(referees.FillOrBust):
     ("game", "rules", "name", "referee"),
     [
         ("tuttugo", UNEVEN, "likeliest", CarelessTuttugo),
-        (GAME, {"goal": 2000, "players": 3}, "threshold", CarelessFillOrBust),
+        pytest.param(GAME, {"goal": 2000, "players": 3}, "threshold", CarelessFillOrBust, marks=pytest.mark.slow),
         pytest.param(GAME, CARDS | {"players": 3}, "threshold", CarelessFillOrBust, marks=pytest.mark.slow),
     ],
 )

@@ -60,6 +60,7 @@ with progress.tracking("Outer", 2) as outer:
     assert re.fullmatch("Warning: outcomes are stored only .*\n", written(notebook, "stderr"))
 
 
+@pytest.mark.slow
 def test_without_widgets_progress_is_ordinary_text():
     notebook = executed("import sys\nsys.modules['ipywidgets'] = None", EAGER, SWEEP)
     assert "Playing 1,000 games a point: 100%" in written(notebook, "stdout")
