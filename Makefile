@@ -13,9 +13,12 @@ define install
 	$$pip --quiet --constraint constraints.txt --editable ".$(1)"
 endef
 
+# Two at a time, as compiling and drawing use one core. Each prints when it is done, and 255 stops the rest.
 sweep: .venv/.product
 ifeq ($(EXPERIMENT),)
-	@for file in experiments/*.toml; do $(BIN)/tuttugo-sim sweep "$$file" --brief || exit; echo; done
+	@echo "Running experiments/, two at a time."
+	@printf '%s\0' experiments/*.toml | xargs -0 -n 1 -P 2 sh -c \
+	'said=$$($(BIN)/tuttugo-sim sweep "$$0" --brief 2>&1); failed=$$?; printf "\n%s\n" "$$said"; [ $$failed = 0 ] || exit 255'
 else
 	@$(BIN)/tuttugo-sim sweep "$(EXPERIMENT)"
 endif

@@ -105,6 +105,6 @@ def test_a_wheel_works_read_only_in_a_clean_environment(tmp_path):
         "report results/my",
     ]
     assert [done.stderr for line in lines if (done := run(*line.split())).returncode] == []
-    assert "Findings" in Path("results/my/report.html").read_text("utf-8")
+    assert 'class="verdict"' in Path("results/my/report.html").read_text("utf-8")
     assert '[cluster]"' in run("run", "tuttugo", "--scheduler", "local").stderr
     assert sorted(package.rglob("*")) == before
