@@ -7,7 +7,7 @@ from tuttugo_sim.games import tuttugo
 
 @tuttugo.house_rule("before_round", memory=["rises", "last_was_t"])
 def dearer_chips(table: tuttugo.Table) -> None:
-    """After two Ts running, not counting rescue rolls, a chip costs 1 DD more for the rest of the game."""
+    """Each time a T follows a T, not counting rescue rolls, chips cost 1 DD more for the rest of the game."""
     if not table.heads_up:
         table.set_price(table.price + table.memory.rises)
 

@@ -95,3 +95,15 @@ def test_a_unit_in_a_summary_stays_beside_its_figure(no_drawing):
     summary = "{minutes} minutes, and {heads_up_rate}%."
     ts.sweep("tuttugo", rules={"max_length": 12}, summary=summary, games=300, out="out")
     assert re.search(r"\d minutes \(leaving out .*\d%.* never finished\)\.", Path("out/README.md").read_text("utf-8"))
+
+
+def test_a_die_that_is_swept_is_neither_printed_nor_the_caveat():
+    page = page_of(ts.sweep("tuttugo", sweep={"die.blue": [1, 2]}, show=["length"], games=1000))
+    assert page.exhibit.rows[0][0] == "1 (assumed)"
+    assert "this assumes" not in page.caveat
+
+
+def test_the_tables_that_miss_the_time_are_given_their_own_figures():
+    keys = {"rules": {"box_minutes": [10, 20]}, "for_each": "players", "maximise": "on_time", "games": 5000}
+    result = ts.tune("tuttugo", sweep={"players": [3, 4], "starting_dd": [9, 15]}, **keys)
+    assert re.search(r"miss the time for four players: .* in (about )?4\d games in 100\.$", result.findings[0])

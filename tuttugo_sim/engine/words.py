@@ -43,4 +43,5 @@ class Words:
     rules_out: Callable[[Mapping[str, Any], str], bool] = lambda rules, metric: False
     # The game's least safe assumption, as a sentence. Without one it is how people play.
     assumption: Callable[[Any], str] = lambda rules: ""
+    assumed: str = ""  # the key, or group of keys, that it concerns
     terms: Mapping[str, str] = field(default_factory=dict)  # explained at the foot of a first page that uses them

@@ -45,6 +45,15 @@ def base_word(study: Study) -> str:
     return BASE if departures(study, study.base_rules) or study.experiment.get(HOUSE_RULES) else PRINTED
 
 
+def is_assumed(study: Study, key: str) -> bool:
+    """The printed rules do not give its value."""
+    return key.partition(".")[0] == study.game.words.assumed
+
+
+def mark_of_base(study: Study, key: str) -> str:
+    return "assumed" if is_assumed(study, key) else base_word(study)
+
+
 def base_name(study: Study) -> str:
     return f"the {base_word(study)} rules"
 

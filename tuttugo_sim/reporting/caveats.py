@@ -8,7 +8,7 @@ from ..measure.metrics import ON_TIME, SHARE
 from ..measure.wording import counted, listed, rounded
 from ..play.runs import NO_VALUE
 from ..store.records import RunRecord, Study
-from .base_rules import base_name
+from .base_rules import base_name, is_assumed
 from .lattice import varied_seat
 from .phrases.grammar import quoted
 from .phrases.keys import value_phrase, where_phrase
@@ -78,6 +78,7 @@ def _play(study: Study) -> str:
 
 def caveat(study: Study, runs: Sequence[RunRecord], focuses: Collection[Focus]) -> str:
     """For a page that shows these runs, and whose verdict rests on these figures."""
-    assumed = study.game.words.assumption(study.rules_of(study.main))
+    is_varied = any(is_assumed(study, key) for key in study.columns)
+    assumed = "" if is_varied else study.game.words.assumption(study.rules_of(study.main))
     doubt = _unfinished(study, runs) or _without_value(runs, focuses) or _few_games(runs) or _warned(study)
     return doubt or _pace(study, focuses) or assumed or _play(study)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from ..experiment.targets import Focus
 from ..measure.wording import capital, listed
 from ..store.records import RunRecord, Study
-from .base_rules import base_word
+from .base_rules import mark_of_base
 from .grid import Grid
 from .lattice import Lattice
 from .phrases.amounts import (
@@ -37,7 +37,7 @@ def footnotes(study: Study, rows: Iterable[Sequence[str]], targets: bool = False
 
 def value_label(lattice: Lattice, key: str, value: object) -> str:
     """It marks the base rules."""
-    name, word = value_name(lattice.study, key, value), base_word(lattice.study)
+    name, word = value_name(lattice.study, key, value), mark_of_base(lattice.study, key)
     return (
         f"{name} ({word})"
         if key not in lattice.circumstances and lattice.is_base(key, value) and word not in name

@@ -99,6 +99,7 @@ WORDS = Words(
     },
     _rules_out,
     _assumption,
+    "die",
     {
         "seat": "Seat 1 rolls first.",
         "comeback": "A comeback is a win by the one of the last two players who began their heads-up with fewer DD.",

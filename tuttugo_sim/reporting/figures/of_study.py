@@ -67,7 +67,7 @@ def of_tournament(study: Study) -> list[Plot]:
 
     beaten = sum(ranking.pairs[labels[0], other].verdict == tournament.BETTER for other in labels[1:])
     beats = f"{ranking.name(labels[0])} is shown to beat {beaten or 'none'} of {counted(len(labels) - 1, 'rival')}"
-    shows = f"Each plays {ranking.name(ranking.yardstick)}, from every seat. {style.WHISKERS}"
+    shows = f"Each plays against {ranking.name(ranking.yardstick)}, from every seat. {style.WHISKERS}"
     by_pair = "The row's wins in 100 against the column."
     return [
         Plot("standings", sentence(headline(ranking)), shows, [standings], style.rows_height(len(shares)) + 0.3),

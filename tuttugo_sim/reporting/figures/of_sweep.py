@@ -12,7 +12,7 @@ from ...experiment.targets import MET, MOST_UNFINISHED, Focus, Target, overall
 from ...measure.statistics import Estimate
 from ...measure.wording import UNDEFINED, bound_text, capital, listed
 from ...store.records import RunRecord, Study
-from ..base_rules import base_word
+from ..base_rules import mark_of_base
 from ..effects import effect_of, headline
 from ..exhibits import footnotes, value_label
 from ..lattice import Lattice
@@ -93,7 +93,7 @@ def _lines(ax: Axes, lattice: Lattice, key: str, focus: Focus) -> None:
     if style.is_steep(lattice.values(focus)[..., 0], unit):
         ax.set_yscale("log")
     if key not in lattice.circumstances and is_number(base := lattice.base[key]) and min(places) <= base <= max(places):
-        ax.axvline(base, color=GREY, linestyle=":", label=f"{base_word(study)} rules")
+        ax.axvline(base, color=GREY, linestyle=":", label=f"{mark_of_base(study, key)} rules")
     ax.set(xlabel=plain(key_heading(study, key), 56), ylabel=plain(metric_heading(study, focus), 28), ymargin=0.16)
     (style.whole_numbers if all(isinstance(each, int) for each in places) else style.with_commas)(ax.xaxis)
     style.with_commas(ax.yaxis)

@@ -129,13 +129,11 @@ def _what_they_give(study: Study, met: list[Choice], level: list[Choice]) -> str
     decided, focus = [each for each in met if each not in level], study.aim.objective.focus
     if not decided:
         return f"then {reached(study, met)}, as with every other setting"
-    late = [
-        each for each in decided if focus.metric.name == ON_TIME and (estimate_of(each.run, focus).value or 0) < 0.5
-    ]
-    opening = f"even then most games miss the time {tables_phrase(study, late, met)}:" if late else "then"
-    return f"{opening} {reached(study, decided)}" + (
-        f", and {tables_phrase(study, level, met)} no setting helps" if level else ""
-    )
+    helpless = f", and {tables_phrase(study, level, met)} no setting helps" if level else ""
+    late = [each for each in decided if (estimate_of(each.run, focus).high or 0) < 0.5]
+    if late and focus.metric.name == ON_TIME:
+        return f"even then most games miss the time {tables_phrase(study, late, met)}: {reached(study, late)}{helpless}"
+    return f"then {reached(study, decided)}{helpless}"
 
 
 def _for_given_keys(study: Study, rows: list[list[Choice]]) -> Page:
