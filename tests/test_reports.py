@@ -1,20 +1,23 @@
+import base64
 import csv
 import html
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from matplotlib import pyplot
 from matplotlib.axes import Axes
 from studies import HOSTILE, STUDIES
-from support import figure, value, write
+from support import ROOT, figure, value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.engine.simulation import Simulation
+from tuttugo_sim.reporting.document import document
 from tuttugo_sim.reporting.figures.of_run import run_plots
 from tuttugo_sim.reporting.figures.style import as_png
-from tuttugo_sim.reporting.markup import markdown_text
+from tuttugo_sim.reporting.markup import markdown_text, render
 
 DRAWN = ("one key", "three keys", "seven by thirteen", "text", "tune", "audit", "tournament", "compare", "card")
 DRAWN += ("nothing finishes",)
@@ -193,6 +196,20 @@ def test_pages_in_a_browser(folders):
 @pytest.mark.slow
 def test_every_other_shape_in_a_browser():
     check_in_a_browser([STUDIES[name](out=name)._folder for name in STUDIES if name not in DRAWN])
+
+
+@pytest.mark.slow
+def test_the_published_reports_in_a_browser():
+    """Their pages are not in git, so they are written from the stored figures."""
+    folders = []
+    for stored in sorted(ROOT.glob("results/*/result.json")):
+        folders.append(Path(stored.parent.name).absolute())
+        folders[-1].mkdir()
+        report = document(ts.load(stored.parent)._study)
+        png = f"data:image/png;base64,{base64.b64encode(as_png(report.figure)).decode()}" if report.figure else ""
+        first = replace(report, sections=[])
+        (folders[-1] / "report.html").write_text(render("report.html", report=first, image=lambda _, p=png: p), "utf-8")
+    check_in_a_browser(folders)
 
 
 def check_in_a_browser(folders):

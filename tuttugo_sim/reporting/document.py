@@ -21,7 +21,7 @@ _ROWS_OF_A_PAGE = 13
 _TALLEST_EXHIBIT = 6  # inches; a taller figure would shrink past reading
 _OPEN_ROWS = 16
 _LINES_OF_A_SHEET, _LINES_OF_A_FIGURE = 38, 20
-_LETTERS_OF_A_LINE, _LETTERS_OF_A_CELL = 75, 30  # in a wide typeface
+_LETTERS_OF_A_LINE, _LETTERS_OF_A_ROW = 75, 50  # in a wide typeface
 
 
 @dataclass
@@ -58,7 +58,7 @@ class Document:
         """Whether the first page needs smaller type to fit one sheet."""
         page, exhibit = self.page, self.page.exhibit
         texts = (self.title, page.answer, page.against, page.price, page.caveat, self.basis, *exhibit.notes)
-        rows = sum(max(map(len, row)) // _LETTERS_OF_A_CELL + 1 for row in (exhibit.header, *exhibit.rows))
+        rows = sum(sum(map(len, row)) // _LETTERS_OF_A_ROW + 1 for row in (exhibit.header, *exhibit.rows))
         lines = sum(len(text) // _LETTERS_OF_A_LINE + 1 for text in texts)
         return lines + (_LINES_OF_A_FIGURE if self.figure else rows) > _LINES_OF_A_SHEET
 
