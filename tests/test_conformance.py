@@ -137,7 +137,7 @@ def test_pig_goes_through_every_question(tmp_path):
     assert tuned.runs[0].point == {"goal": 50}
     played = ts.tournament("pig", policies=["hold", timid], games=5000, out="played")
     assert played.standings.policy.tolist() == ["hold", "timid"]
-    assert "first_roll_is_safe" in ts.audit("pig", games=5000).findings[0]
+    assert "settle whether “first roll is safe” applies" in ts.audit("pig", games=5000).findings[0]
     for folder in ("swept", "tuned", "played"):
         assert "Pig" in ts.report(folder).read_text("utf-8")
     with pytest.raises(ts.InputError, match="no solver"):

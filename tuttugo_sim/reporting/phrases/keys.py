@@ -6,7 +6,7 @@ from typing import Any
 from ...base.kinds import ListOf
 from ...base.rules import keys_of
 from ...engine.seating import OTHERS
-from ...engine.words import KeyWords
+from ...engine.words import KeyWords, switch_words
 from ...experiment.axes import HOUSE_PARAMETER, HOUSE_RULES, PARAMETER, POLICIES
 from ...experiment.plan import VARIANT
 from ...measure.wording import listed
@@ -57,6 +57,8 @@ def key_words(study: Study, key: str) -> KeyWords:
     if last.isdigit() and is_per_seat(study, stem):
         return _for_seat(key_words(study, stem), last)
     noun = f"entry {last} of {the(key_words(study, stem).noun)}" if last.isdigit() else spaced(key.replace(".", " "))
+    if isinstance(study.base_rules.flat().get(key), bool):
+        return _completed(switch_words(f"“{noun}” applies", f"“{noun}” on", f"“{noun}” off"))
     return _completed(KeyWords(noun))
 
 
