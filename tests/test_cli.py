@@ -60,13 +60,11 @@ def test_only_tune_and_compare_fail_on_a_missed_target():
     text = 'game = "tuttugo"\ngames = 500\nkind = "tune"\n[sweep]\nstake = [1, 2]\n[targets]\nlength = { max = 1 }'
     printed = json.loads(cli("tune", write("hard.toml", text), "--json", status=1).stdout)
     assert [run["met"] for run in printed["runs"]] == [False, False]
-    assert "In the way" in cli("sweep", "hard.toml").stdout
+    assert "None of the 2 settings tried meets the target" in cli("sweep", "hard.toml").stdout
+    assert any(each.startswith("In the way") for each in printed["findings"])
     assert Path("results/hard/report.html").exists()
     guarded = write("b.toml", "stake = 2\n[targets]\nlength = { min = 15 }")
-    assert (
-        "Missed: mean length at least 15 rounds"
-        in cli("compare", write("a.toml", ""), guarded, "--games", 500, status=1).stdout
-    )
+    assert "Missed: a game lasts" in cli("compare", write("a.toml", ""), guarded, "--games", 500, status=1).stdout
 
 
 def test_lists_and_replay():
@@ -94,8 +92,8 @@ def test_help_and_run_load_only_what_they_need():
 
 def test_under_a_c_locale():
     plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    file = write("titled.toml", 'game = "tuttugo"\ngames = 200\nmetrics = "core"\ntitle = "Würfel 🎲"')
-    assert "+/-" in cli("sweep", file, "--sweep", "stake=1,2", env=plain).stdout
+    file = write("titled.toml", 'game = "tuttugo"\ngames = 200\nsweep.stake = [1, 2]\ntitle = "Würfel 🎲"')
+    assert "+/-" in cli("sweep", file, env=plain).stdout
     assert "Würfel 🎲" in Path("results/titled/report.html").read_text("utf-8")
 
 

@@ -199,8 +199,10 @@ def test_every_other_shape_in_a_browser():
 
 
 @pytest.mark.slow
-def test_the_published_reports_in_a_browser():
-    """Their pages are not in git, so they are written from the stored figures."""
+def test_the_published_reports_in_a_browser(monkeypatch):
+    """Neither their pages nor their tallies are in git, and a first page needs only the stored figures."""
+    monkeypatch.setattr("tuttugo_sim.store.records.Study.tables_of", lambda *_: [])
+    monkeypatch.setattr("tuttugo_sim.reporting.document.run_plots", lambda *_: [])
     folders = []
     for stored in sorted(ROOT.glob("results/*/result.json")):
         folders.append(Path(stored.parent.name).absolute())

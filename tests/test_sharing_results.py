@@ -164,7 +164,8 @@ def test_what_is_no_path(function, path):
 
 def all_of(result):
     run = getattr(result, "runs", [result])[-1]
-    return result.to_json(), repr(result), run.to_json(), run.games and run.outcomes().to_json()
+    text = repr(result).partition("\n\nThe report is")[0]  # said only while it is there
+    return result.to_json(), text, run.to_json(), run.games and run.outcomes().to_json()
 
 
 @pytest.mark.slow
