@@ -107,9 +107,9 @@ class _Shown:
     def _repr_html_(self) -> str:
         from ..reporting.markup import render
 
-        page = first_page(self._study)
-        grids, has_warnings = terminal.details(self._study, page), any(WARNING in note for note in self.notes)
-        return render("notebook.html", page=page, grids=grids, notes=self.notes, has_warnings=has_warnings)
+        page, told = first_page(self._study), self.notes
+        grids, has_warnings = terminal.details(self._study, page), any(WARNING in note for note in told)
+        return render("notebook.html", page=page, grids=grids, notes=told, has_warnings=has_warnings)
 
 
 class Run(_Shown):

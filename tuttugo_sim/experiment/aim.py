@@ -9,7 +9,7 @@ from ..base.errors import InputError, shown
 from ..base.rules import flatten
 from ..engine.descriptor import Descriptor
 from ..measure.statistics import Estimate
-from ..measure.wording import listed, rounded
+from ..measure.wording import listed
 from .targets import Focus, read_bound, read_focus
 
 FOR_EACH, FOR_ALL, MAXIMISE, MINIMISE, CLOSEST = AIM_KEYS = ("for_each", "for_all", "maximise", "minimise", "closest")
@@ -20,12 +20,6 @@ class Objective(NamedTuple):
     sense: str
     focus: Focus
     goal: float = 0  # to be closest to
-
-    @property
-    def text(self) -> str:
-        if self.sense == CLOSEST:
-            return f"the {self.focus.label} closest to {rounded(self.goal, self.focus.metric.unit, 10)}"
-        return f"the {'highest' if self.sense == MAXIMISE else 'lowest'} {self.focus.label}"
 
     def cost(self, figure: Estimate) -> "Cost":
         if figure.value is None:

@@ -33,7 +33,7 @@ def specs_by_seat(specs: object, folder: Path) -> dict[str, object]:
     if isinstance(specs, Mapping):
         entries = list(specs.items())
     else:
-        entries = [_entry(spec, folder) for spec in (specs if isinstance(specs, list | tuple) else [specs])]
+        entries = [place_and_spec(spec, folder) for spec in (specs if isinstance(specs, list | tuple) else [specs])]
     found: dict[str, object] = {}
     for typed, spec in (entry for entry in entries if entry[0] is not None):
         if (place := read_place(typed)) in found:
@@ -44,7 +44,7 @@ def specs_by_seat(specs: object, folder: Path) -> dict[str, object]:
     return {place: found[place] for place in PLACES if place in found}
 
 
-def _entry(spec: object, folder: Path) -> tuple[str | None, object]:
+def place_and_spec(spec: object, folder: Path) -> tuple[str | None, object]:
     """A file's name may have an = in it too."""
     if not isinstance(spec, str) or not (match := _WITH_PLACE.fullmatch(spec)):
         return None, spec

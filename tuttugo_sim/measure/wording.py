@@ -106,13 +106,6 @@ def bound_text(bound: float, unit: str) -> str:
     return _with_unit(f"{_significant(bound, unit, 2, ROUND_UP).normalize():z,f}", unit)
 
 
-def hidden_text(reach: float, unit: str) -> str:
-    """What must go with every "no different": how large a change the games could have missed."""
-    if math.isinf(reach):
-        return "there are too few games to rule out any change"
-    return f"any change is under {bound_text(reach, unit)}" if reach else "no change was seen at all"
-
-
 def unit_of_change(unit: str) -> str:
     return POINTS_OF_SHARE if unit == SHARE else unit
 

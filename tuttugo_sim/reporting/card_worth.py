@@ -9,6 +9,7 @@ from ..measure.wording import counted, unit_of_change
 from ..store.records import CardWorth, Row, Study
 from .grid import Grid
 from .grids import cell, heading
+from .phrases.policies import has_solved_policy
 
 SHOWN = ("length", "seat_gap", "comeback_rate")
 _USE = (("drawn", "per game"), ("succeeds", SHARE), ("banks per draw", "points"))
@@ -35,9 +36,7 @@ def _rows(card: CardWorth) -> list[Row]:
 def _method(study: Study) -> str:
     fewest, most = (extreme(card.games for card in study.own_cards) for extreme in (min, max))
     games = counted(most, "game") if fewest == most else f"{fewest:,} to {most:,} games"
-    solved = {policy.name for policy in study.game.built_in if policy.solved}
-    is_solved = any(label.partition("(")[0] in solved for run in study.runs for label in run.policies)
-    frozen = " Solved policies do not adapt to its loss." if is_solved else ""
+    frozen = " Solved policies do not adapt to its loss." if has_solved_policy(study, study.runs) else ""
     return (
         f"From {games} with each card and as many without, on shared luck.{frozen} "
         "Points count as banked by the last card drawn, so a reward that is carried on counts for a later card. "

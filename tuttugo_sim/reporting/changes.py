@@ -26,10 +26,18 @@ class Change(NamedTuple):
     is_clear: bool  # of noise
 
     @property
+    def _least(self) -> float:
+        return least_change(self.focus.metric.unit, estimate_of(self.before, self.focus).value) or 1
+
+    @property
     def size(self) -> float:
         """On the scale of `audit`, where 1 is the least that matters."""
-        least = least_change(self.focus.metric.unit, estimate_of(self.before, self.focus).value)
-        return abs(self.estimate.value or 0) / (least or 1)
+        return abs(self.estimate.value or 0) / self._least
+
+    @property
+    def largest_size(self) -> float:
+        """That its interval allows."""
+        return self.estimate.reach / self._least
 
     @property
     def is_real(self) -> bool:
@@ -42,7 +50,11 @@ class Change(NamedTuple):
     @property
     def is_skewed(self) -> bool:
         """By many unfinished games on a side."""
-        return any(self.focus.cut_off(run.figures) or unwon_share(self.focus, run) for run in (self.before, self.after))
+        return _is_skewed(self.focus, (self.before, self.after))
+
+
+def _is_skewed(focus: Focus, runs: Iterable[RunRecord]) -> bool:
+    return any(focus.cut_off(run.figures) or unwon_share(focus, run) for run in runs)
 
 
 def can_tell(study: Study, focus: Focus, run: RunRecord) -> bool:
@@ -130,7 +142,7 @@ def instead(study: Study, change: Change) -> str:
 
 def among_finished(focus: Focus, runs: Iterable[RunRecord]) -> str:
     """What a bound must add, if many games have no winner."""
-    return " in the games that finish" if any(focus.cut_off(r.figures) or unwon_share(focus, r) for r in runs) else ""
+    return " in the games that finish" if _is_skewed(focus, runs) else ""
 
 
 def no_change(study: Study, changes: Sequence[Change]) -> str:

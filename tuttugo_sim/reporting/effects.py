@@ -10,7 +10,7 @@ from ..experiment.targets import MOST_UNFINISHED, Focus
 from ..measure.wording import UNDEFINED
 from ..store.records import RunRecord
 from .changes import Change, among_finished, can_tell, change_in
-from .lattice import Lattice, focuses
+from .lattice import Lattice
 from .phrases.amounts import amount, bound_phrase, clause, estimate_of, metric_words, proof, unfinished_share
 from .phrases.grammar import doing, sentence, spelt, the
 from .phrases.keys import key_words, short_phrase, value_phrase, values_phrase, where_phrase
@@ -91,7 +91,7 @@ def _by_name(lattice: Lattice, key: str, runs: list[RunRecord], focus: Focus, lo
     return Effect(key, runs, top, max(each.estimate.reach for each in changes), movers=movers)
 
 
-def effect_along(lattice: Lattice, key: str, line: list[int], focus: Focus, looks: int = 1) -> Effect | None:
+def _effect_along(lattice: Lattice, key: str, line: list[int], focus: Focus, looks: int) -> Effect | None:
     """Means over the few games that finish are used only if the others show nothing."""
     runs = [run for run in map(lattice.run, line) if can_tell(lattice.study, focus, run)]
     whole = [each for each in runs if _is_whole(lattice, key, each, focus)]
@@ -106,9 +106,9 @@ def effects_along(lattice: Lattice, key: str, focus: Focus) -> list[Effect]:
     if (key, focus) not in (known := _FOUND.setdefault(lattice, {})):
         first, *others = lines = lattice.lines_along(key)
         sample = others[:: len(lines) // _MOST_LINES + 1]
-        topics = len(lattice.keys) * len(focuses(lattice.study))  # a page leads with the largest, which luck could pick
+        topics = len(lattice.keys) * len(lattice.focuses)  # a page leads with the largest, which luck could pick
         found = (
-            effect_along(lattice, key, line, focus, topics * (1 if line is first else len(lines)))
+            _effect_along(lattice, key, line, focus, topics * (1 if line is first else len(lines)))
             for line in (first, *sample)
         )
         known[key, focus] = list(filter(None, found))

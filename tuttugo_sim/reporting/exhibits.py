@@ -19,7 +19,7 @@ from .phrases.amounts import (
     wanted_clause,
 )
 from .phrases.keys import key_heading, setting_phrase, value_name
-from .verdicts import verdict_of
+from .verdicts import targets_on, verdict_of
 
 MOST_COLUMNS = 3  # of figures
 _WIDEST_PIVOT = 13
@@ -92,7 +92,7 @@ def side_by_side(study: Study, runs: dict[str, RunRecord], shown: Iterable[Focus
         # Seats are read down the page too, so they are rounded alike, to show the narrowest gap.
         seats = [each for each in shown if each.metric == focus.metric]
         gaps = [spread_of([estimate_of(run, each) for each in seats]) for run in runs.values()]
-        targets = [each for each in study.targets if each.focus in (focus, focus._replace(seat=None))]
+        targets = targets_on(study, focus)
         wanted = [listed(range_phrase(study, each, unit=False) for each in targets)] if study.targets else []
         rows.append([metric_heading(study, focus), *cells(study, focus, list(runs.values()), min(gaps)), *wanted])
     names = [each.metric.name for each in shown]

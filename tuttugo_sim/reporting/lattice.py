@@ -92,6 +92,11 @@ class Lattice:
         return {key: base_value(self.study, key) for key in self.keys}
 
     @cached_property
+    def focuses(self) -> list[Focus]:
+        """Finding them reads every run."""
+        return focuses(self.study)
+
+    @cached_property
     def circumstances(self) -> list[str]:
         """The keys that change no rule. Variants may differ only in who plays."""
         changes = {key for variant in self.study.experiment.get("variants", {}).values() for key in variant}

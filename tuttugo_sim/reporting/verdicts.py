@@ -2,7 +2,7 @@
 
 import math
 
-from ..experiment.targets import CLOSE, MET, Target, overall
+from ..experiment.targets import CLOSE, MET, Focus, Target, overall
 from ..measure.statistics import ONE_SIDED_RISK, stretch_for
 from ..measure.wording import UNDEFINED, listed
 from ..store.records import RunRecord, Study
@@ -25,7 +25,16 @@ def verdict_of(study: Study, run: RunRecord) -> str:
     return CLOSE if verdict == MET and run.met is False else verdict
 
 
-def games_to_tell(target: Target, run: RunRecord) -> str:
+def total_shortfall(study: Study, run: RunRecord) -> float:
+    return sum(target.shortfall(run.figures) for target in study.targets)
+
+
+def targets_on(study: Study, focus: Focus) -> list[Target]:
+    """A target on every seat is one on each."""
+    return [each for each in study.targets if each.focus in (focus, focus._replace(seat=None))]
+
+
+def _games_to_tell(target: Target, run: RunRecord) -> str:
     room = abs(target.room(run.figures))
     if not run.games or room < _TELLING_ROOM / math.sqrt(_MOST_TIMES):
         return "Play more games, though so near the bound it may take very many."
@@ -34,7 +43,7 @@ def games_to_tell(target: Target, run: RunRecord) -> str:
     return f"Play more games: if this estimate holds, about {-(-games // step) * step:,} would tell."
 
 
-def verdict_on(study: Study, target: Target, run: RunRecord) -> str:
+def _verdict_on(study: Study, target: Target, run: RunRecord) -> str:
     """It agrees with `verdict_of`: where a search was stricter, the tightest target is too close to call."""
     verdict = target.verdict(run.figures, stretch_over(study) if run.met is None else 1)
     is_tightest = target == min(study.targets, key=lambda each: each.room(run.figures))
@@ -43,7 +52,7 @@ def verdict_on(study: Study, target: Target, run: RunRecord) -> str:
 
 def unmet(study: Study, run: RunRecord) -> list[Target]:
     """The farthest miss comes first."""
-    found = (target for target in study.targets if verdict_on(study, target, run) != MET)
+    found = (target for target in study.targets if _verdict_on(study, target, run) != MET)
     return sorted(found, key=lambda target: -target.shortfall(run.figures))
 
 
@@ -56,7 +65,7 @@ def target_clause(study: Study, target: Target, run: RunRecord) -> str:
 
 
 def target_finding(study: Study, target: Target, run: RunRecord, advises: bool = True, where: str = "") -> str:
-    verdict = verdict_on(study, target, run)
-    advice = f" {games_to_tell(target, run)}" if verdict == CLOSE and advises else ""
+    verdict = _verdict_on(study, target, run)
+    advice = f" {_games_to_tell(target, run)}" if verdict == CLOSE and advises else ""
     opening = "not met" if verdict == UNDEFINED else verdict
     return sentence(f"{opening}{where}: {target_clause(study, target, run)}") + advice

@@ -1,13 +1,12 @@
 """Keeps the paths of this machine, which would mean nothing to a reader, out of a stored result."""
 
-import os
 import re
 import shlex
 from pathlib import Path
 
 from ..base.files import relative
 from ..engine.commands import path_word
-from ..experiment.by_seat import PLACES
+from ..experiment.by_seat import PLACES, place_and_spec
 from .records import Study
 
 IN_THE_FOLDER = "  # in this report's folder"
@@ -39,15 +38,14 @@ def _spec_from(folder: Path, spec: str) -> str:
 def _command_from(folder: Path, command: str, sides: int) -> str:
     """`sides` is how many paths follow the command's name."""
     words = [] if command.endswith(IN_THE_FOLDER) else shlex.split(command)
-    if not any(Path(_place_and_spec(word)[1]).is_absolute() for word in words):
+    if not any(Path(_split(word)[1]).is_absolute() for word in words):
         return command
     paths = [path_word(Path(relative(Path(word), folder))) for word in words[2 : 2 + sides]]
-    options = [place + _spec_from(folder, spec) for place, spec in map(_place_and_spec, words[2 + sides :])]
+    options = [place + _spec_from(folder, spec) for place, spec in map(_split, words[2 + sides :])]
     return shlex.join([*words[:2], *paths, *options]) + IN_THE_FOLDER
 
 
-def _place_and_spec(word: str) -> tuple[str, str]:
-    """The place is the `1=` of a policy that is given by seat. A file's name may have an = in it too."""
-    place, equals, spec = word.partition("=")
-    is_file = os.path.isfile(word.rpartition(":")[0])  # noqa: PTH113
-    return (place + equals, spec) if place in PLACES and not is_file else ("", word)
+def _split(word: str) -> tuple[str, str]:
+    """The place is the `1=` of a policy that is given by seat."""
+    place, spec = place_and_spec(word, Path())
+    return (f"{place}=", str(spec)) if place in PLACES else ("", word)

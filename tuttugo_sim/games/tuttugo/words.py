@@ -99,8 +99,8 @@ WORDS = Words(
     },
     _rules_out,
     _assumption,
-    "die",
-    {
+    assumed="die",
+    terms={
         "seat": "Seat 1 rolls first.",
         "comeback": "A comeback is a win by the one of the last two players who began their heads-up with fewer DD.",
         "holder": "A holder is a player who has DD.",

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...experiment.plan import VARIANT
-from ...experiment.targets import MET, MOST_UNFINISHED, Focus, Target, overall
+from ...experiment.targets import MET, MOST_UNFINISHED, Focus, overall
 from ...measure.statistics import Estimate
 from ...measure.wording import UNDEFINED, bound_text, capital, listed
 from ...store.records import RunRecord, Study
@@ -20,7 +20,7 @@ from ..phrases.amounts import cells, estimate_of, is_ruled_out, metric_heading, 
 from ..phrases.grammar import sentence
 from ..phrases.keys import is_number, key_heading, setting_phrase
 from ..questions.further import figure_name, keys_for
-from ..verdicts import stretch_over
+from ..verdicts import stretch_over, targets_on
 from . import style
 from .heatmap import MOST_ROWS, heatmap, shading
 from .style import GREY, Plot, plain
@@ -30,14 +30,10 @@ _MOST_LINES = 4
 _MOST_WRITTEN = 14  # points of a line
 
 
-def _targets_on(study: Study, focus: Focus) -> list[Target]:
-    return [each for each in study.targets if each.focus in (focus, focus._replace(seat=None))]
-
-
 def shade_target(ax: Axes, study: Study, focus: Focus, upright: bool) -> None:
     """Shades the range that a target allows, as far as it lies within the panel."""
     get, put, span = (ax.get_ylim, ax.set_ylim, ax.axhspan) if upright else (ax.get_xlim, ax.set_xlim, ax.axvspan)
-    for target in _targets_on(study, focus):
+    for target in targets_on(study, focus):
         limits = get()
         low, high = (
             edge if end is None else style.at_scale(end, focus.metric.unit)
@@ -117,7 +113,7 @@ def _bars(ax: Axes, lattice: Lattice, focus: Focus) -> None:
 
 
 def _cells(ax: Axes, lattice: Lattice, keys: list[str], numbers: Any, focus: Focus) -> None:
-    study, targets = lattice.study, _targets_on(lattice.study, focus)
+    study, targets = lattice.study, targets_on(lattice.study, focus)
     rows, columns = ([value_label(lattice, key, value) for value in lattice.axes[key]] for key in keys)
     values = style.numbers(_drawn(study, focus, study.runs), focus.metric.unit)[0]
     runs, stretch = [lattice.run(number) for number in numbers.ravel()], stretch_over(study)
@@ -169,7 +165,7 @@ def _heatmaps(lattice: Lattice, focus: Focus, title: str) -> Plot:
     panels = [partial(_cells, lattice=lattice, keys=keys, numbers=sheets[number], focus=focus) for number in shown]
     values, lows, highs = lattice.values(focus).reshape(-1, 3).T
     shows = f"{capital(metric_heading(study, focus))} by {listed(key_heading(study, key) for key in keys)}."
-    if targets := _targets_on(study, focus):
+    if targets := targets_on(study, focus):
         shows += f" In the outlined cells {listed(wanted_clause(study, each) for each in targets)}."
     if np.isfinite(highs - lows).any():
         widest = bound_text(style.at_scale(np.nanmax(highs - lows) / 2, focus.metric.unit), "")

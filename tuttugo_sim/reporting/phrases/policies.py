@@ -1,7 +1,7 @@
 """Policies and house rules by what they do, from the labels that a result stores."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from ...base import values
@@ -71,6 +71,11 @@ def policy_name(study: Study, label: str) -> str:
         _parameter_phrase(parameter_words(study, key), key, value) for key, value in given.items() if key not in quotes
     ]
     return text + (f" ({listed(rest)})" if rest else "") + copy
+
+
+def has_solved_policy(study: Study, runs: Iterable[RunRecord]) -> bool:
+    solved = {policy.name for policy in study.game.built_in if policy.solved}
+    return any(label.partition("(")[0] in solved for run in runs for label in run.policies)
 
 
 def by_seat(run: RunRecord) -> list[str]:

@@ -85,6 +85,10 @@ def choice_phrase(study: Study, choice: Choice) -> str:
     return setting_phrase(study, changed) or base_phrase(study, list(choice.chosen))
 
 
+def advice_for(study: Study, choice: Choice) -> str:
+    return f"{'keep' if choice.keeps_base else 'play with'} {choice_phrase(study, choice)}"
+
+
 def base_phrase(study: Study, keys: Sequence[str]) -> str:
     """Where one key is in question, its value says more than "the printed rules"."""
     is_plain = len(keys) == 1 and keys[0] in study.base_rules.flat() and PRESET not in set(study.columns) - set(keys)

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ...analysis.compare import SIDE
-from ...analysis.differences import NOISE, REAL, SMALL, least_change, verdict_on
+from ...analysis.differences import NOISE, REAL, SMALL, verdict_on
 from ...experiment.targets import Focus
 from ...measure.wording import UNDEFINED, counted, listed
 from ...store.records import Row, RunRecord, Study
@@ -44,7 +44,11 @@ class Sides(NamedTuple):
 
     @property
     def point(self) -> dict[str, object]:
-        return {key: value for key, value in self.after.setting.items() if key != SIDE}
+        return _point_of(self.after)
+
+
+def _point_of(run: RunRecord) -> dict[str, object]:
+    return {key: value for key, value in run.setting.items() if key != SIDE}
 
 
 def sides_of(study: Study) -> list[Sides]:
@@ -54,7 +58,7 @@ def sides_of(study: Study) -> list[Sides]:
 
 def _where(study: Study, run: RunRecord) -> str:
     """Where the sides differ in a swept key, the setting has both values."""
-    point, rules = {key: value for key, value in run.setting.items() if key != SIDE}, study.rules_of(run).flat()
+    point, rules = _point_of(run), study.rules_of(run).flat()
     moved = {key: value for key, value in point.items() if isinstance(value, str) and rules.get(key, value) != value}
     shared = where_phrase(study, {key: value for key, value in point.items() if key not in moved})
     return shared + (f" going from {listed(value_phrase(study, *each) for each in moved.items())}" if moved else "")
@@ -125,16 +129,10 @@ def _counts(study: Study) -> str:
 
 def _hidden(study: Study, changes: list[Change]) -> list[str]:
     """How large the changes that are not called real could be."""
-
-    def doubt(change: Change) -> float:
-        return change.estimate.reach / (
-            least_change(change.focus.metric.unit, estimate_of(change.before, change.focus).value) or 1
-        )
-
     quiet = [each for each in changes if not each.is_real]
-    if not (unsure := [each for each in quiet if doubt(each) >= 1]):
+    if not (unsure := [each for each in quiet if each.largest_size >= 1]):
         return ["no change large enough to matter can be hidden in the other figures"] if quiet else []
-    widest = max(unsure, key=doubt)
+    widest = max(unsure, key=lambda each: each.largest_size)
     least_sure = no_change(study, [widest]) + _where(study, widest.after)
     return [f"a change large enough to matter could still hide in {counted(len(unsure), 'figure')}: {least_sure}"]
 

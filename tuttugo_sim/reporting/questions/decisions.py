@@ -8,12 +8,12 @@ from ..caveats import caveat
 from ..changes import Change, change_in, every_change, instead, largest, no_change, price_of
 from ..exhibits import footnotes, value_label
 from ..grid import Grid
-from ..lattice import Lattice, focuses
+from ..lattice import Lattice
 from ..page import Page
 from ..phrases.amounts import amount, cells, clause, metric_heading
 from ..phrases.grammar import doing, sentence, the
 from ..phrases.keys import key_heading, key_words, setting_phrase
-from ..phrases.policies import lineup_name
+from ..phrases.policies import has_solved_policy, lineup_name
 from .further import further
 
 Pair = tuple[RunRecord, RunRecord]  # frozen, and adapting
@@ -28,11 +28,6 @@ def pairs_in(lattice: Lattice) -> list[Pair]:
     lines = [line if adapts[1] else line[::-1] for line in sorted(lattice.lines_along(VARIANT))]
     pairs = [(lattice.run(frozen), lattice.run(adapting)) for frozen, adapting in lines]
     return pairs if all(plays_alike(*pair) for pair in pairs) else []
-
-
-def _can_adapt(study: Study) -> bool:
-    solved = {policy.name for policy in study.game.built_in if policy.solved}
-    return any(label.partition("(")[0] in solved for label in study.main.policies)
 
 
 def _exhibit(lattice: Lattice, pairs: list[Pair], shown: list[Change]) -> Grid:
@@ -54,7 +49,7 @@ def _frozen(study: Study, change: Change) -> str:
 
 
 def page(lattice: Lattice, pairs: list[Pair]) -> Page:
-    study, key, shown = lattice.study, lattice.keys[1], focuses(lattice.study)
+    study, key, shown = lattice.study, lattice.keys[1], lattice.focuses
     # Under the base rules the two are the same players.
     base = next((adapting for _, adapting in pairs if lattice.is_base(key, adapting.setting[key])), None)
     apart = [pair for pair in pairs if pair[1] is not base]
@@ -64,7 +59,7 @@ def page(lattice: Lattice, pairs: list[Pair]) -> Page:
         told = [each[0] for each in changes if each][:2]
         bounds = listed(no_change(study, each) for each in changes[:2] if each) or "no game finished to show it"
         verdict = [f"changing {the(words.noun)} has no clear effect on decisions", f"if players adapt to it, {bounds}"]
-        if not _can_adapt(study):
+        if not has_solved_policy(study, [study.main]):
             play = lineup_name(study, study.main.policies)
             verdict = [f"these games cannot show whether {the(words.noun)} changes decisions"]
             verdict.append(f"only a solved way of playing adapts to the rules, and {play} is not one")

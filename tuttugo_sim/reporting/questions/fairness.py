@@ -81,7 +81,7 @@ def fairness(study: Study, run: RunRecord) -> str:
     if not (edge := _told_edge(study, run)).fair:
         return "no game finished, so no seat won"
     if edge.is_real:
-        return f"{edge_headline(study, run)}: it wins {_against_fair(study, edge)}"
+        return f"{edge.headline(study)}: it wins {_against_fair(study, edge)}"
     if (known := run.exact.get("seat_gap")).value and known.value >= LEAST_SHARE:
         apart = estimate_phrase(study, Focus(study.game.metric("seat_gap")), known)
         return f"these games are too few to show it, but the best seat leads the worst by {apart} (solved exactly)"

@@ -17,7 +17,7 @@ from ..page import Finding, Page
 from ..phrases.amounts import goal_clause, metric_words
 from ..phrases.grammar import sentence
 from ..phrases.keys import PLAYERS, key_heading, setting_phrase, values_phrase, where_phrase
-from ..verdicts import unmet, verdict_of
+from ..verdicts import total_shortfall, unmet, verdict_of
 from . import choices as chosen
 from .choices import Choice, base_meets, base_phrase, choice_phrase, tables_phrase
 from .further import figure_name, further
@@ -39,8 +39,7 @@ class _Fits:
         self.verdicts = np.array([verdict_of(self.study, run) for run in self.study.runs])
 
     def shortfall(self, number: int) -> tuple[bool, float]:
-        figures = list(self.lattice.run(number).figures)
-        return self.verdicts[number] != CLOSE, sum(target.shortfall(figures) for target in self.study.targets)
+        return self.verdicts[number] != CLOSE, total_shortfall(self.study, self.lattice.run(number))
 
     def choice(self, row: Any, taken: int | None = None) -> Choice:
         """The base rules if they fit, or else the nearest setting that does, or else the nearest miss."""
@@ -87,7 +86,8 @@ def _along_one_key(fits: _Fits, choice: Choice) -> Page:
         page = replace(page, against="", price="")
     exhibit = by_value(lattice, key, study.runs, [*aimed_at(study), *focuses(study)])
     is_drawn = lattice.is_numeric(key) and len(study.targets) == 1 and aimed_at(study)[0] in focuses(study)
-    return replace(page, exhibit=exhibit, figure=figure_name(aimed_at(study)[0]) if is_drawn else "")
+    figure = figure_name(aimed_at(study)[0]) if is_drawn else ""
+    return replace(page, exhibit=exhibit, figure=figure, caveat=caveat(study, study.runs, aimed_at(study)))
 
 
 def _advice(fits: _Fits, choice: Choice) -> str:
@@ -127,7 +127,7 @@ def _for_each_table(fits: _Fits) -> Page:
         f"with {usual}, {_goal_only(fits, tables_phrase(study, kept, tables), kept == tables, is_open)}" if kept else ""
     )
     if not any(each.is_met for each in tables):
-        nearest = min(tables, key=lambda each: sum(target.shortfall(each.run.figures) for target in study.targets))
+        nearest = min(tables, key=lambda each: total_shortfall(study, each.run))
         verdict = nothing_found(study, nearest, len(study.runs))
     elif len(kept) == len(tables):
         verdict = [f"keep {usual}", f"then {goal_clause(study)} {tables_phrase(study, tables, tables)}"]
@@ -165,6 +165,4 @@ def page(lattice: Lattice) -> Page:
         found = _along_one_key(fits, fits.choice(fits.numbers[0]))
     else:
         found = one_choice(fits.study, fits.choice(fits.numbers[0]), len(fits.study.runs))
-    if len(fits.keys) == 1 and not fits.given:
-        found = replace(found, caveat=caveat(fits.study, fits.study.runs, aimed_at(fits.study)))
     return replace(found, more=[*_counts(fits), *found.more, *further(lattice)])

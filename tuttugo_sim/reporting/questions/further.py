@@ -7,7 +7,7 @@ from ...measure.metrics import ON_TIME
 from ...measure.wording import counted
 from ...store.records import RunRecord
 from ..effects import effect_of, effect_sentence
-from ..lattice import Lattice, focuses
+from ..lattice import Lattice
 from ..page import Finding
 from ..phrases.amounts import estimate_of, metric_words, undefined_phrase
 from ..phrases.grammar import sentence
@@ -48,7 +48,7 @@ def _undefined(lattice: Lattice, focus: Focus) -> list[Finding]:
 
 def further(lattice: Lattice, told: Collection[Topic] = ()) -> list[Finding]:
     """What each key does to each figure, but for what the first page has `told`."""
-    shown = focuses(lattice.study)
+    shown = lattice.focuses
     topics = [(key, focus) for focus in shown for key in keys_for(lattice, focus)][:_MOST_EFFECTS]
     effects = {topic: effect_of(lattice, *topic) for topic in topics if topic not in told}
     found = [

@@ -9,7 +9,7 @@ from ..caveats import caveat
 from ..changes import FAIRNESS, TIME, change_in, every_change, family, instead, price_of
 from ..effects import Effect, effect_of, effect_sentence, effects_along, headline, where_of
 from ..exhibits import by_value, pivot
-from ..lattice import Lattice, focuses
+from ..lattice import Lattice
 from ..page import Page
 from ..phrases.amounts import amount, bound_phrase, clause
 from ..phrases.grammar import sentence
@@ -34,7 +34,7 @@ def _weight(lattice: Lattice, topic: Topic) -> tuple[float, ...]:
 
 def lead_topic(lattice: Lattice) -> Topic:
     """The figure that was asked for first, or else the one that moves most."""
-    study, shown = lattice.study, focuses(lattice.study)
+    study, shown = lattice.study, lattice.focuses
     if study.show or study.own_names:
         telling = (each for each in shown if any(effect_of(lattice, key, each) for key in lattice.keys))
         asked = [next(telling, shown[0])]
@@ -81,7 +81,7 @@ def _second_topic(lattice: Lattice, lead: Effect) -> Topic | None:
         key for key in keys_for(lattice, focus) if key != lead.key and (key == PLAYERS or not is_circumstance(key))
     ]:
         return max(((key, focus) for key in keys), key=lambda topic: _weight(lattice, topic))
-    others = (each for each in focuses(lattice.study) if each != focus and (family(each) != family(focus) or each.seat))
+    others = (each for each in lattice.focuses if each != focus and (family(each) != family(focus) or each.seat))
     if not (other := next((each for each in others if lead.key in keys_for(lattice, each)), None)):
         return None
     effect = effect_of(lattice, lead.key, other)
@@ -117,7 +117,7 @@ def _against(lattice: Lattice, effect: Effect, before: RunRecord, after: RunReco
 
 def _step(lattice: Lattice, key: str, before: RunRecord, after: RunRecord) -> str:
     study = lattice.study
-    is_from_base = lattice.is_base(key, before.setting[key]) and key not in lattice.circumstances
+    is_from_base = lattice.is_base(key, before.setting[key])
     old = "" if is_from_base else f" in place of {short_phrase(study, key, before.setting[key])}"
     rest = f"{rest.strip()} and " if (rest := where_phrase(study, lattice.apart_from(after, key))) else ""
     return f"{rest}with {value_phrase(study, key, after.setting[key])}{old}"
@@ -136,11 +136,12 @@ def page(lattice: Lattice) -> Page:
             told.append(second)
         before, after = _from_base(lattice, effect)
         against = _against(lattice, effect, before, after) if effect.is_real else ""
-        ends = [after] if effect.is_real else effect.line[:_MOST_PRICED]
-        pairs = [(before, end) for end in ends if end is not before]
-        changes = [(_step(lattice, key, *pair), every_change(study, *pair)) for pair in pairs]
-        price = "" if key in lattice.circumstances else price_of(study, changes, [each for _, each in told])
-    shown = [*(each for _, each in told), *focuses(study)]
+        if key not in lattice.circumstances:
+            ends = [after] if effect.is_real else effect.line[:_MOST_PRICED]
+            pairs = [(before, end) for end in ends if end is not before]
+            changes = [(_step(lattice, key, *pair), every_change(study, *pair)) for pair in pairs]
+            price = price_of(study, changes, [each for _, each in told])
+    shown = [*(each for _, each in told), *lattice.focuses]
     exhibit = by_value(lattice, key, study.runs, shown) if len(lattice.keys) == 1 else pivot(lattice, focus)
     is_drawn = effect and (len(lattice.keys) > 1 or (lattice.is_numeric(key) and len(told) == 1))
     doubt, more = caveat(study, study.runs, [focus]), further(lattice, told)

@@ -56,11 +56,10 @@ def _asked(study: Study, run: RunRecord) -> list[Focus]:
     return [each for each in asked if each.metric.name not in ("minutes", "length", *OF_WINS)]
 
 
-def _plainly(study: Study, run: RunRecord) -> list[str]:
+def _plainly(study: Study, run: RunRecord, asked: list[Focus]) -> list[str]:
     """What there is to say, with what was asked for first."""
     if not run.games and not length_clause(study, run):
         return _solved(study, run)
-    asked = _asked(study, run)
     others = _told(study, run, "minutes_p90" if _told(study, run, "minutes_p90") else "length_p90", "unfinished")
     others = [each for each in others if run.figures.get(each.metric.name).value]
     others += _told(study, run, "lead_changes", "comeback_rate", *study.game.headline[:2])
@@ -79,7 +78,8 @@ def _against_printed(study: Study, run: RunRecord) -> str:
 
 
 def page(study: Study) -> Page:
-    run, told = study.main, _plainly(study, study.main)
+    run, asked = study.main, _asked(study, study.main)
+    told = _plainly(study, run, asked)
     judged = [target_finding(study, target, run) for target in study.targets]
     is_timed = any(family(each) == TIME for each in aimed_at(study))
     news = [each for each in told if not (is_timed and each == sentence(length_clause(study, run)))]
@@ -87,14 +87,14 @@ def page(study: Study) -> Page:
     more = [Finding(each) for each in (*judged, *told) if each not in verdict]
     shown = aimed_at(study) or _told(study, run, "minutes")
     plain = Page(verdict, grids.brief_grid(study, run), against=_against_printed(study, run), more=more)
-    plain = replace(plain, caveat=caveat(study, [run], [*shown, *_asked(study, run)]))
+    plain = replace(plain, caveat=caveat(study, [run], [*shown, *asked]))
     if study.targets:
         return replace(plain, exhibit=side_by_side(study, {"these rules": run}, shown, "Against the targets"))
     if study.own_cards:
         return own_cards.page(study, plain)
     if study.card and not run.games:
         return replace(plain, exhibit=grids.card_grid(study.card))
-    if asked := _asked(study, run):
+    if asked:
         rows = [*asked, *_told(study, run, "minutes", "length", "seat_gap")]
         return replace(plain, exhibit=side_by_side(study, {"these rules": run}, rows, "What it gives"))
     return replace(plain, figure="win_rate")

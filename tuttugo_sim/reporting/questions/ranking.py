@@ -42,7 +42,7 @@ class Ranking:
 
     def hidden_edge(self, pairs: list[tuple[str, str]]) -> str:
         reach = max(self._edges[pair].figure.estimate.reach for pair in pairs)
-        return bound_phrase(self.study, self.focus, reach if reach < 1 else float("inf"), "edge")
+        return bound_phrase(self.study, self.focus, reach, "edge")
 
     def having(self, verdict: str) -> list[tuple[str, str]]:
         return [pair for pair in itertools.combinations(self.labels, 2) if self.pairs[pair].verdict == verdict]

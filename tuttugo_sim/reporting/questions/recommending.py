@@ -16,7 +16,7 @@ from ..phrases.grammar import sentence, the
 from ..phrases.keys import PLAYERS, key_words, setting_phrase, short_phrase, value_name, where_phrase
 from ..phrases.policies import seat_name
 from ..verdicts import target_finding, unmet
-from .choices import Choice, choice_phrase, consequences, outcome, set_up_table, tables_phrase, why_not
+from .choices import Choice, advice_for, choice_phrase, consequences, outcome, set_up_table, tables_phrase, why_not
 
 _MOST_LISTED = 8
 _MOST_FIGURES = 11
@@ -46,14 +46,11 @@ def misses(study: Study, choices: Sequence[Choice], told: int = 0) -> list[Findi
 
 
 def one_choice(study: Study, choice: Choice, tried: int, is_open: bool = False) -> Page:
-    name, run, base = choice_phrase(study, choice), choice.run, choice.base
+    run, base = choice.run, choice.base
     if choice.is_met:
         table = "" if PLAYERS in choice.chosen else f",{where_phrase(study, {PLAYERS: run.players})},"
         every = f", and {goal_clause(study)}" if len(aimed_at(study)) > 2 else ""
-        verdict = [
-            f"{'keep' if choice.keeps_base else 'play with'} {name}",
-            f"then{table} {outcome(study, choice)}{every}",
-        ]
+        verdict = [advice_for(study, choice), f"then{table} {outcome(study, choice)}{every}"]
     else:
         verdict = nothing_found(study, choice, tried, is_open)
     runs = {base_name(study): base} if base and not choice.keeps_base else {}

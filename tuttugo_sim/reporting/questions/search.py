@@ -17,9 +17,10 @@ from ..page import Finding, Page
 from ..phrases.amounts import estimate_of, estimate_phrase, goal_clause, metric_words, wanted_clause
 from ..phrases.grammar import sentence
 from ..phrases.keys import setting_phrase, where_phrase
-from ..verdicts import target_clause, unmet, verdict_of
+from ..verdicts import target_clause, total_shortfall, unmet, verdict_of
 from .choices import (
     Choice,
+    advice_for,
     base_meets,
     base_run,
     choice_phrase,
@@ -141,9 +142,7 @@ def _for_given_keys(study: Study, rows: list[list[Choice]]) -> Page:
     every, met = [each for row in rows for each in row], [row for row in rows if all(each.is_met for each in row)]
     if not met:
         missed = [each for each in every if not each.is_met]
-        nearest = (min if len(rows) > 1 else max)(
-            missed, key=lambda c: sum(t.shortfall(c.run.figures) for t in study.targets)
-        )
+        nearest = (min if len(rows) > 1 else max)(missed, key=lambda each: total_shortfall(study, each.run))
         verdict = nothing_found(study, nearest, study.search["tried"])
         verdict[0] += " throughout" if study.aim.for_all else ""
         return replace(for_tables(study, every, verdict), against="", price="")
@@ -176,9 +175,7 @@ def _for_one_table(study: Study, pick: Choice, doubt: str) -> Page:
         found = replace(
             found, exhibit=side_by_side(study, runs, [*aimed_at(study), *focuses(study)[:3]], "Side by side")
         )
-    first = (
-        f"{'keep' if choice.keeps_base else 'play with'} {choice_phrase(study, choice)}, where {outcome(study, choice)}"
-    )
+    first = f"{advice_for(study, choice)}, where {outcome(study, choice)}"
     return replace(found, verdict=[sentence(first), doubt]) if doubt else found
 
 
