@@ -1,20 +1,13 @@
-PYTHON ?= python3
-EXPERIMENT ?=
+# PYTHON=python3.13 picks the Python of .venv. Without it, a .venv that works is kept, and a new one gets python3.
+# UNPINNED=1 allows other versions than those of constraints.txt.
+INSTALL := $(if $(PYTHON),"$(PYTHON)" -u install.py --this-python,python3 -u install.py) $(if $(UNPINNED),--unpinned)
 BIN := .venv/bin
 
 .PHONY: sweep test install notebook bench
 
-# uv if present, otherwise pip. $(1) lists the extras.
-define install
-	@test -x $(BIN)/python || if command -v uv >/dev/null; then uv venv --python $(PYTHON) .venv; else $(PYTHON) -m venv .venv; fi
-	@echo "Installing into .venv"
-	@if command -v uv >/dev/null; then pip="uv pip install --python $(BIN)/python"; \
-	else $(BIN)/python -m pip --version >/dev/null 2>&1 || $(BIN)/python -m ensurepip; pip="$(BIN)/python -m pip install"; fi; \
-	$$pip --quiet --constraint constraints.txt --editable ".$(1)"
-endef
-
 # Two at a time, as compiling and drawing use one core. Each prints when it is done, and 255 stops the rest.
-sweep: .venv/.product
+sweep:
+	@$(INSTALL)
 ifeq ($(EXPERIMENT),)
 	@echo "Running experiments/, two at a time."
 	@printf '%s\0' experiments/*.toml | xargs -0 -n 1 -P 2 sh -c \
@@ -24,27 +17,19 @@ else
 endif
 	@$(BIN)/tuttugo-sim report results
 
-test: .venv/.everything
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(if $(SLOW),,-m "not slow")
+test: install
+	$(BIN)/python -m ruff check .
+	$(BIN)/python -m ruff format --check .
+	$(BIN)/python -m mypy
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadgroup $(if $(SLOW),,-m "not slow")
 
-install: .venv/.everything
+install:
+	@$(INSTALL) notebook cluster dev
 
-notebook: .venv/.everything
-	$(BIN)/jupyter lab notebooks
+notebook: install
+	$(BIN)/python -m jupyterlab notebooks
 
 # YARDSTICK is the path of yardstick.c, or of a program built from it.
-bench: .venv/.everything
+bench:
+	@$(INSTALL) cluster bench
 	$(BIN)/python benchmarks/bench.py $(if $(YARDSTICK),--yardstick "$(YARDSTICK)")
-
-.venv/.product: pyproject.toml constraints.txt
-	$(call install,)
-	@touch $@
-
-.venv/.everything: pyproject.toml constraints.txt
-	$(call install,[notebook$(COMMA)cluster$(COMMA)bench$(COMMA)dev])
-	@touch .venv/.product $@
-
-COMMA := ,
