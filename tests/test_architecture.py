@@ -1,15 +1,10 @@
 import ast
 import re
-import sys
-from types import SimpleNamespace
 
-import pytest
-from support import ROOT, write
+from support import ROOT
 
-from tuttugo_sim import InputError
 from tuttugo_sim.experiment.question import QUESTIONS
 from tuttugo_sim.experiment.spec import TABLES
-from tuttugo_sim.jit.cache import kept, source_digest
 
 PACKAGE = ROOT / "tuttugo_sim"
 LAYERS = [
@@ -46,19 +41,6 @@ def test_imports_point_one_way():
     for path in layered_modules():
         for target in imports(path):
             assert LAYERS.index(target[0]) <= LAYERS.index(path.parts[0]), (path, target)
-
-
-def test_an_edit_in_a_games_subfolder_changes_the_digest(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "tuttugo_sim.games.new", SimpleNamespace(__path__=[tmp_path]))
-    digests = set()
-    for text in ("A = 1", "A = 2"):
-        write("kernel/steps.py", text)
-        monkeypatch.setattr("tuttugo_sim.jit.cache._sources", {})
-        digests.add(source_digest("tuttugo_sim.games.new.rules"))
-    assert len(digests) == 2
-    write("kernel/steps.py", "A = 3")
-    with pytest.raises(InputError, match="Restart Python"):
-        kept("solved/never-kept", lambda: 3)
 
 
 def test_only_a_game_imports_its_own_folder():

@@ -137,7 +137,3 @@ def test_several_processes_on_a_cold_cache_and_no_writable_home(tmp_path):
     printed = [process.communicate() for process in processes]
     assert [json.loads(out) for out, _ in printed] == [ts.run("tuttugo", games=1000, metrics="core").to_json()] * 3
     assert any(b"Compiling" in errors for _, errors in printed)
-    assert subprocess.run(line, env=environment, capture_output=True).stderr == b""
-    for kernel in tmp_path.glob("tuttugo-sim-*/kernels/_add_rows*"):
-        kernel.write_bytes(kernel.read_bytes()[:999])
-    assert b"Compiling" in subprocess.run(line, env=environment, capture_output=True, check=True).stderr

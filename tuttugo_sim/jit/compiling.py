@@ -2,7 +2,7 @@
 
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -16,6 +16,7 @@ from ..base import progress
 from ..base.errors import InputError
 from . import cache
 from .lowering import KernelCompiler
+from .sources import PACKAGE, refuse_changed_sources
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -43,9 +44,12 @@ def kernel(function: F) -> F:
     return _cached(function, pipeline_class=KernelCompiler)
 
 
-def numeric_kernel(function: F) -> F:
-    """An entry point with long plain loops, which LLVM may vectorise and unroll."""
-    return _cached(function)
+def numeric_kernel(function: F, built_from: Sequence[str] = ()) -> F:
+    """An entry point with long plain loops, which LLVM may vectorise and unroll.
+
+    `built_from` names the modules whose code it is handed, since its own module does not import them.
+    """
+    return _cached(function, built_from)
 
 
 def refuse_without_compiler(*_: object) -> None:
@@ -53,12 +57,14 @@ def refuse_without_compiler(*_: object) -> None:
         raise InputError("NUMBA_DISABLE_JIT is set, but games can only be played or solved in compiled code. Unset it.")
 
 
-def _cached(function: F, **options: Any) -> F:
+def _cached(function: F, built_from: Sequence[str] = (), **options: Any) -> F:
     """Compile on first use, keep the result on disk, and run without the GIL."""
     if numba.config.DISABLE_JIT:
         return cast(F, refuse_without_compiler)
     compiled = numba.njit(nogil=True, **_OPTIONS, **options)(function)
-    compiled._cache = _SourceKeyedCache(function)
+    modules = sorted({function.__module__, *built_from})
+    if all(module.startswith(f"{PACKAGE}.") for module in modules):  # an edit to other code would go unnoticed
+        compiled._cache = _SourceKeyedCache(function, modules)
     return cast(F, compiled)
 
 
@@ -90,20 +96,21 @@ def layout(numbers: str, /, **arrays: tuple[Any, ...]) -> np.dtype[Any]:
 class _SourceKeyedCache(caching.NullCache):  # type: ignore[misc]
     """Stands in for numba's cache, which needs a writable folder at import and goes stale."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], modules: Sequence[str]) -> None:
         self.function = function
+        self.modules = modules
 
     def _name(self, signature: Any, codegen: Any) -> str:
         module, name = self.function.__module__, self.function.__name__
         toolchain = (sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
-        key = cache.digest(module, cache.source_digest(module), str(signature), codegen.magic_tuple(), toolchain)
+        key = cache.digest(module, cache.code_digest(*self.modules), str(signature), codegen.magic_tuple(), toolchain)
         return f"kernels/{name}-{key}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba would first load all of its implementations, which takes longer than a short run.
         stored = cache.load(self._name(signature, context.codegen()))
         if stored is None:
-            cache.refuse_changed_sources()
+            refuse_changed_sources()
             progress.tell_once("Compiling for this machine; later runs skip this.")
             return None
         return CompileResult._rebuild(context, *pickle.loads(stored))

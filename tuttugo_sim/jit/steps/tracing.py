@@ -1,5 +1,6 @@
 """Joins steps to numba."""
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -17,7 +18,10 @@ from .watching import Watcher
 def traced(
     play: Callable[..., None], module: str, name: str, alone: bool, watchers: Sequence[Watcher] = ()
 ) -> Callable[[Any, Any, Any], None]:
-    """`play(rules, setup, block)` may write only to `block`. `name` must tell it from the others of `module`."""
+    """`play(rules, setup, block)` may write only to `block`. `name` must tell it from the others of `module`.
+
+    The package of `module` must import all the steps that `play` is handed, so that the cache sees edits to them.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         with writing(Lanes(context, builder, alone, watchers)):
@@ -31,7 +35,7 @@ def traced(
 
     entry.__module__, entry.__name__, entry.__qualname__ = module, name, name
 
-    return numeric_kernel(entry)
+    return numeric_kernel(entry, built_from=[play.__module__, sys.modules[module].__package__ or module])
 
 
 def as_native(function: Callable[..., Any]) -> Emitter:

@@ -54,4 +54,4 @@ def rules_for_the_win(rules: FillOrBustRules) -> FillOrBustRules:
 
 
 def cache_name(what: str, followed: FillOrBustRules, *details: float) -> str:
-    return f"solved/{what}-{cache.digest(cache.source_digest(__name__), followed.flat(), followed.card_table, details)}"
+    return f"solved/{what}-{cache.digest(followed.flat(), followed.card_table, details)}"

@@ -1,0 +1,83 @@
+"""The disk cache: which edits change its keys, and what happens when it cannot be used."""
+
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from support import write
+
+from tuttugo_sim import InputError
+from tuttugo_sim.jit import cache, sources
+
+GAME = "tuttugo_sim.games.new"
+FILES = {
+    "__init__.py": "",
+    "words.py": "WORD = 1",
+    "rules.py": "def limit():\n    return 1",
+    "kernel/__init__.py": "from .dice import SIDES",
+    "kernel/dice.py": "SIDES = 1",
+    "kernel/late.py": "LATE = 1",
+    "kernel/absolute.py": "FAR = 1",
+    "kernel/play.py": (
+        f"import {GAME}.kernel.absolute\nfrom . import SIDES\nfrom ..rules import limit\n"
+        "def play():\n    from . import late\n    return 1"
+    ),
+}
+
+
+@pytest.fixture
+def digests(tmp_path, monkeypatch):
+    """Edits one file of a small game, and returns the hashes of its text and of its kernel's code."""
+    monkeypatch.setenv("TUTTUGO_SIM_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setitem(sys.modules, GAME, SimpleNamespace(__path__=[tmp_path / "game"]))
+
+    def after(edits):
+        for name, text in (FILES | edits).items():
+            write(f"game/{name}", text)
+        monkeypatch.setattr(sources, "_first_read", {})
+        return cache.source_digest(f"{GAME}.rules"), cache.code_digest(f"{GAME}.kernel.play")
+
+    return after
+
+
+@pytest.mark.parametrize(
+    "name", ["rules.py", "kernel/dice.py", "kernel/late.py", "kernel/absolute.py", "kernel/play.py"]
+)
+def test_an_edit_to_imported_code_changes_both_hashes(digests, name):
+    text, code = digests({})
+    edited_text, edited_code = digests({name: FILES[name].replace("1", "2")})
+    assert edited_text != text
+    assert edited_code != code
+
+
+@pytest.mark.parametrize(
+    "edit", [{"words.py": "WORD = 2"}, {"rules.py": '"""Rules."""\n# why\ndef limit():\n  "The limit."\n  return (1)'}]
+)
+def test_comments_and_other_modules_change_no_kernel(digests, edit):
+    text, code = digests({})
+    edited_text, edited_code = digests(edit)
+    assert edited_text != text
+    assert edited_code == code
+
+
+def test_nothing_is_stored_once_the_sources_have_changed(digests):
+    digests({})
+    write("game/rules.py", "LIMIT = 3")
+    with pytest.raises(InputError, match="Restart Python"):
+        cache.kept("solved/three", lambda: 3)
+
+
+def test_a_table_is_made_once_and_again_if_its_file_is_damaged(tmp_path, monkeypatch):
+    monkeypatch.setenv("TUTTUGO_SIM_CACHE", str(tmp_path))
+    assert cache.kept("solved/number", lambda: 1) == 1
+    assert cache.kept("solved/number", lambda: 2) == 1
+    (stored,) = Path("solved").iterdir()
+    stored.write_bytes(stored.read_bytes()[:-1])
+    assert cache.kept("solved/number", lambda: 3) == 3
+
+
+def test_nothing_is_cached_where_the_folder_cannot_be_written(tmp_path, monkeypatch):
+    write("file", "")
+    monkeypatch.setenv("TUTTUGO_SIM_CACHE", str(tmp_path / "file" / "cache"))
+    assert [cache.kept("solved/number", lambda number=number: number) for number in (1, 2)] == [1, 2]
