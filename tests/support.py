@@ -101,7 +101,7 @@ def play_script(played, script):
     """Plays one game on the given luck. Returns its events, and in how many ways each draw could have fallen."""
     job, flag = played.job, np.array([0, 0, *script])
     scripted = Simulation(replace(job, rules=_scripted(type(job.rules)).build(job.rules.flat())))
-    luck = f"{job.game.kernel.game.__module__}.luck"
+    luck = f"{job.game.kernel.game.__module__}.random_number"
     with patch(luck, _next_in_script), patch("tuttugo_sim.jit.cache.load", return_value=None):
         events = scripted.log(0, 10_000, flag).events
     assert flag[1] == len(script)

@@ -10,8 +10,8 @@ from support import assert_near, figure, rows_of, simulation, value
 
 import tuttugo_sim as ts
 from tuttugo_sim.base.rules import keys_of
-from tuttugo_sim.engine.block import Stopped
-from tuttugo_sim.engine.pool import Form, compiled
+from tuttugo_sim.engine.kernel.block import Stopped
+from tuttugo_sim.engine.kernel.pool import Form, compiled
 from tuttugo_sim.games import find_game, game_names
 from tuttugo_sim.play.executors import Threads
 

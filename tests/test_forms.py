@@ -15,10 +15,10 @@ from support import ROOT, rows_of, simulation
 
 from tuttugo_sim.base.kinds import Choice, Switch, Whole
 from tuttugo_sim.base.rules import Key
-from tuttugo_sim.engine.block import Outgrown
 from tuttugo_sim.engine.job import Job
-from tuttugo_sim.engine.pool import Form
-from tuttugo_sim.engine.seats import Seats
+from tuttugo_sim.engine.kernel.block import Outgrown
+from tuttugo_sim.engine.kernel.pool import Form
+from tuttugo_sim.engine.kernel.seats import Seats
 from tuttugo_sim.engine.simulation import Simulation, stop_flag
 from tuttugo_sim.games import find_game
 from tuttugo_sim.jit.steps import step
@@ -37,7 +37,7 @@ def assert_same_games(game, chance, **keys):
     seed, games, first = chance.getrandbits(64), chance.randint(1, 300), chance.randrange(10**12)
     full, core = (simulation(game, seed=seed, metrics=metrics, **keys) for metrics in ("all", "core"))
     rows, curves = in_form(full, Form(records=True), games, first)
-    rows_alone, curves_alone = in_form(full, Form(records=True, alone=True), games, first)
+    rows_alone, curves_alone = in_form(full, Form(records=True, scalar=True), games, first)
     assert (rows == rows_alone).all()
     assert (curves == curves_alone).all()
     assert (rows[:, :2] == in_form(core, Form(records=False), games, first)[0]).all()
@@ -106,13 +106,13 @@ def test_a_new_key_reaches_the_kernel_by_itself(monkeypatch):
         closes: Annotated[bool, Key(Switch(), "anything")] = False
 
     @step
-    def play_on(game):
+    def advance(game):
         game.length += 1
         if game.rules.closes and game.length == game.rules.closing_time:
             game.winners = Seats.of(1 if game.rules.favoured == "second" else 0)
 
     monkeypatch.setattr("tuttugo_sim.jit.cache.load", lambda name: None)
-    changed = replace(game, kernel=replace(game.kernel, play_on=play_on))
+    changed = replace(game, kernel=replace(game.kernel, advance=advance))
     rules = WithNewKeys().changed({"closing_time": 7, "favoured": "second", "closes": True})
     assert rows_of(Simulation(Job(changed, rules, game.built_in[:1], 1, core=True)), 2).tolist() == [[2, 7]] * 2
 

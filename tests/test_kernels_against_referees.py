@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from random_rules import fill_or_bust_rules, tuttugo_policies, tuttugo_rules
 from support import events_of, rows_of, simulation
 
-from tuttugo_sim.engine.seats import NOBODY
+from tuttugo_sim.engine.kernel.seats import NOBODY
 from tuttugo_sim.engine.simulation import stop_flag
 from tuttugo_sim.games import fill_or_bust
 from tuttugo_sim.games.fill_or_bust import events as turn

@@ -10,7 +10,7 @@ from house_tables import House
 from support import ROOT, assert_near, events_of, figure, rows_of, simulation, value
 
 import tuttugo_sim as ts
-from tuttugo_sim.engine.pool import Form
+from tuttugo_sim.engine.kernel.pool import Form
 from tuttugo_sim.engine.simulation import stop_flag
 from tuttugo_sim.games import fill_or_bust, tuttugo
 from tuttugo_sim.games.fill_or_bust import events
@@ -181,7 +181,7 @@ def test_a_game_errs_alike_in_a_lane_and_alone(game, rules, name):
     played = simulation(game, rules=rules, policies=f"{name}(mistakes=0.3)")
     for first in (0, 10**12):
         alone = np.zeros_like(rows := rows_of(played, 1000, first))
-        played._play(Form(records=True, alone=True), first, alone, stop_flag())
+        played._play(Form(records=True, scalar=True), first, alone, stop_flag())
         assert (rows == alone).all()
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from support import write
 
-from tuttugo_sim.engine.seats import Seats
+from tuttugo_sim.engine.kernel.seats import Seats
 from tuttugo_sim.jit.steps import Counts, Packed, State, counts, pick, rarely, rows, small_table, step
 from tuttugo_sim.jit.steps.control import Single
 from tuttugo_sim.jit.steps.lanes import POOL, current

@@ -13,7 +13,7 @@ from ..measure.tally import Tally
 from ..plugins.house.rule import HouseInterface, HouseRule
 from ..plugins.metric.metric import MetricInterface
 from ..plugins.policy import Interface, Policy
-from .kernel import Kernel
+from .kernel.game import Kernel
 from .position import Adviser
 from .scope import Scope
 from .words import Words

@@ -14,9 +14,9 @@ from ..plugins.house.entries import callees, use_of_seats
 from ..plugins.house.strict import where_it_failed
 from ..plugins.house.traced import Refused
 from ..plugins.watchdog import Endless, never_returns
-from .block import House, Outgrown
 from .job import Job
-from .moments import FIRST_MEMORY
+from .kernel.block import House, Outgrown
+from .kernel.moments import FIRST_MEMORY
 
 
 class HouseRules:

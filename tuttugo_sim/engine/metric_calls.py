@@ -13,8 +13,8 @@ from ..plugins.metric.calling import Caller, missing_column, nearest_column, wit
 from ..plugins.metric.metric import OwnMetric
 from ..plugins.metric.values import Unusable, Values
 from ..plugins.watchdog import Endless, never_returns
-from .block import Stopped
 from .job import Job
+from .kernel.block import Stopped
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -14,13 +14,13 @@ from ..measure.tally import Tallier, Tally
 from ..plugins.calls import call_under_way
 from ..plugins.house.table import EVENT_SIZE
 from ..plugins.watchdog import Endless, never_returns, watched
-from .block import Block, IllegalAnswer, Outgrown, Stopped
 from .descriptor import Event
 from .house import HouseRules, Loan
 from .job import Job
+from .kernel.block import Block, IllegalAnswer, Outgrown, Stopped
+from .kernel.pool import Form, compiled
+from .kernel.rule_values import rule_values
 from .own_metrics import Measurer, OwnMetrics
-from .pool import Form, compiled
-from .rule_values import rule_values
 
 _BLOCK_WORDS = 1 << 20  # 8 MB of outcomes at a time: in smaller blocks, threads would often wait for the GIL
 _SHORT_REST = 128
@@ -44,7 +44,7 @@ class Simulation:
 
     def __init__(self, job: Job, tactics: Sequence[Any] | None = None) -> None:
         self.job, self._kernel = job, job.game.kernel
-        self.setup = self._kernel.setup(job.rules, job.seats, tactics or job.tactics())
+        self.setup = self._kernel.make_setup(job.rules, job.seats, tactics or job.tactics())
         self.columns = job.columns()
         self._seed_key, self._rules = seed_key(job.seed), rule_values(job.rules)
         self._model: type = type(job.rules)
@@ -91,12 +91,12 @@ class Simulation:
             except (Outgrown, PolicyError) as error:
                 if isinstance(error, EndlessError):
                     raise
-        return self._play(form._replace(alone=True), first, outcomes, stop)
+        return self._play(form._replace(scalar=True), first, outcomes, stop)
 
     def log(self, game: int, most_events: int, stop: Array) -> Log:
         log, failure = np.zeros((most_events + 1, EVENT_SIZE), np.int64), None
         try:
-            self._play(Form(records=False, alone=True, logs=True), game, np.zeros((1, 2), np.int64), stop, log)
+            self._play(Form(records=False, scalar=True, logs=True), game, np.zeros((1, 2), np.int64), stop, log)
         except PolicyError as error:
             failure = error
         return Log([tuple(row) for row in log[1 : log[0, 0] + 1].tolist()], bool(log[0, 0] <= most_events), failure)
@@ -105,7 +105,7 @@ class Simulation:
         curves = np.zeros((self.columns.curve_steps, len(self.columns.curves)), np.int64)
         position = record(self.job.game.interface.position, lane=-1, **self._fixed_position)
         cut_offs = np.zeros(len(self._kernel.cut_offs) + 1, np.int64)
-        house = Loan(self._house, first, form.alone, log) if self._house else None
+        house = Loan(self._house, first, form.scalar, log) if self._house else None
         shown = house.shown if house else None
         block = Block(self._seed_key, first, outcomes, curves, cut_offs, position, log, stop, shown)
         play: Callable[[], None] = partial(compiled(self._kernel, self._model, form), self._rules, self.setup, block)

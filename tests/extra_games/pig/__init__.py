@@ -1,4 +1,7 @@
-"""Pig, a third game that the package knows nothing about. docs/extending.md walks through it."""
+"""Pig, a third game that the package knows nothing about. docs/extending.md walks through it.
+
+A player rolls one die as often as they like, and then holds and banks the sum. A 1 ends the turn with nothing.
+"""
 
 from typing import Annotated, NamedTuple
 
@@ -7,19 +10,10 @@ import numpy as np
 from tuttugo_sim.base.kinds import Switch, Whole
 from tuttugo_sim.base.rules import Key, Rules
 from tuttugo_sim.engine.descriptor import Descriptor
-from tuttugo_sim.engine.kernel import (
-    GameInPlay,
-    Kernel,
-    OwnPolicies,
-    ask,
-    decides_itself,
-    hand_in,
-    luck,
-    note,
-    own_policies,
-    write_columns,
-)
-from tuttugo_sim.engine.seats import Seats, by_seat
+from tuttugo_sim.engine.kernel.decisions import OwnPolicies, call_policy, has_own_policy, own_policies
+from tuttugo_sim.engine.kernel.game import GameInPlay, Kernel, random_number, seat_after
+from tuttugo_sim.engine.kernel.recording import log_event, write_columns, write_outcome
+from tuttugo_sim.engine.kernel.seats import Seats, by_seat
 from tuttugo_sim.jit.compiling import spliced
 from tuttugo_sim.jit.steps import Watcher, pick, small_table, step
 from tuttugo_sim.measure.columns import CORE_COLUMNS, Columns
@@ -29,15 +23,20 @@ from tuttugo_sim.plugins.policy import Interface
 from tuttugo_sim.plugins.position import position_layout
 
 COLUMNS = Columns((*CORE_COLUMNS, "rolls"))
-TURN, END = range(2)
+TURN, END = range(2)  # the events of a replay
+STOP = 0  # the only decision
 
 
 class PigRules(Rules):
+    """The keys that a designer can change."""
+
     goal: Annotated[int, Key(Whole(1, 10_000), "points that win")] = 100
     first_roll_is_safe: Annotated[bool, Key(Switch(), "a 1 on a turn's first roll scores 1", ruling=True)] = False
 
 
 class View(NamedTuple):
+    """What a designer's policy sees."""
+
     turn_points: int
     score: int
     stream: int
@@ -59,15 +58,19 @@ def hold(rules, at=20):
 
 
 class Setup(NamedTuple):
-    hold_at: np.ndarray
+    """What the steps read as `game.setup`."""
+
+    hold_at: np.ndarray  # by seat
     own: OwnPolicies | None
 
 
-def lay_out(rules, seats, tactics):
+def make_setup(rules, seats, tactics):
     return Setup(small_table([at or 0 for at in tactics]), own_policies(seats, tactics, "stop"))
 
 
 class Game(GameInPlay):
+    """The state of a game of Pig."""
+
     scores: list[int] = by_seat()
     seat: int
     turn_points: int
@@ -77,8 +80,9 @@ class Game(GameInPlay):
 @step
 def roll(game):
     game.rolls += 1
-    face = 1 + luck(game, 6, game.rolls)
-    if face == 1 and not (game.rules.first_roll_is_safe and game.turn_points == 0):
+    face = 1 + random_number(game, 6, game.rolls)
+    is_safe = game.rules.first_roll_is_safe and game.turn_points == 0
+    if face == 1 and not is_safe:
         game.turn_points = 0
         end_turn(game)
     else:
@@ -89,9 +93,10 @@ def roll(game):
 
 @step
 def holds(game):
-    if decides_itself(game, game.seat, 0):
-        game.block.position.turn_points, game.block.position.score = game.turn_points, game.scores[game.seat]
-        return ask(game, game.seat, 0) != 0
+    if has_own_policy(game, game.seat, STOP):
+        game.block.position.turn_points = game.turn_points
+        game.block.position.score = game.scores[game.seat]
+        return call_policy(game, game.seat, STOP) != 0
     return game.turn_points >= pick(game.setup.hold_at, game.seat)
 
 
@@ -100,38 +105,49 @@ def end_turn(game):
     game.scores[game.seat] += game.turn_points
     if game.scores[game.seat] >= game.rules.goal:
         game.winners = Seats.of(game.seat)
-    game.turn_points, game.length = 0, game.length + 1
-    game.seat = 0 if game.seat == game.rules.players - 1 else game.seat + 1
+    game.turn_points = 0
+    game.length += 1
+    game.seat = seat_after(game, game.seat)
 
 
-RECORDER, LOGGER = Watcher(), Watcher()
+RECORDER = Watcher()
+LOGGER = Watcher()
 
 
-@RECORDER.after(hand_in)
-def _(game, outcome):
+@RECORDER.after(write_outcome)
+def _write_row(game, outcome):
     write_columns(game, outcome, COLUMNS.names, {})
 
 
 @LOGGER.before(end_turn)
-def _(game):
-    note(game, TURN, game.seat, game.scores[game.seat] + game.turn_points)
+def _log_turn(game):
+    log_event(game, TURN, game.seat, game.scores[game.seat] + game.turn_points)
 
 
-@LOGGER.after(hand_in)
-def _(game, outcome):
-    note(game, END, 0, game.winners, game.length)
+@LOGGER.after(write_outcome)
+def _log_end(game, outcome):
+    log_event(game, END, 0, game.winners, game.length)
 
 
-KERNEL = Kernel(Game, lambda game: None, roll, lay_out, lambda rules: {}, Game, RECORDER, lambda rules: COLUMNS, LOGGER)
+KERNEL = Kernel(
+    game=Game,
+    start=lambda game: None,
+    advance=roll,
+    make_setup=make_setup,
+    fixed_position=lambda rules: {},
+    recorder=RECORDER,
+    recorded_game=Game,
+    columns=lambda rules: COLUMNS,
+    logger=LOGGER,
+)
 
 
 def narrate(rules, events):
     for kind, seat, first, second, _ in events:
-        yield (
-            f"Seat {seat + 1} has {first}."
-            if kind == TURN
-            else f"{winners_text(first)} after {counted(second, 'turn')}."
-        )
+        if kind == TURN:
+            yield f"Seat {seat + 1} has {first}."
+        else:
+            yield f"{winners_text(first)} after {counted(second, 'turn')}."
 
 
 METRICS = (

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ...engine.descriptor import Event, house_action
-from ...engine.seats import NOBODY
+from ...engine.kernel.seats import NOBODY
 from ...measure.wording import counted, winners_text
 from ...plugins.house.rule import HouseRule
 from .events import ANTE, END, FLIP, HEADS_UP, PICK, RESCUE, ROLL, ROUND, STACK, STEAL, TAKE

@@ -2,15 +2,14 @@
 
 from typing import Any
 
-from ....engine.kernel import decides_itself
-from ....engine.mistakes import Lapse, lapse_of
-from ....engine.seats import Seats
+from ....engine.kernel.decisions import MistakeRoll, has_own_policy, roll_for_mistake
+from ....engine.kernel.seats import Seats
 from ....jit.steps import pick, rarely, step
 from ..scoring import MOST_KEEPS
 from ..tactics import DARING_SHIFT, DECLINES, STRAIGHT_COLUMNS
 from .game import Game, Keep, Offer, finish_line
-from .own_choices import KEEP, PLAY, STOP, asked_for_keep, asked_yes_or_no
-from .solved_moves import chosen_keep, deck_is_against, entry_for, faces_to_keep, is_last_chance
+from .own_choices import KEEP, PLAY, STOP, ask_for_keep, ask_yes_or_no
+from .solved_moves import deck_is_against, faces_to_keep, is_last_chance, solved_entry, solved_keep
 from .straights import how_many, keep_of
 
 _FARTHEST_BEHIND = 2**20  # more would overflow a lane
@@ -18,82 +17,99 @@ _FARTHEST_BEHIND = 2**20  # more would overflow a lane
 
 @step
 def choose_keep(game: Game, toss: int) -> Keep:
-    setup, lapse = game.setup, lapse_of(game, game.seat)
-    keep = _scoring_keep(game, toss, lapse)
+    """The dice that the player sets aside from a toss. It is false for a BUST."""
+    setup = game.setup
+    roll = roll_for_mistake(game, game.seat)
+    keep = _scoring_keep(game, toss, roll)
     if setup.has_straights:  # noqa: SIM102
         if game.card.task == "straight":
-            offered = how_many(game.new_faces)
-            is_at_random = lapse.is_mistake and not game.card.keep_all
-            keep = keep_of(game, offered - lapse.choice(offered) if is_at_random else faces_to_keep(game, offered))
+            keep = _straight_keep(game, roll)
     if setup.own is not None and setup.own.seats[KEEP]:  # noqa: SIM102
-        if decides_itself(game, game.seat, KEEP) and keep and not (game.card.keep_all or lapse.is_mistake):
-            keep = asked_for_keep(game, toss, keep)
+        if has_own_policy(game, game.seat, KEEP) and keep and not (game.card.keep_all or roll.is_mistake):
+            keep = ask_for_keep(game, toss, keep)
     return keep
 
 
 @step
-def _scoring_keep(game: Game, toss: int, lapse: Lapse) -> Keep:
+def _straight_keep(game: Game, roll: MistakeRoll) -> Keep:
+    """The keep that the tactics, or a mistake, make towards a straight."""
+    offered = how_many(game.new_faces)
+    is_at_random = roll.is_mistake and not game.card.keep_all
+    dice = offered - roll.choice(offered) if is_at_random else faces_to_keep(game, offered)
+    return keep_of(game, dice)
+
+
+@step
+def _scoring_keep(game: Game, toss: int, roll: MistakeRoll) -> Keep:
+    """The keep that the tactics, or a mistake, make from the dice that score."""
     setup = game.setup
     if setup.mistakes is not None:
         offer = Offer(setup.offers[toss])
         choice = _planned_keep(game, offer.toss_class)
-        if lapse.is_mistake and not game.card.keep_all:
-            choice = lapse.choice(offer.keeps)
+        if roll.is_mistake and not game.card.keep_all:
+            choice = roll.choice(offer.keeps)
         return Keep(setup.keeps[offer.toss_class * MOST_KEEPS + choice])
     if setup.solved is None:
         return Keep(setup.keep_all[toss])
-    kind = setup.class_of[toss]
-    return Keep(setup.keeps[kind * MOST_KEEPS + _planned_keep(game, kind)])
+    toss_class = setup.class_of[toss]
+    return Keep(setup.keeps[toss_class * MOST_KEEPS + _planned_keep(game, toss_class)])
 
 
 @step
 def _planned_keep(game: Game, toss_class: int) -> Any:
-    return 0 if game.setup.solved is None else chosen_keep(game, STRAIGHT_COLUMNS + toss_class)
+    """The index of the tactics' keep among those on offer. Keeping all that scores is 0."""
+    return 0 if game.setup.solved is None else solved_keep(game, STRAIGHT_COLUMNS + toss_class)
 
 
 @step
 def wants_to_stop(game: Game) -> bool:
-    """Tactics stop as soon as that wins, and go on while a rival is past the finish line.
+    """Whether the player stops and banks.
 
-    Those that mind the closing phase decide for themselves while a rival can still answer, and on a tie.
+    Tactics stop as soon as that wins, and go on while a rival is past the finish line. Those that mind the closing
+    phase decide for themselves while a rival can still answer, and on a tie.
     """
-    total, line = game.score + game.turn_points, finish_line(game)
-    wins, may_settle = total >= line and total > game.best_rival, game.best_rival < line
-    if game.setup.solved is not None and game.setup.solved.closers:  # noqa: SIM102
-        if game.seat in Seats(game.setup.solved.closers):
-            wins, may_settle = wins and is_last_chance(game), may_settle or total == game.best_rival
+    total = game.score + game.turn_points
+    line = finish_line(game)
+    wins = total >= line and total > game.best_rival
+    may_settle = game.best_rival < line
+    if game.setup.solved is not None and game.setup.solved.minds_closing:  # noqa: SIM102
+        if game.seat in Seats(game.setup.solved.minds_closing):
+            wins = wins and is_last_chance(game)
+            may_settle = may_settle or total == game.best_rival
     stops = wins or (may_settle and _has_enough(game))
-    lapse = lapse_of(game, game.seat)
-    if lapse.is_mistake:
-        stops = lapse.choice(2) == 0
-    elif decides_itself(game, game.seat, STOP):
-        stops = asked_yes_or_no(game, STOP)
+    roll = roll_for_mistake(game, game.seat)
+    if roll.is_mistake:
+        stops = roll.choice(2) == 0
+    elif has_own_policy(game, game.seat, STOP):
+        stops = ask_yes_or_no(game, STOP)
     return stops
 
 
 @step
 def _has_enough(game: Game) -> Any:
-    setup, points = game.setup, game.turn_points
+    """Whether the tactics would bank these turn points, by a threshold or by a solved move."""
+    setup = game.setup
+    points = game.turn_points
     if setup.dares:
         behind = min(max(game.best_rival - game.score, 0), _FARTHEST_BEHIND)
-        points -= behind * pick(setup.daring, game.seat) >> DARING_SHIFT
+        points -= (behind * pick(setup.daring, game.seat)) >> DARING_SHIFT
     enough = points >= pick(setup.stop_at, game.seat * 8 + game.dice)
     if setup.solved is not None:
-        enough |= entry_for(game) >> game.dice & 1 == 1
-        if rarely(game.dice == 0 and game.seat in Seats(setup.solved.counters)):
+        enough |= (solved_entry(game) >> game.dice) & 1 == 1
+        if rarely(game.dice == 0 and game.seat in Seats(setup.solved.card_counters)):
             enough = deck_is_against(game)
     return enough
 
 
 @step
 def plays_card(game: Game) -> Any:
-    """An optional one."""
-    lapse = lapse_of(game, game.seat)
-    plays = not lapse.is_mistake or lapse.choice(2) == 0
+    """Whether the player plays an optional card."""
+    roll = roll_for_mistake(game, game.seat)
+    plays = not roll.is_mistake or roll.choice(2) == 0
     if game.setup.solved is not None or game.setup.own is not None:  # noqa: SIM102
-        if rarely(not lapse.is_mistake):
-            if decides_itself(game, game.seat, PLAY):
-                plays = asked_yes_or_no(game, PLAY)
+        if rarely(not roll.is_mistake):
+            if has_own_policy(game, game.seat, PLAY):
+                plays = ask_yes_or_no(game, PLAY)
             elif game.setup.solved is not None:
-                plays = not entry_for(game) & DECLINES
+                plays = not solved_entry(game) & DECLINES
     return plays

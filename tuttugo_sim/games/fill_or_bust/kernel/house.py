@@ -1,9 +1,9 @@
-"""Lends a game to the house rules at their moments, and takes back what they made of it."""
+"""Calls the house rules at their moments: copies the game into their table, and their changes back."""
 
 from typing import Any
 
-from ....engine.moments import call_house_rules, has_rule_at, table_of
-from ....engine.seats import Seats
+from ....engine.kernel.moments import call_house_rules, has_rule_at, house_table
+from ....engine.kernel.seats import Seats
 from ....jit.steps import is_beyond, step
 from ....plugins.house.table import LARGEST, UNFINISHED
 from .game import Game, look_at_scores
@@ -13,56 +13,59 @@ BEFORE_TURN, AFTER_TOSS, ON_SUCCESS, ON_BUST, AFTER_TURN = range(5)
 
 @step
 def before_turn(game: Game) -> None:
+    """Calls the rules that may skip the turn."""
     if has_rule_at(game, BEFORE_TURN):
-        table_of(game).calls_off = False
-    _lend(game, BEFORE_TURN)
+        house_table(game).calls_off = False
+    _call_rules(game, BEFORE_TURN)
     if has_rule_at(game, BEFORE_TURN):
-        game.is_skipped = table_of(game).calls_off != 0
+        game.is_skipped = house_table(game).calls_off != 0
         if game.is_skipped:
             game.in_turn, game.turn_points = False, 0
 
 
 @step
 def after_toss(game: Game, toss: int) -> Any:
-    """Whether a rule calls it a BUST."""
+    """Calls the rules that see a toss, and returns whether one calls it a BUST."""
     if has_rule_at(game, AFTER_TOSS):
-        table = table_of(game)
+        table = house_table(game)
         table.toss, table.dice, table.calls_off = toss, game.dice, False
-    _lend(game, AFTER_TOSS)
-    return has_rule_at(game, AFTER_TOSS) and table_of(game).calls_off != 0
+    _call_rules(game, AFTER_TOSS)
+    return has_rule_at(game, AFTER_TOSS) and house_table(game).calls_off != 0
 
 
 @step
 def on_success(game: Game) -> None:
-    _lend(game, ON_SUCCESS)
+    """Calls the rules that follow a card's reward."""
+    _call_rules(game, ON_SUCCESS)
 
 
 @step
 def on_bust(game: Game) -> None:
-    _lend(game, ON_BUST)
+    """Calls the rules that come before a BUST is settled."""
+    _call_rules(game, ON_BUST)
 
 
 @step
 def after_turn(game: Game) -> None:
-    """It is skipped when a card has won."""
+    """Calls the rules that may end the game, unless a card has won it."""
     if game.has_house_rules and not game.winners:
         if has_rule_at(game, AFTER_TURN):
-            table_of(game).finisher = UNFINISHED
-        _lend(game, AFTER_TURN)
+            house_table(game).finisher = UNFINISHED
+        _call_rules(game, AFTER_TURN)
         if has_rule_at(game, AFTER_TURN):
-            finisher = table_of(game).finisher
+            finisher = house_table(game).finisher
             game.is_finished = finisher != UNFINISHED
             if finisher >= 0:
                 game.winners = Seats.of(finisher)
 
 
-def _lend(game: Game, moment: int) -> None:
+def _call_rules(game: Game, moment: int) -> None:
     call_house_rules(game, moment, _show, _take_back)
 
 
 @step
 def _show(game: Game, with_scores: bool) -> None:
-    table = table_of(game)
+    table = house_table(game)
     if with_scores:
         for seat in game.seats:
             table.scores[seat] = game.score if seat == game.seat else game.scores[seat]
@@ -72,7 +75,7 @@ def _show(game: Game, with_scores: bool) -> None:
 
 @step
 def _take_back(game: Game, with_scores: bool) -> None:
-    table = table_of(game)
+    table = house_table(game)
     game.turn_points = _checked(game, table.turn_points)
     if with_scores:
         for seat in game.seats:

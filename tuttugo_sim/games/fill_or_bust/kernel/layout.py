@@ -1,4 +1,4 @@
-"""What the kernel needs beside the keys, worked out from the rules and the policies."""
+"""The kernel's setup: tables that are worked out from the rules and the policies before play."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ....engine.kernel import OwnPolicies, own_policies
-from ....engine.mistakes import chances_of_mistakes
+from ....engine.kernel.decisions import OwnPolicies, chances_of_mistakes, own_policies
 from ....jit.compiling import Array
 from ....jit.steps import reciprocal, small_table
 from ....plugins.policy import Policy
@@ -23,64 +22,76 @@ from .solved_moves import SolvedMoves, solved_moves
 
 
 class Setup(NamedTuple):
-    cards: Array
+    """What the steps read as `game.setup`."""
+
+    # The cards.
+    cards: Array  # see `card_rows.py`
     deck: Any  # by pile: the cards in it and in all before it
-    pile_of: Any  # by kind of card, or -1
+    pile_of: Any  # by kind of card: its pile, or -1 if the deck has none
     has_straights: bool
-    tosses: Array  # by dice: the number of the first << 16 | how many there are
-    keep_all: Any  # by toss
-    class_of: Any  # likewise
-    offers: Any  # likewise, each an Offer
-    faces_in: Any  # likewise
-    keeps: Any  # by class * MOST_KEEPS + choice
-    stop_at: Array  # by seat * 8 + dice left
-    daring: Array  # by seat
-    dares: bool
-    solved: SolvedMoves | None  # None compiles the looking up out
+
+    # The dice.
+    tosses: Array  # by number of dice: a `Tosses`
+    keep_all: Any  # by toss: the `Keep` of all that scores
+    class_of: Any  # by toss: its class
+    offers: Any  # by toss: an `Offer`
+    faces_in: Any  # by toss: its `Faces`
+    keeps: Any  # by class * MOST_KEEPS + choice: a `Keep`
+
+    # The seats.
+    stop_at: Array  # by seat * 8 + dice left: the turn points at which it banks
+    daring: Array  # by seat: how fast those rise as it falls behind
+    dares: bool  # whether any seat's do
+    solved: SolvedMoves | None  # None compiles the look-ups out
     mistakes: Array | None
     own: OwnPolicies | None
+
     most_points: int  # with fewer, no toss and reward can overflow a lane
-    band: int
-    per_band: int
-    ticks: Any
+
+    # For the recorder.
+    band: int  # the width of a band of banked points
+    per_band: int  # its reciprocal
+    ticks: Any  # the time of a turn, a card and a toss
 
 
 def most_points(rules: FillOrBustRules) -> int:
-    """A lane then has room for a score, the reward and what is stolen, and for twice that sum."""
-    largest_keep = int(scoring(rules.chart).keeps.max()) >> 3
+    """The most points that are safe in a lane. It has room for a score, the reward and what is stolen, twice over."""
+    largest_keep = int(scoring(rules.chart).keeps.max()) >> 3  # a `Keep`'s points
     return min(2**29 // (card.multiplier + 1) - largest_keep - card.bonus for card in rules.deck)
 
 
 @lru_cache(maxsize=32)
 def _offers(chart: Chart) -> Array:
-    tosses = scoring(chart)
-    by_class = [number * MOST_KEEPS + len(each.keeps) for number, each in enumerate(tosses.classes)]
-    offers: Array = np.array(by_class, np.uint16)[tosses.class_of]
+    scored = scoring(chart)
+    by_class = [number * MOST_KEEPS + len(toss_class.keeps) for number, toss_class in enumerate(scored.classes)]
+    offers: Array = np.array(by_class, np.uint16)[scored.class_of]
     return offers
 
 
-def lay_out(rules: FillOrBustRules, seats: Sequence[Policy], given: Sequence[Tactics | None]) -> Setup:
-    tactics, tosses, cards = [each or Tactics() for each in given], scoring(rules.chart), rules.card_table
-    deck, piles = rules.deck, piles_in(cards)
+def make_setup(rules: FillOrBustRules, seats: Sequence[Policy], given: Sequence[Tactics | None]) -> Setup:
+    """The setup for these seats. One with a designer's policy gets plain tactics, for what that does not decide."""
+    by_seat = [tactics or Tactics() for tactics in given]
+    scored = scoring(rules.chart)
+    piles = piles_in(rules.card_table)
     return Setup(
-        card_rows(cards),
-        np.cumsum([card.count for card in deck]),
-        np.array([piles.index(kind) if card.count else -1 for kind, card in enumerate(cards)]),
-        any(card.task == "straight" for card in deck),
-        small_table([first << 16 | ways for first, ways in zip(FIRST_TOSS, WAYS, strict=True)]),
-        tosses.keep_all,
-        tosses.class_of,
-        _offers(rules.chart),
-        faces_in_tosses(),
-        tosses.keeps,
-        small_table([limit for each in tactics for limit in (*each.stop_at, NEVER)]),
-        small_table([each.daring for each in tactics]),
-        any(each.daring for each in tactics),
-        solved_moves(rules, tactics),
-        chances_of_mistakes(seats),
-        own_policies(seats, given, *DECISIONS),
-        most_points(rules),
-        band_width(rules),
-        reciprocal(band_width(rules)),
-        np.array(ticks_of(rules)[1]),
+        cards=card_rows(rules.card_table),
+        deck=np.cumsum([card.count for card in rules.deck]),
+        pile_of=np.array([piles.index(kind) if card.count else -1 for kind, card in enumerate(rules.card_table)]),
+        has_straights=any(card.task == "straight" for card in rules.deck),
+        tosses=small_table([(first << 16) | ways for first, ways in zip(FIRST_TOSS, WAYS, strict=True)]),
+        keep_all=scored.keep_all,
+        class_of=scored.class_of,
+        offers=_offers(rules.chart),
+        faces_in=faces_in_tosses(),
+        keeps=scored.keeps,
+        stop_at=small_table([points for tactics in by_seat for points in (*tactics.stop_at, NEVER)]),
+        daring=small_table([tactics.daring for tactics in by_seat]),
+        dares=any(tactics.daring for tactics in by_seat),
+        solved=solved_moves(rules, by_seat),
+        mistakes=chances_of_mistakes(seats),
+        own=own_policies(seats, given, *DECISIONS),
+        most_points=most_points(rules),
+        band=band_width(rules),
+        per_band=reciprocal(band_width(rules)),
+        ticks=np.array(ticks_of(rules)[1]),
     )

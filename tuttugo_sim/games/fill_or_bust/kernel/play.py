@@ -3,7 +3,8 @@
 During a turn the player's own score is `game.score`. It goes back into `game.scores` when the turn ends.
 """
 
-from ....engine.seats import NO_SEATS, Seats
+from ....engine.kernel.game import seat_after
+from ....engine.kernel.seats import NO_SEATS, Seats
 from ....jit.steps import is_beyond, out_of_reach, rarely, step
 from . import house
 from .choices import choose_keep, plays_card, wants_to_stop
@@ -18,14 +19,15 @@ ENDLESS_TURN, TOO_MANY_POINTS = 1, 2
 
 @step
 def start(game: Game) -> None:
+    """Each seat gets its head start, and the deck is shuffled."""
     for seat in game.seats:
         game.scores[seat] = game.rules.by_seat(game.rules.head_start)[seat]
     shuffle(game)
 
 
 @step
-def play_on(game: Game) -> None:
-    """One toss, with all that comes before it and all that follows from it."""
+def advance(game: Game) -> None:
+    """Plays one toss, with all that comes before it and all that follows from it."""
     if not game.in_turn:
         begin_turn(game)
         house.before_turn(game)
@@ -34,15 +36,7 @@ def play_on(game: Game) -> None:
         reshuffle_if_empty(game)
         take_up_card(game)
     if game.dice > 0:
-        keep = toss_for_keep(game) if game.card.has_tosses else keep_without_toss(game)
-        if keep:
-            set_aside(game, keep.points if game.card.dice_score else 0, keep.dice_left)
-            if game.dice == 0:
-                fill(game)
-            if game.in_turn and may_stop(game) and wants_to_stop(game):
-                stop(game)
-        else:
-            settle_bust(game)
+        play_dice(game)
     if is_beyond(max(abs(game.score), game.turn_points), MOST_POINTS) or game.is_past_the_limit:
         cut_off(game, TOO_MANY_POINTS)
     elif game.tosses_and_draws >= LONGEST_TURN:
@@ -53,13 +47,14 @@ def play_on(game: Game) -> None:
 
 @step
 def cut_off(game: Game, reason: int) -> None:
-    """The turn counts, and the game is left unfinished."""
+    """Leaves the game unfinished. The turn counts towards its length."""
     game.cut_off = reason
     game.length += 1
 
 
 @step
 def begin_turn(game: Game) -> None:
+    """A turn begins before its first card is drawn."""
     game.in_turn = True
     game.dice = game.tosses_and_draws = game.banked_in_turn = 0
     look_at_scores(game)
@@ -67,8 +62,9 @@ def begin_turn(game: Game) -> None:
 
 @step
 def take_up_card(game: Game) -> None:
-    """A player who may not or will not play the card is left without dice, and so draws again."""
-    game.fills_made, game.has_kept = 0, False
+    """The player takes the card's dice. One who may not or will not play it gets none, and so draws again."""
+    game.fills_made = 0
+    game.has_kept = False
     game.dice = game.card.dice
     barred = game.card.barred_to_leader and game.score > game.best_rival
     if barred or (game.card.optional and not plays_card(game)):
@@ -77,11 +73,27 @@ def take_up_card(game: Game) -> None:
 
 @step
 def pass_card_up(game: Game, barred: bool) -> None:
+    """The card is not played. Only the logger needs to know why."""
     game.dice = 0
 
 
 @step
+def play_dice(game: Game) -> None:
+    """The player tosses and sets dice aside, and then may stop. A toss with nothing to set aside is a BUST."""
+    keep = toss_for_keep(game) if game.card.has_tosses else keep_without_toss(game)
+    if keep:
+        set_aside(game, keep.points if game.card.dice_score else 0, keep.dice_left)
+        if game.dice == 0:
+            fill(game)
+        if game.in_turn and may_stop(game) and wants_to_stop(game):
+            stop(game)
+    else:
+        settle_bust(game)
+
+
+@step
 def toss_for_keep(game: Game) -> Keep:
+    """The player tosses, and chooses what to set aside. The keep is false for a BUST."""
     toss = toss_dice(game)
     if game.setup.has_straights:
         look_for_new_faces(game, toss)
@@ -100,8 +112,10 @@ def keep_without_toss(game: Game) -> Keep:
 
 @step
 def set_aside(game: Game, points: int, dice_left: int) -> None:
+    """The kept dice add to the turn points."""
     game.turn_points += points
-    game.dice, game.has_kept = dice_left, True
+    game.dice = dice_left
+    game.has_kept = True
 
 
 @step
@@ -116,6 +130,7 @@ def fill(game: Game) -> None:
 
 @step
 def succeed(game: Game) -> None:
+    """The card's task is done. It gives its reward, and then does whatever else it says."""
     add_reward(game)
     if rarely(game.card.does_more_than_reward):
         dock_leaders(game)
@@ -132,12 +147,13 @@ def succeed(game: Game) -> None:
 
 @step
 def add_reward(game: Game) -> None:
+    """The card's bonus is added to the turn points, and then they are multiplied."""
     game.turn_points = max(game.turn_points + game.card.bonus, 0) * game.card.multiplier
 
 
 @step
 def dock_leaders(game: Game) -> None:
-    """A drawer who leads is spared, unless `vengeance_hits_drawer`."""
+    """Each leader loses the card's `leader_loses`. A drawer who leads is spared, unless `vengeance_hits_drawer`."""
     game.scores[game.seat] = game.score
     lead = max(game.score, game.best_rival)
     for seat in game.seats:
@@ -148,6 +164,7 @@ def dock_leaders(game: Game) -> None:
 
 @step
 def dock(game: Game, seat: int, points: int) -> None:
+    """The seat loses the points. If the card steals, they join the turn points."""
     game.scores[seat] -= points
     if game.card.steals:
         game.turn_points += points
@@ -155,26 +172,31 @@ def dock(game: Game, seat: int, points: int) -> None:
 
 @step
 def as_much_as_can_be_lost(game: Game, points: int, score: int) -> int:
+    """A score falls no lower than 0, unless `negative_scores`."""
     return min(points, out_of_reach() if game.rules.negative_scores else score)
 
 
 @step
 def win_at_once(game: Game) -> None:
-    game.winners, game.in_turn = Seats.of(game.seat), False
+    """The card wins the game, whatever the scores."""
+    game.winners = Seats.of(game.seat)
+    game.in_turn = False
 
 
 @step
 def may_stop(game: Game) -> bool:
-    """After a card's success or in mid-dice, if the card allows it and the turn points are none or enough."""
+    """Whether the card allows a stop here, after its success or in mid-dice, and the turn points are none or enough."""
     allowed = not game.card.forces_draw if game.dice == 0 else game.card.may_stop
     if game.rules.bank_minimum or game.rules.opening_minimum:
-        minimum = max(game.rules.bank_minimum, game.rules.opening_minimum if game.score <= 0 else 0)
+        to_open = game.rules.opening_minimum if game.score <= 0 else 0
+        minimum = max(game.rules.bank_minimum, to_open)
         allowed = allowed and (game.turn_points == 0 or game.turn_points >= minimum)
     return allowed
 
 
 @step
 def stop(game: Game) -> None:
+    """The player banks the turn points, and the turn is over."""
     bank(game, game.turn_points)
     game.in_turn = False
 
@@ -194,6 +216,7 @@ def settle_bust(game: Game) -> None:
 
 @step
 def bank(game: Game, points: int) -> None:
+    """The points go into the score, and the turn points start again from 0."""
     game.score += points
     game.banked_in_turn += max(points, 0)
     game.turn_points = 0
@@ -201,11 +224,13 @@ def bank(game: Game, points: int) -> None:
 
 @step
 def lose_turn_points(game: Game) -> None:
+    """The turn points are lost."""
     game.turn_points = 0
 
 
 @step
 def end_turn(game: Game) -> None:
+    """The game ends, or the next seat is up."""
     if game.rules.bust_streak:  # noqa: SIM102
         if not game.winners:
             follow_streak(game)
@@ -217,7 +242,7 @@ def end_turn(game: Game) -> None:
     elif rarely(has_ended(game) or game.is_finished):  # noqa: SIM102
         if not game.winners:
             game.winners = leaders(game)
-    game.seat = 0 if game.seat == game.rules.players - 1 else game.seat + 1
+    game.seat = seat_after(game, game.seat)
 
 
 @step
@@ -232,11 +257,13 @@ def follow_streak(game: Game) -> None:
 
 @step
 def pay_for_streak(game: Game, points: int) -> None:
+    """The player pays the penalty for a streak."""
     game.score -= points
 
 
 @step
 def has_ended(game: Game) -> bool:
+    """Whether this turn was the last, by the rules' `ending`."""
     at_goal = max(game.score, game.best_rival) >= game.rules.goal
     if game.rules.ending == "first_to_goal":
         return at_goal
@@ -248,16 +275,19 @@ def has_ended(game: Game) -> bool:
 
 @step
 def follow_closing_phase(game: Game, at_goal: bool) -> None:
-    """It begins when a turn ends with someone at the goal, and is called off if one ends with nobody there."""
+    """A closing phase begins when a turn ends with someone at the goal, and is called off if one ends with nobody."""
     if at_goal and not game.last_turn:
-        others, later_seats = game.rules.players - 1, game.rules.players - 1 - game.seat
-        set_last_turn(game, game.length + (others if game.rules.ending == "show_down" else later_seats))
+        others = game.rules.players - 1
+        later_seats = others - game.seat
+        turns_left = others if game.rules.ending == "show_down" else later_seats
+        set_last_turn(game, game.length + turns_left)
     elif game.last_turn and not at_goal:
         set_last_turn(game, 0)
 
 
 @step
 def set_last_turn(game: Game, turn: int) -> None:
+    """Sets the turn that ends the game, or calls the closing phase off with 0."""
     game.last_turn = turn
 
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ....engine.kernel import hand_in, write_columns
-from ....engine.seats import NO_SEATS, Seats
+from ....engine.kernel.recording import write_columns, write_outcome
+from ....engine.kernel.seats import NO_SEATS, Seats
 from ....jit.steps import Counts, Watcher, counts, out_of_reach, rounded_quotient, step
 from ....measure.columns import CORE_COLUMNS, Columns
 from ..cards import MOST_KINDS, VENGEANCE
@@ -59,17 +59,17 @@ class RecordedGame(Game):
 
     @property
     @step
-    def is_outgrowing(self) -> bool:
+    def may_overflow(self) -> bool:
         return max(abs(self.score), self.turn_points, self.bound) >= self.setup.most_points
 
 
-@RECORDER.before(play.play_on)
+@RECORDER.before(play.advance)
 def _(game: RecordedGame) -> None:
     game.drew = game.filled = False
     game.banked = game.lost = 0
 
 
-@RECORDER.after(play.play_on)
+@RECORDER.after(play.advance)
 def _(game: RecordedGame) -> None:
     game.bound += abs(game.banked) + game.lost + 1
     game.by_card.add(game.pile, game.drew, game.filled, game.banked, game.lost)
@@ -152,7 +152,7 @@ def _total_of(game: RecordedGame, kind: int, column: int) -> int:
     return game.by_card.get(max(pile, 0), column) * (pile >= 0)  # type: ignore[no-any-return]
 
 
-@RECORDER.after(hand_in)
+@RECORDER.after(write_outcome)
 def _(game: RecordedGame, outcome: Any) -> None:
     cards, points = 0, -game.streak_penalties
     for pile in range(len(game.by_card)):

@@ -2,43 +2,59 @@
 
 from typing import Any
 
-from ....engine.kernel import ask, decides_itself, insist, whim
-from ....engine.mistakes import lapse_of
-from ....engine.seats import NOBODY
+from ....engine.kernel.decisions import call_policy, check_answer, has_own_policy, roll_for_mistake
+from ....engine.kernel.game import policy_random_number
+from ....engine.kernel.seats import NOBODY
 from ....jit.steps import pick, step
 from ..policies import AT_RANDOM
 from ..rules import BLUE, YELLOW, TuttugoRules
 from ..view import ALL_FREE
 from .game import NO_CHIP, Game
 
+_PICK = 0  # the game's only decision
+
 
 @step
 def pick_chip(game: Game, seat: int, gone: int) -> int:
-    """`gone` is the chip picked before, or NO_CHIP."""
-    free = ALL_FREE & ~(1 << gone >> 1)
-    colour: int = pick(game.setup.picks, seat) >> 2 * free & 3
+    """The colour that the seat picks. `gone` is the one picked before it, or NO_CHIP."""
+    free = ALL_FREE & ~_bit_of(gone)
+    colour: int = (pick(game.setup.picks, seat) >> 2 * free) & 3
     if game.setup.picks_at_random:  # noqa: SIM102
         if colour == AT_RANDOM and seat != NOBODY:
-            colour = _free_colour(whim(game, 3 if gone == NO_CHIP else 2), gone)
-    lapse = lapse_of(game, seat)
-    if lapse.is_mistake and seat != NOBODY:
-        colour = _free_colour(lapse.choice(3 if gone == NO_CHIP else 2), gone)
-    if game.setup.own is not None and isinstance(gone, int):  # the round's first pick
+            colour = _free_colour(policy_random_number(game, _chips_left(gone)), gone)
+    roll = roll_for_mistake(game, seat)
+    if roll.is_mistake and seat != NOBODY:
+        colour = _free_colour(roll.choice(_chips_left(gone)), gone)
+    # Only the round's first pick passes NO_CHIP as a plain int. The second one sees the same position.
+    if game.setup.own is not None and isinstance(gone, int):
         _show_position(game)
-    if decides_itself(game, seat, 0) and not lapse.is_mistake:
+    if has_own_policy(game, seat, _PICK) and not roll.is_mistake:
         game.block.position.free = free
-        colour = ask(game, seat, 0)
-        insist(colour >= BLUE and colour <= YELLOW and free >> colour - 1 & 1 == 1, "it must be a colour in view.free")
+        colour = call_policy(game, seat, _PICK)
+        is_free = colour >= BLUE and colour <= YELLOW and (free >> colour - 1) & 1 == 1
+        check_answer(is_free, "it must be a colour in view.free")
     return colour
 
 
+def _bit_of(colour: int) -> int:
+    """The colour's bit in a set of free chips. NO_CHIP has none."""
+    return (1 << colour) >> 1
+
+
 @step
-def _free_colour(place: int, gone: int) -> int:
-    colour = BLUE + place
+def _chips_left(gone: int) -> int:
+    return 3 if gone == NO_CHIP else 2
+
+
+@step
+def _free_colour(index: int, gone: int) -> int:
+    """The colour at an index of the free ones."""
+    colour = BLUE + index
     return colour + (gone != NO_CHIP and colour >= gone)
 
 
 def fixed_position(rules: TuttugoRules) -> dict[str, Any]:
+    """The fields of a policy's position that never change."""
     return {"players": rules.players, "die": rules.die.faces}
 
 
@@ -47,5 +63,9 @@ def _show_position(game: Game) -> None:
     position = game.block.position
     for seat in game.seats:
         position.stacks[seat] = game.dd[seat]
-    position.pot, position.ante, position.heads_up = game.pot, game.ante_called if game.heads_up else 0, game.heads_up
-    position.roller, position.direction, position.streak = game.roller, -1 if game.backwards else 1, game.streak
+    position.pot = game.pot
+    position.ante = game.ante_called if game.heads_up else 0
+    position.heads_up = game.heads_up
+    position.roller = game.roller
+    position.direction = -1 if game.backwards else 1
+    position.streak = game.streak

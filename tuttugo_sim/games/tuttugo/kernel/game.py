@@ -2,15 +2,15 @@
 
 from typing import Any, NamedTuple
 
-from ....engine.kernel import GameInPlay, luck
-from ....engine.moments import house_field
-from ....engine.seats import NO_SEATS, Seats, by_seat
+from ....engine.kernel.game import GameInPlay, random_number
+from ....engine.kernel.moments import house_field
+from ....engine.kernel.seats import NO_SEATS, Seats, by_seat
 from ....jit.steps import Packed, part, step
 from ..rules import RED, TUTTUGO, TuttugoRules
 from .layout import Setup
 
 NO_CHIP = RED  # as a pick, since red is never free
-# Round n draws from position 16 n on, so that two settings share each round's roll whatever went before.
+# Round n draws from index 16 n of the stream on, so that two settings share each round's roll whatever went before.
 _DRAWS_PER_ROUND = 16
 
 
@@ -19,7 +19,8 @@ class InTurn(Packed):
 
     @classmethod
     def of(cls, first: int, second: int, third: int) -> "InTurn":
-        return cls(first | second << 4 | third << 8)
+        """These three, in this order."""
+        return cls(first | (second << 4) | (third << 8))
 
     first, second, third = part(0, 4), part(4, 4), part(8)
 
@@ -33,12 +34,14 @@ class Chips(NamedTuple):
 
 
 class Game(GameInPlay):
+    """The state of a game of Tuttugo."""
+
     rules: TuttugoRules
     setup: Setup
 
     dd: list[int] = by_seat()
     pot: int
-    holders: Seats
+    holders: Seats  # those who have DD
     roller: int
     backwards: bool  # play goes towards lower seats
     streak: bool  # a T now would be a double
@@ -46,8 +49,9 @@ class Game(GameInPlay):
     rival: int  # the roller's, in heads-up
     ante: int
 
+    # What the house rules have done.
     out: Seats = house_field()
-    from_the_box: int = house_field()  # DD, less those put into it
+    from_the_box: int = house_field()  # DD brought into the game, less those taken out
     price: int = house_field()  # this round's stake or ante
     taker: int = house_field()  # of the pot, in this round
     rolls_next: Seats = house_field()  # a seat that a house rule names
@@ -55,24 +59,28 @@ class Game(GameInPlay):
 
     @property
     def seats_in(self) -> Seats:
-        """At the table, those not knocked out."""
+        """The seats that are not knocked out."""
         return self.everyone - self.out
 
     @property
     def total_dd(self) -> int:
+        """All the DD in the game, the pot included."""
         return self.setup.total_dd + self.from_the_box
 
     @property
     def stake_called(self) -> int:
+        """This round's price of a chip at the table."""
         return self.price if self.has_house_rules else self.rules.stake
 
     @property
     def ante_called(self) -> int:
+        """This round's ante in heads-up."""
         return self.price if self.has_house_rules else self.ante
 
     @property
     @step
     def highest_ante(self) -> int:
+        """The ceiling on the ante: `ante_cap`, or all the DD in the game."""
         if not self.has_house_rules:
             return self.setup.highest_ante
         return min(self.rules.ante_cap, self.total_dd) if self.rules.ante_cap else self.total_dd
@@ -80,6 +88,7 @@ class Game(GameInPlay):
 
 @step
 def count_holders(game: Game) -> None:
+    """Brings `holders` up to date with the stacks."""
     holders = NO_SEATS
     for seat in game.seats:
         if game.dd[seat] > 0:
@@ -89,9 +98,10 @@ def count_holders(game: Game) -> None:
 
 @step
 def roll_die(game: Game, attempt: int) -> int:
-    """The round's own roll is attempt 0, and its rescue rolls follow."""
+    """The face that comes up. The round's own roll is attempt 0, and its rescue rolls follow."""
     up_to = game.setup.faces_up_to
-    side, face = luck(game, up_to[TUTTUGO], game.length * _DRAWS_PER_ROUND + attempt), RED
+    side = random_number(game, up_to[TUTTUGO], game.length * _DRAWS_PER_ROUND + attempt)
+    face = RED
     for earlier in range(TUTTUGO):
         face += side >= up_to[earlier]
     return face
@@ -99,5 +109,5 @@ def roll_die(game: Game, attempt: int) -> int:
 
 def after_roller(game: Game, among: Seats) -> InTurn:
     """The first three of `among`, going round from the roller in the current direction. The roller comes last."""
-    place: Any = (among.bits << 5 | game.roller << 1) + game.backwards
-    return InTurn(game.setup.following[place])
+    index: Any = ((among.bits << 5) | (game.roller << 1)) + game.backwards
+    return InTurn(game.setup.following[index])

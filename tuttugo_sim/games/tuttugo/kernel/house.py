@@ -1,7 +1,7 @@
-"""Lends a game to the house rules at their moments, and takes back what they made of it."""
+"""Calls the house rules at their moments: copies the game into their table, and their changes back."""
 
-from ....engine.moments import call_house_rules, has_rule_at, table_of
-from ....engine.seats import NO_SEATS, NOBODY, Seats
+from ....engine.kernel.moments import call_house_rules, has_rule_at, house_table
+from ....engine.kernel.seats import NO_SEATS, NOBODY, Seats
 from ....jit.steps import rarely, step
 from ....plugins.house.table import UNFINISHED
 from ..rules import TUTTUGO
@@ -13,22 +13,25 @@ BEFORE_ROUND, STEAL, AFTER_ROUND = range(3)
 
 @step
 def before_round(game: Game) -> None:
+    """Calls the rules that may set the round's price."""
     game.price, game.taker = game.ante if game.heads_up else game.rules.stake, NOBODY
-    _lend(game, BEFORE_ROUND, NOT_ROLLED)
+    _call_rules(game, BEFORE_ROUND, NOT_ROLLED)
 
 
 @step
 def steal(game: Game) -> None:
-    _lend(game, STEAL, TUTTUGO)
+    """Calls the rules that replace the printed steal."""
+    _call_rules(game, STEAL, TUTTUGO)
 
 
 @step
 def after_round(game: Game, face: int) -> None:
+    """Calls the rules that may knock seats out, name the next roller or end the game."""
     if has_rule_at(game, AFTER_ROUND):
-        table_of(game).finisher, table_of(game).rolls_next = UNFINISHED, 0
-    _lend(game, AFTER_ROUND, face)
+        house_table(game).finisher, house_table(game).rolls_next = UNFINISHED, 0
+    _call_rules(game, AFTER_ROUND, face)
     if has_rule_at(game, AFTER_ROUND):
-        table = table_of(game)
+        table = house_table(game)
         game.out = Seats(table.out)
         game.rolls_next = Seats(table.rolls_next) - game.out
         if rarely(table.finisher != UNFINISHED or len(game.seats_in) == 1):
@@ -37,7 +40,7 @@ def after_round(game: Game, face: int) -> None:
 
 @step
 def name_winners(game: Game, finisher: int) -> None:
-    """The seat that a rule names, or else the richest of those not out."""
+    """Gives the game to the seat that a rule names, or else to the richest of those not out."""
     most, richest = -1, NO_SEATS
     for seat in game.seats:
         if seat in game.seats_in and game.dd[seat] >= most:
@@ -47,15 +50,15 @@ def name_winners(game: Game, finisher: int) -> None:
 
 
 @step
-def _lend(game: Game, moment: int, face: int) -> None:
+def _call_rules(game: Game, moment: int, face: int) -> None:
     if has_rule_at(game, moment):
-        table_of(game).face = face
+        house_table(game).face = face
     call_house_rules(game, moment, _show, take_back)
 
 
 @step
 def _show(game: Game, with_stacks: bool) -> None:
-    table = table_of(game)
+    table = house_table(game)
     if with_stacks:
         for seat in game.seats:
             table.stacks[seat] = game.dd[seat]
@@ -67,7 +70,8 @@ def _show(game: Game, with_stacks: bool) -> None:
 
 @step
 def take_back(game: Game, with_stacks: bool) -> None:
-    table = table_of(game)
+    """Copies the house rules' changes into the game."""
+    table = house_table(game)
     if with_stacks:
         for seat in game.seats:
             game.dd[seat] = table.stacks[seat]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ....engine.kernel import hand_in, note
+from ....engine.kernel.recording import log_event, write_outcome
 from ....jit.steps import Watcher
 from .. import events
 from ..rules import BLUE, GREEN, YELLOW
@@ -15,63 +15,63 @@ LOGGER = Watcher()
 @LOGGER.after(house.before_round)
 def _(game: Game) -> None:
     if not game.heads_up:
-        note(game, events.ROUND, game.roller, game.length + 1, game.roller in game.holders)
+        log_event(game, events.ROUND, game.roller, game.length + 1, game.roller in game.holders)
 
 
 @LOGGER.after(play.call_price)
 def _(game: Game, price: int) -> None:
     if game.heads_up:
-        note(game, events.ANTE, game.roller, game.length + 1, game.ante_called, price)
+        log_event(game, events.ANTE, game.roller, game.length + 1, game.ante_called, price)
 
 
 @LOGGER.after(choices.pick_chip)
 def _(game: Game, seat: int, gone: int, colour: int) -> None:
-    note(game, events.PICK, seat, colour)
+    log_event(game, events.PICK, seat, colour)
 
 
 @LOGGER.after(play.pick_chips)
 def _(game: Game, chips: Chips) -> None:
     if not game.heads_up:
-        note(game, events.PICK, chips.pickers.third, BLUE + GREEN + YELLOW - chips.first - chips.second)
+        log_event(game, events.PICK, chips.pickers.third, BLUE + GREEN + YELLOW - chips.first - chips.second)
 
 
 @LOGGER.after(play.roll)
 def _(game: Game, face: int) -> None:
-    note(game, events.ROLL, game.roller, face)
+    log_event(game, events.ROLL, game.roller, face)
 
 
 @LOGGER.before(play.give_pot)
 def _(game: Game, taker: int) -> None:
-    note(game, events.TAKE, taker, game.pot)
+    log_event(game, events.TAKE, taker, game.pot)
 
 
 @LOGGER.after(play.rob_every_holder)
 def _(game: Game) -> None:
-    note(game, events.STEAL, game.roller, game.dd[game.roller])
+    log_event(game, events.STEAL, game.roller, game.dd[game.roller])
 
 
 @LOGGER.after(play.flip)
 def _(game: Game, double: bool, changes: bool) -> None:
-    note(game, events.FLIP, game.roller, changes, double, game.backwards)
+    log_event(game, events.FLIP, game.roller, changes, double, game.backwards)
 
 
 @LOGGER.after(play.roll_for_rescue)
 def _(game: Game, seat: int, attempt: int, face: int) -> None:
-    note(game, events.RESCUE, seat, face)
+    log_event(game, events.RESCUE, seat, face)
 
 
 @LOGGER.before(play.end_round)
 def _(game: Game) -> None:
     for seat in game.seats:
-        note(game, events.STACK, seat, game.dd[seat], game.pot)
+        log_event(game, events.STACK, seat, game.dd[seat], game.pot)
 
 
 @LOGGER.after(play.begin_heads_up)
 def _(game: Game, roller: int, rival: int) -> None:
     if game.length < game.rules.max_length:
-        note(game, events.HEADS_UP, roller, rival, game.pot)
+        log_event(game, events.HEADS_UP, roller, rival, game.pot)
 
 
-@LOGGER.after(hand_in)
+@LOGGER.after(write_outcome)
 def _(game: Game, outcome: Any) -> None:
-    note(game, events.END, 0, game.winners.bits, game.length)
+    log_event(game, events.END, 0, game.winners.bits, game.length)

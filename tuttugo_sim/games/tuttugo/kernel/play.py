@@ -1,7 +1,8 @@
 """The rules of Tuttugo, as docs/rules.md gives them. Seats count from 0."""
 
-from ....engine.moments import has_rule_at
-from ....engine.seats import NO_SEATS, NOBODY, Seats
+from ....engine.kernel.game import seat_after
+from ....engine.kernel.moments import has_rule_at
+from ....engine.kernel.seats import NO_SEATS, NOBODY, Seats
 from ....jit.steps import rarely, step
 from ..rules import RED, TUTTUGO
 from . import house
@@ -11,6 +12,7 @@ from .game import NO_CHIP, Chips, Game, InTurn, after_roller, count_holders, rol
 
 @step
 def start(game: Game) -> None:
+    """Each seat gets its starting DD. Two players begin in heads-up."""
     for seat in game.seats:
         game.dd[seat] = game.rules.by_seat(game.rules.starting_dd)[seat]
         game.holders |= Seats.of(seat)
@@ -20,7 +22,10 @@ def start(game: Game) -> None:
 
 @step
 def play_round(game: Game) -> None:
-    """At the table or in heads-up. A broke roller at the table gets no chip: nobody picks or pays, and a T steals."""
+    """Plays one round, at the table or in heads-up.
+
+    A broke roller at the table gets no chip: nobody picks or pays, and a T steals.
+    """
     house.before_round(game)
     has_red = game.heads_up or game.roller in game.holders
     if has_red:
@@ -41,7 +46,7 @@ def play_round(game: Game) -> None:
 
 @step
 def call_price(game: Game) -> int:
-    """In heads-up, neither pays more than the other can."""
+    """The price of a chip: the stake, or in heads-up the ante. There, neither pays more than the other can."""
     if not game.heads_up:
         return game.stake_called
     roller_dd = game.dd[game.roller]
@@ -57,7 +62,8 @@ def pick_chips(game: Game) -> Chips:
     else:
         pickers = after_roller(game, game.holders - Seats.of(game.roller))
     first = pick_chip(game, pickers.first, NO_CHIP)
-    return Chips(pickers, first, NO_CHIP if game.heads_up else pick_chip(game, pickers.second, first))
+    second = NO_CHIP if game.heads_up else pick_chip(game, pickers.second, first)
+    return Chips(pickers, first, second)
 
 
 @step
@@ -68,7 +74,7 @@ def pay_for_chips(game: Game, pickers: InTurn, price: int) -> None:
 
 @step
 def collect(game: Game, payers: Seats, price: int) -> int:
-    """Each pays the price, or all that they have."""
+    """Each payer pays the price, or all that they have. Returns the total."""
     collected = 0
     for seat in game.seats:
         if seat in payers:
@@ -80,11 +86,13 @@ def collect(game: Game, payers: Seats, price: int) -> int:
 
 @step
 def roll(game: Game) -> int:
+    """The roller rolls the die."""
     return roll_die(game, 0)
 
 
 @step
 def holder_of_chip(game: Game, chips: Chips, face: int) -> int:
+    """The seat whose chip has the colour rolled, or NOBODY."""
     if face == TUTTUGO:
         return NOBODY
     if face == RED:
@@ -96,14 +104,16 @@ def holder_of_chip(game: Game, chips: Chips, face: int) -> int:
 
 @step
 def give_pot(game: Game, taker: int) -> None:
-    """After a T, or a colour that nobody holds, the pot stays."""
+    """The taker gets the pot. After a T, or a colour that nobody holds, the pot stays."""
     if taker != NOBODY:
         game.dd[taker] += game.pot
-        game.pot, game.taker = 0, taker
+        game.pot = 0
+        game.taker = taker
 
 
 @step
 def steal(game: Game) -> None:
+    """A broke roller's T steals, as printed or as a house rule has it."""
     if has_rule_at(game, house.STEAL):
         house.steal(game)
     else:
@@ -129,7 +139,7 @@ def follow_streak(game: Game, tuttugo: bool) -> None:
 
 @step
 def flip(game: Game, double: bool) -> bool:
-    """Whether the direction changed: two flips leave it as it was."""
+    """Turns the direction round, and returns whether it changed: two flips leave it as it was."""
     changes = not (double and game.rules.double_flips_twice)
     game.backwards ^= changes
     return changes
@@ -138,7 +148,8 @@ def flip(game: Game, double: bool) -> bool:
 @step
 def rescue(game: Game) -> None:
     """Each broke player rolls once, from the roller on in the new direction. The first T takes the pot."""
-    waiting, attempt = game.seats_in - game.holders, 0
+    waiting = game.seats_in - game.holders
+    attempt = 0
     while waiting:
         seat = after_roller(game, waiting).first
         waiting -= Seats.of(seat)
@@ -151,18 +162,20 @@ def rescue(game: Game) -> None:
 
 @step
 def roll_for_rescue(game: Game, seat: int, attempt: int) -> int:
+    """A broke player rolls the die. Only the logger needs to know which."""
     return roll_die(game, attempt)
 
 
 @step
 def end_round(game: Game) -> None:
+    """The game ends, heads-up goes on or begins, or the die passes on."""
     game.length += 1
     if game.named_winners:
         game.winners = game.named_winners
-    elif len(game.holders) == 1 and (game.pot == 0 or (game.rules.lone_holder_wins and not game.heads_up)):
+    elif holder_has_won(game):
         game.winners = game.holders
     elif game.heads_up:
-        game.ante = min(game.ante * game.rules.ante_factor + game.rules.ante_step, game.highest_ante)
+        raise_ante(game)
         if game.roller not in game.rolls_next:
             game.roller, game.rival = game.rival, game.roller
     elif rarely(len(game.holders) == 2):
@@ -176,21 +189,33 @@ def end_round(game: Game) -> None:
 
 
 @step
+def holder_has_won(game: Game) -> bool:
+    """Whether one player has every DD. With `lone_holder_wins`, the only holder at the table need not take the pot."""
+    return len(game.holders) == 1 and (game.pot == 0 or (game.rules.lone_holder_wins and not game.heads_up))
+
+
+@step
+def raise_ante(game: Game) -> None:
+    """The ante rises after each heads-up round, up to its ceiling."""
+    game.ante = min(game.ante * game.rules.ante_factor + game.rules.ante_step, game.highest_ante)
+
+
+@step
 def pass_the_die(game: Game) -> None:
-    """It passes over those who are out, and a house rule may hand it to anyone else."""
-    last = game.rules.players - 1
+    """The die goes to the next seat that is not out, unless a house rule hands it to another."""
     if game.backwards:
-        game.roller = last if game.roller == 0 else game.roller - 1
+        game.roller = game.rules.players - 1 if game.roller == 0 else game.roller - 1
     else:
-        game.roller = 0 if game.roller == last else game.roller + 1
+        game.roller = seat_after(game, game.roller)
     if rarely(game.rolls_next or game.roller in game.out):
         game.roller = after_roller(game, game.rolls_next if game.rolls_next else game.seats_in).first
 
 
 @step
 def begin_heads_up(game: Game, roller: int, rival: int) -> None:
-    """Everyone else is out for good. The pot carries over."""
-    game.heads_up, game.roller, game.rival = True, roller, rival
+    """The last two holders play on, and everyone else is out for good. The pot carries over."""
+    game.heads_up = True
+    game.roller, game.rival = roller, rival
     game.ante = min(game.rules.first_ante, game.highest_ante)
     game.backwards = game.streak = False
     game.out = game.everyone - Seats.of(roller, rival)

@@ -1,11 +1,11 @@
-"""Seats, as a kernel counts them: from 0."""
+"""Sets of seats, and fields that hold a number for each seat. A kernel counts seats from 0."""
 
 from typing import Any
 
-from ..base.limits import MOST_PLAYERS
-from ..jit.steps import Packed, rows
+from ...base.limits import MOST_PLAYERS
+from ...jit.steps import Packed, rows
 
-NOBODY = 15  # stands in for a seat, and is never at the table
+NOBODY = 15  # a seat that no table has
 
 
 class _Size:
@@ -18,23 +18,27 @@ class _Size:
         raise TypeError("len(seats) can only be compared by ==. To ask if there are any, write `if seats`")
 
     def __eq__(self, size: Any) -> Any:
-        rest = self.bits & self.bits - 1
-        return self.bits == 0 if size == 0 else (self.bits != 0) & (_Size(rest) == size - 1)
+        if size == 0:
+            return self.bits == 0
+        without_lowest = self.bits & (self.bits - 1)
+        return (self.bits != 0) & (_Size(without_lowest) == size - 1)
 
 
 class Seats(Packed):
-    """A set of seats."""
+    """A set of seats, with a bit for each."""
 
     @classmethod
     def of(cls, *seats: int) -> "Seats":
+        """The set of these seats."""
         bits = 0
         for seat in seats:
-            bits = bits | 1 << seat
+            bits = bits | (1 << seat)
         return cls(bits)
 
     def __contains__(self, seat: int) -> Any:
-        is_empty = isinstance(self.bits, int) and not self.bits  # known while compiling, so the test costs nothing
-        return False if is_empty else self.bits & 1 << seat != 0
+        if isinstance(self.bits, int) and not self.bits:  # known while compiling, so the test costs nothing
+            return False
+        return (self.bits & (1 << seat)) != 0
 
     def __len__(self) -> Any:
         return _Size(self.bits)

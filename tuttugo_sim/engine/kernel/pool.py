@@ -1,0 +1,98 @@
+"""The loop round a game's steps, which plays a block of games in a pool of lanes.
+
+A lane takes the next game as soon as its own has ended.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+from ...jit.steps import is_raised, rarely, step
+from ...jit.steps.control import Single
+from ...jit.steps.lanes import current
+from ...jit.steps.numbers import Number
+from ...jit.steps.tracing import traced
+from ...jit.streams import keys_of_game
+from .block import Block, Outgrown, Stopped
+from .game import GameInPlay, Kernel
+from .moments import clear_memory, take_over_memory, write_memory
+from .recording import write_outcome
+from .rule_values import RuleValues
+from .seats import NO_SEATS
+
+
+class Form(NamedTuple):
+    """One of the ways in which a kernel's one source is compiled."""
+
+    records: bool  # it writes every outcome column, and not only the core ones
+    scalar: bool = False  # it plays one game at a time in 64 bits, and not many in 32-bit lanes
+    logs: bool = False  # it logs the events, for a replay
+
+
+@cache
+def compiled(kernel: Kernel, rules_class: type, form: Form) -> Callable[[Any, Any, Block], None]:
+    """The function of (rule values, setup, block) that plays the block. It is compiled when it is first called."""
+    game_class = kernel.recorded_game if form.records else kernel.game
+
+    def play(rules: Any, setup: Any, block: Any) -> None:
+        game = game_class(rules=RuleValues(rules_class, rules), setup=setup, block=block)
+        _play_block(kernel, game, form.records)
+
+    watchers = []
+    if form.records:
+        watchers.append(kernel.recorder)
+    if form.logs:
+        watchers.append(kernel.logger)
+    switches = [switch for switch, is_on in form._asdict().items() if is_on]
+    name = "_".join([rules_class.__name__, *switches])
+    return traced(play, kernel.game.__module__, name, form.scalar, watchers)
+
+
+@step
+def _play_block(kernel: Kernel, game: GameInPlay, records: bool) -> None:
+    lanes = current.get()
+    outcomes = game.block.outcomes
+    started = min(len(outcomes), lanes.size)
+    in_play = Single(int, lanes.in_play)
+    in_play.set(started)
+    with lanes.all_lanes():
+        if rarely(True):  # one lane at a time
+            _start_game(kernel, game, Number(lanes.scope.lane))
+    while in_play.get():
+        if is_raised(game.block.stop):
+            raise Stopped()
+        with lanes.all_lanes():
+            kernel.advance(game)
+            outgrown = not lanes.alone and game.may_overflow
+            if rarely(game.winners or game.cut_off or game.length >= game.rules.max_length or outgrown):
+                if outgrown:
+                    raise Outgrown()
+                _end_game(game, records)
+                if started < len(outcomes):
+                    _start_game(kernel, game, started)
+                    started += 1
+                else:  # the last lane's game moves here, so that each pass over the pool gets shorter
+                    in_play.set(in_play.get() - 1)
+                    game.take_over(in_play.get())
+                    take_over_memory(game, in_play.get())
+
+
+@step
+def _start_game(kernel: Kernel, game: GameInPlay, number: Any) -> None:
+    key, other_key, third_key = keys_of_game(game.block.seed_key, game.block.first + number)
+    game.block.outcomes[number].fetch_ahead()
+    game.clear(number=number, key=key, other_key=other_key, third_key=third_key, mistake_generator=other_key)
+    clear_memory(game)
+    if current.get().alone:
+        game.block.position.seeded = 0  # a policy that uses numpy's generator seeds it anew for each game
+    kernel.start(game)
+
+
+@step
+def _end_game(game: GameInPlay, records: bool) -> None:
+    if game.cut_off:
+        game.winners = NO_SEATS
+        game.block.cut_offs[game.cut_off] += 1
+    write_outcome(game, game.block.outcomes[game.number])
+    if records:
+        write_memory(game, game.block.outcomes[game.number])

@@ -1,0 +1,96 @@
+"""Carries the rules into a kernel as run-time values, so that changing a key compiles nothing.
+
+A key needs no entry here: each one that fits in a lane is found from its kind.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ...base.kinds import Choice, Kind, ListOf, Switch, Whole
+from ...base.rules import Rules, keys_of
+from ...jit.compiling import Record, record
+
+
+def rule_values(rules: Rules) -> Record:
+    """The rules as a record of whole numbers, which a kernel is called with."""
+    rules_class: type = type(rules)
+    numbers = {name: _as_number(rules, kind, rules.value(name)) for name, kind in _kinds(rules_class).items()}
+    return record(_dtype(rules_class), **numbers)
+
+
+class RuleValues:
+    """That record as a step sees it, in `game.rules`: it reads like the rules themselves."""
+
+    def __init__(self, rules_class: type, values: Any, group: str = "") -> None:
+        self._rules_class = rules_class
+        self._values = values
+        self._group = group  # the start of a dotted key, such as "pace."
+
+    def by_seat(self, values: Any) -> Any:
+        """As `Rules.by_seat`. The record has a value for each seat already."""
+        return values
+
+    def __getattr__(self, name: str) -> Any:
+        key = self._group + name
+        kinds = _kinds(self._rules_class)
+        if any(other.startswith(f"{key}.") for other in kinds):
+            return RuleValues(self._rules_class, self._values, f"{key}.")
+        if key not in kinds:
+            raise AttributeError(f"{key} is not a key that fits in a lane. Pass it in the setup")
+        kind = kinds[key]
+        value = getattr(self._values, key)
+        if isinstance(kind, Choice):
+            return ChoiceValue(value, kind.options)
+        if isinstance(kind, Switch):
+            return value != 0
+        return value
+
+
+class ChoiceValue:
+    """One of a few words, held as its index. A step compares it with a word, as in `ending == "rounds"`."""
+
+    def __init__(self, index: Any, options: Sequence[str]) -> None:
+        self.index = index
+        self.options = options
+
+    def __eq__(self, word: Any) -> Any:
+        return self.index == self.options.index(word)
+
+    def __ne__(self, word: Any) -> Any:
+        return self.index != self.options.index(word)
+
+
+@cache
+def _kinds(rules_class: type) -> dict[str, Kind[Any]]:
+    """The kind of each key that a kernel can read."""
+    return {name: key.kind for name, key in keys_of(rules_class).items() if _fits_a_lane(key.kind)}
+
+
+def _fits_a_lane(kind: Kind[Any]) -> bool:
+    if isinstance(kind, ListOf):
+        has_known_length = kind.or_single or kind.shortest == kind.longest
+        return has_known_length and _fits_a_lane(kind.item)
+    if isinstance(kind, Whole):
+        return max(-kind.low, kind.high) < 2**31
+    return isinstance(kind, Switch | Choice)
+
+
+@cache
+def _dtype(rules_class: type) -> np.dtype[Any]:
+    fields = []
+    for name, kind in _kinds(rules_class).items():
+        shape = (kind.longest,) if isinstance(kind, ListOf) else ()
+        fields.append((name, np.int64, shape))
+    return np.dtype(fields)
+
+
+def _as_number(rules: Rules, kind: Kind[Any], value: Any) -> Any:
+    if isinstance(kind, ListOf):
+        items = rules.by_seat(value) if kind.or_single else value
+        return [_as_number(rules, kind.item, item) for item in items]
+    if isinstance(kind, Choice):
+        return kind.options.index(value)
+    return value
