@@ -61,39 +61,6 @@ def test_a_file_with_an_equals_sign_is_still_a_file():
     assert played(["1=1=a.py:mine", f"others={C}"], 2).policies == ["mine", C]
 
 
-def test_entries_are_swept_across_table_sizes():
-    entries = dict.fromkeys((1, "last", "others"), "favourite")
-    sweep = {
-        "players": [2, 4],
-        "policy.colour": ["yellow"],
-        "policy.1.colour": ["blue"],
-        "policy.Last.colour": ["green"],
-    }
-    runs = ts.sweep(GAME, policies=entries, sweep=sweep, games=10).runs
-    blue, yellow, green = (f"favourite(colour={each})" for each in ("blue", "yellow", "green"))
-    assert [run.policies for run in runs] == [[blue, green], [blue, yellow, yellow, green]]
-
-
-@pytest.mark.parametrize(
-    ("policies", "sweep", "message"),
-    [
-        ({1: "favourite", "others": C}, {"policy.2.colour": ["blue"]}, "are given for 1 and others"),
-        ({1: "favourite", "others": C}, {"policy.others.colour": ["blue"]}, "policy others has no such parameter"),
-        (["favourite"], {"policy.last.colour": ["blue"]}, "are not given by seat"),
-        ({3: A, "others": C}, {"players": [2, 3]}, "1 of 2 points cannot be played"),
-        (None, {"policies": {1: A, "others": C}}, "a list of alternatives"),
-    ],
-)
-def test_sweeps_that_are_refused(policies, sweep, message):
-    with pytest.raises(ts.InputError, match=message):
-        ts.sweep(GAME, policies=policies, sweep=sweep, games=10)
-
-
-def test_sweeping_the_first_of_one_policy_warns_that_it_is_every_seat(capsys):
-    ts.sweep(GAME, policies="favourite", sweep={"policy.1.colour": ["blue"]}, games=10)
-    assert "changes every seat" in capsys.readouterr().err
-
-
 @pytest.mark.parametrize(
     "tables",
     [

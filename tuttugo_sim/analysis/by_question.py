@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ..experiment.plan import checked_plan
+from ..experiment.checks import checked_plan
 from ..experiment.question import AUDIT, SWEEP, TOURNAMENT, TUNE, Question
 from ..experiment.spec import Experiment
 from ..play.work import Dispatcher

@@ -14,7 +14,8 @@ from ..base.limits import DEFAULT_SEED
 from ..base.progress import tracking
 from ..base.rules import keys_of
 from ..engine.descriptor import Descriptor
-from ..experiment.plan import Plan, checked_plan
+from ..experiment.checks import checked_plan
+from ..experiment.plan import Plan
 from ..experiment.sources import overlaid, split_rules_file, with_rules_file
 from ..experiment.spec import OWN_METRICS, PLUGINS, Experiment, game_in, proper_keys
 from ..experiment.targets import MET, overall

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from ..engine.job import Job
+from ..engine.seating import entries_of
 from ..experiment.plan import Plan
-from ..experiment.swept_parameters import entries_of
 from ..jit.compiling import Array
 from ..plugins.policy import MISTAKES
 

@@ -20,7 +20,8 @@ from ..base.values import as_table
 from ..engine.commands import command_for, command_line, path_word, rule_flags
 from ..experiment.aim import aim_key, overlaid_aim
 from ..experiment.axes import HOUSE_RULES
-from ..experiment.plan import Plan, checked_plan
+from ..experiment.checks import checked_plan
+from ..experiment.plan import Plan
 from ..experiment.question import AUDIT, COMPARE, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE, Question
 from ..experiment.sources import read_experiment
 from ..experiment.spec import OWN_METRICS, proper_keys

@@ -1,40 +1,66 @@
-"""Who sits where. Policies come as one for all, as one per seat, or by seat, each with its `place`."""
+"""Who sits where.
 
-from collections.abc import Sequence
+A list of policies has one for all seats, one per seat, or entries by seat. Each entry by seat has a `place`: a seat's
+number, `last` or `others`.
+"""
+
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from ..base.errors import InputError
 from ..base.rules import Rules
 from ..plugins.policy import Policy
 
-LAST, OTHERS = "last", "others"
+LAST = "last"
+OTHERS = "others"
 _KEY = Policy.naming.key
 
 
 def is_by_seat(policies: Sequence[Policy]) -> bool:
+    """Whether the policies were given by seat."""
     return any(policy.place for policy in policies)
 
 
+def entries_of(policies: Sequence[Policy]) -> dict[str, Policy]:
+    """The policies by their places. Those of a plain list are numbered from 1."""
+    return {policy.place or str(number): policy for number, policy in enumerate(policies, 1)}
+
+
+def place_for(seat: int, places: Collection[str], players: int) -> str:
+    """The place whose policy plays a seat. A number wins over `last`, and `last` over `others`."""
+    if str(seat) in places:
+        return str(seat)
+    if seat == players and LAST in places:
+        return LAST
+    return OTHERS
+
+
+def places_taken(places: Collection[str], players: int) -> list[str]:
+    """The place whose policy plays each seat, in seat order."""
+    return [place_for(seat, places, players) for seat in range(1, players + 1)]
+
+
 def in_seat_order(policies: Sequence[Policy], players: int) -> tuple[Policy, ...]:
-    """Those that were given by seat become a plain list: one for all, or one per seat."""
+    """The policies as a plain list: one for all, or one per seat."""
     if not is_by_seat(policies):
         return tuple(policies)
     entries = {policy.place: replace(policy, place="") for policy in policies}
-    if beyond := [place for place in entries if place.isdigit() and int(place) > players]:
-        raise InputError(
-            f"{_KEY}: seat {beyond[0]} does not exist with {players} players. `{LAST}` is the last seat of any table.",
-            _KEY,
-        )
+    if list(entries) == [OTHERS]:
+        return (entries[OTHERS],)
+    for place in entries:
+        if place.isdigit() and int(place) > players:
+            advice = f"`{LAST}` is the last seat of any table."
+            raise InputError(f"{_KEY}: seat {place} does not exist with {players} players. {advice}", _KEY)
     seats = []
-    for seat in range(1, players + 1):
-        if not (policy := entries.get(str(seat)) or (seat == players and entries.get(LAST)) or entries.get(OTHERS)):
+    for seat, place in enumerate(places_taken(entries, players), 1):
+        if place not in entries:
             raise InputError(f"{_KEY}: seat {seat} of {players} has no policy. Give it one, or give `{OTHERS}`.", _KEY)
-        seats.append(policy)
-    return tuple(seats[:1] if list(entries) == [OTHERS] else seats)
+        seats.append(entries[place])
+    return tuple(seats)
 
 
 def seated(policies: Sequence[Policy], rules: Rules) -> tuple[Policy, ...]:
-    """One per seat."""
+    """One policy for each seat."""
     policies = in_seat_order(policies, rules.players)
     if len(policies) not in (1, rules.players):
         raise InputError(

@@ -1,157 +1,183 @@
-"""The axes of a sweep: a key, and the values that it takes."""
+"""Reads the table [sweep] into axes: each is a key, and the values that it takes."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from ..base import names, values
-from ..base.errors import InputError, shown
+from ..base.errors import InputError, shown, under_its_spelling
+from ..base.kinds import Kind
 from ..base.limits import MOST_POINTS
 from ..engine.descriptor import Descriptor
 from ..plugins.house.rule import HouseRule
 from ..plugins.plugin import Plugin
 from ..plugins.policy import Policy
-from .by_seat import find_place
+from .by_seat import find_place, read_place
 from .namesakes import told_apart
 from .plugin_spec import read_plugins
+from .sweep.keys import HOUSE_RULES as HOUSE_RULES
+from .sweep.keys import POLICIES as POLICIES
+from .sweep.keys import HouseRuleParameter, PolicyParameter, SweptKey, WholeKey, parse_key
 
-POLICIES = "policies"
 PARAMETER = "policy."
-HOUSE_RULES = HouseRule.naming.key
 HOUSE_PARAMETER = "house_rule."
-LISTS: dict[str, type[Plugin]] = {POLICIES: Policy, HOUSE_RULES: HouseRule}  # axes whose values are plugins
+LISTS: dict[str, type[Plugin]] = {POLICIES: Policy, HOUSE_RULES: HouseRule}  # the lists of plugins that can be swept
 _RANGE_KEYS = ("from", "to", "step")
 
 
 @dataclass(frozen=True)
 class Axis:
-    # A rule, one of LISTS, "policy.NAME", "policy.PLACE.NAME" for one entry alone, or "house_rule.RULE.NAME".
-    key: str
+    """A swept key and the values that it takes."""
+
+    swept: SweptKey
     values: tuple[Any, ...]
 
     @property
-    def is_rule(self) -> bool:
-        return self.key not in LISTS and not self.key.startswith((PARAMETER, HOUSE_PARAMETER))
+    def key(self) -> str:
+        """The key as settings and results name it."""
+        return str(self.swept)
 
     def cell(self, value: Any) -> Any:
-        """A value as results show it."""
+        """A value as settings and results show it."""
         if self.key == POLICIES:
             return " v ".join(policy.label for policy in value)
         if self.key == HOUSE_RULES:
             return " + ".join(rule.label for rule in value) or "none"
-        return list(value) if isinstance(value, tuple) else value
+        if isinstance(value, tuple):
+            return list(value)
+        return value
 
 
 def read_axes(
-    game: Descriptor, table: object, plugins: Mapping[str, Sequence[Plugin]], folder: Path
+    game: Descriptor, table: object, unswept: Mapping[str, Sequence[Plugin]], folder: Path
 ) -> tuple[Axis, ...]:
-    """`plugins` are, by their key, all those that a parameter might belong to."""
+    """The axes of a table [sweep]. `unswept` has the experiment's other policies and house rules, by their key."""
     if not isinstance(table, Mapping):
         raise InputError(f"sweep must be a table of keys and their values, not {shown(table)}.")
+    plugins = dict(unswept)
     axes: dict[str, Axis] = {}
-    # The plugins come first, since they decide which parameters exist.
-    for spelling, given in sorted(_entries(table), key=lambda entry: not list_named(entry[0])):
-        swept = {**plugins, **{key: list(chain(*axes[key].values)) for key in LISTS if key in axes}}
-        try:
-            key, read = _reader(game, spelling, swept, folder)
-            listed = tuple(map(read, _alternatives(key, given)))
-        except InputError as error:
-            raise type(error)(str(error), spelling) from None
-        if key in axes:
-            raise InputError(f"{key} is given twice.", spelling)
-        axes[key] = Axis(key, told_apart(listed) if key in LISTS else listed)
-        _check_distinct(axes[key])
+    # Swept lists of plugins come first, since they decide which parameters exist.
+    for spelling, given in sorted(_dotted_entries(table), key=lambda entry: not list_named(entry[0])):
+        with under_its_spelling(spelling):
+            if list_key := list_named(spelling):
+                axis = _list_axis(game, list_key, given, folder)
+                plugins[list_key] = list(chain(*axis.values))
+            else:
+                key, kind = _find_key(game, spelling, plugins)
+                axis = Axis(key, tuple(kind.read(str(key), each) for each in _alternatives(str(key), given)))
+        if axis.key in axes:
+            raise InputError(f"{axis.key} is given twice.", spelling)
+        _check_distinct(axis)
+        axes[axis.key] = axis
     return tuple(axes.values())
+
+
+def list_named(spelling: str) -> str | None:
+    """`policies` or `house_rules`, if this is a way to spell one of them."""
+    return next((key for key, sort in LISTS.items() if sort.naming.is_key(spelling)), None)
+
+
+def _dotted_entries(table: Mapping[Any, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    """The entries of a nested table under dotted keys. A range stays whole."""
+    for name, value in table.items():
+        if isinstance(value, Mapping) and value and not _is_range(value):
+            yield from _dotted_entries(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", value
+
+
+def _is_range(table: Mapping[Any, object]) -> bool:
+    """Whether a table is a range. One whose `step` is a table is not: that is a card called "step"."""
+    return any(names.find(key, _RANGE_KEYS) and not isinstance(value, Mapping) for key, value in table.items())
+
+
+def _list_axis(game: Descriptor, key: str, given: object, folder: Path) -> Axis:
+    if isinstance(given, str):
+        given = [given]  # one spec, whose commas separate parameters
+    lists = [read_plugins(game, LISTS[key], each, folder) for each in _alternatives(key, given)]
+    return Axis(WholeKey(key), told_apart(lists))
+
+
+def _find_key(game: Descriptor, spelling: str, plugins: Mapping[str, Sequence[Plugin]]) -> tuple[SweptKey, Kind[Any]]:
+    """The rule or parameter that the user means, and the kind of value that it takes."""
+    start, _, rest = spelling.partition(".")
+    owner, _, parameter = rest.rpartition(".")
+    if list_named(start) == POLICIES:
+        return _policy_parameter(owner, parameter, plugins[POLICIES])
+    if list_named(start) == HOUSE_RULES:
+        return _house_rule_parameter(owner, parameter, plugins[HOUSE_RULES])
+    rule, kind = game.rules.find(spelling)
+    return parse_key(rule), kind
+
+
+def _policy_parameter(place: str, parameter: str, policies: Sequence[Plugin]) -> tuple[SweptKey, Kind[Any]]:
+    if place:
+        place = read_place(place)
+    elif find_place(parameter):
+        raise InputError(
+            f"{POLICIES} under [sweep] is a list of alternatives. Put each table of seats in it, as in "
+            f'{POLICIES} = [{{ 1 = "A", others = "B" }}, {{ 1 = "B", others = "A" }}].'
+        )
+    kinds: dict[str, Kind[Any]] = {}
+    for policy in policies:
+        kinds |= policy.settable
+    parameter = names.choose(parameter, kinds, "policy parameter")
+    return PolicyParameter(parameter, place), kinds[parameter]
+
+
+def _house_rule_parameter(name: str, parameter: str, rules: Sequence[Plugin]) -> tuple[SweptKey, Kind[Any]]:
+    if not name:
+        raise InputError(f"house_rule.{parameter} is not understood. Write house_rule.RULE.PARAMETER.")
+    name = names.choose(name, [rule.name for rule in rules], "house rule", advice=f"Give it in {HOUSE_RULES}.")
+    kinds: dict[str, Kind[Any]] = {}
+    for rule in rules:
+        if rule.name == name:
+            kinds |= rule.kinds
+    parameter = names.choose(parameter, kinds, f"parameter of house rule {name}")
+    return HouseRuleParameter(name, parameter), kinds[parameter]
+
+
+def _alternatives(key: str, given: object) -> Sequence[object]:
+    """The values that a list, a range or a single value stands for."""
+    if isinstance(given, range) and given:
+        given = {"from": given[0], "to": given[-1], "step": given.step}
+    if isinstance(given, Mapping):
+        return _range(key, given)
+    alternatives = values.as_list(given, or_number=True)
+    if alternatives is None:
+        return [given]
+    if not alternatives:
+        raise InputError(f"{key} has no values to sweep.")
+    _check_count(key, len(alternatives))
+    return alternatives
+
+
+def _range(key: str, given: Mapping[str, object]) -> list[object]:
+    """The values of an inclusive range. They are counted in decimals, so that steps of 0.1 reach its end."""
+    parts = {names.choose(name, _RANGE_KEYS, f"key in the range of {key}"): value for name, value in given.items()}
+    for part in parts.values():
+        if isinstance(part, str):
+            values.as_whole(part)  # refuses "1.500", which has two readings
+    numbers = [values.as_number(part) for part in (parts.get("from"), parts.get("to"), parts.get("step", 1))]
+    if None in numbers or len(parts) < len(given):
+        raise InputError(f"the range of {key} needs one number each for from and to, and may have a step.")
+    start, stop, step = (Decimal(str(number)) for number in numbers)
+    if not step or (stop - start) / step < 0:
+        raise InputError(f"the range of {key} never gets from {start} to {stop} in steps of {step}.")
+    count = int((stop - start) / step) + 1
+    _check_count(key, count)
+    return [values.as_number(float(start + step * index)) for index in range(count)]
+
+
+def _check_count(key: str, count: int) -> None:
+    if count > MOST_POINTS:
+        raise InputError(f"{key} has {count:,} values. The limit on sweep points is {MOST_POINTS:,}.")
 
 
 def _check_distinct(axis: Axis) -> None:
     if len({repr(axis.cell(value)) for value in axis.values}) < len(axis.values):
         advice = "Each entry of the outer list is one alternative."
         raise InputError(f"{axis.key} lists the same value twice. {advice}", axis.key)
-
-
-def list_named(spelling: str) -> str | None:
-    return next((key for key, sort in LISTS.items() if sort.naming.is_key(spelling)), None)
-
-
-def _entries(table: Mapping[Any, object], prefix: str = "") -> Iterator[tuple[str, object]]:
-    for name, value in table.items():
-        if isinstance(value, Mapping) and value and not _is_range(value):
-            yield from _entries(value, f"{prefix}{name}.")
-        else:
-            yield f"{prefix}{name}", value
-
-
-def _is_range(table: Mapping[Any, object]) -> bool:
-    """A card may be called "step"."""
-    return any(names.find(key, _RANGE_KEYS) and not isinstance(value, Mapping) for key, value in table.items())
-
-
-def _reader(
-    game: Descriptor, spelling: str, plugins: Mapping[str, Sequence[Plugin]], folder: Path
-) -> tuple[str, Callable[[Any], Any]]:
-    if key := list_named(spelling):
-        return key, partial(read_plugins, game, LISTS[key], folder=folder)
-    first, *place, name = spelling.split(".") if "." in spelling else ("", spelling)
-    if list_named(first) == HOUSE_RULES:
-        return _house_parameter(".".join(place), name, plugins[HOUSE_RULES])
-    if not list_named(first):
-        key, kind = game.rules.find(spelling)
-        return key, partial(kind.read, key)
-    return _policy_parameter(".".join(place), name, plugins[POLICIES])
-
-
-def _policy_parameter(place: str, name: str, policies: Sequence[Plugin]) -> tuple[str, Callable[[Any], Any]]:
-    if not place and find_place(name):
-        raise InputError(
-            f"{POLICIES} under [sweep] is a list of alternatives. Put each table of seats in it, as in "
-            f'{POLICIES} = [{{ 1 = "A", others = "B" }}, {{ 1 = "B", others = "A" }}].'
-        )
-    kinds = {name: kind for policy in policies for name, kind in policy.settable.items()}
-    name = names.choose(name, kinds, "policy parameter")
-    key = PARAMETER + (f"{find_place(place) or place}.{name}" if place else name)
-    return key, partial(kinds[name].read, key)
-
-
-def _house_parameter(rule: str, name: str, rules: Sequence[Plugin]) -> tuple[str, Callable[[Any], Any]]:
-    if not rule:
-        raise InputError(f"{HOUSE_PARAMETER}{name} is not understood. Write {HOUSE_PARAMETER}RULE.PARAMETER.")
-    rule = names.choose(rule, [each.name for each in rules], "house rule", advice=f"Give it in {HOUSE_RULES}.")
-    kinds = {name: kind for each in rules if each.name == rule for name, kind in each.kinds.items()}
-    name = names.choose(name, kinds, f"parameter of house rule {rule}")
-    return (key := f"{HOUSE_PARAMETER}{rule}.{name}"), partial(kinds[name].read, key)
-
-
-def _alternatives(key: str, given: object) -> Sequence[object]:
-    if isinstance(given, range):
-        given = {"from": given[0], "to": given[-1], "step": given.step} if given else []
-    if isinstance(given, Mapping):
-        return _range(key, given)
-    listed = None if key in LISTS and isinstance(given, str) else values.as_list(given, or_number=True)
-    if listed == []:
-        raise InputError(f"{key} has no values to sweep.")
-    _limited(key, len(listed or ()))
-    return listed or [given]
-
-
-def _limited(key: str, count: int) -> None:
-    if count > MOST_POINTS:
-        raise InputError(f"{key} has {count:,} values. The limit on sweep points is {MOST_POINTS:,}.")
-
-
-def _range(key: str, given: Mapping[str, object]) -> list[object]:
-    ends = {names.choose(name, _RANGE_KEYS, f"key in the range of {key}"): value for name, value in given.items()}
-    for end in (end for end in ends.values() if isinstance(end, str)):
-        values.as_whole(end)  # asks about 1.500
-    numbers = [values.as_number(end) for end in (ends.get("from"), ends.get("to"), ends.get("step", 1))]
-    if None in numbers or len(ends) < len(given):
-        raise InputError(f"the range of {key} needs one number each for from and to, and may have a step.")
-    start, stop, step = (Decimal(str(number)) for number in numbers)
-    if not step or (stop - start) / step < 0:
-        raise InputError(f"the range of {key} never gets from {start} to {stop} in steps of {step}.")
-    _limited(key, count := int((stop - start) / step) + 1)
-    return [values.as_number(float(start + step * place)) for place in range(count)]

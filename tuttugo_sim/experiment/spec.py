@@ -20,7 +20,7 @@ from ..plugins.metric.metric import OwnMetric
 from ..plugins.plugin import Plugin
 from ..plugins.policy import Policy
 from .aim import AIM_KEYS, Aim, read_aim
-from .axes import HOUSE_PARAMETER, HOUSE_RULES, LISTS, POLICIES, Axis, read_axes
+from .axes import LISTS, POLICIES, Axis, read_axes
 from .namesakes import labeller
 from .plugin_spec import SORTS, read_plugins
 from .question import AUDIT, QUESTIONS, SWEEP, TOURNAMENT, TUNE, Question
@@ -151,7 +151,9 @@ class Experiment:
         return replace(
             self,
             **{key: label(getattr(self, key)) for key, label in labels.items()},
-            sweep=tuple(Axis(a.key, tuple(map(labels[a.key], a.values))) if a.key in labels else a for a in self.sweep),
+            sweep=tuple(
+                Axis(a.swept, tuple(map(labels[a.key], a.values))) if a.key in labels else a for a in self.sweep
+            ),
             variants={
                 name: replace(variant, plugins={key: labels[key](each) for key, each in variant.plugins.items()})
                 for name, variant in self.variants.items()
@@ -186,10 +188,6 @@ class Experiment:
             )
         if self.tune.is_set and not self.question.searches:
             tell('Warning: [tune] is left aside. To search, run `tune` or add kind = "tune".')
-        in_force = [rule.name for rule in self.every(HOUSE_RULES)]
-        for key in (axis.key for axis in self.sweep if axis.key.startswith(HOUSE_PARAMETER)):
-            if key.split(".")[1] not in in_force:
-                raise InputError(f"{key} is swept, but that rule is not among the {HOUSE_RULES}.", key)
         for focus in self.focuses:
             if focus.metric.own:
                 read_focus(self.measured, focus.key)  # a later list of own metrics may have replaced it

@@ -1,0 +1,1 @@
+"""What an experiment varies: its swept keys, their values, and what they change."""
