@@ -24,7 +24,12 @@ def _outlook(found: Appraisal) -> str:
     value = found.moves[0].value
     if found.unit != SHARE:
         return f"the turn is then worth {value:z,.0f} {found.unit}{'' if value.is_integer() else ' on average'}"
-    return f"{'that seat then wins' if found.seat else 'you then win'} {_in_100(value, 'game')}"
+    wins = "that seat then wins" if found.seat else "you then win"
+    return _with_condition(f"{wins} {_in_100(value, 'game')}", found)
+
+
+def _with_condition(chance: str, found: Appraisal) -> str:
+    return f"{chance} {found.condition}".rstrip()
 
 
 def _loss(found: Appraisal, move: Move) -> float:
@@ -60,14 +65,15 @@ def _moves(found: Appraisal) -> Grid:
         [move.words, f"{move.value:{form}}", f"{loss:{form}}" if (loss := _loss(found, move)) else ""]
         for move in found.moves
     ]
-    header = ["move", "chance to win" if is_chance else f"mean {found.unit}", "cost"]
+    header = ["move", _with_condition("chance to win", found) if is_chance else f"mean {found.unit}", "cost"]
     return Grid(f"Seat {found.seat}'s moves" if found.seat else "Your moves", header, rows, (), 1)
 
 
 def grids(advised: Advised) -> list[Grid]:
     found = advised.appraisal
     seats = [[str(seat), f"{chance:.2%}"] for seat, chance in enumerate(found.chances, 1)]
-    chances = [Grid("The seats, as they stand", ["seat", "chance to win"], seats, (), 1)] if seats else []
+    header = ["seat", _with_condition("chance to win", found)]
+    chances = [Grid("The seats, as they stand", header, seats, (), 1)] if seats else []
     facts = [
         [name, typed(fact.value).replace('"', ""), "assumed" if fact.assumed else "given", fact.meaning]
         for name, fact in advised.position.items()

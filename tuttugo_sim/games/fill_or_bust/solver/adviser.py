@@ -78,7 +78,17 @@ def _for_the_win(rules: FillOrBustRules, now: Situation, points: int, at: Positi
         raise InputError(f"the win solver follows scores only below {reach:,} under these rules.", "score")
     turn = TurnToWin(best, standing, points)
     moves, why = Decision(rules, now, turn, points, _minimum(rules, standing.score), leads).moves()
-    return Appraisal(moves, SHARE, list(_win_notes(rules)), why)
+    return Appraisal(moves, SHARE, list(_win_notes(rules)), why, condition=_condition(rules))
+
+
+def _condition(rules: FillOrBustRules) -> str:
+    """How the game that was solved differs from the one that was asked about."""
+    conditions = []
+    if rules.players > 2:
+        conditions.append("against one rival")
+    if rules.max_length < FillOrBustRules.max_length:
+        conditions.append("if games are never cut off")
+    return ", ".join(conditions)
 
 
 def _win_notes(rules: FillOrBustRules) -> Iterator[str]:
