@@ -39,7 +39,8 @@ def _method(study: Study) -> str:
     frozen = " Solved policies do not adapt to its loss." if has_solved_policy(study, study.runs) else ""
     return (
         f"From {games} with each card and as many without, on shared luck.{frozen} "
-        "Points count as banked by the last card drawn, so a reward that is carried on counts for a later card. "
+        "Points count as banked by the last card drawn, so there is no such figure for a card whose reward is "
+        "carried on, wins the game or only costs a rival. "
         "Changes in a share are in percentage points."
     )
 

@@ -102,20 +102,45 @@ METRICS = (
 )
 
 
+def _banked_per_draw(rules: FillOrBustRules, card: Card, tally: Tally) -> Estimate:
+    """What a card banks, or undefined if that would miss its reward."""
+    if _is_reward_missed(rules, card, tally):
+        return Estimate()
+    return ratio(tally, f"{card.name}_banked", f"{card.name}_draws")
+
+
+def _is_reward_missed(rules: FillOrBustRules, card: Card, tally: Tally) -> bool:
+    """Whether the card's reward is a win, a rival's loss, or points that a later card gets the credit for."""
+    if not card.can_succeed:
+        return False
+    if card.then in ("draw", "win"):
+        return True
+    only_takes = card.leader_loses > 0 and not card.dice_score
+    if card not in rules.own_deck or (card.then != "choose" and not only_takes):
+        return False
+    # Whether the reward is carried on is up to the players, so their games must show that it is banked.
+    successes = tally.sums[f"{card.name}_filled"]
+    reward = max(card.bonus * card.multiplier, card.leader_loses, 1)
+    return successes > 0 and tally.sums[f"{card.name}_banked"] < successes * reward
+
+
 def _cards(rules: FillOrBustRules, tally: Tally) -> Table:
     drawn = [card for card in rules.card_table if tally.sums[f"{card.name}_draws"]]
 
     def per_draw(column: str, estimate: Callable[[Tally, str, str], Estimate] = ratio) -> list[Estimate]:
         return [estimate(tally, f"{card.name}_{column}", f"{card.name}_draws") for card in drawn]
 
-    names, banked = [card.title for card in drawn], per_draw("banked")
+    names, banked = [card.title for card in drawn], [_banked_per_draw(rules, card, tally) for card in drawn]
     most, richest = max(zip((each.value or 0 for each in banked), names, strict=True))
+    has_gaps = any(each.value is None for each in banked)
+    no_banker = "How the cards play" if has_gaps else "No card banks any points"
+    gaps = " No banked points are given for a card whose reward is carried on, wins the game or only costs a rival."
     return Table(
         "cards",
-        f"{richest} banks the most, {rounded(most, 'points')} a draw" if most > 0 else "No card banks any points",
+        f"{richest} banks the most, {rounded(most, 'points')} a draw" if most > 0 else no_banker,
         "Points are turn points banked or lost while the card was the last one drawn, carried ones included. "
         "A card that is passed up counts as a draw. The FILL rate is how often the card succeeds, with all the FILLs "
-        "that it needs or, if it never can, how often it sees a FILL.",
+        "that it needs or, if it never can, how often it sees a FILL." + (gaps if has_gaps else ""),
         "card",
         names,
         [
@@ -127,14 +152,14 @@ def _cards(rules: FillOrBustRules, tally: Tally) -> Table:
     )
 
 
-def _use(card: Card, tally: Tally) -> CardUse:
+def _use(rules: FillOrBustRules, card: Card, tally: Tally) -> CardUse:
     draws = f"{card.name}_draws"
     success = rate(tally, f"{card.name}_filled", draws) if card.can_succeed else Estimate()
-    return CardUse(mean(tally, draws), success, ratio(tally, f"{card.name}_banked", draws))
+    return CardUse(mean(tally, draws), success, _banked_per_draw(rules, card, tally))
 
 
 def own_cards(rules: FillOrBustRules) -> list[OwnCard]:
-    return [OwnCard(card.name, {count_key(rules, card): 0}, partial(_use, card)) for card in rules.own_deck]
+    return [OwnCard(card.name, {count_key(rules, card): 0}, partial(_use, rules, card)) for card in rules.own_deck]
 
 
 def _turns(rules: FillOrBustRules, tally: Tally) -> Table:

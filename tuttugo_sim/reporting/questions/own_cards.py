@@ -36,11 +36,16 @@ def _use(study: Study, card: CardWorth) -> str:
     draws, success, banked = card.use
     if not draws.value:
         return f"the {card_name(card)} card was drawn in no finished game"
-    succeeds = f", succeeds in {estimate_phrase(study, _SUCCESS, success, unit=False)} of 100 draws"
-    points = estimate_phrase(study, _BANKED, banked if (banked.value or 0) >= 0 else banked.negated())
-    banks = f"{'banks' if banked.value > 0 else 'costs'} {points} a draw" if banked.value else "banks nothing"
-    drawn = f"the {card_name(card)} card is drawn {estimate_phrase(study, _DRAWS, draws)} a game"
-    return f"{drawn}{'' if success.value is None else succeeds} and {banks}"
+    facts = [f"is drawn {estimate_phrase(study, _DRAWS, draws)} a game"]
+    if success.value is not None:
+        facts.append(f"succeeds in {estimate_phrase(study, _SUCCESS, success, unit=False)} of 100 draws")
+    if banked.value and banked.value > 0:
+        facts.append(f"banks {estimate_phrase(study, _BANKED, banked)} a draw")
+    elif banked.value:
+        facts.append(f"costs {estimate_phrase(study, _BANKED, banked.negated())} a draw")
+    elif banked.value == 0 and success.value is None:  # a card that can succeed may have a reward of another sort
+        facts.append("banks nothing")
+    return f"the {card_name(card)} card {listed(facts)}"
 
 
 def _lead(changes: list[Change]) -> Change | None:
