@@ -112,7 +112,7 @@ _METRICS = {
     "vengeance_played": MetricWords("Vengeances played", "Vengeance is played", _TIMES),
     "vengeance_landed": MetricWords("Vengeances that land", "Vengeance lands", _TIMES),
     "deck_size": MetricWords("the size of the deck", "the deck has", "", "a larger deck", "a smaller deck"),
-    "fairest_head_start": MetricWords("the fairest head start", "the fairest head start for seat 2 is"),
+    "fairest_head_start": MetricWords("the fairest head start", "the fairest head start for {seat} is"),
 }
 
 

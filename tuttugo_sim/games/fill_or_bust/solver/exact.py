@@ -6,6 +6,7 @@ import numpy as np
 
 from ....base.errors import InputError
 from ....engine.descriptor import Event, Solution, Solver
+from ....jit.compiling import Array
 from ....measure.metrics import SHARE, Metric, exact_by_seat, exact_figure
 from ....measure.wording import bound_text
 from ....plugins.policy import Policy
@@ -80,19 +81,40 @@ def _shortest_max_length(rules: FillOrBustRules) -> float:
     return _SPARE_LENGTH * (2 * max(rules.goal, minimum) / per_turn + 2) if per_turn > 0 else default
 
 
+def _without_rounding_error(chances: Array) -> Array:
+    """Chances that the solver cannot tell from 0, a half or 1 become just that."""
+    nearest_half = np.round(2 * chances) / 2
+    return np.where(np.abs(chances - nearest_half) < TOLERANCE, nearest_half, chances)
+
+
+def _fairest_starts(chances: Array, first: int, second: int) -> tuple[int, int]:
+    """The starting scores that come closest to an even game, with only one seat's changed.
+
+    That is seat 2's if it can tip the game either way. Otherwise it is whichever comes closer.
+    """
+    unfairness = np.abs(chances - 0.5)
+    by_second = first, int(unfairness[first].argmin())
+    if chances[first].min() <= 0.5 <= chances[first].max():
+        return by_second
+    by_first = int(unfairness[:, second].argmin()), second
+    return by_first if unfairness[by_first] < unfairness[by_second] else by_second
+
+
 def _for_the_win(rules: FillOrBustRules) -> Solution:
     board = _two_player_problem(rules)
     if rules.max_length < _shortest_max_length(rules):
         raise InputError(f"max_length = {rules.max_length:,} could cut games off, and the solver has no cut-off.")
     best, (first, second) = best_win_for(board), (score // board.unit for score in rules.by_seat(rules.head_start))
-    chances = best.at_the_start[first]
-    fairest = int(np.abs(chances - 0.5).argmin())
+    chances = _without_rounding_error(best.at_the_start)
+    fairest = _fairest_starts(chances, first, second)
     figures = [
-        *exact_by_seat("win_rate", (chances[second], 1 - chances[second])),
-        exact_figure("seat_gap", abs(2 * chances[second] - 1)),
-        exact_figure("fairest_head_start", fairest * board.unit, seat=2),
-        *exact_by_seat("fairest_win_rate", (chances[fairest], 1 - chances[fairest])),
+        *exact_by_seat("win_rate", (chances[first, second], 1 - chances[first, second])),
+        exact_figure("seat_gap", abs(2 * chances[first, second] - 1)),
     ]
+    if fairest[0] != first:
+        figures.append(exact_figure("fairest_head_start", fairest[0] * board.unit, seat=1))
+    figures.append(exact_figure("fairest_head_start", fairest[1] * board.unit, seat=2))
+    figures += exact_by_seat("fairest_win_rate", (chances[fairest], 1 - chances[fairest]))
     notes = [INDEPENDENT, f"Iterated until no chance of winning moved by {TOLERANCE:g}. Games are never cut off."]
     if board.margin:
         notes.append(
@@ -145,7 +167,8 @@ SOLVER = Solver(
             "fairest_head_start",
             "fairest head start",
             "points",
-            "The head start for seat 2 that brings the win rates closest to even.",
+            "The head start that brings the win rates closest to even, with the other seat's left as it is. "
+            "Seat 1's is given only if it is the one to change.",
             per_seat=True,
         ),
         Metric("fairest_win_rate", "win rate with that head start", "share", "Win rates with it.", per_seat=True),
