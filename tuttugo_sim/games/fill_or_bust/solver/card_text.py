@@ -116,7 +116,13 @@ def printed_card(rules: FillOrBustRules) -> StrategyCard:
         *_keep_lines(advice),
         *(f"You may not bank under {points:,}{when}." for when, points in minimums.items() if points),
         "Always bank a win.",
-        f"This banks {advice.per_turn:,.1f} points a turn, {rounded(max(best - advice.per_turn, 0))} fewer than best "
-        f"play{proviso}.",
     ]
-    return StrategyCard("Bank at this many turn points", *_grid(advice, phases), lines)
+    banks, loss = f"This banks {advice.per_turn:z,.1f} points a turn", best - advice.per_turn
+    if loss > 1e-9 * (1 + abs(best)):
+        lines.append(f"{banks}, {rounded(loss)} fewer than best play{proviso}.")
+    else:
+        lines.append(f"{banks}, as many as best play{proviso}: nothing is lost.")
+    header, rows = _grid(advice, phases)
+    if not rows:
+        return StrategyCard("How to play", [], [], lines)
+    return StrategyCard("Bank at this many turn points", header, rows, lines)
