@@ -34,8 +34,10 @@ def narrate(rules: FillOrBustRules, events: Sequence[Event], *house_rules: House
     yield f"Scores: {', '.join(map(str, rules.by_seat(rules.head_start)))}."
     yield ""
     scores, cards, dice, kinds = [], rules.card_table, 0, [None, *(event[0] for event in events), None]
+    has_banked = False  # in this turn
     for earlier, event, later in zip(kinds, events, kinds[2:], strict=False):
         kind, _, first, second, third = event
+        has_banked = kind != TURN and (has_banked or (kind == BANK and first > 0))
         if action := house_action(event, house_rules, rules):
             yield f"  {action}"
         elif kind == SCORE:
@@ -52,6 +54,8 @@ def narrate(rules: FillOrBustRules, events: Sequence[Event], *house_rules: House
         elif kind == KEEP:
             kept = f"{dice - second} {'die' if dice - second == 1 else 'dice'}"
             yield f"    Keeps {kept} for {first}: {third} turn points{'' if second else ', a FILL'}."
+        elif kind == BANK and not first:
+            yield f"  Nothing {'more ' if has_banked else ''}is banked, so the score stays at {second}."
         elif line := _line(rules, cards, *event):
             yield line
 
@@ -76,12 +80,15 @@ def _line(
         return f"  Loses {first} turn points." if first else ""
     if kind == DOCK:
         docks = cards[third].leader_loses or third == VENGEANCE
+        if docks and not first:
+            return f"  {cards[third].title} takes nothing from seat {seat + 1}, who stays at {second}."
         gain = f" The turn points gain {first}." if cards[third].steals else ""
         return f"  {cards[third].title} takes {first} from seat {seat + 1}, leaving {second}.{gain}" if docks else ""
     if kind == STRAIGHT:
         return f"    The straight has {' '.join(str(face + 1) for face in range(6) if first >> face & 1)}."
     if kind == STREAK:
-        return f"  {capital(counted(rules.bust_streak, 'blank turn'))} in a row: pays {first}, leaving {second}."
+        price = f"pays {first}, leaving {second}" if first else "has nothing to pay with"
+        return f"  {capital(counted(rules.bust_streak, 'blank turn'))} in a row: {price}."
     if kind == WIN:
         return f"  {cards[first].title} wins the game."
     if kind == CUT_OFF:
