@@ -56,6 +56,7 @@ class MoveAdvice(_Reply):
             "assumed": [name for name, fact in advised.position.items() if fact.assumed],
             "moves": self.moves,
             **({"seat": found.seat, "chances": found.chances} if found.chances else {}),
+            **({"condition": found.condition} if found.condition else {}),
         }
         super().__init__(data, advice.findings(advised), advice.grids(advised), found.notes)
 

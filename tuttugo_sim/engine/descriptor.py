@@ -81,7 +81,7 @@ class Descriptor:
     notes: Callable[[Any, Sequence[Policy]], list[str]] = lambda rules, seats: []
     # What the designer probably did not mean: seen before play, and seen in a tally of all the columns.
     warnings: Callable[[Any, Sequence[Policy]], list[str]] = lambda rules, seats: []
-    warnings_from_play: Callable[[Any, Tally], list[str]] = lambda rules, tally: []
+    warnings_from_play: Callable[[Any, Sequence[Policy], Tally], list[str]] = lambda rules, seats, tally: []
     own_cards: Callable[[Any], list[OwnCard]] = lambda rules: []
     # For `audit`. Rulings that are switches need no entry.
     alternatives: Callable[[Any], list[Alternative]] = lambda rules: []

@@ -65,6 +65,7 @@ class Appraisal:
     why_forced: str = ""  # a sentence, if there is only one move
     seat: int | None = None  # whose move it is, if not simply the reader's
     chances: list[float] = field(default_factory=list)  # to win, by seat
+    condition: str = ""  # if the chances are not for the table asked about, what they are for: "against one rival"
 
 
 class Adviser(NamedTuple):

@@ -89,7 +89,7 @@ def rough_metrics(found: Iterable[tuple[str, int | None, Estimate]]) -> list[str
 def warnings_for(job: Job, tally: Tally | None = None) -> list[str]:
     found = [*job.idle(job.rules.given()).values(), *job.warnings()]
     if tally and not (job.core or job.house_rules):  # a house rule could be the cause of whatever is seen
-        found += job.game.warnings_from_play(job.rules, tally)
+        found += job.game.warnings_from_play(job.rules, job.seats, tally)
     return [WARNING + each for each in found]
 
 

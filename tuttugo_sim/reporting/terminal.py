@@ -56,7 +56,8 @@ def as_text(parts: list[Grid | list[str]], width: int) -> str:
         if isinstance(part, Grid):
             console.print(_text(part.title), soft_wrap=True)
             console.width = max(width, sum(_least_width(part, place) + 3 for place in range(len(part.header))))
-            console.print(_table(part), crop=False)
+            if part.rows:
+                console.print(_table(part), crop=False)
         for sentence in part.notes if isinstance(part, Grid) else part:
             console.print(_text(sentence), soft_wrap=True)
         console.print()

@@ -1,13 +1,20 @@
 """Cards that do not play as their designer probably meant."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from math import comb
 
+from ...base.errors import InputError
 from ...measure.metrics import rate
 from ...measure.tally import Tally
+from ...measure.wording import listed
+from ...plugins.policy import Policy
 from .cards import Card
 from .rules import FillOrBustRules
 from .scoring import scoring
+from .solver.points_solver import points_problem
+from .solver.win_solver import win_problem
 
 # Of the successes that always trying would bring. The default policy gets about half of a Bonus card's.
 _HARDLY_TRIED, _TOO_LITTLE_FOR_A_PRIZE = 0.1, 0.75
@@ -19,14 +26,42 @@ def endless_deck(rules: FillOrBustRules) -> list[str]:
     return []
 
 
-def untried_rewards(rules: FillOrBustRules, tally: Tally) -> list[str]:
-    return [
-        f"these policies seldom try for the reward of the card {card.name}: they "
-        f"{'pass it up or stop' if card.optional else 'stop'} before it succeeds, so the figures say little about it. "
-        f"Set cards.{card.name}.{'optional' if card.optional else 'may_stop'} = false, or play best_points or best_win."
-        for card in rules.own_deck
-        if _is_untried(rules, card, tally)
-    ]
+def untried_rewards(rules: FillOrBustRules, seats: Sequence[Policy], tally: Tally) -> list[str]:
+    """A warning for each own card whose reward the players seldom try for."""
+    return [_untried_warning(rules, seats, card) for card in rules.own_deck if _is_untried(rules, card, tally)]
+
+
+def _untried_warning(rules: FillOrBustRules, seats: Sequence[Policy], card: Card) -> str:
+    ways_out, switches = [], []
+    if card.optional:
+        ways_out.append("pass it up")
+        switches.append(f"cards.{card.name}.optional = false")
+    if card.may_stop and card.has_tosses:
+        ways_out.append("stop before it succeeds")
+        switches.append(f"cards.{card.name}.may_stop = false")
+    return (
+        f"these policies seldom try for the reward of the card {card.name}: they {' or '.join(ways_out)}, so the "
+        f"figures say little about it. Set {listed(switches)}, or {_how_to_tempt(rules, seats, card)}."
+    )
+
+
+def _how_to_tempt(rules: FillOrBustRules, seats: Sequence[Policy], card: Card) -> str:
+    """What to change so that the players choose to try for a card, and is not so already."""
+    if all(policy.solved for policy in seats):
+        if any(policy.solved_for not in (None, rules) for policy in seats):
+            return "let the solved policies adapt to these rules"
+        if card.leader_loses and any(policy.parameters.get("spite") == 0 for policy in seats):
+            return "count what the leader loses, with spite=1"
+        return "make the reward larger or easier to get, since solved play finds it not worth the risk"
+    untried = []
+    for name, problem in (("best_points", points_problem), ("best_win", win_problem)):
+        with suppress(InputError):
+            problem(rules)
+            if all(policy.name != name for policy in seats):
+                untried.append(name)
+    if untried:
+        return f"play {' or '.join(untried)} in every seat"
+    return "give the seats bolder policies"
 
 
 def _is_untried(rules: FillOrBustRules, card: Card, tally: Tally) -> bool:
