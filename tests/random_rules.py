@@ -8,14 +8,14 @@ from contextlib import suppress
 from tuttugo_sim import InputError
 from tuttugo_sim.base.kinds import Choice, ListOf, Real, Span, Switch, Whole
 from tuttugo_sim.base.rules import Family, keys_of
-from tuttugo_sim.games.fill_or_bust.chart import Chart
-from tuttugo_sim.games.fill_or_bust.own_cards import PROPERTIES
-from tuttugo_sim.games.fill_or_bust.patterns import proper_pattern
+from tuttugo_sim.games.fill_or_bust.cards.own_cards import PROPERTIES
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
+from tuttugo_sim.games.fill_or_bust.scoring.chart import Chart
+from tuttugo_sim.games.fill_or_bust.scoring.patterns import proper_pattern
 from tuttugo_sim.games.fill_or_bust.solver.endless import can_win_in_any_turn, success_chance
-from tuttugo_sim.games.fill_or_bust.solver.points_solver import points_problem
-from tuttugo_sim.games.fill_or_bust.solver.scopes import POINTS, WIN
-from tuttugo_sim.games.fill_or_bust.solver.win_solver import win_problem
+from tuttugo_sim.games.fill_or_bust.solver.points.best_play import points_problem
+from tuttugo_sim.games.fill_or_bust.solver.supported_rules import POINTS, WIN
+from tuttugo_sim.games.fill_or_bust.solver.win.best_play import win_problem
 from tuttugo_sim.games.tuttugo.rules import TuttugoRules
 
 _POINTS = 1_000_000  # a whole number that can be this high is taken for points

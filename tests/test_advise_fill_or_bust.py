@@ -14,9 +14,9 @@ from tuttugo_sim.games.fill_or_bust.card_names import names_of
 from tuttugo_sim.games.fill_or_bust.cards import piles_in
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
 from tuttugo_sim.games.fill_or_bust.scoring import TossClass, keeps_of, scoring
-from tuttugo_sim.games.fill_or_bust.solver.points_solver import best_points_for
-from tuttugo_sim.games.fill_or_bust.solver.win_moves import winning_moves
-from tuttugo_sim.games.fill_or_bust.solver.win_solver import best_win_for, win_problem
+from tuttugo_sim.games.fill_or_bust.solver.points.best_play import best_points_for
+from tuttugo_sim.games.fill_or_bust.solver.win.best_play import best_win_for, win_problem
+from tuttugo_sim.games.fill_or_bust.solver.win.moves import winning_moves
 from tuttugo_sim.games.fill_or_bust.tactics import DECLINES, LAST, OPEN, PAGE, ROW_SHIFT, STRAIGHT_COLUMNS
 
 GAME = "fill-or-bust"

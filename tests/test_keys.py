@@ -11,8 +11,8 @@ from tuttugo_sim import InputError
 from tuttugo_sim.base.kinds import Switch, Whole
 from tuttugo_sim.base.rules import Key, keys_of
 from tuttugo_sim.games import fill_or_bust, find_game, game_names
-from tuttugo_sim.games.fill_or_bust.solver.points_solver import points_problem
-from tuttugo_sim.games.fill_or_bust.solver.scopes import POINTS, WIN, cache_name, rules_for_the_win
+from tuttugo_sim.games.fill_or_bust.solver.points.best_play import points_problem
+from tuttugo_sim.games.fill_or_bust.solver.supported_rules import POINTS, WIN, cache_name, rules_for_the_win
 
 every_solver = pytest.mark.parametrize(
     "game", [game for game in map(find_game, game_names()) if game.solver], ids=lambda game: game.name

@@ -5,7 +5,7 @@ from support import NO_CARDS, assert_near, cli, figure, value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import fill_or_bust
-from tuttugo_sim.games.fill_or_bust.card_warnings import chance_of_success
+from tuttugo_sim.games.fill_or_bust.notes import chance_of_success
 
 ALONE = {"printed_cards": False}
 HEIST = {"count": 2, "like": "vengeance", "leader_loses": 1000, "steals": True}

@@ -8,7 +8,7 @@ from referees import brute_keeps
 
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
 from tuttugo_sim.games.fill_or_bust.scoring import FIRST_TOSS, MOST_KEEPS, faces_of, keeps_of, scoring
-from tuttugo_sim.games.fill_or_bust.solver.tosses import Style, bust_chances
+from tuttugo_sim.games.fill_or_bust.solver.turn.tosses import Style, bust_chances
 
 DEFAULT = FillOrBustRules()
 

@@ -12,12 +12,12 @@ from tuttugo_sim import InputError
 from tuttugo_sim.games import fill_or_bust
 from tuttugo_sim.games.fill_or_bust.cards import Card
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
-from tuttugo_sim.games.fill_or_bust.solver.advice import advice_for
-from tuttugo_sim.games.fill_or_bust.solver.card_text import printed_card
 from tuttugo_sim.games.fill_or_bust.solver.frozen import played_as
-from tuttugo_sim.games.fill_or_bust.solver.points_solver import best_points_for
-from tuttugo_sim.games.fill_or_bust.solver.turn_value import points_per_turn
-from tuttugo_sim.games.fill_or_bust.solver.win_solver import best_win_for, win_problem
+from tuttugo_sim.games.fill_or_bust.solver.points.best_play import best_points_for
+from tuttugo_sim.games.fill_or_bust.solver.points.given_play import points_per_turn
+from tuttugo_sim.games.fill_or_bust.solver.strategy_card.strategy import advice_for
+from tuttugo_sim.games.fill_or_bust.solver.strategy_card.text import printed_card
+from tuttugo_sim.games.fill_or_bust.solver.win.best_play import best_win_for, win_problem
 from tuttugo_sim.games.fill_or_bust.tactics import LAST, OPEN
 
 GAME, SOLVER = "fill-or-bust", fill_or_bust.GAME.solver

@@ -7,11 +7,11 @@ from support import NO_CARDS, assert_near, figure, value
 
 import tuttugo_sim as ts
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
-from tuttugo_sim.games.fill_or_bust.solver.advice import advice_for
-from tuttugo_sim.games.fill_or_bust.solver.points_solver import best_points_for, turn_solved_to
-from tuttugo_sim.games.fill_or_bust.solver.scopes import POINTS, WIN
-from tuttugo_sim.games.fill_or_bust.solver.turn_value import points_per_turn
-from tuttugo_sim.games.fill_or_bust.solver.workspace import kept_row
+from tuttugo_sim.games.fill_or_bust.solver.points.best_play import best_points_for, turn_solved_to
+from tuttugo_sim.games.fill_or_bust.solver.points.given_play import points_per_turn
+from tuttugo_sim.games.fill_or_bust.solver.strategy_card.strategy import advice_for
+from tuttugo_sim.games.fill_or_bust.solver.supported_rules import POINTS, WIN
+from tuttugo_sim.games.fill_or_bust.solver.turn.workspace import kept_row
 
 GAME = "fill-or-bust"
 FARKLE = NO_CARDS | {"straight": 0}
@@ -222,7 +222,7 @@ def test_assumptions_are_stated():
 
 
 def test_solutions_are_cached_on_disk_by_the_rules_that_matter(monkeypatch):
-    from tuttugo_sim.games.fill_or_bust.solver import points_solver
+    from tuttugo_sim.games.fill_or_bust.solver.points import best_play as points_solver
 
     first = best_points_for(FillOrBustRules(fill_bonus=950)).per_turn
     points_solver._cached.cache_clear()

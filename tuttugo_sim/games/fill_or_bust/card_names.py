@@ -11,7 +11,7 @@ from ...base import names
 from ...plugins.snapshots import Code
 from ...plugins.texts import texts_given_to
 from .cards import BONUS, OWN, Card
-from .own_cards import by_card
+from .cards.own_cards import by_card
 from .rules import FillOrBustRules
 
 NAMES_PER_CARD = 3

@@ -9,16 +9,16 @@ from ...engine.descriptor import Descriptor
 from ...measure.wording import listed
 from ...plugins.policy import Policy
 from .card_names import unknown_names
-from .card_warnings import endless_deck, untried_rewards
 from .kernel import KERNEL
 from .metrics import CLOCK, METRICS, own_cards, tables
 from .narrate import narrate
+from .notes import endless_deck, untried_rewards
 from .policies import BUILT_IN
 from .rules import FillOrBustRules
-from .solver.adviser import ADVISER
-from .solver.exact import SOLVER
-from .solver.points_solver import points_problem
-from .solver.win_solver import win_problem
+from .solver.advise.adviser import ADVISER
+from .solver.points.best_play import points_problem
+from .solver.solve import SOLVER
+from .solver.win.best_play import win_problem
 from .table import HOUSE
 from .view import INTERFACE
 from .words import WORDS

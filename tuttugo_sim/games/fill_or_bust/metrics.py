@@ -25,8 +25,8 @@ from ...measure.tables import CardUse, Series, Table
 from ...measure.tally import Tally
 from ...measure.wording import rounded
 from .cards import Card
-from .deck import count_key
 from .rules import FillOrBustRules
+from .rules.deck import count_key
 
 TURN_BANDS = 12  # of points banked in a turn, beside the turns that bank nothing
 BANDS = ("blank_turns", *(f"turns_in_band_{band}" for band in range(1, TURN_BANDS + 1)))

@@ -9,11 +9,11 @@ import numpy as np
 
 from ...base.kinds import ListOf, Real, Whole
 from .rules import FillOrBustRules
-from .solver.advice import advice_for
 from .solver.frozen import carried_over, layers_used, played_as
-from .solver.points_solver import best_points_for, points_problem
-from .solver.win_moves import winning_moves
-from .solver.win_solver import win_problem
+from .solver.points.best_play import best_points_for, points_problem
+from .solver.strategy_card.strategy import advice_for
+from .solver.win.best_play import win_problem
+from .solver.win.moves import winning_moves
 from .tactics import DARING_SCALE, Tactics
 from .view import INTERFACE, View
 

@@ -16,9 +16,9 @@ from ...plugins.house.table import LARGEST, OWN_ACTIONS, table_layout
 from .card_names import NAMES_PER_CARD, name_code, names_of, unknown_names
 from .cards import MOST_KINDS, piles_in
 from .kernel.layout import most_points
-from .patterns import MOST_DICE
 from .rules import FillOrBustRules
 from .scoring import FIRST_TOSS
+from .scoring.patterns import MOST_DICE
 from .view import INTERFACE
 
 Moment = Literal["before_turn", "after_toss", "on_success", "on_bust", "after_turn"]

@@ -11,10 +11,10 @@ from ....jit.compiling import Array
 from ....jit.steps import reciprocal, small_table
 from ....plugins.policy import Policy
 from ..cards import piles_in
-from ..chart import Chart
 from ..metrics import band_width, ticks_of
 from ..rules import FillOrBustRules
 from ..scoring import FIRST_TOSS, MOST_KEEPS, WAYS, faces_in_tosses, scoring
+from ..scoring.chart import Chart
 from ..tactics import NEVER, Tactics
 from ..view import DECISIONS
 from .card_rows import card_rows

@@ -2,8 +2,8 @@
 
 from ....engine.kernel.decisions import call_policy, check_answer
 from ....jit.steps import rarely, step
-from ..patterns import MOST_DICE
 from ..scoring import MOST_KEEPS
+from ..scoring.patterns import MOST_DICE
 from ..view import DECISIONS
 from .game import Game, Keep, finish_line, tosses_of
 from .straights import how_many

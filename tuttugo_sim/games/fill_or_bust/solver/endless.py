@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from ....base.errors import InputError
 from ....measure.wording import listed
 from ..cards import Card
-from ..deck import can_gain
 from ..rules import FillOrBustRules
-from .tosses import Style, fill_chances
+from ..rules.deck import can_gain
+from .turn.tosses import Style, fill_chances
 
 _SURE = 1 - 1e-12
 

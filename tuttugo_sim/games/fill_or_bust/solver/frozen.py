@@ -6,9 +6,9 @@ import numpy as np
 
 from ....jit.compiling import Array
 from ..cards import Card, piles_in
-from ..chart import Chart
 from ..rules import FillOrBustRules
 from ..scoring import keeps_of, scoring, sorted_tosses
+from ..scoring.chart import Chart
 from ..tactics import OPEN, STRAIGHT_COLUMNS, Moves, first_phases, phases_in
 
 
