@@ -66,7 +66,7 @@ def test_policies_and_one_policys_parameter_can_be_swept():
 
 
 def test_senseless_points_are_named_before_any_game(monkeypatch):
-    monkeypatch.setattr(Threads, "seat", None)
+    monkeypatch.setattr(Threads, "prepare", None)
     with pytest.raises(
         ts.InputError, match=r"2 of 3 points cannot be played:\n  players = 2: head_start.*\n  players = 4: "
     ):
@@ -89,7 +89,7 @@ def test_the_ceiling_holds_and_is_reported():
 
 
 def test_few_chunks_are_in_flight_and_slow_ones_come_back_early(monkeypatch):
-    seat, flying, most, short = Threads.seat, set(), [0], []
+    seat, flying, most, short = Threads.prepare, set(), [0], []
 
     def counting(self, job):
         def submit(games):
@@ -103,7 +103,7 @@ def test_few_chunks_are_in_flight_and_slow_ones_come_back_early(monkeypatch):
         inner = seat(self, job)
         return submit
 
-    monkeypatch.setattr(Threads, "seat", counting)
+    monkeypatch.setattr(Threads, "prepare", counting)
     monkeypatch.setattr("tuttugo_sim.play.executors._OVERRUN", 0)
     monkeypatch.setattr(Threads, "chunk_seconds", 1000)
     result = ts.sweep("tuttugo", sweep={"stake": range(1, 11), "players": [2, 7]}, games=6000, threads=2)

@@ -1,1 +1,1 @@
-"""Playing: chunks, threads, the cluster, outcomes and replay."""
+"""Playing games: in chunks on threads or a cluster, for outcome rows, or one at a time for a replay."""

@@ -1,65 +1,34 @@
-"""Plays chunks on a dask.distributed cluster."""
+"""The executor that plays on a dask.distributed cluster. `worker` has what runs at the other end."""
 
 import logging
-import pickle
-import sys
 import time
-import zlib
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
-from dataclasses import replace
-from functools import lru_cache
+from collections.abc import Collection, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
+import numpy as np
+
 from ..base.errors import InputError, PolicyError, missing_extra, shown
-from ..base.progress import tell_once
+from ..base.progress import WARNING, tell
 from ..base.threads import thread_count
-from ..base.version import VERSION
 from ..engine.job import Job
-from ..engine.simulation import Simulation, stop_flag
-from ..games import find_game
-from ..jit import cache
-from .executors import Played, play_chunk
+from ..engine.own_metrics import Measurer, OwnMetrics
+from ..engine.simulation import stop_flag
+from . import worker
+from .executors import Played, Submit
 
-_CONNECT_SECONDS = 10
-_WORKER_SECONDS = 60
-_RECOUNT_SECONDS = 5
-_PYTHON = "{}.{}".format(*sys.version_info)  # bytecode differs between these
-
-
-def build_of(game: str) -> str:
-    """Results are identical only if the simulator's sources are."""
-    return f"{VERSION} ({cache.source_digest(find_game(game).rules.__module__)[:8]}) on Python {_PYTHON}"
-
-
-def _other_build(worker: str, theirs: str, ours: str) -> InputError:
-    return InputError(
-        f"scheduler: {worker} has tuttugo-sim version {theirs}, but this is {ours}. Install the same version there."
-    )
-
-
-def _deliver(parcel: bytes) -> bytes:
-    """A task rather than scattered data, so that the scheduler can send it again if a worker dies."""
-    return parcel
-
-
-@lru_cache(maxsize=4)
-def _unpack(parcel: bytes) -> Simulation:
-    game, *parts, tactics = pickle.loads(zlib.decompress(parcel))
-    return Simulation(Job(find_game(game), *parts), tactics)
-
-
-def _play(parcel: bytes, game: str, build: str, start: int, stop: int, seconds: float) -> Played | PolicyError:
-    if build_of(game) != build:  # a worker that joined after the check
-        raise _other_build("a worker", build_of(game), build)
-    try:
-        return play_chunk(_unpack(parcel), range(start, stop), stop_flag(), seconds)
-    except PolicyError as error:  # if it were raised, dask would try again, and wait again for endless code
-        return error
+_SCHEDULER_SECONDS = 10  # for the scheduler to answer
+_WORKER_SECONDS = 30  # for a cluster to be without a live worker
+_VERSIONS_SECONDS = 120  # for new workers to import the simulator
+_WATCH_SECONDS = 1  # between two looks at the workers
+_CELLS_SENT_BACK = 1 << 20  # 8 MB of outcome rows for a chunk
+_GO_ON = "Then run the same command again: a result folder keeps the games that were played."
 
 
 class Cluster:
+    """A connection to a scheduler. `address` is the scheduler's, or "local" to start one."""
+
     chunk_seconds = 0.5
 
     def __init__(self, address: str, game: str) -> None:
@@ -67,116 +36,161 @@ class Cluster:
             import distributed
         except ImportError:
             raise missing_extra("--scheduler", "cluster") from None
-        self._game, self._threads, self._counted = game, 1, -float("inf")
+        self._game = game
+        self._versions = worker.versions(game)
+        self._to_measure: dict[Future[Played], tuple[OwnMetrics, range, int]] = {}
         with ExitStack() as stack:
             # A lost scheduler gets our one line, not dask's tracebacks as well.
             log = logging.getLogger("distributed.client")
             stack.callback(log.setLevel, log.level)
             log.setLevel(logging.CRITICAL)
-            place = stack.enter_context(_local(distributed)) if address.strip().lower() == "local" else address
+            if address.strip().lower() == "local":
+                address = stack.enter_context(_local_cluster()).scheduler_address
             try:
-                self._client = stack.enter_context(
-                    distributed.Client(place, timeout=_CONNECT_SECONDS, set_as_default=False)
-                )
+                self._client = distributed.Client(address, timeout=_SCHEDULER_SECONDS, set_as_default=False)
             except (OSError, ValueError, TypeError) as error:
                 raise InputError(f"cannot reach the scheduler at {shown(address)}: {error}") from None
-            self._check_workers()
+            stack.callback(self._disconnect)
             self._tasks = self._client.get_executor(pure=False, retries=2)
-            stack.callback(self._tasks.shutdown, wait=False)
+            self._workers = _Workers(self._client, game, self._versions)
+            self._workers.look()
             self.close = stack.pop_all().close
 
-    def _check_workers(self) -> None:
-        game = self._game
-
-        def build() -> str:  # a nested function travels as code, so it runs where the package is missing too
-            try:
-                from tuttugo_sim.play.cluster import build_of
-
-                return build_of(game)
-            except Exception as error:
-                return f"none that works ({error})"
-
-        try:
-            self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-        except TimeoutError:
-            raise InputError(
-                f"scheduler: no worker joined within {_WORKER_SECONDS} s. Start one: dask worker ADDRESS"
-            ) from None
-        workers = self._on_our_python()
-        for worker, theirs in self._client.run(build, workers=workers, on_error="ignore").items():
-            if theirs != build_of(game):
-                raise _other_build(f"worker {worker}", theirs, build_of(game))
-
-    def _on_our_python(self) -> list[str]:
-        """The workers, asked without sending them any code."""
-        with _trouble_explained():
-            workers = self._client.get_versions()["workers"]
-        for worker, versions in workers.items():
-            if not (theirs := versions["host"]["python"]).startswith(f"{_PYTHON}."):
-                raise InputError(
-                    f"scheduler: worker {worker} has Python {'.'.join(theirs.split('.')[:2])}, but this is {_PYTHON}. "
-                    "Use the same version there."
-                )
-        return list(workers)
+    def _disconnect(self) -> None:
+        """The scheduler drops the tasks of a client that has left. One that is lost needs no goodbye."""
+        with suppress(OSError):
+            self._client.close(timeout=_SCHEDULER_SECONDS)
 
     @property
     def capacity(self) -> int:
-        if time.monotonic() > self._counted + _RECOUNT_SECONDS:
-            with _trouble_explained():
-                self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
-            if not self._threads:
-                tell_once("The cluster has no worker. Waiting for one.")
-        return 2 * self._threads + 2
+        return 2 * self._workers.threads + 2
 
-    def seat(self, job: Job) -> Callable[[range], Future[Played]]:
-        import cloudpickle
-
-        # Tables are solved here and sent, so a worker solves nothing.
-        bare = {policy: replace(policy, make_tactics=None, check=None) for policy in job.policies}
-        policies = tuple(map(bare.get, job.policies))
-        contents = (
-            job.game.name,
-            job.rules,
-            policies,
-            job.seed,
-            job.core,
-            job.house_rules,
-            job.own_metrics,
-            job.tactics(),
-        )
-        with _trouble_explained():
-            parcel = self._client.submit(_deliver, zlib.compress(cloudpickle.dumps(contents), 1), pure=False)
-        checks = self._game, build_of(self._game)
+    def prepare(self, job: Job) -> Submit:
+        packed = worker.pack(job)
+        with _explaining_failure():
+            held = self._client.submit(worker.hold, packed, pure=False)
+        own_metrics = OwnMetrics(job)
+        most_rows = _CELLS_SENT_BACK // len(job.columns().names) if job.own_metrics else 0
 
         def submit(games: range) -> Future[Played]:
-            with _trouble_explained():
+            with _explaining_failure():
                 future: Future[Played] = self._tasks.submit(
-                    _play, parcel, *checks, games.start, games.stop, self.chunk_seconds
+                    worker.play, held, self._game, self._versions, games, self.chunk_seconds, most_rows
                 )
+            if most_rows:
+                self._to_measure[future] = own_metrics, games, most_rows
             return future
 
         return submit
 
+    def wait(self, futures: Collection[Future[Played]]) -> Future[Played]:
+        while True:
+            self._workers.watch()
+            ended, _ = wait(futures, 0.2, FIRST_COMPLETED)
+            if ended:
+                return ended.pop()
+
     def result(self, future: Future[Played]) -> Played:
-        with _trouble_explained():
+        with _explaining_failure():
+            if future.exception():
+                self._workers.look()  # a worker with other versions is the likeliest cause, and this names it
             played: Played | PolicyError = future.result()
         if isinstance(played, PolicyError):
             raise played
-        return played
+        if played.rows is None:
+            return played
+        own_metrics, games, most_rows = self._to_measure.pop(future)
+        rows = played.rows
+
+        def measure(measurer: Measurer) -> None:
+            measurer.rows[: len(rows)] = rows
+            measurer.add(played.tally, games[: len(rows)])
+
+        own_metrics.measuring(measure, np.empty((most_rows, rows.shape[1]), np.int64), stop_flag())
+        return Played(played.tally, min(played.next_size, most_rows))
+
+
+class _Workers:
+    """Keeps an eye on a cluster's workers: that one of them is alive, and that each has our versions."""
+
+    def __init__(self, client: Any, game: str, versions: worker.Versions) -> None:
+        self.threads = 0
+        self._client = client
+        self._game = game
+        self._versions = versions
+        self._checked: set[str] = set()  # their addresses
+        self._looked_at = 0.0
+        self._heartbeat = 0.0  # the latest of any worker, by the scheduler's clock
+        self._silent_looks = 0  # they are counted, not timed, so that a laptop may sleep
+
+    def watch(self) -> None:
+        """Looks at the workers, if it is time to."""
+        if time.monotonic() > self._looked_at + _WATCH_SECONDS:
+            self.look()
+
+    def look(self) -> None:
+        """Raises an error if the scheduler is lost, no worker is left, or a new one has other versions."""
+        with _explaining_failure():
+            status = self._client.sync(self._client.scheduler.identity, callback_timeout=_SCHEDULER_SECONDS)
+            running = {address: facts for address, facts in status["workers"].items() if facts["status"] == "running"}
+            self._check_versions(sorted(running.keys() - self._checked))
+        self._check_alive(max((facts["last_seen"] for facts in running.values()), default=0.0))
+        self.threads = sum(facts["nthreads"] for facts in running.values())
+        self._looked_at = time.monotonic()
+
+    def _check_versions(self, addresses: list[str]) -> None:
+        if not addresses:
+            return
+        # The function travels by name, as its bytecode could crash another version of Python.
+        answers = self._client.run(
+            worker.versions, self._game, workers=addresses, on_error="return", callback_timeout=_VERSIONS_SECONDS
+        )
+        for address, answer in answers.items():
+            if isinstance(answer, OSError):  # it has died meanwhile
+                continue
+            if isinstance(answer, Exception):
+                raise InputError(
+                    f"scheduler: worker {address} cannot load this version of tuttugo-sim ({answer}). "
+                    f"Install {self._versions['tuttugo-sim']} there, on Python {self._versions['Python']}."
+                )
+            worker.check_versions(f"worker {address}", answer, self._versions)
+            self._checked.add(address)
+
+    def _check_alive(self, heartbeat: float) -> None:
+        """The scheduler lists a frozen or unplugged worker for minutes, so only a new heartbeat counts."""
+        if heartbeat > self._heartbeat:
+            self._heartbeat = heartbeat
+            self._silent_looks = 0
+            return
+        if not heartbeat and (self.threads or not self._silent_looks):
+            tell(f"{WARNING}the cluster has no worker. Waiting up to {_WORKER_SECONDS} s for one.")
+        self._silent_looks += 1
+        if self._silent_looks * _WATCH_SECONDS > _WORKER_SECONDS:
+            raise InputError(
+                f"scheduler: the cluster has had no worker that answers for {_WORKER_SECONDS} s. "
+                f"Start one with `dask worker {self._client.scheduler.address}`. {_GO_ON}"
+            )
 
 
 @contextmanager
-def _trouble_explained() -> Iterator[None]:
+def _explaining_failure() -> Iterator[None]:
+    """Turns dask's many kinds of error into one message."""
     try:
         yield
     except InputError:
         raise
     except Exception as error:
-        raise InputError(f"the scheduler or a worker failed: {error!r}. Run the same command to go on.") from None
+        cause = str(error) or type(error).__name__
+        raise InputError(
+            f"scheduler: the scheduler was lost, or a worker failed ({cause}). See that they run. {_GO_ON}"
+        ) from None
 
 
-def _local(distributed: Any) -> Any:
-    return distributed.LocalCluster(
+def _local_cluster() -> Any:
+    """A worker for each thread, which only this machine can reach."""
+    from distributed import LocalCluster
+
+    return LocalCluster(
         n_workers=thread_count(),
         threads_per_worker=1,
         host="127.0.0.1",

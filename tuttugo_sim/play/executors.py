@@ -1,54 +1,80 @@
-"""Where chunks of games are played: on this machine's threads. `cluster` is the other place."""
+"""Where chunks of games are played. This machine's threads are here, and the other place is in `cluster`."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, Protocol
 
-from ..base.threads import thread_count
+from ..base.threads import first_done, thread_count
 from ..engine.job import Job
 from ..engine.simulation import Simulation, stop_flag
 from ..jit.compiling import Array
 from ..measure.tally import Tally
 
+FIRST_CHUNK_SIZE = 256
 _OVERRUN = 5  # a chunk that takes this many times too long comes back unfinished
 
 
 class Played(NamedTuple):
+    """What comes back from a chunk."""
+
     tally: Tally  # of the chunk's first games, and usually of all
-    seconds: float
+    next_size: int  # how many games a chunk should have, at the speed of this one
+    rows: Array | None = None  # the games' outcomes, if a cluster's worker has to send them back
+
+
+Submit = Callable[[range], Future[Played]]
 
 
 class Executor(Protocol):
-    chunk_seconds: float
+    """A place to play."""
 
     @property
     def capacity(self) -> int:
         """How many chunks to keep in flight."""
 
-    def seat(self, job: Job) -> Callable[[range], Future[Played]]:
-        """Gets a job ready, and returns what submits its chunks."""
+    def prepare(self, job: Job) -> Submit:
+        """Gets a job ready, and returns the function that submits its chunks."""
 
-    def result(self, future: Future[Played]) -> Played: ...
+    def wait(self, futures: Collection[Future[Played]]) -> Future[Played]:
+        """Returns the first of these chunks to end."""
 
-    def close(self) -> None: ...
+    def result(self, future: Future[Played]) -> Played:
+        """Returns what an ended chunk played, or raises its error."""
+
+    def close(self) -> None:
+        """Gives up the chunks that are still in flight."""
+
+
+def next_chunk_size(games: int, started: float, seconds: float) -> int:
+    """How many games take `seconds`, if it has taken since `started` to play `games`."""
+    elapsed = time.perf_counter() - started + 1e-9
+    return max(int(games * seconds / elapsed), min(games, FIRST_CHUNK_SIZE))
 
 
 def play_chunk(simulation: Simulation, games: range, stop: Array, seconds: float) -> Played:
+    """Plays a chunk that was meant to take about `seconds`."""
     started = time.perf_counter()
-    return Played(simulation.tally(games, stop, _OVERRUN * seconds), time.perf_counter() - started)
+    tally = simulation.tally(games, stop, _OVERRUN * seconds)
+    return Played(tally, next_chunk_size(tally.games, started, seconds))
 
 
 class Threads:
+    """The executor that plays on this machine."""
+
     chunk_seconds = 0.1
 
     def __init__(self) -> None:
         self.capacity = 2 * thread_count()
-        self.pool, self.stop = ThreadPoolExecutor(thread_count()), stop_flag()
+        self.pool = ThreadPoolExecutor(thread_count())
+        self.stop = stop_flag()
 
-    def seat(self, job: Job) -> Callable[[range], Future[Played]]:
+    def prepare(self, job: Job) -> Submit:
         simulation = Simulation(job)
         return lambda games: self.pool.submit(play_chunk, simulation, games, self.stop, self.chunk_seconds)
+
+    def wait(self, futures: Collection[Future[Played]]) -> Future[Played]:
+        return first_done(futures)
 
     def result(self, future: Future[Played]) -> Played:
         return future.result()

@@ -1,4 +1,4 @@
-"""A row per game, played again from the seed."""
+"""Outcomes: a row for each game, played again from the seed or stored as Parquet."""
 
 from contextlib import closing
 from pathlib import Path
@@ -21,62 +21,82 @@ from .executors import Threads
 if TYPE_CHECKING:
     import pandas as pd
 
-_CHUNK = 10_000
-_ROWS_PER_GROUP = 200_000
+_ROWS_PER_CHUNK = 10_000
+_ROWS_PER_GROUP = 200_000  # of a Parquet file
 
 
 def play_rows(simulation: Simulation, games: range, progress: Progress) -> Array:
+    """The outcome rows of these games, played on this machine's threads."""
     rows = np.empty((len(games), len(simulation.columns.names)), np.int64)
     with closing(Threads()) as threads:
-        parts = {start: rows[start : start + _CHUNK] for start in range(0, len(games), _CHUNK)}
-        futures = [
-            threads.pool.submit(simulation.play, games[start], part, threads.stop) for start, part in parts.items()
-        ]
-        for future, part in zip(futures, parts.values(), strict=True):
+        sizes = {}
+        for start in range(0, len(games), _ROWS_PER_CHUNK):
+            chunk = rows[start : start + _ROWS_PER_CHUNK]
+            future = threads.pool.submit(simulation.play, games[start], chunk, threads.stop)
+            sizes[future] = len(chunk)
+        for future, size in sizes.items():
             first_done([future]).result()
-            progress.advance(len(part))
+            progress.advance(size)
     return rows
 
 
-def _frame(simulation: Simulation, games: range, progress: Progress) -> "pd.DataFrame":
+def _play_frame(simulation: Simulation, games: range, progress: Progress) -> "pd.DataFrame":
     return Framer(simulation.job, play_rows(simulation, games, progress)).every_game(games.start)
 
 
 def outcomes(job: Job, games: int) -> "pd.DataFrame":
+    """The outcomes of a job's first games, played again."""
     simulation = Simulation(job)
-    if games > (most := MOST_OUTCOME_CELLS // len(simulation.columns.names)):
+    most = MOST_OUTCOME_CELLS // len(simulation.columns.names)
+    if games > most:
         raise InputError(
             f"{games:,} games are too many for a table in memory. Ask for at most outcomes(games={most:_}), or store "
             f"them all with outcomes = true."
         )
     with tracking("Playing again", games) as progress:
-        return _frame(simulation, range(games), progress)
+        return _play_frame(simulation, range(games), progress)
 
 
 def store_outcomes(job: Job, games: int, path: Path, progress: Progress) -> None:
+    """Writes the outcomes of a job's first games to a Parquet file, unless it has them already."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    if _is_sound(path, games):
-        return progress.skip(games)
+    if _is_intact(path, games):
+        progress.skip(games)
+        return
     if path.exists():
         set_aside(path, "is damaged or was edited")
-    simulation, every = Simulation(job), range(games)
-    parts = (every[start : start + _ROWS_PER_GROUP] for start in every[::_ROWS_PER_GROUP])
-    tables = (pa.Table.from_pandas(_frame(simulation, part, progress), preserve_index=False) for part in parts)
-    first = next(tables)
+    simulation = Simulation(job)
+
+    def row_group(start: int) -> pa.Table:
+        frame = _play_frame(simulation, range(start, min(start + _ROWS_PER_GROUP, games)), progress)
+        return pa.Table.from_pandas(frame, preserve_index=False)
+
+    first = row_group(0)
     with (
         replacing(path) as partial,
         partial.open("wb") as file,
         pq.ParquetWriter(file, first.schema, write_page_checksum=True) as writer,
     ):
         writer.write_table(first)
-        for table in tables:
-            writer.write_table(table)
-    return None
+        for start in range(_ROWS_PER_GROUP, games, _ROWS_PER_GROUP):
+            writer.write_table(row_group(start))
 
 
-def _is_sound(path: Path, games: int) -> bool:
+def stored_outcomes(path: Path, games: int) -> "pd.DataFrame | None":
+    """The outcomes in a file, or None if it is missing or damaged."""
+    import pyarrow.parquet as pq
+
+    if not _is_intact(path, games):
+        return None
+    with path.open("rb") as file:
+        frame: pd.DataFrame = pq.ParquetFile(file).read(use_threads=False).to_pandas()
+    return frame
+
+
+def _is_intact(path: Path, games: int) -> bool:
+    """Whether the file passes its checksums, and has a row for each game."""
     import pyarrow.parquet as pq
 
     try:
@@ -85,13 +105,3 @@ def _is_sound(path: Path, games: int) -> bool:
             return bool(sum(batch.num_rows for batch in batches) == games)
     except Exception:  # damage can surface as almost any error
         return False
-
-
-def stored_outcomes(path: Path, games: int) -> "pd.DataFrame | None":
-    import pyarrow.parquet as pq
-
-    if not _is_sound(path, games):
-        return None
-    with path.open("rb") as file:
-        frame: pd.DataFrame = pq.ParquetFile(file).read(use_threads=False).to_pandas()
-    return frame

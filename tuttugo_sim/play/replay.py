@@ -1,7 +1,6 @@
 """One game in words, from the events of the kernel that plays them all."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 import numpy as np
 
@@ -17,36 +16,46 @@ from .outcomes import play_rows
 
 MOST_EVENTS = 2_000_000
 _EXAMPLE_EVENTS = 50_000
-_EXAMPLE_GAMES = 10_000
-_EXAMPLE_STEPS = 20_000_000
-_FIRST_LINES, _LAST_LINES = 120, 40
+_EXAMPLE_GAMES = 10_000  # to look through for examples
+_EXAMPLE_STEPS = 20_000_000  # rounds or turns in all of those
+_FIRST_LINES = 120
+_LAST_LINES = 40
 
 
 def narrated(
     job: Job, game: int, odds: bool = False, most_events: int = MOST_EVENTS
 ) -> tuple[list[str], PolicyError | None]:
-    """The lines, and the failure of the designer's code if the game ended in one."""
+    """A game's lines, and the failure of the designer's code if the game ended in one."""
+    solver = job.game.solver
     if odds:
         job.refuse_house_rules("odds")
-    solver, simulation, stop = job.game.solver, Simulation(job), stop_flag()
-    if odds and not (solver and job.rules.players == 2):
-        raise InputError(f"odds need a solved game of two players, and players = {job.rules.players}.")
+        if not solver or job.rules.players != 2:
+            raise InputError(f"odds need a solved game of two players, and players = {job.rules.players}.")
+    simulation = Simulation(job)
+    stop = stop_flag()
     try:
         log = interruptibly(lambda: simulation.log(game, most_events, stop))
     finally:
         stop[0] = 1
-    chances = solver.odds(job.rules, job.seats, log.events) if odds and solver else []
-    lines = list(_with_odds(job.game.narrate(job.rules, log.events, *job.house_rules), iter(chances)))
-    lines += [solver.odds_assume] if odds and solver else []
-    lines += [] if log.whole else [f"The game goes on: only its first {most_events:,} events are shown."]
+    story = job.game.narrate(job.rules, log.events, *job.house_rules)
+    if odds and solver:
+        chances = iter(solver.odds(job.rules, job.seats, log.events))
+        lines = [*_with_odds(story, chances), solver.odds_assume]
+    else:
+        lines = [line for line in story if line]
+    if not log.whole:
+        lines.append(f"The game goes on: only its first {most_events:,} events are shown.")
     return lines, log.failure
 
 
-def _with_odds(lines: Iterable[str], chances: Iterator[float]) -> Iterator[str]:
-    for line in lines:
+def _with_odds(story: Iterable[str], chances: Iterator[float]) -> Iterator[str]:
+    """Puts the chances in the place of the empty lines, which mark where a turn ends."""
+    for line in story:
         if line:
             yield line
-        elif (chance := next(chances, None)) is not None:
+            continue
+        chance = next(chances, None)
+        if chance is not None:
             yield f"  Chance to win: seat 1 {chance:.1%}, seat 2 {1 - chance:.1%}."
 
 
@@ -55,22 +64,22 @@ def examples(job: Job, games: int, mean_length: float) -> list[Example]:
     count = min(games, _EXAMPLE_GAMES, max(int(_EXAMPLE_STEPS / mean_length), 1))
     with tracking("Finding example games", count) as progress:
         lengths = play_rows(Simulation(job), range(count), progress)[:, LENGTH]
-    typical = int(np.flatnonzero(lengths == np.sort(lengths)[(count - 1) // 2])[0])
-    chosen = {int(lengths.argmax()): f"The longest of the first {count:,} games", typical: "A typical game"}
+    median = np.sort(lengths)[(count - 1) // 2]
+    typical = int(np.argmax(lengths == median))
+    longest = int(lengths.argmax())
+    found = [_example(job, typical, "A typical game", lengths[typical])]
+    if longest != typical:
+        found.append(_example(job, longest, f"The longest of the first {count:,} games", lengths[longest]))
+    return found
+
+
+def _example(job: Job, game: int, title: str, length: int) -> Example:
+    command = ""
     # `replay` has no way to freeze a policy, so its command would show another game.
-    can_replay = all(policy.solved_for in (None, job.rules) for policy in job.policies)
-    replay_command = partial(command_for, "replay", job.game.name, job.rules, job.plugins, seed=job.seed)
-    return [
-        Example(
-            f"{title}: {lengths[game]:,} {job.game.length_unit}",
-            replay_command(game=game) if can_replay else "",
-            _shortened(narrated(job, game, most_events=_EXAMPLE_EVENTS)[0]),
-        )
-        for game, title in reversed(chosen.items())
-    ]
-
-
-def _shortened(lines: list[str]) -> list[str]:
+    if all(policy.solved_for in (None, job.rules) for policy in job.policies):
+        command = command_for("replay", job.game.name, job.rules, job.plugins, seed=job.seed, game=game)
+    lines, _ = narrated(job, game, most_events=_EXAMPLE_EVENTS)
     left_out = len(lines) - _FIRST_LINES - _LAST_LINES
-    gap = f"... {left_out:,} lines left out ..."
-    return [*lines[:_FIRST_LINES], gap, *lines[-_LAST_LINES:]] if left_out > 20 else lines
+    if left_out > 20:
+        lines[_FIRST_LINES:-_LAST_LINES] = [f"... {left_out:,} lines left out ..."]
+    return Example(f"{title}: {length:,} {job.game.length_unit}", command, lines)
