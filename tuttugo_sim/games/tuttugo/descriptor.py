@@ -8,40 +8,40 @@ from .kernel import KERNEL
 from .metrics import CLOCK, METRICS, tables
 from .narrate import narrate
 from .policies import BUILT_IN
-from .rules import COLOURS, TuttugoRules
+from .rules import Die, TuttugoRules
 from .solver.adviser import ADVISER
 from .solver.exact import SOLVER
 from .table import HOUSE
 from .view import INTERFACE
 from .words import WORDS
 
+# What the printed game's die might be, for `audit`.
 _OTHER_DICE = {
-    "six faces with two red and one T": (2, 1, 1, 1, 1),
-    "five faces with one T": (1, 1, 1, 1, 1),
-    "six faces with two blue and one T": (1, 2, 1, 1, 1),
-    "eight faces with four T": (1, 1, 1, 1, 4),
-    "ten faces with two of each": (2, 2, 2, 2, 2),
-    "twelve faces with three red and three T": (3, 2, 2, 2, 3),
-    "six faces with two T": (1, 1, 1, 1, 2),
+    "six faces with two red and one T": Die(red=2, tuttugo=1),
+    "five faces with one T": Die(tuttugo=1),
+    "six faces with two blue and one T": Die(blue=2, tuttugo=1),
+    "eight faces with four T": Die(tuttugo=4),
+    "ten faces with two of each": Die(red=2, blue=2, green=2, yellow=2),
+    "twelve faces with three red and three T": Die(red=3, blue=2, green=2, yellow=2, tuttugo=3),
+    "six faces with two T": Die(),
 }
-_FACE_NAMES = (*COLOURS, "tuttugo")
 
 
 def _notes(rules: TuttugoRules, seats: Sequence[Policy]) -> list[str]:
-    faces = ", ".join(f"{count} {name}" for count, name in zip(rules.die.faces, (*COLOURS, "T"), strict=True))
+    faces = ", ".join(rules.die.text)
     return [f"The die ({faces}) and its colour names are assumptions: the printed rules do not list its faces."]
 
 
 def _other_dice(rules: TuttugoRules) -> list[Alternative]:
-    def odds(faces: Sequence[int]) -> tuple[float, ...]:
-        return tuple(count / sum(faces) for count in faces)
-
-    distinct = {odds(faces): (label, faces) for label, faces in reversed(_OTHER_DICE.items())}
-    distinct.pop(odds(rules.die.faces), None)
-    return [
-        Alternative(f"die: {label}", {f"die.{name}": n for name, n in zip(_FACE_NAMES, faces, strict=True)}, "die")
-        for label, faces in reversed(distinct.values())
-    ]
+    """The other dice, leaving out any that has the same chances as the die in use or as an earlier one."""
+    seen = {rules.die.chances}
+    alternatives = []
+    for label, die in _OTHER_DICE.items():
+        if die.chances not in seen:
+            seen.add(die.chances)
+            changes = {f"die.{face}": count for face, count in vars(die).items()}
+            alternatives.append(Alternative(f"die: {label}", changes, "die"))
+    return alternatives
 
 
 GAME = Descriptor(

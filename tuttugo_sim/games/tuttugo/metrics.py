@@ -18,18 +18,19 @@ from ...measure.tally import Tally
 from ...measure.wording import rounded
 from .rules import TuttugoRules
 
-CURVE_STEPS = 200
-SHARE_BANDS = 5  # above one half; band 0 is a level start
+CURVE_STEPS = 200  # the heads-up rounds that a curve covers
+SHARE_BANDS = 5  # of the richer finalist's share of DD, above one half. Band 0 is a level start
 
 CLOCK = Clock("length", lambda rules: rules.pace.round, lambda rules: rules.pace.round)
 
 
 def _mean(name: str, label: str, unit: str, definition: str, among: str = "finished") -> Metric:
+    """The metric that is the mean of the outcome column of its name, over the games that `among` flags."""
     return Metric(name, label, unit, definition, mean_of(name, among), per_seat=name.startswith("rounds_"))
 
 
 def _first_broke_round(rules: TuttugoRules, tally: Tally, seat: int | None) -> Estimate:
-    """A house rule can end a game before that. Such games are left out."""
+    """The mean wait, without the games that a house rule ended before anyone was broke."""
     sums = tally.sums.copy()
     sums["someone_broke"] = tally.finished - sum(tally.bins.get("nobody_broke", {}).values())
     return mean_of("first_broke_round", "someone_broke")(rules, Tally(sums), seat)
@@ -73,11 +74,14 @@ METRICS = (
 )
 
 
-def antes(rules: TuttugoRules, rounds: int) -> list[int]:
-    called = [min(rules.first_ante, rules.highest_ante)]
-    while len(called) < rounds:
-        called.append(min(called[-1] * rules.ante_factor + rules.ante_step, rules.highest_ante))
-    return called[:rounds]
+def tables(rules: TuttugoRules, tally: Tally) -> list[Table]:
+    """The tables of a run: how the ante climbs, and what a lead is worth in heads-up."""
+    found = []
+    if tally.bins["running"]:
+        found.append(_escalation(rules, tally))
+    if any(tally.bins["entered"]):
+        found.append(_worth_of_a_lead(tally))
+    return found
 
 
 def ante_table(
@@ -87,22 +91,24 @@ def ante_table(
     pot: list[Estimate],
     called: list[Estimate] | None = None,
 ) -> Table:
-    """`called` is for house rules, under which the antes are measured and not known."""
+    """The table by heads-up round. `called` is for house rules, under which the antes are measured and not known."""
+    antes = rules.antes(len(running))
     last = sum((share.value or 0) > 0.1 for share in running)
-    then = "" if called else f", when the ante is {antes(rules, last)[-1]} DD"
+    if last >= CURVE_STEPS:
+        title = f"Over one heads-up in ten is still running in round {last}"
+    else:
+        title = f"Nine heads-ups in ten are over by round {last}"
+        if not called:
+            title += f", when the ante is {antes[last - 1]} DD"
     return Table(
         "ante_escalation",
-        f"Nine heads-ups in ten are over by round {last}{then}"
-        if last < CURVE_STEPS
-        else f"Over one heads-up in ten is still running in round {last}",
+        title,
         f"By heads-up round, up to round {CURVE_STEPS}, over the games that reach heads-up, finished or not.",
         "heads-up round",
         list(range(1, len(running) + 1)),
         [
             Series("running", "games still running", SHARE, running),
-            Series(
-                "ante", "ante called", "DD", called or [statistics.exact(ante) for ante in antes(rules, len(running))]
-            ),
+            Series("ante", "ante called", "DD", called or [statistics.exact(ante) for ante in antes]),
             Series("paid", "mean paid", "DD", paid),
             Series("pot", "mean pot", "DD", pot),
         ],
@@ -113,18 +119,24 @@ def _escalation(rules: TuttugoRules, tally: Tally) -> Table:
     bins = tally.bins
     games = [bins["running"][step] for step in range(len(bins["running"]))]
 
+    def mean(curve: str, step: int) -> Estimate:
+        if bins["too_large"][step]:
+            return Estimate()
+        return statistics.mean(bins[curve][step], bins[f"{curve}_squares"][step], games[step]).within(0)
+
     def means(curve: str) -> list[Estimate]:
-        totals, squares = bins[curve], bins[f"{curve}_squares"]
-        found = [statistics.mean(totals[step], squares[step], count).within(0) for step, count in enumerate(games)]
-        return [Estimate() if bins["too_large"][step] else each for step, each in enumerate(found)]
+        return [mean(curve, step) for step in range(len(games))]
 
     running = [statistics.wilson(count, games[0]) for count in games]
-    return ante_table(rules, running, means("paid"), means("pot"), means("called") if bins["housed"] else None)
+    called = means("called") if bins["housed"] else None
+    return ante_table(rules, running, means("paid"), means("pot"), called)
 
 
 def _worth_of_a_lead(tally: Tally) -> Table:
-    entered, won = tally.bins["entered"], tally.bins["richer_won"]
-    bands, width = [band for band in sorted(entered) if band], 50 // SHARE_BANDS
+    entered = tally.bins["entered"]
+    won = tally.bins["richer_won"]
+    bands = [band for band in sorted(entered) if band]
+    width = 50 // SHARE_BANDS
     overall = sum(won.values()) / sum(entered[band] for band in bands)
     return Table(
         "heads_up_share",
@@ -134,8 +146,3 @@ def _worth_of_a_lead(tally: Tally) -> Table:
         [f"{50 + (band - 1) * width} to {50 + band * width}%" for band in bands],
         [Series("win_rate", "win rate", SHARE, [statistics.wilson(won[band], entered[band]) for band in bands])],
     )
-
-
-def tables(rules: TuttugoRules, tally: Tally) -> list[Table]:
-    escalation = [_escalation(rules, tally)] if tally.bins["running"] else []
-    return escalation + ([_worth_of_a_lead(tally)] if any(tally.bins["entered"]) else [])

@@ -11,7 +11,7 @@ from ...jit.steps.lanes import POOL
 from ...plugins.house import table as any_game
 from ...plugins.house.rule import HouseInterface
 from ...plugins.house.table import LARGEST, OWN_ACTIONS, table_layout
-from .rules import TUTTUGO, TuttugoRules
+from .rules import HOUSE_KEYS, TUTTUGO, TuttugoRules
 from .view import INTERFACE
 
 Moment = Literal["before_round", "steal", "after_round"]
@@ -203,4 +203,6 @@ def _fixed(rules: TuttugoRules) -> dict[str, Any]:
     return {"most_in_a_lane": 2**30 // rules.ante_factor}
 
 
-HOUSE = HouseInterface[Moment](INTERFACE.game, Table, _fixed, {**INTERFACE.constants, "tuttugo": TUTTUGO})
+HOUSE = HouseInterface[Moment](
+    INTERFACE.game, Table, _fixed, {**INTERFACE.constants, "tuttugo": TUTTUGO}, keys=HOUSE_KEYS
+)

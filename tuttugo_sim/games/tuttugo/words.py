@@ -84,21 +84,21 @@ def _rules_out(rules: Mapping[str, Any], metric: str) -> bool:
 
 
 def _assumption(rules: TuttugoRules) -> str:
-    faces = listed(f"{count} {name}" for count, name in zip(rules.die.faces, (*COLOURS, "T"), strict=True))
+    faces = listed(rules.die.text)
     return f"the printed rules do not list the die's faces, so this assumes {faces}. Another die gives other figures."
 
 
 WORDS = Words(
-    _KEYS.get,
-    _METRICS,
-    {
+    key=_KEYS.get,
+    metrics=_METRICS,
+    policies={
         "likeliest": "picking the likeliest chip",
         "unlikeliest": "picking the least likely chip",
         "random": "picking at random",
         "favourite": "picking {colour}",
     },
-    _rules_out,
-    _assumption,
+    rules_out=_rules_out,
+    assumption=_assumption,
     assumed="die",
     terms={
         "seat": "Seat 1 rolls first.",

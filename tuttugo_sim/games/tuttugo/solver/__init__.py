@@ -1,1 +1,5 @@
-"""Exact answers. They share no rule with the kernel, so that each checks the other."""
+"""Solves Tuttugo exactly, as a Markov chain over the positions between rounds.
+
+`rounds.py` says how one round can go, `chain.py` lists every position that those lead to, `picks.py` adds what the
+policies pick, and `markov.py` does the linear algebra. `exact.py` answers `solve`, and `adviser.py` answers `advise`.
+"""

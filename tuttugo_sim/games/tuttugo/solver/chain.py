@@ -8,107 +8,113 @@ import numpy as np
 
 from ....jit.compiling import Array
 from ..rules import TuttugoRules
-from .positions import HEADS_UP, Branch, Positions, branches, opening
+from .rounds import HEADS_UP, Branch, Positions, branches
 
-FIXED = 4  # as a move's chip: its chance does not depend on the picks
 _NO_KEYS = np.zeros(0, np.int64)
 
 
-class Transitions(NamedTuple):
-    source: Array
-    target: Array
-    chip: Array
-    chance: Array
-    # How seats are renumbered on the way: seat s becomes (s - shift) * turn.
-    shift: Array
-    turn: Array
-
-    def only(self, chosen: Array) -> "Transitions":
-        return Transitions(*(column[chosen] for column in self))
-
-
 def money_unit(rules: TuttugoRules) -> int:
-    return math.gcd(*rules.stacks, rules.stake, rules.steal, rules.first_ante, rules.ante_step, rules.ante_cap)
-
-
-def estimated_size(rules: TuttugoRules, symmetric: bool) -> int:
-    """Positions, by counting the ways to share out the DD. The chain has at most about this many."""
-    players, units, antes = rules.players, rules.total_dd // money_unit(rules), 1
-    ante = min(rules.first_ante, highest := rules.highest_ante)
-    while ante != (ante := min(ante * rules.ante_factor + rules.ante_step, highest)):
-        antes += 1
-    table = 2 * math.comb(units + players, players) * (1 if symmetric else 2 * players) if players > 2 else 0
-    duels = math.comb(units + 2, 2) * antes * (players - 1) * (1 if symmetric else players)
-    return table + duels // (2 if players == 2 else 1)  # a pot that only antes fill is always even
+    """The largest amount of which every stack and payment is a multiple. A key that has no effect does not count."""
+    amounts = [rules.value(key) for key in ("stake", "steal", "ante_step", "ante_cap") if not rules.why_idle(key)]
+    return math.gcd(*rules.stacks, rules.opening_ante, *(min(amount, rules.total_dd) for amount in amounts))
 
 
 @dataclass(frozen=True)
 class Numbering:
-    """Gives each position one whole number. If `symmetric`, the roller is seat 0 and play goes upwards."""
+    """Gives each position a key, which is one whole number."""
 
     rules: TuttugoRules
+    unit: int  # DD are counted in multiples of this
+    # Whether all seats pick alike. Positions are then seen from the roller, who is seat 0, with play going upwards.
     symmetric: bool
 
     @property
     def _shape(self) -> tuple[int, ...]:
-        amounts, players = self.rules.total_dd // money_unit(self.rules) + 1, self.rules.players
+        """How many values each stack, the stage, roller, rival, direction, streak and ante can have."""
+        players = self.rules.players
+        amounts = self.rules.total_dd // self.unit + 1
         return (*[amounts] * players, 3, players, players, 2, 2, amounts)
 
-    def frames(self, now: Positions) -> tuple[Array, Array]:
-        shift, turn = (now.roller, now.direction) if self.symmetric else (0 * now.roller, 0 * now.roller + 1)
-        return shift.astype(np.int8), turn.astype(np.int8)
+    def viewpoint(self, now: Positions) -> tuple[Array, Array]:
+        """The `shift` and `turn` with which seat s of each position becomes seat (s - shift) * turn of its key."""
+        if self.symmetric:
+            return now.roller.astype(np.int8), now.direction.astype(np.int8)
+        return np.zeros_like(now.roller, np.int8), np.ones_like(now.roller, np.int8)
 
     def keys(self, now: Positions) -> Array:
-        players, unit, (shift, turn) = self.rules.players, money_unit(self.rules), self.frames(now)
-        stacks = np.take_along_axis(now.stacks, (shift[:, None] + turn[:, None] * np.arange(players)) % players, axis=1)
+        """The key of each position."""
+        players = self.rules.players
+        shift, turn = self.viewpoint(now)
+        seats = (shift[:, None] + turn[:, None] * np.arange(players)) % players
+        stacks = np.take_along_axis(now.stacks, seats, axis=1)
         rival = np.where(now.stage == HEADS_UP, (now.rival - shift) * turn % players, 0)
-        parts = now.stage, now.roller - shift, rival, now.direction * turn < 0, now.streak, now.ante // unit
-        return np.ravel_multi_index((*stacks.T // unit, *parts), self._shape)
+        backwards = now.direction * turn < 0
+        rest = now.stage, now.roller - shift, rival, backwards, now.streak, now.ante // self.unit
+        return np.ravel_multi_index((*stacks.T // self.unit, *rest), self._shape)
 
     def positions(self, keys: Array) -> Positions:
-        *stacks, stage, roller, rival, backwards, streak, ante = np.unravel_index(keys, self._shape)
-        unit = money_unit(self.rules)
-        return Positions(np.stack(stacks, axis=1) * unit, stage, roller, rival, 1 - 2 * backwards, streak, ante * unit)
+        """The position of each key."""
+        *by_seat, stage, roller, rival, backwards, streak, ante = np.unravel_index(keys, self._shape)
+        stacks = np.stack(by_seat, axis=1) * self.unit
+        return Positions(stacks, stage, roller, rival, 1 - 2 * backwards, streak, ante * self.unit)
+
+
+class Transitions(NamedTuple):
+    """Rounds that lead from one position to another, a row each."""
+
+    source: Array
+    target: Array
+    chip: Array  # as in a `Branch`
+    chance: Array  # likewise
+    shift: Array  # the target's `Numbering.viewpoint`
+    turn: Array
 
 
 @dataclass(frozen=True)
 class Chain:
+    """Positions, and the transitions between them under any picks. Those name a position by its row."""
+
     numbering: Numbering
-    keys: Array  # sorted; a position's row is its place here
+    keys: Array  # sorted, so that a position's row is its place here
     positions: Positions
-    moves: Transitions
+    transitions: Transitions
     start: int
 
 
 def is_among(keys: Array, known: Array) -> Array:
-    """`known` is sorted."""
+    """Whether each key is in `known`, which is sorted."""
     found: Array = np.searchsorted(known, keys) < np.searchsorted(known, keys, "right")
     return found
 
 
-def explore(rules: TuttugoRules, symmetric: bool, origin: Positions | None = None, ends: Array = _NO_KEYS) -> Chain:
-    """Follows every pick, so that one chain serves any policies. It goes from the opening or `origin`, up to `ends`."""
-    numbering = Numbering(rules, symmetric)
-    first = known = frontier = numbering.keys(origin or opening(rules))
+def explore(numbering: Numbering, start: Positions, stop_at: Array = _NO_KEYS) -> Chain:
+    """The chain of all that can follow one position. It goes no further from a key in `stop_at`."""
+    start_key = numbering.keys(start)
+    keys = frontier = start_key
     found: list[Transitions] = []
     while len(frontier):
-        ways = [_moves(numbering, frontier, way) for way in branches(rules, numbering.positions(frontier))]
-        if not ways:
+        ways = branches(numbering.rules, numbering.positions(frontier))
+        onward = [_transitions(numbering, frontier, branch) for branch in ways]
+        if not onward:
             break
-        found.append(Transitions(*map(np.concatenate, zip(*ways, strict=True))))
-        reached = np.sort(found[-1].target)
-        places = np.searchsorted(known, reached)
-        fresh = (known[places.clip(max=len(known) - 1)] != reached) & (np.diff(reached, prepend=-1) != 0)
-        frontier, known = reached[fresh], np.insert(known, places[fresh], reached[fresh])
-        frontier = frontier[~is_among(frontier, ends)]
-    moves = Transitions(*map(np.concatenate, zip(*found, strict=True)))
-    source, target, start = (np.searchsorted(known, keys).astype(np.int32) for keys in (*moves[:2], first))
-    return Chain(numbering, known, numbering.positions(known), moves._replace(source=source, target=target), start[0])
+        found += onward
+        reached = np.sort(np.concatenate([transitions.target for transitions in onward]))
+        reached = reached[np.diff(reached, prepend=-1) != 0]
+        new = reached[~is_among(reached, keys)]
+        keys = np.insert(keys, np.searchsorted(keys, new), new)
+        frontier = new[~is_among(new, stop_at)]
+
+    def rows_of(some_keys: Array) -> Array:
+        return np.searchsorted(keys, some_keys).astype(np.int32)
+
+    source, target, *rest = map(np.concatenate, zip(*found, strict=True))
+    transitions = Transitions(rows_of(source), rows_of(target), *rest)
+    return Chain(numbering, keys, numbering.positions(keys), transitions, rows_of(start_key)[0])
 
 
-def _moves(numbering: Numbering, sources: Array, way: Branch) -> Transitions:
-    chip = np.full(len(way.rows), FIXED if way.chip is None else way.chip, np.int8)
-    chance = np.broadcast_to(way.chance, len(way.rows))
-    return Transitions(sources[way.rows], numbering.keys(way.after), chip, chance, *numbering.frames(way.after)).only(
-        chance > 0
-    )
+def _transitions(numbering: Numbering, sources: Array, branch: Branch) -> Transitions:
+    """Those of a branch that have any chance, from key to key."""
+    chip = np.full(len(branch.rows), branch.chip, np.int8)
+    chance = np.broadcast_to(branch.chance, len(branch.rows))
+    columns = sources[branch.rows], numbering.keys(branch.after), chip, chance, *numbering.viewpoint(branch.after)
+    return Transitions(*(column[chance > 0] for column in columns))

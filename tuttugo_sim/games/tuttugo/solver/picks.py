@@ -1,4 +1,4 @@
-"""What the policies pick in every position of a chain, and so the chance of each move."""
+"""What the policies pick in every position of a chain, and so the chance of each transition."""
 
 import itertools
 from collections.abc import Sequence
@@ -12,64 +12,89 @@ from ....jit.steps.lanes import POOL
 from ....plugins.policy import Policy
 from ....plugins.policy_calls import ask_directly
 from ..policies import AT_RANDOM, FIRST_FREE, Tactics, tabulated
-from ..rules import BLUE, TuttugoRules
+from ..rules import BLUE, RED, TuttugoRules
 from ..view import ALL_FREE, POSITION
 from .chain import Chain
-from .positions import HEADS_UP, OVER, Positions, pickers
+from .rounds import HEADS_UP, NO_CHIP, Positions, pickers
 
-# Colours count from blue here.
+# The orders in which the three chips can be picked. Colours count from blue here.
 ORDERS = tuple(itertools.permutations(range(3)))
 _ASKED_TOGETHER = 100_000
 
 
 class Picks(NamedTuple):
-    first: Array  # [position, colour]: the chance that the first picker takes it
-    second: Array  # [position, colour gone, colour]
+    """The chance that each colour is picked. The third picker gets what is left."""
+
+    first: Array  # [position, colour]
+    second: Array  # [position, colour picked first, colour]
 
 
-def known_tactics(rules: TuttugoRules, seats: Sequence[Policy]) -> list[Tactics | None]:
-    """None for a seat whose pick depends on more than the free chips."""
-    tactics = [policy.tactics(rules) or tabulated(policy, rules, seat) for seat, policy in enumerate(seats, 1)]
-    return tactics if rules.die.picks_matter else [each and FIRST_FREE for each in tactics]
+def all_pick_alike(rules: TuttugoRules, seats: Sequence[Policy]) -> bool:
+    """Whether it makes no difference to a pick which seat makes it."""
+    tactics = set(_known_tactics(rules, seats))
+    err_alike = len({policy.mistakes for policy in seats}) == 1 or not rules.die.picks_matter
+    return len(tactics) == 1 and None not in tactics and err_alike
 
 
 def picks_of(rules: TuttugoRules, seats: Sequence[Policy], now: Positions) -> Picks:
-    tactics = known_tactics(rules, seats)
-    order = np.where((now.stage == OVER)[:, None], -1, pickers(now))
-    order[now.stage == HEADS_UP, 1] = -1  # the rival has no choice
+    """What these policies pick in each position, their mistakes included."""
+    by_seat = _known_tactics(rules, seats)
 
     def chances(picker: Array, free: int) -> Array:
-        is_free = np.array([free >> colour & 1 for colour in range(3)])
-        found = np.empty((len(picker), 3))
-        for seat, each in [(-1, FIRST_FREE), *enumerate(tactics)]:
+        is_free = (free >> np.arange(3)) & 1
+        at_random = is_free / is_free.sum()
+        found = np.tile(_certainly(FIRST_FREE[free]), (len(picker), 1))  # where nobody picks, any colour will do
+        for seat, tactics in enumerate(by_seat):
             rows = np.flatnonzero(picker == seat)
-            if each is None:
-                found[rows] = np.eye(3)[_asked(rules, seats[seat], seat, now.only(rows), free) - BLUE]
+            if tactics is None:
+                meant = _certainly(_asked(rules, seats[seat], seat, now.select(rows), free))
+            elif tactics[free] == AT_RANDOM:
+                meant = at_random
             else:
-                found[rows] = is_free / is_free.sum() if each[free] == AT_RANDOM else np.eye(3)[each[free] - BLUE]
-            if seat >= 0:
-                found[rows] += seats[seat].mistakes * (is_free / is_free.sum() - found[rows])
+                meant = _certainly(tactics[free])
+            found[rows] = meant + seats[seat].mistakes * (at_random - meant)
         return found
 
-    seconds = [chances(order[:, 1], ALL_FREE ^ 1 << gone) for gone in range(3)]
-    return Picks(chances(order[:, 0], ALL_FREE), np.stack(seconds, axis=1))
+    first, second, _ = pickers(now).T
+    seconds = [chances(second, ALL_FREE ^ (1 << gone)) for gone in range(3)]
+    return Picks(chances(first, ALL_FREE), np.stack(seconds, axis=1))
 
 
-def move_chances(rules: TuttugoRules, chain: Chain, picks: Picks) -> Array:
-    red, *faces = np.array(rules.die.faces[:-1]) / sum(rules.die.faces)
-    by_chip = np.tile([red, 0, 0, 0, 1], (len(chain.keys), 1))
-    for one, two, three in ORDERS:
-        taken = picks.first[:, one] * picks.second[:, one, two]
-        by_chip[:, 1:4] += taken[:, None] * [faces[one], faces[two], faces[three]]
-    chances: Array = chain.moves.chance * by_chip[chain.moves.source, chain.moves.chip]
+def chip_chances(rules: TuttugoRules, order: Sequence[int]) -> Array:
+    """By a branch's chip: the chance that its colour is rolled, after picks in this order. It is 1 for NO_CHIP."""
+    red, *colours, _ = rules.die.chances
+    return np.array([red, *(colours[colour] for colour in order), 1])
+
+
+def transition_chances(rules: TuttugoRules, chain: Chain, picks: Picks) -> Array:
+    """The chance of each transition under these picks."""
+    by_chip = np.tile([rules.die.chances[RED], 0, 0, 0, 1], (len(chain.keys), 1))
+    for order in ORDERS:
+        chance_of_order = picks.first[:, order[0]] * picks.second[:, order[0], order[1]]
+        by_chip[:, 1:NO_CHIP] += chance_of_order[:, None] * chip_chances(rules, order)[1:NO_CHIP]
+    transitions = chain.transitions
+    chances: Array = transitions.chance * by_chip[transitions.source, transitions.chip]
     return chances
+
+
+def _known_tactics(rules: TuttugoRules, seats: Sequence[Policy]) -> list[Tactics | None]:
+    """Each seat's tactics, or None if its pick depends on more than the free chips. On an even die all are the same."""
+    by_seat = [policy.tactics(rules) or tabulated(policy, rules, seat) for seat, policy in enumerate(seats, 1)]
+    if rules.die.picks_matter:
+        return by_seat
+    return [tactics and FIRST_FREE for tactics in by_seat]
+
+
+def _certainly(colour: Array | int) -> Array:
+    """The chances of a pick that is sure to be this colour."""
+    return np.asarray(np.eye(3)[colour - BLUE])
 
 
 def _asked(rules: TuttugoRules, policy: Policy, seat: int, now: Positions, free: int) -> Array:
     answers = np.zeros(len(now.stage), np.int64)
     for start in range(0, len(answers), _ASKED_TOGETHER):
         rows = np.arange(start, min(start + _ASKED_TOGETHER, len(answers)))
-        shown = _as_shown(rules, now.only(np.resize(rows, -(-len(rows) // POOL) * POOL)), free)
+        shown = _as_shown(rules, now.select(np.resize(rows, -(-len(rows) // POOL) * POOL)), free)
         try:
             ask_directly(policy, "pick", seat, shown)
         except EndlessError:
@@ -91,7 +116,7 @@ def _as_shown(rules: TuttugoRules, now: Positions, free: int) -> Array:
     shown = np.zeros(len(now.stage) // POOL, POSITION)
     shown["stacks"][:, : rules.players] = now.stacks.reshape(-1, POOL, rules.players).swapaxes(1, 2)
     shown["players"], shown["free"], shown["die"] = rules.players, free, rules.die.faces
-    worked_out = {"pot": rules.total_dd - now.stacks.sum(axis=1), "heads_up": now.stage == HEADS_UP}
+    worked_out = {"pot": now.pot(rules), "heads_up": now.stage == HEADS_UP}
     for name in ("pot", "heads_up", "roller", "direction", "streak", "ante"):
         shown[name] = (worked_out[name] if name in worked_out else getattr(now, name)).reshape(-1, POOL)
     return shown

@@ -1,3 +1,5 @@
+"""`solve tuttugo` against published figures, and against the kernel on random rules."""
+
 import random
 import re
 
@@ -7,6 +9,7 @@ from support import assert_near, figure, value
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import tuttugo
+from tuttugo_sim.games.tuttugo.solver import chain, limits, rounds
 
 THREE = [0.371451606, 0.322298000, 0.306250394]
 SEEDS = range(40)
@@ -86,11 +89,11 @@ def test_a_policy_that_reads_the_position():
 
 def test_a_policy_that_draws_random_numbers_is_refused():
     @tuttugo.policy
-    def whim(view):
+    def any_chip(view):
         return view.free[int(view.random() * len(view.free))]
 
     with pytest.raises(ts.InputError, match="draws random numbers"):
-        ts.solve("tuttugo", rules={"players": 3, "die.blue": 2}, policies=[whim])
+        ts.solve("tuttugo", rules={"players": 3, "die.blue": 2}, policies=[any_chip])
 
 
 def test_best_response():
@@ -117,6 +120,29 @@ def test_games_that_never_end():
 def test_too_large_a_chain_is_refused_with_its_size_and_the_alternative():
     with pytest.raises(ts.InputError, match=r"about [\d,]+ states.*tuttugo-sim run tuttugo --set players=9"):
         ts.solve("tuttugo", rules={"players": 9})
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_amounts_that_are_never_paid_do_not_count_towards_the_limit(players):
+    """Nobody steals at these tables, and with two nobody pays the stake."""
+    thousands = {"starting_dd": 4000, "first_ante": 1000, "ante_step": 1000, "stake": 1 if players == 2 else 1000}
+    large, small = (ts.solve("tuttugo", rules=rules | {"players": players}) for rules in (thousands, {}))
+    assert large.metrics.value.tolist() == small.metrics.value.tolist()
+
+
+def test_pots_that_no_t_can_leave_do_not_count_towards_the_limit():
+    rules = {"players": 2, "starting_dd": [50, 350], "die.tuttugo": 0}
+    # With an even die each round is a fair bet.
+    assert value(ts.solve("tuttugo", rules=rules), "win_rate", 1) == pytest.approx(50 / 400)
+
+
+@pytest.mark.parametrize("symmetric", [False, True])
+def test_a_chain_is_about_as_large_as_foreseen_at_most(symmetric):
+    for seed in SEEDS:
+        rules = tuttugo.GAME.rules().changed(tuttugo_rules(random.Random(seed), 4, 3, FOLLOWED))
+        numbering = chain.Numbering(rules, chain.money_unit(rules), symmetric)
+        positions = chain.explore(numbering, rounds.opening(rules)).positions
+        assert (positions.stage != rounds.OVER).sum() <= limits.estimated_positions(numbering)
 
 
 def test_odds_in_a_replay_follow_the_stacks():
@@ -160,6 +186,6 @@ def test_games_too_long_to_follow_are_refused_before_any_work(rules, monkeypatch
 
 
 def test_long_games_that_the_rules_do_not_betray_are_refused_too(monkeypatch):
-    monkeypatch.setattr("tuttugo_sim.games.tuttugo.solver.exact.MOST_WORK", 1e8)
+    monkeypatch.setattr(limits, "FULL", limits.FULL._replace(work=1e8))
     with pytest.raises(ts.InputError, match="too long to solve"):
         ts.solve("tuttugo", rules={"players": 2, "die.tuttugo": 1000})

@@ -85,6 +85,19 @@ def test_heads_up_against_a_plain_recursion(stacks, at):
     assert found["findings"][0].startswith("Seat 3 should take blue")
 
 
+def test_stacks_that_are_finer_than_any_payment():
+    """Two players who ante 2 at a time never reach these stacks. With an even die each round is a fair bet."""
+    found = advised({"players": 2, "first_ante": 2, "ante_step": 2}, stacks=[3, 5])
+    assert found["chances"] == pytest.approx([3 / 8, 5 / 8])
+
+
+def test_chances_that_leave_max_length_out_say_so():
+    found = advised(BLUE | {"max_length": 5})
+    assert found["chances"] == advised(BLUE)["chances"]
+    assert found["condition"] and found["condition"] in found["findings"][0]
+    assert not advised(BLUE).get("condition")
+
+
 def test_a_broke_roller_leaves_nobody_a_pick():
     found = advised({}, stacks=[7, 0, 3, 2], roller=2)
     assert found["moves"] == [{"move": "roll", "value": found["chances"][1]}]
