@@ -1,28 +1,30 @@
-"""Are the minutes right?"""
+"""Fitting the pace of play to a sheet of timed games."""
 
 import math
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import fmean, median
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..base.errors import InputError, concerning
-from ..base.rules import Rules, unchecked
+from ..base.rules import unchecked
 from ..experiment.spec import Experiment
-from ..jit.compiling import Array
-from ..measure.metrics import SHARE, Clock
-from ..measure.statistics import Estimate, Z
+from ..measure.metrics import SHARE
+from ..measure.statistics import Estimate
 from ..measure.wording import counted, listed, rounded, typed
-from .playtests.columns import OWN_COLUMNS
+from .playtests.durations import hours_or_minutes
 from .playtests.fit import fitted_factor
-from .playtests.groups import Group, grouped, simulate
-from .playtests.plausibility import Check, check_lengths, check_winners, moments
+from .playtests.groups import Group, expectations, group_by_rules, simulate
+from .playtests.header import MINUTES, PLAYERS, Header, Playtest
+from .playtests.plausibility import Check, check_lengths, check_winners
 from .playtests.reading import read_playtests
 
 _PACE = "pace."
-_STRAY = 10  # times the usual ratio of minutes to those expected
+_OUTLIER = 10  # times the usual ratio of minutes to those expected
+_TOO_SLOW_FOR_HOURS = 5  # times as slow as the model, and as every game whose time is beyond doubt
 
 
 class Setting(NamedTuple):
@@ -36,6 +38,8 @@ class Setting(NamedTuple):
 
 @dataclass(frozen=True)
 class Calibrated:
+    """A fitted pace, with the checks of the model that the same sheet allows."""
+
     game: str
     length_unit: str
     factor: Estimate
@@ -48,100 +52,122 @@ class Calibrated:
 
     @property
     def games(self) -> int:
-        return sum(each.games for each in self.settings)
-
-
-def _expectations(group: Group, clock: Clock) -> list[tuple[float, float, float]]:
-    """For each game: its expected minutes, their variance by luck alone, and the margin of the simulation."""
-    tally, rules, row = group.tally, group.job.rules, group.playtests[0].row
-    if not tally.finished:
-        raise InputError(f"row {row}: under its rules no simulated game ends within max_length = {rules.max_length:,}.")
-    (steps, variance), step = moments(tally.bins[clock.column]), clock.seconds(rules) / 60
-    if not (mean := steps * step):
-        raise InputError(f"row {row}: its pace is 0, which no factor can mend.")
-    error, length = Z * math.sqrt(variance / tally.finished) * step, moments(tally.bins["length"])[0]
-    error_per_step = 0 if clock.column == "length" else error / length
-    return [
-        (each.length * mean / length, 0, each.length * error_per_step)
-        if each.length
-        else (mean, variance * step**2, error)
-        for each in group.playtests
-    ]
-
-
-def _checks(groups: list[Group]) -> tuple[Check | None, Check | None]:
-    lengths, winners = [], []
-    for group in groups:
-        if seen := [each.length for each in group.playtests if each.length]:
-            lengths.append((group.tally.bins["length"], seen))
-        if seen := [each.winner for each in group.playtests if isinstance(each.winner, int)]:
-            winners.append((group.tally.bins["winners"], group.job.rules.players, seen))
-    return check_lengths(lengths) if lengths else None, check_winners(winners) if winners else None
-
-
-def _scaled(rules: Rules, key: str, factor: float) -> float:
-    """To as many decimals as the key takes."""
-    seconds: float = rules.value(key) * factor
-    return round(seconds, getattr(rules.key(key).kind, "decimals", None) or 12)
-
-
-def _strays(groups: list[Group], ratios: Array) -> list[str]:
-    """One slip of the pen can carry the whole fit."""
-    playtests = (each for group in groups for each in group.playtests)
-    rows = sorted(each.row for each, ratio in zip(playtests, ratios / np.median(ratios), strict=True) if ratio > _STRAY)
-    return [f"Check row {listed(rows)}: over {_STRAY} times as slow as most, and counted in full."] if rows else []
-
-
-def _notes(groups: list[Group], keys: list[str]) -> Iterator[str]:
-    if "players" not in keys:
-        yield f"The sheet does not say how many played, so every game is taken to have {groups[0].job.rules.players}."
-    for key in keys:
-        if blanks := [
-            (each.row, g.job.rules.value(key)) for g in groups for each in g.playtests if key not in each.rules
-        ]:
-            rows, taken = sorted(row for row, _ in blanks), dict.fromkeys(typed(value) for _, value in blanks)
-            yield f"{key} is empty in row {listed(rows)}, and is taken as {listed(taken, joint='or')}."
-    for group in groups:
-        job, tally = group.job, group.tally
-        yield from (*job.idle([*keys, *job.rules.given()]).values(), *job.warnings())
-        if unfinished := tally.games - tally.finished:
-            yield (
-                f"Under the rules of row {group.playtests[0].row}, {rounded(unfinished / tally.games, SHARE, 2)} of "
-                "simulated games are cut off. They are left out, so the expected minutes are too low."
-            )
-    job, least = groups[0].job, min(group.tally.games for group in groups)
-    house = f", under {listed(rule.label for rule in job.house_rules)}" if job.house_rules else ""
-    policies = listed(dict.fromkeys(policy.label for group in groups for policy in group.job.policies))
-    yield f"Each set of rules is simulated for {counted(least, 'game')} or more, with {policies}{house}."
-    yield from job.notes(job.seats)
+        """How many playtests were fitted."""
+        return sum(setting.games for setting in self.settings)
 
 
 def calibrate(experiment: Experiment, source: object) -> Calibrated:
+    """Fits the pace of the experiment's game to the playtests in a file or a DataFrame."""
     game = experiment.game
     if game.clock is None:
         raise InputError(f"{game.name} has no pace to fit.")
     with concerning(os.fspath(source) if isinstance(source, str | os.PathLike) else "the sheet"):
-        groups = grouped(experiment, sheet := read_playtests(game, source))
+        sheet = read_playtests(game, source, experiment.rules)
+        groups = group_by_rules(experiment, sheet.header, sheet.games)
         simulate(groups, experiment.games)
-        by_group = [np.array(_expectations(group, game.clock)) for group in groups]
-    observed = [np.array([each.minutes for each in group.playtests]) for group in groups]
-    expected, luck, errors = np.concatenate(by_group).T
-    factor = fitted_factor(np.concatenate(observed), expected, luck, math.fsum(errors) / math.fsum(expected))
-    keys = [key for key in sheet.header.places if key not in OWN_COLUMNS]
-    settings = [
-        Setting({key: group.job.rules.value(key) for key in keys}, len(seen), seen.mean(), model[:, 0].mean())
-        for group, seen, model in zip(groups, observed, by_group, strict=True)
-    ]
-    model: type = game.rules
-    base = unchecked(model).build(experiment.rules)  # only with a row's keys need they make sense
-    paces = {key.removeprefix(_PACE): key for key in base.flat() if key.startswith(_PACE)}
-    return Calibrated(
-        game.name,
-        game.length_unit,
-        factor,
-        {name: base.value(key) for name, key in paces.items()},
-        {name: _scaled(base, key, factor.value or 0) for name, key in paces.items()},
-        settings,
-        *_checks(groups),
-        [*_strays(groups, np.concatenate(observed) / expected), *sheet.notes, *dict.fromkeys(_notes(groups, keys))],
-    )
+        by_group = [expectations(group, game.clock) for group in groups]
+        playtests = [playtest for group in groups for playtest in group.playtests]
+        observed = np.array([playtest.duration.minutes for playtest in playtests])
+        expected, luck, margins = np.concatenate(by_group).T
+        ratios = list(zip(playtests, observed / expected, strict=True))
+        _check_hours(sheet.header, ratios)
+    factor = fitted_factor(observed, expected, luck, math.fsum(margins) / math.fsum(expected))
+
+    keys = sheet.header.rule_keys
+    settings = []
+    for group, modelled in zip(groups, by_group, strict=True):
+        rules = {key: group.job.rules.value(key) for key in keys}
+        mean_observed = fmean(playtest.duration.minutes for playtest in group.playtests)
+        mean_expected = fmean(expectation.minutes for expectation in modelled)
+        settings.append(Setting(rules, len(modelled), mean_observed, mean_expected))
+
+    assumed, pace = _paces(experiment, factor.value or 0)
+    lengths, winners = _checks(groups)
+    notes = [*_outlier_notes(ratios), *sheet.notes, *_assumed_rules(groups, keys), *_model_notes(groups, keys)]
+    notes = list(dict.fromkeys(notes))
+    return Calibrated(game.name, game.length_unit, factor, assumed, pace, settings, lengths, winners, notes)
+
+
+def _check_hours(header: Header, ratios: list[tuple[Playtest, float]]) -> None:
+    """Asks about a time such as 2:30:00 that is too slow to be believed as hours, and may be a typed 2:30."""
+    believed = [ratio for playtest, ratio in ratios if not playtest.duration.may_be_seconds]
+    slowest = max([1, *believed])
+    for playtest, ratio in ratios:
+        duration = playtest.duration
+        if duration.may_be_seconds and duration.minutes >= 60 and ratio > _TOO_SLOW_FOR_HOURS * slowest:
+            with header.locating(playtest.row, MINUTES):
+                raise hours_or_minutes(duration)
+
+
+def _paces(experiment: Experiment, factor: float) -> tuple[dict[str, float], dict[str, float]]:
+    """The assumed pace, and the same times `factor`, to as many decimals as each key takes."""
+    model: type = experiment.game.rules
+    rules = unchecked(model).build(experiment.rules)  # only with a row's keys need they make sense
+    assumed = {}
+    scaled = {}
+    for key, seconds in rules.flat().items():
+        if key.startswith(_PACE):
+            name = key.removeprefix(_PACE)
+            decimals = getattr(rules.key(key).kind, "decimals", None) or 12
+            assumed[name] = seconds
+            scaled[name] = round(seconds * factor, decimals)
+    return assumed, scaled
+
+
+def _checks(groups: list[Group]) -> tuple[Check | None, Check | None]:
+    """The checks of the lengths and of the winners, where the sheet has any."""
+    by_length = []
+    by_winner = []
+    for group in groups:
+        lengths = [playtest.length for playtest in group.playtests if playtest.length]
+        if lengths:
+            by_length.append((group.tally.bins["length"], lengths))
+        seats = [playtest.winner for playtest in group.playtests if isinstance(playtest.winner, int)]
+        if seats:
+            by_winner.append((group.tally.bins["winners"], group.job.rules.players, seats))
+    length_check = check_lengths(by_length) if by_length else None
+    winner_check = check_winners(by_winner) if by_winner else None
+    return length_check, winner_check
+
+
+def _outlier_notes(ratios: list[tuple[Playtest, float]]) -> Iterator[str]:
+    """Names the rows that are far slower than most, since one slip of the pen can carry the whole fit."""
+    usual = median(ratio for _, ratio in ratios)
+    rows = sorted(playtest.row for playtest, ratio in ratios if ratio > _OUTLIER * usual)
+    if rows:
+        yield f"Check row {listed(rows)}: over {_OUTLIER} times as slow as most, and counted in full."
+
+
+def _assumed_rules(groups: list[Group], keys: list[str]) -> Iterator[str]:
+    """Notes on the values that were taken where the sheet gives none."""
+    if PLAYERS not in keys:
+        yield f"The sheet does not say how many played, so every game is taken to have {groups[0].job.rules.players}."
+    for key in keys:
+        taken = {}
+        for group in groups:
+            for playtest in group.playtests:
+                if key not in playtest.rules:
+                    taken[playtest.row] = typed(group.job.rules.value(key))
+        if taken:
+            values = listed(dict.fromkeys(taken.values()), joint="or")
+            yield f"{key} is empty in row {listed(sorted(taken))}, and is taken as {values}."
+
+
+def _model_notes(groups: list[Group], keys: list[str]) -> Iterator[str]:
+    """Notes on how the rules were simulated."""
+    for group in groups:
+        job = group.job
+        yield from job.idle([*keys, *job.rules.given()]).values()
+        yield from job.warnings()
+        unfinished = (group.tally.games - group.tally.finished) / group.tally.games
+        if unfinished:
+            yield (
+                f"Under the rules of row {group.playtests[0].row}, {rounded(unfinished, SHARE, 2)} of "
+                "simulated games are cut off. They are left out, so the expected minutes are too low."
+            )
+    job = groups[0].job
+    fewest = min(group.tally.games for group in groups)
+    policies = listed(dict.fromkeys(policy.label for group in groups for policy in group.job.policies))
+    house = f", under {listed(rule.label for rule in job.house_rules)}" if job.house_rules else ""
+    yield f"Each set of rules is simulated for {counted(fewest, 'game')} or more, with {policies}{house}."
+    yield from job.notes(job.seats)

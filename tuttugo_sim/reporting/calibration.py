@@ -1,7 +1,5 @@
 """A fitted pace, in words and tables."""
 
-from collections.abc import Iterator
-
 from ..analysis.calibrate import Calibrated
 from ..analysis.playtests.plausibility import IMPLAUSIBLE, PLAUSIBLE, Check
 from ..measure.metrics import SHARE
@@ -22,38 +20,37 @@ def _times(factor: float) -> str:
 
 
 def _interval(fit: Calibrated) -> tuple[float, float] | None:
-    """Unless it is too wide to tell a reader anything."""
+    """The factor's interval, unless it is too wide to tell a reader anything."""
     low, high = fit.factor.low, fit.factor.high
     return (low, high) if low and high and high < _WIDEST * low else None
 
 
-def _verdict(fit: Calibrated) -> Iterator[str]:
-    took = (
-        f"Your {counted(fit.games, 'game')} took {_times(fit.factor.value or 0)} times as long as the assumed pace says"
-    )
-    if not (interval := _interval(fit)):
-        yield f"There are too few games to tell whether the minutes are right. {took}."
-        return
+def _verdict(fit: Calibrated) -> str:
+    times = _times(fit.factor.value or 0)
+    took = f"Your {counted(fit.games, 'game')} took {times} times as long as the assumed pace says"
+    interval = _interval(fit)
+    if not interval:
+        return f"There are too few games to tell whether the minutes are right. {took}."
     low, high = interval
     span = f"between {_times(low)} and {_times(high)} times"
     if low <= 1 <= high:
-        yield f"The minutes may be right. {took}, but the truth could be anywhere {span}."
-    else:
-        sure = f" The truth is very likely {span}." if _times(low) != _times(high) else ""
-        yield f"The minutes are too {'low' if low > 1 else 'high'}. {took}.{sure}"
+        return f"The minutes may be right. {took}, but the truth could be anywhere {span}."
+    verdict = f"The minutes are too {'low' if low > 1 else 'high'}. {took}."
+    if _times(low) == _times(high):
+        return verdict
+    return f"{verdict} The truth is very likely {span}."
 
 
 def _seconds(seconds: float) -> str:
-    """As a key takes them."""
+    """Seconds, rounded as a pace key takes them."""
     return f"{round(seconds, 1 if seconds >= 2 else 2):g}"
 
 
 def _length_finding(check: Check, unit: str) -> str:
     means = f"{_short(check.observed[0], unit)} a game, against the model's {_short(check.expected[0])}"
     if check.verdict == PLAUSIBLE:
-        return (
-            f"The lengths are plausible: {means}. A difference of under {_short(check.hidden, SHARE)} would not show."
-        )
+        undetectable = _short(check.undetectable, SHARE)
+        return f"The lengths are plausible: {means}. A difference of under {undetectable} would not show."
     if check.verdict != IMPLAUSIBLE:
         return f"There are too few games to tell whether the lengths are plausible: {means}."
     fault = "they vary far more than the model's" if check.in_spread else means
@@ -68,7 +65,7 @@ def _winner_finding(check: Check) -> str:
         f"against the model's {_short(check.expected[seat])}"
     )
     if check.verdict == PLAUSIBLE:
-        hidden = f"A seat's edge of under {max(100 * check.hidden, 1):.0f} wins in 100 would not show"
+        hidden = f"A seat's edge of under {max(100 * check.undetectable, 1):.0f} wins in 100 would not show"
         return f"The winners are plausible: at the furthest, {wins}. {hidden}."
     if check.verdict == IMPLAUSIBLE:
         return f"The winners are not plausible: {wins}. Check the rules, and whether a stronger player kept one seat."
@@ -76,28 +73,31 @@ def _winner_finding(check: Check) -> str:
 
 
 def findings(fit: Calibrated) -> list[str]:
+    """The sentences that open the answer, with the verdict first."""
     sets = " ".join(f"--set pace.{name}={_seconds(seconds)}" for name, seconds in fit.pace.items())
-    found = [*_verdict(fit), f"To use your pace: {sets}"]
+    found = [_verdict(fit), f"To use your pace: {sets}"]
     if not 1 / _ODD_FACTOR < (fit.factor.value or 0) < _ODD_FACTOR:
         found.append("That is so far off that the sheet may hold seconds, hours or days where minutes are meant.")
-    found += [_length_finding(fit.lengths, fit.length_unit)] if fit.lengths else []
-    found += [_winner_finding(fit.winners)] if fit.winners else []
-    if lacking := [name for name, check in (("lengths", fit.lengths), ("winning seats", fit.winners)) if not check]:
+    lacking = []
+    if fit.lengths:
+        found.append(_length_finding(fit.lengths, fit.length_unit))
+    else:
+        lacking.append("lengths")
+    if fit.winners:
+        found.append(_winner_finding(fit.winners))
+    else:
+        lacking.append("winning seats")
+    if lacking:
         found.append(f"The sheet has no {listed(lacking, joint='or')} to hold against the model.")
     return found
 
 
 def _pace_grid(fit: Calibrated) -> Grid:
     ends = _interval(fit) or ()
-    rows = [
-        [
-            f"pace.{name}",
-            f"{old:g}",
-            _seconds(fit.pace[name]),
-            " to ".join(_seconds(old * end) for end in ends) or "too few games",
-        ]
-        for name, old in fit.assumed.items()
-    ]
+    rows = []
+    for name, assumed in fit.assumed.items():
+        interval = " to ".join(_seconds(assumed * end) for end in ends)
+        rows.append([f"pace.{name}", f"{assumed:g}", _seconds(fit.pace[name]), interval or "too few games"])
     return Grid("The pace, in seconds", ["key", "assumed", "yours", "95% interval"], rows, (), 1)
 
 
@@ -112,4 +112,5 @@ def _games_grid(fit: Calibrated) -> Grid:
 
 
 def grids(fit: Calibrated) -> list[Grid]:
+    """The tables of the pace, and of the minutes under each set of rules."""
     return [_pace_grid(fit), _games_grid(fit)]

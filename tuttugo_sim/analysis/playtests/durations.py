@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from ...base.errors import InputError, shown
 
@@ -17,52 +18,79 @@ _CLOCK = re.compile(r"(?:0 days )?(\d{1,3}):([0-5]?\d):([0-5]?\d(?:[.,]\d+)?)")
 _TWO_PARTS = re.compile(r"(\d{1,3}):([0-5]\d)(?: ?min\w*)?")
 _MAYBE_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)")
 _LONGEST = 100_000
-# A spreadsheet stores a typed 12:30 as 12:30:00. From so many hours on, that is likelier than such a game.
-_DOUBTFUL_HOURS = 4
+_DOUBTFUL_HOURS = 4  # from here on, a typed 12:30 is always likelier than such a game
 
 
-def decimal_mark(cells: Iterable[object], separator: str) -> str:
-    """That of a column, judged by the cells in which it cannot be marking thousands."""
-    marks = set("".join(_MAYBE_THOUSANDS.sub("", cell).rstrip(".") for cell in cells if isinstance(cell, str)))
-    return "," if "," in marks or (separator == ";" and "." not in marks) else "."
+class Duration(NamedTuple):
+    """The time that one cell gives."""
+
+    minutes: float
+    # A spreadsheet keeps a typed 2:30 as 2:30:00, so a clock time with no seconds may mean 60 times less than it says.
+    may_be_seconds: bool = False
 
 
-def minutes_in(cell: object, mark: str) -> float:
-    minutes = _read(cell, mark)
-    if minutes is None or not 0 < minutes <= _LONGEST:
-        what = "the cell has no value" if cell == "" else f"{shown(cell)} is not a game's minutes"
-        raise InputError(f"{what}. Write them as 12, 12.5, 12 min or 0:12:30, above 0 and up to {_LONGEST:,}.")
-    return minutes
+def decimal_mark(cells: Iterable[str], separator: str) -> str:
+    """The decimal mark of a column, judged by the cells in which it cannot be marking thousands."""
+    text = "".join(_MAYBE_THOUSANDS.sub("", cell).rstrip(".") for cell in cells)
+    if "," in text or (separator == ";" and "." not in text):
+        return ","
+    return "."
 
 
-def _read(cell: object, mark: str) -> float | None:
+def read_duration(cell: object, mark: str, unit: float) -> Duration:
+    """The time in a cell. A bare number has the decimal `mark`, and counts steps of `unit` minutes."""
+    duration = _read(cell, mark, unit)
+    if duration is None or not 0 < duration.minutes <= _LONGEST:
+        fault = "the cell has no value" if cell == "" else f"{shown(cell)} is not a game's minutes"
+        raise InputError(
+            f"{fault}. Write them as 12, 12.5, 12 min or 0:12:30, above 0 and up to {_LONGEST:,}, "
+            "or delete the row if the game was not timed."
+        )
+    if duration.may_be_seconds and duration.minutes >= 60 * _DOUBTFUL_HOURS:
+        raise hours_or_minutes(duration)
+    return duration
+
+
+def looks_like_duration(text: str) -> bool:
+    """Whether text has the form of a time, whatever its value."""
+    return bool(text) and any(form.fullmatch(text.lower()) for form in (_PLAIN, _TWO_PARTS, _CLOCK, _WITH_UNITS))
+
+
+def hours_or_minutes(duration: Duration) -> InputError:
+    """The question to ask about a time that `may_be_seconds`."""
+    hours, minutes = divmod(round(duration.minutes), 60)
+    typed = f"{hours}:{minutes:02}"
+    return _two_readings(f"{typed}:00, which is how a spreadsheet keeps {typed},", hours, minutes)
+
+
+def _read(cell: object, mark: str, unit: float) -> Duration | None:
     if isinstance(cell, datetime.time):
         return _on_the_clock(cell.hour, cell.minute, cell.second + cell.microsecond / 1e6)
     if isinstance(cell, datetime.timedelta):
-        minutes, seconds = divmod(cell.total_seconds(), 60)
-        return _on_the_clock(*divmod(int(minutes), 60), seconds)
+        return _on_the_clock(0, *divmod(cell.total_seconds(), 60))
     if isinstance(cell, datetime.date):
         raise InputError(
             f"the spreadsheet holds a date there ({cell:%Y-%m-%d}). Format it as a number, and type it again."
         )
     if isinstance(cell, int | float) and not isinstance(cell, bool):
-        return cell
-    return _in_text(cell.lower(), mark) if isinstance(cell, str) else None
+        return Duration(cell * unit)
+    return _in_text(str(cell).lower(), mark, unit)
 
 
-def _in_text(text: str, mark: str) -> float | None:
-    if (doubt := _MAYBE_THOUSANDS.search(text)) and doubt[1] != mark and ":" not in text:
+def _in_text(text: str, mark: str, unit: float) -> Duration | None:
+    doubt = _MAYBE_THOUSANDS.search(text)
+    if doubt and doubt[1] != mark and ":" not in text:
         whole, fraction = doubt[0].split(doubt[1])
         raise InputError(f"is {doubt[0]} meant as {whole}{fraction} or as {whole}{mark}{fraction}? Write it that way.")
     if _PLAIN.fullmatch(text):
-        return _number(text)
+        return Duration(_number(text) * unit)
     if parts := _TWO_PARTS.fullmatch(text):
         raise _two_readings(text, int(parts[1]), int(parts[2]))
     if parts := _CLOCK.fullmatch(text):
-        return _on_the_clock(int(parts[1]), int(parts[2]), _number(parts[3]))
+        return _on_the_clock(*map(_number, parts.groups()))
     if parts := _WITH_UNITS.fullmatch(text):
         hours, minutes, seconds = map(_number, parts.groups("0"))
-        return 60 * hours + minutes + seconds / 60
+        return Duration(60 * hours + minutes + seconds / 60)
     return None
 
 
@@ -70,12 +98,9 @@ def _number(text: str) -> float:
     return float(text.replace(",", "."))
 
 
-def _on_the_clock(hours: int, minutes: int, seconds: float) -> float:
-    if hours >= _DOUBTFUL_HOURS and not seconds:
-        raise _two_readings(
-            f"{hours}:{minutes:02}:00, which is how a spreadsheet keeps {hours}:{minutes:02},", hours, minutes
-        )
-    return 60 * hours + minutes + seconds / 60
+def _on_the_clock(hours: float, minutes: float, seconds: float) -> Duration:
+    total = 60 * hours + minutes + seconds / 60
+    return Duration(total, may_be_seconds=not seconds)
 
 
 def _two_readings(text: str, first: int, second: int) -> InputError:

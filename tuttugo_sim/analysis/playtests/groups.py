@@ -1,80 +1,146 @@
-"""The playtests that share their rules, and what the model makes of those rules."""
+"""The playtests that share their rules, and what the model expects of each."""
 
-from collections.abc import Iterator
+import math
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ...base.errors import InputError, PolicyError
 from ...base.limits import DEFAULT_GAMES, MOST_PLAYTEST_RULES
 from ...base.progress import tracking
 from ...base.rules import Rules
 from ...engine.job import Job
+from ...engine.simulation import Simulation
 from ...experiment.plan import Plan
 from ...experiment.spec import Experiment
+from ...measure.columns import LENGTH, WINNERS
+from ...measure.metrics import Clock
+from ...measure.statistics import Z
 from ...measure.tally import Tally
 from ...play.executors import Threads
+from ...play.outcomes import play_rows
 from ...play.work import Dispatcher, Work
 from ...store.tally_store import TallyStore
-from .columns import WINNER, Playtest
-from .reading import Playtests
+from .header import WINNER, Header, Playtest
+from .plausibility import moments
 
 _FIRST_GAMES = 1000
 _STEPS = 100_000_000  # rounds or turns to play in all: a second or two
+_GAMES_FOR_SPREAD = 5000  # enough to know a standard deviation to about 1%
+_PLAYING = "Playing the sheet's rules"
 
 
 @dataclass
 class Group:
+    """The playtests under one set of rules, and the tally of simulated games under the same."""
+
     job: Job
     playtests: list[Playtest] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)
 
 
-def _job(experiment: Experiment, sheet: Playtests, playtest: Playtest) -> Job:
-    try:
-        job = Plan(experiment.updated({"rules": playtest.rules})).base.job
-        (job := replace(job, core=False, own_metrics=())).check()
-    except PolicyError:
-        raise
-    except InputError as error:
-        with sheet.header.locating(playtest.row, error.key.removeprefix("rules.")):
-            raise
-    return job
+class Expectation(NamedTuple):
+    """What the model says of one playtest's minutes, at the assumed pace."""
+
+    minutes: float
+    variance: float  # by the luck of the dice alone
+    margin: float  # the simulation's own error in `minutes`
 
 
-def grouped(experiment: Experiment, sheet: Playtests) -> list[Group]:
-    """In an order that does not depend on the sheet's."""
-    settings = {tuple(each.rules.items()): each for each in reversed(sheet.games)}
+def group_by_rules(experiment: Experiment, header: Header, playtests: list[Playtest]) -> list[Group]:
+    """The groups of a sheet, in an order that does not depend on that of its rows."""
+    settings = {tuple(playtest.rules.items()) for playtest in playtests}
     if len(settings) > MOST_PLAYTEST_RULES:
         raise InputError(f"it has {len(settings):,} different sets of rules, and the limit is {MOST_PLAYTEST_RULES}.")
-    jobs = {key: _job(experiment, sheet, each) for key, each in sorted(settings.items(), key=lambda pair: pair[1].row)}
+    jobs = {}
     groups: dict[Rules, Group] = {}
-    for each in sheet.games:
-        job = jobs[tuple(each.rules.items())]
-        if isinstance(each.winner, int) and each.winner > job.rules.players:
-            with sheet.header.locating(each.row, WINNER):
-                raise InputError(f"there is no seat {each.winner} with players = {job.rules.players}.")
-        groups.setdefault(job.rules, Group(job)).playtests.append(each)
+    for playtest in playtests:
+        setting = tuple(playtest.rules.items())
+        if setting not in jobs:
+            jobs[setting] = _job(experiment, header, playtest)
+        job = jobs[setting]
+        if isinstance(playtest.winner, int) and playtest.winner > job.rules.players:
+            with header.locating(playtest.row, WINNER):
+                raise InputError(f"there is no seat {playtest.winner} with players = {job.rules.players}.")
+        groups.setdefault(job.rules, Group(job)).playtests.append(playtest)
     return sorted(groups.values(), key=lambda group: (group.job.rules.players, str(group.job.rules.flat())))
 
 
-def _affordable(groups: list[Group]) -> Iterator[int]:
-    for group in groups:
-        tally, cap = group.tally, group.job.rules.max_length
-        steps = (tally.sums["length"] + (tally.games - tally.finished) * cap) / tally.games
-        yield min(max(round(int(_STEPS / len(groups) / steps), -3), _FIRST_GAMES), DEFAULT_GAMES)
+def _job(experiment: Experiment, header: Header, playtest: Playtest) -> Job:
+    try:
+        plan = Plan(experiment.updated({"rules": playtest.rules}))
+        job = replace(plan.base.job, core=False, own_metrics=())
+        job.check()
+    except PolicyError:
+        raise
+    except InputError as error:
+        with header.locating(playtest.row, error.key.removeprefix("rules.")):
+            raise
+    return job
 
 
 def simulate(groups: list[Group], games: int | None) -> None:
     """Fills in the tallies. Unless `games` is given, a few games show how many there is time for."""
     with closing(Threads()) as threads:
         dispatcher = Dispatcher(threads, TallyStore())
-
-        def play(counts: list[int]) -> None:
-            works = [Work(group.job, count) for group, count in zip(groups, counts, strict=True)]
-            with tracking("Playing the sheet's rules", sum(counts)) as progress:
-                for done in dispatcher.play(works, progress):
-                    groups[done.number].tally = done.tally
-
-        play([games or _FIRST_GAMES] * len(groups))
+        _play(dispatcher, groups, [games or _FIRST_GAMES] * len(groups))
         if not games:
-            play(list(_affordable(groups)))
+            _play(dispatcher, groups, [_affordable_games(group, _STEPS / len(groups)) for group in groups])
+
+
+def _play(dispatcher: Dispatcher, groups: list[Group], counts: list[int]) -> None:
+    works = [Work(group.job, count) for group, count in zip(groups, counts, strict=True)]
+    with tracking(_PLAYING, sum(counts)) as progress:
+        for done in dispatcher.play(works, progress):
+            groups[done.number].tally = done.tally
+
+
+def _affordable_games(group: Group, steps: float) -> int:
+    """How many games take about so many rounds or turns."""
+    tally = group.tally
+    cut_off_steps = (tally.games - tally.finished) * group.job.rules.max_length
+    steps_per_game = (tally.sums["length"] + cut_off_steps) / tally.games
+    games = round(int(steps / steps_per_game), -3)
+    return min(max(games, _FIRST_GAMES), DEFAULT_GAMES)
+
+
+def expectations(group: Group, clock: Clock) -> list[Expectation]:
+    """One for each playtest of a simulated group. That of a game with a length is for so many rounds or turns."""
+    tally = group.tally
+    rules = group.job.rules
+    row = group.playtests[0].row
+    if not tally.finished:
+        raise InputError(f"row {row}: under its rules no simulated game ends within max_length = {rules.max_length:,}.")
+    tick = clock.seconds(rules) / 60
+    mean_ticks, variance = moments(tally.bins[clock.column])
+    minutes = mean_ticks * tick
+    if not minutes:
+        raise InputError(f"row {row}: its pace is 0, which no factor can mend.")
+    margin = Z * math.sqrt(variance / tally.finished) * tick
+
+    mean_length, _ = moments(tally.bins["length"])
+    spread = 0.0  # if the clock counts rounds, they all take the same time
+    if clock.column != "length" and any(playtest.length for playtest in group.playtests):
+        spread = _spread_per_step(group, clock)
+
+    found = []
+    for playtest in group.playtests:
+        if not playtest.length:
+            found.append(Expectation(minutes, variance * tick**2, margin))
+            continue
+        share = playtest.length / mean_length
+        # A short game has fewer turns to even its luck out. A long one is given no credit for having more.
+        luck = (spread * minutes) ** 2 * max(share, share**2)
+        found.append(Expectation(share * minutes, luck, share * margin if spread else 0))
+    return found
+
+
+def _spread_per_step(group: Group, clock: Clock) -> float:
+    """How much the time per round or turn varies from game to game, as a share. A tally does not hold that."""
+    simulation = Simulation(group.job)
+    games = min(group.tally.games, _GAMES_FOR_SPREAD)
+    with tracking(_PLAYING, games) as progress:
+        rows = play_rows(simulation, range(games), progress)
+    finished = rows[rows[:, WINNERS] != 0]
+    ticks_per_step = finished[:, simulation.columns.names.index(clock.column)] / finished[:, LENGTH]
+    return float(ticks_per_step.std() / ticks_per_step.mean()) if len(finished) else 0

@@ -71,17 +71,34 @@ def model(game, players):
     return games.length.to_numpy(), minutes.to_numpy(), games.winner.to_numpy(int)
 
 
-def coverage(game, tables, games, with_lengths, noise, sheets=1500):
-    """Each game has its own pace, of mean 1.4 and that coefficient of variation."""
+def coverage(game, tables, games, with_lengths, noise, step=0, sheets=1500):
+    """Each game has its own pace, of mean 1.4 and that coefficient of variation, and is timed to `step` minutes."""
     luck, columns = np.random.default_rng(1), []
     for row in range(games):
         lengths, minutes, _ = model(game, tables[row % len(tables)])
-        drawn, has_length = luck.integers(len(lengths), size=sheets), row < with_lengths * games
-        expected = lengths[drawn] * minutes.mean() / lengths.mean() if has_length else np.full(sheets, minutes.mean())
-        pace = 1.4 * (luck.gamma(noise**-2, noise**2, sheets) if noise else 1)
-        columns.append([minutes[drawn] * pace, expected, np.full(sheets, 0 if has_length else minutes.var())])
+        drawn = luck.integers(len(lengths), size=sheets)
+        expected, variance = np.full(sheets, minutes.mean()), np.full(sheets, minutes.var())
+        if row < with_lengths * games:
+            share, per_step = lengths[drawn] / lengths.mean(), minutes / lengths
+            expected = share * minutes.mean()
+            variance = (per_step.std() / per_step.mean() * minutes.mean()) ** 2 * np.maximum(share, share**2)
+        timed = minutes[drawn] * 1.4 * (luck.gamma(noise**-2, noise**2, sheets) if noise else 1)
+        columns.append([np.maximum(np.round(timed / step), 1) * step if step else timed, expected, variance])
     fits = (fitted_factor(*sheet) for sheet in np.array(columns).transpose(2, 1, 0))
     return np.mean([fit.low <= 1.4 <= fit.high for fit in fits])
+
+
+@pytest.mark.parametrize("games", [2, 3])
+@pytest.mark.parametrize(("game", "table"), [("tuttugo", 4), ("fill-or-bust", 2)])
+def test_the_interval_holds_for_a_steady_pace_in_whole_minutes(game, table, games):
+    assert coverage(game, [table], games, with_lengths=1, noise=0, step=1) >= 0.935
+
+
+def test_minutes_in_step_with_turns_leave_the_luck_of_the_dice():
+    lengths, minutes, _ = model("fill-or-bust", 2)
+    spread = np.std(minutes / lengths) / np.mean(minutes / lengths)
+    factor = calibrated("fill-or-bust", minutes=[20, 30, 25], turns=[40, 60, 50]).factor
+    assert 1 <= np.log(factor["high"] / factor["value"]) / (1.96 * spread / 3**0.5) <= 1.2
 
 
 @pytest.mark.parametrize("games", [5, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 24, 200))])
@@ -161,6 +178,7 @@ def test_a_sheets_text_stays_text_in_a_notebook():
 
 
 def test_the_command():
-    printed = json.loads(cli("calibrate", "tuttugo", write("a.csv", "minutes,rounds\n7,20\n14,40"), "--json").stdout)
+    sheet = write("a.csv", "minutes,rounds\n7,20\n14,40")
+    printed = json.loads(cli("calibrate", "tuttugo", sheet, "--games", 1000, "--json").stdout)
     assert (printed["format"], printed["games"], printed["pace"]) == (1, 2, {"round": 21.0})
-    assert printed["factor"] == pytest.approx(dict.fromkeys(("value", "low", "high"), 1.4))
+    assert printed["factor"]["value"] == pytest.approx(1.4)

@@ -1,0 +1,98 @@
+"""The rows of a sheet, in one form for every kind of file."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from ...base.errors import InputError
+from ...base.limits import MOST_PLAYTESTS
+from ...base.values import native
+
+LAST_HEADER_ROW = 100
+TOO_LONG = f"it is longer than the limit of {MOST_PLAYTESTS:,} rows of games."
+_MOST_ROWS = MOST_PLAYTESTS + 1000  # with room for titles and totals
+_NOT_KNOWN = re.compile(r"|[-–—?]+|#?n/?a|n\.a\.|nan|null|none|unknown", re.I)
+
+
+@dataclass
+class Row:
+    """One row of a sheet. Only its filled cells are kept, so that a stray cell far away costs nothing."""
+
+    number: int  # as a spreadsheet numbers it
+    cells: dict[int, Any]  # by column, from 0
+    formulas: dict[int, str] = field(default_factory=dict)
+    doubts: dict[int, str] = field(default_factory=dict)  # why a cell cannot be taken for a game's minutes as it is
+    lines: list[str] = field(default_factory=list)  # of a CSV file, if quotation marks join several into this row
+
+    def text(self, column: int) -> str:
+        """A cell as text, which is empty for an empty cell."""
+        return str(self.cells.get(column, ""))
+
+    def has_value(self, column: int) -> bool:
+        """Whether a cell holds more than a mark for "not known"."""
+        return not _NOT_KNOWN.fullmatch(self.text(column))
+
+
+# How well a row would do as the header. 0 if it cannot be.
+Rating = Callable[[Row], int]
+
+
+@dataclass
+class Sheet:
+    """The filled rows of a CSV file, a DataFrame or one tab of a workbook."""
+
+    rows: list[Row]
+    separator: str = ""
+    tab: str = ""
+    other_tabs: list[str] = field(default_factory=list)  # those that have a header too
+
+
+def make_row(number: int, values: Iterable[tuple[int, Any]]) -> Row:
+    """A row from pairs of a column and a value, with plain Python values and tidy spaces."""
+    cells = {}
+    for column, value in values:
+        if isinstance(value, str):
+            visible = unicodedata.normalize("NFKC", value).replace("\u200b", "").replace("\ufeff", "")
+            if visible.strip():
+                cells[column] = " ".join(visible.split())
+        elif pd.isna(value) is not True:
+            cells[column] = native(value)
+    return Row(number, cells)
+
+
+def filled_rows(rows: Iterable[Row]) -> list[Row]:
+    """The rows that hold anything. It stops reading as soon as they are too many."""
+    filled = []
+    for row in rows:
+        if row.cells or row.formulas:
+            filled.append(row)
+        if len(filled) > _MOST_ROWS:
+            raise InputError(TOO_LONG)
+    return filled
+
+
+def top_rows(rows: Iterable[Row]) -> list[Row]:
+    """The rows among which the header may be. It reads no further."""
+    top = []
+    for row in rows:
+        if row.number > LAST_HEADER_ROW:
+            break
+        top.append(row)
+    return top
+
+
+def likeliest_header(rows: Iterable[Row], rating: Rating) -> Row:
+    """The first of the best rated rows. If none will do, the row with the most text, for the error to quote."""
+    return max(top_rows(rows), key=lambda row: header_rank(row, rating), default=Row(0, {}))
+
+
+def header_rank(row: Row, rating: Rating) -> tuple[int, int]:
+    """The key by which rows compete to be the header."""
+    rated = rating(row)
+    if rated:
+        return rated, 0
+    return 0, sum(isinstance(cell, str) for cell in row.cells.values())

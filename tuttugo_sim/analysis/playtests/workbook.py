@@ -1,0 +1,98 @@
+"""Reading the one tab of an Excel workbook that holds the playtests.
+
+openpyxl's public readers either load every tab, or pad each row and drop merged cells and hidden rows. So this uses
+the parser beneath them, which is why `pyproject.toml` caps openpyxl's version.
+"""
+
+import warnings
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+
+from ...base.errors import InputError
+from ...base.files import reason
+from .rows import Rating, Row, Sheet, filled_rows, header_rank, likeliest_header, make_row
+
+_HIDDEN = "the row is hidden or filtered out. Show it if the game counts, or delete it."
+_STRUCK = "the cell is struck through. Clear that if the game counts, or delete the row."
+_MERGED = "the cell is merged with the one above. Give each game one row, with its own minutes."
+
+
+class _TabParser(WorkSheetParser):  # type: ignore[misc]
+    """Streams a tab's rows, with both the value and the formula of each cell."""
+
+    def __init__(self, tab: Any) -> None:
+        book = tab.parent
+        super().__init__(None, tab._shared_strings, True, book.epoch, book._date_formats, book._timedelta_formats)
+        self.tab = tab
+
+    def parse_cell(self, element: Any) -> Any:
+        cell = super().parse_cell(element)
+        formula = None
+        if element.find(FORMULA_TAG) is not None:
+            formula = self.parse_formula(element)
+        return ReadOnlyCell(self.tab, **cell), getattr(formula, "text", formula)
+
+    def rows(self) -> Iterator[Row]:
+        with self.tab._get_source() as self.source:
+            for number, cells in self.parse():
+                yield self._row(number, cells)
+
+    def _row(self, number: int, cells: list[tuple[Any, str | None]]) -> Row:
+        row = make_row(number, [(cell.column - 1, cell.value) for cell, _ in cells if cell.data_type != "e"])
+        is_hidden = self.row_dimensions.pop(str(number), {}).get("hidden") in ("1", "true")
+        for cell, formula in cells:
+            column = cell.column - 1
+            if formula:
+                row.formulas[column] = str(formula)
+            if is_hidden:
+                row.doubts[column] = _HIDDEN
+            elif column in row.cells and cell.has_style and cell.font.strike:
+                row.doubts[column] = _STRUCK
+        return row
+
+
+def _fill_merged(rows: list[Row], ranges: list[Any]) -> None:
+    """Copies the value of each merged cell down to the other rows that it spans."""
+    numbers = [row.number for row in rows]
+    for merged in ranges:
+        column = merged.min_col - 1
+        spanned = rows[bisect_left(numbers, merged.min_row) : bisect_right(numbers, merged.max_row)]
+        if spanned and column in spanned[0].cells:
+            for row in spanned[1:]:
+                row.cells[column] = spanned[0].cells[column]
+                row.doubts[column] = _MERGED
+
+
+def _best_tab(book: Any, rating: Rating) -> Sheet:
+    tabs = [tab for tab in book.worksheets if tab.sheet_state == "visible"]
+    headers = {tab: likeliest_header(_TabParser(tab).rows(), rating) for tab in tabs}
+    best = max(tabs, key=lambda tab: header_rank(headers[tab], rating))
+    if not rating(headers[best]):
+        return Sheet([headers[best]])
+    parser = _TabParser(best)
+    rows = filled_rows(parser.rows())
+    if parser.merged_cells:
+        _fill_merged(rows, parser.merged_cells.mergeCell)
+    others = [tab.title for tab in tabs if tab is not best and rating(headers[tab])]
+    return Sheet(rows, tab=best.title, other_tabs=others)
+
+
+def read_workbook(path: Path, rating: Rating) -> Sheet:
+    """The visible tab with the best header. Of the others, only the top rows are read."""
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            closing(openpyxl.load_workbook(path, read_only=True, keep_links=False)) as book,
+        ):
+            return _best_tab(book, rating)
+    except InputError:
+        raise
+    except Exception as error:  # damage can surface as almost any error
+        raise InputError(f"it cannot be read as an Excel workbook: {reason(error)}.") from None
