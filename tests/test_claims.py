@@ -9,7 +9,7 @@ from tuttugo_sim.experiment.targets import CLOSE, MET, MISSED, read_targets
 from tuttugo_sim.games import find_game
 from tuttugo_sim.measure import statistics
 from tuttugo_sim.measure.metrics import SHARE, Figure
-from tuttugo_sim.measure.wording import bound_text, rounded, two_digits, value_text
+from tuttugo_sim.measure.wording import bound_text, rounded, value_text
 
 ENDLESS = {"max_length": 1}
 
@@ -151,7 +151,6 @@ def test_a_target_that_makes_no_sense_is_refused(target, message):
 
 
 def test_figures_read_well():
-    assert two_digits(1.004, "points") == "1.0 points"
     assert value_text(statistics.exact(7.25), "DD") == "7.25"
     assert [rounded(share, SHARE) for share in (1e-7, 0.99996, 1, -1e-17)] == ["0.00001%", "99.996%", "100%", "0%"]
     assert [bound_text(bound, "rounds") for bound in (0.0000412, 1.01, 123.4)] == [

@@ -12,11 +12,11 @@ from support import ROOT
 import tuttugo_sim as ts
 from tuttugo_sim.base.rules import keys_of
 from tuttugo_sim.games import find_game
+from tuttugo_sim.measure.rounding import plainly
 from tuttugo_sim.measure.statistics import Estimate
 from tuttugo_sim.measure.wording import display_scale
 from tuttugo_sim.reporting.by_question import first_page
 from tuttugo_sim.reporting.phrases.grammar import doing
-from tuttugo_sim.reporting.phrases.rounding import plainly
 
 pytestmark = pytest.mark.xdist_group("first pages")
 STORED = [*ROOT.glob("results/*/result.json"), *ROOT.glob("tests/fixtures/format-1/*/result.json")]

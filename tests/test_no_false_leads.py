@@ -8,8 +8,8 @@ from studies import page_of
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import tuttugo
+from tuttugo_sim.measure.rounding import plainly
 from tuttugo_sim.measure.statistics import Estimate
-from tuttugo_sim.reporting.phrases.rounding import plainly
 
 CHILD = {1: "threshold(mistakes=0.3)", "others": "threshold"}
 

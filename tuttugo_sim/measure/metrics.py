@@ -12,11 +12,11 @@ from .columns import CORE_COLUMNS
 from .statistics import Estimate
 from .tally import Tally
 
-SHARE = "share"
-CORE = ("win_rate", "seat_gap", "unfinished", "length")
+SHARE = "share"  # the unit of a figure from 0 to 1
+CORE = ("win_rate", "seat_gap", "unfinished", "length")  # all that `metrics = core` reports
 ON_TIME = "on_time"
 PERCENTILES = (10, 50, 90, 99)
-SHOWS_ITS_TAIL = 1000  # finished games. With fewer, intervals allow for long games that were not seen
+_ENOUGH_FOR_TAIL = 1000  # finished games. With fewer, intervals allow for long games that were not seen
 
 # Takes the rules, a tally and the seat (from 1, or None).
 Estimator: TypeAlias = Callable[[Any, Tally, int | None], Estimate]
@@ -24,6 +24,8 @@ Estimator: TypeAlias = Callable[[Any, Tally, int | None], Estimate]
 
 @dataclass(frozen=True)
 class Metric:
+    """Something that is measured of a game: its names, and how it is estimated from a tally."""
+
     name: str
     label: str  # a noun phrase for sentences and axes
     unit: str
@@ -37,11 +39,12 @@ class Metric:
     count: Callable[[Any], int] | None = None  # if the rules alone give the figure
 
     def exists_for(self, rules: Rules) -> bool:
+        """Whether games under these rules have this figure."""
         return not self.needs or bool(rules.value(self.needs))
 
 
 class Figure(NamedTuple):
-    """One row of results."""
+    """One row of results: a metric's estimate, for one seat or for the game."""
 
     metric: str
     seat: int | None
@@ -51,10 +54,12 @@ class Figure(NamedTuple):
 
     @property
     def estimate(self) -> Estimate:
+        """The value and its interval."""
         return Estimate(self.value, self.low, self.high)
 
 
 def estimates(metrics: Iterable[Metric], rules: Rules, tally: Tally) -> Iterator[tuple[str, int | None, Estimate]]:
+    """The name, the seat and the estimate of each figure. Unlike a `Figure`, an estimate can be `Rough`."""
     for metric in metrics:
         seats: Iterable[int | None] = range(1, rules.players + 1) if metric.per_seat else [None]
         for seat in seats:
@@ -62,56 +67,66 @@ def estimates(metrics: Iterable[Metric], rules: Rules, tally: Tally) -> Iterator
 
 
 def figures(metrics: Iterable[Metric], rules: Rules, tally: Tally) -> Iterator[Figure]:
+    """The rows of results that a tally gives."""
     return (Figure(name, seat, *estimate) for name, seat, estimate in estimates(metrics, rules, tally))
 
 
 def exact_figure(metric: str, value: float | None, seat: int | None = None) -> Figure:
+    """A solver's figure, whose interval has no width."""
     return Figure(metric, seat, *statistics.exact(value))
 
 
 def exact_by_seat(metric: str, values: Iterable[float]) -> list[Figure]:
+    """A solver's figure for each seat."""
     return [exact_figure(metric, value, seat) for seat, value in enumerate(values, 1)]
 
 
 def ratio(tally: Tally, top: str, bottom: str) -> Estimate:
-    """The two columns must be among the simulator's `pairs`."""
+    """One column's total over another's. The two must be among the `pairs` of the `Columns`."""
     sums = tally.sums
     squares = sums[f"{top}*{top}"], sums[f"{top}*{bottom}"], sums[f"{bottom}*{bottom}"]
     return statistics.ratio(sums[top], sums[bottom], *squares, tally.finished)
 
 
+def rate(tally: Tally, column: str, among: str) -> Estimate:
+    """A ratio that is a share of events, of which a game can have many."""
+    estimate = ratio(tally, column, among)
+    if estimate.value in (0, 1):  # the delta method would claim certainty
+        games = min(tally.finished, tally.sums[among])
+        return statistics.wilson(estimate.value * games, games)
+    return estimate.within(0, 1)
+
+
 def mean(tally: Tally, column: str, among: str = "finished") -> Estimate:
     """The mean of a column that is never negative, and is 0 outside the games that `among` marks."""
-    total, games = tally.sums[column], tally.sums[among]
-    if not total:  # never seen is not the same as impossible
-        return statistics.wilson(0, games)
-    return statistics.mean(total, tally.sums[f"{column}*{column}"], games).within(0)
+    return statistics.mean_size(tally.sums[column], tally.sums[f"{column}*{column}"], tally.sums[among])
+
+
+def allowing_for_a_tail(mean: Estimate, tally: Tally, games: int) -> Estimate:
+    """A mean over so many `games`, widened if the tally is too small to have seen the longest games."""
+    if tally.finished < _ENOUGH_FOR_TAIL:
+        return statistics.with_long_tail(mean, games)
+    return mean
 
 
 def mean_of(column: str, among: str = "finished") -> Estimator:
-    def estimate(_: Rules, tally: Tally, seat: int | None) -> Estimate:
-        found = mean(tally, f"{column}_{seat}" if seat else column, among)
-        return statistics.with_long_tail(found, tally.sums[among]) if tally.finished < SHOWS_ITS_TAIL else found
+    """The estimator of a column's mean. A per-seat metric reads the column that ends in its seat's number."""
+
+    def estimate(rules: Rules, tally: Tally, seat: int | None) -> Estimate:
+        name = f"{column}_{seat}" if seat else column
+        return allowing_for_a_tail(mean(tally, name, among), tally, tally.sums[among])
 
     return estimate
 
 
 def rate_of(column: str, among: str) -> Estimator:
-    """A share of events that can happen many times in a game."""
-    return lambda _, tally, __: rate(tally, column, among)
-
-
-def rate(tally: Tally, column: str, among: str) -> Estimate:
-    found = ratio(tally, column, among)
-    if found.value in (0, 1):  # the delta method would claim certainty
-        games = min(tally.finished, tally.sums[among])
-        return statistics.wilson(found.value * games, games)
-    return found.within(0, 1)
+    """The estimator of a share of events."""
+    return lambda rules, tally, seat: rate(tally, column, among)
 
 
 def share_of(column: str, among: str = "finished") -> Estimator:
-    """A share of games."""
-    return lambda _, tally, __: statistics.wilson(tally.sums[column], tally.sums[among])
+    """The estimator of a share of games."""
+    return lambda rules, tally, seat: statistics.wilson(tally.sums[column], tally.sums[among])
 
 
 def _length_percentile(percent: int, unit: str) -> Metric:
@@ -120,13 +135,19 @@ def _length_percentile(percent: int, unit: str) -> Metric:
         "median length" if percent == 50 else f"{percent}th percentile of length",
         unit,
         f"{percent}% of finished games take at most this many {unit}.",
-        lambda _, tally, __: statistics.quantile(tally.bins["length"], percent),
+        lambda rules, tally, seat: statistics.quantile(tally.bins["length"], percent),
         smooth=False,
     )
 
 
+def _length_sd(rules: Rules, tally: Tally, seat: int | None) -> Estimate:
+    return statistics.standard_deviation(tally.bins["length"], long_tail=tally.finished < _ENOUGH_FOR_TAIL)
+
+
 def _win_rate(rules: Rules, tally: Tally, seat: int | None) -> Estimate:
-    return statistics.wilson(statistics.win_shares(tally.bins["winners"], rules.players)[(seat or 1) - 1], tally.games)
+    assert seat
+    wins = statistics.win_shares(tally.bins["winners"], rules.players)
+    return statistics.wilson(wins[seat - 1], tally.games)
 
 
 def common_metrics(unit: str) -> tuple[Metric, ...]:
@@ -138,7 +159,7 @@ def common_metrics(unit: str) -> tuple[Metric, ...]:
             "seat gap",
             SHARE,
             "The best seat's win rate minus the worst's. Noise inflates it; the interval allows for that.",
-            lambda rules, tally, _: statistics.seat_gap(tally.bins["winners"], rules.players, tally.games),
+            lambda rules, tally, seat: statistics.seat_gap(tally.bins["winners"], rules.players, tally.games),
             smooth=False,
         ),
         Metric(
@@ -146,7 +167,7 @@ def common_metrics(unit: str) -> tuple[Metric, ...]:
             "share of games cut off",
             SHARE,
             "Games that were cut off with no winner, over all games played.",
-            lambda _, tally, __: statistics.wilson(tally.games - tally.finished, tally.games),
+            lambda rules, tally, seat: statistics.wilson(tally.games - tally.finished, tally.games),
         ),
         Metric("length", "mean length", unit, f"Mean {unit} per finished game.", mean_of("length")),
         Metric(
@@ -154,7 +175,7 @@ def common_metrics(unit: str) -> tuple[Metric, ...]:
             "spread of length",
             unit,
             "The standard deviation of the length of finished games.",
-            lambda _, tally, __: statistics.standard_deviation(tally.bins["length"], tally.finished < SHOWS_ITS_TAIL),
+            _length_sd,
             smooth=False,
         ),
         *(_length_percentile(percent, unit) for percent in PERCENTILES),
@@ -163,14 +184,16 @@ def common_metrics(unit: str) -> tuple[Metric, ...]:
 
 
 def counted_metric(name: str, label: str, unit: str, definition: str, count: Callable[[Any], int]) -> Metric:
-    def estimate(rules: Rules, *_: object) -> Estimate:
+    """A metric that is counted from the rules, and not simulated."""
+
+    def estimate(rules: Rules, tally: Tally, seat: int | None) -> Estimate:
         return statistics.exact(count(rules))
 
     return Metric(name, label, unit, definition, estimate, smooth=False, from_core=True, count=count)
 
 
 def lead_metrics(lead: str, comeback: str, among: str = "finished") -> tuple[Metric, ...]:
-    """From the columns `lead_changes` and `comeback`. `lead` and `comeback` say what they mean in the game."""
+    """The metrics of the columns `lead_changes` and `comeback`. The two texts say what they mean in the game."""
     changes = f"Times per game that the sole leader ({lead}) differs from the previous sole leader."
     return (
         Metric("lead_changes", "number of lead changes", "per game", changes, mean_of("lead_changes")),
@@ -179,7 +202,7 @@ def lead_metrics(lead: str, comeback: str, among: str = "finished") -> tuple[Met
 
 
 class Clock(NamedTuple):
-    """Table time: a column with a histogram, which counts in steps of `seconds(rules)`."""
+    """How a game measures table time: by a column with a histogram, which counts in steps of `seconds(rules)`."""
 
     column: str
     seconds: Callable[[Any], float]
@@ -188,17 +211,20 @@ class Clock(NamedTuple):
     def on_time(self, rules: Any) -> range:
         """The counts within `box_minutes`. Decimals are taken as written, so that a game on an end is inside."""
         low, high = (60 * Fraction(str(end)) for end in rules.box_minutes)
-        if not (step := Fraction(str(self.seconds(rules)))):
+        step = Fraction(str(self.seconds(rules)))
+        if not step:  # every game takes no time
             return range(0 if low else 2**62)
         return range(math.ceil(low / step), math.floor(high / step) + 1)
 
 
 def time_metrics(clock: Clock) -> tuple[Metric, ...]:
+    """The metrics of table time."""
     column, seconds, _ = clock
 
     def on_time(rules: Rules, tally: Tally, seat: int | None) -> Estimate:
         within = clock.on_time(rules)
-        return statistics.wilson(sum(games for at, games in tally.bins[column].items() if at in within), tally.games)
+        games_within = sum(games for steps, games in tally.bins[column].items() if steps in within)
+        return statistics.wilson(games_within, tally.games)
 
     metrics = (
         Metric(
@@ -206,14 +232,14 @@ def time_metrics(clock: Clock) -> tuple[Metric, ...]:
             "table time",
             "minutes",
             "Mean time at a real table, from the assumed `pace`.",
-            lambda rules, tally, _: mean_of(column)(rules, tally, None).scaled(seconds(rules) / 60),
+            lambda rules, tally, seat: mean_of(column)(rules, tally, None).scaled(seconds(rules) / 60),
         ),
         Metric(
             "minutes_p90",
             "90th percentile of table time",
             "minutes",
             "90% of finished games take at most this long, from the assumed `pace`.",
-            lambda rules, tally, _: statistics.quantile(tally.bins[column], 90).scaled(seconds(rules) / 60),
+            lambda rules, tally, seat: statistics.quantile(tally.bins[column], 90).scaled(seconds(rules) / 60),
             smooth=False,
         ),
         Metric(

@@ -1,53 +1,56 @@
-"""How the values of a designer's metric are tallied, and the figure that they give."""
+"""How the values of a designer's own metric are tallied, and the figure that they give."""
 
-from functools import partial
+from fractions import Fraction
 
 from ..jit.compiling import Array
 from . import statistics
 from .exact_sums import exact_sums, from_digits
-from .metrics import SHARE, SHOWS_ITS_TAIL, Metric
+from .metrics import SHARE, Metric, allowing_for_a_tail
 from .statistics import Estimate
 from .tally import Tally
 
+# A tally has five entries for each own metric: "NAME counted", "NAME above", "NAME below", "NAME total" and
+# "NAME squares". No column has a space in its name, so they clash with none.
+
 
 def add_values(tally: Tally, name: str, values: Array) -> None:
-    for part, amount in exact_sums(values)._asdict().items():
-        if isinstance(amount, int):
-            tally.sums[_key(name, part)] += amount
-        else:
-            tally.bins[_key(name, part)].update(amount)
+    """Add a metric's values for some games to the tally. NaN is a game that has no value."""
+    sums = exact_sums(values)
+    tally.sums[f"{name} counted"] += sums.counted
+    tally.sums[f"{name} above"] += sums.above
+    tally.sums[f"{name} below"] += sums.below
+    tally.bins[f"{name} total"].update(sums.total)
+    tally.bins[f"{name} squares"].update(sums.squares)
 
 
 def games_with_a_value(tally: Tally, name: str) -> int:
-    return tally.sums[_key(name, "counted")]
+    """The number of games that the metric's figure is among."""
+    return tally.sums[f"{name} counted"]
 
 
 def own_metric(name: str, unit: str, definition: str) -> Metric:
-    estimate = partial(_share if unit == SHARE else _mean, name)
-    return Metric(name, name, unit, definition, lambda _, tally, __: estimate(tally), own=True)
+    """The metric that reads what `add_values` tallied under this name."""
+    estimate = _share if unit == SHARE else _mean
+    return Metric(name, name, unit, definition, lambda rules, tally, seat: estimate(tally, name), own=True)
 
 
-def _key(name: str, part: str) -> str:
-    """No column has a space in its name."""
-    return f"{name} {part}"
+def _total(tally: Tally, entry: str) -> Fraction:
+    return from_digits(tally.bins.get(entry, {}))
 
 
-def _share(name: str, tally: Tally) -> Estimate:
-    """Its values run from 0 to 1, so only truths equal their squares."""
-    total, squares = (from_digits(tally.bins.get(_key(name, part), {})) for part in ("total", "squares"))
-    if total == squares:
+def _share(tally: Tally, name: str) -> Estimate:
+    total = _total(tally, f"{name} total")
+    if total == _total(tally, f"{name} squares"):  # of values from 0 to 1, only 0 and 1 equal their squares
         return statistics.wilson(int(total), games_with_a_value(tally, name))
-    return _mean(name, tally).within(0, 1)
+    return _mean(tally, name).within(0, 1)
 
 
-def _mean(name: str, tally: Tally) -> Estimate:
+def _mean(tally: Tally, name: str) -> Estimate:
     """Values of one sign are treated as the game's own counts are."""
-    total, squares = (from_digits(tally.bins.get(_key(name, part), {})) for part in ("total", "squares"))
-    games, above, below = (tally.sums[_key(name, part)] for part in ("counted", "above", "below"))
+    total, squares = _total(tally, f"{name} total"), _total(tally, f"{name} squares")
+    above, below = tally.sums[f"{name} above"], tally.sums[f"{name} below"]
+    games = games_with_a_value(tally, name)
     if above and below:
         return statistics.signed_mean(total, squares, games, above + below)
-    if not total:  # never seen is not the same as impossible
-        return statistics.wilson(0, games)
-    size = statistics.mean(abs(total), squares, games).within(0)
-    size = statistics.with_long_tail(size, games) if tally.finished < SHOWS_ITS_TAIL else size
+    size = allowing_for_a_tail(statistics.mean_size(abs(total), squares, games), tally, games)
     return size.negated() if below else size

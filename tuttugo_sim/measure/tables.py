@@ -10,6 +10,8 @@ from .tally import Tally
 
 @dataclass(frozen=True)
 class Series:
+    """One column of a table: an estimate for each entry of its index."""
+
     name: str
     label: str
     unit: str
@@ -18,7 +20,7 @@ class Series:
 
 @dataclass(frozen=True)
 class Table:
-    """Numbers in `index` are drawn as lines and words as bars."""
+    """Figures broken down along an index. Numbers in the index are drawn as lines, and words as bars."""
 
     name: str
     title: str  # the point that the figures make
@@ -29,6 +31,7 @@ class Table:
 
     @property
     def counts_events(self) -> bool:
+        """Whether it says how often something happens in a game."""
         return any(series.unit == "per game" for series in self.series)
 
 
@@ -43,12 +46,15 @@ class StrategyCard:
 
 
 class CardUse(NamedTuple):
+    """How one kind of card fares in play."""
+
     draws: Estimate  # per game
     success: Estimate  # per draw; undefined for a card that cannot succeed
     banked: Estimate  # per draw
 
 
 def length_table(tally: Tally, unit: str) -> Table:
+    """The distribution of the length of finished games."""
     counts = dict(sorted(tally.bins["length"].items()))
     shares = Series("share", "share of games", SHARE, [wilson(count, tally.finished) for count in counts.values()])
     return Table("length", "Length", "The share of finished games of each length.", unit, list(counts), [shares])

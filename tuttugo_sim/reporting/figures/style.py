@@ -15,9 +15,9 @@ from matplotlib.figure import Figure
 
 from ...base.text import printable
 from ...measure.metrics import SHARE
+from ...measure.rounding import plainly
 from ...measure.statistics import Estimate
 from ...measure.wording import display_scale, with_unit
-from ..phrases.rounding import plainly
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Markers differ as well, for print.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")

@@ -8,13 +8,13 @@ from ...analysis.differences import least_change
 from ...engine.words import MetricWords
 from ...experiment.targets import MOST_UNFINISHED, Focus, Target
 from ...measure.metrics import ON_TIME, SHARE
+from ...measure.rounding import Rounded, at_most, plainly
 from ...measure.statistics import Estimate
 from ...measure.wording import UNDEFINED, counted, display_scale, listed, rounded, with_unit
 from ...play.runs import why_undefined
 from ...store.records import RunRecord, Study
 from .grammar import filled, spaced, spelt
 from .policies import seat_with_its_play
-from .rounding import Rounded, at_most, plainly
 
 LEFT_OUT, RULED_OUT = "*", "–"
 OF_WINS = ("win_rate", "seat_gap")

@@ -7,6 +7,7 @@ from ...analysis import audit
 from ...analysis.differences import LEAST_RATIO, LEAST_SHARE
 from ...experiment.targets import Focus
 from ...measure.metrics import SHARE
+from ...measure.rounding import at_most
 from ...measure.wording import UNDEFINED, display_scale, listed
 from ...store.records import RunRecord, Study
 from ..base_rules import base_name, rules_changed
@@ -17,7 +18,6 @@ from ..page import Finding, Page
 from ..phrases.amounts import estimate_cell, metric_heading
 from ..phrases.grammar import sentence, spelt, the
 from ..phrases.keys import key_words, setting_phrase
-from ..phrases.rounding import at_most
 from ..verdicts import target_finding
 
 

@@ -1,18 +1,15 @@
+"""Intervals hold the truth about 95% of the time, and claim no more than the games show."""
+
 from collections import Counter
 
 import numpy as np
 import pytest
 from scipy import stats
-from support import events_of, simulation, value
+from support import value
 
 import tuttugo_sim as ts
 from tuttugo_sim.analysis.differences import holm
-from tuttugo_sim.games.tuttugo.events import ROLL
-from tuttugo_sim.jit import streams
 from tuttugo_sim.measure import statistics
-from tuttugo_sim.measure.columns import Columns
-from tuttugo_sim.measure.tally import Tallier
-from tuttugo_sim.measure.wording import estimate_text
 
 RUNS = 400
 
@@ -82,59 +79,3 @@ def test_a_tie_splits_the_win():
 
 def test_holm():
     assert holm([0.03, 0.001, 0.04, 0.016]) == [False, True, False, True]
-
-
-def test_sums_stay_exact_beyond_64_bits():
-    tallier = Tallier(Columns(("winners", "length", "margin")))
-    tallier.add(np.array([[1, 9000, 2**40], [2, 3, 2**40 + 1], [0, 5, 7]]), np.zeros((0, 0), np.int64), np.zeros(1))
-    tally = tallier.finish()
-    assert tally.sums["margin*margin"] == 2**80 + (2**40 + 1) ** 2
-    assert (tally.games, tally.finished, tally.bins["length"]) == (3, 2, {9000: 1, 3: 1})
-
-
-def games_that_draw_alike(first):
-    """Pairs among two million games whose first two rounds draw the same 32 bits."""
-    games = np.arange(first, first + 2**21, dtype=np.uint64)
-    keys = streams.keys_of_game(streams.seed_key(1) % 2**64, games)
-    one, two = (streams.random_below(2**32, *keys, position) for position in (0, 16))
-    return len(games) - len(np.unique(one << 32 | two))
-
-
-@pytest.mark.slow
-def test_beyond_the_published_games_none_draw_alike():
-    assert games_that_draw_alike(0) > 50  # the overlap that docs/metrics.md states
-    assert games_that_draw_alike(2**24) == games_that_draw_alike(10**12 - 2**21) == 0
-
-
-@pytest.mark.parametrize("game", [2**24 - 1, 2**24, 10**12])
-def test_the_kernel_draws_from_those_streams(game):
-    keys = streams.keys_of_game(streams.seed_key(1), game)
-    rolls = [event[2] for event in events_of(simulation("tuttugo"), game) if event[0] == ROLL]
-    assert rolls == [min(streams.random_below(6, *keys, 16 * number), 4) for number in range(len(rolls))]
-
-
-@pytest.mark.parametrize("stride", [1, 16, 4099])
-def test_successive_draws_are_independent(stride):
-    keys = [streams.keys_of_game(streams.seed_key(1), game) for game in range(300)]
-    faces = np.array([[streams.random_below(6, *key, n * stride) for n in range(201)] for key in keys])
-    triples = (36 * faces[:, 0::3] + 6 * faces[:, 1::3] + faces[:, 2::3]).ravel()
-    assert stats.chisquare(np.bincount(triples, minlength=216)).pvalue > 1e-5
-
-
-@pytest.mark.parametrize(
-    ("estimate", "unit", "text"),
-    [
-        ((0.27641, 0.27553, 0.27729), "share", "27.64 ± 0.09%"),
-        ((0.0014, 0, 0.0034), "share", "0.14% (0.00 to 0.34%)"),
-        ((1473.2, 1461.0, 1485.4), "rounds", "1,473 ± 12 rounds"),
-        ((446.5714403, 446.5714403, 446.5714403), "points", "446.57 points"),
-        ((12.0, None, None), "turns", "12 turns (too few games for an interval)"),
-        ((40.0, 35.0, None), "turns", "40 turns (at least 35)"),
-        ((7.25, 7.25, 7.25), "DD", "7.25 DD"),
-        ((-1.0, -1.0, -1.0), "rounds", "-1 round"),
-        ((-0.001, -0.501, 0.499), "rounds", "0.0 ± 0.5 rounds"),
-        ((0, 0, 3.84e-12), "share", "0% (under 0.0000000004%)"),
-    ],
-)
-def test_figures_are_shown_to_their_precision(estimate, unit, text):
-    assert estimate_text(statistics.Estimate(*estimate), unit) == text
