@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tuttugo_sim.analysis import race, set_up
-from tuttugo_sim.analysis.tune import tune
+from tuttugo_sim.analysis.search.points import Points
+from tuttugo_sim.analysis.search.tune import tune
 from tuttugo_sim.experiment.plan import Plan
 from tuttugo_sim.experiment.spec import Experiment
 from tuttugo_sim.games import find_game
@@ -41,15 +41,20 @@ class Coins(Dispatcher):
 
 @pytest.fixture
 def searches(monkeypatch):
-    monkeypatch.setattr(race, "distances", cache(race.distances))
-    monkeypatch.setattr(set_up, "distances", race.distances)
+    @cache
+    def points_of(plan, *given):
+        points = Points(plan, given)
+        for name in ("point", "setting", "distances_in_case", "distances_from_rules"):
+            setattr(points, name, cache(getattr(points, name)))
+        return points
+
+    monkeypatch.setattr("tuttugo_sim.analysis.search.tune.Points", lambda plan, given: points_of(plan, *given))
     monkeypatch.setattr("tuttugo_sim.engine.job.Job.digest", "")
 
     def answers(chances, count, steals=(1,), **more):
         keys = {"games": GAMES, "metrics": "core", "rules": {"players": 2}, "targets": {"win_rate.1": {"min": BOUND}}}
         keys["sweep"] = {"first_ante": range(1, len(chances) + 1)} | ({"steal": steals} if steals[1:] else {})
         plan = Plan(Experiment(find_game("tuttugo")).updated(keys | more))
-        plan.point = cache(plan.point)
         return [tune(plan, Coins(chances, luck)).runs for luck in range(count)]
 
     return answers

@@ -59,7 +59,7 @@ def test_no_effect_has_its_bound(name):
 
 def numbers_known_to(study):
     cards = [figure for card in study.own_cards for figure in (*card.with_it, *card.without)]
-    figures = [*(each for run in (*study.runs, *study.beside) for each in run.figures), *cards]
+    figures = [*(each for run in study.all_runs for each in run.figures), *cards]
     for figure in (*figures, *(row.figure for row in study.rows)):
         is_share = figure.metric in ("win_share", "edge") or study.game.metric(figure.metric).unit == "share"
         if figure.value is not None:

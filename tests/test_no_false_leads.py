@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-import pytest
 from studies import page_of
 
 import tuttugo_sim as ts
@@ -31,14 +30,6 @@ def test_unfinished_games_are_no_unfairness():
 def test_a_percentile_does_not_pass_for_the_mean():
     result = ts.sweep("tuttugo", sweep={"starting_dd": [2, 8]}, show=["minutes_p90"], games=2000)
     assert "longer games: nine games in ten are over in" in result.findings[0]
-
-
-@pytest.mark.parametrize("aim", [{"targets": {"minutes": {"max": 30}}}, {"maximise": "minutes"}])
-def test_rules_that_do_as_well_as_the_pick_are_kept(aim):
-    result = ts.tune("tuttugo", sweep={"starting_dd": [2, 3]}, games=2000, **aim)
-    assert result.runs[0].point == {"starting_dd": 3}
-    assert re.match(r"Keep 4 DD, .* The search's pick, 3 DD, ", result.findings[0])
-    assert not page_of(result).price
 
 
 def test_each_preset_is_set_against_its_own_rules():

@@ -165,10 +165,3 @@ def test_a_keyword_that_is_none_leaves_the_files_aim(no_reports):
     result = ts.tune(write("short.toml", text), maximise=None, minimise=None, for_each=None)
     assert result.experiment["tune"] == {"minimise": "length"}
     assert result.runs[0].rules["starting_dd"] == 2
-
-
-def test_rivals_that_were_stored_as_texts_are_still_named(no_reports):
-    tune(sweep={"starting_dd": [3], "streak_resets": [False, True]}, games=2000, minimise="length", out="out")
-    study = (result := ts.load("out"))._study
-    study.search["answers"][0]["rivals"] = ["starting_dd = 3, streak_resets = false"]
-    assert "from starting_dd = 3, streak_resets = false" in result.findings[0]

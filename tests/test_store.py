@@ -197,7 +197,7 @@ def test_outcomes_are_stored_on_request_and_opening_runs_no_policy_file():
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        ({"format": 2}, "format 2, from a newer"),
+        ({"format": 3}, "format 3, from a newer"),
         ({"runs": [{}]}, "damaged"),
         ({"rows": 5}, "damaged"),
         ({"kind": "tune"}, "damaged"),

@@ -4,7 +4,7 @@ import pytest
 from support import assert_near, figure
 
 import tuttugo_sim as ts
-from tuttugo_sim.analysis.nearness import distances
+from tuttugo_sim.analysis.search.points import distances_from_rules
 from tuttugo_sim.experiment.checks import checked_plan
 from tuttugo_sim.experiment.sources import read_experiment
 from tuttugo_sim.experiment.sweep.keys import HouseRuleParameter, PolicyParameter, RuleKey, WholeKey, parse_key
@@ -83,7 +83,7 @@ def test_a_key_reaches_its_seat_in_every_variant_and_swept_list():
 
 def test_the_point_nearest_the_baseline_leaves_the_seat_as_it_was():
     plan = plan_of(sweep={"players": [3], "policy.3.mistakes": [0.5, 0, 0.25]})
-    assert distances(plan).argsort().tolist() == [1, 2, 0]
+    assert sorted(range(3), key=distances_from_rules(plan).__getitem__) == [1, 2, 0]
 
 
 def test_one_careless_seat_wins_less_and_is_named():

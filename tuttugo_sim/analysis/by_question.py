@@ -9,7 +9,8 @@ from ..experiment.question import AUDIT, SWEEP, TOURNAMENT, TUNE, Question
 from ..experiment.spec import Experiment
 from ..play.work import Dispatcher
 from ..store.records import Answer
-from . import audit, sweep, tournament, tune
+from . import audit, sweep, tournament
+from .search import tune
 
 _ANALYSES: dict[Question, tuple[Callable[[Experiment], Any], Callable[[Any, Dispatcher], Answer]]] = {
     SWEEP: (checked_plan, sweep.sweep),

@@ -68,8 +68,14 @@ def holm(chances: Sequence[float]) -> list[bool]:
     return real
 
 
-def least_change(unit: str, before: float | None) -> float:
-    return LEAST_SHARE if unit == SHARE else LEAST_RATIO * abs(before or 0)
+def least_change(unit: str, before: float | None, after: float | None = None) -> float:
+    """The smallest change in a figure that matters.
+
+    A rise from nothing, or next to nothing, is measured against a fiftieth of where it ends.
+    """
+    if unit == SHARE:
+        return LEAST_SHARE
+    return LEAST_RATIO * max(abs(before or 0), LEAST_RATIO * abs(after or 0))
 
 
 class Side(NamedTuple):
@@ -94,8 +100,10 @@ def differences(game: Descriptor, before: Side, after: Side) -> dict[tuple[str, 
         if value is not None and before.run.tally_file and before.run.tally_file == after.run.tally_file:
             found[key] = Difference(exact(0), 1)
         elif value is not None and before.played and figure.metric in smooth and len(steps) == len(pairs) > 1:
-            metric = game.metric(figure.metric)  # an own one may be of any size
-            scale = 1 if metric.unit == SHARE else abs(figure.value or (metric.own and value) or 1)
+            metric = game.metric(figure.metric)
+            # One game could move a share or a count by 1, however rare it is. An own metric may be of any size.
+            scale = max(abs(figure.value or 0), abs(value) if metric.own else 1) or 1
+            scale = 1 if metric.unit == SHARE else scale
             sizes = [batch.games for batch in before.played.batches]
             found[key] = from_batches(value, steps, sizes, 3 * scale / sum(sizes))
     return found
@@ -119,8 +127,3 @@ def judged(
             Row(setting, Figure(*key, *estimate), run.games or 0, UNDEFINED if estimate.value is None else verdict)
         )
     return rows
-
-
-def verdict_on(row: Row) -> str:
-    """Release 1.0.0 stored an undefined change as noise."""
-    return UNDEFINED if row.figure.value is None else row.verdict

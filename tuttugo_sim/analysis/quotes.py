@@ -1,6 +1,7 @@
 """Which figure does a summary's reference mean? It is asked of the plan before play, and of the result after."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +15,7 @@ from ..experiment.spec import Experiment
 from ..play.runs import recorded
 from ..store.records import Row, RunRecord, Study
 from . import audit, tournament
+from .search.points import Points
 from .tournament import AGAINST, POLICY, SHARE_OF_WINS
 
 
@@ -77,16 +79,33 @@ def checked_quotes(experiment: Experiment, question: Question) -> list[Point]:
                 _pair(reference, entrants)
     if question.ranks_policies or not references:
         return []
-    (settings, point_at), wanted = _points(plan := Plan(experiment)), dict[int, Point]()
+    plan = Plan(experiment)
+    settings, point_at = _points(plan)
     given = plan.aim.given_keys if question.searches else list(settings[0])
+    cases = [{key: setting[key] for key in given} for setting in settings]
+    wanted = []
     for reference in references:
-        is_choice = _names_a_choice(reference, question, list(settings[0]), given)
-        seen = settings if is_choice else [{key: each[key] for key in given} for each in settings]
         with naming(reference.text):
-            place = _place(reference, experiment, seen, lambda number: point_at(number).job.rules)
-            _check_figure(reference, point := point_at(place))
-        wanted |= {place: point} if is_choice else {}
-    return list(wanted.values())
+            if _names_a_choice(reference, question, list(settings[0]), given):
+                wanted.append(point := _named_point(reference, plan, settings))
+            else:
+                point = point_at(_place(reference, experiment, cases, lambda number: point_at(number).job.rules))
+            _check_figure(reference, point)
+    # A reference that fits a point of the grid means that one, even if it fits the base rules too.
+    return sorted(wanted, key=lambda point: point.setting not in settings)
+
+
+def _named_point(reference: Reference, plan: Plan, grid: list[dict[str, Any]]) -> Point:
+    """The point of a search that a reference names: one of the grid, or else the base rules."""
+    try:
+        return plan.point(_place(reference, plan.experiment, grid, lambda number: plan.point(number).job.rules))
+    except InputError as not_in_the_grid:
+        points = Points(plan, plan.aim.given_keys)
+        bases = [points.point(number) for number in points.outside_the_grid]
+        with suppress(InputError, IndexError):
+            settings = [base.setting for base in bases]
+            return bases[_place(reference, plan.experiment, settings, lambda number: bases[number].job.rules)]
+        raise not_in_the_grid from None
 
 
 def quoted_row(study: Study, reference: Reference) -> Row:
@@ -96,10 +115,13 @@ def quoted_row(study: Study, reference: Reference) -> Row:
 
 
 def quoted_run(study: Study, reference: Reference) -> RunRecord:
+    """The run that a reference means. In a search that is the recommended one, unless it names another."""
     runs, columns = study.runs, study.columns
     if _names_a_choice(reference, study.question, columns, study.aim.given_keys):
-        runs = [run for run in study.beside if list(run.setting) == columns]
-    elif study.question.searches:
-        columns = study.aim.given_keys
+        runs = [study.all_runs[place] for place in study.quoted]
+        settings = [run.setting for run in runs]
+        return runs[named_by(reference, study.game, settings, lambda number: study.rules_of(runs[number]))[0]]
+    if study.question.searches:
+        runs, columns = [study.all_runs[each.run] for each in study.recommendations], study.aim.given_keys
     settings = [{key: run.setting[key] for key in columns} for run in runs]
     return runs[_place(reference, study, settings, lambda number: study.rules_of(runs[number]))]

@@ -8,7 +8,8 @@ from ..measure.wording import counted
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
 from ..store.records import Answer, RunRecord
-from .nearness import distances
+from .search.points import distances_from_rules
+from .search.sweep import recommend
 
 _FIRST_CHECK = 10_000
 
@@ -41,4 +42,8 @@ def sweep(plan: Plan, dispatcher: Dispatcher) -> Answer:
         pending = [number for number in pending if not _is_precise(runs[number], experiment.precision or 1)]
     short = f"{counted(len(pending), 'point')} reached the ceiling on games short of the precision."
     in_order, notes = [runs[number] for number in range(plan.size)], [short] if pending else []
-    return Answer(in_order, notes=notes, reference=int(distances(plan).argmin()), job_of=lambda n: plan.point(n).job)
+    distance = distances_from_rules(plan)
+    answer = Answer(in_order, notes=notes, reference=distance.index(min(distance)), job_of=lambda n: plan.point(n).job)
+    if experiment.targets and plan.size > 1:
+        recommend(plan, answer, dispatcher)
+    return answer

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..analysis.beside import beside
 from ..analysis.card_worth import card_worth
+from ..analysis.extra_runs import add_extra_runs
 from ..analysis.quotes import checked_quotes
 from ..base.errors import InputError
 from ..base.files import as_path
@@ -80,7 +80,7 @@ class WorkOptions:
                 answer = analysis(dispatcher := Dispatcher(executor, tallies))
                 answer.own_metrics = answer.own_metrics or own_records(experiment)
                 study = Study(**vars(answer), kind=kind, experiment=plain, command=command, tallies=tallies)
-                study.beside = beside(study, experiment, quoted, dispatcher)
+                study.quoted = add_extra_runs(study, quoted, dispatcher)
                 if folder:  # these games are played for the report
                     study.own_cards = card_worth(study, dispatcher)
             _tell_new_warnings(study)

@@ -119,9 +119,8 @@ class Run(_Shown):
         self._record: RunRecord = study.runs[number]
         self._whole, self._number, self._folder = study, number, folder and folder.absolute()
         alone = replace(self._record, setting={})
-        as_run = replace(
-            study, kind=RUN.name, runs=[alone], reference=0, notes=[], own_cards=[], beside=[], job_of=None
-        )
+        as_run = replace(study, kind=RUN.name, runs=[alone], reference=0, notes=[], own_cards=[], job_of=None)
+        as_run.recommendations, as_run.extra_runs, as_run.quoted = [], [], []
         self._study = study if study.question.is_one_run else as_run
         self.game, self.rules, self.policies = alone.game, alone.rules, alone.policies
         self.house_rules = [rule.label for rule in alone.house_rules]
@@ -206,9 +205,22 @@ class Result(_Shown):
     @property
     def met(self) -> bool | None:
         """Whether `tune` found a setting, or side B of `compare` meets the targets. None without such a test."""
-        are_rivals = self._study.question.searches and not self._study.aim.is_set
+        if self._study.question.searches:
+            return all(each.met for each in self._study.recommendations)
         verdicts = [run.met for run in self._study.runs if run.met is not None]
-        return (any if are_rivals else all)(verdicts) if verdicts else None
+        return all(verdicts) if verdicts else None
+
+    @property
+    def recommendations(self) -> list[dict[str, Any]]:
+        """What `tune`, or a sweep with targets, says to print in each case: `case`, `point`, `met`, `keeps_base`.
+
+        Where `met` is false, `point` is the nearest miss.
+        """
+        runs = self._study.all_runs
+        return [
+            {"case": each.case, "point": runs[each.run].setting, "met": each.met, "keeps_base": each.keeps_base}
+            for each in self._study.recommendations
+        ]
 
     def _changes(self) -> list[dict[str, Any]]:
         return [_flat(row) | {"verdict": row.verdict} for row in self._study.rows if row.verdict]
@@ -235,6 +247,8 @@ class Result(_Shown):
             changes = {"changes": self._changes()} if self._study.rows else {}
             body = {"runs": [run.to_json() for run in self._study.runs]} | changes
         met = {} if self.met is None else {"met": self.met}
+        if self._study.recommendations:
+            body["recommendations"] = self.recommendations
         words = {"findings": self.findings, "notes": self.notes}
         return {"format": FORMAT, "kind": self.kind} | body | met | words | self._own_cards()
 

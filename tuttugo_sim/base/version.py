@@ -1,4 +1,5 @@
-"""The release, and the format number of JSON output and result folders."""
+"""The release, and the format numbers of JSON output and result folders."""
 
 VERSION = "1.1.0"
-FORMAT = 1
+FORMAT = 1  # of JSON output
+RESULT_FORMAT = 2  # of result folders

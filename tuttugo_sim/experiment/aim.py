@@ -45,6 +45,10 @@ class Cost(NamedTuple):
             return self
         return Cost(self.value, self.value - by * (self.value - self.low), self.value + by * (self.high - self.value))
 
+    def clearly_beats(self, other: "Cost") -> bool:
+        """Whether it is lower by more than the two intervals allow for."""
+        return other.value - self.value > math.hypot(other.value - other.low, self.high - self.value)
+
 
 class Aim(NamedTuple):
     for_each: str = ""

@@ -10,6 +10,7 @@ from ..base.errors import InputError, shown
 from ..base.rules import flatten
 from ..engine.descriptor import Descriptor
 from ..measure.metrics import ON_TIME, SHARE, Figure, Metric
+from ..measure.statistics import ONE_SIDED_RISK, stretch_for
 from ..measure.wording import UNDEFINED, rounded, with_unit
 from ..plugins.metric.metric import OwnMetric
 
@@ -148,6 +149,16 @@ def _in_reaches(inside: float, outwards: float, inwards: float) -> float:
 def overall(targets: Iterable[Target], figures: list[Figure], stretch: float = 1) -> str:
     verdicts = {target.verdict(figures, stretch) for target in targets}
     return next((verdict for verdict in (MISSED, UNDEFINED, CLOSE) if verdict in verdicts), MET)
+
+
+def total_shortfall(targets: Iterable[Target], figures: Collection[Figure]) -> float:
+    """How far figures are from meeting all the targets."""
+    return sum(target.shortfall(figures) for target in targets)
+
+
+def shared_stretch(settings: int) -> float:
+    """How far to stretch each interval so that so many settings share the risk of one (Bonferroni)."""
+    return stretch_for(ONE_SIDED_RISK / settings)
 
 
 def read_bound(focus: Focus, key: str, value: object) -> float:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..analysis.beside import is_circumstance
 from ..base.rules import PRESET, Rules, families_of
 from ..experiment.axes import HOUSE_PARAMETER, HOUSE_RULES, POLICIES
+from ..experiment.choosing import is_circumstance
 from ..experiment.plan import VARIANT
 from ..experiment.references import rule_value
 from ..experiment.spec import PLUGINS
@@ -15,7 +15,6 @@ from .phrases.keys import short_phrase, value_phrase
 from .phrases.policies import house_rule_name, lineup_name
 
 PRINTED, BASE = "printed", "base"
-_MEASURING = ("box_minutes", "max_length")
 _MOST_TOLD = 4
 _LONGEST_DOC = 180
 
@@ -35,7 +34,7 @@ def rules_changed(rules: Rules, base: Rules) -> dict[str, Any]:
 def departures(study: Study, rules: Rules) -> dict[str, Any]:
     """From the printed game, in what a rulebook would say."""
     changed = rules_changed(rules, study.game.rules())
-    return {key: value for key, value in changed.items() if not is_circumstance(key) and key not in _MEASURING}
+    return {key: value for key, value in changed.items() if not is_circumstance(key)}
 
 
 def base_word(study: Study) -> str:

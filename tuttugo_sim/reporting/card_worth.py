@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..analysis.differences import VERDICT_NOTE, verdict_on
+from ..analysis.differences import VERDICT_NOTE
 from ..measure.metrics import SHARE, Figure
 from ..measure.statistics import Estimate
 from ..measure.wording import counted, unit_of_change
@@ -71,6 +71,6 @@ def detail_grid(study: Study) -> Grid:
             metric = study.game.metric(row.figure.metric)
             both = (cell(_of(side, metric.name), metric.unit) for side in (card.with_it, card.without))
             change = cell(row.figure.estimate, unit_of_change(metric.unit))
-            rows.append([card.name, heading(metric.label, metric.unit), verdict_on(row), *both, change])
+            rows.append([card.name, heading(metric.label, metric.unit), row.verdict, *both, change])
     header = ["card", "figure", "verdict", "with it", "without it", "change"]
     return Grid("With and without each card", header, rows, (VERDICT_NOTE,), labels=3)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from ..base.progress import WARNING
+from ..experiment.choosing import is_circumstance
 from ..experiment.targets import MOST_UNFINISHED, Focus
 from ..measure.metrics import ON_TIME, SHARE
 from ..measure.wording import counted, listed, rounded
@@ -23,7 +24,10 @@ def _unfinished(study: Study, runs: Sequence[RunRecord]) -> str:
         return ""
     is_swept = study.question.takes_sweep and not study.question.compares
     where = where_phrase(study, worst.setting) if is_swept else ""
-    where += f" with {base_name(study)}" if any(worst is each for each in study.beside) else ""
+    bases = [each.base for each in study.recommendations if each.base is not None and not each.keeps_base]
+    if any(worst is study.all_runs[base] for base in bases):
+        circumstances = {key: value for key, value in worst.setting.items() if is_circumstance(key)}
+        where = f"{where_phrase(study, circumstances)} with {base_name(study)}"
     limit = f", under {value_phrase(study, 'max_length', worst.rules['max_length'])}"
     limit = "" if where and "max_length" in worst.setting else limit
     figures = (

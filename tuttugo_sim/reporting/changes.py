@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ..analysis.differences import NOISE, RISK, independent, least_change
+from ..analysis.differences import LEAST_RATIO, NOISE, RISK, independent, least_change
 from ..experiment.targets import Focus
 from ..measure.metrics import ON_TIME
 from ..measure.statistics import Estimate
@@ -27,12 +27,18 @@ class Change(NamedTuple):
 
     @property
     def _least(self) -> float:
-        return least_change(self.focus.metric.unit, estimate_of(self.before, self.focus).value) or 1
+        before, after = (estimate_of(run, self.focus).value for run in (self.before, self.after))
+        return least_change(self.focus.metric.unit, before, after) or LEAST_RATIO  # seen on neither side
+
+    @property
+    def amount(self) -> float:
+        """In the metric's own unit, up or down."""
+        return abs(self.estimate.value or 0)
 
     @property
     def size(self) -> float:
         """On the scale of `audit`, where 1 is the least that matters."""
-        return abs(self.estimate.value or 0) / self._least
+        return self.amount / self._least
 
     @property
     def largest_size(self) -> float:
@@ -116,7 +122,7 @@ def _is_worth_telling(study: Study, change: Change, time: Change | None) -> bool
     if metric.own or family(change.focus) == TIME or metric.unit not in (_PER_GAME, study.game.length_unit):
         return True
     in_step = time and time.is_real and abs(_growth(change) - _growth(time)) < _IN_STEP
-    return abs(change.estimate.value or 0) >= _RAREST and not in_step
+    return change.amount >= _RAREST and not in_step
 
 
 def side_effects(study: Study, changes: Sequence[Change], told: Collection[Focus]) -> list[Change]:

@@ -84,9 +84,9 @@ def _in_order(lattice: Lattice, key: str, runs: list[RunRecord], focus: Focus, l
 def _by_name(lattice: Lattice, key: str, runs: list[RunRecord], focus: Focus, looks: int) -> Effect:
     start = next((run for run in runs if lattice.is_base(key, run.setting[key])), runs[0])
     changes = _from(lattice, focus, start, runs, looks * (len(runs) - 1))
-    top = max(changes, key=lambda each: (each.is_real, each.size))
+    top = max(changes, key=lambda each: (each.is_real, each.amount))
     movers = tuple(
-        each.after for each in changes if each.is_real and each.rises == top.rises and each.size > top.size / 2
+        each.after for each in changes if each.is_real and each.rises == top.rises and each.amount > top.amount / 2
     )
     return Effect(key, runs, top, max(each.estimate.reach for each in changes), movers=movers)
 
@@ -119,7 +119,7 @@ def effect_of(lattice: Lattice, key: str, focus: Focus) -> Effect | None:
     """At the reference setting, unless it shows only elsewhere. If it shows nowhere, its bound holds for all."""
     if not (every := effects_along(lattice, key, focus)):
         return None
-    top = max(every, key=lambda each: (each.is_real, not each.change.is_skewed, each.change.size))
+    top = max(every, key=lambda each: (each.is_real, not each.change.is_skewed, each.change.size, each.change.amount))
     if not top.is_real:
         return top._replace(reach=max(each.reach for each in every))
     told = every[0] if every[0].is_real else top

@@ -19,7 +19,7 @@ from .phrases.amounts import (
     wanted_clause,
 )
 from .phrases.keys import key_heading, setting_phrase, value_name
-from .verdicts import targets_on, verdict_of
+from .verdicts import targets_on
 
 MOST_COLUMNS = 3  # of figures
 _WIDEST_PIVOT = 13
@@ -54,7 +54,7 @@ def by_value(lattice: Lattice, key: str, runs: Sequence[RunRecord], shown: Seque
     ]
     header = [key_heading(study, key), *(metric_heading(study, each) for each in shown)]
     if study.targets:
-        header, columns = [*header, "targets"], [*columns, [verdict_of(study, run) for run in runs]]
+        header, columns = [*header, "targets"], [*columns, [study.verdict(run) for run in runs]]
     rows, rest = list(map(list, zip(*columns, strict=True))), setting_phrase(study, lattice.apart_from(runs[0], key))
     marked = tuple(place for place, run in enumerate(runs) if lattice.is_base(key, run.setting[key]))
     title = f"By {key_heading(study, key)}{f', with {rest}' if rest else ''}"

@@ -21,7 +21,6 @@ from ..store.records import RunRecord, Study
 from .grid import Grid
 from .lattice import focuses
 from .phrases.amounts import estimate_of, is_ruled_out
-from .verdicts import verdict_of
 
 MOST_ROWS = 60
 _MOST_SETTINGS = 400
@@ -90,7 +89,7 @@ def _by_setting(study: Study, title: str, columns: list[str], shown: list[Focus]
     runs = study.runs[:_MOST_SETTINGS]
     rows = [
         [*map(typed, run.setting.values()), *(cell(estimate_of(run, focus), focus.metric.unit) for focus in shown)]
-        + ([verdict_of(study, run)] if targets else [])
+        + ([study.verdict(run)] if targets else [])
         for run in runs
     ]
     header = [*columns, *(heading(focus.label, focus.metric.unit) for focus in shown)]

@@ -7,10 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.beside import is_circumstance
-from ..analysis.nearness import gap
+from ..experiment.choosing import is_circumstance
 from ..experiment.plan import VARIANT
-from ..experiment.spec import OWN_METRICS
 from ..experiment.targets import Focus, Target
 from ..jit.compiling import Array
 from ..measure.metrics import ON_TIME
@@ -100,7 +98,7 @@ class Lattice:
     def circumstances(self) -> list[str]:
         """The keys that change no rule. Variants may differ only in who plays."""
         changes = {key for variant in self.study.experiment.get("variants", {}).values() for key in variant}
-        is_play = all(is_circumstance(key) or key in ("adapt", OWN_METRICS) for key in changes)
+        is_play = all(map(is_circumstance, changes))
         return [key for key in self.keys if is_circumstance(key) or (key == VARIANT and is_play)]
 
     def is_base(self, key: str, value: Any) -> bool:
@@ -130,12 +128,3 @@ class Lattice:
             return self.is_numeric(key)
         pairs = itertools.pairwise(sorted(self.axes[key]))
         return all(len(one) == len(other) and all(map(operator.le, one, other)) for one, other in pairs)
-
-    def distances(self, keys: list[str]) -> Array:
-        """By run, from the base rules: each of these keys adds its change over its largest."""
-        total = np.zeros(self.numbers.shape)
-        for key in keys:
-            origin = self.study.main.setting[key] if self.base[key] is None else self.base[key]
-            gaps = np.array([0 if value == origin else gap(value, origin) for value in self.axes[key]])
-            total += (gaps / (gaps.max() or 1)).reshape([-1 if each == key else 1 for each in self.keys])
-        return total.ravel().round(9)

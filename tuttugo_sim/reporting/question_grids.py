@@ -1,7 +1,6 @@
 """The tables of a tournament, an audit and a comparison, with their intervals."""
 
 from ..analysis import audit, tournament
-from ..analysis.differences import verdict_on
 from ..experiment.targets import Focus
 from ..measure.metrics import SHARE
 from ..measure.wording import (
@@ -72,7 +71,7 @@ def of_compare(study: Study) -> list[Grid]:
     grids, sides, header = [], sides_of(study), ["figure", "verdict", "A", "B", "change"]
     for point in sides[:_MOST_COMPARED]:
         (before, after, changes), rows = point, []
-        for figure, verdict in ((row.figure, verdict_on(row)) for row in changes):
+        for figure, verdict in ((row.figure, row.verdict) for row in changes):
             focus = Focus(study.game.metric(figure.metric), figure.seat)
             unit, both = focus.metric.unit, (estimate_of(run, focus) for run in (before, after))
             change = cell(figure.estimate, unit_of_change(unit))

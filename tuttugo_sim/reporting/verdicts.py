@@ -2,8 +2,7 @@
 
 import math
 
-from ..experiment.targets import CLOSE, MET, Focus, Target, overall
-from ..measure.statistics import ONE_SIDED_RISK, stretch_for
+from ..experiment.targets import CLOSE, MET, Focus, Target
 from ..measure.wording import UNDEFINED, listed
 from ..store.records import RunRecord, Study
 from .lattice import tightest
@@ -12,21 +11,6 @@ from .phrases.grammar import sentence
 
 _TELLING_ROOM = 2  # with this much expected, another run is likely to decide
 _MOST_TIMES = 100
-
-
-def stretch_over(study: Study) -> float:
-    """Among many settings some are lucky, so all share the risk of one interval (Bonferroni)."""
-    return stretch_for(ONE_SIDED_RISK / len(study.runs))
-
-
-def verdict_of(study: Study, run: RunRecord) -> str:
-    """On all the targets, for one of the study's settings."""
-    verdict = overall(study.targets, list(run.figures), stretch_over(study) if run.met is None else 1)
-    return CLOSE if verdict == MET and run.met is False else verdict
-
-
-def total_shortfall(study: Study, run: RunRecord) -> float:
-    return sum(target.shortfall(run.figures) for target in study.targets)
 
 
 def targets_on(study: Study, focus: Focus) -> list[Target]:
@@ -44,8 +28,8 @@ def _games_to_tell(target: Target, run: RunRecord) -> str:
 
 
 def _verdict_on(study: Study, target: Target, run: RunRecord) -> str:
-    """It agrees with `verdict_of`: where a search was stricter, the tightest target is too close to call."""
-    verdict = target.verdict(run.figures, stretch_over(study) if run.met is None else 1)
+    """It agrees with `Study.verdict`: where a search was stricter, the tightest target is too close to call."""
+    verdict = target.verdict(run.figures, study.stretch if run.met is None else 1)
     is_tightest = target == min(study.targets, key=lambda each: each.room(run.figures))
     return CLOSE if verdict == MET and run.met is False and is_tightest else verdict
 

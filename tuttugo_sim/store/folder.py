@@ -9,7 +9,7 @@ from typing import Any, TextIO
 from ..base.errors import InputError
 from ..base.files import PARTIAL_SUFFIX, reason, replacing, write_text
 from ..base.progress import tell
-from ..base.version import FORMAT
+from ..base.version import RESULT_FORMAT
 from ..measure.wording import listed
 from .edits import Ledger, checksum, keep, set_aside, unused_number
 from .marker import EXPERIMENT, FIGURES, MARKER, OUTCOMES, TALLIES, TALLY_LIST, read_marker
@@ -20,7 +20,7 @@ LOCK = ".tuttugo-sim.lock"
 class Folder:
     def __init__(self, path: Path) -> None:
         self.path, self._ledger = path, Ledger(path)
-        self.marker: dict[str, Any] = {"outputs": [], "checksums": {}, **read_marker(path), "format": FORMAT}
+        self.marker: dict[str, Any] = {"outputs": [], "checksums": {}, **read_marker(path), "format": RESULT_FORMAT}
         self._written: set[str] = set()
         self._kept: list[Path] = []  # for want of a checksum
         self._why_kept, self._kept_number = "has no checksums to show which files were edited", 0

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..base.errors import InputError
-from ..base.version import FORMAT
+from ..base.version import RESULT_FORMAT
 
 MARKER = ".tuttugo-sim.json"
 RESULT, SUMMARY, EXPERIMENT, TALLY_LIST = "result.json", "summary.csv", "experiment.toml", "tallies.json"
@@ -17,9 +17,10 @@ _OUTPUT = re.compile(rf"({FIGURES}/)?\w[\w-]*\.\w+", re.ASCII)
 
 
 def check_format(path: Path, number: Any) -> None:
-    if number > FORMAT:
+    if number > RESULT_FORMAT:
         raise InputError(
-            f"{path} is in format {number}, from a newer tuttugo-sim. This one reads up to format {FORMAT}: upgrade it."
+            f"{path} is in format {number}, from a newer tuttugo-sim. "
+            f"This one reads up to format {RESULT_FORMAT}: upgrade it."
         )
 
 

@@ -15,7 +15,7 @@ _WITH_FILE = re.compile(r"(?P<file>.+\.py)(?P<policy>:.*)", re.I | re.S)
 
 def make_portable(study: Study, folder: Path) -> None:
     """What was named from the top of the machine is named from the folder."""
-    runs = [*study.runs, *study.beside]
+    runs = study.all_runs
     specs = {spec for run in runs for spec in (*run.specs, *(rule.spec for rule in run.house_rules))}
     moved = {spec: _spec_from(folder, spec) for spec in specs if Path(spec).is_absolute()}
     for run in runs:

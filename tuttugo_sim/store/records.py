@@ -15,7 +15,7 @@ from ..engine.job import Job
 from ..experiment.aim import Aim, read_aim
 from ..experiment.question import QUESTIONS, Question
 from ..experiment.spec import Experiment
-from ..experiment.targets import Focus, Target, read_focus, read_targets
+from ..experiment.targets import CLOSE, MET, Focus, Target, overall, read_focus, read_targets, shared_stretch
 from ..games import find_game
 from ..jit.cache import digest
 from ..measure.metrics import CORE, Figure, Metric
@@ -28,6 +28,9 @@ from ..plugins.metric.metric import OwnMetric
 from ..plugins.recipes import fingerprint
 from .parcel import JobParcel
 from .tally_store import TallyStore
+
+Setting = dict[str, Any]  # values of the swept keys
+BASE_VARIANT = "base rules"  # their name among variants, where none of those is the base
 
 
 @cache
@@ -164,6 +167,23 @@ class CardWorth:
 
 
 @dataclass
+class Recommendation:
+    """What to print in one case, such as for four players. Its runs are places in `Answer.all_runs`."""
+
+    case: Setting  # the values of the keys that are given, and not chosen
+    run: int  # the setting to take, or else the nearest miss
+    base: int | None  # the base rules in the same circumstances, if they can be played
+    met: bool  # under `for_all`, at every value of that key
+    rivals: list[Setting] = field(default_factory=list)  # the first few that the objective cannot tell from it
+    rival_count: int = 0
+    is_level: bool = False  # the objective is the same for every setting, or too close to matter
+
+    @property
+    def keeps_base(self) -> bool:
+        return self.run == self.base
+
+
+@dataclass
 class Answer:
     """What an analysis finds."""
 
@@ -176,6 +196,17 @@ class Answer:
     card: StrategyCard | None = None
     own_metrics: list[OwnMetricRecord] = field(default_factory=list)
     job_of: Any = field(default=None, repr=False)  # a run's number to its Job, in the process that played it
+    recommendations: list[Recommendation] = field(default_factory=list)
+    extra_runs: list[RunRecord] = field(default_factory=list)  # the base rules, and what a summary quotes
+    quoted: list[int] = field(default_factory=list)  # the places in `all_runs` of the settings that a summary names
+
+    @property
+    def main(self) -> RunRecord:
+        return self.runs[self.reference]
+
+    @property
+    def all_runs(self) -> list[RunRecord]:
+        return self.runs + self.extra_runs
 
 
 @dataclass(kw_only=True)
@@ -184,8 +215,6 @@ class Study(Answer):
     experiment: dict[str, Any]
     examples: list[Example] = field(default_factory=list)
     own_cards: list[CardWorth] = field(default_factory=list)
-    # Runs that only the report needs: the base rules beside a choice, and the settings that a summary quotes.
-    beside: list[RunRecord] = field(default_factory=list)
     command: str = ""
     versions: dict[str, str] = field(default_factory=lambda: {"tuttugo-sim": VERSION})
     tallies: TallyStore = field(default_factory=TallyStore, repr=False)
@@ -246,8 +275,16 @@ class Study(Answer):
         return self.experiment.get("title") or f"{self.game.title}: {self.kind}"
 
     @property
-    def main(self) -> RunRecord:
-        return self.runs[self.reference]
+    def stretch(self) -> float:
+        """How far intervals are stretched to judge a run that no search has judged."""
+        return shared_stretch(len(self.runs) + len(self.extra_runs))
+
+    def verdict(self, run: RunRecord) -> str:
+        """How a run stands to all the targets."""
+        if run.met:
+            return MET
+        verdict = overall(self.targets, list(run.figures), self.stretch if run.met is None else 1)
+        return CLOSE if verdict == MET and run.met is False else verdict
 
     def job(self, number: int) -> Job | None:
         return self.job_of(number) if self.job_of else None

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 from ..base.errors import InputError
 from ..base.files import reason
 from ..base.text import one_line
-from ..base.version import FORMAT
+from ..base.version import RESULT_FORMAT
 from ..engine.commands import command_line, path_word
 from ..experiment.plugin_spec import SORTS
 from ..experiment.stand_ins import wanted_in
@@ -23,11 +23,12 @@ from ..experiment.toml_file import read_toml
 from ..measure.metrics import Figure
 from ..measure.tables import StrategyCard, Table
 from ..measure.wording import listed, typed
+from . import migrations
 from .experiment_file import experiment_text
 from .folder import Folder
 from .marker import EXPERIMENT, RESULT, SUMMARY, TALLIES, check_format, is_index, is_result
 from .portable import IN_THE_FOLDER
-from .records import CardWorth, Example, Figures, OwnMetricRecord, Row, RunRecord, Study
+from .records import CardWorth, Example, Figures, OwnMetricRecord, Recommendation, Row, RunRecord, Study
 from .tally_list import find_tallies, lasting_name, write_tally_list
 from .tally_store import ParquetTallyStore
 
@@ -45,12 +46,11 @@ _HEAD: dict[str, Any] = {
     "examples": list[Example],
     "own_cards": list[CardWorth],
     "own_metrics": list[OwnMetricRecord],
+    "recommendations": list[Recommendation],
+    "quoted": list[int],
 }
-_ADDED: dict[str, Any] = {"own_cards": [], "own_metrics": []}  # what the first release's results lack
 _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 _STORED_AS = {"tally_file": "piece"}  # where a run's key in format 1 is not its field's name
-_BESIDE = "beside"
-_ADDED_TO_RUNS = ("house_rules",)  # to format 1 since its release, and written only where they are used
 
 
 def write_study(folder: Folder, study: Study) -> None:
@@ -67,10 +67,10 @@ def write_study(folder: Folder, study: Study) -> None:
         with folder.writing(EXPERIMENT) as file:
             file.write(experiment_text(study.experiment))
     write_tally_list(folder, study)
-    head = json.dumps({"format": FORMAT} | {key: getattr(study, key) for key in _HEAD}, default=asdict)
-    beside = f', "{_BESIDE}": [{", ".join(map(_run_text, study.beside))}]' if study.beside else ""
+    head = json.dumps({"format": RESULT_FORMAT} | {key: getattr(study, key) for key in _HEAD}, default=asdict)
+    extra_runs = ", ".join(map(_run_text, study.extra_runs))
     with folder.writing(RESULT) as file:
-        file.write(f'{head[:-1]}{beside}, "runs": [')
+        file.write(f'{head[:-1]}, "extra_runs": [{extra_runs}], "runs": [')
         for number, run in enumerate(study.runs):  # one by one, so that memory stays flat
             file.write(f"{',' if number else ''}\n{_run_text(run)}")
         file.write("]}\n")
@@ -78,9 +78,7 @@ def write_study(folder: Folder, study: Study) -> None:
 
 def _run_text(run: RunRecord) -> str:
     lasting = vars(run) | {"tally_file": lasting_name(run), "digest": ""}
-    stored = {
-        _STORED_AS.get(name, name): value for name, value in lasting.items() if value or name not in _ADDED_TO_RUNS
-    }
+    stored = {_STORED_AS.get(name, name): value for name, value in lasting.items()}
     return json.dumps(stored, default=list)
 
 
@@ -95,11 +93,12 @@ def read_study(path: Path) -> Study:
     try:
         if not (path / RESULT).is_file():
             raise InputError(f"{path} holds no result: {_lack(path)}")
-        data = _ADDED | json.loads((path / RESULT).read_bytes())
+        data = json.loads((path / RESULT).read_bytes())
         check_format(path, data["format"])
+        data = migrations.upgraded(data)
         head = {key: TypeAdapter(kind).validate_python(data[key]) for key, kind in _HEAD.items()}
-        runs, beside = _runs(data["runs"]), _runs(data.get(_BESIDE, []))
-        study = Study(runs=runs, beside=beside, tallies=ParquetTallyStore(path / TALLIES), **head)
+        runs, extra_runs = _runs(data["runs"]), _runs(data["extra_runs"])
+        study = Study(runs=runs, extra_runs=extra_runs, tallies=ParquetTallyStore(path / TALLIES), **head)
     except InputError:
         raise
     except OSError as error:
@@ -110,6 +109,7 @@ def read_study(path: Path) -> Study:
         study.rules_of(study.main)
         if missing := set(study.question.search_keys) - set(study.search):
             raise KeyError(*missing)
+        migrations.complete(study, data["format"])
     except _SIGNS_OF_DAMAGE as error:
         raise _damaged(path, error) from None
     find_tallies(path, study)

@@ -20,7 +20,7 @@ from ..phrases.amounts import cells, estimate_of, is_ruled_out, metric_heading, 
 from ..phrases.grammar import sentence
 from ..phrases.keys import is_number, key_heading, setting_phrase
 from ..questions.further import figure_name, keys_for
-from ..verdicts import stretch_over, targets_on
+from ..verdicts import targets_on
 from . import style
 from .heatmap import MOST_ROWS, heatmap, shading
 from .style import GREY, Plot, plain
@@ -116,7 +116,7 @@ def _cells(ax: Axes, lattice: Lattice, keys: list[str], numbers: Any, focus: Foc
     study, targets = lattice.study, targets_on(lattice.study, focus)
     rows, columns = ([value_label(lattice, key, value) for value in lattice.axes[key]] for key in keys)
     values = style.numbers(_drawn(study, focus, study.runs), focus.metric.unit)[0]
-    runs, stretch = [lattice.run(number) for number in numbers.ravel()], stretch_over(study)
+    runs, stretch = [lattice.run(number) for number in numbers.ravel()], study.stretch
     met = [bool(targets) and overall(targets, list(run.figures), stretch) == MET for run in runs]
     texts, norm = np.reshape(_short_texts(study, focus, runs), numbers.shape), shading(values, focus.metric.unit)
     heatmap(ax, values[numbers], texts, rows, columns, norm, np.reshape(met, numbers.shape))

@@ -1,16 +1,16 @@
 """What to print, as a typed finding. A sweep with targets and a search both come to this."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ...base.rules import PRESET
-from ...experiment.axes import PARAMETER, POLICIES
+from ...experiment.choosing import is_circumstance
+from ...experiment.sweep.keys import VARIANT
 from ...experiment.targets import CLOSE, MET, Focus
 from ...measure.metrics import ON_TIME
 from ...measure.wording import listed, typed
-from ...store.records import RunRecord, Study
-from ..base_rules import base_name, base_value, plays_alike, what_differs
+from ...store.records import BASE_VARIANT, RunRecord, Study
+from ..base_rules import base_name, base_value, what_differs
 from ..changes import change_in, every_change, instead, largest, price_of
 from ..exhibits import footnotes
 from ..grid import Grid
@@ -27,66 +27,78 @@ from ..phrases.keys import (
     values_phrase,
     where_phrase,
 )
-from ..phrases.policies import lineup_name
-from ..verdicts import target_clause, unmet, verdict_of
+from ..verdicts import target_clause, unmet
 
 
 class Choice(NamedTuple):
-    """For one value of the keys that are given."""
+    """A recommendation with its runs."""
 
     given: dict[str, Any]
-    base: RunRecord | None  # the base rules there, if they were played
+    base: RunRecord | None  # the base rules there, if they can be played
     run: RunRecord  # the setting to take, or else the nearest miss
-    verdict: str
+    is_met: bool
+    is_close: bool  # it is not met, but too close to call
     rivals: Sequence[dict[str, Any]] = ()  # settings that the games cannot tell from it
 
     @property
-    def is_met(self) -> bool:
-        return self.verdict == MET
-
-    @property
     def keeps_base(self) -> bool:
-        return bool(self.base and plays_alike(self.base, self.run))
+        return self.run is self.base
 
     @property
     def chosen(self) -> dict[str, Any]:
         return {key: value for key, value in self.run.setting.items() if key not in self.given}
 
 
-def base_run(study: Study, given: dict[str, Any], runs: Sequence[RunRecord]) -> RunRecord | None:
-    """A result of the first release has it only if it is among the `runs`."""
-    if found := next((run for run in study.beside if run.setting == given), None):
-        return found
-    usual = {key: base_value(study, key) for key in study.columns} | given
-    return next((run for run in runs if run.setting == usual), None)
+def recommended(study: Study) -> list[Choice]:
+    """What the study recommends, case by case."""
+    runs, choices = study.all_runs, []
+    for each in study.recommendations:
+        base = None if each.base is None else runs[each.base]
+        is_close = study.verdict(runs[each.run]) == CLOSE
+        choices.append(
+            Choice(each.case, base, runs[each.run], each.met, is_close, () if each.is_level else each.rivals)
+        )
+    return choices
 
 
-def _usual(study: Study, choice: Choice) -> dict[str, Any]:
-    """What the chosen keys are when left alone. A given preset has values of its own."""
-    rules = study.rules_of(choice.base) if choice.base and PRESET in choice.given else None
-    return {key: base_value(study, key, rules) for key in choice.chosen}
+def choice_of(study: Study, run: RunRecord, given: dict[str, Any]) -> Choice:
+    """Any other run, to be told in the same words."""
+    verdict = study.verdict(run)
+    return Choice(given, None, run, verdict == MET, verdict == CLOSE)
 
 
 def changed_keys(study: Study, choice: Choice) -> dict[str, Any]:
-    usual = _usual(study, choice)
-    return {key: value for key, value in choice.chosen.items() if value != usual[key]}
+    """The chosen keys that are not as the base rules have them. A given preset has values of its own."""
+    rules = study.rules_of(choice.base) if choice.base and PRESET in choice.given else None
+    changed = {key: value for key, value in choice.chosen.items() if value != base_value(study, key, rules)}
+    if choice.keeps_base:
+        return {key: value for key, value in changed.items() if _is_circumstance(key, value)}
+    return changed
 
 
-def with_base_kept(study: Study, choice: Choice) -> Choice:
-    assert choice.base
-    usual = {key: value for key, value in _usual(study, choice).items() if value is not None}
-    return choice._replace(run=replace(choice.base, setting=choice.run.setting | usual), verdict=MET)
+def _is_circumstance(key: str, value: Any) -> bool:
+    """Of a run with the base rules."""
+    return is_circumstance(key) or (key == VARIANT and value != BASE_VARIANT)
+
+
+def _rule_keys(choice: Choice) -> list[str]:
+    return [key for key in choice.chosen if not is_circumstance(key)]
+
+
+def is_kept(study: Study, choice: Choice) -> bool:
+    """Whether the advice is to keep what there is. It is not if the search chose only who plays, and how."""
+    return choice.keeps_base and bool(_rule_keys(choice) or not changed_keys(study, choice))
 
 
 def choice_phrase(study: Study, choice: Choice) -> str:
-    changed = {} if choice.keeps_base else changed_keys(study, choice)
-    if not changed and choice.chosen and all(key == POLICIES or key.startswith(PARAMETER) for key in choice.chosen):
-        return lineup_name(study, choice.run.policies)
+    changed = changed_keys(study, choice)
+    if choice.keeps_base and _rule_keys(choice):
+        return base_phrase(study, _rule_keys(choice)) + where_phrase(study, changed)
     return setting_phrase(study, changed) or base_phrase(study, list(choice.chosen))
 
 
 def advice_for(study: Study, choice: Choice) -> str:
-    return f"{'keep' if choice.keeps_base else 'play with'} {choice_phrase(study, choice)}"
+    return f"{'keep' if is_kept(study, choice) else 'play with'} {choice_phrase(study, choice)}"
 
 
 def base_phrase(study: Study, keys: Sequence[str]) -> str:
@@ -133,7 +145,7 @@ def why_not(study: Study, choice: Choice) -> str:
     """With no target to blame, the objective's own figure shows the trouble."""
     missed = unmet(study, choice.run)
     text = target_clause(study, missed[0], choice.run) if missed else clause(study, aimed_at(study)[0], choice.run)
-    return text + (", which is too close to call" if missed and choice.verdict == CLOSE else "")
+    return text + (", which is too close to call" if missed and choice.is_close else "")
 
 
 def consequences(study: Study, choices: Sequence[Choice], is_told: bool = False) -> tuple[str, str]:
@@ -160,12 +172,14 @@ def consequences(study: Study, choices: Sequence[Choice], is_told: bool = False)
 
 
 def _what_to_use(study: Study, choice: Choice) -> str:
-    (key, value), *others = choice.chosen.items() or [("", "")]
-    name = choice_phrase(study, choice) if others or not key else value_name(study, key, value)
+    (key, value), *others = choice.chosen.items() or [("", None)]
+    name = choice_phrase(study, choice) if others or value is None else value_name(study, key, value)
     if choice.is_met:
-        alike = [value_name(study, key, each[key]) for each in choice.rivals if not others]
-        return (f"keep {name}" if choice.keeps_base else name) + (f" (or {listed(alike, 3, 'or')})" if alike else "")
-    return f"{name}, but too close to call" if choice.verdict == CLOSE else f"none fits (nearest: {name})"
+        alike = [value_name(study, key, each[key]) for each in choice.rivals if not others and each[key] is not None]
+        return (f"keep {name}" if is_kept(study, choice) else name) + (
+            f" (or {listed(alike, 3, 'or')})" if alike else ""
+        )
+    return f"{name}, but too close to call" if choice.is_close else f"none fits (nearest: {name})"
 
 
 def set_up_table(study: Study, choices: Sequence[Choice]) -> Grid:
@@ -197,7 +211,3 @@ def set_up_table(study: Study, choices: Sequence[Choice]) -> Grid:
 
 def is_one_setting(choices: Sequence[Choice]) -> bool:
     return len({typed(each.chosen) for each in choices}) == 1
-
-
-def base_meets(study: Study, choice: Choice) -> bool:
-    return choice.is_met if choice.keeps_base else bool(choice.base and verdict_of(study, choice.base) == MET)

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ...analysis.compare import SIDE
-from ...analysis.differences import NOISE, REAL, SMALL, verdict_on
+from ...analysis.differences import NOISE, REAL, SMALL
 from ...experiment.targets import Focus
 from ...measure.wording import UNDEFINED, counted, listed
 from ...store.records import Row, RunRecord, Study
@@ -115,7 +115,7 @@ def _verdict(study: Study, sides: list[Sides], changes: list[Change]) -> tuple[l
 
 
 def _counts(study: Study) -> str:
-    counts = Counter(map(verdict_on, study.rows))
+    counts = Counter(row.verdict for row in study.rows)
     phrases = {
         SMALL: ("changes too little to matter", "change too little to matter"),
         NOISE: ("shows no more than noise", "show no more than noise"),

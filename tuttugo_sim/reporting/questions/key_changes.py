@@ -1,6 +1,6 @@
 """What does a key change, and which variant changes most?"""
 
-from ...analysis.beside import is_circumstance
+from ...experiment.choosing import is_circumstance
 from ...experiment.plan import VARIANT
 from ...measure.wording import listed
 from ...store.records import RunRecord

@@ -17,7 +17,7 @@ from ..phrases.amounts import OF_WINS, amount, clause, goal_clause, is_ruled_out
 from ..phrases.grammar import sentence
 from ..phrases.keys import PLAYERS, value_phrase
 from ..phrases.policies import lineup_name
-from ..verdicts import target_finding, unmet, verdict_of
+from ..verdicts import target_finding, unmet
 from . import own_cards
 from .fairness import fairness
 
@@ -35,7 +35,7 @@ def length_clause(study: Study, run: RunRecord) -> str:
 
 
 def _targets(study: Study, run: RunRecord) -> list[str]:
-    if verdict_of(study, run) != MET or len(study.targets) == 1:
+    if study.verdict(run) != MET or len(study.targets) == 1:
         return [target_finding(study, (unmet(study, run) or study.targets)[0], run, advises=False)]
     return [sentence(f"met: {goal_clause(study)}")]
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...experiment.targets import CLOSE, Focus
-from ...measure.wording import counted, listed
+from ...experiment.targets import Focus
+from ...measure.wording import counted, listed, typed
 from ...store.records import Study
 from ..base_rules import base_name
 from ..caveats import caveat
@@ -13,10 +13,20 @@ from ..lattice import aimed_at, focuses
 from ..page import Finding, Page
 from ..phrases.amounts import goal_clause
 from ..phrases.grammar import sentence, the
-from ..phrases.keys import PLAYERS, key_words, setting_phrase, short_phrase, value_name, where_phrase
+from ..phrases.keys import PLAYERS, key_words, setting_phrase, short_phrase, value_name, values_phrase, where_phrase
 from ..phrases.policies import seat_name
 from ..verdicts import target_finding, unmet
-from .choices import Choice, advice_for, choice_phrase, consequences, outcome, set_up_table, tables_phrase, why_not
+from .choices import (
+    Choice,
+    advice_for,
+    changed_keys,
+    choice_phrase,
+    consequences,
+    outcome,
+    set_up_table,
+    tables_phrase,
+    why_not,
+)
 
 _MOST_LISTED = 8
 _MOST_FIGURES = 11
@@ -27,7 +37,7 @@ _MOST_MISSES = 24
 def nothing_found(study: Study, nearest: Choice, tried: int, is_open: bool = False) -> list[str]:
     """`is_open` if some settings could not be ruled out."""
     which = f"none of the {counted(tried, 'setting')} tried" if tried > 1 else "no setting tried"
-    clearly = "clearly " if is_open or nearest.verdict == CLOSE else ""
+    clearly = "clearly " if is_open or nearest.is_close else ""
     aim = {0: "can be recommended", 1: f"{clearly}meets the target"}.get(
         len(study.targets), f"{clearly}meets every target"
     )
@@ -41,14 +51,14 @@ def misses(study: Study, choices: Sequence[Choice], told: int = 0) -> list[Findi
         Finding(target_finding(study, target, each.run, where=where))
         for each in choices[:_MOST_MISSES]
         for where in [f" with {choice_phrase(study, each)}{where_phrase(study, each.given)}"]
-        for target in unmet(study, each.run)[0 if each.verdict == CLOSE else told :]
+        for target in unmet(study, each.run)[0 if each.is_close else told :]
     ]
 
 
 def one_choice(study: Study, choice: Choice, tried: int, is_open: bool = False) -> Page:
     run, base = choice.run, choice.base
     if choice.is_met:
-        table = "" if PLAYERS in choice.chosen else f",{where_phrase(study, {PLAYERS: run.players})},"
+        table = "" if PLAYERS in changed_keys(study, choice) else f",{where_phrase(study, {PLAYERS: run.players})},"
         every = f", and {goal_clause(study)}" if len(aimed_at(study)) > 2 else ""
         verdict = [advice_for(study, choice), f"then{table} {outcome(study, choice)}{every}"]
     else:
@@ -69,7 +79,8 @@ def one_choice(study: Study, choice: Choice, tried: int, is_open: bool = False) 
 def what_to_use(study: Study, some: Sequence[Choice]) -> str:
     """As in "use 5 DD for three players and 3 for six". Where that would be long, the table has it."""
     keys, given = list(some[0].chosen), list(some[0].given)
-    if len(some) > _MOST_LISTED or (len(some) > 1 and (len(keys) != 1 or len(given) != 1)):
+    is_plain = len(keys) == len(given) == 1 and all(each.chosen[keys[0]] is not None for each in some)
+    if len(some) > _MOST_LISTED or (len(some) > 1 and not is_plain):
         what = the(key_words(study, keys[0]).noun) if len(keys) == 1 else "the setting"
         return f"the table gives {what} to use in each case"
 
@@ -86,8 +97,19 @@ def what_to_use(study: Study, some: Sequence[Choice]) -> str:
 
 def lack(study: Study, choices: Sequence[Choice]) -> str:
     missed = [each for each in choices if not each.is_met]
-    clearly = "clearly " if any(each.verdict == CLOSE for each in missed) else ""
-    return f"nothing tried {clearly}works {tables_phrase(study, missed, choices)}" if missed else ""
+    clearly = "clearly " if any(each.is_close for each in missed) else ""
+    if not missed:
+        return ""
+    if study.aim.for_each and study.aim.for_all:
+        key, other = study.aim.for_each, study.aim.for_all
+        rows, every, values = (
+            list({typed(each.given[name]): each.given[name] for each in group}.values())
+            for group, name in ((missed, key), (choices, key), (choices, other))
+        )
+        both = values_phrase(study, other, values, values, "and")
+        where = f"{'for' if other == PLAYERS else 'with'} {'both' if len(values) == 2 else 'all of'} {both}"
+        return f"no one setting {clearly}suits {values_phrase(study, key, rows, every)} {where}"
+    return f"nothing tried {clearly}works {tables_phrase(study, missed, choices)}"
 
 
 def for_tables(study: Study, choices: Sequence[Choice], verdict: Sequence[str]) -> Page:

@@ -1,66 +1,35 @@
 """What did `tune` find?"""
 
 from dataclasses import replace
-from typing import Any
 
 from ...experiment.aim import CLOSEST, MAXIMISE
-from ...experiment.targets import Target
+from ...experiment.targets import Target, total_shortfall
 from ...measure.metrics import ON_TIME
 from ...measure.statistics import exact
 from ...measure.wording import counted, listed
-from ...store.records import RunRecord, Study
+from ...store.records import Recommendation, Setting, Study
 from ..base_rules import base_name
-from ..changes import change_in
-from ..exhibits import side_by_side
-from ..lattice import aimed_at, focuses
 from ..page import Finding, Page
 from ..phrases.amounts import estimate_of, estimate_phrase, goal_clause, metric_words, wanted_clause
 from ..phrases.grammar import sentence
 from ..phrases.keys import setting_phrase, where_phrase
-from ..verdicts import target_clause, total_shortfall, unmet, verdict_of
+from ..verdicts import target_clause, unmet
 from .choices import (
     Choice,
     advice_for,
-    base_meets,
-    base_run,
+    choice_of,
     choice_phrase,
+    is_kept,
     is_one_setting,
     outcome,
     reached,
+    recommended,
     tables_phrase,
-    with_base_kept,
 )
 from .recommending import for_tables, lack, nothing_found, one_choice, what_to_use
 
 _MOST_RIVALS = 6
 _MOST_TRADES = 4
-
-
-def _choice(study: Study, run: RunRecord) -> Choice:
-    given = {key: run.setting[key] for key in study.aim.given_keys}
-    return Choice(given, base_run(study, given, study.runs), run, verdict_of(study, run))
-
-
-def _is_needless(study: Study, choice: Choice) -> bool:
-    """Whether the base rules meet the targets too, and the choice is not shown to do better."""
-    if not (choice.base and choice.is_met and base_meets(study, choice)):
-        return False
-    if not (objective := study.aim.objective) or choice.keeps_base:
-        return True
-    change = change_in(study, objective.focus, choice.base, choice.run)
-    before, after = (objective.cost(estimate_of(run, objective.focus)).value for run in (choice.base, choice.run))
-    return bool(change and not change.is_skewed and not (change.is_clear and after < before))
-
-
-def _unless_needless(study: Study, row: list[Choice]) -> list[Choice]:
-    """A rulebook should not change for nothing. The search's pick then stands beside the base rules, as a rival."""
-    if all(each.keeps_base for each in row) or not all(_is_needless(study, each) for each in row):
-        return row
-    kept = [with_base_kept(study, each) for each in row]
-    return [
-        new._replace(rivals=[old.chosen, *(each for each in old.rivals if each != new.chosen)])
-        for old, new in zip(row, kept, strict=True)
-    ]
 
 
 def _aim(study: Study) -> str:
@@ -83,7 +52,7 @@ def _how_it_searched(study: Study) -> list[str]:
 
 
 def _finalists(study: Study) -> list[str]:
-    first, *others = (_choice(study, run) for run in study.runs)
+    first, *others = (choice_of(study, run, {}) for run in study.runs)
     if first.run.met:
         passing = [choice_phrase(study, each) for each in others if each.run.met]
         return [sentence(f"the targets are also met with {'; with '.join(passing)}")] if passing else []
@@ -104,18 +73,22 @@ def _finalists(study: Study) -> list[str]:
     ]
 
 
-def _rivals(study: Study, choice: Choice, answer: dict[str, Any]) -> str:
+def _rival_phrase(study: Study, setting: Setting) -> str:
+    return base_name(study) if None in setting.values() else setting_phrase(study, setting)
+
+
+def _rivals(study: Study, choice: Choice, answer: Recommendation) -> str:
     """What the objective could not decide."""
     key, objective = study.aim.for_each, study.aim.objective
     where = where_phrase(study, {key: choice.given[key]}) if key else ""
     if not (objective and choice.is_met):
         return ""
-    if answer["is_level"]:
+    if answer.is_level:
         noun, among = metric_words(study, objective.focus).noun, " that meets the targets" if study.targets else ""
         level = f"every setting{among} is the same for {noun}{where}, or too close to matter"
         return sentence(f"{level}, so the smallest change is taken")
-    named = [each if isinstance(each, str) else setting_phrase(study, each) for each in answer["rivals"][:_MOST_RIVALS]]
-    named += [f"{answer['alike'] - len(named):,} more"] if answer["alike"] > len(named) else []
+    named = [_rival_phrase(study, each) for each in answer.rivals[:_MOST_RIVALS]]
+    named += [f"{answer.rival_count - len(named):,} more"] if answer.rival_count > len(named) else []
     return (
         sentence(f"these games cannot tell {choice_phrase(study, choice)}{where} from {listed(named, 9, 'or')}")
         if named
@@ -137,62 +110,48 @@ def _what_they_give(study: Study, met: list[Choice], level: list[Choice]) -> str
     return f"then {reached(study, decided)}{helpless}"
 
 
-def _for_given_keys(study: Study, rows: list[list[Choice]]) -> Page:
-    """A row has a choice for each value of `for_all`, and is met only if they all are."""
-    every, met = [each for row in rows for each in row], [row for row in rows if all(each.is_met for each in row)]
-    if not met:
-        missed = [each for each in every if not each.is_met]
-        nearest = (min if len(rows) > 1 else max)(missed, key=lambda each: total_shortfall(study, each.run))
+def _for_given_keys(study: Study, every: list[Choice]) -> Page:
+    fitting = [each for each in every if each.is_met]
+    if not fitting:
+        missed = [each for each in every if not each.run.met]
+        nearest = (min if study.aim.for_each else max)(
+            missed, key=lambda each: total_shortfall(study.targets, each.run.figures)
+        )
         verdict = nothing_found(study, nearest, study.search["tried"])
         verdict[0] += " throughout" if study.aim.for_all else ""
-        return replace(for_tables(study, every, verdict), against="", price="")
-    fitting = [each for row in met for each in row]
-    answers = zip(rows, study.search["answers"], strict=True)
-    level = [each for row, answer in answers if answer["is_level"] for each in row if each in fitting]
-    if (is_kept := all(each.keeps_base for each in fitting)) or is_one_setting(fitting):
-        verb = "keep" if is_kept else "play with"
+        return for_tables(study, every, verdict)
+    level = [each for each, answer in zip(every, study.recommendations, strict=True) if answer.is_level]
+    are_kept = all(is_kept(study, each) for each in fitting)
+    is_one_phrase = len({choice_phrase(study, each) for each in fitting}) == 1
+    if (are_kept and is_one_phrase) or is_one_setting(fitting):
+        verb = "keep" if are_kept else "play with"
         advice = f"{verb} {choice_phrase(study, fitting[0])} {tables_phrase(study, fitting, every)}"
     else:
         advice = what_to_use(study, [each for each in fitting if not (each in level and each.keeps_base)] or fitting)
-    return for_tables(
-        study,
-        every,
-        ["; ".join(filter(None, [advice, lack(study, every)])), _what_they_give(study, fitting, level)],
-    )
+    verdict = ["; ".join(filter(None, [advice, lack(study, every)])), _what_they_give(study, fitting, level)]
+    return for_tables(study, every, verdict)
 
 
-def _for_one_table(study: Study, pick: Choice, doubt: str) -> Page:
+def _for_one_table(study: Study, choice: Choice, doubt: str) -> Page:
     """With a `doubt`, the plain verdict would name a best that only luck had picked."""
     is_open = bool(study.search.get("not_ruled_out")) or study.search["tried"] < study.search["settings"]
-    (choice,) = _unless_needless(study, [pick])
     found = one_choice(study, choice, study.search["tried"], is_open)
-    if choice is not pick:
-        standing = "is not shown to do better" if study.aim.objective else "also meets the targets"
-        doubt = (
-            f"The search's pick, {choice_phrase(study, pick)}, {standing}: {outcome(study, pick._replace(base=None))}."
-        )
-        runs = {base_name(study): choice.run, "the search's pick": pick.run}
-        found = replace(
-            found, exhibit=side_by_side(study, runs, [*aimed_at(study), *focuses(study)[:3]], "Side by side")
-        )
     first = f"{advice_for(study, choice)}, where {outcome(study, choice)}"
     return replace(found, verdict=[sentence(first), doubt]) if doubt else found
 
 
 def page(study: Study) -> Page:
-    choices, answers = [_choice(study, run) for run in study.runs], study.search.get("answers", [])
-    size = len(choices) // len(answers) if answers else 1
-    rows = [choices[start : start + size] for start in range(0, len(choices), size)]
-    for row, answer in zip(rows, answers, strict=False):  # an early result has each rival as a text
-        rivals = [each for each in answer["rivals"] if isinstance(each, dict) and not answer["is_level"]]
-        row[:] = [choice._replace(rivals=rivals) for choice in row]
-    doubts = list(filter(None, (_rivals(study, row[0], answer) for row, answer in zip(rows, answers, strict=False))))
+    choices = recommended(study)
+    by_row = {}
+    for choice, answer in zip(choices, study.recommendations, strict=True):
+        by_row[repr(answer.case.get(study.aim.for_each))] = _rivals(study, choice, answer)
+    doubts = list(filter(None, by_row.values()))
     if study.aim.given_keys:
-        found = _for_given_keys(study, [_unless_needless(study, row) for row in rows])
+        found = _for_given_keys(study, choices)
     else:
         found = _for_one_table(study, choices[0], doubts.pop() if doubts else "")
     aim = [f"The search was for {_aim(study)}."]
     is_shown = len(choices[0].chosen) == 1
     exhibit = replace(found.exhibit, notes=(*aim, *found.exhibit.notes, *([] if is_shown else doubts[:2])))
-    more = [*doubts, *([] if answers else _finalists(study)), *_how_it_searched(study)]
+    more = [*doubts, *([] if study.aim.is_set else _finalists(study)), *_how_it_searched(study)]
     return replace(found, exhibit=exhibit, more=[*found.more, *map(Finding, more)])

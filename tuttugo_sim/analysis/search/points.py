@@ -1,0 +1,229 @@
+"""The points that a search may play: those of the grid, and the base rules in each of their circumstances."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from ...base.errors import InputError
+from ...base.progress import tracking
+from ...engine.job import Job
+from ...engine.seating import entries_of
+from ...experiment.axes import Axis
+from ...experiment.choosing import distances, gap, is_circumstance
+from ...experiment.plan import Combination, Plan, Point
+from ...experiment.references import rule_value
+from ...experiment.spec import OWN_METRICS, Variant
+from ...experiment.sweep.keys import HOUSE_RULES, POLICIES, VARIANT, HouseRuleParameter
+from ...play.work import Dispatcher, Work
+from ...plugins.policy import MISTAKES
+from ...store.records import BASE_VARIANT, Setting
+from ..pilot import PILOT
+
+
+class Points:
+    """The points of a plan, followed by the base rules wherever the grid lacks them. Each is known by its number.
+
+    The base rules of a point are [rules] in that point's circumstances: with its table, its players and its pace,
+    and with its values of the `given` keys.
+    """
+
+    def __init__(self, plan: Plan, given: Sequence[str] = ()) -> None:
+        self.plan = plan
+        self.given = given
+        self._outside: list[tuple[Setting, Job]] = []  # the base rules that the grid lacks, not yet seated
+        self._bases: dict[str, int] = {}  # by circumstances
+        self._kept_keys = [key for key in plan.setting(0) if key in (*given, VARIANT) or is_circumstance(key)]
+        self._add_bases()
+
+    @property
+    def size(self) -> int:
+        return self.plan.size + len(self._outside)
+
+    @property
+    def outside_the_grid(self) -> range:
+        return range(self.plan.size, self.size)
+
+    def setting(self, number: int) -> Setting:
+        if number < self.plan.size:
+            return self.plan.setting(number)
+        return self._outside[number - self.plan.size][0]
+
+    def point(self, number: int) -> Point:
+        return Point(self.setting(number), self._unseated(number).in_seat_order())
+
+    def case_of(self, number: int) -> Setting:
+        """A point's values of the given keys."""
+        return part_of(self.setting(number), self.given)
+
+    def base_of(self, number: int) -> int | None:
+        """The number of a point's base rules. None if they cannot be played in its circumstances."""
+        if number >= self.plan.size:
+            return number
+        return self._bases.get(self._circumstances(self.setting(number)))
+
+    def name_of(self, number: int) -> str:
+        """What a point has in common with the same choice in another case."""
+        setting = self.setting(number)
+        return repr({key: value for key, value in setting.items() if key not in self.given})
+
+    def base_name_of(self, number: int) -> str:
+        """What base rules have in common with those of another case, where a given preset may make them differ."""
+        setting = self.setting(number)
+        return repr({key: setting[key] for key in self._kept_keys if key not in self.given})
+
+    def distances_in_case(self) -> list[float]:
+        """How far each point is from [rules] with its values of the given keys, which may bring rules of their own."""
+        origins = {}
+        for setting, job in self._jobs_varying(self.given, self.plan.experiment.variants):
+            origins[repr(setting)] = _values(job)
+        baseline = _values(self.plan.baseline)
+        pairs = (
+            (_values(self._unseated(number)), origins.get(repr(self.case_of(number)), baseline))
+            for number in range(self.size)
+        )
+        return distances(pairs, self.size)
+
+    def distances_from_rules(self) -> list[float]:
+        """How far each point is from [rules]."""
+        return distances_from_rules(self.plan, [job for _, job in self._outside])
+
+    def _unseated(self, number: int) -> Job:
+        if number < self.plan.size:
+            return self.plan.unseated(number)
+        return self._outside[number - self.plan.size][1]
+
+    def _circumstances(self, setting: Setting) -> str:
+        return repr(part_of(setting, self._kept_keys))
+
+    def _jobs_varying(self, keys: Sequence[str], variants: dict[str, Variant]) -> Iterator[tuple[Setting, Job]]:
+        """[rules] with each combination of only these keys, unless it makes sense only with the other swept ones."""
+        axes = [axis for axis in self.plan.experiment.sweep if axis.key in keys]
+        named = variants.items() if VARIANT in keys else [("", Variant())]
+        for (name, variant), *values in itertools.product(named, *(axis.values for axis in axes)):
+            setting: Setting = {VARIANT: name} if VARIANT in keys else {}
+            combination = Combination(name, variant)
+            for axis, value in zip(axes, values, strict=True):
+                setting[axis.key] = axis.cell(value)
+                combination.values[axis.swept] = value
+            try:
+                job = self.plan.job(combination)
+                job.in_seat_order().check()
+            except InputError:
+                continue
+            yield setting, job
+
+    @cached_property
+    def _base_variants(self) -> dict[str, Variant]:
+        """Each variant without its changes of rule. Those that have none come first, to lend the base their name."""
+        variants = self.plan.experiment.variants
+        if VARIANT in self.given:
+            return variants
+        names = sorted(variants, key=lambda name: changes_rules(variants[name]))
+        return {name: _without_rule_changes(variants[name]) for name in names}
+
+    def _add_bases(self) -> None:
+        bases = {}
+        for setting, job in self._jobs_varying(self._kept_keys, self._base_variants):
+            bases[self._circumstances(setting)] = setting, job
+        numbers: dict[str, int] = {}  # variants that differ only in rules share one base
+        for number in range(self.plan.size):
+            base = bases.get(self._circumstances(self.plan.setting(number)))
+            if base and self._is_base(number, *base):
+                numbers.setdefault(self._identity(*base), number)
+        for circumstances, (setting, job) in bases.items():
+            identity = self._identity(setting, job)
+            if identity not in numbers:
+                numbers[identity] = self.size
+                self._outside.append((self._full_setting(setting, job), job))
+            self._bases[circumstances] = numbers[identity]
+
+    def _is_base(self, number: int, base_setting: Setting, base: Job) -> bool:
+        if self.plan.setting(number) == self._full_setting(base_setting, base):
+            return True
+        job = self.plan.unseated(number)
+        if [rule.full_spec for rule in job.house_rules] != [rule.full_spec for rule in base.house_rules]:
+            return False
+        return not any(gap(value, base.rules.value(key)) for key, value in job.rules.differences(base.rules).items())
+
+    def _identity(self, setting: Setting, job: Job) -> str:
+        keys = [key for key in setting if key != VARIANT or key in self.given]
+        return repr(part_of(setting, keys)) + job.in_seat_order().digest
+
+    def _full_setting(self, circumstances: Setting, job: Job) -> Setting:
+        """The base rules under all the columns of the result."""
+        setting = {}
+        if VARIANT in circumstances:
+            setting[VARIANT] = self._base_name(circumstances[VARIANT])
+        for axis in self.plan.experiment.sweep:
+            setting[axis.key] = circumstances[axis.key] if axis.key in circumstances else _cell_in(job, axis)
+        return setting
+
+    def _base_name(self, variant: str) -> str:
+        left = self._base_variants[variant]
+        if left == self.plan.experiment.variants[variant]:
+            return variant
+        return BASE_VARIANT if left == Variant() else f"{variant}, with the {BASE_VARIANT}"
+
+
+def part_of(setting: Setting, keys: Sequence[str]) -> Setting:
+    """A setting's values of these keys, in its own order."""
+    return {key: value for key, value in setting.items() if key in keys}
+
+
+def changes_rules(variant: Variant) -> bool:
+    """Whether a variant changes more than the circumstances."""
+    return not all(map(is_circumstance, [*variant.rules, *variant.plugins]))
+
+
+def _without_rule_changes(variant: Variant) -> Variant:
+    # Own metrics that come with house rules may read what those keep.
+    kept = [POLICIES] if HOUSE_RULES in variant.plugins else [POLICIES, OWN_METRICS]
+    rules = {key: value for key, value in variant.rules.items() if is_circumstance(key)}
+    return replace(variant, rules=rules, plugins=part_of(variant.plugins, kept))
+
+
+def _cell_in(job: Job, axis: Axis) -> Any:
+    """A job's value of a swept key, as results show it. None for a parameter of a house rule that it lacks."""
+    if axis.key == HOUSE_RULES:
+        return axis.cell(job.house_rules)
+    if isinstance(axis.swept, HouseRuleParameter):
+        return _values(job).get(axis.key)
+    return axis.cell(rule_value(job.rules, axis.key))
+
+
+def _values(job: Job) -> dict[str, Any]:
+    """All that a sweep can vary in a job, by key."""
+    values = job.rules.flat()
+    values[POLICIES] = [policy.with_place(policy.name) for policy in job.policies]
+    for place, policy in entries_of(job.policies).items():
+        for name, value in ({MISTAKES: 0} | policy.defaults | policy.given).items():
+            values[f"{place}.{name}"] = value
+    values[HOUSE_RULES] = " ".join(rule.name for rule in job.house_rules)
+    for rule in job.house_rules:
+        for name, value in rule.parameters.items():
+            values[str(HouseRuleParameter(rule.name, name))] = value
+    values["frozen"] = any(policy.solved_for for policy in job.policies)
+    return values
+
+
+def distances_from_rules(plan: Plan, more_jobs: Sequence[Job] = ()) -> list[float]:
+    """How far each point of a plan, and then each of `more_jobs`, is from [rules]."""
+    baseline = _values(plan.baseline)
+    jobs = itertools.chain(map(plan.unseated, range(plan.size)), more_jobs)
+    return distances(((_values(job), baseline) for job in jobs), plan.size + len(more_jobs))
+
+
+def unplayable_bases(points: Points, dispatcher: Dispatcher) -> set[int]:
+    """The base rules outside the grid under which the designer's code fails, as when it needs a swept house rule."""
+    failing = set()
+    for number in points.outside_the_grid:
+        job = points.point(number).job
+        if job.own_metrics or any(plugin.code for plugin in job.plugins):
+            try:
+                with tracking("Trying the base rules", PILOT) as progress:
+                    dispatcher.all_of([Work(job, PILOT)], progress)
+            except InputError:
+                failing.add(number)
+    return failing
