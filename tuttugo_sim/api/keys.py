@@ -1,14 +1,14 @@
 """The functions that list what can be changed, and start an experiment from it."""
 
-import shlex
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..base.errors import InputError
 from ..base.files import as_path, reason
-from ..base.rules import PRESET, Family, Rules, keys_of
+from ..base.rules import PRESET, Family, Key, Rules, keys_of
 from ..base.text import one_line
-from ..engine.commands import path_word
+from ..engine.commands import path_word, quoted
 from ..games import find_game
 from ..measure.wording import typed
 from ..plugins.policy import MISTAKES
@@ -18,47 +18,54 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def _groups(model: type[Rules]) -> dict[str, str]:
-    """The heading that each key is under."""
-    groups, heading = {}, ""
-    for name in keys_of(model):
-        groups[name] = heading = model.headings.get(name, heading)
-    return groups
+def _key_row(name: str, key: Key, default: object, group: str) -> dict[str, Any]:
+    return {
+        "key": name,
+        "default": default,
+        "allowed": key.kind.allowed,
+        "meaning": key.meaning,
+        "ruling": key.ruling,
+        "group": group,
+    }
 
 
 def rule_rows(game: str) -> list[dict[str, Any]]:
+    """A row for each key of a game's rules. Its group is the last heading before it."""
     model = find_game(game).rules
-    defaults, groups = model().flat(), _groups(model)
-    return [
-        {"key": name, "default": defaults.get(name, {}), "allowed": key.kind.allowed, "meaning": key.meaning}
-        | {"ruling": key.ruling, "group": groups[name]}
-        for name, key in keys_of(model).items()
-    ]
+    defaults = model().flat()
+    rows = []
+    heading = ""
+    for name, key in keys_of(model).items():
+        heading = model.headings.get(name, heading)
+        rows.append(_key_row(name, key, defaults.get(name, {}), heading))
+    return rows
 
 
 def entry_rows(game: str) -> list[dict[str, Any]]:
-    """The keys whose names the user makes up, with their defaults in words."""
-    families = {name: key for name, key in keys_of(find_game(game).rules).items() if isinstance(key.kind, Family)}
-    return [
-        {"key": f"{name}.{form}", "default": default, "allowed": key.kind.allowed, "meaning": key.meaning}
-        | {"ruling": key.ruling, "group": family.meaning.capitalize()}
-        for name, family in families.items()
-        if isinstance(family.kind, Family)
-        for form, (key, default) in family.kind.described().items()
-    ]
+    """A row for each key whose name the user makes up, such as an own card's, with its default in words."""
+    rows = []
+    for name, family in keys_of(find_game(game).rules).items():
+        if isinstance(family.kind, Family):
+            for form, (key, default) in family.kind.described().items():
+                rows.append(_key_row(f"{name}.{form}", key, default, family.meaning.capitalize()))
+    return rows
 
 
 def preset_rows(game: str) -> list[dict[str, Any]]:
-    presets = find_game(game).rules.presets().items()
-    return [{"preset": name, "title": preset.title, "rules": preset.keys} for name, preset in presets]
+    """A row for each of a game's presets."""
+    presets = find_game(game).rules.presets()
+    return [{"preset": name, "title": preset.title, "rules": preset.keys} for name, preset in presets.items()]
 
 
 def policy_rows(game: str) -> list[dict[str, Any]]:
-    return [
-        {"policy": each.name, "parameters": each.parameters | ({MISTAKES: 0} if each.takes_mistakes else {})}
-        | {"does": each.doc}
-        for each in find_game(game).built_in
-    ]
+    """A row for each of a game's built-in policies, the default first."""
+    rows = []
+    for policy in find_game(game).built_in:
+        parameters = dict(policy.parameters)
+        if policy.takes_mistakes:
+            parameters[MISTAKES] = 0
+        rows.append({"policy": policy.name, "parameters": parameters, "does": policy.doc})
+    return rows
 
 
 def rules(game: str) -> "pd.DataFrame":
@@ -76,15 +83,18 @@ def policies(game: str) -> "pd.DataFrame":
 
 
 def _rule_lines(model: type[Rules], given: dict[str, Any]) -> list[str]:
-    """Every key with its default, behind a # unless it was given."""
-    lines, values = [], model.build(given).flat()
+    """The lines of TOML for every key with its default, each behind a # unless it was given."""
+    values = model.build(given).flat()
+    lines = []
     for name, key in keys_of(model).items():
-        lines += ["", f"# {model.headings[name]}"] if name in model.headings else []
+        if name in model.headings:
+            lines += ["", f"# {model.headings[name]}"]
         if isinstance(key.kind, Family):
             lines.append(f"# {key.meaning.capitalize()} are written like this: {name}.{key.kind.example}")
-        for each, value in ((each, value) for each, value in values.items() if f"{each}.".startswith(f"{name}.")):
-            text = f'"{value}"' if isinstance(value, str) else typed(value)
-            lines.append(f"{'' if each in given else '# '}{each} = {text}  # {model.key(each).meaning}")
+        for dotted, value in values.items():
+            if dotted == name or dotted.startswith(f"{name}."):
+                line = f"{dotted} = {json.dumps(value)}  # {model.key(dotted).meaning}"
+                lines.append(line if dotted in given else f"# {line}")
     return lines
 
 
@@ -93,18 +103,23 @@ def init(game: str, path: Place | None = None, *, preset: str | None = None) -> 
     from ..reporting.markup import render
 
     found = find_game(game)
-    if preset is not None and not found.rules.presets():
-        raise InputError(f"{found.name} has no presets.")
-    given = {} if preset is None else found.rules.read({PRESET: preset})
-    is_unnamed = path is None or (isinstance(path, str) and not path)
-    path = as_path(f"{given.get(PRESET, found.name)}.toml" if is_unnamed else path, "the new experiment")
+    given = {}
+    title = found.title
+    if preset is not None:
+        if not found.rules.presets():
+            raise InputError(f"{found.name} has no presets.")
+        given = found.rules.read({PRESET: preset})
+        title = given[PRESET].capitalize()
+    if path is None or path == "":
+        path = f"{given.get(PRESET, found.name)}.toml"
+    path = as_path(path, "the new experiment")
     text = render(
         "starter.toml",
         game=found,
-        title=given[PRESET].capitalize() if given else found.title,
+        title=title,
         rules=_rule_lines(found.rules, given),
         sweep="".join(f"{key} = {typed(values)}\n" for key, values in found.starter.items()),
-        name=shlex.quote(one_line(path_word(Path(path.name)))),
+        name=quoted(one_line(path_word(Path(path.name)))),
     )
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
