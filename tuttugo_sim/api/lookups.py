@@ -1,4 +1,4 @@
-"""The functions that show or open something."""
+"""The functions that replay a game, or work on stored results: `replay`, `load`, `report` and `prune`."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -26,9 +26,10 @@ def replay(name: str, /, *, game: int | str = 0, odds: bool = False, **keys: Any
     number = limits.GAME_NUMBER.read("game", game)
     job = single_point(name, keys, measures=False).base.job
     lines, failure = narrated(job, number, Switch().read("odds", odds))
-    house = f", under {listed(rule.label for rule in job.house_rules)}" if job.house_rules else ""
-    policies = " v ".join(policy.label for policy in job.policies)
-    text = "\n".join([f"{job.game.title}, seed {job.seed}, game {number}: {policies}{house}.", *lines])
+    players = " v ".join(policy.label for policy in job.policies)
+    if job.house_rules:
+        players += f", under {listed(rule.label for rule in job.house_rules)}"
+    text = "\n".join([f"{job.game.title}, seed {job.seed}, game {number}: {players}.", *lines])
     if failure:
         failure.story = text
         raise failure
@@ -41,18 +42,23 @@ def load(folder: Place) -> Result:
     return Result(opened(path), path)
 
 
-def _results_under(path: Path) -> list[Path]:
-    """Empty if it is a result's own folder."""
-    is_one = (path / RESULT).exists() or is_result(path) or not path.is_dir()
-    return [] if is_one else list(filter(is_result, sorted(path.iterdir())))
+def _holds_results(path: Path) -> bool:
+    """Whether it is a folder of results, and not a result itself."""
+    if not path.is_dir() or (path / RESULT).exists() or is_result(path):
+        return False
+    return any(map(is_result, path.iterdir()))
 
 
-def _finished_under(path: Path) -> Iterator[tuple[Path, Study]]:
-    for each in (each for each in sorted(path.iterdir()) if (each / RESULT).is_file()):
+def _finished_in(path: Path) -> list[Path]:
+    return sorted(inner for inner in path.iterdir() if (inner / RESULT).is_file())
+
+
+def _opened_for_index(path: Path) -> Iterator[tuple[Path, Study]]:
+    for inner in _finished_in(path):
         try:
-            yield each, opened(each)
+            yield inner, opened(inner)
         except InputError as error:
-            tell(f"Warning: the index leaves out {each.name}: {error}")
+            tell(f"Warning: the index leaves out {inner.name}: {error}")
 
 
 def report(folder: Place) -> Path:
@@ -60,9 +66,9 @@ def report(folder: Place) -> Path:
     from ..reporting.publish import write_index, write_report
 
     path = as_path(folder, "the result")
-    if _results_under(path) or is_index(path):
+    if _holds_results(path) or is_index(path):
         with holding(path) as held:
-            return write_index(held, _finished_under(path))
+            return write_index(held, _opened_for_index(path))
     study = opened(path)
     with holding(path) as held, blaming_damage(path):
         return write_report(held, study)
@@ -70,11 +76,15 @@ def report(folder: Place) -> Path:
 
 def prune(folder: Place) -> list[Path]:
     """Deletes the stored games that a result does not use, and returns their files. Takes a folder of results too."""
-    path, deleted = as_path(folder, "the result"), []
-    finished = [each for each in _results_under(path) if (each / RESULT).is_file()]
-    if not finished:
+    path = as_path(folder, "the result")
+    results = []
+    if _holds_results(path):
+        results = list(filter(is_result, _finished_in(path)))
+    if not results:
         read_study(path)  # before a lock is put in a folder that may not be ours
-    for each in finished or [path]:
-        with holding(each):
-            deleted += delete_unused(each, read_study(each))
+        results = [path]
+    deleted = []
+    for result in results:
+        with holding(result):
+            deleted += delete_unused(result, read_study(result))
     return deleted

@@ -6,50 +6,51 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import NoReturn
 
 from ..base.errors import InputError
 from ..base.progress import tell
+from .commands import app
 
-BAD_INPUT, INTERRUPTED = 2, 130
-_PLAIN = {"±": "+/-", "×": "x", "─": "-"}
-
-
-def _spelt_plainly(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    letters = error.object[error.start : error.end]
-    return "".join(_PLAIN.get(letter) or ascii(letter)[1:-1] for letter in letters), error.end
-
-
-def _leave(status: int) -> NoReturn:
-    """At once: a thread may be compiling, or stuck in a designer's policy."""
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError):
-            stream.flush()
-    os._exit(status)
+BAD_INPUT = 2
+INTERRUPTED = 130
+_IN_ASCII = {"±": "+/-", "×": "x", "─": "-"}
 
 
 def main() -> None:
-    from .commands import app
-
+    """The program `tuttugo-sim`: sets the process up, and runs its command."""
     atexit.register(gc.freeze)  # a last collection would only delay the prompt
     os.environ.pop("MPLBACKEND", None)  # no window is opened, and matplotlib will not load with one that it lacks
-    codecs.register_error("plain", _spelt_plainly)
+    codecs.register_error("in_ascii", _in_ascii)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="plain")
+            stream.reconfigure(errors="in_ascii")
+    status = run_command()
+    if status == INTERRUPTED:
+        tell("Interrupted.")
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(status)  # at once: a thread may be compiling, or stuck in a designer's policy
+    sys.exit(status)
+
+
+def run_command(words: Sequence[str] | None = None) -> str | int | None:
+    """Runs a command, by default that of this process, and returns its exit status."""
     try:
-        app(prog_name="tuttugo-sim")
+        app(words, prog_name="tuttugo-sim")
+    except SystemExit as leaving:  # which is how typer ends every command
+        return leaving.code
     except InputError as error:
         tell(f"Error: {error}")
-        sys.exit(BAD_INPUT)
     except OSError as error:
         where = f" ({error.filename2 or error.filename})" if error.filename else ""
         tell(f"Error: {error.strerror or error}{where}. Mend that and run the same command: finished work is kept.")
-        sys.exit(BAD_INPUT)
-    except SystemExit as leaving:
-        if leaving.code == INTERRUPTED:
-            tell("Interrupted.")
-            _leave(INTERRUPTED)
-        raise
+    return BAD_INPUT
+
+
+def _in_ascii(error: UnicodeError) -> tuple[str, int]:
+    """Stands in for the characters that the terminal's encoding lacks."""
+    assert isinstance(error, UnicodeEncodeError)
+    characters = error.object[error.start : error.end]
+    return "".join(_IN_ASCII.get(each) or ascii(each)[1:-1] for each in characters), error.end

@@ -1,7 +1,11 @@
-"""The commands. Each hands its options to the function of the same name."""
+"""The commands. Each hands its options to the Python API's function of the same name.
+
+A command's docstring is its help. Most imports wait until a command runs, so that `--help` does not wait for numba.
+"""
 
 from collections import defaultdict
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -11,13 +15,15 @@ import tuttugo_sim as ts
 from ..base.files import as_path
 from ..base.version import FORMAT
 from . import options as o
-from .examples import add_examples
-from .printing import show, show_json, show_result, show_rows
+from .printing import show, show_json, show_result, show_table
+
+MISSED_TARGET = 1  # an exit status
+_EXAMPLE_FILES = sorted(Path(__file__).parents[1].glob("games/*/examples.txt"))
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
-def _version(asked: bool) -> None:
+def _show_version(asked: bool) -> None:
     if asked:
         show(f"tuttugo-sim {ts.__version__}")
         raise typer.Exit
@@ -25,7 +31,9 @@ def _version(asked: bool) -> None:
 
 @app.callback()
 def _root(
-    version: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Show the version.")] = False,
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
 ) -> None:
     """Strategy and balance analysis for dice games.
 
@@ -33,8 +41,13 @@ def _root(
     """
 
 
-def _question(name: str, source: object, summary: str, judged: bool = False) -> None:
-    """The commands that take an experiment's options."""
+def _fail_on_missed_target(result: Any) -> None:
+    if result.met is False:
+        raise typer.Exit(MISSED_TARGET)
+
+
+def _add_question(name: str, argument: object, summary: str, checks_targets: bool = False) -> None:
+    """Adds a command that takes an experiment's options. `argument` says if it starts from a game or a file."""
 
     def command(
         source: str,
@@ -53,19 +66,22 @@ def _question(name: str, source: object, summary: str, judged: bool = False) -> 
         as_json: o.Json = False,
         brief: o.Brief = False,
     ) -> None:
-        keys = o.api_keys(locals())
-        result = getattr(ts, name)(as_path(source, "FILE") if takes_file else source, **keys)
-        show_result(result, as_json, judged, brief)
+        keywords = o.api_keywords(locals())
+        game_or_file = as_path(source, "FILE") if argument is o.File else source
+        result = getattr(ts, name)(game_or_file, **keywords)
+        show_result(result, as_json, brief)
+        if checks_targets:
+            _fail_on_missed_target(result)
 
-    takes_file, command.__annotations__["source"] = source is o.File, source
+    command.__annotations__["source"] = argument  # typer reads the argument's name and help from there
     app.command(name, help=summary)(command)
 
 
-_question("run", o.Game, "How does this game play?")
-_question("sweep", o.File, "How does it change across these settings? Runs any kind of experiment.")
-_question("tune", o.File, "Which settings meet my targets?", judged=True)
-_question("tournament", o.Game, "Which policy is best? Without --policy, plays the game's ladder of skill.")
-_question("audit", o.Game, "Which unclear rules matter?")
+_add_question("run", o.Game, "How does this game play?")
+_add_question("sweep", o.File, "How does it change across these settings? Runs any kind of experiment.")
+_add_question("tune", o.File, "Which settings meet my targets?", checks_targets=True)
+_add_question("tournament", o.Game, "Which policy is best? Without --policy, plays the game's ladder of skill.")
+_add_question("audit", o.Game, "Which unclear rules matter?")
 
 
 @app.command()
@@ -81,7 +97,7 @@ def solve(
     as_json: o.Json = False,
 ) -> None:
     """What is the exact answer, and what is best play?"""
-    show_result(ts.solve(game, **o.api_keys(locals())), as_json)
+    show_result(ts.solve(game, **o.api_keywords(locals())), as_json)
 
 
 @app.command()
@@ -99,7 +115,7 @@ def advise(
     as_json: o.Json = False,
 ) -> None:
     """What should I do here?"""
-    show_result(ts.advise(game, at=o.pairs("--at", at or []), **o.api_keys(locals())), as_json)
+    show_result(ts.advise(game, at=o.key_values("--at", at or []), **o.api_keywords(locals())), as_json)
 
 
 @app.command()
@@ -116,7 +132,7 @@ def calibrate(
     as_json: o.Json = False,
 ) -> None:
     """Are the minutes right? Fits the pace to timed games."""
-    show_result(ts.calibrate(game, sheet, **o.api_keys(locals())), as_json)
+    show_result(ts.calibrate(game, sheet, **o.api_keywords(locals())), as_json)
 
 
 @app.command()
@@ -138,7 +154,9 @@ def compare(
     as_json: o.Json = False,
 ) -> None:
     """What did my change do?"""
-    show_result(ts.compare(before, after, game=game, **o.api_keys(locals())), as_json, judged=True)
+    result = ts.compare(before, after, game=game, **o.api_keywords(locals()))
+    show_result(result, as_json)
+    _fail_on_missed_target(result)
 
 
 @app.command()
@@ -152,7 +170,8 @@ def prune(folder: o.Folder) -> None:
     """Delete the earlier games that a stored result does not use."""
     from ..measure.wording import counted
 
-    show(f"Deleted {counted(len(ts.prune(folder)), 'file')} of earlier games.")
+    deleted = ts.prune(folder)
+    show(f"Deleted {counted(len(deleted), 'file')} of earlier games.")
 
 
 @app.command()
@@ -170,12 +189,15 @@ def replay(
 ) -> None:
     """Show me that game, move by move."""
     try:
-        text = ts.replay(game, game=number, odds=odds, **o.api_keys(locals()))
+        text = ts.replay(game, game=number, odds=odds, **o.api_keywords(locals()))
     except ts.PolicyError as error:
         if error.story and not as_json:
             show(error.story)
         raise
-    show_json({"format": FORMAT, "lines": text.split("\n")}) if as_json else show(text)
+    if as_json:
+        show_json({"format": FORMAT, "lines": text.split("\n")})
+    else:
+        show(text)
 
 
 @app.command("rules")
@@ -186,18 +208,21 @@ def list_rules(game: o.Game, as_json: o.Json = False) -> None:
 
     keys, entries, presets = rule_rows(game), entry_rows(game), preset_rows(game)
     if as_json:
-        return show_json({"format": FORMAT, "rules": keys, "entries": entries, "presets": presets})
+        show_json({"format": FORMAT, "rules": keys, "entries": entries, "presets": presets})
+        return
     groups = defaultdict(list)
-    for key in (*(key for key in keys if key["default"] != {}), *entries):
+    for key in keys + entries:
+        if key["default"] == {}:  # a table, whose entries are shown in its place
+            continue
         meaning = f"Ruling: {key['meaning']}" if key["ruling"] else key["meaning"]
         groups[key["group"]].append([key["key"], typed(key["default"]), meaning, key["allowed"]])
     for heading, rows in groups.items():
-        show_rows(heading or "The rules", ["key", "default", "meaning", "allowed"], rows)
+        show_table(heading or "The rules", ["key", "default", "meaning", "allowed"], rows)
         show("")
     if presets:
-        show_rows("Presets", ["preset", "what it is"], [[each["preset"], each["title"]] for each in presets])
+        show_table("Presets", ["preset", "what it is"], [[each["preset"], each["title"]] for each in presets])
         show("")
-    return show("Change one with --set KEY=VALUE.")
+    show("Change one with --set KEY=VALUE.")
 
 
 @app.command("policies")
@@ -208,10 +233,11 @@ def list_policies(game: o.Game, as_json: o.Json = False) -> None:
 
     known = policy_rows(game)
     if as_json:
-        return show_json({"format": FORMAT, "policies": known})
+        show_json({"format": FORMAT, "policies": known})
+        return
     rows = [[each["policy"], setting_text(each["parameters"]), each["does"]] for each in known]
-    note = "The first is the default. For one of your own, give 'file.py:name'."
-    return show_rows("Choose one with --policy 'name(key=value)'", ["policy", "parameters", "what it does"], rows, note)
+    note = "The first is the default. For one of your own, give file.py:name."
+    show_table('Choose one with --policy "name(key=value)"', ["policy", "parameters", "what it does"], rows, note)
 
 
 @app.command()
@@ -227,4 +253,27 @@ def init(
     show(f"Wrote {written}. Run it with: {command_line('sweep', path_word(written))}")
 
 
-add_examples(app)
+def example_commands() -> list[str]:
+    """Every game's examples, without the program's name. They are read from text files, as a game imports numba."""
+    return [line for file in _EXAMPLE_FILES for line in file.read_text("utf-8").splitlines()]
+
+
+def _epilog(examples: list[str]) -> str:
+    games = ", ".join(file.parent.name.replace("_", "-") for file in _EXAMPLE_FILES)
+    lines = "".join(f"\n  tuttugo-sim {example}" for example in examples)
+    return f"Games: {games}.\n\n\b\nExamples:{lines}"  # \b keeps the lines as they are
+
+
+def _add_examples_to_help() -> None:
+    """A command's help ends with all of its examples, and the main help with the first of each."""
+    examples = example_commands()
+    firsts = []
+    for command in app.registered_commands:
+        name = command.name or getattr(command.callback, "__name__", "")
+        its_own = [line for line in examples if line.split()[0] == name]
+        command.epilog = _epilog(its_own)
+        firsts += its_own[:1]
+    app.info.epilog = _epilog(firsts)
+
+
+_add_examples_to_help()

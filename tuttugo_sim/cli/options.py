@@ -18,15 +18,15 @@ Policies = Annotated[
     Option(
         "--policy",
         metavar="SPEC",
-        help="name, 'name(key=value)' or 'file.py:name'. Once, once per seat, or as 1=SPEC, last=SPEC and others=SPEC.",
+        help='name, "name(key=value)" or file.py:name. Once, once per seat, or as 1=SPEC, last=SPEC and others=SPEC.',
     ),
 ]
 HouseRules = Annotated[
     list[str] | None,
-    Option("--house-rule", metavar="SPEC", help="'file.py:name' or 'file.py:name(key=value)'. Repeatable."),
+    Option("--house-rule", metavar="SPEC", help='file.py:name or "file.py:name(key=value)". Repeatable.'),
 ]
 OwnMetrics = Annotated[
-    list[str] | None, Option("--own-metric", metavar="SPEC", help="'file.py:name', a metric of your own. Repeatable.")
+    list[str] | None, Option("--own-metric", metavar="SPEC", help="file.py:name, a metric of your own. Repeatable.")
 ]
 Games = Annotated[str | None, Option("--games", metavar="N", help="Games to play: 500k, 2M, 1e6. Default: 1M.")]
 Seed = Annotated[str | None, Option("--seed", metavar="S", help="The same seed gives the same games. Default: 1.")]
@@ -42,24 +42,41 @@ Scheduler = Annotated[
     str | None, Option("--scheduler", metavar="ADDRESS", help="A dask scheduler to play on, or `local`.")
 ]
 
-_PLUGINS = ("policies", "house_rules", "own_metrics")
-_KEYS = (*_PLUGINS, "games", "seed", "metrics", "out", "threads", "scheduler", "outcomes", "objective")
+# The options that the Python API takes under the same name.
+_PASSED_ON = (
+    "policies",
+    "house_rules",
+    "own_metrics",
+    "games",
+    "seed",
+    "metrics",
+    "out",
+    "threads",
+    "scheduler",
+    "outcomes",
+    "objective",
+)
 
 
-def api_keys(options: dict[str, Any]) -> dict[str, Any]:
-    """The Python API's keyword arguments for the options that were given."""
-    keys = {key: options[key] for key in _KEYS if options.get(key) not in (None, False, [])}
-    layers = [*(options.get("rules") or []), *filter(None, [pairs("--set", options.get("sets") or [])])]
-    return keys | ({"rules": layers} if layers else {})
+def api_keywords(options: dict[str, Any]) -> dict[str, Any]:
+    """The Python API's keyword arguments for the options that were given. `options` is a command's `locals()`."""
+    keywords = {name: options[name] for name in _PASSED_ON if options.get(name) not in (None, False, [])}
+    rules = list(options["rules"] or [])
+    if options["sets"]:
+        rules.append(key_values("--set", options["sets"]))
+    if rules:
+        keywords["rules"] = rules
+    return keywords
 
 
-def pairs(option: str, texts: list[str]) -> dict[str, str]:
-    settings: dict[str, str] = {}
+def key_values(option: str, texts: list[str]) -> dict[str, str]:
+    """The table that the uses of a KEY=VALUE option make up."""
+    table: dict[str, str] = {}
     for text in texts:
         key, equals, value = (part.strip() for part in text.partition("="))
         if not (key and equals):
             raise InputError(f"{option} {shown(text)} is not understood. Write {option} KEY=VALUE.")
-        if key in settings:
+        if key in table:
             raise InputError(f"{key} is given twice.")
-        settings[key] = value
-    return settings
+        table[key] = value
+    return table

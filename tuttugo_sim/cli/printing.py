@@ -1,4 +1,4 @@
-"""Standard output."""
+"""What the commands write to standard output."""
 
 import json
 import os
@@ -6,14 +6,11 @@ import shutil
 import sys
 from typing import Any
 
-import typer
-
 from ..base.text import printable
-
-MISSED_TARGET = 1
 
 
 def show(text: str) -> None:
+    """Prints text, without its control characters."""
     try:
         print(printable(text), flush=True)
     except BrokenPipeError:  # the reader has all it wants, as with `| head`
@@ -21,21 +18,24 @@ def show(text: str) -> None:
 
 
 def show_json(data: dict[str, Any]) -> None:
+    """Prints data as one line of JSON."""
     show(json.dumps(data, allow_nan=False))
 
 
-def show_result(result: Any, as_json: bool, judged: bool = False, brief: bool = False) -> None:
-    """`judged` lets a missed target set the exit status."""
+def show_result(result: Any, as_json: bool, brief: bool = False) -> None:
+    """Prints what a function of the Python API returned."""
     if as_json:
         show_json(result.to_json())
+    elif brief:
+        show(result._text(is_brief=True))
     else:
-        show(result._text(is_brief=True) if brief else repr(result))
-    if judged and result.met is False:
-        raise typer.Exit(MISSED_TARGET)
+        show(repr(result))
 
 
-def show_rows(title: str, header: list[str], rows: list[list[str]], *notes: str) -> None:
+def show_table(title: str, header: list[str], rows: list[list[str]], *notes: str) -> None:
+    """Prints a table of text, as wide as the terminal."""
     from ..reporting.grid import Grid
     from ..reporting.terminal import as_text
 
-    show(as_text([Grid(title, header, rows, notes, len(header))], shutil.get_terminal_size((120, 24)).columns))
+    width = shutil.get_terminal_size((120, 24)).columns
+    show(as_text([Grid(title, header, rows, notes, len(header))], width))

@@ -4,12 +4,11 @@ import shlex
 import shutil
 
 import pytest
-from support import ROOT, cli, write
+from support import ROOT, write
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from tuttugo_sim.cli.commands import app
-from tuttugo_sim.cli.examples import example_commands
+from tuttugo_sim.cli.commands import app, example_commands
 
 COMMANDS = get_command(app).commands
 
@@ -34,10 +33,10 @@ def test_a_commands_examples_parse(command):
 
 
 @pytest.mark.slow
-def test_the_examples_run():
+def test_the_examples_run(command, no_drawing):
     shutil.copy(ROOT / "experiments" / "playtests.csv", ".")
     write("targets.toml", 'game = "tuttugo"\n[sweep]\nstarting_dd = [3, 4]\n[targets]\nminutes = { max = 4 }')
     write("old.toml", "stake = 1")
     write("new.toml", "stake = 2")
     for line in example_commands():
-        assert cli(*shlex.split(line)).stdout
+        assert command(*shlex.split(line)).out
