@@ -142,7 +142,7 @@ def make_venv(python):
 def installer():
     """The command that installs packages into .venv, or None if there is none."""
     if shutil.which("uv"):
-        return ["uv", "pip", "install", "--python", VENV_PYTHON]
+        return ["uv", "pip", "install", "--python", VENV_PYTHON, "--no-binary", "tuttugo-sim"]  # which it must build
     if subprocess.run([VENV_PYTHON, "-m", "pip", "--version"], capture_output=True).returncode == 0:
         return [VENV_PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
     return None
