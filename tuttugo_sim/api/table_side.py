@@ -1,4 +1,4 @@
-"""The questions that come from a real table: a move in a game, and a sheet of playtests. Nothing is stored."""
+"""`advise` and `calibrate`, the questions about games that people really play. Their answers are not stored."""
 
 import json
 import shutil
@@ -23,12 +23,16 @@ if TYPE_CHECKING:
 
 
 class _Reply:
-    """Prints as text, and displays as tables in a notebook. The answer comes first."""
+    """An answer that prints as text, and displays as tables in a notebook. Its `findings` come first."""
 
     def __init__(self, data: dict[str, Any], findings: list[str], grids: list[Grid], notes: list[str]) -> None:
-        self._data, self.findings, self._grids, self.notes = data, findings, grids, notes
+        self.findings = findings
+        self.notes = notes
+        self._data = data
+        self._grids = grids
 
     def to_json(self) -> dict[str, Any]:
+        """What the command prints with `--json`."""
         data = {"format": FORMAT, **self._data, "findings": self.findings, "notes": self.notes}
         plain: dict[str, Any] = json.loads(json.dumps(data))  # a copy, with lists for tuples
         return plain
@@ -49,15 +53,17 @@ class MoveAdvice(_Reply):
     def __init__(self, advised: advising.Advised) -> None:
         found = advised.appraisal
         self.moves = [{"move": move.name, "value": move.value, **move.details} for move in found.moves]
-        data = {
+        data: dict[str, Any] = {
             "game": advised.game,
             "objective": advised.objective,
             "at": {name: fact.value for name, fact in advised.position.items()},
             "assumed": [name for name, fact in advised.position.items() if fact.assumed],
             "moves": self.moves,
-            **({"seat": found.seat, "chances": found.chances} if found.chances else {}),
-            **({"condition": found.condition} if found.condition else {}),
         }
+        if found.chances:
+            data |= {"seat": found.seat, "chances": found.chances}
+        if found.condition:
+            data["condition"] = found.condition
         super().__init__(data, advice.findings(advised), advice.grids(advised), found.notes)
 
 
@@ -67,13 +73,15 @@ class Calibration(_Reply):
     def __init__(self, fit: "Calibrated") -> None:
         from ..reporting import calibration
 
-        self.games, self.factor, self.pace = fit.games, fit.factor._asdict(), fit.pace
+        self.games = fit.games
+        self.factor = fit.factor._asdict()
+        self.pace = fit.pace
         data = {
             "game": fit.game,
             "games": self.games,
             "factor": self.factor,
             "pace": self.pace,
-            "settings": [each._asdict() for each in fit.settings],
+            "settings": [setting._asdict() for setting in fit.settings],
             "lengths": fit.lengths and fit.lengths.to_json(),
             "winners": fit.winners and fit.winners.to_json(),
         }

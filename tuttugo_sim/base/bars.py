@@ -6,6 +6,8 @@ _REDRAW_SECONDS = 0.1
 
 
 class TerminalBar:
+    """A bar on standard error, drawn by rich."""
+
     def __init__(self, label: str) -> None:
         from rich import progress
         from rich.console import Console
@@ -21,29 +23,37 @@ class TerminalBar:
         self._bar.start()
 
     def show(self, done: float, total: float, left: str) -> None:
+        """Moves the bar. `left` is the time left, in words."""
         self._bar.update(self._task, completed=done, total=total, left=left)
 
     def close(self) -> None:
+        """Removes the bar."""
         self._bar.stop()
 
 
 class NotebookBar:
+    """A bar made of Jupyter widgets."""
+
     def __init__(self, label: str) -> None:
         from IPython.display import display
         from ipywidgets import FloatProgress, HBox, Label
 
-        self._bar, self._left = FloatProgress(max=1), Label()
+        self._bar = FloatProgress(max=1)
+        self._left = Label()
         self._row = HBox([Label(label), self._bar, self._left])
         self._output = display(self._row, display_id=True)
         self._next_redraw = 0.0
 
     def show(self, done: float, total: float, left: str) -> None:
-        # Jupyter drops the output of a kernel that sends too many messages.
-        if (now := time.monotonic()) >= self._next_redraw:
+        """Moves the bar, but not too often: Jupyter drops the output of a kernel that sends too many messages."""
+        now = time.monotonic()
+        if now >= self._next_redraw:
             self._next_redraw = now + _REDRAW_SECONDS
-            self._bar.value, self._left.value = done / max(total, done), left
+            self._bar.value = done / max(total, done)
+            self._left.value = left
 
     def close(self) -> None:
+        """Removes the bar."""
         # A closed widget's output would be saved with the notebook, and show as an error when that is opened again.
         self._output.update({}, raw=True)
         for widget in (self._row, *self._row.children):

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 from .text import printable
 
+_LONGEST_SHOWN = 120  # characters of a value in a message
+
 
 class InputError(ValueError):
     """Something that the user supplied cannot be used. The message names the cause.
@@ -24,7 +26,7 @@ class PolicyError(InputError):
 
 
 class EndlessError(PolicyError):
-    """It does not return. Finding that out again would take as long again."""
+    """A designer's code does not return. It is not run again to learn more, as that would take as long again."""
 
 
 def shown(value: object, depth: int = 0) -> str:
@@ -33,23 +35,30 @@ def shown(value: object, depth: int = 0) -> str:
         return str(value).lower()
     if isinstance(value, int) and abs(value) > 10**40:
         return "a huge number"
-    if isinstance(value, list | tuple):
-        text = f"[{', '.join(shown(item, depth + 1) for item in value[:40]) if depth < 3 else '...'}]"
-    else:
+    if not isinstance(value, list | tuple):
         text = repr(value) if isinstance(value, str) else str(value)
-    return text if len(text) <= 120 else text[:117] + "..."
+    elif depth < 3:
+        items = [shown(item, depth + 1) for item in value[:40]]
+        text = f"[{', '.join(items)}]"
+    else:
+        text = "[...]"
+    if len(text) > _LONGEST_SHOWN:
+        return text[: _LONGEST_SHOWN - 3] + "..."
+    return text
 
 
 @contextmanager
 def concerning(subject: str) -> Iterator[None]:
-    """Put `subject` in front of any input error raised inside."""
+    """Puts `subject` in front of the message of any input error raised inside."""
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{subject}: {error}" if subject else str(error), error.key) from None
+        message = f"{subject}: {error}" if subject else str(error)
+        raise type(error)(message, error.key) from None
 
 
 def missing_extra(feature: str, extra: str) -> InputError:
+    """The error for a feature whose optional dependencies are not installed."""
     return InputError(
         f"{feature} needs the '{extra}' extra. In a clone of the project run: pip install \".[{extra}]\" "
         f"(for a wheel, put its path in place of the dot)"
@@ -58,7 +67,7 @@ def missing_extra(feature: str, extra: str) -> InputError:
 
 @contextmanager
 def in_table(table: str) -> Iterator[None]:
-    """Make the key of any input error raised inside a key of `table`."""
+    """Puts the name of a TOML table in front of the key of any input error raised inside."""
     try:
         yield
     except InputError as error:
@@ -68,7 +77,7 @@ def in_table(table: str) -> Iterator[None]:
 
 @contextmanager
 def under_its_spelling(spelling: str) -> Iterator[None]:
-    """Give any input error raised inside the key as it was typed, which is how a file has it."""
+    """Gives any input error raised inside the key as it was typed, which is how a file has it."""
     try:
         yield
     except InputError as error:

@@ -2,7 +2,6 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -14,17 +13,22 @@ T = TypeVar("T")
 
 
 class Kind(ABC, Generic[T]):
+    """A type of value with its limits, such as a whole number from 2 to 12."""
+
     @property
     @abstractmethod
-    def allowed(self) -> str: ...
+    def allowed(self) -> str:
+        """The values of this kind, in words that can follow "It must be"."""
 
     @abstractmethod
     def convert(self, value: object) -> T | None:
         """The clean value, or None if `value` is not allowed."""
 
     def read(self, key: str, value: object) -> T:
+        """The clean value for what the user gave `key`, or else an error that says what is allowed."""
         try:
-            clean = self.convert(value := values.native(value))
+            value = values.native(value)
+            clean = self.convert(value)
         except InputError as question:
             raise InputError(f"{key}: {question}", key) from None
         if clean is None:
@@ -34,6 +38,8 @@ class Kind(ABC, Generic[T]):
 
 @dataclass(frozen=True)
 class Whole(Kind[int]):
+    """A whole number from `low` to `high`."""
+
     low: int
     high: int
 
@@ -43,11 +49,15 @@ class Whole(Kind[int]):
 
     def convert(self, value: object) -> int | None:
         number = values.as_whole(value)
-        return number if number is not None and self.low <= number <= self.high else None
+        if number is None or not self.low <= number <= self.high:
+            return None
+        return number
 
 
 @dataclass(frozen=True)
 class Real(Kind[float]):
+    """A number from `low` to `high`, perhaps with a limit on its decimals."""
+
     low: float
     high: float
     decimals: int | None = None
@@ -61,11 +71,15 @@ class Real(Kind[float]):
         number = values.as_number(value)
         if number is None or not self.low <= number <= self.high:
             return None
-        return number if self.decimals is None or round(number, self.decimals) == number else None
+        if self.decimals is not None and round(number, self.decimals) != number:
+            return None
+        return number
 
 
 @dataclass(frozen=True)
 class Switch(Kind[bool]):
+    """True or false."""
+
     @property
     def allowed(self) -> str:
         return "true or false (or yes, no, on, off)"
@@ -76,6 +90,8 @@ class Switch(Kind[bool]):
 
 @dataclass(frozen=True)
 class Choice(Kind[str]):
+    """One of a few names."""
+
     options: tuple[str, ...]
     advice: str = ""  # for someone who knows an option by another name
 
@@ -90,6 +106,8 @@ class Choice(Kind[str]):
 
 @dataclass(frozen=True)
 class Text(Kind[str]):
+    """Text on one line, such as a title."""
+
     longest: int = 500
 
     @property
@@ -97,18 +115,23 @@ class Text(Kind[str]):
         return f"text in quotes, up to {self.longest} characters"
 
     def convert(self, value: object) -> str | None:
-        return text if isinstance(value, str) and len(text := one_line(value)) <= self.longest else None
+        if not isinstance(value, str):
+            return None
+        text = self._tidy(value)
+        return text if len(text) <= self.longest else None
+
+    def _tidy(self, text: str) -> str:
+        return one_line(text)
 
 
 @dataclass(frozen=True)
 class Prose(Text):
-    """It keeps its lines."""
+    """Text that keeps its lines, such as a summary."""
 
     longest: int = 20_000
 
-    def convert(self, value: object) -> str | None:
-        is_text = isinstance(value, str) and len(text := printable(value.replace("\r\n", "\n"))) <= self.longest
-        return text if is_text else None
+    def _tidy(self, text: str) -> str:
+        return printable(text.replace("\r\n", "\n"))
 
 
 @dataclass(frozen=True)
@@ -128,25 +151,23 @@ class ListOf(Kind[Any]):
         return f"a list of {size} values, each {self.item.allowed}"
 
     def convert(self, value: object) -> Any:
-        if isinstance(value, list | tuple | range) and _longer(value, self.longest):
+        # A range may be too long to list, or even for len().
+        if isinstance(value, list | tuple | range) and value[self.longest :]:
             return None
         items = values.as_list(value, or_number=self.or_single)
-        if items is None and self.or_single:
-            return self.item.convert(value)
-        clean = tuple(self.item.convert(item) for item in ([value] if items is None else items))
-        return clean if None not in clean and self.shortest <= len(clean) <= self.longest else None
-
-
-def _longer(items: Sized, size: int) -> bool:
-    try:
-        return len(items) > size
-    except OverflowError:
-        return True
+        if items is None:
+            if self.or_single:
+                return self.item.convert(value)
+            items = [value]
+        clean = tuple(self.item.convert(item) for item in items)
+        if None in clean or not self.shortest <= len(clean) <= self.longest:
+            return None
+        return clean
 
 
 @dataclass(frozen=True)
 class Span(ListOf):
-    """From one number to another, or else empty."""
+    """A least and a most, as in [10, 20] or "10-20", or else an empty list."""
 
     shortest: int = 0
     longest: int = 2
@@ -156,6 +177,11 @@ class Span(ListOf):
         return f"the least and the most, as in [10, 20], each {self.item.allowed}; or [] for none"
 
     def convert(self, value: object) -> Any:
-        ends = re.split(r"(?<=\d)\s*(?:[-–]|to)\s*", value) if isinstance(value, str) else []
-        clean = super().convert(ends if len(ends) == 2 else value)
-        return clean if clean == () or (clean and len(clean) == 2 and clean[0] <= clean[1]) else None
+        if isinstance(value, str):
+            ends = re.split(r"(?<=\d)\s*(?:[-–]|to)\s*", value)
+            if len(ends) == 2:
+                value = ends
+        clean = super().convert(value)
+        if clean and (len(clean) != 2 or clean[0] > clean[1]):
+            return None
+        return clean

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from importlib.util import find_spec
+from typing import NamedTuple
 
 from .bars import NotebookBar, TerminalBar
 from .text import printable
@@ -23,7 +24,7 @@ WARNING = "Warning: "  # opens a note that is also told as it comes up
 
 
 def tell(message: str) -> None:
-    """On standard error. A notebook shows that in red, so there it is kept for warnings."""
+    """Prints a message on standard error. A notebook shows that in red, so there it is kept for warnings."""
     stream = sys.stdout if _in_notebook() and not message.startswith(WARNING) else sys.stderr
     if stream is not None:  # closed, and print would take None for standard output
         with suppress(OSError):
@@ -32,62 +33,98 @@ def tell(message: str) -> None:
 
 @cache
 def tell_once(message: str) -> None:
+    """Prints a message, unless this process has done so before."""
     tell(message)
 
 
 def duration(seconds: float) -> str:
+    """A time in round words, such as "3 hours"."""
     for unit, size in (("days", 86400), ("hours", 3600), ("minutes", 60)):
         if seconds >= 2 * size:
             return f"{seconds / size:,.0f} {unit}"
     return f"{max(seconds, 1):.0f} s"
 
 
+class _Sample(NamedTuple):
+    """How much work was done by some time."""
+
+    time: float
+    done: float
+
+
 class Progress:
     """Work done towards `total`. It shows nothing until the work has taken a noticeable time."""
 
     def __init__(self, label: str, total: float) -> None:
-        self.label, self.total, self.done = label, total, 0.0
+        self.label = label
+        self.total = total
+        self.done = 0.0
         self._started = time.monotonic()
         self._next_line = self._started + _FIRST_LINE_SECONDS
-        self._steps: list[tuple[float, float]] = []  # time and work done: at the first step, and as the time doubles
+        self._samples: list[_Sample] = []
         self._bar: NotebookBar | TerminalBar | None = None
 
     def advance(self, amount: float) -> None:
+        """Counts more work as done, and shows that if it is time to."""
         self.done += amount
         now = time.monotonic()
-        # The clock starts at the first step, as compiling must not count towards the rate.
-        if now - self._steps[-1][0] > self._steps[-1][0] - self._steps[0][0] if self._steps else amount:
-            self._steps.append((now, self.done))
-        if now - self._started < _QUIET_SECONDS or not self.done:
+        if not self.done:
             return
-        if _interactive():
-            self._bar = self._bar or (NotebookBar if _in_notebook() else TerminalBar)(self.label)
-            self._bar.show(self.done, self.total, self._time_left(now))
-        elif now >= self._next_line and ((left := self._time_left(now)) or now >= self._next_line + _LINE_SECONDS):
+        self._sample(now)
+        if now - self._started < _QUIET_SECONDS:
+            return
+        if _is_interactive():
+            self._show_bar(now)
+        elif now >= self._next_line:
+            self._print_line(now)
+
+    def _sample(self, now: float) -> None:
+        """Samples the first work done, as compiling must not count towards the rate, and then as the time doubles."""
+        if self._samples:
+            first, last = self._samples[0], self._samples[-1]
+            if now - last.time <= last.time - first.time:
+                return
+        self._samples.append(_Sample(now, self.done))
+
+    def _show_bar(self, now: float) -> None:
+        if self._bar is None:
+            self._bar = NotebookBar(self.label) if _in_notebook() else TerminalBar(self.label)
+        self._bar.show(self.done, self.total, self._time_left(now))
+
+    def _print_line(self, now: float) -> None:
+        """A line waits a while for an estimate of the time left, and then does without."""
+        left = self._time_left(now)
+        if left or now >= self._next_line + _LINE_SECONDS:
             self._next_line = now + _LINE_SECONDS
-            tell(f"{self.label}: {self.done / self.total:.0%}{f', {left}' if left else ''}")
+            line = f"{self.label}: {self.done / self.total:.0%}"
+            tell(f"{line}, {left}" if left else line)
 
     def skip(self, amount: float) -> None:
-        """Work that turns out to be done already, and so says nothing about the rate."""
+        """Takes off work that turns out to be done already, and so says nothing about the rate."""
         self.total -= amount
 
     def leave_out(self, seconds: float) -> None:
-        """Time that went on something else."""
+        """Leaves time that went on something else out of the rate."""
         self._next_line += seconds
-        self._steps = [(at + seconds, done) for at, done in self._steps]
+        self._samples = [_Sample(sample.time + seconds, sample.done) for sample in self._samples]
 
     def _time_left(self, now: float) -> str:
-        """Empty unless the work goes at a steady rate."""
-        if len(self._steps) < 3 or now - self._steps[0][0] < _QUIET_SECONDS or self.done >= self.total:
+        """The time left in words. It is empty unless the work goes at a steady rate."""
+        if len(self._samples) < 3 or self.done >= self.total:
             return ""
-        (start, first), (since, before) = self._steps[0], self._steps[-2]
-        earlier, recent = (before - first) / (since - start), (self.done - before) / (now - since)
-        if not 0 < max(earlier, recent) < _MOST_DRIFT * min(earlier, recent):
+        first, middle = self._samples[0], self._samples[-2]
+        if now - first.time < _QUIET_SECONDS:
             return ""
-        seconds = (self.total - self.done) / recent
+        earlier_rate = (middle.done - first.done) / (middle.time - first.time)
+        recent_rate = (self.done - middle.done) / (now - middle.time)
+        slower, faster = sorted([earlier_rate, recent_rate])
+        if faster >= _MOST_DRIFT * slower:
+            return ""
+        seconds = (self.total - self.done) / recent_rate
         return f"about {duration(seconds)} left" if seconds < _LONGEST_ESTIMATE else "over a year left"
 
     def close(self) -> None:
+        """Removes the bar, until more work is done."""
         if self._bar:
             self._bar.close()
             self._bar = None
@@ -95,8 +132,10 @@ class Progress:
 
 @contextmanager
 def tracking(label: str, total: float) -> Iterator[Progress]:
-    """Work inside other work, such as solving a policy, has the screen to itself meanwhile."""
-    progress, outer, started = Progress(label, total), _current.get(), time.monotonic()
+    """Shows the progress of some work. Work inside it, such as solving a policy, has the screen meanwhile."""
+    progress = Progress(label, total)
+    outer = _current.get()
+    started = time.monotonic()
     if outer:
         outer.close()
     _current.set(progress)
@@ -110,11 +149,11 @@ def tracking(label: str, total: float) -> Iterator[Progress]:
 
 
 def _in_notebook() -> bool:
-    """A script may import ipykernel too, so ask whether a kernel is running."""
+    """Whether a Jupyter kernel is running. A script may import ipykernel too."""
     return "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
 
 
-def _interactive() -> bool:
+def _is_interactive() -> bool:
     if _in_notebook():
         return find_spec("ipywidgets") is not None
     return sys.stderr is not None and sys.stderr.isatty()

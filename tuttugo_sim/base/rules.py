@@ -1,9 +1,13 @@
-"""The base of every game's rules: validated, immutable, and changed by dotted keys."""
+"""The base of every game's rules: validated, immutable, and changed by dotted keys.
+
+A key is a field's dotted name, such as `pace.toss`, or that of a list's element, such as `head_start.2`. Keys and
+values are "clean" once `Rules.read` has given them their proper spellings and types.
+"""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
-from functools import cache, reduce
+from functools import cache
 from operator import attrgetter
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform, get_args
 
@@ -40,11 +44,13 @@ class Family(Kind[Entries]):
         """The forms of entry, each with its default in words."""
 
     def convert(self, value: object) -> Entries | None:
-        """Entries are read one by one, so this takes only an empty table."""
+        """Takes only an empty table, since entries are read one by one."""
         return () if value in ({}, (), "{}") else None
 
 
 class Preset(NamedTuple):
+    """A named edition of a game, as the keys in which it differs from the defaults."""
+
     title: str
     keys: dict[str, Any]
 
@@ -59,10 +65,12 @@ class Group:
     _per_seat: ClassVar[list[str]]
 
     def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
         cls._keys = {}
-        for field in fields(dataclass(frozen=True, kw_only=True)(cls)):
+        for field in fields(cls):
             if isinstance(field.default, Group):
-                cls._keys |= {f"{field.name}.{inner}": key for inner, key in field.default._keys.items()}
+                for name, key in field.default._keys.items():
+                    cls._keys[f"{field.name}.{name}"] = key
             else:
                 cls._keys[field.name] = next(item for item in get_args(field.type) if isinstance(item, Key))
         cls._families = {name: key.kind for name, key in cls._keys.items() if isinstance(key.kind, Family)}
@@ -70,6 +78,7 @@ class Group:
 
 
 def per_seat(item: Kind[Any]) -> ListOf:
+    """The kind of a key that takes one value for all seats, or a list with one for each."""
     return ListOf(item, 1, MOST_PLAYERS, or_single=True)
 
 
@@ -79,6 +88,8 @@ MaxLength = Annotated[int, Key(Whole(1, 100_000_000), "length after which a game
 
 
 class Rules(Group):
+    """The rules of a game. A game subclasses this, with a field annotated by a `Key` for each rule."""
+
     players: Players = 2
     max_length: MaxLength = 100_000
 
@@ -91,7 +102,7 @@ class Rules(Group):
         return {}
 
     def check(self) -> None:
-        """Raise InputError for values that are fine alone but not together."""
+        """Raises InputError for values that are fine alone but not together."""
 
     def why_idle(self, key: str) -> str:
         """Why the key can have no effect under these rules, if that is so."""
@@ -99,11 +110,13 @@ class Rules(Group):
 
     def idle(self, keys: Iterable[str]) -> dict[str, str]:
         """A warning for each of those keys that can have no effect."""
-        return {key: f"{key} can have no effect, as {why}." for key in keys if (why := self.why_idle(key))}
+        reasons = {key: self.why_idle(key) for key in keys}
+        return {key: f"{key} can have no effect, as {why}." for key, why in reasons.items() if why}
 
     def __post_init__(self) -> None:
         for name in self._per_seat:
-            if isinstance(value := self.value(name), tuple) and len(value) != self.players:
+            value = self.value(name)
+            if isinstance(value, tuple) and len(value) != self.players:
                 raise InputError(
                     f"{name} = {shown(value)} has {len(value)} values for {self.players} players. "
                     f"Give one number, or one per seat.",
@@ -112,7 +125,7 @@ class Rules(Group):
         self.check()
 
     def value(self, key: str) -> Any:
-        """None for an entry that its family lacks."""
+        """The value of a clean key, or None for an entry that its family lacks."""
         family, _, entry = key.partition(".")
         if entry and family in self._families:
             return dict(getattr(self, family)).get(entry)
@@ -122,34 +135,52 @@ class Rules(Group):
         return found
 
     def by_seat(self, value: int | tuple[int, ...]) -> tuple[int, ...]:
+        """The value of a `per_seat` key, with one element for each seat."""
         return value if isinstance(value, tuple) else (value,) * self.players
 
     def flat(self) -> dict[str, Any]:
-        """Every key, with a family's entries in its place."""
-        flat, keys = dict[str, Any](), self._keys
-        for name, value in zip(keys, attrgetter(*keys)(self), strict=True):
-            flat |= {f"{name}.{entry}": each for entry, each in value} if name in self._families else {name: value}
+        """Every key with its value, and a family's entries in the family's place."""
+        flat = {}
+        values = attrgetter(*self._keys)(self)
+        for name, value in zip(self._keys, values, strict=True):
+            if name in self._families:
+                flat.update({f"{name}.{entry}": item for entry, item in value})
+            else:
+                flat[name] = value
         return flat
 
     def nested(self) -> dict[str, Any]:
-        """Every key, as JSON shows it."""
-        nested = _nest({key: list(v) if isinstance(v, tuple) else v for key, v in self.flat().items()})
-        return nested | {name: nested.get(name, {}) for name in self._families}
+        """Every key with its value, in tables and lists as JSON shows them."""
+        flat = self.flat()
+        for key, value in flat.items():
+            if isinstance(value, tuple):
+                flat[key] = list(value)
+        nested = _nest(flat)
+        for family in self._families:
+            nested.setdefault(family, {})
+        return nested
 
     def differences(self, other: "Rules") -> dict[str, Any]:
         """The keys whose values differ from `other`'s, with their values here."""
-        values = {key: self.value(key) for key in self.flat() | other.flat()}
-        return {key: value for key, value in values.items() if value is not None and value != other.value(key)}
+        different = {}
+        for key in self.flat() | other.flat():
+            value = self.value(key)
+            if value is not None and value != other.value(key):
+                different[key] = value
+        return different
 
     def given(self) -> dict[str, Any]:
         """The fewest keys that make these rules."""
         model: type = type(self)
         flat = self.flat()
-        preset = {PRESET: flat[PRESET]} if flat.get(PRESET) != _defaults(model).get(PRESET) else {}
+        preset = {}
+        if flat.get(PRESET) != _defaults(model).get(PRESET):
+            preset[PRESET] = flat[PRESET]
         defaults = _defaults(model, *preset.items())
         return preset | {key: value for key, value in flat.items() if value != defaults.get(key)}
 
     def changed(self, changes: Mapping[str, object]) -> Self:
+        """These rules with some keys changed, as the user typed them."""
         return self.build(self.given() | self.read(changes))
 
     @classmethod
@@ -157,7 +188,7 @@ class Rules(Group):
         """Clean keys and values for what the user typed, each checked on its own."""
         clean: dict[str, Any] = {}
         for spelling, value in flatten(typed):
-            if isinstance(value, Mapping) and names.find(spelling, {key.rpartition(".")[0] for key in keys_of(cls)}):
+            if isinstance(value, Mapping) and names.find(spelling, {key.rpartition(".")[0] for key in cls._keys}):
                 continue  # a group's table with nothing in it
             key, kind = cls.find(spelling)
             if key in clean:
@@ -168,75 +199,95 @@ class Rules(Group):
 
     @classmethod
     def find(cls, spelling: str) -> tuple[str, Kind[Any]]:
-        """The proper name and the kind of a key, or of one element of a list ("head_start.2")."""
-        keys = keys_of(cls)
-        stem, _, entry = spelling.partition(".")
-        if entry and (name := names.find(stem, families := cls._families)):
+        """The proper name and the kind of a key, a family's entry or a list's element, as the user spelt it."""
+        first_word, _, entry = spelling.partition(".")
+        family = entry and names.find(first_word, cls._families)
+        if family:
             with under_its_spelling(spelling), concerning(spelling):
-                proper, key = families[name].entry(entry)
-            return f"{name}.{proper}", key.kind
+                entry, key = cls._families[family].entry(entry)
+            return f"{family}.{entry}", key.kind
+
         stem, _, place = spelling.rpartition(".")
-        if not (stem and place.strip().isdecimal() and len(place) < 9):
-            name = names.find(spelling, keys) or _unknown(cls, spelling)
-            return name, keys[name].kind
-        name = names.choose(stem, keys, "rule", spelling)
-        if not isinstance(kind := keys[name].kind, ListOf):
-            raise InputError(f"{spelling}: {name} is a single value, not a list.", spelling)
-        return f"{name}.{int(place)}", kind.item
+        if stem and place.strip().isdecimal() and len(place) < 9:
+            name = names.choose(stem, cls._keys, "rule", spelling)
+            kind = cls._keys[name].kind
+            if not isinstance(kind, ListOf):
+                raise InputError(f"{spelling}: {name} is a single value, not a list.", spelling)
+            return f"{name}.{int(place)}", kind.item
+
+        # In `card.heist.count` it is the first word that is misspelt.
+        family = entry and names.meant(first_word, cls._families)
+        if family and not names.find(spelling, cls._keys):
+            raise InputError(f"unknown rule {shown(spelling)}. Did you mean '{family}.{entry}'?", spelling)
+        name = names.choose(spelling, cls._keys, "rule")
+        return name, cls._keys[name].kind
 
     @classmethod
     def build(cls, clean: Mapping[str, Any]) -> Self:
         """Rules from clean keys, with defaults for the rest. Elements apply after whole lists."""
-        if preset := cls.presets().get(clean.get(PRESET, "")):
+        preset = cls.presets().get(clean.get(PRESET, ""))
+        if preset:
             clean = layered(preset.keys, clean)
-        keys, entries = keys_of(cls), {name: list[tuple[str, Any]]() for name in cls._families}
         model: type = cls
-        defaults = _written_defaults(model)
-        flat = defaults | {key: value for key, value in clean.items() if key in keys}
-        for key in [key for key in clean if key not in keys]:
+        defaults = _field_defaults(model)
+        flat = defaults | {key: value for key, value in clean.items() if key in defaults}
+
+        entries: dict[str, list[tuple[str, Any]]] = {family: [] for family in cls._families}
+        for key, value in clean.items():
+            if key in defaults:
+                continue
             family, _, entry = key.partition(".")
             if family in entries:
-                entries[family].append((entry, clean[key]))
-                continue
-            name, _, place = key.rpartition(".")
-            items = list(flat[name]) if isinstance(flat[name], tuple) else [flat[name]] * flat["players"]
-            if not 1 <= int(place) <= len(items):
-                raise InputError(f"{key} does not exist: {name} has elements 1 to {len(items)}.", key)
-            items[int(place) - 1] = clean[key]
-            flat[name] = tuple(items)
-        read = {
-            name: each if each is defaults[name] else keys[name].kind.read(name, each) for name, each in flat.items()
-        }
-        return _filled(cls, _nest(read | {name: tuple(sorted(found)) for name, found in entries.items()}))
+                entries[family].append((entry, value))
+            else:
+                _set_element(flat, key, value)
+
+        for name, value in flat.items():
+            if value is not defaults[name]:
+                flat[name] = cls._keys[name].kind.read(name, value)
+        for family, found in entries.items():
+            flat[family] = tuple(sorted(found))
+        return _instance(cls, _nest(flat))
 
     @classmethod
     def key(cls, name: str) -> Key:
-        """For a name that `flat` gives."""
+        """The `Key` of a name that `flat` gives."""
+        if name in cls._keys:
+            return cls._keys[name]
         family, _, entry = name.partition(".")
-        return keys_of(cls).get(name) or cls._families[family].entry(entry)[1]
+        _, key = cls._families[family].entry(entry)
+        return key
 
 
 @cache
 def _defaults(model: type[Rules], *preset: tuple[str, str]) -> dict[str, Any]:
+    """The flat rules that nothing but a preset, if any, changes."""
     return model.build(dict(preset)).flat()
 
 
 @cache
-def _written_defaults(model: type[Rules]) -> dict[str, Any]:
-    return {name: key.kind.read(name, attrgetter(name)(model)) for name, key in keys_of(model).items()}
+def _field_defaults(model: type[Rules]) -> dict[str, Any]:
+    """The clean default of each field, as the class gives it."""
+    return {name: key.kind.read(name, attrgetter(name)(model)) for name, key in model._keys.items()}
 
 
-def _unknown(model: type[Rules], spelling: str) -> str:
-    """Raises the error. In `card.heist.count` it is the first word that is misspelt."""
-    stem, _, rest = spelling.partition(".")
-    if rest and (family := names.meant(stem, model._families)):
-        raise InputError(f"unknown rule {shown(spelling)}. Did you mean '{family}.{rest}'?", spelling)
-    return names.choose(spelling, keys_of(model), "rule")
+def _set_element(flat: dict[str, Any], key: str, value: Any) -> None:
+    """Applies a key such as `head_start.2`. A single value for all seats first becomes a list."""
+    name, _, place = key.rpartition(".")
+    items = list(flat[name]) if isinstance(flat[name], tuple) else [flat[name]] * flat["players"]
+    if not 1 <= int(place) <= len(items):
+        raise InputError(f"{key} does not exist: {name} has elements 1 to {len(items)}.", key)
+    items[int(place) - 1] = value
+    flat[name] = tuple(items)
 
 
-def _filled(model: type[G], nested: Mapping[str, Any]) -> G:
-    groups = {name: _filled(type(getattr(model, name)), v) for name, v in nested.items() if isinstance(v, dict)}
-    return model(**{**nested, **groups})
+def _instance(model: type[G], nested: Mapping[str, Any]) -> G:
+    """A group with these values, in which each table becomes an inner group."""
+    values = dict(nested)
+    for name, value in nested.items():
+        if isinstance(value, dict):
+            values[name] = _instance(type(getattr(model, name)), value)
+    return model(**values)
 
 
 def keys_of(model: type[Group]) -> dict[str, Key]:
@@ -246,23 +297,26 @@ def keys_of(model: type[Group]) -> dict[str, Key]:
 
 @cache
 def unchecked(model: type) -> type[Rules]:
-    """Takes keys that make no sense together, for what can be counted from them anyway."""
+    """A class of rules that takes keys which make no sense together, for what can be counted from them anyway."""
     return type(model.__name__, (model,), {"__post_init__": lambda self: None})
 
 
 def families_of(model: type[Group]) -> list[str]:
+    """The names of the keys that are a `Family`."""
     return list(model._families)
 
 
 def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
-    """Clean keys, of which later layers win. A whole list also replaces earlier changes to its elements."""
+    """Merges clean keys, of which later layers win. A whole list also replaces earlier changes to its elements."""
     merged: dict[str, Any] = {}
     for layer in layers:
-        merged = {key: value for key, value in merged.items() if key.rpartition(".")[0] not in layer} | dict(layer)
+        merged = {key: value for key, value in merged.items() if key.rpartition(".")[0] not in layer}
+        merged.update(layer)
     return merged
 
 
 def flatten(table: Mapping[str, object], prefix: str = "", what: str = "rules") -> Iterator[tuple[str, object]]:
+    """Each value in nested tables, with its dotted key. An empty table counts as a value."""
     if not isinstance(table, Mapping):
         raise InputError(f"{what} must be a table of keys and values, not {shown(table)}.")
     for name, value in table.items():
@@ -273,8 +327,12 @@ def flatten(table: Mapping[str, object], prefix: str = "", what: str = "rules") 
 
 
 def _nest(flat: Mapping[str, Any]) -> dict[str, Any]:
+    """Nested tables for dotted keys."""
     nested: dict[str, Any] = {}
     for key, value in flat.items():
         *groups, name = key.split(".")
-        reduce(lambda table, group: table.setdefault(group, {}), groups, nested)[name] = value
+        table = nested
+        for group in groups:
+            table = table.setdefault(group, {})
+        table[name] = value
     return nested

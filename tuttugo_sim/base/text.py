@@ -12,4 +12,5 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
+    """Printable text, with a space for each line break or tab."""
     return printable(re.sub(r"\r\n|[\t\n\r]", " ", text))

@@ -16,14 +16,18 @@ _chosen: ContextVar[int] = ContextVar("threads", default=0)
 
 def thread_count() -> int:
     """The user's choice, or else the cores that this process may use."""
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return _chosen.get() or usable or 1
+    if _chosen.get():
+        return _chosen.get()
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 @contextmanager
 def using_threads(threads: object) -> Iterator[None]:
-    """Holds for playing and for any solving that a policy sets off. None leaves the count as it is."""
-    token = _chosen.set(_chosen.get() if threads is None else THREADS.read("threads", threads))
+    """Sets the threads for playing, and for any solving that a policy sets off. None leaves them as they are."""
+    count = _chosen.get() if threads is None else THREADS.read("threads", threads)
+    token = _chosen.set(count)
     try:
         yield
     finally:
@@ -39,7 +43,8 @@ def interruptibly(task: Callable[[], T]) -> T:
 
 
 def first_done(futures: Collection[Future[T]]) -> Future[T]:
-    # On Windows only a wait with a time-out can be interrupted.
-    while not (done := wait(futures, 0.2, FIRST_COMPLETED).done):
-        pass
-    return done.pop()
+    """Waits for any one of the futures, in a way that Ctrl-C can end."""
+    while True:
+        done, _ = wait(futures, 0.2, FIRST_COMPLETED)  # on Windows only a wait with a time-out can be interrupted
+        if done:
+            return done.pop()

@@ -17,18 +17,18 @@ _NUMBER = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _SUFFIXES = {"": Decimal(1), "k": Decimal(1000), "m": Decimal(1_000_000), "%": Decimal("0.01")}
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", re.ASCII)
-_ZERO_LED_GROUP = re.compile(r",0\d\d(?!\d)", re.ASCII)
-DOT_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}", re.ASCII)
+_WITH_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", re.ASCII)  # 1,500
+_ZERO_LED_GROUP = re.compile(r",0\d\d(?!\d)", re.ASCII)  # the ",000" of 5,000, which can only be thousands
+DOT_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}", re.ASCII)  # 10.000
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _LONGEST_NUMBER = 60
 _DEEPEST = 20
-_PRINTABLE = 10**4000  # Python refuses to write out a number much beyond this
+_LARGEST_NUMBER = 10**4000  # Python refuses to write out a number much beyond this
 
 
 def native(value: Any, depth: int = 0) -> Any:
-    """With Python's own values in place of numpy's and pandas', wherever they lie in it."""
-    if isinstance(value, int) and abs(value) > _PRINTABLE:
+    """A value with Python's own types in place of numpy's and pandas', wherever they lie in it."""
+    if isinstance(value, int) and abs(value) > _LARGEST_NUMBER:
         raise InputError("a number is far too large.")
     if type(value) in (int, float, str, bool):
         return value
@@ -41,7 +41,8 @@ def native(value: Any, depth: int = 0) -> Any:
     if isinstance(value, Mapping):
         return {str(native(key, depth + 1)): native(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return (list if isinstance(value, list) else tuple)(native(item, depth + 1) for item in value)
+        items = [native(item, depth + 1) for item in value]
+        return items if isinstance(value, list) else tuple(items)
     if hasattr(value, "__array__") and not isinstance(value, type):
         array = np.asarray(value)
         return native(list(array) if array.ndim else array[()], depth + 1)
@@ -49,8 +50,10 @@ def native(value: Any, depth: int = 0) -> Any:
 
 
 def as_table(value: Any) -> Any:
-    """A row of a DataFrame, where a table of keys is wanted."""
-    return native(dict(value) if hasattr(value, "to_dict") and hasattr(value, "keys") else value)
+    """Turns a row of a DataFrame into a dict, for where a table of keys is wanted."""
+    if hasattr(value, "to_dict") and hasattr(value, "keys"):
+        value = dict(value)
+    return native(value)
 
 
 def as_number(value: object) -> int | float | None:
@@ -68,7 +71,9 @@ def as_number(value: object) -> int | float | None:
 
 
 def _number_in(text: str) -> int | float | None:
-    match = _NUMBER.fullmatch(text) if len(text) <= _LONGEST_NUMBER else None
+    if len(text) > _LONGEST_NUMBER:
+        return None
+    match = _NUMBER.fullmatch(text)
     if not match:
         return None
     exact = Decimal(match["digits"].replace(",", "")) * _SUFFIXES[match["suffix"].lower()]
@@ -78,18 +83,21 @@ def _number_in(text: str) -> int | float | None:
 
 
 def as_whole(value: object) -> int | None:
-    if isinstance(value, str) and DOT_THOUSANDS.fullmatch(text := value.strip()):
+    """The whole number that `value` stands for, or None."""
+    text = value.strip() if isinstance(value, str) else ""
+    if DOT_THOUSANDS.fullmatch(text):
         raise InputError(f"is {text} meant as {text.replace('.', '')} or as {float(text):g}? Write it that way")
     number = as_number(value)
     return number if isinstance(number, int) else None
 
 
 def unmistakable(text: str) -> str:
-    """With each number such as 4.125 written so that `as_whole` need not ask about it."""
+    """Rewrites each number such as 4.125 as 4.1250, so that `as_whole` need not ask about it."""
     return re.sub(rf"(?<![\w.]){DOT_THOUSANDS.pattern}(?![\w.])", r"\g<0>0", text)
 
 
 def as_switch(value: object) -> bool | None:
+    """The truth that `value` stands for, or None."""
     if isinstance(value, str):
         return _SWITCHES.get(value.strip().lower())
     return value if isinstance(value, bool) else None
@@ -108,38 +116,44 @@ def as_list(value: object, or_number: bool = False) -> list[object] | None:
     text = value.strip()
     if text[:1] + text[-1:] in ("[]", "()"):
         return list(split_items(text[1:-1]))
-    if or_number and _GROUPED.fullmatch(text) and not _ZERO_LED_GROUP.search(text):
+    if or_number and _WITH_THOUSANDS.fullmatch(text) and not _ZERO_LED_GROUP.search(text):
         raise two_readings(text)
     items = split_items(text)
     return list(items) if len(items) > 1 else None
 
 
 def split_items(text: str) -> list[str]:
-    """Split at the commas that separate items, and not at those that group thousands."""
+    """Splits at the commas that separate items, and not at those that group thousands."""
     text = text.strip().removesuffix(",")
     if not text:
         return []
+    # A comma with a space beside it always separates.
     runs = re.split(r"\s*,\s+|\s+,", text)
-    return [item for run in runs for item in _split_run(run, alone=len(runs) == 1)]
-
-
-def _split_run(run: str, alone: bool) -> list[str]:
-    """Split a stretch whose commas have no space beside them."""
-    parts = run.split(",")
-    if not _ZERO_LED_GROUP.search(run):
-        if alone or not _GROUPED.fullmatch(run):
-            return parts
-        if len(parts) == 2 and len(parts[0]) < 3:
-            return [run]
-        raise two_readings(run)
-    items = re.split(r",(?!0\d\d(?!\d))", run)
-    # In 5,000,250 the last comma could do either job.
-    if any(re.match(r"\d{3}(?!\d)", item) for item in items[1:]):
-        raise two_readings(run)
+    items = []
+    for run in runs:
+        items += _split_run(run, has_spaced_commas=len(runs) > 1)
     return items
 
 
+def _split_run(run: str, has_spaced_commas: bool) -> list[str]:
+    """Splits a stretch whose commas have no space beside them."""
+    if _ZERO_LED_GROUP.search(run):
+        items = re.split(r",(?!0\d\d(?!\d))", run)
+        # In 5,000,250 the last comma could do either job.
+        if any(re.match(r"\d{3}(?!\d)", item) for item in items[1:]):
+            raise two_readings(run)
+        return items
+    parts = run.split(",")
+    if not has_spaced_commas or not _WITH_THOUSANDS.fullmatch(run):
+        return parts
+    # In "1,500, 2,500" each is one number, but in "300,400, 500" a space may have been forgotten.
+    if len(parts) == 2 and len(parts[0]) < 3:
+        return [run]
+    raise two_readings(run)
+
+
 def two_readings(text: str) -> InputError:
+    """The question to ask about text such as 1,500, where a list would do too."""
     return InputError(
         f"is {shown(text)} one number or several? Write numbers without commas (1500), "
         f"and lists in brackets with a space after each comma ([1500, 300])"

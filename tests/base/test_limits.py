@@ -1,3 +1,5 @@
+"""Input at a limit is played, and input beyond one is refused at once."""
+
 import tracemalloc
 
 import pytest
