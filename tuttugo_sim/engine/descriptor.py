@@ -15,85 +15,99 @@ from ..plugins.metric.metric import MetricInterface
 from ..plugins.policy import Interface, Policy
 from .kernel.game import Kernel
 from .position import Adviser
-from .scope import Scope
+from .scope import SupportedKeys
 from .words import Words
 
-Event = tuple[int, int, int, int, int]  # what happened, the seat (from 0) and three numbers
+Event = tuple[int, int, int, int, int]  # of a replay: what happened, the seat (from 0) and three numbers
 
 
 def house_action(event: Event, house_rules: Sequence[HouseRule], rules: Rules) -> str:
-    """In words, if the event is one. Those of the first rule are of kind -1, and so on down."""
-    return house_rules[-1 - event[0]].told(event[1:], rules.players) if event[0] < 0 else ""
+    """What a house rule did, in words, or "" for any other event. The first rule's are of kind -1, and so on down."""
+    kind = event[0]
+    if kind >= 0:
+        return ""
+    return house_rules[-1 - kind].told(event[1:], rules.players)
 
 
 @dataclass(frozen=True)
 class Solution:
+    """What a solver found."""
+
     figures: list[Figure]
-    policies: list[str]
+    policies: list[str]  # the labels of those that the figures are for
     notes: list[str]
     tables: list[Table] = field(default_factory=list)
     card: StrategyCard | None = None
+
+
+@dataclass(frozen=True)
+class Solver:
+    """A game's exact answers, for `solve`, for the figures beside a run's, and for a replay's odds."""
+
+    objectives: Mapping[str, SupportedKeys]  # the first is the default
+    solve: Callable[[Any, Sequence[Policy], str], Solution]  # from the rules, the policies given and the objective
+    # What can be said exactly of play by these seats within a second or so, if anything.
+    quick: Callable[[Any, Sequence[Policy]], Solution | None]
+    # Seat 1's chance to win a two-player game, before it and after each of its rounds or turns.
+    odds: Callable[[Any, Sequence[Policy], Sequence[Event]], list[float]]
+    odds_assume: str  # a sentence
+    metrics: tuple[Metric, ...] = ()  # figures that only the solver gives
 
 
 class Alternative(NamedTuple):
     """Another way to play a point that the printed rules leave open."""
 
     label: str
-    changes: dict[str, Any]
+    changes: dict[str, Any]  # to the rules
     ruling: str  # shared by alternatives that answer one question
 
 
 class OwnCard(NamedTuple):
-    """One that the designer added to the deck."""
+    """A card that the designer added to the deck."""
 
     name: str
-    taken_out: dict[str, Any]  # the changes to the rules that do that
+    taken_out: dict[str, Any]  # the changes to the rules that take it out of the deck
     use: Callable[[Tally], CardUse]
-
-
-@dataclass(frozen=True)
-class Solver:
-    objectives: Mapping[str, Scope]  # the first is the default
-    solve: Callable[[Any, Sequence[Policy], str], Solution]  # rules, the policies given, objective
-    # What can be said exactly of play by these seats within a second or so, if anything.
-    quick: Callable[[Any, Sequence[Policy]], Solution | None]
-    # Seat 1's chance to win a two-player game, before it and after each of its rounds or turns.
-    odds: Callable[[Any, Sequence[Policy], Sequence[Event]], list[float]]
-    odds_assume: str
-    metrics: tuple[Metric, ...] = ()  # figures that only the solver gives
 
 
 @dataclass(frozen=True, eq=False)
 class Descriptor:
-    name: str
+    """One game: its rules, how it is played, and what can be said about it. A field with a default is optional."""
+
+    name: str  # as typed in a command
     title: str
     rules: type[Rules]
-    interface: Interface
+    interface: Interface  # what a designer's policy sees and decides
     built_in: tuple[Policy, ...]  # the first is the default
     kernel: Kernel
     metrics: tuple[Metric, ...]
-    # Lines of text, from the rules, the events and then each house rule. An empty one closes a round or turn.
+    # A replay's lines, from the rules, the events and then each house rule. An empty one closes a round or turn.
     narrate: Callable[..., Iterable[str]]
+
+    # What else the game can do.
     house: HouseInterface[Any] | None = None  # without it, the game takes no house rules
-    clock: Clock | None = None
-    tables: Callable[[Any, Tally], list[Table]] = lambda rules, tally: []
+    clock: Clock | None = None  # turns a game into minutes
+    solver: Solver | None = None
+    adviser: Adviser | None = None
+    own_cards: Callable[[Any], list[OwnCard]] = lambda rules: []
+    # The readings that `audit` tries. A ruling that is a switch needs no entry.
+    alternatives: Callable[[Any], list[Alternative]] = lambda rules: []
+    # The policies of a tournament, from the weakest to the strongest. Without it, the built-in ones are used.
+    ladder: Callable[[Any], list[str]] | None = None
+
     # What a reader must know about figures from these rules and seats.
     notes: Callable[[Any, Sequence[Policy]], list[str]] = lambda rules, seats: []
     # What the designer probably did not mean: seen before play, and seen in a tally of all the columns.
     warnings: Callable[[Any, Sequence[Policy]], list[str]] = lambda rules, seats: []
     warnings_from_play: Callable[[Any, Sequence[Policy], Tally], list[str]] = lambda rules, seats, tally: []
-    own_cards: Callable[[Any], list[OwnCard]] = lambda rules: []
-    # For `audit`. Rulings that are switches need no entry.
-    alternatives: Callable[[Any], list[Alternative]] = lambda rules: []
-    # Policies from the weakest to the strongest. Without it, the built-in ones are used.
-    ladder: Callable[[Any], list[str]] | None = None
-    solver: Solver | None = None
-    adviser: Adviser | None = None
-    # False if the rules give every policy the same chances.
+    # False if the rules give every policy the same chances, and the note to give then.
     choices_matter: Callable[[Any], bool] = lambda rules: True
-    why_not: str = ""  # the note to give then
-    rulings: Callable[[Any], Sequence[str]] = lambda rules: []  # those that have no key
+    why_not: str = ""
+
+    # For reports.
     words: Words = field(default_factory=Words)
+    tables: Callable[[Any, Tally], list[Table]] = lambda rules, tally: []
+    rulings: Callable[[Any], Sequence[str]] = lambda rules: []  # those that have no key, a sentence each
     headline: tuple[str, ...] = ()  # metrics that a short summary adds to the common ones
     frequencies: tuple[str, ...] = ()  # metrics that count how often a rule comes into play
     starter: Mapping[str, Any] = field(default_factory=dict)  # the [sweep] that `init` writes
@@ -103,18 +117,22 @@ class Descriptor:
 
     @property
     def policies(self) -> dict[str, Policy]:
+        """The built-in policies, by name."""
         return {policy.name: policy for policy in self.built_in}
 
     @property
     def metric_interface(self) -> MetricInterface:
+        """What a designer's own metric is declared with."""
         return MetricInterface(self.name, self.interface.constants)
 
     def metric(self, name: str) -> Metric:
-        by_name = {metric.name: metric for metric in (*self.metrics, *(self.solver.metrics if self.solver else ()))}
+        """The metric of that name, which may be one of the solver's."""
+        of_solver = self.solver.metrics if self.solver else ()
+        by_name = {metric.name: metric for metric in (*self.metrics, *of_solver)}
         return by_name[names.choose(name, by_name, "metric")]
 
     def with_metrics(self, own: Iterable[Metric]) -> "Descriptor":
-        """For looking metrics up, and never for playing. Of namesakes, the first counts."""
+        """The game with a designer's own metrics added, for looking them up. Of two with one name, the first counts."""
         by_name: dict[str, Metric] = {}
         for metric in own:
             by_name.setdefault(metric.name, metric)
@@ -122,4 +140,5 @@ class Descriptor:
 
     @property
     def length_unit(self) -> str:
+        """What a game's length is counted in, such as rounds."""
         return self.metric("length").unit

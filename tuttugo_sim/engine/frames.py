@@ -1,7 +1,7 @@
-"""Outcome rows as the table that a designer sees."""
+"""Outcome rows as the DataFrame that a designer sees, in `outcomes()` and in an own metric."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,89 +13,104 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+class _Derived(NamedTuple):
+    """The columns that a frame has beside the outcome rows."""
+
+    game: Array
+    finished: Array
+    winner: Array
+    no_sole_winner: Array  # where `winner` is missing
+    minutes: Array
+
+
 class Framer:
-    """Its frames share memory with `rows`, which may be filled again and again."""
+    """Makes frames that share their memory with `rows`, which may be filled again and again."""
 
     def __init__(self, job: Job, rows: Array) -> None:
-        self.rows, self._names, clock = rows, job.columns().names, None if job.core else job.game.clock
-        self._clock = (self._names.index(clock.column), float(clock.seconds(job.rules))) if clock else (-1, 0.0)
-        self._added = tuple(np.zeros(len(rows), kind) for kind in (np.int64, bool, np.int64, bool, float))
+        self.rows = rows
+        self._names = job.columns().names
+        self._derived = _Derived(*(np.zeros(len(rows), dtype) for dtype in (np.int64, bool, np.int64, bool, float)))
+        self._clock_column = 0
+        self._seconds_per_tick = 0.0
+        self._has_minutes = False
+        if job.game.clock and not job.core:
+            self._clock_column = self._names.index(job.game.clock.column)
+            self._seconds_per_tick = float(job.game.clock.seconds(job.rules))
+            self._has_minutes = True
 
     def every_game(self, first: int) -> "pd.DataFrame":
-        _add_columns(self.rows, first, False, *self._clock, *self._added)
-        return self._frame(self.rows, *self._added)
+        """A frame of all the rows, whose games are numbered from `first`."""
+        _derive(self.rows, first, False, self._clock_column, self._seconds_per_tick, self._derived)
+        return self._frame(self.rows, self._derived)
 
     def finished_games(self, first: int, games: int) -> "pd.DataFrame":
-        """Among the first rows, to the top of which they move. No write to the frame reaches them."""
-        count = _add_columns(self.rows[:games], first, True, *self._clock, *self._added)
-        if self._live is None:
-            return self._frame(*(each[:count] for each in (self.rows, *self._added)))
-        return self._live.iloc[:count]
+        """A read-only frame of the finished games among the first so many rows. Those move to the top of `rows`."""
+        count = _derive(self.rows[:games], first, True, self._clock_column, self._seconds_per_tick, self._derived)
+        return self._read_only_frame.iloc[:count]
 
     @cached_property
-    def _live(self) -> "pd.DataFrame | None":
-        """Building a frame takes longer than most metrics, so one serves for all. But pandas 2 copies its data."""
-        frame = self._frame(*map(_sealed, (self.rows, *self._added)))
-        parts = {"length": self.rows, "game": self._added[0]}
-        return frame if all(np.may_share_memory(frame[name], parts[name]) for name in parts) else None
+    def _read_only_frame(self) -> "pd.DataFrame":
+        """Building a frame takes longer than most metrics, so this one serves for every filling of the rows."""
+        return self._frame(_read_only(self.rows), _Derived(*map(_read_only, self._derived)))
 
-    def _frame(self, *parts: Array) -> "pd.DataFrame":
+    def _frame(self, rows: Array, derived: _Derived) -> "pd.DataFrame":
         import pandas as pd
 
-        rows, game, finished, winner, no_sole_winner, minutes = parts
-        first = {"game": game, "finished": finished, "winner": pd.arrays.IntegerArray(winner, no_sole_winner)}
-        frames = [pd.DataFrame(first, copy=False), pd.DataFrame(rows, columns=list(self._names), copy=False)]
-        frames += [pd.DataFrame({"minutes": minutes}, copy=False)] if self._clock[0] >= 0 else []
-        return pd.concat(frames, axis=1)
+        winner = pd.arrays.IntegerArray(derived.winner, derived.no_sole_winner)
+        parts = [
+            pd.DataFrame({"game": derived.game, "finished": derived.finished, "winner": winner}, copy=False),
+            pd.DataFrame(rows, columns=list(self._names), copy=False),
+        ]
+        if self._has_minutes:
+            parts.append(pd.DataFrame({"minutes": derived.minutes}, copy=False))
+        return pd.concat(parts, axis=1)
 
 
-def _sealed(array: Array) -> Array:
-    """numpy's own flag could be set back."""
+def _read_only(array: Array) -> Array:
+    """A view that can never be written to. numpy's own flag could be set back."""
     return np.asarray(memoryview(array).toreadonly())  # type: ignore[arg-type]
 
 
 @numeric_kernel
-def _add_columns(
-    rows: Array,
-    first: int,
-    only_finished: bool,
-    clock: int,
-    seconds: float,
-    game: Array,
-    finished: Array,
-    winner: Array,
-    no_sole_winner: Array,
-    minutes: Array,
-) -> int:
-    """Returns how many rows are kept. Each loop does little, so that it is vectorised."""
+def _derive(rows: Array, first: int, only_finished: bool, clock: int, seconds: float, derived: _Derived) -> int:
+    """Fills in the derived columns, and returns how many rows are kept. Each loop does little, to be vectorised."""
+    game, finished, winner, no_sole_winner, minutes = derived
     count = len(rows)
     for row in range(count):
         game[row] = first + row
-    if _fetch(rows, clock, winner, minutes) and only_finished:
-        count = _close_ranks(rows, game)
-        _fetch(rows[:count], clock, winner, minutes)
+    # Until the last two loops, `winner` holds the set of winners and `minutes` the clock's ticks.
+    unfinished = _copy_columns(rows, clock, winner, minutes)
+    if unfinished and only_finished:
+        count = _drop_unfinished(rows, game)
+        _copy_columns(rows[:count], clock, winner, minutes)
     for row in range(count):
-        finished[row] = winner[row] != 0
-        no_sole_winner[row] = (winner[row] == 0) | (winner[row] & winner[row] - 1 != 0)
+        winners = winner[row]
+        finished[row] = winners != 0
+        no_sole_winner[row] = (winners == 0) | ((winners & (winners - 1)) != 0)
     for row in range(count):
-        winner[row] = (np.float32(np.int32(winner[row] | 1)).view(np.int32) >> 23) - 126  # from the exponent
+        # The number of the highest bit is read off the exponent of a float.
+        as_float = np.float32(np.int32(winner[row] | 1))
+        winner[row] = (as_float.view(np.int32) >> 23) - 126
     for row in range(count):
         minutes[row] = minutes[row] * seconds / 60
     return count
 
 
 @inlined
-def _fetch(rows: Array, clock: int, winners: Array, ticks: Array) -> int:
-    """Returns how many games are unfinished."""
-    unfinished, column = 0, np.uint64(max(clock, 0))
+def _copy_columns(rows: Array, clock: int, winners: Array, ticks: Array) -> int:
+    """Copies out each game's winners and ticks, and returns how many games are unfinished."""
+    unfinished = 0
+    column = np.uint64(clock)  # an unsigned index needs no test for being negative
     for row in range(len(rows)):
-        winners[row], ticks[row] = rows[row, WINNERS], rows[row, column]
+        winners[row] = rows[row, WINNERS]
+        ticks[row] = rows[row, column]
         unfinished += winners[row] == 0
     return unfinished
 
 
 @inlined
-def _close_ranks(rows: Array, game: Array) -> int:
+def _drop_unfinished(rows: Array, game: Array) -> int:
+    """Moves the finished games to the top, and returns how many there are."""
     kept = 0
     for row in range(len(rows)):
         if rows[row, WINNERS]:

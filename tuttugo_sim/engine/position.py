@@ -1,4 +1,4 @@
-"""A position as a designer describes it, and what a game's adviser says of the moves there."""
+"""A game's adviser: the position that a designer describes to `advise`, and what it says of the moves there."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,53 +12,65 @@ from ..plugins.policy import Policy
 
 
 class Fact(NamedTuple):
+    """One key of a position, as the advice shows it."""
+
     value: Any
     meaning: str
-    assumed: bool
+    assumed: bool  # it took its default
 
 
 class Position:
     """What was typed after `--at`. An adviser takes the keys that count there, and `facts` remembers them."""
 
     def __init__(self, keys: Mapping[str, Key], typed: object) -> None:
-        if not isinstance(typed := as_table(typed), Mapping):
+        self.keys = keys
+        self.given: dict[str, Any] = {}
+        self.facts: dict[str, Fact] = {}
+        typed = as_table(typed)
+        if not isinstance(typed, Mapping):
             raise InputError(f"at must be a table of keys and values, not {shown(typed)}.", "at")
-        self.keys, self.given, self.facts = keys, dict[str, Any](), dict[str, Fact]()
         for spelling, value in typed.items():
-            if (name := names.choose(spelling, keys, "part of a position", "at")) in self.given:
+            name = names.choose(spelling, keys, "part of a position", "at")
+            if name in self.given:
                 raise InputError(f"{name} is given twice.", "at")
             self.given[name] = keys[name].kind.read(name, value)
 
     def take(self, name: str, default: Any) -> Any:
+        """The value given for a key, or else the default. Either becomes a fact."""
         return self.settle(name, self.given.get(name, default))
 
     def settle(self, name: str, value: Any) -> Any:
+        """Makes this value a fact, whatever was given, and returns it."""
         self.facts[name] = Fact(value, self.keys[name].meaning, name not in self.given)
         return value
 
     def impossible(self, name: str, reason: str) -> InputError:
+        """The error for a value that the rules or the rest of the position rule out."""
         fact = self.facts.get(name) or Fact(self.given[name], "", False)
         source = " (the default)" if fact.assumed else ""
         return InputError(f"{name} = {shown(fact.value)}{source} is impossible here: {reason}.", name)
 
     def refuse_the_rest(self) -> None:
-        """A key that was never taken would be ignored in silence."""
+        """Refuses a key that was given but never taken, which would otherwise be ignored in silence."""
         for name, value in self.given.items():
             if value and name not in self.facts:
-                raise self.impossible(
-                    name, f"it has no place in this position under these rules (it means: {self.keys[name].meaning})"
-                )
+                meaning = self.keys[name].meaning
+                raise self.impossible(name, f"it has no place in this position under these rules (it means: {meaning})")
 
 
 class Move(NamedTuple):
+    """A legal move, and what it is worth."""
+
     name: str
     value: float
     words: str  # as an order: "toss 3 dice"
-    details: Mapping[str, Any] = {}
+    details: Mapping[str, Any] = {}  # further fields for the JSON
 
 
 @dataclass(frozen=True)
 class Appraisal:
+    """What an adviser says of a position."""
+
     moves: list[Move]  # of equal ones, the solved policies play the first
     unit: str  # of a move's value: a share of games won, or points
     notes: list[str]
@@ -69,6 +81,9 @@ class Appraisal:
 
 
 class Adviser(NamedTuple):
+    """What a game needs for `advise`: the keys of a position, and a function that values each legal move."""
+
     keys: Mapping[str, Key]
     objectives: tuple[str, ...]  # the first is the default
-    appraise: Callable[[Any, Sequence[Policy], str, Position], Appraisal]  # rules, the policies given, objective
+    # From the rules, the policies given, the objective and the position.
+    appraise: Callable[[Any, Sequence[Policy], str, Position], Appraisal]

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 
 class KeyWords(NamedTuple):
+    """How a report speaks of one key."""
+
     noun: str  # follows "the": "number of red faces". That of a switch starts with "whether"
     phrase: str = ""  # follows "with": "{} red face(s)"
     more: str = ""  # what raising it amounts to: "more red faces"
@@ -17,15 +19,17 @@ class KeyWords(NamedTuple):
 
 
 def switch_words(noun: str, on: str, off: str) -> KeyWords:
+    """The words for a switch: what follows "whether", and a phrase for each setting."""
     return KeyWords(f"whether {noun}", special={True: on, False: off})
 
 
 def count_words(thing: str) -> KeyWords:
+    """The words for a key that counts things, from the name of one."""
     return KeyWords(f"number of {thing}s", f"{{}} {thing}(s)", f"more {thing}s", {0: f"no {thing}s"})
 
 
 class MetricWords(NamedTuple):
-    """For a figure of each seat, {seat} is "seat 2"."""
+    """How a report speaks of one metric. For a figure of each seat, {seat} is "seat 2"."""
 
     noun: str  # "comebacks"
     says: str  # an amount ends the sentence: "the winner comes from behind in"
@@ -36,6 +40,8 @@ class MetricWords(NamedTuple):
 
 @dataclass(frozen=True)
 class Words:
+    """All of a game's words."""
+
     key: Callable[[str], KeyWords | None] = lambda key: None  # of a rule, or of a built-in policy's parameter
     metrics: Mapping[str, MetricWords] = field(default_factory=dict)
     policies: Mapping[str, str] = field(default_factory=dict)  # they may quote their parameters, as {name}

@@ -1,4 +1,4 @@
-"""One folder per game. Each has a descriptor called GAME, and is found by listing this folder."""
+"""The games, a folder each. Each has a `Descriptor` called GAME, and is found by listing this folder."""
 
 import importlib
 import pkgutil
@@ -11,11 +11,14 @@ __all__: list[str] = []
 
 
 def game_names() -> list[str]:
+    """The name of every game, as it is typed."""
     return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__) if module.ispkg)
 
 
 def find_game(name: object) -> Descriptor:
-    if not names.find(name := values.native(name), game_names()):
+    """The game that a designer named."""
+    name = values.native(name)
+    if not names.find(name, game_names()):
         _refuse_a_preset(name)
     folder = names.choose(name, game_names(), "game", "game").replace("-", "_")
     game: Descriptor = importlib.import_module(f"{__name__}.{folder}").GAME
@@ -23,8 +26,10 @@ def find_game(name: object) -> Descriptor:
 
 
 def _refuse_a_preset(name: object) -> None:
+    """Says what to write instead, if the name is that of some game's preset."""
     for game in map(find_game, game_names()):
-        if preset := names.find(name, game.rules.presets()):
+        preset = names.find(name, game.rules.presets())
+        if preset:
             raise InputError(
                 f"{preset} is a preset of {game.name}. Write: {game.name} --set preset={preset} "
                 f'(in a file: game = "{game.name}", and preset = "{preset}" under [rules]). '

@@ -1,7 +1,7 @@
 """The keys and card properties that each solver follows. It refuses any other that is not at its default."""
 
 from ....base.errors import InputError, concerning
-from ....engine.scope import Scope
+from ....engine.scope import SupportedKeys
 from ....jit import cache
 from ..rules import FillOrBustRules
 
@@ -13,18 +13,18 @@ _TABLE = "preset players head_start max_length rounds draw pace.turn pace.card p
 _CARD = """name title count optional task fills dice may_stop keep_all dice_score on_bust bonus multiplier leader_loses
     then"""
 
-POINTS = Scope(
+POINTS = SupportedKeys(
     "the points solver",
     f"{_TURN} bust_streak bust_streak_penalty",
     leaves_out=f"{_TABLE} goal ending vengeance_hits_drawer opening_minimum negative_scores",
 )
-_CARDS_FOR_POINTS = Scope(POINTS.solver, _CARD, leaves_out="barred_to_leader")
+_CARDS_FOR_POINTS = SupportedKeys(POINTS.solver, _CARD, leaves_out="barred_to_leader")
 # Its solution holds every pair of scores, so a head start only says where to look.
-WIN = Scope("the win solver", f"{_TURN} goal ending vengeance_hits_drawer opening_minimum", leaves_out=_TABLE)
-_CARDS_FOR_THE_WIN = Scope(WIN.solver, f"{_CARD} barred_to_leader steals")
+WIN = SupportedKeys("the win solver", f"{_TURN} goal ending vengeance_hits_drawer opening_minimum", leaves_out=_TABLE)
+_CARDS_FOR_THE_WIN = SupportedKeys(WIN.solver, f"{_CARD} barred_to_leader steals")
 
 
-def _check_cards(rules: FillOrBustRules, scope: Scope) -> None:
+def _check_cards(rules: FillOrBustRules, scope: SupportedKeys) -> None:
     for card in rules.deck:
         changed = {name: value for name, value in vars(card).items() if value != getattr(type(card), name, None)}
         if not (card.can_succeed and card.leader_loses):

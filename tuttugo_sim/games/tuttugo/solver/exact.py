@@ -8,7 +8,7 @@ import numpy as np
 from ....base.errors import InputError
 from ....engine.commands import command_for
 from ....engine.descriptor import Event, Solution, Solver
-from ....engine.scope import Scope
+from ....engine.scope import SupportedKeys
 from ....engine.seating import seated
 from ....jit import cache
 from ....jit.compiling import Array
@@ -26,7 +26,7 @@ from .rounds import HEADS_UP, Positions, opening
 if TYPE_CHECKING:
     from .markov import SolvedChain
 
-_SCOPE = Scope(
+_SUPPORTED = SupportedKeys(
     "the solver",
     follows="""players max_length starting_dd die.red die.blue die.green die.yellow die.tuttugo stake steal first_ante
     ante_step ante_factor ante_cap pace.round broke_tuttugo_counts double_flips_twice streak_resets lone_holder_wins
@@ -106,7 +106,7 @@ def win_chances(rules: TuttugoRules, seats: Sequence[Policy], unit: int) -> WinC
 
 
 def _solved_chain(rules: TuttugoRules, seats: Sequence[Policy], unit: int, most: limits.Limits) -> "SolvedChain":
-    _SCOPE.check(rules)
+    _SUPPORTED.check(rules)
     numbering = Numbering(rules, unit, symmetric=all_pick_alike(rules, seats))
     limits.check_before_exploring(numbering, most)
     from .markov import SolvedChain
@@ -160,7 +160,7 @@ def _loss_text(loss: float, as_played: Array, worst: Array) -> str:
 
 
 SOLVER = Solver(
-    objectives={"win": _SCOPE},
+    objectives={"win": _SUPPORTED},
     solve=solve,
     quick=quick,
     odds=odds,
