@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from .api.keys import init, policies, rules
     from .api.lookups import load, prune, replay, report
     from .api.questions import audit, compare, run, solve, sweep, tournament, tune
+    from .api.real_games import advise, calibrate
     from .api.results import Result, Run
-    from .api.table_side import advise, calibrate
 
 __version__ = VERSION
 __all__ = [
@@ -43,7 +43,7 @@ def __getattr__(name: str) -> Any:
     """Loaded on first use, so that `tuttugo-sim --help` need not wait for numba."""
     if name == "games":
         return importlib.import_module(".games", __name__)
-    for module in ("results", "questions", "lookups", "keys", "table_side") if name in __all__ else ():
+    for module in ("results", "questions", "lookups", "keys", "real_games") if name in __all__ else ():
         found = getattr(importlib.import_module(f".api.{module}", __name__), name, None)
         if getattr(found, "__module__", "").endswith(f".api.{module}"):
             return found
