@@ -15,7 +15,8 @@ import tuttugo_sim as ts
 from tuttugo_sim.base.limits import GAMES
 from tuttugo_sim.base.rules import keys_of
 from tuttugo_sim.experiment.plugin_spec import read_plugin
-from tuttugo_sim.experiment.sources import read_experiment, resolved
+from tuttugo_sim.experiment.sources import read_experiment
+from tuttugo_sim.experiment.writing import plain_data
 from tuttugo_sim.games import find_game
 from tuttugo_sim.plugins.policy import Policy
 
@@ -28,7 +29,7 @@ def rules(**typed):
 
 
 def read(path):
-    return resolved(read_experiment(Path(path), {})[0])
+    return plain_data(read_experiment(Path(path), {})[0])
 
 
 @pytest.mark.parametrize(
@@ -99,7 +100,9 @@ def test_numpy_and_pandas_values():
         "sweep": {"goal": [2000, 3000], "head_start": [[0, 1, 2]]},
         "targets": {"length": {"max": 30.1}},
     }
-    assert resolved(read_experiment("fill-or-bust", foreign)[0]) == resolved(read_experiment("fill-or-bust", own)[0])
+    assert plain_data(read_experiment("fill-or-bust", foreign)[0]) == plain_data(
+        read_experiment("fill-or-bust", own)[0]
+    )
     with pytest.raises(ts.InputError, match="combo_five = <NA> is not allowed"):
         rules(combo_five=pd.NA)
 
@@ -283,8 +286,8 @@ def test_any_policy_spec_is_read_or_refused(start, middle, end):
 )
 def test_any_experiment_key_is_read_or_refused(key, inner, typed):
     with contextlib.suppress(ts.InputError):
-        plain = resolved(read_experiment("fill-or-bust", {key: {inner: typed} if inner else typed})[0])
-        assert resolved(read_experiment(None, plain)[0]) == plain
+        plain = plain_data(read_experiment("fill-or-bust", {key: {inner: typed} if inner else typed})[0])
+        assert plain_data(read_experiment(None, plain)[0]) == plain
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,8 @@ from typer.testing import CliRunner
 
 import tuttugo_sim as ts
 from tuttugo_sim.cli.commands import app
-from tuttugo_sim.experiment.sources import read_experiment, resolved
+from tuttugo_sim.experiment.sources import read_experiment
+from tuttugo_sim.experiment.writing import plain_data
 from tuttugo_sim.games import tuttugo
 from tuttugo_sim.store.experiment_file import experiment_text
 
@@ -106,9 +107,9 @@ def test_a_stored_experiment_means_the_same(title, name, number, share, seed, va
         "sweep": {"stake": values, "starting_dd": [values[:4]], "starting_dd.1": 5},
         "targets": {"minutes": {"min": -number, "max": number}, "win_rate.1": {"max": share}},
     }
-    stored = resolved(read_experiment("tuttugo", keys)[0], Path("out"))
+    stored = plain_data(read_experiment("tuttugo", keys)[0], Path("out"))
     again = read_experiment(write("out/experiment.toml", experiment_text(stored)), {})[0]
-    assert repr(resolved(again, Path("out"))) == repr(stored)
+    assert repr(plain_data(again, Path("out"))) == repr(stored)
 
 
 @pytest.mark.slow

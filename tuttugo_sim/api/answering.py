@@ -18,8 +18,8 @@ from ..base.progress import WARNING, tell, tracking
 from ..base.threads import using_threads
 from ..engine.job import Job
 from ..experiment.question import Question
-from ..experiment.sources import resolved
 from ..experiment.spec import Experiment
+from ..experiment.writing import plain_data
 from ..play.executors import Executor, Threads
 from ..play.outcomes import store_outcomes
 from ..play.replay import examples
@@ -66,7 +66,7 @@ class WorkOptions:
     ) -> Study:
         """`file` is the experiment's, if the folder is to belong to that file."""
         path = self.folder
-        plain, quoted = resolved(experiment, path), checked_quotes(experiment, question)
+        plain, quoted = plain_data(experiment, path), checked_quotes(experiment, question)
         if experiment.outcomes and not path:
             tell("Warning: outcomes are stored only in a result folder. Give --out.")
         with ExitStack() as stack:

@@ -16,7 +16,7 @@ from ..plugins.house.rule import HouseRule
 from ..plugins.plugin import Plugin
 from ..plugins.policy import Policy
 from .by_seat import find_place, read_place
-from .namesakes import told_apart
+from .namesakes import with_distinct_labels
 from .plugin_spec import read_plugins
 from .sweep.keys import HOUSE_RULES as HOUSE_RULES
 from .sweep.keys import POLICIES as POLICIES
@@ -98,7 +98,7 @@ def _list_axis(game: Descriptor, key: str, given: object, folder: Path) -> Axis:
     if isinstance(given, str):
         given = [given]  # one spec, whose commas separate parameters
     lists = [read_plugins(game, LISTS[key], each, folder) for each in _alternatives(key, given)]
-    return Axis(WholeKey(key), told_apart(lists))
+    return Axis(WholeKey(key), with_distinct_labels(lists))
 
 
 def _find_key(game: Descriptor, spelling: str, plugins: Mapping[str, Sequence[Plugin]]) -> tuple[SweptKey, Kind[Any]]:

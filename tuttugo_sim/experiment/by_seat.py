@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..base import names
@@ -15,12 +15,17 @@ _WITH_PLACE = re.compile(r"(?P<place>[\w \-]*)=(?P<spec>.*)", re.S)
 
 
 def find_place(typed: object) -> str | None:
+    """The one of `PLACES` that the user means, if any."""
     text = str(typed).strip()
-    return text if text in PLACES else names.find(text, (LAST, OTHERS))
+    if text in PLACES:
+        return text
+    return names.find(text, (LAST, OTHERS))  # not the numbers, or "-1" would pass for 1
 
 
 def read_place(typed: object) -> str:
-    if not (place := find_place(typed)):
+    """The one of `PLACES` that the user means."""
+    place = find_place(typed)
+    if not place:
         raise InputError(
             f"{shown(typed)} is not a seat. Write a number from 1 to {MOST_PLAYERS}, {LAST} or {OTHERS}. "
             "A parameter goes in the policy's brackets."
@@ -29,24 +34,41 @@ def read_place(typed: object) -> str:
 
 
 def specs_by_seat(specs: object, folder: Path) -> dict[str, object]:
-    """By place, in the order of PLACES. Empty if they are not given by seat."""
+    """The specs by place, in the order of `PLACES`. It is empty if they are not given by seat."""
+    entries: Iterable[tuple[object, object]]
     if isinstance(specs, Mapping):
-        entries = list(specs.items())
+        entries = specs.items()
     else:
-        entries = [place_and_spec(spec, folder) for spec in (specs if isinstance(specs, list | tuple) else [specs])]
-    found: dict[str, object] = {}
-    for typed, spec in (entry for entry in entries if entry[0] is not None):
-        if (place := read_place(typed)) in found:
+        entries = [place_and_spec(spec, folder) for spec in one_or_several(specs)]
+    by_place = {}
+    unplaced = []
+    for typed, spec in entries:
+        if typed is None:
+            unplaced.append(spec)
+            continue
+        place = read_place(typed)
+        if place in by_place:
             raise InputError(f"seat {place} is given twice.")
-        found[place] = spec
-    if found and (loose := [spec for typed, spec in entries if typed is None]):
-        raise InputError(f"some are given by seat, but {shown(loose[0])} is not. For all the rest, write {OTHERS}=...")
-    return {place: found[place] for place in PLACES if place in found}
+        by_place[place] = spec
+    if by_place and unplaced:
+        advice = f"For all the rest, write {OTHERS}=..."
+        raise InputError(f"some are given by seat, but {shown(unplaced[0])} is not. {advice}")
+    return {place: by_place[place] for place in PLACES if place in by_place}
 
 
 def place_and_spec(spec: object, folder: Path) -> tuple[str | None, object]:
-    """A file's name may have an = in it too."""
-    if not isinstance(spec, str) or not (match := _WITH_PLACE.fullmatch(spec)):
+    """Split `1=random` at its equals sign. The place is None if there is none, or if it is part of a file's name."""
+    if not isinstance(spec, str):
         return None, spec
-    is_file = ":" in spec and os.path.isfile(folder / spec.strip().rpartition(":")[0])  # noqa: PTH113
-    return (None, spec) if is_file else (match["place"].strip(), match["spec"].strip())
+    match = _WITH_PLACE.fullmatch(spec)
+    file = spec.strip().rpartition(":")[0]
+    if not match or os.path.isfile(folder / file):  # noqa: PTH113 (Path's raises on a name that is too long)
+        return None, spec
+    return match["place"].strip(), match["spec"].strip()
+
+
+def one_or_several(given: object) -> list[object]:
+    """A list of what a key was given, where a single item will do for a list."""
+    if isinstance(given, list | tuple):
+        return list(given)
+    return [given]

@@ -1,14 +1,18 @@
 """Checks every point of a plan before any game is played."""
 
+from collections import defaultdict
+
 from ..base.errors import InputError, PolicyError
 from ..base.progress import WARNING, tell
 from ..base.rules import Rules
-from ..measure.wording import counted, setting_text
-from .plan import Plan
-from .reach import Reach
+from ..engine.job import Job
+from ..engine.seating import LAST, OTHERS, places_taken
+from ..measure.wording import counted, listed, setting_text
+from .plan import Combination, Plan
 from .sampling import sampled
 from .spec import Experiment
-from .sweep.keys import RuleKey
+from .sweep.keys import HOUSE_RULES, POLICIES, HouseRuleParameter, PolicyParameter, RuleKey, SweptKey
+from .sweep.parameters import has_parameter, keys_reaching_a_seat
 
 _MOST_POINTS_NAMED = 5
 
@@ -34,7 +38,7 @@ def _check_points(plan: Plan) -> None:
     if plan.experiment.question.searches:
         _ = plan.aim  # refuses keys that are not swept
     errors = {}
-    reach = Reach(plan)
+    reach = _Reach(plan)
     idle_rules = dict.fromkeys(_rules_asked_for(plan), "")  # a warning for each that has been idle at every point
     warnings: dict[str, None] = {}
     for number in range(plan.size):
@@ -86,3 +90,73 @@ def _check_focuses(experiment: Experiment, rules: Rules) -> None:
         if not focus.metric.exists_for(rules):
             needs = focus.metric.needs
             raise InputError(f"{focus.key} needs the rule {needs}: {rules.key(needs).kind.allowed}.", focus.key)
+
+
+class _Reach:
+    """Finds the swept keys and the entries of `policies` that reach nobody, over the points that are added to it."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._reaching: set[SweptKey] = set()
+        self._tables_missed: dict[SweptKey, set[int]] = defaultdict(set)
+        self._overruled: dict[SweptKey, list[str]] = {}  # for a swept list, the elements that are set apart from it
+        self._is_seated: dict[str, bool] = defaultdict(bool)  # by the label of an entry
+
+    def add(self, combination: Combination, job: Job) -> None:
+        """Take note of one point, whose job is unseated."""
+        players = job.rules.players
+        for key in combination.values:
+            if self._reaches(key, combination, job):
+                self._reaching.add(key)
+            else:
+                self._tables_missed[key].add(players)
+
+        entries = [policy for policy in self._plan.plugins(combination, POLICIES) if policy.place]
+        taken = places_taken([policy.place for policy in entries], players)
+        for policy in entries:
+            self._is_seated[policy.label] |= policy.place in taken
+
+    def check(self) -> None:
+        """Refuse a key that reaches nobody at any point, since all its values would play the same games."""
+        for key in self._tables_missed:
+            if key not in self._reaching:
+                raise InputError(f"{key} is swept, but {self._why_nobody(key)}.", str(key))
+
+    def warnings(self) -> list[str]:
+        """What reaches less than it seems to. A parameter that only some variants have is no surprise."""
+        warnings = []
+        for key in self._tables_missed:
+            if isinstance(key, PolicyParameter) and key.place:
+                warnings.append(f"{key} changes nothing at some points: {self._why_nobody(key)}.")
+        for key, elements in self._overruled.items():
+            warnings.append(f"the lists that are swept for {key} give way to {listed(elements)}.")
+        for label, is_seated in self._is_seated.items():
+            if not is_seated:
+                warnings.append(f"{POLICIES}: {label} covers no seat, since every seat has another entry.")
+        return warnings
+
+    def _reaches(self, key: SweptKey, combination: Combination, job: Job) -> bool:
+        match key:
+            case PolicyParameter():
+                return key in keys_reaching_a_seat(job.policies, combination.values, job.rules.players)
+            case HouseRuleParameter():
+                return any(has_parameter(rule, key) for rule in job.house_rules)
+            case RuleKey(rule, element=None) if isinstance(whole := job.rules.value(rule), tuple):
+                rules = self._plan.rule_keys(combination)
+                elements = [str(RuleKey(rule, number)) for number in range(1, len(whole) + 1)]
+                set_apart = [element for element in elements if element in rules]
+                if set_apart and isinstance(rules[rule], tuple):
+                    self._overruled[key] = set_apart
+                return not set_apart or set_apart != elements
+        return True
+
+    def _why_nobody(self, key: SweptKey) -> str:
+        tables = f"with {listed(sorted(self._tables_missed[key]), 12, 'or')} players"
+        match key:
+            case PolicyParameter(place=place) if place in (LAST, OTHERS):
+                return f"`{place}` covers no seat {tables}, since every seat has another entry or key"
+            case PolicyParameter():
+                return "it reaches no seat, since no policy in play has it, or a key for the seat wins over it"
+            case HouseRuleParameter():
+                return f"that rule is not among the {HOUSE_RULES} at any point"
+        return "each of its elements is also set, and an element wins over the whole"

@@ -1,50 +1,70 @@
-"""Plugins of one sort that share a name are labelled by file, or as made in Python."""
+"""Gives different labels to plugins that share a name: by their files, or as written in Python."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from ..plugins.plugin import IN_PYTHON, P, Plugin
 
+_Parts = tuple[str, ...]
 
-def labeller(plugins: Iterable[P]) -> Callable[[tuple[P, ...]], tuple[P, ...]]:
-    """What it returns gives any of `plugins` as much of its file's path as tells it from its namesakes."""
-    homes: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+
+def file_labeller(plugins: Iterable[Plugin]) -> Callable[[P], P]:
+    """A function that labels any of these plugins with as much of its path as tells it from others of its name."""
+    paths: dict[str, set[_Parts]] = defaultdict(set)
     for plugin in plugins:
-        homes[plugin.name].add(_home(plugin))
+        paths[plugin.name].add(_path(plugin))
 
     def labelled(plugin: P) -> P:
-        home = _home(plugin)
-        others = homes[plugin.name] - {home}
-        ends = (home[-size:] for size in range(1, len(home) + 1) if others)
-        shown = next((end for end in ends if all(other[-len(end) :] != end for other in others)), ())
-        return replace(plugin, shown_file="/".join(shown)) if plugin.file else plugin
+        if not plugin.file:
+            return plugin
+        path = _path(plugin)
+        return replace(plugin, shown_file=_distinct_end(path, paths[plugin.name] - {path}))
 
-    return lambda lineup: tuple(map(labelled, lineup))
-
-
-def python_homes(plugins: Iterable[Plugin]) -> dict[str, str]:
-    """By `definition`, what stands for the file of each that has none: python, then python#2 for a namesake."""
-    homes: dict[str, dict[str, str]] = defaultdict(dict)
-    for plugin in (plugin for plugin in plugins if plugin.own and not plugin.file):
-        known = homes[plugin.name]
-        known.setdefault(plugin.definition, f"{IN_PYTHON}#{len(known) + 1}" if known else IN_PYTHON)
-    return {code: home for known in homes.values() for code, home in known.items()}
+    return labelled
 
 
-def told_apart(lineups: Sequence[tuple[P, ...]]) -> tuple[tuple[P, ...], ...]:
-    """Labelled by file. If some still read the same, the plugins made in Python are labelled so."""
-    plugins = [plugin for lineup in lineups for plugin in lineup]
-    labelled = tuple(map(labeller(plugins), lineups))
-    if len({tuple(plugin.label for plugin in lineup) for lineup in labelled}) == len(labelled):
+def python_sources(plugins: Iterable[Plugin]) -> dict[str, str]:
+    """What stands for the file of each plugin that was written in Python, by the plugin's `definition`.
+
+    It is `python` for the first of a name, then `python#2`, and so on.
+    """
+    sources = {}
+    counts: dict[str, int] = defaultdict(int)
+    for plugin in plugins:
+        if plugin.own and not plugin.file and plugin.definition not in sources:
+            counts[plugin.name] += 1
+            number = counts[plugin.name]
+            sources[plugin.definition] = IN_PYTHON if number == 1 else f"{IN_PYTHON}#{number}"
+    return sources
+
+
+def with_distinct_labels(lists: Sequence[tuple[P, ...]]) -> tuple[tuple[P, ...], ...]:
+    """The lists of a swept key, labelled by file. If some still read the same, what has no file is labelled too."""
+    by_file = file_labeller(chain(*lists))
+    labelled = tuple(tuple(map(by_file, plugins)) for plugins in lists)
+    if len({tuple(plugin.label for plugin in plugins) for plugins in labelled}) == len(labelled):
         return labelled
-    homes = python_homes(plugins)
-    return tuple(
-        tuple(each if each.file else replace(each, shown_file=homes.get(each.definition, "")) for each in lineup)
-        for lineup in labelled
-    )
+    sources = python_sources(chain(*lists))
+
+    def by_source(plugin: P) -> P:
+        if plugin.file:
+            return plugin
+        return replace(plugin, shown_file=sources.get(plugin.definition, ""))
+
+    return tuple(tuple(map(by_source, plugins)) for plugins in labelled)
 
 
-def _home(plugin: Plugin) -> tuple[str, ...]:
+def _path(plugin: Plugin) -> _Parts:
     return Path(plugin.file).resolve().parts if plugin.file else ()
+
+
+def _distinct_end(path: _Parts, others: set[_Parts]) -> str:
+    """The shortest end of the path that none of the others has. It is empty if there are no others."""
+    length = 0
+    while others:
+        length += 1
+        others = {other for other in others if other[-length:] == path[-length:]}
+    return "/".join(path[len(path) - length :])

@@ -1,13 +1,14 @@
-"""An experiment, checked and clean. The keys are the same in a file and in Python."""
+"""An experiment, and how its keys are read. The keys are the same in a file and in Python."""
 
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from ..base import limits, names, values
-from ..base.errors import InputError, concerning, in_table, shown
+from ..base.errors import InputError, concerning, in_table, shown, under_its_spelling
 from ..base.kinds import Choice, Kind, Prose, Real, Switch, Text
 from ..base.progress import tell
 from ..base.rules import keys_of, layered
@@ -17,17 +18,20 @@ from ..measure.metrics import CORE, Metric
 from ..measure.statistics import Z
 from ..plugins.house.rule import HouseRule
 from ..plugins.metric.metric import OwnMetric
-from ..plugins.plugin import Plugin
 from ..plugins.policy import Policy
 from .aim import AIM_KEYS, Aim, read_aim
-from .axes import LISTS, POLICIES, Axis, read_axes
-from .namesakes import labeller
-from .plugin_spec import SORTS, read_plugins
+from .axes import Axis, list_named, read_axes
+from .by_seat import one_or_several
+from .namesakes import file_labeller
+from .plugin_spec import PLUGINS as PLUGINS
+from .plugin_spec import plugin_key, read_plugins
 from .question import AUDIT, QUESTIONS, SWEEP, TOURNAMENT, TUNE, Question
+from .sweep.keys import HOUSE_RULES, POLICIES
 from .targets import Focus, Target, read_focus, read_targets, targets_table
 from .toml_file import TomlFile
 
-_SIMPLE: dict[str, Kind[Any]] = {
+# The keys that take one value. Each is a field of `Experiment`.
+SIMPLE_KEYS: dict[str, Kind[Any]] = {
     "title": Text(),
     "summary": Prose(),
     "kind": Choice(tuple(question.name for question in (SWEEP, TUNE, AUDIT, TOURNAMENT))),
@@ -39,20 +43,23 @@ _SIMPLE: dict[str, Kind[Any]] = {
     "outcomes": Switch(),
 }
 OWN_METRICS = OwnMetric.naming.key
-TABLES = ("rules", "variants", "sweep", "targets", "tune")
-PLUGINS = {sort.naming.key: sort for sort in SORTS}
-KEYS = ("game", *_SIMPLE, *PLUGINS, "show", *TABLES)
+TABLES = ("rules", "variants", "sweep", "targets", "tune")  # each may refer to those before it
+KEYS = ("game", *SIMPLE_KEYS, *PLUGINS, "show", *TABLES)
 
 
 @dataclass(frozen=True)
 class Variant:
+    """A named bundle of changes to an experiment."""
+
     rules: dict[str, Any] = field(default_factory=dict)
-    plugins: dict[str, tuple[Any, ...]] = field(default_factory=dict)  # by key, the lists that it replaces
+    plugins: dict[str, tuple[Any, ...]] = field(default_factory=dict)  # the lists that it replaces, by their key
     adapt: bool | None = None
 
 
 @dataclass(frozen=True)
 class Experiment:
+    """All that a designer asks for, with each key checked on its own. `checked_plan` checks them together."""
+
     game: Descriptor
     title: str = ""
     summary: str = ""
@@ -77,103 +84,83 @@ class Experiment:
 
     @property
     def question(self) -> Question:
+        """What it asks."""
         return QUESTIONS[self.kind]
 
     @property
     def lineup(self) -> tuple[Policy, ...]:
+        """The policies that were given, or else the game's default."""
         return self.policies or (self.game.built_in[0].pinned(),)
 
     @property
     def ceiling(self) -> int:
+        """The most games that a point plays."""
         return self.games or (limits.DEFAULT_CEILING if self.precision else limits.DEFAULT_GAMES)
 
     @property
     def fixed_games(self) -> int:
-        """Games that give any win rate the precision, for work that cannot stop early."""
-        return min(self.ceiling, math.ceil((Z / 2 / self.precision) ** 2)) if self.precision else self.ceiling
+        """The games to play for work that cannot stop early. They give any win rate the `precision`."""
+        if not self.precision:
+            return self.ceiling
+        return min(self.ceiling, math.ceil((Z / 2 / self.precision) ** 2))
 
     @property
     def focuses(self) -> list[Focus]:
-        aims = (*self.targets, self.tune.objective)
-        return [*self.show, *(each.focus for each in aims if each)]
+        """The figures that it shows or aims at."""
+        goals = (*self.targets, self.tune.objective)
+        return [*self.show, *(goal.focus for goal in goals if goal)]
 
     @property
     def every_own_metric(self) -> list[OwnMetric]:
-        return [each for each in self.every(OWN_METRICS) if isinstance(each, OwnMetric)]
+        """Its own metrics, with those of its variants."""
+        return self.every(OWN_METRICS)
 
     @property
     def measured(self) -> Descriptor:
         """The game, with the own metrics among its metrics."""
         return self.game.with_metrics([*self.compared_metrics, *(each.metric for each in self.every_own_metric)])
 
+    def every(self, key: str) -> list[Any]:
+        """All its plugins of one sort. The swept ones come first, so that they are numbered as in their labels."""
+        lists = [plugins for axis in self.sweep if axis.key == key for plugins in axis.values]
+        lists.append(getattr(self, key))
+        lists += [variant.plugins.get(key, ()) for variant in self.variants.values()]
+        return list(chain(*lists))
+
+    def updated(self, typed: Mapping[str, object], folder: Path = Path()) -> "Experiment":
+        """The experiment with these keys laid over it. Rules are merged, and any other key is replaced."""
+        keys = proper_keys(typed, self.game)
+        if "game" in keys:
+            game = find_game(keys["game"])
+            if game is not self.game:
+                raise InputError(f"game = {game.name} does not fit: this is for {self.game.name}.", "game")
+        simple = {key: kind.read(key, keys[key]) for key, kind in SIMPLE_KEYS.items() if key in keys}
+        new = replace(self, **simple, **_read_plugin_lists(self.game, keys, folder))
+        for key in (*TABLES, "show"):
+            if key in keys:
+                with in_table(key):
+                    new = replace(new, **{key: new._read(key, keys[key], folder)})
+        for key in PLUGINS:
+            new = new._with_plugins(key, file_labeller(new.every(key)))
+        return new
+
     def with_own_metrics(self, change: Callable[[tuple[OwnMetric, ...]], tuple[OwnMetric, ...]]) -> "Experiment":
-        """With each list of them changed."""
-        variants = {
-            name: replace(each, plugins=each.plugins | {OWN_METRICS: change(each.plugins[OWN_METRICS])})
-            for name, each in self.variants.items()
-            if OWN_METRICS in each.plugins
-        }
-        return replace(self, own_metrics=change(self.own_metrics), variants=self.variants | variants).refocused()
+        """The experiment with its own metrics changed, wherever they are listed."""
+        return self._with_plugins(OWN_METRICS, lambda metric: change((metric,))[0]).refocused()
 
     def refocused(self) -> "Experiment":
-        """Reads `show` and the targets again, since an own metric may now be known as a share."""
-        show = [each.key for each in self.show]
+        """The experiment with `show` and its goals read again, since an own metric may now be known as a share."""
+        show = [focus.key for focus in self.show]
         return self.updated({"show": show, "targets": targets_table(self.targets), "tune": self.tune.table()})
 
     def without_own_focuses(self) -> "Experiment":
-        targets = tuple(each for each in self.targets if not each.focus.metric.own)
-        return replace(self, show=tuple(each for each in self.show if not each.metric.own), targets=targets)
-
-    def updated(self, typed: Mapping[str, object], folder: Path = Path()) -> "Experiment":
-        """With these keys laid over it. Rules are merged; any other key is replaced."""
-        keys = proper_keys(typed, self.game)
-        if "game" in keys and (other := find_game(keys["game"])) is not self.game:
-            raise InputError(f"game = {other.name} does not fit: this is for {self.game.name}.", "game")
-        new = replace(self, **{key: kind.read(key, keys[key]) for key, kind in _SIMPLE.items() if key in keys})
-        new = replace(new, **_plugins(self.game, keys, folder))
-        for table in (table for table in TABLES if table in keys):
-            with in_table(table):
-                new = replace(new, **{table: new._read_table(table, keys[table], folder)})
-        if "show" in keys:
-            shows = keys["show"] if isinstance(keys["show"], list | tuple) else [keys["show"]]
-            with in_table("show"):
-                new = replace(new, show=tuple(read_focus(new.measured, each) for each in shows))
-        return new._labelled()
-
-    def every(self, key: str) -> list[Plugin]:
-        """All the plugins of one sort. The swept ones come first, so that namesakes are numbered as in their labels."""
-        swept = [lineup for axis in self.sweep if axis.key == key for lineup in axis.values]
-        lineups = [*swept, getattr(self, key), *(variant.plugins.get(key, ()) for variant in self.variants.values())]
-        return [plugin for lineup in lineups for plugin in lineup]
-
-    def _labelled(self) -> "Experiment":
-        labels: dict[str, Any] = {key: labeller(self.every(key)) for key in PLUGINS}
-        return replace(
-            self,
-            **{key: label(getattr(self, key)) for key, label in labels.items()},
-            sweep=tuple(
-                Axis(a.swept, tuple(map(labels[a.key], a.values))) if a.key in labels else a for a in self.sweep
-            ),
-            variants={
-                name: replace(variant, plugins={key: labels[key](each) for key, each in variant.plugins.items()})
-                for name, variant in self.variants.items()
-            },
-        )
-
-    def _read_table(self, table: str, given: Any, folder: Path) -> Any:
-        if table == "variants":
-            return _variants(self.game, given, folder, self.lineup)
-        if table == "tune":
-            return read_aim(self.measured, given)
-        _check_places(self.measured if table == "targets" else self.game, given, table, self.lineup)
-        if table == "rules":
-            return layered(self.rules, self.game.rules.read(given))
-        if table == "targets":
-            return read_targets(self.measured, given)
-        unswept = replace(self, policies=self.lineup, sweep=())
-        return read_axes(self.game, given, {key: unswept.every(key) for key in LISTS}, folder)
+        """The experiment with no own metric among `show` and the targets."""
+        show = tuple(focus for focus in self.show if not focus.metric.own)
+        targets = tuple(target for target in self.targets if not target.focus.metric.own)
+        return replace(self, show=show, targets=targets)
 
     def check(self) -> None:
+        """Refuse keys that do not go together, whatever the point."""
         if not self.question.takes_sweep and (self.sweep or self.variants):
             table = "sweep" if self.sweep else "variants"
             raise InputError(f"kind = {self.kind} takes no [sweep] or [variants].", table)
@@ -194,11 +181,46 @@ class Experiment:
             elif self.metrics == "core" and focus.metric.name not in CORE:
                 raise InputError(f"{focus.key} is not recorded with metrics = core. Use metrics = all.", "metrics")
 
+    def _read(self, key: str, given: Any, folder: Path) -> Any:
+        """The new value of `show` or of one of the `TABLES`."""
+        match key:
+            case "rules":
+                _refuse_misplaced(self.game, given, key, self.lineup)
+                return layered(self.rules, self.game.rules.read(given))
+            case "variants":
+                return _read_variants(self.game, given, folder, self.lineup)
+            case "sweep":
+                _refuse_misplaced(self.game, given, key, self.lineup)
+                unswept = replace(self, policies=self.lineup, sweep=())
+                plugins = {each: unswept.every(each) for each in (POLICIES, HOUSE_RULES)}
+                return read_axes(self.game, given, plugins, folder)
+            case "targets":
+                _refuse_misplaced(self.measured, given, key, self.lineup)
+                return read_targets(self.measured, given)
+            case "tune":
+                return read_aim(self.measured, given)
+        return tuple(read_focus(self.measured, each) for each in one_or_several(given))
+
+    def _with_plugins(self, key: str, change: Callable[[Any], Any]) -> "Experiment":
+        """The experiment with each plugin of one sort changed: at the top, under [sweep] and in the variants."""
+        sweep = []
+        for axis in self.sweep:
+            if axis.key == key:
+                axis = replace(axis, values=tuple(tuple(map(change, plugins)) for plugins in axis.values))
+            sweep.append(axis)
+        variants = dict(self.variants)
+        for name, variant in self.variants.items():
+            if key in variant.plugins:
+                changed = tuple(map(change, variant.plugins[key]))
+                variants[name] = replace(variant, plugins=variant.plugins | {key: changed})
+        at_the_top: dict[str, Any] = {key: tuple(map(change, getattr(self, key)))}
+        return replace(self, sweep=tuple(sweep), variants=variants, **at_the_top)
+
 
 def proper_keys(typed: Mapping[str, object], game: Descriptor | None = None) -> dict[str, Any]:
     """The top-level keys under their proper names, leaving out those that are None."""
     if game:
-        _check_places(game, typed, "", ())
+        _refuse_misplaced(game, typed, "", ())
     keys: dict[str, Any] = {}
     for spelling, value in typed.items():
         key = plugin_key(spelling) or names.choose(spelling, KEYS, "key")
@@ -210,60 +232,72 @@ def proper_keys(typed: Mapping[str, object], game: Descriptor | None = None) -> 
 
 
 def game_in(typed: Mapping[str, object]) -> Descriptor | None:
-    given = (values.native(value) for key, value in typed.items() if names.plain(str(key)) == "game")
-    return next((find_game(value) for value in given if value is not None), None)
+    """The game that these keys name, if they name one."""
+    for key, value in typed.items():
+        if names.plain(str(key)) == "game" and value is not None:
+            return find_game(values.native(value))
+    return None
 
 
-def plugin_key(spelling: object) -> str | None:
-    return next((key for key, sort in PLUGINS.items() if sort.naming.is_key(spelling)), None)
+def _read_plugin_lists(game: Descriptor, keys: Mapping[str, object], folder: Path) -> dict[str, Any]:
+    lists = {}
+    for key, sort in PLUGINS.items():
+        if key in keys:
+            with under_its_spelling(key):
+                lists[key] = read_plugins(game, sort, keys[key], folder)
+    return lists
 
 
-def _plugins(game: Descriptor, keys: Mapping[str, object], folder: Path) -> dict[str, Any]:
-    """The lists of plugins among `keys`."""
-    found = {}
-    for key in (key for key in PLUGINS if key in keys):
-        try:
-            found[key] = read_plugins(game, PLUGINS[key], keys[key], folder)
-        except InputError as error:
-            raise type(error)(str(error), key) from None
-    return found
-
-
-def _variants(game: Descriptor, table: object, folder: Path, lineup: tuple[Policy, ...]) -> dict[str, Variant]:
+def _read_variants(game: Descriptor, table: object, folder: Path, lineup: tuple[Policy, ...]) -> dict[str, Variant]:
     if not isinstance(table, Mapping) or not all(isinstance(each, Mapping) for each in table.values()):
         raise InputError("variants must be named tables of rules, as in [variants.gentle].")
     variants = {}
-    for name, given in table.items():
-        own = [key for key in given if plugin_key(key) or names.find(key, ("adapt", "rules"))]
-        keys, loose = proper_keys({key: given[key] for key in own}), {k: v for k, v in given.items() if k not in own}
-        with in_table(name), concerning(f"variant {shown(name)}"):
-            _check_places(game, loose, "rules", lineup)
-            if (label := Text().read("the name", str(name))) in variants:
+    for spelling, given in table.items():
+        with in_table(spelling), concerning(f"variant {shown(spelling)}"):
+            name = Text().read("the name", str(spelling))
+            if name in variants:
                 raise InputError("that name is given twice.")
-            variants[label] = Variant(
-                layered(game.rules.read(keys.get("rules", {})), game.rules.read(loose)),
-                {key: each for key, each in _plugins(game, keys, folder).items() if each or key != POLICIES},
-                Switch().read("adapt", keys["adapt"]) if "adapt" in keys else None,
-            )
+            variants[name] = _read_variant(game, given, folder, lineup)
     return variants
 
 
-def _check_places(game: Descriptor, given: object, table: str, lineup: tuple[Policy, ...]) -> None:
-    """Tell a key that is in the wrong table where it belongs."""
+def _read_variant(game: Descriptor, table: Mapping[str, Any], folder: Path, lineup: tuple[Policy, ...]) -> Variant:
+    """A variant may have its rules under `rules`, or bare among its other keys."""
+    keys = {key: value for key, value in table.items() if plugin_key(key) or names.find(key, ("adapt", "rules"))}
+    bare_rules = {key: value for key, value in table.items() if key not in keys}
+    keys = proper_keys(keys)
+    _refuse_misplaced(game, bare_rules, "rules", lineup)
+    rules = layered(game.rules.read(keys.get("rules", {})), game.rules.read(bare_rules))
+    plugins = _read_plugin_lists(game, keys, folder)
+    if not plugins.get(POLICIES):  # somebody must play, so an empty list replaces nothing
+        plugins.pop(POLICIES, None)
+    adapt = Switch().read("adapt", keys["adapt"]) if "adapt" in keys else None
+    return Variant(rules, plugins, adapt)
+
+
+def _refuse_misplaced(game: Descriptor, given: object, table: str, lineup: tuple[Policy, ...]) -> None:
+    """Refuse a key that belongs in another table, and say where. The top of the file is the table ""."""
+    if not isinstance(given, Mapping):
+        return
     rules = {key.partition(".")[0] for key in keys_of(game.rules)}
     parameters = {name for policy in (*lineup, *game.built_in) for name in policy.settable}
+    # Each group of names, which of the checked tables take them, and where to put them.
     homes = (
-        (("rules", "sweep"), rules, "under [rules], or under [sweep] with a list of values"),
-        (("",), KEYS, "at the top of the file, before any [table]"),
-        ((), AIM_KEYS, "under [tune]"),
-        (("targets",), {metric.name for metric in game.metrics}, "under [targets]"),
-        ((), parameters, "in the policy's brackets, or under [sweep] as policy.{}"),
+        (rules, ("rules", "sweep"), "under [rules], or under [sweep] with a list of values"),
+        (KEYS, ("",), "at the top of the file, before any [table]"),
+        (AIM_KEYS, (), "under [tune]"),
+        ({metric.name for metric in game.metrics}, ("targets",), "under [targets]"),
+        (parameters, (), "in the policy's brackets, or under [sweep] as policy.{}"),
     )
-    for key in given if isinstance(given, Mapping) else ():
-        stem = str(key).partition(".")[0]
-        found = [(tables, home.format(name)) for tables, known, home in homes if (name := names.find(stem, known))]
-        is_axis = table == "sweep" and plugin_key(stem) in LISTS
-        if found and not is_axis and not any(table in tables for tables, _ in found):
-            raise InputError(
-                f"{key} does not belong {f'under [{table}]' if table else 'here'}. Put it {found[0][1]}.", key
-            )
+    for key in given:
+        start = str(key).partition(".")[0]
+        is_in_place = table == "sweep" and list_named(start) is not None
+        advice = []
+        for known, tables, home in homes:
+            name = names.find(start, known)
+            if name:
+                advice.append(home.format(name))
+                is_in_place |= table in tables
+        if advice and not is_in_place:
+            where = f"under [{table}]" if table else "here"
+            raise InputError(f"{key} does not belong {where}. Put it {advice[0]}.", key)

@@ -1,8 +1,12 @@
-"""A file can only ask for a plugin that was written in Python. Those given with the file stand in for such."""
+"""Fills the placeholders of a stored experiment.
+
+A plugin that was written in Python has no file, so a stored experiment has only a placeholder for it, such as
+`python:mine(limit=400)`. To run the experiment again, the designer passes the plugin along with the file.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..base.errors import InputError
 from ..base.progress import tell
@@ -10,76 +14,110 @@ from ..engine.commands import spec_word
 from ..measure.wording import listed
 from ..plugins.plugin import Naming, Plugin
 from .by_seat import find_place
-from .plugin_spec import PYTHON_SPEC, with_parameters
-
-Wanted = tuple[str, int]  # a name, and which plugin of that name, from 1
+from .plugin_spec import PLACEHOLDER, with_parameters
 
 
-def _mapped(value: Any, naming: Naming, change: Callable[[str], object], is_spec: bool = False) -> Any:
-    """With every spec of one sort changed, in whichever table it is."""
-    if isinstance(value, Mapping):
-        holds_specs = {key: naming.is_key(key) or bool(is_spec and find_place(key)) for key in value}
-        return {key: _mapped(each, naming, change, holds_specs[key]) for key, each in value.items()}
-    if isinstance(value, list) and is_spec:
-        return [_mapped(each, naming, change, is_spec) for each in value]
-    return change(value) if is_spec and isinstance(value, str) else value
+class Placeholder(NamedTuple):
+    """The plugin that a placeholder asks for."""
+
+    name: str
+    number: int  # among the plugins of that name, from 1
+
+
+def placeholders_in(table: Mapping[str, Any], naming: Naming) -> list[Placeholder]:
+    """The placeholders for one sort of plugin in an experiment's table, in order."""
+    placeholders = {_placeholder(spec) for spec in _specs(table, naming)}
+    return sorted(filter(None, placeholders))
+
+
+def fill_placeholders(table: Mapping[str, Any], naming: Naming, given: Sequence[Plugin]) -> dict[str, Any]:
+    """The table with the given plugins in their placeholders, whose seats and parameters they take.
+
+    A placeholder that nothing fills stays, and is refused when it is read.
+    """
+    given = [replace(plugin, place="") for plugin in given]
+    fillers = _match(table, naming, given)
+    placed = []
+
+    def fill(spec: str) -> object:
+        placeholder = _placeholder(spec)
+        if placeholder not in fillers:
+            return spec
+        parameters = spec.strip().partition("(")[2].removesuffix(")")
+        placed.append(with_parameters(fillers[placeholder], parameters))
+        return placed[-1]
+
+    filled: dict[str, Any] = _map_specs(table, naming, fill)
+    for plugin in given:
+        uses = [each for each in placed if each.definition == plugin.definition]
+        if uses and not any(plugin.given.items() <= use.given.items() for use in uses):
+            tell(f"Warning: {plugin.label} plays with the parameters in the file, as {uses[0].label}.")
+    return filled
+
+
+def _match(table: Mapping[str, Any], naming: Naming, given: Sequence[Plugin]) -> dict[Placeholder, Plugin]:
+    """The plugin for each placeholder, by name. If just one of each is left over, it is taken to be renamed."""
+    wanted = placeholders_in(table, naming)
+    fillers = {key: plugin for key, plugin in _numbered(given).items() if key in wanted}
+    unfilled = [placeholder for placeholder in wanted if placeholder not in fillers]
+
+    # The plugins that the file names in the usual way may be given too, as they were the first time.
+    named = {_without_file(spec) for spec in _specs(table, naming) if not _placeholder(spec)}
+    used = {plugin.definition for plugin in fillers.values()}
+    spare = [each for each in given if each.definition not in used and _without_file(spec_word(each)) not in named]
+    if len(unfilled) == len(spare) == 1:
+        fillers[unfilled[0]] = spare[0]
+    elif spare:
+        raise InputError(
+            f"{naming.noun} {spare[0].label} has no place in this experiment. The {naming.key.replace('_', ' ')} that "
+            "are given stand in, by name, for those that were written in Python: "
+            f"{listed(placeholder.name for placeholder in wanted)}.",
+            naming.key,
+        )
+    return fillers
+
+
+def _numbered(given: Sequence[Plugin]) -> dict[Placeholder, Plugin]:
+    """The designer's plugins, numbered within each name. Of variations on one, that with fewest parameters counts."""
+    variations: dict[str, list[Plugin]] = {}
+    for plugin in given:
+        if plugin.own:
+            variations.setdefault(plugin.definition, []).append(plugin)
+    numbered: dict[Placeholder, Plugin] = {}
+    for plugins in variations.values():
+        plainest = min(plugins, key=lambda plugin: len(plugin.given))
+        earlier = sum(placeholder.name == plainest.name for placeholder in numbered)
+        numbered[Placeholder(plainest.name, earlier + 1)] = plainest
+    return numbered
+
+
+def _placeholder(spec: str) -> Placeholder | None:
+    match = PLACEHOLDER.fullmatch(spec.strip())
+    if not match:
+        return None
+    return Placeholder(match["name"], int(match["number"] or 1))
+
+
+def _without_file(spec: str) -> str:
+    return spec.rpartition(":")[2]
 
 
 def _specs(table: Mapping[str, Any], naming: Naming) -> list[str]:
     specs: list[str] = []
-    _mapped(table, naming, specs.append)
+    _map_specs(table, naming, specs.append)
     return specs
 
 
-def _wanted(spec: str) -> Wanted | None:
-    match = PYTHON_SPEC.fullmatch(spec.strip())
-    return (match["name"], int(match["number"] or 1)) if match else None
-
-
-def wanted_in(table: Mapping[str, Any], naming: Naming) -> list[Wanted]:
-    return sorted(set(filter(None, map(_wanted, _specs(table, naming)))))
-
-
-def _chosen(table: Mapping[str, Any], naming: Naming, given: Sequence[Plugin]) -> dict[Wanted, Plugin]:
-    wanted, chosen = wanted_in(table, naming), {}
-    for name in {name for name, _ in wanted}:
-        namesakes = [plugin for plugin in given if plugin.own and plugin.name == name]
-        for number, code in enumerate(dict.fromkeys(each.definition for each in namesakes), 1):
-            chosen[name, number] = min(
-                (each for each in namesakes if each.definition == code), key=lambda p: len(p.given)
-            )
-    used = [plugin.definition for key, plugin in chosen.items() if key in wanted]
-    # The rest of the line-up may be given too, as it was the first time.
-    rest = {spec.rpartition(":")[2] for spec in _specs(table, naming) if not _wanted(spec)}
-    spare = [each for each in given if each.definition not in used and spec_word(each).rpartition(":")[2] not in rest]
-    missing = [key for key in wanted if key not in chosen]
-    if len(missing) == len(spare) == 1:
-        return chosen | {missing[0]: spare[0]}
-    if spare:
-        raise InputError(
-            f"{naming.noun} {spare[0].label} has no place in this experiment. The {naming.key.replace('_', ' ')} that "
-            "are given stand in, by name, for those that were written in Python: "
-            f"{listed(name for name, _ in wanted)}.",
-            naming.key,
-        )
-    return chosen
-
-
-def with_stand_ins(table: Mapping[str, Any], naming: Naming, given: Sequence[Plugin]) -> dict[str, Any]:
-    """An entry keeps its parameters. One that nothing stands in for stays, to be refused when it is read."""
-    given = [replace(plugin, place="") for plugin in given]  # the file says who sits where
-    chosen, placed = _chosen(table, naming, given), []
-
-    def stand_in(spec: str) -> object:
-        match = PYTHON_SPEC.fullmatch(spec.strip())
-        if not match or (key := _wanted(spec)) not in chosen:
-            return spec
-        placed.append(plugin := with_parameters(chosen[key], match["inside"] or ""))
-        return plugin
-
-    filled: dict[str, Any] = _mapped(table, naming, stand_in)
-    for plugin in given:
-        places = [each for each in placed if each.definition == plugin.definition]
-        if places and not any(each.given | plugin.given == each.given for each in places):
-            tell(f"Warning: {plugin.label} plays with the parameters in the file, as {places[0].label}.")
-    return filled
+def _map_specs(value: Any, naming: Naming, change: Callable[[str], object], holds_specs: bool = False) -> Any:
+    """A copy of TOML data with every spec of one sort changed: at the top, in variants and under [sweep]."""
+    if isinstance(value, Mapping):
+        changed = {}
+        for key, inner in value.items():
+            is_seat = holds_specs and find_place(key) is not None
+            changed[key] = _map_specs(inner, naming, change, naming.is_key(key) or is_seat)
+        return changed
+    if holds_specs and isinstance(value, list):
+        return [_map_specs(item, naming, change, holds_specs) for item in value]
+    if holds_specs and isinstance(value, str):
+        return change(value)
+    return value

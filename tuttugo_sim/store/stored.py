@@ -17,8 +17,8 @@ from ..base.files import reason
 from ..base.text import one_line
 from ..base.version import RESULT_FORMAT
 from ..engine.commands import command_line, path_word
-from ..experiment.plugin_spec import SORTS
-from ..experiment.stand_ins import wanted_in
+from ..experiment.plugin_spec import PLUGINS
+from ..experiment.stand_ins import placeholders_in
 from ..experiment.toml_file import read_toml
 from ..measure.metrics import Figure
 from ..measure.tables import StrategyCard, Table
@@ -147,9 +147,9 @@ def rebuilding(path: Path, command: str = "") -> str:
     with suppress(InputError, ValueError):
         table = read_toml(path / EXPERIMENT).table if (path / EXPERIMENT).is_file() else None
         flags = [] if table else list(itertools.pairwise(shlex.split(command)))
-        for naming in (sort.naming for sort in SORTS):
+        for naming in (sort.naming for sort in PLUGINS.values()):
             typed_in = [spec for flag, spec in flags if flag == f"--{naming.option}"]
-            if wanted := wanted_in(table or {naming.key: typed_in}, naming):
+            if wanted := placeholders_in(table or {naming.key: typed_in}, naming):
                 advice.append(
                     f"What was written in Python has to be passed again ({listed(name for name, _ in wanted)}): in "
                     f"{naming.key}=[...] from Python, or from a file with --{naming.option} 'mine.py:{wanted[0][0]}'."
