@@ -21,8 +21,8 @@ from typer.testing import CliRunner
 
 import tuttugo_sim as ts
 from tuttugo_sim.cli.commands import app
-from tuttugo_sim.experiment.sources import read_experiment
-from tuttugo_sim.experiment.writing import plain_data
+from tuttugo_sim.experiment.files.sources import read_experiment
+from tuttugo_sim.experiment.files.writing import plain_data
 from tuttugo_sim.games import tuttugo
 from tuttugo_sim.store.experiment_file import experiment_text
 

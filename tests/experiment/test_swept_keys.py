@@ -6,7 +6,7 @@ from support import assert_near, figure
 import tuttugo_sim as ts
 from tuttugo_sim.analysis.search.points import distances_from_rules
 from tuttugo_sim.experiment.checks import checked_plan
-from tuttugo_sim.experiment.sources import read_experiment
+from tuttugo_sim.experiment.files.sources import read_experiment
 from tuttugo_sim.experiment.sweep.keys import HouseRuleParameter, PolicyParameter, RuleKey, WholeKey, parse_key
 from tuttugo_sim.games import fill_or_bust
 

@@ -15,11 +15,11 @@ from ..base.progress import tracking
 from ..base.rules import keys_of
 from ..engine.descriptor import Descriptor
 from ..experiment.checks import checked_plan
+from ..experiment.files.sources import overlaid, split_rules_file, with_rules_file
+from ..experiment.files.toml_file import TomlFile, read_toml
 from ..experiment.plan import Plan
-from ..experiment.sources import overlaid, split_rules_file, with_rules_file
 from ..experiment.spec import OWN_METRICS, PLUGINS, Experiment, game_in, proper_keys
 from ..experiment.targets import MET, overall
-from ..experiment.toml_file import TomlFile, read_toml
 from ..games import find_game, game_names
 from ..measure.wording import listed, typed
 from ..play.runs import record

@@ -13,7 +13,7 @@ from ..base.limits import MOST_SEAT_ORDERS
 from ..base.progress import tell, tracking
 from ..engine.job import Job
 from ..engine.seating import in_seat_order
-from ..experiment.plugin_spec import read_policies
+from ..experiment.plugin_lists.specs import read_policies
 from ..experiment.sampling import sampled
 from ..experiment.spec import Experiment
 from ..jit.compiling import Array

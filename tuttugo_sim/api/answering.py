@@ -17,9 +17,9 @@ from ..base.files import as_path
 from ..base.progress import WARNING, tell, tracking
 from ..base.threads import using_threads
 from ..engine.job import Job
+from ..experiment.files.writing import plain_data
 from ..experiment.question import Question
 from ..experiment.spec import Experiment
-from ..experiment.writing import plain_data
 from ..play.executors import Executor, Threads
 from ..play.outcomes import store_outcomes
 from ..play.replay import examples

@@ -19,12 +19,12 @@ from ..base.threads import using_threads
 from ..base.values import as_table
 from ..engine.commands import command_for, command_line, path_word, rule_flags
 from ..experiment.aim import aim_key, overlaid_aim
-from ..experiment.axes import HOUSE_RULES
 from ..experiment.checks import checked_plan
+from ..experiment.files.sources import read_experiment
 from ..experiment.plan import Plan
 from ..experiment.question import AUDIT, COMPARE, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE, Question
-from ..experiment.sources import read_experiment
 from ..experiment.spec import OWN_METRICS, proper_keys
+from ..experiment.sweep.axes import HOUSE_RULES
 from ..store.marker import EXPERIMENT
 from ..store.owner import default_folder
 from ..store.portable import IN_THE_FOLDER

@@ -9,7 +9,7 @@ from ..analysis import advise as advising
 from ..base.errors import InputError
 from ..base.threads import using_threads
 from ..base.version import FORMAT
-from ..experiment.sources import read_experiment
+from ..experiment.files.sources import read_experiment
 from ..reporting import advice
 from ..reporting.grid import Grid
 from ..reporting.terminal import as_text

@@ -16,7 +16,7 @@ from ..base.kinds import Whole
 from ..base.progress import WARNING, tell
 from ..base.version import FORMAT
 from ..engine.job import Job
-from ..experiment.plugin_spec import read_policies
+from ..experiment.plugin_lists.specs import read_policies
 from ..experiment.question import RUN
 from ..experiment.targets import read_focus
 from ..measure.metrics import Figure

@@ -11,7 +11,7 @@ from ..base.errors import InputError, shown
 from ..base.rules import Rules, keys_of
 from ..engine.descriptor import Descriptor
 from ..measure.wording import listed, setting_text, typed
-from .axes import list_named
+from .sweep.axes import list_named
 from .targets import Focus, read_focus
 
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")

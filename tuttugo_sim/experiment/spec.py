@@ -20,15 +20,15 @@ from ..plugins.house.rule import HouseRule
 from ..plugins.metric.metric import OwnMetric
 from ..plugins.policy import Policy
 from .aim import AIM_KEYS, Aim, read_aim
-from .axes import Axis, list_named, read_axes
-from .by_seat import one_or_several
-from .namesakes import file_labeller
-from .plugin_spec import PLUGINS as PLUGINS
-from .plugin_spec import plugin_key, read_plugins
+from .files.toml_file import TomlFile
+from .plugin_lists.by_seat import one_or_several
+from .plugin_lists.labels import file_labeller
+from .plugin_lists.specs import PLUGINS as PLUGINS
+from .plugin_lists.specs import plugin_key, read_plugins
 from .question import AUDIT, QUESTIONS, SWEEP, TOURNAMENT, TUNE, Question
+from .sweep.axes import Axis, list_named, read_axes
 from .sweep.keys import HOUSE_RULES, POLICIES
 from .targets import Focus, Target, read_focus, read_targets, targets_table
-from .toml_file import TomlFile
 
 # The keys that take one value. Each is a field of `Experiment`.
 SIMPLE_KEYS: dict[str, Kind[Any]] = {

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..base.rules import PRESET, Rules, families_of
-from ..experiment.axes import HOUSE_PARAMETER, HOUSE_RULES, POLICIES
 from ..experiment.choosing import is_circumstance
 from ..experiment.plan import VARIANT
 from ..experiment.references import rule_value
 from ..experiment.spec import PLUGINS
+from ..experiment.sweep.axes import HOUSE_PARAMETER, HOUSE_RULES, POLICIES
 from ..measure.wording import listed
 from ..store.records import HouseRuleRecord, RunRecord, Study
 from .phrases.keys import short_phrase, value_phrase

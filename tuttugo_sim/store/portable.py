@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..base.files import relative
 from ..engine.commands import path_word
-from ..experiment.by_seat import PLACES, place_and_spec
+from ..experiment.plugin_lists.by_seat import PLACES, place_and_spec
 from .records import Study
 
 IN_THE_FOLDER = "  # in this report's folder"

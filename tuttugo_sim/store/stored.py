@@ -17,9 +17,9 @@ from ..base.files import reason
 from ..base.text import one_line
 from ..base.version import RESULT_FORMAT
 from ..engine.commands import command_line, path_word
-from ..experiment.plugin_spec import PLUGINS
-from ..experiment.stand_ins import placeholders_in
-from ..experiment.toml_file import read_toml
+from ..experiment.files.toml_file import read_toml
+from ..experiment.plugin_lists.placeholders import placeholders_in
+from ..experiment.plugin_lists.specs import PLUGINS
 from ..measure.metrics import Figure
 from ..measure.tables import StrategyCard, Table
 from ..measure.wording import listed, typed

@@ -10,11 +10,11 @@ from ...base.errors import InputError
 from ...base.progress import tracking
 from ...engine.job import Job
 from ...engine.seating import entries_of
-from ...experiment.axes import Axis
 from ...experiment.choosing import distances, gap, is_circumstance
 from ...experiment.plan import Combination, Plan, Point
 from ...experiment.references import rule_value
 from ...experiment.spec import OWN_METRICS, Variant
+from ...experiment.sweep.axes import Axis
 from ...experiment.sweep.keys import HOUSE_RULES, POLICIES, VARIANT, HouseRuleParameter
 from ...play.work import Dispatcher, Work
 from ...plugins.policy import MISTAKES

@@ -7,8 +7,8 @@ from ...base.kinds import ListOf
 from ...base.rules import keys_of
 from ...engine.seating import OTHERS
 from ...engine.words import KeyWords, switch_words
-from ...experiment.axes import HOUSE_PARAMETER, HOUSE_RULES, PARAMETER, POLICIES
 from ...experiment.plan import VARIANT
+from ...experiment.sweep.axes import HOUSE_PARAMETER, HOUSE_RULES, PARAMETER, POLICIES
 from ...measure.wording import listed
 from ...store.records import Study
 from .grammar import filled, quoted, spaced, spelt, the

@@ -5,15 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
-from ..base import names, values
-from ..base.errors import InputError, concerning, shown
-from ..base.files import as_path
-from ..engine.descriptor import Descriptor
-from ..plugins.house.rule import HouseRule
-from ..plugins.metric.metric import OwnMetric
-from ..plugins.plugin import IN_PYTHON, Naming, P, Plugin
-from ..plugins.plugin_files import plugins_in
-from ..plugins.policy import Policy
+from ...base import names, values
+from ...base.errors import InputError, concerning, shown
+from ...base.files import as_path
+from ...engine.descriptor import Descriptor
+from ...plugins.house.rule import HouseRule
+from ...plugins.metric.metric import OwnMetric
+from ...plugins.plugin import IN_PYTHON, Naming, P, Plugin
+from ...plugins.plugin_files import plugins_in
+from ...plugins.policy import Policy
 from .by_seat import one_or_several, specs_by_seat
 
 # The sorts of plugin, by the key that lists them in an experiment or a variant.

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from ..plugins.plugin import IN_PYTHON, P, Plugin
+from ...plugins.plugin import IN_PYTHON, P, Plugin
 
 _Parts = tuple[str, ...]
 

@@ -7,20 +7,20 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from ..base import names, values
-from ..base.errors import InputError, shown, under_its_spelling
-from ..base.kinds import Kind
-from ..base.limits import MOST_POINTS
-from ..engine.descriptor import Descriptor
-from ..plugins.house.rule import HouseRule
-from ..plugins.plugin import Plugin
-from ..plugins.policy import Policy
-from .by_seat import find_place, read_place
-from .namesakes import with_distinct_labels
-from .plugin_spec import read_plugins
-from .sweep.keys import HOUSE_RULES as HOUSE_RULES
-from .sweep.keys import POLICIES as POLICIES
-from .sweep.keys import HouseRuleParameter, PolicyParameter, SweptKey, WholeKey, parse_key
+from ...base import names, values
+from ...base.errors import InputError, shown, under_its_spelling
+from ...base.kinds import Kind
+from ...base.limits import MOST_POINTS
+from ...engine.descriptor import Descriptor
+from ...plugins.house.rule import HouseRule
+from ...plugins.plugin import Plugin
+from ...plugins.policy import Policy
+from ..plugin_lists.by_seat import find_place, read_place
+from ..plugin_lists.labels import with_distinct_labels
+from ..plugin_lists.specs import read_plugins
+from .keys import HOUSE_RULES as HOUSE_RULES
+from .keys import POLICIES as POLICIES
+from .keys import HouseRuleParameter, PolicyParameter, SweptKey, WholeKey, parse_key
 
 PARAMETER = "policy."
 HOUSE_PARAMETER = "house_rule."

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ..base import names
-from ..base.errors import InputError, shown
-from ..base.limits import MOST_PLAYERS
-from ..engine.seating import LAST, OTHERS
+from ...base import names
+from ...base.errors import InputError, shown
+from ...base.limits import MOST_PLAYERS
+from ...engine.seating import LAST, OTHERS
 
 PLACES = (*map(str, range(1, MOST_PLAYERS + 1)), LAST, OTHERS)
 _WITH_PLACE = re.compile(r"(?P<place>[\w \-]*)=(?P<spec>.*)", re.S)

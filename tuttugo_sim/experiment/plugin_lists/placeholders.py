@@ -8,13 +8,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ..base.errors import InputError
-from ..base.progress import tell
-from ..engine.commands import spec_word
-from ..measure.wording import listed
-from ..plugins.plugin import Naming, Plugin
+from ...base.errors import InputError
+from ...base.progress import tell
+from ...engine.commands import spec_word
+from ...measure.wording import listed
+from ...plugins.plugin import Naming, Plugin
 from .by_seat import find_place
-from .plugin_spec import PLACEHOLDER, with_parameters
+from .specs import PLACEHOLDER, with_parameters
 
 
 class Placeholder(NamedTuple):

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..base import names, values
-from ..base.errors import InputError, concerning
-from ..base.files import read_text
+from ...base import names, values
+from ...base.errors import InputError, concerning
+from ...base.files import read_text
 
 _TABLE_HEADER = re.compile(r"\s*\[([^\[\],]*[^\W\d][^\[\],]*)\]\s*(#|$)")
 _STRINGS_AND_COMMENTS = re.compile(r'""".*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|\'[^\'\n]*\'|#[^\n]*', re.S)

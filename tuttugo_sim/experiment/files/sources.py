@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..base import names
-from ..base.errors import InputError, shown
-from ..base.files import as_path
-from ..base.progress import tell
-from ..engine.descriptor import Descriptor
-from ..games import find_game, game_names
-from .by_seat import one_or_several
-from .plugin_spec import PLUGINS, plugin_key, read_plugins
-from .spec import KEYS, OWN_METRICS, Experiment, game_in, proper_keys
-from .stand_ins import fill_placeholders, placeholders_in
-from .sweep.keys import HOUSE_RULES, POLICIES
+from ...base import names
+from ...base.errors import InputError, shown
+from ...base.files import as_path
+from ...base.progress import tell
+from ...engine.descriptor import Descriptor
+from ...games import find_game, game_names
+from ..plugin_lists.by_seat import one_or_several
+from ..plugin_lists.placeholders import fill_placeholders, placeholders_in
+from ..plugin_lists.specs import PLUGINS, plugin_key, read_plugins
+from ..spec import KEYS, OWN_METRICS, Experiment, game_in, proper_keys
+from ..sweep.keys import HOUSE_RULES, POLICIES
 from .toml_file import TomlFile, read_toml
 
 _FROM_A_RULES_FILE = ("game", "rules", HOUSE_RULES, OWN_METRICS)

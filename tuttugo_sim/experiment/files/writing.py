@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..base.files import relative
-from ..engine.commands import spec_word
-from ..plugins.plugin import Plugin
-from .namesakes import python_sources
-from .plugin_spec import PLUGINS
-from .spec import SIMPLE_KEYS, Experiment
-from .sweep.keys import POLICIES
-from .targets import targets_table
+from ...base.files import relative
+from ...engine.commands import spec_word
+from ...plugins.plugin import Plugin
+from ..plugin_lists.labels import python_sources
+from ..plugin_lists.specs import PLUGINS
+from ..spec import SIMPLE_KEYS, Experiment
+from ..sweep.keys import POLICIES
+from ..targets import targets_table
 
 
 def plain_data(experiment: Experiment, folder: Path | None = None) -> dict[str, Any]:

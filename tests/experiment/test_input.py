@@ -14,9 +14,9 @@ from support import ROOT, write
 import tuttugo_sim as ts
 from tuttugo_sim.base.limits import GAMES
 from tuttugo_sim.base.rules import keys_of
-from tuttugo_sim.experiment.plugin_spec import read_plugin
-from tuttugo_sim.experiment.sources import read_experiment
-from tuttugo_sim.experiment.writing import plain_data
+from tuttugo_sim.experiment.files.sources import read_experiment
+from tuttugo_sim.experiment.files.writing import plain_data
+from tuttugo_sim.experiment.plugin_lists.specs import read_plugin
 from tuttugo_sim.games import find_game
 from tuttugo_sim.plugins.policy import Policy
 

@@ -1,0 +1,1 @@
+"""Experiments as files: reading TOML, laying keys over a file, and writing an experiment out."""
