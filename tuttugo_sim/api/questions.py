@@ -24,7 +24,7 @@ from ..experiment.files.sources import read_experiment
 from ..experiment.plan import Plan
 from ..experiment.question import AUDIT, COMPARE, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE, Question
 from ..experiment.spec import OWN_METRICS, proper_keys
-from ..experiment.sweep.axes import HOUSE_RULES
+from ..experiment.sweep.keys import HOUSE_RULES
 from ..store.marker import EXPERIMENT
 from ..store.owner import default_folder
 from ..store.portable import IN_THE_FOLDER

@@ -12,8 +12,7 @@ from ..base.rules import layered, unchecked
 from ..engine.job import Job
 from .aim import Aim
 from .spec import OWN_METRICS, Experiment, Variant
-from .sweep.keys import HOUSE_RULES, POLICIES, RuleKey, SweptKey, WholeKey
-from .sweep.keys import VARIANT as VARIANT
+from .sweep.keys import HOUSE_RULES, POLICIES, VARIANT, RuleKey, SweptKey, WholeKey
 from .sweep.parameters import varied_house_rules, varied_policies, with_seats_apart
 from .sweep.pruning import points_meeting
 from .targets import Target
@@ -45,10 +44,10 @@ class Plan:
         grid_size = math.prod(map(len, axes))
 
         # A search has no use for a point whose deck, say, is sure to miss its target.
-        self.sieve = _target_on_a_count(experiment)
+        self.pruned_by = _target_on_a_count(experiment)
         self._grid_numbers: Sequence[int] = range(grid_size)
-        if self.sieve:
-            self._grid_numbers = points_meeting(self.sieve, axes, self._count_at)
+        if self.pruned_by:
+            self._grid_numbers = points_meeting(self.pruned_by, axes, self._count_at)
         elif grid_size > MOST_POINTS:
             sizes = " × ".join(f"{axis.key} ({len(axis.values):,})" for axis in experiment.sweep)
             raise InputError(f"sweep has {grid_size:,} points: {sizes}. The limit is {MOST_POINTS:,}.", "sweep")
@@ -137,10 +136,10 @@ class Plan:
         return Combination(*self._variants[grid_number], values)
 
     def _count_at(self, grid_number: int) -> int:
-        assert self.sieve and self.sieve.focus.metric.count
+        assert self.pruned_by and self.pruned_by.focus.metric.count
         model: type = self.experiment.game.rules
         rules = unchecked(model).build(self.rule_keys(self._in_grid(grid_number)))
-        return self.sieve.focus.metric.count(rules)
+        return self.pruned_by.focus.metric.count(rules)
 
     def _adapting_job(self, combination: Combination) -> Job:
         experiment, variant, values = self.experiment, combination.variant, combination.values

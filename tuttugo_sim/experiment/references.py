@@ -12,6 +12,7 @@ from ..base.rules import Rules, keys_of
 from ..engine.descriptor import Descriptor
 from ..measure.wording import listed, setting_text, typed
 from .sweep.axes import list_named
+from .sweep.keys import RuleKey, parse_key
 from .targets import Focus, read_focus
 
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
@@ -71,10 +72,10 @@ def naming(text: str) -> Iterator[None]:
 
 def rule_value(rules: Rules, key: str) -> Any:
     """One value may stand for a whole list of them."""
-    stem, _, place = key.rpartition(".")
-    if place.isdigit() and stem in keys_of(type(rules)):
-        whole = rules.by_seat(rules.value(stem))
-        return whole[int(place) - 1] if 0 < int(place) <= len(whole) else None
+    parsed = parse_key(key)
+    if isinstance(parsed, RuleKey) and parsed.element is not None and parsed.rule in keys_of(type(rules)):
+        whole = rules.by_seat(rules.value(parsed.rule))
+        return whole[parsed.element - 1] if 0 < parsed.element <= len(whole) else None
     return rules.value(key)
 
 

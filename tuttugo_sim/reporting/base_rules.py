@@ -5,10 +5,9 @@ from typing import Any
 
 from ..base.rules import PRESET, Rules, families_of
 from ..experiment.choosing import is_circumstance
-from ..experiment.plan import VARIANT
 from ..experiment.references import rule_value
 from ..experiment.spec import PLUGINS
-from ..experiment.sweep.axes import HOUSE_PARAMETER, HOUSE_RULES, POLICIES
+from ..experiment.sweep.keys import HOUSE_RULES, VARIANT, RuleKey, parse_key
 from ..measure.wording import listed
 from ..store.records import HouseRuleRecord, RunRecord, Study
 from .phrases.keys import short_phrase, value_phrase
@@ -74,7 +73,7 @@ def base_value(study: Study, key: str, rules: Rules | None = None) -> Any:
         )
     if key == HOUSE_RULES:
         return None if study.experiment.get(HOUSE_RULES) else "none"
-    if key.startswith(HOUSE_PARAMETER) or key.partition(".")[0] in (POLICIES, "policy"):
+    if not isinstance(parse_key(key), RuleKey):
         return None
     return _as_cell(rule_value(rules or study.base_rules, key))
 

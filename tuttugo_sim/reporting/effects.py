@@ -5,7 +5,7 @@ import math
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from ..experiment.plan import VARIANT
+from ..experiment.sweep.keys import VARIANT
 from ..experiment.targets import MOST_UNFINISHED, Focus
 from ..measure.wording import UNDEFINED
 from ..store.records import RunRecord

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..experiment.choosing import is_circumstance
-from ..experiment.plan import VARIANT
+from ..experiment.sweep.keys import VARIANT
 from ..experiment.targets import Focus, Target
 from ..jit.compiling import Array
 from ..measure.metrics import ON_TIME
@@ -16,7 +16,7 @@ from ..measure.wording import typed
 from ..store.records import RunRecord, Study
 from .base_rules import base_value
 from .phrases.amounts import estimate_of
-from .phrases.keys import is_number, is_per_seat
+from .phrases.keys import is_number, per_seat_keys
 from .phrases.policies import by_seat
 
 _MOST_FOCUSES = 6
@@ -55,8 +55,7 @@ def odd_seat(study: Study) -> int | None:
 
 
 def _seat_in_question(study: Study) -> int | None:
-    parts = (key.rpartition(".") for key in study.columns)
-    swept = {int(place) for stem, _, place in parts if place.isdigit() and is_per_seat(study, stem)}
+    swept = {key.element for key in per_seat_keys(study, study.columns)}
     return varied_seat(study) or (swept.pop() if len(swept) == 1 else odd_seat(study))
 
 

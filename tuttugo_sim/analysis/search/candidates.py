@@ -21,7 +21,9 @@ def candidates_by_row(points: Points, usable: Sequence[int]) -> list[list[Candid
         found = _candidates(points, numbers)
         if not found:
             where = f"with {aim.for_each} = {value}" if aim.for_each else f"at every value of {aim.for_all}"
-            raise InputError(f"no setting in the sweep has {plan.sieve and plan.sieve.text} {where}.", "targets")
+            raise InputError(
+                f"no setting in the sweep has {plan.pruned_by and plan.pruned_by.text} {where}.", "targets"
+            )
         found.sort(key=lambda each: (round(sum(distance[n] for n in each.numbers), 9), each.base is not each))
         fields.append(found)
     return fields

@@ -96,6 +96,6 @@ def confirmation_notes(plan: Plan, trials: Sequence[Trial]) -> list[str]:
             "A search has several chances to be lucky, so it calls a target met only with somewhat more than the 95% "
             "interval to spare. It is then wrong less than 1 time in 40."
         )
-    if plan.sieve and plan.dropped:
-        notes.append(f"{counted(plan.dropped, 'setting')} without {plan.sieve.text} took no part.")
+    if plan.pruned_by and plan.dropped:
+        notes.append(f"{counted(plan.dropped, 'setting')} without {plan.pruned_by.text} took no part.")
     return notes

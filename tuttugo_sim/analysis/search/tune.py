@@ -24,7 +24,7 @@ def tune(plan: Plan, dispatcher: Dispatcher) -> Answer:
     unplayable = unplayable_bases(points, dispatcher)
     usable = [number for number in range(points.size) if number not in unplayable and _passes_sieve(points, number)]
     screen = Screen(points, dispatcher)
-    dropped = f" {plan.dropped:,} more do not have {plan.sieve.text}." if plan.sieve and plan.dropped else ""
+    dropped = f" {plan.dropped:,} more do not have {plan.pruned_by.text}." if plan.pruned_by and plan.dropped else ""
     tell(f"Searching {counted(len(usable), 'setting')}, with up to {counted(screen.games, 'game')} each.{dropped}")
 
     races = [Race(screen, row) for row in candidates_by_row(points, usable)]
@@ -54,10 +54,10 @@ def tune(plan: Plan, dispatcher: Dispatcher) -> Answer:
 
 def _passes_sieve(points: Points, number: int) -> bool:
     """Whether a point has the count, such as the size of deck, that a target asks for. The grid is sifted already."""
-    sieve = points.plan.sieve
-    if not (sieve and sieve.focus.metric.count and number in points.outside_the_grid):
+    pruned_by = points.plan.pruned_by
+    if not (pruned_by and pruned_by.focus.metric.count and number in points.outside_the_grid):
         return True
-    return sieve.allows(sieve.focus.metric.count(points.point(number).job.rules))
+    return pruned_by.allows(pruned_by.focus.metric.count(points.point(number).job.rules))
 
 
 def _recommend(answer: Answer, race: Race, winner: Trial, base_runs: dict[int, int]) -> None:

@@ -18,12 +18,8 @@ from ...plugins.policy import Policy
 from ..plugin_lists.by_seat import find_place, read_place
 from ..plugin_lists.labels import with_distinct_labels
 from ..plugin_lists.specs import read_plugins
-from .keys import HOUSE_RULES as HOUSE_RULES
-from .keys import POLICIES as POLICIES
-from .keys import HouseRuleParameter, PolicyParameter, SweptKey, WholeKey, parse_key
+from .keys import HOUSE_RULES, POLICIES, HouseRuleParameter, PolicyParameter, SweptKey, WholeKey, parse_key
 
-PARAMETER = "policy."
-HOUSE_PARAMETER = "house_rule."
 LISTS: dict[str, type[Plugin]] = {POLICIES: Policy, HOUSE_RULES: HouseRule}  # the lists of plugins that can be swept
 _RANGE_KEYS = ("from", "to", "step")
 

@@ -1,7 +1,7 @@
 """The kinds of key that an experiment can vary.
 
-Settings and stored results name a key by its text, such as `policy.2.bank_at`. This is the only module that writes
-that text or takes it apart.
+Settings and stored results name a key by its text, such as `policy.2.bank_at`. An axis carries its key as data, and
+`parse_key` gives the same data for a column of a stored result.
 """
 
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ HOUSE_RULES = HouseRule.naming.key
 
 @dataclass(frozen=True)
 class RuleKey:
-    """A rule, such as `goal`, or one element of a rule that is a list, such as `head_start.2`."""
+    """A rule, such as `goal`, or a numbered part of one, such as a list's element `head_start.2`."""
 
     rule: str
     element: int | None = None  # from 1

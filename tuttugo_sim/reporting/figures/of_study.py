@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from ...analysis import audit, tournament
 from ...analysis.differences import LEAST_RATIO, LEAST_SHARE
-from ...experiment.plan import VARIANT
+from ...experiment.sweep.keys import VARIANT
 from ...experiment.targets import Focus
 from ...measure.metrics import SHARE
 from ...measure.statistics import Estimate

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ...experiment.plan import VARIANT
+from ...experiment.sweep.keys import VARIANT
 from ...experiment.targets import MET, MOST_UNFINISHED, Focus, overall
 from ...measure.statistics import Estimate
 from ...measure.wording import UNDEFINED, bound_text, capital, listed

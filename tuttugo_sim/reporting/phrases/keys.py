@@ -1,14 +1,21 @@
 """Swept keys and their values as a designer would say them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ...base.kinds import ListOf
 from ...base.rules import keys_of
 from ...engine.seating import OTHERS
 from ...engine.words import KeyWords, switch_words
-from ...experiment.plan import VARIANT
-from ...experiment.sweep.axes import HOUSE_PARAMETER, HOUSE_RULES, PARAMETER, POLICIES
+from ...experiment.sweep.keys import (
+    HOUSE_RULES,
+    POLICIES,
+    VARIANT,
+    HouseRuleParameter,
+    PolicyParameter,
+    RuleKey,
+    parse_key,
+)
 from ...measure.wording import listed
 from ...store.records import Study
 from .grammar import filled, quoted, spaced, spelt, the
@@ -23,6 +30,12 @@ _COMMON = {
     _SEATING: KeyWords("seating"),
     HOUSE_RULES: KeyWords("house rules"),
 }
+
+
+def per_seat_keys(study: Study, keys: Iterable[str]) -> list[RuleKey]:
+    """Those of the keys that are one seat's value of a rule, such as `head_start.2`."""
+    rules = [key for key in map(parse_key, keys) if isinstance(key, RuleKey)]
+    return [key for key in rules if key.element and is_per_seat(study, key.rule)]
 
 
 def is_per_seat(study: Study, key: str) -> bool:
@@ -43,20 +56,23 @@ def _completed(words: KeyWords) -> KeyWords:
 
 
 def key_words(study: Study, key: str) -> KeyWords:
-    stem, _, last = key.rpartition(".")
-    if key.startswith(PARAMETER):
-        words, place = _completed(parameter_words(study, last)), stem.partition(".")[2]
-        return _for_seat(words, place) if place else words
-    if key.startswith(HOUSE_PARAMETER):
-        rule, name = quoted(stem.removeprefix(HOUSE_PARAMETER)), spaced(last)
+    parsed = parse_key(key)
+    if isinstance(parsed, PolicyParameter):
+        words = _completed(parameter_words(study, parsed.parameter))
+        return _for_seat(words, parsed.place) if parsed.place else words
+    if isinstance(parsed, HouseRuleParameter):
+        rule, name = quoted(parsed.rule), spaced(parsed.parameter)
         return _completed(KeyWords(f"“{name}” of {rule}", f"{rule} ({name} {{}})"))
     if known := _COMMON.get(key) or study.game.words.key(key):
         return _completed(known)
     if key == "max_length":
         return KeyWords("cut-off", f"a cut-off after {{}} {study.game.length_unit[:-1]}(s)", "a later cut-off")
-    if last.isdigit() and is_per_seat(study, stem):
-        return _for_seat(key_words(study, stem), last)
-    noun = f"entry {last} of {the(key_words(study, stem).noun)}" if last.isdigit() else spaced(key.replace(".", " "))
+    noun = spaced(key.replace(".", " "))
+    if isinstance(parsed, RuleKey) and parsed.element:
+        whole = key_words(study, parsed.rule)
+        if is_per_seat(study, parsed.rule):
+            return _for_seat(whole, str(parsed.element))
+        noun = f"entry {parsed.element} of {the(whole.noun)}"
     if isinstance(study.base_rules.flat().get(key), bool):
         return _completed(switch_words(f"“{noun}” applies", f"“{noun}” on", f"“{noun}” off"))
     return _completed(KeyWords(noun))
@@ -82,7 +98,8 @@ def value_name(study: Study, key: str, value: Any) -> str:
         return " to ".join(map(plain_value, value)) or "none"
     if key == HOUSE_RULES:
         return value if value == "none" else listed(map(house_rule_name, str(value).split(" + ")))
-    return parameter_value(key.rpartition(".")[2], value) if key.startswith(PARAMETER) else plain_value(value)
+    parsed = parse_key(key)
+    return parameter_value(parsed.parameter, value) if isinstance(parsed, PolicyParameter) else plain_value(value)
 
 
 def is_number(value: object) -> bool:
@@ -165,9 +182,10 @@ def values_phrase(study: Study, key: str, values: Sequence[Any], among: Sequence
 def _seats_joined(study: Study, setting: Mapping[str, Any]) -> dict[str, Any]:
     """Where every seat has its own key, they are told as one."""
     joined, seats = dict(setting), range(1, setting.get(PLAYERS, study.main.players) + 1)
-    for stem in dict.fromkeys(key.rpartition(".")[0] for key in setting):
-        if is_per_seat(study, stem) and all(f"{stem}.{seat}" in setting for seat in seats):
-            joined[stem] = [joined.pop(f"{stem}.{seat}") for seat in seats]
+    for rule in dict.fromkeys(key.rule for key in per_seat_keys(study, setting)):
+        keys = [str(RuleKey(rule, seat)) for seat in seats]
+        if all(key in setting for key in keys):
+            joined[rule] = [joined.pop(key) for key in keys]
     return joined
 
 

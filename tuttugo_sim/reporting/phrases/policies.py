@@ -7,6 +7,7 @@ from typing import Any
 from ...base import values
 from ...engine.seating import LAST, OTHERS
 from ...engine.words import KeyWords
+from ...experiment.sweep.keys import PolicyParameter, parse_key
 from ...measure.wording import listed, rounded
 from ...store.records import RunRecord, Study
 from .grammar import filled, quoted, spaced
@@ -61,7 +62,8 @@ def policy_name(study: Study, label: str) -> str:
     name, given, copy = _parts(label)
     template = "" if name in study.own_policies else study.game.words.policies.get(name, "")
     quotes = re.findall(r"\{(\w+)\}", template)
-    swept = {key.partition(".")[2] for key in study.experiment.get("sweep", {})}
+    keys = map(parse_key, study.experiment.get("sweep", {}))
+    swept = {key.parameter for key in keys if isinstance(key, PolicyParameter) and not key.place}
     if template and not swept.intersection(quotes).difference(given):
         known = study.game.policies[name].defaults | given
         text = template.format(**{each: plain_value(known[each]) for each in quotes})

@@ -1,6 +1,6 @@
 """Does a key change what players should do, or only the scores? Two variants ask it, of which one does not adapt."""
 
-from ...experiment.plan import VARIANT
+from ...experiment.sweep.keys import VARIANT
 from ...measure.wording import listed
 from ...store.records import RunRecord, Study
 from ..base_rules import base_name, plays_alike, what_differs

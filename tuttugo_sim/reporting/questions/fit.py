@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...experiment.plan import VARIANT
+from ...experiment.sweep.keys import VARIANT
 from ...experiment.targets import CLOSE, MET, Target, total_shortfall
 from ...measure.wording import counted, listed
 from ..caveats import caveat

@@ -1,7 +1,7 @@
 """What does a key change, and which variant changes most?"""
 
 from ...experiment.choosing import is_circumstance
-from ...experiment.plan import VARIANT
+from ...experiment.sweep.keys import VARIANT
 from ...measure.wording import listed
 from ...store.records import RunRecord
 from ..base_rules import base_name, rule_changes, rules_changed, what_differs
