@@ -89,12 +89,15 @@ def calibrate(experiment: Experiment, source: object) -> Calibrated:
 
 
 def _check_hours(header: Header, ratios: list[tuple[Playtest, float]]) -> None:
-    """Asks about a time such as 2:30:00 that is too slow to be believed as hours, and may be a typed 2:30."""
-    believed = [ratio for playtest, ratio in ratios if not playtest.duration.may_be_seconds]
-    slowest = max([1, *believed])
+    """Asks about a time such as 2:30:00 that is too slow to be believed, and may be a typed 2:30."""
+    sure_ratios = [ratio for playtest, ratio in ratios if not playtest.duration.may_be_seconds]
+    slowest = max([1, *sure_ratios])
+    usual = median(ratio for _, ratio in ratios)
     for playtest, ratio in ratios:
         duration = playtest.duration
-        if duration.may_be_seconds and duration.minutes >= 60 and ratio > _TOO_SLOW_FOR_HOURS * slowest:
+        # 0:40:00 is how many write 40 minutes, so it is doubted only if most of the sheet is nearer to seconds.
+        is_in_doubt = duration.may_be_seconds and (duration.minutes >= 60 or usual > math.sqrt(60))
+        if is_in_doubt and ratio > _TOO_SLOW_FOR_HOURS * slowest:
             with header.locating(playtest.row, MINUTES):
                 raise hours_or_minutes(duration)
 

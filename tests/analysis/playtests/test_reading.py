@@ -238,6 +238,9 @@ def test_only_the_games_count(text):
         "minutes,rounds / 7,20 / 14,40 / 21,60",
         "game,minutes,rating,first player,steals / first,5,7,2,3 / second,7,8,3,2",
         "minutes,people,seconds / 5,4,300 / 7,4,420",
+        "minutes,score / 5,10 / 7,12 / 6,9 / 6,tie",
+        "Datum,minutes / 3. März,5 / 4. März,7 / 5. März,6 / 1. Juli,6",
+        "#,new players,minutes / 2,2,5 / 3,3,6",
         "minutes,length / 5,5 / 7,20 / 6,21",
         "minutes,,, / 5,,Total,18 / 7,,Average,6 / 6",
     ],
@@ -253,18 +256,21 @@ def test_every_row_of_an_ordinary_sheet_is_a_game(text):
         (f"{WEEK} / ,6", "row 5.* the average"),
         (f"{WEEK} / Box says,15", "row 5.* labelled unlike the games"),
         (f"{WEEK} / Kaikki 3 peliä,18", "row 5.* the sum"),
+        (f"{WEEK} / Week 1,18 / Mon,4 / Tue,9 / Week 2,13", "row 5.* the sum"),
+        ("date,minutes / 1 May,5 / 2 May,7 / May,12", "row 4.* the sum"),
+        ("minutes / 0:30:00 / 0:50:00", "row 2.* could be minutes and seconds"),
         (f"{NAMES} / Razem,18 / Średnia,6", "row 5.* the sum"),
         (f"{NAMES} / Di,8 / Keskiarvo,6.5", "row 6.* the average"),
         (f"{NAMES} / Total,18 / Max,7", "row 6.* follows a total"),
         ("minutes,rounds / 5,20 / 7,30 / 6,25 / 18,75", "row 5.* the sum"),
-        ("minutes / 18 / 5 / 7 / 6", "row 2.* the sum of the rest"),
+        ("minutes / 18 / 5 / 7 / 6", "row 2.* the sum of the other rows"),
         ("date,minutes / Mon,5 / Mon,7 / ,12 / Tue,6", "row 4.* the sum"),
         ('minutes,notes / 5,"fun / 7,ok / 6,ok / 9,"too long"', "row 2: its quotation marks"),
         ('minutes,notes / 5,"a, b" / 7," / 6,ok / 9,"', "row 3: its quotation marks"),
         ('notes,minutes / ok,5 / "fun,7 / ok,6', "row 3: its quotation marks"),
         *(
             (f"{heading},minutes / 6,20 / 6,25", rf"does column A \({heading}\) say how many played")
-            for heading in ("people", "Table size", "Spieler", "pelaajat", "P", "playrs", "player", "players in game")
+            for heading in ("people", "Table size", "Spieler", "heads", "P", "playrs", "player", "players in game")
         ),
         ('who,minutes / "Ann, Bo",5 / "Ann, Bo, Cy",7', "say how many played"),
         ("Six-player games / minutes / 20 / 25", "it says 'Six-player games'"),
@@ -326,6 +332,10 @@ def test_a_formula_over_the_minutes_is_no_game(formula):
     assert minutes_in(workbook(rows)) == [5, 7, 6]
 
 
+def test_a_formula_that_was_never_worked_out_is_refused():
+    assert_refused(workbook([["start", "end", "minutes"], [1, 6, "=B2-A2"]]), "row 2.* no value")
+
+
 def test_merged_cells():
     rows = [["minutes", "Set-up"], [None, "players", "notes"], [20, 6], [25], [18], ["Total", None, 63]]
     assert players_in(workbook(rows, merged=["A1:A2", "B1:C1", "B3:B1048576", "E1:XFD1048576"])) == [6, 6, 6]
@@ -346,7 +356,7 @@ def test_a_game_that_may_be_withdrawn_is_asked_back(edit, reason):
 
 
 def test_hours_in_a_cell_are_believed_only_if_a_game_could_take_them():
-    assert_refused(workbook([["minutes"], [dt.time(0, 50)], [dt.time(2, 30)]]), "row 3.* 2.5 or as 150")
+    assert_refused(workbook([["minutes"], [dt.time(2, 30)], [dt.time(3, 10)]]), "row 2.* 2.5 or as 150")
     long_games = workbook([["players", "minutes"], [6, dt.time(0, 45)], [6, dt.time(1, 5)]])
     assert ts.calibrate("tuttugo", long_games, games=1000).to_json()["settings"][0]["observed"] == 55
 
@@ -354,6 +364,8 @@ def test_hours_in_a_cell_are_believed_only_if_a_game_could_take_them():
 def test_cells_and_tabs_outside_the_table_do_not_count_towards_the_limits():
     def add_strays(tab):
         tab["XFD1000"] = tab["XFD1048576"] = "x"
+        for row in range(1, 12_000):
+            tab.cell(row, 9, row)
 
     assert minutes_in(workbook([["minutes"], [5], [7]], [[1]] * 12_000, edit=add_strays)) == [5, 7]
 

@@ -193,6 +193,8 @@ class Header:
         if key == LENGTH:
             count = re.sub(rf" ?{self.game.length_unit}?$", "", str(cell), flags=re.I)
             return Whole(1, 10**8).read(key, _plain_number(count))
+        if key == PLAYERS and isinstance(cell, str):
+            cell = re.sub(r"(?<=\d) ?p(layers)?$", "", cell, flags=re.I)
         _, kind = self.game.rules.find(key)
         return kind.read(key, cell if isinstance(kind, ListOf) else _plain_number(cell))
 

@@ -20,7 +20,7 @@ _YES = re.compile(r"1(\.0)?|true|y|yes|x", re.I)
 _NO = re.compile(r"0(\.0)?|false|n|no", re.I)
 _STOPPED = re.compile(r"incomplete|unfinished|abandoned|aborted|dnf|not finished", re.I)
 # What a column of games holds when it only tells one playtest from the next.
-_NUMBERING = re.compile(r".*\d.*|.{0,2}|[ivx]+|(first|second|third|\w+th|last|final|rematch|\w+day)\b.*", re.I)
+_NUMBERING = re.compile(r".*(\d| vs?\.? ).*|.{0,2}|[IVX]+|([a-z]+|First|Second|Third|\w+th|Last|Rematch|\w+day)\b.*")
 
 
 def left_out_plays(header: Header, rows: list[Row]) -> dict[int, str]:
@@ -61,10 +61,10 @@ def _game_column(header: Header, rows: list[Row]) -> int | None:
             return column
         if is_headed and any(_is_this_game(header, cell) for cell in cells):
             return column
-        if is_headed and not all(_NUMBERING.fullmatch(cell) for cell in cells):
-            other = next(cell for cell in cells if not _NUMBERING.fullmatch(cell))
+        titles = [cell for cell in cells if not _NUMBERING.fullmatch(cell)]
+        if is_headed and titles:
             raise InputError(
-                f"{header.label(column)} has {shown(other)}, and never {header.game.title}. "
+                f"{header.label(column)} has {shown(titles[0])}, and never {header.game.title}. "
                 f"Write {header.game.title} in its rows, or delete the column if they all are."
             )
     return None

@@ -62,7 +62,7 @@ def read_playtests(game: Descriptor, source: object, given: Mapping[str, Any]) -
     notes = _notes(sheet, unread_names(header, rows), left_out, games)
     odd = [row.number for row in odd_games if row.number not in left_out]
     if odd:
-        notes.append(f"Counted as a game, though labelled unlike the others: {_rows(odd)}.")
+        notes.append(f"Counted as a game, though it may be a total or the like: {_rows(odd)}.")
     return Playtests(header, games, notes)
 
 
@@ -99,7 +99,7 @@ def _check_cut_rightly(header: Header, sheet: Sheet) -> None:
         if len(timed) > looks_like_duration(row.text(column)):
             raise InputError(
                 f"row {row.number}: its quotation marks do not pair up, so that a game is lost inside one cell. "
-                "Remove or close the stray mark."
+                "Remove or close the stray mark. If the cell is a note of several lines, put it on one."
             )
         is_too_wide = sheet.separator == "," and max(row.cells, default=0) > max(header.headings)
         if is_too_wide and row.text(column).isdigit() and re.fullmatch(r"\d+( ?min\w*)?", row.text(column + 1)):

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -64,13 +64,17 @@ def make_row(number: int, values: Iterable[tuple[int, Any]]) -> Row:
     return Row(number, cells)
 
 
-def filled_rows(rows: Iterable[Row]) -> list[Row]:
-    """The rows that hold anything. It stops reading as soon as they are too many."""
+def filled_rows(rows: Iterable[Row], counted_columns: Collection[int] = ()) -> list[Row]:
+    """The rows that hold anything. It stops as soon as too many are filled: in `counted_columns`, if any are given."""
     filled = []
+    count = 0
     for row in rows:
-        if row.cells or row.formulas:
-            filled.append(row)
-        if len(filled) > _MOST_ROWS:
+        if not row.cells and not row.formulas:
+            continue
+        filled.append(row)
+        if not counted_columns or not row.cells.keys().isdisjoint(counted_columns):
+            count += 1
+        if count > _MOST_ROWS or len(filled) > 10 * _MOST_ROWS:
             raise InputError(TOO_LONG)
     return filled
 

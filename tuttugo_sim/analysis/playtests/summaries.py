@@ -1,140 +1,41 @@
 """Telling the rows that sum a sheet up from its games.
 
 No one sign is enough: a game may last just as long as the average, and a note may say "total chaos". So a row is left
-out when two signs agree, of its words, its place and its arithmetic. With less, it is asked back or is a game.
+out when two signs agree, of its label, its place and its arithmetic. With less, it is asked back or is a game.
 """
 
-import calendar
 import re
-from collections import Counter, defaultdict
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import median
 
 from openpyxl.utils import get_column_letter
 
 from ...base.errors import InputError
-from .header import MINUTES, WINNER, Header, words_of
+from .header import MINUTES, Header
+from .labels import LONGEST_FOOTER, label_rows
 from .rows import Row
 
-_WORD = (
-    r"(grand |sub ?)?totals?|sum|overall|averages?|avg|mean|median|minimum|maximum|longest|shortest|count|std|stdev|"
-    r"summe|gesamt|durchschnitt|mittelwert|somme|moyenne|suma|promedio|m[eé]dia|totale|totaal|gemiddelde|σ|ø"
-)
-_SUMMARY_WORD = re.compile(rf"\b({_WORD})\b")
-_SUMMARY_LABEL = re.compile(rf"({_WORD})( minutes| time)?")
-_CALENDAR = [*calendar.day_name, *calendar.day_abbr, *calendar.month_name[1:], *calendar.month_abbr[1:]]
-_DATE_OR_NUMBER = re.compile(rf"\b(\d+|tues|thurs?|sept|{'|'.join(_CALENDAR)})\b", re.I)
-_NOTES = re.compile(r"note|comment|remark", re.I)
-_LONGEST_FOOTER = 6  # rows
 _ROUNDING = 0.051  # minutes, for a figure that is shown with one decimal
-
-
-@dataclass
-class _Label:
-    """What the cells beside a row's minutes suggest."""
-
-    is_plain_summary: bool = False  # it says "Total" and no more
-    has_word: bool = False  # it has such a word, where a label would stand
-    is_out_of_place: bool = False  # it is words, in a column of dates or numbers
-    is_unusual: bool = False  # it differs from the games in some lesser way
-
-    @property
-    def signs(self) -> int:
-        return self.has_word + self.is_out_of_place
 
 
 @dataclass
 class _Games:
     """Some games, which a row might sum up."""
 
-    count: int = 0
+    rows: list[Row] = field(default_factory=list)
     minutes: float = 0
 
-    def sum_to(self, minutes: float, fewest: int = 2) -> bool:
-        return self.count >= fewest and abs(minutes - self.minutes) < _ROUNDING
+    def sum_to(self, minutes: float) -> bool:
+        return len(self.rows) >= 2 and abs(minutes - self.minutes) < _ROUNDING
 
     def average(self, minutes: float, fewest: int = 3, within: float = _ROUNDING) -> bool:
-        return self.count >= fewest and abs(minutes - self.minutes / self.count) < within
+        return len(self.rows) >= fewest and abs(minutes - self.minutes / len(self.rows)) < within
 
-
-class _Labeller:
-    """Compares each row's first cell, apart from its minutes, with the rest of that cell's column."""
-
-    def __init__(self, header: Header, rows: list[Row]) -> None:
-        self.header = header
-        # A label may stand just outside the headings. What is further off is no part of the table.
-        beside = {min(header.headings) - 1, max(header.headings) + 1}
-        self.columns = sorted({*header.headings, *beside} - {header.minutes})
-        self.word_counts = Counter[tuple[int, str]]()
-        cells: defaultdict[int, list[str]] = defaultdict(list)
-        for row in rows:
-            for column, words in self._cells(row):
-                self.word_counts.update((column, word) for word in set(words.split()))
-                if not _SUMMARY_WORD.search(words):
-                    cells[column].append(words)
-        # The columns that put the games in order, with a date, a number or "Game 3" in most rows.
-        self.ordered = {column for column in cells if self._is_ordered(column, cells[column])}
-        self.leftmost = min([header.minutes, *self.ordered])
-
-    def _cells(self, row: Row) -> list[tuple[int, str]]:
-        return [(column, words_of(row.text(column))) for column in self.columns if row.has_value(column)]
-
-    def _is_ordered(self, column: int, cells: list[str]) -> bool:
-        fitting = sum(self._is_date_or_number(column, words) for words in cells)
-        return fitting >= max(len(cells) / 2, 2) or fitting >= max(len(cells) - _LONGEST_FOOTER, 3)
-
-    def _is_date_or_number(self, column: int, words: str) -> bool:
-        """Any other words must be ones that the column has again."""
-        others = _DATE_OR_NUMBER.sub("", words).split()
-        has_rare_word = any(len(word) > 2 and self.word_counts[column, word] < 2 for word in others)
-        return bool(_DATE_OR_NUMBER.search(words)) and not has_rare_word
-
-    def label(self, row: Row) -> _Label:
-        if _SUMMARY_LABEL.fullmatch(words_of(row.text(self.header.minutes))):
-            return _Label(is_plain_summary=True)
-        cells = self._cells(row)
-        if not cells:
-            return _Label(is_unusual=self.leftmost < self.header.minutes)
-        column, words = cells[0]
-        in_front = [text for place, text in cells if place < self.header.minutes]
-        has_word = bool(_SUMMARY_WORD.search(words))
-        label = _Label(is_plain_summary=bool(in_front and _SUMMARY_LABEL.fullmatch(words)))
-        if in_front and not _NOTES.search(self.header.headings.get(column, "")):
-            label.has_word = has_word
-        else:
-            label.has_word = words in ("total", "sum")  # "average" may be a note on how the game went
-
-        if column in self.ordered and words and (in_front or column not in self.header.columns.values()):
-            label.is_out_of_place = bool(_SUMMARY_WORD.match(words)) or not _DATE_OR_NUMBER.search(words)
-            label.is_unusual = not self._is_date_or_number(column, words)
-        lacks_first_cell = self.leftmost < min(column, self.header.minutes)
-        label.is_unusual |= has_word or lacks_first_cell or any(map(_SUMMARY_LABEL.fullmatch, in_front))
-        return label
-
-    def marks_of_a_game(self, row: Row) -> list[int]:
-        """The columns in which a row has what games have, such as a date or the players."""
-        marks = []
-        for column, words in self._cells(row):
-            is_in_order = column in self.ordered and self._is_date_or_number(column, words)
-            if is_in_order or column == self.header.columns.get(WINNER):
-                marks.append(column)
-        return marks
-
-
-def _has_formula(header: Header, row: Row) -> bool:
-    """Whether the minutes are worked out from several others, as in =SUM(B2:B9), =B2+B3 or =SUM(Plays[minutes])."""
-    formula = row.formulas.get(header.minutes, "").replace("$", "")
-    formula = re.sub(r"![A-Z\d:]+", "", formula)  # cells of other tabs
-    letter = get_column_letter(header.minutes + 1)
-    references = re.findall(rf"\b{letter}(?:\d+\b|(?=:)|(?<=:{letter})\b)", formula)
-    return len(references) > 1 or f"[{header.headings[header.minutes]}]" in formula
-
-
-def _also_adds_up(column: int, row: Row, others: list[Row]) -> bool:
-    with suppress(ValueError):
-        return float(row.text(column)) == sum(float(other.text(column) or 0) for other in others)
-    return False
+    def sum_to_cell(self, row: Row, column: int) -> bool:
+        with suppress(ValueError):
+            return float(row.text(column)) == sum(float(game.text(column) or 0) for game in self.rows)
+        return False
 
 
 class _Sorter:
@@ -142,22 +43,18 @@ class _Sorter:
 
     def __init__(self, header: Header, rows: list[Row]) -> None:
         self.header = header
-        self.labeller = _Labeller(header, rows)
-        self.labels = {row.number: self.labeller.label(row) for row in rows}
+        self.labels = label_rows(header, rows)
         self.minutes = {row.number: header.minutes_or_zero(row) for row in rows}
         # The plain rows show no sign of being a summary, and are what a summary would be of.
-        self.plain = [row for row in rows if not self.labels[row.number].signs and not _has_formula(header, row)]
-        self.total = sum(self.minutes[row.number] for row in self.plain)
-        self.block: list[Row] = []  # the games since the last summary
-        self.block_minutes = 0.0
+        self.plain = self._games([row for row in rows if not self.labels[row.number].signs and not self._is_sure(row)])
+        self.block = _Games()  # the games since the last summary
         self.summaries: list[Row] = []
         self.odd_games: list[Row] = []
 
     def take(self, row: Row) -> None:
-        if self._is_summary(row):
+        if self._is_sure(row) or self._has_two_signs(row):
             self.summaries.append(row)
-            self.block = []
-            self.block_minutes = 0
+            self.block = _Games()
             return
         doubt = self._doubt(row)
         if doubt:
@@ -166,54 +63,59 @@ class _Sorter:
                     f"{doubt}. Delete it, or write Total at the start of the row. "
                     "If it is a game, label it like the others, or move it up among them."
                 )
-        if self.labels[row.number].signs:
+        label = self.labels[row.number]
+        is_sum = self._is_at_edge(row) and self.block.sum_to(self.minutes[row.number])
+        if label.signs or (is_sum and not label.game_marks):
             self.odd_games.append(row)
-        self.block.append(row)
-        self.block_minutes += self.minutes[row.number]
+        self.block.rows.append(row)
+        self.block.minutes += self.minutes[row.number]
+
+    def _games(self, rows: list[Row]) -> _Games:
+        return _Games(rows, sum(self.minutes[row.number] for row in rows))
 
     def _is_at_edge(self, row: Row) -> bool:
-        return not self.plain or not self.plain[0].number < row.number < self.plain[-1].number
+        """Whether a row has no plain row above it, or none below."""
+        plain = self.plain.rows
+        return not plain or not plain[0].number < row.number < plain[-1].number
 
     def _follows_summary(self) -> bool:
-        return bool(self.summaries) and not self.block
+        return bool(self.summaries) and not self.block.rows
 
-    def _others(self, row: Row) -> list[_Games]:
-        """The sets of games that a row in this place might sum up."""
-        sets = [_Games(len(self.block), self.block_minutes)]
-        if self._is_at_edge(row) and self.labels[row.number].signs:
-            sets.append(_Games(len(self.plain), self.total))
-        elif self._is_at_edge(row):
-            sets.append(_Games(len(self.plain) - 1, self.total - self.minutes[row.number]))
-        return sets
+    def _sets_to_sum_up(self, row: Row) -> list[_Games]:
+        """The games just above a row and, if it is at the top or the foot, all the others."""
+        if not self._is_at_edge(row):
+            return [self.block]
+        if self.labels[row.number].signs:
+            return [self.block, self.plain]
+        return [self.block, self._games([other for other in self.plain.rows if other is not row])]
 
-    def _is_summary(self, row: Row) -> bool:
+    def _is_sure(self, row: Row) -> bool:
+        return self.labels[row.number].is_plain_summary or _has_summary_formula(self.header, row)
+
+    def _has_two_signs(self, row: Row) -> bool:
         label = self.labels[row.number]
-        if label.is_plain_summary or _has_formula(self.header, row):
-            return True
         minutes = self.minutes[row.number]
-        fewest = 2 if label.has_word else 3
-        adds_up = any(games.sum_to(minutes) or games.average(minutes, fewest) for games in self._others(row))
+        sets = self._sets_to_sum_up(row)
+        is_sum = any(games.sum_to(minutes) for games in sets)
+        is_average = any(games.average(minutes, fewest=2 if label.has_word else 3) for games in sets)
         is_in_footer = self._follows_summary() and self._is_at_edge(row)
-        return label.signs + (adds_up or is_in_footer) >= 2
+        return label.signs + (is_sum or is_average or is_in_footer) >= 2 or (is_sum and label.mentions_word)
 
     def _doubt(self, row: Row) -> str:
         """Why a row with too few signs to be left out cannot be taken for a game either, if that is so."""
         label = self.labels[row.number]
         minutes = self.minutes[row.number]
-        others = self._others(row)
-        marks = self.labeller.marks_of_a_game(row)
-        for games, rows in zip(others, (self.block, self.plain), strict=False):
+        for games in self._sets_to_sum_up(row):
             if games.sum_to(minutes):
-                summed = [other for other in rows if other is not row]
-                has_marks = any(not _also_adds_up(column, row, summed) for column in marks)
-                # Among few games, one may well last as long as the rest.
-                if label.is_unusual or games.count >= (5 if has_marks else 3):
-                    return "this is the sum of the rows above" if rows is self.block else "this is the sum of the rest"
-        if any(games.average(minutes) for games in others) and (label.is_unusual or self._is_only_fraction(row)):
-            return "this is the average of the other rows"
-        if marks:
+                # Among few games one may well last as long as the rest, above all if it has a date or the like.
+                has_marks = any(not games.sum_to_cell(row, column) for column in label.game_marks)
+                if label.is_unusual or len(games.rows) >= (5 if has_marks else 3):
+                    return f"this is the sum of the {'rows above' if games is self.block else 'other rows'}"
+            if games.average(minutes) and (label.is_unusual or label.mentions_word or self._is_only_fraction(row)):
+                return "this is the average of the other rows"
+        if label.game_marks:
             return ""
-        if label.signs and (self._is_at_edge(row) or others[0].average(minutes, 2, within=0.51)):
+        if label.signs and (self._is_at_edge(row) or self.block.average(minutes, fewest=2, within=0.51)):
             return "the row is labelled unlike the games"
         if self._follows_summary() and self._is_footer_figure(row):
             return "the row follows a total, and may be the least, the most, the median or the count"
@@ -221,20 +123,31 @@ class _Sorter:
 
     def _is_only_fraction(self, row: Row) -> bool:
         """Whether the other games took whole minutes, and this one, which has no date or the like, did not."""
-        if not self._is_at_edge(row) or self.labeller.marks_of_a_game(row):
+        if not self._is_at_edge(row) or self.labels[row.number].game_marks:
             return False
         return [number for number, minutes in self.minutes.items() if minutes % 1] == [row.number]
 
     def _is_footer_figure(self, row: Row) -> bool:
         """Whether only a few rows end the sheet from here, and this one repeats a figure of the games above."""
-        above = [self.minutes[other.number] for other in self.plain if other.number < row.number]
-        if not above or len(self.plain) - len(above) > _LONGEST_FOOTER:
+        footer = self.plain.rows[-LONGEST_FOOTER:]
+        if not footer or row.number < footer[0].number:
             return False
-        return self.minutes[row.number] in (min(above), max(above), median(above), len(above))
+        above = [self.minutes[other.number] for other in self.plain.rows if other.number < row.number]
+        return bool(above) and self.minutes[row.number] in (min(above), max(above), median(above), len(above))
+
+
+def _has_summary_formula(header: Header, row: Row) -> bool:
+    """Whether the minutes are worked out from several others, as in =SUM(B2:B9), =B2+B3 or =SUM(Plays[minutes])."""
+    formula = row.formulas.get(header.minutes, "").replace("$", "")
+    formula = re.sub(r"![A-Z\d:]+", "", formula)  # cells of other tabs
+    letter = get_column_letter(header.minutes + 1)
+    cells = set(re.findall(rf"\b{letter}\d+\b", formula))
+    whole_column = re.search(rf"\b{letter}\d*:{letter}\b", formula)
+    return len(cells) > 1 or bool(whole_column) or f"[{header.headings[header.minutes]}]" in formula
 
 
 def summary_rows(header: Header, rows: list[Row]) -> tuple[list[Row], list[Row]]:
-    """The rows that are totals or the like, and those that count as games in spite of an odd label."""
+    """The rows that are totals or the like, and those that count as games in spite of one sign."""
     sorter = _Sorter(header, rows)
     for row in rows:
         sorter.take(row)

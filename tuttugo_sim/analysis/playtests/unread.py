@@ -19,16 +19,16 @@ from .rows import Row
 
 # These match words, as `words_of` gives them. A heading that `_HARMLESS` lacks is asked back, not misread.
 _HARMLESS = re.compile(
-    r"\b(game|play(?!er)|playtest|test|session|match|trial|run|id|index|row|date|day|week|month|year|time|hour|"
+    r"^\d+$|\b(end|game|play(?!er)|playtest|test|session|match|trial|run|id|index|row|date|day|week|month|year|time|hour|"
     r"age|version|rating|rated|fun|enjoyment|stars?|scores?|points?|rank|place|margin|notes?|comments?|difficulty|"
-    r"first|start(ing|er)?|last|new|best|win(s|ner|ning)?|won|loser|rounds?|turns?|played|rolled|left|used|setup|length)s?\b"
+    r"first|start(ing|er)?|last|new|best|win(s|ner|ning)?|won|loser|rounds?|turns?|played|rolled|left|used|setup|length|minute|min)s?\b"
 )
 _PEOPLE = re.compile(r"\b(player|people|person|participant|who|name|seat|group|size|count|spieler|joueur|jugador)")
 _ONE_PERSON = re.compile(r"(player|participant)( name)?|name")
 _COUNT = re.compile(r"(\d{1,2})(?:\.0)? ?(?:p|[^\W\d]{3,})?")
 _NUMBERS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _SAYS_PLAYERS = re.compile(rf"\b(\d+|{'|'.join(_NUMBERS)}) (?:players?|p)\b|^(?:\w+ of )?players (\d+)$")
-_OTHER_UNIT = re.compile(r"h|hrs?|hours?|s|secs?|seconds?", re.I)
+_OTHER_UNIT = re.compile(r"h|s|(?i:hrs?|hours?|secs?|seconds)")
 
 
 def check_unread(header: Header, games: list[Row], remarks: list[str], given: Mapping[str, Any]) -> None:
@@ -61,17 +61,19 @@ def check_unread(header: Header, games: list[Row], remarks: list[str], given: Ma
 def _might_be_players(header: Header, column: int, rows: list[Row], rules: Rules, is_given: bool) -> bool:
     words = words_of(header.headings[column])
     is_about_people = bool(_PEOPLE.search(words) or names.meant(words, [PLAYERS]))
-    # In "players in the game" the second noun changes nothing, but in "first player" the first word does.
-    if _HARMLESS.search(words) and not re.search(r"players|people|size", words):
+    # "Players in the game" counts them all, but "first player" and "new players" do not.
+    if _HARMLESS.search(words) and not re.search(r"(?<!new )(players|people)|size|count", words):
         return False
     counts = [_count_in(row.text(column), is_about_people) for row in rows]
+    if words in ("", "no", "nr", "number") and counts == list(range(counts[0], counts[0] + len(counts))):
+        return False  # it numbers the games
     if all(count == rules.players for count in counts):
         return False
     fitting = sum(2 <= count <= MOST_PLAYERS for count in counts)
     if is_about_people:
         return fitting > len(counts) / 2
-    is_a_metric = any(names.plain(words) in names.plain(metric.name) for metric in header.game.metrics)
-    return fitting == len(counts) and not is_given and not (is_a_metric and len(words) > 3)
+    events = {metric.name.removesuffix("_rate").removesuffix("s") for metric in header.game.metrics}
+    return fitting == len(counts) and not is_given and not names.find(words.removesuffix("s"), events)
 
 
 def _count_in(text: str, may_be_names: bool) -> int:
@@ -96,18 +98,19 @@ def _has_a_row_per_player(header: Header, column: int, rows: list[Row]) -> bool:
 
 def _might_be_time(header: Header, column: int, rows: list[Row]) -> bool:
     """Whether a column has hours or seconds to add to the minutes, or their unit."""
-    unit = time_unit(header.headings[column])
+    heading = header.headings[column]
+    may_be_unit = column == header.minutes + 1 or "unit" in words_of(heading)
+    if may_be_unit and any(_OTHER_UNIT.fullmatch(row.text(column)) for row in rows):
+        return True
+    unit = time_unit(heading)
+    if unit in (0, 1):
+        return False
     for row in rows:
-        if _OTHER_UNIT.fullmatch(row.text(column)) and column == header.minutes + 1 and len(row.text(column)) > 1:
-            return True
-        if "unit" in words_of(header.headings[column]) and _OTHER_UNIT.fullmatch(row.text(column)):
-            return True
-        if unit not in (0, 1):
-            with suppress(ValueError):
-                minutes = float(row.text(column).replace(",", ".")) * unit
-                is_same_time = abs(minutes - header.minutes_or_zero(row)) < max(1, unit / 10)
-                if minutes and not is_same_time:
-                    return True
+        with suppress(ValueError):
+            minutes = float(row.text(column).replace(",", ".")) * unit
+            is_same_time = abs(minutes - header.minutes_or_zero(row)) < max(1, unit / 10)
+            if minutes and not is_same_time:
+                return True
     return False
 
 

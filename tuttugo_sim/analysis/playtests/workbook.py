@@ -77,7 +77,9 @@ def _best_tab(book: Any, rating: Rating) -> Sheet:
     if not rating(headers[best]):
         return Sheet([headers[best]])
     parser = _TabParser(best)
-    rows = filled_rows(parser.rows())
+    # Games may be numbered in advance, or another list may run down beside them.
+    timed = [column for column, heading in headers[best].cells.items() if rating(Row(0, {column: heading}))]
+    rows = filled_rows(parser.rows(), timed)
     if parser.merged_cells:
         _fill_merged(rows, parser.merged_cells.mergeCell)
     others = [tab.title for tab in tabs if tab is not best and rating(headers[tab])]
