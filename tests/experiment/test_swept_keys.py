@@ -81,6 +81,13 @@ def test_a_key_reaches_its_seat_in_every_variant_and_swept_list():
         assert [point.job.seats[1].name for point in plan] == ["by_dice", "by_dice", T]
 
 
+@pytest.mark.parametrize("policies", [[T, "by_dice"], ["by_dice", T]])
+def test_each_seat_takes_values_of_its_own_policys_kind(policies):
+    limits = [50 if policy == T else (1, 2, 3, 4, 5) for policy in policies]
+    plan = plan_of(policies=policies, sweep={"policy.1.bank_at": limits[:1], "policy.2.bank_at": limits[1:]})
+    assert limits_by_seat(plan) == [limits]
+
+
 def test_the_point_nearest_the_baseline_leaves_the_seat_as_it_was():
     plan = plan_of(sweep={"players": [3], "policy.3.mistakes": [0.5, 0, 0.25]})
     assert sorted(range(3), key=distances_from_rules(plan).__getitem__) == [1, 2, 0]

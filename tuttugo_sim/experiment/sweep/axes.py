@@ -1,6 +1,7 @@
 """Reads the table [sweep] into axes: each is a key, and the values that it takes."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain
@@ -22,6 +23,7 @@ from .keys import HOUSE_RULES, POLICIES, HouseRuleParameter, PolicyParameter, Sw
 
 LISTS: dict[str, type[Plugin]] = {POLICIES: Policy, HOUSE_RULES: HouseRule}  # the lists of plugins that can be swept
 _RANGE_KEYS = ("from", "to", "step")
+_Kinds = list[Kind[Any]]
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,8 @@ def read_axes(
                 axis = _list_axis(game, list_key, given, folder)
                 plugins[list_key] = list(chain(*axis.values))
             else:
-                key, kind = _find_key(game, spelling, plugins)
-                axis = Axis(key, tuple(kind.read(str(key), each) for each in _alternatives(str(key), given)))
+                key, kinds = _find_key(game, spelling, plugins)
+                axis = Axis(key, tuple(_read_value(str(key), kinds, each) for each in _alternatives(str(key), given)))
         if axis.key in axes:
             raise InputError(f"{axis.key} is given twice.", spelling)
         _check_distinct(axis)
@@ -97,43 +99,46 @@ def _list_axis(game: Descriptor, key: str, given: object, folder: Path) -> Axis:
     return Axis(WholeKey(key), with_distinct_labels(lists))
 
 
-def _find_key(game: Descriptor, spelling: str, plugins: Mapping[str, Sequence[Plugin]]) -> tuple[SweptKey, Kind[Any]]:
-    """The rule or parameter that the user means, and the kind of value that it takes."""
+def _find_key(game: Descriptor, spelling: str, plugins: Mapping[str, Sequence[Plugin]]) -> tuple[SweptKey, _Kinds]:
+    """The rule or parameter that the user means, and the kinds of value that it takes."""
     start, _, rest = spelling.partition(".")
     owner, _, parameter = rest.rpartition(".")
     if list_named(start) == POLICIES:
-        return _policy_parameter(owner, parameter, plugins[POLICIES])
+        if not owner and find_place(parameter):
+            raise InputError(
+                f"{POLICIES} under [sweep] is a list of alternatives. Put each table of seats in it, as in "
+                f'{POLICIES} = [{{ 1 = "A", others = "B" }}, {{ 1 = "B", others = "A" }}].'
+            )
+        place = owner and read_place(owner)
+        parameter, kinds = _find_parameter(parameter, plugins[POLICIES], "policy parameter")
+        return PolicyParameter(parameter, place), kinds
     if list_named(start) == HOUSE_RULES:
-        return _house_rule_parameter(owner, parameter, plugins[HOUSE_RULES])
+        if not owner:
+            raise InputError(f"house_rule.{parameter} is not understood. Write house_rule.RULE.PARAMETER.")
+        known = [rule.name for rule in plugins[HOUSE_RULES]]
+        name = names.choose(owner, known, "house rule", advice=f"Give it in {HOUSE_RULES}.")
+        rules = [rule for rule in plugins[HOUSE_RULES] if rule.name == name]
+        parameter, kinds = _find_parameter(parameter, rules, f"parameter of house rule {name}")
+        return HouseRuleParameter(name, parameter), kinds
     rule, kind = game.rules.find(spelling)
-    return parse_key(rule), kind
+    return parse_key(rule), [kind]
 
 
-def _policy_parameter(place: str, parameter: str, policies: Sequence[Plugin]) -> tuple[SweptKey, Kind[Any]]:
-    if place:
-        place = read_place(place)
-    elif find_place(parameter):
-        raise InputError(
-            f"{POLICIES} under [sweep] is a list of alternatives. Put each table of seats in it, as in "
-            f'{POLICIES} = [{{ 1 = "A", others = "B" }}, {{ 1 = "B", others = "A" }}].'
-        )
-    kinds: dict[str, Kind[Any]] = {}
-    for policy in policies:
-        kinds |= policy.settable
-    parameter = names.choose(parameter, kinds, "policy parameter")
-    return PolicyParameter(parameter, place), kinds[parameter]
+def _find_parameter(spelling: str, plugins: Sequence[Plugin], what: str) -> tuple[str, _Kinds]:
+    """The proper name of a parameter, and its kind in each of the plugins that have it."""
+    name = names.choose(spelling, [name for plugin in plugins for name in plugin.settable], what)
+    return name, [plugin.settable[name] for plugin in plugins if name in plugin.settable]
 
 
-def _house_rule_parameter(name: str, parameter: str, rules: Sequence[Plugin]) -> tuple[SweptKey, Kind[Any]]:
-    if not name:
-        raise InputError(f"house_rule.{parameter} is not understood. Write house_rule.RULE.PARAMETER.")
-    name = names.choose(name, [rule.name for rule in rules], "house rule", advice=f"Give it in {HOUSE_RULES}.")
-    kinds: dict[str, Kind[Any]] = {}
-    for rule in rules:
-        if rule.name == name:
-            kinds |= rule.kinds
-    parameter = names.choose(parameter, kinds, f"parameter of house rule {name}")
-    return HouseRuleParameter(name, parameter), kinds[parameter]
+def _read_value(key: str, kinds: _Kinds, given: object) -> Any:
+    """A value that one of the kinds takes. The plugin that gets it reads it again, in its own way."""
+    readings = []
+    for kind in reversed(kinds):
+        with suppress(InputError):
+            readings.append(kind.read(key, given))
+    if not readings:
+        return kinds[-1].read(key, given)  # which says what is allowed
+    return min(readings, key=lambda value: isinstance(value, tuple))  # a number will do for a list, but not the reverse
 
 
 def _alternatives(key: str, given: object) -> Sequence[object]:
