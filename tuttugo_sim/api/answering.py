@@ -28,11 +28,11 @@ from ..play.work import Dispatcher
 from ..store.folder import Folder
 from ..store.marker import OUTCOMES, TALLIES
 from ..store.owner import Claim, claiming, is_stored_in
-from ..store.portable import make_portable
 from ..store.records import Answer, Figures, Study, own_records
-from ..store.stored import read_study, rebuilding, write_study
+from ..store.reproducing import how_to_rebuild, make_portable
+from ..store.stored import read_study, write_study
+from ..store.tally_list import mention_unused
 from ..store.tally_store import ParquetTallyStore, TallyStore
-from ..store.unused import mention_unused
 
 Place = str | os.PathLike[str]
 
@@ -72,14 +72,15 @@ class WorkOptions:
         with ExitStack() as stack:
             stack.enter_context(using_threads(self.threads))
             folder = stack.enter_context(claiming(path, Claim(question.name, plain, file))) if path else None
-            kind = question.name
+            kind, in_folder = question.name, False
             if path and is_stored_in(path, file):
-                kind, command = _as_before(path, plain) or (kind, command)
+                kind, command, in_folder = _as_before(path, plain) or (kind, command, in_folder)
             tallies = ParquetTallyStore(folder.path / TALLIES) if folder else TallyStore()
             with closing(self._executor(experiment.game.name)) as executor:
                 answer = analysis(dispatcher := Dispatcher(executor, tallies))
                 answer.own_metrics = answer.own_metrics or own_records(experiment)
                 study = Study(**vars(answer), kind=kind, experiment=plain, command=command, tallies=tallies)
+                study.command_in_folder = in_folder
                 study.quoted = add_extra_runs(study, quoted, dispatcher)
                 if folder:  # these games are played for the report
                     study.own_cards = card_worth(study, dispatcher)
@@ -99,11 +100,11 @@ def _tell_new_warnings(study: Study) -> None:
                 tell(note)
 
 
-def _as_before(folder: Path, experiment: dict[str, Any]) -> tuple[str, str] | None:
+def _as_before(folder: Path, experiment: dict[str, Any]) -> tuple[str, str, bool] | None:
     """The stored result's kind and command, if it is only being rebuilt."""
     with suppress(InputError):
         if (before := read_study(folder)).experiment == experiment:
-            return before.kind, before.command
+            return before.kind, before.command, before.command_in_folder
     return None
 
 
@@ -136,7 +137,7 @@ def _store(folder: Folder, study: Study) -> None:
     _store_outcomes(folder, study)
     make_portable(study, folder.path)
     write_study(folder, study)
-    study.rebuild = rebuilding(folder.path, study.command)
+    study.rebuild = how_to_rebuild(folder.path, study)
     write_report(folder, study)
     folder.drop_unwritten()
     tell(f"Stored in {folder.path}.")

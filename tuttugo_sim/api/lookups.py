@@ -15,7 +15,7 @@ from ..store.folder import holding
 from ..store.marker import RESULT, is_index, is_result
 from ..store.records import Study
 from ..store.stored import blaming_damage, read_study
-from ..store.unused import delete_unused
+from ..store.tally_list import delete_unused
 from .answering import Place
 from .questions import single_point
 from .results import Result, opened

@@ -25,13 +25,11 @@ from ..experiment.plan import Plan
 from ..experiment.question import AUDIT, COMPARE, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE, Question
 from ..experiment.spec import OWN_METRICS, proper_keys
 from ..experiment.sweep.keys import HOUSE_RULES
-from ..store.marker import EXPERIMENT
 from ..store.owner import default_folder
-from ..store.portable import IN_THE_FOLDER
+from ..store.reproducing import RERUN_IN_FOLDER
 from .answering import Place, WorkOptions
 from .results import Result, Run, opened
 
-_FROM_FOLDER = f"tuttugo-sim sweep {EXPERIMENT} --out .{IN_THE_FOLDER}"
 _COMPARE_FLAGS = ("games", "seed", "metrics", "game")
 _MAY_BE_EMPTIED = (HOUSE_RULES, OWN_METRICS)  # from Python: no option takes them away
 
@@ -53,7 +51,7 @@ def _ask(question: Question, source: object, keys: dict[str, Any], options: Work
         raise InputError(f"this experiment has kind = {experiment.kind}. Run it with `sweep`, which runs any kind.")
     with file.locating() if file else nullcontext(), using_threads(options.threads):
         experiment, analysis = analysis_of(experiment)
-    path, command = file.path if file else None, _FROM_FOLDER
+    path, command = file.path if file else None, RERUN_IN_FOLDER
     if path:
         usual = default_folder(path)
         options = replace(options, out=usual) if options.out is None else options
@@ -149,7 +147,7 @@ def run(
     flags = {"games": experiment.ceiling, "seed": job.seed} | ({"metrics": "core"} if job.core else {})
     command = command_for("run", job.game.name, job.rules, (*job.plugins, *job.own_metrics), **flags)
     if experiment.precision or experiment.targets or experiment.show or experiment.title:  # these have no option
-        command = _FROM_FOLDER
+        command = RERUN_IN_FOLDER
     return Run(options.answer_and_store(RUN, experiment, command, partial(play_points, plan)), 0, options.folder)
 
 

@@ -28,7 +28,8 @@ from ..reporting.notes import notes
 from ..store.folder import Folder
 from ..store.marker import OUTCOMES, RESULT
 from ..store.records import Row, RunRecord, Study
-from ..store.stored import blaming_damage, read_study, rebuilding
+from ..store.reproducing import how_to_rebuild
+from ..store.stored import blaming_damage, read_study
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -260,5 +261,5 @@ def opened(path: Path) -> Study:
         with blaming_damage(path):
             _ = repr(result := Result(study, path)), result.to_json(), list(study.summary())
     if folder.is_edited(RESULT):
-        tell(f"Warning: {path / RESULT} was edited or damaged, so its figures may be wrong. {rebuilding(path)}")
+        tell(f"Warning: {path / RESULT} was edited or damaged, so its figures may be wrong. {how_to_rebuild(path)}")
     return study

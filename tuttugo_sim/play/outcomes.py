@@ -15,7 +15,7 @@ from ..engine.frames import Framer
 from ..engine.job import Job
 from ..engine.simulation import Simulation
 from ..jit.compiling import Array
-from ..store.edits import set_aside
+from ..store.folder import set_aside
 from .executors import Threads
 
 if TYPE_CHECKING:

@@ -35,6 +35,7 @@ class Section:
     examples: list[Example] = field(default_factory=list)
     folded: list[Grid] = field(default_factory=list)  # for looking things up
     command: str = ""
+    command_in_folder: bool = False
 
     @property
     def anchor(self) -> str:
@@ -120,7 +121,7 @@ def _basis(study: Study) -> list[Section]:
             grids=[*grids.house_rules_grids(study), *grids.own_definitions_grids(study)],
             folded=[grids.rules_grid(study), grids.definitions_grid(study.game, study.main)],
         ),
-        Section("To reproduce it", points=facts, command=study.command),
+        Section("To reproduce it", points=facts, command=study.command, command_in_folder=study.command_in_folder),
     ]
 
 

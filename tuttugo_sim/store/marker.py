@@ -1,22 +1,60 @@
-"""The file that marks a folder as ours. It lists what we wrote there, and says whose result that is."""
+"""The names in a result folder, and the marker: the file that says whose result it is, and what we wrote there."""
 
 import json
 import re
 from pathlib import Path
-from typing import Any
+
+from pydantic import BaseModel
 
 from ..base.errors import InputError
 from ..base.version import RESULT_FORMAT
 
 MARKER = ".tuttugo-sim.json"
-RESULT, SUMMARY, EXPERIMENT, TALLY_LIST = "result.json", "summary.csv", "experiment.toml", "tallies.json"
-PAGE, README, INDEX = "report.html", "README.md", "index.html"
-TALLIES, OUTCOMES, FIGURES = "tallies", "outcomes", "figures"
+LOCAL_CHECKSUMS = ".tuttugo-sim.local"
+LOCK = ".tuttugo-sim.lock"
+
+RESULT = "result.json"
+SUMMARY = "summary.csv"
+EXPERIMENT = "experiment.toml"
+TALLY_LIST = "tallies.json"
+DATA_FILES = (SUMMARY, RESULT, EXPERIMENT, TALLY_LIST)
+
+PAGE = "report.html"
+README = "README.md"
+INDEX = "index.html"
+
+TALLIES = "tallies"
+OUTCOMES = "outcomes"
+FIGURES = "figures"
+SUBFOLDERS = (FIGURES, TALLIES, OUTCOMES)
+
 # A marker may be someone else's, so it cannot name a path that leads out of the folder.
 _OUTPUT = re.compile(rf"({FIGURES}/)?\w[\w-]*\.\w+", re.ASCII)
 
 
-def check_format(path: Path, number: Any) -> None:
+class Owner(BaseModel):
+    """The experiment that filled a folder. `Claim` says how each field is made."""
+
+    name: str
+    content: str
+    sources: list[str]  # several, if identical experiments share the folder
+
+
+class Marker(BaseModel):
+    """What a folder's marker says."""
+
+    outputs: list[str]  # the files that we wrote, apart from tallies and outcomes
+    checksums: dict[str, str] = {}
+    owner: Owner | None = None
+
+    def text(self) -> str:
+        """The content of its file."""
+        data = self.model_dump(exclude_none=True) | {"format": RESULT_FORMAT}
+        return json.dumps(data, indent=1, sort_keys=True) + "\n"
+
+
+def check_format(path: Path, number: int) -> None:
+    """Refuses a result of a later release."""
     if number > RESULT_FORMAT:
         raise InputError(
             f"{path} is in format {number}, from a newer tuttugo-sim. "
@@ -24,29 +62,31 @@ def check_format(path: Path, number: Any) -> None:
         )
 
 
-def read_marker(path: Path) -> dict[str, Any]:
-    """Empty if there is none. A damaged one vouches for the usual outputs."""
+def read_marker(path: Path) -> Marker:
+    """A folder's marker, which is empty if there is none. A damaged one lists the usual files, without checksums."""
     if not (path / MARKER).is_file():
-        return {}
+        return Marker(outputs=[])
     try:
-        marker: dict[str, Any] = json.loads((path / MARKER).read_bytes())
-        check_format(path, marker["format"])
-        outputs = [name for name in marker["outputs"] if _OUTPUT.fullmatch(name)]
-        return marker | {"outputs": outputs, "checksums": dict(marker.get("checksums", {}))}
+        data = json.loads((path / MARKER).read_bytes())
+        check_format(path, data["format"])
+        marker = Marker.model_validate(data)
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, RecursionError):
-        usual = [name for name in (SUMMARY, RESULT, EXPERIMENT, TALLY_LIST, PAGE, README) if (path / name).exists()]
-        figures = (f"{FIGURES}/{each.name}" for each in (path / FIGURES).glob("[0-9][0-9]-*.png"))
-        return {"outputs": [*usual, *filter(_OUTPUT.fullmatch, figures)], "checksums": {}}
+        files = [name for name in (*DATA_FILES, PAGE, README) if (path / name).exists()]
+        figures = [f"{FIGURES}/{figure.name}" for figure in (path / FIGURES).glob("[0-9][0-9]-*.png")]
+        marker = Marker(outputs=files + figures)
+    marker.outputs = list(filter(_OUTPUT.fullmatch, marker.outputs))
+    return marker
 
 
 def is_index(path: Path) -> bool:
-    return read_marker(path).get("outputs") in ([README], [README, INDEX]) and not (path / RESULT).exists()
+    """Whether the folder holds our index of other results."""
+    return read_marker(path).outputs in ([README], [README, INDEX]) and not (path / RESULT).exists()
 
 
 def is_result(path: Path) -> bool:
     """Whether it is the folder of a result, finished or begun."""
-    return bool(set(read_marker(path).get("outputs", ())) - {README, INDEX}) or (
-        (path / MARKER).is_file() and any((path / TALLIES).glob("*.parquet"))
-    )
+    if set(read_marker(path).outputs) - {README, INDEX}:
+        return True
+    return (path / MARKER).is_file() and any((path / TALLIES).glob("*.parquet"))

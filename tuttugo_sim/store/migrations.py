@@ -3,16 +3,21 @@
 Format 1 had no recommendations. Its report worked them out, from the runs and from the base rules under "beside".
 """
 
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from ..base.version import RESULT_FORMAT
+from ..engine.commands import command_line, command_words
 from ..experiment.choosing import Option, case_keys, choose, distances, is_circumstance
 from ..experiment.references import rule_value
 from ..experiment.sweep.keys import VARIANT
 from ..experiment.targets import MET, total_shortfall
 from ..measure.wording import UNDEFINED
 from .records import BASE_VARIANT, Recommendation, RunRecord, Study
+
+_IN_THE_FOLDER = "  # in this report's folder"
 
 
 def upgraded(data: dict[str, Any]) -> dict[str, Any]:
@@ -24,7 +29,31 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
         _, (_, _, change, *_), _, verdict = row
         if verdict == "noise" and change is None:  # release 1.0.0
             row[3] = UNDEFINED
+    for holder in (data, *data["examples"]):
+        _upgrade_command(holder)
     return added | data | {"extra_runs": data.get("beside", [])}
+
+
+def _upgrade_command(holder: dict[str, Any]) -> None:
+    """A command was quoted for sh alone, and a comment said where to run it."""
+    holder["command_in_folder"] = holder["command"].endswith(_IN_THE_FOLDER)
+    if holder["command"]:
+        holder["command"] = command_line(*command_words(holder["command"].removesuffix(_IN_THE_FOLDER)))
+
+
+def experiment_file_of(study: Study, folder: Path) -> Path | None:
+    """The file that a result was made from, if it can be found. Release 1.0.0 put no owner in the marker.
+
+    Its command names the file from where it was run, which is mostly above the folder.
+    """
+    if study.question.is_one_run:
+        return None
+    with suppress(ValueError, OSError):
+        _, name = command_words(study.command)
+        for place in (*folder.resolve().parents, Path()):
+            if (place / name).is_file():
+                return place / name
+    return None
 
 
 def complete(study: Study, stored_format: int) -> None:

@@ -1,50 +1,36 @@
-"""Whose folder it is. An experiment may replace its own result. Any other is refused or kept."""
+"""Whose folder it is. An experiment may replace its own result, and any other is refused or kept."""
 
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from ..base.errors import InputError, shown
 from ..base.files import PARTIAL_SUFFIX, relative
 from ..jit.cache import digest
-from .edits import LEDGER
-from .folder import LOCK, Folder, holding
+from .folder import Folder, holding
 from .marker import (
+    DATA_FILES,
     EXPERIMENT,
-    FIGURES,
+    LOCAL_CHECKSUMS,
+    LOCK,
     MARKER,
-    OUTCOMES,
     PAGE,
     README,
     RESULT,
+    SUBFOLDERS,
     SUMMARY,
-    TALLIES,
-    TALLY_LIST,
+    Owner,
     is_index,
     is_result,
     read_marker,
 )
-from .records import Study
+from .migrations import experiment_file_of
 from .stored import read_study
 
-_IGNORED = {LOCK, LEDGER, ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"}
-_OURS = {
-    LOCK,
-    LEDGER,
-    MARKER,
-    RESULT,
-    SUMMARY,
-    EXPERIMENT,
-    TALLY_LIST,
-    PAGE,
-    README.lower(),
-    TALLIES,
-    OUTCOMES,
-    FIGURES,
-}
 _RESULTS = Path("results")
+_IGNORED_NAMES = {LOCK, LOCAL_CHECKSUMS, ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"}
+_RESERVED_NAMES = {LOCK, LOCAL_CHECKSUMS, MARKER, PAGE, README.lower(), *DATA_FILES, *SUBFOLDERS}
 
 
 class Claim(NamedTuple):
@@ -54,36 +40,44 @@ class Claim(NamedTuple):
     experiment: dict[str, Any]
     file: Path | None = None
 
-    def source(self, folder: Path) -> str:
-        """What stays the same while it is edited. A path is hashed, since it may tell of this machine."""
-        return (
-            digest(relative(self.file.resolve(), folder)) if self.file else f"{self.question} {self.experiment['game']}"
-        )
+    @property
+    def name(self) -> str:
+        """What a message calls it."""
+        if self.file:
+            return f"a file named {self.file.name}"
+        return f"`{self.question} {self.experiment['game']}`"
 
     @property
     def content(self) -> str:
-        """What stays the same while it, or its folder, is moved."""
+        """A hash that stays the same while the experiment, or its folder, is moved."""
         return digest(self.question, self.experiment | {"games": None})
 
-    @property
-    def name(self) -> str:
-        return f"a file named {self.file.name}" if self.file else f"`{self.question} {self.experiment['game']}`"
+    def source(self, folder: Path) -> str:
+        """A text that stays the same while the experiment is edited: its file, or else its question and game."""
+        if self.file:
+            return digest(relative(self.file.resolve(), folder))  # the path itself may tell of this machine
+        return f"{self.question} {self.experiment['game']}"
 
-    def may_follow(self, source: str) -> bool:
+    def may_take_over_from(self, source: str) -> bool:
         """Whether this and the `source` of another are questions about one game, and neither has a file."""
-        return not self.file and source.partition(" ")[2] == self.experiment["game"]
+        _, _, game = source.partition(" ")
+        return not self.file and game == self.experiment["game"]
 
 
 def default_folder(file: Path) -> Path:
-    """Every stored experiment has the same file name, so it goes by its folder: by the way there, if that is far."""
+    """Where an experiment file's result goes without --out."""
     folder = file.resolve().parent
-    if not is_stored_in(folder, file) or EXPERIMENT not in read_marker(folder).get("outputs", ()):
+    if not is_stored_in(folder, file) or EXPERIMENT not in read_marker(folder).outputs:
         return _RESULTS / file.stem
+    # Every stored experiment has the same file name, so it goes by its folder.
     way = relative(folder, _RESULTS)
-    return _RESULTS / f"{folder.name}-again{'' if way == folder.name else f'-{digest(way)[:6]}'}"
+    if way == folder.name:
+        return _RESULTS / f"{folder.name}-again"
+    return _RESULTS / f"{folder.name}-again-{digest(way)[:6]}"
 
 
 def is_stored_in(folder: Path, file: Path | None) -> bool:
+    """Whether the file is the folder's own copy of its experiment."""
     return file is not None and file.resolve() == folder.resolve() / EXPERIMENT
 
 
@@ -92,83 +86,80 @@ def claiming(path: Path, claim: Claim) -> Iterator[Folder]:
     """The folder, held for `claim` to store its result in."""
     _check_place(path)
     with holding(path) as folder:
-        folder.refuse_taken(SUMMARY, RESULT, EXPERIMENT, TALLY_LIST)
+        folder.refuse_taken(*DATA_FILES)
         if not is_stored_in(path, claim.file):
-            sources = _sources(folder, claim) if is_result(path) else []
-            owner = {"name": claim.name, "content": claim.content, "sources": sorted({*sources, claim.source(path)})}
-            folder.note(owner=owner)
+            _become_owner(folder, claim)
         yield folder
 
 
 def _check_place(path: Path) -> None:
+    """Refuses a place that is not for a result: a file, a part of another result, or a folder of other things."""
     if path.exists() and not path.is_dir():
         raise InputError(f"out: {path} is a file, not a folder.")
     for outer in filter(is_result, path.resolve().parents):
-        if (name := path.resolve().relative_to(outer).parts[0]).lower() in _OURS:
-            around = shown(relative(outer, Path()))
+        name = path.resolve().relative_to(outer).parts[0]
+        if name.lower() in _RESERVED_NAMES:
+            other = shown(relative(outer, Path()))
             raise InputError(
-                f"out: {path} is inside another result, {around}, which needs {name}. Choose another --out."
+                f"out: {path} is inside another result, {other}, which needs {name}. Choose another --out."
             )
-    inside = sorted(path.iterdir()) if path.is_dir() else []
+    if not path.exists():
+        return
+    inside = sorted(path.iterdir())
     if is_index(path) or (not is_result(path) and any(map(is_result, inside))):
         raise InputError(
             f"out: {path} holds other results, or their index. Choose a folder in it, such as {path / 'mine'}."
         )
-    others = [each.name for each in inside if each.name not in _IGNORED and not each.name.endswith(PARTIAL_SUFFIX)]
-    if others and MARKER not in others:
-        raise InputError(
-            f"out: {path} holds files that are not our results, such as {others[0]}. Choose another --out."
-        )
+    names = [each.name for each in inside if each.name not in _IGNORED_NAMES and each.suffix != PARTIAL_SUFFIX]
+    if names and MARKER not in names:
+        raise InputError(f"out: {path} holds files that are not our results, such as {names[0]}. Choose another --out.")
 
 
-def _sources(folder: Folder, claim: Claim) -> list[str]:
-    """Those that may go on using the folder beside `claim`: twins, until one of them is edited."""
-    match folder.marker.get("owner"):
-        case {"name": str(name), "content": content, "sources": list(sources)}:
-            if content == claim.content:
-                return list(map(str, sources))
-            if claim.source(folder.path) in sources:
-                return []
-            if all(claim.may_follow(str(source)) for source in sources):
-                folder.keep_all(f"held the result of {name}")
-                return []
-        case _:
-            if not (name := _unrecorded_owner(folder.path, claim)):
-                return []
-    if claim.file and name == claim.name:
-        name = f"a different file that is also named {claim.file.name}"
-    about = ""
-    with suppress(InputError):
-        about = f" about {read_study(folder.path).game.name}"
-    raise InputError(
-        f"out: {folder.path} holds the result of another experiment{about}, from {name}, which would be replaced. "
-        f"Choose another --out, or move that folder away."
-    )
+def _become_owner(folder: Folder, claim: Claim) -> None:
+    """Puts the claim in the marker, or refuses it if the folder holds another experiment's result."""
+    owner = folder.marker.owner
+    source = claim.source(folder.path)
+    sources = {source}
+    if not is_result(folder.path):
+        pass
+    elif owner is None:
+        _check_against_result(folder.path, claim)
+    elif owner.content == claim.content:  # identical experiments share the folder, until one of them is edited
+        sources.update(owner.sources)
+    elif source not in owner.sources:
+        if not all(map(claim.may_take_over_from, owner.sources)):
+            _refuse(folder.path, claim, owner.name)
+        folder.keep_all(f"held the result of {owner.name}")
+    folder.marker.owner = Owner(name=claim.name, content=claim.content, sources=sorted(sources))
+    folder.save_marker()
 
 
-def _unrecorded_owner(path: Path, claim: Claim) -> str:
-    """The owner's name, if the result itself shows that it is not `claim`."""
+def _check_against_result(path: Path, claim: Claim) -> None:
+    """Where the marker names no owner, refuses the claim if the result itself shows that it is another's."""
     try:
         study = read_study(path)
     except InputError:
-        is_default = claim.file is not None and claim.file.stem == path.resolve().name
-        return "" if is_default or (path / RESULT).exists() or not (path / SUMMARY).exists() else "an unknown file"
-    stored = Claim(study.kind, study.experiment, _file_named_by(study, path))
-    if (
-        stored.content == claim.content
-        or stored.source(path) == claim.source(path)
-        or claim.may_follow(stored.source(path))
-    ):
-        return ""
-    may_be_from_a_file = not (stored.file or study.question.is_one_run or study.question.compares)
-    return "" if claim.file and may_be_from_a_file and study.game.name == claim.experiment["game"] else stored.name
+        is_default_folder = claim.file is not None and claim.file.stem == path.resolve().name
+        has_only_figures = (path / SUMMARY).exists() and not (path / RESULT).exists()
+        if has_only_figures and not is_default_folder:
+            _refuse(path, claim, "an unknown file")
+        return
+    stored = Claim(study.kind, study.experiment, experiment_file_of(study, path))
+    source = stored.source(path)
+    if stored.content == claim.content or source == claim.source(path) or claim.may_take_over_from(source):
+        return
+    may_be_from_any_file = not (stored.file or study.question.is_one_run or study.question.compares)
+    if not (claim.file and may_be_from_any_file and study.game.name == claim.experiment["game"]):
+        _refuse(path, claim, stored.name)
 
 
-def _file_named_by(study: Study, folder: Path) -> Path | None:
-    """Its command names the file from where it was run, which is mostly above the folder."""
-    with suppress(ValueError, OSError):
-        _, _, name = shlex.split(study.command)
-        if not study.question.is_one_run:
-            files = (place / name for place in (*folder.resolve().parents, Path()))
-            return next(filter(Path.is_file, files), None)
-    return None
+def _refuse(path: Path, claim: Claim, owner_name: str) -> NoReturn:
+    if claim.file and owner_name == claim.name:
+        owner_name = f"a different file that is also named {claim.file.name}"
+    about = ""
+    with suppress(InputError):
+        about = f" about {read_study(path).game.name}"
+    raise InputError(
+        f"out: {path} holds the result of another experiment{about}, from {owner_name}, which would be replaced. "
+        f"Choose another --out, or move that folder away."
+    ) from None

@@ -144,6 +144,7 @@ class Example:
     title: str
     command: str
     lines: list[str]
+    command_in_folder: bool = False  # whether it must be run in the result's folder
 
 
 @dataclass
@@ -216,6 +217,7 @@ class Study(Answer):
     examples: list[Example] = field(default_factory=list)
     own_cards: list[CardWorth] = field(default_factory=list)
     command: str = ""
+    command_in_folder: bool = False  # whether it must be run in the result's folder
     versions: dict[str, str] = field(default_factory=lambda: {"tuttugo-sim": VERSION})
     tallies: TallyStore = field(default_factory=TallyStore, repr=False)
     used: set[str] = field(default_factory=set, repr=False)  # the tally files of its work, searching included

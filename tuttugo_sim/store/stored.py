@@ -1,11 +1,9 @@
 """The format of a stored result: result.json, summary.csv and experiment.toml."""
 
 import csv
-import itertools
 import json
-import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -16,19 +14,14 @@ from ..base.errors import InputError
 from ..base.files import reason
 from ..base.text import one_line
 from ..base.version import RESULT_FORMAT
-from ..engine.commands import command_line, path_word
-from ..experiment.files.toml_file import read_toml
-from ..experiment.plugin_lists.placeholders import placeholders_in
-from ..experiment.plugin_lists.specs import PLUGINS
 from ..measure.metrics import Figure
 from ..measure.tables import StrategyCard, Table
-from ..measure.wording import listed, typed
+from ..measure.wording import typed
 from . import migrations
-from .experiment_file import experiment_text
 from .folder import Folder
 from .marker import EXPERIMENT, RESULT, SUMMARY, TALLIES, check_format, is_index, is_result
-from .portable import IN_THE_FOLDER
 from .records import CardWorth, Example, Figures, OwnMetricRecord, Recommendation, Row, RunRecord, Study
+from .reproducing import experiment_text, how_to_rebuild
 from .tally_list import find_tallies, lasting_name, write_tally_list
 from .tally_store import ParquetTallyStore
 
@@ -37,6 +30,7 @@ _HEAD: dict[str, Any] = {
     "experiment": dict[str, Any],
     "versions": dict[str, str],
     "command": str,
+    "command_in_folder": bool,
     "notes": list[str],
     "reference": int,
     "search": dict[str, Any],
@@ -113,7 +107,7 @@ def read_study(path: Path) -> Study:
     except _SIGNS_OF_DAMAGE as error:
         raise _damaged(path, error) from None
     find_tallies(path, study)
-    study.rebuild = rebuilding(path, study.command)
+    study.rebuild = how_to_rebuild(path, study)
     return study
 
 
@@ -129,7 +123,7 @@ def blaming_damage(path: Path) -> Iterator[None]:
 
 
 def _damaged(path: Path, error: Exception) -> InputError:
-    return InputError(f"{path / RESULT} is damaged ({str(error)[:100]!r}). {rebuilding(path)}")
+    return InputError(f"{path / RESULT} is damaged ({str(error)[:100]!r}). {how_to_rebuild(path)}")
 
 
 def _lack(path: Path) -> str:
@@ -137,33 +131,8 @@ def _lack(path: Path) -> str:
         return "it is a file, not a folder." if path.exists() else "there is no such folder."
     if is_index(path):
         return "it is a folder of results. Name one of those in it."
-    unfinished = f" Its experiment has not run to the end here. {rebuilding(path)}" if is_result(path) else ""
+    unfinished = f" Its experiment has not run to the end here. {how_to_rebuild(path)}" if is_result(path) else ""
     return f"it has no {RESULT}.{unfinished}"
-
-
-def rebuilding(path: Path, command: str = "") -> str:
-    """Advice with the command that fills the folder again. `command` is the one that made it."""
-    advice = []
-    with suppress(InputError, ValueError):
-        table = read_toml(path / EXPERIMENT).table if (path / EXPERIMENT).is_file() else None
-        flags = [] if table else list(itertools.pairwise(shlex.split(command)))
-        for naming in (sort.naming for sort in PLUGINS.values()):
-            typed_in = [spec for flag, spec in flags if flag == f"--{naming.option}"]
-            if wanted := placeholders_in(table or {naming.key: typed_in}, naming):
-                advice.append(
-                    f"What was written in Python has to be passed again ({listed(name for name, _ in wanted)}): in "
-                    f"{naming.key}=[...] from Python, or from a file with --{naming.option} 'mine.py:{wanted[0][0]}'."
-                )
-    return " ".join([*advice, _rebuilding_command(path, command)])
-
-
-def _rebuilding_command(path: Path, command: str) -> str:
-    out = ("out", path_word(path))
-    if (path / EXPERIMENT).is_file():
-        return f"To rebuild the folder: {command_line('sweep', path_word(path / EXPERIMENT), flags=[out])}"
-    if command.endswith(IN_THE_FOLDER):
-        return f"To rebuild the folder, go into it and run: {command.removesuffix(IN_THE_FOLDER)} --out ."
-    return f"To rebuild the folder: {command} --out {shlex.quote(out[1])}" if command else "Run its experiment again."
 
 
 def _runs(stored: list[dict[str, Any]]) -> list[RunRecord]:

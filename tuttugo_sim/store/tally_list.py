@@ -1,4 +1,4 @@
-"""tallies.json: which tally file each run of the result has, and which files the work as a whole used.
+"""Which stored games a result uses, as tallies.json lists them. The rest are kept until `prune` is asked for.
 
 A tally file's name changes with every edit of the simulator. result.json gets published, so it names a run's tallies
 by the run's own figures, and this list stays at home with the files.
@@ -6,39 +6,87 @@ by the run's own figures, and this list stays at home with the files.
 
 import json
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel
 
+from ..base.errors import InputError
+from ..base.progress import tell
+from ..engine.commands import command_line, path_word
 from ..jit.cache import digest
+from ..measure.wording import counted
 from .folder import Folder
-from .marker import TALLY_LIST
+from .marker import OUTCOMES, TALLIES, TALLY_LIST
 from .records import RunRecord, Study
 from .tally_store import TALLY_FILE
+
+_MANY_FILES = 200
+_MANY_BYTES = 20_000_000
 
 
 class _TallyList(BaseModel):
     runs: dict[str, tuple[str, str]] = {}  # by lasting name: the tally file, and the job's digest
-    used: list[str] = []
+    used: list[str] = []  # every tally file of the work, those of a search included
 
 
 def lasting_name(run: RunRecord) -> str:
-    facts: list[Any] = [run.game, run.rules, run.policies, run.seed, run.games, run.setting, list(run.figures)]
-    return digest(facts) if run.tally_file else ""
+    """The name by which result.json knows a run's tallies. It is empty for a run that has none."""
+    if not run.tally_file:
+        return ""
+    return digest([run.game, run.rules, run.policies, run.seed, run.games, run.setting, list(run.figures)])
 
 
 def write_tally_list(folder: Folder, study: Study) -> None:
+    """Writes tallies.json."""
     runs = {lasting_name(run): (run.tally_file, run.digest) for run in study.runs if run.tally_file}
     with folder.writing(TALLY_LIST) as file:
         file.write(json.dumps({"runs": runs, "used": sorted(study.used)}) + "\n")
 
 
 def find_tallies(folder: Path, study: Study) -> None:
-    """A run that is not in the list keeps its name: the file's own in an early result, or else that of no file."""
+    """Gives the runs of a study that has just been read their tally files, as far as tallies.json lists them."""
     try:
         listed = _TallyList.model_validate_json((folder / TALLY_LIST).read_bytes())
     except (OSError, ValueError):
         listed = _TallyList()
+    study.used = set(listed.used)
     for run in study.runs:
-        run.tally_file, run.digest = listed.runs.get(run.tally_file, (run.tally_file, run.digest))
-    study.used = {*listed.used, *filter(TALLY_FILE.fullmatch, (run.tally_file for run in study.runs))}
+        if run.tally_file in listed.runs:
+            run.tally_file, run.digest = listed.runs[run.tally_file]
+        if TALLY_FILE.fullmatch(run.tally_file):
+            study.used.add(run.tally_file)
+
+
+def _unused_files(folder: Path, study: Study) -> list[Path]:
+    outcome_files = set()
+    if study.experiment.get("outcomes"):
+        outcome_files = {run.tally_file for run in study.runs}
+    unused = []
+    for subfolder, used in ((TALLIES, study.used), (OUTCOMES, outcome_files)):
+        for path in sorted((folder / subfolder).glob("*.parquet")):
+            if TALLY_FILE.fullmatch(path.name) and path.name not in used and path.is_file():
+                unused.append(path)
+    return unused
+
+
+def delete_unused(folder: Path, study: Study) -> list[Path]:
+    """Deletes the tallies and outcomes that the study does not use, and returns their files."""
+    files = _unused_files(folder, study)
+    needed = {run.tally_file for run in study.runs if run.tally_file}
+    if files and not needed <= study.used:
+        raise InputError(
+            f"{folder} does not say which of its tallies its result uses, so all are kept. {study.rebuild}"
+        )
+    for path in files:
+        path.unlink()
+    return files
+
+
+def mention_unused(folder: Path, study: Study) -> None:
+    """Reminds the user of `prune`, if there is much for it to delete."""
+    files = _unused_files(folder, study)
+    size = sum(path.stat().st_size for path in files)
+    if size >= _MANY_BYTES or len(files) >= _MANY_FILES:
+        tell(
+            f"Note: {folder} keeps {counted(len(files), 'file')} ({size / 1e6:,.1f} MB) of earlier games that this "
+            f"result does not use. To delete them: {command_line('prune', path_word(folder))}"
+        )

@@ -1,4 +1,4 @@
-"""Stored tallies. A tally file holds the first N games of some work, and is named by the work's hash and N."""
+"""Stored tallies. A tally file holds the first N games of some work, and is named by the work's key and N."""
 
 import hashlib
 import pickle
@@ -15,6 +15,7 @@ TALLY_FILE = re.compile(r"(?P<key>[0-9a-f]{24})-(?P<games>\d+)\.parquet")
 
 
 def tally_file_name(key: str, games: int) -> str:
+    """The name of the file with the first `games` games of the work that has this key."""
     return f"{key}-{games}.parquet"
 
 
@@ -22,53 +23,62 @@ class TallyStore:
     """Tally files in memory, for results that have no folder."""
 
     def __init__(self) -> None:
-        self.counts: defaultdict[str, set[int]] = defaultdict(set)
-        self._held: dict[str, bytes] = {}
+        self._games: defaultdict[str, set[int]] = defaultdict(set)  # by key: the games in each of its files
+        self._files: dict[str, bytes] = {}
 
     def longest(self, key: str, most: int) -> list[Tally]:
-        """The batches of the longest sound file of at most `most` games."""
-        for games in sorted((games for games in self.counts.get(key, ()) if games <= most), reverse=True):
-            if batches := self.read(tally_file_name(key, games)):
+        """The batches of the longest intact file of at most `most` games. Empty if there is none."""
+        fitting = [games for games in self._games.get(key, ()) if games <= most]
+        for games in sorted(fitting, reverse=True):
+            batches = self.read(tally_file_name(key, games))
+            if batches:
                 return batches
         return []
 
     def save(self, key: str, batches: list[Tally]) -> None:
+        """Stores the first games of some work."""
         games = sum(tally.games for tally in batches)
         self._write(tally_file_name(key, games), batches)
-        self.counts[key].add(games)
+        self._games[key].add(games)
 
     def discard(self, key: str, games: int) -> None:
-        self.counts[key].discard(games)
+        """Deletes a file, such as a checkpoint that a later one has replaced."""
+        self._games[key].discard(games)
         self._delete(tally_file_name(key, games))
 
     def read(self, name: str) -> list[Tally]:
-        """Empty if the file is missing or damaged."""
-        batches: list[Tally] = pickle.loads(self._held[name]) if name in self._held else []
+        """A file's batches. Empty if it is missing or damaged."""
+        if name not in self._files:
+            return []
+        batches: list[Tally] = pickle.loads(self._files[name])
         return batches
 
     def in_memory(self, names: Iterable[str]) -> "TallyStore":
         """A copy that can read these files, each as one batch."""
         copy = TallyStore()
         for name in set(names):
-            if batches := self.read(name):
+            batches = self.read(name)
+            if batches:
                 copy._write(name, [total(batches)])
         return copy
 
     def _write(self, name: str, batches: list[Tally]) -> None:
-        self._held[name] = pickle.dumps(batches)  # a tenth of the size; it never leaves this process
+        self._files[name] = pickle.dumps(batches)  # a tenth of the size; it never leaves this process
 
     def _delete(self, name: str) -> None:
-        self._held.pop(name, None)
+        self._files.pop(name, None)
 
 
 class ParquetTallyStore(TallyStore):
-    """A file has the columns batch, name, bin (null for a sum) and total, and a checksum in its metadata."""
+    """Tally files in a folder. Each has the columns batch, name, bin (null for a sum) and total, and a checksum."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self.folder = folder.absolute()
-        for match in filter(None, (TALLY_FILE.fullmatch(path.name) for path in folder.glob("*.parquet"))):
-            self.counts[match["key"]].add(int(match["games"]))
+        for path in folder.glob("*.parquet"):
+            match = TALLY_FILE.fullmatch(path.name)
+            if match:
+                self._games[match["key"]].add(int(match["games"]))
 
     def read(self, name: str) -> list[Tally]:
         import pyarrow.parquet as pq
@@ -78,18 +88,18 @@ class ParquetTallyStore(TallyStore):
         try:
             with (self.folder / name).open("rb") as file:  # pyarrow would take a name with a colon for a URI
                 table = pq.ParquetFile(file).read(use_threads=False)
-            numbers, names, bins, totals = (table[column].to_pylist() for column in _schema().names)
-            columns = numbers, names, bins, list(map(int, totals))
+            batch_numbers, counters, bins, totals = (table[column].to_pylist() for column in _schema().names)
+            columns = batch_numbers, counters, bins, list(map(int, totals))
             if table.schema.metadata[b"checksum"].decode() != _checksum(name, columns):
                 return []
         except Exception:  # damage can surface as almost any error
             return []
         batches: defaultdict[int, Tally] = defaultdict(Tally)
-        for number, counter, place, amount in zip(*columns, strict=True):
-            if place is None:
-                batches[number].sums[counter] = amount
+        for batch, counter, bin_number, amount in zip(*columns, strict=True):
+            if bin_number is None:
+                batches[batch].sums[counter] = amount
             else:
-                batches[number].bins[counter][place] = amount
+                batches[batch].bins[counter][bin_number] = amount
         return list(batches.values())
 
     def _write(self, name: str, batches: list[Tally]) -> None:
@@ -98,9 +108,7 @@ class ParquetTallyStore(TallyStore):
 
         columns = tuple(map(list, zip(*_rows(batches), strict=True)))
         schema = _schema().with_metadata({"checksum": _checksum(name, columns)})
-        table = pa.Table.from_arrays(
-            [pa.array(*each) for each in zip(columns, schema.types, strict=True)], schema=schema
-        )
+        table = pa.table(list(columns), schema=schema)
         with replacing(self.folder / name) as partial, partial.open("wb") as file:
             pq.write_table(table, file, write_statistics=False)
 
@@ -109,10 +117,12 @@ class ParquetTallyStore(TallyStore):
 
 
 def _rows(batches: list[Tally]) -> Iterator[tuple[int, str, int | None, int]]:
-    for number, tally in enumerate(batches):
-        yield from ((number, counter, None, total) for counter, total in tally.sums.items())
+    for batch, tally in enumerate(batches):
+        for counter, amount in tally.sums.items():
+            yield batch, counter, None, amount
         for counter, bins in tally.bins.items():
-            yield from ((number, counter, place, total) for place, total in bins.items())
+            for bin_number, amount in bins.items():
+                yield batch, counter, bin_number, amount
 
 
 def _schema() -> Any:
@@ -122,4 +132,5 @@ def _schema() -> Any:
 
 
 def _checksum(name: str, columns: tuple[list[Any], ...]) -> str:
+    """It covers the file's name too, so that a file under another's name is not taken for it."""
     return hashlib.sha256(repr((name, columns)).encode()).hexdigest()

@@ -135,7 +135,7 @@ def _refuse_misplaced(naming: Naming, spec: object) -> None:
         name, number = placeholder.group("name", "number")
         message = (
             f"{naming.noun} {name} was written in Python and has no file. Give it again: pass it from Python, as in "
-            f"{key}=[{name}], or put it in a file and name it, as in --{naming.option} 'mine.py:{name}'."
+            f"{key}=[{name}], or put it in a file and name it, as in --{naming.option} mine.py:{name}."
         )
         if number:
             message += f" It is number {number} of that name: give them all, in order."

@@ -8,7 +8,7 @@ import pytest
 from support import ROOT, files_in, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.store import unused
+from tuttugo_sim.store import tally_list
 from tuttugo_sim.store.marker import MARKER
 
 pytestmark = pytest.mark.usefixtures("no_drawing")
@@ -26,7 +26,7 @@ def warnings_in(capsys):
 
 
 def test_games_stay_until_they_are_pruned(monkeypatch, capsys):
-    monkeypatch.setattr(unused, "_MANY_FILES", 3)
+    monkeypatch.setattr(tally_list, "_MANY_FILES", 3)
     ts.sweep(write("e.toml", TEXT), games=200, outcomes=True)
     first = set(Path("results/e").glob("*/*.parquet"))
     ts.sweep("e.toml", seed=2)

@@ -24,7 +24,7 @@ from tuttugo_sim.cli.commands import app
 from tuttugo_sim.experiment.files.sources import read_experiment
 from tuttugo_sim.experiment.files.writing import plain_data
 from tuttugo_sim.games import tuttugo
-from tuttugo_sim.store.experiment_file import experiment_text
+from tuttugo_sim.store.reproducing import experiment_text
 
 pytestmark = pytest.mark.usefixtures("no_drawing")
 TEXT = 'game = "tuttugo"\ngames = 50\n[sweep]\nstake = [1, 2]\n'
@@ -32,7 +32,7 @@ POLICY = "from tuttugo_sim.games import tuttugo\n@tuttugo.policy\ndef mine(view,
 
 
 def typed(command, *more):
-    done = CliRunner().invoke(app, [*shlex.split(command, comments=True)[1:], *more], catch_exceptions=False)
+    done = CliRunner().invoke(app, [*shlex.split(command)[1:], *more], catch_exceptions=False)
     assert done.exit_code == 0, done.output
     return done.stdout
 
@@ -126,9 +126,9 @@ def test_the_commands_in_a_report_run_and_name_no_place_on_this_machine(absolute
     for folder in (tmp_path / name for name in ("run", "target", "compare", "results/e")):
         assert not [name for name, content in files_in(folder).items() if tmp_path.name.encode() in content]
         page = html.unescape((folder / "report.html").read_text("utf-8"))
-        *replays, again = re.findall(r">(tuttugo-sim .*?)<", page)
-        for command in (*replays, again):
-            monkeypatch.chdir(folder if "report's folder" in command else tmp_path)
+        *replays, (_, again) = commands = re.findall(r"(folder:</p>\s*)?<pre>(tuttugo-sim .*?)<", page)
+        for in_folder, command in commands:
+            monkeypatch.chdir(folder if in_folder else tmp_path)
             printed = json.loads(typed(command, "--json"))
             assert command == again or printed["lines"][-1] in page
         assert replays
