@@ -9,6 +9,7 @@ import pytest
 from support import cli, files_in, write
 
 import tuttugo_sim as ts
+from tuttugo_sim.experiment.plugin_lists.specs import read_policies
 from tuttugo_sim.games import tuttugo
 
 GAME, UNEVEN = "tuttugo", {"die.blue": 3}
@@ -57,8 +58,9 @@ def test_what_is_refused(given, message):
 
 
 def test_a_file_with_an_equals_sign_is_still_a_file():
-    assert played([write("1=a.py", MINE) + ":mine"]).policies == ["mine"]
-    assert played(["1=1=a.py:mine", f"others={C}"], 2).policies == ["mine", C]
+    file = write("1=a.py", MINE)
+    assert [policy.label for policy in read_policies(tuttugo.GAME, f"{file}:mine")] == ["mine"]
+    assert [policy.label for policy in read_policies(tuttugo.GAME, f"1={file}:mine")] == ["1=mine"]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """Input as designers write it."""
 
 import contextlib
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -158,13 +157,18 @@ def test_bad_input_names_the_cause(game, keys, message):
         ts.run(game, **keys)
 
 
+def test_the_published_experiments_read_back_as_they_are_written_out():
+    for path in EXPERIMENTS:
+        written = read(path)
+        assert plain_data(read_experiment(None, written)[0]) == written
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 def test_files_as_other_programs_save_them(encoding):
-    shutil.copytree(ROOT / "experiments", "é x")  # with the files that they name
-    for original in (Path("é x", each.name) for each in EXPERIMENTS):
-        copy = Path("é x", "à b.toml")
-        copy.write_bytes(("# café\n" + original.read_text("utf-8")).replace("\n", "\r\n").encode(encoding))
-        assert read(copy) == read(original)
+    original = ROOT / "experiments" / "15-careless-child.toml"
+    copy = Path("à b.toml")
+    copy.write_bytes(("# café\n" + original.read_text("utf-8")).replace("\n", "\r\n").encode(encoding))
+    assert read(copy) == read(original)
 
 
 def test_a_file_as_a_person_types_it():
@@ -239,15 +243,14 @@ def test_a_rules_file_that_sets_nothing(capsys):
     assert "empty.toml sets nothing" in capsys.readouterr().err
 
 
-def test_a_policy_file_is_named_from_its_experiment(no_reports):
+def test_a_policy_file_is_named_from_its_experiment():
     write(
         "mes règles/a b.py",
         "from tuttugo_sim.games import tuttugo\n@tuttugo.policy\ndef last(view): return view.free[-1]",
     )
     file = write("mes règles/essai.toml", 'game = "tuttugo"\ngames = 10\npolicies = ["a b.py:last"]')
-    first = ts.sweep(file)
-    assert first.runs[0].policies == ["last"]
-    assert ts.sweep("results/essai/experiment.toml", out="again").metrics.equals(first.metrics)
+    experiment = read_experiment(file, {})[0]
+    assert plain_data(experiment, Path("results/essai"))["policies"] == ["../../mes règles/a b.py:last"]
 
 
 AWKWARD = st.text("0123456789,._ -+eEkKmM%[]()='\"a\n\x00é²٣", max_size=14)

@@ -28,7 +28,7 @@ OWN, OTHER = banker(0), banker(900)
         {"sweep": {"policies": [OWN, "threshold"]}},
     ],
 )
-def test_a_stand_in_takes_only_its_own_places(keys):
+def test_a_given_policy_fills_only_its_own_placeholders(keys):
     first = ts.sweep("fill-or-bust", **keys, **SMALL, out="o")
     with pytest.raises(ts.InputError, match=r"policies=\[threshold\]"):
         ts.sweep("o/experiment.toml", out="o")
@@ -47,7 +47,7 @@ def test_what_may_be_given(capsys):
         ts.run("o/experiment.toml", policies=[OWN, "random"])
 
 
-def test_swept_namesakes_all_play():
+def test_swept_policies_of_one_name_all_play():
     first = ts.sweep("fill-or-bust", sweep={"policies": [OWN, "threshold", OTHER]}, **SMALL, out="o")
     assert [run.point["policies"] for run in first.runs] == ["python:threshold", "threshold", "python#2:threshold"]
     assert first.runs[2].metrics.equals(ts.run("fill-or-bust", policies=[OTHER], **SMALL).metrics)

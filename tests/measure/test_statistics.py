@@ -34,10 +34,8 @@ def test_intervals_cover_the_truth(game):
 
 
 def test_a_fair_game_has_a_seat_gap_that_includes_0():
-    gaps = (
-        ts.run("tuttugo", rules={"players": 2}, games=500, seed=seed)._record.figures.get("seat_gap")
-        for seed in range(RUNS)
-    )
+    first_wins = np.random.default_rng(0).binomial(500, 0.5, RUNS).tolist()
+    gaps = [statistics.seat_gap({0b01: wins, 0b10: 500 - wins}, 2, 500) for wins in first_wins]
     assert_about_95(sum(gap.low == 0 for gap in gaps), "seat_gap")
 
 

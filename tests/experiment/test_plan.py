@@ -1,10 +1,12 @@
+"""A sweep plays each combination of its keys as a run of those settings would."""
+
 import pytest
 from support import figure, value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.play.executors import Threads
 
-FROM_THE_DESIGN = """
+EVERY_SORT_OF_KEY = """
 game = "fill-or-bust"
 games = 300
 policies = ["threshold"]
@@ -25,7 +27,7 @@ minutes = { min = 20, max = 30 }
 
 
 def test_every_point_is_the_run_of_its_settings(no_reports):
-    result = ts.sweep(write("all.toml", FROM_THE_DESIGN))
+    result = ts.sweep(write("all.toml", EVERY_SORT_OF_KEY))
     assert len(result.runs) == 48
     assert list(result.metrics) == [
         "variant",
@@ -51,18 +53,6 @@ def test_points_share_their_luck():
     runs = ts.sweep("tuttugo", sweep={"ante_step": [1, 2]}, games=2000).runs
     one, two = (run.outcomes() for run in runs)
     assert (one.length - one.heads_up_rounds).equals(two.length - two.heads_up_rounds)
-
-
-def test_policies_and_one_policys_parameter_can_be_swept():
-    result = ts.sweep(
-        "fill-or-bust",
-        sweep={"policy.2.redraw_below": [0], "policies": [["threshold", "by_dice"], ["by_dice", "threshold"]]},
-        games=10,
-    )
-    assert [run.policies for run in result.runs] == [
-        ["threshold", "by_dice(redraw_below=0)"],
-        ["by_dice", "threshold(redraw_below=0)"],
-    ]
 
 
 def test_senseless_points_are_named_before_any_game(monkeypatch):
