@@ -38,7 +38,7 @@ def _in_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def no_reports(monkeypatch):
     """For tests of storing, which would spend most of their time drawing."""
-    monkeypatch.setattr("tuttugo_sim.reporting.publish.write_report", lambda folder, study: folder.path)
+    monkeypatch.setattr("tuttugo_sim.reporting.publish.write_report", lambda folder, *_: folder.path)
     monkeypatch.setattr("tuttugo_sim.api.answering._add_close_look", lambda study, job: None)
 
 

@@ -5,7 +5,6 @@ from functools import partial
 from support import ROOT
 
 import tuttugo_sim as ts
-from tuttugo_sim.reporting.by_question import first_page
 
 HOSTILE = "=<script>alert(1)</script> $\\frac{$ | *a* [x](y) _b ../é ```"
 HOUSE, BIG = (str(ROOT / "experiments" / name) for name in ("house_rules.py", "big_tables.py"))
@@ -91,4 +90,4 @@ STUDIES = {
 
 
 def page_of(result):
-    return first_page(result._study)
+    return result._question.page(result._study)

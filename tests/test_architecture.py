@@ -3,9 +3,6 @@ import re
 
 from support import ROOT
 
-from tuttugo_sim.experiment.question import QUESTIONS
-from tuttugo_sim.experiment.spec import TABLES
-
 PACKAGE = ROOT / "tuttugo_sim"
 LAYERS = [
     "base",
@@ -19,6 +16,7 @@ LAYERS = [
     "play",
     "analysis",
     "reporting",
+    "questions",
     "api",
     "cli",
 ]
@@ -56,24 +54,11 @@ def test_code_outside_the_games_never_names_one():
         assert not re.search(r"\bpig\b", text, re.I), path
 
 
-def test_code_asks_a_question_for_its_facts_and_never_tests_its_name():
-    for path in layered_modules():
-        if LAYERS.index(path.parts[0]) < LAYERS.index("experiment"):
-            continue
-        for node in ast.walk(ast.parse(SOURCES[path])):
-            tested = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
-            tested += [node.subject] if isinstance(node, ast.Match) else []
-            for text in map(ast.unparse, tested):
-                assert not re.search(r"\bkind$|question\.name$", text), (path, text)
-                assert text.strip("'") not in set(QUESTIONS) - set(TABLES), (path, text)
-        assert not re.search(r"(?<!QUESTIONS)(\[|\.get\()[\w.]*\.kind\b", SOURCES[path]), path
-
-
-def test_few_modules_name_a_question():
-    named = re.compile(rf"\b({'|'.join(QUESTIONS).upper()})\b")
-    naming = {path.as_posix() for path in layered_modules() if path.parts[0] != "games" and named.search(SOURCES[path])}
-    declaring, asking = {"experiment/question.py", "experiment/spec.py"}, {"api/questions.py", "api/results.py"}
-    assert naming == declaring | asking | {"analysis/by_question.py", "reporting/by_question.py"}
+def test_the_layers_below_the_questions_do_not_ask_which_is_being_answered():
+    below = [path for path in layered_modules() if path.parts[0] in LAYERS[LAYERS.index("experiment") : -3]]
+    asks = re.compile(r"\b(study|experiment|self)\.kind (==|!=|in|not in) ")
+    asking = {path.as_posix() for path in below if asks.search(SOURCES[path])}
+    assert asking <= {"experiment/spec.py", "store/migrations.py", "store/owner.py"}
 
 
 def solver_modules():

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from studies import STUDIES
+from studies import STUDIES, page_of
 from support import ROOT
 
 import tuttugo_sim as ts
@@ -15,7 +15,6 @@ from tuttugo_sim.games import find_game
 from tuttugo_sim.measure.rounding import plainly
 from tuttugo_sim.measure.statistics import Estimate
 from tuttugo_sim.measure.wording import display_scale
-from tuttugo_sim.reporting.by_question import first_page
 from tuttugo_sim.reporting.phrases.grammar import doing
 
 pytestmark = pytest.mark.xdist_group("first pages")
@@ -27,7 +26,7 @@ every_shape = pytest.mark.parametrize("name", OPENERS)
 @cache
 def opened(name):
     result = OPENERS[name]()
-    return result, first_page(result._study)
+    return result, page_of(result)
 
 
 @every_shape

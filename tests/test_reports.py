@@ -207,7 +207,8 @@ def test_the_published_reports_in_a_browser(monkeypatch):
     for stored in sorted(ROOT.glob("results/*/result.json")):
         folders.append(Path(stored.parent.name).absolute())
         folders[-1].mkdir()
-        report = document(ts.load(stored.parent)._study)
+        result = ts.load(stored.parent)
+        report = document(result._study, result._question)
         png = f"data:image/png;base64,{base64.b64encode(as_png(report.figure)).decode()}" if report.figure else ""
         first = replace(report, sections=[])
         (folders[-1] / "report.html").write_text(render("report.html", report=first, image=lambda _, p=png: p), "utf-8")

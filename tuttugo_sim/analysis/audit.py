@@ -1,72 +1,86 @@
-"""Which unclear rules matter?"""
+"""Plays each unclear rule the other way, and ranks them by how much that changes the game."""
 
 from dataclasses import replace
 
 from ..base.progress import tracking
 from ..base.rules import Rules
 from ..engine.descriptor import Alternative, Descriptor
-from ..experiment.plan import Plan
+from ..experiment.plan import Plan, Point
 from ..measure.wording import UNDEFINED, counted, typed
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
 from ..store.records import Answer, Row, RunRecord, Study
 from .differences import REAL, VERDICT_NOTE, Side, judged, least_change
 
-RULING, BASELINE = "ruling", "baseline"
+RULING = "ruling"
+BASELINE = "baseline"
 MUST_SETTLE, HARMLESS, UNSURE = "must be settled", "harmless", "needs more games"
 JUDGED_BY = ("win_rate", "length")
 
 
 def alternatives(game: Descriptor, rules: Rules) -> list[Alternative]:
-    switches = {
-        key: not value for key, value in rules.flat().items() if rules.key(key).ruling and isinstance(value, bool)
-    }
-    flipped = [Alternative(f"{key} = {typed(value)}", {key: value}, key) for key, value in switches.items()]
+    """The other readings of these rules: each ruling that is a switch, flipped, and those that the game adds."""
+    flipped = []
+    for key, value in rules.flat().items():
+        if rules.key(key).ruling and isinstance(value, bool):
+            flipped.append(Alternative(f"{key} = {typed(not value)}", {key: not value}, key))
     return flipped + game.alternatives(rules)
 
 
-def _sizes(game: Descriptor, baseline: RunRecord, rows: list[Row]) -> tuple[float, float]:
-    """The largest of these changes, and the largest that their intervals allow. 1 is the least that matters."""
-    size = reach = 0.0
-    for change in (row.figure for row in rows):
-        least = least_change(game.metric(change.metric).unit, baseline.figures.get(*change[:2]).value) or 1
-        size, reach = max(size, abs(change.value or 0) / least), max(reach, change.estimate.reach / least)
-    return size, reach
+def points_of(plan: Plan) -> list[Point]:
+    """The baseline, and then each alternative."""
+    base = plan.base.job
+    if not plan.experiment.adapt:
+        base = base.frozen_at(base.rules)
+    points = [Point({RULING: BASELINE}, base)]
+    for alternative in alternatives(base.game, base.rules):
+        job = replace(base, rules=base.rules.changed(alternative.changes))
+        points.append(Point({RULING: alternative.label}, job))
+    return points
+
+
+def audit(plan: Plan, dispatcher: Dispatcher) -> Answer:
+    """The baseline's run comes first, and the others follow by the size of their effect."""
+    points = points_of(plan)
+    game, games = plan.experiment.measured, plan.experiment.fixed_games
+    with tracking(f"Playing {counted(len(points) - 1, 'other reading')}", len(points) * games) as progress:
+        played = dispatcher.all_of([Work(point.job, games, batches=True) for point in points], progress)
+    sides = [Side(record(point.setting, done), done) for point, done in zip(points, played, strict=True)]
+    baseline = sides[0]
+    comparisons = []
+    for alternative, side in zip(alternatives(plan.experiment.game, points[0].job.rules), sides[1:], strict=True):
+        comparisons.append(({RULING: alternative.label, "question": alternative.ruling}, baseline, side))
+    rows = judged(game, comparisons, JUDGED_BY)
+
+    def weight(number: int) -> tuple[float, float]:
+        """Real changes come first, so that a large one that is only noise cannot lead."""
+        changes = [row for row in rows if row.setting[RULING] == points[number].setting[RULING]]
+        sizes = [(row, abs(row.figure.value or 0) / _least(game, baseline.run, row)) for row in changes]
+        largest_real = max((size for row, size in sizes if row.verdict == REAL), default=0)
+        return largest_real, max((size for _, size in sizes), default=0)
+
+    ranked = [0, *sorted(range(1, len(points)), key=weight, reverse=True)]
+    runs = [sides[number].run for number in ranked]
+    return Answer(runs, rows, [VERDICT_NOTE], job_of=lambda place: points[ranked[place]].job)
 
 
 def changes_under(study: Study, label: str) -> list[Row]:
+    """What one alternative changes."""
     return [row for row in study.rows if row.setting[RULING] == label]
 
 
 def verdict(study: Study, rows: list[Row]) -> str:
+    """Whether a ruling that makes these changes must be settled."""
     if any(row.verdict == REAL for row in rows):
         return MUST_SETTLE
     if any(row.figure.value is None for row in rows):
         return UNDEFINED
-    return HARMLESS if _sizes(study.game, study.runs[0], rows)[1] < 1 else UNSURE
+    if all(row.figure.estimate.reach < _least(study.game, study.runs[0], row) for row in rows):
+        return HARMLESS
+    return UNSURE
 
 
-def audit(plan: Plan, dispatcher: Dispatcher) -> Answer:
-    base, games = plan.base.job, plan.experiment.fixed_games
-    others = {each.label: each for each in alternatives(base.game, base.rules)}
-    jobs = {BASELINE: base} | {
-        label: replace(base, rules=base.rules.changed(each.changes)) for label, each in others.items()
-    }
-    if not plan.experiment.adapt:
-        jobs = {label: job.frozen_at(base.rules) for label, job in jobs.items()}
-    with tracking(f"Playing {counted(len(others), 'other reading')}", len(jobs) * games) as progress:
-        played = dispatcher.all_of([Work(job, games, batches=True) for job in jobs.values()], progress)
-    sides = {label: Side(record({RULING: label}, done), done) for label, done in zip(jobs, played, strict=True)}
-    pairs = [
-        ({RULING: label, "question": each.ruling}, sides[BASELINE], sides[label]) for label, each in others.items()
-    ]
-    rows = judged(plan.experiment.measured, pairs, JUDGED_BY)
-
-    def weight(label: str) -> list[float]:
-        """Real changes come first, so that a large one that is only noise cannot lead."""
-        changes = [row for row in rows if row.setting[RULING] == label]
-        real = [row for row in changes if row.verdict == REAL]
-        return [_sizes(base.game, sides[BASELINE].run, each)[0] for each in (real, changes)]
-
-    ranked = [BASELINE, *sorted(others, key=weight, reverse=True)]
-    return Answer([sides[label].run for label in ranked], rows, [VERDICT_NOTE], job_of=lambda n: jobs[ranked[n]])
+def _least(game: Descriptor, baseline: RunRecord, change: Row) -> float:
+    """The least change in this figure that matters. Only an undefined length has none."""
+    before = baseline.figures.get(change.figure.metric, change.figure.seat)
+    return least_change(game.metric(change.figure.metric).unit, before.value) or 1

@@ -81,8 +81,6 @@ def _check_nothing_is_ignored(sources: list[Study | TomlFile], keys: Mapping[str
             raise InputError(f"{place}compare takes no [{tables[0]}]. Sweep each side, and compare the two folders.")
     if unused := [key for key in keys if not files and key not in ("game", "title", "targets")]:
         raise InputError(f"both sides are stored results, so nothing is played and {listed(unused)} cannot apply.")
-    if any(isinstance(each, Study) and each.question.compares for each in sources):
-        raise InputError("a side is itself a comparison. Give the results or the rules that it compared.")
 
 
 def prepare(before: object, after: object, keys: Mapping[str, Any]) -> Comparison:

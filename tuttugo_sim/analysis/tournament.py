@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -156,13 +157,20 @@ def tournament(schedule: Schedule, dispatcher: Dispatcher) -> Answer:
         [runs[number] for number in order],
         _rows(schedule, _Scores(schedule, np.array([wins[number] for number in order]), sizes)),
         ["Every seat order is played on the same luck. A share of wins is per seat taken."],
-        search={"entrants": names, "ladder": schedule.is_ladder},
+        entrants=names,
+        is_ladder=schedule.is_ladder,
         job_of=lambda number: schedule.job(schedule.seatings[number]),
     )
 
 
 def standings(study: Study) -> list[Row]:
-    return [row for row in study.rows if not row.setting[AGAINST]]
+    """Each policy's share of wins, best first. Empty unless the study is a tournament."""
+    return [row for row in study.rows if row.setting.get(AGAINST) == ""]
+
+
+def standings_as_json(study: Study) -> list[dict[str, Any]]:
+    """The standings as plain data."""
+    return [{POLICY: row.setting[POLICY], **row.figure.estimate._asdict()} for row in standings(study)]
 
 
 def pairwise(study: Study, metric: str = SHARE_OF_WINS) -> dict[tuple[str, str], Row]:

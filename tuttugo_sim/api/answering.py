@@ -1,9 +1,8 @@
-"""The steps that every question goes through: open the folder, play, add what a report needs, store."""
+"""The steps that every question goes through: open the folder, play, add what a report needs, and store."""
 
 import importlib.metadata
 import os
 import platform
-from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,24 +10,22 @@ from typing import Any
 
 from ..analysis.card_worth import card_worth
 from ..analysis.extra_runs import add_extra_runs
-from ..analysis.quotes import checked_quotes
 from ..base.errors import InputError
 from ..base.files import as_path
 from ..base.progress import WARNING, tell, tracking
 from ..base.threads import using_threads
 from ..engine.job import Job
-from ..experiment.files.writing import plain_data
-from ..experiment.question import Question
-from ..experiment.spec import Experiment
 from ..play.executors import Executor, Threads
 from ..play.outcomes import store_outcomes
 from ..play.replay import examples
 from ..play.runs import warnings_for
 from ..play.work import Dispatcher
+from ..questions import QUESTIONS
+from ..questions.question import Question, Task
 from ..store.folder import Folder
 from ..store.marker import OUTCOMES, TALLIES
 from ..store.owner import Claim, claiming, is_stored_in
-from ..store.records import Answer, Figures, Study, own_records
+from ..store.records import Figures, Study, own_records
 from ..store.reproducing import how_to_rebuild, make_portable
 from ..store.stored import read_study, write_study
 from ..store.tally_list import mention_unused
@@ -49,96 +46,111 @@ class WorkOptions:
     def folder(self) -> Path | None:
         return None if self.out is None else as_path(self.out, "out")
 
-    def _executor(self, game: str) -> Executor:
+    def executor(self, game: str) -> Executor:
+        """This machine's threads, or the cluster."""
         if self.scheduler is None:
             return Threads()
         from ..play.cluster import Cluster
 
         return Cluster(str(self.scheduler), game)
 
-    def answer_and_store(
-        self,
-        question: Question,
-        experiment: Experiment,
-        command: str,
-        analysis: Callable[[Dispatcher], Answer],
-        file: Path | None = None,
-    ) -> Study:
-        """`file` is the experiment's, if the folder is to belong to that file."""
-        path = self.folder
-        plain, quoted = plain_data(experiment, path), checked_quotes(experiment, question)
-        if experiment.outcomes and not path:
-            tell("Warning: outcomes are stored only in a result folder. Give --out.")
-        with ExitStack() as stack:
-            stack.enter_context(using_threads(self.threads))
-            folder = stack.enter_context(claiming(path, Claim(question.name, plain, file))) if path else None
-            kind, in_folder = question.name, False
-            if path and is_stored_in(path, file):
-                kind, command, in_folder = _as_before(path, plain) or (kind, command, in_folder)
-            tallies = ParquetTallyStore(folder.path / TALLIES) if folder else TallyStore()
-            with closing(self._executor(experiment.game.name)) as executor:
-                answer = analysis(dispatcher := Dispatcher(executor, tallies))
-                answer.own_metrics = answer.own_metrics or own_records(experiment)
-                study = Study(**vars(answer), kind=kind, experiment=plain, command=command, tallies=tallies)
-                study.command_in_folder = in_folder
-                study.quoted = add_extra_runs(study, quoted, dispatcher)
-                if folder:  # these games are played for the report
-                    study.own_cards = card_worth(study, dispatcher)
-            _tell_new_warnings(study)
-            if folder:
-                study.used = dispatcher.used
-                _store(folder, study)
-            return study
+
+def answer(question: Question, task: Task, options: WorkOptions, command: str, file: Path | None = None) -> Study:
+    """Does a task's work, and stores the result if the options name a folder.
+
+    `command` would ask the same again. `file` is the experiment's, if the folder is to belong to that file.
+    """
+    path, experiment = options.folder, task.experiment
+    stored_experiment = question.stored_experiment(experiment, path)
+    quoted = question.quoted_points(experiment)
+    if experiment.outcomes and not path:
+        tell("Warning: outcomes are stored only in a result folder. Give --out.")
+
+    with ExitStack() as stack:
+        stack.enter_context(using_threads(options.threads))
+        folder, tallies, before = None, TallyStore(), None
+        if path:
+            folder = stack.enter_context(claiming(path, Claim(question.name, stored_experiment, file)))
+            tallies = ParquetTallyStore(folder.path / TALLIES)
+            if is_stored_in(path, file):
+                before = _same_result(path, stored_experiment)
+
+        with closing(options.executor(experiment.game.name)) as executor:
+            dispatcher = Dispatcher(executor, tallies)
+            found = task.work(dispatcher)
+            found.own_metrics = found.own_metrics or own_records(experiment)
+            found.quoted = add_extra_runs(found, quoted, dispatcher)
+            study = Study(
+                **vars(found), kind=question.name, experiment=stored_experiment, command=command, tallies=tallies
+            )
+            if before:  # it is only being rebuilt
+                study.kind = before.kind
+                study.command = before.command
+                study.command_in_folder = before.command_in_folder
+            if folder:  # these games are played only for the report
+                study.own_cards = card_worth(study, dispatcher)
+        _tell_new_warnings(study)
+        if folder:
+            study.used = dispatcher.used
+            _store(folder, study)
+    return study
 
 
-def _tell_new_warnings(study: Study) -> None:
-    """Those that only the games could show. The rest were told before play."""
-    if job := study.job(study.reference):
-        told = warnings_for(job)
-        for note in study.main.notes:
-            if note.startswith(WARNING) and note not in told:
-                tell(note)
-
-
-def _as_before(folder: Path, experiment: dict[str, Any]) -> tuple[str, str, bool] | None:
-    """The stored result's kind and command, if it is only being rebuilt."""
+def _same_result(folder: Path, experiment: dict[str, Any]) -> Study | None:
+    """The result in a folder, if it is of this very experiment."""
     with suppress(InputError):
-        if (before := read_study(folder)).experiment == experiment:
-            return before.kind, before.command, before.command_in_folder
+        before = read_study(folder)
+        if before.experiment == experiment and before.kind in QUESTIONS:
+            return before
     return None
 
 
-def _add_close_look(study: Study, job: Job) -> None:
-    """A report plays and solves nothing, so its examples and exact figures are made now."""
-    run = study.main
-    is_solvable = not any(each.house_rules for each in study.runs)
-    if job.game.solver and is_solvable and (solution := job.game.solver.quick(job.rules, job.seats)):
-        run.exact, study.card = Figures(solution.figures), solution.card
-    unfinished = run.figures.get("unfinished").value or 0
-    steps = (run.figures.get("length").value or 0) * (1 - unfinished) + job.rules.max_length * unfinished
-    study.examples = examples(job, run.games or 1, steps)
-
-
-def _store_outcomes(folder: Folder, study: Study) -> None:
-    wanted = study.runs if study.experiment.get("outcomes") else []
-    with tracking("Storing outcomes", sum(run.games or 0 for run in wanted)) as progress:
-        for number, run in enumerate(wanted):
-            if job := study.job(number):
-                store_outcomes(job, run.games or 0, folder.path / OUTCOMES / run.tally_file, progress)
+def _tell_new_warnings(study: Study) -> None:
+    """Tells those that only the games could show. The rest were told before play."""
+    job = study.job(study.reference)
+    if not job:
+        return
+    told = warnings_for(job)
+    for note in study.main.notes:
+        if note.startswith(WARNING) and note not in told:
+            tell(note)
 
 
 def _store(folder: Folder, study: Study) -> None:
     from ..reporting.publish import write_report
 
+    question = QUESTIONS[study.kind]
     study.versions["Python"] = platform.python_version()
     study.versions |= {name: importlib.metadata.version(name) for name in ("numba", "numpy")}
     if job := study.job(study.reference):
         _add_close_look(study, job)
-    _store_outcomes(folder, study)
-    make_portable(study, folder.path)
-    write_study(folder, study)
+    if study.experiment.get("outcomes"):
+        _store_outcomes(folder, study)
+    make_portable(study, folder.path, question.paths_in_command)
+    write_study(folder, study, question.summary(study), question.stores_experiment)
     study.rebuild = how_to_rebuild(folder.path, study)
-    write_report(folder, study)
+    write_report(folder, study, question)
     folder.drop_unwritten()
     tell(f"Stored in {folder.path}.")
     mention_unused(folder.path, study)
+
+
+def _add_close_look(study: Study, job: Job) -> None:
+    """Adds the main run's example games and exact figures, since a report plays and solves nothing."""
+    run, solver = study.main, job.game.solver
+    if solver and not any(each.house_rules for each in study.runs):
+        solution = solver.quick(job.rules, job.seats)
+        if solution:
+            run.exact = Figures(solution.figures)
+            study.card = solution.card
+    unfinished = run.figures.get("unfinished").value or 0
+    length = run.figures.get("length").value or 0
+    steps = length * (1 - unfinished) + job.rules.max_length * unfinished
+    study.examples = examples(job, run.games or 1, steps)
+
+
+def _store_outcomes(folder: Folder, study: Study) -> None:
+    with tracking("Storing outcomes", sum(run.games or 0 for run in study.runs)) as progress:
+        for number, run in enumerate(study.runs):
+            if job := study.job(number):
+                store_outcomes(job, run.games or 0, folder.path / OUTCOMES / run.tally_file, progress)

@@ -11,6 +11,8 @@ from ..base.kinds import Switch
 from ..base.progress import tell
 from ..measure.wording import listed
 from ..play.replay import narrated
+from ..questions import QUESTIONS
+from ..questions.question import Question
 from ..store.folder import holding
 from ..store.marker import RESULT, is_index, is_result
 from ..store.records import Study
@@ -53,10 +55,11 @@ def _finished_in(path: Path) -> list[Path]:
     return sorted(inner for inner in path.iterdir() if (inner / RESULT).is_file())
 
 
-def _opened_for_index(path: Path) -> Iterator[tuple[Path, Study]]:
+def _opened_for_index(path: Path) -> Iterator[tuple[Path, Study, Question]]:
     for inner in _finished_in(path):
         try:
-            yield inner, opened(inner)
+            study = opened(inner)
+            yield inner, study, QUESTIONS[study.kind]
         except InputError as error:
             tell(f"Warning: the index leaves out {inner.name}: {error}")
 
@@ -71,7 +74,7 @@ def report(folder: Place) -> Path:
             return write_index(held, _opened_for_index(path))
     study = opened(path)
     with holding(path) as held, blaming_damage(path):
-        return write_report(held, study)
+        return write_report(held, study, QUESTIONS[study.kind])
 
 
 def prune(folder: Place) -> list[Path]:

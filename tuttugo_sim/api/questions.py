@@ -4,14 +4,10 @@ import os
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..analysis import compare as comparing
-from ..analysis import solve as solving
-from ..analysis.by_question import analysis_of
-from ..analysis.sweep import sweep as play_points
+from ..analysis.solve import objective_for
 from ..base.errors import InputError
 from ..base.files import as_path
 from ..base.progress import tell
@@ -22,43 +18,49 @@ from ..experiment.aim import aim_key, overlaid_aim
 from ..experiment.checks import checked_plan
 from ..experiment.files.sources import read_experiment
 from ..experiment.plan import Plan
-from ..experiment.question import AUDIT, COMPARE, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE, Question
-from ..experiment.spec import OWN_METRICS, proper_keys
+from ..experiment.spec import OWN_METRICS, Experiment, proper_keys
 from ..experiment.sweep.keys import HOUSE_RULES
+from ..questions import AUDIT, COMPARE, EXPERIMENT_QUESTIONS, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE
+from ..questions.question import Question
 from ..store.owner import default_folder
 from ..store.reproducing import RERUN_IN_FOLDER
-from .answering import Place, WorkOptions
+from .answering import Place, WorkOptions, answer
 from .results import Result, Run, opened
 
 _COMPARE_FLAGS = ("games", "seed", "metrics", "game")
 _MAY_BE_EMPTIED = (HOUSE_RULES, OWN_METRICS)  # from Python: no option takes them away
 
 
-def _ask(question: Question, source: object, keys: dict[str, Any], options: WorkOptions) -> Result:
+def _ask(asked: Question, source: object, keys: dict[str, Any], options: WorkOptions) -> Result:
+    """Runs an experiment, from a file or a game's name, with `keys` laid over it."""
     aim = {key: value for key, value in keys.items() if aim_key(key) and value is not None}
     keys = {key: value for key, value in keys.items() if not aim_key(key)}
     experiment, file = read_experiment(source, keys)
     if aim:
         experiment = experiment.updated({"tune": overlaid_aim(experiment.tune, aim)})
-    as_written = (
-        file
-        and not aim
-        and all(value in ([], ()) and key not in _MAY_BE_EMPTIED for key, value in proper_keys(keys).items())
-    )
-    if experiment.question is SWEEP:  # the default, which gives way to any other
-        experiment = replace(experiment, kind=question.name)
-    elif question not in (SWEEP, experiment.question):
+    if experiment.kind == SWEEP.name:  # the default, which gives way to any other
+        experiment = replace(experiment, kind=asked.name)
+    elif asked.name not in (SWEEP.name, experiment.kind):
         raise InputError(f"this experiment has kind = {experiment.kind}. Run it with `sweep`, which runs any kind.")
+
+    question = EXPERIMENT_QUESTIONS[experiment.kind]
     with file.locating() if file else nullcontext(), using_threads(options.threads):
-        experiment, analysis = analysis_of(experiment)
-    path, command = file.path if file else None, RERUN_IN_FOLDER
-    if path:
-        usual = default_folder(path)
-        options = replace(options, out=usual) if options.out is None else options
-        # A path from the top of this machine would mean nothing to a reader.
-        if as_written and options.folder == usual and not path.is_absolute() and str(path).isprintable():
-            command = command_line(question.name, path_word(path))
-    return Result(options.answer_and_store(experiment.question, experiment, command, analysis, path), options.folder)
+        task = question.prepare(experiment)
+    if not file:
+        return Result(answer(question, task, options, RERUN_IN_FOLDER), options.folder)
+
+    if options.out is None:
+        options = replace(options, out=default_folder(file.path))
+    is_as_written = not aim and _change_nothing(keys) and options.folder == default_folder(file.path)
+    # A path from the top of this machine would mean nothing to a reader.
+    is_portable = not file.path.is_absolute() and str(file.path).isprintable()
+    command = command_line(asked.name, path_word(file.path)) if is_as_written and is_portable else RERUN_IN_FOLDER
+    return Result(answer(question, task, options, command, file.path), options.folder)
+
+
+def _change_nothing(keys: Mapping[str, Any]) -> bool:
+    """Whether these keys leave a file's experiment as it is."""
+    return all(value in ([], ()) and key not in _MAY_BE_EMPTIED for key, value in proper_keys(keys).items())
 
 
 def sweep(
@@ -87,8 +89,9 @@ def tune(
     scheduler: str | None = None,
     **keys: Any,
 ) -> Result:
-    """Which settings in `sweep` meet the `targets`? The runs come best first. Arguments are as for `sweep`.
+    """Which setting in `sweep`, or the base rules, meets the `targets`? Arguments are as for `sweep`.
 
+    The runs begin with what is recommended: one, or one for each value of `for_each` and `for_all`.
     The keys of [tune] are keywords too: `for_each`, `for_all`, and one of `maximise`, `minimise` and `closest`.
     """
     return _ask(TUNE, source, keys, WorkOptions(out, threads, scheduler))
@@ -121,12 +124,12 @@ def tournament(
 
 
 def single_point(source: object, keys: Mapping[str, Any], measures: bool = True) -> Plan:
-    """`measures` is False where no games are tallied."""
+    """The checked plan of one set of rules. `measures` is False where no games are tallied."""
     experiment = read_experiment(source, keys)[0]
     if experiment.own_metrics and not measures:
         tell("Warning: own metrics need simulated games, so they are left aside here.")
         experiment = replace(experiment.without_own_focuses(), own_metrics=())
-    if experiment.sweep or experiment.variants or experiment.question is not SWEEP:
+    if experiment.sweep or experiment.variants or experiment.kind != SWEEP.name:
         raise InputError("this takes one set of rules. Use `sweep` for [sweep], [variants] or another kind.")
     return checked_plan(experiment)
 
@@ -142,13 +145,19 @@ def run(
 ) -> Run:
     """How does this game play? The usual keys are `rules`, `policies`, `house_rules`, `games`, `seed` and `metrics`."""
     with using_threads(threads):
-        plan, options = single_point(source, keys), WorkOptions(out, threads, scheduler)
+        plan = single_point(source, keys)
+    options = WorkOptions(out, threads, scheduler)
+    return Run(answer(RUN, RUN.prepare(plan), options, _run_command(plan)), 0, options.folder)
+
+
+def _run_command(plan: Plan) -> str:
     job, experiment = plan.base.job, plan.experiment
-    flags = {"games": experiment.ceiling, "seed": job.seed} | ({"metrics": "core"} if job.core else {})
-    command = command_for("run", job.game.name, job.rules, (*job.plugins, *job.own_metrics), **flags)
     if experiment.precision or experiment.targets or experiment.show or experiment.title:  # these have no option
-        command = RERUN_IN_FOLDER
-    return Run(options.answer_and_store(RUN, experiment, command, partial(play_points, plan)), 0, options.folder)
+        return RERUN_IN_FOLDER
+    flags: dict[str, Any] = {"games": experiment.ceiling, "seed": job.seed}
+    if job.core:
+        flags["metrics"] = "core"
+    return command_for("run", job.game.name, job.rules, (*job.plugins, *job.own_metrics), **flags)
 
 
 def solve(
@@ -161,16 +170,18 @@ def solve(
     **keys: Any,
 ) -> Run:
     """What is the exact answer, and what is best play? The usual keys are `rules` and `policies`."""
-    plan, options = single_point(source, keys, measures=False), WorkOptions(out, threads, None)
-    plan.base.job.refuse_house_rules("solve")
-    job, objective = plan.base.job, solving.objective_for(plan.experiment.game, objective)
+    plan = single_point(source, keys, measures=False)
+    job = plan.base.job
+    job.refuse_house_rules("solve")
+    objective = objective_for(job.game, objective)
     policies = job.policies if plan.experiment.policies else ()
     command = command_for("solve", job.game.name, job.rules, policies, objective=objective)
-    study = options.answer_and_store(SOLVE, plan.experiment, command, lambda _: solving.solve(plan, objective))
-    return Run(study, 0, options.folder)
+    options = WorkOptions(out, threads, None)
+    return Run(answer(SOLVE, SOLVE.prepare(plan, objective), options, command), 0, options.folder)
 
 
 def _side(name: str, given: object) -> object:
+    """A side of a comparison, as a study, a path or a table of rules."""
     if isinstance(given, Result | Run):
         return given._study
     return as_path(given, name) if isinstance(given, str | os.PathLike) else as_table(given)
@@ -188,19 +199,24 @@ def compare(
 ) -> Result:
     """What did my change do? Each side is a rules file, a table of rules, a result folder or a result."""
     sides = [_side("A", before), _side("B", after)]
-    one, other = (opened(each) if isinstance(each, Path) and each.is_dir() else each for each in sides)
+    one, other = (opened(side) if isinstance(side, Path) and side.is_dir() else side for side in sides)
     with using_threads(threads):
-        comparison, options = comparing.prepare(one, other, keys), WorkOptions(out, threads, scheduler)
-    experiment = comparison.experiment
-    stored = [*sides, *(each._folder for each in (before, after) if isinstance(each, Result | Run))]
-    folders = (each.resolve() for each in stored if isinstance(each, Path))
-    if options.folder and options.folder.resolve() in folders:
+        task = COMPARE.prepare(one, other, keys)
+    options = WorkOptions(out, threads, scheduler)
+    paths = [side for side in sides if isinstance(side, Path)]
+    folders = [side._folder for side in (before, after) if isinstance(side, Result | Run) and side._folder]
+    if options.folder and options.folder.resolve() in [path.resolve() for path in paths + folders]:
         raise InputError(f"out: {options.folder} is one of the sides, and would be replaced. Choose another --out.")
-    paths, given = [path_word(each) for each in sides if isinstance(each, Path)], proper_keys(keys)
-    flags = [(key, given[key]) for key in _COMPARE_FLAGS if key in given]
+    command = _compare_command(paths, proper_keys(keys), task.experiment)
+    return Result(answer(COMPARE, task, options, command), options.folder)
+
+
+def _compare_command(paths: list[Path], keys: Mapping[str, Any], experiment: Experiment) -> str:
+    """Empty if no command could ask the same."""
+    have_options = set(keys) <= {*_COMPARE_FLAGS, "rules", "policies", *_MAY_BE_EMPTIED, "title"}
+    empties_a_list = any(keys.get(key) in ([], ()) for key in _MAY_BE_EMPTIED)
+    if len(paths) < 2 or not have_options or empties_a_list:
+        return ""
+    flags = [(key, keys[key]) for key in _COMPARE_FLAGS if key in keys]
     flags += rule_flags(experiment.rules, (*experiment.policies, *experiment.house_rules, *experiment.own_metrics))
-    can_be_typed = len(paths) == 2 and set(given) <= {*_COMPARE_FLAGS, "rules", "policies", *_MAY_BE_EMPTIED, "title"}
-    can_be_typed &= all(given.get(key) not in ([], ()) for key in _MAY_BE_EMPTIED)
-    command = command_line("compare", *paths, flags=flags) if can_be_typed else ""
-    study = options.answer_and_store(COMPARE, experiment, command, partial(comparing.compare, comparison))
-    return Result(study, options.folder)
+    return command_line("compare", *map(path_word, paths), flags=flags)

@@ -1,4 +1,4 @@
-"""What the functions return."""
+"""What the public functions return: a `Run`, or a `Result` of several."""
 
 import shutil
 from collections.abc import Iterable, Sequence
@@ -17,17 +17,17 @@ from ..base.progress import WARNING, tell
 from ..base.version import FORMAT
 from ..engine.job import Job
 from ..experiment.plugin_lists.specs import read_policies
-from ..experiment.question import RUN
 from ..experiment.targets import read_focus
 from ..measure.metrics import Figure
 from ..measure.tables import Table
 from ..play import outcomes
+from ..questions import QUESTIONS, RUN
+from ..questions.question import Question
 from ..reporting import terminal
-from ..reporting.by_question import PRESENTATIONS, first_page
 from ..reporting.notes import notes
 from ..store.folder import Folder
 from ..store.marker import OUTCOMES, RESULT
-from ..store.records import Row, RunRecord, Study
+from ..store.records import RunRecord, Study
 from ..store.reproducing import how_to_rebuild
 from ..store.stored import blaming_damage, read_study
 
@@ -44,12 +44,6 @@ def _frame(rows: Iterable[dict[str, Any]], columns: list[str] | None = None) -> 
     frame = pd.DataFrame(list(rows), columns=columns)
     kinds: dict[str, Any] = {"seat": "Int64", "games": "Int64", "value": float, "low": float, "high": float}
     return frame.astype({column: kind for column, kind in kinds.items() if column in frame})
-
-
-def _flat(row: Row) -> dict[str, Any]:
-    # Tuples, unlike lists, can be grouped by.
-    setting = {key: tuple(value) if isinstance(value, list) else value for key, value in row.setting.items()}
-    return setting | row.figure._asdict() | {"games": row.games or None}
 
 
 def _table_rows(table: Table) -> list[dict[str, Any]]:
@@ -82,9 +76,13 @@ class _Shown:
     _folder: Path | None  # absolute, since a notebook may change its working folder
 
     @property
+    def _question(self) -> Question:
+        return QUESTIONS[self._study.kind]
+
+    @property
     def findings(self) -> list[str]:
         """What the figures say, in plain sentences. The verdict comes first."""
-        return first_page(self._study).findings
+        return self._question.page(self._study).findings
 
     @property
     def notes(self) -> list[str]:
@@ -96,11 +94,13 @@ class _Shown:
         return {"own_cards": cards} if cards else {}
 
     def _text(self, is_brief: bool = False) -> str:
-        is_near = self._folder and self._folder.is_relative_to(Path.cwd())
-        folder = self._folder.relative_to(Path.cwd()) if self._folder and is_near else self._folder
+        folder = self._folder
+        if folder and folder.is_relative_to(Path.cwd()):
+            folder = folder.relative_to(Path.cwd())
         if is_brief:
-            return terminal.brief_text(self._study, folder)
-        return terminal.study_text(self._study, shutil.get_terminal_size((120, 24)).columns, folder)
+            return terminal.brief_text(self._study, self._question, folder)
+        width = shutil.get_terminal_size((120, 24)).columns
+        return terminal.study_text(self._study, self._question, width, folder)
 
     def __repr__(self) -> str:
         return self._text()
@@ -108,8 +108,10 @@ class _Shown:
     def _repr_html_(self) -> str:
         from ..reporting.markup import render
 
-        page, told = first_page(self._study), self.notes
-        grids, has_warnings = terminal.details(self._study, page), any(WARNING in note for note in told)
+        page = self._question.page(self._study)
+        grids = terminal.details(self._study, self._question, page)
+        told = self.notes
+        has_warnings = any(WARNING in note for note in told)
         return render("notebook.html", page=page, grids=grids, notes=told, has_warnings=has_warnings)
 
 
@@ -117,15 +119,20 @@ class Run(_Shown):
     """One set of rules and policies, simulated or solved."""
 
     def __init__(self, study: Study, number: int, folder: Path | None) -> None:
-        self._record: RunRecord = study.runs[number]
-        self._whole, self._number, self._folder = study, number, folder and folder.absolute()
-        alone = replace(self._record, setting={})
-        as_run = replace(study, kind=RUN.name, runs=[alone], reference=0, notes=[], own_cards=[], job_of=None)
-        as_run.recommendations, as_run.extra_runs, as_run.quoted = [], [], []
-        self._study = study if study.question.is_one_run else as_run
-        self.game, self.rules, self.policies = alone.game, alone.rules, alone.policies
-        self.house_rules = [rule.label for rule in alone.house_rules]
-        self.seed, self.games, self.point, self.met = alone.seed, alone.games, self._record.setting, alone.met
+        record: RunRecord = study.runs[number]
+        self._record = record
+        self._whole = study
+        self._number = number
+        self._folder = folder and folder.absolute()
+        self._study = study if QUESTIONS[study.kind].is_one_run else study.only(record, RUN.name)
+        self.game = record.game
+        self.rules = record.rules
+        self.policies = record.policies
+        self.house_rules = [rule.label for rule in record.house_rules]
+        self.seed = record.seed
+        self.games = record.games
+        self.point = record.setting
+        self.met = record.met
 
     @property
     def metrics(self) -> "pd.DataFrame":
@@ -143,13 +150,17 @@ class Run(_Shown):
         if not record.games:
             raise InputError("an exact answer has no games, so it has no outcomes.")
         wanted = record.games if games is None else Whole(1, record.games).read("games", games)
-        path = self._folder / OUTCOMES / record.tally_file if self._folder else None
-        stored = outcomes.stored_outcomes(path, record.games) if path else None
-        return outcomes.outcomes(self._job(), wanted) if stored is None else stored[:wanted]
+        if self._folder:
+            stored = outcomes.stored_outcomes(self._folder / OUTCOMES / record.tally_file, record.games)
+            if stored is not None:
+                return stored[:wanted]
+        return outcomes.outcomes(self._job(), wanted)
 
     def _job(self) -> Job:
+        """The job that played this run, or one made from its record if that plays the same games."""
         study, record = self._whole, self._record
-        if (job := study.job(self._number)) and job.digest == record.digest:  # a pickle may outlive its simulator
+        job = study.job(self._number)
+        if job and job.digest == record.digest:  # a pickle may outlive its simulator
             return job
         with suppress(InputError):
             if not record.house_rules and not any(":" in spec for spec in record.specs):  # it never runs a file
@@ -173,43 +184,48 @@ class Run(_Shown):
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         tables = {table.name: _table_rows(table) for table in self._study.all_tables(self._record)}
-        card = {"card": vars(self._study.card)} if self._study.question.is_exact and self._study.card else {}
-        return self._record.to_json() | {"tables": tables} | card | self._own_cards()
+        found = self._record.to_json() | {"tables": tables}
+        if self._record.is_exact and self._study.card:
+            found["card"] = vars(self._study.card)
+        return found | self._own_cards()
 
 
 class Result(_Shown):
     """Several runs, and what follows from them: a sweep, a search, an audit, a tournament or a comparison."""
 
     def __init__(self, study: Study, folder: Path | None) -> None:
-        self._study, self.folder, self.kind, self.title = study, folder, study.kind, study.title
-        self.experiment, self.versions, self._folder = study.experiment, study.versions, folder and folder.absolute()
+        self._study = study
+        self._folder = folder and folder.absolute()
+        self.folder = folder
+        self.kind = study.kind
+        self.title = study.title
+        self.experiment = study.experiment
+        self.versions = study.versions
 
     @property
     def runs(self) -> list[Run]:
+        """Each set of rules and policies that was played. Those of `tune` begin with what is recommended."""
         return [Run(self._study, number, self._folder) for number in range(len(self._study.runs))]
 
     @property
     def metrics(self) -> "pd.DataFrame":
         """The rows of summary.csv."""
-        return _frame(map(_flat, self._study.summary()), [*self._study.columns, *Figure._fields, "games"])
+        return _frame(row.flat() for row in self._question.summary(self._study))
 
     @property
     def changes(self) -> "pd.DataFrame":
         """Differences with a verdict on each: of an audit, a comparison, or a tournament's pairs."""
-        return _frame(self._changes())
+        return _frame(self._study.changes())
 
     @property
     def standings(self) -> "pd.DataFrame":
         """A tournament's policies, best first: policy, value, low, high."""
-        return _frame(self._standings(), ["policy", "value", "low", "high"])
+        return _frame(tournament.standings_as_json(self._study), ["policy", "value", "low", "high"])
 
     @property
     def met(self) -> bool | None:
         """Whether `tune` found a setting, or side B of `compare` meets the targets. None without such a test."""
-        if self._study.question.searches:
-            return all(each.met for each in self._study.recommendations)
-        verdicts = [run.met for run in self._study.runs if run.met is not None]
-        return all(verdicts) if verdicts else None
+        return self._question.met(self._study)
 
     @property
     def recommendations(self) -> list[dict[str, Any]]:
@@ -217,41 +233,24 @@ class Result(_Shown):
 
         Where `met` is false, `point` is the nearest miss.
         """
-        runs = self._study.all_runs
-        return [
-            {"case": each.case, "point": runs[each.run].setting, "met": each.met, "keeps_base": each.keeps_base}
-            for each in self._study.recommendations
-        ]
-
-    def _changes(self) -> list[dict[str, Any]]:
-        return [_flat(row) | {"verdict": row.verdict} for row in self._study.rows if row.verdict]
-
-    def _standings(self) -> list[dict[str, Any]]:
-        rows = tournament.standings(self._study) if self._study.question.ranks_policies else []
-        return [{"policy": row.setting[tournament.POLICY], **row.figure.estimate._asdict()} for row in rows]
+        return self._study.recommendations_as_json()
 
     def plot(self, name: str | None = None, ax: "Axes | Sequence[Axes] | None" = None) -> "Axes":
         """Draws a metric across the runs ("minutes", "win_rate.2") or a figure of the report. By default, its first."""
-        presentation = PRESENTATIONS[self._study.question]
-        plots = {plot.name: plot for plot in presentation.plots(self._study)}
+        plots = {plot.name: plot for plot in self._question.plots(self._study)}
         if name is None and not plots:
             return self.runs[0].plot(ax=ax)
         if name is None or (isinstance(name, str) and name in plots):
             return _draw(plots[name or next(iter(plots))], ax)
-        return _draw(presentation.focus_plot(self._study, read_focus(self._study.game, name).one_seat()), ax)
+        focus = read_focus(self._study.game, name).one_seat()
+        return _draw(self._question.metric_plot(self._study, focus), ax)
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
-        if self._study.question.ranks_policies:
-            body = {"standings": self._standings(), "pairs": self._changes()}
-        else:
-            changes = {"changes": self._changes()} if self._study.rows else {}
-            body = {"runs": [run.to_json() for run in self._study.runs]} | changes
-        met = {} if self.met is None else {"met": self.met}
-        if self._study.recommendations:
-            body["recommendations"] = self.recommendations
-        words = {"findings": self.findings, "notes": self.notes}
-        return {"format": FORMAT, "kind": self.kind} | body | met | words | self._own_cards()
+        found = {"format": FORMAT, "kind": self.kind} | self._question.to_json(self._study)
+        if self.met is not None:
+            found["met"] = self.met
+        return found | {"findings": self.findings, "notes": self.notes} | self._own_cards()
 
 
 def opened(path: Path) -> Study:
@@ -259,7 +258,10 @@ def opened(path: Path) -> Study:
     study, folder = read_study(path), Folder(path)
     if not folder.is_as_written(RESULT):
         with blaming_damage(path):
-            _ = repr(result := Result(study, path)), result.to_json(), list(study.summary())
+            result = Result(study, path)
+            repr(result)
+            result.to_json()
+            list(result._question.summary(study))
     if folder.is_edited(RESULT):
         tell(f"Warning: {path / RESULT} was edited or damaged, so its figures may be wrong. {how_to_rebuild(path)}")
     return study

@@ -35,7 +35,7 @@ def checked_plan(experiment: Experiment) -> Plan:
 
 
 def _check_points(plan: Plan) -> None:
-    if plan.experiment.question.searches:
+    if plan.experiment.is_search:
         _ = plan.aim  # refuses keys that are not swept
     errors = {}
     reach = _Reach(plan)

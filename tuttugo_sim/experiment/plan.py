@@ -163,6 +163,6 @@ class Plan:
 
 def _target_on_a_count(experiment: Experiment) -> Target | None:
     """In a search, the first target that the rules alone decide."""
-    if not experiment.question.searches:
+    if not experiment.is_search:
         return None
     return next((target for target in experiment.targets if target.focus.metric.count), None)

@@ -54,7 +54,7 @@ def pieces_of(game: Descriptor, summary: str) -> list[str | Reference]:
     for match in _BRACES.finditer(summary):
         if len(match[0]) == 1:
             raise InputError(f"summary has a lone {match[0]}. {_FORM}", "summary")
-        with naming(match[0]):
+        with blaming(match[0]):
             pieces += [summary[done : match.start()], match[0][0] if match[1] is None else _reference(game, match[1])]
         done = match.end()
     if sum(isinstance(each, Reference) for each in pieces) > MOST_REFERENCES:
@@ -63,7 +63,7 @@ def pieces_of(game: Descriptor, summary: str) -> list[str | Reference]:
 
 
 @contextmanager
-def naming(text: str) -> Iterator[None]:
+def blaming(text: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:

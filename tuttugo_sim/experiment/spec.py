@@ -25,7 +25,6 @@ from .plugin_lists.by_seat import one_or_several
 from .plugin_lists.labels import file_labeller
 from .plugin_lists.specs import PLUGINS as PLUGINS
 from .plugin_lists.specs import plugin_key, read_plugins
-from .question import AUDIT, QUESTIONS, SWEEP, TOURNAMENT, TUNE, Question
 from .sweep.axes import Axis, list_named, read_axes
 from .sweep.keys import HOUSE_RULES, POLICIES
 from .targets import Focus, Target, read_focus, read_targets, targets_table
@@ -34,7 +33,7 @@ from .targets import Focus, Target, read_focus, read_targets, targets_table
 SIMPLE_KEYS: dict[str, Kind[Any]] = {
     "title": Text(),
     "summary": Prose(),
-    "kind": Choice(tuple(question.name for question in (SWEEP, TUNE, AUDIT, TOURNAMENT))),
+    "kind": Choice(("sweep", "tune", "audit", "tournament")),
     "seed": limits.SEED,
     "games": limits.GAMES,
     "precision": Real(1e-6, 0.5),
@@ -63,7 +62,7 @@ class Experiment:
     game: Descriptor
     title: str = ""
     summary: str = ""
-    kind: str = SWEEP.name
+    kind: str = "sweep"
     seed: int = limits.DEFAULT_SEED
     games: int | None = None
     precision: float | None = None
@@ -83,9 +82,9 @@ class Experiment:
     compared_metrics: tuple[Metric, ...] = ()  # in a comparison, the own metrics of its sides
 
     @property
-    def question(self) -> Question:
-        """What it asks."""
-        return QUESTIONS[self.kind]
+    def is_search(self) -> bool:
+        """Whether the table [tune] applies."""
+        return self.kind == "tune"
 
     @property
     def lineup(self) -> tuple[Policy, ...]:
@@ -161,19 +160,7 @@ class Experiment:
 
     def check(self) -> None:
         """Refuse keys that do not go together, whatever the point."""
-        if not self.question.takes_sweep and (self.sweep or self.variants):
-            table = "sweep" if self.sweep else "variants"
-            raise InputError(f"kind = {self.kind} takes no [sweep] or [variants].", table)
-        if self.question.ranks_policies and self.targets:
-            advice = "Use `sweep` with the policies that you care about."
-            raise InputError(f"a {self.kind} takes no [targets]. {advice}", "targets")
-        if self.question.searches and not (self.targets or self.tune.objective):
-            raise InputError(
-                f"{self.kind} needs [targets], such as minutes = {{ min = 20, max = 30 }}, or under [tune] something "
-                "to maximise, minimise or be closest to.",
-                "kind",
-            )
-        if self.tune.is_set and not self.question.searches:
+        if self.tune.is_set and not self.is_search:
             tell('Warning: [tune] is left aside. To search, run `tune` or add kind = "tune".')
         for focus in self.focuses:
             if focus.metric.own:

@@ -22,8 +22,7 @@ def _unfinished(study: Study, runs: Sequence[RunRecord]) -> str:
     worst = max(runs, key=lambda run: run.figures.get("unfinished").value or 0)
     if (share := worst.figures.get("unfinished").value or 0) <= MOST_UNFINISHED:
         return ""
-    is_swept = study.question.takes_sweep and not study.question.compares
-    where = where_phrase(study, worst.setting) if is_swept else ""
+    where = where_phrase(study, worst.setting) if study.is_swept else ""
     bases = [each.base for each in study.recommendations if each.base is not None and not each.keeps_base]
     if any(worst is study.all_runs[base] for base in bases):
         circumstances = {key: value for key, value in worst.setting.items() if is_circumstance(key)}
@@ -68,9 +67,9 @@ def _pace(study: Study, focuses: Collection[Focus]) -> str:
 
 
 def _play(study: Study) -> str:
-    if study.question.ranks_policies:
+    if study.entrants:
         return "each way of playing is followed without fail, and does not adapt to its rivals as a person would."
-    if study.question.is_exact and study.main.notes:  # a solver names its assumptions, the weightiest first
+    if study.main.is_exact and study.main.notes:  # a solver names its assumptions, the weightiest first
         return study.main.notes[0][:1].lower() + study.main.notes[0][1:]
     lineups = {tuple(run.specs) for run in study.runs if run.players == study.main.players}
     how = "the ways of playing that were tried" if len(lineups) > 1 else lineup_name(study, study.main.policies)

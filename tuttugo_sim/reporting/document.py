@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from ..measure.wording import setting_text
 from ..store.records import Example, Study
 from . import card_worth, grids
-from .by_question import PRESENTATIONS, first_page
 from .figures.of_run import run_plots
 from .figures.of_study import of_own_cards
 from .figures.style import Plot
@@ -14,6 +13,7 @@ from .grid import Grid
 from .notes import notes
 from .page import Page
 from .phrases.keys import where_phrase
+from .presentation import Presentation
 from .questions import own_cards
 from .summary import filled_summary
 
@@ -68,9 +68,11 @@ class Document:
         return [*filter(None, [self.figure]), *(plot for section in self.sections for plot in section.plots)]
 
 
-def _with_intervals(study: Study) -> Section:
-    tables = [] if study.question.is_one_run else PRESENTATIONS[study.question].grids(study)
-    tables += [grids.figures_grid(study, study.main, "Every figure")] if study.question.is_one_run else []
+def _with_intervals(study: Study, presentation: Presentation) -> Section:
+    if presentation.is_one_run:
+        tables = [grids.figures_grid(study, study.main, "Every figure")]
+    else:
+        tables = presentation.grids(study)
     text = "± or a range gives a 95% interval: how far luck alone could have moved a figure. summary.csv has them all."
     short, long = (
         [each for each in tables if (len(each.rows) <= _OPEN_ROWS) == is_short] for is_short in (True, False)
@@ -78,16 +80,16 @@ def _with_intervals(study: Study) -> Section:
     return Section("The figures in full", text if study.main.games else "", grids=short, folded=long)
 
 
-def _close_look(study: Study, plots: list[Plot], page: Page) -> list[Section]:
+def _close_look(study: Study, presentation: Presentation, plots: list[Plot], page: Page) -> list[Section]:
     run, tables = study.main, study.tables_of(study.main)
-    folded = [] if study.question.is_one_run else [grids.figures_grid(study, run, "Every figure")]
+    folded = [] if presentation.is_one_run else [grids.figures_grid(study, run, "Every figure")]
     folded += [replace(grids.table_grid(each), title=f"The table: {each.title}") for each in tables]
     counts = grids.figures_grid(study, run, "How often each rule comes into play", study.game.frequencies)
-    where = where_phrase(study, run.setting) if study.question.takes_sweep and not study.question.compares else ""
+    where = where_phrase(study, run.setting) if study.is_swept else ""
     play = Section("A closer look", f"How the game plays{where}.", plots=plots, folded=folded)
     card = [grid for grid in ([grids.card_grid(study.card)] if study.card else []) if grid != page.exhibit]
     at_table = Section("At the table", folded=[*([counts] if counts.rows else []), *card], examples=study.examples)
-    return [at_table] if study.question.ranks_policies else [play, at_table]
+    return [play, at_table] if presentation.shows_how_it_plays else [at_table]
 
 
 def _own_cards(study: Study, page: Page) -> list[Section]:
@@ -125,10 +127,10 @@ def _basis(study: Study) -> list[Section]:
     ]
 
 
-def document(study: Study) -> Document:
-    whole = first_page(study)
+def document(study: Study, presentation: Presentation) -> Document:
+    whole = presentation.page(study)
     page = replace(whole, exhibit=whole.exhibit.abridged(_ROWS_OF_A_PAGE))
-    across = [plot for plot in PRESENTATIONS[study.question].plots(study) if not plot.is_extra]
+    across = [plot for plot in presentation.plots(study) if not plot.is_extra]
     close = [plot for plot in run_plots(study, study.main) if f"{plot.name}_by_setting" not in [p.name for p in across]]
     fitting = (plot for plot in across or close if plot.height * len(plot.panels) <= _TALLEST_EXHIBIT)
     figure = next((plot for plot in fitting if plot.name == page.figure), None)
@@ -139,8 +141,8 @@ def document(study: Study) -> Document:
         Section("The designer's summary", markdown=filled_summary(study)),
         Section("What else the games show", points=points, plots=across),
         *_own_cards(study, page),
-        _with_intervals(study),
-        *_close_look(study, close, page),
+        _with_intervals(study, presentation),
+        *_close_look(study, presentation, close, page),
         *_basis(study),
     ]
     return Document(study.title, page, figure, footing(study, page), list(filter(None, sections)))

@@ -94,7 +94,7 @@ def _by_setting(study: Study, title: str, columns: list[str], shown: list[Focus]
     ]
     header = [*columns, *(heading(focus.label, focus.metric.unit) for focus in shown)]
     header += ["targets"] if targets else []
-    file = "result.json" if study.question.ranks_policies else "summary.csv"
+    file = "result.json" if study.entrants else "summary.csv"
     cut = f"The first {len(runs)} of {len(study.runs):,} settings. {file} has them all."
     more = (cut,) if len(runs) < len(study.runs) else ()
     return Grid(title, header, rows, more, len(columns))

@@ -12,11 +12,11 @@ from ..base.progress import tell
 from ..store.folder import Folder
 from ..store.marker import FIGURES, INDEX, PAGE, README
 from ..store.records import Study
-from .by_question import first_page
 from .document import document
 from .figures.style import as_png
 from .markup import render
 from .page import Page
+from .presentation import Presentation
 
 
 class Entry(NamedTuple):
@@ -28,8 +28,9 @@ class Entry(NamedTuple):
     has_html: bool
 
 
-def write_report(folder: Folder, study: Study) -> Path:
-    report, files, embedded = document(study), {}, {}
+def write_report(folder: Folder, study: Study, presentation: Presentation) -> Path:
+    """Writes the report's pages and figures, and returns the page for a browser."""
+    report, files, embedded = document(study, presentation), {}, {}
     for number, plot in enumerate(report.plots, 1):
         files[id(plot)] = name = f"{FIGURES}/{number:02}-{re.sub(r'[^A-Za-z0-9]+', '-', plot.name)}.png"
         folder.write_bytes(name, image := as_png(plot))
@@ -44,10 +45,11 @@ def write_report(folder: Folder, study: Study) -> Path:
     return folder.path / PAGE
 
 
-def write_index(folder: Folder, studies: Iterable[tuple[Path, Study]]) -> Path:
+def write_index(folder: Folder, studies: Iterable[tuple[Path, Study, Presentation]]) -> Path:
+    """Writes an index with each study's verdict, and returns the page for a git host."""
     games: dict[str, list[Entry]] = {}
-    for path, study in studies:
-        entry = Entry(study.title, first_page(study), quote(os.fsencode(path.name)), (path / PAGE).is_file())
+    for path, study, presentation in studies:
+        entry = Entry(study.title, presentation.page(study), quote(os.fsencode(path.name)), (path / PAGE).is_file())
         games.setdefault(study.game.title, []).append(entry)
     folder.refuse_taken(README, INDEX)
     for name, template in ((README, "index.md"), (INDEX, "index.html")):

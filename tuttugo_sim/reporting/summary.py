@@ -29,7 +29,7 @@ def _figure_and_text(study: Study, reference: Reference, text: str) -> str:
     """A reference's figure and the text that follows it. A unit that the text begins with is not written twice."""
     focus = reference.focus
     left_out = ""
-    if study.question.ranks_policies:
+    if study.entrants:
         estimate = quoted_row(study, reference).figure.estimate
         if estimate.value is None:
             return UNDEFINED + text

@@ -11,13 +11,11 @@ from rich.text import Text
 from ..base.progress import WARNING
 from ..store.marker import PAGE
 from ..store.records import Study
-from . import card_worth, grids
-from .by_question import PRESENTATIONS, first_page
 from .grid import Grid
 from .notes import notes
 from .page import Page
+from .presentation import Presentation
 
-_CURVE_ROWS = 12
 _MOST_ROWS = 120
 
 
@@ -64,37 +62,24 @@ def as_text(parts: list[Grid | list[str]], width: int) -> str:
     return "\n".join(line.rstrip() for line in page.getvalue().rstrip().split("\n"))
 
 
-def _own_cards(study: Study) -> list[Grid]:
-    """Only a stored result has played without them."""
-    if study.own_cards:
-        return [card_worth.summary_grid(study)]
-    if study.question.is_one_run and study.job_of and study.game.own_cards(study.rules_of(study.main)):
-        return [grids.table_grid(table) for table in study.tables_of(study.main) if table.counts_events]
-    return []
-
-
-def details(study: Study, page: Page) -> list[Grid]:
-    """The tables behind the first page that are worth a glance, in a terminal or a notebook."""
-    found = [*PRESENTATIONS[study.question].grids(study), *_own_cards(study)]
-    if study.question.is_exact:
-        found += [grids.table_grid(table, _CURVE_ROWS) for table in study.tables if table.name != "length"]
-        found += [grids.card_grid(study.card)] if study.card else []
-    return [grid for grid in found if grid != page.exhibit]
+def details(study: Study, presentation: Presentation, page: Page) -> list[Grid]:
+    """The tables to show under the first page, in a terminal or a notebook."""
+    return [grid for grid in presentation.details(study) if grid != page.exhibit]
 
 
 def _report_line(folder: Path | None) -> list[str]:
     return [f"The report is {folder / PAGE}."] if folder and (folder / PAGE).is_file() else []
 
 
-def brief_text(study: Study, folder: Path | None) -> str:
-    return as_text([[study.title, first_page(study).answer, *_report_line(folder)]], 80)
+def brief_text(study: Study, presentation: Presentation, folder: Path | None) -> str:
+    return as_text([[study.title, presentation.page(study).answer, *_report_line(folder)]], 80)
 
 
-def study_text(study: Study, width: int, folder: Path | None) -> str:
+def study_text(study: Study, presentation: Presentation, width: int, folder: Path | None) -> str:
     """A report has the tables of many runs, which would push the answer off the screen."""
-    page, title = first_page(study), [study.title] if study.experiment.get("title") else []
+    page, title = presentation.page(study), [study.title] if study.experiment.get("title") else []
     answer = [page.answer, *(f"{heading}: {text}" for heading, text in page.consequences)]
-    behind = details(study, page) if study.question.is_one_run or study.question.compares or not folder else []
+    behind = details(study, presentation, page) if presentation.always_prints_details or not folder else []
     told = [note if WARNING in note else f"Note: {note}" for note in notes(study)]
     doubts = [f"{heading}: {text}" for heading, text in page.doubts]
     return as_text(

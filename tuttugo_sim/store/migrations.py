@@ -31,7 +31,13 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
             row[3] = UNDEFINED
     for holder in (data, *data["examples"]):
         _upgrade_command(holder)
-    return added | data | {"extra_runs": data.get("beside", [])}
+    search = data["search"]  # it served tournaments too
+    return (added | data) | {
+        "extra_runs": data.get("beside", []),
+        "search": search if data["kind"] == "tune" else None,
+        "entrants": search["entrants"] if data["kind"] == "tournament" else [],
+        "is_ladder": search.get("ladder", False),
+    }
 
 
 def _upgrade_command(holder: dict[str, Any]) -> None:
@@ -46,7 +52,7 @@ def experiment_file_of(study: Study, folder: Path) -> Path | None:
 
     Its command names the file from where it was run, which is mostly above the folder.
     """
-    if study.question.is_one_run:
+    if study.kind in ("run", "solve"):
         return None
     with suppress(ValueError, OSError):
         _, name = command_words(study.command)
@@ -56,9 +62,9 @@ def experiment_file_of(study: Study, folder: Path) -> Path | None:
     return None
 
 
-def complete(study: Study, stored_format: int) -> None:
+def complete(study: Study, stored: dict[str, Any]) -> None:
     """Adds what a result of an earlier format did not store. Its runs and their figures stay as they are."""
-    if stored_format == RESULT_FORMAT:
+    if stored["format"] == RESULT_FORMAT:
         return
     beside, study.extra_runs = study.extra_runs, []
     bases = [run for run in beside if list(run.setting) != study.columns]
@@ -66,9 +72,10 @@ def complete(study: Study, stored_format: int) -> None:
         if list(run.setting) == study.columns:
             study.quoted.append(len(study.all_runs))
             study.extra_runs.append(run)
-    if study.question.searches:
-        study.recommendations = _of_search(study, bases)
-    elif study.question.takes_sweep and not study.question.compares and study.targets and len(study.runs) > 1:
+    if study.search:
+        del study.search.meeting_each_target[len(study.targets) :]  # the objective was counted too
+        study.recommendations = _of_search(study, stored["search"].get("answers"), bases)
+    elif study.kind == "sweep" and study.targets and len(study.runs) > 1:
         study.recommendations = _of_sweep(study, bases)
 
 
@@ -110,11 +117,9 @@ def _place_of(study: Study, run: RunRecord, base: RunRecord) -> int:
     return len(study.all_runs) - 1
 
 
-def _of_search(study: Study, bases: list[RunRecord]) -> list[Recommendation]:
+def _of_search(study: Study, answers: list[Any] | None, bases: list[RunRecord]) -> list[Recommendation]:
     """The runs of a search were one row for each of its "answers", or else its finalists, best first."""
-    answers = study.search.pop("answers", None)
     size = len(study.runs) // len(answers) if answers else 1
-    del study.search["meeting_each_target"][len(study.targets) :]
     found = []
     for row, answer in enumerate(answers or [{"rivals": [], "alike": 0, "is_level": False}]):
         places = range(row * size, (row + 1) * size)

@@ -148,7 +148,7 @@ def _check_against_result(path: Path, claim: Claim) -> None:
     source = stored.source(path)
     if stored.content == claim.content or source == claim.source(path) or claim.may_take_over_from(source):
         return
-    may_be_from_any_file = not (stored.file or study.question.is_one_run or study.question.compares)
+    may_be_from_any_file = not (stored.file or study.kind in ("run", "solve", "compare"))
     if not (claim.file and may_be_from_any_file and study.game.name == claim.experiment["game"]):
         _refuse(path, claim, stored.name)
 

@@ -1,7 +1,7 @@
 """Results as plain data. This is all that a report, a comparison or `load` sees: none of it is code."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple
 
@@ -13,8 +13,8 @@ from ..base.version import FORMAT, VERSION
 from ..engine.descriptor import Descriptor
 from ..engine.job import Job
 from ..experiment.aim import Aim, read_aim
-from ..experiment.question import QUESTIONS, Question
 from ..experiment.spec import Experiment
+from ..experiment.sweep.keys import VARIANT
 from ..experiment.targets import CLOSE, MET, Focus, Target, overall, read_focus, read_targets, shared_stretch
 from ..games import find_game
 from ..jit.cache import digest
@@ -122,6 +122,10 @@ class RunRecord:
     def players(self) -> int:
         return int(self.rules["players"])
 
+    @property
+    def is_exact(self) -> bool:
+        return self.games is None
+
     def to_json(self) -> dict[str, Any]:
         shown = {key: getattr(self, key) for key in ("game", "rules", "policies", "seed", "games")}
         shown["house_rules"] = [rule.label for rule in self.house_rules]
@@ -137,6 +141,11 @@ class Row(NamedTuple):
     figure: Figure
     games: int
     verdict: str = ""
+
+    def flat(self) -> dict[str, Any]:
+        """As a row of a data frame. Lists become tuples, which can be grouped by."""
+        setting = {key: tuple(value) if isinstance(value, list) else value for key, value in self.setting.items()}
+        return setting | self.figure._asdict() | {"games": self.games or None}
 
 
 @dataclass
@@ -185,6 +194,16 @@ class Recommendation:
 
 
 @dataclass
+class SearchExtent:
+    """How many candidates a search had, and what became of them."""
+
+    settings: int
+    tried: int
+    meeting_each_target: list[int]  # by target, those that may meet it
+    not_ruled_out: int = 0  # those that more games might show to be a better answer
+
+
+@dataclass
 class Answer:
     """What an analysis finds."""
 
@@ -192,7 +211,9 @@ class Answer:
     rows: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     reference: int = 0  # the run that a report looks at closely
-    search: dict[str, Any] = field(default_factory=dict)  # what `tune` tried, or who entered a tournament
+    search: SearchExtent | None = None
+    entrants: list[str] = field(default_factory=list)  # of a tournament
+    is_ladder: bool = False  # they are the game's ladder of skill, weakest first
     tables: list[Table] = field(default_factory=list)  # a solver's
     card: StrategyCard | None = None
     own_metrics: list[OwnMetricRecord] = field(default_factory=list)
@@ -231,9 +252,10 @@ class Study(Answer):
         tallies = self.tallies.in_memory(run.tally_file for run in self.runs)
         return {each.name: getattr(self, each.name) for each in fields(self)} | {"job_of": jobs, "tallies": tallies}
 
-    @property
-    def question(self) -> Question:
-        return QUESTIONS[self.kind]
+    def only(self, run: RunRecord, kind: str) -> "Study":
+        """A study of just one of its runs."""
+        alone = Answer([replace(run, setting={})], tables=self.tables, card=self.card, own_metrics=self.own_metrics)
+        return replace(self, **vars(alone), kind=kind, own_cards=[])
 
     @cached_property
     def game(self) -> Descriptor:
@@ -264,7 +286,7 @@ class Study(Answer):
 
     @cached_property
     def aim(self) -> Aim:
-        if not self.question.searches:
+        if not self.search:
             return Aim()
         return read_aim(self.game, self.experiment.get("tune", {})).among(self.columns)
 
@@ -316,14 +338,29 @@ class Study(Answer):
         length = [length_table(tally, self.game.length_unit)] if tally and tally.finished else []
         return length + self.tables_of(run)
 
-    def summary(self) -> Iterator[Row]:
-        if not self.question.ranks_policies:
-            for run in self.runs:
-                yield from (Row(run.setting, figure, run.games or 0) for figure in run.figures)
-        if self.question.ranks_policies or self.question.compares:
-            yield from self.rows
-
     @property
     def columns(self) -> list[str]:
-        """Those that tell the summary's points apart."""
-        return list((self.rows if self.question.ranks_policies else self.runs)[0].setting)
+        """The keys that tell the runs apart."""
+        return list(self.runs[0].setting)
+
+    @property
+    def is_swept(self) -> bool:
+        """Whether its runs are points of the experiment's [sweep] and [variants]."""
+        return set(self.columns) <= {VARIANT, *self.experiment.get("sweep", {})}
+
+    @cached_property
+    def has_one_box(self) -> bool:
+        """Whether every run has the same time on the box."""
+        return all(run.rules["box_minutes"] == self.main.rules["box_minutes"] for run in self.runs)
+
+    def changes(self) -> list[dict[str, Any]]:
+        """The rows that have a verdict, as plain data."""
+        return [row.flat() | {"verdict": row.verdict} for row in self.rows if row.verdict]
+
+    def recommendations_as_json(self) -> list[dict[str, Any]]:
+        """What is recommended in each case, as plain data."""
+        runs = self.all_runs
+        return [
+            {"case": each.case, "point": runs[each.run].setting, "met": each.met, "keeps_base": each.keeps_base}
+            for each in self.recommendations
+        ]

@@ -48,7 +48,7 @@ def _with_unmistakable_numbers(value: Any) -> Any:
     return value
 
 
-def make_portable(study: Study, folder: Path) -> None:
+def make_portable(study: Study, folder: Path, paths_in_command: int) -> None:
     """Replaces this machine's absolute paths, which would mean nothing to a reader, by paths from the folder."""
 
     @cache  # a sweep has many runs and few specs
@@ -62,7 +62,7 @@ def make_portable(study: Study, folder: Path) -> None:
     if study.command == RERUN_IN_FOLDER:
         study.command_in_folder = True
     elif not study.command_in_folder and _has_absolute_path(study.command):
-        study.command = _command_from(folder, study.command, paths=2 if study.question.compares else 0)
+        study.command = _command_from(folder, study.command, paths=paths_in_command)
         study.command_in_folder = True
     for example in study.examples:
         if _has_absolute_path(example.command):

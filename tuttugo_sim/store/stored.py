@@ -1,8 +1,9 @@
 """The format of a stored result: result.json, summary.csv and experiment.toml."""
 
 import csv
+import itertools
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -20,7 +21,7 @@ from ..measure.wording import typed
 from . import migrations
 from .folder import Folder
 from .marker import EXPERIMENT, RESULT, SUMMARY, TALLIES, check_format, is_index, is_result
-from .records import CardWorth, Example, Figures, OwnMetricRecord, Recommendation, Row, RunRecord, Study
+from .records import CardWorth, Example, Figures, OwnMetricRecord, Recommendation, Row, RunRecord, SearchExtent, Study
 from .reproducing import experiment_text, how_to_rebuild
 from .tally_list import find_tallies, lasting_name, write_tally_list
 from .tally_store import ParquetTallyStore
@@ -33,7 +34,9 @@ _HEAD: dict[str, Any] = {
     "command_in_folder": bool,
     "notes": list[str],
     "reference": int,
-    "search": dict[str, Any],
+    "search": SearchExtent | None,
+    "entrants": list[str],
+    "is_ladder": bool,
     "rows": list[Row],
     "tables": list[Table],
     "card": StrategyCard | None,
@@ -47,17 +50,10 @@ _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, Arithmet
 _STORED_AS = {"tally_file": "piece"}  # where a run's key in format 1 is not its field's name
 
 
-def write_study(folder: Folder, study: Study) -> None:
-    """result.json comes last: a result that opens is whole."""
-    with folder.writing(SUMMARY) as file:
-        rows = csv.writer(file, lineterminator="\n")
-        rows.writerow([*map(_cell, columns := study.columns), *Figure._fields, "games"])
-        setting, cells = None, []
-        for row in study.summary():
-            if row.setting is not setting:
-                setting, cells = row.setting, [_cell(row.setting.get(column, "")) for column in columns]
-            rows.writerow([*cells, *row.figure, row.games or None])
-    if study.question.has_experiment_file:
+def write_study(folder: Folder, study: Study, summary: Iterable[Row], with_experiment: bool) -> None:
+    """Stores a study. result.json comes last, so a result that opens is whole."""
+    _write_summary(folder, summary)
+    if with_experiment:
         with folder.writing(EXPERIMENT) as file:
             file.write(experiment_text(study.experiment))
     write_tally_list(folder, study)
@@ -68,6 +64,18 @@ def write_study(folder: Folder, study: Study) -> None:
         for number, run in enumerate(study.runs):  # one by one, so that memory stays flat
             file.write(f"{',' if number else ''}\n{_run_text(run)}")
         file.write("]}\n")
+
+
+def _write_summary(folder: Folder, summary: Iterable[Row]) -> None:
+    with folder.writing(SUMMARY) as file:
+        writer = csv.writer(file, lineterminator="\n")
+        columns = None
+        for setting, rows in itertools.groupby(summary, lambda row: row.setting):
+            if columns is None:
+                columns = list(setting)
+                writer.writerow([*map(_cell, columns), *Figure._fields, "games"])
+            cells = [_cell(setting.get(column, "")) for column in columns]
+            writer.writerows([*cells, *row.figure, row.games or None] for row in rows)
 
 
 def _run_text(run: RunRecord) -> str:
@@ -87,9 +95,9 @@ def read_study(path: Path) -> Study:
     try:
         if not (path / RESULT).is_file():
             raise InputError(f"{path} holds no result: {_lack(path)}")
-        data = json.loads((path / RESULT).read_bytes())
-        check_format(path, data["format"])
-        data = migrations.upgraded(data)
+        stored = json.loads((path / RESULT).read_bytes())
+        check_format(path, stored["format"])
+        data = migrations.upgraded(stored)
         head = {key: TypeAdapter(kind).validate_python(data[key]) for key, kind in _HEAD.items()}
         runs, extra_runs = _runs(data["runs"]), _runs(data["extra_runs"])
         study = Study(runs=runs, extra_runs=extra_runs, tallies=ParquetTallyStore(path / TALLIES), **head)
@@ -101,9 +109,7 @@ def read_study(path: Path) -> Study:
         raise _damaged(path, error) from None
     try:
         study.rules_of(study.main)
-        if missing := set(study.question.search_keys) - set(study.search):
-            raise KeyError(*missing)
-        migrations.complete(study, data["format"])
+        migrations.complete(study, stored)
     except _SIGNS_OF_DAMAGE as error:
         raise _damaged(path, error) from None
     find_tallies(path, study)

@@ -173,7 +173,7 @@ def test_a_gain_that_the_games_do_not_show_changes_no_rule():
 def test_a_base_written_by_seat_is_the_base():
     result = tuttugo(ts.tune, sweep={"starting_dd": [[4, 4, 4, 4], [3, 4, 4, 4]]}, targets=at_most(5))
     assert advice(result) == [([4, 4, 4, 4], True, True)]
-    assert result._study.search["settings"] == 2
+    assert result._study.search.settings == 2
 
 
 def test_a_search_among_ways_of_playing_says_which_to_take():

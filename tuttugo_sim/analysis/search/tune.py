@@ -1,13 +1,12 @@
 """Which setting meets the targets, and is the best by the objective or else the smallest change?"""
 
 from collections.abc import Sequence
-from typing import Any
 
 from ...base.progress import tell
 from ...experiment.plan import Plan
 from ...measure.wording import counted
 from ...play.work import Dispatcher
-from ...store.records import Answer, Recommendation
+from ...store.records import Answer, Recommendation, SearchExtent
 from ..extra_runs import add_extra_runs
 from .candidates import candidates_by_row
 from .confirming import Trial, confirm, confirmation_notes
@@ -80,22 +79,16 @@ def _recommend(answer: Answer, race: Race, winner: Trial, base_runs: dict[int, i
         answer.recommendations.append(recommendation)
 
 
-def _extent(races: Sequence[Race], winners: Sequence[Trial]) -> dict[str, Any]:
-    """How much was tried, and what is left open."""
-    tried = [candidate for race in races for candidate in race.tried]
+def _extent(races: Sequence[Race], winners: Sequence[Trial]) -> SearchExtent:
     experiment = races[0].screen.points.plan.experiment
-    extent = {
-        "settings": sum(len(race.candidates) for race in races),
-        "tried": len(tried),
-        "meeting_each_target": [
-            sum(candidate.latest.rooms[place] >= -1 for candidate in tried) for place in range(len(experiment.targets))
-        ],
-    }
+    tried = [candidate for race in races for candidate in race.tried]
+    meeting = [sum(each.latest.rooms[place] >= -1 for each in tried) for place in range(len(experiment.targets))]
+    extent = SearchExtent(sum(len(race.candidates) for race in races), len(tried), meeting)
     if not experiment.tune.is_set:
         (winner,) = winners
         place = tried.index(winner.candidate)
-        others = (
-            tried[:place] if winner.is_met else tried[:place] + tried[place + 1 :]
-        )  # only a nearer one beats a pass
-        extent["not_ruled_out"] = sum(candidate.room >= -1 for candidate in others)
+        others = tried[:place]
+        if not winner.is_met:  # only a nearer one could beat a pass
+            others += tried[place + 1 :]
+        extent.not_ruled_out = sum(each.room >= -1 for each in others)
     return extent

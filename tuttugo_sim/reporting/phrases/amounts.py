@@ -52,11 +52,6 @@ _COMMON = {
 }
 
 
-def _has_one_box(study: Study) -> bool:
-    changed = (*study.columns, *(key for each in study.experiment.get("variants", {}).values() for key in each))
-    return not (study.question.compares or any(key.startswith("box_minutes") for key in changed))
-
-
 def metric_words(study: Study, focus: Focus, no_seat: str = "each seat") -> MetricWords:
     metric, seat = focus.metric, f"seat {focus.seat}" if focus.seat else no_seat
     name = spaced(metric.label) + (f" for {seat}" if metric.per_seat else "")
@@ -67,7 +62,7 @@ def metric_words(study: Study, focus: Focus, no_seat: str = "each seat") -> Metr
     noun, says, unit = (each.replace("{seat}", seat) for each in (known or plain)[:3])
     player = seat_with_its_play(study, focus.seat) if focus.seat else seat
     more, less = (each.replace("{seat}", player) for each in (known or plain)[3:])
-    if metric.name == ON_TIME and (box := study.main.rules["box_minutes"]) and _has_one_box(study):
+    if metric.name == ON_TIME and (box := study.main.rules["box_minutes"]) and study.has_one_box:
         span = f"{box[0]:,g} to {box[1]:,g} minutes"
         noun, says = f"games of {span}", f"play takes the {span} on the box in"
     is_plural = metric.unit.isalpha() and metric.unit.endswith("s") and not metric.unit.endswith("ss")

@@ -101,7 +101,7 @@ def against_one_rival(ranking: Ranking) -> Grid:
 def _steps(ranking: Ranking) -> list[str]:
     """From each to the next, and the pairs that nothing tells apart."""
     study, name = ranking.study, ranking.name
-    order = study.search["entrants"][::-1] if study.search["ladder"] else ranking.labels
+    order = study.entrants[::-1] if study.is_ladder else ranking.labels
     steps = [
         pair for pair in itertools.pairwise(order) if pair[1] != ranking.yardstick and pair[0] != ranking.yardstick
     ]

@@ -7,7 +7,7 @@ from ...experiment.targets import Target, total_shortfall
 from ...measure.metrics import ON_TIME
 from ...measure.statistics import exact
 from ...measure.wording import counted, listed
-from ...store.records import Recommendation, Setting, Study
+from ...store.records import Recommendation, SearchExtent, Setting, Study
 from ..base_rules import base_name
 from ..page import Finding, Page
 from ..phrases.amounts import estimate_of, estimate_phrase, goal_clause, metric_words, wanted_clause
@@ -32,6 +32,11 @@ _MOST_RIVALS = 6
 _MOST_TRADES = 4
 
 
+def _extent(study: Study) -> SearchExtent:
+    assert study.search
+    return study.search
+
+
 def _aim(study: Study) -> str:
     if not (objective := study.aim.objective):
         return "the smallest change that meets the targets"
@@ -43,12 +48,12 @@ def _aim(study: Study) -> str:
 
 
 def _how_it_searched(study: Study) -> list[str]:
-    search, first = study.search, study.runs[0]
-    tried = f"The search tried {search['tried']:,} of {counted(search['settings'], 'setting')}."
-    if not (open_ones := search.get("not_ruled_out")):
+    search, first = _extent(study), study.runs[0]
+    tried = f"The search tried {search.tried:,} of {counted(search.settings, 'setting')}."
+    if not search.not_ruled_out:
         return [tried]
     hope = "a smaller change" if first.met else "one that fits"
-    return [f"More games might find {hope}: {counted(open_ones, 'setting')} could not be ruled out.", tried]
+    return [f"More games might find {hope}: {counted(search.not_ruled_out, 'setting')} could not be ruled out.", tried]
 
 
 def _finalists(study: Study) -> list[str]:
@@ -56,7 +61,7 @@ def _finalists(study: Study) -> list[str]:
     if first.run.met:
         passing = [choice_phrase(study, each) for each in others if each.run.met]
         return [sentence(f"the targets are also met with {'; with '.join(passing)}")] if passing else []
-    never = [t for t, count in zip(study.targets, study.search["meeting_each_target"], strict=True) if not count]
+    never = [t for t, count in zip(study.targets, _extent(study).meeting_each_target, strict=True) if not count]
     found = [
         sentence(f"in the way is the target that {wanted_clause(study, t)}, as no setting meets it") for t in never
     ]
@@ -117,7 +122,7 @@ def _for_given_keys(study: Study, every: list[Choice]) -> Page:
         nearest = (min if study.aim.for_each else max)(
             missed, key=lambda each: total_shortfall(study.targets, each.run.figures)
         )
-        verdict = nothing_found(study, nearest, study.search["tried"])
+        verdict = nothing_found(study, nearest, _extent(study).tried)
         verdict[0] += " throughout" if study.aim.for_all else ""
         return for_tables(study, every, verdict)
     level = [each for each, answer in zip(every, study.recommendations, strict=True) if answer.is_level]
@@ -134,8 +139,9 @@ def _for_given_keys(study: Study, every: list[Choice]) -> Page:
 
 def _for_one_table(study: Study, choice: Choice, doubt: str) -> Page:
     """With a `doubt`, the plain verdict would name a best that only luck had picked."""
-    is_open = bool(study.search.get("not_ruled_out")) or study.search["tried"] < study.search["settings"]
-    found = one_choice(study, choice, study.search["tried"], is_open)
+    search = _extent(study)
+    is_open = bool(search.not_ruled_out) or search.tried < search.settings
+    found = one_choice(study, choice, search.tried, is_open)
     first = f"{advice_for(study, choice)}, where {outcome(study, choice)}"
     return replace(found, verdict=[sentence(first), doubt]) if doubt else found
 

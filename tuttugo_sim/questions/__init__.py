@@ -1,0 +1,23 @@
+"""The questions that a designer can ask. Each is one class, which owns its checks, its work, its JSON and its page.
+
+The work itself is in `analysis/` and the words are in `reporting/`. Neither asks which question is being answered.
+"""
+
+from .audit import Audit
+from .compare import Compare
+from .one_run import OneRun, Solve
+from .question import ExperimentQuestion, Question
+from .sweep import Sweep
+from .tournament import Tournament
+from .tune import Tune
+
+RUN = OneRun()
+SOLVE = Solve()
+COMPARE = Compare()
+SWEEP = Sweep()
+TUNE = Tune()
+AUDIT = Audit()
+TOURNAMENT = Tournament()
+
+EXPERIMENT_QUESTIONS: dict[str, ExperimentQuestion] = {each.name: each for each in (SWEEP, TUNE, AUDIT, TOURNAMENT)}
+QUESTIONS: dict[str, Question] = {each.name: each for each in (RUN, SOLVE, COMPARE, *EXPERIMENT_QUESTIONS.values())}

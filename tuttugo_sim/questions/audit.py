@@ -1,0 +1,45 @@
+"""Which unclear rules matter?"""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ..analysis import quotes
+from ..analysis.audit import audit
+from ..experiment.checks import checked_plan
+from ..experiment.plan import Point
+from ..experiment.spec import Experiment
+from ..reporting import question_grids
+from ..reporting.grid import Grid
+from ..reporting.page import Page
+from ..reporting.questions import rulings
+from ..store.records import Study
+from .question import ExperimentQuestion, Task
+
+if TYPE_CHECKING:
+    from ..reporting.figures.style import Plot
+
+
+class Audit(ExperimentQuestion):
+    """Plays each ruling the other way."""
+
+    name = "audit"
+
+    def prepare(self, experiment: Experiment) -> Task:
+        self.refuse_sweep(experiment)
+        plan = checked_plan(experiment)
+        return Task(plan.experiment, partial(audit, plan))
+
+    def quoted_points(self, experiment: Experiment) -> list[Point]:
+        quotes.check_against_rulings(experiment)
+        return []
+
+    def page(self, study: Study) -> Page:
+        return rulings.page(study)
+
+    def grids(self, study: Study) -> list[Grid]:
+        return question_grids.of_audit(study)
+
+    def plots(self, study: Study) -> list["Plot"]:
+        from ..reporting.figures import of_study
+
+        return of_study.of_audit(study)

@@ -1,0 +1,52 @@
+"""What did my change do?"""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from ..analysis import compare
+from ..base.errors import InputError
+from ..reporting import question_grids
+from ..reporting.grid import Grid
+from ..reporting.page import Page
+from ..reporting.questions import comparison
+from ..store.records import Row, Study
+from .question import Question, Task
+
+if TYPE_CHECKING:
+    from ..reporting.figures.style import Plot
+
+
+class Compare(Question):
+    """Sets two sides against each other. Each is rules to play, or a result."""
+
+    name = "compare"
+    stores_experiment = False
+    paths_in_command = 2
+    always_prints_details = True
+
+    def prepare(self, before: object, after: object, keys: Mapping[str, Any]) -> Task:
+        """Refuses bad input at once. `keys` hold for both sides."""
+        if any(isinstance(side, Study) and side.kind == self.name for side in (before, after)):
+            raise InputError("a side is itself a comparison. Give the results or the rules that it compared.")
+        prepared = compare.prepare(before, after, keys)
+        return Task(prepared.experiment, partial(compare.compare, prepared))
+
+    def summary(self, study: Study) -> Iterator[Row]:
+        yield from super().summary(study)
+        yield from study.rows
+
+    def met(self, study: Study) -> bool | None:
+        verdicts = [run.met for run in study.runs if run.met is not None]  # those of side B
+        return all(verdicts) if verdicts else None
+
+    def page(self, study: Study) -> Page:
+        return comparison.page(study)
+
+    def grids(self, study: Study) -> list[Grid]:
+        return question_grids.of_compare(study)
+
+    def plots(self, study: Study) -> list["Plot"]:
+        from ..reporting.figures import of_study
+
+        return of_study.of_compare(study)

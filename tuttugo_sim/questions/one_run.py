@@ -1,0 +1,66 @@
+"""How does this game play? `run` simulates it, and `solve` works it out exactly."""
+
+from functools import partial
+
+from ..analysis import quotes
+from ..analysis.solve import solve
+from ..analysis.sweep import sweep
+from ..experiment.plan import Plan, Point
+from ..experiment.spec import Experiment
+from ..reporting import grids
+from ..reporting.grid import Grid
+from ..reporting.page import Page
+from ..reporting.questions import one_run
+from ..store.records import Study
+from .question import Question, Task
+
+_CURVE_ROWS = 12
+
+
+class OneRun(Question):
+    """Simulates one set of rules and policies."""
+
+    name = "run"
+    is_one_run = True
+    always_prints_details = True
+
+    def prepare(self, plan: Plan) -> Task:
+        """The work for a checked plan of one point."""
+        return Task(plan.experiment, partial(sweep, plan))
+
+    def quoted_points(self, experiment: Experiment) -> list[Point]:
+        quotes.check_against_grid(experiment)
+        return []
+
+    def page(self, study: Study) -> Page:
+        return one_run.page(study)
+
+    def details(self, study: Study) -> list[Grid]:
+        found = super().details(study)
+        # Only a stored result has played without its own cards. Any other shows how often they came up.
+        if study.job_of and not study.own_cards and study.game.own_cards(study.rules_of(study.main)):
+            found += [grids.table_grid(table) for table in study.tables_of(study.main) if table.counts_events]
+        return found
+
+
+class Solve(Question):
+    """Works out one set of rules exactly, with best play or with the policies given."""
+
+    name = "solve"
+    stores_experiment = False
+    is_one_run = True
+    always_prints_details = True
+
+    def prepare(self, plan: Plan, objective: str) -> Task:
+        """The work for a checked plan of one point."""
+        return Task(plan.experiment, lambda _: solve(plan, objective))
+
+    def page(self, study: Study) -> Page:
+        return one_run.page(study)
+
+    def details(self, study: Study) -> list[Grid]:
+        found = super().details(study)
+        found += [grids.table_grid(table, _CURVE_ROWS) for table in study.tables if table.name != "length"]
+        if study.card:
+            found.append(grids.card_grid(study.card))
+        return found

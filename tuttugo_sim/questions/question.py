@@ -1,0 +1,73 @@
+"""What every question provides."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..analysis import quotes
+from ..base.errors import InputError
+from ..experiment.files.writing import plain_data
+from ..experiment.plan import Point
+from ..experiment.spec import Experiment
+from ..play.work import Dispatcher
+from ..reporting.presentation import Presentation
+from ..store.records import Answer, Row, Study
+
+
+class Task(NamedTuple):
+    """A question whose input has been checked, and the work that answers it."""
+
+    experiment: Experiment
+    work: Callable[[Dispatcher], Answer]
+
+
+class Question(Presentation):
+    """A kind of result. Its name is the `kind` that the result is stored under."""
+
+    name: str
+    stores_experiment = True  # as experiment.toml, from which its folder can be filled again
+    paths_in_command = 0  # how many paths follow its name on the command line
+
+    def quoted_points(self, experiment: Experiment) -> list[Point]:
+        """Refuses a reference in the summary that fits no run. Returns the points that only the summary needs."""
+        for reference in quotes.references_in(experiment):
+            raise InputError(f"summary: {self.name} cannot fill in {reference.text}. Use `sweep`.", "summary")
+        return []
+
+    def stored_experiment(self, experiment: Experiment, folder: Path | None) -> dict[str, Any]:
+        """The experiment as plain data, which reads back as the same one."""
+        return plain_data(experiment, folder)
+
+    def summary(self, study: Study) -> Iterator[Row]:
+        """The rows of summary.csv."""
+        for run in study.runs:
+            for figure in run.figures:
+                yield Row(run.setting, figure, run.games or 0)
+
+    def met(self, study: Study) -> bool | None:
+        """Whether the result passes its targets. None if this question is not such a test."""
+        return None
+
+    def to_json(self, study: Study) -> dict[str, Any]:
+        """This question's part of what `--json` prints."""
+        found: dict[str, Any] = {"runs": [run.to_json() for run in study.runs]}
+        if study.rows:
+            found["changes"] = study.changes()
+        if study.recommendations:
+            found["recommendations"] = study.recommendations_as_json()
+        return found
+
+
+class ExperimentQuestion(Question):
+    """A question that an experiment's `kind` can name."""
+
+    @abstractmethod
+    def prepare(self, experiment: Experiment) -> Task:
+        """Refuses bad input at once. Only a sample is played, from which to learn about any own metrics."""
+
+    def refuse_sweep(self, experiment: Experiment) -> None:
+        """For a question that makes its own points."""
+        if experiment.sweep or experiment.variants:
+            table = "sweep" if experiment.sweep else "variants"
+            raise InputError(f"kind = {self.name} takes no [sweep] or [variants].", table)

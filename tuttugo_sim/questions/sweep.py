@@ -1,0 +1,45 @@
+"""How does the game change across these settings?"""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ..analysis import quotes
+from ..analysis.sweep import sweep
+from ..experiment.checks import checked_plan
+from ..experiment.plan import Point
+from ..experiment.spec import Experiment
+from ..experiment.targets import Focus
+from ..reporting.page import Page
+from ..reporting.questions import sweep as sweep_page
+from ..store.records import Study
+from .question import ExperimentQuestion, Task
+
+if TYPE_CHECKING:
+    from ..reporting.figures.style import Plot
+
+
+class Sweep(ExperimentQuestion):
+    """Plays every point of a grid."""
+
+    name = "sweep"
+
+    def prepare(self, experiment: Experiment) -> Task:
+        plan = checked_plan(experiment)
+        return Task(plan.experiment, partial(sweep, plan))
+
+    def quoted_points(self, experiment: Experiment) -> list[Point]:
+        quotes.check_against_grid(experiment)
+        return []
+
+    def page(self, study: Study) -> Page:
+        return sweep_page.page(study)
+
+    def plots(self, study: Study) -> list["Plot"]:
+        from ..reporting.figures import of_study
+
+        return of_study.of_sweep(study)
+
+    def metric_plot(self, study: Study, focus: Focus) -> "Plot":
+        from ..reporting.figures import of_study
+
+        return of_study.across_sweep(study, focus)

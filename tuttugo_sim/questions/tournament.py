@@ -1,0 +1,64 @@
+"""Which of these policies is best, and by how much?"""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..analysis import quotes
+from ..analysis.tournament import make_schedule, standings_as_json, tournament
+from ..base.errors import InputError
+from ..experiment.plan import Point
+from ..experiment.spec import Experiment
+from ..experiment.sweep.keys import POLICIES
+from ..reporting import question_grids
+from ..reporting.grid import Grid
+from ..reporting.page import Page
+from ..reporting.questions import ranking
+from ..store.records import Row, Study
+from .question import ExperimentQuestion, Task
+
+if TYPE_CHECKING:
+    from ..reporting.figures.style import Plot
+
+
+class Tournament(ExperimentQuestion):
+    """Plays policies against each other in every seat order. Its answer is the ranking, not any one run."""
+
+    name = "tournament"
+    shows_how_it_plays = False
+
+    def prepare(self, experiment: Experiment) -> Task:
+        self.refuse_sweep(experiment)
+        if experiment.targets:
+            advice = "Use `sweep` with the policies that you care about."
+            raise InputError(f"a tournament takes no [targets]. {advice}", "targets")
+        schedule = make_schedule(experiment)
+        return Task(schedule.experiment, partial(tournament, schedule))
+
+    def quoted_points(self, experiment: Experiment) -> list[Point]:
+        quotes.check_against_entrants(experiment)
+        return []
+
+    def stored_experiment(self, experiment: Experiment, folder: Path | None) -> dict[str, Any]:
+        stored = super().stored_experiment(experiment, folder)
+        if not experiment.policies:  # that asks for the game's ladder, and not for its default policy
+            stored[POLICIES] = []
+        return stored
+
+    def summary(self, study: Study) -> Iterator[Row]:
+        return iter(study.rows)
+
+    def to_json(self, study: Study) -> dict[str, Any]:
+        return {"standings": standings_as_json(study), "pairs": study.changes()}
+
+    def page(self, study: Study) -> Page:
+        return ranking.page(study)
+
+    def grids(self, study: Study) -> list[Grid]:
+        return question_grids.of_tournament(study)
+
+    def plots(self, study: Study) -> list["Plot"]:
+        from ..reporting.figures import of_study
+
+        return of_study.of_tournament(study)

@@ -1,0 +1,49 @@
+"""What a report needs to be told by the question that it answers."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+from ..experiment.targets import Focus
+from ..store.records import Study
+from . import card_worth, grids
+from .grid import Grid
+from .page import Page
+
+if TYPE_CHECKING:
+    from .figures.style import Plot
+
+
+class Presentation(ABC):
+    """What is said, tabled and drawn for one question. The defaults suit a list of runs.
+
+    Figures are imported where they are drawn, since matplotlib is slow to load.
+    """
+
+    shows_how_it_plays = True  # the report takes a closer look at the main run
+    is_one_run = False  # every figure of that run is shown, and not folded away
+    always_prints_details = False  # even when a report has them
+
+    @abstractmethod
+    def page(self, study: Study) -> Page:
+        """The first page, with the verdict."""
+
+    def grids(self, study: Study) -> list[Grid]:
+        """The tables behind the first page, with their intervals."""
+        return grids.of_settings(study)
+
+    def details(self, study: Study) -> list[Grid]:
+        """The tables that are worth a glance in a terminal or a notebook."""
+        own_cards = [card_worth.summary_grid(study)] if study.own_cards else []
+        return [*self.grids(study), *own_cards]
+
+    def plots(self, study: Study) -> list["Plot"]:
+        """The figures about the study as a whole."""
+        from .figures import of_study
+
+        return of_study.of_runs(study)
+
+    def metric_plot(self, study: Study, focus: Focus) -> "Plot":
+        """One metric across the runs."""
+        from .figures import of_study
+
+        return of_study.run_by_run(study, focus)
