@@ -146,7 +146,7 @@ def test_with_bounds_checks_really_on():
 @pytest.mark.parametrize("game", ["tuttugo", "fill-or-bust"])
 def test_the_code_for_avx512_on_any_processor(game, monkeypatch):
     """LLVM can lower all of it but one instruction, which is spelt out here."""
-    played, call = simulation(game, rules={"players": 9}, policies=["random"]), Vectors.llvm
+    played, call = simulation(game, rules={"players": 9}, policies=["random"]), Vectors.intrinsic
     expected = rows_of(played, 200)
 
     def llvm(self, name, result, *operands):
@@ -158,7 +158,7 @@ def test_the_code_for_avx512_on_any_processor(game, monkeypatch):
             found = self.builder.insert_element(found, self.builder.extract_element(items, place), lane)
         return found
 
-    monkeypatch.setattr(Vectors, "llvm", llvm)
+    monkeypatch.setattr(Vectors, "intrinsic", llvm)
     monkeypatch.setattr("tuttugo_sim.jit.steps.vectors._register_bits", lambda codegen: 512)
     monkeypatch.setattr("tuttugo_sim.jit.cache.load", lambda name: None)
     rules = type("For512", (type(played.job.rules),), {})(players=9)

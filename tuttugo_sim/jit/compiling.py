@@ -16,7 +16,7 @@ from ..base import progress
 from ..base.errors import InputError
 from . import cache
 from .lowering import KernelCompiler
-from .sources import PACKAGE, refuse_changed_sources
+from .sources import is_own_module, refuse_changed_sources
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -63,7 +63,7 @@ def _cached(function: F, built_from: Sequence[str] = (), **options: Any) -> F:
         return cast(F, refuse_without_compiler)
     compiled = numba.njit(nogil=True, **_OPTIONS, **options)(function)
     modules = sorted({function.__module__, *built_from})
-    if all(module.startswith(f"{PACKAGE}.") for module in modules):  # an edit to other code would go unnoticed
+    if all(map(is_own_module, modules)):  # an edit to other code would go unnoticed
         compiled._cache = _SourceKeyedCache(function, modules)
     return cast(F, compiled)
 

@@ -27,6 +27,11 @@ class Source(NamedTuple):
 _first_read: dict[tuple[str, Path], dict[str, Source]] = {}
 
 
+def is_own_module(name: str) -> bool:
+    """Whether a module is part of this package."""
+    return name.startswith(f"{PACKAGE}.")
+
+
 def sources_for(module: str) -> dict[str, Source]:
     """The modules that games are played with, and all those of the game that `module` belongs to, by name."""
     folders = [(f"{PACKAGE}.{name}", Path(__file__).parents[1] / name) for name in _PLAYING_FOLDERS]

@@ -54,8 +54,8 @@ def random_below(ways: Any, key: Any, other_key: Any, third_key: Any, position: 
     lanes = current.get()
     builder, wide = lanes.builder, ir.VectorType(I64, lanes.width)
     product = builder.mul(builder.zext(mixed.code, wide), builder.zext(code_of(ways, True), wide))
-    found = Number(builder.trunc(builder.lshr(product, lanes.spread(I64(32))), lanes.vector))
-    lanes.pause()  # the hash is a long chain, which the next vector's can overlap
+    found = Number(builder.trunc(builder.lshr(product, lanes.broadcast(I64(32))), lanes.vector))
+    lanes.cut_pass()  # the hash is a long chain, which the next vector's can overlap
     return found
 
 

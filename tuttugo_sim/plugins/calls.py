@@ -14,7 +14,7 @@ from numba import types
 from ..base.errors import PolicyError
 from ..base.progress import tell_once
 from ..jit.compiling import Array, Record, refuse_without_compiler
-from ..jit.steps.control import counting
+from ..jit.steps import counted_loop
 from ..jit.steps.lanes import current
 from ..jit.steps.vectors import I64
 from .explaining import explain
@@ -75,8 +75,8 @@ def call_each(callees: Any, record: Any) -> None:
     """In a step: calls entries for the step's games. A row of `callees` is an entry's addresses and the number."""
     lanes = current.get()
     builder, convention = lanes.builder, lanes.context.call_conv
-    with lanes.together(lanes.mask) as asking:
-        for row in counting(0, callees.shape[0]):
+    with lanes.once_for_all() as asking:
+        for row in counted_loop(0, callees.shape[0]):
             address, arguments, number = (callees[row][place].code for place in range(3))
             entry = builder.inttoptr(address, convention.get_function_type(types.none, _TAKES).as_pointer())
             operands = [builder.ptrtoint(record.start, I64), asking, arguments, number]

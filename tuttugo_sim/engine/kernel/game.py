@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...jit.steps import State, Watcher, only_if, step
-from ...jit.steps.control import Range
+from ...jit.steps import Range, State, Watcher, only_if, step
 from ...jit.streams import policy_below, random_below
 from ...measure.columns import Columns
 from ...plugins.policy import Policy

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ...jit.steps import only_if, step
-from ...jit.steps.lookups import ByLane
+from ...jit.steps import LaneArray, only_if, step
 from ...plugins.calls import call_each
 from ...plugins.house.table import CHANGES_SEATS, IGNORES_SEATS
 from .game import GameInPlay
@@ -56,7 +55,7 @@ def clear_memory(game: GameInPlay) -> None:
     if game.has_house_rules:
         memory = _memory(game)
         for place in range(len(memory)):
-            ByLane(memory)[place] = 0
+            LaneArray(memory)[place] = 0
 
 
 @step
@@ -65,7 +64,7 @@ def take_over_memory(game: GameInPlay, lane: int) -> None:
     if game.has_house_rules:
         memory = _memory(game)
         for place in range(len(memory)):
-            ByLane(memory)[place] = memory[place][lane]
+            LaneArray(memory)[place] = memory[place][lane]
 
 
 @step
@@ -74,4 +73,4 @@ def write_memory(game: GameInPlay, outcome: Any) -> None:
     if game.has_house_rules:
         memory = _memory(game)
         for place in range(FIRST_MEMORY, len(memory)):
-            outcome[len(outcome) - len(memory) + place] = ByLane(memory)[place]
+            outcome[len(outcome) - len(memory) + place] = LaneArray(memory)[place]

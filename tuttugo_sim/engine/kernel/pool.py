@@ -7,11 +7,17 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
-from ...jit.steps import is_raised, rarely, step
-from ...jit.steps.control import Single
-from ...jit.steps.lanes import current
-from ...jit.steps.numbers import Number
-from ...jit.steps.tracing import traced
+from ...jit.steps import (
+    Cell,
+    compile_steps,
+    for_each_game,
+    games_in_play,
+    lane_number,
+    pool_size,
+    rarely,
+    read_flag,
+    step,
+)
 from ...jit.streams import keys_of_game
 from .block import Block, Outgrown, Stopped
 from .game import GameInPlay, Kernel
@@ -45,45 +51,53 @@ def compiled(kernel: Kernel, rules_class: type, form: Form) -> Callable[[Any, An
         watchers.append(kernel.logger)
     switches = [switch for switch, is_on in form._asdict().items() if is_on]
     name = "_".join([rules_class.__name__, *switches])
-    return traced(play, kernel.game.__module__, name, form.scalar, watchers)
+    return compile_steps(play, kernel.game.__module__, name, form.scalar, watchers)
 
 
 @step
 def _play_block(kernel: Kernel, game: GameInPlay, records: bool) -> None:
-    lanes = current.get()
-    outcomes = game.block.outcomes
-    started = min(len(outcomes), lanes.size)
-    in_play = Single(int, lanes.in_play)
-    in_play.set(started)
-    with lanes.all_lanes():
-        if rarely(True):  # one lane at a time
-            _start_game(kernel, game, Number(lanes.scope.lane))
-    while in_play.get():
-        if is_raised(game.block.stop):
+    started = Cell()  # how many of the block's games
+    started.set(min(len(game.block.outcomes), pool_size()))
+    games_in_play().set(started.get())
+    for_each_game(_fill_lane, kernel, game)
+    while games_in_play().get():
+        if read_flag(game.block.stop):
             raise Stopped()
-        with lanes.all_lanes():
-            kernel.advance(game)
-            outgrown = not lanes.alone and game.may_overflow
-            if rarely(game.winners or game.cut_off or game.length >= game.rules.max_length or outgrown):
-                if outgrown:
-                    raise Outgrown()
-                _end_game(game, records)
-                if started < len(outcomes):
-                    _start_game(kernel, game, started)
-                    started += 1
-                else:  # the last lane's game moves here, so that each pass over the pool gets shorter
-                    in_play.set(in_play.get() - 1)
-                    game.take_over(in_play.get())
-                    take_over_memory(game, in_play.get())
+        for_each_game(_advance, kernel, game, records, started)
+
+
+@step
+def _fill_lane(kernel: Kernel, game: GameInPlay) -> None:
+    if rarely(True):  # one lane at a time
+        _start_game(kernel, game, lane_number())
+
+
+@step
+def _advance(kernel: Kernel, game: GameInPlay, records: bool, started: Cell) -> None:
+    kernel.advance(game)
+    outgrown = pool_size() > 1 and game.may_overflow
+    if rarely(game.winners or game.cut_off or game.length >= game.rules.max_length or outgrown):
+        if outgrown:
+            raise Outgrown()
+        _end_game(game, records)
+        number = started.get()
+        if number < len(game.block.outcomes):
+            _start_game(kernel, game, number)
+            started.set(number + 1)
+        else:  # the last lane's game moves here, so that each pass over the pool gets shorter
+            last_lane = games_in_play().get() - 1
+            games_in_play().set(last_lane)
+            game.take_over(last_lane)
+            take_over_memory(game, last_lane)
 
 
 @step
 def _start_game(kernel: Kernel, game: GameInPlay, number: Any) -> None:
     key, other_key, third_key = keys_of_game(game.block.seed_key, game.block.first + number)
-    game.block.outcomes[number].fetch_ahead()
+    game.block.outcomes[number].prefetch()
     game.clear(number=number, key=key, other_key=other_key, third_key=third_key, mistake_generator=other_key)
     clear_memory(game)
-    if current.get().alone:
+    if pool_size() == 1:
         game.block.position.seeded = 0  # a policy that uses numpy's generator seeds it anew for each game
     kernel.start(game)
 

@@ -43,9 +43,6 @@ class Seats(Packed):
     def __len__(self) -> Any:
         return _Size(self.bits)
 
-    def __ior__(self, other: "Seats") -> Any:
-        return self.bits.__ior__(other.bits)
-
     def __and__(self, other: "Seats") -> "Seats":
         return Seats(self.bits & other.bits)
 

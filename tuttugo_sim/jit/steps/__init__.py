@@ -1,29 +1,57 @@
-"""`@step`: a rule written for one game, in plain Python, and compiled to play many at once.
+"""The step compiler. A `@step` is a rule written for one game in plain Python, and compiled to play many at once.
 
-A step may use whole numbers and truths, `if`, `and`, `or`, `not`, `in`, `for` over a `range`, `min`, `max`, `abs`
-and `return`. `while`, `raise`, `//` and `%` of a game's numbers belong under `if rarely(...)`. An index must be in
-range, and is never negative. A step is not a function to call: it runs once, while a kernel is compiled.
+How a step becomes machine code:
+
+1. `syntax` parses it, and refuses the syntax that steps do not have.
+2. `interpreter` runs it once, on stand-ins for the game's numbers (`numbers`, `values`), state (`state`) and tables
+   (`arrays`). A stand-in does no sum: `a + b` writes an instruction of LLVM's, a portable assembly language.
+3. Each instruction works on a vector with one game in each *lane* (`vectors`, `lanes`). Where games disagree about an
+   `if`, both arms run, and a *mask* lets each assignment change only the lanes that took its arm (`control`,
+   `storage`).
+4. numba has LLVM optimise the instructions and turn them into code for this processor (`tracing`).
+
+A step means what it means in Python, or is refused with a `StepError` that has its file and line. A lane has 32 bits
+and a scalar kernel 64, so a *checked* step raises OverflowError for a number that does not fit. Every step is checked
+but this package's own, which for speed must keep their numbers, shifts and indexes in range by themselves.
+docs/architecture.md lists what a step may use.
 """
 
-from .control import rarely
-from .lookups import is_raised, pick, small_table
-from .numbers import Packed, is_beyond, out_of_reach, part, reciprocal, rounded_quotient
+from .arrays import LaneArray, StepArray, StepRecord, pick, read_flag, small_table
+from .control import Range, counted_loop, rarely
+from .numbers import raise_if
 from .state import Counts, State, counts, only_if, rows
+from .storage import Cell
+from .syntax import StepError
+from .tracing import compile_steps, for_each_game, games_in_play, lane_number, pool_size
+from .values import Packed, is_beyond, out_of_reach, part, reciprocal, rounded_quotient
 from .watching import Watcher, step
 
 __all__ = [
+    "Cell",
     "Counts",
+    "LaneArray",
     "Packed",
+    "Range",
     "State",
+    "StepArray",
+    "StepError",
+    "StepRecord",
     "Watcher",
+    "compile_steps",
+    "counted_loop",
     "counts",
+    "for_each_game",
+    "games_in_play",
     "is_beyond",
-    "is_raised",
+    "lane_number",
     "only_if",
     "out_of_reach",
     "part",
     "pick",
+    "pool_size",
+    "raise_if",
     "rarely",
+    "read_flag",
     "reciprocal",
     "rounded_quotient",
     "rows",

@@ -1,9 +1,10 @@
-"""Writes the machine code for a pool of games, each in a lane of its own.
+"""Writes the loops that take a pool of games through a kernel, each game in a lane of its own.
 
-A kernel is a row of *passes*. A pass is a loop that takes the pool a vector of lanes at a time, or single lanes.
+The pool has more lanes than a vector, so a kernel is a series of *passes*. A pass is a loop over the pool, a vector
+of lanes at a time. What must be done for one game at a time stands between two passes.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -16,11 +17,13 @@ from .vectors import I1, I32, I64, Code, Vectors
 
 POOL = 64  # lanes: enough to hide the wait for a look-up, and one bit each in a word
 
+# The kernel that this thread is writing. Operators such as `+` can take no further argument, so they find it here.
 current: ContextVar["Lanes"] = ContextVar("lanes")
 
 
 @contextmanager
 def writing(lanes: "Lanes") -> Iterator[None]:
+    """Makes `lanes` the current kernel."""
     token = current.set(lanes)
     try:
         yield
@@ -29,142 +32,167 @@ def writing(lanes: "Lanes") -> Iterator[None]:
 
 
 @dataclass(eq=False)
-class Scope:
-    """Where the code being written runs: on a vector from `lane` on, or on that lane alone."""
+class Cursor:
+    """The lanes that the code being written works on: a vector of them from `lane` on, or only that lane."""
 
     lane: Code
-    is_vector: bool
-    depth: int = 0  # real branches and loops that are open in it
-    head: Any = None  # the block that a pass loops back to
+    is_vector: bool = False
+    head: Any = None  # the start of the pass, which its end jumps back to
+    depth: int = 0  # real branches and loops that are open. A pass cannot be cut inside one
 
 
 class Lanes(Vectors):
-    """With `alone`, the pool is one game in 64-bit numbers. Otherwise it is POOL games in 32-bit numbers."""
+    """One kernel as it is written. A `scalar` one plays one game in 64 bits, and any other POOL games in 32 bits."""
 
-    def __init__(self, context: Any, builder: Any, alone: bool, watchers: Sequence[Any] = ()) -> None:
+    def __init__(
+        self, context: Any, builder: Any, scalar: bool, watchers: Sequence[Any] = (), lane: Code = None
+    ) -> None:
         super().__init__(context, builder)
-        self.alone, self.watchers = alone, watchers
-        self.size, self.word = (1, I64) if alone else (POOL, I32)
-        self.scope = Scope(I64(0), is_vector=False)
-        self.mask: Any = None  # the lanes that the open `if`s apply to; None is all
-        self.loops = 0  # open loops of the rules' own
-        self.in_play = self.slot(I64)  # the lanes in use are the first so many
+        self.scalar = scalar
+        self.watchers = watchers
+        self.size = 1 if scalar else POOL
+        self.cursor = Cursor(lane or I64(0))
+        self.in_play = self.allocate(I64)  # how many lanes hold a game. They are the first ones
+        self.mask: Any = None  # a truth for the lanes that have taken the open `if`s, or None for all
+        self.checked_at = ""  # the file and line in hand, if its arithmetic and indexes are to be checked
+        self.stores = 0  # how many assignments have been written
 
-    def slot(self, kind: Any, count: int = 1) -> Code:
+    def allocate(self, kind: Any, count: int = 1) -> Code:
+        """The address of room on the stack for `count` values."""
         space = cgutils.alloca_once(self.builder, kind, count)
         space.align = 64 if count > 1 else None
         return space
 
-    def rows(self, count: int = 1) -> Code:
-        """Room for numbers in every lane."""
-        return self.slot(self.word, count * self.size)
+    def allocate_rows(self, count: int = 1) -> Code:
+        """Likewise for `count` rows. A row has a number for every lane."""
+        return self.allocate(I64 if self.scalar else I32, count * self.size)
 
-    def address(self, row: Code, scope: Scope | None = None) -> Code:
-        scope = scope or self.scope
-        place = self.builder.gep(row, [scope.lane], inbounds=True)
-        vector = ir.VectorType(row.type.pointee, self.width)
-        return self.builder.bitcast(place, vector.as_pointer()) if scope.is_vector else place
+    def address(self, row: Code, cursor: Cursor | None = None) -> Code:
+        """The address of the part of a row that is under the cursor."""
+        cursor = cursor or self.cursor
+        place = self.builder.gep(row, [cursor.lane], inbounds=True)  # LLVM's `&row[lane]`
+        if cursor.is_vector:
+            return self.builder.bitcast(place, ir.VectorType(row.type.pointee, self.width).as_pointer())
+        return place
 
-    @contextmanager
-    def nested(self) -> Iterator[None]:
-        self.scope.depth += 1
-        yield
-        self.scope.depth -= 1
+    # Passes.
 
     @contextmanager
     def all_lanes(self) -> Iterator[None]:
         """Code written inside applies to every game in play."""
-        if self.alone:
+        if self.scalar:
             yield
             return
-        outside = self.scope
+        outside = self.cursor
         self._open_pass()
         yield
         self._close_pass()
-        self.scope = outside
+        self.cursor = outside
 
-    @contextmanager
-    def between_passes(self) -> Iterator[None]:
-        """Ends the pass and begins another. Not inside a real branch or loop."""
-        self._close_pass()
-        yield
-        self._open_pass()
+    def cut_pass(self) -> None:
+        """Ends the pass and begins another, if that is possible here. The vectors of a short pass overlap in time."""
+        if self.cursor.is_vector and not self.cursor.depth:
+            self._close_pass()
+            self._open_pass()
 
-    def pause(self) -> None:
-        """Lets every vector catch up, if that is possible here. Short passes overlap in the processor."""
-        if self.scope.is_vector and not self.scope.depth:
-            with self.between_passes():
-                pass
+    def _open_pass(self) -> None:
+        before = self.builder.block
+        head = self.builder.append_basic_block("pass")
+        self.builder.branch(head)
+        self.builder.position_at_end(head)
+        lane = self.builder.phi(I64)  # the loop's counter, whose value depends on where the jump came from
+        lane.add_incoming(I64(0), before)
+        self.cursor = Cursor(lane, is_vector=True, head=head)
+
+    def _close_pass(self) -> None:
+        builder = self.builder
+        after = builder.append_basic_block("passed")
+        next_lane = builder.add(self.cursor.lane, I64(self.width), flags=("nuw", "nsw"))
+        self.cursor.lane.add_incoming(next_lane, builder.block)
+        has_more = builder.icmp_signed("<", next_lane, builder.load(self.in_play))
+        self._keep_as_written(builder.cbranch(has_more, self.cursor.head, after))
+        builder.position_at_end(after)
+
+    # Leaving the vectors.
 
     def lane_by_lane(self, places: Code) -> Iterator[tuple[Code, Code]]:
         """Each lane of the vector with its number in the row `places`, in a pass of their own if possible."""
-        self.pause()
+        self.cut_pass()
         for offset in range(self.width):
-            lane = self.builder.add(self.scope.lane, I64(offset))
-            yield lane, self.builder.zext(self.builder.load(self.builder.gep(places, [lane])), I64)
-        self.pause()
+            lane = self.builder.add(self.cursor.lane, I64(offset))
+            place = self.builder.load(self.builder.gep(places, [lane]))
+            yield lane, self.builder.zext(place, I64)
+        self.cut_pass()
 
-    def _open_pass(self) -> None:
-        before, head = self.builder.block, self.builder.append_basic_block("pass")
-        self.builder.branch(head)
-        self.builder.position_at_end(head)
-        self.scope = Scope(self.builder.phi(I64), is_vector=True, head=head)
-        self.scope.lane.add_incoming(I64(0), before)
+    def pool_bits(self, mask: Any) -> Code:
+        """The vector's lanes in which `mask` holds, as bits of the whole pool."""
+        bits = I64((1 << self.width) - 1) if mask is None else self.as_bits(mask.code)
+        return self.builder.shl(bits, self.cursor.lane)
 
-    def _close_pass(self) -> None:
-        builder, after = self.builder, self.builder.append_basic_block("passed")
-        following = builder.add(self.scope.lane, I64(self.width), flags=("nuw", "nsw"))
-        self.scope.lane.add_incoming(following, builder.block)
-        more = builder.icmp_signed("<", following, builder.load(self.in_play))
-        self._keep_as_written(builder.cbranch(more, self.scope.head, after))
-        builder.position_at_end(after)
-
-    def _in_play(self, bits: Code) -> Code:
+    def without_idle(self, bits: Code) -> Code:
+        """Clears the bits of the lanes that hold no game."""
         idle = self.builder.sub(I64(POOL), self.builder.load(self.in_play))
         return self.builder.and_(bits, self.builder.lshr(I64(-1), idle))
 
     @contextmanager
-    def together(self, mask: Any) -> Iterator[Code]:
-        """Code written inside runs once, between passes where possible. Yields a bit for each lane of `mask`."""
-        builder, chosen = self.builder, self.slot(I64)
-        if not self.scope.is_vector:
-            yield builder.shl(I64(1), self.scope.lane)
+    def once_for_all(self) -> Iterator[Code]:
+        """Code written inside runs once, between passes where possible. Yields a bit for each game that got here."""
+        builder = self.builder
+        if not self.cursor.is_vector:
+            yield builder.shl(I64(1), self.cursor.lane)
             return
-        bits = builder.shl(I64((1 << self.width) - 1) if mask is None else self.bits(mask.code), self.scope.lane)
-        if self.scope.depth:
+        bits = self.pool_bits(self.mask)
+        if self.cursor.depth:
             with self._on_lane(I64(0)):
-                yield self._in_play(bits)
+                yield self.without_idle(bits)
             return
-        with builder.goto_block(self.scope.lane.incomings[0][1]):
-            builder.store(I64(0), chosen)
-        builder.store(builder.or_(builder.load(chosen), bits), chosen)
-        with self.between_passes(), self._on_lane(I64(0)):
-            yield self._in_play(builder.load(chosen))
+        collected = self.allocate(I64)
+        _, before_pass = self.cursor.lane.incomings[0]
+        with builder.goto_block(before_pass):
+            builder.store(I64(0), collected)
+        builder.store(builder.or_(builder.load(collected), bits), collected)
+        self._close_pass()
+        with self._on_lane(I64(0)):
+            yield self.without_idle(builder.load(collected))
+        self._open_pass()
 
     @contextmanager
-    def one_by_one(self, mask: Any) -> Iterator[None]:
-        """Code written inside runs for each lane of `mask`, the last first."""
-        builder, waiting = self.builder, self.slot(I64)
-        with self.together(mask) as chosen:
-            builder.store(chosen, waiting)
+    def one_by_one(self) -> Iterator[None]:
+        """Code written inside runs for each game that got here, the last lane first."""
+        builder = self.builder
+        waiting = self.allocate(I64)
+        with self.once_for_all() as bits:
+            builder.store(bits, waiting)
             with self.loop() as go_on_if:
-                go_on_if(builder.icmp_signed("!=", left := builder.load(waiting), I64(0)))
-                lane = builder.xor(builder.ctlz(left, I1(1)), I64(POOL - 1))
+                left = builder.load(waiting)
+                go_on_if(builder.icmp_signed("!=", left, I64(0)))
+                lane = builder.xor(builder.ctlz(left, I1(1)), I64(POOL - 1))  # the highest bit that is set
                 builder.store(builder.xor(left, builder.shl(I64(1), lane)), waiting)
                 with self._on_lane(lane):
                     yield
 
     @contextmanager
     def _on_lane(self, lane: Code) -> Iterator[None]:
-        outside, self.scope, self.mask = (self.scope, self.mask), Scope(lane, is_vector=False), None
+        outside = self.cursor, self.mask
+        self.cursor = Cursor(lane)
+        self.mask = None
         yield
-        self.scope, self.mask = outside
+        self.cursor, self.mask = outside
+
+    # Real branches and loops, which all the lanes under the cursor take together.
 
     @contextmanager
-    def loop(self) -> Iterator[Any]:
-        """Yields a function that leaves the loop unless its argument holds."""
+    def uncut(self) -> Iterator[None]:
+        """The pass is not cut inside."""
+        self.cursor.depth += 1
+        yield
+        self.cursor.depth -= 1
+
+    @contextmanager
+    def loop(self) -> Iterator[Callable[[Code], None]]:
+        """Code written inside repeats. Yields a function that leaves the loop unless its argument holds."""
         builder = self.builder
-        head, body, after = (builder.append_basic_block(name) for name in ("loop", "body", "looped"))
+        head, body, after = map(builder.append_basic_block, ("loop", "body", "looped"))
 
         def go_on_if(condition: Code) -> None:
             builder.cbranch(condition, body, after)
@@ -172,15 +200,15 @@ class Lanes(Vectors):
 
         builder.branch(head)
         builder.position_at_end(head)
-        with self.nested():
+        with self.uncut():
             yield go_on_if
         self._keep_as_written(builder.branch(head))
         builder.position_at_end(after)
 
-    def _keep_as_written(self, branch_back: Code) -> None:
+    def _keep_as_written(self, jump_back: Code) -> None:
         """LLVM would unroll a loop over two seats as if it ran thousands of times, or turn it into slow scatters."""
         module = self.builder.module
         hints = [["llvm.loop.unroll.runtime.disable"], ["llvm.loop.vectorize.enable", I1(0)]]
         loop = ir.MDValue(module, [], str(len(module.metadata)))
         loop.operands = (loop, *map(module.add_metadata, hints))
-        branch_back.set_metadata("llvm.loop", loop)
+        jump_back.set_metadata("llvm.loop", loop)

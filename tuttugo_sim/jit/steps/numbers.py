@@ -1,245 +1,284 @@
-"""What a step computes with while it is compiled. An operator on a `Number` writes an instruction."""
+"""The numbers that a step computes with. An operator on a `Number` does no sum: it writes the instruction for one.
+
+A value in a step is one of three things. A *constant* is an ordinary Python value, known while compiling. A *uniform*
+`Number` is the same for all the lanes in hand, and has 64 bits. A `Number` that *varies* is a vector of 32-bit lanes.
+"""
 
 from collections.abc import Callable
-from functools import partialmethod, reduce
-from typing import Any, cast
+from numbers import Integral
+from typing import Any
 
-import numpy as np
 from llvmlite import ir
 
 from .lanes import current
 from .vectors import I1, I32, I64, Code
 
 _OPPOSITES = {"!=": "==", "<=": ">", ">=": "<"}
+_CAN_OVERFLOW = ("add", "sub", "mul", "shl")
+
+
+def _operator(instruction: str) -> tuple[Callable[..., Any], Callable[..., Any]]:
+    """The methods for `number + other` and `other + number`, or the like."""
+    return (
+        lambda number, other: _arithmetic(number, instruction, other),
+        lambda number, other: _arithmetic(other, instruction, number),
+    )
+
+
+def _comparison(relation: str) -> Callable[..., Any]:
+    return lambda number, other: _compared(number, relation, other)
 
 
 class Number:
-    """A whole number, a real one or a truth. It is either one for all lanes, or a vector."""
+    """A whole number, a real one or a truth, whose value is known only when the kernel runs."""
 
     def __init__(self, code: Code, is_truth: bool = False) -> None:
         lanes = current.get()
-        self._code, self.is_truth = code, is_truth
-        self._scope, self._block, self._kept = lanes.scope, lanes.builder.block, None
+        self.is_truth = is_truth
+        self.is_real = isinstance(code.type, ir.DoubleType)
+        self._code = code
+        self._is_vector = isinstance(code.type, ir.VectorType)
+        self._cursor = lanes.cursor
+        self._block = lanes.builder.block
+        self._row = None
 
     @classmethod
     def loaded(cls, address: Code, is_truth: bool = False) -> "Number":
+        """The number or vector at an address."""
         lanes = current.get()
         code = lanes.builder.load(address, align=4)
         if isinstance(code.type, ir.VectorType):
-            code = lanes.builder.trunc(code, lanes.vector)  # a record's row may be wider
-            return cls(lanes.as_mask(lanes.signs(code)) if is_truth and lanes.register_bits == 512 else code, is_truth)
-        if is_truth:
-            return cls(lanes.builder.icmp_signed("!=", code, code.type(0)), is_truth)
-        return cls(lanes.builder.sext(code, I64) if isinstance(code.type, ir.IntType) else code)
-
-    @property
-    def varies(self) -> bool:
-        return isinstance(self._code.type, ir.VectorType) and current.get().scope.is_vector
+            code = narrowed(code, lanes.vector)  # a record's row has 64 bits
+            if is_truth and lanes.register_bits == 512:
+                code = lanes.as_mask(lanes.as_truths(code))  # so that LLVM keeps it in a mask register
+        elif is_truth:
+            code = lanes.builder.icmp_signed("!=", code, code.type(0))
+        elif code.type == I32:
+            code = lanes.builder.sext(code, I64)
+        return cls(code, is_truth)
 
     @property
     def code(self) -> Code:
+        """The LLVM value. A vector from an earlier pass is fetched from memory."""
         lanes = current.get()
-        if self._scope is lanes.scope or not isinstance(self._code.type, ir.VectorType):
-            return self._code
-        return Number.loaded(lanes.address(self.kept()), self.is_truth).code
+        if self._is_vector and self._cursor is not lanes.cursor:
+            return Number.loaded(lanes.address(self.spilled()), self.is_truth).code
+        return self._code
 
-    def kept(self) -> Code:
-        """A row that holds this vector for later passes."""
+    def spilled(self) -> Code:
+        """A row that holds this vector for later passes. The store is added back where the vector was made."""
         lanes = current.get()
-        if self._kept is None:
-            self._kept = lanes.rows()
+        if self._row is None:
+            self._row = lanes.allocate_rows()
             with lanes.builder.goto_block(self._block):
-                lanes.builder.store(self._code, lanes.address(self._kept, self._scope))
-        return self._kept
+                lanes.builder.store(self._code, lanes.address(self._row, self._cursor))
+        return self._row
 
     def __bool__(self) -> bool:
-        raise TypeError("only a @step can branch on a game's numbers, and it cannot chain comparisons")
+        raise TypeError("only a @step can branch on a game's numbers")
 
-    __hash__ = None  # type: ignore[assignment]
+    __array_ufunc__ = None  # numpy's numbers then leave an operator to this class
 
-    def __mod__(self, divisor: Any) -> Any:
-        assert not (varies(self) or varies(divisor)), "// and % must be under `if rarely(...)`"
-        rest: Any = _arithmetic(self, "srem", divisor)
-        return rest + where((rest != 0) & (rest ^ divisor < 0), divisor, 0)
-
-    def __floordiv__(self, divisor: Any) -> Any:
-        return _arithmetic(_arithmetic(self, "sub", self % divisor), "sdiv", divisor)
+    __add__, __radd__ = _operator("add")
+    __sub__, __rsub__ = _operator("sub")
+    __mul__, __rmul__ = _operator("mul")
+    __lshift__, __rlshift__ = _operator("shl")
+    __rshift__, __rrshift__ = _operator("ashr")
+    __and__, __rand__ = _operator("and_")
+    __or__, __ror__ = _operator("or_")
+    __xor__, __rxor__ = _operator("xor")
+    __floordiv__, __rfloordiv__ = _operator("sdiv")
+    __mod__, __rmod__ = _operator("srem")
+    __lt__, __le__, __gt__, __ge__ = map(_comparison, ("<", "<=", ">", ">="))
+    __eq__ = _comparison("==")
+    __ne__ = _comparison("!=")
 
     def __neg__(self) -> Any:
-        return _arithmetic(0, "sub", self)
+        return 0 - self
 
     def __invert__(self) -> Any:
-        return _arithmetic(self, "xor", True if self.is_truth else -1)
-
-    def __iadd__(self, amount: Any) -> "Change":
-        return Change(self, "add", amount)
-
-    def __isub__(self, amount: Any) -> "Change":
-        return Change(self, "sub", amount)
-
-    def __ior__(self, amount: Any) -> "Change":
-        return Change(self, "or_", amount)
-
-    def __ixor__(self, amount: Any) -> "Change":
-        return Change(self, "xor", amount)
-
-
-class Change:
-    """What `+=`, `-=`, `|=` and `^=` assign. Masking the amount is cheaper than choosing between two sums."""
-
-    def __init__(self, start: Any, operation: str, amount: Any) -> None:
-        self.start, self.operation, self.amount = start, operation, amount
-
-    def under(self, mask: Any) -> Any:
-        amount = True if type(self.amount) is int and self.amount == 1 else self.amount
-        masked = self.amount if mask is None else where(mask, amount, False if is_truth(amount) else 0)
-        return _arithmetic(self.start, self.operation, masked)
-
-
-class Packed:
-    """Several small things in one number. A subclass names them, so that the rules need no shifts."""
-
-    def __init__(self, bits: Any) -> None:
-        self.bits = bits
-
-    def __eq__(self, other: Any) -> Any:
-        return self.bits == other.bits
-
-    def __ne__(self, other: Any) -> Any:
-        return self.bits != other.bits
-
-
-def part(start: int, size: int | None = None) -> int:
-    """Declares some bits of a Packed. Without `size`, they are all the rest."""
-    return cast(int, property(lambda self: self.bits >> start & ((1 << size) - 1 if size else -1)))
-
-
-def bare(value: Any) -> Any:
-    return value.bits if isinstance(value, Packed) else value
+        return self ^ -1
 
 
 def varies(value: Any) -> bool:
-    return isinstance(value, Number) and value.varies
+    """Whether the lanes in hand can differ in this value."""
+    return isinstance(value, Number) and value._is_vector and current.get().cursor.is_vector
 
 
 def is_truth(value: Any) -> bool:
+    """Whether a value is True or False, and not some other number."""
     return isinstance(value, bool) or (isinstance(value, Number) and value.is_truth)
 
 
-def truth(value: Any) -> Any:
-    """A plain bool if it is known while compiling."""
-    if not isinstance(value := bare(value), Number):
-        return bool(value)
-    return value if value.is_truth else _compared(value, "!=", 0)
+def negated(truth: Any) -> Any:
+    """`not truth`"""
+    return truth ^ True
 
 
 def code_of(value: Any, vector: bool, as_truth: bool = False) -> Code:
-    """As an operand. A truth counts as 0 or 1, unless it is wanted `as_truth`."""
-    lanes, value = current.get(), bare(value)
+    """The LLVM operand for a value, as a vector or a single number. A truth is 0 or 1, unless wanted `as_truth`."""
+    lanes = current.get()
     if not isinstance(value, Number):
-        if vector and not -(2**31) <= value < 2**32:
-            raise OverflowError(f"{value} does not fit in a lane")
-        return (
-            lanes.vector([-value if as_truth else +value] * lanes.width)
-            if vector
-            else (I1 if as_truth else I64)(+value)
-        )
-    builder, code = lanes.builder, value.code
-    if value.varies:
-        return builder.neg(code) if value.is_truth and not as_truth else code
+        return _constant(value, vector, as_truth)
+    builder = lanes.builder
+    code = value.code
+    as_number = value.is_truth and not as_truth
+    if varies(value):
+        if not vector:
+            raise TypeError("this number differs between games, so it must stand under `if rarely(...)`")
+        return builder.neg(code) if as_number else code  # a mask is -1 where it holds
     if not vector:
-        return builder.zext(code, I64) if value.is_truth and not as_truth else code
-    if as_truth:
-        return lanes.spread(builder.sext(code, I32))
-    return lanes.spread(builder.zext(code, I32) if value.is_truth else builder.trunc(code, I32))
+        return builder.zext(code, I64) if as_number else code
+    if value.is_truth:
+        return lanes.broadcast(builder.zext(code, I32) if as_number else builder.sext(code, I32))
+    if value.is_real:
+        raise TypeError("a lane holds no real number, so this must stand under `if rarely(...)`")
+    return lanes.broadcast(narrowed(code, I32))
+
+
+def _constant(value: Any, vector: bool, as_truth: bool) -> Code:
+    lanes = current.get()
+    if not isinstance(value, Integral):
+        raise TypeError(f"a whole number is needed here, not a {type(value).__name__}")
+    number = int(value)
+    bits = 32 if vector else 64
+    value_bits = bits - 1 if lanes.checked_at else bits  # a hash's constants use the sign bit too
+    if not -(2 ** (bits - 1)) <= number < 2**value_bits:
+        raise OverflowError(f"{number} does not fit in {bits} bits")
+    if vector:
+        return lanes.vector([-number if as_truth else number] * lanes.width)
+    return I1(number) if as_truth else I64(number)
+
+
+def raise_if(truth: Any, error: BaseException) -> None:
+    """Makes the kernel raise `error` if `truth` holds for any game that gets here."""
+    lanes = current.get()
+    if not isinstance(truth, Number) and not truth:
+        return
+    if lanes.cursor.is_vector:
+        games = lanes.without_idle(lanes.pool_bits(narrowed_mask(truth)))
+        truth = Number(games) != 0
+    with lanes.builder.if_then(code_of(truth, False, as_truth=True), likely=False):
+        lanes.context.call_conv.return_user_exc(lanes.builder, type(error), error.args)
+
+
+def check(fails: Any, kind: type[Exception], reason: str) -> None:
+    """Likewise for an error of Python's own. In a checked step its message begins with the file and line."""
+    place = current.get().checked_at
+    raise_if(fails, kind(f"{place}: {reason}" if place else reason))
+
+
+def narrowed_mask(truth: Any) -> Number:
+    """The mask of the lanes that have taken the open `if`s and in which `truth` holds."""
+    outer = current.get().mask
+    mask = Number(code_of(truth, True, as_truth=True), is_truth=True)
+    return mask if outer is None else outer & mask
+
+
+def narrowed(code: Code, kind: Any) -> Code:
+    """A whole number or a vector, cut down to the type `kind`. A checked step raises if that changes it."""
+    lanes = current.get()
+    narrow = lanes.builder.trunc(code, kind)
+    if lanes.checked_at and code.type != kind:
+        differs = lanes.builder.icmp_signed("!=", lanes.builder.sext(narrow, code.type), code)
+        check(_as_truth(differs), OverflowError, f"a number does not fit in {_bits_of(kind)} bits")
+    return narrow
+
+
+def _bits_of(kind: Any) -> int:
+    return 32 if isinstance(kind, ir.VectorType) else int(kind.width)
+
+
+def _as_truth(comparison: Code) -> Number:
+    if isinstance(comparison.type, ir.VectorType):
+        comparison = current.get().as_mask(comparison)
+    return Number(comparison, is_truth=True)
 
 
 def _operands(*values: Any, as_truth: bool = False) -> list[Code]:
-    codes = [code_of(value, any(map(varies, values)), as_truth) for value in values]
-    if real := next((code.type for code in codes if isinstance(code.type, ir.DoubleType)), None):
+    """LLVM operands of one type: vectors if any value varies, and reals if any is real."""
+    vector = any(map(varies, values))
+    codes = [code_of(value, vector, as_truth) for value in values]
+    real = ir.DoubleType()
+    if any(code.type == real for code in codes):
         return [code if code.type == real else current.get().builder.sitofp(code, real) for code in codes]
     return codes
 
 
-def _arithmetic(left: Any, operation: str, right: Any) -> Number:
-    logical = operation in ("and_", "or_", "xor") and is_truth(left) and is_truth(right)
-    one, other = _operands(left, right, as_truth=logical)
-    prefix = "f" if isinstance(one.type, ir.DoubleType) else ""
-    return Number(getattr(current.get().builder, prefix + operation)(one, other), logical)
+def _arithmetic(left: Any, instruction: str, right: Any) -> Any:
+    lanes = current.get()
+    if instruction in ("sdiv", "srem"):
+        quotient, remainder = _divmod(left, right)
+        return quotient if instruction == "sdiv" else remainder
+    if instruction in ("shl", "ashr") and lanes.checked_at:
+        check(right < 0, ValueError, "negative shift count")
+        # LLVM leaves a shift by the whole width undefined. A checked left shift has twice the width.
+        bits = 32 if varies(left) or varies(right) else 64
+        right = extreme("umin", right, bits if instruction == "shl" else bits - 1)
+    return _instruction(left, instruction, right)
 
 
-def _reflected(right: Any, operation: str, left: Any) -> Number:
-    return _arithmetic(left, operation, right)
+def _instruction(left: Any, name: str, right: Any) -> Number:
+    lanes = current.get()
+    is_logical = name in ("and_", "or_", "xor") and is_truth(left) and is_truth(right)
+    one, other = _operands(left, right, as_truth=is_logical)
+    if isinstance(one.type, ir.DoubleType):
+        if name not in ("add", "sub", "mul"):
+            raise TypeError("real numbers can only be added, subtracted, multiplied and compared")
+        name = f"f{name}"
+    write = getattr(lanes.builder, name)
+    if lanes.checked_at and name in _CAN_OVERFLOW:
+        wide = ir.VectorType(I64, lanes.width) if one.type == lanes.vector else ir.IntType(128)
+        exact = write(lanes.builder.sext(one, wide), lanes.builder.sext(other, wide))
+        return Number(narrowed(exact, one.type))
+    return Number(write(one, other), is_logical)
+
+
+def _divmod(left: Any, right: Any) -> tuple[Any, Any]:
+    """As Python's, which rounds down. The processor rounds towards 0, and kills the process on 0 and sometimes -1."""
+    check(right == 0, ZeroDivisionError, "division by zero")
+    divisor = where((right == 0) | (right == -1), 1, right)
+    remainder: Any = _instruction(left, "srem", divisor)
+    rounded_up = (remainder != 0) & ((remainder ^ divisor) < 0)
+    quotient = _instruction(left, "sdiv", divisor) - rounded_up
+    return quotient * where(right == -1, -1, 1), remainder + where(rounded_up, divisor, 0)
 
 
 def _compared(left: Any, relation: str, right: Any) -> Any:
     if relation in _OPPOSITES and (varies(left) or varies(right)):
-        return ~_compared(left, _OPPOSITES[relation], right)  # AVX2 lacks these, and the `not` often folds away
-    lanes, (one, other) = current.get(), _operands(left, right)
-    compare = lanes.builder.fcmp_ordered if isinstance(one.type, ir.DoubleType) else lanes.builder.icmp_signed
-    found = compare(relation, one, other)
-    return Number(lanes.as_mask(found) if one.type == lanes.vector else found, is_truth=True)
+        return negated(_compared(left, _OPPOSITES[relation], right))  # AVX2 lacks these, and `not` often folds away
+    builder = current.get().builder
+    one, other = _operands(left, right)
+    if not isinstance(one.type, ir.DoubleType):
+        return _as_truth(builder.icmp_signed(relation, one, other))
+    compare = builder.fcmp_unordered if relation == "!=" else builder.fcmp_ordered  # only != holds for a NaN
+    return _as_truth(compare(relation, one, other))
 
 
-_OPERATIONS = {"add": "add", "sub": "sub", "mul": "mul", "lshift": "shl", "rshift": "ashr", "and": "and_", "or": "or_"}
-for _name, _operation in (_OPERATIONS | {"xor": "xor"}).items():
-    setattr(Number, f"__{_name}__", partialmethod(_arithmetic, _operation))
-    setattr(Number, f"__r{_name}__", partialmethod(_reflected, _operation))
-for _name, _relation in {"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "ge": ">=", "gt": ">"}.items():
-    setattr(Number, f"__{_name}__", partialmethod(_compared, _relation))
-
-
-def where(condition: Any, chosen: Any, otherwise: Any) -> Any:
-    """A choice without a branch."""
-    lanes, truths = current.get(), is_truth(chosen) and is_truth(otherwise)
-    if not varies(condition):
-        return Number(lanes.builder.select(condition.code, *_operands(chosen, otherwise, as_truth=truths)), truths)
-    builder, mask = lanes.builder, condition.code
-    one, other = (code_of(each, True, truths) for each in (chosen, otherwise))
-    if any(not isinstance(each, Number) and (truths or not each) for each in map(bare, (chosen, otherwise))):
+def where(truth: Any, chosen: Any, otherwise: Any) -> Any:
+    """`chosen if truth else otherwise`, for numbers that are both at hand. It needs no branch."""
+    if not isinstance(truth, Number):
+        return chosen if truth else otherwise
+    lanes = current.get()
+    builder = lanes.builder
+    truths = is_truth(chosen) and is_truth(otherwise)
+    if not varies(truth):
+        return Number(builder.select(truth.code, *_operands(chosen, otherwise, as_truth=truths)), truths)
+    mask = truth.code
+    one = code_of(chosen, True, truths)
+    other = code_of(otherwise, True, truths)
+    constants = [value for value in (chosen, otherwise) if not isinstance(value, Number)]
+    if 0 in constants or (truths and constants):
         # In this form a choice of 0, True or False comes down to one instruction.
         return Number(builder.xor(other, builder.and_(builder.xor(one, other), mask)), truths)
-    return Number(builder.select(lanes.signs(mask), one, other), truths)
+    return Number(builder.select(lanes.as_truths(mask), one, other), truths)
 
 
-def _intrinsic(name: str, *values: Any) -> Number:
-    codes = _operands(*values)
-    suffix = f"v{codes[0].type.count}i32" if isinstance(codes[0].type, ir.VectorType) else "i64"
-    return Number(current.get().llvm(f"llvm.{name}.{suffix}", codes[0].type, *codes))
-
-
-def _extreme(name: str) -> Callable[..., Any]:
-    return lambda *values: reduce(lambda left, right: _intrinsic(name, left, right), values)
-
-
-least, most, unsigned_least = _extreme("smin"), _extreme("smax"), _extreme("umin")
-
-
-def out_of_reach() -> int:
-    """More than any number in a game."""
-    return 2**62 if current.get().alone else 2**31 - 1
-
-
-def is_beyond(number: Any, limit: int) -> Any:
-    """For a limit that no lane can hold, and so only a game that is played alone can pass."""
-    return current.get().alone and number > limit
-
-
-def reciprocal(unit: int) -> int:
-    """The bits of 1 / unit as a float32, so that it can sit in a table of whole numbers."""
-    return int(np.float32(1 / unit).view(np.int32))
-
-
-def rounded_quotient(number: Any, factor: Any) -> Any:
-    """`number / unit` to the nearest whole number, where `factor` is `reciprocal(unit)`: vectors cannot divide."""
-    lanes, real = current.get(), ir.FloatType()
-    builder, vector = lanes.builder, varies(number) or varies(factor)
-    code, bits, kind = (
-        code_of(number, vector),
-        code_of(factor, vector),
-        ir.VectorType(real, lanes.width) if vector else real,
-    )
-    product = builder.fmul(
-        builder.sitofp(code, kind), builder.bitcast(bits if vector else builder.trunc(bits, I32), kind)
-    )
-    return Number(builder.fptosi(builder.fadd(product, lanes.spread(real(0.5)) if vector else real(0.5)), code.type))
+def extreme(name: str, left: Any, right: Any) -> Number:
+    """LLVM's `smin` or `smax` of two whole numbers, or `umin`, to which a negative number is very large."""
+    lanes = current.get()
+    one, other = _operands(left, right)
+    if isinstance(one.type, ir.DoubleType):
+        raise TypeError("a whole number is needed here, not a float")
+    suffix = f"v{lanes.width}i32" if one.type == lanes.vector else "i64"
+    return Number(lanes.intrinsic(f"llvm.{name}.{suffix}", one.type, one, other))

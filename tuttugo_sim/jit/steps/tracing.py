@@ -1,4 +1,4 @@
-"""Joins steps to numba."""
+"""Joins steps to numba, and gives the outermost steps their hold on the pool."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -9,32 +9,36 @@ from numba.extending import intrinsic
 
 from ..compiling import numeric_kernel
 from ..native import Call, Emitter
-from .lanes import Lanes, writing
-from .lookups import seen
+from .arrays import step_value
+from .lanes import Lanes, current, writing
 from .numbers import Number
+from .storage import Cell
 from .watching import Watcher
 
 
-def traced(
-    play: Callable[..., None], module: str, name: str, alone: bool, watchers: Sequence[Watcher] = ()
+def compile_steps(
+    play: Callable[..., None], module: str, name: str, scalar: bool, watchers: Sequence[Watcher] = ()
 ) -> Callable[[Any, Any, Any], None]:
-    """`play(rules, setup, block)` may write only to `block`. `name` must tell it from the others of `module`.
+    """The kernel for `play(rules, setup, block)`, which calls steps and may write only to `block`.
 
-    The package of `module` must import all the steps that `play` is handed, so that the cache sees edits to them.
+    It is compiled when it is first called, and cached under `name` and `module`. The package of `module` must import
+    every step and class that `play` is handed, so that the cache sees edits to them.
     """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        with writing(Lanes(context, builder, alone, watchers)):
-            play(*map(seen, signature.args, arguments, (True, True, False)))
+        with writing(Lanes(context, builder, scalar, watchers)):
+            read_only = (True, True, False)
+            play(*map(step_value, signature.args, arguments, read_only))
         return context.get_dummy_value()
 
-    written_out = intrinsic(lambda _, rules, setup, block: (types.none(rules, setup, block), emit))
+    # numba calls `emit` to write the code for a call of `body`.
+    body = intrinsic(lambda _, rules, setup, block: (types.none(rules, setup, block), emit))
 
     def entry(rules: Any, setup: Any, block: Any) -> None:
-        written_out(rules, setup, block)
+        body(rules, setup, block)
 
-    entry.__module__, entry.__name__, entry.__qualname__ = module, name, name
-
+    entry.__module__ = module
+    entry.__name__ = entry.__qualname__ = name
     return numeric_kernel(entry, built_from=[play.__module__, sys.modules[module].__package__ or module])
 
 
@@ -42,7 +46,29 @@ def as_native(function: Callable[..., Any]) -> Emitter:
     """Lets code that numba compiles call a function written for a step's whole numbers."""
 
     def emit(call: Call) -> Any:
-        with writing(Lanes(call.context, call.builder, alone=True)):
-            return function(*(Number(call.number(place)) for place in range(len(call.types)))).code
+        with writing(Lanes(call.context, call.builder, scalar=True)):
+            numbers = [Number(call.number(place)) for place in range(len(call.types))]
+            return function(*numbers).code
 
     return emit
+
+
+def for_each_game(rule: Callable[..., None], *arguments: Any) -> None:
+    """Runs a step for every game in play. A kernel's other code runs only once."""
+    with current.get().all_lanes():
+        rule(*arguments)
+
+
+def pool_size() -> int:
+    """How many games the kernel plays at once. It is 1 for a scalar kernel."""
+    return current.get().size
+
+
+def games_in_play() -> Cell:
+    """How many lanes hold a game, which must be set before `for_each_game`. They are the first lanes."""
+    return Cell(int, current.get().in_play)
+
+
+def lane_number() -> Any:
+    """The lane of the game in hand, under `if rarely(...)`."""
+    return Number(current.get().cursor.lane)

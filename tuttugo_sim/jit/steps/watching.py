@@ -3,37 +3,46 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import wraps
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
+from .interpreter import Interpreter
 from .lanes import current
-from .rewriting import rewritten
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
 def step(function: F) -> F:
+    """Makes a function a step. Calling it then writes its code into the kernel that is being compiled."""
+
     @wraps(function)
-    def watched(*arguments: Any) -> Any:
+    def watched(*arguments: Any, **keywords: Any) -> Any:
         watchers = current.get().watchers
-        for watch in (watch for watcher in watchers for watch in watcher.befores[watched]):
-            watch(*arguments)
-        result = rewritten(function)(*arguments)
-        for watch in (watch for watcher in watchers for watch in watcher.afters[watched]):
-            watch(*arguments) if result is None else watch(*arguments, result)
+        for watcher in watchers:
+            for watch in watcher.run_before[watched]:
+                watch(*arguments, **keywords)
+        result = Interpreter(cast(FunctionType, function), arguments, keywords).run()
+        if result is not None:
+            arguments = (*arguments, result)
+        for watcher in watchers:
+            for watch in watcher.run_after[watched]:
+                watch(*arguments, **keywords)
         return result
 
     return cast(F, watched)
 
 
 class Watcher:
-    """Steps that run beside the rules', with their arguments and result. Without it, they are compiled out."""
+    """Steps that run beside the rules, such as those that count events. A kernel without it has none of their code."""
 
     def __init__(self) -> None:
-        self.befores: defaultdict[object, list[Callable[..., Any]]] = defaultdict(list)
-        self.afters: defaultdict[object, list[Callable[..., Any]]] = defaultdict(list)
+        self.run_before: defaultdict[object, list[Callable[..., Any]]] = defaultdict(list)
+        self.run_after: defaultdict[object, list[Callable[..., Any]]] = defaultdict(list)
 
     def before(self, rule: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:
-        return lambda watch: self.befores[rule].append(step(watch))
+        """Decorates a step that runs before `rule`, with the same arguments."""
+        return lambda watch: self.run_before[rule].append(step(watch))
 
     def after(self, rule: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:
-        return lambda watch: self.afters[rule].append(step(watch))
+        """Decorates a step that runs after `rule`, with the same arguments and then its result, if it has one."""
+        return lambda watch: self.run_after[rule].append(step(watch))

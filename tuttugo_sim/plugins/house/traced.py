@@ -4,20 +4,17 @@ import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import count
-from types import FunctionType
+from types import FunctionType, MethodType
 from typing import Any
 
 import numba
 from llvmlite import ir
 from numba import types
 
-from ...jit.steps import lookups, step
-from ...jit.steps.control import fail
-from ...jit.steps.lanes import POOL, Lanes, Scope, current, writing
+from ...jit.steps import LaneArray, StepArray, StepRecord, raise_if, step
+from ...jit.steps.lanes import POOL, Lanes, current, writing
 from ...jit.steps.numbers import Number
-from ...jit.steps.rewriting import rewritten
 from ...jit.steps.vectors import I64, Code
 from ...jit.streams import house_below, keys_of_game
 from .memory import MemoryLayout
@@ -41,12 +38,12 @@ class Use:
     number: int = field(default_factory=count().__next__)
 
 
-def _numbers_at(address: Any, *shape: Any) -> lookups.Table:
-    return lookups.Table(types.int64, current.get().builder.inttoptr(address.code, I64.as_pointer()), shape, False)
+def _numbers_at(address: Any, *shape: Any) -> StepArray:
+    return StepArray(types.int64, current.get().builder.inttoptr(address.code, I64.as_pointer()), shape)
 
 
 class _BySeat:
-    def __init__(self, amounts: lookups.ByLane, use: Use) -> None:
+    def __init__(self, amounts: LaneArray, use: Use) -> None:
         self._amounts, self._use = amounts, use
 
     def __getitem__(self, index: Any) -> Any:
@@ -58,20 +55,20 @@ class _BySeat:
         self._amounts[index] = amount
 
 
-class _Position(lookups.Fields):
+class _Position(StepRecord):
     """Single numbers that do not change are read once for all the lanes."""
 
     def __init__(self, use: Use, address: Code) -> None:
         lanes, kind = current.get(), numba.from_dtype(use.table._LAYOUT)
         start = lanes.builder.inttoptr(address, lanes.context.get_value_type(kind))
-        super().__init__(kind, start, fixed=False)
-        vars(self).update(_use=use, fixed=lookups.Fields(kind, start, fixed=True))
+        super().__init__(kind, start)
+        vars(self).update(_use=use, fixed=StepRecord(kind, start, read_only=True))
 
     def __getattr__(self, name: str) -> Any:
         if not self._use.table._LAYOUT[name].shape and name not in CHANGING:
             return getattr(self.fixed, name)
         found = super().__getattr__(name)
-        return _BySeat(found, self._use) if isinstance(found, lookups.ByLane) else found
+        return _BySeat(found, self._use) if isinstance(found, LaneArray) else found
 
 
 class TracedTable:
@@ -83,15 +80,15 @@ class TracedTable:
 
     def __getattr__(self, name: str) -> Any:
         member = inspect.getattr_static(self._table, name)
-        if isinstance(member, property):
-            return rewritten(member.fget)(self)
-        return partial(rewritten(member), self) if isinstance(member, FunctionType) else member
+        if isinstance(member, property) and member.fget:
+            return step(member.fget)(self)
+        return MethodType(step(member), self) if isinstance(member, FunctionType) else member
 
-    def _memory_from(self, place: Any) -> lookups.ByLane:
-        return lookups.ByLane(_numbers_at(self._at.memory + 8 * POOL * place, _UNBOUNDED, POOL))
+    def _memory_from(self, place: Any) -> LaneArray:
+        return LaneArray(_numbers_at(self._at.memory + 8 * POOL * place, _UNBOUNDED, POOL))
 
     @property
-    def _memory(self) -> lookups.ByLane:
+    def _memory(self) -> LaneArray:
         return self._memory_from(self._at.fixed.memory_starts[self._rule])
 
     def random(self) -> Number:
@@ -111,7 +108,7 @@ class TracedTable:
 
     def _refuse(self, reason: str, culprit: Any = 0) -> None:
         self._at.culprit = culprit
-        fail(Refused(reason))
+        raise_if(True, Refused(reason))
 
     @step
     def _note(self, *action: Any) -> None:
@@ -128,7 +125,5 @@ class TracedTable:
 def tracing(context: Any, builder: Any, use: Use, value: Code) -> Iterator[TracedTable]:
     """`value` has the record's address, the lane and the rule's number."""
     address, lane, rule = (builder.extract_value(value, place) for place in range(3))
-    lanes = Lanes(context, builder, alone=True)
-    lanes.scope = Scope(lane, is_vector=False)
-    with writing(lanes):
+    with writing(Lanes(context, builder, scalar=True, lane=lane)):
         yield TracedTable(use, address, rule)

@@ -25,8 +25,7 @@ def pick_chip(game: Game, seat: int, gone: int) -> int:
     roll = roll_for_mistake(game, seat)
     if roll.is_mistake and seat != NOBODY:
         colour = _free_colour(roll.choice(_chips_left(gone)), gone)
-    # Only the round's first pick passes NO_CHIP as a plain int. The second one sees the same position.
-    if game.setup.own is not None and isinstance(gone, int):
+    if game.setup.own is not None and _is_first_pick(gone):  # the second one sees the same position
         _show_position(game)
     if has_own_policy(game, seat, _PICK) and not roll.is_mistake:
         game.block.position.free = free
@@ -44,6 +43,11 @@ def _bit_of(colour: int) -> int:
 @step
 def _chips_left(gone: int) -> int:
     return 3 if gone == NO_CHIP else 2
+
+
+def _is_first_pick(gone: int) -> bool:
+    """Only the round's first pick passes NO_CHIP as a plain int, so this is known while compiling."""
+    return isinstance(gone, int)
 
 
 @step

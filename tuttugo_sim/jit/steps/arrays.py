@@ -1,0 +1,226 @@
+"""How a step sees the arrays, records and tuples that a kernel is called with."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import config, types
+from numba.core import cgutils
+
+from ..compiling import Array
+from .control import counted_loop
+from .lanes import POOL, current
+from .numbers import Number, check, code_of, extreme, narrowed, varies, where
+from .storage import Change, Row
+from .values import Opaque, unpacked
+from .vectors import I32, I64, Code
+from .watching import step
+
+_IN_A_REGISTER = 8  # items of 32 bits, with AVX2
+
+
+def step_value(kind: Any, code: Code, read_only: bool) -> Any:
+    """An argument of numba's type `kind`. What is `read_only` does not change while the kernel runs."""
+    lanes = current.get()
+    if isinstance(kind, types.BaseTuple):
+        codes = cgutils.unpack_tuple(lanes.builder, code)
+        members = [step_value(*member, read_only) for member in zip(kind, codes, strict=True)]
+        return kind.instance_class(*members) if isinstance(kind, types.BaseNamedTuple) else tuple(members)
+    if isinstance(kind, types.Array):
+        assert kind.layout == "C"
+        array = lanes.context.make_array(kind)(lanes.context, lanes.builder, code)
+        shape = [Number(size) for size in cgutils.unpack_tuple(lanes.builder, array.shape)]
+        return StepArray(kind.dtype, array.data, shape, read_only)
+    if isinstance(kind, types.Record):
+        return StepRecord(kind, code, read_only)
+    if kind == types.none:
+        return None
+    return Number(code, kind == types.boolean)
+
+
+def checked_index(index: Any, length: Any) -> Any:
+    """The index to use for `items[index]`.
+
+    In a checked step a negative one counts from the end, and one out of range raises. The package's own steps must
+    stay in range by themselves, which NUMBA_BOUNDSCHECK=1 checks.
+    """
+    if current.get().checked_at:
+        index = index + where(index < 0, length, 0)
+    elif not isinstance(index, Number) and index < 0:
+        raise IndexError("an index cannot be negative")
+    elif not config.BOUNDSCHECK:
+        return index
+    is_outside = (index < 0) | (index >= length)
+    check(is_outside, IndexError, "index out of range")
+    return where(is_outside, 0, index)  # for the lanes that are idle or masked
+
+
+class StepArray(Opaque):
+    """An array, which all the games share. Only a flat one of whole numbers takes an index that varies."""
+
+    def __init__(self, item: Any, start: Code, shape: Sequence[Any], read_only: bool = False) -> None:
+        self.item = item  # numba's type
+        self.start = start
+        self.shape = shape
+        self.read_only = read_only
+
+    def __len__(self) -> Any:
+        return self.shape[0]
+
+    def __getitem__(self, index: Any) -> Any:
+        index = checked_index(index, self.shape[0])
+        if len(self.shape) > 1:
+            return StepArray(self.item, self._address(index), self.shape[1:], self.read_only)
+        if varies(index):
+            return self._gather(index)
+        return Number(self._load(self._address(index), I64))
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        lanes = current.get()
+        if self.read_only or len(self.shape) > 1 or self.item not in types.signed_domain:
+            raise TypeError("a step can write only single whole numbers, and only to the block")
+        if lanes.cursor.is_vector:
+            raise TypeError("an array is written one game at a time, so this must stand under `if rarely(...)`")
+        value = value.result() if isinstance(value, Change) else unpacked(value)
+        address = self._address(checked_index(index, self.shape[0]))
+        lanes.builder.store(narrowed(code_of(value, False), address.type.pointee), address)
+
+    def prefetch(self) -> None:
+        """Starts bringing a row into the processor's cache, to be written later."""
+        lanes = current.get()
+        for line in counted_loop(0, (self.shape[0] >> 3) + 1):  # a cache line holds 8 items
+            address = lanes.builder.bitcast(self._address(line * 8), cgutils.voidptr_t)
+            lanes.intrinsic("llvm.prefetch.p0", ir.VoidType(), address, I32(1), I32(3), I32(1))
+
+    def _address(self, index: Any) -> Code:
+        for size in self.shape[1:]:
+            index = index * size
+        return current.get().builder.gep(self.start, [code_of(index, False)])
+
+    def _load(self, address: Code, kind: Any) -> Code:
+        """The item at an address. A whole number gets the type `kind`."""
+        builder = current.get().builder
+        code = builder.load(address)
+        if self.read_only:
+            code.set_metadata("invariant.load", builder.module.add_metadata([]))  # LLVM may then read it only once
+        if self.item == types.float64 and kind == I64:
+            return code
+        if not isinstance(self.item, types.Integer) or self.item == types.uint64:
+            raise TypeError(f"a step cannot read an array of {self.item} here")
+        if code.type == I64:
+            return builder.trunc(code, kind)
+        return builder.sext(code, kind) if self.item.signed else builder.zext(code, kind)
+
+    def _gather(self, index: Any) -> Number:
+        """Each lane's own item. Plain loads in a pass of their own are as fast as a gather instruction."""
+        lanes = current.get()
+        index = extreme("umin", index, self.shape[0] - 1)  # an idle lane holds any number
+        if lanes.mask is not None:
+            index = where(lanes.mask, index, 0)
+        is_whole = isinstance(self.item, types.Integer)
+        kind = I64 if lanes.checked_at and is_whole else I32  # a checked step must see an item that does not fit
+        items = lanes.allocate(kind, POOL)
+        for lane, place in lanes.lane_by_lane(index.spilled()):
+            item = self._load(lanes.builder.gep(self.start, [place]), kind)
+            lanes.builder.store(item, lanes.builder.gep(items, [lane]))
+        return Number.loaded(lanes.address(items))
+
+
+def small_table(values: Sequence[int]) -> Array:
+    """A table for `pick`. Its length is a power of 2, and one that repeats is cut after its first period."""
+    length = max(1 << (len(values) - 1).bit_length(), _IN_A_REGISTER)
+    table = np.resize(np.array(values, np.int32), length)
+    while length > _IN_A_REGISTER and (table[: length // 2] == table[length // 2 : length]).all():
+        length //= 2
+    return table[:length]
+
+
+@step
+def pick(table: Any, index: Any) -> Any:
+    """`values[index]` from `small_table(values)`. It is several times as fast as a plain look-up, and never checked."""
+    if _can_permute(index):
+        if len(table) == _IN_A_REGISTER:
+            return _permute(table, index, _IN_A_REGISTER)
+        if len(table) == 2 * _IN_A_REGISTER:
+            return _permute(table, index, 2 * _IN_A_REGISTER)
+    return table[index & (len(table) - 1)]
+
+
+def _can_permute(index: Any) -> bool:
+    return varies(index) and current.get().register_bits > 128
+
+
+def _permute(table: StepArray, index: Any, size: int) -> Any:
+    """A look-up within registers. Only the low bits of the index count."""
+    lanes = current.get()
+    builder = lanes.builder
+    indexes = index.code
+    items = builder.load(builder.bitcast(table.start, ir.VectorType(I32, size).as_pointer()), align=4)
+    items.set_metadata("invariant.load", builder.module.add_metadata([]))
+    if lanes.register_bits == 512:
+        items = lanes.shuffle(items, [place % size for place in range(16)])
+        return Number(lanes.intrinsic("llvm.x86.avx512.permvar.si.512", lanes.vector, items, indexes))
+    found = []
+    for eight in lanes.eights(items):
+        low, high = (lanes.intrinsic("llvm.x86.avx2.permd", eight.type, eight, half) for half in lanes.eights(indexes))
+        found.append(Number(lanes.shuffle(low, range(lanes.width), high)))
+    if size == _IN_A_REGISTER:
+        return found[0]
+    return where((index << 28) < 0, found[1], found[0])  # bit 3 of the index says which eight
+
+
+class StepRecord(Opaque):
+    """A record. A field whose last axis is POOL long has a place for each lane, and a step sees its own.
+
+    Such places carry arguments to code outside the kernel, and are no part of a game's state. For speed, writing
+    one ignores the mask, so a step must write it again before each use.
+    """
+
+    def __init__(self, kind: Any, start: Code, read_only: bool = False) -> None:
+        vars(self).update(_kind=kind, start=start, _read_only=read_only)
+
+    def _as_array(self, name: str) -> StepArray:
+        """A field as an array. A single number is an array of one."""
+        lanes = current.get()
+        item = self._kind.typeof(name)
+        shape = (1,)
+        if isinstance(item, types.NestedArray):
+            shape = item.shape
+            item = item.dtype
+        offset = self._kind.offset(name)
+        start = cgutils.get_record_member(lanes.builder, self.start, offset, lanes.context.get_data_type(item))
+        return StepArray(item, start, shape, self._read_only)
+
+    def __getattr__(self, name: str) -> Any:
+        array = self._as_array(name)
+        if array.shape == (POOL,):
+            return Row(int, array.start).get()
+        if array.shape[-1] == POOL:
+            return LaneArray(array)
+        return array if isinstance(self._kind.typeof(name), types.NestedArray) else array[0]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        array = self._as_array(name)
+        if array.shape == (POOL,):
+            Row(int, array.start).set(unpacked(value), masked=False)
+        else:
+            array[0] = value
+
+
+class LaneArray(Opaque):
+    """An array of the shape (n, POOL), seen as n numbers for each lane. As in a record, writing ignores the mask."""
+
+    def __init__(self, array: StepArray) -> None:
+        self._array = array
+
+    def __getitem__(self, index: Any) -> Any:
+        return Row(int, self._array[index].start).get()
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        Row(int, self._array[index].start).set(value, masked=False)
+
+
+def read_flag(flag: Any) -> Any:
+    """The first item of an array that another thread writes. LLVM could move an ordinary read out of its loop."""
+    return Number(current.get().builder.load_atomic(flag.start, "monotonic", 8))

@@ -1,0 +1,114 @@
+"""What a step has besides plain numbers: packed numbers, truth tests, and a few functions of numbers."""
+
+from typing import Any, NoReturn, Self, cast
+
+import numpy as np
+from llvmlite import ir
+
+from .lanes import current
+from .numbers import Number, code_of, is_truth, varies, where
+from .vectors import I32
+
+
+class Packed:
+    """Several small things in one number. A subclass names them with `part`, so that the rules need no shifts."""
+
+    def __init__(self, bits: Any) -> None:
+        self.bits = bits
+
+    def __bool__(self) -> bool:
+        return bool(self.bits)
+
+    def __eq__(self, other: Any) -> Any:
+        return self.bits == other.bits
+
+    def __ne__(self, other: Any) -> Any:
+        return self.bits != other.bits
+
+    def __or__(self, other: Self) -> Self:
+        return type(self)(self.bits | other.bits)
+
+
+def part(start: int, size: int | None = None) -> int:
+    """Declares `size` bits of a Packed, from bit `start` up. Without `size`, they are all the rest."""
+    mask = (1 << size) - 1 if size else -1
+    return cast(int, property(lambda self: (self.bits >> start) & mask))
+
+
+def unpacked(value: Any) -> Any:
+    """The number in a Packed, or any other value as it is."""
+    return value.bits if isinstance(value, Packed) else value
+
+
+class Opaque:
+    """A list, record or range whose contents are known only when the kernel runs.
+
+    Python's defaults would compare it by identity, call it true, and loop over it for ever.
+    """
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise TypeError("a step cannot use this as a whole. Take its items, as in `for i in range(len(items))`")
+
+    __iter__ = __bool__ = __eq__ = _refuse
+
+
+def type_of(value: Any) -> type:
+    """The type that a value would have in plain Python: bool, int, float or a Packed."""
+    if is_truth(value):
+        return bool
+    if isinstance(value, Number):
+        return float if value.is_real else int
+    if isinstance(value, Packed):
+        return type(value)
+    if isinstance(value, int | np.integer):
+        return int
+    raise TypeError(f"a {type(value).__name__} cannot be stored, or chosen while the game is played")
+
+
+def truth_of(value: Any) -> Any:
+    """`bool(value)`. It is a plain bool if it is known while compiling."""
+    value = unpacked(value)
+    if not isinstance(value, Number):
+        return bool(value)
+    return value if value.is_truth else value != 0
+
+
+def choose(truth: Any, chosen: Any, otherwise: Any) -> Any:
+    """As `where`, and also for two Packed of one type."""
+    kinds = {type_of(chosen), type_of(otherwise)}
+    if kinds <= {int, bool}:
+        return where(truth, chosen, otherwise)
+    if len(kinds) > 1 or float in kinds:
+        raise TypeError(f"games cannot choose between a {type_of(chosen).__name__} and a {type_of(otherwise).__name__}")
+    return type(chosen)(where(truth, chosen.bits, otherwise.bits))
+
+
+def out_of_reach() -> int:
+    """A number greater than any in a game."""
+    return 2**62 if current.get().scalar else 2**31 - 1
+
+
+def is_beyond(number: Any, limit: int) -> Any:
+    """`number > limit`, for a limit that no lane can hold, and so only a scalar kernel need test."""
+    return current.get().scalar and number > limit
+
+
+def reciprocal(unit: int) -> int:
+    """The bits of 1 / unit as a float32, so that it can sit in a table of whole numbers."""
+    return int(np.float32(1 / unit).view(np.int32))
+
+
+def rounded_quotient(number: Any, factor: Any) -> Any:
+    """`number / unit` to the nearest whole number, where `factor` is `reciprocal(unit)`. Dividing vectors is slow."""
+    lanes = current.get()
+    builder = lanes.builder
+    vector = varies(number) or varies(factor)
+    code = code_of(number, vector)
+    bits = code_of(factor, vector)
+    half = ir.FloatType()(0.5)
+    if vector:
+        half = lanes.broadcast(half)
+    else:
+        bits = builder.trunc(bits, I32)
+    product = builder.fmul(builder.sitofp(code, half.type), builder.bitcast(bits, half.type))
+    return Number(builder.fptosi(builder.fadd(product, half), code.type))
