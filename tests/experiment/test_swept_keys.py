@@ -1,7 +1,7 @@
 """A swept key reaches the seats that it names and no others, and one that reaches nobody is refused."""
 
 import pytest
-from support import assert_near, figure
+from support import assert_near, figure, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.analysis.search.points import distances_from_rules
@@ -115,6 +115,8 @@ def test_one_careless_seat_wins_less_and_is_named():
         ({"policies": [T, "random"], "sweep": {"policy.2.bank_at": [50]}}, "random, which plays there, has no such"),
         ({"sweep": {"policy.3.bank_at": [50]}}, "there are 2 players"),
         ({"sweep": {"policy.3.bank_at": [50], "players": [2, 3]}}, "1 of 2 points cannot be played"),
+        ({"variants": {"a": {"policy.1.mistakes": 0.5}}}, "parameters in its brackets"),
+        ({"rules": {"house_rule.pity.points": 5}}, "parameters in its brackets"),
         ({"sweep": {"policy.0.bank_at": [50]}}, "'0' is not a seat"),
         ({"policies": {3: T, "others": T}, "sweep": {"players": [2, 3]}}, "1 of 2 points cannot be played"),
         ({"sweep": {"policies": {1: T, "others": T}}}, "a list of alternatives"),
@@ -148,3 +150,14 @@ def test_what_reaches_less_than_it_seems_to_is_warned_of(keys, warning, capsys):
     told = capsys.readouterr().err
     assert warning in told
     assert bool(warning) == bool(told)
+
+
+def test_a_tournament_warns_of_an_entry_that_does_not_play(capsys):
+    ts.tournament("fill-or-bust", policies={1: T, 2: "by_dice", "others": "catch_up"}, games=10)
+    assert "others=catch_up covers no seat" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("keys", [{"policies": "by_dice"}, {"rules": {"goal": 500}}])
+def test_what_is_given_with_a_file_that_sweeps_it_is_warned_of(keys, capsys):
+    read_experiment(write("e.toml", f'game = "fill-or-bust"\nsweep = {{ policies = ["{T}"], goal = [900] }}'), keys)
+    assert "only the baseline" in capsys.readouterr().err

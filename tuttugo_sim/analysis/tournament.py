@@ -13,7 +13,8 @@ from ..base.errors import InputError
 from ..base.limits import MOST_SEAT_ORDERS
 from ..base.progress import tell, tracking
 from ..engine.job import Job
-from ..engine.seating import in_seat_order
+from ..engine.seating import has_a_seat, in_seat_order
+from ..experiment.checks import warn_of_unseated
 from ..experiment.plugin_lists.specs import read_policies
 from ..experiment.sampling import sampled
 from ..experiment.spec import Experiment
@@ -69,6 +70,7 @@ def make_schedule(experiment: Experiment) -> Schedule:
     experiment.check()
     game, rules = experiment.game, experiment.game.rules.build(experiment.rules)
     policies = in_seat_order(experiment.policies, rules.players)
+    warn_of_unseated(has_a_seat(experiment.policies, rules.players))
     policies = policies or read_policies(game, game.ladder(rules) if game.ladder else game.built_in)
     if len(policies) < 2:
         raise InputError("a tournament needs at least two policies.", "policies")

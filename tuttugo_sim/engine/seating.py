@@ -40,6 +40,12 @@ def places_taken(places: Collection[str], players: int) -> list[str]:
     return [place_for(seat, places, players) for seat in range(1, players + 1)]
 
 
+def has_a_seat(policies: Sequence[Policy], players: int) -> dict[str, bool]:
+    """Whether each entry by seat plays at a table of this size, by its label."""
+    taken = places_taken(entries_of(policies), players)
+    return {policy.label: policy.place in taken for policy in policies if policy.place}
+
+
 def in_seat_order(policies: Sequence[Policy], players: int) -> tuple[Policy, ...]:
     """The policies as a plain list: one for all, or one per seat."""
     if not is_by_seat(policies):

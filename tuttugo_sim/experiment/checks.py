@@ -1,12 +1,13 @@
 """Checks every point of a plan before any game is played."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
 from ..base.errors import InputError, PolicyError
 from ..base.progress import WARNING, tell
 from ..base.rules import Rules
 from ..engine.job import Job
-from ..engine.seating import LAST, OTHERS, places_taken
+from ..engine.seating import LAST, OTHERS, has_a_seat
 from ..measure.wording import counted, listed, setting_text
 from .plan import Combination, Plan
 from .sampling import sampled
@@ -34,6 +35,13 @@ def checked_plan(experiment: Experiment) -> Plan:
     return plan
 
 
+def warn_of_unseated(is_seated: Mapping[str, bool]) -> None:
+    """Warn of each entry of `policies` that never plays. The entries are given by their labels."""
+    for label in is_seated:
+        if not is_seated[label]:
+            tell(f"{WARNING}{POLICIES}: {label} covers no seat, since every seat has another entry.")
+
+
 def _check_points(plan: Plan) -> None:
     if plan.experiment.is_search:
         _ = plan.aim  # refuses keys that are not swept
@@ -57,8 +65,9 @@ def _check_points(plan: Plan) -> None:
     if errors:
         raise _unplayable(plan, errors)
     reach.check()
-    for warning in (*idle_rules.values(), *warnings, *reach.warnings()):
+    for warning in (*idle_rules.values(), *warnings):
         tell(WARNING + warning)
+    reach.warn()
 
 
 def _unplayable(plan: Plan, errors: dict[int, InputError]) -> InputError:
@@ -111,10 +120,8 @@ class _Reach:
             else:
                 self._tables_missed[key].add(players)
 
-        entries = [policy for policy in self._plan.plugins(combination, POLICIES) if policy.place]
-        taken = places_taken([policy.place for policy in entries], players)
-        for policy in entries:
-            self._is_seated[policy.label] |= policy.place in taken
+        for label, is_seated in has_a_seat(self._plan.plugins(combination, POLICIES), players).items():
+            self._is_seated[label] |= is_seated
 
     def check(self) -> None:
         """Refuse a key that reaches nobody at any point, since all its values would play the same games."""
@@ -122,18 +129,14 @@ class _Reach:
             if key not in self._reaching:
                 raise InputError(f"{key} is swept, but {self._why_nobody(key)}.", str(key))
 
-    def warnings(self) -> list[str]:
-        """What reaches less than it seems to. A parameter that only some variants have is no surprise."""
-        warnings = []
+    def warn(self) -> None:
+        """Warn of what reaches less than it seems to. A parameter that only some variants have is no surprise."""
         for key in self._tables_missed:
             if isinstance(key, PolicyParameter) and key.place:
-                warnings.append(f"{key} changes nothing at some points: {self._why_nobody(key)}.")
+                tell(f"{WARNING}{key} changes nothing at some points: {self._why_nobody(key)}.")
         for key, elements in self._overruled.items():
-            warnings.append(f"the lists that are swept for {key} give way to {listed(elements)}.")
-        for label, is_seated in self._is_seated.items():
-            if not is_seated:
-                warnings.append(f"{POLICIES}: {label} covers no seat, since every seat has another entry.")
-        return warnings
+            tell(f"{WARNING}the lists that are swept for {key} give way to {listed(elements)}.")
+        warn_of_unseated(self._is_seated)
 
     def _reaches(self, key: SweptKey, combination: Combination, job: Job) -> bool:
         match key:
@@ -141,13 +144,11 @@ class _Reach:
                 return key in keys_reaching_a_seat(job.policies, combination.values, job.rules.players)
             case HouseRuleParameter():
                 return any(has_parameter(rule, key) for rule in job.house_rules)
-            case RuleKey(rule, element=None) if isinstance(whole := job.rules.value(rule), tuple):
-                rules = self._plan.rule_keys(combination)
-                elements = [str(RuleKey(rule, number)) for number in range(1, len(whole) + 1)]
-                set_apart = [element for element in elements if element in rules]
-                if set_apart and isinstance(rules[rule], tuple):
+            case RuleKey(rule, element=None):
+                set_apart = [each for each in self._plan.rule_keys(combination) if each.rpartition(".")[0] == rule]
+                if set_apart and isinstance(combination.values[key], tuple):
                     self._overruled[key] = set_apart
-                return not set_apart or set_apart != elements
+                return not set_apart or len(set_apart) < len(job.rules.value(rule))
         return True
 
     def _why_nobody(self, key: SweptKey) -> str:

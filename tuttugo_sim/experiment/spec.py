@@ -272,6 +272,7 @@ def _refuse_misplaced(game: Descriptor, given: object, table: str, lineup: tuple
     homes = (
         (rules, ("rules", "sweep"), "under [rules], or under [sweep] with a list of values"),
         (KEYS, ("",), "at the top of the file, before any [table]"),
+        (("policy", "house_rule"), ("", "sweep"), "at the top, with any parameters in its brackets, or under [sweep]"),
         (AIM_KEYS, (), "under [tune]"),
         ({metric.name for metric in game.metrics}, ("targets",), "under [targets]"),
         (parameters, (), "in the policy's brackets, or under [sweep] as policy.{}"),

@@ -104,6 +104,7 @@ def _from_file(file: TomlFile, keys: Mapping[str, Any]) -> Experiment:
 
     experiment = overlaid(as_written, keys)
     for axis in experiment.sweep:
-        if experiment.rules.get(axis.key) != as_written.rules.get(axis.key):
+        is_set = keys.get(axis.key) or experiment.rules.get(axis.key) != as_written.rules.get(axis.key)
+        if is_set:
             tell(f"Warning: {axis.key} is swept, so the value given for it is only the baseline.")
     return experiment
