@@ -101,7 +101,7 @@ def test_minutes_in_step_with_turns_leave_the_luck_of_the_dice():
     assert 1 <= np.log(factor["high"] / factor["value"]) / (1.96 * spread / 3**0.5) <= 1.2
 
 
-@pytest.mark.parametrize("games", [5, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 24, 200))])
+@pytest.mark.parametrize("games", [3, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 5, 24, 200))])
 @pytest.mark.parametrize(("with_lengths", "noise"), [(0, 0), (0, 0.3), (0.5, 0.3), (1, 0.1), (1, 0.3)])
 @pytest.mark.parametrize(("game", "tables"), [("tuttugo", [4]), ("tuttugo", [3, 4, 6]), ("fill-or-bust", [2, 4])])
 def test_the_interval_holds_the_truth_95_times_in_100(game, tables, games, with_lengths, noise):

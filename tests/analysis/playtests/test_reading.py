@@ -1,6 +1,8 @@
 """A sheet as people save it gives the answer of a clean one, or a message that names the cause."""
 
 import datetime as dt
+import re
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -227,6 +229,7 @@ def test_only_the_games_count(text):
         f"{WEEK} / Thu,18",
         f"{NAMES} / Max,7",
         f"{NAMES} / Di,6",
+        "host,minutes / Jan,5 / Jan,7 / Bo,9",
         "host,minutes / Ann,5 / Bo,7 / Cy,12",
         "date,minutes / Mon,5 / ,7 / Tue,6 / ,9",
         "date,minutes / Mon,5 / Easter,9 / Wed,6",
@@ -332,6 +335,14 @@ def test_a_formula_over_the_minutes_is_no_game(formula):
     assert minutes_in(workbook(rows)) == [5, 7, 6]
 
 
+def test_a_formula_for_one_game_gives_its_stored_value():
+    rows = [["start", "end", "minutes"], [1, 6, "=B2-A2"], [6, 11, "=B3-A3"], ["Ann", None, "=C2+C3"]]
+    with zipfile.ZipFile(workbook(rows)) as old, zipfile.ZipFile("saved.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>5</v>", old.read(name)))
+    assert minutes_in("saved.xlsx") == [5, 5]
+
+
 def test_a_formula_that_was_never_worked_out_is_refused():
     assert_refused(workbook([["start", "end", "minutes"], [1, 6, "=B2-A2"]]), "row 2.* no value")
 
@@ -361,13 +372,15 @@ def test_hours_in_a_cell_are_believed_only_if_a_game_could_take_them():
     assert ts.calibrate("tuttugo", long_games, games=1000).to_json()["settings"][0]["observed"] == 55
 
 
-def test_cells_and_tabs_outside_the_table_do_not_count_towards_the_limits():
+def test_cells_and_tabs_outside_the_table_do_not_count_towards_the_limits(monkeypatch):
+    monkeypatch.setattr("tuttugo_sim.analysis.playtests.rows._MOST_ROWS", 100)
+
     def add_strays(tab):
         tab["XFD1000"] = tab["XFD1048576"] = "x"
-        for row in range(1, 12_000):
+        for row in range(1, 200):
             tab.cell(row, 9, row)
 
-    assert minutes_in(workbook([["minutes"], [5], [7]], [[1]] * 12_000, edit=add_strays)) == [5, 7]
+    assert minutes_in(workbook([["minutes"], [5], [7]], [[1]] * 200, edit=add_strays)) == [5, 7]
 
 
 FRAME = pd.DataFrame({"day": ["Mon", "Mon", "Tue"], "players": [6, 6, 5], "minutes": [20, 25, 18]})

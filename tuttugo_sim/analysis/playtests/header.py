@@ -43,7 +43,7 @@ class Playtest(NamedTuple):
 
 def words_of(text: str) -> str:
     """The words and numbers of a text, in lower case with a space between: "numPlayers" gives "num players"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|\(s\)", lambda match: "s" if match[0] else " ", text)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text.replace("(s)", "s"))
     return " ".join(re.findall(r"[^\W\d_]+|\d+", spaced.casefold()))
 
 
@@ -97,22 +97,22 @@ class Header:
         for column, heading in self.headings.items():
             self._assign(_exact_meaning(game, heading), column)
         self._assign_usual_headings(rows)
-
-        # A log of plays has no count of the players, but columns such as "player 2 name".
-        self.seats: dict[int, str] = {}
-        for column, heading in self.headings.items():
-            match = _OF_ONE_PLAYER.fullmatch(words_of(heading))
-            if match and PLAYERS not in self.columns:
-                self.seats[column] = match[1]
-        if len(set(self.seats.values())) < 2:
-            self.seats = {}
-
+        self.seats = self._seat_columns()
         self.minutes = self.columns[MINUTES]
         self._unit = time_unit(self.headings[self.minutes]) or 1
-        self._mark = decimal_mark((row.cells[self.minutes] for row in rows if self._has_text(row)), separator)
+        times = [row.cells.get(self.minutes) for row in rows]
+        self._mark = decimal_mark([time for time in times if isinstance(time, str)], separator)
 
-    def _has_text(self, row: Row) -> bool:
-        return isinstance(row.cells.get(self.minutes), str)
+    def _seat_columns(self) -> dict[int, str]:
+        """The seat of each column such as "player 2 name", from which the players are counted if nothing gives them."""
+        seats = {}
+        for column, heading in self.headings.items():
+            match = _OF_ONE_PLAYER.fullmatch(words_of(heading))
+            if match:
+                seats[column] = match[1]
+        if PLAYERS in self.columns or len(set(seats.values())) < 2:
+            return {}
+        return seats
 
     def _assign(self, key: str, column: int) -> None:
         if key in self.columns:
@@ -123,10 +123,12 @@ class Header:
     def _assign_usual_headings(self, rows: list[Row]) -> None:
         """Other ways to say a key count only where no heading is its name."""
         usual = {column: _usual_meaning(self.game, heading) for column, heading in self.headings.items()}
-        players = self.columns.get(PLAYERS)
-        has_two = players is not None and list(usual.values()).count(PLAYERS) > 1
-        if has_two and not any(row.text(self.columns[PLAYERS])[:1].isdigit() for row in rows):
-            del usual[self.columns.pop(PLAYERS)]  # it has their names, and the other their number
+        if PLAYERS in self.columns and list(usual.values()).count(PLAYERS) > 1:
+            column = self.columns[PLAYERS]
+            if not any(row.text(column)[:1].isdigit() for row in rows):
+                # "Players" has their names, and "Player count" their number.
+                del self.columns[PLAYERS]
+                del usual[column]
         taken = set(self.columns)
         has_minutes = any(time_unit(heading) == 1 for heading in self.headings.values())
         for column, key in usual.items():

@@ -84,7 +84,8 @@ def _usual_form(cells: list[str]) -> str:
     for form, count in forms.most_common():
         is_most = count >= max(forms.total() / 2, 2)
         is_all_but_a_footer = count >= max(forms.total() - LONGEST_FOOTER, 3)
-        if form.strip("w") and (is_most or is_all_but_a_footer):
+        # A month alone may be a name, such as Jan.
+        if form not in ("", "w", "m") and (is_most or is_all_but_a_footer):
             return form
     return ""
 

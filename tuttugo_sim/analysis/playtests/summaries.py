@@ -26,8 +26,8 @@ class _Games:
     rows: list[Row] = field(default_factory=list)
     minutes: float = 0
 
-    def sum_to(self, minutes: float) -> bool:
-        return len(self.rows) >= 2 and abs(minutes - self.minutes) < _ROUNDING
+    def sum_to(self, minutes: float, fewest: int = 2) -> bool:
+        return len(self.rows) >= fewest and abs(minutes - self.minutes) < _ROUNDING
 
     def average(self, minutes: float, fewest: int = 3, within: float = _ROUNDING) -> bool:
         return len(self.rows) >= fewest and abs(minutes - self.minutes / len(self.rows)) < within
@@ -52,6 +52,7 @@ class _Sorter:
         self.odd_games: list[Row] = []
 
     def take(self, row: Row) -> None:
+        """Sorts the next row, or raises an error if it could be either."""
         if self._is_sure(row) or self._has_two_signs(row):
             self.summaries.append(row)
             self.block = _Games()
@@ -99,19 +100,22 @@ class _Sorter:
         is_sum = any(games.sum_to(minutes) for games in sets)
         is_average = any(games.average(minutes, fewest=2 if label.has_word else 3) for games in sets)
         is_in_footer = self._follows_summary() and self._is_at_edge(row)
-        return label.signs + (is_sum or is_average or is_in_footer) >= 2 or (is_sum and label.mentions_word)
+        if label.mentions_word and self._is_at_edge(row) and any(games.sum_to(minutes, fewest=3) for games in sets):
+            return True
+        return label.signs + (is_sum or is_average or is_in_footer) >= 2
 
     def _doubt(self, row: Row) -> str:
         """Why a row with too few signs to be left out cannot be taken for a game either, if that is so."""
         label = self.labels[row.number]
         minutes = self.minutes[row.number]
+        is_suspect = label.is_unusual or (label.mentions_word and self._is_at_edge(row))
         for games in self._sets_to_sum_up(row):
             if games.sum_to(minutes):
                 # Among few games one may well last as long as the rest, above all if it has a date or the like.
                 has_marks = any(not games.sum_to_cell(row, column) for column in label.game_marks)
-                if label.is_unusual or len(games.rows) >= (5 if has_marks else 3):
+                if is_suspect or len(games.rows) >= (5 if has_marks else 3):
                     return f"this is the sum of the {'rows above' if games is self.block else 'other rows'}"
-            if games.average(minutes) and (label.is_unusual or label.mentions_word or self._is_only_fraction(row)):
+            if games.average(minutes) and (is_suspect or self._is_only_fraction(row)):
                 return "this is the average of the other rows"
         if label.game_marks:
             return ""
