@@ -14,7 +14,7 @@ _WITH_UNITS = re.compile(
     rf"(?:{_NUMBER} ?(?:m(?:in(?:ute)?s?)?\.?|') ?)?"
     rf"(?:{_NUMBER} ?s(?:ec(?:ond)?s?)?\.?)?"
 )
-_CLOCK = re.compile(r"(?:0 days )?(\d{1,3}):([0-5]?\d):([0-5]?\d(?:[.,]\d+)?)")
+_CLOCK = re.compile(r"(?:(\d+) days?,? )?(\d{1,3}):([0-5]?\d):([0-5]?\d(?:[.,]\d+)?)")
 _TWO_PARTS = re.compile(r"(\d{1,3}):([0-5]\d)(?: ?min\w*)?")
 _MAYBE_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)")
 _LONGEST = 100_000
@@ -64,20 +64,14 @@ def hours_or_minutes(duration: Duration) -> InputError:
 
 
 def _read(cell: object, mark: str, unit: float) -> Duration | None:
-    if isinstance(cell, datetime.time):
-        return _on_the_clock(cell.hour, cell.minute, cell.second + cell.microsecond / 1e6)
-    if isinstance(cell, datetime.timedelta):
-        return _on_the_clock(0, *divmod(cell.total_seconds(), 60))
     if isinstance(cell, datetime.date):
         raise InputError(
             f"the spreadsheet holds a date there ({cell:%Y-%m-%d}). Format it as a number, and type it again."
         )
     if isinstance(cell, int | float) and not isinstance(cell, bool):
         return Duration(cell * unit)
-    return _in_text(str(cell).lower(), mark, unit)
 
-
-def _in_text(text: str, mark: str, unit: float) -> Duration | None:
+    text = str(cell).lower()  # a spreadsheet's time or duration prints as on a clock
     doubt = _MAYBE_THOUSANDS.search(text)
     if doubt and doubt[1] != mark and ":" not in text:
         whole, fraction = doubt[0].split(doubt[1])
@@ -87,7 +81,8 @@ def _in_text(text: str, mark: str, unit: float) -> Duration | None:
     if parts := _TWO_PARTS.fullmatch(text):
         raise _two_readings(text, int(parts[1]), int(parts[2]))
     if parts := _CLOCK.fullmatch(text):
-        return _on_the_clock(*map(_number, parts.groups()))
+        days, hours, minutes, seconds = map(_number, parts.groups("0"))
+        return Duration(60 * (24 * days + hours) + minutes + seconds / 60, may_be_seconds=not seconds)
     if parts := _WITH_UNITS.fullmatch(text):
         hours, minutes, seconds = map(_number, parts.groups("0"))
         return Duration(60 * hours + minutes + seconds / 60)
@@ -96,11 +91,6 @@ def _in_text(text: str, mark: str, unit: float) -> Duration | None:
 
 def _number(text: str) -> float:
     return float(text.replace(",", "."))
-
-
-def _on_the_clock(hours: float, minutes: float, seconds: float) -> Duration:
-    total = 60 * hours + minutes + seconds / 60
-    return Duration(total, may_be_seconds=not seconds)
 
 
 def _two_readings(text: str, first: int, second: int) -> InputError:

@@ -1,7 +1,7 @@
 """From a sheet to its games. Whatever is left out is named."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -48,7 +48,7 @@ def read_playtests(game: Descriptor, source: object, given: Mapping[str, Any]) -
     remarks = [row for row in below if _is_remark(header, row)]
     rows = [row for row in below if not _is_remark(header, row)]
     summaries, odd_games = summary_rows(header, rows)
-    left_out = {row.number: "a total or a remark" for row in (*remarks, *summaries)}
+    left_out = dict.fromkeys([row.number for row in remarks] + summaries, "a total or a remark")
     left_out |= left_out_plays(header, [row for row in rows if row.number not in left_out])
     rows = [row for row in rows if row.number not in left_out]
     _check_size(header, rows)
@@ -60,22 +60,18 @@ def read_playtests(game: Descriptor, source: object, given: Mapping[str, Any]) -
     games = [header.playtest(row) for row in rows]
 
     notes = _notes(sheet, unread_names(header, rows), left_out, games)
-    odd = [row.number for row in odd_games if row.number not in left_out]
+    odd = set(odd_games) - left_out.keys()
     if odd:
         notes.append(f"Counted as a game, though it may be a total or the like: {_rows(odd)}.")
     return Playtests(header, games, notes)
 
 
 def _no_header(likeliest: Row) -> InputError:
-    headings = [shown(cell) for cell in likeliest.cells.values() if isinstance(cell, str)]
-    if not headings:
-        return InputError(
-            f"no column is headed {MINUTES}. {'It has no headings' if likeliest.cells else 'It is empty'}."
-        )
-    return InputError(
-        f"no column is headed {MINUTES}. The headings seem to be {listed(headings)}. "
-        f"If one holds each game's minutes, rename it {MINUTES}."
-    )
+    headings = [shown(cell) for cell in likeliest.cells.values()]
+    found = "It is empty."
+    if likeliest.cells:
+        found = f"The headings seem to be {listed(headings)}. If one holds each game's minutes, rename it {MINUTES}."
+    return InputError(f"no column is headed {MINUTES}. {found}")
 
 
 def _check_one_table(rows: list[Row]) -> None:
@@ -139,7 +135,7 @@ def _check_size(header: Header, rows: list[Row]) -> None:
             raise InputError(f"row {row.number} is far below the other games. Move it up, or delete it.")
 
 
-def _rows(numbers: list[int]) -> str:
+def _rows(numbers: Collection[int]) -> str:
     return f"{'row' if len(numbers) == 1 else 'rows'} {listed(sorted(numbers))}"
 
 

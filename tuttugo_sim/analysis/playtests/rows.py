@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,7 @@ from ...base.errors import InputError
 from ...base.limits import MOST_PLAYTESTS
 from ...base.values import native
 
-LAST_HEADER_ROW = 100
+_LAST_HEADER_ROW = 100
 TOO_LONG = f"it is longer than the limit of {MOST_PLAYTESTS:,} rows of games."
 _MOST_ROWS = MOST_PLAYTESTS + 1000  # with room for titles and totals
 _NOT_KNOWN = re.compile(r"|[-–—?]+|#?n/?a|n\.a\.|nan|null|none|unknown", re.I)
@@ -79,19 +80,10 @@ def filled_rows(rows: Iterable[Row], counted_columns: Collection[int] = ()) -> l
     return filled
 
 
-def top_rows(rows: Iterable[Row]) -> list[Row]:
-    """The rows among which the header may be. It reads no further."""
-    top = []
-    for row in rows:
-        if row.number > LAST_HEADER_ROW:
-            break
-        top.append(row)
-    return top
-
-
 def likeliest_header(rows: Iterable[Row], rating: Rating) -> Row:
     """The first of the best rated rows. If none will do, the row with the most text, for the error to quote."""
-    return max(top_rows(rows), key=lambda row: header_rank(row, rating), default=Row(0, {}))
+    top = takewhile(lambda row: row.number <= _LAST_HEADER_ROW, rows)
+    return max(top, key=lambda row: header_rank(row, rating), default=Row(0, {}))
 
 
 def header_rank(row: Row, rating: Rating) -> tuple[int, int]:

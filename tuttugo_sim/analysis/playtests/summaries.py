@@ -48,13 +48,13 @@ class _Sorter:
         # The plain rows show no sign of being a summary, and are what a summary would be of.
         self.plain = self._games([row for row in rows if not self.labels[row.number].signs and not self._is_sure(row)])
         self.block = _Games()  # the games since the last summary
-        self.summaries: list[Row] = []
-        self.odd_games: list[Row] = []
+        self.summaries: list[int] = []
+        self.odd_games: list[int] = []
 
     def take(self, row: Row) -> None:
         """Sorts the next row, or raises an error if it could be either."""
         if self._is_sure(row) or self._has_two_signs(row):
-            self.summaries.append(row)
+            self.summaries.append(row.number)
             self.block = _Games()
             return
         doubt = self._doubt(row)
@@ -67,7 +67,7 @@ class _Sorter:
         label = self.labels[row.number]
         is_sum = self._is_at_edge(row) and self.block.sum_to(self.minutes[row.number])
         if label.signs or (is_sum and not label.game_marks):
-            self.odd_games.append(row)
+            self.odd_games.append(row.number)
         self.block.rows.append(row)
         self.block.minutes += self.minutes[row.number]
 
@@ -150,8 +150,8 @@ def _has_summary_formula(header: Header, row: Row) -> bool:
     return len(cells) > 1 or bool(whole_column) or f"[{header.headings[header.minutes]}]" in formula
 
 
-def summary_rows(header: Header, rows: list[Row]) -> tuple[list[Row], list[Row]]:
-    """The rows that are totals or the like, and those that count as games in spite of one sign."""
+def summary_rows(header: Header, rows: list[Row]) -> tuple[list[int], list[int]]:
+    """The numbers of the rows that are totals or the like, and of those that count as games in spite of one sign."""
     sorter = _Sorter(header, rows)
     for row in rows:
         sorter.take(row)

@@ -73,7 +73,8 @@ def _might_be_players(header: Header, column: int, rows: list[Row], rules: Rules
     if is_about_people:
         return fitting > len(counts) / 2
     events = {metric.name.removesuffix("_rate").removesuffix("s") for metric in header.game.metrics}
-    return fitting == len(counts) and not is_given and not names.find(words.removesuffix("s"), events)
+    counts_an_event = names.find(words.removesuffix("s"), events)
+    return fitting == len(counts) and not is_given and not counts_an_event
 
 
 def _count_in(text: str, may_be_names: bool) -> int:

@@ -75,7 +75,7 @@ def _best_tab(book: Any, rating: Rating) -> Sheet:
     headers = {tab: likeliest_header(_TabParser(tab).rows(), rating) for tab in tabs}
     best = max(tabs, key=lambda tab: header_rank(headers[tab], rating))
     if not rating(headers[best]):
-        return Sheet([headers[best]])
+        return Sheet([headers[best]])  # enough for the error to quote
     parser = _TabParser(best)
     # Games may be numbered in advance, or another list may run down beside them.
     timed = [column for column, heading in headers[best].cells.items() if rating(Row(0, {column: heading}))]
