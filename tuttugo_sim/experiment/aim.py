@@ -12,35 +12,21 @@ from ..measure.statistics import Estimate
 from ..measure.wording import listed
 from .targets import Focus, read_bound, read_focus
 
-FOR_EACH, FOR_ALL, MAXIMISE, MINIMISE, CLOSEST = AIM_KEYS = ("for_each", "for_all", "maximise", "minimise", "closest")
+FOR_EACH, FOR_ALL = "for_each", "for_all"
+MAXIMISE, MINIMISE, CLOSEST = "maximise", "minimise", "closest"
+AIM_KEYS = (FOR_EACH, FOR_ALL, MAXIMISE, MINIMISE, CLOSEST)
 _SPELLINGS = {key: key for key in AIM_KEYS} | {"maximize": MAXIMISE, "minimize": MINIMISE}
 
 
-class Objective(NamedTuple):
-    sense: str
-    focus: Focus
-    goal: float = 0  # to be closest to
-
-    def cost(self, figure: Estimate) -> "Cost":
-        if figure.value is None:
-            return Cost(math.inf, math.inf, math.inf)
-        low, high = -math.inf if figure.low is None else figure.low, math.inf if figure.high is None else figure.high
-        if self.sense == MAXIMISE:
-            return Cost(-figure.value, -high, -low)
-        if self.sense == MINIMISE:
-            return Cost(figure.value, low, high)
-        below, above = self.goal - low, high - self.goal
-        return Cost(abs(figure.value - self.goal), max(-below, -above, 0), max(below, above))
-
-
 class Cost(NamedTuple):
-    """An objective, turned so that less is better, with the ends of its interval."""
+    """An objective's figure, turned so that less is better, with the ends of its interval."""
 
     value: float
     low: float
     high: float
 
     def stretched(self, by: float) -> "Cost":
+        """With its interval so many times as wide."""
         if math.isinf(self.value):
             return self
         return Cost(self.value, self.value - by * (self.value - self.low), self.value + by * (self.high - self.value))
@@ -50,9 +36,33 @@ class Cost(NamedTuple):
         return other.value - self.value > math.hypot(other.value - other.low, self.high - self.value)
 
 
+class Objective(NamedTuple):
+    """A figure to maximise, to minimise, or to bring closest to a goal."""
+
+    sense: str
+    focus: Focus
+    goal: float = 0
+
+    def cost(self, figure: Estimate) -> Cost:
+        """How bad a figure is for this objective."""
+        if figure.value is None:
+            return Cost(math.inf, math.inf, math.inf)
+        low = -math.inf if figure.low is None else figure.low
+        high = math.inf if figure.high is None else figure.high
+        if self.sense == MAXIMISE:
+            return Cost(-figure.value, -high, -low)
+        if self.sense == MINIMISE:
+            return Cost(figure.value, low, high)
+        nearest = max(low - self.goal, self.goal - high, 0)
+        farthest = max(self.goal - low, high - self.goal)
+        return Cost(abs(figure.value - self.goal), nearest, farthest)
+
+
 class Aim(NamedTuple):
-    for_each: str = ""
-    for_all: str = ""
+    """What a search looks for, besides its targets."""
+
+    for_each: str = ""  # a swept key, for each of whose values a setting is chosen
+    for_all: str = ""  # a swept key, at all of whose values the one setting must hold
     objective: Objective | None = None
 
     @property
@@ -61,67 +71,93 @@ class Aim(NamedTuple):
 
     @property
     def given_keys(self) -> list[str]:
+        """The swept keys that the search does not choose."""
         return [key for key in (self.for_each, self.for_all) if key]
 
     def among(self, swept: Collection[str]) -> "Aim":
-        """With its keys spelt as the sweep has them."""
-
-        def proper(mode: str, key: str) -> str:
-            if key and not names.find(key, swept):
-                advice = names.suggestion(key, swept) if swept else "Nothing is."
-                raise InputError(f"{mode} = {shown(key)}, but that key is not under [sweep]. {advice}", f"tune.{mode}")
-            return names.find(key, swept) or ""
-
-        aim = self._replace(for_each=proper(FOR_EACH, self.for_each), for_all=proper(FOR_ALL, self.for_all))
-        if aim.for_each and aim.for_each == aim.for_all:
-            raise InputError(f"{aim.for_each} is both for_each and for_all. Keep one of the two.", f"tune.{FOR_ALL}")
-        return aim
+        """With its keys spelt as the sweep has them. It refuses a key that is not swept."""
+        for_each = _swept_key(FOR_EACH, self.for_each, swept)
+        for_all = _swept_key(FOR_ALL, self.for_all, swept)
+        if for_each and for_each == for_all:
+            raise InputError(f"{for_each} is both for_each and for_all. Keep one of the two.", f"tune.{FOR_ALL}")
+        return Aim(for_each, for_all, self.objective)
 
     def table(self) -> dict[str, Any]:
         """The inverse of `read_aim`."""
-        table: dict[str, Any] = {mode: key for mode, key in ((FOR_EACH, self.for_each), (FOR_ALL, self.for_all)) if key}
-        if best := self.objective:
-            table[best.sense] = {best.focus.key: best.goal} if best.sense == CLOSEST else best.focus.key
+        table: dict[str, Any] = {}
+        if self.for_each:
+            table[FOR_EACH] = self.for_each
+        if self.for_all:
+            table[FOR_ALL] = self.for_all
+        if self.objective:
+            sense, focus, goal = self.objective
+            table[sense] = {focus.key: goal} if sense == CLOSEST else focus.key
         return table
 
 
+def _swept_key(mode: str, key: str, swept: Collection[str]) -> str:
+    if not key:
+        return ""
+    found = names.find(key, swept)
+    if not found:
+        advice = names.suggestion(key, swept) if swept else "Nothing is."
+        raise InputError(f"{mode} = {shown(key)}, but that key is not under [sweep]. {advice}", f"tune.{mode}")
+    return found
+
+
 def aim_key(spelling: object) -> str | None:
+    """The key of [tune] that this spells, if any."""
     return _SPELLINGS.get(names.find(spelling, _SPELLINGS) or "")
 
 
 def overlaid_aim(aim: Aim, keys: Mapping[str, object]) -> dict[str, object]:
-    """A table in which `keys` win. An objective replaces one of any sense."""
+    """A table [tune] in which `keys` win. An objective replaces one of any sense."""
     given = {aim_key(key) for key in keys}
-    kept = aim._replace(objective=None) if given - {FOR_EACH, FOR_ALL} else aim
-    return {key: value for key, value in kept.table().items() if key not in given} | dict(keys)
+    if given - {FOR_EACH, FOR_ALL}:
+        aim = aim._replace(objective=None)
+    kept = {key: value for key, value in aim.table().items() if key not in given}
+    return kept | dict(keys)
 
 
 def read_aim(game: Descriptor, table: object) -> Aim:
+    """The aim of a table [tune]."""
     if not isinstance(table, Mapping):
         raise InputError(f'tune must be a table, as in [tune] with for_each = "players", not {shown(table)}.')
     keys: dict[str, Any] = {}
     for spelling, value in table.items():
-        if (key := aim_key(spelling) or names.choose(spelling, AIM_KEYS, "key under [tune]")) in keys:
+        key = aim_key(spelling) or names.choose(spelling, AIM_KEYS, "key under [tune]")
+        if key in keys:
             raise InputError(f"{key} is given twice.", spelling)
-        keys |= {} if value is None else {key: value}
-    if len(senses := [key for key in keys if key in (MAXIMISE, MINIMISE, CLOSEST)]) > 1:
+        if value is not None:
+            keys[key] = value
+    senses = [key for key in keys if key in (MAXIMISE, MINIMISE, CLOSEST)]
+    if len(senses) > 1:
         raise InputError(f"{listed(senses)} cannot both decide. Keep one, and make the other a target.", senses[1])
-    for mode in (mode for mode in (FOR_EACH, FOR_ALL) if not isinstance(keys.get(mode, ""), str)):
-        raise InputError(f'{mode} = {shown(keys[mode])} must name one swept key, as in {mode} = "players".', mode)
+    for mode in (FOR_EACH, FOR_ALL):
+        if not isinstance(keys.setdefault(mode, ""), str):
+            raise InputError(f'{mode} = {shown(keys[mode])} must name one swept key, as in {mode} = "players".', mode)
     try:
         objective = _objective(game, senses[0], keys[senses[0]]) if senses else None
     except InputError as error:
         raise InputError(f"{senses[0]}: {error}", senses[0]) from None
-    return Aim(keys.get(FOR_EACH, ""), keys.get(FOR_ALL, ""), objective)
+    return Aim(keys[FOR_EACH], keys[FOR_ALL], objective)
 
 
 def _objective(game: Descriptor, sense: str, given: object) -> Objective:
+    if sense != CLOSEST:
+        if isinstance(given, Mapping | list | tuple):
+            raise InputError(f'name one metric, as in {sense} = "minutes".')
+        return Objective(sense, _one_figure(game, given))
     goals = list(flatten(given)) if isinstance(given, Mapping) else []
-    if sense == CLOSEST and len(goals) != 1:
+    if len(goals) != 1:
         raise InputError("give one metric and a value, as in closest = { minutes = 15 }.")
-    if sense != CLOSEST and isinstance(given, Mapping | list | tuple):
-        raise InputError(f'name one metric, as in {sense} = "minutes".')
-    focus = read_focus(game, goals[0][0] if goals else given)
+    ((key, goal),) = goals
+    focus = _one_figure(game, key)
+    return Objective(sense, focus, read_bound(focus, key, goal))
+
+
+def _one_figure(game: Descriptor, key: object) -> Focus:
+    focus = read_focus(game, key)
     if focus.metric.per_seat and not focus.seat:
         raise InputError(f"{focus.key} has a figure for each seat. Say which, as in {focus.key}.1.")
-    return Objective(sense, focus, read_bound(focus, *goals[0]) if goals else 0)
+    return focus

@@ -16,46 +16,61 @@ from .sweep.keys import RuleKey, parse_key
 from .targets import Focus, read_focus
 
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
+_QUOTED_OR_BRACKETED = re.compile(r""""[^"]*"|(?<==)\s*'[^']*'|\([^()]*\)""")
+_COMMA_BEFORE_KEY = re.compile(r",(?=[^=,]+=|\s*$)")
 _FORM = "Write {metric} or {metric: key=value, key=value}, and {{ or }} for a brace itself."
 _SEAT = "seat"
 MOST_REFERENCES = 200
 
 
 class Reference(NamedTuple):
+    """A figure that a summary asks for."""
+
     text: str  # as it was typed
     focus: Focus
-    where: dict[str, str]
+    where: dict[str, str]  # the keys and values that name its run, as they were typed
 
 
 def _items(text: str) -> Iterator[str]:
-    """Split at the commas that come before a key, outside brackets and quotes."""
-    masked = re.sub(r""""[^"]*"|(?<==)\s*'[^']*'|\([^()]*\)""", lambda match: "x" * len(match[0]), text)
-    cuts = [-1, *(match.start() for match in re.finditer(r",(?=[^=,]+=|\s*$)", masked)), len(text)]
-    return filter(str.strip, (text[start + 1 : end] for start, end in itertools.pairwise(cuts)))
+    """Splits at the commas that come before a key, outside brackets and quotes."""
+    masked = _QUOTED_OR_BRACKETED.sub(lambda match: "x" * len(match[0]), text)
+    commas = [match.start() for match in _COMMA_BEFORE_KEY.finditer(masked)]
+    for start, end in itertools.pairwise([-1, *commas, len(text)]):
+        if item := text[start + 1 : end].strip():
+            yield item
 
 
 def _reference(game: Descriptor, inside: str) -> Reference:
     metric, _, rest = inside.partition(":")
     where: dict[str, str] = {}
     for item in _items(rest):
-        key, _, value = (part.strip() for part in item.partition("="))
+        key, _, value = map(str.strip, item.partition("="))
         if not (key and value):
-            raise InputError(f"{shown(item.strip())} is not understood. {_FORM}")
+            raise InputError(f"{shown(item)} is not understood. {_FORM}")
         if names.find(key, where):
             raise InputError(f"{key} is given twice.")
         where[key] = value.strip("\"'“”")
-    seat = f".{where.pop(key)}" if (key := names.find(_SEAT, where) or "") else ""
-    metric = "win_rate" if names.find(metric, ["win_share"]) else metric.strip()  # as a tournament's summary.csv has it
-    return Reference(f"{{{inside}}}", read_focus(game, metric + seat), where)
+    metric = metric.strip()
+    if names.find(metric, ["win_share"]):  # as a tournament's summary.csv has it
+        metric = "win_rate"
+    if seat := names.find(_SEAT, where):
+        metric += f".{where.pop(seat)}"
+    return Reference(f"{{{inside}}}", read_focus(game, metric), where)
 
 
 def pieces_of(game: Descriptor, summary: str) -> list[str | Reference]:
-    pieces, done = list[str | Reference](), 0
+    """A summary's texts, which may be empty, with a reference or a brace between each two."""
+    pieces: list[str | Reference] = []
+    done = 0
     for match in _BRACES.finditer(summary):
         if len(match[0]) == 1:
             raise InputError(f"summary has a lone {match[0]}. {_FORM}", "summary")
-        with blaming(match[0]):
-            pieces += [summary[done : match.start()], match[0][0] if match[1] is None else _reference(game, match[1])]
+        pieces.append(summary[done : match.start()])
+        if match[1] is None:  # a doubled brace
+            pieces.append(match[0][0])
+        else:
+            with blaming(match[0]):
+                pieces.append(_reference(game, match[1]))
         done = match.end()
     if sum(isinstance(each, Reference) for each in pieces) > MOST_REFERENCES:
         raise InputError(f"summary has too many figures. The limit is {MOST_REFERENCES}.", "summary")
@@ -64,6 +79,7 @@ def pieces_of(game: Descriptor, summary: str) -> list[str | Reference]:
 
 @contextmanager
 def blaming(text: str) -> Iterator[None]:
+    """Puts a reference's text before any refusal."""
     try:
         yield
     except InputError as error:
@@ -71,7 +87,7 @@ def blaming(text: str) -> Iterator[None]:
 
 
 def rule_value(rules: Rules, key: str) -> Any:
-    """One value may stand for a whole list of them."""
+    """The value of a rule, or of one element of it, where one value may stand for a whole list."""
     parsed = parse_key(key)
     if isinstance(parsed, RuleKey) and parsed.element is not None and parsed.rule in keys_of(type(rules)):
         whole = rules.by_seat(rules.value(parsed.rule))
@@ -80,6 +96,7 @@ def rule_value(rules: Rules, key: str) -> Any:
 
 
 def _is_value(game: Descriptor, key: str, text: str, value: object) -> bool:
+    """Whether a text is a way to write this value of the key."""
     with suppress(InputError):
         read = game.rules.find(key)[1].read(key, text)
         return bool(read == (tuple(value) if isinstance(value, list) else value))
@@ -89,6 +106,7 @@ def _is_value(game: Descriptor, key: str, text: str, value: object) -> bool:
 
 
 def column_named(key: str, columns: Sequence[str]) -> str | None:
+    """The column that a key spells, if any."""
     return names.find(key, columns) or names.find(list_named(key) or "?", columns)
 
 
@@ -96,25 +114,31 @@ def named_by(
     reference: Reference, game: Descriptor, settings: Sequence[Mapping[str, Any]], rules_of: Callable[[int], Rules]
 ) -> list[int]:
     """The places of the settings that fit it. A key that is not swept must be a rule, and hold there."""
-    places, columns = list(range(len(settings))), list(settings[0])
+    places = list(range(len(settings)))
+    columns = list(settings[0])
+    # The swept keys come first, so that rules are built for few settings.
     for key, text in sorted(reference.where.items(), key=lambda each: not column_named(each[0], columns)):
-        if column := column_named(key, columns):
+        column = column_named(key, columns)
+        if column:
             found = {place: settings[place][column] for place in places}
         else:
             rule = game.rules.find(key)[0]
             found = {place: rule_value(rules_of(place), rule) for place in places}
-        distinct = {typed(value): value for value in found.values()}
-        fits = (
-            [text] if text in distinct else [n for n, v in distinct.items() if _is_value(game, column or key, text, v)]
-        )
-        if not (places := [place for place in places if typed(found[place]) in fits]):
-            raise InputError(f"no run has {key} = {text}. It can be {listed(distinct, 12, 'or')}.")
+        by_text = {typed(value): value for value in found.values()}
+        fitting = [text]
+        if text not in by_text:
+            fitting = [each for each, value in by_text.items() if _is_value(game, column or key, text, value)]
+        places = [place for place in places if typed(found[place]) in fitting]
+        if not places:
+            raise InputError(f"no run has {key} = {text}. It can be {listed(by_text, 12, 'or')}.")
     return places
 
 
 def the_one(places: Sequence[int], settings: Sequence[Mapping[str, Any]]) -> int:
+    """The first of these places. It refuses them if their settings differ."""
     first = settings[places[0]]
-    if loose := [key for key in first if any(settings[place][key] != first[key] for place in places)]:
-        example = setting_text({key: first[key] for key in loose})
+    differing = [key for key in first if any(settings[place][key] != first[key] for place in places)]
+    if differing:
+        example = setting_text({key: first[key] for key in differing})
         raise InputError(f"it fits {len(places):,} runs. Say which, as in {example}.")
     return places[0]

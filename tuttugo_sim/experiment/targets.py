@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ..base import names, values
 from ..base.errors import InputError, shown
+from ..base.limits import MOST_PLAYERS
 from ..base.rules import flatten
 from ..engine.descriptor import Descriptor
 from ..measure.metrics import ON_TIME, SHARE, Figure, Metric
@@ -17,136 +18,181 @@ from ..plugins.metric.metric import OwnMetric
 MET, CLOSE, MISSED = "met", "too close to call", "missed"
 # Beyond this share, a figure over the finished games says too little about the game to meet a target.
 MOST_UNFINISHED = 0.01
-_OVER_ALL_GAMES = ("win_rate", "unfinished", ON_TIME)
 _MOST_UNFINISHED_FOR_GAP = 0.5  # seats that seldom win are close together, and that is not fairness
+_SEAT_GAP = "seat_gap"
 
 
 class Focus(NamedTuple):
-    """A metric, or one seat's figure of it: "win_rate.1"."""
+    """A metric, or one seat's figure of it, such as "win_rate.1"."""
 
     metric: Metric
     seat: int | None = None
 
     @property
     def key(self) -> str:
+        """As a designer writes it."""
         return f"{self.metric.name}.{self.seat}" if self.seat else self.metric.name
 
     @property
     def label(self) -> str:
+        """As a report writes it."""
         return f"seat {self.seat}'s {self.metric.label}" if self.seat else self.metric.label
 
-    def one_seat(self) -> "Focus":
-        """Seat 1 stands in where a per-seat metric must be one figure."""
-        return self._replace(seat=self.seat or 1) if self.metric.per_seat else self
+    @property
+    def counts_wins(self) -> bool:
+        """Whether it is made of the seats' wins. An unfinished game counts in those, as won by nobody."""
+        return self.metric.name in ("win_rate", _SEAT_GAP)
 
     @property
-    def is_of_finished_games(self) -> bool:
-        return self.metric.name not in _OVER_ALL_GAMES and not self.metric.count
+    def leaves_out_unfinished(self) -> bool:
+        """Whether it is worked out from the finished games alone."""
+        return not (self.counts_wins or self.metric.count or self.metric.name in ("unfinished", ON_TIME))
 
-    def cut_off(self, figures: Iterable[Figure]) -> float:
-        """The share of games that its figure leaves out as unfinished, if that is enough to mislead."""
-        share = next((each.value or 0 for each in figures if each.metric == "unfinished"), 0)
-        return share if share > MOST_UNFINISHED and self.is_of_finished_games else 0
+    @property
+    def most_unfinished(self) -> float | None:
+        """The share of unfinished games beyond which it cannot meet a target. None if it does not mind them."""
+        if self.metric.name == _SEAT_GAP:
+            return _MOST_UNFINISHED_FOR_GAP
+        return MOST_UNFINISHED if self.leaves_out_unfinished else None
+
+    def one_seat(self) -> "Focus":
+        """Itself, with seat 1 standing in if it is per seat and names none."""
+        return self._replace(seat=self.seat or 1) if self.metric.per_seat else self
+
+    def is_skewed(self, figures: Iterable[Figure]) -> bool:
+        """Whether enough games are unfinished for its figure to mislead."""
+        unfinished = _unfinished(figures)
+        return bool(unfinished and self.most_unfinished and (unfinished.value or 0) > MOST_UNFINISHED)
 
     def among(self, figures: Iterable[Figure]) -> list[Figure]:
+        """Its figure, or one for each seat."""
         return [each for each in figures if each.metric == self.metric.name and self.seat in (None, each.seat)]
 
 
+def _unfinished(figures: Iterable[Figure]) -> Figure | None:
+    """The share of unfinished games, if there were any."""
+    return next((each for each in figures if each.metric == "unfinished" and each.value), None)
+
+
 def read_focus(game: Descriptor, key: object) -> Focus:
-    name, _, seat = (key.name if isinstance(key, OwnMetric) else str(key)).partition(".")
+    """What a key such as "minutes" or "win_rate.2" names."""
+    text = key.name if isinstance(key, OwnMetric) else str(key)
+    name, _, seat = text.partition(".")
     advice = f"One of your own must be given in {OwnMetric.naming.key}."
     metric = game.metric(names.choose(name, (each.name for each in game.metrics), "metric", advice=advice))
-    if seat and not (metric.per_seat and seat in map(str, range(1, 13))):
+    if not seat:
+        return Focus(metric)
+    if not metric.per_seat or seat not in map(str, range(1, MOST_PLAYERS + 1)):
         raise InputError(f"{key} does not exist. Only a per-seat metric takes a seat's number, as in win_rate.1.", name)
-    return Focus(metric, int(seat) if seat else None)
+    return Focus(metric, int(seat))
 
 
 class Target(NamedTuple):
+    """Bounds that a figure must keep within. On a per-seat metric that names no seat, they hold for every seat."""
+
     focus: Focus
     min: float | None = None
     max: float | None = None
 
     @property
     def text(self) -> str:
+        """As in "table time at most 10 minutes"."""
         unit = self.focus.metric.unit
-        low, high = (None if end is None else rounded(end, unit, 10) for end in self[1:])
-        if low and high:
-            bounds = f"exactly {low}" if self.min == self.max else f"from {low.partition(' ')[0]} to {high}"
+        low = "" if self.min is None else rounded(self.min, unit, 10)
+        high = "" if self.max is None else rounded(self.max, unit, 10)
+        if not high:
+            bounds = f"at least {low}"
+        elif not low:
+            bounds = f"at most {high}"
+        elif self.min == self.max:
+            bounds = f"exactly {low}"
         else:
-            bounds = f"at least {low}" if low else f"at most {high}"
+            bounds = f"from {low.partition(' ')[0]} to {high}"
         every = " for every seat" if self.focus.metric.per_seat and not self.focus.seat else ""
         return f"{self.focus.label} {bounds}{every}"
 
     def allows(self, value: float) -> bool:
+        """Whether a value is within the bounds."""
         return not self._excess(value)
 
-    def _excess(self, value: float) -> float:
-        below, above = 0 if self.min is None else self.min - value, 0 if self.max is None else value - self.max
-        return max(below, above, 0)
-
-    def _on_unfinished(self, figures: Iterable[Figure]) -> tuple["Target", Figure] | None:
-        """What this target also asks of the share of unfinished games, and that share, if there were any."""
-        name = self.focus.metric.name
-        share = next((each for each in figures if each.metric == "unfinished" and each.value), None)
-        most = _MOST_UNFINISHED_FOR_GAP if name == "seat_gap" else MOST_UNFINISHED
-        return (self._replace(min=None, max=most), share) if share and self.focus.is_of_finished_games else None
-
-    def left_out(self, figures: Iterable[Figure], stretch: float = 1) -> Figure | None:
-        """The share of unfinished games, if this target's figure may leave out too many."""
-        asked = self._on_unfinished(figures)
-        return asked[1] if asked and asked[0]._room(asked[1]) < stretch else None
-
-    def shortfall(self, figures: Collection[Figure]) -> float:
-        """How far the worst estimate lies outside, relative to the bound. 0 if all are inside."""
-        found = [each.value for each in self.focus.among(figures)] or [None]
-        scale, unfinished = max(abs(self.min or 0), abs(self.max or 0)) or 0.01, self.left_out(figures, 0)
-        outside = max(float("inf") if value is None else self._excess(value) / scale for value in found)
-        return outside + ((unfinished.value or 0) if unfinished else 0)
-
-    def is_undefined(self, figures: Iterable[Figure]) -> bool:
-        return None in ([each.value for each in self.focus.among(figures)] or [None])
-
-    def room(self, figures: Collection[Figure]) -> float:
-        """How far the intervals could be stretched before one crossed a bound. Negative if an estimate is outside."""
-        rooms = [self._room(figure) for figure in self.focus.among(figures)] or [-math.inf]
-        if asked := self._on_unfinished(figures):
-            rooms.append(asked[0]._room(asked[1]))
-        return min(rooms)
-
-    def _room(self, figure: Figure) -> float:
-        metric, (value, low, high) = self.focus.metric, figure.estimate
-        if value is None:
-            return -math.inf
-        low, high, rooms = -math.inf if low is None else low, math.inf if high is None else high, [math.inf]
-        # No count of games proves "never" or "always", so those bounds ask only that no game went against them.
-        never, always = metric.smooth and value == low == 0, metric.smooth and metric.unit == SHARE and value == 1
-        may_be_negative = metric.own and metric.unit != SHARE and not never
-        # An end that lies on a bound, as a percentile's can, cannot cross it by a little.
-        if self.min is not None and not (
-            low == self.min or (self.min <= 0 <= low and not may_be_negative) or (always and self.min == 1)
-        ):
-            rooms.append(_in_reaches(value - self.min, value - low, high - value))
-        if self.max is not None and not (high == self.max or (metric.unit == SHARE and self.max == 1)):
-            rooms.append(
-                math.inf if never and self.max == 0 else _in_reaches(self.max - value, high - value, value - low)
-            )
-        return min(rooms)
-
     def verdict(self, figures: Collection[Figure], stretch: float = 1) -> str:
+        """Whether the figures meet it, with their intervals stretched so many times."""
         if self.is_undefined(figures):
             return UNDEFINED
         room = self.room(figures)
-        return MET if room >= stretch else MISSED if room < -stretch else CLOSE
+        if room >= stretch:
+            return MET
+        return MISSED if room < -stretch else CLOSE
+
+    def is_undefined(self, figures: Iterable[Figure]) -> bool:
+        """Whether its figure is missing, or has no value."""
+        found = self.focus.among(figures)
+        return not found or any(each.value is None for each in found)
+
+    def room(self, figures: Collection[Figure]) -> float:
+        """How far the intervals could be stretched before one crossed a bound. Negative if an estimate is outside."""
+        room = min((self._room(figure) for figure in self.focus.among(figures)), default=-math.inf)
+        return min(room, self._room_for_unfinished(figures))
+
+    def shortfall(self, figures: Collection[Figure]) -> float:
+        """How far the worst estimate lies outside, relative to the bound. 0 if all are inside."""
+        if self.is_undefined(figures):
+            return math.inf
+        scale = max(abs(self.min or 0), abs(self.max or 0)) or 0.01
+        shortfall = max(self._excess(each.value or 0) for each in self.focus.among(figures)) / scale
+        unfinished = _unfinished(figures)
+        if unfinished and self._room_for_unfinished(figures) < 0:
+            shortfall += unfinished.value or 0
+        return shortfall
+
+    def has_too_many_unfinished(self, figures: Iterable[Figure]) -> bool:
+        """Whether unfinished games alone keep it from being met."""
+        return self._room_for_unfinished(figures) < 1
+
+    def _excess(self, value: float) -> float:
+        below = 0 if self.min is None else self.min - value
+        above = 0 if self.max is None else value - self.max
+        return max(below, above, 0)
+
+    def _room_for_unfinished(self, figures: Iterable[Figure]) -> float:
+        unfinished, most = _unfinished(figures), self.focus.most_unfinished
+        if not (unfinished and most):
+            return math.inf
+        return Target(self.focus, max=most)._room(unfinished)
+
+    def _room(self, figure: Figure) -> float:
+        metric, value = self.focus.metric, figure.value
+        if value is None:
+            return -math.inf
+        low = -math.inf if figure.low is None else figure.low
+        high = math.inf if figure.high is None else figure.high
+        # No count of games proves "never" or "always", so those bounds ask only that no game went against them.
+        is_never = metric.smooth and value == low == 0
+        is_always = metric.smooth and metric.unit == SHARE and value == 1
+        may_be_negative = metric.own and metric.unit != SHARE and not is_never
+        room = math.inf
+        # An end that lies on a bound, as a percentile's can, cannot cross it by a little.
+        if self.min is not None and low != self.min:
+            holds_anyway = (self.min <= 0 <= low and not may_be_negative) or (is_always and self.min == 1)
+            if not holds_anyway:
+                room = _in_margins(value - self.min, outwards=value - low, inwards=high - value)
+        if self.max is not None and high != self.max:
+            holds_anyway = (metric.unit == SHARE and self.max == 1) or (is_never and self.max == 0)
+            if not holds_anyway:
+                room = min(room, _in_margins(self.max - value, outwards=high - value, inwards=value - low))
+        return room
 
 
-def _in_reaches(inside: float, outwards: float, inwards: float) -> float:
-    """An estimate's distance `inside` a bound, over its interval's reach towards that bound."""
-    if not (reach := outwards if inside >= 0 else inwards):
+def _in_margins(inside: float, outwards: float, inwards: float) -> float:
+    """An estimate's distance `inside` a bound, over its interval's margin towards that bound."""
+    margin = outwards if inside >= 0 else inwards
+    if not margin:
         return math.inf if inside >= 0 else -math.inf
-    return inside / reach
+    return inside / margin
 
 
 def overall(targets: Iterable[Target], figures: list[Figure], stretch: float = 1) -> str:
+    """The worst of the verdicts on several targets."""
     verdicts = {target.verdict(figures, stretch) for target in targets}
     return next((verdict for verdict in (MISSED, UNDEFINED, CLOSE) if verdict in verdicts), MET)
 
@@ -162,35 +208,47 @@ def shared_stretch(settings: int) -> float:
 
 
 def read_bound(focus: Focus, key: str, value: object) -> float:
-    number, is_share = values.as_number(value), focus.metric.unit == SHARE
-    least, most = (0, 1) if is_share else (-sys.float_info.max, sys.float_info.max)
-    may_be_share = is_share or (focus.metric.own and focus.metric.unit != "%")  # only a sample of games will tell
-    if number is None or not least <= number <= most or ("%" in str(value) and not may_be_share):
-        allowed = 'a share from 0 to 1, such as 0.02 or "2%"' if is_share else with_unit("a number", focus.metric.unit)
-        raise InputError(f"{key} = {shown(value)} is not allowed. It must be {allowed}.", key)
-    return number
+    """A number that a figure is held to, as typed under `key`."""
+    metric, number = focus.metric, values.as_number(value)
+    if metric.unit == SHARE:
+        if number is not None and 0 <= number <= 1:
+            return number
+        allowed = 'a share from 0 to 1, such as 0.02 or "2%"'
+    else:
+        may_be_share = metric.own and metric.unit != "%"  # only a sample of games will tell
+        if number is not None and abs(number) <= sys.float_info.max and (may_be_share or "%" not in str(value)):
+            return number
+        allowed = with_unit("a number", metric.unit)
+    raise InputError(f"{key} = {shown(value)} is not allowed. It must be {allowed}.", key)
 
 
 def read_targets(game: Descriptor, table: Mapping[str, object]) -> tuple[Target, ...]:
+    """The targets of a table [targets]."""
     bounds: dict[Focus, dict[str, float]] = {}
     for key, value in flatten(table, what="targets"):
         stem, _, spelling = key.rpartition(".")
-        has_bound = stem and not spelling.isdigit()
-        focus = read_focus(game, stem if has_bound else key)
-        if not has_bound:
-            example = "min = 0.2, max = 0.3" if focus.metric.unit == SHARE else "min = 1, max = 2"
+        if not stem or spelling.isdigit():
+            is_share = read_focus(game, key).metric.unit == SHARE
+            example = "min = 0.2, max = 0.3" if is_share else "min = 1, max = 2"
             raise InputError(f"the target on {key} needs a min, a max or both: {key} = {{ {example} }}.", key)
-        end, number = names.choose(spelling, ("min", "max"), "bound", key), read_bound(focus, key, value)
+        focus = read_focus(game, stem)
+        end = names.choose(spelling, ("min", "max"), "bound", key)
+        number = read_bound(focus, key, value)
         if isinstance(value, str) and focus.metric.unit != SHARE:
             values.as_whole(value)  # asks about 1.500
-        if end in bounds.setdefault(focus, {}):
+        ends = bounds.setdefault(focus, {})
+        if end in ends:
             raise InputError(f"{key} is given twice.", key)
-        bounds[focus][end] = number
-        if bounds[focus].get("min", -math.inf) > bounds[focus].get("max", math.inf):
+        ends[end] = number
+        if ends.get("min", -math.inf) > ends.get("max", math.inf):
             raise InputError(f"the target on {stem} has its min above its max, so nothing can meet it.", key)
-    return tuple(Target(focus, **ends) for focus, ends in bounds.items())
+    return tuple(Target(focus, ends.get("min"), ends.get("max")) for focus, ends in bounds.items())
 
 
 def targets_table(targets: Iterable[Target]) -> dict[str, Any]:
     """The inverse of `read_targets`."""
-    return {t.focus.key: {end: at for end, at in (("min", t.min), ("max", t.max)) if at is not None} for t in targets}
+    table = {}
+    for target in targets:
+        ends = {"min": target.min, "max": target.max}
+        table[target.focus.key] = {end: bound for end, bound in ends.items() if bound is not None}
+    return table

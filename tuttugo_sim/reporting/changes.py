@@ -9,7 +9,7 @@ from ..experiment.targets import Focus
 from ..measure.metrics import ON_TIME
 from ..measure.statistics import Estimate
 from ..store.records import Row, RunRecord, Study
-from .phrases.amounts import OF_WINS, amount, bound_phrase, clause, estimate_of, is_ruled_out, metric_words, unwon_share
+from .phrases.amounts import amount, bound_phrase, clause, estimate_of, is_ruled_out, metric_words, unwon_share
 
 TIME, FAIRNESS = "time", "fairness"
 _LARGEST = "the largest side effect is that "
@@ -60,7 +60,7 @@ class Change(NamedTuple):
 
 
 def _is_skewed(focus: Focus, runs: Iterable[RunRecord]) -> bool:
-    return any(focus.cut_off(run.figures) or unwon_share(focus, run) for run in runs)
+    return any(focus.is_skewed(run.figures) or unwon_share(focus, run) for run in runs)
 
 
 def can_tell(study: Study, focus: Focus, run: RunRecord) -> bool:
@@ -103,7 +103,7 @@ def family(focus: Focus) -> str:
     name = focus.metric.name
     if not focus.metric.own and (name.startswith(("length", "minutes")) or name in (ON_TIME, "unfinished")):
         return TIME
-    return FAIRNESS if name in OF_WINS else name
+    return FAIRNESS if focus.counts_wins else name
 
 
 def time_change(changes: Iterable[Change]) -> Change | None:

@@ -43,7 +43,7 @@ def unmet(study: Study, run: RunRecord) -> list[Target]:
 def target_clause(study: Study, target: Target, run: RunRecord) -> str:
     """As in "a game takes 49 minutes, against a target of at most 30"."""
     found = listed(clause(study, focus, run) for focus in tightest(run, target, run.players))
-    is_partial = target.left_out(run.figures) and not target.is_undefined(run.figures)
+    is_partial = target.has_too_many_unfinished(run.figures) and not target.is_undefined(run.figures)
     too_many = " with nearly all games finishing" if is_partial else ""
     return f"{found}, against a target of {range_phrase(study, target, unit=False)}{too_many}"
 

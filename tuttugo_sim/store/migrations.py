@@ -12,7 +12,7 @@ from ..base.version import RESULT_FORMAT
 from ..engine.commands import command_line, command_words
 from ..experiment.choosing import Option, case_keys, choose, distances, is_circumstance
 from ..experiment.references import rule_value
-from ..experiment.sweep.keys import VARIANT
+from ..experiment.sweep.keys import VARIANT, RuleKey, parse_key
 from ..experiment.targets import MET, total_shortfall
 from ..measure.wording import UNDEFINED
 from .records import BASE_VARIANT, Recommendation, RunRecord, Study
@@ -67,7 +67,7 @@ def complete(study: Study, stored: dict[str, Any]) -> None:
     if stored["format"] == RESULT_FORMAT:
         return
     beside, study.extra_runs = study.extra_runs, []
-    bases = [run for run in beside if list(run.setting) != study.columns]
+    bases = _Bases(study, [run for run in beside if list(run.setting) != study.columns])
     for run in beside:
         if list(run.setting) == study.columns:
             study.quoted.append(len(study.all_runs))
@@ -79,52 +79,57 @@ def complete(study: Study, stored: dict[str, Any]) -> None:
         study.recommendations = _of_sweep(study, bases)
 
 
-def _add_base(study: Study, run: RunRecord, bases: list[RunRecord]) -> int | None:
-    """Where the base rules in a run's circumstances are among all the runs. None if they were not played there."""
-    for base in bases:
-        if base.setting.items() <= run.setting.items() and _circumstances(study, base) == _circumstances(study, run):
-            return _place_of(study, run, base)
-    rules = study.base_rules.flat()
-    for place, other in enumerate(study.runs):  # release 1.0.0 played no others
-        changed = [key for key, value in study.rules_of(other).flat().items() if value != rules.get(key)]
-        is_base = all(map(is_circumstance, changed)) and not other.house_rules
-        if is_base and _circumstances(study, other) == _circumstances(study, run):
-            return place
-    return None
+class _Bases:
+    """The base rules of an old result: those under "beside", or else its own runs that change no rule.
+
+    Those under "beside" were named by the given keys alone, and could be for another table or other players.
+    """
+
+    def __init__(self, study: Study, beside: list[RunRecord]) -> None:
+        self._study = study
+        self._beside = beside
+        self._own: dict[str, int] = {}  # places, by circumstances
+        for place, run in enumerate(study.runs):
+            if not run.house_rules and all(map(is_circumstance, study.rules_of(run).differences(study.base_rules))):
+                self._own.setdefault(self._circumstances(run), place)
+
+    def place_for(self, run: RunRecord) -> int | None:
+        """Where the base rules in a run's circumstances are among all the runs. None if they were not played."""
+        circumstances = self._circumstances(run)
+        for base in self._beside:
+            if base.setting.items() <= run.setting.items() and self._circumstances(base) == circumstances:
+                return self._add(base, run)
+        return self._own.get(circumstances)
+
+    def _circumstances(self, run: RunRecord) -> str:
+        rules = self._study.rules_of(run).flat()
+        return repr([run.specs, *(value for key, value in rules.items() if is_circumstance(key))])
+
+    def _add(self, base: RunRecord, run: RunRecord) -> int:
+        study = self._study
+        for place, other in enumerate(study.all_runs):
+            if (other.rules, other.specs, other.house_rules) == (base.rules, base.specs, base.house_rules):
+                return place
+        setting = {}
+        for key, value in run.setting.items():
+            if key in base.setting or is_circumstance(key):
+                setting[key] = value
+            elif isinstance(parse_key(key), RuleKey):
+                setting[key] = rule_value(study.rules_of(base), key)
+            else:
+                setting[key] = BASE_VARIANT if key == VARIANT else None
+        study.extra_runs.append(replace(base, setting=setting))
+        return len(study.all_runs) - 1
 
 
-def _circumstances(study: Study, run: RunRecord) -> list[Any]:
-    rules = {key: value for key, value in study.rules_of(run).flat().items() if is_circumstance(key)}
-    return [rules, run.specs]
-
-
-def _place_of(study: Study, run: RunRecord, base: RunRecord) -> int:
-    """Base rules were stored under the given keys alone, and again even if they were among the runs."""
-    for place, other in enumerate(study.all_runs):
-        if (other.rules, other.specs, other.house_rules) == (base.rules, base.specs, base.house_rules):
-            return place
-    setting = {}
-    for key, value in run.setting.items():
-        if key in base.setting or is_circumstance(key):
-            setting[key] = value
-        elif key == VARIANT:
-            setting[key] = BASE_VARIANT
-        elif key.startswith("house_rule"):
-            setting[key] = None
-        else:
-            setting[key] = rule_value(study.rules_of(base), key)
-    study.extra_runs.append(replace(base, setting=setting))
-    return len(study.all_runs) - 1
-
-
-def _of_search(study: Study, answers: list[Any] | None, bases: list[RunRecord]) -> list[Recommendation]:
+def _of_search(study: Study, answers: list[Any] | None, bases: _Bases) -> list[Recommendation]:
     """The runs of a search were one row for each of its "answers", or else its finalists, best first."""
     size = len(study.runs) // len(answers) if answers else 1
     found = []
     for row, answer in enumerate(answers or [{"rivals": [], "alike": 0, "is_level": False}]):
         places = range(row * size, (row + 1) * size)
         is_met = all(study.runs[place].met for place in places)
-        base_places = [_add_base(study, study.runs[place], bases) for place in places]
+        base_places = [bases.place_for(study.runs[place]) for place in places]
         keeps_base = is_met and all(_is_needless(study, *pair) for pair in zip(places, base_places, strict=True))
         rivals = [each for each in answer["rivals"] if isinstance(each, dict)]
         for place, base in zip(places, base_places, strict=True):
@@ -145,10 +150,10 @@ def _is_needless(study: Study, place: int, base_place: int | None) -> bool:
         return True
     pick, base = (list(study.all_runs[each].figures) for each in (place, base_place))
     costs = [objective.cost(objective.focus.among(figures)[0].estimate) for figures in (pick, base)]
-    return not (objective.focus.cut_off(base) or costs[0].clearly_beats(costs[1]))
+    return not (objective.focus.is_skewed(base) or costs[0].clearly_beats(costs[1]))
 
 
-def _of_sweep(study: Study, bases: list[RunRecord]) -> list[Recommendation]:
+def _of_sweep(study: Study, bases: _Bases) -> list[Recommendation]:
     """A sweep's reference is its run nearest the base rules, so nearness is measured from there."""
     varied = [key for key in study.columns if any(run.setting[key] != study.main.setting[key] for run in study.runs)]
     given = case_keys(varied, list(filter(is_circumstance, varied)))
@@ -158,7 +163,7 @@ def _of_sweep(study: Study, bases: list[RunRecord]) -> list[Recommendation]:
         by_case.setdefault(repr([run.setting[key] for key in given]), []).append(place)
     for places in by_case.values():
         places.sort(key=distance.__getitem__)
-    base_places = [_add_base(study, study.runs[places[0]], bases) for places in by_case.values()]
+    base_places = [bases.place_for(study.runs[places[0]]) for places in by_case.values()]
     cases = []
     for places, base in zip(by_case.values(), base_places, strict=True):
         options = {}

@@ -53,7 +53,7 @@ def shade_target(ax: Axes, study: Study, focus: Focus, upright: bool) -> None:
 
 def _ring_cut_offs(ax: Axes, lattice: Lattice, key: str, focus: Focus) -> None:
     """A figure from the few games that finish would pass for a good one."""
-    if runs := [run for run in lattice.study.runs if focus.cut_off(run.figures)]:
+    if runs := [run for run in lattice.study.runs if focus.is_skewed(run.figures)]:
         values = style.numbers([estimate_of(run, focus) for run in runs], focus.metric.unit)[0]
         label = f"over {MOST_UNFINISHED:.0%} of games cut off"
         places = [run.setting[key] for run in runs]

@@ -17,7 +17,6 @@ from .grammar import filled, spaced, spelt
 from .policies import seat_with_its_play
 
 LEFT_OUT, RULED_OUT = "*", "–"
-OF_WINS = ("win_rate", "seat_gap")
 _FEW = 8
 _GAMES = "game(s) in 100"
 _LONGER, _SHORTER = "longer games", "shorter games"
@@ -92,8 +91,7 @@ def is_ruled_out(study: Study, focus: Focus, run: RunRecord) -> bool:
 
 def unfinished_share(focus: Focus, run: RunRecord) -> float:
     """The share of games that this figure leaves out."""
-    leaves_out = focus.is_of_finished_games and focus.metric.name not in OF_WINS
-    return (run.figures.get("unfinished").value or 0) if leaves_out else 0
+    return (run.figures.get("unfinished").value or 0) if focus.leaves_out_unfinished else 0
 
 
 def spread_of(estimates: Sequence[Estimate]) -> float:
@@ -143,7 +141,7 @@ def estimate_phrase(
 def unwon_share(focus: Focus, run: RunRecord) -> float:
     """The share of games that nobody won, if it is enough to shrink this figure."""
     share = run.figures.get("unfinished").value or 0
-    return share if share > MOST_UNFINISHED and focus.metric.name in OF_WINS else 0
+    return share if share > MOST_UNFINISHED and focus.counts_wins else 0
 
 
 def left_out_phrase(focus: Focus, run: RunRecord) -> str:
@@ -151,7 +149,7 @@ def left_out_phrase(focus: Focus, run: RunRecord) -> str:
         return f" (with {rounded(unwon, SHARE, 2)} of games never finished)"
     if not (share := unfinished_share(focus, run)):
         return ""
-    if not focus.cut_off(run.figures) and run.games:
+    if not focus.is_skewed(run.figures) and run.games:
         return f" (leaving out {counted(round(share * run.games), 'unfinished game')})"
     return f" (leaving out the {rounded(share, SHARE, 2)} of games that never finished)"
 

@@ -13,7 +13,7 @@ from ..changes import TIME, can_tell, family
 from ..exhibits import side_by_side
 from ..lattice import aimed_at
 from ..page import Finding, Page
-from ..phrases.amounts import OF_WINS, amount, clause, goal_clause, is_ruled_out
+from ..phrases.amounts import amount, clause, goal_clause, is_ruled_out
 from ..phrases.grammar import sentence
 from ..phrases.keys import PLAYERS, value_phrase
 from ..phrases.policies import lineup_name
@@ -53,7 +53,7 @@ def _asked(study: Study, run: RunRecord) -> list[Focus]:
     """Beyond the time and the seats, which are always told."""
     shown = [each for each in map(Focus.one_seat, study.show) if not is_ruled_out(study, each, run)]
     asked = dict.fromkeys([*shown, *_told(study, run, *study.own_names, ON_TIME)])
-    return [each for each in asked if each.metric.name not in ("minutes", "length", *OF_WINS)]
+    return [each for each in asked if each.metric.name not in ("minutes", "length") and not each.counts_wins]
 
 
 def _plainly(study: Study, run: RunRecord, asked: list[Focus]) -> list[str]:
