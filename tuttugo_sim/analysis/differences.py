@@ -3,19 +3,20 @@
 import math
 from collections.abc import Sequence
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..engine.descriptor import Descriptor
-from ..measure.metrics import SHARE, Figure
+from ..measure.metrics import SHARE, Figure, Metric
 from ..measure.statistics import Estimate, Z, around, exact, t_quantile
 from ..measure.wording import UNDEFINED
 from ..play.runs import figures_of
 from ..play.work import Done
-from ..store.records import Row, RunRecord
+from ..store.records import Row, RunRecord, Setting
 
 REAL, SMALL, NOISE = "real", "too small to matter", "noise"
 # A smaller change is called too small to matter.
-LEAST_SHARE, LEAST_RATIO = 0.005, 0.02
+LEAST_SHARE = 0.005
+LEAST_RATIO = 0.02
 RISK = 0.05
 VERDICT_NOTE = (
     f"A change is called real if it stands out from noise (Holm-corrected, at {RISK:.0%}) and is at least "
@@ -24,6 +25,8 @@ VERDICT_NOTE = (
 
 
 class Difference(NamedTuple):
+    """A figure after a change, less the figure before it."""
+
     estimate: Estimate
     chance: float  # of one this large from noise alone
 
@@ -37,8 +40,8 @@ def independent(before: Estimate, after: Estimate) -> Difference:
         return Difference(Estimate(value), 1)
     down = math.hypot(after.value - after.low, before.high - before.value)
     up = math.hypot(after.high - after.value, before.value - before.low)
-    reach = down if value > 0 else up
-    chance = 2 * NormalDist().cdf(-Z * abs(value) / reach) if reach else float(not value)
+    towards_zero = down if value > 0 else up
+    chance = 2 * NormalDist().cdf(-Z * abs(value) / towards_zero) if towards_zero else float(not value)
     return Difference(Estimate(value, value - down, value + up), chance)
 
 
@@ -53,9 +56,11 @@ def from_batches(value: float, batches: Sequence[float], sizes: Sequence[int], l
     from scipy.special import stdtr
 
     scatter = math.fsum((size / games * (batch - value)) ** 2 for batch, size in zip(batches, sizes, strict=True))
-    margin = max(t_quantile(count - 1) * math.sqrt(scatter * count / (count - 1)), least_margin)
-    chance = 2 * float(stdtr(count - 1, -abs(value) / margin * t_quantile(count - 1))) if margin else float(not value)
-    return Difference(around(value, margin), chance)
+    quantile = t_quantile(count - 1)
+    margin = max(quantile * math.sqrt(scatter * count / (count - 1)), least_margin)
+    if not margin:
+        return Difference(exact(value), float(not value))
+    return Difference(around(value, margin), 2 * float(stdtr(count - 1, -abs(value) / margin * quantile)))
 
 
 def holm(chances: Sequence[float]) -> list[bool]:
@@ -79,51 +84,74 @@ def least_change(unit: str, before: float | None, after: float | None = None) ->
 
 
 class Side(NamedTuple):
+    """One of two runs that are compared."""
+
     run: RunRecord
     played: Done | None = None  # in batches, if it can be paired
 
 
-def _by_batch(done: Done | None) -> list[dict[tuple[str, int | None], float | None]]:
-    batches = done.batches if done else []
-    return [{figure[:2]: figure.value for figure in figures_of(done.work.job, batch)} for batch in batches if done]
+FigureKey = tuple[str, int | None]  # a metric's name, and a seat
 
 
-def differences(game: Descriptor, before: Side, after: Side) -> dict[tuple[str, int | None], Difference]:
-    """For each figure that both have. Totals over totals are paired if both sides were played on shared luck."""
-    old, new, found = _by_batch(before.played), _by_batch(after.played), {}
-    keys, smooth = {figure[:2] for figure in after.run.figures}, {each.name for each in game.metrics if each.smooth}
-    for figure in (figure for figure in before.run.figures if figure[:2] in keys):
+def differences(game: Descriptor, before: Side, after: Side) -> dict[FigureKey, Difference]:
+    """The difference in each figure that both sides have. Means and rates are paired if the sides shared their luck."""
+    batches = list(zip(_by_batch(before.played), _by_batch(after.played), strict=False))
+    sizes = [batch.games for batch in before.played.batches] if before.played else []
+    are_the_same_games = before.run.tally_file and before.run.tally_file == after.run.tally_file
+    in_both = {figure[:2] for figure in after.run.figures}
+    smooth = {metric.name for metric in game.metrics if metric.smooth}
+    found = {}
+    for figure in before.run.figures:
         key = figure.metric, figure.seat
+        if key not in in_both:
+            continue
         found[key] = independent(figure.estimate, after.run.figures.get(*key))
-        value, pairs = found[key].estimate.value, [(a[key], b[key]) for a, b in zip(old, new, strict=False)]
-        steps = [b - a for a, b in pairs if a is not None and b is not None]
-        if value is not None and before.run.tally_file and before.run.tally_file == after.run.tally_file:
+        change = found[key].estimate.value
+        if change is None:
+            continue
+        pairs = [(old[key], new[key]) for old, new in batches]
+        changes = [new - old for old, new in pairs if old is not None and new is not None]
+        if are_the_same_games:
             found[key] = Difference(exact(0), 1)
-        elif value is not None and before.played and figure.metric in smooth and len(steps) == len(pairs) > 1:
-            metric = game.metric(figure.metric)
-            # One game could move a share or a count by 1, however rare it is. An own metric may be of any size.
-            scale = max(abs(figure.value or 0), abs(value) if metric.own else 1) or 1
-            scale = 1 if metric.unit == SHARE else scale
-            sizes = [batch.games for batch in before.played.batches]
-            found[key] = from_batches(value, steps, sizes, 3 * scale / sum(sizes))
+        elif figure.metric in smooth and len(changes) == len(batches) > 1:
+            least_margin = 3 * _weight_of_one_game(game.metric(figure.metric), figure.value or 0, change) / sum(sizes)
+            found[key] = from_batches(change, changes, sizes, least_margin)
     return found
 
 
-def judged(
-    game: Descriptor, comparisons: Sequence[tuple[dict[str, Any], Side, Side]], only: Sequence[str] = ()
-) -> list[Row]:
-    """A row with a verdict for each change, corrected for how many are looked at."""
-    found = [
-        (setting, before.run, key, difference)
-        for setting, before, after in comparisons
-        for key, difference in differences(game, before, after).items()
-        if not only or key[0] in only
-    ]
+def _by_batch(done: Done | None) -> list[dict[FigureKey, float | None]]:
+    if not done:
+        return []
+    return [{figure[:2]: figure.value for figure in figures_of(done.work.job, batch)} for batch in done.batches]
+
+
+def _weight_of_one_game(metric: Metric, before: float, change: float) -> float:
+    """About how far one game can differ between the sides. For a count that is 1 or more, however rare it is."""
+    if metric.unit == SHARE:
+        return 1
+    if metric.own:  # it may be of any size
+        return max(abs(before), abs(change)) or 1
+    return max(abs(before), 1)
+
+
+def judged(game: Descriptor, comparisons: Sequence[tuple[Setting, Side, Side]], only: Sequence[str] = ()) -> list[Row]:
+    """A row with a verdict for each change, or those in `only` these metrics, corrected for how many are looked at."""
+    found = []
+    for setting, before, after in comparisons:
+        for key, difference in differences(game, before, after).items():
+            if not only or key[0] in only:
+                found.append((setting, before.run, key, difference))
+    are_clear = holm([difference.chance for *_, difference in found])
     rows = []
-    for (setting, run, key, (estimate, _)), real in zip(found, holm([each[3].chance for each in found]), strict=True):
-        matters = abs(estimate.value or 0) >= least_change(game.metric(key[0]).unit, run.figures.get(*key).value)
-        verdict = (REAL if matters else SMALL) if real else NOISE
-        rows.append(
-            Row(setting, Figure(*key, *estimate), run.games or 0, UNDEFINED if estimate.value is None else verdict)
-        )
+    for (setting, run, key, difference), is_clear in zip(found, are_clear, strict=True):
+        change = difference.estimate.value
+        if change is None:
+            verdict = UNDEFINED
+        elif not is_clear:
+            verdict = NOISE
+        elif abs(change) < least_change(game.metric(key[0]).unit, run.figures.get(*key).value):
+            verdict = SMALL
+        else:
+            verdict = REAL
+        rows.append(Row(setting, Figure(*key, *difference.estimate), run.games or 0, verdict))
     return rows

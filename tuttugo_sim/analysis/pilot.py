@@ -8,7 +8,10 @@ _STEPS_OF_A_CUT_OFF = 100_000  # a game can be cut off in a turn that never ends
 
 
 def affordable(pilot: Done) -> int:
+    """How many games like the pilot's fit in a fixed number of rounds or turns."""
     job, tally = pilot.work.job, pilot.tally
-    cut_off = sum(tally.cut_off(reason + 1) for reason in range(len(job.game.kernel.cut_offs)))
-    unfinished = (tally.games - tally.finished) * job.rules.max_length + cut_off * _STEPS_OF_A_CUT_OFF
-    return max(_MOST_STEPS * tally.games // (tally.sums["length"] + unfinished or 1), PILOT)
+    reasons = range(1, len(job.game.kernel.cut_offs) + 1)
+    steps = tally.sums["length"]
+    steps += (tally.games - tally.finished) * job.rules.max_length
+    steps += sum(map(tally.cut_off, reasons)) * _STEPS_OF_A_CUT_OFF
+    return max(_MOST_STEPS * tally.games // (steps or 1), PILOT)

@@ -1,4 +1,4 @@
-"""Which of these policies is best, and by how much?"""
+"""Plays policies against each other in every seat order, and ranks them."""
 
 import itertools
 import math
@@ -46,122 +46,152 @@ class Schedule:
     is_ladder: bool
 
     def job(self, seating: Seating) -> Job:
+        """The games of one seat order."""
         policies = list(self.entrants.values())
         return replace(self.base, policies=tuple(policies[entrant] for entrant in seating))
 
 
-def _orders(counts: Counter[int]) -> Iterator[Seating]:
-    if not counts:
+def make_schedule(experiment: Experiment) -> Schedule:
+    """Checks a tournament's experiment, and works out who plays whom."""
+    experiment.check()
+    game = experiment.game
+    rules = game.rules.build(experiment.rules)
+    policies = in_seat_order(experiment.policies, rules.players)
+    warn_of_unseated(has_a_seat(experiment.policies, rules.players))
+    if not policies:
+        policies = read_policies(game, game.ladder(rules) if game.ladder else game.built_in)
+    if len(policies) < 2:
+        raise InputError("a tournament needs at least two policies.", "policies")
+    policies, seatings = _entrants_and_seatings(policies, rules.players)
+
+    core = experiment.metrics == "core" or not experiment.own_metrics
+    base = Job(game, rules, (), experiment.seed, core, experiment.house_rules, experiment.own_metrics)
+    jobs = [replace(base, policies=(policy,)) for policy in policies]
+    for job in jobs:
+        job.check()
+    if experiment.own_metrics:
+        experiment = sampled(experiment, [({}, job) for job in jobs])
+        base = replace(base, own_metrics=experiment.own_metrics)
+    is_ladder = not experiment.policies and game.ladder is not None
+    return Schedule(experiment, _by_name(policies), seatings, base, is_ladder)
+
+
+def _entrants_and_seatings(policies: tuple[Policy, ...], players: int) -> tuple[tuple[Policy, ...], list[Seating]]:
+    """One policy per seat, with some repeated, is a table to play as it is. Otherwise each challenges each."""
+    identities = [(policy.name, repr(policy.identity())) for policy in policies]
+    distinct = list(dict.fromkeys(identities))
+    if len(policies) == players and 1 < len(distinct) < players:
+        seats_taken = Counter(map(distinct.index, identities))
+        orders = math.factorial(players) // math.prod(map(math.factorial, seats_taken.values()))
+        if orders > MOST_SEAT_ORDERS:
+            raise InputError(f"policies: this table has {orders:,} seat orders. The limit is {MOST_SEAT_ORDERS:,}.")
+        return tuple(policies[identities.index(each)] for each in distinct), list(_seat_orders(seats_taken))
+    seatings: list[Seating] = []
+    for challenger, field in itertools.permutations(range(len(policies)), 2):
+        seatings += _seat_orders(Counter({challenger: 1, field: players - 1}))
+    return policies, list(dict.fromkeys(seatings))
+
+
+def _seat_orders(seats_taken: Counter[int]) -> Iterator[Seating]:
+    """Every distinct way to seat entrants who take so many seats each."""
+    if not seats_taken:
         yield ()
-    for entrant in counts:
-        yield from ((entrant, *rest) for rest in _orders(counts - Counter([entrant])))
+    for entrant in seats_taken:
+        for rest in _seat_orders(seats_taken - Counter([entrant])):
+            yield entrant, *rest
 
 
-def _named(policies: Sequence[Policy]) -> dict[str, Policy]:
+def _by_name(policies: Sequence[Policy]) -> dict[str, Policy]:
+    """Policies with the same label are numbered."""
     entrants: dict[str, Policy] = {}
     for policy in policies:
-        names = (f"{policy.label} #{copy}" if copy > 1 else policy.label for copy in itertools.count(1))
-        entrants[next(name for name in names if name not in entrants)] = policy
+        name, copy = policy.label, 1
+        while name in entrants:
+            copy += 1
+            name = f"{policy.label} #{copy}"
+        entrants[name] = policy
     return entrants
 
 
-def make_schedule(experiment: Experiment) -> Schedule:
-    """One policy per seat, with some repeated, is a table to play as it is. Otherwise each challenges each."""
-    experiment.check()
-    game, rules = experiment.game, experiment.game.rules.build(experiment.rules)
-    policies = in_seat_order(experiment.policies, rules.players)
-    warn_of_unseated(has_a_seat(experiment.policies, rules.players))
-    policies = policies or read_policies(game, game.ladder(rules) if game.ladder else game.built_in)
-    if len(policies) < 2:
-        raise InputError("a tournament needs at least two policies.", "policies")
-    identities = [(policy.name, repr(policy.identity())) for policy in policies]
-    distinct = list(dict.fromkeys(identities))
-    if len(policies) == rules.players > len(distinct) > 1:
-        counts = Counter(map(distinct.index, identities))
-        policies = tuple(policies[identities.index(each)] for each in distinct)
-        orders = math.factorial(rules.players) // math.prod(map(math.factorial, counts.values()))
-        if orders > MOST_SEAT_ORDERS:
-            raise InputError(f"policies: this table has {orders:,} seat orders. The limit is {MOST_SEAT_ORDERS:,}.")
-        seatings = list(_orders(counts))
-    else:
-        challenges = itertools.permutations(range(len(policies)), 2)
-        tables = (Counter({one: 1, field: rules.players - 1}) for one, field in challenges)
-        seatings = list(dict.fromkeys(seating for table in tables for seating in _orders(table)))
-    core = experiment.metrics == "core" or not experiment.own_metrics
-    base = Job(game, rules, (), experiment.seed, core, experiment.house_rules, experiment.own_metrics)
-    for policy in policies:
-        replace(base, policies=(policy,)).check()
-    if experiment.own_metrics:
-        experiment = sampled(experiment, [({}, replace(base, policies=(policy,))) for policy in policies])
-        base = replace(base, own_metrics=experiment.own_metrics)
-    return Schedule(experiment, _named(policies), seatings, base, not experiment.policies and game.ladder is not None)
-
-
 class _Scores:
+    """The wins of a tournament, batch by batch, so that their intervals allow for the shared luck."""
+
     def __init__(self, schedule: Schedule, wins: Array, sizes: list[int]) -> None:
-        self.seated, self.sizes = np.array(schedule.seatings), sizes
+        self.names = list(schedule.entrants)
+        self.seated = np.array(schedule.seatings)  # [seating, seat]
+        self.sizes = sizes  # games, by batch
         self.wins = wins  # [seating, seat, batch]
         self.finished: Array = wins.sum(axis=(1, 2))  # games, by seating
         if not schedule.base.choices_matter:  # any difference would be noise, so pool them
             self.wins = np.broadcast_to(wins.mean(axis=(0, 1)), wins.shape)
 
-    def tables_with(self, *entrants: int) -> Array:
+    def seatings_with(self, *entrants: int) -> Array:
         return np.flatnonzero(np.all([(self.seated == each).any(axis=1) for each in entrants], axis=0))
 
-    def shares(self, entrant: int, tables: Array) -> Array:
-        """By batch: wins per seat taken."""
-        shares: Array = (self.wins[tables][self.seated[tables] == entrant].mean(axis=0) / self.sizes).round(14)
-        return shares
+    def share(self, entrant: int, against: str, seatings: Array) -> Row:
+        """An entrant's wins per seat taken."""
+        estimate = self._estimate(self._shares(entrant, seatings)).estimate.within(0, 1)
+        setting = {POLICY: self.names[entrant], AGAINST: against}
+        return Row(setting, Figure(SHARE_OF_WINS, None, *estimate), sum(self.sizes) * len(seatings))
 
-    def estimate(self, by_batch: Array) -> Difference:
+    def edge(self, one: int, other: int) -> Difference:
+        """One entrant's share less the other's, where they meet."""
+        seatings = self.seatings_with(one, other)
+        return self._estimate(self._shares(one, seatings) - self._shares(other, seatings))
+
+    def _shares(self, entrant: int, seatings: Array) -> Array:
+        wins = self.wins[seatings][self.seated[seatings] == entrant]
+        by_batch: Array = (wins.mean(axis=0) / self.sizes).round(14)
+        return by_batch
+
+    def _estimate(self, by_batch: Array) -> Difference:
         value = round(float(np.average(by_batch, weights=self.sizes)), 14)
         return from_batches(value, by_batch.tolist(), self.sizes, 3 / sum(self.sizes))
 
 
-def _rows(schedule: Schedule, scores: _Scores) -> list[Row]:
-    names, games = list(schedule.entrants), sum(scores.sizes)
-
-    def share(one: int, against: str, tables: Array) -> Row:
-        estimate = scores.estimate(scores.shares(one, tables)).estimate.within(0, 1)
-        return Row({POLICY: names[one], AGAINST: against}, Figure(SHARE_OF_WINS, None, *estimate), games * len(tables))
-
-    standings = [share(one, "", scores.tables_with(one)) for one in range(len(names))]
-    met = {pair: scores.tables_with(*pair) for pair in itertools.combinations(range(len(names)), 2)}
-    edges = {
-        pair: scores.estimate(scores.shares(pair[0], tables) - scores.shares(pair[1], tables))
-        for pair, tables in met.items()
-    }
-    pairs = []
-    for (pair, (edge, _)), real in zip(edges.items(), holm([each.chance for each in edges.values()]), strict=True):
-        for (one, other), signed in ((pair, edge), (pair[::-1], edge.negated())):
-            verdict = (BETTER if (signed.value or 0) > 0 else WORSE) if real else EQUAL
-            verdict = verdict if scores.finished[met[pair]].any() else UNDEFINED
-            row = share(one, names[other], met[pair])._replace(verdict=verdict)
-            pairs += [row, row._replace(figure=Figure(EDGE, None, *signed))]
-    return sorted(standings, key=lambda row: -(row.figure.value or 0)) + pairs
+def _rows(scores: _Scores) -> list[Row]:
+    """The standings, best first, and then a share and an edge for each pair, both ways round."""
+    entrants = range(len(scores.names))
+    rows = [scores.share(entrant, "", scores.seatings_with(entrant)) for entrant in entrants]
+    rows.sort(key=lambda row: -(row.figure.value or 0))
+    pairs = list(itertools.combinations(entrants, 2))
+    edges = [scores.edge(*pair) for pair in pairs]
+    for pair, edge, is_real in zip(pairs, edges, holm([edge.chance for edge in edges]), strict=True):
+        seatings = scores.seatings_with(*pair)
+        for (one, other), estimate in ((pair, edge.estimate), (pair[::-1], edge.estimate.negated())):
+            if not scores.finished[seatings].any():
+                verdict = UNDEFINED
+            elif not is_real:
+                verdict = EQUAL
+            else:
+                verdict = BETTER if (estimate.value or 0) > 0 else WORSE
+            row = scores.share(one, scores.names[other], seatings)._replace(verdict=verdict)
+            rows += [row, row._replace(figure=Figure(EDGE, None, *estimate))]
+    return rows
 
 
 def tournament(schedule: Schedule, dispatcher: Dispatcher) -> Answer:
-    games, names, players = schedule.experiment.fixed_games, list(schedule.entrants), schedule.base.rules.players
-    tell(f"{counted(len(schedule.seatings), 'seat order')} of {counted(games, 'game')} each.")
-    runs, wins, sizes = dict[int, RunRecord](), {}, []
-    with tracking("Playing the tournament", len(schedule.seatings) * games) as progress:
-        for done in dispatcher.play(
-            (Work(schedule.job(each), games, batches=True) for each in schedule.seatings), progress
-        ):
-            runs[done.number] = record(
-                {"seats": " v ".join(names[each] for each in schedule.seatings[done.number])}, done
-            )
+    """A run for each seat order, and the rows that rank the entrants."""
+    seatings, names = schedule.seatings, list(schedule.entrants)
+    games, players = schedule.experiment.fixed_games, schedule.base.rules.players
+    tell(f"{counted(len(seatings), 'seat order')} of {counted(games, 'game')} each.")
+    runs: dict[int, RunRecord] = {}
+    wins, sizes = {}, []
+    works = (Work(schedule.job(seating), games, batches=True) for seating in seatings)
+    with tracking("Playing the tournament", len(seatings) * games) as progress:
+        for done in dispatcher.play(works, progress):
+            seats = " v ".join(names[entrant] for entrant in seatings[done.number])
+            runs[done.number] = record({"seats": seats}, done)
             wins[done.number] = np.transpose([win_shares(batch.bins["winners"], players) for batch in done.batches])
             sizes = [batch.games for batch in done.batches]
-    order = range(len(schedule.seatings))
+    order = range(len(seatings))
     return Answer(
         [runs[number] for number in order],
-        _rows(schedule, _Scores(schedule, np.array([wins[number] for number in order]), sizes)),
+        _rows(_Scores(schedule, np.array([wins[number] for number in order]), sizes)),
         ["Every seat order is played on the same luck. A share of wins is per seat taken."],
         entrants=names,
         is_ladder=schedule.is_ladder,
-        job_of=lambda number: schedule.job(schedule.seatings[number]),
+        job_of=lambda number: schedule.job(seatings[number]),
     )
 
 
@@ -176,5 +206,6 @@ def standings_as_json(study: Study) -> list[dict[str, Any]]:
 
 
 def pairwise(study: Study, metric: str = SHARE_OF_WINS) -> dict[tuple[str, str], Row]:
+    """The rows of one metric, by policy and opponent."""
     rows = [row for row in study.rows if row.setting[AGAINST] and row.figure.metric == metric]
     return {(row.setting[POLICY], row.setting[AGAINST]): row for row in rows}

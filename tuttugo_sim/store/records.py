@@ -1,5 +1,6 @@
 """Results as plain data. This is all that a report, a comparison or `load` sees: none of it is code."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
@@ -35,6 +36,7 @@ BASE_VARIANT = "base rules"  # their name among variants, where none of those is
 
 @cache
 def _shared(keys: tuple[tuple[str, int | None], ...]) -> tuple[tuple[str, int | None], ...]:
+    """One copy of these keys, for all the runs that have them."""
     return keys
 
 
@@ -57,17 +59,19 @@ class Figures:
             yield Figure(*key, *_defined(numbers))
 
     def get(self, metric: str, seat: int | None = None) -> Estimate:
-        """Undefined if the run has no such figure."""
+        """One figure. It is undefined if the run has no such figure."""
         if (metric, seat) not in self._keys:
             return Estimate()
         return Estimate(*_defined(self._numbers[self._keys.index((metric, seat))].tolist()))
 
 
 def _defined(numbers: list[float]) -> list[float | None]:
-    return [number if number == number else None for number in numbers]
+    return [None if math.isnan(number) else number for number in numbers]
 
 
 class HouseRuleRecord(NamedTuple):
+    """A house rule that was in play."""
+
     label: str  # with the parameters that were given
     spec: str  # with every parameter, and the file
     moments: list[str]
@@ -75,6 +79,8 @@ class HouseRuleRecord(NamedTuple):
 
 
 class OwnMetricRecord(NamedTuple):
+    """A metric of the designer's that was measured."""
+
     name: str
     unit: str
     definition: str
@@ -87,6 +93,7 @@ class OwnMetricRecord(NamedTuple):
 
 
 def own_records(experiment: Experiment) -> list[OwnMetricRecord]:
+    """A record of each own metric that an experiment has."""
     return list(dict.fromkeys(map(_own_record, experiment.every_own_metric)))
 
 
@@ -97,6 +104,8 @@ def _own_record(own: OwnMetric) -> OwnMetricRecord:
 
 @dataclass
 class RunRecord:
+    """One set of rules and policies, and its figures."""
+
     __pydantic_config__: ClassVar = {"arbitrary_types_allowed": True}
 
     game: str
@@ -127,11 +136,22 @@ class RunRecord:
         return self.games is None
 
     def to_json(self) -> dict[str, Any]:
-        shown = {key: getattr(self, key) for key in ("game", "rules", "policies", "seed", "games")}
-        shown["house_rules"] = [rule.label for rule in self.house_rules]
-        shown["metrics"] = [figure._asdict() for figure in self.figures]
-        extra = {"point": self.setting, "notes": self.notes} | ({} if self.met is None else {"met": self.met})
-        return {"format": FORMAT} | shown | extra
+        """The run as `--json` prints it."""
+        found = {
+            "format": FORMAT,
+            "game": self.game,
+            "rules": self.rules,
+            "policies": self.policies,
+            "seed": self.seed,
+            "games": self.games,
+            "house_rules": [rule.label for rule in self.house_rules],
+            "metrics": [figure._asdict() for figure in self.figures],
+            "point": self.setting,
+            "notes": self.notes,
+        }
+        if self.met is not None:
+            found["met"] = self.met
+        return found
 
 
 class Row(NamedTuple):
@@ -150,6 +170,8 @@ class Row(NamedTuple):
 
 @dataclass
 class Example:
+    """One game of a run, told move by move."""
+
     title: str
     command: str
     lines: list[str]
@@ -224,6 +246,7 @@ class Answer:
 
     @property
     def main(self) -> RunRecord:
+        """The run that a report looks at closely."""
         return self.runs[self.reference]
 
     @property
@@ -233,6 +256,8 @@ class Answer:
 
 @dataclass(kw_only=True)
 class Study(Answer):
+    """An answer with the experiment that asked for it: all that a result folder holds."""
+
     kind: str  # the question's name
     experiment: dict[str, Any]
     examples: list[Example] = field(default_factory=list)
@@ -259,22 +284,23 @@ class Study(Answer):
 
     @cached_property
     def game(self) -> Descriptor:
-        """With the own metrics among its metrics."""
+        """The game, with the own metrics among its metrics."""
         return find_game(self.experiment["game"]).with_metrics(each.metric for each in self.own_metrics)
 
     @property
     def own_names(self) -> list[str]:
+        """Those of the designer's own metrics."""
         return list(dict.fromkeys(each.name for each in self.own_metrics))
 
     @cached_property
     def own_policies(self) -> set[str]:
-        """Their names, which may also be those of built-in ones."""
+        """The names of the designer's policies, which may also be those of built-in ones."""
         heads = {spec.partition("(")[0] for run in self.runs for spec in run.specs}
         return {head.rpartition(":")[2] for head in heads if ":" in head}
 
     @cached_property
     def base_rules(self) -> Rules:
-        """Those of [rules], or of the main run if they make no sense alone."""
+        """The rules of [rules], or of the main run if they make no sense alone."""
         try:
             return self.game.rules.build(self.game.rules.read(self.experiment.get("rules", {})))
         except InputError:
@@ -286,12 +312,14 @@ class Study(Answer):
 
     @cached_property
     def aim(self) -> Aim:
+        """The table [tune] of a search. It is empty for any other question."""
         if not self.search:
             return Aim()
         return read_aim(self.game, self.experiment.get("tune", {})).among(self.columns)
 
     @cached_property
     def show(self) -> list[Focus]:
+        """The figures that the designer asked to see."""
         return [read_focus(self.game, key) for key in self.experiment.get("show", [])]
 
     @property
@@ -311,16 +339,19 @@ class Study(Answer):
         return CLOSE if verdict == MET and run.met is False else verdict
 
     def job(self, number: int) -> Job | None:
+        """The job behind a run. None for a result that was loaded."""
         return self.job_of(number) if self.job_of else None
 
     def rules_of(self, run: RunRecord) -> Rules:
+        """A run's rules, as the game's own class."""
         return self.game.rules.build(self.game.rules.read(run.rules))
 
     def tally(self, run: RunRecord) -> Tally | None:
-        """None for a run that has no games of its own."""
+        """The totals of a run's games. None for a run that has no games of its own."""
         if not run.tally_file:
             return None
-        if not (batches := self.tallies.read(run.tally_file)):
+        batches = self.tallies.read(run.tally_file)
+        if not batches:
             raise InputError(
                 f"this needs the result's tallies, which are missing or damaged. Published results come without "
                 f"them. {self.rebuild}"
@@ -328,12 +359,13 @@ class Study(Answer):
         return total(batches)
 
     def tables_of(self, run: RunRecord) -> list[Table]:
-        always = (*CORE, *self.own_names)
-        tally = self.tally(run) if any(figure.metric not in always for figure in run.figures) else None
+        """The game's curves and tables for a run, or else a solver's."""
+        is_core = {figure.metric for figure in run.figures} <= {*CORE, *self.own_names}
+        tally = None if is_core else self.tally(run)
         return self.game.tables(self.rules_of(run), tally) if tally else self.tables
 
     def all_tables(self, run: RunRecord) -> list[Table]:
-        """With the distribution of length."""
+        """A run's tables, after the distribution of its length."""
         tally = self.tally(run)
         length = [length_table(tally, self.game.length_unit)] if tally and tally.finished else []
         return length + self.tables_of(run)

@@ -26,6 +26,7 @@ from .reproducing import experiment_text, how_to_rebuild
 from .tally_list import find_tallies, lasting_name, write_tally_list
 from .tally_store import ParquetTallyStore
 
+# The fields of a study that result.json holds, besides its runs.
 _HEAD: dict[str, Any] = {
     "kind": str,
     "experiment": dict[str, Any],
@@ -47,7 +48,7 @@ _HEAD: dict[str, Any] = {
     "quoted": list[int],
 }
 _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
-_STORED_AS = {"tally_file": "piece"}  # where a run's key in format 1 is not its field's name
+_PIECE = "piece"  # a run's key for its tallies, which tallies.json leads from to their file
 
 
 def write_study(folder: Folder, study: Study, summary: Iterable[Row], with_experiment: bool) -> None:
@@ -79,22 +80,23 @@ def _write_summary(folder: Folder, summary: Iterable[Row]) -> None:
 
 
 def _run_text(run: RunRecord) -> str:
-    lasting = vars(run) | {"tally_file": lasting_name(run), "digest": ""}
-    stored = {_STORED_AS.get(name, name): value for name, value in lasting.items()}
+    """A run without what changes with every edit of the simulator."""
+    stored = vars(run) | {_PIECE: lasting_name(run)}
+    del stored["tally_file"], stored["digest"]
     return json.dumps(stored, default=list)
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet would take text that starts like this for a formula."""
+    """A value for summary.csv. Text that a spreadsheet would take for a formula gets a leading quote."""
     text = one_line(typed(value))
     return f"'{text}" if isinstance(value, str) and text.lstrip().startswith(tuple("=+-@")) else text
 
 
 def read_study(path: Path) -> Study:
-    """Reads data only. It runs nothing, and needs no policy file."""
+    """The result in a folder. This reads data only: it runs nothing, and needs no policy file."""
     try:
         if not (path / RESULT).is_file():
-            raise InputError(f"{path} holds no result: {_lack(path)}")
+            raise InputError(f"{path} holds no result: {_why_no_result(path)}")
         stored = json.loads((path / RESULT).read_bytes())
         check_format(path, stored["format"])
         data = migrations.upgraded(stored)
@@ -119,7 +121,7 @@ def read_study(path: Path) -> Study:
 
 @contextmanager
 def blaming_damage(path: Path) -> Iterator[None]:
-    """For the use of a result, which may be well formed and yet make no sense."""
+    """Reports a failure as damage to result.json, which may be well formed and yet make no sense."""
     try:
         yield
     except _SIGNS_OF_DAMAGE as error:
@@ -132,7 +134,7 @@ def _damaged(path: Path, error: Exception) -> InputError:
     return InputError(f"{path / RESULT} is damaged ({str(error)[:100]!r}). {how_to_rebuild(path)}")
 
 
-def _lack(path: Path) -> str:
+def _why_no_result(path: Path) -> str:
     if not path.is_dir():
         return "it is a file, not a folder." if path.exists() else "there is no such folder."
     if is_index(path):
@@ -142,8 +144,10 @@ def _lack(path: Path) -> str:
 
 
 def _runs(stored: list[dict[str, Any]]) -> list[RunRecord]:
-    fields, records = {key: name for name, key in _STORED_AS.items()}, TypeAdapter(RunRecord)
-    figures = TypeAdapter(list[Figure])
+    read_run = TypeAdapter(RunRecord).validate_python
+    read_figures = TypeAdapter(list[Figure]).validate_python
     for data in stored:
-        data |= {key: Figures(figures.validate_python(data[key])) for key in ("figures", "exact")}
-    return [records.validate_python({fields.get(key, key): each for key, each in data.items()}) for data in stored]
+        data["tally_file"] = data.pop(_PIECE, "")
+        for key in ("figures", "exact"):
+            data[key] = Figures(read_figures(data[key]))
+    return list(map(read_run, stored))
