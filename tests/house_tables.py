@@ -48,7 +48,7 @@ class TuttugoTable:
         self.players, self.seats = len(game.dd), range(1, len(game.dd) + 1)
         self.round, self.roller, self.heads_up = len(game.positions) + 1, game.roller + 1, game.is_heads_up
 
-    direction = property(lambda self: self.game.way)
+    direction = property(lambda self: self.game.direction)
     pot = property(lambda self: self.game.pot)
     richest = property(lambda self: max(self.game.round_the_table(), key=self.game.dd.__getitem__) + 1)
     poorest = property(lambda self: min(self.game.round_the_table(), key=self.game.dd.__getitem__) + 1)
@@ -57,7 +57,7 @@ class TuttugoTable:
         return self.game.dd[seat - 1]
 
     def is_out(self, seat):
-        return seat - 1 in self.game.gone
+        return seat - 1 in self.game.knocked_out
 
     def move(self, source, target, dd):
         if target in self.seats and self.is_out(target):
@@ -82,7 +82,7 @@ class TuttugoTable:
     def knock_out(self, seat):
         if len(self.game.round_the_table()) > 1:
             self.move(seat, POT, self.dd(seat))
-            self.game.gone.add(seat - 1)
+            self.game.knocked_out.add(seat - 1)
 
     def finish(self, seat=None):
         self.finished = [seat - 1] if seat else []

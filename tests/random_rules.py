@@ -1,9 +1,11 @@
-"""Rule sets drawn from a `random.Random`, or from hypothesis's. Every key of a rules class is drawn by its kind.
+"""Rule sets drawn from a `random.Random`, here called `chance`. Every key of a rules class is drawn by its kind.
 
 A narrowing is only for a key with which games would not end, or not solve, in time.
 """
 
 from contextlib import suppress
+
+import pytest
 
 from tuttugo_sim import InputError
 from tuttugo_sim.base.kinds import Choice, ListOf, Real, Span, Switch, Whole
@@ -21,8 +23,21 @@ from tuttugo_sim.games.tuttugo.rules import TuttugoRules
 _POINTS = 1_000_000  # a whole number that can be this high is taken for points
 
 
+def each_seed(quick, in_all):
+    """Runs a test for so many values of `seed`. Those after the first `quick` are marked slow."""
+    slow = [pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, in_all)]
+    return pytest.mark.parametrize("seed", [*range(quick), *slow])
+
+
+def some_house_rules(restless, chance, *largest):
+    """Some of the restless rules in any order, now and then with amounts that overflow a lane."""
+    often = chance.choice([0.05, 0.3, 0.9])
+    size = chance.choice([3, 3, 12, 2000, 10**7, 10**11, *largest])
+    return [rule(often=often, size=size) for rule in chance.sample(restless, chance.randint(1, len(restless)))]
+
+
 def _value(kind, default, chance, step):
-    """Of the default's size."""
+    """A value of that kind, of about the default's size. Points are multiples of `step`."""
     match kind:
         case Switch():
             return chance.random() < 0.5
@@ -44,7 +59,7 @@ def _list(kind, default, chance, step, length):
 
 
 def own_cards(chance, step=50, most=4, narrowings=None):
-    """Every property is drawn, or else left to its default."""
+    """Some cards of a designer's own. Each property is drawn, or else left to its default."""
     cards = {}
     for number in range(1, chance.randint(0, most) + 1):
         card = cards[f"card_{number}"] = {"count": chance.choice([0, 1, 3, 8])}
@@ -59,6 +74,7 @@ def own_cards(chance, step=50, most=4, narrowings=None):
 
 
 def combinations(chance, step=50):
+    """Some patterns of dice, and their points."""
     patterns = ("".join(chance.choices("123456aaabbc", k=chance.randint(1, 6))) for _ in range(chance.randint(0, 4)))
     return {proper_pattern(pattern): step * chance.randint(0, 6 * len(pattern)) for pattern in patterns}
 
@@ -71,11 +87,14 @@ def drawn(model, chance, narrowings=None, keys=None, step=50, longest=4):
 
     For a family of keys it is a function of the chance and the step.
     """
-    narrowings, defaults, kinds = narrowings or {}, model(), {name: key.kind for name, key in keys_of(model).items()}
+    narrowings = narrowings or {}
+    defaults = model()
+    kinds = {name: key.kind for name, key in keys_of(model).items() if keys is None or name in keys}
     for _ in range(1000):
-        rules, length = {}, chance.randint(0, longest)
-        for name in (name for name in kinds if keys is None or name in keys):
-            kind, size = kinds[name], None
+        rules = {}
+        length = chance.randint(0, longest)  # of lists that must be equally long
+        for name, kind in kinds.items():
+            size = None
             if isinstance(kind, ListOf):
                 seats = rules.get("players", defaults.players)
                 size = seats if kind.or_single else min(max(length, kind.shortest), kind.longest)
@@ -97,6 +116,7 @@ def drawn(model, chance, narrowings=None, keys=None, step=50, longest=4):
 
 
 def tuttugo_rules(chance, most_players=12, most_dd=6, keys=None):
+    """Rules of Tuttugo, under which games are short."""
     narrowings = {
         "players": range(2, most_players + 1),
         "starting_dd": range(1, most_dd + 1),
@@ -106,11 +126,13 @@ def tuttugo_rules(chance, most_players=12, most_dd=6, keys=None):
 
 
 def tuttugo_policies(chance, players):
+    """Built-in policies: one for all, or one for each seat."""
     names = ["likeliest", "unlikeliest", "random", "favourite", "favourite(colour=yellow)"]
     return [chance.choice(names) for _ in range(chance.choice([1, players]))]
 
 
 def chart(chance, step=50):
+    """The keys of a scoring chart."""
     return drawn(FillOrBustRules, chance, keys=Chart._fields, step=step)
 
 
@@ -122,13 +144,14 @@ def _scoring_often(step):
 
 
 def _has_short_turns(rules):
-    """Otherwise a mean has no standard error to speak of, and a final round takes minutes to solve."""
+    """Whether turns end soon. Otherwise a mean has no standard error to speak of, and solving takes minutes."""
     goes_on = [card for card in rules.deck if card.then in ("choose", "draw", "bank")]
     played = sum(card.count for card in rules.deck if not (card.optional or card.barred_to_leader))
     return sum(card.count * success_chance(rules, card) * card.multiplier**2 for card in goes_on) < 0.6 * played
 
 
 def is_soon_solved_for_points(keys):
+    """Whether the points solver takes these keys, and is quick about it."""
     with suppress(InputError):
         rules = points_problem(FillOrBustRules().changed(keys))
         return len(rules.card_table) < 15 and keys["single_one"] % 50 == 0 and _has_short_turns(rules)
@@ -136,7 +159,7 @@ def is_soon_solved_for_points(keys):
 
 
 def _is_soon_won(rules, board, step):
-    """A final round among scores that often fall takes minutes to solve."""
+    """Whether the win solver is quick. A final round among scores that often fall takes it minutes."""
     falls = sum(card.count for card in rules.deck if card.on_bust == "subtract") > 0.08 * rules.deck_size
     return can_win_in_any_turn(rules) and board.margin * board.unit <= 28 * step and not (board.margin and falls)
 
@@ -171,6 +194,7 @@ def turn_rules(chance, step=50, most_kinds=4, scope=WIN):
 
 
 def fill_or_bust_rules(chance):
+    """Rules of Fill or Bust, under which games are short."""
     step = chance.choice([50, 50, 7])
     narrowings = _scoring_often(step) | {
         "players": [2, 2, 3, 4, 12],

@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 import random_rules
-from referees import brute_keeps
+from referees.scoring import brute_keeps
 
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
 from tuttugo_sim.games.fill_or_bust.scoring import FIRST_TOSS, MOST_KEEPS, faces_of, keeps_of, scoring

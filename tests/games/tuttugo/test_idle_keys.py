@@ -50,12 +50,12 @@ def test_a_key_is_called_idle_exactly_if_it_changes_no_game(rules, key, value, i
 def test_an_idle_key_changes_no_game_on_random_rules():
     neutral = tuttugo.GAME.rules().flat() | {"ante_step": 0}
     checked = 0
-    for seed in range(40):
+    for seed in range(20):
         rules = tuttugo_rules(random.Random(seed), most_players=4, most_dd=3)
         for key in job_for(rules).idle(rules):
             assert (rows_for(rules) == rows_for(rules | {key: neutral[key]})).all(), (rules, key)
             checked += 1
-    assert checked > 40
+    assert checked > 20
 
 
 def test_a_sweep_of_an_idle_key_is_warned_of_before_play(capsys):

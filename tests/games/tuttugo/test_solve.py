@@ -4,7 +4,7 @@ import random
 import re
 
 import pytest
-from random_rules import tuttugo_policies, tuttugo_rules
+from random_rules import each_seed, tuttugo_policies, tuttugo_rules
 from support import assert_near, figure, value
 
 import tuttugo_sim as ts
@@ -12,7 +12,7 @@ from tuttugo_sim.games import tuttugo
 from tuttugo_sim.games.tuttugo.solver import chain, limits, rounds
 
 THREE = [0.371451606, 0.322298000, 0.306250394]
-SEEDS = range(40)
+SEEDS = range(20)
 FOLLOWED = tuttugo.GAME.solver.objectives["win"].follows
 
 
@@ -57,7 +57,7 @@ def assert_agree(games=100_000, **keys):
     return solved
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@each_seed(quick=len(SEEDS), in_all=40)
 def test_simulation_agrees_on_random_rules(seed):
     rules = tuttugo_rules(chance := random.Random(seed), most_players=5, most_dd=3, keys=FOLLOWED)
     assert_agree(rules=rules, policies=tuttugo_policies(chance, rules["players"]), games=40_000)

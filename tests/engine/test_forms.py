@@ -4,13 +4,19 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from random import Random
 from typing import Annotated
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from random_rules import fill_or_bust_rules, is_soon_solved_for_points, turn_rules, tuttugo_policies, tuttugo_rules
+from random_rules import (
+    each_seed,
+    fill_or_bust_rules,
+    is_soon_solved_for_points,
+    turn_rules,
+    tuttugo_policies,
+    tuttugo_rules,
+)
 from support import ROOT, rows_of, simulation
 
 from tuttugo_sim.base.kinds import Choice, Switch, Whole
@@ -24,8 +30,6 @@ from tuttugo_sim.games import find_game
 from tuttugo_sim.jit.steps import step
 from tuttugo_sim.jit.steps.vectors import I32, Vectors
 
-chances = st.randoms(use_true_random=True)
-
 
 def in_form(played, form, games, first=0):
     rows = np.full((games, len(played.columns.names)), -1)
@@ -37,23 +41,22 @@ def assert_same_games(game, chance, **keys):
     seed, games, first = chance.getrandbits(64), chance.randint(1, 300), chance.randrange(10**12)
     full, core = (simulation(game, seed=seed, metrics=metrics, **keys) for metrics in ("all", "core"))
     rows, curves = in_form(full, Form(records=True), games, first)
-    rows_alone, curves_alone = in_form(full, Form(records=True, scalar=True), games, first)
-    assert (rows == rows_alone).all()
-    assert (curves == curves_alone).all()
+    scalar_rows, scalar_curves = in_form(full, Form(records=True, scalar=True), games, first)
+    assert (rows == scalar_rows).all()
+    assert (curves == scalar_curves).all()
     assert (rows[:, :2] == in_form(core, Form(records=False), games, first)[0]).all()
 
 
-@given(chances)
-@settings(max_examples=200)
-def test_tuttugo(chance):
+@each_seed(quick=50, in_all=200)
+def test_tuttugo(seed):
+    chance = Random(seed)
     rules = tuttugo_rules(chance)
     assert_same_games("tuttugo", chance, rules=rules, policies=tuttugo_policies(chance, rules["players"]))
 
 
-@pytest.mark.slow
-@given(chances)
-@settings(max_examples=80)
-def test_fill_or_bust(chance):
+@each_seed(quick=0, in_all=80)
+def test_fill_or_bust(seed):
+    chance = Random(seed)
     rules = fill_or_bust_rules(chance)
     names = ["threshold", "threshold(0, 0)", "threshold(900, 5000)", "by_dice", "catch_up(daring=0.4)"]
     if is_soon_solved_for_points(rules):
@@ -62,10 +65,9 @@ def test_fill_or_bust(chance):
     assert_same_games("fill-or-bust", chance, rules=rules, policies=policies)
 
 
-@pytest.mark.slow
-@given(chances)
-@settings(max_examples=6)
-def test_tables_that_mind_the_scores(chance):
+@each_seed(quick=0, in_all=6)
+def test_tables_that_mind_the_scores(seed):
+    chance = Random(seed)
     rules = turn_rules(chance, step=100) | {"goal": 500, "players": 3}
     third = "best_points" if is_soon_solved_for_points(rules) else "by_dice"
     assert_same_games("fill-or-bust", chance, rules=rules, policies=["best_win", "threshold", third])
@@ -123,7 +125,7 @@ def _rerun(environment, *tests):
     assert done.returncode == 0, done.stdout
 
 
-LANE_TESTS = ("test_forms.py::test_tuttugo", "test_forms.py::test_tables_that_mind_the_scores")
+LANE_TESTS = ("engine/test_forms.py::test_tuttugo", "engine/test_forms.py::test_tables_that_mind_the_scores")
 PINNED = "test_compatibility.py::test_seeded_outcomes"
 
 
@@ -139,7 +141,12 @@ def test_with_bounds_checks_really_on():
     """
     checked = {"NUMBA_BOUNDSCHECK": "1"}
     subprocess.run([sys.executable, "-c", proof], cwd=ROOT / "tests", env=os.environ | checked, check=True)
-    _rerun(checked, *LANE_TESTS, "test_forms.py::test_fill_or_bust", "test_limits.py::test_the_largest_values_play")
+    _rerun(
+        checked,
+        *LANE_TESTS,
+        "engine/test_forms.py::test_fill_or_bust",
+        "base/test_limits.py::test_the_largest_values_play",
+    )
 
 
 @pytest.mark.slow

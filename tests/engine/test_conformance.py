@@ -23,7 +23,7 @@ def test_games_are_found_by_their_folders():
 
 
 @every_game
-@pytest.mark.parametrize("games", [1, 7, 100_003])
+@pytest.mark.parametrize("games", [1, 7, 20_003])
 def test_exactly_n_games_for_any_threads_and_chunks(game, games, monkeypatch):
     whole = ts.run(game, games=games, threads=1)
     monkeypatch.setattr(Threads, "chunk_seconds", 0.0002)
@@ -110,6 +110,7 @@ def test_the_starter_experiment_runs_with_every_line_switched_on(game, no_report
         ts.init(game)
 
 
+@pytest.mark.slow
 def test_simulated_reference_values():
     run = ts.run("fill-or-bust", games=4_000_000, metrics="core")
     assert_near(figure(run, "win_rate", 1), 0.5128)

@@ -5,8 +5,9 @@ from random import Random
 
 import numpy as np
 import pytest
-import referees
 from house_tables import House
+from referees.fill_or_bust import FillOrBustReferee, threshold
+from referees.tuttugo import TuttugoReferee
 from support import ROOT, assert_near, events_of, figure, rows_of, simulation, value
 
 import tuttugo_sim as ts
@@ -68,6 +69,7 @@ def test_one_who_always_errs_is_random(policy):
     assert_alike(erring, ts.run(GAME, rules=CARDS, policies="random", games=100_000, seed=2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [{"goal": 2000}, CARDS])
 def test_each_seat_errs_as_the_mixture_written_by_hand(rules):
     chances, keys = (0.4, 0, 0.05), {"rules": rules | {"players": 3}, "games": 100_000}
@@ -90,58 +92,61 @@ def test_tuttugo_is_solved_with_its_mistakes(policies):
         assert_near(figure(played, metric, seat), value(exact, metric, seat))
 
 
-class CarelessTuttugo(referees.Tuttugo):
-    """`likeliest` on the UNEVEN die, with luck that owes nothing to a kernel."""
+class CarelessTuttugo(TuttugoReferee):
+    """`likeliest` on the UNEVEN die, with dice that owe nothing to a kernel."""
 
-    def __init__(self, rules, chances, luck):
+    def __init__(self, rules, chances, generator):
         super().__init__(rules, [], [], House([], rules.players, None))
-        self.chances, self.luck = chances, luck
+        self.chances, self.generator = chances, generator
 
     def roll(self):
         self.free = [1, 2, 3]
-        return self.luck.choices(range(5), self.rules.die.faces)[0]
+        return self.generator.choices(range(5), self.rules.die.faces)[0]
 
     def pick(self, seat):
-        errs = self.luck.random() < self.chances[seat]
-        return self.free.pop(self.luck.randrange(len(self.free)) if errs else 0)
+        errs = self.generator.random() < self.chances[seat]
+        return self.free.pop(self.generator.randrange(len(self.free)) if errs else 0)
 
 
-class CarelessFillOrBust(referees.FillOrBust):
+class CarelessFillOrBust(FillOrBustReferee):
     """Likewise `threshold`."""
 
-    def __init__(self, rules, chances, luck):
+    def __init__(self, rules, chances, generator):
         def erring(meant, ways):
-            return lambda view: luck.randrange(ways(view)) if luck.random() < chances[view.seat - 1] else meant(view)
+            return lambda view: (
+                generator.randrange(ways(view)) if generator.random() < chances[view.seat - 1] else meant(view)
+            )
 
         decisions = {
-            "stop": erring(referees.threshold(350, 1000)["stop"], lambda view: 2),
+            "stop": erring(threshold(350, 1000)["stop"], lambda view: 2),
             "keep": erring(lambda view: 0, lambda view: len(view.keep_dice)),
             "vengeance": erring(lambda view: True, lambda view: 2),
         }
         super().__init__(rules, [], [], decisions, House([], rules.players, None))
-        self.luck = luck
+        self.generator = generator
 
     def next_toss(self, dice):
-        return self.luck.choices(range(1, 7), k=dice)
+        return self.generator.choices(range(1, 7), k=dice)
 
     def next_card(self):
-        return self.luck.choice(list(self.undrawn.elements()))
+        return self.generator.choice(list(self.undrawn.elements()))
 
 
 @pytest.mark.parametrize(
-    ("game", "rules", "name", "referee"),
+    ("game", "rules", "name", "referee", "games"),
     [
-        ("tuttugo", UNEVEN, "likeliest", CarelessTuttugo),
-        pytest.param(GAME, {"goal": 2000, "players": 3}, "threshold", CarelessFillOrBust, marks=pytest.mark.slow),
-        pytest.param(GAME, CARDS | {"players": 3}, "threshold", CarelessFillOrBust, marks=pytest.mark.slow),
+        ("tuttugo", UNEVEN, "likeliest", CarelessTuttugo, 3000),
+        pytest.param(GAME, {"goal": 2000, "players": 3}, "threshold", CarelessFillOrBust, 3000, marks=pytest.mark.slow),
+        pytest.param(GAME, CARDS | {"players": 3}, "threshold", CarelessFillOrBust, 3000, marks=pytest.mark.slow),
+        (GAME, CARDS | {"players": 3}, "threshold", CarelessFillOrBust, 600),
     ],
 )
-def test_each_seat_errs_as_the_referee_has_it(game, rules, name, referee):
+def test_each_seat_errs_as_the_referee_has_it(game, rules, name, referee, games):
     """In the mean of each column and each seat's wins, within 4.5 standard errors."""
-    chances, luck = (0.6, 0, 0.2), Random(1)
+    chances, generator = (0.6, 0, 0.2), Random(1)
     played = simulation(game, rules=rules, policies=[f"{name}(mistakes={each})" for each in chances])
-    outcomes = [referee(played.job.rules, chances, luck).outcome() for _ in range(3000)]
-    found = dict(zip(played.columns.names, rows_of(played, 60_000).T, strict=True))
+    outcomes = [referee(played.job.rules, chances, generator).outcome() for _ in range(games)]
+    found = dict(zip(played.columns.names, rows_of(played, 20 * games).T, strict=True))
     expected = {key: np.array([each[key] for each in outcomes]) for key in set().union(*outcomes)}
     for columns in (found, expected):
         winners = columns.pop("winners")
@@ -176,13 +181,14 @@ def test_no_mistakes_changes_no_game_and_no_stored_key(game, name):
         pytest.param(GAME, CARDS, "strategy_card", marks=pytest.mark.slow),
     ],
 )
-def test_a_game_errs_alike_in_a_lane_and_alone(game, rules, name):
-    """Alone, the generator's state has 64 bits."""
+def test_a_game_errs_alike_in_a_lane_and_in_the_scalar_form(game, rules, name):
+    """There the generator's state has 64 bits."""
     played = simulation(game, rules=rules, policies=f"{name}(mistakes=0.3)")
     for first in (0, 10**12):
-        alone = np.zeros_like(rows := rows_of(played, 1000, first))
-        played._play(Form(records=True, scalar=True), first, alone, stop_flag())
-        assert (rows == alone).all()
+        rows = rows_of(played, 1000, first)
+        scalar_rows = np.zeros_like(rows)
+        played._play(Form(records=True, scalar=True), first, scalar_rows, stop_flag())
+        assert (rows == scalar_rows).all()
 
 
 def test_a_game_is_replayed_with_its_mistakes():

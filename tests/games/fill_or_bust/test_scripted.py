@@ -16,13 +16,13 @@ def play(script, policies=(), **rules):
     played = simulation("fill-or-bust", rules=rules | {"max_length": turns, "draw": "independent"}, policies=policies)
     counts, players = [card.count for card in played.job.rules.card_table], played.job.rules.players
 
-    def luck(word):
+    def draw_for(word):
         if word in CARDS:
             return sum(counts[: CARDS.index(word)]), sum(counts)
         faces = TOSSES.get(word, word)
         return sum((int(face) - 1) * 6**place for place, face in enumerate(faces)), 6 ** len(faces)
 
-    numbers, ways = zip(*map(luck, words), strict=True)
+    numbers, ways = zip(*map(draw_for, words), strict=True)
     events, asked_for = play_script(played, numbers)
     assert asked_for == list(ways)
     assert events[-1][3] == turns

@@ -1,0 +1,54 @@
+"""Every outcome column of the kernel against the referee, on random rules."""
+
+from random import Random
+
+import numpy as np
+import restless_rules
+from random_rules import each_seed, some_house_rules, tuttugo_policies, tuttugo_rules
+from referees import assert_same_outcome, house_for
+from referees.tuttugo import TuttugoReferee
+from support import events_of, simulation
+
+from tuttugo_sim.engine.kernel.seats import NOBODY
+from tuttugo_sim.engine.simulation import stop_flag
+from tuttugo_sim.games.tuttugo.events import PICK, RESCUE, ROLL, STACK
+from tuttugo_sim.games.tuttugo.metrics import CURVE_STEPS
+
+
+def assert_as_refereed(chance, rules, house_rules):
+    policies = tuttugo_policies(chance, rules["players"])
+    played = simulation("tuttugo", rules=rules, policies=policies, house_rules=house_rules, seed=chance.getrandbits(64))
+    rows = np.zeros((12, len(played.columns.names)), np.int64)
+    curves = played.play(0, rows, stop_flag()).curves
+    antes = np.zeros((CURVE_STEPS, 5), np.int64)
+    for game, row in enumerate(rows):
+        events = events_of(played, game)
+        rolls = [event[2] for event in events if event[0] in (ROLL, RESCUE)]
+        picks = [event[1:3] for event in events if event[0] == PICK and event[1] != NOBODY]
+        referee = TuttugoReferee(played.job.rules, rolls, picks, house_for(played, house_rules, game))
+        assert_same_outcome(played, row, referee.outcome())
+        for step, (paid, pot) in enumerate(np.minimum(referee.antes[:CURVE_STEPS], 2**21)):
+            antes[step] += 1, paid, paid**2, pot, pot**2
+    assert (curves[:, :5] == antes).all()
+
+
+@each_seed(quick=50, in_all=150)
+def test_built_in_policies(seed):
+    chance = Random(seed)
+    assert_as_refereed(chance, tuttugo_rules(chance), [])
+
+
+@each_seed(quick=20, in_all=50)
+def test_house_rules(seed):
+    chance = Random(seed)
+    rules = tuttugo_rules(chance) | {"max_length": 150}
+    assert_as_refereed(chance, rules, some_house_rules(restless_rules.TUTTUGO, chance))
+
+
+@each_seed(quick=20, in_all=60)
+def test_dd_are_conserved(seed):
+    played = simulation("tuttugo", rules=tuttugo_rules(Random(seed)), policies=["random"])
+    logged = np.array([event[2:4] for event in events_of(played, 0) if event[0] == STACK])
+    stacks, pots = logged.T.reshape(2, -1, played.job.rules.players)
+    assert logged.min() >= 0
+    assert (stacks.sum(axis=1) + pots[:, 0] == played.job.rules.total_dd).all()
