@@ -45,6 +45,7 @@ def test_piped_into_head():
     assert process.wait() == 0
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_an_endless_run_shows_a_bar_and_stops_on_ctrl_c():
     import pty

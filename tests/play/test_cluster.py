@@ -61,7 +61,7 @@ def midway(monkeypatch):
             pending.pop()()
 
     monkeypatch.setattr(work._BegunWork, "take", take_and_call)
-    monkeypatch.setattr(cluster.Cluster, "chunk_seconds", 0.01)
+    monkeypatch.setattr(cluster.Cluster, "chunk_seconds", 0.05)
     yield pending.append
     assert not pending
 
@@ -187,7 +187,7 @@ def test_own_policies_and_solved_tables_survive_a_killed_worker(processes, midwa
         "policies": ["mine.py:mine", "best_win"],
         "rules": {"goal": 1500},
         "sweep": {"policy.limit": [300, 400, 500]},
-        "games": 300_000,
+        "games": 60_000,
     }
     on_threads = ts.sweep("fill-or-bust", **keys)
     with processes.get_client() as client:

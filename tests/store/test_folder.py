@@ -25,7 +25,7 @@ def warnings_in(capsys):
     return [line for line in capsys.readouterr().err.splitlines() if "Warning" in line]
 
 
-def test_games_stay_until_they_are_pruned(monkeypatch, capsys):
+def test_games_stay_until_they_are_pruned(no_reports, monkeypatch, capsys):
     monkeypatch.setattr(tally_list, "_MANY_FILES", 3)
     ts.sweep(write("e.toml", TEXT), games=200, outcomes=True)
     first = set(Path("results/e").glob("*/*.parquet"))
@@ -39,7 +39,7 @@ def test_games_stay_until_they_are_pruned(monkeypatch, capsys):
     assert len(list(Path("results/e/outcomes").iterdir())) == 1
 
 
-def test_pruning_keeps_a_searchs_games_and_never_guesses():
+def test_pruning_keeps_a_searchs_games_and_never_guesses(no_reports):
     ts.tune("tuttugo", sweep={"stake": [1, 2]}, targets={"length": {"max": 99}}, **SMALL, out="out")
     assert ts.prune("out") == []
     Path("out/tallies.json").unlink()
@@ -76,7 +76,7 @@ def test_anothers_folder_is_refused_untouched(recorded):
         assert files_in("results") == before, name
 
 
-def test_the_usual_loops_need_no_flag(monkeypatch):
+def test_the_usual_loops_need_no_flag(no_reports, monkeypatch):
     ts.sweep(write("here/e.toml", TEXT), out="here/results/e")
     monkeypatch.chdir(Path("here").rename("there"))
     ts.sweep(write("e.toml", TEXT + "[targets]\nlength = { max = 99 }"))
@@ -89,7 +89,7 @@ def test_the_usual_loops_need_no_flag(monkeypatch):
     assert not kept(".")
 
 
-def test_a_twin_shares_the_folder_until_one_is_edited():
+def test_a_twin_shares_the_folder_until_one_is_edited(no_reports):
     for name in ("a/e.toml", "b/e.toml"):
         ts.sweep(write(name, TEXT))
     ts.sweep(write("a/e.toml", TEXT + "seed = 2"))
@@ -163,7 +163,7 @@ def test_report_keeps_each_edit(folder):
     assert kept(folder) == {"README.kept-1.md": b"one", "README.kept-2.md": b"two"}
 
 
-def test_an_edit_that_was_run_in_its_folder_outlives_the_next_sweep():
+def test_an_edit_that_was_run_in_its_folder_outlives_the_next_sweep(no_reports):
     ts.sweep(write("e.toml", TEXT))
     stored = Path("results/e/experiment.toml")
     edited = stored.read_text().replace("seed = 1", "seed = 7")
@@ -182,3 +182,50 @@ def test_a_folder_as_released_goes_on(capsys):
     once = kept("results/e")
     ts.sweep("e.toml", seed=2)
     assert kept("results/e") == once
+
+
+def test_someone_elses_folder_is_refused_untouched(no_reports):
+    write("theirs/summary.csv", "mine")
+    with pytest.raises(ts.InputError, match="not our results"):
+        ts.sweep("tuttugo", **SMALL, out="theirs")
+    assert [(path.name, path.read_text()) for path in Path("theirs").iterdir()] == [("summary.csv", "mine")]
+    with pytest.raises(ts.InputError, match="is a file"):
+        ts.sweep("tuttugo", **SMALL, out="theirs/summary.csv")
+
+
+def test_what_the_designer_adds_is_left_alone(no_reports):
+    ts.sweep("tuttugo", **SMALL, out="out")
+    added = [
+        write(name, "mine")
+        for name in ("out/notes.txt", "out/figures/01-sketch.png", "out/tallies/mine.parquet", "outside.txt")
+    ]
+    marker = json.loads(Path("out", MARKER).read_text())
+    write(Path("out", MARKER), json.dumps(marker | {"outputs": [*marker["outputs"], "../outside.txt"]}))
+    ts.sweep("tuttugo", games=60, out="out")
+    assert all(Path(name).read_text() == "mine" for name in added)
+
+
+@pytest.mark.parametrize(
+    "damage", ["", "[]", '{"format": 1, "outputs": [5]}', '{"format": 1, "outputs": [], "owner": 5}']
+)
+def test_a_damaged_marker_loses_nothing(no_reports, damage):
+    ts.sweep(write("e.toml", TEXT))
+    write(Path("results/e", MARKER), damage)
+    write("results/e/summary.csv", "edited")
+    with pytest.raises(ts.InputError, match="another experiment"):
+        ts.run("fill-or-bust", out="results/e")
+    ts.sweep("e.toml")
+    assert kept("results/e")["summary.kept-1.csv"] == b"edited"
+
+
+@pytest.mark.parametrize("name", ["figures", "tallies", ".tuttugo-sim.lock"])
+def test_nothing_is_written_through_a_link(no_reports, name):
+    ts.run("tuttugo", **SMALL, out="out")
+    Path("elsewhere").mkdir()
+    link = Path("out", name)
+    if link.exists():
+        link.rename("moved")
+    link.symlink_to("../elsewhere")
+    with pytest.raises(ts.InputError, match="is a link"):
+        ts.run("tuttugo", **SMALL, seed=2, out="out")
+    assert not files_in("elsewhere")

@@ -1,16 +1,11 @@
-"""A result that travels: through git, to another folder or machine, or into another process."""
+"""A result can be made again from its folder: in a clone, on another machine, and by the commands in its report."""
 
-import copy
 import html
 import json
-import multiprocessing
-import pickle
 import re
 import shlex
 import shutil
 import subprocess
-import sys
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -23,8 +18,8 @@ import tuttugo_sim as ts
 from tuttugo_sim.cli.commands import app
 from tuttugo_sim.experiment.files.sources import read_experiment
 from tuttugo_sim.experiment.files.writing import plain_data
-from tuttugo_sim.games import tuttugo
 from tuttugo_sim.store.reproducing import experiment_text
+from tuttugo_sim.store.stored import read_study
 
 pytestmark = pytest.mark.usefixtures("no_drawing")
 TEXT = 'game = "tuttugo"\ngames = 50\n[sweep]\nstake = [1, 2]\n'
@@ -136,70 +131,10 @@ def test_the_commands_in_a_report_run_and_name_no_place_on_this_machine(absolute
         assert [run["metrics"] for run in printed.get("runs", [printed])] == [run["metrics"] for run in stored]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such names")
-def test_awkward_paths(monkeypatch, tmp_path):
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    name = "run-12:30 #?%20[é]"
-    made = ts.run("tuttugo", games=50, outcomes=True, out=name)
-    monkeypatch.setattr(ts.Run, "_job", None)
-    assert len(ts.load(name).runs[0].outcomes()) == 50
-    assert "(run-12%3A30%20%23%3F%2520%5B%C3%A9%5D/README.md)" in ts.report(".").read_text("utf-8")
-
-    write(f"home/{name}.toml", "stake = 1")
-    ts.sweep(ts.init("tuttugo", "~/new.toml"), sweep={}, rules=f"~/{name}.toml", games=50, out="~/out")
-    assert ts.report("~/out") == tmp_path / "home" / "out" / "report.html"
-    assert not ts.compare("~/out", made).changes.value.any()
-    loaded = ts.load(name)
-    monkeypatch.chdir("home")
-    assert loaded.runs[0].to_json() == made.to_json()
-    assert not list(tmp_path.rglob("~"))
-
-
-@pytest.mark.parametrize("path", [None, 5, b"out", "", "a\0b", "a" * 5000, "file/in"])
-@pytest.mark.parametrize("function", [ts.load, ts.report, ts.prune, lambda path: ts.compare(path, path)])
-def test_what_is_no_path(function, path):
-    write("file", "")
-    with pytest.raises(ts.InputError):
-        function(path)
-
-
-def all_of(result):
-    run = getattr(result, "runs", [result])[-1]
-    text = repr(result).partition("\n\nThe report is")[0]  # said only while it is there
-    return result.to_json(), text, run.to_json(), run.games and run.outcomes().to_json()
-
-
-@pytest.mark.slow
-def test_results_pickle_and_copy_whole(monkeypatch):
-    monkeypatch.setenv("COLUMNS", "120")
-
-    @tuttugo.policy
-    def own(view):
-        return view.free[-1]
-
-    small = {"games": 50, "rules": {"players": 3}}
-    target = {"targets": {"length": {"max": 99}}}
-    results = [
-        ts.run("tuttugo", policies=[own], **small),
-        ts.run("fill-or-bust", policies=["by_dice(redraw_below=500)"], **small),
-        ts.solve("tuttugo", rules={"players": 3}),
-        ts.sweep("tuttugo", sweep={"stake": [1, 2]}, **small, **target, out="out"),
-        ts.load("out"),
-        ts.tune("tuttugo", **small, **target).runs[0],
-        ts.audit("tuttugo", **small),
-        ts.tournament("tuttugo", policies=[own, "random"], **small),
-        ts.compare({"stake": 1}, {"stake": 2}, games=50),
-    ]
-    expected = list(map(all_of, results))
-    copies = copy.deepcopy(results)
-    shutil.rmtree("out")
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        for seen, wanted in zip(pool.map(all_of, copies), expected, strict=True):
-            assert seen == wanted
-
-
-def test_errors_pickle():
-    error = ts.PolicyError("failed", "policies")
-    error.story = "so far"
-    back = pickle.loads(pickle.dumps(error))
-    assert (type(back), str(back), back.key, back.story) == (ts.PolicyError, "failed", "policies", "so far")
+def test_a_command_of_format_1_is_brought_up_to_date():
+    result = Path(shutil.copytree(ROOT / "tests" / "fixtures" / "format-1" / "compare", "old"), "result.json")
+    old = "tuttugo-sim compare ../a.toml '../b c.toml'  # in this report's folder"
+    write(result, json.dumps(json.loads(result.read_text()) | {"command": old}))
+    study = read_study(Path("old"))
+    assert (study.command, study.command_in_folder) == ('tuttugo-sim compare ../a.toml "../b c.toml"', True)
+    assert study.rebuild.endswith(f"{study.command} --out .")

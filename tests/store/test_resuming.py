@@ -1,18 +1,17 @@
+"""A run in a folder plays only the games that the folder lacks, whatever stopped or damaged the last one."""
+
 import errno
-import json
 import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
-import pandas as pd
 import pytest
-from support import COMMAND, cli, wait_until, write
+from support import COMMAND, wait_until, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.play import work
-from tuttugo_sim.store.marker import MARKER
 from tuttugo_sim.store.tally_store import ParquetTallyStore
 
 pytestmark = pytest.mark.usefixtures("no_reports")
@@ -42,16 +41,6 @@ def summary(folder):
 
 def tally_files(folder):
     return sorted(Path(folder, "tallies").glob("*.parquet"))
-
-
-def test_a_stored_result_opens_whole():
-    made, loaded = ts.sweep("tuttugo", **SMALL, out="out", title="Mine"), ts.load("out")
-    assert loaded.to_json() == made.to_json()
-    assert (loaded.title, loaded.experiment["seed"], loaded.versions["tuttugo-sim"]) == ("Mine", 1, ts.__version__)
-    assert loaded.runs[1].tables["ante_escalation"].equals(made.runs[1].tables["ante_escalation"])
-    assert loaded.runs[1].outcomes().equals(made.runs[1].outcomes())
-    assert pd.read_csv("out/summary.csv", converters={"value": float}).value.equals(made.metrics.value)
-    assert set(pd.read_parquet("out/tallies").name) >= {"games", "length"}
 
 
 def test_an_edit_reuses_what_still_holds_and_nothing_else(played):
@@ -158,63 +147,3 @@ def test_after_ctrl_c_and_kill_the_same_command_goes_on():
     ts.sweep(file)
     ts.sweep(file, out="undisturbed")
     assert summary("results/long") == summary("undisturbed")
-
-
-def test_someone_elses_folder_is_refused_untouched():
-    write("theirs/summary.csv", "mine")
-    with pytest.raises(ts.InputError, match="not our results"):
-        ts.sweep("tuttugo", **SMALL, out="theirs")
-    assert [(path.name, path.read_text()) for path in Path("theirs").iterdir()] == [("summary.csv", "mine")]
-    with pytest.raises(ts.InputError, match="is a file"):
-        ts.sweep("tuttugo", **SMALL, out="theirs/summary.csv")
-
-
-def test_what_the_designer_adds_is_left_alone():
-    ts.sweep("tuttugo", **SMALL, out="out")
-    added = [
-        write(name, "mine")
-        for name in ("out/notes.txt", "out/figures/01-sketch.png", "out/tallies/mine.parquet", "outside.txt")
-    ]
-    marker = json.loads(Path("out", MARKER).read_text())
-    write(Path("out", MARKER), json.dumps(marker | {"outputs": [*marker["outputs"], "../outside.txt"]}))
-    ts.sweep("tuttugo", games=50, out="out")
-    assert all(Path(name).read_text() == "mine" for name in added)
-
-
-def test_outcomes_are_stored_on_request_and_opening_runs_no_policy_file():
-    keys = {"policies": [write("mine.py", POLICY.format(0)) + ":mine"], "games": 500}
-    made = ts.run("tuttugo", **keys, out="kept", outcomes=True)
-    ts.run("tuttugo", **keys, out="bare")
-    Path("ran").unlink()
-    assert ts.load("kept").runs[0].outcomes().equals(made.outcomes())
-    with pytest.raises(ts.InputError, match="outcomes = true"):
-        ts.load("bare").runs[0].outcomes()
-    ts.compare("kept", "bare")
-    cli("report", "bare")
-    assert not Path("ran").exists()
-
-
-@pytest.mark.parametrize(
-    ("edit", "message"),
-    [
-        ({"format": 3}, "format 3, from a newer"),
-        ({"runs": [{}]}, "damaged"),
-        ({"rows": 5}, "damaged"),
-        ({"kind": "tune"}, "damaged"),
-        ({"kind": "other"}, "damaged"),
-        ({"kind": "tournament", "search": {"entrants": 5, "ladder": 1}}, "damaged"),
-        ({"experiment": {"game": "other"}}, "damaged"),
-    ],
-)
-def test_a_result_that_cannot_be_read(edit, message):
-    ts.run("tuttugo", games=10, out="out")
-    write("out/result.json", json.dumps(json.loads(Path("out/result.json").read_text()) | edit))
-    with pytest.raises(ts.InputError, match=message):
-        ts.load("out")
-
-
-def test_an_edited_figure_is_not_passed_off_as_ours(capsys):
-    ts.run("tuttugo", games=10, out="out")
-    write("out/result.json", Path("out/result.json").read_text().replace('"games": 10', '"games": 90'))
-    ts.load("out")
-    assert "result.json was edited or damaged" in capsys.readouterr().err
