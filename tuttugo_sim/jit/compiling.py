@@ -1,4 +1,8 @@
-"""For plain numba code, such as the solvers': `@kernel` for an entry point, `@inlined` for its helpers."""
+"""Decorators and records for ordinary numba code, such as the solvers'.
+
+`@kernel` marks a function that Python calls, and `@inlined` one that only kernels call. Neither can allocate, so a
+kernel is handed its arrays, often as the fields of one record.
+"""
 
 import pickle
 import sys
@@ -23,8 +27,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 Record: TypeAlias = Any  # one element of a structured array, with its fields as attributes
 Array: TypeAlias = NDArray[Any]
 
-# Without numba's runtime, compiled code cannot allocate: it counts no references and an exception leaks
-# nothing.
+_CACHE_LINE = 64  # bytes
+
+# Without numba's runtime (NRT), compiled code counts no references, and an exception leaks nothing.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -53,6 +58,7 @@ def numeric_kernel(function: F, built_from: Sequence[str] = ()) -> F:
 
 
 def refuse_without_compiler(*_: object) -> None:
+    """Raises if numba is switched off. It then also stands in for every kernel."""
     if numba.config.DISABLE_JIT:
         raise InputError("NUMBA_DISABLE_JIT is set, but games can only be played or solved in compiled code. Unset it.")
 
@@ -71,8 +77,8 @@ def _cached(function: F, built_from: Sequence[str] = (), **options: Any) -> F:
 def aligned(count: int, dtype: np.dtype[Any]) -> Array:
     """Zeroed records on cache lines of their own: vector loads stay whole, and threads do not collide."""
     size = count * dtype.itemsize
-    space = np.zeros(size + 128, np.uint8)
-    start = -space.ctypes.data % 64
+    space = np.zeros(size + 2 * _CACHE_LINE, np.uint8)
+    start = -space.ctypes.data % _CACHE_LINE
     return space[start : start + size].view(dtype).view(np.recarray)
 
 
@@ -89,25 +95,31 @@ def record(dtype: np.dtype[Any], **fields: object) -> Record:
 
 def layout(numbers: str, /, **arrays: tuple[Any, ...]) -> np.dtype[Any]:
     """A record type with the named whole numbers, and arrays given as (type, shape)."""
-    fields = [(name, np.int64) for name in numbers.split()]
-    return np.dtype([*fields, *((name, *form) for name, form in arrays.items())], align=True)
+    fields: list[Any] = [(name, np.int64) for name in numbers.split()]
+    for name, form in arrays.items():
+        fields.append((name, *form))
+    return np.dtype(fields, align=True)
 
 
 class _SourceKeyedCache(caching.NullCache):  # type: ignore[misc]
-    """Stands in for numba's cache, which needs a writable folder at import and goes stale."""
+    """Stands in for numba's cache, which needs a writable folder at import and misses edits in other files."""
 
     def __init__(self, function: Callable[..., Any], modules: Sequence[str]) -> None:
         self.function = function
         self.modules = modules
 
     def _name(self, signature: Any, codegen: Any) -> str:
-        module, name = self.function.__module__, self.function.__name__
         toolchain = (sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
-        key = cache.digest(module, cache.code_digest(*self.modules), str(signature), codegen.magic_tuple(), toolchain)
-        return f"kernels/{name}-{key}"
+        processor = codegen.magic_tuple()
+        code = cache.code_digest(*self.modules)
+        key = cache.digest(self.function.__module__, code, str(signature), processor, toolchain)
+        return f"kernels/{self.function.__name__}-{key}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        # numba would first load all of its implementations, which takes longer than a short run.
+        """The kernel for these argument types, or None to have it compiled.
+
+        numba's own method first loads all of numba's implementations, which takes longer than a short run.
+        """
         stored = cache.load(self._name(signature, context.codegen()))
         if stored is None:
             refuse_changed_sources()
@@ -116,4 +128,5 @@ class _SourceKeyedCache(caching.NullCache):  # type: ignore[misc]
         return CompileResult._rebuild(context, *pickle.loads(stored))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
+        """Stores a kernel that has just been compiled."""
         cache.save(self._name(signature, compiled.codegen), serialize.dumps(compiled._reduce()))

@@ -1,4 +1,4 @@
-"""Two changes to how numba compiles the solvers' kernels, for speed.
+"""Two changes, for speed, to how numba *lowers* the solvers' kernels, that is, turns them into LLVM instructions.
 
 - An index is never negative, so array accesses skip Python's counting from the end.
 - LLVM optimises for size. It would otherwise unroll loops over a few keeps as if they ran thousands of times.
@@ -11,12 +11,15 @@ from numba.core import compiler, compiler_machinery, lowering, typed_passes
 
 
 def _with_unsigned_index(signature: Any) -> Any:
+    """The types for `array[index]` with the index unsigned, if it is one or more whole numbers."""
     container, index, *rest = signature.args
-    parts = list(index) if isinstance(index, types.BaseTuple) else [index]
-    if not (isinstance(container, types.Array) and all(isinstance(part, types.Integer) for part in parts)):
+    if not isinstance(container, types.Array):
         return signature
-    unsigned = types.UniTuple(types.uint64, len(parts)) if isinstance(index, types.BaseTuple) else types.uint64
-    return signature.replace(args=(container, unsigned, *rest))
+    if isinstance(index, types.Integer):
+        index = types.uint64
+    elif isinstance(index, types.BaseTuple) and all(isinstance(part, types.Integer) for part in index):
+        index = types.UniTuple(types.uint64, len(index))
+    return signature.replace(args=(container, index, *rest))
 
 
 class _Lower(lowering.Lower):  # type: ignore[misc]
@@ -40,6 +43,7 @@ class _KernelLowering(typed_passes.NativeLowering):  # type: ignore[misc]
 
 
 def pipeline_with(own_lowering: Any, state: Any) -> Any:
+    """numba's usual series of compiler passes, with `own_lowering` in place of its lowering pass."""
     pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
     pipeline.passes = [
         (own_lowering if step is typed_passes.NativeLowering else step, name) for step, name in pipeline.passes
@@ -49,5 +53,7 @@ def pipeline_with(own_lowering: Any, state: Any) -> Any:
 
 
 class KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
+    """numba's compiler with both changes."""
+
     def define_pipelines(self) -> list[Any]:
         return [pipeline_with(_KernelLowering, self.state)]

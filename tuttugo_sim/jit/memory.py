@@ -1,10 +1,12 @@
-"""The few low-level steps that kernels need and numba does not offer."""
+"""A few low-level functions for compiled code, which numba does not offer.
+
+Each is a Python function that says what it does, followed by the emitter that numba uses in its place.
+"""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
@@ -15,14 +17,15 @@ whole: Callable[[Any], int] = np.int64  # type: ignore[assignment]  # numba's ow
 
 
 def read_only(array: Array) -> Array:
+    """A view of an array that cannot be written."""
     view = array.view()
     view.flags.writeable = False
     return view
 
 
-native(read_only, lambda array: types.Array(array.dtype, array.ndim, array.layout, readonly=True))(
-    lambda call: call.arguments[0]
-)
+@native(read_only, lambda array: types.Array(array.dtype, array.ndim, array.layout, readonly=True))
+def _read_only(call: Call) -> Any:
+    return call.arguments[0]  # only its type changes
 
 
 def lane_of(rows: Array, lane: int, length: int) -> Array:
@@ -32,29 +35,36 @@ def lane_of(rows: Array, lane: int, length: int) -> Array:
 
 @native(lane_of, lambda rows, lane, length: types.Array(rows.dtype, 1, "C", readonly=True))
 def _lane_of(call: Call) -> Any:
-    context, builder, (capacity, lanes), length = call.context, call.builder, call.types[0].shape, call.number(2)
-    source = context.make_array(call.types[0])(context, builder, call.arguments[0])
-    copy, size = context.make_array(call.result)(context, builder), source.itemsize
-    space = cgutils.alloca_once(builder, source.data.type.pointee, capacity)
+    builder = call.builder
+    source = call.array(0)
+    capacity, lanes = call.types[0].shape
+    length = call.number(2)
+    space = cgutils.alloca_once(builder, source.data.type.pointee, capacity)  # on the caller's stack
     with cgutils.for_range(builder, length) as loop:
         place = builder.add(builder.mul(loop.index, length.type(lanes)), call.number(1))
-        builder.store(builder.load(builder.gep(source.data, [place])), builder.gep(space, [loop.index]))
-    context.populate_array(copy, data=space, shape=[length], strides=[size], itemsize=size, meminfo=None)
+        item = builder.load(builder.gep(source.data, [place]))
+        builder.store(item, builder.gep(space, [loop.index]))
+    copy = call.context.make_array(call.result)(call.context, builder)
+    size = source.itemsize
+    call.context.populate_array(copy, data=space, shape=[length], strides=[size], itemsize=size, meminfo=None)
     return copy._getvalue()
 
 
 def first(members: int) -> int:
-    """The lowest bit that is set."""
+    """The first member of a set that has a bit for each: the place of the lowest bit that is set."""
     return (members & -members).bit_length() - 1
 
 
-native(first, lambda members: types.int64)(lambda call: call.builder.cttz(call.number(0), ir.IntType(1)(1)))
+@native(first, lambda members: types.int64)
+def _first(call: Call) -> Any:
+    return call.builder.cttz(call.number(0), cgutils.true_bit)  # "count trailing zeros", of a number that is not 0
 
 
 def record_at(address: int, dtype: np.dtype[Any]) -> Record:
+    """The record of the type `dtype` that lies at an address."""
     raise NotImplementedError("only compiled code has use for an address")
 
 
-native(record_at, lambda address, dtype: dtype.dtype)(
-    lambda call: call.builder.inttoptr(call.number(0), call.context.get_value_type(call.result))
-)
+@native(record_at, lambda address, dtype: dtype.dtype)
+def _record_at(call: Call) -> Any:
+    return call.builder.inttoptr(call.number(0), call.context.get_value_type(call.result))

@@ -1,4 +1,4 @@
-"""Teaches numba a function by writing its instructions."""
+"""Teaches numba a function that it cannot compile from Python, by writing the LLVM instructions for a call of it."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,21 +8,33 @@ from numba.extending import lower_builtin, type_callable
 
 
 class Call:
-    """One call being compiled."""
+    """One call that is being compiled."""
 
     def __init__(self, context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        self.context, self.builder, self.arguments = context, builder, arguments
-        self.types, self.result = signature.args, signature.return_type
+        self.context = context  # numba's, which knows how its types are laid out
+        self.builder = builder  # llvmlite's, which writes instructions
+        self.arguments = arguments  # LLVM values
+        self.types = signature.args  # numba's types of the arguments
+        self.result = signature.return_type
 
     def number(self, place: int, wanted: Any = types.int64) -> Any:
+        """An argument, converted to the type `wanted`."""
         return self.context.cast(self.builder, self.arguments[place], self.types[place], wanted)
 
+    def array(self, place: int) -> Any:
+        """An array argument, with its `data`, `shape` and `itemsize` as attributes."""
+        return self.context.make_array(self.types[place])(self.context, self.builder, self.arguments[place])
 
-Emitter = Callable[[Call], Any]
+
+Emitter = Callable[[Call], Any]  # writes the instructions for a call, and returns the LLVM value of its result
 
 
 def native(function: Any, result: Callable[..., Any], *forms: tuple[Any, ...]) -> Callable[[Emitter], Emitter]:
-    """Register how `function` compiles. `result` maps argument types to its type, or to None."""
+    """Decorates the emitter for calls of `function`.
+
+    `result` maps the arguments' types to the result's, or to None if they do not fit. Each of the `forms` is a tuple
+    of argument types to use the emitter for. Without any, it is used for all.
+    """
 
     def register(emit: Emitter) -> Emitter:
         type_callable(function)(lambda _: result)

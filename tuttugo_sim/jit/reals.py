@@ -22,11 +22,13 @@ _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 
 
 class _RealsType(types.Type):  # type: ignore[misc]
-    pass
+    """numba's type for such a vector."""
 
 
 @register_model(_RealsType)
 class _RealsModel(models.PrimitiveModel):  # type: ignore[misc]
+    """Tells numba how LLVM holds one."""
+
     def __init__(self, manager: Any, vector: _RealsType) -> None:
         super().__init__(manager, vector, _VECTOR)
 
@@ -34,23 +36,22 @@ class _RealsModel(models.PrimitiveModel):  # type: ignore[misc]
 _REALS = _RealsType("Reals")
 
 
-def _widest(*kinds: Any) -> Any:
-    return _REALS if _REALS in kinds else types.float64
-
-
 def _operand(call: Call, place: int) -> Any:
-    """A plain number is copied to every lane if the call has a vector."""
+    """An argument. A plain number is copied to every lane if the call has a vector or a matrix."""
     if call.types[place] == _REALS:
         return call.arguments[place]
     number = call.number(place, types.float64)
-    if _REALS not in call.types and getattr(call.types[0], "ndim", 1) == 1:
+    has_matrix = getattr(call.types[0], "ndim", 1) == 2
+    if _REALS not in call.types and not has_matrix:
         return number
     first = call.builder.insert_element(_VECTOR(None), number, ir.IntType(32)(0))
     return call.builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
 
 
 def _address(call: Call) -> Any:
-    array, row = call.context.make_array(call.types[0])(call.context, call.builder, call.arguments[0]), call.number(1)
+    """The address of `array[row]`, which are the call's first two arguments."""
+    array = call.array(0)
+    row = call.number(1)
     if config.BOUNDSCHECK:
         cgutils.do_boundscheck(call.context, call.builder, row, call.builder.extract_value(array.shape, 0))
     start = call.builder.bitcast(array.data, _VECTOR.as_pointer()) if call.types[0].ndim == 2 else array.data
@@ -58,16 +59,18 @@ def _address(call: Call) -> Any:
 
 
 def at(array: Array, row: int) -> Reals:
+    """`array[row]`"""
     return array[row].copy()
 
 
+@native(at, lambda array, row: _REALS if array.ndim == 2 else types.float64)
+def _at(call: Call) -> Any:
+    return call.builder.load(_address(call), align=8)
+
+
 def put(array: Array, row: int, value: Reals) -> None:
+    """`array[row] = value`"""
     array[row] = value
-
-
-native(at, lambda array, row: _REALS if array.ndim == 2 else types.float64)(
-    lambda call: call.builder.load(_address(call), align=8)
-)
 
 
 @native(put, lambda array, row, value: types.none)
@@ -78,20 +81,27 @@ def _put(call: Call) -> Any:
 
 
 def if_above(left: Reals, right: Reals, chosen: Reals, otherwise: Reals) -> Reals:
+    """`chosen if left > right else otherwise`, lane by lane."""
     return np.asarray(np.where(left > right, chosen, otherwise))[()]
 
 
-@native(if_above, lambda left, right, chosen, otherwise: _widest(left, right, chosen, otherwise))
+def _widest(left: Any, right: Any, chosen: Any, otherwise: Any) -> Any:
+    return _REALS if _REALS in (left, right, chosen, otherwise) else types.float64
+
+
+@native(if_above, _widest)
 def _if_above(call: Call) -> Any:
     left, right, chosen, otherwise = (_operand(call, place) for place in range(4))
     return call.builder.select(call.builder.fcmp_ordered(">", left, right), chosen, otherwise)
 
 
 def _arithmetic(symbol: Any, instruction: str) -> None:
+    """Teaches numba an operator for two vectors, or a vector and a number."""
     forms = (_RealsType, _RealsType), (_RealsType, types.Float), (types.Float, _RealsType)
-    native(symbol, lambda left, right: _REALS if _REALS in (left, right) else None, *forms)(
-        lambda call: getattr(call.builder, instruction)(_operand(call, 0), _operand(call, 1))
-    )
+
+    @native(symbol, lambda left, right: _REALS if _REALS in (left, right) else None, *forms)
+    def emit(call: Call) -> Any:
+        return getattr(call.builder, instruction)(_operand(call, 0), _operand(call, 1))
 
 
 _arithmetic(operator.add, "fadd")
