@@ -163,6 +163,9 @@ class Writer:
         def truth():
             return self.truth(names, depth - 1)
 
+        def unknown():  # while compiling, or else an error in it is a refusal
+            return f"({part()} + game.setup.size - {SIZE})"
+
         def call():
             if not self.helpers:
                 return part()
@@ -172,9 +175,9 @@ class Writer:
             lambda: f"{part()} {self.pick(*'+-&|^')} {part()}",
             lambda: f"{part()} {self.pick(*'+-')} {part()}",
             lambda: f"{part()} * ({part()} % 7 - 3)",
-            lambda: f"{part()} {self.pick('//', '%')} {self.pick(part, '-1', '3', '-4', lambda: f'({part()} | 1)')}",
-            lambda: f"{part()} >> {self.pick('31', '32', '64', '200', '1', lambda: f'{part()} % 70', part)}",
-            lambda: f"{part()} << {self.pick('2', '28', lambda: f'{part()} % 9', lambda: f'min({part()}, 70)')}",
+            lambda: f"{part()} {self.pick('//', '%')} {self.pick(unknown, '-1', '3', '-4', lambda: f'({part()} | 1)')}",
+            lambda: f"{part()} >> {self.pick('31', '32', '64', '200', '1', lambda: f'{part()} % 70', unknown)}",
+            lambda: f"{part()} << {self.pick('2', '28', lambda: f'{part()} % 9', lambda: f'min({unknown()}, 70)')}",
             lambda: f"{self.pick(*'-+')}{part()}",
             lambda: f"~int({part()})",
             lambda: f"{part()} {self.pick('and', 'or')} {part()}",

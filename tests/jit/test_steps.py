@@ -93,7 +93,7 @@ SAME_AS_PYTHON = {
     """,
     "errors of games that never get there": """
         if game.a > 100:
-            game.b = game.setup.table[10**6] // (game.setup.size - 5) << -1
+            game.b = game.setup.table[10**6] // (game.setup.size - 5) % 0 << -1
         assert game.a != 8 or game.b, "eight"
         game.c = game.b and game.a // game.b
     """,
@@ -188,6 +188,9 @@ REFUSED = [
     "game.a = game.setup.weights[game.b]",
     "game.a = game.items[1:][0]",
     "game.a = (1, 2)[game.b]",
+    "if rarely(True): game.a = game.items[game.setup.weights[0]]",
+    "game.flag = game.a in TABLE",
+    "if game.a > 100: game.a = 1 // 0",
     "game.a = TABLE[game.b]",
     "game.flag = random.random() > 0.5",
     "game.setup.table[0] = 1",

@@ -74,6 +74,7 @@ def code_hash(sources: dict[str, Source], modules: Iterable[str]) -> str:
     """A hash of the code of `modules` and of all that they import, without comments, docstrings and layout."""
     code: dict[str, str] = {}
     waiting = list(modules)
+    assert all(name in sources for name in filter(is_own_module, waiting)), "an edit there would go unnoticed"
     while waiting:
         name = waiting.pop()
         if name in code or name not in sources:

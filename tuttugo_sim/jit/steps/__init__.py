@@ -2,7 +2,7 @@
 
 How a step becomes machine code:
 
-1. `syntax` parses it, and refuses the syntax that steps do not have.
+1. `language` parses it, and refuses the syntax that steps do not have.
 2. `interpreter` runs it once, on stand-ins for the game's numbers (`numbers`, `values`), state (`state`) and tables
    (`arrays`). A stand-in does no sum: `a + b` writes an instruction of LLVM's, a portable assembly language.
 3. Each instruction works on a vector with one game in each *lane* (`vectors`, `lanes`). Where games disagree about an
@@ -18,10 +18,10 @@ docs/architecture.md lists what a step may use.
 
 from .arrays import LaneArray, StepArray, StepRecord, pick, read_flag, small_table
 from .control import Range, counted_loop, rarely
+from .language import StepError
 from .numbers import raise_if
 from .state import Counts, State, counts, only_if, rows
 from .storage import Cell
-from .syntax import StepError
 from .tracing import compile_steps, for_each_game, games_in_play, lane_number, pool_size
 from .values import Packed, is_beyond, out_of_reach, part, reciprocal, rounded_quotient
 from .watching import Watcher, step

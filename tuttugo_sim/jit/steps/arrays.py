@@ -13,7 +13,7 @@ from .control import counted_loop
 from .lanes import POOL, current
 from .numbers import Number, check, code_of, extreme, narrowed, varies, where
 from .storage import Change, Row
-from .values import Opaque, unpacked
+from .values import Opaque, unpacked, whole_number
 from .vectors import I32, I64, Code
 from .watching import step
 
@@ -45,6 +45,7 @@ def checked_index(index: Any, length: Any) -> Any:
     In a checked step a negative one counts from the end, and one out of range raises. The package's own steps must
     stay in range by themselves, which NUMBA_BOUNDSCHECK=1 checks.
     """
+    index = whole_number(index)
     if current.get().checked_at:
         index = index + where(index < 0, length, 0)
     elif not isinstance(index, Number) and index < 0:
@@ -84,7 +85,7 @@ class StepArray(Opaque):
             raise TypeError("an array is written one game at a time, so this must stand under `if rarely(...)`")
         value = value.result() if isinstance(value, Change) else unpacked(value)
         address = self._address(checked_index(index, self.shape[0]))
-        lanes.builder.store(narrowed(code_of(value, False), address.type.pointee), address)
+        lanes.builder.store(narrowed(code_of(whole_number(value), False), address.type.pointee), address)
 
     def prefetch(self) -> None:
         """Starts bringing a row into the processor's cache, to be written later."""

@@ -17,10 +17,9 @@ from typing import Any
 from ..sources import is_own_module
 from . import control
 from .lanes import current
+from .language import BUILT_INS, OPERATORS, StepError, definition_of, has_return, names_in
 from .numbers import Number, negated, raise_if
-from .operations import BUILT_INS, OPERATORS
 from .storage import Change, Variable
-from .syntax import StepError, definition_of, has_return, names_in
 from .values import Packed, truth_of
 
 _ALWAYS = ""  # the test under which a name is assigned, if it is on every path

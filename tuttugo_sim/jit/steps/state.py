@@ -161,6 +161,7 @@ class State:
                 self._fields[name] = _AbsentRow(holds, None)
             elif name not in shared:
                 assert holds in (int, bool) or issubclass(holds, Packed), name
+                assert declared is None or isinstance(declared, _OptionalField), f"{name} cannot have a default"
                 self._fields[name] = Row(holds, current.get().allocate_rows())
 
     def __getattr__(self, name: str) -> Any:

@@ -65,6 +65,13 @@ def type_of(value: Any) -> type:
     raise TypeError(f"a {type(value).__name__} cannot be stored, or chosen while the game is played")
 
 
+def whole_number(value: Any) -> Any:
+    """A whole number as it is, or a truth as 0 or 1."""
+    if type_of(value) not in (int, bool):
+        raise TypeError(f"a whole number is needed here, not a {type_of(value).__name__}")
+    return value + 0 if is_truth(value) else value
+
+
 def truth_of(value: Any) -> Any:
     """`bool(value)`. It is a plain bool if it is known while compiling."""
     value = unpacked(value)
