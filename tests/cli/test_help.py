@@ -8,7 +8,7 @@ from support import ROOT, write
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from tuttugo_sim.cli.commands import app, example_commands
+from tuttugo_sim.cli.commands import EXAMPLES, app
 
 COMMANDS = get_command(app).commands
 
@@ -38,5 +38,5 @@ def test_the_examples_run(command, no_drawing):
     write("targets.toml", 'game = "tuttugo"\n[sweep]\nstarting_dd = [3, 4]\n[targets]\nminutes = { max = 4 }')
     write("old.toml", "stake = 1")
     write("new.toml", "stake = 2")
-    for line in example_commands():
+    for line in EXAMPLES:
         assert command(*shlex.split(line)).out

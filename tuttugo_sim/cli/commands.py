@@ -4,21 +4,26 @@ A command's docstring is its help. Most imports wait until a command runs, so th
 """
 
 from collections import defaultdict
+from collections.abc import Callable
+from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
 import tuttugo_sim as ts
 
 from ..base.files import as_path
 from ..base.version import FORMAT
 from . import options as o
-from .printing import show, show_json, show_result, show_table
+from .printing import show, show_json, show_table
 
 MISSED_TARGET = 1  # an exit status
+
+# The games and their examples are read from text files, as a game imports numba.
 _EXAMPLE_FILES = sorted(Path(__file__).parents[1].glob("games/*/examples.txt"))
+EXAMPLES = [line for file in _EXAMPLE_FILES for line in file.read_text("utf-8").splitlines()]
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -41,132 +46,101 @@ def _root(
     """
 
 
-def _fail_on_missed_target(result: Any) -> None:
-    if result.met is False:
-        raise typer.Exit(MISSED_TARGET)
+def _examples_of(command: str | None) -> list[str]:
+    return [line for line in EXAMPLES if line.split()[0] == command]
 
 
-def _add_question(name: str, argument: object, summary: str, checks_targets: bool = False) -> None:
-    """Adds a command that takes an experiment's options. `argument` says if it starts from a game or a file."""
-
-    def command(
-        source: str,
-        sets: o.Sets = None,
-        rules: o.Rules = None,
-        policies: o.Policies = None,
-        house_rules: o.HouseRules = None,
-        own_metrics: o.OwnMetrics = None,
-        games: o.Games = None,
-        seed: o.Seed = None,
-        threads: o.Threads = None,
-        metrics: o.Metrics = None,
-        out: o.Out = None,
-        outcomes: o.Outcomes = False,
-        scheduler: o.Scheduler = None,
-        as_json: o.Json = False,
-        brief: o.Brief = False,
-    ) -> None:
-        keywords = o.api_keywords(locals())
-        game_or_file = as_path(source, "FILE") if argument is o.File else source
-        result = getattr(ts, name)(game_or_file, **keywords)
-        show_result(result, as_json, brief)
-        if checks_targets:
-            _fail_on_missed_target(result)
-
-    command.__annotations__["source"] = argument  # typer reads the argument's name and help from there
-    app.command(name, help=summary)(command)
+def _epilog(examples: list[str]) -> str:
+    games = ", ".join(file.parent.name.replace("_", "-") for file in _EXAMPLE_FILES)
+    lines = "".join(f"\n  tuttugo-sim {example}" for example in examples)
+    return f"Games: {games}.\n\n\b\nExamples:{lines}"  # \b keeps the lines as they are
 
 
-_add_question("run", o.Game, "How does this game play?")
-_add_question("sweep", o.File, "How does it change across these settings? Runs any kind of experiment.")
-_add_question("tune", o.File, "Which settings meet my targets?", checks_targets=True)
-_add_question("tournament", o.Game, "Which policy is best? Without --policy, plays the game's ladder of skill.")
-_add_question("audit", o.Game, "Which unclear rules matter?")
+def _command(name: str, *parameters: Parameter, help: str | None = None) -> Callable[[Any], Any]:
+    """Makes a function a command, with these arguments and options. It gets them all as keywords."""
+
+    def register(function: Any) -> Any:
+        function.__signature__ = Signature(parameters)  # typer reads them from there
+        return app.command(name, help=help, epilog=_epilog(_examples_of(name)))(function)
+
+    return register
 
 
-@app.command()
-def solve(
-    game: o.Game,
-    objective: Annotated[str | None, Option(metavar="points|win", help="What best play is for.")] = None,
-    sets: o.Sets = None,
-    rules: o.Rules = None,
-    policies: o.Policies = None,
-    house_rules: o.HouseRules = None,
-    threads: o.Threads = None,
-    out: o.Out = None,
-    as_json: o.Json = False,
-) -> None:
-    """What is the exact answer, and what is best play?"""
-    show_result(ts.solve(game, **o.api_keywords(locals())), as_json)
+def _question(name: str, help: str, arguments: list[Parameter], *options: Parameter, judges: bool = False) -> None:
+    """Adds a command that prints the answer of the API's function. If it `judges`, a missed target is a failure."""
+
+    @_command(name, *arguments, *options, help=help)
+    def ask(as_json: bool, brief: bool = False, **given: Any) -> None:
+        values = [given.pop(argument.name) for argument in arguments]
+        if arguments[0] is o.SOURCE_FILE:  # the API would take a game's name too
+            values[0] = as_path(values[0], "FILE")
+        result = getattr(ts, name)(*values, **o.api_keywords(given))
+        if as_json:
+            show_json(result.to_json())
+        elif brief:
+            show(result._text(is_brief=True))
+        else:
+            show(repr(result))
+        if judges and result.met is False:
+            raise typer.Exit(MISSED_TARGET)
 
 
-@app.command()
-def advise(
-    game: o.Game,
-    at: Annotated[
-        list[str] | None, Option("--at", metavar="KEY=VALUE", help="Part of the position. Repeatable.")
-    ] = None,
-    objective: Annotated[str | None, Option(metavar="win|points", help="What to play for. Default: win.")] = None,
-    sets: o.Sets = None,
-    rules: o.Rules = None,
-    policies: o.Policies = None,
-    house_rules: o.HouseRules = None,
-    threads: o.Threads = None,
-    as_json: o.Json = False,
-) -> None:
-    """What should I do here?"""
-    show_result(ts.advise(game, at=o.key_values("--at", at or []), **o.api_keywords(locals())), as_json)
+_PLAYING = (*o.SET_UP, o.OWN_METRICS, o.GAMES, o.SEED, o.THREADS, o.METRICS, o.OUT)
+_EXPERIMENT = (*_PLAYING, o.OUTCOMES, o.SCHEDULER, o.JSON, o.BRIEF)
+
+_question("run", "How does this game play?", [o.SOURCE_GAME], *_EXPERIMENT)
+_question(
+    "sweep", "How does it change across these settings? Runs any kind of experiment.", [o.SOURCE_FILE], *_EXPERIMENT
+)
+_question("tune", "Which settings meet my targets?", [o.SOURCE_FILE], *_EXPERIMENT, judges=True)
+_question(
+    "tournament",
+    "Which policy is best? Without --policy, plays the game's ladder of skill.",
+    [o.SOURCE_GAME],
+    *_EXPERIMENT,
+)
+_question("audit", "Which unclear rules matter?", [o.SOURCE_GAME], *_EXPERIMENT)
+_question(
+    "solve",
+    "What is the exact answer, and what is best play?",
+    [o.GAME],
+    o.SOLVE_FOR,
+    *o.SET_UP,
+    o.THREADS,
+    o.OUT,
+    o.JSON,
+)
+_question("advise", "What should I do here?", [o.GAME], o.POSITION, o.ADVISE_FOR, *o.SET_UP, o.THREADS, o.JSON)
+_question(
+    "calibrate",
+    "Are the minutes right? Fits the pace to timed games.",
+    [o.GAME, o.SHEET],
+    *o.SET_UP,
+    o.GAMES_TO_FIT,
+    o.SEED,
+    o.THREADS,
+    o.JSON,
+)
+_question(
+    "compare",
+    "What did my change do?",
+    [o.BEFORE, o.AFTER],
+    o.GAME_OF_FILES,
+    *_PLAYING,
+    o.SCHEDULER,
+    o.JSON,
+    judges=True,
+)
 
 
-@app.command()
-def calibrate(
-    game: o.Game,
-    sheet: Annotated[str, Argument(metavar="FILE", help="CSV or .xlsx: a row per game, with a column of minutes.")],
-    sets: o.Sets = None,
-    rules: o.Rules = None,
-    policies: o.Policies = None,
-    house_rules: o.HouseRules = None,
-    games: Annotated[str | None, Option("--games", metavar="N", help="To simulate for each set of rules.")] = None,
-    seed: o.Seed = None,
-    threads: o.Threads = None,
-    as_json: o.Json = False,
-) -> None:
-    """Are the minutes right? Fits the pace to timed games."""
-    show_result(ts.calibrate(game, sheet, **o.api_keywords(locals())), as_json)
-
-
-@app.command()
-def compare(
-    before: Annotated[str, Argument(metavar="A", help="A rules file or a result folder.")],
-    after: Annotated[str, Argument(metavar="B", help="The changed one. Targets are checked on it.")],
-    game: Annotated[str | None, Option("--game", metavar="GAME", help="If neither file shows the game.")] = None,
-    sets: o.Sets = None,
-    rules: o.Rules = None,
-    policies: o.Policies = None,
-    house_rules: o.HouseRules = None,
-    own_metrics: o.OwnMetrics = None,
-    games: o.Games = None,
-    seed: o.Seed = None,
-    threads: o.Threads = None,
-    metrics: o.Metrics = None,
-    out: o.Out = None,
-    scheduler: o.Scheduler = None,
-    as_json: o.Json = False,
-) -> None:
-    """What did my change do?"""
-    result = ts.compare(before, after, game=game, **o.api_keywords(locals()))
-    show_result(result, as_json)
-    _fail_on_missed_target(result)
-
-
-@app.command()
-def report(folder: o.Folder) -> None:
+@_command("report", o.FOLDER)
+def report(folder: str) -> None:
     """Give me something to publish."""
     show(str(ts.report(folder)))
 
 
-@app.command()
-def prune(folder: o.Folder) -> None:
+@_command("prune", o.FOLDER)
+def prune(folder: str) -> None:
     """Delete the earlier games that a stored result does not use."""
     from ..measure.wording import counted
 
@@ -174,22 +148,11 @@ def prune(folder: o.Folder) -> None:
     show(f"Deleted {counted(len(deleted), 'file')} of earlier games.")
 
 
-@app.command()
-def replay(
-    game: o.Game,
-    number: Annotated[str, Option("--game", metavar="K", help="The game's number, from 0.")] = "0",
-    seed: o.Seed = None,
-    odds: Annotated[bool, Option("--odds", help="Show two players' chances after each turn.")] = False,
-    sets: o.Sets = None,
-    rules: o.Rules = None,
-    policies: o.Policies = None,
-    house_rules: o.HouseRules = None,
-    own_metrics: o.OwnMetrics = None,
-    as_json: o.Json = False,
-) -> None:
+@_command("replay", o.GAME, o.GAME_NUMBER, o.SEED, o.ODDS, *o.SET_UP, o.OWN_METRICS, o.JSON)
+def replay(game: str, number: str | None, as_json: bool, **given: Any) -> None:
     """Show me that game, move by move."""
     try:
-        text = ts.replay(game, game=number, odds=odds, **o.api_keywords(locals()))
+        text = ts.replay(game, **o.api_keywords(given | {"game": number}))
     except ts.PolicyError as error:
         if error.story and not as_json:
             show(error.story)
@@ -200,8 +163,8 @@ def replay(
         show(text)
 
 
-@app.command("rules")
-def list_rules(game: o.Game, as_json: o.Json = False) -> None:
+@_command("rules", o.GAME, o.JSON)
+def list_rules(game: str, as_json: bool) -> None:
     """What can I change? The rules."""
     from ..api.keys import entry_rows, preset_rows, rule_rows
     from ..measure.wording import typed
@@ -225,8 +188,8 @@ def list_rules(game: o.Game, as_json: o.Json = False) -> None:
     show("Change one with --set KEY=VALUE.")
 
 
-@app.command("policies")
-def list_policies(game: o.Game, as_json: o.Json = False) -> None:
+@_command("policies", o.GAME, o.JSON)
+def list_policies(game: str, as_json: bool) -> None:
     """What can I change? The policies."""
     from ..api.keys import policy_rows
     from ..measure.wording import setting_text
@@ -240,12 +203,8 @@ def list_policies(game: o.Game, as_json: o.Json = False) -> None:
     show_table('Choose one with --policy "name(key=value)"', ["policy", "parameters", "what it does"], rows, note)
 
 
-@app.command()
-def init(
-    game: o.Game,
-    path: Annotated[str | None, Argument(metavar="[FILE]", help="Default: GAME.toml.")] = None,
-    preset: Annotated[str | None, Option("--preset", metavar="NAME", help="Start from one that `rules` lists.")] = None,
-) -> None:
+@_command("init", o.GAME, o.NEW_FILE, o.PRESET)
+def init(game: str, path: str | None, preset: str | None) -> None:
     """Write a commented starter experiment."""
     from ..engine.commands import command_line, path_word
 
@@ -253,27 +212,5 @@ def init(
     show(f"Wrote {written}. Run it with: {command_line('sweep', path_word(written))}")
 
 
-def example_commands() -> list[str]:
-    """Every game's examples, without the program's name. They are read from text files, as a game imports numba."""
-    return [line for file in _EXAMPLE_FILES for line in file.read_text("utf-8").splitlines()]
-
-
-def _epilog(examples: list[str]) -> str:
-    games = ", ".join(file.parent.name.replace("_", "-") for file in _EXAMPLE_FILES)
-    lines = "".join(f"\n  tuttugo-sim {example}" for example in examples)
-    return f"Games: {games}.\n\n\b\nExamples:{lines}"  # \b keeps the lines as they are
-
-
-def _add_examples_to_help() -> None:
-    """A command's help ends with all of its examples, and the main help with the first of each."""
-    examples = example_commands()
-    firsts = []
-    for command in app.registered_commands:
-        name = command.name or getattr(command.callback, "__name__", "")
-        its_own = [line for line in examples if line.split()[0] == name]
-        command.epilog = _epilog(its_own)
-        firsts += its_own[:1]
-    app.info.epilog = _epilog(firsts)
-
-
-_add_examples_to_help()
+# The main help ends with the first example of each command.
+app.info.epilog = _epilog([_examples_of(command.name)[0] for command in app.registered_commands])

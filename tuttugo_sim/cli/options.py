@@ -1,75 +1,80 @@
-"""The options that commands share. Values stay text here: the Python API reads them."""
+"""Every argument and option of the commands, declared once. Values stay text here: the Python API reads them."""
 
-from typing import Annotated, Any
+from inspect import Parameter
+from typing import Any
 
 from typer import Argument, Option
 
 from ..base.errors import InputError, shown
 
-Game = Annotated[str, Argument(metavar="GAME", help="The game's name. A wrong one lists them all.")]
-File = Annotated[str, Argument(metavar="FILE", help="An experiment in TOML. `init` writes one.")]
-Folder = Annotated[str, Argument(metavar="DIR", help="A result folder, or a folder of them.")]
-Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="One rule. Repeatable.")]
-Rules = Annotated[
-    list[str] | None, Option("--rules", metavar="FILE", help="A TOML file of rules. Later ones win, then --set.")
-]
-Policies = Annotated[
-    list[str] | None,
-    Option(
-        "--policy",
-        metavar="SPEC",
-        help='name, "name(key=value)" or file.py:name. Once, once per seat, or as 1=SPEC, last=SPEC and others=SPEC.',
-    ),
-]
-HouseRules = Annotated[
-    list[str] | None,
-    Option("--house-rule", metavar="SPEC", help='file.py:name or "file.py:name(key=value)". Repeatable.'),
-]
-OwnMetrics = Annotated[
-    list[str] | None, Option("--own-metric", metavar="SPEC", help="file.py:name, a metric of your own. Repeatable.")
-]
-Games = Annotated[str | None, Option("--games", metavar="N", help="Games to play: 500k, 2M, 1e6. Default: 1M.")]
-Seed = Annotated[str | None, Option("--seed", metavar="S", help="The same seed gives the same games. Default: 1.")]
-Threads = Annotated[str | None, Option("--threads", metavar="T", help="Default: the usable cores.")]
-Metrics = Annotated[
-    str | None, Option("--metrics", metavar="all|core", help="core is faster: only win rates and length.")
-]
-Out = Annotated[str | None, Option("--out", metavar="DIR", help="Where to store the results and their report.")]
-Json = Annotated[bool, Option("--json", help="Print JSON alone on standard output.")]
-Brief = Annotated[bool, Option("--brief", help="Print only the question, its verdict and where the report is.")]
-Outcomes = Annotated[bool, Option("--outcomes", help="Also store a row per game.")]
-Scheduler = Annotated[
-    str | None, Option("--scheduler", metavar="ADDRESS", help="A dask scheduler to play on, or `local`.")
-]
 
-# The options that the Python API takes under the same name.
-_PASSED_ON = (
-    "policies",
-    "house_rules",
-    "own_metrics",
-    "games",
-    "seed",
-    "metrics",
-    "out",
-    "threads",
-    "scheduler",
-    "outcomes",
-    "objective",
+def _argument(name: str, metavar: str, help: str, default: object = ...) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=Argument(default, metavar=metavar, help=help))
+
+
+def _option(name: str, flag: str, metavar: str | None, help: str, kind: object = str) -> Parameter:
+    """`name` is the Python API's. A `kind` of list[str] makes it repeatable, and bool makes it a switch."""
+    option = Option(None, flag, metavar=metavar, help=help)
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=option, annotation=kind)
+
+
+_GAME_HELP = "The game's name. A wrong one lists them all."
+GAME = _argument("game", "GAME", _GAME_HELP)
+SOURCE_GAME = _argument("source", "GAME", _GAME_HELP)
+SOURCE_FILE = _argument("source", "FILE", "An experiment in TOML. `init` writes one.")
+FOLDER = _argument("folder", "DIR", "A result folder, or a folder of them.")
+SHEET = _argument("sheet", "FILE", "CSV or .xlsx: a row per game, with a column of minutes.")
+BEFORE = _argument("before", "A", "A rules file or a result folder.")
+AFTER = _argument("after", "B", "The changed one. Targets are checked on it.")
+NEW_FILE = _argument("path", "[FILE]", "Default: GAME.toml.", default=None)
+
+# What decides the games.
+SET_UP = (
+    _option("sets", "--set", "KEY=VALUE", "One rule. Repeatable.", list[str]),
+    _option("rules", "--rules", "FILE", "A TOML file of rules. Later ones win, then --set.", list[str]),
+    _option(
+        "policies",
+        "--policy",
+        "SPEC",
+        'name, "name(key=value)" or file.py:name. Once, once per seat, or as 1=SPEC, last=SPEC and others=SPEC.',
+        list[str],
+    ),
+    _option("house_rules", "--house-rule", "SPEC", 'file.py:name or "file.py:name(key=value)". Repeatable.', list[str]),
 )
+OWN_METRICS = _option(
+    "own_metrics", "--own-metric", "SPEC", "file.py:name, a metric of your own. Repeatable.", list[str]
+)
+GAMES = _option("games", "--games", "N", "Games to play: 500k, 2M, 1e6. Default: 1M.")
+SEED = _option("seed", "--seed", "S", "The same seed gives the same games. Default: 1.")
+THREADS = _option("threads", "--threads", "T", "Default: the usable cores.")
+METRICS = _option("metrics", "--metrics", "all|core", "core is faster: only win rates and length.")
+OUT = _option("out", "--out", "DIR", "Where to store the results and their report.")
+OUTCOMES = _option("outcomes", "--outcomes", None, "Also store a row per game.", bool)
+SCHEDULER = _option("scheduler", "--scheduler", "ADDRESS", "A dask scheduler to play on, or `local`.")
+JSON = _option("as_json", "--json", None, "Print JSON alone on standard output.", bool)
+BRIEF = _option("brief", "--brief", None, "Print only the question, its verdict and where the report is.", bool)
+
+SOLVE_FOR = _option("objective", "--objective", "points|win", "What best play is for.")
+ADVISE_FOR = _option("objective", "--objective", "win|points", "What to play for. Default: win.")
+POSITION = _option("at", "--at", "KEY=VALUE", "Part of the position. Repeatable.", list[str])
+GAMES_TO_FIT = _option("games", "--games", "N", "To simulate for each set of rules.")
+GAME_OF_FILES = _option("game", "--game", "GAME", "If neither file shows the game.")
+GAME_NUMBER = _option("number", "--game", "K", "The game's number, from 0. Default: 0.")
+ODDS = _option("odds", "--odds", None, "Show two players' chances after each turn.", bool)
+PRESET = _option("preset", "--preset", "NAME", "Start from one that `rules` lists.")
 
 
 def api_keywords(options: dict[str, Any]) -> dict[str, Any]:
-    """The Python API's keyword arguments for the options that were given. `options` is a command's `locals()`."""
-    keywords = {name: options[name] for name in _PASSED_ON if options.get(name) not in (None, False, [])}
-    rules = list(options["rules"] or [])
-    if options["sets"]:
-        rules.append(key_values("--set", options["sets"]))
-    if rules:
-        keywords["rules"] = rules
+    """The Python API's keyword arguments for the options that were given."""
+    keywords = {name: value for name, value in options.items() if value not in (None, False, [])}
+    if "sets" in keywords:
+        keywords["rules"] = [*keywords.get("rules", []), _key_values("--set", keywords.pop("sets"))]
+    if "at" in keywords:
+        keywords["at"] = _key_values("--at", keywords["at"])
     return keywords
 
 
-def key_values(option: str, texts: list[str]) -> dict[str, str]:
+def _key_values(option: str, texts: list[str]) -> dict[str, str]:
     """The table that the uses of a KEY=VALUE option make up."""
     table: dict[str, str] = {}
     for text in texts:

@@ -22,16 +22,6 @@ def show_json(data: dict[str, Any]) -> None:
     show(json.dumps(data, allow_nan=False))
 
 
-def show_result(result: Any, as_json: bool, brief: bool = False) -> None:
-    """Prints what a function of the Python API returned."""
-    if as_json:
-        show_json(result.to_json())
-    elif brief:
-        show(result._text(is_brief=True))
-    else:
-        show(repr(result))
-
-
 def show_table(title: str, header: list[str], rows: list[list[str]], *notes: str) -> None:
     """Prints a table of text, as wide as the terminal."""
     from ..reporting.grid import Grid
