@@ -6,12 +6,12 @@ import operator
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial, reduce
 from types import FunctionType
 from typing import Any, NamedTuple
 
 from .control import Range
-from .numbers import Number, extreme, negated
+from .numbers import extreme, negated
 from .values import truth_of, whole_number
 
 _STATEMENTS = "Assign AnnAssign AugAssign Expr Pass If For While Return Raise Assert"
@@ -109,27 +109,16 @@ def _is(left: Any, right: Any) -> bool:
     return left is right
 
 
-def _min_or_max(plain: Callable[..., Any], instruction: str) -> Callable[..., Any]:
-    def built_in(*values: Any, **options: Any) -> Any:
-        if options:
-            raise TypeError(f"in a step, {plain.__name__}() takes no keyword")
-        best, *others = values[0] if len(values) == 1 else values
-        for value in others:
-            if isinstance(best, Number) or isinstance(value, Number):
-                best = extreme(instruction, best, value)
-            else:
-                best = plain(best, value)
-        return best
+def _min_or_max(instruction: str, *values: Any, **options: Any) -> Any:
+    if options:
+        raise TypeError("in a step, min() and max() take no keyword")
+    return reduce(partial(extreme, instruction), values[0] if len(values) == 1 else values)
 
-    return built_in
-
-
-_max = _min_or_max(max, "smax")
 
 BUILT_INS: dict[Any, Callable[..., Any]] = {
-    min: _min_or_max(min, "smin"),
-    max: _max,
-    abs: lambda number: _max(number, -number),
+    min: partial(_min_or_max, "smin"),
+    max: partial(_min_or_max, "smax"),
+    abs: lambda number: extreme("smax", number, -number),
     len: lambda items: items.__len__(),  # Python's own `len` would insist on a plain int
     int: whole_number,
     bool: truth_of,

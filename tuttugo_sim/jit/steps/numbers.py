@@ -181,12 +181,8 @@ def narrowed(code: Code, kind: Any) -> Code:
     narrow = lanes.builder.trunc(code, kind)
     if lanes.checked_at and code.type != kind:
         differs = lanes.builder.icmp_signed("!=", lanes.builder.sext(narrow, code.type), code)
-        check(_as_truth(differs), OverflowError, f"a number does not fit in {_bits_of(kind)} bits")
+        check(_as_truth(differs), OverflowError, "a number does not fit in a lane's 32 bits, or in 64")
     return narrow
-
-
-def _bits_of(kind: Any) -> int:
-    return 32 if isinstance(kind, ir.VectorType) else int(kind.width)
 
 
 def _as_truth(comparison: Code) -> Number:
