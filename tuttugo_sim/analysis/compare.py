@@ -1,4 +1,4 @@
-"""What did my change do?"""
+"""Compares two sides, A and B. Each is a stored result, or rules that are played now."""
 
 import json
 import os
@@ -24,6 +24,7 @@ from ..games import find_game, game_names
 from ..measure.wording import listed, typed
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
+from ..plugins.edits import Fingerprints, edit_notes, fingerprints_of
 from ..store.records import Answer, Figures, OwnMetricRecord, RunRecord, Study, own_records
 from .differences import VERDICT_NOTE, Side, judged
 
@@ -35,10 +36,35 @@ _UNPAIRED = "Stored results are compared as if their luck were independent, whic
 
 @dataclass(frozen=True)
 class Comparison:
-    """Each side is stored results, or rules that are still to be played."""
+    """What is to be compared. `experiment` has what holds for both sides."""
 
     sides: tuple[Study | Plan, Study | Plan]
     experiment: Experiment
+
+
+def prepare(before: object, after: object, keys: Mapping[str, Any]) -> Comparison:
+    """Reads and checks both sides. `keys` hold for both, and so do B's seed, games and targets, or else A's."""
+    sources = [_opened(before), _opened(after)]
+    shared = Experiment(_game_of(sources, keys))
+    _check_nothing_is_ignored(sources, proper_keys(keys, shared.game))
+    keys = proper_keys(keys)
+
+    # A file's targets may name an own metric that was given, or that a stored side has.
+    if OWN_METRICS in keys:
+        keys[OWN_METRICS] = shared.updated({OWN_METRICS: keys[OWN_METRICS]}).own_metrics
+    metrics = [each.metric for each in keys.get(OWN_METRICS, ())]
+    metrics += [record.metric for each in sources if isinstance(each, Study) for record in each.own_metrics]
+    shared = replace(shared, compared_metrics=tuple(metrics))
+    read = [with_rules_file(shared, each, _FROM_FILES) if isinstance(each, TomlFile) else each for each in sources]
+    for side in read:
+        shared = _taking_over(shared, side)
+    in_files = [own.metric for side in read if isinstance(side, Experiment) for own in side.own_metrics]
+    shared = replace(shared, compared_metrics=(*metrics, *reversed(in_files)))
+
+    sides = _planned("A", read[0], shared, keys), _planned("B", read[1], shared, keys)
+    # Only now is it known which own metrics are shares. B's come first, since the targets are B's.
+    sampled = tuple(record.metric for side in reversed(sides) for record in _own_metrics(side))
+    return Comparison(sides, replace(overlaid(shared, keys), compared_metrics=sampled).refocused())
 
 
 def _opened(source: object) -> Study | TomlFile:
@@ -52,145 +78,174 @@ def _opened(source: object) -> Study | TomlFile:
 
 
 def _game_of(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> Descriptor:
-    named = [game_in(keys), *(game_in(each.experiment if isinstance(each, Study) else each.table) for each in sources)]
-    if len(games := list(dict.fromkeys(filter(None, named)))) > 1:
+    tables = [each.experiment if isinstance(each, Study) else each.table for each in sources]
+    games = list(dict.fromkeys(filter(None, map(game_in, [keys, *tables]))))
+    if len(games) > 1:
         raise InputError(f"compare needs one game on both sides, not {listed(game.name for game in games)}.")
-    if games:
-        return games[0]
-    # The game whose keys these are.
-    tables = [split_rules_file(each) for each in sources if isinstance(each, TomlFile)]
-    stems = [key for own, loose in tables for key in (*loose, *_keys(own.get("rules")))]
-    fits = {name: sum(_is_rule(find_game(name), stem) for stem in stems) for name in game_names()}
-    if len(best := [name for name, fit in fits.items() if fit == max(fits.values())]) > 1:
+    return games[0] if games else _game_with_these_rules([each for each in sources if isinstance(each, TomlFile)])
+
+
+def _game_with_these_rules(files: list[TomlFile]) -> Descriptor:
+    given: list[str] = []
+    for file in files:
+        experiment_keys, loose_rules = split_rules_file(file)
+        given += loose_rules
+        if isinstance(experiment_keys.get("rules"), Mapping):
+            given += experiment_keys["rules"]
+    fits = {name: sum(_is_rule(find_game(name), key) for key in given) for name in game_names()}
+    best = [name for name, fit in fits.items() if fit == max(fits.values())]
+    if len(best) > 1:
         raise InputError(f'these rules could be for {listed(best)}. Add game = "NAME" to a file, or give --game.')
     return find_game(best[0])
 
 
-def _keys(table: object) -> list[str]:
-    return list(table) if isinstance(table, Mapping) else []
-
-
 def _is_rule(game: Descriptor, key: str) -> bool:
-    return names.find(key.partition(".")[0], (name.partition(".")[0] for name in keys_of(game.rules))) is not None
+    stems = [name.partition(".")[0] for name in keys_of(game.rules)]
+    return names.find(key.partition(".")[0], stems) is not None
 
 
 def _check_nothing_is_ignored(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> None:
     files = [each for each in sources if isinstance(each, TomlFile)]
-    for place, given in (("", keys), *((f"{file.path}: ", file.table) for file in files)):
-        if tables := [key for key in given if names.find(key, ("sweep", "variants"))]:
-            raise InputError(f"{place}compare takes no [{tables[0]}]. Sweep each side, and compare the two folders.")
-    if unused := [key for key in keys if not files and key not in ("game", "title", "targets")]:
-        raise InputError(f"both sides are stored results, so nothing is played and {listed(unused)} cannot apply.")
+    for place, table in [("", keys), *((f"{file.path}: ", file.table) for file in files)]:
+        for key in table:
+            if names.find(key, ("sweep", "variants")):
+                raise InputError(f"{place}compare takes no [{key}]. Sweep each side, and compare the two folders.")
+    for_play = [key for key in keys if key not in ("game", "title", "targets")]
+    if for_play and not files:
+        raise InputError(f"both sides are stored results, so nothing is played and {listed(for_play)} cannot apply.")
 
 
-def prepare(before: object, after: object, keys: Mapping[str, Any]) -> Comparison:
-    """`keys` hold for both sides. So do B's seed, games and targets, or else A's."""
-    sources = [_opened(before), _opened(after)]
-    shared = Experiment(_game_of(sources, keys))
-    _check_nothing_is_ignored(sources, proper_keys(keys, shared.game))
-    keys = proper_keys(keys)
-    if OWN_METRICS in keys:  # a file's targets may name them
-        keys[OWN_METRICS] = shared.updated({OWN_METRICS: keys[OWN_METRICS]}).own_metrics
-    known = [record.metric for each in sources if isinstance(each, Study) for record in each.own_metrics]
-    shared = replace(shared, compared_metrics=(*(each.metric for each in keys.get(OWN_METRICS, ())), *known))
-    own = [with_rules_file(shared, each, _FROM_FILES) if isinstance(each, TomlFile) else each for each in sources]
-    named = [metric.metric for each in own if isinstance(each, Experiment) for metric in each.own_metrics]
-    shared = replace(shared, compared_metrics=(*shared.compared_metrics, *reversed(named)))
-    for side in own:
-        seed = side.seed if isinstance(side, Experiment) and side.seed != DEFAULT_SEED else shared.seed
-        games = side.games if isinstance(side, Experiment) else None
-        shared = replace(shared, targets=side.targets or shared.targets, seed=seed, games=games or shared.games)
+def _taking_over(shared: Experiment, side: Study | Experiment) -> Experiment:
+    """With the side's targets, seed and games, where it sets them."""
+    shared = replace(shared, targets=side.targets or shared.targets)
+    if isinstance(side, Study):
+        return shared
+    seed = shared.seed if side.seed == DEFAULT_SEED else side.seed
+    return replace(shared, seed=seed, games=side.games or shared.games)
 
-    def ready(name: str, side: Study | Experiment) -> Study | Plan:
+
+def _planned(name: str, side: Study | Experiment, shared: Experiment, keys: Mapping[str, Any]) -> Study | Plan:
+    if isinstance(side, Study):
+        return side
+    with concerning(name):
+        experiment = replace(shared, rules=side.rules, **{key: getattr(side, key) for key in PLUGINS})
+        return checked_plan(overlaid(experiment, keys).without_own_focuses())  # a side need not have them all
+
+
+def compare(comparison: Comparison, dispatcher: Dispatcher) -> Answer:
+    """Plays the sides that are not stored, and judges each change from A to B."""
+    experiment = comparison.experiment
+    before, after = _runs_of_sides(comparison, dispatcher)
+    old_metrics, new_metrics = map(_own_metrics, comparison.sides)
+    unlike = {old.name for old in old_metrics for new in new_metrics if old.name == new.name and old.unit != new.unit}
+    before = [_without(side, unlike) for side in before]
+    pairs = _matched(before, after)
+
+    runs: list[RunRecord] = []
+    changes = []
+    for a, b in pairs:
+        setting = _joint_setting(experiment.game, a.run, b.run)
+        runs += [_labelled(a, setting | {SIDE: "A"}), _labelled(b, setting | {SIDE: "B"})]
+        if experiment.targets:
+            runs[-1].met = overall(experiment.targets, list(runs[-1].figures)) == MET
+        changes.append((setting | {SIDE: CHANGE}, a, b))
+    rows = judged(experiment.measured, changes)
+    if not rows:
+        raise InputError("the two sides have no figure in common, so there is nothing to compare.")
+
+    is_paired = all(isinstance(side, Plan) for side in comparison.sides)
+    notes = [VERDICT_NOTE, _PAIRED if is_paired else _UNPAIRED]
+    notes += _own_metric_notes(old_metrics, new_metrics, unlike)
+    old_code, new_code = map(_fingerprints, comparison.sides)
+    notes += edit_notes(old_code, new_code, "between the sides, which may itself be the change")
+    sides = [side for pair in pairs for side in pair]
+    left_out = len(before) + len(after) - len(set(map(id, sides)))
+    if left_out:
+        notes.append(f"Points on one side only are left out: {left_out:,}.")
+
+    own_metrics = list(dict.fromkeys([*new_metrics, *(each for each in old_metrics if each.name not in unlike)]))
+    jobs = [side.played.work.job if side.played else None for side in sides]
+    return Answer(runs, rows, notes, reference=1, own_metrics=own_metrics, job_of=jobs.__getitem__)
+
+
+def _runs_of_sides(comparison: Comparison, dispatcher: Dispatcher) -> list[list[Side]]:
+    games = comparison.experiment.fixed_games
+    works = [Work(side.base.job, games, batches=True) for side in comparison.sides if isinstance(side, Plan)]
+    with tracking("Playing both sides", len(works) * games) as progress:
+        played = dispatcher.all_of(works, progress)
+    runs = []
+    for side in comparison.sides:
         if isinstance(side, Study):
-            return side
-        with concerning(name):
-            own = replace(shared, rules=side.rules, **{key: getattr(side, key) for key in PLUGINS})
-            return checked_plan(overlaid(own, keys).without_own_focuses())  # a side need not have them all
-
-    sides = ready("A", own[0]), ready("B", own[1])
-    # Only now is it known which own metrics are shares. B's come first, since the targets are B's.
-    metrics = tuple(record.metric for side in reversed(sides) for record in _own_records(side))
-    return Comparison(sides, replace(overlaid(shared, keys), compared_metrics=metrics).refocused())
+            runs.append([Side(run) for run in side.runs])
+        else:
+            done = played.pop(0)
+            runs.append([Side(record({}, done), done)])
+    return runs
 
 
-def _own_records(side: Study | Plan) -> list[OwnMetricRecord]:
+def _own_metrics(side: Study | Plan) -> list[OwnMetricRecord]:
     return side.own_metrics if isinstance(side, Study) else own_records(side.experiment)
 
 
-def _own_notes(before: list[OwnMetricRecord], after: list[OwnMetricRecord]) -> tuple[list[str], set[str]]:
-    """The notes, and the metrics that have one name but cannot be compared."""
-    pairs = [(old, new) for old in before for new in after if old.name == new.name]
-    unlike = {old.name for old, new in pairs if old.unit != new.unit}
-    alike = {old.name for old, new in pairs if old.code == new.code}
+def _fingerprints(side: Study | Plan) -> Fingerprints:
+    return side.fingerprints if isinstance(side, Study) else fingerprints_of(side.experiment.every_plugin)
+
+
+def _own_metric_notes(before: list[OwnMetricRecord], after: list[OwnMetricRecord], unlike: set[str]) -> list[str]:
+    """`unlike` are the metrics that have one name on both sides, but not one unit."""
+    old_names, new_names = {each.name for each in before}, {each.name for each in after}
+    same_parameters = {old.name for old in before for new in after if _without_file(old) == _without_file(new)}
     groups = {
-        "Not compared, as only one side has it": {each.name for each in before} ^ {each.name for each in after},
+        "Not compared, as only one side has it": old_names ^ new_names,
         "Not compared, as its unit or kind differs between the sides": unlike,
-        "Worked out by other code or parameters on each side, which may itself be the change": (
-            {old.name for old, _ in pairs} - alike - unlike
+        "Worked out with other parameters on each side, which may itself be the change": (
+            (old_names & new_names) - same_parameters - unlike
         ),
     }
-    return [f"{why}: {listed(sorted(each))}." for why, each in groups.items() if each], unlike
+    return [f"{why}: {listed(sorted(metrics))}." for why, metrics in groups.items() if metrics]
+
+
+def _without_file(metric: OwnMetricRecord) -> str:
+    return metric.spec.rpartition(":")[2]
 
 
 def _without(side: Side, metrics: set[str]) -> Side:
+    if not metrics:
+        return side
     kept = Figures(figure for figure in side.run.figures if figure.metric not in metrics)
-    return side._replace(run=replace(side.run, figures=kept)) if metrics else side
+    return side._replace(run=replace(side.run, figures=kept))
 
 
 def _matched(before: list[Side], after: list[Side]) -> list[tuple[Side, Side]]:
-    """Runs of the same setting. A lone run is compared with all on the other side."""
+    """The pairs of runs with the same setting. A lone run is paired with all on the other side."""
     if 1 in (len(before), len(after)):
         return [(one, other) for one in before for other in after]
-    by_setting = {repr(sorted(side.run.setting.items())): side for side in before}
-    pairs = [(by_setting[key], side) for side in after if (key := repr(sorted(side.run.setting.items()))) in by_setting]
+
+    def setting_of(side: Side) -> str:
+        return repr(sorted(side.run.setting.items()))
+
+    by_setting = {setting_of(side): side for side in before}
+    pairs = [(by_setting[setting_of(side)], side) for side in after if setting_of(side) in by_setting]
     if not pairs:
         raise InputError("the two results have no point in common, so there is nothing to compare.")
     return pairs
 
 
 def _joint_setting(game: Descriptor, before: RunRecord, after: RunRecord) -> dict[str, Any]:
-    """Where the sides differ in a key, both values are shown."""
+    """The swept keys of both runs. Where the sides differ in a key, both values are shown."""
 
     def value(run: RunRecord, key: str, otherwise: Any) -> Any:
         with suppress(AttributeError, LookupError, TypeError):  # not a rule
             otherwise = json.loads(json.dumps(game.rules.build(game.rules.read(run.rules)).value(key)))
         return run.setting.get(key, otherwise)
 
-    both = {key: (value(before, key, v), value(after, key, v)) for key, v in (before.setting | after.setting).items()}
-    return {key: old if old == new else f"{typed(old)} to {typed(new)}" for key, (old, new) in both.items()}
+    setting = {}
+    for key, swept in (before.setting | after.setting).items():
+        old, new = value(before, key, swept), value(after, key, swept)
+        setting[key] = old if old == new else f"{typed(old)} to {typed(new)}"
+    return setting
 
 
-def compare(comparison: Comparison, dispatcher: Dispatcher) -> Answer:
-    experiment, plans = comparison.experiment, [side for side in comparison.sides if isinstance(side, Plan)]
-    with tracking("Playing both sides", len(plans) * experiment.fixed_games) as progress:
-        played = iter(
-            dispatcher.all_of([Work(p.base.job, experiment.fixed_games, batches=True) for p in plans], progress)
-        )
-    before, after = (
-        [Side(run) for run in side.runs] if isinstance(side, Study) else [Side(record({}, done := next(played)), done)]
-        for side in comparison.sides
-    )
-    old, new = map(_own_records, comparison.sides)
-    own_notes, unlike = _own_notes(old, new)
-    before = [_without(side, unlike) for side in before]
-    pairs = _matched(before, after)
-    settings = [_joint_setting(experiment.game, one.run, other.run) for one, other in pairs]
-    runs: list[RunRecord] = []
-    for setting, pair in zip(settings, pairs, strict=True):
-        for name, side in zip("AB", pair, strict=True):
-            tally_file = side.run.tally_file if side.played else ""
-            runs.append(replace(side.run, setting=setting | {SIDE: name}, tally_file=tally_file, met=None))
-        if experiment.targets:
-            runs[-1].met = overall(experiment.targets, list(runs[-1].figures)) == MET
-    rows = judged(
-        experiment.measured, [(setting | {SIDE: CHANGE}, *pair) for setting, pair in zip(settings, pairs, strict=True)]
-    )
-    if not rows:
-        raise InputError("the two sides have no figure in common, so there is nothing to compare.")
-    notes = [VERDICT_NOTE, _PAIRED if len(plans) == 2 else _UNPAIRED, *own_notes]
-    if left := len(before) + len(after) - len({id(side) for pair in pairs for side in pair}):
-        notes.append(f"Points on one side only are left out: {left:,}.")
-    works = [side.played for pair in pairs for side in pair]
-    own = list(dict.fromkeys([*new, *(each for each in old if each.name not in unlike)]))
-    return Answer(runs, rows, notes, 1, own_metrics=own, job_of=lambda n: (d := works[n]) and d.work.job)
+def _labelled(side: Side, setting: dict[str, Any]) -> RunRecord:
+    """A side's run as the comparison stores it. The tallies of a stored side stay in its own folder."""
+    return replace(side.run, setting=setting, tally_file=side.run.tally_file if side.played else "", met=None)

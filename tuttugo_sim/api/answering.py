@@ -20,6 +20,7 @@ from ..play.outcomes import store_outcomes
 from ..play.replay import examples
 from ..play.runs import warnings_for
 from ..play.work import Dispatcher
+from ..plugins.edits import Fingerprints, edit_notes, fingerprints_of
 from ..questions import QUESTIONS
 from ..questions.question import Question, Task
 from ..store.folder import Folder
@@ -55,12 +56,22 @@ class WorkOptions:
         return Cluster(str(self.scheduler), game)
 
 
-def answer(question: Question, task: Task, options: WorkOptions, command: str, file: Path | None = None) -> Study:
+def answer(
+    question: Question,
+    task: Task,
+    options: WorkOptions,
+    command: str,
+    file: Path | None = None,
+    source: Place | None = None,
+) -> Study:
     """Does a task's work, and stores the result if the options name a folder.
 
     `command` would ask the same again. `file` is the experiment's, if the folder is to belong to that file.
+    If it is not to, `source` is.
     """
     path, experiment = options.folder, task.experiment
+    fingerprints = fingerprints_of(experiment.every_plugin)
+    edits = _warn_of_edits(file or source, fingerprints)
     stored_experiment = question.stored_experiment(experiment, path)
     quoted = question.quoted_points(experiment)
     if experiment.outcomes and not path:
@@ -83,6 +94,7 @@ def answer(question: Question, task: Task, options: WorkOptions, command: str, f
             study = Study(
                 **vars(found), kind=question.name, experiment=stored_experiment, command=command, tallies=tallies
             )
+            study.fingerprints, study.notes = fingerprints, edits + study.notes
             if before:  # it is only being rebuilt
                 study.kind = before.kind
                 study.command = before.command
@@ -94,6 +106,19 @@ def answer(question: Question, task: Task, options: WorkOptions, command: str, f
             study.used = dispatcher.used
             _store(folder, study)
     return study
+
+
+def _warn_of_edits(source: Place | None, fingerprints: Fingerprints) -> list[str]:
+    """If `source` is a stored experiment, warns of each plugin whose code has changed. Returns the warnings."""
+    file = as_path(source, "the experiment") if source else None
+    warnings: list[str] = []
+    if file and fingerprints and is_stored_in(file.parent, file):
+        with suppress(InputError):
+            stored = read_study(file.parent).fingerprints
+            warnings = [WARNING + note for note in edit_notes(stored, fingerprints, "from the stored result's")]
+    for warning in warnings:
+        tell(warning)
+    return warnings
 
 
 def _same_result(folder: Path, experiment: dict[str, Any]) -> Study | None:

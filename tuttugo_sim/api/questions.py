@@ -147,7 +147,7 @@ def run(
     with using_threads(threads):
         plan = single_point(source, keys)
     options = WorkOptions(out, threads, scheduler)
-    return Run(answer(RUN, RUN.prepare(plan), options, _run_command(plan)), 0, options.folder)
+    return Run(answer(RUN, RUN.prepare(plan), options, _run_command(plan), source=source), 0, options.folder)
 
 
 def _run_command(plan: Plan) -> str:
@@ -177,7 +177,8 @@ def solve(
     policies = job.policies if plan.experiment.policies else ()
     command = command_for("solve", job.game.name, job.rules, policies, objective=objective)
     options = WorkOptions(out, threads, None)
-    return Run(answer(SOLVE, SOLVE.prepare(plan, objective), options, command), 0, options.folder)
+    study = answer(SOLVE, SOLVE.prepare(plan, objective), options, command, source=source)
+    return Run(study, 0, options.folder)
 
 
 def _side(name: str, given: object) -> object:

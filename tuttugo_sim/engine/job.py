@@ -1,4 +1,4 @@
-"""A job is a game, its rules, house rules, a policy per seat and a seed: all that decides game K, for every K."""
+"""The job: all that is needed to play games and measure them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -22,6 +22,8 @@ from .seating import in_seat_order, seated
 
 @dataclass(frozen=True, eq=False)
 class Job:
+    """A game, its rules, house rules, a policy for each seat and a seed: all that decides game K, for every K."""
+
     game: Descriptor
     rules: Rules
     policies: tuple[Policy, ...]  # pinned: one for all seats, or one per seat
@@ -32,6 +34,7 @@ class Job:
 
     @property
     def seats(self) -> tuple[Policy, ...]:
+        """The policy in each seat."""
         return seated(self.policies, self.rules)
 
     @property
@@ -45,14 +48,15 @@ class Job:
 
     def frozen_at(self, rules: Rules | None) -> "Job":
         """With its solved policies solved for `rules`. None lets them adapt."""
-        return replace(self, policies=tuple(replace(p, solved_for=rules) if p.solved else p for p in self.policies))
+        policies = [replace(policy, solved_for=rules) if policy.solved else policy for policy in self.policies]
+        return replace(self, policies=tuple(policies))
 
     def check(self) -> None:
         """Raise whatever would stop this job, without playing or solving."""
         seated(self.policies, self.rules)
         for policy in set(self.policies):
             policy.check_for(self.rules)
-            policy.identity()
+            policy.identity()  # which reads its parameters
             for decision in policy.code:
                 entry_for(policy, decision)
         for rule in self.house_rules:
@@ -62,10 +66,11 @@ class Job:
             self._all_columns()
 
     def columns(self) -> Columns:
+        """The columns of its outcome rows."""
         return Columns() if self.core else self._all_columns()
 
     def _all_columns(self) -> Columns:
-        """The house rules' memory comes last."""
+        """The game's columns, and then the house rules' memory."""
         columns = self.game.kernel.columns(self.rules)
         names = list(columns.names)
         for rule in self.house_rules:
@@ -80,13 +85,16 @@ class Job:
 
     @property
     def choices_matter(self) -> bool:
-        """A house rule can make any choice matter."""
+        """Whether a policy can affect the result. A house rule can make any choice matter."""
         return bool(self.house_rules) or self.game.choices_matter(self.rules)
 
     def notes(self, seats: Sequence[Policy]) -> list[str]:
         """What a reader must know about figures from play by these seats."""
-        notes = self.game.notes(self.rules, seats) + ([] if self.choices_matter else [self.game.why_not])
-        if self.house_rules and (solved := dict.fromkeys(policy.name for policy in seats if policy.solved)):
+        notes = list(self.game.notes(self.rules, seats))
+        if not self.choices_matter:
+            notes.append(self.game.why_not)
+        solved = dict.fromkeys(policy.name for policy in seats if policy.solved)
+        if self.house_rules and solved:
             verb = "is" if len(solved) == 1 else "are"
             notes.append(f"{listed(solved)} {verb} solved without the house rules, and may play badly under them.")
         if any(policy.mistakes for policy in seats):
@@ -95,7 +103,8 @@ class Job:
 
     def idle(self, keys: Iterable[str]) -> dict[str, str]:
         """A warning for each of those keys that can have no effect."""
-        return self.rules.idle(key for key in keys if not any(key in rule.interface.keys for rule in self.house_rules))
+        used_by_house_rules = {key for rule in self.house_rules for key in rule.interface.keys}
+        return self.rules.idle(key for key in keys if key not in used_by_house_rules)
 
     def warnings(self) -> list[str]:
         """What the designer probably did not mean, as far as it shows before play."""
@@ -103,6 +112,7 @@ class Job:
         return self.game.warnings(self.rules, self.policies) + of_house
 
     def refuse_house_rules(self, solver: str) -> None:
+        """Raises if there are house rules, which no solver can follow."""
         if self.house_rules:
             named = listed(rule.name for rule in self.house_rules)
             raise InputError(
@@ -111,18 +121,28 @@ class Job:
             )
 
     def how_to_see(self, game: int) -> str:
+        """How to replay one of its games, as a sentence."""
         same = "rules, house rules and policies" if self.house_rules else "rules and policies"
         return f"To see it, replay with the same {same} and --seed {self.seed} --game {game}"
 
     @cached_property
     def digest(self) -> str:
-        """Changes with anything that could change the tallies."""
+        """A name that changes with anything that could change its games, and with the code of its own metrics."""
         code = cache.source_digest(self.game.rules.__module__)
         identities = {policy: policy.identity() for policy in self.policies}
         seats = [identities[policy] for policy in self.seats]
         house = [rule.identity() for rule in self.house_rules]
         own = [metric.identity() for metric in self.own_metrics]
         return cache.digest(self.game.name, code, self.rules.flat(), seats, self.seed, self.core, house, own)
+
+    @property
+    def tally_key(self) -> str:
+        """What must be the same for stored tallies to be reused.
+
+        An own metric can read anything, so tallies that have one serve only the question that played them.
+        """
+        pins = [metric.pin for metric in self.own_metrics]
+        return cache.digest(self.digest, pins) if pins else self.digest
 
     def tactics(self) -> list[Any]:
         """Each seat's tables. This is where a policy is solved."""

@@ -1,117 +1,220 @@
-"""Works a job's own metrics out for blocks of games."""
+"""Works a job's own metrics out from outcome rows, always on the designer's machine."""
 
+import difflib
 import time
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
+from ..base import names
+from ..base.errors import EndlessError, PolicyError
 from ..jit.compiling import Array
 from ..measure.own_figures import add_values
 from ..measure.tally import Tally
-from ..plugins.metric.calling import Caller
+from ..plugins.metric.calling import Raised, call_metric, first_line_of, watched_python
 from ..plugins.metric.independence import check_rows, extremes, regroupings
+from ..plugins.metric.metric import OwnMetric
 from ..plugins.metric.values import Unusable, Values
+from ..plugins.watchdog import Endless
 from .frames import Framer
 from .job import Job
-from .metric_calls import Calls, Raised
+from .kernel.block import Stopped
 
 if TYPE_CHECKING:
     import pandas as pd
 
 T = TypeVar("T")
 
-_FIRST_ROWS = 1024
+_CELLS = 1 << 20  # 8 MB of rows at a time, since each call of a metric has a price
 _CALL_SECONDS = 1  # a slow function gets so few rows that it is never taken for an endless one
-_WINDOW = 4096
-_CHECK_GROWTH = 32
+_FEWEST_ROWS = 16
+_WINDOW = 4096  # rows in each frame, for a metric that rounds by place
+_CHECK_GROWTH = 32  # a call is checked for independence if it is this many times the largest that was
 
 
-class _Pace:
-    """What is known of a metric so far. Threads share it, and no figure depends on it."""
+@dataclass
+class _CallSizes:
+    """How many rows a metric's calls have. Threads share it, and no figure depends on it."""
 
-    rows = _FIRST_ROWS  # for one call
-    checked = 0  # the rows of the largest call that was checked
+    next: int = 1024
+    checked: int = 0  # the largest that was checked for independence
+
+
+class OwnMetrics:
+    """The own metrics of one job. Any number of threads can share them."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._sizes = {metric: _CallSizes() for metric in job.own_metrics}
+        self._idle: SimpleQueue[Measurer] = SimpleQueue()
+
+    def measuring(self, task: Callable[["Measurer"], T], stop: Array) -> T:
+        """Runs `task` with a measurer to itself, and under a watch for a metric that never returns."""
+        try:
+            measurer = self._idle.get_nowait()
+        except Empty:
+            measurer = Measurer(self._job, self._sizes)
+        done = measurer.watched(partial(task, measurer), stop)
+        self._idle.put(measurer)
+        return done
+
+    def add(self, tally: Tally, first_game: int, rows: Array, stop: Array) -> None:
+        """Adds to a tally the values of games that were played elsewhere."""
+
+        def add_in_parts(measurer: Measurer) -> None:
+            for start in range(0, len(rows), len(measurer.rows)):
+                part = rows[start : start + len(measurer.rows)]
+                measurer.rows[: len(part)] = part
+                measurer.add(tally, range(first_game + start, first_game + start + len(part)))
+
+        self.measuring(add_in_parts, stop)
+
+    def sample(self, rows: Array, stop: Array) -> list[Values]:
+        """Each metric's values for the first games, tried in several groupings."""
+        measurer = Measurer(self._job, self._sizes, rows)
+        return measurer.watched(measurer.sample, stop)
 
 
 class Measurer:
-    """For one thread at a time. It measures the games that are played into `rows`."""
+    """Measures the games that are played into `rows`. It serves one thread at a time."""
 
-    def __init__(self, job: Job, callers: list[tuple[Caller, _Pace]], rows: Array) -> None:
-        self.rows, self.calls, self._callers, self._framer = rows, Calls(job), callers, Framer(job, rows)
+    def __init__(self, job: Job, sizes: dict[OwnMetric, _CallSizes], rows: Array | None = None) -> None:
+        width = len(job.columns().names)
+        self.rows = np.empty((_CELLS // width, width), np.int64) if rows is None else rows
+        self._job, self._sizes, self._framer = job, sizes, Framer(job, self.rows)
+        self._stop = np.zeros(1)
+        self._calls = 0  # odd during one
+        self._metric: OwnMetric  # the last that was called
+
+    def watched(self, task: Callable[[], T], stop: Array) -> T:
+        """Runs a task that calls metrics."""
+        self._stop = stop
+        try:
+            return watched_python(task, lambda: self._calls if self._calls % 2 else None, lambda: stop[0])
+        except Endless as error:
+            if stop[0]:
+                raise Stopped from None
+            message = f"{first_line_of(self._metric)}: {self._metric.subject} {error.in_words()}."
+            raise EndlessError(message, OwnMetric.naming.key) from None
 
     def add(self, tally: Tally, numbers: range) -> None:
-        """This is the last use of those games' rows."""
-        games, failures = self._framer.finished_games(numbers.start, len(numbers)), []
-        for caller, pace in self._callers:
+        """Adds to a tally the values of the games in the first rows. This is the last use of those rows."""
+        games = self._framer.finished_games(numbers.start, len(numbers))
+        failures = []
+        for metric, sizes in self._sizes.items():
             done = 0
             while done < len(games):
-                part = games.iloc[done : done + pace.rows] if done or pace.rows < len(games) else games
+                part = games if done == 0 and len(games) <= sizes.next else games.iloc[done : done + sizes.next]
                 try:
-                    add_values(tally, caller.metric.name, self._paced(caller, pace, part))
+                    add_values(tally, metric.name, self._values(metric, sizes, part))
                 except Unusable as error:
-                    failures.append(self.calls.failure(caller, part, error))
+                    failures.append(self._failure(metric, part, error))
                     break
                 done += len(part)
         if failures:
-            raise min(failures, key=lambda each: each[0])[1]
+            _, first_failure = min(failures, key=lambda failure: failure[0])
+            raise first_failure
 
-    def _paced(self, caller: Caller, pace: _Pace, games: "pd.DataFrame") -> Array:
+    def sample(self) -> list[Values]:
+        """Each metric's values for all the rows. With no game finished, only a missing column is an error."""
+        games = self._framer.finished_games(0, len(self.rows))
+        return [self._sampled(metric, games) for metric in self._job.own_metrics]
+
+    def _sampled(self, metric: OwnMetric, games: "pd.DataFrame") -> Values:
+        try:
+            values = self._call(metric, games)
+            if games.empty:
+                return values
+            differs = check_rows(partial(self._call, metric), games, values.numbers, regroupings(values.numbers))
+        except Unusable as error:
+            if games.empty and not (isinstance(error, Raised) and error.column):
+                return Values(np.zeros(0), are_truths=False)
+            raise self._failure(metric, games, error)[1] from None
+        return values._replace(rounds_by_place=differs)
+
+    def _values(self, metric: OwnMetric, sizes: _CallSizes, games: "pd.DataFrame") -> Array:
         started = time.perf_counter()
-        values = self._in_windows(caller, games) if caller.metric.wobbles else self.calls.call(caller, games).numbers
-        pace.rows = max(int(len(games) * _CALL_SECONDS / (time.perf_counter() - started + 1e-9)), 16)
-        if len(games) > _CHECK_GROWTH * pace.checked:
-            pace.checked = len(games)
-            check_rows(partial(self.calls.call, caller), games, values, extremes(values))
+        values = self._in_windows(metric, games) if metric.rounds_by_place else self._call(metric, games).numbers
+        seconds = time.perf_counter() - started + 1e-9
+        sizes.next = max(int(len(games) * _CALL_SECONDS / seconds), _FEWEST_ROWS)
+        if len(games) > _CHECK_GROWTH * sizes.checked:
+            sizes.checked = len(games)
+            check_rows(partial(self._call, metric), games, values, extremes(values))
         return values
 
-    def _in_windows(self, caller: Caller, games: "pd.DataFrame") -> Array:
-        """A game always gets the same place in a table of the same size, and so the same rounding."""
+    def _in_windows(self, metric: OwnMetric, games: "pd.DataFrame") -> Array:
+        """Gives a game the same place in a frame of the same size every time, and so the same rounding."""
         windows, places = np.divmod(games["game"].to_numpy(), _WINDOW)
         values = np.empty(len(games))
         for rows in np.split(np.arange(len(games)), np.flatnonzero(np.diff(windows)) + 1):
             filled = np.full(_WINDOW, rows[0])
             filled[places[rows]] = rows
             try:
-                values[rows] = self.calls.call(caller, games.take(filled).reset_index(drop=True)).numbers[places[rows]]
+                values[rows] = self._call(metric, games.take(filled).reset_index(drop=True)).numbers[places[rows]]
             except Unusable as error:
-                error.row = None if error.row is None else int(filled[error.row])
+                if error.row is not None:
+                    error.row = int(filled[error.row])
                 raise
         return values
 
-    def sample(self) -> list[Values]:
-        """Each metric's values for the first games. With no game finished, only a missing column is an error."""
-        games = self._framer.finished_games(0, len(self.rows))
-        return [self._sampled(caller, games) for caller, _ in self._callers]
-
-    def _sampled(self, caller: Caller, games: "pd.DataFrame") -> Values:
+    def _call(self, metric: OwnMetric, games: "pd.DataFrame") -> Values:
+        if self._stop[0]:
+            raise Stopped
+        if len(games) and games.index[0]:
+            games = games.reset_index(drop=True)
+        self._metric = metric
+        self._calls += 1
         try:
-            values = self.calls.call(caller, games)
-            if not len(games):
-                return values
-            wobbles = check_rows(partial(self.calls.call, caller), games, values.numbers, regroupings(values.numbers))
-        except Unusable as error:
-            if len(games) or (isinstance(error, Raised) and error.lacks_column):
-                raise self.calls.failure(caller, games, error)[1] from None
-            return Values(np.zeros(0), False)
-        return values._replace(wobbles=wobbles)
+            return call_metric(metric, games)
+        finally:
+            self._calls += 1
+
+    def _failure(self, metric: OwnMetric, games: "pd.DataFrame", error: Unusable) -> tuple[int, PolicyError]:
+        """The first game at fault, or -1 if all are, and the error to show."""
+        row = error.row
+        if isinstance(error, Raised) and not error.column:
+            row, error = self._first_to_fail(metric, games, error)
+        what = str(error)
+        if isinstance(error, Raised) and error.column:
+            what = _why_missing(self._job, error.column, list(games.columns))
+        message = f"{getattr(error, 'place', '') or first_line_of(metric)}: {metric.subject} {what}"
+        if not message.endswith((".", "?")):
+            message += "."
+        game = -1
+        if row is not None:
+            game = int(games["game"].iloc[row])
+            message += f" That was in game {game}. {self._job.how_to_see(game)}"
+        return game, PolicyError(message, OwnMetric.naming.key)
+
+    def _first_to_fail(self, metric: OwnMetric, games: "pd.DataFrame", error: Unusable) -> tuple[int, Unusable]:
+        """The first row for which a metric fails, found by halving, and how it fails there."""
+        sound, failing = 0, len(games)  # counts of first rows
+        while failing - sound > 1:
+            middle = (sound + failing) // 2
+            try:
+                self._call(metric, games.iloc[sound:middle])
+                sound = middle
+            except Unusable as earlier:
+                failing, error = middle, earlier
+        return sound, error
 
 
-class OwnMetrics:
-    """Those of one job. Any number of threads can share them."""
-
-    def __init__(self, job: Job) -> None:
-        self._job, self._callers = job, [(Caller(metric), _Pace()) for metric in job.own_metrics]
-        self._idle: SimpleQueue[Measurer] = SimpleQueue()
-
-    def measuring(self, task: Callable[[Measurer], T], rows: Array, stop: Array) -> T:
-        """An idle measurer keeps the rows that it has, so `rows` must always be of one size."""
-        try:
-            measurer = self._idle.get_nowait()
-        except Empty:
-            measurer = Measurer(self._job, self._callers, rows)
-        done = measurer.calls.watched(partial(task, measurer), stop)
-        self._idle.put(measurer)
-        return done
+def _why_missing(job: Job, column: str, columns: list[str]) -> str:
+    needs = f"needs the column '{column}', which"
+    if job.core and column in (*replace(job, core=False).columns().names, "minutes"):
+        return f"{needs} is not recorded with --metrics core (in a file, metrics = core). Use --metrics all"
+    sentences = [f"{needs} these games do not have."]
+    guess = names.find(column, columns) or names.meant(column, columns)
+    if guess:
+        sentences.append(f"Did you mean '{guess}'?")
+    else:
+        sentences += [f"The nearest is '{each}'." for each in difflib.get_close_matches(column, columns, 1)]
+        sentences.append("A house rule's memory is there only while that rule is in force.")
+    sentences.append(f"The columns are {', '.join(columns)}.")
+    if job.core:
+        sentences.append("With --metrics core there are no others")
+    return " ".join(sentences)

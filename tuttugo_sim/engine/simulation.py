@@ -12,10 +12,11 @@ from ..jit.compiling import Array, Record, record
 from ..jit.streams import seed_key
 from ..measure.tally import Tallier, Tally
 from ..plugins.calls import call_under_way
+from ..plugins.compiler.explain import failure_in_play
 from ..plugins.house.table import EVENT_SIZE
-from ..plugins.watchdog import Endless, never_returns, watched
+from ..plugins.watchdog import watched
 from .descriptor import Event
-from .house import HouseRules, Loan
+from .house import BlockTable, HouseRules
 from .job import Job
 from .kernel.block import Block, IllegalAnswer, Outgrown, Stopped
 from .kernel.pool import Form, compiled
@@ -56,11 +57,10 @@ class Simulation:
     def tally(self, games: range, stop: Array, seconds: float = np.inf) -> Tally:
         """Plays the first of `games`, and as many more as fit in about `seconds`."""
         width = len(self.columns.names)
-        most = _BLOCK_WORDS // width
         tally = partial(self._tally, games, stop, seconds)
         if self._own_metrics:
-            return self._own_metrics.measuring(lambda m: tally(m.rows, m), np.empty((most, width), np.int64), stop)
-        return tally(np.empty((min(most, len(games)), width), np.int64))
+            return self._own_metrics.measuring(lambda measurer: tally(measurer.rows, measurer), stop)
+        return tally(np.empty((min(_BLOCK_WORDS // width, len(games)), width), np.int64))
 
     def _tally(self, games: range, stop: Array, seconds: float, space: Array, own: Measurer | None = None) -> Tally:
         tallier, started = Tallier(self.columns), time.perf_counter()
@@ -105,7 +105,7 @@ class Simulation:
         curves = np.zeros((self.columns.curve_steps, len(self.columns.curves)), np.int64)
         position = record(self.job.game.interface.position, lane=-1, **self._fixed_position)
         cut_offs = np.zeros(len(self._kernel.cut_offs) + 1, np.int64)
-        house = Loan(self._house, first, form.scalar, log) if self._house else None
+        house = BlockTable(self._house, first, form.scalar, log) if self._house else None
         shown = house.shown if house else None
         block = Block(self._seed_key, first, outcomes, curves, cut_offs, position, log, stop, shown)
         play: Callable[[], None] = partial(compiled(self._kernel, self._model, form), self._rules, self.setup, block)
@@ -128,6 +128,6 @@ class Simulation:
 
     def _failure(self, first: int, position: Record, error: Exception) -> PolicyError:
         seat, game = position.seat[position.lane], first + int(position.number[position.lane])
-        what = f"answered {position.answered}, but {error}" if isinstance(error, IllegalAnswer) else f"raised {error!r}"
-        kind, what = (EndlessError, never_returns(error)) if isinstance(error, Endless) else (PolicyError, what)
-        return kind(f"policy {self.job.seats[seat].label} in seat {seat + 1} {what}. {self.job.how_to_see(game)}")
+        what = f"answered {position.answered}, but {error}" if isinstance(error, IllegalAnswer) else ""
+        subject = f"policy {self.job.seats[seat].label} in seat {seat + 1}"
+        return failure_in_play(error, subject, what, self.job.how_to_see(game))

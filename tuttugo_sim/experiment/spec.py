@@ -110,6 +110,11 @@ class Experiment:
         return [*self.show, *(goal.focus for goal in goals if goal)]
 
     @property
+    def every_plugin(self) -> list[Any]:
+        """The policies, house rules and own metrics of all its points."""
+        return [plugin for key in PLUGINS for plugin in self.every(key)]
+
+    @property
     def every_own_metric(self) -> list[OwnMetric]:
         """Its own metrics, with those of its variants."""
         return self.every(OWN_METRICS)

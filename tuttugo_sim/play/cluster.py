@@ -7,13 +7,11 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
-import numpy as np
-
 from ..base.errors import InputError, PolicyError, missing_extra, shown
 from ..base.progress import WARNING, tell
 from ..base.threads import thread_count
 from ..engine.job import Job
-from ..engine.own_metrics import Measurer, OwnMetrics
+from ..engine.own_metrics import OwnMetrics
 from ..engine.simulation import stop_flag
 from . import worker
 from .executors import Played, Submit
@@ -100,13 +98,7 @@ class Cluster:
         if played.rows is None:
             return played
         own_metrics, games, most_rows = self._to_measure.pop(future)
-        rows = played.rows
-
-        def measure(measurer: Measurer) -> None:
-            measurer.rows[: len(rows)] = rows
-            measurer.add(played.tally, games[: len(rows)])
-
-        own_metrics.measuring(measure, np.empty((most_rows, rows.shape[1]), np.int64), stop_flag())
+        own_metrics.add(played.tally, games.start, played.rows, stop_flag())
         return Played(played.tally, min(played.next_size, most_rows))
 
 

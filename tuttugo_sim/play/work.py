@@ -38,7 +38,7 @@ class Work:
     @cached_property
     def key(self) -> str:
         """The hash under which the tallies are stored."""
-        return cache.digest(self.job.digest, self.batch_size)
+        return cache.digest(self.job.tally_key, self.batch_size)
 
     @property
     def tally_file(self) -> str:

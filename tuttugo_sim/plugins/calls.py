@@ -17,15 +17,15 @@ from ..jit.compiling import Array, Record, refuse_without_compiler
 from ..jit.steps import counted_loop
 from ..jit.steps.lanes import current
 from ..jit.steps.vectors import I64
-from .explaining import explain
+from .capture.snapshot import Snapshot
+from .compiler.explain import why_not_compiled
 from .parameters import packed
 from .plugin import Plugin
-from .snapshots import Code
 
 _TAKES = (types.int64,) * 4
 
 _compiled: dict[object, Any] = {}
-_arguments: dict[object, Array] = {}
+_packed_arguments: dict[str, Array] = {}  # kept for good, since kernels hold their addresses
 _compiling = threading.Lock()
 
 
@@ -37,38 +37,46 @@ class Entry(NamedTuple):
 
     @property
     def addresses(self) -> tuple[int, int]:
+        """Those of the function and of its arguments."""
         (result,) = self.function.overloads.values()
         return result.library.get_pointer_to_function(result.fndesc.llvm_func_name), self.arguments
 
 
-def as_entry(function: Callable[[int, int, int, int], None]) -> Any:
+def compile_entry_function(function: Callable[[int, int, int, int], None]) -> Any:
+    """Compiles the loop over lanes that stands between a kernel and a designer's function."""
     return numba.njit(types.none(*_TAKES), nogil=True, no_cfunc_wrapper=True)(function)
 
 
 def compiled_entry(
     plugin: Plugin,
     occasion: str,
-    build: Callable[[Code, tuple[Any, ...]], Any],
-    kind: object = None,
+    build: Callable[[Snapshot, tuple[Any, ...]], Any],
+    variety: object = None,
     fields: Sequence[str] = (),
 ) -> Entry:
-    """`build` compiles the code for arguments like these. `kind` is all else that it depends on."""
-    code, parameters = plugin.code[occasion], plugin.parameters
-    arguments = tuple(parameters[name] for name in code.parameters)
-    key = plugin.naming, plugin.interface.game, kind, code, numba.typeof(arguments)
+    """The entry for one of a pinned plugin's functions. It is compiled once for all parameters of the same types.
+
+    `build(snapshot, arguments)` compiles it, and `variety` is all else that the result depends on. `fields` are those
+    of the function's first argument, for messages.
+    """
+    snapshot, parameters = plugin.code[occasion], plugin.parameters
+    arguments = tuple(parameters[name] for name in snapshot.parameters)
+    key = plugin.naming, plugin.interface.game, variety, snapshot, numba.typeof(arguments)
     with _compiling:
         if key not in _compiled:
             refuse_without_compiler()
             try:
-                with warnings.catch_warnings():
-                    warnings.simplefilter("ignore")
-                    _compiled[key] = build(code, arguments)
+                with warnings.catch_warnings(action="ignore"):
+                    _compiled[key] = build(snapshot, arguments)
             except Exception as error:
-                raise PolicyError(explain(error, code, plugin.subject, fields)) from None
-            if unfollowed := ", ".join(code.unfollowed):
-                subject = plugin.subject[0].upper() + plugin.subject[1:]
-                tell_once(f"{subject} uses {unfollowed}, where an edit cannot be seen: no stored game is reused.")
-        return Entry(_compiled[key], _arguments.setdefault(repr(arguments), packed(arguments)).ctypes.data)
+                files = [file for file, _, _ in snapshot.lines]
+                place, reason = why_not_compiled(error, files, snapshot.first_uses, fields)
+                message = f"{place or snapshot.place}: {plugin.subject} cannot be compiled: {reason}"
+                raise PolicyError(f"{message} {plugin.hint_for(reason)}".rstrip()) from None
+            if snapshot.opaque:
+                opaque = ", ".join(snapshot.opaque)
+                tell_once(f"No stored game is reused: {plugin.subject} uses {opaque}, where an edit cannot be seen.")
+        return Entry(_compiled[key], _packed_arguments.setdefault(repr(arguments), packed(arguments)).ctypes.data)
 
 
 def call_each(callees: Any, record: Any) -> None:
@@ -88,6 +96,6 @@ def call_each(callees: Any, record: Any) -> None:
 
 
 def call_under_way(record: Record) -> object:
-    """Tells one call from the next, and is None between them."""
+    """What tells one call of a designer's function from the next. It is None between them."""
     calls = int(record.calls[0])
     return (calls, record.lane) if calls % 2 else None

@@ -1,11 +1,12 @@
-"""While a designer's file runs, every module of theirs that it imports is read again from its source."""
+"""Imports for a designer's file. Every module of theirs that it imports is read again from its source."""
 
 import builtins
 import importlib
 import itertools
 import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import spec_from_file_location
@@ -13,88 +14,112 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from .compiler.builtins import print_aside
 from .libraries import PACKAGE, is_installed
 
 _readings = itertools.count()
+_importing_later = threading.RLock()
 
 
-@contextmanager
-def importing_afresh(folder: Path) -> Iterator[dict[str, Any]]:
-    """Yields the built-ins to run the file with. Python's own imports are as they were afterwards."""
-    before, path = _take_own_modules(), sys.path[:]
-    importer = _Importer(folder, before)
-    sys.meta_path.insert(0, importer)
-    sys.path.append(str(folder))  # last, so that a library never gets a neighbour in place of Python's module
-    importlib.invalidate_caches()
-    try:
-        yield importer.builtins
-    finally:
-        sys.meta_path.remove(importer)
-        sys.path[:] = path
-        _take_own_modules()
-        sys.modules.update(before)
+class FreshImports:
+    """The designer's modules as one reading of a file sees them. The file must be run with `builtins`.
+
+    A module beside the file, a *neighbour*, comes first. It goes into a package of its own, as its name may be taken.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.builtins = vars(builtins) | {"__import__": self._import, "print": print_aside}
+        self._folder, self._package = str(folder), f"_beside_{next(_readings)}"
+        self._modules: dict[str, ModuleType] = {}  # of this reading
+        self._displaced: dict[str, ModuleType] = {}  # those that Python had before
+        self._has_been_run = False
+
+    @contextmanager
+    def in_force(self) -> Iterator[None]:
+        """Python's own imports are as they were afterwards."""
+        self._displaced, usual_path = _take_designers_modules(), sys.path[:]
+        sys.modules.update(self._modules)
+        sys.meta_path.insert(0, self)
+        sys.path.append(self._folder)  # last, so that a library never gets a neighbour in place of Python's module
+        importlib.invalidate_caches()
+        try:
+            yield
+        finally:
+            self._has_been_run = True
+            sys.meta_path.remove(self)
+            sys.path[:] = usual_path
+            self._modules = _take_designers_modules()
+            sys.modules.update(self._displaced)
+
+    def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        first = name.partition(".")[0]
+        is_neighbour = not level and self._is_neighbour(first, (globals or {}).get("__file__"))
+        is_library = not level and not is_neighbour and first in sys.modules and not _is_designers(first)
+        with ExitStack() as stack:
+            if self._has_been_run and not is_library:  # an import inside a function, such as an own metric
+                stack.enter_context(_importing_later)
+                if self not in sys.meta_path:
+                    stack.enter_context(self.in_force())
+            if is_neighbour:
+                return self._import_neighbour(name, fromlist)
+            return __import__(name, globals, locals, fromlist, level)
+
+    def _import_neighbour(self, name: str, fromlist: Any) -> ModuleType:
+        first = name.partition(".")[0]
+        module = __import__(f"{self._package}.{name}", fromlist=fromlist or ["__name__"])
+        neighbour = sys.modules[f"{self._package}.{first}"]
+        if first in sys.modules:  # a file called random.py need not hide random.random()
+            vars(neighbour).setdefault("__getattr__", partial(getattr, sys.modules[first]))
+        return module if fromlist else neighbour
+
+    def _is_neighbour(self, name: str, importing_file: str | None) -> bool:
+        spec = PathFinder.find_spec(name, [self._folder])
+        if name == PACKAGE or not spec or not spec.origin or is_installed(spec.origin):
+            return False
+        imports_itself = importing_file is not None and Path(importing_file).resolve() == Path(spec.origin).resolve()
+        return not (imports_itself and name in sys.modules)  # then it means the module whose name it has
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        """As Python's own finders, but a designer's module is loaded from its source."""
+        if name == self._package:
+            package = ModuleSpec(name, None, is_package=True)
+            package.submodule_search_locations = [self._folder]
+            return package
+        finders = [finder for finder in sys.meta_path if not isinstance(finder, FreshImports)]
+        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in finders)), None)
+        earlier_file = getattr(self._displaced.get(name), "__file__", None)
+        if spec is None and earlier_file and Path(earlier_file).exists():
+            spec = spec_from_file_location(name, earlier_file)
+        if spec and spec.origin and isinstance(spec.loader, SourceFileLoader) and not is_installed(spec.origin):
+            spec.loader = _SourceLoader(name, spec.origin, self.builtins)
+        return spec
 
 
-def _take_own_modules() -> dict[str, ModuleType]:
-    return {name: sys.modules.pop(name) for name, module in list(sys.modules.items()) if _is_own(name, module)}
+def _take_designers_modules() -> dict[str, ModuleType]:
+    return {name: sys.modules.pop(name) for name in list(sys.modules) if _is_designers(name)}
 
 
-def _is_own(name: str, module: object) -> bool:
+def _is_designers(name: str) -> bool:
     if name.partition(".")[0] in (PACKAGE, "__main__", "__mp_main__"):
         return False
-    members = getattr(module, "__dict__", {})
-    if isinstance(file := members.get("__file__"), str):
+    members = getattr(sys.modules.get(name), "__dict__", {})
+    file = members.get("__file__")
+    if isinstance(file, str):
         return file.endswith(".py") and not is_installed(file)
     folders = getattr(members.get("__path__"), "_path", members.get("__path__"))  # of a package without a file
     return isinstance(folders, list) and bool(folders) and not any(map(is_installed, folders))
 
 
-class _Importer:
-    def __init__(self, folder: Path, before: dict[str, ModuleType]) -> None:
-        self.folder, self.before = str(folder), before
-        self.package = f"_beside_{next(_readings)}"  # holds the neighbours, whose names may be taken
-        self.builtins = vars(builtins) | {"__import__": self._import}
-
-    def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-        first = name.partition(".")[0]
-        if level or not self._is_neighbour(first, (globals or {}).get("__file__")):
-            return __import__(name, globals, locals, fromlist, level)
-        module = __import__(f"{self.package}.{name}", fromlist=fromlist or ["__name__"])
-        neighbour = sys.modules[f"{self.package}.{first}"]
-        if hidden := sys.modules.get(first):  # a file called random.py need not hide random.random()
-            vars(neighbour).setdefault("__getattr__", partial(getattr, hidden))
-        return module if fromlist else neighbour
-
-    def _is_neighbour(self, name: str, importer: str | None) -> bool:
-        spec = PathFinder.find_spec(name, [self.folder]) if name != PACKAGE else None
-        if not (spec and spec.origin) or is_installed(spec.origin):
-            return False
-        return not (name in sys.modules and importer and Path(importer).resolve() == Path(spec.origin).resolve())
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if name == self.package:
-            package = ModuleSpec(name, None, is_package=True)
-            package.submodule_search_locations = [self.folder]
-            return package
-        others = (finder.find_spec(name, path, target) for finder in sys.meta_path if not isinstance(finder, _Importer))
-        spec = next(filter(None, others), None)
-        if spec is None and (file := getattr(self.before.get(name), "__file__", None)) and Path(file).exists():
-            spec = spec_from_file_location(name, file)
-        if spec and spec.origin and isinstance(spec.loader, SourceFileLoader) and not is_installed(spec.origin):
-            spec.loader = _FromSource(name, spec.origin, self.builtins)
-        return spec
-
-
-class _FromSource(SourceFileLoader):
-    """Bytecode files are trusted by size and whole seconds, and so can be stale."""
+class _SourceLoader(SourceFileLoader):
+    """Ignores bytecode files, which are trusted by size and whole seconds and so can be stale."""
 
     def __init__(self, name: str, path: str, built_ins: dict[str, Any]) -> None:
         super().__init__(name, path)
-        self.built_ins = built_ins
+        self._built_ins = built_ins
 
     def get_code(self, name: str) -> CodeType:
         return self.source_to_code(self.get_data(self.path), self.path)
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__builtins__"] = self.built_ins
+        vars(module)["__builtins__"] = self._built_ins
         super().exec_module(module)

@@ -1,6 +1,8 @@
-"""Which code is fixed by a version number. That goes by where its file is, since anyone may use a name."""
+"""Tells a library's code, which a version number fixes, from a designer's, which may be edited at any time.
 
-import importlib
+That goes by where a file is, since anyone may use a name.
+"""
+
 import sys
 import sysconfig
 from functools import cache
@@ -10,73 +12,72 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ..jit.cache import source_digest
-from .recipes import Recipe
-
 PACKAGE = __name__.partition(".")[0]
-NUMERIC = ("numpy", "numba", "llvmlite", "scipy", "pandas")
-_FOLDERS = {
-    name: Path(spec.origin).resolve().parent
-    for name in (*NUMERIC, PACKAGE)
-    if (spec := find_spec(name)) and spec.origin
-}
-_STANDARD = [Path(sysconfig.get_path("stdlib")).resolve(), Path(sys.base_exec_prefix, "DLLs").resolve()]
-_STANDARD += [Path(folder).resolve() for folder in [sysconfig.get_config_var("DESTSHARED")] if folder]
+_NUMERIC = ("numpy", "numba", "llvmlite", "scipy", "pandas")
 # Their functions do not all say which module they are in.
-_SILENT_HOMES = ("random", "numpy.random", "numpy", "scipy.special")
+_UNSTATED_MODULES = ("random", "numpy.random", "numpy", "scipy.special")
+
+
+@cache
+def _package_folder(name: str) -> Path:
+    spec: Any = find_spec(name)
+    return Path(spec.origin).resolve().parent
+
+
+def _is_in_site_packages(path: Path) -> bool:
+    return "site-packages" in path.parts or "dist-packages" in path.parts
+
+
+@cache
+def is_library_file(file: str) -> bool:
+    """Whether a file belongs to Python, to this package or to one of the numeric packages.
+
+    Other installed packages do not count: one of the designer's own can change and keep its version.
+    """
+    path = Path(file).resolve()
+    folders = [_package_folder(name) for name in (*_NUMERIC, PACKAGE)]
+    if not _is_in_site_packages(path):
+        standard = sysconfig.get_path("stdlib"), sysconfig.get_config_var("DESTSHARED"), f"{sys.base_exec_prefix}/DLLs"
+        folders += [Path(folder).resolve() for folder in standard if folder]
+    return any(path.is_relative_to(folder) for folder in folders)
 
 
 @cache
 def is_installed(file: str) -> bool:
     """Whether a file came with Python or with any package."""
+    if file.startswith("<frozen") or is_library_file(file):
+        return True
     path = Path(file).resolve()
-    return library_of(file) is not None or _is_in_site(path) or path.is_relative_to(_FOLDERS["numpy"].parent)
-
-
-def _is_in_site(path: Path) -> bool:
-    return not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    return _is_in_site_packages(path) or path.is_relative_to(_package_folder("numpy").parent)
 
 
 @cache
-def library_of(file: str) -> str | None:
-    """Other installed packages count as the designer's: one of their own can change and keep its version."""
-    path = Path(file).resolve()
-    if not _is_in_site(path) and any(map(path.is_relative_to, _STANDARD)):
-        return "python"
-    return next((name for name, folder in _FOLDERS.items() if path.is_relative_to(folder)), None)
+def library_versions() -> tuple[str, ...]:
+    """The versions of Python and of the numeric packages."""
+    python = ".".join(map(str, sys.version_info[:3]))
+    return python, *map(version, _NUMERIC)
 
 
-@cache
-def toolchain() -> tuple[str, ...]:
-    return ".".join(map(str, sys.version_info[:3])), *map(version, NUMERIC)
-
-
-def is_library(module: object) -> bool:
+def is_library_module(module: object) -> bool:
+    """Whether this is a library's module, and not just one of the same name."""
     if not isinstance(module, ModuleType) or sys.modules.get(module.__name__) is not module:
         return False
     file = vars(module).get("__file__")
-    return library_of(file) is not None if file else module.__name__ in sys.builtin_module_names
+    if file is None:
+        return module.__name__ in sys.builtin_module_names
+    return is_library_file(file)
 
 
-def by_name(value: Any) -> Recipe | None:
-    """For a library's module, or a function or class that a library exports."""
-    if isinstance(value, ModuleType):
-        return _named(value.__name__) if is_library(value) else None
-    if not callable(value) or not isinstance(name := getattr(value, "__name__", None), str):
+def library_name(value: Any) -> tuple[str, str] | None:
+    """The module and the name under which a library exports a function or class, if one does."""
+    name = getattr(value, "__name__", None) if callable(value) else None
+    if not isinstance(name, str):
         return None
     code = getattr(getattr(value, "py_func", value), "__code__", None)
-    if code and not code.co_filename.startswith("<frozen") and not is_installed(code.co_filename):
+    if code and not is_installed(code.co_filename):
         return None  # the designer's, put in a library's place
-    for home in (getattr(value, "__module__", None) or "", *_SILENT_HOMES):
-        if is_library(module := sys.modules.get(home)) and vars(module).get(name) is value:
-            return _named(home, name)
+    for module_name in (getattr(value, "__module__", None) or "", *_UNSTATED_MODULES):
+        module = sys.modules.get(module_name)
+        if is_library_module(module) and vars(module).get(name) is value:
+            return module_name, name
     return None
-
-
-def _named(module: str, name: str = "") -> Recipe:
-    sources = source_digest(module) if module.partition(".")[0] == PACKAGE else ""
-    return Recipe(_imported, (module, name), shown=(module, name, sources))
-
-
-def _imported(module: str, name: str) -> Any:
-    return getattr(importlib.import_module(module), name) if name else importlib.import_module(module)

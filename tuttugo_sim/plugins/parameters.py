@@ -1,7 +1,8 @@
-"""The parameters of a designer's policy: how they are read, and how they reach compiled code."""
+"""The parameters of a designer's function: how they are read, and how they reach compiled code."""
 
+import itertools
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,55 +15,59 @@ from ..base.kinds import Kind
 from ..jit.compiling import Array
 from ..jit.native import Call, native
 
-_LARGEST = 10**18
-_LONGEST = 100
+LARGEST_NUMBER = 10**18
+LONGEST_LIST = 100
 
 
 @dataclass(frozen=True)
 class Parameter(Kind[Any]):
-    """Takes values like its default: a switch, a number or a list of numbers."""
+    """A parameter that takes values like its default: a switch, a number or a list of numbers."""
 
     default: Any
     constants: Mapping[str, int]
 
     @property
     def allowed(self) -> str:
+        """What it takes, in words."""
         if isinstance(self.default, bool):
             return "true or false"
         if isinstance(self.default, list | tuple | np.ndarray):
-            return f"a list of 1 to {_LONGEST} numbers"
+            return f"a list of 1 to {LONGEST_LIST} numbers"
         return "a number" + (f", or one of {', '.join(self.constants)}" if self.constants else "")
 
     def convert(self, value: object) -> Any:
+        """The value as the function gets it, or None if it is not allowed."""
         if isinstance(self.default, bool):
             return values.as_switch(value)
         if not isinstance(self.default, list | tuple | np.ndarray):
-            return self._number(value, self.default)
-        items = [self._number(item, next(iter(self.default), 0)) for item in values.as_list(value) or [value]]
-        if None in items or len(items) > _LONGEST:
+            return self._number(value, like=self.default)
+        first_default = next(iter(self.default), 0)
+        items = [self._number(item, like=first_default) for item in values.as_list(value) or [value]]
+        if None in items or len(items) > LONGEST_LIST:
             return None
-        # numba can index a tuple only if its items are of one type.
-        return tuple(map(float, items)) if any(isinstance(item, float) for item in items) else tuple(items)
+        if any(isinstance(item, float) for item in items):  # numba can index a tuple only if its items are of one type
+            return tuple(map(float, items))
+        return tuple(items)
 
     def _number(self, value: object, like: object) -> Any:
-        if isinstance(value, str) and (name := names.find(value.strip("'\""), self.constants)):
-            return self.constants[name]
+        constant = names.find(value.strip("'\""), self.constants) if isinstance(value, str) else None
+        if constant:
+            return self.constants[constant]
         number: float | None = None if isinstance(like, float) else values.as_whole(value)
-        number = values.as_number(value) if number is None else number
-        if number is None or abs(number) > _LARGEST:
+        if number is None:
+            number = values.as_number(value)
+        if number is None or abs(number) > LARGEST_NUMBER:
             return None
         return float(number) if isinstance(like, float) else number
 
 
 def packed(arguments: tuple[Any, ...]) -> Array:
-    """Eight bytes for each number, in order."""
-    words = [struct.pack("=d" if isinstance(each, float) else "=q", each) for each in _numbers(arguments)]
-    return np.frombuffer(b"".join(words) or bytes(8), np.int64)
-
-
-def _numbers(arguments: tuple[Any, ...]) -> Iterator[Any]:
+    """The numbers among the arguments in order, in eight bytes each."""
+    words = []
     for argument in arguments:
-        yield from argument if isinstance(argument, tuple) else [argument]
+        for number in argument if isinstance(argument, tuple) else [argument]:
+            words.append(struct.pack("=d" if isinstance(number, float) else "=q", number))
+    return np.frombuffer(b"".join(words) or bytes(8), np.int64)
 
 
 def unpacked(address: int, like: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -70,10 +75,10 @@ def unpacked(address: int, like: tuple[Any, ...]) -> tuple[Any, ...]:
     raise NotImplementedError("only compiled code has use for an address")
 
 
-@native(unpacked, lambda address, like: _plain(like))
+@native(unpacked, lambda address, like: _without_literals(like))
 def _unpacked(call: Call) -> Any:
     builder, word = call.builder, ir.IntType(64)
-    start, places = builder.inttoptr(call.number(0), word.as_pointer()), iter(range(2**31))
+    start, places = builder.inttoptr(call.number(0), word.as_pointer()), itertools.count()
 
     def read(kind: Any) -> Any:
         if isinstance(kind, types.BaseTuple):
@@ -86,8 +91,8 @@ def _unpacked(call: Call) -> Any:
     return read(call.result)
 
 
-def _plain(kind: Any) -> Any:
+def _without_literals(kind: Any) -> Any:
     """A type without the particular values that numba attaches to constants."""
     if isinstance(kind, types.BaseTuple):
-        return types.BaseTuple.from_types([_plain(item) for item in kind])
+        return types.BaseTuple.from_types([_without_literals(item) for item in kind])
     return types.unliteral(kind)

@@ -1,4 +1,4 @@
-"""A policy: a name, parameters, and either the designer's functions or a built-in table."""
+"""A policy makes a player's decisions, with either the designer's functions or a built-in table of tactics."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -29,10 +29,10 @@ class Interface:
     constants: Mapping[str, int] = field(default_factory=dict)  # names that a parameter may take
     has_mistakes: bool = False  # its kernel makes them, for any policy
 
-    def policy(self, function: Callable[..., Any]) -> "Policy":
+    def policy(self, *decorated: Callable[..., Any], **keywords: Any) -> "Policy":
         """Decorate `function(view, **parameters)` to make a policy of it."""
-        function = getattr(function, "py_func", function)
-        policy = Policy(function.__name__, self, inspect.getdoc(function) or "", own=_is_own(function))
+        function = Policy.naming.decorated(decorated, keywords)
+        policy = Policy(function.__name__, self, inspect.getdoc(function) or "", own=_is_designers(function))
         return policy.decide(self.decisions[0], function)
 
     def table(
@@ -55,32 +55,39 @@ class Interface:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Policy(Plugin):
-    """Call it with parameters to get a variation: `cautious(limit=500)`."""
+    """A way of playing. Call it with parameters to get a variation: `cautious(limit=500)`."""
 
     naming = Naming("policy", "policies", "policy", "@policy", "view, limit=400", MOST_POLICIES, may_repeat=True)
 
     interface: Interface
     own: bool = False
     make_tactics: Callable[..., Any] | None = None
-    check: Callable[[Any], object] | None = None
+    check: Callable[[Any], object] | None = None  # refuses rules that it cannot play
     solved: bool = False
     solved_for: Rules | None = None  # None: the rules in force
 
     def decide(self, decision: str, function: Callable[..., Any]) -> "Policy":
         """Let `function` make one of this policy's decisions."""
-        if self.make_tactics or (_is_own(function) and not self.own):
+        if self.make_tactics or (_is_designers(function) and not self.own):
             raise PolicyError(f"{self.name} is built in and cannot be changed. Write a policy of your own.")
         return self._add(decision, function)
 
     def __getattr__(self, name: str) -> Callable[[Callable[..., Any]], "Policy"]:
         """`@cautious.keep` adds the decision of that name."""
-        if "interface" not in vars(self) or name not in self.interface.decisions:
-            raise AttributeError(f"a policy has no decision or attribute '{name}'")
-        return lambda function: self.decide(name, function)
+        if "interface" not in vars(self):  # while it is being unpickled
+            raise AttributeError(name)
+        if name not in self.interface.decisions:
+            hint = names.suggestion(name, self.interface.decisions)
+            raise AttributeError(f"a policy has no decision or attribute '{name}'. {hint}")
+
+        def decorate(*decorated: Callable[..., Any], **keywords: Any) -> Policy:
+            return self.decide(name, self.naming.decorated(decorated, keywords, f"@{self.name}.{name}"))
+
+        return decorate
 
     @property
     def takes_mistakes(self) -> bool:
-        """A parameter of that name is the policy's own affair."""
+        """Whether `mistakes` can be given. A parameter of that name is the policy's own affair."""
         return self.interface.has_mistakes and not names.find(MISTAKES, self.kinds)
 
     @property
@@ -90,13 +97,16 @@ class Policy(Plugin):
 
     @property
     def settable(self) -> Mapping[str, Kind[Any]]:
+        """Its parameters, and `mistakes`."""
         return self.kinds | {MISTAKES: Real(0, 1)} if self.takes_mistakes else self.kinds
 
     @property
     def in_force(self) -> dict[str, Any]:
+        """Its parameters, and its mistakes if it makes any."""
         return self.parameters | {MISTAKES: self.mistakes} if self.mistakes else self.parameters
 
     def as_helper(self) -> Callable[..., Any] | None:
+        """Its first decision. Mistakes are made by the kernel, so a policy that has them is refused."""
         if self.mistakes:
             raise PolicyError(
                 f"{self.label} would make no mistakes as a helper. Give them to the policy that calls it."
@@ -105,19 +115,22 @@ class Policy(Plugin):
 
     def identity(self) -> object:
         """All that a pinned policy's moves depend on, beside the game's own code and rules."""
-        return self.fingerprints or self.name, self.in_force, self.solved_for and self.solved_for.flat()
+        return self.reuse_keys or self.name, self.in_force, self.solved_for and self.solved_for.flat()
 
     def check_for(self, rules: Rules) -> None:
+        """Raises if it cannot play under these rules."""
         if self.check:
             with concerning(self.subject):
                 self.check(self.solved_for or rules)
 
     def tactics(self, rules: Rules) -> Any:
+        """The table that the kernel looks its moves up in, or None if its functions are asked. This may solve it."""
         if self.make_tactics is None:
             return None
-        both = (rules, self.solved_for or rules) if self.solved else (rules,)
-        return self.make_tactics(*both, **self.parameters)
+        if self.solved:
+            return self.make_tactics(rules, self.solved_for or rules, **self.parameters)
+        return self.make_tactics(rules, **self.parameters)
 
 
-def _is_own(function: Callable[..., Any]) -> bool:
+def _is_designers(function: Callable[..., Any]) -> bool:
     return not (function.__module__ or "").startswith(f"{PACKAGE}.")

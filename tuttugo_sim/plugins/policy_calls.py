@@ -10,23 +10,24 @@ import numpy as np
 from numba import types
 from numba.extending import overload, overload_method, register_jitable
 
-from ..base.errors import EndlessError
 from ..jit.compiling import Array, Record, inlined
 from ..jit.memory import first, record_at
 from ..jit.streams import policy_below
-from .calls import Entry, as_entry, compiled_entry
-from .explaining import where_it_returns
+from .calls import Entry, compile_entry_function, compiled_entry
+from .capture.snapshot import Snapshot
+from .compiler.explain import failure_in_play, first_unfit_return
+from .compiler.thread_state import place_of
 from .parameters import unpacked
 from .policy import Interface, Policy
 from .position import position_layout
-from .snapshots import Code
-from .watchdog import Endless, never_returns, watched
+from .watchdog import watched
 
 _STREAM = position_layout()
+_EVERY_LANE = -1
 
 
 def callees(policies: Mapping[int, Policy], decision: str) -> Array:
-    """Takes policies by seat. Gives a row for each distinct function: its address, its arguments' and its seats."""
+    """For policies by seat, a row for each distinct function: its address, its arguments' and a bit for each seat."""
     seats: Counter[tuple[int, int]] = Counter()
     for seat, policy in policies.items():
         if decision in policy.code:
@@ -35,30 +36,33 @@ def callees(policies: Mapping[int, Policy], decision: str) -> Array:
 
 
 def entry_for(policy: Policy, decision: str) -> Entry:
-    """It is called with a position, and a bit for each seat that it answers for."""
+    """The compiled entry for a decision. It is called with a position, and a bit for each seat that it answers for."""
     view = policy.interface.view_of.__annotations__["return"]
-    fields = {*(name for name in vars(view) if name[0] != "_"), "random"} - {"stream", "address"}
+    fields = {name for name in vars(view) if not name.startswith("_")} - {"stream", "address"} | {"random"}
     return compiled_entry(policy, decision, partial(_entry_point, policy.interface), fields=sorted(fields))
 
 
 def ask_directly(policy: Policy, decision: str, seat: int, positions: Array) -> None:
-    """Without a kernel: fills in `answer` for every lane of some position records."""
-    (entry, arguments), positions["seat"] = entry_for(policy, decision), seat
-    asked = [0]
+    """Fills in `answer` for every lane of some position records, without a kernel."""
+    entry = entry_for(policy, decision)
+    positions["seat"] = seat
+    row = 0
 
     def ask_all() -> None:
-        for asked[0] in range(len(positions)):
-            entry(positions.ctypes.data + asked[0] * positions.itemsize, -1, arguments, 1 << seat)
+        nonlocal row
+        for row in range(len(positions)):
+            entry.function(positions.ctypes.data + row * positions.itemsize, _EVERY_LANE, entry.arguments, 1 << seat)
 
     try:
-        watched(ask_all, lambda: (asked[0], positions["lane"][asked[0]]), lambda: False)
-    except Endless as error:
-        raise EndlessError(f"policy {policy.label} in seat {seat + 1} {never_returns(error)}.") from None
+        watched(ask_all, lambda: (row, positions["lane"][row]), lambda: False)
+    except Exception as error:
+        subject = f"policy {policy.label} in seat {seat + 1}"
+        raise failure_in_play(error, subject, then="Use `run` to find a game where it does.") from None
 
 
 @inlined
 def next_policy_draw(stream: int) -> int:
-    """A view's `stream` is the position's address, moved on so that its own lane comes first."""
+    """32 random bits. A view's `stream` is the position's address, moved on so that its own lane comes first."""
     position = record_at(stream, _STREAM)
     position.draws[0] += 1
     return int(policy_below(2**32, position.key[0], position.other_key[0], position.third_key[0], position.draws[0]))
@@ -72,6 +76,7 @@ def _view_random(view: Any) -> Any:
 
 
 def _as_answer(value: object, function: object) -> int:
+    """What `function` returned, as a whole number. Anything else raises, with the line that returned it."""
     raise NotImplementedError
 
 
@@ -80,9 +85,8 @@ def _overload_as_answer(value: Any, function: Any) -> Any:
     whole = types.Boolean | types.Integer
     if isinstance(value, whole):
         return lambda value, function: np.int64(value)
-    place = where_it_returns(function.dispatcher, lambda kind: isinstance(kind, whole))
-    reason = f"{place}, where True, False or a whole number is needed"
-
+    location, returned = first_unfit_return(function.dispatcher, lambda kind: isinstance(kind, whole))
+    reason = f"{place_of(location)}: it returns {returned}, where True, False or a whole number is needed"
     if isinstance(value, types.Optional) and isinstance(value.type, whole):
         return lambda value, function: _refuse(reason) if value is None else np.int64(value + 0)
     return lambda value, function: _refuse(reason)
@@ -98,7 +102,7 @@ def _refuse(reason: str) -> int:
 # numba drops a write to a record's array if it stands beside spliced code, so these two stand apart.
 @register_jitable  # type: ignore[untyped-decorator]
 def _seed_generators(stream: int) -> None:
-    """np.random and random then repeat with the game, as all else does."""
+    """Seeds np.random and random once a game, so that they repeat with the game, as all else does."""
     if not record_at(stream, _STREAM).seeded[0]:
         record_at(stream, _STREAM).seeded[0] = 1
         np.random.seed(next_policy_draw(stream))
@@ -107,22 +111,27 @@ def _seed_generators(stream: int) -> None:
 
 @inlined
 def _note_answer(position: Record, lane: int, answer: int) -> None:
-    position.answered, position.answer[lane] = answer, answer if 0 <= answer < 2**31 else -1
+    position.answered = answer
+    position.answer[lane] = answer if 0 <= answer < 2**31 else -1
 
 
-def _entry_point(interface: Interface, code: Code, like: tuple[Any, ...]) -> Any:
-    function, view_of, dtype, seeds = code.function, interface.view_of, interface.position, code.uses_global_generator
+def _entry_point(interface: Interface, snapshot: Snapshot, like: tuple[Any, ...]) -> Any:
+    view_of, layout, needs_seeding = interface.view_of, interface.position, snapshot.uses_global_generator
+    function = snapshot.load()
+    function.inline_into_callers()  # so that the fields of the view that it never reads cost nothing
 
     def entry(address: int, lanes: int, arguments_address: int, seats: int) -> None:
-        position, arguments = record_at(address, dtype), unpacked(arguments_address, like)
+        position = record_at(address, layout)
+        arguments = unpacked(arguments_address, like)
         while lanes:
-            lane = position.lane = first(lanes)
-            lanes, stream = lanes & lanes - 1, address + 4 * lane
+            lane = first(lanes)
+            lanes &= lanes - 1
+            position.lane = lane
             if seats >> position.seat[lane] & 1:
-                if seeds:
+                stream = address + 4 * lane
+                if needs_seeding:
                     _seed_generators(stream)
-                _note_answer(
-                    position, lane, _as_answer(function(view_of(position, lane, stream), *arguments), function)
-                )
+                answer = function(view_of(position, lane, stream), *arguments)
+                _note_answer(position, lane, _as_answer(answer, function))
 
-    return as_entry(entry)
+    return compile_entry_function(entry)

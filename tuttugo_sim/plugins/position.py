@@ -1,4 +1,4 @@
-"""The record through which a kernel shows its games to a designer's code, a lane for each."""
+"""The record through which a kernel shows its games to a designer's policy, a lane for each."""
 
 from typing import Any
 
@@ -8,11 +8,11 @@ from ..jit.steps.lanes import POOL
 
 
 def position_layout(small: str = "", large: str = "", /, **others: tuple[Any, ...]) -> np.dtype[Any]:
-    """`small` and `large` name numbers of 32 and 64 bits in each lane. `others` are given as (type, shape)."""
-    by_lane = [
-        (name, np.int32, POOL) for name in f"key other_key third_key draws seeded number seat answer {small}".split()
-    ]
-    by_lane += [(name, np.int64, POOL) for name in large.split()]  # type: ignore[misc]
+    """A game's record. `small` and `large` name numbers of 32 and 64 bits in each lane; `others` are (type, shape)."""
+    small = f"key other_key third_key draws seeded number seat answer {small}"
+    fields: list[Any] = [(name, np.int32, POOL) for name in small.split()]
+    fields += [(name, np.int64, POOL) for name in large.split()]
+    fields += [(name, *form) for name, form in others.items()]
     # Which lane was asked last, and its answer in full, say what went wrong. `calls` is odd during one.
-    last = [("lane", np.int64), ("answered", np.int64), ("calls", np.int64, 1)]
-    return np.dtype([*by_lane, *((name, *form) for name, form in others.items()), *last], align=True)
+    fields += [("lane", np.int64), ("answered", np.int64), ("calls", np.int64, 1)]
+    return np.dtype(fields, align=True)

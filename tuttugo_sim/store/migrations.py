@@ -33,11 +33,28 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
         _upgrade_command(holder)
     search = data["search"]  # it served tournaments too
     return (added | data) | {
+        "fingerprints": _fingerprints(data),
+        "own_metrics": [record[:4] for record in data.get("own_metrics", [])],
         "extra_runs": data.get("beside", []),
         "search": search if data["kind"] == "tune" else None,
         "entrants": search["entrants"] if data["kind"] == "tournament" else [],
         "is_ladder": search.get("ladder", False),
     }
+
+
+def _fingerprints(data: dict[str, Any]) -> dict[str, list[str]]:
+    """Only own metrics had one, as the last item of their record. The code of the other plugins is unknown."""
+    found: dict[str, list[str]] = {}
+    for name, _, _, _, code in data.get("own_metrics", []):
+        found.setdefault(f"own metric {name}", []).append(f"{code} format 1")
+    for run in data["runs"]:
+        house_rules = [spec for _, spec, _, _ in run.get("house_rules", [])]
+        for noun, specs in (("policy", run["specs"]), ("house rule", house_rules)):
+            for spec in specs:
+                file, _, name = spec.partition("(")[0].rpartition(":")
+                if file:
+                    found[f"{noun} {name}"] = ["unknown format 1"]
+    return found
 
 
 def _upgrade_command(holder: dict[str, Any]) -> None:

@@ -18,16 +18,14 @@ from ..experiment.spec import Experiment
 from ..experiment.sweep.keys import VARIANT
 from ..experiment.targets import CLOSE, MET, Focus, Target, overall, read_focus, read_targets, shared_stretch
 from ..games import find_game
-from ..jit.cache import digest
 from ..measure.metrics import CORE, Figure, Metric
 from ..measure.own_figures import own_metric
 from ..measure.statistics import Estimate
 from ..measure.tables import CardUse, StrategyCard, Table, length_table
 from ..measure.tally import Tally, total
 from ..measure.wording import setting_text
-from ..plugins.metric.metric import OwnMetric
-from ..plugins.recipes import fingerprint
-from .parcel import JobParcel
+from ..plugins.edits import Fingerprints
+from .pickled_jobs import PickledJobs
 from .tally_store import TallyStore
 
 Setting = dict[str, Any]  # values of the swept keys
@@ -85,7 +83,6 @@ class OwnMetricRecord(NamedTuple):
     unit: str
     definition: str
     spec: str  # with every parameter, and the file
-    code: str  # changes with the code and the parameters
 
     @property
     def metric(self) -> Metric:
@@ -94,12 +91,9 @@ class OwnMetricRecord(NamedTuple):
 
 def own_records(experiment: Experiment) -> list[OwnMetricRecord]:
     """A record of each own metric that an experiment has."""
-    return list(dict.fromkeys(map(_own_record, experiment.every_own_metric)))
-
-
-def _own_record(own: OwnMetric) -> OwnMetricRecord:
-    code = digest(fingerprint(own.snapshot.recipe), own.parameters)
-    return OwnMetricRecord(own.name, own.metric.unit, own.metric.definition, own.full_spec, code)
+    metrics = experiment.every_own_metric
+    records = [OwnMetricRecord(own.name, own.metric.unit, own.metric.definition, own.full_spec) for own in metrics]
+    return list(dict.fromkeys(records))
 
 
 @dataclass
@@ -262,6 +256,7 @@ class Study(Answer):
     experiment: dict[str, Any]
     examples: list[Example] = field(default_factory=list)
     own_cards: list[CardWorth] = field(default_factory=list)
+    fingerprints: Fingerprints = field(default_factory=dict)  # of the designer's code
     command: str = ""
     command_in_folder: bool = False  # whether it must be run in the result's folder
     versions: dict[str, str] = field(default_factory=lambda: {"tuttugo-sim": VERSION})
@@ -272,8 +267,8 @@ class Study(Answer):
     def __getstate__(self) -> dict[str, Any]:
         """A pickle or a copy has its tallies and jobs with it, whatever becomes of the folder."""
         jobs = self.job_of
-        if jobs and not isinstance(jobs, JobParcel):
-            jobs = JobParcel(self.game.name, map(self.job, range(len(self.runs))))
+        if jobs and not isinstance(jobs, PickledJobs):
+            jobs = PickledJobs(self.game.name, map(self.job, range(len(self.runs))))
         tallies = self.tallies.in_memory(run.tally_file for run in self.runs)
         return {each.name: getattr(self, each.name) for each in fields(self)} | {"job_of": jobs, "tallies": tallies}
 

@@ -44,6 +44,7 @@ _HEAD: dict[str, Any] = {
     "examples": list[Example],
     "own_cards": list[CardWorth],
     "own_metrics": list[OwnMetricRecord],
+    "fingerprints": dict[str, list[str]],
     "recommendations": list[Recommendation],
     "quoted": list[int],
 }

@@ -9,10 +9,10 @@ from ...base import names, values
 from ...base.errors import InputError, concerning, shown
 from ...base.files import as_path
 from ...engine.descriptor import Descriptor
+from ...plugins.files import plugins_in
 from ...plugins.house.rule import HouseRule
 from ...plugins.metric.metric import OwnMetric
 from ...plugins.plugin import IN_PYTHON, Naming, P, Plugin
-from ...plugins.plugin_files import plugins_in
 from ...plugins.policy import Policy
 from .by_seat import one_or_several, specs_by_seat
 

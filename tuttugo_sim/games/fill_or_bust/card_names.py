@@ -8,8 +8,7 @@ from numba import types
 from numba.extending import overload
 
 from ...base import names
-from ...plugins.snapshots import Code
-from ...plugins.texts import texts_given_to
+from ...plugins.capture.snapshot import Snapshot
 from .cards import BONUS, OWN, Card
 from .cards.own_cards import by_card
 from .rules import FillOrBustRules
@@ -63,10 +62,10 @@ def names_of(rules: FillOrBustRules, kind: int) -> tuple[str, str, str]:
     return ("bonus", card.name, f"bonus_{card.bonus}") if sort_of(rules, kind) == BONUS else (card.name,) * 3
 
 
-def unknown_names(rules: FillOrBustRules, subject: str, codes: Iterable[Code]) -> list[str]:
+def unknown_names(rules: FillOrBustRules, subject: str, snapshots: Iterable[Snapshot]) -> list[str]:
     """Warnings for the cards that a designer's code asks about and the rules lack."""
     known = [name for kind in range(len(rules.card_table)) for name in names_of(rules, kind)]
-    asked = sorted({text for code in codes for text in texts_given_to(code, ("card_is", "undrawn_of"))})
+    asked = sorted({text for each in snapshots for text in each.texts_given_to(("card_is", "undrawn_of"))})
     return [
         f"{subject} asks about the card '{name}', which these rules lack. {names.suggestion(name, known)}"
         for name in asked

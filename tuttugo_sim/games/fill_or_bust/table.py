@@ -9,10 +9,9 @@ import numpy as np
 from ...base.kinds import ListOf, Whole
 from ...base.limits import MOST_PLAYERS
 from ...jit.steps.lanes import POOL
-from ...plugins.house import table as any_game
 from ...plugins.house.dice import Dice
 from ...plugins.house.rule import HouseInterface, HouseRule
-from ...plugins.house.table import LARGEST, OWN_ACTIONS, table_layout
+from ...plugins.house.table import LARGEST, OWN_ACTIONS, BaseTable, table_layout
 from .card_names import NAMES_PER_CARD, name_code, names_of, unknown_names
 from .cards import MOST_KINDS, piles_in
 from .kernel.layout import most_points
@@ -30,7 +29,7 @@ _SIXTH = 43_691  # in units of 2^-18, which is exact enough to divide any toss b
 _POINTS, _SCORE, _FACE = Whole(0, LARGEST), Whole(-LARGEST, LARGEST), Whole(1, 6)
 
 
-class Table(any_game.Table):
+class Table(BaseTable):
     """A game of Fill or Bust, at a house rule's moment. Seats count from 1."""
 
     _MOMENTS = get_args(Moment)
@@ -62,7 +61,7 @@ class Table(any_game.Table):
         "points": "table.turn_points",
         "round": "table.turn, which counts over all players",
     }
-    _ADVICE = {  # noqa: RUF012
+    _HINTS = {  # noqa: RUF012
         r"an array is compared with a (list|tuple)|tuple\(\) cannot": "Write sorted(table.toss) == [1, 1, 5].",
         r"an array has no": "Make a list of it first: list(table.toss).",
         r"a name in quotes": 'Write table.card_is("bonus"), or "no_dice", "fill" and so on.',

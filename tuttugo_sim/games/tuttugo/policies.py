@@ -59,7 +59,7 @@ def tabulated(policy: Policy, rules: TuttugoRules, seat: int) -> Tactics | None:
     code = policy.code["pick"]
     entry_for(policy, "pick")  # so that code that cannot be compiled is explained
     fields = code.fields_read
-    if code.uses_global_generator or code.unfollowed or fields is None or not fields <= {"free", "die", "seat"}:
+    if code.uses_global_generator or code.opaque or fields is None or not fields <= {"free", "die", "seat"}:
         return None
     choices = [free for free in range(8) if free.bit_count() > 1]
     shown = np.zeros(1, POSITION)

@@ -8,14 +8,13 @@ import numpy as np
 from ...base.kinds import Whole
 from ...base.limits import MOST_PLAYERS
 from ...jit.steps.lanes import POOL
-from ...plugins.house import table as any_game
 from ...plugins.house.rule import HouseInterface
-from ...plugins.house.table import LARGEST, OWN_ACTIONS, table_layout
+from ...plugins.house.table import LARGEST, OWN_ACTIONS, BaseTable, table_layout
 from .rules import HOUSE_KEYS, TUTTUGO, TuttugoRules
 from .view import INTERFACE
 
 Moment = Literal["before_round", "steal", "after_round"]
-POT, BOX = -1001, -1002  # far from any number that a slip could take for a seat
+POT, BOX = -1001, -1002  # far from any number that could be mistaken for a seat
 MOVE, SET_PRICE, SET_ROLLER, KNOCK_OUT = range(OWN_ACTIONS, OWN_ACTIONS + 4)
 NOT_ROLLED = -1
 
@@ -23,7 +22,7 @@ _AMOUNT = Whole(0, LARGEST)
 _MOVE_INSTEAD = "Write table.move(source, target, dd), with seats, tuttugo.POT or tuttugo.BOX."
 
 
-class Table(any_game.Table):
+class Table(BaseTable):
     """A game of Tuttugo, at a house rule's moment. Seats count from 1."""
 
     _MOMENTS = get_args(Moment)
@@ -49,7 +48,7 @@ class Table(any_game.Table):
         "roll": "table.face",
         "turn": "table.round",
     }
-    _ADVICE = {  # noqa: RUF012
+    _HINTS = {  # noqa: RUF012
         r"in table\.move\(\) must be a seat": _MOVE_INSTEAD,
         r"compared with text|tuttugo\.\w+ does not": "The faces are tuttugo.RED, BLUE, GREEN, YELLOW and TUTTUGO.",
     }

@@ -12,8 +12,11 @@ _MOST_DICE = 6
 
 
 class Dice(np.ndarray[Any, np.dtype[np.int64]]):
+    """The faces of some dice."""
+
     @classmethod
     def of(cls, faces: Sequence[int]) -> "Dice":
+        """Dice that show these faces."""
         dice = np.array(faces, np.int64).view(cls)
         dice.flags.writeable = False
         return dice
@@ -28,6 +31,8 @@ class Dice(np.ndarray[Any, np.dtype[np.int64]]):
 
 
 class DiceType(types.Array):  # type: ignore[misc]
+    """numba's type for `Dice`."""
+
     def __init__(self) -> None:
         super().__init__(types.int64, 1, "C", readonly=True, name="readonly array of dice")
 

@@ -9,22 +9,18 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from ...base.errors import PolicyError
 from ...jit.compiling import Array
 from ...jit.memory import first
 from ...jit.steps.numbers import Number
-from ..calls import Entry, as_entry, compiled_entry
-from ..compiler import jitted
-from ..explaining import Slip, where_it_returns
+from ..calls import Entry, compile_entry_function, compiled_entry
+from ..capture.snapshot import Snapshot
+from ..compiler.explain import CodeError, first_unfit_return
 from ..parameters import unpacked
-from ..recipes import cook
-from ..snapshots import Code
-from .advice import advice_on
+from .checks import HouseRuleCompiler
 from .numba_types import TableType
 from .rule import RETURNS_NOTHING, HouseRule
-from .strict import strictly_jitted
 from .table import IGNORES_SEATS
-from .traced import Use, tracing
+from .traced import TableUse, tracing
 
 
 def callees(rules: Sequence[HouseRule], moment: str) -> Array:
@@ -34,30 +30,32 @@ def callees(rules: Sequence[HouseRule], moment: str) -> Array:
 
 
 def use_of_seats(rules: Sequence[HouseRule], moment: str) -> int:
-    uses = (entry_for(rule, moment).function.use for rule in rules if moment in rule.code)
+    """The most that any rule does at this moment with the amounts that a table has by seat."""
+    uses = [entry_for(rule, moment).function.use for rule in rules if moment in rule.code]
     return max((use.of_seats for use in uses), default=IGNORES_SEATS)
 
 
 def entry_for(rule: HouseRule, moment: str) -> Entry:
-    setting = rule.interface.table, rule.memory, moment
-    try:
-        return compiled_entry(rule, moment, partial(_entry_point, Use(*setting)), setting)
-    except PolicyError as error:
-        raise PolicyError(f"{error} {advice_on(str(error), rule)}".rstrip()) from None
+    """The compiled entry for a moment. It is called with a table's record, and the rule's number."""
+    variety = rule.interface.table, rule.memory, moment
+    return compiled_entry(rule, moment, partial(_entry_point, TableUse(*variety)), variety)
 
 
-def _entry_point(use: Use, code: Code, like: tuple[Any, ...]) -> Any:
-    kind, function = TableType(use), cook(code.recipe, {jitted: strictly_jitted})
-    function.targetoptions["forceinline"] = True
+def _entry_point(use: TableUse, snapshot: Snapshot, like: tuple[Any, ...]) -> Any:
+    function = snapshot.load(HouseRuleCompiler)
+    function.inline_into_callers()
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    def begin_call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        """Notes in the record whose call this is, for a message if it fails, and returns the table."""
         builder.function.attributes.add("optsize")  # as the rule is, which becomes part of it
-        with tracing(context, builder, use, handle := cgutils.pack_struct(builder, arguments)) as table:
+        handle = cgutils.pack_struct(builder, arguments)
+        with tracing(context, builder, use, handle) as table:
             table._at.lane, table._at.rule = map(Number, arguments[1:])
             table._at.moment = use.table._MOMENTS.index(use.moment)
         return handle
 
-    table_at = intrinsic(lambda _, address, lane, rule: (kind(types.int64, types.int64, types.int64), emit))
+    signature = TableType(use)(types.int64, types.int64, types.int64)
+    table_at = intrinsic(lambda typing_context, address, lane, rule: (signature, begin_call))
 
     def entry(address: int, lanes: int, arguments_address: int, rule: int) -> None:
         arguments = unpacked(arguments_address, like)
@@ -65,9 +63,9 @@ def _entry_point(use: Use, code: Code, like: tuple[Any, ...]) -> Any:
             function(table_at(address, first(lanes), rule), *arguments)
             lanes &= lanes - 1
 
-    compiled = as_entry(entry)
+    compiled = compile_entry_function(entry)
     if function.nopython_signatures[-1].return_type != types.none:
-        place, _, what = where_it_returns(function, lambda result: result == types.none).rpartition(": ")
-        raise Slip(f"{what}. {RETURNS_NOTHING}", place=place)
+        location, returned = first_unfit_return(function, lambda kind: kind == types.none)
+        raise CodeError(f"it returns {returned}. {RETURNS_NOTHING}", location)
     compiled.use = use
     return compiled

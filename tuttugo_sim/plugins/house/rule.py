@@ -1,7 +1,7 @@
-"""A house rule: a function for each of its moments, parameters, and memory."""
+"""A house rule: a function for each of its moments, with parameters and a memory."""
 
 import inspect
-import keyword
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Self, TypeVar
@@ -9,12 +9,15 @@ from typing import Any, Generic, Self, TypeVar
 from ...base import limits, names
 from ...base.errors import PolicyError, shown
 from ...base.rules import Rules
+from ...jit.cache import digest
 from ..plugin import Naming, Plugin
 from .memory import MemoryLayout
-from .table import FINISH, REMEMBER, THE_BEST, Action, Table
+from .table import FINISH, REMEMBER, THE_BEST, Action, BaseTable
 
 Moment = TypeVar("Moment", bound=str)
 Function = Callable[..., object]
+
+RETURNS_NOTHING = "A house rule returns nothing: it acts through the table."
 
 
 @dataclass(frozen=True)
@@ -22,59 +25,56 @@ class HouseInterface(Generic[Moment]):
     """What a game lets a house rule see and do."""
 
     game: str
-    table: type[Table]
+    table: type[BaseTable]
     fixed: Callable[[Any], dict[str, Any]]  # what the rules fix of the table's record
     constants: Mapping[str, int] = field(default_factory=dict)  # names that a parameter may take
     keys: tuple[str, ...] = ()  # of the rules: those that a house rule can give an effect
     warnings: Callable[[Any, "HouseRule"], list[str]] = lambda rules, rule: []  # about a pinned rule, under these rules
 
     def house_rule(
-        self, moment: Moment, *, memory: Sequence[str] = (), memory_per_seat: Sequence[str] = ()
+        self,
+        moment: Moment | None = None,
+        *more: object,
+        memory: Sequence[str] = (),
+        memory_per_seat: Sequence[str] = (),
+        **unknown: object,
     ) -> Callable[[Function], "HouseRule"]:
         """Decorate `function(table, **parameters)` to have it called at that moment of every game."""
-        when, layout = self.moment(moment), _layout(memory, memory_per_seat)
+        when = self.moment(moment, more, unknown)
+        layout = MemoryLayout.declared(memory, memory_per_seat)
 
-        def decorate(function: Function) -> HouseRule:
-            if isinstance(function, HouseRule):
-                raise PolicyError(f'{function.name} is a house rule already. Use @{function.name}.also("{when}").')
+        def decorate(decorated: Function) -> HouseRule:
+            if isinstance(decorated, HouseRule):
+                raise PolicyError(f'{decorated.name} is a house rule already. Use @{decorated.name}.also("{when}").')
+            function = HouseRule.naming.decorated((decorated,), {}, f'@house_rule("{when}")')
             rule = HouseRule(function.__name__, self, inspect.getdoc(function) or "", memory=layout)
             return rule.also(when)(function)
 
         return decorate
 
-    def moment(self, typed: object) -> str:
+    def moment(self, given: object, more: tuple[object, ...], unknown: Mapping[str, object]) -> str:
+        """The moment that a decorator was given. It must have been given nothing `more`, and nothing `unknown`."""
         moments = self.table._MOMENTS
-        if not isinstance(typed, str):
+        if not isinstance(given, str):
             raise PolicyError(f'the decorator needs a moment, as in ("{moments[-1]}"). Allowed: {", ".join(moments)}.')
-        if (found := names.find(typed, moments)) is None:
-            raise PolicyError(f"unknown moment {shown(typed)}. {names.suggestion(typed, moments)}")
+        if more:
+            raise PolicyError(
+                'the decorator takes one moment. Add another with @NAME.also("MOMENT"), or write memory=["pot"].'
+            )
+        if unknown:
+            raise PolicyError(
+                f"the decorator does not take {next(iter(unknown))}=. Write a parameter in the function, as in "
+                f'({HouseRule.naming.usage}), and a memory in @house_rule, as memory=["pot"] or memory_per_seat.'
+            )
+        found = names.find(given, moments)
+        if found is None:
+            raise PolicyError(f"unknown moment {shown(given)}. {names.suggestion(given, moments)}")
         return found
-
-
-def _layout(single: object, per_seat: object) -> MemoryLayout:
-    layout = MemoryLayout(_names("memory", single), _names("memory_per_seat", per_seat))
-    every = layout.single + layout.per_seat
-    if twice := [name for name in every if every.count(name) > 1]:
-        raise PolicyError(f"the memory '{twice[0]}' is declared twice.")
-    if len(every) > limits.MOST_MEMORIES:
-        raise PolicyError(f"a rule declares {len(every)} memories. The limit is {limits.MOST_MEMORIES}.")
-    return layout
-
-
-def _names(key: str, given: object) -> tuple[str, ...]:
-    listed = [given] if isinstance(given, str) else given
-    if not isinstance(listed, list | tuple) or not all(map(_is_name, listed)):
-        raise PolicyError(f'{key} = {shown(given)} must be a list of names that begin with a letter: ["pot", "paid"].')
-    return tuple(listed)
-
-
-def _is_name(name: object) -> bool:
-    return isinstance(name, str) and name.isidentifier() and name[0] != "_" and not keyword.iskeyword(name)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class HouseRule(Plugin):
-    """Call it with parameters to get a variation: `jackpot(percent=25)`."""
+    """A change to the rules, written as code. Call it with parameters to get a variation: `jackpot(percent=25)`."""
 
     naming = Naming(
         "house rule", "house_rules", "house-rule", '@house_rule("MOMENT")', "table, amount=2", limits.MOST_HOUSE_RULES
@@ -83,62 +83,82 @@ class HouseRule(Plugin):
     interface: HouseInterface[Any]
     memory: MemoryLayout = MemoryLayout()  # noqa: RUF009
 
-    def also(self, moment: str) -> Callable[[Function], "HouseRule"]:
+    def also(self, moment: str | None = None, *more: object, **unknown: object) -> Callable[[Function], "HouseRule"]:
         """Decorate `function(table, **parameters)` for a further moment. It gets the parameters that it names."""
-        when = self.interface.moment(moment)
+        when = self.interface.moment(moment, more, unknown)
 
-        def decorate(function: Function) -> HouseRule:
-            if isinstance(function, HouseRule):  # one function under two decorators
-                function = [*function.functions.values()][-1]
-            if when in self.functions and (other := self.functions[when].__name__) != function.__name__:
-                raise PolicyError(f"{self.name} has {other} for {when} already. Make one function of the two.")
+        def decorate(decorated: Function) -> HouseRule:
+            if isinstance(decorated, HouseRule):  # one function under two decorators
+                decorated = [*decorated.functions.values()][-1]
+            function = self.naming.decorated((decorated,), {}, f'@{self.name}.also("{when}")')
+            earlier = self.functions.get(when, function).__name__
+            if earlier != function.__name__:
+                raise PolicyError(f"{self.name} has {earlier} for {when} already. Make one function of the two.")
             return self._add(when, function)
 
         return decorate
 
     def __call__(self, /, *unnamed: object, **parameters: object) -> Self:
-        """Given a table, as by another rule that is being tried, it runs its first function."""
-        if unnamed and hasattr(unnamed[0], "memory") and (function := self.as_helper()):
+        """A variation. But given a table, as by another rule that is being tried, it runs its first function."""
+        function = self.as_helper()
+        if function and unnamed and isinstance(unnamed[0], BaseTable):
             function(*unnamed, **parameters)
             return self
         return super().__call__(*unnamed, **parameters)
 
-    def try_on(self, table: Table, moment: str | None = None) -> list[str]:
+    def try_on(self, table: BaseTable, moment: str | None = None) -> list[str]:
         """Runs one moment, by default the first, as plain Python. It changes the table, and returns what it did."""
         if not isinstance(table, self.interface.table):
             raise PolicyError(f"try_on needs a Table of {self.interface.game}, not {shown(table)}.")
         when = names.choose(moment, self.functions, f"moment of {self.name}") if moment else next(iter(self.functions))
         function, parameters = self.functions[when], self.parameters
-        table._hand_to(self.name, self.memory, when)
-        result = function(table, *(parameters[name] for name in list(inspect.signature(function).parameters)[1:]))
+        arguments = [parameters[name] for name in list(inspect.signature(function).parameters)[1:]]
+        table._begin_moment(self.name, self.memory, when)
+        result = function(table, *arguments)
         if result is not None:
             raise PolicyError(f"{function.__name__} returns {shown(result)}. {RETURNS_NOTHING}")
         return [self.told(action, table.players) for action in table._actions]
 
-    def told(self, done: Action, players: int) -> str:
+    def told(self, action: Action, players: int) -> str:
         """One of its actions in words."""
-        action, first, second, _ = done
-        if action == REMEMBER:
+        kind, first, second, _ = action
+        if kind == REMEMBER:
             name, seat = self.memory.cells(players)[first]
-            return f"{self.name} remembers {name}{f'[{seat}]' if seat else ''} = {second}."
-        if action == FINISH:
-            return f"{self.name} ends the game{'' if first == THE_BEST else f' in favour of seat {first + 1}'}."
-        return f"{self.name} {self.interface.table._words(*done)}."
+            index = f"[{seat}]" if seat else ""
+            return f"{self.name} remembers {name}{index} = {second}."
+        if kind == FINISH:
+            winner = "" if first == THE_BEST else f" in favour of seat {first + 1}"
+            return f"{self.name} ends the game{winner}."
+        return f"{self.name} {self.interface.table._words(*action)}."
 
     def is_part(self, name: str) -> bool:
+        """Whether that is the name of a function that was added with `also`."""
         return name != self.name and name in (function.__name__ for function in self.functions.values())
 
     def columns(self, rules: Rules) -> list[str]:
         """The outcome columns of its memory."""
-        return [f"{self.name}_{name}{f'_{seat}' if seat else ''}" for name, seat in self.memory.cells(rules.players)]
+        cells = self.memory.cells(rules.players)
+        return [f"{self.name}_{name}_{seat}" if seat else f"{self.name}_{name}" for name, seat in cells]
+
+    def hint_for(self, reason: str) -> str:
+        """What to write instead, where a house rule has a better way than compiled code in general."""
+        table = self.interface.table
+        undefined = re.search(r"'(\w+)' is not defined", reason)
+        if not undefined:
+            return table._hint_for(reason)
+        name = undefined[1]
+        if name in self.kinds:
+            return f"A further moment gets only the parameters that it names: write (table, {name})."
+        if name in self.memory.names:
+            return f"For the rule's memory, write table.memory.{name}."
+        meant = f"table.{name}" if name in table._members() else table._OTHER_NAMES.get(name)
+        return f"Did you mean {meant}?" if meant else ""
 
     @property
-    def definition(self) -> str:
-        return repr((super().definition, self.memory))
+    def fingerprint(self) -> str:
+        """Of its code, the values that it reads, and its memory."""
+        return digest(super().fingerprint, self.memory)
 
     def identity(self) -> object:
         """All that a pinned rule's effect and its columns depend on, beside the game's own code and rules."""
-        return self.name, self.fingerprints, self.memory, self.parameters
-
-
-RETURNS_NOTHING = "A house rule returns nothing: it acts through the table."
+        return self.name, self.reuse_keys, self.memory, self.parameters

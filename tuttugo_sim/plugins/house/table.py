@@ -1,9 +1,10 @@
-"""What every game's table has.
+"""What every game's `Table` has.
 
 A table's members are written once. They run as plain Python when a rule is tried on one position, and are compiled as
 steps (see `jit/steps`) into a rule that plays games. `self._at` holds the position, with seats counted from 0.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from random import Random
@@ -38,30 +39,37 @@ Action = tuple[int, int, int, int]  # which one, and three numbers
 _OTHER_NAMES = dict.fromkeys(("end", "end_game", "win", "winner"), "table.finish() or table.finish(seat)")
 _OTHER_NAMES |= dict.fromkeys(("num_players", "n_players"), "table.players")
 _OTHER_NAMES["rules"] = "the value as a parameter of the function: (table, amount=2)"
+_HINTS = {
+    r"cannot change a global": 'Declare memory=["count"] in the decorator, and write table.memory.count.',
+    r"breakpoint\(\)|pdb": "A debugger works on one position: call the rule's try_on(Table(...)).",
+    r"the loop needs": "To go round the table, write `for seat in table.seats`.",
+    r"len\(\) cannot be called with a number": "The number of seats is table.players.",
+    r"a range cannot be indexed": "The first seat is 1, and the last is table.players.",
+    r"a seat, and is a range": "Write it for one seat, under `for seat in table.seats`.",
+}
 
 
 def table_layout(small: str, large: str, /, **others: tuple[Any, ...]) -> np.dtype[Any]:
-    """The record through which a kernel lends out its games. `small` and `large` have 32 and 64 bits in each lane."""
-    by_lane = [(name, np.int32, POOL) for name in f"number finisher {small}".split()]
-    by_lane += [(name, np.int64, POOL) for name in large.split()]  # type: ignore[misc]
-    # `memory` and `log` are addresses.
-    numbers = "players seed_key first_game in_lanes most_in_a_lane memory log log_size"
-    last = [("memory_starts", np.int64, limits.MOST_HOUSE_RULES), ("calls", np.int64, 1)]
-    shared = [*((name, np.int64) for name in (*numbers.split(), *CHANGING)), *last]
-    return np.dtype([*by_lane, *((name, *form) for name, form in others.items()), *shared], align=True)
+    """The record that a kernel copies its games into. `small` and `large` name numbers of 32 and 64 bits by lane."""
+    fields: list[Any] = [(name, np.int32, POOL) for name in f"number finisher {small}".split()]
+    fields += [(name, np.int64, POOL) for name in large.split()]
+    fields += [(name, *form) for name, form in others.items()]
+    fixed = (
+        "players seed_key first_game in_lanes most_in_a_lane memory log log_size"  # `memory` and `log` are addresses
+    )
+    fields += [(name, np.int64) for name in (*fixed.split(), *CHANGING)]
+    fields += [("memory_starts", np.int64, limits.MOST_HOUSE_RULES), ("calls", np.int64, 1)]
+    return np.dtype(fields, align=True)
 
 
-def cannot_assign(table: "type[Table]", name: str) -> str:
-    instead = table._INSTEAD.get(name, "Keep numbers of your own in table.memory, or in a variable.")
-    return f"table.{name} cannot be assigned to. {instead}"
+class BaseTable:
+    """A game as a house rule sees it. Members that are not for the designer begin with an underscore."""
 
-
-class Table:
     _MOMENTS: ClassVar[tuple[str, ...]]  # in order. A game can be finished in the last
     _LAYOUT: ClassVar[np.dtype[Any]]
     _INSTEAD: ClassVar[dict[str, str]]  # of assigning to a member
     _OTHER_NAMES: ClassVar[dict[str, str]]  # what to write for a name that is often guessed
-    _ADVICE: ClassVar[dict[str, str]]  # by a pattern in the reason why a rule cannot be compiled
+    _HINTS: ClassVar[dict[str, str]]  # by a pattern in the reason why a rule cannot be compiled
     _NO_SEATS: ClassVar[dict[str, str]] = {}  # members that look like a seat, and what was meant
 
     _at: Any
@@ -70,6 +78,7 @@ class Table:
 
     @property
     def players(self) -> int:
+        """How many play."""
         return self._whole(self._at.players)
 
     @property
@@ -105,13 +114,20 @@ class Table:
         return seat - 1
 
     def _fit_in_a_lane(self, amount: int) -> None:
-        """Or else the block is played again in 64 bits. The flag outlasts a `try` in the rule."""
+        """Has the block played again in 64 bits if an amount is too large for a lane.
+
+        The flag outlasts a `try` in the rule.
+        """
         if self._at.in_lanes and amount > self._at.most_in_a_lane:
             self._at.outgrown = 1
             self._refuse("{} does not fit in a lane", amount)
 
     def _first_with_most(self, sign: int, amounts: Sequence[int], last: int, direction: int, out: int) -> int:
-        """Going round so that seat `last` comes last. One number ranks a seat, since a branch would often miss."""
+        """The seat with most (`sign` 1) or least (-1), among those with no bit in `out`.
+
+        A tie goes to the first in `direction` after the seat `last`. One number ranks a seat, since a branch would
+        often be mispredicted.
+        """
         best, players = -(2**62), self.players
         for index in range(players):
             steps = (last - 1 - index) * direction  # from this seat on to `last`
@@ -120,53 +136,58 @@ class Table:
             best = max(best, rank - (out >> index & 1) * 2**62)
         return (best & 15) + 1
 
-    def _place_for_seat(self, singles: int, row: int, seat: int) -> int:
+    def _cell_for_seat(self, singles: int, row: int, seat: int) -> int:
         return singles + row * self.players + self._index(seat)
 
-    def _recall(self, place: int) -> int:
-        return self._memory[place]
+    def _recall(self, cell: int) -> int:
+        return self._memory[cell]
 
-    def _remember(self, place: int, value: int) -> None:
+    def _remember(self, cell: int, value: int) -> None:
         number = self._whole(value)
         if number > LARGEST or number < -LARGEST:
             self._refuse("memory cannot hold {}, which is beyond 10^15", number)
-        if self._at.log_size and number != self._memory[place]:
-            self._note(REMEMBER, place, number)
-        self._memory[place] = number
+        if self._at.log_size and number != self._memory[cell]:
+            self._note(REMEMBER, cell, number)
+        self._memory[cell] = number
 
     @classmethod
     def _words(cls, action: int, first: int, second: int, third: int) -> str:
-        """For one of the game's own actions."""
+        """One of the game's own actions in words."""
         raise NotImplementedError
 
     # The rest is for plain Python only. `traced.py` has what compiled code needs of it, and of `memory` and `random`.
 
     def __init__(self, players: int, memory: Mapping[str, Any], random: Iterable[float], **position: Any) -> None:
         self._at = SimpleNamespace(players=players, finisher=UNFINISHED, in_lanes=0, log_size=1, **position)
-        self._draws, self._generator = list(random), Random(limits.DEFAULT_SEED)
-        self._first_memory, self._memories = dict(memory), dict[str, list[int]]()
-        self._moment, self._memory_layout, self._memory, self._actions = "", MemoryLayout(), [], list[Action]()
+        self._draws = list(random)
+        self._generator = Random(limits.DEFAULT_SEED)
+        self._scripted_memory = dict(memory)
+        self._memories: dict[str, list[int]] = {}  # by rule
+        self._actions: list[Action] = []
+        self._moment, self._memory_layout, self._memory = "", MemoryLayout(), []
 
     @staticmethod
     def _listed(name: str, kind: Whole, by_seat: object) -> list[int]:
         return list(ListOf(kind, 2, limits.MOST_PLAYERS).read(f"{name}, by seat,", by_seat))
 
-    def _hand_to(self, rule: str, layout: MemoryLayout, moment: str) -> None:
+    def _begin_moment(self, rule: str, layout: MemoryLayout, moment: str) -> None:
         """Each rule finds its memory as it left it, or at first as it was scripted."""
         self._moment, self._memory_layout = moment, layout
         if rule not in self._memories:
-            scripted = {name: self._scripted(name, layout) for name in self._first_memory}
+            scripted = {name: self._scripted(name, layout) for name in self._scripted_memory}
             cells = layout.cells(self.players)
             self._memories[rule] = [scripted[name][(seat or 1) - 1] if name in scripted else 0 for name, seat in cells]
         self._memory, self._actions = self._memories[rule], []
 
     def _scripted(self, name: str, layout: MemoryLayout) -> list[int]:
-        given = self._first_memory[name]
-        if fault := layout.fault(name, indexed=isinstance(given, Sequence)):
-            raise PolicyError(fault)
-        if isinstance(given, Sequence) and len(given) != self.players:
+        given = self._scripted_memory[name]
+        if problem := layout.problem_with(name, has_seat=isinstance(given, Sequence)):
+            raise PolicyError(problem)
+        if not isinstance(given, Sequence):
+            return [self._whole(given)]
+        if len(given) != self.players:
             raise PolicyError(f"memory.{name} has {len(given)} numbers for {self.players} players.")
-        return list(map(self._whole, given if isinstance(given, Sequence) else [given]))
+        return list(map(self._whole, given))
 
     def _whole(self, value: Any) -> int:
         if not isinstance(value, Integral | np.bool_):
@@ -194,7 +215,17 @@ class Table:
     @classmethod
     def _lacks(cls, name: str) -> str:
         meant = _OTHER_NAMES.get(name) or cls._OTHER_NAMES.get(name)
-        return f"the table has no '{name}'. {f'Write {meant}.' if meant else names.suggestion(name, cls._members())}"
+        hint = f"Write {meant}." if meant else names.suggestion(name, cls._members())
+        return f"the table has no '{name}'. {hint}"
+
+    @classmethod
+    def _cannot_assign(cls, name: str) -> str:
+        instead = cls._INSTEAD.get(name, "Keep numbers of your own in table.memory, or in a variable.")
+        return f"table.{name} cannot be assigned to. {instead}"
+
+    @classmethod
+    def _hint_for(cls, reason: str) -> str:
+        return next((hint for pattern, hint in (_HINTS | cls._HINTS).items() if re.search(pattern, reason)), "")
 
     def __repr__(self) -> str:
         facts = (name for name in self._members() if isinstance(getattr(type(self), name), property))
@@ -207,5 +238,5 @@ class Table:
 
         def __setattr__(self, name, value):
             if not name.startswith("_"):
-                raise PolicyError(cannot_assign(type(self), name))
+                raise PolicyError(self._cannot_assign(name))
             super().__setattr__(name, value)

@@ -18,20 +18,23 @@ from ...jit.steps.numbers import Number
 from ...jit.steps.vectors import I64, Code
 from ...jit.streams import house_below, keys_of_game
 from .memory import MemoryLayout
-from .table import CHANGES_SEATS, CHANGING, EVENT_SIZE, IGNORES_SEATS, READS_SEATS, Table
+from .table import CHANGES_SEATS, CHANGING, EVENT_SIZE, IGNORES_SEATS, READS_SEATS, BaseTable
 
 _UNBOUNDED = 2**62
 
 
-class Refused(Exception):
+class ActionRefused(Exception):
     """An action cannot be done. The record's `culprit` belongs in the message's braces."""
 
 
 @dataclass(eq=False)
-class Use:
-    """One function's use of a table. Its number has every helper compiled afresh, so that `of_seats` misses nothing."""
+class TableUse:
+    """How one compiled function uses a table.
 
-    table: type[Table]
+    Its number is part of the table's type, so every helper is compiled afresh and `of_seats` misses nothing.
+    """
+
+    table: type[BaseTable]
     memory: MemoryLayout
     moment: str
     of_seats: int = IGNORES_SEATS
@@ -43,7 +46,9 @@ def _numbers_at(address: Any, *shape: Any) -> StepArray:
 
 
 class _BySeat:
-    def __init__(self, amounts: LaneArray, use: Use) -> None:
+    """Amounts by seat, which note whether the function reads or changes them."""
+
+    def __init__(self, amounts: LaneArray, use: TableUse) -> None:
         self._amounts, self._use = amounts, use
 
     def __getitem__(self, index: Any) -> Any:
@@ -56,9 +61,9 @@ class _BySeat:
 
 
 class _Position(StepRecord):
-    """Single numbers that do not change are read once for all the lanes."""
+    """A table's record. Single numbers that do not change are read once for all the lanes."""
 
-    def __init__(self, use: Use, address: Code) -> None:
+    def __init__(self, use: TableUse, address: Code) -> None:
         lanes, kind = current.get(), numba.from_dtype(use.table._LAYOUT)
         start = lanes.builder.inttoptr(address, lanes.context.get_value_type(kind))
         super().__init__(kind, start)
@@ -72,9 +77,12 @@ class _Position(StepRecord):
 
 
 class TracedTable:
-    """A game's memory is a count of its random draws, and then each rule's numbers."""
+    """Has the members of a game's `Table` as steps, and compiled forms of those that are only for plain Python.
 
-    def __init__(self, use: Use, address: Code, rule: Code) -> None:
+    A game's memory is a count of its random draws, and then each rule's numbers.
+    """
+
+    def __init__(self, use: TableUse, address: Code, rule: Code) -> None:
         self._table, self._moment, self._at = use.table, use.moment, _Position(use, address)
         self._rule: Any = Number(rule)
 
@@ -92,7 +100,9 @@ class TracedTable:
         return self._memory_from(self._at.fixed.memory_starts[self._rule])
 
     def random(self) -> Number:
-        draws, builder, real = self._memory_from(0), current.get().builder, ir.DoubleType()
+        """The next number of the house rules' stream."""
+        builder, real = current.get().builder, ir.DoubleType()
+        draws = self._memory_from(0)
         draws[0] += 1
         drawn = house_below(2**32, *keys_of_game(self._at.seed_key, self._at.first_game + self._at.number), draws[0])
         return Number(builder.fmul(builder.sitofp(drawn.code, real), real(2.0**-32)))
@@ -108,7 +118,7 @@ class TracedTable:
 
     def _refuse(self, reason: str, culprit: Any = 0) -> None:
         self._at.culprit = culprit
-        raise_if(True, Refused(reason))
+        raise_if(True, ActionRefused(reason))
 
     @step
     def _note(self, *action: Any) -> None:
@@ -122,8 +132,11 @@ class TracedTable:
 
 
 @contextmanager
-def tracing(context: Any, builder: Any, use: Use, value: Code) -> Iterator[TracedTable]:
-    """`value` has the record's address, the lane and the rule's number."""
+def tracing(context: Any, builder: Any, use: TableUse, value: Code) -> Iterator[TracedTable]:
+    """The table whose members write their instructions with `builder`.
+
+    `value` has the record's address, the lane and the rule's number.
+    """
     address, lane, rule = (builder.extract_value(value, place) for place in range(3))
     with writing(Lanes(context, builder, scalar=True, lane=lane)):
         yield TracedTable(use, address, rule)

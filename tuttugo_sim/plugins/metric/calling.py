@@ -1,6 +1,5 @@
-"""Calls an own metric's function, and says in the designer's terms what went wrong."""
+"""Calls an own metric's function, and finds in the designer's terms what went wrong."""
 
-import difflib
 import re
 import sys
 import threading
@@ -10,93 +9,94 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from ...base import names
 from ...base.text import one_line
 from ..libraries import is_installed
-from ..recipes import cook
-from ..running import end_thread
-from ..watchdog import Endless, watched
+from ..watchdog import Endless, end_python_thread, watched
 from .metric import OwnMetric
-from .values import Values, values_of
+from .values import Unusable, Values, values_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
 T = TypeVar("T")
 
-_NOT_A_FILE = re.compile(r"^<frozen|\.(pyx|pxi|pxd|in)$")  # or one of Cython's, which is not there
+_CYTHON_FILE = re.compile(r"\.(pyx|pxi|pxd|in)$")  # a traceback names it, but it is not there
 _NAMED_BY_PANDAS = re.compile(r"'(?:DataFrame|Series|Pandas)' object has no attribute '(\w+)'|^name '(\w+)' is not def")
+_QUOTED_IN_A_LIST = re.compile(r"(?<!dtype=)'([^']+)'(?=[,\]])")
 
 
-class Caller:
-    """A fresh copy of a metric's function. Any number of threads can share it."""
+class Raised(Unusable):
+    """The function raised an error at `place`. If that was for want of a column, `column` names it."""
 
-    def __init__(self, metric: OwnMetric) -> None:
-        self.metric, self._function = metric, cook(metric.snapshot.recipe)
-        self.home = "{}, line {}".format(*metric.snapshot.places[0])
-
-    def values(self, games: "pd.DataFrame") -> Values:
-        """`games` cannot be written to. Most functions never try, so only one that fails is given a copy."""
-        import pandas as pd
-
-        with np.errstate(all="ignore"):
-            try:  # before pandas 3, `games` is itself a copy, which the next metric will get too
-                returned = self._function(games.copy(deep=pd.__version__.startswith("2.")), **self.metric.given)
-            except Endless:
-                raise
-            except Exception:
-                returned = self._function(games.copy(), **self.metric.given)
-            return values_of(returned, len(games), self.metric.is_share)
-
-    def place(self, error: BaseException) -> str:
-        return _own_line(traceback.extract_tb(error.__traceback__)) or self.home
+    def __init__(self, error: BaseException, columns: Sequence[str]) -> None:
+        super().__init__(f"raised {type(error).__name__}: {str(error)[:500]}")
+        self.place = _last_own_line(traceback.extract_tb(error.__traceback__))
+        self.column = _missing_column(error, columns)
 
 
-def _own_line(stack: Iterable[traceback.FrameSummary]) -> str:
-    own = [each for each in stack if not _NOT_A_FILE.search(each.filename) and not is_installed(each.filename)]
-    return f"{own[-1].filename}, line {own[-1].lineno}" if own else ""
+def call_metric(metric: OwnMetric, games: "pd.DataFrame") -> Values:
+    """A metric's values for some games. Any failure is raised as `Unusable`."""
+    with np.errstate(all="ignore"):
+        try:
+            try:
+                returned = metric.function(games.copy(deep=False), **metric.given)
+            except Exception:  # `games` cannot be written to. Few functions try, so only one that fails gets a copy
+                returned = metric.function(games.copy(), **metric.given)
+            return values_of(returned, len(games), metric.is_share)
+        except Unusable:
+            raise
+        except (Exception, SystemExit) as error:
+            raise Raised(error, list(games.columns)) from None
 
 
-def within_time(task: Callable[[], T], doing: Callable[[], object], is_called_off: Callable[[], object]) -> T:
+def first_line_of(metric: OwnMetric) -> str:
+    """The file and line at which a metric's function begins."""
+    code = metric.function.__code__
+    return f"{code.co_filename}, line {code.co_firstlineno}"
+
+
+def watched_python(task: Callable[[], T], current_call: Callable[[], object], is_stopped: Callable[[], object]) -> T:
     """As `watched`, for plain Python."""
-    answers: list[T] = []
-    running: list[int] = []
+    running: list[int] = []  # the task's thread, until the task is over
 
-    def run() -> None:
+    def run() -> T:
         running.append(threading.get_ident())
         try:
-            answers.append(task())
+            return task()
         finally:
             running.clear()
 
     try:
-        watched(run, doing, is_called_off)
-    except Endless as error:
+        return watched(run, current_call, is_stopped)
+    except Endless:
         frames = [frame for thread, frame in sys._current_frames().items() if thread in running]
-        raise Endless(_own_line(traceback.extract_stack(frames[0])) if frames else str(error)) from None
+        if not frames:
+            raise
+        raise Endless(_last_own_line(traceback.extract_stack(frames[0]))) from None
     finally:
         for thread in running[:]:
-            end_thread(thread)
-    return answers[0]
+            end_python_thread(thread)
 
 
-def missing_column(error: BaseException, columns: Sequence[str]) -> str | None:
+def _last_own_line(stack: Iterable[traceback.FrameSummary]) -> str:
+    own = [each for each in stack if not _CYTHON_FILE.search(each.filename) and not is_installed(each.filename)]
+    return f"{own[-1].filename}, line {own[-1].lineno}" if own else ""
+
+
+def _missing_column(error: BaseException, columns: Sequence[str]) -> str:
     """The name that pandas did not find, if that is what the error says."""
     import pandas as pd
 
     if isinstance(error, AttributeError | pd.errors.UndefinedVariableError):
-        match, owner = _NAMED_BY_PANDAS.search(str(error)), getattr(error, "obj", None)
+        match = _NAMED_BY_PANDAS.search(str(error))
+        owner = getattr(error, "obj", None)
         is_one_column = isinstance(owner, pd.Series) and columns[0] not in owner.index  # and not one row
-        return match[1] or match[2] if match and not is_one_column else None
-    if isinstance(error, KeyError) and is_installed(traceback.extract_tb(error.__traceback__)[-1].filename):
-        text = str(error.args[0]) if error.args and isinstance(error.args[0], str) else ""
-        quoted = [name for name in re.findall(r"(?<!dtype=)'([^']+)'(?=[,\]])", text) or [text] if name not in columns]
-        return one_line(quoted[0]) if quoted and quoted[0] else None
-    return None
-
-
-def nearest_column(name: str, columns: Sequence[str]) -> str:
-    """As a sentence, or nothing."""
-    if guess := names.find(name, columns) or names.meant(name, columns):
-        return f"Did you mean '{guess}'? "
-    return "".join(f"The nearest is '{each}'. " for each in difflib.get_close_matches(name, columns, 1))
+        if match and not is_one_column:
+            return match[1] or match[2]
+    elif isinstance(error, KeyError) and error.args and isinstance(error.args[0], str):
+        raised_in = traceback.extract_tb(error.__traceback__)[-1].filename
+        asked = _QUOTED_IN_A_LIST.findall(error.args[0]) or [error.args[0]]
+        missing = [name for name in asked if name not in columns]
+        if missing and is_installed(raised_in):
+            return one_line(missing[0])
+    return ""

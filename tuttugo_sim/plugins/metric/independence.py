@@ -1,4 +1,4 @@
-"""Whether a game's value depends only on its own row. If not, a figure would change with the threads."""
+"""Checks that a game's value depends only on its own row. If it did not, a figure would change with the threads."""
 
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _ROUNDING = 16 * np.finfo(float).eps  # of the largest value
-_ALONE = 6
-_ADVICE = (
+_GAMES_TRIED_ALONE = 6
+_OWN_ROW_ONLY = (
     "A game's value may depend only on its own row, and not on other rows or on chance: no mean(), rank(), shift(), "
     "cumsum(), len() or random numbers. For the largest of a game's columns, write .max(axis=1)"
 )
@@ -31,30 +31,33 @@ def regroupings(values: Array) -> list[Array]:
     ranked = np.argsort(values, kind="stable")
     repeated = chance.integers(len(rows), size=2 * len(rows) + 3)
     groups = [rows, rows[::-1], rows[1:], *np.array_split(ranked, 3), repeated]
-    return [*(group for group in groups if len(group)), *extremes(values), *chance.permutation(rows)[:_ALONE, None]]
+    alone = chance.permutation(rows)[:_GAMES_TRIED_ALONE, None]
+    return [*(group for group in groups if len(group)), *extremes(values), *alone]
 
 
 def check_rows(
     call: Callable[["pd.DataFrame"], Values], games: "pd.DataFrame", values: Array, groups: Iterable[Array]
 ) -> bool:
-    """Returns whether any value differs by rounding, which is all that it may do."""
-    wobbles = False
+    """Measures each group of rows again. Returns whether any value differs by rounding, and raises if by more."""
+    differs = False
     for rows in groups:
         before, after = values[rows].astype(float), _regrouped(call, games, rows)
         if np.array_equal(before, after, equal_nan=True):
             continue
         rounding = _ROUNDING * np.fmax.reduce(np.abs(values.astype(float)), initial=0)
-        if not (same := np.isclose(before, after, 0, rounding, equal_nan=True)).all():
+        same = np.isclose(before, after, 0, rounding, equal_nan=True)
+        if not same.all():
             place = int(same.argmin())
-            game, others = games["game"].iloc[rows[place]], "alone" if len(rows) == 1 else "in another group"
+            game = games["game"].iloc[rows[place]]
+            others = "alone" if len(rows) == 1 else "in another group"
             both = f"{before[place]:.15g} in one group of games, and {after[place]:.15g} {others}"
-            raise Unusable(f"gave game {game} the value {both}. {_ADVICE}")
-        wobbles = True
-    return wobbles
+            raise Unusable(f"gave game {game} the value {both}. {_OWN_ROW_ONLY}")
+        differs = True
+    return differs
 
 
 def _regrouped(call: Callable[["pd.DataFrame"], Values], games: "pd.DataFrame", rows: Array) -> Array:
     try:
         return call(games.take(rows).reset_index(drop=True)).numbers.astype(float)
     except Unusable as error:
-        raise Unusable(f"{error}. It did so only when the same games were grouped otherwise. {_ADVICE}") from None
+        raise Unusable(f"{error}. It did so only when the same games were grouped otherwise. {_OWN_ROW_ONLY}") from None

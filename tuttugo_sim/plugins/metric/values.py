@@ -15,7 +15,7 @@ _ONE_EACH = "It must return a number or a truth value for each game"
 
 
 class Unusable(Exception):
-    """The message follows the metric's name. `row` is the first at fault, if not all are."""
+    """A metric gave no usable values. The message follows its name; `row` is the first at fault, if not all are."""
 
     def __init__(self, what: str, row: int | None = None) -> None:
         super().__init__(what)
@@ -23,12 +23,15 @@ class Unusable(Exception):
 
 
 class Values(NamedTuple):
+    """A metric's values for some games."""
+
     numbers: Array  # truths, 64-bit whole numbers, or floats with NaN for a game that is left out
     are_truths: bool
-    wobbles: bool = False  # by rounding, when the same games are grouped otherwise
+    rounds_by_place: bool = False  # they differ by rounding when the same games are grouped otherwise
 
 
 def values_of(returned: Any, games: int, is_share: bool) -> Values:
+    """What a metric returned for that many games, checked."""
     values = _converted(_column(returned, games))
     found = values.numbers
     if not games or values.are_truths or not (is_share or found.dtype == float):
@@ -68,9 +71,9 @@ def _column(returned: Any, games: int) -> Any:
 
 def _converted(column: Any) -> Values:
     kind = column.dtype.kind
+    if kind in "mMc":  # times and complex numbers
+        raise Unusable(f"returned values of type {column.dtype}. {_ONE_EACH}")
     if kind not in "biuf":
-        if kind in "mMc":
-            raise Unusable(f"returned values of type {column.dtype}. {_ONE_EACH}")
         return _one_by_one(np.asarray(column, object), hasattr(column, "iloc"))
     if isinstance(column, np.ma.MaskedArray):
         return Values(np.ma.filled(column.astype(float), np.nan), kind == "b")
@@ -80,16 +83,20 @@ def _converted(column: Any) -> Values:
 
 
 def _one_by_one(items: Array, is_series: bool) -> Values:
-    """Truths with gaps come like this, as from `.where`."""
+    """Converts Python objects. Truths with gaps come like this, as from `.where`."""
     import pandas as pd
 
     present = np.flatnonzero(~pd.isna(items))
-    kinds = set(map(type, given := items[present]))
-    if wrong := [kind for kind in kinds if not issubclass(kind, numbers.Real | Decimal | np.bool_)]:
+    given = items[present]
+    kinds = set(map(type, given))
+    wrong = [kind for kind in kinds if not issubclass(kind, numbers.Real | Decimal | np.bool_)]
+    if wrong:
         row = next(row for row in present.tolist() if type(items[row]) in wrong)
         what = "text, " if isinstance(items[row], str | bytes) else ""
         raise Unusable(f"returned {what}{shown(items[row])}. {_ONE_EACH}", row)
     found = np.full(len(items), np.nan)
     found[present] = given
-    were_truths = is_series and len(items) > 0 and isinstance(items[0], float)  # numbers would have stayed floats
-    return Values(found, kinds <= {bool, np.bool_} if kinds else were_truths)
+    if kinds:
+        return Values(found, kinds <= {bool, np.bool_})
+    # Only gaps are left. In a series they were truths, since numbers would have stayed floats.
+    return Values(found, is_series and len(items) > 0 and isinstance(items[0], float))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....base.errors import EndlessError, InputError
+from ....base.errors import InputError
 from ....jit.compiling import Array
 from ....jit.steps.lanes import POOL
 from ....plugins.policy import Policy
@@ -95,14 +95,7 @@ def _asked(rules: TuttugoRules, policy: Policy, seat: int, now: Positions, free:
     for start in range(0, len(answers), _ASKED_TOGETHER):
         rows = np.arange(start, min(start + _ASKED_TOGETHER, len(answers)))
         shown = _as_shown(rules, now.select(np.resize(rows, -(-len(rows) // POOL) * POOL)), free)
-        try:
-            ask_directly(policy, "pick", seat, shown)
-        except EndlessError:
-            raise
-        except Exception as error:
-            raise InputError(
-                f"policy {policy.label} raised {error!r}. Use `run` to find a game where it does."
-            ) from None
+        ask_directly(policy, "pick", seat, shown)
         if shown["draws"].any():
             raise InputError(f"policy {policy.label} draws random numbers, so it cannot be solved. Use `run`.")
         answers[rows] = shown["answer"].ravel()[: len(rows)]

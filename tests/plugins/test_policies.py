@@ -8,10 +8,12 @@ import sys
 
 import numpy as np
 import pytest
-from support import assert_near, cli, figure, rows_of, simulation, value, write
+from support import assert_near, figure, rows_of, simulation, value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import fill_or_bust, tuttugo
+from tuttugo_sim.games.tuttugo.policies import tabulated
+from tuttugo_sim.games.tuttugo.rules import TuttugoRules
 from tuttugo_sim.plugins import calls
 
 GAME = "fill-or-bust"
@@ -152,39 +154,95 @@ def test_a_policy_in_a_script():
     assert json.loads(printed)["metrics"] == metrics([cautious])
 
 
+FAILING = """\
+from tuttugo_sim.games import fill_or_bust
+def deep(n): return 0 if n == 0 else deep(n + 1) + deep(n + 2)
+@fill_or_bust.policy
+def bad(view, way):
+    if view.turn_points <= 2000: return view.turn_points >= 300
+    if way == 0: return 7
+    if way == 1: return view.scores[5] > 0
+    if way == 2: return 1 // (view.turn - view.turn)
+    if way == 3: return pow(2, view.turn_points) > 0
+    if way == 4: return deep(1)
+    if way == 5 and view.turn < 0: unset = 1
+    if way == 5: return unset
+"""
+
+
 @pytest.mark.parametrize(
-    ("body", "message"),
+    ("way", "message"),
     [
-        ("return view.turn_pionts > 3", r"bad.py, line 5: .*Did you mean 'turn_points'"),
-        ("return open('x') is None", r"bad.py, line 5: policy bad cannot be compiled"),
-        ("return view.card == 'BONUS'", r"bad.py, line 5: .*a number is compared with text"),
-        ("return 1 +", r"bad.py, line 5: SyntaxError"),
+        (0, "^policy .*answered 7"),
+        (1, "^bad.py, line 7: .*IndexError"),
+        (2, "^bad.py, line 8: .*ZeroDivisionError"),
+        (3, "^bad.py, line 9: .*OverflowError"),
+        (4, r"^bad.py, line 10 \(in bad.py, line 2\): .*RecursionError"),
+        (5, "^bad.py, line 12: .*UnboundLocalError"),
+        (6, r"bad.py, line \d+: it returns None"),
     ],
 )
-def test_a_policy_that_cannot_compile_gets_a_short_message(body, message):
-    write(
-        "bad.py",
-        f"from tuttugo_sim.games import fill_or_bust\n@fill_or_bust.policy\ndef bad(view):\n    x = 1\n    {body}\n",
-    )
-    with pytest.raises(ts.PolicyError, match=message) as raised:
-        metrics(["bad.py:bad"])
-    assert len(str(raised.value)) < 500
-
-
-@pytest.mark.parametrize("answer", ["7", "None", "0.5", "view.scores[5] > 0", "1 // (view.turn - view.turn)"])
-def test_an_illegal_answer_names_the_game_that_replays_it(answer):
-    body = (
-        f"if view.turn_points > 2000: return {answer}\n    return view.turn_points >= 300"
-        if answer != "0.5"
-        else "return 0.5"
-    )
-    write("bad.py", f"from tuttugo_sim.games import fill_or_bust\n@fill_or_bust.policy\ndef bad(view):\n    {body}\n")
-    with pytest.raises(ts.PolicyError, match=r"policy bad in seat \d .*--seed 4 --game \d+") as raised:
-        metrics(["bad.py:bad"], seed=4)
+def test_a_failure_names_the_line_and_the_game_that_replays_it(way, message):
+    policies = [f"{write('bad.py', FAILING)}:bad({way})"]
+    with pytest.raises(ts.PolicyError, match=rf"{message}.*--seed 4 --game \d+$") as raised:
+        metrics(policies, seed=4)
     with pytest.raises(ts.PolicyError) as again:
-        ts.replay(GAME, policies=["bad.py:bad"], seed=4, game=str(raised.value).split()[-1])
+        ts.replay(GAME, policies=policies, seed=4, game=str(raised.value).split()[-1])
     assert str(again.value) == str(raised.value)
     assert "Turn 1." in again.value.story
+
+
+def test_a_decimal_answer_is_refused():
+    with pytest.raises(ts.PolicyError, match=r"line \d+: it returns a decimal number"):
+        metrics([fill_or_bust.policy(lambda view: view.turn_points / 300)])
+
+
+def test_a_long_shift_gives_pythons_value():
+    @fill_or_bust.policy
+    def eager(view, most=10**6):
+        return view.turn_points >= 300 + (1000 >> min(view.turn, most))
+
+    assert metrics([eager], rules={"players": 4}) == metrics([eager(60)], rules={"players": 4})
+
+
+def test_an_illegal_chip():
+    with pytest.raises(ts.PolicyError, match="view.free"):
+        metrics([tuttugo.policy(lambda view: tuttugo.RED)], "tuttugo")
+
+
+def test_a_disabled_compiler_is_refused(monkeypatch):
+    monkeypatch.setattr("numba.config.DISABLE_JIT", 1)
+    with pytest.raises(ts.InputError, match="NUMBA_DISABLE_JIT"):
+        metrics([fill_or_bust.policy(lambda view: True)])
+
+
+def test_only_a_policy_that_ignores_the_position_becomes_a_table():
+    @tuttugo.policy
+    def last_free(view):
+        return [colour for colour in view.free if view.die[colour] >= 0][-1]
+
+    @tuttugo.policy
+    def peeks(view):
+        return view.free[0] if view[4] else view.free[-1]
+
+    assert tabulated(last_free.pinned(), TuttugoRules(), 1) == (1, 1, 2, 2, 3, 3, 3, 3)
+    assert peeks.pinned().code["pick"].fields_read is None
+
+
+def test_a_policy_from_python_is_never_taken_for_a_built_in_one(no_reports):
+    @fill_or_bust.policy
+    def threshold(view, limit=0):
+        return view.turn_points > limit
+
+    result = ts.sweep(GAME, policies=[threshold], sweep={"policy.limit": [0, 500]}, games=100, out="own")
+    assert result.runs[0].policies == ["threshold(limit=0)"]
+    with pytest.raises(ts.InputError, match="threshold was written in Python"):
+        ts.sweep("own/experiment.toml")
+    with pytest.raises(ts.InputError, match="cannot be played again"):
+        ts.load("own").runs[0].outcomes()
+    assert ts.sweep("own/experiment.toml", policies=[threshold]).runs[1].to_json() == result.runs[1].to_json()
+    with pytest.raises(ts.PolicyError, match="built in"):
+        fill_or_bust.random.keep(lambda view: 0)
 
 
 def test_the_first_game_that_fails_is_named_for_any_threads():
@@ -197,11 +255,6 @@ def test_the_first_game_that_fails_is_named_for_any_threads():
             metrics([late], games=100_000, threads=threads)
     with pytest.raises(ts.PolicyError, match=r"--game 1362$"):
         ts.sweep(GAME, policies=[late], sweep={"goal": [10_000, 50_000]}, games=3000, threads=8)
-
-
-def test_an_illegal_chip_on_the_command_line():
-    write("red.py", "from tuttugo_sim.games import tuttugo\n@tuttugo.policy\ndef red(view): return tuttugo.RED\n")
-    assert "view.free" in cli("run", "tuttugo", "--policy", "red.py:red", status=2).stderr
 
 
 def test_a_policy_that_never_banks_never_wins():

@@ -1,4 +1,4 @@
-"""A designer's slips. Each message has their line, and says what to write instead."""
+"""Mistakes in a house rule. Each message has their line, and says what to write instead."""
 
 import re
 import textwrap
@@ -32,7 +32,7 @@ def refusal(moment, body, **keys):
     return str(caught.value)
 
 
-SLIPS = {
+MISTAKES = {
     "after_turn": [
         ("table.add_score(table.seat, table.banked / 2)", "Divide with //"),
         ("table.add_score(100)", "Write table.add_score(seat, points)"),
@@ -80,8 +80,8 @@ SLIPS = {
 }
 
 
-@pytest.mark.parametrize(("moment", "body", "advice"), [(each, *slip) for each in SLIPS for slip in SLIPS[each]])
-def test_a_slip_is_found_before_any_game(moment, body, advice):
+@pytest.mark.parametrize(("moment", "body", "advice"), [(each, *case) for each in MISTAKES for case in MISTAKES[each]])
+def test_a_mistake_is_found_before_any_game(moment, body, advice):
     message = refusal(moment, body)
     assert message.startswith("house.py, line 6: house rule mine cannot be compiled: ")
     assert advice in message
@@ -175,7 +175,7 @@ def test_what_can_have_no_effect_gets_a_warning(moment, body, warning, capsys):
         ),
     ],
 )
-def test_a_slip_in_the_definition(source, message):
+def test_a_mistake_in_the_definition(source, message):
     with pytest.raises(ts.InputError, match=message):
         ts.run("tuttugo", house_rules=[write("house.py", HEAD + source) + ":mine"], games=9)
 
@@ -186,6 +186,7 @@ def test_a_memory_cannot_take_the_name_of_a_column():
         ts.run("tuttugo", house_rules=["house.py:heads"], games=9, metrics="core")
 
 
+@pytest.mark.slow
 def test_the_command_exits_with_2():
     done = cli("run", "tuttugo", "--house-rule", rule_file("steal", "table.dd(0)") + ":mine", "--games", 99, status=2)
     assert "house.py, line 6: house rule mine, in steal, failed: seat 0" in done.stderr

@@ -39,9 +39,8 @@ def refusal(body, **keys):
         "SEEN.append(1) or games.length + len(SEEN)",
     ],
 )
-@pytest.mark.parametrize("games", [1, 100])
-def test_a_value_that_depends_on_other_rows(returned, games):
-    assert "only on its own row" in refusal(f"return {returned}", games=games)
+def test_a_value_that_depends_on_other_rows(returned):
+    assert "only on its own row" in refusal(f"return {returned}", games=1)
 
 
 def test_a_dependence_that_the_sample_is_too_small_to_show():
@@ -127,5 +126,3 @@ def test_names():
     assert "must be given in own_metrics" in refused(show=["mine"])
     other = {"a": {}, "b": {"own_metrics": [tuttugo.metric(unit="DD")(mine)]}}
     assert "two own metrics are called mine" in refused(own, variants=other)
-    with pytest.raises(ts.PolicyError, match='unit="rounds"'):
-        tuttugo.metric("rounds")

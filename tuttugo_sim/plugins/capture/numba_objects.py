@@ -1,0 +1,210 @@
+"""How to pickle what numba's own decorators make. Each is made afresh, since the original has frozen its globals.
+
+A Python function among the arguments comes out of the pickle as a `CheckedFunction`.
+"""
+
+import inspect
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numba
+from numba import types
+from numba.core.ccallback import CFunc
+from numba.core.dispatcher import Dispatcher
+from numba.core.extending import _Intrinsic
+from numba.core.typing.templates import builtin_registry
+from numba.experimental import jitclass
+from numba.extending import as_numba_type, intrinsic, overload
+from numba.np.ufunc.dufunc import DUFunc
+from numba.np.ufunc.gufunc import GUFunc
+from numba.stencils.stencil import StencilFunc
+
+from ..compiler.pipeline import CheckedFunction, Compiler
+from ..libraries import is_library_file, library_name
+from .pickling import Aside, Opaque, Reduced, described_by, filled_later
+
+
+def reduce_numba_object(value: Any, copy_function: Callable[..., CheckedFunction]) -> Reduced | None:
+    """None for a value that is none of numba's. `copy_function(function, pipeline)` gives a fresh, checked copy."""
+    match value:
+        case Dispatcher():
+            declared = _signatures(() if value._can_compile else value.nopython_signatures)
+            return _jitted, (Compiler, value.py_func, declared, dict(value.locals), _options(value.targetoptions))
+        case CFunc():  # a real one would swallow its exceptions
+            return _jitted, (Compiler, value._pyfunc, _signatures([value._sig]), {}, {})
+        case DUFunc():
+            declared = _signatures(value._dispatcher.overloads if value._frozen else ())
+            return _vectorized, (value._dispatcher.py_func, declared, value.identity, _options(value.targetoptions))
+        case GUFunc():
+            builder = value.gufunc_builder
+            declared = _signatures(() if value._is_dynamic else builder._sigs)
+            return _guvectorized, (builder.py_func, declared, builder.signature, builder.writable_args)
+        case StencilFunc():
+            return _stencil, (value.kernel_ir.func_id.func, dict(value.options))
+        case type() if isinstance(getattr(value, "class_type", None), types.ClassType):
+            return _reduce_jitclass(value.class_type)  # type: ignore[attr-defined]
+        case types.Type():
+            return _reduce_type(value)
+        case _Intrinsic():  # this and an overload run as Python while numba compiles, and so could read anything
+            return described_by(value._defn, _intrinsic, (Opaque(value._defn), value._prefer_literal))
+    # The latest comes first, so that running a notebook's cell again replaces what it defined.
+    templates = [each for each in reversed(builtin_registry.functions) if each.key is value and _is_designers(each)]
+    choosers = [(each._overload_func, each.prefer_literal) for each in templates if each._overload_func is not value]
+    if choosers:
+        return described_by(tuple(choosers), _overloaded, (Compiler, Opaque(value), Aside(choosers), copy_function))
+    return None
+
+
+def overloads_of_libraries(names: set[str]) -> dict[str, list[Any]]:
+    """By name, the designer's overloads of a library's functions, methods and operators that code might reach.
+
+    These cannot be made afresh: numba holds them for as long as Python runs.
+    """
+    found: dict[str, list[Any]] = {}
+    for template in filter(_is_designers, (*builtin_registry.functions, *builtin_registry.attributes)):
+        is_method = hasattr(template, "_attr")
+        name = template._attr if is_method else getattr(template.key, "__name__", "")
+        is_operator = getattr(template.key, "__module__", "") == "_operator"
+        if is_operator or (name in names and (is_method or library_name(template.key))):
+            found.setdefault(name, []).append(template._overload_func)
+    return found
+
+
+def _is_designers(template: Any) -> bool:
+    code = getattr(getattr(template, "_overload_func", None), "__code__", None)
+    return code is not None and not is_library_file(code.co_filename)
+
+
+def _options(given: dict[str, Any]) -> dict[str, Any]:
+    """Those that change a result. A set has no fixed order, so a dict stands in for it."""
+    kept = {name: given[name] for name in ("error_model", "fastmath") if name in given}
+    return {name: dict.fromkeys(sorted(each), True) if isinstance(each, set) else each for name, each in kept.items()}
+
+
+def _signatures(signatures: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple((each.return_type, each.args) for each in signatures)
+
+
+def _reduce_type(kind: Any) -> Reduced | None:
+    """A type that might hold a class of the designer's is made again, to hold the copy of that class."""
+    match kind:
+        case types.ClassInstanceType():
+            return _instance_type, (next(key for key, each in as_numba_type.lookup.items() if each is kind),)
+        case types.DeferredType():
+            return filled_later(types.DeferredType, (), _define, kind.get())
+        case types.BaseTuple():
+            return _tuple_type, (tuple(kind.types), getattr(kind, "instance_class", None))
+        case types.Optional():
+            return types.Optional, (kind.type,)
+        case types.ListType() | types.List():
+            return type(kind), (kind.dtype,)
+        case types.DictType():
+            return types.DictType, (kind.key_type, kind.value_type)
+    if library_name(type(kind)) and not isinstance(kind, types.Callable):
+        return _same, (Aside(kind, (type(kind), str(kind))),)
+    return None
+
+
+def _reduce_jitclass(class_type: Any) -> Reduced:
+    def functions(dispatchers: dict[str, Any]) -> dict[str, Any]:
+        return {name: each.py_func for name, each in dispatchers.items()}
+
+    methods, static_methods = functions(class_type.jit_methods), functions(class_type.jit_static_methods)
+    properties = {name: functions(accessors) for name, accessors in class_type.jit_props.items()}
+    return _jitclass, (Compiler, class_type.class_name, dict(class_type.struct), methods, static_methods, properties)
+
+
+# The rest is called as a pickle is loaded.
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+def _instance_type(made_class: Any) -> Any:
+    return made_class.class_type.instance_type
+
+
+def _define(deferred: Any, kind: Any) -> None:
+    deferred.define(kind)
+
+
+def _tuple_type(items: tuple[Any, ...], named_tuple: Any) -> Any:
+    return types.BaseTuple.from_types(items, named_tuple)
+
+
+def _jitted(pipeline: type[Compiler], copy: Any, declared: Any, typed_locals: Any, options: Any) -> CheckedFunction:
+    checked = CheckedFunction(copy.py_func, pipeline, typed_locals, **options)
+    checked.declared = tuple(result(*arguments) for result, arguments in declared)
+    return checked
+
+
+def _calling(copy: CheckedFunction) -> Any:
+    """A plain function that calls `copy`. numba compiles a ufunc's own function without our checks."""
+    parameters = ", ".join(inspect.signature(copy.py_func).parameters)
+    function = eval(f"lambda {parameters}: _checked({parameters})", {"_checked": copy})
+    function.__name__ = copy.__name__
+    return function
+
+
+def _with_loops(ufunc: Any, declared: Any) -> Any:
+    for result, arguments in declared:
+        ufunc.add(result(*arguments))
+    if declared:
+        ufunc.disable_compile()
+        ufunc.build_ufunc()
+    return ufunc
+
+
+def _vectorized(copy: CheckedFunction, declared: Any, identity: Any, options: Any) -> Any:
+    copy.targetoptions.update({"error_model": "numpy"} | options)
+    return _with_loops(DUFunc(_calling(copy), identity, targetoptions={"nopython": True}), declared)
+
+
+def _guvectorized(copy: CheckedFunction, declared: Any, layout: str, writable: Any) -> Any:
+    copy.targetoptions.update(error_model="numpy")
+    options = {"is_dynamic": not declared, "targetoptions": {"nopython": True}, "writable_args": writable}
+    return _with_loops(GUFunc(_calling(copy), layout, **options), declared)
+
+
+def _stencil(copy: CheckedFunction, options: Any) -> Any:
+    return numba.stencil(copy.py_func, **options)
+
+
+def _jitclass(pipeline: type[Compiler], name: str, fields: Any, methods: Any, static: Any, properties: Any) -> Any:
+    members = {key: copy.py_func for key, copy in methods.items()}
+    members |= {key: staticmethod(copy.py_func) for key, copy in static.items()}
+    for key, accessors in properties.items():
+        members[key] = property(**{f"f{way}": copy.py_func for way, copy in accessors.items()})
+    made = jitclass(type(name, (), members), fields)
+    class_type = made.class_type
+    for dispatchers in (class_type.jit_methods, class_type.jit_static_methods, *class_type.jit_props.values()):
+        for dispatcher in dispatchers.values():
+            dispatcher.targetoptions["boundscheck"] = True
+            dispatcher._compiler.pipeline_class = pipeline
+    return made
+
+
+def _intrinsic(definition: Any, prefer_literal: bool) -> Any:
+    return intrinsic(prefer_literal=prefer_literal)(definition)
+
+
+def _overloaded(pipeline: type[Compiler], function: Any, choosers: Any, copy_function: Any) -> Any:
+    """A new function with the same overloads, whose implementations are copied and checked as they are chosen."""
+
+    def stub(*arguments: Any, **keywords: Any) -> Any:
+        return function(*arguments, **keywords)
+
+    def register(chooser: Any, prefer_literal: bool) -> None:
+        def choose(*kinds: Any, **keywords: Any) -> Any:
+            chosen = chooser(*kinds, **keywords)
+            if isinstance(chosen, tuple):  # a signature comes with it
+                return chosen[0], copy_function(chosen[1], pipeline).py_func
+            return chosen and copy_function(chosen, pipeline).py_func
+
+        options = {"boundscheck": True, "pipeline_class": pipeline}
+        overload(stub, jit_options=options, strict=False, prefer_literal=prefer_literal)(choose)
+
+    for each in choosers:
+        register(*each)
+    return stub

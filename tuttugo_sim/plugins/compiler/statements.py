@@ -1,0 +1,62 @@
+"""Questions about a function in numba's intermediate form, where every statement does one thing."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from numba import types
+from numba.core import ir
+from numba.np.ufunc.ufunc_base import UfuncBase
+
+
+def operation_of(statement: Any) -> str:
+    """What an assignment works out, such as "call" or "getattr". It is empty for any other statement."""
+    if isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Expr):
+        return str(statement.value.op)
+    return ""
+
+
+def callee_of(expression: Any, type_of: Callable[[str], Any]) -> Any:
+    """The operator, library function or numpy type that an expression applies, or None."""
+    if expression.op in ("binop", "inplace_binop", "unary"):
+        return expression.fn
+    callee = type_of(expression.func.name) if expression.op == "call" else None
+    if isinstance(callee, types.NumberClass):
+        return callee.instance_type
+    return callee.typing_key if isinstance(callee, types.Function) else None
+
+
+def is_vectorized(function: Any) -> bool:
+    """Whether a function was made by numba's `vectorize` or `guvectorize`."""
+    return isinstance(function, UfuncBase)
+
+
+class Use(NamedTuple):
+    """A statement that reads a variable, which goes by any of `names`."""
+
+    statement: Any
+    names: set[str]
+
+
+class Statements(list[Any]):
+    """All the statements of a function."""
+
+    def __init__(self, function: Any) -> None:
+        super().__init__(statement for block in function.blocks.values() for statement in block.body)
+
+    def assigning(self, kind: Any) -> list[Any]:
+        """The assignments of one kind of value, such as `ir.Arg`."""
+        return [each for each in self if isinstance(each, ir.Assign) and isinstance(each.value, kind)]
+
+    def with_copies(self, names: set[str]) -> set[str]:
+        """These variables, and all that are copied from them."""
+        copies = {each.target.name for each in self.assigning(ir.Var) if each.value.name in names}
+        return names if copies <= names else self.with_copies(names | copies)
+
+    def uses_of(self, variable: ir.Var) -> Iterator[Use]:
+        """The statements that read a variable or a copy of it, other than to copy it."""
+        names = self.with_copies({variable.name})
+        for statement in self:
+            source = statement.value if isinstance(statement, ir.Assign) else statement
+            is_use = isinstance(source, ir.Inst) and not isinstance(source, ir.Del)
+            if is_use and any(each.name in names for each in source.list_vars()):
+                yield Use(statement, names)

@@ -1,0 +1,141 @@
+"""Runs a designer's file and finds its plugins. Whatever it does, standard output stays clean and an answer comes."""
+
+import contextvars
+import io
+import os
+import sys
+import tempfile
+import threading
+import traceback
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager, redirect_stdout, suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numba
+
+from ..base.errors import PolicyError
+from ..base.files import read_text
+from .imports import FreshImports
+from .libraries import is_installed
+from .plugin import P
+from .watchdog import end_python_thread
+
+_LONGEST_SECONDS = 50
+_WAIT_SECONDS = 0.2  # on Windows only a wait with a time-out can be interrupted
+_UNDER_MAIN = 'under `if __name__ == "__main__":`.'
+
+_files_running: contextvars.ContextVar[tuple[Path, ...]] = contextvars.ContextVar("files", default=())
+
+
+def plugins_in(path: Path, sort: type[P]) -> dict[str, P]:
+    """A file's plugins of one sort, by the names that the file gives them."""
+    found = {name: value for name, value in run_file(path).items() if isinstance(value, sort)}
+    if not found:
+        naming = sort.naming
+        raise PolicyError(f"{path} has no {naming.noun}. Decorate a function with the game's {naming.decorator}.")
+    return {name: each.from_file(name, path.as_posix()) for name, each in found.items() if not each.is_part(name)}
+
+
+def run_file(path: Path) -> dict[str, Any]:
+    """What a file defines. It is run afresh each time, so that an edit always counts."""
+    if path.resolve() in _files_running.get():
+        raise PolicyError(f"{path} asks for itself as it is read. Put that call {_UNDER_MAIN}")
+    source, imports = read_text(path), FreshImports(path.resolve().parent)
+    defined = {"__name__": "designers_file", "__file__": str(path.resolve()), "__builtins__": imports.builtins}
+    ended = Future[BaseException | None]()
+
+    def run() -> None:
+        _files_running.set((*_files_running.get(), path.resolve()))
+        try:
+            exec(compile(source, str(path), "exec"), defined)
+            ended.set_result(None)
+        except BaseException as error:
+            ended.set_result(error)
+
+    with imports.in_force(), _off_the_terminal(), _no_numba_cache():
+        thread = threading.Thread(target=contextvars.copy_context().run, args=[run], daemon=True)
+        thread.start()
+        _wait_for(thread.ident or 0, ended, path)
+    error = ended.result()
+    if error is not None:
+        raise PolicyError(_failure(path, error)) from None
+    return defined
+
+
+def _wait_for(thread: int, ended: Future[Any], path: Path) -> None:
+    try:
+        for _ in range(int(_LONGEST_SECONDS / _WAIT_SECONDS)):
+            if wait([ended], _WAIT_SECONDS).done:
+                return
+        stack = traceback.extract_stack(sys._current_frames().get(thread))
+        raise PolicyError(
+            f"{_place(path, stack)}: the file is still running after {_LONGEST_SECONDS} s. It should only define "
+            f"things. Put other work {_UNDER_MAIN}"
+        )
+    finally:
+        if not ended.done():
+            end_python_thread(thread)
+
+
+def _failure(path: Path, error: BaseException) -> str:
+    place = _place(path, traceback.extract_tb(error.__traceback__))
+    if isinstance(error, SyntaxError) and error.filename in (None, str(path)):
+        return f"{path}, line {error.lineno or 1}: {type(error).__name__}: {error.msg}"
+    if isinstance(error, SystemExit):
+        return f"{place}: SystemExit: the file exits as it is read. Put that {_UNDER_MAIN}"
+    if isinstance(error, PolicyError):
+        return f"{place}: {error}"
+    return f"{place}: {type(error).__name__}: {error}"
+
+
+def _place(path: Path, stack: Iterable[traceback.FrameSummary]) -> str:
+    """The file's line, and the line of the designer's module that it led to."""
+    own = [frame for frame in stack if not frame.filename.startswith("<") and not is_installed(frame.filename)]
+    lines = [frame.lineno for frame in own if frame.filename == str(path)]
+    place = f"{path}, line {lines[-1] if lines else 1}"
+    if own and own[-1].filename != str(path):
+        place += f" (in {own[-1].filename}, line {own[-1].lineno})"
+    return place
+
+
+@contextmanager
+def _no_numba_cache() -> Iterator[None]:
+    """With `cache=True`, a constant could be worked out by code that has missed an edit in another file."""
+    usual = numba.config.CACHE_DIR
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as numba.config.CACHE_DIR:
+        try:
+            yield
+        finally:
+            numba.config.CACHE_DIR = usual
+
+
+class _NoInput(io.TextIOBase):
+    def read(self, size: int | None = -1, /) -> NoReturn:
+        raise EOFError("the file reads standard input, which it cannot have. Use a parameter or a constant.")
+
+    readline = read
+
+
+@contextmanager
+def _off_the_terminal() -> Iterator[None]:
+    """Sends output to standard error. The descriptor goes too, for what a C library or a child process writes."""
+    _flush()
+    usual_input, usual_output = sys.stdin, os.dup(1)
+    sys.stdin = _NoInput()
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _flush()
+        sys.stdin = usual_input
+        os.dup2(usual_output, 1)
+        os.close(usual_output)
+
+
+def _flush() -> None:
+    with suppress(OSError, ValueError):
+        if sys.__stdout__:
+            sys.__stdout__.flush()
