@@ -9,7 +9,6 @@ from tuttugo_sim.reporting.summary import filled_summary
 both_questions = pytest.mark.parametrize("ask", [ts.tune, ts.sweep], ids=["tune", "sweep"])
 CARELESS = ["threshold(mistakes=0.5)", "threshold"]
 HOUSE = """
-import tuttugo_sim as ts
 from tuttugo_sim.games import tuttugo
 
 @tuttugo.house_rule("after_round", memory=["rounds_seen"])
@@ -102,6 +101,12 @@ def test_no_value_of_for_all_is_blamed_alone():
     ]
     assert "no one setting suits five players" in result.findings[0]
     assert not any("five players" in each for each in result.findings if each.startswith(("Against", "The price")))
+
+
+def test_the_nearest_miss_for_all_goes_by_its_worst_value():
+    sweep, targets = {"pace.round": [10, 20], "starting_dd": [2, 3]}, {"minutes": {"min": 3.5, "max": 5.2}}
+    result = tuttugo(ts.tune, rules={"players": 5}, sweep=sweep, for_all="pace.round", targets=targets)
+    assert advice(result) == [(10, 2, False, False), (20, 2, False, False)]  # 1.9 minutes, against 7.2 with 3 DD
 
 
 def test_base_rules_outside_the_grid_can_hold_for_all():

@@ -125,8 +125,8 @@ class Screen:
         unjudged = []
         for candidate in candidates:
             known = [each for each in judgements[candidate] if each]
-            # One hopeless point is enough, whatever the others would have shown.
-            if len(known) == len(candidate.numbers) or any(each.room < HOPELESS for each in known):
+            # One point that is far too long is enough, whatever the others would have shown.
+            if len(known) == len(candidate.numbers) or any(each.is_cut_off and each.room < HOPELESS for each in known):
                 candidate.games = games
                 candidate.latest = _worst(known)
                 candidate.costs[games] = candidate.latest.cost

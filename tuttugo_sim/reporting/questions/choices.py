@@ -109,13 +109,19 @@ def base_phrase(study: Study, keys: Sequence[str]) -> str:
 
 def tables_phrase(study: Study, some: Sequence[Choice], among: Sequence[Choice]) -> str:
     """With its preposition: "for four or five players"."""
-    if len(keys := list(some[0].given)) > 1:
+    keys = [study.aim.for_each] if study.aim.for_each else list(some[0].given)
+    if len(keys) > 1:
         named = [where_phrase(study, each.given).strip() for each in some]
         return listed(named) if len(some) < 3 else f"in {len(some):,} of the {len(among):,} cases tried"
-    if len(some) == len(among) > 3 and not is_number(some[0].given[keys[0]]):
+    values, every = given_values(some, keys[0]), given_values(among, keys[0])
+    if len(values) == len(every) > 3 and not is_number(values[0]):
         return "in every case tried"
-    values, every = ([each.given[keys[0]] for each in group] for group in (some, among))
     return f"{'for' if keys == [PLAYERS] else 'with'} {values_phrase(study, keys[0], values, every)}"
+
+
+def given_values(choices: Sequence[Choice], key: str) -> list[Any]:
+    """The distinct values of a given key."""
+    return list({typed(each.given[key]): each.given[key] for each in choices}.values())
 
 
 def outcome(study: Study, choice: Choice) -> str:

@@ -57,7 +57,8 @@ def _along_one_key(fits: _Fits, choice: Choice) -> Page:
     study, lattice, (key,), met = fits.study, fits.lattice, fits.keys, fits.having(MET)
     page = one_choice(study, choice, len(study.runs))
     if met and choice.is_met:
-        extent = _goal_only(fits, _settings_phrase(lattice, met), len(met) == len(study.runs), bool(fits.having(CLOSE)))
+        is_open = bool(fits.having(CLOSE) or choice.run in study.extra_runs)  # base rules that the grid lacks
+        extent = _goal_only(fits, _settings_phrase(lattice, met), len(met) == len(study.runs), is_open)
         page = replace(page, verdict=[sentence(extent), _advice(fits, choice)])
     if met and key in lattice.circumstances:
         page = replace(page, against="", price="")

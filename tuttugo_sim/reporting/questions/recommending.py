@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...experiment.targets import Focus
-from ...measure.wording import counted, listed, typed
+from ...measure.wording import counted, listed
 from ...store.records import Study
 from ..base_rules import base_name
 from ..caveats import caveat
@@ -13,7 +13,7 @@ from ..lattice import aimed_at, focuses
 from ..page import Finding, Page
 from ..phrases.amounts import goal_clause
 from ..phrases.grammar import sentence, the
-from ..phrases.keys import PLAYERS, key_words, setting_phrase, short_phrase, value_name, values_phrase, where_phrase
+from ..phrases.keys import PLAYERS, key_words, setting_phrase, short_phrase, value_name, value_phrase, where_phrase
 from ..phrases.policies import seat_name
 from ..verdicts import target_finding, unmet
 from .choices import (
@@ -22,6 +22,7 @@ from .choices import (
     changed_keys,
     choice_phrase,
     consequences,
+    given_values,
     outcome,
     set_up_table,
     tables_phrase,
@@ -96,20 +97,17 @@ def what_to_use(study: Study, some: Sequence[Choice]) -> str:
 
 
 def lack(study: Study, choices: Sequence[Choice]) -> str:
+    """The cases for which nothing is recommended, if there are any."""
     missed = [each for each in choices if not each.is_met]
-    clearly = "clearly " if any(each.is_close for each in missed) else ""
     if not missed:
         return ""
-    if study.aim.for_each and study.aim.for_all:
-        key, other = study.aim.for_each, study.aim.for_all
-        rows, every, values = (
-            list({typed(each.given[name]): each.given[name] for each in group}.values())
-            for group, name in ((missed, key), (choices, key), (choices, other))
-        )
-        both = values_phrase(study, other, values, values, "and")
-        where = f"{'for' if other == PLAYERS else 'with'} {'both' if len(values) == 2 else 'all of'} {both}"
-        return f"no one setting {clearly}suits {values_phrase(study, key, rows, every)} {where}"
-    return f"nothing tried {clearly}works {tables_phrase(study, missed, choices)}"
+    clearly = "clearly " if any(each.is_close for each in missed) else ""
+    where = tables_phrase(study, missed, choices)
+    if not (key := study.aim.for_all):
+        return f"nothing tried {clearly}works {where}"
+    values = [value_phrase(study, key, value) for value in given_values(choices, key)]
+    each_of = "both" if len(values) == 2 else "each of"
+    return f"no one setting {clearly}suits {where.partition(' ')[2]} at {each_of} {listed(values, 4)}"
 
 
 def for_tables(study: Study, choices: Sequence[Choice], verdict: Sequence[str]) -> Page:

@@ -123,7 +123,8 @@ def _for_given_keys(study: Study, every: list[Choice]) -> Page:
             missed, key=lambda each: total_shortfall(study.targets, each.run.figures)
         )
         verdict = nothing_found(study, nearest, _extent(study).tried)
-        verdict[0] += " throughout" if study.aim.for_all else ""
+        if study.aim.for_all:
+            verdict[0] = lack(study, every) if study.aim.for_each else f"{verdict[0]} throughout"
         return for_tables(study, every, verdict)
     level = [each for each, answer in zip(every, study.recommendations, strict=True) if answer.is_level]
     are_kept = all(is_kept(study, each) for each in fitting)
