@@ -1,5 +1,6 @@
 """A designer's summary quotes the results, and so cannot go stale."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -98,3 +99,9 @@ def test_new_words_play_nothing(monkeypatch, no_drawing, kind):
     assert "<em>Short</em> at\n" in Path("results/e/report.html").read_text("utf-8")
     assert Path("results/e/README.md").read_text("utf-8").startswith("# New")
     assert ts.sweep("results/e/experiment.toml", out="results/e").experiment["summary"].endswith("{length: stake=2}.")
+
+
+def test_a_unit_in_a_summary_stays_beside_its_figure(no_drawing):
+    summary = "{minutes} minutes, and {heads_up_rate}%."
+    ts.sweep("tuttugo", rules={"max_length": 12}, summary=summary, games=300, out="out")
+    assert re.search(r"\d minutes \(leaving out .*\d%.* never finished\)\.", Path("out/README.md").read_text("utf-8"))

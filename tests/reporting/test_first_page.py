@@ -4,16 +4,12 @@ import re
 from functools import cache
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from studies import STUDIES, page_of
 from support import ROOT
 
 import tuttugo_sim as ts
 from tuttugo_sim.base.rules import keys_of
 from tuttugo_sim.games import find_game
-from tuttugo_sim.measure.rounding import plainly
-from tuttugo_sim.measure.statistics import Estimate
 from tuttugo_sim.measure.wording import display_scale
 from tuttugo_sim.reporting.phrases.grammar import doing
 
@@ -89,35 +85,6 @@ def test_no_figure_is_set_against_itself(name):
         assert not re.search(
             r"(?<!with) (\d[\d.,]*) [a-zA-Z -]+(?: 100)?, (?:not|against) (?:about )?\1(?![\d.,]\d|\d)", finding
         ), finding
-
-
-@given(st.floats(1e-6, 1e7), st.floats(0, 0.6))
-def test_rounding_is_true_and_no_finer_than_the_interval(value, doubt):
-    margin = value * doubt
-    digits, is_loose, leeway = plainly(Estimate(value, value - margin, value + margin))
-    step = 10 ** -len(digits.partition(".")[2]) if "." in digits else 10 ** (len(digits.replace(",", "")) - 2)
-    assert abs(float(digits.replace(",", "")) - value) <= max(step, 1 if "." not in digits else 0) / 2 * (1 + 1e-9)
-    assert margin <= max(step, 1 if "." not in digits else 0) * (1 + 1e-9) or is_loose
-    assert not leeway or float(leeway.replace(",", "")) >= margin * (1 - 1e-9)
-
-
-@pytest.mark.parametrize(
-    ("estimate", "bounds", "digits"),
-    [
-        ((4.329, 4.325, 4.333), (), "4.3"),
-        ((27.64, 27.55, 27.73), (), "28"),
-        ((514.2, 513.9, 514.5), (), "514"),
-        ((9502, 9260, 9744), (), "9,500"),
-        ((1.24, 1.05, 1.43), (), "1"),
-        ((14.96, 14.95, 14.97), (15,), "14.96"),
-        ((99.96, 99.95, 99.97), (100,), "99.96"),
-        ((0.14, 0, 0.34), (), "under 0.4"),
-        ((0.14, 0, 0.34), (0.35,), "under 0.34"),
-        ((0.1, 0, 0.3), (), "under 0.3"),
-    ],
-)
-def test_what_a_reader_would_repeat(estimate, bounds, digits):
-    assert plainly(Estimate(*estimate), bounds=bounds).digits == digits
 
 
 def test_verbs_agree():

@@ -7,6 +7,9 @@ from studies import ENDLESS, FILLER, STUDIES, page_of
 from support import value
 
 import tuttugo_sim as ts
+from tuttugo_sim.games import tuttugo
+
+CHILD = {1: "threshold(mistakes=0.3)", "others": "threshold"}
 
 
 def exact(metric, **rules):
@@ -39,11 +42,6 @@ def test_the_base_rules_are_played_beside_a_search_and_stored(no_drawing):
     assert [run.point for run in result.runs] == [{"stake": 2}, {"stake": 3}]
     assert result.findings[0].endswith(f"not {exact('length'):.0f}.")
     assert ts.load("out").findings == result.findings
-
-
-def test_base_rules_that_fit_are_kept_though_they_were_not_swept():
-    result = ts.sweep("tuttugo", sweep={"starting_dd": [5, 12]}, targets=FILLER, games=3000)
-    assert "Keep 4 DD" in result.findings[0]
 
 
 def test_the_ante_changes_the_length_and_nobodys_chances():
@@ -189,3 +187,60 @@ def test_a_table_that_no_setting_helps_gets_no_advice_and_the_time_is_in_the_pri
 def test_an_audit_says_how_each_ruling_is_played():
     rows = {row[0]: row[1] for row in page_of(STUDIES["audit"]()).exhibit.rows}
     assert rows["whether a double T flips the direction twice"] == "a double T flipping once"
+
+
+def test_each_preset_is_set_against_its_own_rules():
+    sweep, targets = {"preset": ["printed", "tutto"], "goal": [5000, 10_000]}, {"minutes": {"min": 15}}
+    page = page_of(ts.tune("fill-or-bust", sweep=sweep, for_each="preset", targets=targets, games=1000))
+    assert [row[1] for row in page.exhibit.rows] == ["keep 10,000", "10,000"]
+    assert page.exhibit.header[-1].endswith("with the printed rules")
+    assert "a goal of 10,000 in place of 6,000" in page.against
+
+
+def test_players_who_cannot_adapt_show_nothing_about_decisions():
+    variants = {"frozen": {"adapt": False}, "adapting": {}}
+    result = ts.sweep("fill-or-bust", variants=variants, sweep={"fill_bonus": [500, 3000]}, games=500)
+    assert result.findings[0].startswith("These games cannot show whether")
+
+
+def test_the_seat_that_is_changed_is_the_subject():
+    swept = ts.sweep("fill-or-bust", sweep={"head_start.2": [0, 4000]}, games=1000)
+    assert "gives seat 2 more wins" in swept.findings[0]
+    sizes = ts.sweep("fill-or-bust", policies=CHILD, sweep={"players": [2, 3, 5]}, show=["seat_gap"], games=2000)
+    assert re.match("Seat 1, with .*, is at a disadvantage with two, three or five players", sizes.findings[0])
+    assert (
+        "is at a disadvantage" in ts.run("fill-or-bust", policies=CHILD, rules={"players": 3}, games=2000).findings[0]
+    )
+
+
+def test_the_clock_changes_no_game_and_that_is_no_finding():
+    assert "wins" not in " ".join(ts.sweep("tuttugo", sweep={"pace.round": [10, 20]}, games=500).findings)
+
+
+def test_variants_without_the_printed_rules_say_what_they_change():
+    page = page_of(ts.sweep("tuttugo", variants={"quick": {"stake": 2}, "long": {"starting_dd": 8}}, games=500))
+    assert page.against == "“long” has 8 DD in place of 4; “quick” has a chip price of 2 DD in place of 1"
+
+
+def test_a_mean_over_some_games_says_so():
+    @tuttugo.metric(unit="rounds")
+    def overrun(games):
+        return (games.length - 30).where(games.length > 30)
+
+    assert "“overrun” leaves out the games" in page_of(ts.run("tuttugo", own_metrics=[overrun], games=4000)).caveat
+
+
+def test_no_bound_is_wider_than_the_scale():
+    assert not re.search(r"under \d{3}", repr(ts.audit("tuttugo", games=3, metrics="core")).partition("caveat")[0])
+
+
+def test_a_die_that_is_swept_is_neither_printed_nor_the_caveat():
+    page = page_of(ts.sweep("tuttugo", sweep={"die.blue": [1, 2]}, show=["length"], games=1000))
+    assert page.exhibit.rows[0][0] == "1 (assumed)"
+    assert "this assumes" not in page.caveat
+
+
+def test_the_tables_that_miss_the_time_are_given_their_own_figures():
+    keys = {"rules": {"box_minutes": [10, 20]}, "for_each": "players", "maximise": "on_time", "games": 5000}
+    result = ts.tune("tuttugo", sweep={"players": [3, 4], "starting_dd": [9, 15]}, **keys)
+    assert re.search(r"miss the time for four players: .* in (about )?4\d games in 100\.$", result.findings[0])

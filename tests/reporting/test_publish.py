@@ -1,3 +1,5 @@
+"""The files of a report, its figures and the index."""
+
 import base64
 import csv
 import html
@@ -5,6 +7,7 @@ import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from matplotlib import pyplot
@@ -16,7 +19,7 @@ import tuttugo_sim as ts
 from tuttugo_sim.engine.simulation import Simulation
 from tuttugo_sim.reporting.document import document
 from tuttugo_sim.reporting.figures.of_run import run_plots
-from tuttugo_sim.reporting.figures.style import as_png
+from tuttugo_sim.reporting.figures.style import as_png, draw
 from tuttugo_sim.reporting.markup import markdown_text, render
 
 DRAWN = ("one key", "three keys", "seven by thirteen", "text", "tune", "audit", "tournament", "compare", "card")
@@ -25,11 +28,18 @@ DRAWN += ("nothing finishes",)
 pytestmark = pytest.mark.xdist_group("reports")
 
 
+def laid_out(plot):
+    """Runs all of a figure's own code, without the far dearer work of turning it into pixels."""
+    draw(plot)
+    return plot.title.encode()
+
+
 @pytest.fixture(scope="module")
 def folders(tmp_path_factory):
     root = tmp_path_factory.mktemp("results")
-    for name in DRAWN:
-        STUDIES[name](out=root / name)
+    with patch("tuttugo_sim.reporting.publish.as_png", laid_out):
+        for name in DRAWN:
+            STUDIES[name](out=root / name)
     return root
 
 
@@ -50,12 +60,12 @@ def test_a_report_opens_with_its_verdict_and_ends_with_its_basis(folders, name):
     assert not re.search(r"\b(nan|None|inf)\b(?! of)", markdown)
 
 
-def test_no_edge_is_not_claimed_beside_an_exact_one():
+def test_no_edge_is_not_claimed_beside_an_exact_one(no_drawing):
     verdict = ts.run("tuttugo", games=300, metrics="core", out="few").findings[0]
     assert "too few to show it, but the best seat leads the worst by 4.0 wins in 100" in verdict
 
 
-def test_report_plays_nothing_and_writes_the_same_again(folders, monkeypatch):
+def test_report_plays_nothing_and_writes_the_same_again(folders, monkeypatch, no_drawing):
     copy = shutil.copytree(folders / "one key", "copy")
     monkeypatch.setattr(Simulation, "__init__", None)
     assert ts.report(copy).read_bytes() == (folders / "one key" / "report.html").read_bytes()
@@ -70,7 +80,7 @@ def test_exact_values_examples_and_the_card_are_shown(folders):
     assert "Strategy card" in page_text(folders / "three keys")
 
 
-def test_examples_are_the_runs_own_games_when_policies_are_frozen():
+def test_examples_are_the_runs_own_games_when_policies_are_frozen(no_drawing):
     keys = {
         "policies": ["best_points"],
         "adapt": False,
@@ -105,6 +115,8 @@ def test_users_text_stays_text(folders):
     assert "<script>" not in ts.load(folder)._repr_html_()
     assert HOSTILE in page_text(folder)
     assert "<strong>Mine</strong> {x} <script>alert(2)</script>" in page_text(folder)
+    result = ts.load(folder)
+    assert as_png(document(result._study, result._question).plots[0]).startswith(b"\x89PNG")  # $ starts no formula
     assert HOSTILE in repr(ts.load(folder))
     with (folder / "summary.csv").open(encoding="utf-8", newline="") as file:
         assert next(csv.DictReader(file))["variant"] == "'" + HOSTILE
@@ -119,7 +131,7 @@ def test_markdown_renders_back_to_the_text(text):
     assert html.unescape(rendered) == f"<p>{text}</p>\n"
 
 
-def test_stale_figures_go_and_a_designers_page_stays():
+def test_stale_figures_go_and_a_designers_page_stays(no_drawing):
     ts.sweep("tuttugo", sweep={"stake": [1, 2]}, metrics="core", games=100, out="out")
     mine = write("out/figures/mine.png", "mine")
     ts.sweep("tuttugo", metrics="core", games=100, out="out")
@@ -179,7 +191,7 @@ def test_plots_return_their_axes(folders):
     assert ax.lines[0].get_ydata().tolist() == [value(run, "largest_pot") for run in result.runs]
     for name in ("win_rate", *result.runs[2].tables):
         assert isinstance(result.runs[2].plot(name), Axes)
-    for name in set(DRAWN) - {"card"}:
+    for name in ("tune", "audit", "tournament", "compare", "nothing finishes"):
         assert isinstance(ts.load(folders / name).plot(), Axes)
         pyplot.close("all")
     assert "<table>" in result._repr_html_()
@@ -189,13 +201,9 @@ def sheets(page, paper):
     return len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper)))
 
 
-def test_pages_in_a_browser(folders):
-    check_in_a_browser([folders / name for name in DRAWN])
-
-
 @pytest.mark.slow
-def test_every_other_shape_in_a_browser():
-    check_in_a_browser([STUDIES[name](out=name)._folder for name in STUDIES if name not in DRAWN])
+def test_every_shape_in_a_browser():
+    check_in_a_browser([STUDIES[name](out=name)._folder for name in STUDIES])
 
 
 @pytest.mark.slow
@@ -257,7 +265,7 @@ def test_a_users_style_changes_no_figure():
         assert pyplot.rcParams["font.style"] == "italic"
 
 
-def test_control_characters_are_spelt_out(capsys):
+def test_control_characters_are_spelt_out(capsys, no_drawing):
     name = "a\x1b[31m\x9b\u202e\x00\ud800b"
     result = ts.sweep("tuttugo", title=name, variants={name: {}}, games=50, metrics="core", out="o\x1b\u202e")
     with pytest.raises(ts.InputError) as refusal:

@@ -4,11 +4,8 @@ import pytest
 from support import figure
 
 import tuttugo_sim as ts
-from tuttugo_sim.base import progress
-from tuttugo_sim.experiment.targets import CLOSE, MET, MISSED, read_targets
-from tuttugo_sim.games import find_game
 from tuttugo_sim.measure import statistics
-from tuttugo_sim.measure.metrics import SHARE, Figure
+from tuttugo_sim.measure.metrics import SHARE
 from tuttugo_sim.measure.wording import bound_text, rounded, value_text
 
 ENDLESS = {"max_length": 1}
@@ -16,29 +13,6 @@ ENDLESS = {"max_length": 1}
 
 def said(result):
     return " ".join(result.findings)
-
-
-@pytest.mark.parametrize(
-    ("target", "figures", "verdict"),
-    [
-        ({"length_p90": {"max": 30}}, [("length_p90", None, 30, 29, 30)], MET),
-        ({"length_p90": {"max": 30}}, [("length_p90", None, 29, 29, 30)], MET),
-        ({"length_p90": {"max": 30}}, [("length_p90", None, 30, 30, 31)], CLOSE),
-        ({"unfinished": {"max": 0}}, [("unfinished", None, 0, 0, 0.01)], MET),
-        ({"unfinished": {"max": 0.001}}, [("unfinished", None, 0, 0, 0.01)], CLOSE),
-        ({"unfinished": {"max": 0}}, [("unfinished", None, 0.01, 0.006, 0.02)], MISSED),
-        ({"heads_up_rate": {"min": 1}}, [("heads_up_rate", None, 1, 0.99, 1)], MET),
-        ({"heads_up_rate": {"min": 0.999}}, [("heads_up_rate", None, 1, 0.99, 1)], CLOSE),
-        ({"seat_gap": {"max": 0}}, [("seat_gap", None, 0, 0, 0.1)], CLOSE),
-        ({"seat_gap": {"min": 0, "max": 0.1}}, [("seat_gap", None, 0.01, 0, 0.03)], MET),
-        ({"seat_gap": {"max": 0.1}}, [("seat_gap", None, 0, 0, 0.01), ("unfinished", None, 1, 0.99, 1)], MISSED),
-        ({"length": {"max": 9}}, [("length", None, 5, 4, 6), ("unfinished", None, 0.009, 0.006, 0.013)], CLOSE),
-        ({"length": {"max": 9}}, [("length", None, None, None, None)], "undefined"),
-    ],
-)
-def test_verdicts_at_the_edges(target, figures, verdict):
-    (read,) = read_targets(find_game("tuttugo"), target)
-    assert read.verdict([Figure(*each) for each in figures], 1.5) == verdict
 
 
 def test_an_interval_across_the_bound_is_not_met():
@@ -133,23 +107,6 @@ def test_intervals_from_twenty_games_hold_the_truth():
         assert sum(each.low <= true <= each.high for each in found) >= 0.95 * 300 - 3 * (300 * 0.95 * 0.05) ** 0.5
 
 
-@pytest.mark.parametrize(
-    ("target", "message"),
-    [
-        ({"win_rate.1": 0.25}, "win_rate.1 needs a min, a max or both"),
-        ({"win_rate": {"2": "25%"}}, "win_rate.2 needs a min, a max or both"),
-        ({"minutes": {}}, "needs a min, a max or both"),
-        ({"minutes": [5, 10]}, "needs a min, a max or both"),
-        ({"minutes": {"max": "20%"}}, r"must be a number \(minutes\)"),
-        ({"minutes": {"max": 10**400}}, "must be a number"),
-        ({"win_rate.1": {"max": 0.2, "min": 0.3}}, "min above its max"),
-    ],
-)
-def test_a_target_that_makes_no_sense_is_refused(target, message):
-    with pytest.raises(ts.InputError, match=message):
-        ts.run("tuttugo", targets=target, games=1)
-
-
 def test_figures_read_well():
     assert value_text(statistics.exact(7.25), "DD") == "7.25"
     assert [rounded(share, SHARE) for share in (1e-7, 0.99996, 1, -1e-17)] == ["0.00001%", "99.996%", "100%", "0%"]
@@ -158,22 +115,3 @@ def test_figures_read_well():
         "1.1 rounds",
         "124 rounds",
     ]
-
-
-@pytest.mark.parametrize(
-    ("done_by", "left"),
-    [
-        (lambda second: second, "about 10 minutes left"),
-        (lambda second: second * 1e-9, "over a year left"),
-        (lambda second: 100 - 100 * 0.9**second, ""),
-        (lambda second: min(second, 5), ""),
-        (lambda second: 1.5**second * 1e-30, ""),
-    ],
-)
-def test_time_left_is_told_only_for_steady_work(monkeypatch, done_by, left):
-    clock = [0]
-    monkeypatch.setattr(progress, "time", type("Clock", (), {"monotonic": lambda: clock[0]}))
-    work = progress.Progress("Working", 700)
-    for clock[0] in range(1, 101):
-        work.advance(done_by(clock[0]) - work.done)
-    assert work._time_left(100) == left

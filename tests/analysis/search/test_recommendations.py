@@ -2,8 +2,10 @@
 
 import pytest
 from support import value, write
+from typer.testing import CliRunner
 
 import tuttugo_sim as ts
+from tuttugo_sim.cli.commands import app
 from tuttugo_sim.reporting.summary import filled_summary
 
 both_questions = pytest.mark.parametrize("ask", [ts.tune, ts.sweep], ids=["tune", "sweep"])
@@ -201,3 +203,9 @@ def test_a_recommendation_is_stored(no_drawing):
     result = tuttugo(ts.sweep, sweep={"starting_dd": [2, 3]}, targets=at_most(5), out="out")
     assert ts.load("out").to_json() == result.to_json()
     assert result.met is None
+
+
+def test_the_exit_status_follows_the_recommendation(no_reports):
+    text = 'game = "tuttugo"\ngames = 500\nsweep.starting_dd = [6, 7]\ntargets.minutes.max = {}'
+    for most, status in ((5.5, 0), (1, 1)):
+        assert CliRunner().invoke(app, ["tune", write("e.toml", text.format(most))]).exit_code == status
