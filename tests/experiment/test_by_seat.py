@@ -9,8 +9,9 @@ import pytest
 from support import cli, files_in, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.experiment.plugin_lists.specs import read_policies
+from tuttugo_sim.experiment.plugin_lists.specs import read_plugins
 from tuttugo_sim.games import tuttugo
+from tuttugo_sim.plugins.policy import Policy
 
 GAME, UNEVEN = "tuttugo", {"die.blue": 3}
 A, B, C = "unlikeliest", "random", "likeliest"
@@ -59,8 +60,8 @@ def test_what_is_refused(given, message):
 
 def test_a_file_with_an_equals_sign_is_still_a_file():
     file = write("1=a.py", MINE)
-    assert [policy.label for policy in read_policies(tuttugo.GAME, f"{file}:mine")] == ["mine"]
-    assert [policy.label for policy in read_policies(tuttugo.GAME, f"1={file}:mine")] == ["1=mine"]
+    assert [policy.label for policy in read_plugins(tuttugo.GAME, Policy, f"{file}:mine")] == ["mine"]
+    assert [policy.label for policy in read_plugins(tuttugo.GAME, Policy, f"1={file}:mine")] == ["1=mine"]
 
 
 @pytest.mark.parametrize(

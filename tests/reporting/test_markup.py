@@ -44,7 +44,7 @@ def test_markdown_that_is_closed_stays_as_typed(summary):
         ("<!-- a\n\n<details>", "&lt;!-- a\n\n&lt;details>"),
         ("[x]\n\n[x]: /u", "[x](/u)"),
         ("Title\n===\n## Part", "### Title\n\n#### Part"),
-        ("## The next section", "**The next section**"),
+        ("## The next section", "The next section"),
     ],
 )
 def test_what_would_reach_the_rest_is_closed(summary, written):

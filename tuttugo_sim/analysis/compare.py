@@ -15,10 +15,11 @@ from ..base.progress import tracking
 from ..base.rules import keys_of
 from ..engine.descriptor import Descriptor
 from ..experiment.checks import checked_plan
-from ..experiment.files.sources import overlaid, split_rules_file, with_rules_file
+from ..experiment.files.sources import overlaid, with_rules_file
 from ..experiment.files.toml_file import TomlFile, read_toml
 from ..experiment.plan import Plan
-from ..experiment.spec import OWN_METRICS, PLUGINS, Experiment, game_in, proper_keys
+from ..experiment.plugin_lists.specs import PLUGINS
+from ..experiment.spec import OWN_METRICS, Experiment, game_in, proper_keys, split_bare_rules
 from ..experiment.targets import MET, overall
 from ..games import find_game, game_names
 from ..measure.wording import listed, typed
@@ -88,7 +89,7 @@ def _game_of(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> Descri
 def _game_with_these_rules(files: list[TomlFile]) -> Descriptor:
     given: list[str] = []
     for file in files:
-        experiment_keys, loose_rules = split_rules_file(file)
+        experiment_keys, loose_rules = split_bare_rules(file.table)
         given += loose_rules
         if isinstance(experiment_keys.get("rules"), Mapping):
             given += experiment_keys["rules"]

@@ -15,7 +15,7 @@ from ..base.progress import tell, tracking
 from ..engine.job import Job
 from ..engine.seating import has_a_seat, in_seat_order
 from ..experiment.checks import warn_of_unseated
-from ..experiment.plugin_lists.specs import read_policies
+from ..experiment.plugin_lists.specs import read_plugins
 from ..experiment.sampling import sampled
 from ..experiment.spec import Experiment
 from ..jit.compiling import Array
@@ -59,7 +59,7 @@ def make_schedule(experiment: Experiment) -> Schedule:
     policies = in_seat_order(experiment.policies, rules.players)
     warn_of_unseated(has_a_seat(experiment.policies, rules.players))
     if not policies:
-        policies = read_policies(game, game.ladder(rules) if game.ladder else game.built_in)
+        policies = read_plugins(game, Policy, game.ladder(rules) if game.ladder else game.built_in)
     if len(policies) < 2:
         raise InputError("a tournament needs at least two policies.", "policies")
     policies, seatings = _entrants_and_seatings(policies, rules.players)

@@ -16,11 +16,12 @@ from ..base.kinds import Whole
 from ..base.progress import WARNING, tell
 from ..base.version import FORMAT
 from ..engine.job import Job
-from ..experiment.plugin_lists.specs import read_policies
+from ..experiment.plugin_lists.specs import read_plugins
 from ..experiment.targets import read_focus
 from ..measure.metrics import Figure
 from ..measure.tables import Table
 from ..play import outcomes
+from ..plugins.policy import Policy
 from ..questions import QUESTIONS, RUN
 from ..questions.question import Question
 from ..reporting import terminal
@@ -164,7 +165,9 @@ class Run(_Shown):
             return job
         with suppress(InputError):
             if not record.house_rules and not any(":" in spec for spec in record.specs):  # it never runs a file
-                job = Job(study.game, study.rules_of(record), read_policies(study.game, record.specs), record.seed or 0)
+                job = Job(
+                    study.game, study.rules_of(record), read_plugins(study.game, Policy, record.specs), record.seed or 0
+                )
                 for candidate in (job, replace(job, core=True)):
                     if candidate.digest == record.digest:
                         return candidate

@@ -17,7 +17,7 @@ from ..measure.columns import LENGTH
 from ..measure.wording import setting_text
 from ..plugins.metric.metric import OwnMetric
 from ..plugins.metric.values import Values
-from .spec import Experiment
+from .spec import OWN_METRICS, Experiment
 
 _GAMES = 512
 _MOST_GAMES_AT_FIRST = 64
@@ -42,9 +42,8 @@ def sampled(experiment: Experiment, points: Iterable[tuple[dict[str, object], Jo
             elif trial not in tried and _seems_to_lack_a_column(job):
                 _sample(job, plays=True)
         tried.add(trial)
-    experiment = experiment.with_own_metrics(
-        lambda metrics: tuple(_as_sampled(metric, samples[_key_of(metric)]) for metric in metrics)
-    )
+    experiment = experiment.with_plugins(OWN_METRICS, lambda metric: _as_sampled(metric, samples[_key_of(metric)]))
+    experiment = experiment.refocused()
     _check_names(experiment.every_own_metric)
     return experiment
 

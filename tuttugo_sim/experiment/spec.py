@@ -1,7 +1,7 @@
 """An experiment, and how its keys are read. The keys are the same in a file and in Python."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -23,8 +23,7 @@ from .aim import AIM_KEYS, Aim, read_aim
 from .files.toml_file import TomlFile
 from .plugin_lists.by_seat import one_or_several
 from .plugin_lists.labels import file_labeller
-from .plugin_lists.specs import PLUGINS as PLUGINS
-from .plugin_lists.specs import plugin_key, read_plugins
+from .plugin_lists.specs import PLUGINS, plugin_key, read_plugins
 from .sweep.axes import Axis, list_named, read_axes
 from .sweep.keys import HOUSE_RULES, POLICIES
 from .targets import Focus, Target, read_focus, read_targets, targets_table
@@ -145,12 +144,23 @@ class Experiment:
                 with in_table(key):
                     new = replace(new, **{key: new._read(key, keys[key], folder)})
         for key in PLUGINS:
-            new = new._with_plugins(key, file_labeller(new.every(key)))
+            new = new.with_plugins(key, file_labeller(new.every(key)))
         return new
 
-    def with_own_metrics(self, change: Callable[[tuple[OwnMetric, ...]], tuple[OwnMetric, ...]]) -> "Experiment":
-        """The experiment with its own metrics changed, wherever they are listed."""
-        return self._with_plugins(OWN_METRICS, lambda metric: change((metric,))[0]).refocused()
+    def with_plugins(self, key: str, change: Callable[[Any], Any]) -> "Experiment":
+        """The experiment with each plugin of one sort changed: at the top, under [sweep] and in the variants."""
+        sweep = []
+        for axis in self.sweep:
+            if axis.key == key:
+                axis = replace(axis, values=tuple(tuple(map(change, plugins)) for plugins in axis.values))
+            sweep.append(axis)
+        variants = dict(self.variants)
+        for name, variant in self.variants.items():
+            if key in variant.plugins:
+                changed = tuple(map(change, variant.plugins[key]))
+                variants[name] = replace(variant, plugins=variant.plugins | {key: changed})
+        at_the_top: dict[str, Any] = {key: tuple(map(change, getattr(self, key)))}
+        return replace(self, sweep=tuple(sweep), variants=variants, **at_the_top)
 
     def refocused(self) -> "Experiment":
         """The experiment with `show` and its goals read again, since an own metric may now be known as a share."""
@@ -175,38 +185,22 @@ class Experiment:
 
     def _read(self, key: str, given: Any, folder: Path) -> Any:
         """The new value of `show` or of one of the `TABLES`."""
+        if key in ("rules", "sweep", "targets"):
+            _refuse_misplaced(self.measured if key == "targets" else self.game, given, key, self.policies)
         match key:
             case "rules":
-                _refuse_misplaced(self.game, given, key, self.lineup)
                 return layered(self.rules, self.game.rules.read(given))
             case "variants":
-                return _read_variants(self.game, given, folder, self.lineup)
+                return _read_variants(self, given, folder)
             case "sweep":
-                _refuse_misplaced(self.game, given, key, self.lineup)
                 unswept = replace(self, policies=self.lineup, sweep=())
                 plugins = {each: unswept.every(each) for each in (POLICIES, HOUSE_RULES)}
                 return read_axes(self.game, given, plugins, folder)
             case "targets":
-                _refuse_misplaced(self.measured, given, key, self.lineup)
                 return read_targets(self.measured, given)
             case "tune":
                 return read_aim(self.measured, given)
         return tuple(read_focus(self.measured, each) for each in one_or_several(given))
-
-    def _with_plugins(self, key: str, change: Callable[[Any], Any]) -> "Experiment":
-        """The experiment with each plugin of one sort changed: at the top, under [sweep] and in the variants."""
-        sweep = []
-        for axis in self.sweep:
-            if axis.key == key:
-                axis = replace(axis, values=tuple(tuple(map(change, plugins)) for plugins in axis.values))
-            sweep.append(axis)
-        variants = dict(self.variants)
-        for name, variant in self.variants.items():
-            if key in variant.plugins:
-                changed = tuple(map(change, variant.plugins[key]))
-                variants[name] = replace(variant, plugins=variant.plugins | {key: changed})
-        at_the_top: dict[str, Any] = {key: tuple(map(change, getattr(self, key)))}
-        return replace(self, sweep=tuple(sweep), variants=variants, **at_the_top)
 
 
 def proper_keys(typed: Mapping[str, object], game: Descriptor | None = None) -> dict[str, Any]:
@@ -221,6 +215,13 @@ def proper_keys(typed: Mapping[str, object], game: Descriptor | None = None) -> 
         if value is not None:
             keys[key] = values.as_table(value) if key in TABLES else values.native(value)
     return keys
+
+
+def split_bare_rules(table: Mapping[str, Any], known: Sequence[str] = KEYS) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A table's `known` keys and lists of plugins, and its other keys, which are rules with no [rules] above them."""
+    keys = {key: value for key, value in table.items() if names.find(key, known) or plugin_key(key)}
+    bare_rules = {key: value for key, value in table.items() if key not in keys}
+    return keys, bare_rules
 
 
 def game_in(typed: Mapping[str, object]) -> Descriptor | None:
@@ -240,25 +241,11 @@ def _read_plugin_lists(game: Descriptor, keys: Mapping[str, object], folder: Pat
     return lists
 
 
-def _read_variants(game: Descriptor, table: object, folder: Path, lineup: tuple[Policy, ...]) -> dict[str, Variant]:
-    if not isinstance(table, Mapping) or not all(isinstance(each, Mapping) for each in table.values()):
-        raise InputError("variants must be named tables of rules, as in [variants.gentle].")
-    variants = {}
-    for spelling, given in table.items():
-        with in_table(spelling), concerning(f"variant {shown(spelling)}"):
-            name = Text().read("the name", str(spelling))
-            if name in variants:
-                raise InputError("that name is given twice.")
-            variants[name] = _read_variant(game, given, folder, lineup)
-    return variants
-
-
-def _read_variant(game: Descriptor, table: Mapping[str, Any], folder: Path, lineup: tuple[Policy, ...]) -> Variant:
-    """A variant may have its rules under `rules`, or bare among its other keys."""
-    keys = {key: value for key, value in table.items() if plugin_key(key) or names.find(key, ("adapt", "rules"))}
-    bare_rules = {key: value for key, value in table.items() if key not in keys}
+def _read_variant(experiment: Experiment, table: Mapping[str, Any], folder: Path) -> Variant:
+    game = experiment.game
+    keys, bare_rules = split_bare_rules(table, ("adapt", "rules"))
     keys = proper_keys(keys)
-    _refuse_misplaced(game, bare_rules, "rules", lineup)
+    _refuse_misplaced(game, bare_rules, "rules", experiment.policies)
     rules = layered(game.rules.read(keys.get("rules", {})), game.rules.read(bare_rules))
     plugins = _read_plugin_lists(game, keys, folder)
     if not plugins.get(POLICIES):  # somebody must play, so an empty list replaces nothing
@@ -267,12 +254,25 @@ def _read_variant(game: Descriptor, table: Mapping[str, Any], folder: Path, line
     return Variant(rules, plugins, adapt)
 
 
-def _refuse_misplaced(game: Descriptor, given: object, table: str, lineup: tuple[Policy, ...]) -> None:
+def _read_variants(experiment: Experiment, table: object, folder: Path) -> dict[str, Variant]:
+    if not isinstance(table, Mapping) or not all(isinstance(each, Mapping) for each in table.values()):
+        raise InputError("variants must be named tables of rules, as in [variants.gentle].")
+    variants = {}
+    for spelling, given in table.items():
+        with in_table(spelling), concerning(f"variant {shown(spelling)}"):
+            name = Text().read("the name", str(spelling))
+            if name in variants:
+                raise InputError("that name is given twice.")
+            variants[name] = _read_variant(experiment, given, folder)
+    return variants
+
+
+def _refuse_misplaced(game: Descriptor, given: object, table: str, policies: tuple[Policy, ...]) -> None:
     """Refuse a key that belongs in another table, and say where. The top of the file is the table ""."""
     if not isinstance(given, Mapping):
         return
     rules = {key.partition(".")[0] for key in keys_of(game.rules)}
-    parameters = {name for policy in (*lineup, *game.built_in) for name in policy.settable}
+    parameters = {name for policy in (*policies, *game.built_in) for name in policy.settable}
     # Each group of names, which of the checked tables take them, and where to put them.
     homes = (
         (rules, ("rules", "sweep"), "under [rules], or under [sweep] with a list of values"),

@@ -5,8 +5,8 @@ from typing import Any
 
 from ..base.rules import PRESET, Rules, families_of
 from ..experiment.choosing import is_circumstance
+from ..experiment.plugin_lists.specs import PLUGINS
 from ..experiment.references import rule_value
-from ..experiment.spec import PLUGINS
 from ..experiment.sweep.keys import HOUSE_RULES, VARIANT, RuleKey, parse_key
 from ..measure.wording import listed
 from ..store.records import HouseRuleRecord, RunRecord, Study

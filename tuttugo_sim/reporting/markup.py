@@ -6,8 +6,9 @@ that nothing in it can stay open or reach the rest of the report.
 
 import re
 import textwrap
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import jinja2
@@ -71,7 +72,12 @@ def prose_html(markdown: str) -> Markup:
 
 def prose_markdown(markdown: str, headings: Iterable[str] = ()) -> str:
     """A designer's Markdown as part of a Markdown file that has these `headings` of its own."""
-    return _blocks(iter(_parse(markdown)), {_letters(heading) for heading in headings})
+    tokens = _parse(markdown)
+    taken = set(map(_letters, headings))
+    for token, inline in pairwise(tokens):
+        if token.type == "heading_open" and _letters(inline.content) in taken:
+            token.type = "paragraph_open"  # as a heading, it would draw the link from the report's contents
+    return _blocks(iter(tokens))
 
 
 def _parse(markdown: str) -> list[Token]:
@@ -96,16 +102,16 @@ def _children(tokens: Iterator[Token]) -> Iterator[Token]:
         yield token
 
 
-def _blocks(tokens: Iterator[Token], taken: Collection[str]) -> str:
-    """The Markdown of the blocks up to the end of their parent. `taken` has the letters of the report's headings."""
+def _blocks(tokens: Iterator[Token]) -> str:
+    """The Markdown of the blocks up to the end of their parent."""
     text = ""
     for token in _children(tokens):
-        text += _block(token, tokens, taken)
+        text += _block(token, tokens)
         text += "\n" if token.hidden else "\n\n"  # a hidden paragraph is that of a tight list
     return text.rstrip("\n")
 
 
-def _block(token: Token, tokens: Iterator[Token], taken: Collection[str]) -> str:
+def _block(token: Token, tokens: Iterator[Token]) -> str:
     match token.type:
         case "inline":
             return _inline(token)
@@ -114,24 +120,22 @@ def _block(token: Token, tokens: Iterator[Token], taken: Collection[str]) -> str
         case "hr":
             return "___"
         case "heading_open":
-            heading = _blocks(tokens, taken).replace("\n", " ")
-            if _letters(heading) in taken:  # as a heading, it would draw the link from the report's contents
-                return f"**{heading}**"
+            heading = _blocks(tokens).replace("\n", " ")
             return f"{'#' * int(token.tag[1])} {heading}"
         case "blockquote_open":
-            return "> " + _blocks(tokens, taken).replace("\n", "\n> ")
+            return "> " + _blocks(tokens).replace("\n", "\n> ")
         case "bullet_list_open" | "ordered_list_open":
-            return _list(tokens, taken)
+            return _list(tokens)
         case "table_open":
             return _table(tokens)
-    return _blocks(tokens, taken)
+    return _blocks(tokens)
 
 
-def _list(tokens: Iterator[Token], taken: Collection[str]) -> str:
+def _list(tokens: Iterator[Token]) -> str:
     items = []
     for item in _children(tokens):
         marker = f"{item.info}{item.markup} "
-        body = textwrap.indent(_blocks(tokens, taken), " " * len(marker), lambda line: line != "\n")
+        body = textwrap.indent(_blocks(tokens), " " * len(marker), lambda line: line != "\n")
         items.append(marker + body[len(marker) :])
     return "\n".join(items)
 
@@ -143,7 +147,7 @@ def _table(tokens: Iterator[Token]) -> str:
         for _row in _children(tokens):
             cells = []
             for cell in _children(tokens):
-                cells.append(re.sub(r"\\?\|", r"\\|", _blocks(tokens, ())))  # in a table, code needs that escape too
+                cells.append(re.sub(r"\\?\|", r"\\|", _blocks(tokens)))  # in a table, code needs that escape too
                 alignments.append(_ALIGNMENTS.get(str(cell.attrs.get("style")), "---"))
             rows.append(cells)
     rows.insert(1, alignments[: len(rows[0])])

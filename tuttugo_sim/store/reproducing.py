@@ -125,7 +125,7 @@ def _plugins_to_pass_again(folder: Path, command: str) -> list[str]:
         experiment = {each.key: [spec for flag, spec in flags if flag == f"--{each.option}"] for each in namings}
     sentences = []
     for naming in namings:
-        names = [name for name, _ in placeholders_in(experiment, naming)]
+        names = list(placeholders_in(experiment, naming).values())
         if names:
             sentences.append(
                 f"What was written in Python has to be passed again ({listed(names)}): in "

@@ -14,7 +14,7 @@ from ...games import find_game, game_names
 from ..plugin_lists.by_seat import one_or_several
 from ..plugin_lists.placeholders import fill_placeholders, placeholders_in
 from ..plugin_lists.specs import PLUGINS, plugin_key, read_plugins
-from ..spec import KEYS, OWN_METRICS, Experiment, game_in, proper_keys
+from ..spec import OWN_METRICS, Experiment, game_in, proper_keys, split_bare_rules
 from ..sweep.keys import HOUSE_RULES, POLICIES
 from .toml_file import TomlFile, read_toml
 
@@ -44,16 +44,9 @@ def overlaid(experiment: Experiment, keys: Mapping[str, Any]) -> Experiment:
     return experiment.updated(keys)
 
 
-def split_rules_file(file: TomlFile) -> tuple[dict[str, Any], dict[str, Any]]:
-    """A rules file's keys of an experiment, and its other keys, which are rules with no [rules] above them."""
-    keys = {key: value for key, value in file.table.items() if names.find(key, KEYS) or plugin_key(key)}
-    bare_rules = {key: value for key, value in file.table.items() if key not in keys}
-    return keys, bare_rules
-
-
 def with_rules_file(experiment: Experiment, file: TomlFile, used: tuple[str, ...]) -> Experiment:
     """The experiment with a file's rules laid over it, and those of the file's other keys that are `used`."""
-    keys, bare_rules = split_rules_file(file)
+    keys, bare_rules = split_bare_rules(file.table)
     if not file.table and file.path.is_file():
         tell(f"Warning: {file.path} sets nothing, so the default rules apply.")
     with file.locating():

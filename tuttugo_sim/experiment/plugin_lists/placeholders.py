@@ -6,7 +6,7 @@ A plugin that was written in Python has no file, so a stored experiment has only
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...base.errors import InputError
 from ...base.progress import tell
@@ -14,20 +14,14 @@ from ...engine.commands import spec_word
 from ...measure.wording import listed
 from ...plugins.plugin import Naming, Plugin
 from .by_seat import find_place
+from .labels import python_sources
 from .specs import PLACEHOLDER, with_parameters
 
 
-class Placeholder(NamedTuple):
-    """The plugin that a placeholder asks for."""
-
-    name: str
-    number: int  # among the plugins of that name, from 1
-
-
-def placeholders_in(table: Mapping[str, Any], naming: Naming) -> list[Placeholder]:
-    """The placeholders for one sort of plugin in an experiment's table, in order."""
-    placeholders = {_placeholder(spec) for spec in _specs(table, naming)}
-    return sorted(filter(None, placeholders))
+def placeholders_in(table: Mapping[str, Any], naming: Naming) -> dict[str, str]:
+    """The names that an experiment's placeholders for one sort of plugin ask for, as in {"python#2:mine": "mine"}."""
+    matches = filter(None, map(PLACEHOLDER.fullmatch, _specs(table, naming)))
+    return dict(sorted((match["placeholder"], match["name"]) for match in matches))
 
 
 def fill_placeholders(table: Mapping[str, Any], naming: Naming, given: Sequence[Plugin]) -> dict[str, Any]:
@@ -40,11 +34,10 @@ def fill_placeholders(table: Mapping[str, Any], naming: Naming, given: Sequence[
     placed = []
 
     def fill(spec: str) -> object:
-        placeholder = _placeholder(spec)
-        if placeholder not in fillers:
+        match = PLACEHOLDER.fullmatch(spec)
+        if not match or match["placeholder"] not in fillers:
             return spec
-        parameters = spec.strip().partition("(")[2].removesuffix(")")
-        placed.append(with_parameters(fillers[placeholder], parameters))
+        placed.append(with_parameters(fillers[match["placeholder"]], match["inside"] or ""))
         return placed[-1]
 
     filled: dict[str, Any] = _map_specs(table, naming, fill)
@@ -55,14 +48,19 @@ def fill_placeholders(table: Mapping[str, Any], naming: Naming, given: Sequence[
     return filled
 
 
-def _match(table: Mapping[str, Any], naming: Naming, given: Sequence[Plugin]) -> dict[Placeholder, Plugin]:
+def _match(table: Mapping[str, Any], naming: Naming, given: Sequence[Plugin]) -> dict[str, Plugin]:
     """The plugin for each placeholder, by name. If just one of each is left over, it is taken to be renamed."""
     wanted = placeholders_in(table, naming)
-    fillers = {key: plugin for key, plugin in _numbered(given).items() if key in wanted}
+    sources = python_sources(replace(plugin, file="") for plugin in given)
+    fillers: dict[str, Plugin] = {}
+    for plugin in sorted(given, key=lambda plugin: len(plugin.given)):  # of variations on one, the plainest counts
+        placeholder = f"{sources.get(plugin.definition)}:{plugin.name}"
+        if placeholder in wanted:
+            fillers.setdefault(placeholder, plugin)
     unfilled = [placeholder for placeholder in wanted if placeholder not in fillers]
 
     # The plugins that the file names in the usual way may be given too, as they were the first time.
-    named = {_without_file(spec) for spec in _specs(table, naming) if not _placeholder(spec)}
+    named = {_without_file(spec) for spec in _specs(table, naming) if not PLACEHOLDER.fullmatch(spec)}
     used = {plugin.definition for plugin in fillers.values()}
     spare = [each for each in given if each.definition not in used and _without_file(spec_word(each)) not in named]
     if len(unfilled) == len(spare) == 1:
@@ -71,31 +69,10 @@ def _match(table: Mapping[str, Any], naming: Naming, given: Sequence[Plugin]) ->
         raise InputError(
             f"{naming.noun} {spare[0].label} has no place in this experiment. The {naming.key.replace('_', ' ')} that "
             "are given stand in, by name, for those that were written in Python: "
-            f"{listed(placeholder.name for placeholder in wanted)}.",
+            f"{listed(wanted.values())}.",
             naming.key,
         )
     return fillers
-
-
-def _numbered(given: Sequence[Plugin]) -> dict[Placeholder, Plugin]:
-    """The designer's plugins, numbered within each name. Of variations on one, that with fewest parameters counts."""
-    variations: dict[str, list[Plugin]] = {}
-    for plugin in given:
-        if plugin.own:
-            variations.setdefault(plugin.definition, []).append(plugin)
-    numbered: dict[Placeholder, Plugin] = {}
-    for plugins in variations.values():
-        plainest = min(plugins, key=lambda plugin: len(plugin.given))
-        earlier = sum(placeholder.name == plainest.name for placeholder in numbered)
-        numbered[Placeholder(plainest.name, earlier + 1)] = plainest
-    return numbered
-
-
-def _placeholder(spec: str) -> Placeholder | None:
-    match = PLACEHOLDER.fullmatch(spec.strip())
-    if not match:
-        return None
-    return Placeholder(match["name"], int(match["number"] or 1))
 
 
 def _without_file(spec: str) -> str:
@@ -119,5 +96,5 @@ def _map_specs(value: Any, naming: Naming, change: Callable[[str], object], hold
     if holds_specs and isinstance(value, list):
         return [_map_specs(item, naming, change, holds_specs) for item in value]
     if holds_specs and isinstance(value, str):
-        return change(value)
+        return change(value.strip())
     return value

@@ -20,7 +20,9 @@ from .by_seat import one_or_several, specs_by_seat
 PLUGINS: dict[str, type[Plugin]] = {sort.naming.key: sort for sort in (Policy, HouseRule, OwnMetric)}
 
 # How a stored experiment names a plugin that was written in Python, and so has no file.
-PLACEHOLDER = re.compile(rf"{IN_PYTHON}(?:#(?P<number>\d{{1,6}}))?:(?P<name>[^()]+)(?:\((?P<inside>.*)\))?", re.S)
+PLACEHOLDER = re.compile(
+    rf"(?P<placeholder>{IN_PYTHON}(?:#(?P<number>\d{{1,6}}))?:(?P<name>[^()]+))(?:\((?P<inside>.*)\))?", re.S
+)
 _SPEC = re.compile(r"(?:(?P<file>.+\.py)\s*:)?(?P<name>\w[\w\s\-]*)(?:\((?P<inside>.*)\))?", re.I | re.S)
 _PARAMETER_NAME = re.compile(r"(?:^|,)\s*([^\W\d][\w \-]*)=")
 _LONGEST_SPEC = 2000
@@ -41,11 +43,6 @@ def read_plugins(game: Descriptor, sort: type[P], specs: object, folder: Path = 
             policies = _read_list(game, sort, list(by_seat.values()), folder)
             return tuple(replace(policy, place=place) for place, policy in zip(by_seat, policies, strict=True))
     return _read_list(game, sort, one_or_several(specs), folder)
-
-
-def read_policies(game: Descriptor, specs: object, folder: Path = Path()) -> tuple[Policy, ...]:
-    """`read_plugins` for policies."""
-    return read_plugins(game, Policy, specs, folder)
 
 
 def read_plugin(game: Descriptor, sort: type[P], spec: object, folder: Path = Path()) -> P:
@@ -143,9 +140,7 @@ def _refuse_misplaced(naming: Naming, spec: object) -> None:
 
 
 def _check_name(game: Descriptor, metric: OwnMetric) -> None:
-    built_in = list(game.metrics)
-    if game.solver:
-        built_in += game.solver.metrics
+    built_in = game.metrics + (game.solver.metrics if game.solver else ())
     taken = names.find(metric.name, [each.name for each in built_in])
     if taken:
         raise InputError(f"{metric.subject} has the name of the built-in metric {taken}. Rename it.", metric.naming.key)
