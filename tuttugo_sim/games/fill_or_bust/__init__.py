@@ -1,4 +1,14 @@
-"""Fill or Bust: the decorators for policies and house rules, the kinds of card, and the built-in policies."""
+"""Fill or Bust. This module has what a designer imports: the decorators, the kinds of card and the built-in policies.
+
+rules/, cards/, scoring/            the keys, what a card is, and what dice are worth
+kernel/                             plays games
+solver/                             best play and exact figures
+policies.py, tactics.py             the built-in policies, and the tables through which they reach the kernel
+view.py, table.py, card_names.py    what a designer's policies and house rules see
+metrics.py, notes.py, words.py      what a report says
+events.py, narrate.py               what a replay says
+descriptor.py                       hands all that to the rest of the package
+"""
 
 from .cards import BONUS, DOUBLE_TROUBLE, FILL, MUST_BUST, NO_DICE, OWN, VENGEANCE
 from .descriptor import GAME

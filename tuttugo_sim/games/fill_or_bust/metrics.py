@@ -1,8 +1,8 @@
 """Fill or Bust's metrics and tables, from the columns that the recorder fills in."""
 
 import math
-from collections.abc import Callable
 from functools import partial
+from statistics import median_high
 
 from ...engine.descriptor import OwnCard
 from ...measure import statistics
@@ -25,6 +25,7 @@ from ...measure.tables import CardUse, Series, Table
 from ...measure.tally import Tally
 from ...measure.wording import rounded
 from .cards import Card
+from .cards.effects import after_success
 from .rules import FillOrBustRules
 from .rules.deck import count_key
 
@@ -34,16 +35,15 @@ BANDS = ("blank_turns", *(f"turns_in_band_{band}" for band in range(1, TURN_BAND
 
 def ticks_of(rules: FillOrBustRules) -> tuple[float, list[int]]:
     """The longest step that measures every pace, in seconds, and the steps per turn, card and toss."""
-    paces = rules.pace.turn, rules.pace.card if rules.has_cards else 0, rules.pace.toss
-    hundredths = [round(100 * pace) for pace in paces]
+    per_card = rules.pace.card if rules.has_cards else 0
+    hundredths = [round(100 * pace) for pace in (rules.pace.turn, per_card, rules.pace.toss)]
     tick = math.gcd(*hundredths) or 1
     return tick / 100, [pace // tick for pace in hundredths]
 
 
 def band_width(rules: FillOrBustRules) -> int:
-    """250 points for the default chart."""
-    scoring_values = sorted(value for value in rules.chart.values if value) or [1]
-    return max(scoring_values[len(scoring_values) // 2] * 5 // 8, 1)
+    """The points in each band of the table of turns: 250 for the default chart."""
+    return max(median_high(rules.chart.values() or [1]) * 5 // 8, 1)
 
 
 CLOCK = Clock("ticks", lambda rules: ticks_of(rules)[0], lambda rules: rules.pace.turn)
@@ -54,8 +54,8 @@ def _count(name: str, label: str, definition: str) -> Metric:
 
 
 def _margin(rules: FillOrBustRules, tally: Tally, seat: int | None) -> Estimate:
-    """A card can win the game from behind, and then the margin is negative."""
-    if any(card.then == "win" and card.can_succeed for card in rules.deck):
+    """The mean winning margin. It can be negative if a card can win the game from behind."""
+    if "win" in after_success(rules.deck):
         return statistics.mean(tally.sums["margin"], tally.sums["margin*margin"], tally.finished)
     return mean_of("margin")(rules, tally, seat)
 
@@ -106,7 +106,7 @@ def _banked_per_draw(rules: FillOrBustRules, card: Card, tally: Tally) -> Estima
     """What a card banks, or undefined if that would miss its reward."""
     if _is_reward_missed(rules, card, tally):
         return Estimate()
-    return ratio(tally, f"{card.name}_banked", f"{card.name}_draws")
+    return ratio(tally, *_per_draw(card, "banked"))
 
 
 def _is_reward_missed(rules: FillOrBustRules, card: Card, tally: Tally) -> bool:
@@ -124,46 +124,52 @@ def _is_reward_missed(rules: FillOrBustRules, card: Card, tally: Tally) -> bool:
     return successes > 0 and tally.sums[f"{card.name}_banked"] < successes * reward
 
 
-def _cards(rules: FillOrBustRules, tally: Tally) -> Table:
+def _per_draw(card: Card, column: str) -> tuple[str, str]:
+    return f"{card.name}_{column}", f"{card.name}_draws"
+
+
+def _cards_table(rules: FillOrBustRules, tally: Tally) -> Table:
     drawn = [card for card in rules.card_table if tally.sums[f"{card.name}_draws"]]
+    titles = [card.title for card in drawn]
+    draws = [mean(tally, f"{card.name}_draws") for card in drawn]
+    filled = [rate(tally, *_per_draw(card, "filled")) for card in drawn]
+    banked = [_banked_per_draw(rules, card, tally) for card in drawn]
+    lost = [ratio(tally, *_per_draw(card, "lost")).within(0) for card in drawn]
 
-    def per_draw(column: str, estimate: Callable[[Tally, str, str], Estimate] = ratio) -> list[Estimate]:
-        return [estimate(tally, f"{card.name}_{column}", f"{card.name}_draws") for card in drawn]
-
-    names, banked = [card.title for card in drawn], [_banked_per_draw(rules, card, tally) for card in drawn]
-    most, richest = max(zip((each.value or 0 for each in banked), names, strict=True))
-    has_gaps = any(each.value is None for each in banked)
-    no_banker = "How the cards play" if has_gaps else "No card banks any points"
-    gaps = " No banked points are given for a card whose reward is carried on, wins the game or only costs a rival."
-    return Table(
-        "cards",
-        f"{richest} banks the most, {rounded(most, 'points')} a draw" if most > 0 else no_banker,
+    title = "No card banks any points"
+    definition = (
         "Points are turn points banked or lost while the card was the last one drawn, carried ones included. "
         "A card that is passed up counts as a draw. The FILL rate is how often the card succeeds, with all the FILLs "
-        "that it needs or, if it never can, how often it sees a FILL." + (gaps if has_gaps else ""),
-        "card",
-        names,
-        [
-            Series("draws", "draws", "per game", [mean(tally, f"{card.name}_draws") for card in drawn]),
-            Series("fill_rate", "FILL rate", SHARE, per_draw("filled", rate)),
-            Series("banked", "banked per draw", "points", banked),
-            Series("lost", "lost per draw", "points", [each.within(0) for each in per_draw("lost")]),
-        ],
+        "that it needs or, if it never can, how often it sees a FILL."
     )
+    if Estimate() in banked:
+        title = "How the cards play"
+        definition += " No banked points are given where a reward is carried on, wins the game or only costs a rival."
+    most, richest = max(zip((each.value or 0 for each in banked), titles, strict=True))
+    if most > 0:
+        title = f"{richest} banks the most, {rounded(most, 'points')} a draw"
+    series = [
+        Series("draws", "draws", "per game", draws),
+        Series("fill_rate", "FILL rate", SHARE, filled),
+        Series("banked", "banked per draw", "points", banked),
+        Series("lost", "lost per draw", "points", lost),
+    ]
+    return Table("cards", title, definition, "card", titles, series)
 
 
 def _use(rules: FillOrBustRules, card: Card, tally: Tally) -> CardUse:
-    draws = f"{card.name}_draws"
-    success = rate(tally, f"{card.name}_filled", draws) if card.can_succeed else Estimate()
-    return CardUse(mean(tally, draws), success, _banked_per_draw(rules, card, tally))
+    success = rate(tally, *_per_draw(card, "filled")) if card.can_succeed else Estimate()
+    return CardUse(mean(tally, f"{card.name}_draws"), success, _banked_per_draw(rules, card, tally))
 
 
 def own_cards(rules: FillOrBustRules) -> list[OwnCard]:
+    """The designer's cards in the deck, for the report on what each is worth."""
     return [OwnCard(card.name, {count_key(rules, card): 0}, partial(_use, rules, card)) for card in rules.own_deck]
 
 
-def _turns(rules: FillOrBustRules, tally: Tally) -> Table:
-    width, shares = band_width(rules), [rate(tally, band, "length") for band in BANDS]
+def _turns_table(rules: FillOrBustRules, tally: Tally) -> Table:
+    width = band_width(rules)
+    shares = [rate(tally, band, "length") for band in BANDS]
     bands = [f"{(band - 1) * width + 1:,} to {band * width:,}" for band in range(1, TURN_BANDS)]
     return Table(
         "turn_points",
@@ -176,4 +182,9 @@ def _turns(rules: FillOrBustRules, tally: Tally) -> Table:
 
 
 def tables(rules: FillOrBustRules, tally: Tally) -> list[Table]:
-    return [*([_cards(rules, tally)] if rules.has_cards else []), _turns(rules, tally)] if tally.finished else []
+    """How each card plays, and how many points turns bank."""
+    if not tally.finished:
+        return []
+    if not rules.has_cards:
+        return [_turns_table(rules, tally)]
+    return [_cards_table(rules, tally), _turns_table(rules, tally)]

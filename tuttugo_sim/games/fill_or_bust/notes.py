@@ -1,38 +1,138 @@
-"""Cards that do not play as their designer probably meant."""
+"""What a report must say beside its figures: assumptions, rulings, and warnings of what was probably not meant."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import cache
-from math import comb
+from dataclasses import replace
 
-from ...base.errors import InputError
 from ...measure.metrics import rate
 from ...measure.tally import Tally
 from ...measure.wording import listed
-from ...plugins.policy import Policy
+from ...plugins.policy import MISTAKES, Policy
+from .card_names import unknown_names
 from .cards import Card
+from .cards.effects import after_success, is_endless, largest_penalty, leaves_a_choice, most_dice_at_a_stop
+from .policies import best_points, best_win, by_dice, can_play, catch_up
 from .rules import FillOrBustRules
-from .scoring import scoring
-from .solver.points.best_play import points_problem
-from .solver.win.best_play import win_problem
+from .solver.turn.tosses import success_chance
 
-# Of the successes that always trying would bring. The default policy gets about half of a Bonus card's.
-_HARDLY_TRIED, _TOO_LITTLE_FOR_A_PRIZE = 0.1, 0.75
+# The least share of the successes that always trying would bring. The default policy gets about half of a Bonus card's.
+_ENOUGH_TRIES = 0.1
+_ENOUGH_TRIES_FOR_A_PRIZE = 0.75
 
 
-def endless_deck(rules: FillOrBustRules) -> list[str]:
-    if all(card.task == "gift" and card.then == "draw" for card in rules.deck):
-        return ["every card is a gift that forces another draw, so no turn can end."]
+def rulings(rules: FillOrBustRules) -> list[str]:
+    """The rulings that apply to these rules and have no key."""
+    found = []
+    if rules.has_cards:
+        found.append(
+            "Turn points carried from earlier cards are part of what a card banks or multiplies, and stay at risk "
+            "when a card is passed up."
+        )
+    if any(card.leader_loses or card.barred_to_leader for card in rules.deck):
+        found.append("Leaders are judged by the scores as they stand, without the turn points.")
+    if rules.has_closing_phase:
+        found.append("A closing phase is called off if one of its turns ends with nobody at the goal.")
+    return found
+
+
+def assumptions(rules: FillOrBustRules, seats: Sequence[Policy]) -> list[str]:
+    """Where the solved policies at this table fall short of best play."""
+    solved = {policy.name for policy in seats if policy.solved}
+    notes = []
+    if solved and rules.draw == "deck" and rules.has_cards:
+        notes.append("Solved policies take draws as independent, but play here with a real deck.")
+    if rules.players > 2 and best_win.name in solved:
+        notes.append("With more than two players best_win is an approximation: it plays against the leading rival.")
+    if rules.opening_minimum > rules.bank_minimum and solved - {best_win.name}:
+        notes.append("Policies that are solved for points obey opening_minimum, but do not plan for it.")
+    spiteful = [card for card in rules.deck if card.leader_loses]
+    if spiteful and _ignores_rivals_losses(seats):
+        declined = [card.title for card in spiteful if card.optional]
+        if declined:
+            result = f"takes {listed(declined)} seldom or never"
+        else:
+            result = f"sees less in {listed(card.title for card in spiteful)} than it is worth"
+        notes.append(
+            f"A policy with spite=0 gives no value to a rival's loss, so it {result}. "
+            "best_points(spite=1) counts the penalty as its own gain."
+        )
+    return notes
+
+
+def _ignores_rivals_losses(seats: Sequence[Policy]) -> bool:
+    return any(policy.solved and policy.parameters.get("spite") == 0 for policy in seats)
+
+
+def warnings_before_play(rules: FillOrBustRules, seats: Sequence[Policy]) -> list[str]:
+    """An endless deck, cards that a policy asks about in vain, and parameters that have nothing to do."""
+    found = []
+    if is_endless(rules.deck):
+        found.append("every card is a gift that forces another draw, so no turn can end.")
+    for policy in seats:
+        if policy.code:
+            found += unknown_names(rules, f"policy {policy.name}", policy.code.values())
+        for name in policy.given:
+            found += _idle_parameter(rules, policy, name)
+    return list(dict.fromkeys(found))
+
+
+def _idle_parameter(rules: FillOrBustRules, policy: Policy, name: str) -> list[str]:
+    """A warning if the rules leave this parameter, or some of its values, with nothing to do."""
+    subject = f"policy {policy.name}: {name}"
+    if not policy.own and name != MISTAKES:
+        reason = _why_idle(rules, policy, name)
+        if reason:
+            return [f"{subject} can have no effect{reason}."]
+    if not leaves_a_choice(rules.deck, rules.chart):
+        return [f"{subject} can have no effect, as these rules never leave a player a choice."]
     return []
 
 
-def untried_rewards(rules: FillOrBustRules, seats: Sequence[Policy], tally: Tally) -> list[str]:
+def _why_idle(rules: FillOrBustRules, policy: Policy, name: str) -> str:
+    """For a parameter of a built-in policy: the words that follow "can have no effect", or "" if it can."""
+    value = policy.given[name]
+    thens = after_success(rules.deck)
+    most_dice = most_dice_at_a_stop(rules.deck, rules.chart)
+    match name:
+        case "bank_at" if not most_dice:
+            cause = "one die" if all(card.dice == 1 for card in rules.deck) else "this deck"
+            return f", as {cause} never leaves the choice of banking in mid-dice"
+        case "bank_at" if policy.name == by_dice.name:
+            if value[most_dice:] != by_dice.parameters[name][most_dice:]:
+                return f" beyond its first {most_dice}, as nobody may stop with more dice left"
+        case "bank_at" if policy.name != catch_up.name and 0 < value < rules.bank_minimum:
+            return f" below bank_minimum = {rules.bank_minimum:,}"
+        case "redraw_below" if "choose" not in thens and "bank" not in thens:
+            return ", as no card leaves the choice of drawing again"
+        case "redraw_below" if "choose" not in thens and value:
+            return " above 0, as no card leaves the choice of drawing again with points at risk"
+        case "daring" if value and not most_dice and not thens & {"choose", "bank"}:
+            return ", as no card leaves the choice of stopping"
+        case "spite" if value and not largest_penalty(rules.deck):
+            return ", as no card takes points from the leaders"
+    return ""
+
+
+def warnings_from_play(rules: FillOrBustRules, seats: Sequence[Policy], tally: Tally) -> list[str]:
     """A warning for each own card whose reward the players seldom try for."""
     return [_untried_warning(rules, seats, card) for card in rules.own_deck if _is_untried(rules, card, tally)]
 
 
+def _is_untried(rules: FillOrBustRules, card: Card, tally: Tally) -> bool:
+    has_reward = card.bonus > 0 or card.multiplier > 1 or card.leader_loses or card.then == "win"
+    is_avoidable = card.optional or (card.may_stop and card.has_tosses)
+    if not (has_reward and card.can_succeed and is_avoidable):
+        return False
+    is_prize = card.then == "win" or card.multiplier >= 5 or 4 * (card.bonus + card.leader_loses) >= rules.goal
+    enough = _ENOUGH_TRIES_FOR_A_PRIZE if is_prize else _ENOUGH_TRIES
+    if card.barred_to_leader:
+        enough /= 2
+    at_most = rate(tally, f"{card.name}_filled", f"{card.name}_draws").high
+    return at_most is not None and at_most < enough * success_chance(rules.chart, replace(card, keep_all=True))
+
+
 def _untried_warning(rules: FillOrBustRules, seats: Sequence[Policy], card: Card) -> str:
-    ways_out, switches = [], []
+    ways_out = []
+    switches = []
     if card.optional:
         ways_out.append("pass it up")
         switches.append(f"cards.{card.name}.optional = false")
@@ -46,53 +146,13 @@ def _untried_warning(rules: FillOrBustRules, seats: Sequence[Policy], card: Card
 
 
 def _how_to_tempt(rules: FillOrBustRules, seats: Sequence[Policy], card: Card) -> str:
-    """What to change so that the players choose to try for a card, and is not so already."""
-    if all(policy.solved for policy in seats):
-        if any(policy.solved_for not in (None, rules) for policy in seats):
-            return "let the solved policies adapt to these rules"
-        if card.leader_loses and any(policy.parameters.get("spite") == 0 for policy in seats):
-            return "count what the leader loses, with spite=1"
-        return "make the reward larger or easier to get, since solved play finds it not worth the risk"
-    untried = []
-    for name, problem in (("best_points", points_problem), ("best_win", win_problem)):
-        with suppress(InputError):
-            problem(rules)
-            if all(policy.name != name for policy in seats):
-                untried.append(name)
-    if untried:
-        return f"play {' or '.join(untried)} in every seat"
-    return "give the seats bolder policies"
-
-
-def _is_untried(rules: FillOrBustRules, card: Card, tally: Tally) -> bool:
-    has_reward = card.bonus > 0 or card.multiplier > 1 or card.leader_loses or card.then == "win"
-    if not (has_reward and card.can_succeed and (card.optional or (card.may_stop and card.has_tosses))):
-        return False
-    is_prize = card.then == "win" or card.multiplier >= 5 or 4 * (card.bonus + card.leader_loses) >= rules.goal
-    enough = (_TOO_LITTLE_FOR_A_PRIZE if is_prize else _HARDLY_TRIED) / (2 if card.barred_to_leader else 1)
-    most = rate(tally, f"{card.name}_filled", f"{card.name}_draws").high
-    return most is not None and most < enough * chance_of_success(rules, card)
-
-
-def chance_of_success(rules: FillOrBustRules, card: Card) -> float:
-    """For a player who keeps all and never stops."""
-    tosses = scoring(rules.chart)
-
-    @cache
-    def of_fill(dice: int) -> float:
-        ways = zip(tosses.classes, tosses.chances.tolist(), strict=True)
-        scored = ((each.keeps[0].dice, chance) for each, chance in ways if each.dice == dice and each.keeps)
-        return sum(chance * of_fill(dice - kept) for kept, chance in scored) if dice else 1
-
-    @cache
-    def of_straight(dice: int) -> float:
-        held = card.dice - dice
-        return sum(_new_faces(dice, held, new) * of_straight(dice - new) for new in range(1, dice + 1)) if dice else 1
-
-    return {"fill": of_fill, "straight": of_straight}[card.task](card.dice) ** card.fills if card.has_tosses else 1
-
-
-def _new_faces(dice: int, held: int, new: int) -> float:
-    """The chance that a toss shows just so many faces that are not held, by inclusion and exclusion."""
-    ways: int = sum((-1) ** lack * comb(new, lack) * (held + new - lack) ** dice for lack in range(new + 1))
-    return comb(6 - held, new) * ways / float(6**dice)
+    """A change, not yet made, that could lead the players to try for a card."""
+    if not all(policy.solved for policy in seats):
+        playing = {policy.name for policy in seats}
+        untried = [each.name for each in (best_points, best_win) if each.name not in playing and can_play(each, rules)]
+        return f"play {' or '.join(untried)} in every seat" if untried else "give the seats bolder policies"
+    if any(policy.solved_for not in (None, rules) for policy in seats):
+        return "let the solved policies adapt to these rules"
+    if card.leader_loses and _ignores_rivals_losses(seats):
+        return "count what the leader loses, with spite=1"
+    return "make the reward larger or easier to get, since solved play finds it not worth the risk"

@@ -3,15 +3,15 @@
 Only `best_win` knows that reaching the goal is no win yet if a rival has a turn to come.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
+from ...base.errors import InputError
 from ...base.kinds import ListOf, Real, Whole
+from ...plugins.policy import Policy
 from .rules import FillOrBustRules
-from .solver.frozen import carried_over, layers_used, played_as
+from .solver.frozen import fitted, layers_used, played_as
 from .solver.points.best_play import best_points_for, points_problem
-from .solver.strategy_card.strategy import advice_for
+from .solver.strategy_card.strategy import strategy_for
 from .solver.win.best_play import win_problem
 from .solver.win.moves import winning_moves
 from .tactics import DARING_SCALE, Tactics
@@ -44,31 +44,29 @@ def catch_up(rules: FillOrBustRules, bank_at: int = 350, redraw_below: int = 100
 @INTERFACE.table(points_problem, solved=True)
 def strategy_card(rules: FillOrBustRules, solved_for: FillOrBustRules) -> Tactics:
     """Follows the strategy card that `solve` prints."""
-    return Tactics(moves=carried_over(advice_for(solved_for).moves(), solved_for, rules))
-
-
-def _for_points(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: float) -> Tactics:
-    return Tactics(moves=carried_over(best_points_for(solved_for, spite).moves, solved_for, rules))
+    return Tactics(moves=fitted(strategy_for(solved_for).moves(), solved_for, rules))
 
 
 @INTERFACE.table(points_problem, solved=True, spite=_SPITE)
 def best_points(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: float = 0) -> Tactics:
     """Banks most points per turn. It counts `spite` times what a card takes from the leader as points of its own."""
-    return _for_points(rules, solved_for, spite)
+    return Tactics(moves=fitted(best_points_for(solved_for, spite).moves, solved_for, rules))
 
 
 @INTERFACE.table(points_problem, solved=True, spite=_SPITE)
 def card_counter(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: float = 0) -> Tactics:
     """As best_points, but decides whether to draw again from the cards that are really left."""
     best = best_points_for(solved_for, spite)
-    worth = best.card_worth[layers_used(best.moves, rules)][..., played_as(best.moves, solved_for, rules)]
-    return replace(_for_points(rules, solved_for, spite), card_worth=np.ascontiguousarray(worth))
+    layers = layers_used(best.moves, rules)
+    kinds = played_as(best.moves, solved_for, rules)
+    card_worth = np.ascontiguousarray(best.card_worth[layers][..., kinds])
+    return Tactics(moves=fitted(best.moves, solved_for, rules), card_worth=card_worth)
 
 
 @INTERFACE.table(win_problem, solved=True)
 def best_win(rules: FillOrBustRules, solved_for: FillOrBustRules) -> Tactics:
     """Wins most often with two players. With more, an approximation: it plays against the leading rival."""
-    return Tactics(moves=carried_over(winning_moves(win_problem(solved_for)), solved_for, rules))
+    return Tactics(moves=fitted(winning_moves(win_problem(solved_for)), solved_for, rules))
 
 
 @INTERFACE.policy
@@ -85,3 +83,22 @@ def _any_keep(view: View) -> int:
 random.decide("vengeance", random.functions["stop"])
 
 BUILT_IN = (threshold, by_dice, catch_up, card_counter, strategy_card, best_points, best_win, random)
+
+
+def can_play(policy: Policy, rules: FillOrBustRules) -> bool:
+    """Whether a solved policy can be solved for these rules."""
+    try:
+        policy.check_for(rules)
+    except InputError:
+        return False
+    return True
+
+
+def ladder(rules: FillOrBustRules) -> list[str]:
+    """The policies that can play these rules, from the weakest to the strongest."""
+    steps = ["random", "threshold", "by_dice"]
+    if can_play(best_points, rules):
+        steps += ["strategy_card", "best_points(spite=1)"]
+    if can_play(best_win, rules):
+        steps.append("best_win")
+    return steps

@@ -9,44 +9,47 @@ import numpy as np
 from ...jit.compiling import Array
 from .cards import Card
 
-NEVER = 2**31 - 1
+NEVER = 2**31 - 1  # a threshold that no turn reaches
 DARING_SHIFT = 10
 DARING_SCALE = 1 << DARING_SHIFT
 
-# In an entry, bit n says stop with n dice left, where 0 is after a card's success. The bits above name a row of keeps.
-DECLINES = 1 << 7  # read in an optional card's first phase
-ROW_SHIFT = 8
+# An entry holds the moves for one situation. Bit n says stop with n dice left, where 0 is after a card's success.
+DECLINES = 1 << 7  # the bit that passes an optional card up, read in its first phase
+ROW_SHIFT = 8  # the bits from here up name a row of keeps
 PAGE_SHIFT = 4
 PAGE = 1 << PAGE_SHIFT
 
 # A row of keeps has these columns for straights, and then one for each class of toss.
 STRAIGHT_COLUMNS = 36
 
-# The layers of a table that minds the closing phase.
+# The layers of a table that minds the closing phase. A LAST turn ends the game if anyone is then at the goal.
 OPEN, LAST = range(2)
 
 
 def straight_column(dice: int, new_faces: int) -> int:
+    """The column for a toss of so many dice that shows so many faces that a straight still lacks."""
     return (dice - 1) * 6 + new_faces - 1
 
 
 def has_dice_choices(card: Card) -> bool:
+    """Whether the solvers follow a card toss by toss. Any other is valued as a whole."""
     return card.has_tosses and (card.can_succeed or card.may_stop or not card.keep_all)
 
 
 def phases_in(card: Card) -> int:
-    """Solved moves differ by card and by which of its FILLs is being tossed for. Each such pair is a phase."""
+    """How many phases a card has: one for each FILL that it needs, or none if it leaves no choice."""
     return card.fills if card.can_succeed or card.optional or has_dice_choices(card) else 0
 
 
 def first_phases(table: Sequence[Card], kinds: Container[int]) -> list[int]:
     """Each card's first phase, if only `kinds` have any, and then the number of phases."""
-    return list(accumulate((phases_in(card) * (kind in kinds) for kind, card in enumerate(table)), initial=0))
+    counts = [phases_in(card) if kind in kinds else 0 for kind, card in enumerate(table)]
+    return list(accumulate(counts, initial=0))
 
 
 @dataclass(frozen=True, eq=False)
 class Moves:
-    """A move for every situation. Scores and turn points are counted in `unit`s and cut off at the tops.
+    """A move for every situation. Scores and turn points are counted in `unit`s, and the highest stand for all above.
 
     Entries come in pages of PAGE turn points. Situations share equal pages, so the table stays in the cache.
     """
@@ -61,21 +64,26 @@ class Moves:
     closes: bool = False  # the layers are OPEN and LAST
 
     @classmethod
-    def for_any_scores(cls, unit: int, firsts: list[int], grid: Array, rows: Array) -> "Moves":
-        """From entries by [layer, phase, turn points]."""
-        layers, phases, top = *grid.shape[:2], grid.shape[2] - 1
-        entries = np.pad(grid, ((0, 0), (0, 0), (0, PAGE - 1 - top % PAGE)), "edge").astype(np.int32).ravel()
+    def for_any_scores(cls, unit: int, first_phases: list[int], grid: Array, rows: Array) -> "Moves":
+        """Moves that ignore the scores, from entries by [layer, phase, turn points]."""
+        layers, phases, size = grid.shape
+        whole_pages = np.pad(grid, ((0, 0), (0, 0), (0, -size % PAGE)), "edge")
+        entries = whole_pages.astype(np.int32).ravel()
         starts = np.arange(0, len(entries), PAGE, dtype=np.int32).reshape(layers, phases, 1, 1, -1)
-        return cls(unit, top, firsts, np.ascontiguousarray(starts.swapaxes(1, 4)), entries, rows, layers - 1)
+        pages = np.ascontiguousarray(starts.swapaxes(1, 4))
+        return cls(unit, size - 1, first_phases, pages, entries, rows, streak=layers - 1)
 
     @property
     def grid(self) -> Array:
-        """The inverse of `for_any_scores`."""
-        return self.entries.reshape(len(self.pages), self.pages.shape[-1], -1)[:, :, : self.top_points + 1].copy()
+        """The entries by [layer, phase, turn points], for moves that `for_any_scores` has made."""
+        whole_pages = self.entries.reshape(len(self.pages), self.pages.shape[-1], -1)
+        return whole_pages[:, :, : self.top_points + 1].copy()
 
 
 @dataclass(frozen=True)
 class Tactics:
+    """How one seat plays."""
+
     stop_at: tuple[int, ...] = (NEVER,) * 7  # by dice left, where 0 is after a FILL
     daring: int = 0  # added to those thresholds for every DARING_SCALE points behind the best rival
     moves: Moves | None = None

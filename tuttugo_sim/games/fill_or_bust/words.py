@@ -8,6 +8,7 @@ from .rules import FillOrBustRules
 
 
 def _scores(what: str, article: str = "") -> KeyWords:
+    """The words for a line of the chart."""
     thing = f"{article} {what}".strip()
     return KeyWords(f"score for {thing}", f"{{}} points for {thing}", special={0: f"no special score for {thing}"})
 
@@ -86,15 +87,16 @@ _KEYS = {
 }
 
 
-def _of_card(card: str, trait: str) -> KeyWords:
-    noun = {"fills": "number of FILLs", "dice": "number of dice", "leader_loses": "penalty"}.get(trait, trait)
-    return count_words(f"{card} card") if trait == "count" else KeyWords(f"{card} card's {noun.replace('_', ' ')}")
+_PROPERTY_NOUNS = {"fills": "number of FILLs", "dice": "number of dice", "leader_loses": "penalty"}
 
 
 def _key(key: str) -> KeyWords | None:
     match key.split("."):
-        case ["cards", name, trait]:
-            return _of_card(name.replace("_", " ").title(), trait)
+        case ["cards", name, property_name]:
+            card = f"{name.replace('_', ' ').title()} card"
+            if property_name == "count":
+                return count_words(card)
+            return KeyWords(f"{card}'s {_PROPERTY_NOUNS.get(property_name, property_name.replace('_', ' '))}")
         case ["combinations", pattern]:
             return _scores("-".join(pattern))
     return _KEYS.get(key)
@@ -117,6 +119,7 @@ _METRICS = {
 
 
 def _rules_out(rules: Mapping[str, Any], metric: str) -> bool:
+    """Whether these rules, as JSON shows them, leave nothing to report of a metric."""
     has_vengeance = rules["vengeance_cards"] and rules.get("printed_cards", True)
     return metric == "deck_size" or (metric.startswith("vengeance_") and not has_vengeance)
 

@@ -1,4 +1,4 @@
-"""The keys `cards.NAME.PROPERTY`."""
+"""The keys `cards.NAME.PROPERTY`, with which a designer adds cards."""
 
 import re
 import unicodedata
@@ -39,11 +39,15 @@ PROPERTIES = {
 _DEFAULTS = {"count": "required", "like": "bonus", "dice": "the game's"}
 
 
-def _proper_name(typed: str) -> str:
-    name = re.sub(r"[\s_\-‐‑–]+", "_", unicodedata.normalize("NFC", typed.strip()).lower())
+def _proper_name(spelling: str) -> str:
+    """A card's name in lower case, with underscores between its words."""
+    name = unicodedata.normalize("NFC", spelling.strip()).lower()
+    name = re.sub(r"[\s_\-‐‑–]+", "_", name)
     if not re.fullmatch(rf"[^\W_]\w{{0,{_LONGEST_NAME - 1}}}", name):
         raise InputError(f"a card's name is up to {_LONGEST_NAME} letters, digits and underscores, such as lucky_7.")
-    if printed := names.find(re.sub(r"(?<=^bonus)_?\d+$", "", name), PRINTED):
+    unnumbered = re.sub(r"(?<=^bonus)_?\d+$", "", name)
+    printed = names.find(unnumbered, PRINTED)
+    if printed:
         count = "its place in bonus_counts" if printed == "bonus" else f"{printed}_cards"
         raise InputError(
             f"{name} is a printed card's name. To change that card, set {count} to 0, and add a card of another name "
@@ -53,6 +57,8 @@ def _proper_name(typed: str) -> str:
 
 
 class OwnCards(Family):
+    """The kind of the key `cards`."""
+
     example = "doubler = { count = 3, multiplier = 2 }"
 
     @property
@@ -68,15 +74,17 @@ class OwnCards(Family):
         return f"{name}.{found}", PROPERTIES[found]
 
     def described(self) -> dict[str, tuple[Key, str]]:
-        return {
-            f"NAME.{name}": (key, _DEFAULTS.get(name) or typed(getattr(Card, name))) for name, key in PROPERTIES.items()
-        }
+        forms = {}
+        for name, key in PROPERTIES.items():
+            default = _DEFAULTS.get(name) or typed(getattr(Card, name))
+            forms[f"NAME.{name}"] = key, default
+        return forms
 
 
 def by_card(entries: Entries) -> dict[str, dict[str, Any]]:
     """The properties given for each card, in the order of their names."""
     cards = defaultdict[str, dict[str, Any]](dict)
     for entry, value in entries:
-        name, _, each = entry.partition(".")
-        cards[name][each] = value
+        name, _, property_name = entry.partition(".")
+        cards[name][property_name] = value
     return dict(cards)

@@ -1,157 +1,66 @@
-"""The keys of Fill or Bust."""
+"""The rules of Fill or Bust as a designer sets them. `kernel/play.py` plays them.
 
-import tomllib
+`keys.py` declares the keys, and `presets/` gives them other defaults. `deck.py` makes the card table from them, and
+`idle_keys.py` finds those that can have no effect.
+"""
+
 from collections.abc import Mapping
 from functools import cache, cached_property
-from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Any
 
 from ....base.errors import InputError, shown
-from ....base.kinds import Choice, ListOf, Real, Switch, Whole
-from ....base.rules import BoxMinutes, Entries, Group, Key, Players, Preset, Rules, per_seat
+from ....base.rules import Preset
 from ..cards import Card
-from ..cards.own_cards import COPIES, DICE, OwnCards, by_card
-from ..scoring.chart import Chart
-from ..scoring.patterns import POINTS, Combinations
-from .deck import can_gain, card_table_of, check_deck, check_own_cards, count_key, counts_text, own_cards_of
-from .idle_keys import why_idle
-
-ENDINGS = ("first_to_goal", "show_down", "equal_turns", "rounds")
-HIGHEST_GOAL = 100_000_000
-
-_SECONDS = Real(0, 3600, decimals=2)
-_ENDING = Choice(ENDINGS, "To play on after someone reaches the goal, use show_down or equal_turns.")
-_MOST_BONUS_KINDS = 25
-_PRESET_FILES = {
-    path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted(Path(__file__).parent.glob("presets/*.toml"))
-}
+from ..cards.own_cards import by_card
+from . import idle_keys
+from .deck import card_table_of, check_deck, check_own_cards, own_cards_of
+from .keys import PRESET_FILES, FillOrBustKeys
 
 
-class Pace(Group):
-    turn: Annotated[float, Key(_SECONDS, "seconds per turn at a real table (an assumption)")] = 5
-    card: Annotated[float, Key(_SECONDS, "seconds per card drawn (an assumption)")] = 3
-    toss: Annotated[float, Key(_SECONDS, "seconds per toss (an assumption)")] = 6
-
-
-class FillOrBustRules(Rules):
-    headings: ClassVar = {
-        "players": "The game",
-        "printed_cards": "The deck",
-        "dice": "The chart",
-        "bank_minimum": "Table rules",
-        "pace.turn": "Table time",
-    }
-
-    players: Players = 2
-    preset: Annotated[str, Key(Choice(tuple(_PRESET_FILES)), "a game that gives the other keys their defaults")] = (
-        "printed"
-    )
-    goal: Annotated[int, Key(Whole(1, HIGHEST_GOAL), "points that end the game")] = 10_000
-    head_start: Annotated[
-        int | tuple[int, ...], Key(per_seat(Whole(0, HIGHEST_GOAL)), "starting score, below the goal")
-    ] = 0
-    ending: Annotated[str, Key(_ENDING, "how the game ends")] = "first_to_goal"
-    rounds: Annotated[int, Key(Whole(1, 1_000_000), "turns per player when ending = rounds")] = 20
-
-    printed_cards: Annotated[bool, Key(Switch(), "the printed cards are in the deck")] = True
-    bonus_values: Annotated[tuple[int, ...], Key(ListOf(POINTS, 0, _MOST_BONUS_KINDS), "the kinds of Bonus card")] = (
-        *(300, 400, 500),
-    )
-    bonus_counts: Annotated[
-        tuple[int, ...], Key(ListOf(COPIES, 0, _MOST_BONUS_KINDS), "how many of each kind of Bonus card")
-    ] = (12, 10, 8)
-    no_dice_cards: Annotated[int, Key(COPIES, "No Dice cards in the deck")] = 8
-    fill_cards: Annotated[int, Key(COPIES, "Fill 1000 cards in the deck")] = 6
-    must_bust_cards: Annotated[int, Key(COPIES, "Must Bust cards in the deck")] = 4
-    vengeance_cards: Annotated[int, Key(COPIES, "Vengeance cards in the deck")] = 4
-    double_trouble_cards: Annotated[int, Key(COPIES, "Double Trouble cards in the deck")] = 2
-    fill_bonus: Annotated[int, Key(POINTS, "what the Fill 1000 card adds")] = 1000
-    vengeance_penalty: Annotated[int, Key(POINTS, "what Vengeance takes from each leader")] = 2500
-    draw: Annotated[str, Key(Choice(("deck", "independent")), "a shuffled deck, or with replacement")] = "deck"
-    must_bust_penalty: Annotated[bool, Key(Switch(), "the rulebook's option: Must Bust subtracts")] = False
-    must_bust_risks_carry: Annotated[
-        bool, Key(Switch(), "carried points are lost if the first Must Bust toss busts", ruling=True)
-    ] = False
-    vengeance_hits_drawer: Annotated[
-        bool, Key(Switch(), "Vengeance also docks a drawer who is tied for the lead", ruling=True)
-    ] = False
-    cards: Annotated[Entries, Key(OwnCards(), "cards of your own")] = ()
-
-    dice: Annotated[int, Key(DICE, "dice in the game")] = 6
-    single_one: Annotated[int, Key(POINTS, "a single 1")] = 100
-    single_five: Annotated[int, Key(POINTS, "a single 5")] = 50
-    triples: Annotated[tuple[int, ...], Key(ListOf(POINTS, 6, 6), "three of a kind, for faces 1 to 6")] = (
-        *(1000, 200, 300, 400, 500, 600),
-    )
-    straight: Annotated[int, Key(POINTS, "1 to 6 in one toss")] = 1500
-    three_pairs: Annotated[int, Key(POINTS, "house combination: pairs of three different faces")] = 0
-    two_triples: Annotated[int, Key(POINTS, "house combination: triples of two different faces")] = 0
-    four_and_pair: Annotated[int, Key(POINTS, "house combination: four of one face, two of another")] = 0
-    four_of_a_kind: Annotated[int, Key(POINTS, "house combination, a flat value")] = 0
-    five_of_a_kind: Annotated[int, Key(POINTS, "house combination, a flat value")] = 0
-    six_of_a_kind: Annotated[int, Key(POINTS, "house combination, a flat value")] = 0
-    triple_multiples: Annotated[
-        tuple[int, ...], Key(ListOf(Whole(0, 100), 3, 3), "four, five and six of a kind, as multiples of the triple")
-    ] = (0, 0, 0)
-    no_score_toss: Annotated[int, Key(POINTS, "a toss of all the dice that has no other keep")] = 0
-    combo_five: Annotated[bool, Key(Switch(), "the rulebook's option: 2+3 or 4+1 is a 5 to make a FILL")] = False
-    combinations: Annotated[Entries, Key(Combinations(), "combinations of your own")] = ()
-
-    bank_minimum: Annotated[int, Key(POINTS, "the fewest turn points with which a player may stop")] = 0
-    opening_minimum: Annotated[int, Key(POINTS, "the same, for a player whose score is 0 or less")] = 0
-    must_redraw: Annotated[bool, Key(Switch(), "after a FILL the player must draw again (hot dice)")] = False
-    bust_streak: Annotated[int, Key(Whole(0, 100), "so many blank turns in a row cost the penalty; 0 is off")] = 0
-    bust_streak_penalty: Annotated[int, Key(POINTS, "what such a streak costs")] = 0
-    negative_scores: Annotated[bool, Key(Switch(), "a loss can take a score below 0")] = False
-
-    pace: Pace = Pace()
-    box_minutes: BoxMinutes = ()
+class FillOrBustRules(FillOrBustKeys):
+    """A set of rules that can be played."""
 
     @classmethod
     def presets(cls) -> Mapping[str, Preset]:
         return _presets()
 
-    @property
-    def chart(self) -> Chart:
-        return Chart(*(getattr(self, name) for name in Chart._fields))
-
-    @property
-    def deck_size(self) -> int:
-        special = self.no_dice_cards, self.fill_cards, self.must_bust_cards, self.vengeance_cards
-        printed = sum((*special, self.double_trouble_cards, *self.bonus_counts)) if self.printed_cards else 0
-        return printed + sum(int(count) for entry, count in self.cards if entry.endswith(".count"))
-
-    @property
-    def has_cards(self) -> bool:
-        return self.deck_size > 0
-
     @cached_property
     def card_table(self) -> tuple[Card, ...]:
-        """A row for each kind of card, as it plays under these rules."""
+        """A row for each kind of card, as it plays under these rules. Some may have a count of 0."""
         return card_table_of(self)
 
     @property
     def deck(self) -> list[Card]:
-        """The kinds that can be drawn."""
+        """The kinds of card that can be drawn."""
         return [card for card in self.card_table if card.count]
 
     @property
     def own_deck(self) -> list[Card]:
-        """Those of them that are not printed."""
+        """The designer's kinds of card that can be drawn."""
         own = by_card(self.cards)
         return [card for card in self.deck if card.name in own]
 
     def value(self, key: str) -> Any:
-        """A card or a combination that was not given is off, and a property has its default."""
-        if (found := super().value(key)) is not None:
-            return found
+        """A key's value. A card or a combination that was not given is off, and a property has its default."""
+        given = super().value(key)
+        if given is not None:
+            return given
         family, name, *rest = key.split(".")
         if family == "combinations" or rest == ["count"]:
             return 0
-        return next((getattr(card, rest[0], "bonus") for card in own_cards_of(self) if card.name == name), None)
+        for card in own_cards_of(self):
+            if card.name == name:
+                return "bonus" if rest == ["like"] else getattr(card, rest[0])
+        return None
 
     def why_idle(self, key: str) -> str:
-        return why_idle(self, key)
+        return idle_keys.why_idle(self, self.deck, key)
+
+    def why_absent(self, key: str) -> str:
+        match key.split("."):
+            case ["cards", name, property_name] if property_name != "count" and not self.value(f"cards.{name}.count"):
+                return f"cards.{name}.count is 0"
+        return ""
 
     def check(self) -> None:
         if len(self.bonus_values) != len(self.bonus_counts):
@@ -163,31 +72,11 @@ class FillOrBustRules(Rules):
         if max(self.by_seat(self.head_start)) >= self.goal:
             raise InputError(f"head_start = {shown(self.head_start)} must be below goal = {self.goal}.", "head_start")
         check_own_cards(self)
-        check_deck(self)
-        if self.ending != "rounds":
-            self._check_that_the_goal_can_be_reached()
-
-    def _check_that_the_goal_can_be_reached(self) -> None:
-        """A deck in which every draw leads to another is played, and its games say that the turn was endless."""
-        deck, chart = self.deck, self.chart
-        if any(can_gain(card, chart) for card in deck) or all(c.task == "gift" and c.then == "draw" for c in deck):
-            return
-        if not chart.can_score_with(self.dice):
-            lack = f"or need more than dice = {self.dice}, " if chart.lines else ""
-            raise InputError(
-                f"single_one, single_five, triples and every other combination are 0, {lack}so nobody could reach the "
-                "goal. At least one must score.",
-                "single_one",
-            )
-        raise InputError(
-            f"no card in the deck can add to a score ({counts_text(self)}), so nobody could reach the goal. "
-            "Add another kind of card.",
-            count_key(self, deck[0]),
-        )
+        check_deck(self, self.deck)
 
 
 @cache
 def _presets() -> dict[str, Preset]:
     return {
-        name: Preset(file["title"], FillOrBustRules.read(file.get("rules", {}))) for name, file in _PRESET_FILES.items()
+        name: Preset(file["title"], FillOrBustRules.read(file.get("rules", {}))) for name, file in PRESET_FILES.items()
     }

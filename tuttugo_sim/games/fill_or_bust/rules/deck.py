@@ -1,48 +1,47 @@
-"""The card table that some rules make: the printed cards, and then the designer's."""
+"""The card table that the keys make: the printed cards, and then the designer's. Unplayable decks are refused."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ....base import names
 from ....base.errors import InputError
 from ....measure.wording import listed
 from ..cards import MOST_KINDS, Card
+from ..cards.effects import can_gain, is_endless
 from ..cards.own_cards import PRINTED, by_card
-from ..scoring.chart import Chart
+from .keys import FillOrBustKeys
 
-if TYPE_CHECKING:
-    from . import FillOrBustRules
-
+_MOST_OWN_KINDS = 100  # with those whose count is 0
 _BLANK = Card("bonus_1", "Bonus 0", 1)
 
 
-def _special_cards(rules: "FillOrBustRules") -> list[Card]:
+def _special_cards(keys: FillOrBustKeys) -> list[Card]:
+    """The printed cards other than Bonus cards, in the order of their kinds."""
     return [
-        Card("no_dice", "No Dice", rules.no_dice_cards, task="bust"),
-        Card("fill", f"Fill {rules.fill_bonus}", rules.fill_cards, may_stop=False, bonus=rules.fill_bonus),
+        Card("no_dice", "No Dice", keys.no_dice_cards, task="bust"),
+        Card("fill", f"Fill {keys.fill_bonus}", keys.fill_cards, may_stop=False, bonus=keys.fill_bonus),
         Card(
             "must_bust",
             "Must Bust",
-            rules.must_bust_cards,
+            keys.must_bust_cards,
             task="until_bust",
             may_stop=False,
             keep_all=True,
-            on_bust="subtract" if rules.must_bust_penalty else "bank",
+            on_bust="subtract" if keys.must_bust_penalty else "bank",
         ),
         Card(
             "vengeance",
             "Vengeance",
-            rules.vengeance_cards,
+            keys.vengeance_cards,
             barred_to_leader=True,
             optional=True,
             may_stop=False,
-            leader_loses=rules.vengeance_penalty,
+            leader_loses=keys.vengeance_penalty,
             then="bank",
         ),
         Card(
             "double_trouble",
             "Double Trouble",
-            rules.double_trouble_cards,
+            keys.double_trouble_cards,
             fills=2,
             may_stop=False,
             multiplier=2,
@@ -51,80 +50,98 @@ def _special_cards(rules: "FillOrBustRules") -> list[Card]:
     ]
 
 
-def _bonus_cards(rules: "FillOrBustRules") -> list[Card]:
-    kinds = enumerate(zip(rules.bonus_values, rules.bonus_counts, strict=True), 1)
-    return [Card(f"bonus_{number}", f"Bonus {value}", count, bonus=value) for number, (value, count) in kinds]
-
-
-def own_cards_of(rules: "FillOrBustRules") -> list[Card]:
-    """As the designer wrote them, each over the card that it is like."""
-    models, cards = dict(zip(PRINTED, [*_special_cards(rules), _BLANK], strict=True)), []
-    for name, given in by_card(rules.cards).items():
+def own_cards_of(keys: FillOrBustKeys) -> list[Card]:
+    """The designer's cards as written, each with the defaults of the printed card that it is like."""
+    models = dict(zip(PRINTED, [*_special_cards(keys), _BLANK], strict=True))
+    cards = []
+    for name, given in by_card(keys.cards).items():
         model = models[given.pop("like", "bonus")]
-        given.setdefault("dice", rules.dice)
+        given.setdefault("dice", keys.dice)
         cards.append(replace(model, name=name, title=name, **given))
     return cards
 
 
-def card_table_of(rules: "FillOrBustRules") -> tuple[Card, ...]:
-    """With no cards at all, there is one Bonus card worth 0."""
-    printed = [*_special_cards(rules), *(_bonus_cards(rules) if rules.has_cards else [])]
-    if not rules.printed_cards or rules.dice != Card.dice:
-        printed = [replace(card, count=card.count if rules.printed_cards else 0, dice=rules.dice) for card in printed]
-    blank = [] if rules.has_cards else [replace(_BLANK, dice=rules.dice)]
-    return tuple(_as_played(rules, card) for card in (*printed, *blank, *own_cards_of(rules)))
+def card_table_of(keys: FillOrBustKeys) -> tuple[Card, ...]:
+    """A row for each kind of card. With no cards at all, the one Bonus card is worth 0."""
+    cards = _special_cards(keys)
+    if keys.has_cards:
+        for number, (bonus, count) in enumerate(zip(keys.bonus_values, keys.bonus_counts, strict=True), 1):
+            cards.append(Card(f"bonus_{number}", f"Bonus {bonus}", count, bonus=bonus))
+    if not keys.printed_cards:
+        cards = [replace(card, count=0) for card in cards]
+    if not keys.has_cards:
+        cards.append(_BLANK)
+    if keys.dice != Card.dice:
+        cards = [replace(card, dice=keys.dice) for card in cards]
+    return tuple(_as_played(keys, card) for card in cards + own_cards_of(keys))
 
 
-def _as_played(rules: "FillOrBustRules", card: Card) -> Card:
+def _as_played(keys: FillOrBustKeys, card: Card) -> Card:
+    """The card with the properties that its task and the table rules force on it."""
     if card.task in ("straight", "gift"):
         card = replace(card, dice_score=False)
     if card.task not in ("fill", "straight") and card.fills > 1:
         card = replace(card, fills=1)
-    return replace(card, then="draw") if rules.must_redraw and card.then == "choose" else card
+    if keys.must_redraw and card.then == "choose":
+        card = replace(card, then="draw")
+    return card
 
 
-def check_own_cards(rules: "FillOrBustRules") -> None:
-    cards = by_card(rules.cards)
-    for name, given in cards.items():
-        counted = [other for other in cards if other != name and "count" in cards[other]]
-        if "count" not in given:
-            guess = f" Did you mean the card '{found}'?" if (found := names.meant(name, counted)) else ""
-            raise InputError(f"cards.{name}.count is missing: say how many the deck has.{guess}", f"cards.{name}")
-        if twin := names.find(name, counted):
-            raise InputError(f"the cards {name} and {twin} have the same name but for its spelling.", f"cards.{name}")
-    if len(cards) > MOST_KINDS:
-        raise InputError(f"cards names {len(cards)} kinds of card. A deck has at most {MOST_KINDS}.", "cards")
+def count_key(keys: FillOrBustKeys, card: Card) -> str:
+    """The key that says how many copies of a card the deck has."""
+    if card.name in PRINTED:
+        return f"{card.name}_cards"
+    if card.name in by_card(keys.cards):
+        return f"cards.{card.name}.count"
+    return "bonus_counts"
 
 
-def check_deck(rules: "FillOrBustRules") -> None:
-    if len(deck := rules.deck) > MOST_KINDS:
+def check_own_cards(keys: FillOrBustKeys) -> None:
+    """Refuse too many cards, a card with no count, and two with the same name."""
+    cards = by_card(keys.cards)
+    if len(cards) > _MOST_OWN_KINDS:
         raise InputError(
-            f"cards: with the printed ones the deck has {len(deck)} kinds of card, and the limit is {MOST_KINDS}. "
-            "Leave some out, or set printed_cards = false.",
+            f"cards names {len(cards):,} kinds of card. A deck has at most {MOST_KINDS}, and at most "
+            f"{_MOST_OWN_KINDS} can be named, with those whose count is 0.",
+            "cards",
+        )
+    counted = [name for name in cards if "count" in cards[name]]
+    by_spelling: dict[str, str] = {}
+    for name in cards:
+        if name not in counted:
+            meant = names.meant(name, counted)
+            guess = f" Did you mean the card '{meant}'?" if meant else ""
+            raise InputError(f"cards.{name}.count is missing: say how many the deck has.{guess}", f"cards.{name}")
+        twin = by_spelling.setdefault(names.plain(name), name)
+        if twin != name:
+            raise InputError(f"the cards {twin} and {name} have the same name but for its spelling.", f"cards.{twin}")
+
+
+def check_deck(keys: FillOrBustKeys, deck: list[Card]) -> None:
+    """Refuse a deck that is too large, or with which no game could end."""
+    if len(deck) > MOST_KINDS:
+        printed = sum(card.name not in by_card(keys.cards) for card in deck)
+        advice = f", or set printed_cards = false to take out the {printed} printed" if printed else ""
+        raise InputError(
+            f"cards: the deck has {len(deck)} kinds of card. A deck has at most {MOST_KINDS}. Leave some out{advice}.",
             "cards",
         )
     if all(card.barred_to_leader or card.optional for card in deck):
+        raise _unplayable(keys, deck, "every card is optional or barred to the leader", "a player could draw for ever")
+    chart = keys.chart
+    # An endless deck is played, and its games say why they were cut off.
+    if keys.ending == "rounds" or is_endless(deck) or any(can_gain(card, chart) for card in deck):
+        return
+    if not chart.values(keys.dice):
+        lack = f"or need more than dice = {keys.dice}, " if chart.lines else ""
         raise InputError(
-            f"every card is optional or barred to the leader ({counts_text(rules)}), so a player could draw for ever. "
-            "Add another kind of card.",
-            count_key(rules, deck[0]),
+            f"single_one, single_five, triples and every other combination are 0, {lack}so nobody could reach the "
+            "goal. At least one must score.",
+            "single_one",
         )
+    raise _unplayable(keys, deck, "no card in the deck can add to a score", "nobody could reach the goal")
 
 
-def count_key(rules: "FillOrBustRules", card: Card) -> str:
-    if card.name in PRINTED:
-        return f"{card.name}_cards"
-    return f"cards.{card.name}.count" if card.name in by_card(rules.cards) else "bonus_counts"
-
-
-def counts_text(rules: "FillOrBustRules") -> str:
-    return listed(f"{count_key(rules, card)} = {card.count}" for card in rules.deck)
-
-
-def can_gain(card: Card, chart: Chart) -> bool:
-    """Whether it can bring points that are not sure to be lost, or the win."""
-    scores = card.has_tosses and chart.can_score_with(card.dice)
-    succeeds = card.can_succeed and (scores or card.task != "fill")
-    rewards = card.bonus > 0 or card.then == "win" or (card.steals and card.leader_loses > 0)
-    is_left_with_points = card.can_succeed or card.may_stop or card.on_bust == "bank"
-    return (scores and card.dice_score and is_left_with_points) or (succeeds and rewards)
+def _unplayable(keys: FillOrBustKeys, deck: list[Card], fault: str, result: str) -> InputError:
+    counts = listed(f"{count_key(keys, card)} = {card.count}" for card in deck)
+    return InputError(f"{fault} ({counts}), so {result}. Add another kind of card.", count_key(keys, deck[0]))

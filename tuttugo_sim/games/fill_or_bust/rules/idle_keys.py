@@ -1,123 +1,164 @@
-"""Why a key can have no effect under some rules."""
+"""Why a key of the rules can have no effect, given the others. Each function returns the reason, or "" if it can."""
 
 from itertools import combinations_with_replacement
-from typing import TYPE_CHECKING, Any
 
 from ..cards import Card
+from ..cards.effects import after_success, largest_penalty, most_dice_at_a_stop, most_dice_left
 from ..cards.own_cards import by_card
 from ..scoring import keeps_of
-from ..scoring.chart import Chart, splits_of
+from ..scoring.chart import Chart, best_splits
 from ..scoring.patterns import matches
 from .deck import own_cards_of
+from .keys import FillOrBustKeys
 
-if TYPE_CHECKING:
-    from . import FillOrBustRules
-
-_OF_TOSSES = ("fills", "dice", "may_stop", "keep_all", "dice_score")
-_OF_SUCCESS = ("bonus", "multiplier", "leader_loses", "steals", "then")
-_IDLE_UNDER = {
-    "bust": ((*_OF_TOSSES, *_OF_SUCCESS), "it is a BUST at once"),
-    "gift": ((*_OF_TOSSES, "on_bust"), "it succeeds at once, with no toss"),
-    "until_bust": (("fills", *_OF_SUCCESS), "it never succeeds"),
+_TOSS_PROPERTIES = ("fills", "dice", "may_stop", "keep_all", "dice_score")
+_SUCCESS_PROPERTIES = ("bonus", "multiplier", "leader_loses", "steals", "then")
+_IDLE_BY_TASK = {
+    "fill": ((), ""),
+    "straight": (("dice_score",), "its dice score nothing anyway"),
+    "bust": ((*_TOSS_PROPERTIES, *_SUCCESS_PROPERTIES), "it is a BUST at once"),
+    "gift": ((*_TOSS_PROPERTIES, "on_bust"), "it succeeds at once, with no toss"),
+    "until_bust": (("fills", *_SUCCESS_PROPERTIES), "it never succeeds"),
 }
 # The keys that give a printed card a property, which an own card that is like it takes over.
-_MODEL_KEYS = {
+_PRINTED_PROPERTIES = {
     "fill_bonus": ("fill", "bonus"),
     "vengeance_penalty": ("vengeance", "leader_loses"),
     "must_bust_penalty": ("must_bust", "on_bust"),
 }
 
 
-def why_idle(rules: "FillOrBustRules", key: str) -> str:
-    """A key that is 0 or off asks for nothing, so it is never idle."""
+def why_idle(keys: FillOrBustKeys, deck: list[Card], key: str) -> str:
+    """Why this key can have no effect. One that is 0 or off asks for nothing, so it is never idle."""
     name, *rest = key.split(".")
     if name == "cards":
-        return _of_own_card(rules, *rest) if rest else ""
-    if not (any(value) if isinstance(value := rules.value(key), tuple) else value):
+        return _why_idle_on_own_card(keys, *rest) if rest else ""
+    value = keys.value(key)
+    is_on = any(value) if isinstance(value, tuple) else bool(value)
+    if not is_on:
         return ""
     if name in Chart._fields and name != "dice":
-        return _of_chart(rules, key if name == "combinations" else name)
-    return _of_deck(rules, name) or _of_table(rules, key)
+        return _why_idle_on_chart(keys.chart, deck, key)
+    return _why_idle_on_printed_card(keys, deck, key) or _why_idle_at_table(keys, deck, key)
 
 
-def _of_own_card(rules: "FillOrBustRules", name: str, trait: str) -> str:
-    card = next((card for card in own_cards_of(rules) if card.name == name and card.count), None)
-    if card is None or getattr(card, trait, None) == getattr(Card, trait, None):
+def _why_idle_on_own_card(keys: FillOrBustKeys, name: str, property_name: str) -> str:
+    card = next((card for card in own_cards_of(keys) if card.name == name and card.count), None)
+    if card is None or getattr(card, property_name, None) == getattr(Card, property_name, None):
         return ""
-    traits, because = _IDLE_UNDER.get(card.task, ((), ""))
-    if trait in traits:
+    idle_properties, because = _IDLE_BY_TASK[card.task]
+    if property_name in idle_properties:
         return f"the card's task is {card.task}, so {because}"
-    if card.then == "win" and trait in ("bonus", "multiplier", "steals"):
+    if card.then == "win" and property_name in ("bonus", "multiplier", "steals"):
         return "the card wins the game at once, and banks nothing"
-    return "the card's leader_loses is 0" if trait == "steals" and not card.leader_loses else ""
+    if property_name == "steals" and not card.leader_loses:
+        return "the card's leader_loses is 0"
+    if property_name == "keep_all" and card.dice == 1:
+        return "one die leaves no choice of keep"
+    if property_name == "may_stop" and not most_dice_left(card, keys.chart):
+        return "every keep completes the card, so there is no earlier point at which to stop"
+    return ""
 
 
-def _of_deck(rules: "FillOrBustRules", key: str) -> str:
-    if key in _MODEL_KEYS:
-        model, trait = _MODEL_KEYS[key]
-        copies = (given for given in by_card(rules.cards).values() if given.get("like") == model and given["count"])
-        is_used = any(card.name == model for card in rules.deck) or any(trait not in given for given in copies)
-        return "" if is_used else f"the deck has no {model} card, and none that takes its {trait} from one"
+def _why_idle_on_printed_card(keys: FillOrBustKeys, deck: list[Card], key: str) -> str:
+    if key in _PRINTED_PROPERTIES:
+        model, property_name = _PRINTED_PROPERTIES[key]
+        copies = [given for given in by_card(keys.cards).values() if given.get("like") == model and given["count"]]
+        if any(card.name == model for card in deck) or any(property_name not in given for given in copies):
+            return ""
+        return f"the deck has no {model} card, and none that takes its {property_name} from one"
     is_printed = key.startswith("bonus_") or (key.endswith("_cards") and key != "printed_cards")
-    if is_printed and not rules.printed_cards:
+    if is_printed and not keys.printed_cards:
         return "printed_cards = false takes every printed card out of the deck"
-    return "every count in bonus_counts is 0" if key == "bonus_values" and not any(rules.bonus_counts) else ""
+    if key == "bonus_values" and not any(keys.bonus_counts):
+        return "every count in bonus_counts is 0"
+    if key.startswith("bonus_values.") and not keys.value(key.replace("values", "counts")):
+        return "that kind's count in bonus_counts is 0"
+    return ""
 
 
-def _of_table(rules: "FillOrBustRules", key: str) -> str:
-    deck, has_streak = rules.deck, rules.bust_streak and rules.bust_streak_penalty
-    docks = any(card.leader_loses and card.can_succeed for card in deck)
-    after_success = {card.then for card in deck if card.can_succeed}
-    may_stop = "choose" in after_success or any(card.may_stop and card.has_tosses for card in deck)
-    reasons = {
-        "rounds": [(rules.ending != "rounds", f"the ending is {rules.ending}, not rounds")],
-        "draw": [(len(deck) == 1 and rules.draw != "deck", "every draw is the same card")],
-        "pace.card": [(not rules.has_cards, "there are no cards")],
-        "must_bust_risks_carry": [(all(card.task != "until_bust" for card in deck), "no card's task is until_bust")],
-        "vengeance_hits_drawer": [(not docks, "no card takes points from the leaders")],
-        "must_redraw": [("draw" not in after_success, "no card leaves a choice after its FILL")],
-        "bank_minimum": [(not may_stop, "no card lets a player choose to stop with points")],
-        "opening_minimum": [
-            (not may_stop, "no card lets a player choose to stop with points"),
-            (rules.opening_minimum <= rules.bank_minimum, "bank_minimum is at least as high"),
-        ],
-        "bust_streak": [(not has_streak, "bust_streak_penalty is 0")],
-        "bust_streak_penalty": [(not has_streak, "bust_streak is 0")],
-        "negative_scores": [
-            (
-                not (docks or has_streak or any(card.on_bust == "subtract" for card in deck)),
-                "no card or streak takes points from a score",
-            )
-        ],
-    }
-    return next((reason for holds, reason in reasons.get(key, ()) if holds), "")
+def _why_idle_at_table(keys: FillOrBustKeys, deck: list[Card], key: str) -> str:
+    match key:
+        case "rounds" if keys.ending != "rounds":
+            return f"the ending is {keys.ending}, not rounds"
+        case "draw" if len(deck) == 1 and keys.draw != "deck":
+            return "every draw is the same card"
+        case "pace.card" if not keys.has_cards:
+            return "there are no cards"
+        case "pace.toss" | "dice" if not any(card.has_tosses for card in deck):
+            return "no card has dice tossed"
+        case "must_bust_risks_carry" if all(card.task != "until_bust" for card in deck):
+            return "no card's task is until_bust"
+        case "vengeance_hits_drawer" if not largest_penalty(deck):
+            return "no card takes points from the leaders"
+        case "must_redraw" if not _has_forced_redraw(keys, deck):
+            return "no card leaves a choice after its FILL"
+        case "bank_minimum" | "opening_minimum" if not _may_stop_with_points(deck, keys.chart):
+            return "no card lets a player choose to stop with points"
+        case "opening_minimum" if keys.opening_minimum <= keys.bank_minimum:
+            return "bank_minimum is at least as high"
+        case "bust_streak" if not keys.costly_streak:
+            return "bust_streak_penalty is 0"
+        case "bust_streak_penalty" if not keys.costly_streak:
+            return "bust_streak is 0"
+        case "negative_scores" if not can_lower_a_score(keys, deck):
+            return "no card or streak takes points from a score"
+    return ""
 
 
-def _of_chart(rules: "FillOrBustRules", key: str) -> str:
-    chart, without = rules.chart, _without(rules.chart, key)
-    most = max((card.dice for card in rules.deck if card.task in ("fill", "until_bust")), default=0)
-    if not most:
+def _has_forced_redraw(keys: FillOrBustKeys, deck: list[Card]) -> bool:
+    """Whether a card forces a draw only because of `must_redraw`."""
+    forced_anyway = [card.name for card in own_cards_of(keys) if card.forces_draw]
+    return "draw" in after_success([card for card in deck if card.name not in forced_anyway])
+
+
+def _may_stop_with_points(deck: list[Card], chart: Chart) -> bool:
+    return "choose" in after_success(deck) or most_dice_at_a_stop(deck, chart) > 0
+
+
+def can_lower_a_score(keys: FillOrBustKeys, deck: list[Card]) -> bool:
+    """Whether a card or a streak of blank turns takes points from a score."""
+    return bool(largest_penalty(deck) or keys.costly_streak) or any(card.on_bust == "subtract" for card in deck)
+
+
+def _why_idle_on_chart(chart: Chart, deck: list[Card], key: str) -> str:
+    most_dice = max((card.dice for card in deck if card.task in ("fill", "until_bust")), default=0)
+    if not most_dice:
         return "no card has dice scored by the chart"
-    if key == "no_score_toss":
-        tosses = combinations_with_replacement(range(1, 7), chart.dice)
-        if most < chart.dice:
-            return f"no card has {chart.dice} dice tossed at once"
-        return "every toss of all the dice scores without it" if all(keeps_of(without, t) for t in tosses) else ""
+    too_few_dice = f"it needs more dice than the {most_dice} that {'is' if most_dice == 1 else 'are'} tossed"
     if key == "combo_five":
-        return "" if chart.single_five else "single_five is 0"
-    if not (lines := set(chart.lines) - set(without.lines)):
+        if not chart.single_five:
+            return "single_five is 0"
+        return too_few_dice if most_dice == 1 else ""
+    without = _switched_off(chart, key)
+    if key == "no_score_toss":
+        if most_dice < chart.dice:
+            return f"no card has {chart.dice} dice tossed at once"
+        tosses = combinations_with_replacement(range(1, 7), chart.dice)
+        return "every toss of all the dice scores without it" if all(keeps_of(without, toss) for toss in tosses) else ""
+
+    lines = set(chart.lines) - set(without.lines)
+    if not lines:
         return "every triple is 0"
-    if not (possible := [line for line in lines if len(line.pattern) <= most]):
-        return f"it needs more dice than the {most} that are tossed"
-    splits, in_combo = splits_of(without), key == "single_five" and chart.combo_five
-    is_beaten = all((splits[dice] or 0) >= line.points for line in possible for dice in matches(line.pattern))
-    return "the rest of the chart always gives those dice at least as much" if is_beaten and not in_combo else ""
+    possible = [line for line in lines if len(line.pattern) <= most_dice]
+    if not possible:
+        return too_few_dice
+    if key == "single_five" and chart.combo_five:
+        return ""
+    splits = best_splits(without)
+    if all((splits[dice] or 0) >= line.points for line in possible for dice in matches(line.pattern)):
+        return "the rest of the chart always gives those dice at least as much"
+    return ""
 
 
-def _without(chart: Chart, key: str) -> Chart:
-    name, _, pattern = key.partition(".")
-    if pattern:
-        return chart._replace(combinations=tuple(entry for entry in chart.combinations if entry[0] != pattern))
+def _switched_off(chart: Chart, key: str) -> Chart:
+    """The chart with this key, or this element of a list, at 0."""
+    name, _, part = key.partition(".")
     value = getattr(chart, name)
-    off: Any = (0,) * len(value) if isinstance(value, tuple) else 0
-    return chart._replace(**{name: off})
+    if name == "combinations":
+        value = tuple(entry for entry in value if entry[0] != part)
+    elif isinstance(value, tuple):
+        value = tuple(0 if part in ("", str(place)) else points for place, points in enumerate(value, 1))
+    else:
+        value = 0
+    return chart._replace(**{name: value})

@@ -1,23 +1,27 @@
-"""What dice are worth, worked out once per chart for every possible toss."""
+"""What dice are worth. This module lists the keeps of every possible toss, once for each chart.
 
-from collections.abc import Iterator
+`chart.py` has the chart, and `patterns.py` the notation for its combinations.
+"""
+
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ....jit.compiling import Array
-from .chart import Chart, parts_of, splits_of
+from .chart import Chart, best_splits, parts_of
 from .patterns import Dice
 
 # Tosses are numbered from 0, those of one die first. The digits in base 6 are the faces.
-WAYS = (0, *(6**dice for dice in range(1, 7)))
-FIRST_TOSS = tuple(sum(WAYS[:dice]) for dice in range(7))
+WAYS = (0, *(6**dice for dice in range(1, 7)))  # by dice tossed
+FIRST_TOSS = tuple(sum(WAYS[:dice]) for dice in range(7))  # likewise
 MOST_KEEPS = 64  # six dice have 63 subsets, and a 0 ends the list
 
 
 class Keep(NamedTuple):
-    dice: int  # how many are set aside
+    """Dice that can be set aside together."""
+
+    dice: int  # how many
     points: int
 
 
@@ -29,7 +33,7 @@ class TossClass(NamedTuple):
 
 
 class Scoring(NamedTuple):
-    """A packed keep is points * 8 + dice left. A BUST is 0."""
+    """The keeps of every toss. A packed keep is points * 8 + dice left, and a BUST is 0."""
 
     classes: list[TossClass]
     chances: Array  # by class, among tosses of its number of dice
@@ -39,51 +43,58 @@ class Scoring(NamedTuple):
 
 
 def faces_of(toss: int, dice: int) -> Dice:
-    return tuple((toss - FIRST_TOSS[dice]) // 6**place % 6 + 1 for place in range(dice))
-
-
-def _with_combo_five(chart: Chart, dice: Dice) -> Iterator[int]:
-    for pair in ((2, 3), (1, 4)) if chart.combo_five and chart.single_five else ():
-        if pair in parts_of(dice) and (points := splits_of(chart)[parts_of(dice)[pair]]) is not None:
-            yield chart.single_five + points
+    """The faces that the toss of this number shows."""
+    digits = toss - FIRST_TOSS[dice]
+    return tuple(digits // 6**place % 6 + 1 for place in range(dice))
 
 
 def keeps_of(chart: Chart, faces: Dice) -> dict[Keep, Dice]:
     """Every keep of a toss with the dice that make it, the one with most dice and then most points first."""
-    toss, splits = tuple(sorted(faces)), splits_of(chart)
-    worth = {part: points for part in parts_of(toss) if (points := splits[part])}
-    for points in _with_combo_five(chart, toss):
-        worth[toss] = max(points, worth.get(toss, 0))
-    if chart.no_score_toss and not worth and len(toss) == chart.dice:
-        worth[toss] = chart.no_score_toss
-    return dict(sorted(((Keep(len(part), points), part) for part, points in worth.items()), reverse=True))
+    toss = tuple(sorted(faces))
+    parts = parts_of(toss)
+    splits = best_splits(chart)
+    points_of = {part: splits[part] or 0 for part in parts}
+    if chart.combo_five and chart.single_five:
+        for pair in parts.keys() & {(2, 3), (1, 4)}:
+            rest = splits[parts[pair]]
+            if rest is not None:
+                points_of[toss] = max(points_of[toss], chart.single_five + rest)
+    if len(toss) == chart.dice and not any(points_of.values()):
+        points_of[toss] = chart.no_score_toss
+    keeps = [(Keep(len(part), points), part) for part, points in points_of.items() if points]
+    return dict(sorted(keeps, reverse=True))
 
 
 @cache
 def sorted_tosses() -> tuple[list[Dice], Array]:
-    """The tosses that differ once order is ignored, and which of them each toss is."""
-    codes = [(7 ** (np.arange(WAYS[dice])[:, None] // 6 ** np.arange(dice) % 6)).sum(axis=1) for dice in range(1, 7)]
+    """The tosses that differ once order is ignored, and which of them each numbered toss is."""
+    codes = []  # in base 7, with a digit for each face that counts the dice showing it
+    for dice in range(1, 7):
+        faces = np.arange(WAYS[dice])[:, None] // 6 ** np.arange(dice) % 6
+        codes.append((7**faces).sum(axis=1))
     distinct, which = np.unique(np.concatenate(codes), return_inverse=True)
-    return [
-        tuple(face + 1 for face in range(6) for _ in range(code // 7**face % 7)) for code in distinct.tolist()
-    ], which
+    counts = distinct[:, None] // 7 ** np.arange(6) % 7
+    return [tuple(np.repeat(range(1, 7), row).tolist()) for row in counts], which
 
 
 @cache
 def faces_in_tosses() -> Array:
     """By toss: a bit for each face that it shows."""
     tosses, which = sorted_tosses()
-    return np.array([sum(1 << face - 1 for face in set(toss)) for toss in tosses], np.uint8)[which]
+    bits = [sum(1 << (face - 1) for face in set(toss)) for toss in tosses]
+    return np.array(bits, np.uint8)[which]
 
 
 @lru_cache(maxsize=32)
 def scoring(chart: Chart) -> Scoring:
+    """The keeps of every toss under a chart."""
     tosses, which = sorted_tosses()
-    of_toss = [TossClass(len(toss), tuple(keeps_of(chart, toss))) for toss in tosses]
-    numbers = {each: number for number, each in enumerate(sorted(set(of_toss)))}
-    class_of = np.array([numbers[each] for each in of_toss], np.int16)[which]
-    keeps = np.zeros((len(numbers), MOST_KEEPS), np.int32)
-    for each, number in numbers.items():
-        keeps[number, : len(each.keeps)] = [keep.points << 3 | each.dice - keep.dice for keep in each.keeps]
-    chances = np.bincount(class_of) / np.array([WAYS[each.dice] for each in numbers])
-    return Scoring(list(numbers), chances, class_of, keeps[class_of, 0], keeps.ravel())
+    class_by_toss = [TossClass(len(toss), tuple(keeps_of(chart, toss))) for toss in tosses]
+    classes = sorted(set(class_by_toss))
+    number_of = {toss_class: number for number, toss_class in enumerate(classes)}
+    class_of = np.array([number_of[toss_class] for toss_class in class_by_toss], np.int16)[which]
+    keeps = np.zeros((len(classes), MOST_KEEPS), np.int32)
+    for number, (dice, offered) in enumerate(classes):
+        keeps[number, : len(offered)] = [keep.points * 8 + dice - keep.dice for keep in offered]
+    chances = np.bincount(class_of) / [WAYS[toss_class.dice] for toss_class in classes]
+    return Scoring(classes, chances, class_of, keeps[class_of, 0], keeps.ravel())

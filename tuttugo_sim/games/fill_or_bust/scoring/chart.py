@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ....base.rules import Entries
-from .patterns import Dice, matches
+from .patterns import MOST_DICE, Dice, matches
 
 _PATTERNS = {
     "single_one": "1",
@@ -21,6 +21,8 @@ _PATTERNS = {
 
 
 class Line(NamedTuple):
+    """One combination on the chart."""
+
     key: str  # of the rules
     pattern: str
     points: int
@@ -47,46 +49,56 @@ class Chart(NamedTuple):
 
     @property
     def lines(self) -> list[Line]:
-        """Those that are on."""
+        """The combinations that score."""
         lines = [Line(key, pattern, getattr(self, key)) for key, pattern in _PATTERNS.items()]
         for face, triple in zip("123456", self.triples, strict=True):
             lines.append(Line("triples", face * 3, triple))
-            lines += [Line("triple_multiples", face * n, triple * by) for n, by in enumerate(self.triple_multiples, 4)]
-        lines += [Line(f"combinations.{pattern}", pattern, points) for pattern, points in self.combinations]
+            for dice, multiple in enumerate(self.triple_multiples, 4):
+                lines.append(Line("triple_multiples", face * dice, triple * multiple))
+        for pattern, points in self.combinations:
+            lines.append(Line(f"combinations.{pattern}", pattern, points))
         return [line for line in lines if line.points]
 
-    @property
-    def values(self) -> list[int]:
-        """Every keep is worth a sum of these. The last is 0 unless there is a no-score toss."""
-        return [*(line.points for line in self.lines), self.no_score_toss]
-
-    def can_score_with(self, dice: int) -> bool:
-        return any(len(line.pattern) <= dice for line in self.lines) or (self.no_score_toss > 0 and dice >= self.dice)
+    def values(self, dice: int = MOST_DICE) -> list[int]:
+        """The points of each combination that can come up when up to so many dice are tossed."""
+        values = [line.points for line in self.lines if len(line.pattern) <= dice]
+        if self.no_score_toss and dice >= self.dice:
+            values.append(self.no_score_toss)
+        return values
 
 
 @cache
 def parts_of(dice: Dice) -> dict[Dice, Dice]:
-    """Each way to take some of the dice, with those left."""
+    """Each way to take some of the dice, with those that it leaves."""
     places = range(len(dice))
-    choices = (taken for size in places for taken in itertools.combinations(places, size + 1))
-    split = {tuple(dice[n] for n in taken): tuple(dice[n] for n in places if n not in taken) for taken in choices}
-    return dict(sorted(split.items()))
+    parts = {}
+    for size in range(1, len(dice) + 1):
+        for taken in itertools.combinations(places, size):
+            part = tuple(dice[place] for place in taken)
+            parts[part] = tuple(dice[place] for place in places if place not in taken)
+    return dict(sorted(parts.items()))
 
 
-class Splits(dict[Dice, int | None]):
-    """The points of the best split of some dice into a chart's lines. None if they do not split wholly."""
+class BestSplits(dict[Dice, int | None]):
+    """The points of the best split of some dice into a chart's lines, or None if they do not split wholly."""
 
     def __init__(self, lines: list[Line]) -> None:
         super().__init__({(): 0})
-        rising = sorted(lines, key=lambda line: line.points)
-        self._whole = {dice: line.points for line in rising for dice in matches(line.pattern)}
+        rising = sorted(lines, key=lambda line: line.points)  # so that the best line for some dice is the last
+        self._line_points = {dice: line.points for line in rising for dice in matches(line.pattern)}
 
     def __missing__(self, dice: Dice) -> int | None:
-        ways = ((self._whole[part], self[left]) for part, left in parts_of(dice).items() if part in self._whole)
-        self[dice] = max((points + rest for points, rest in ways if rest is not None), default=None)
+        totals = []
+        for part, left in parts_of(dice).items():
+            if part in self._line_points:
+                rest = self[left]
+                if rest is not None:
+                    totals.append(self._line_points[part] + rest)
+        self[dice] = max(totals, default=None)
         return self[dice]
 
 
 @lru_cache(maxsize=8)
-def splits_of(chart: Chart) -> Splits:
-    return Splits(chart.lines)
+def best_splits(chart: Chart) -> BestSplits:
+    """A chart's splits, which are worked out as they are asked for."""
+    return BestSplits(chart.lines)

@@ -15,7 +15,7 @@ Dice = tuple[int, ...]  # faces, in rising order
 MOST_DICE = 6
 POINTS = Whole(0, 1_000_000)
 _HOW = "A pattern has 1 to 6 dice, each a digit from 1 to 6 or a letter for any other face, as in 12345 or aaabb."
-# Each would pass for so many different faces.
+# Names of combinations, which would otherwise be read as a letter for each die.
 _WORDS = "pair pairs run runs set flush house full small large short long low high triple trips quad quads kind"
 _WORDS += " one ones two twos three threes four fours five fives six sixes single double yatzy kniffel"
 
@@ -29,19 +29,28 @@ def proper_pattern(typed: str) -> str:
         raise InputError(f"no toss can show that pattern. {_HOW}")
     if len(set(dice)) == 6:
         return "123456"
-    sizes = sorted(Counter(filter(str.isalpha, dice)).values(), reverse=True)
-    return "".join([*sorted(filter(str.isdigit, dice)), *(a * size for a, size in zip("abcde", sizes, strict=False))])
+    pattern = "".join(sorted(filter(str.isdigit, dice)))
+    letters = Counter(filter(str.isalpha, dice))
+    for letter, (_, count) in zip("abcde", letters.most_common(), strict=False):
+        pattern += letter * count
+    return pattern
 
 
 @cache
 def matches(pattern: str) -> frozenset[Dice]:
+    """All the dice that fit a pattern."""
     letters = sorted(set(filter(str.isalpha, pattern)))
-    free = [face for face in "123456" if face not in pattern]
-    choices = (dict(zip(letters, faces, strict=True)) for faces in itertools.permutations(free, len(letters)))
-    return frozenset(tuple(sorted(int(chosen.get(die, die)) for die in pattern)) for chosen in choices)
+    free_faces = [face for face in "123456" if face not in pattern]
+    found = set()
+    for faces in itertools.permutations(free_faces, len(letters)):
+        face_of = dict(zip(letters, faces, strict=True))
+        found.add(tuple(sorted(int(face_of.get(die, die)) for die in pattern)))
+    return frozenset(found)
 
 
 class Combinations(Family):
+    """The kind of the key `combinations`."""
+
     example = "12345 = 500"
     _KEY = Key(POINTS, "points for dice of this pattern: a digit is that face, and a letter any other face")
 

@@ -5,74 +5,67 @@ from collections.abc import Iterable
 from ....base.errors import InputError
 from ....measure.wording import listed
 from ..cards import Card
+from ..cards.effects import can_gain
 from ..rules import FillOrBustRules
-from ..rules.deck import can_gain
-from .turn.tosses import Style, fill_chances
+from .turn.tosses import success_chance, tosses_under
 
 _SURE = 1 - 1e-12
 
 
-def _fill_chance(rules: FillOrBustRules, card: Card) -> float:
-    return fill_chances(rules.chart, Style.of(card))[card.dice]
-
-
-def success_chance(rules: FillOrBustRules, card: Card) -> float:
-    """For a player who cares for nothing else."""
-    return _fill_chance(rules, card) ** card.fills if card.has_tosses and card.can_succeed else float(card.can_succeed)
-
-
 def never_busts(rules: FillOrBustRules, card: Card) -> bool:
-    return card.task == "until_bust" and _fill_chance(rules, card) >= _SURE
-
-
-def _titles(rules: FillOrBustRules, cards: Iterable[Card]) -> str:
-    return listed(card.title for card in cards) if rules.has_cards else "this chart"
+    """Whether this is a card to toss for until a BUST that need never come."""
+    return card.task == "until_bust" and tosses_under(rules.chart, card).fill_chances[card.dice] >= _SURE
 
 
 def refuse_endless_tossing(rules: FillOrBustRules) -> None:
-    if endless := [card for card in rules.deck if never_busts(rules, card)]:
+    """Refuse a deck with a card that never BUSTs."""
+    endless = [card for card in rules.deck if never_busts(rules, card)]
+    if endless:
         raise InputError(
             f"under {_titles(rules, endless)} a player need never BUST, so a turn could go on for ever and there is "
             "no best play. Change the chart or the card so that a toss can fail."
         )
 
 
-def can_draw_for_ever(rules: FillOrBustRules, unavoidable: list[Card]) -> bool:
-    return all(success_chance(rules, card) >= _SURE and card.then not in ("end", "win") for card in unavoidable)
-
-
 def refuse_endless_drawing(rules: FillOrBustRules, unavoidable: list[Card]) -> None:
-    if can_draw_for_ever(rules, unavoidable):
+    """Refuse a deck in which none of the cards that a player must play can end the turn."""
+    if all(success_chance(rules.chart, card) >= _SURE and card.then not in ("end", "win") for card in unavoidable):
         raise InputError(
             f"with {_titles(rules, unavoidable)} a player can go on at no risk, so a turn need never end and there is "
             "no best play. Add a card or a toss that can end the turn, and that a player cannot pass up."
         )
 
 
-def can_win_in_any_turn(rules: FillOrBustRules) -> bool:
-    """If so, no game can be stuck. It takes a card that wins, or gains that can be repeated and then banked."""
-
-    def allows_it(card: Card) -> bool:
-        may_stop = card.may_stop and card.has_tosses and card.dice_score and card.dice > 1
-        if card.task == "until_bust":
-            return may_stop or card.on_bust == "bank"
-        return success_chance(rules, card) > 0 and (
-            card.then in ("choose", "bank", "win") or (card.then == "draw" and may_stop)
-        )
-
-    return any(can_gain(card, rules.chart) and allows_it(card) for card in rules.deck if not card.barred_to_leader)
-
-
 def refuse_endless_growth(rules: FillOrBustRules) -> None:
-    """Each draw multiplies the points at risk by some mean factor. From 1 up, drawing on is worth any amount."""
-    factors = {
-        card: success_chance(rules, card) * card.multiplier * (card.then in ("choose", "draw")) for card in rules.deck
-    }
-    played = [card for card in rules.deck if not card.optional or factors[card] >= 1]
-    growth = sum(card.count * factors[card] for card in played) / sum(card.count for card in played)
+    """Refuse a deck in which a draw multiplies the points at risk by 1 or more on average."""
+    factors = {}  # for each card that is worth playing with very many turn points
+    for card in rules.deck:
+        factor = success_chance(rules.chart, card) * card.multiplier * (card.then in ("choose", "draw"))
+        if factor >= 1 or not card.optional:
+            factors[card] = factor
+    growth = sum(card.count * factors[card] for card in factors) / sum(card.count for card in factors)
     if growth >= _SURE and any(can_gain(card, rules.chart) for card in rules.deck):
+        growing = [card for card in factors if factors[card] > 1]
         raise InputError(
-            f"with the multiplier of {_titles(rules, (card for card in played if factors[card] > 1))}, a draw can "
-            f"multiply the turn points at risk by {growth:.3g} on average, BUSTs included. So they grow without limit, "
-            "and no mean turn is the best. Lower the multiplier or the count, or give the card then = end."
+            f"with the multiplier of {_titles(rules, growing)}, a draw can multiply the turn points at risk by "
+            f"{growth:.3g} on average, BUSTs included. So they grow without limit, and no mean turn is the best. "
+            "Lower the multiplier or the count, or give the card then = end."
         )
+
+
+def can_win_in_any_turn(rules: FillOrBustRules) -> bool:
+    """Whether no game can be stuck, thanks to a card that wins, or to gains that can be repeated and then banked."""
+    for card in rules.deck:
+        if card.barred_to_leader or not can_gain(card, rules.chart):
+            continue
+        may_stop = card.may_stop and card.has_tosses and card.dice_score and card.dice > 1
+        if card.task == "until_bust" and (may_stop or card.on_bust == "bank"):
+            return True
+        can_bank = card.then in ("choose", "bank", "win") or (card.then == "draw" and may_stop)
+        if can_bank and success_chance(rules.chart, card) > 0:
+            return True
+    return False
+
+
+def _titles(rules: FillOrBustRules, cards: Iterable[Card]) -> str:
+    return listed(card.title for card in cards) if rules.has_cards else "this chart"

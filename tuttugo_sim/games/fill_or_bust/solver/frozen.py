@@ -1,4 +1,4 @@
-"""Fits solved moves to the rules in force, which may be other than those solved for if the player does not adapt."""
+"""Fits solved moves to the rules in force. For a frozen player, those are not the rules that were solved."""
 
 from dataclasses import replace
 
@@ -12,65 +12,71 @@ from ..scoring.chart import Chart
 from ..tactics import OPEN, STRAIGHT_COLUMNS, Moves, first_phases, phases_in
 
 
-def _unlikeness(old: Card, new: Card) -> tuple[bool, bool, int, int]:
-    alike = replace(old, name=new.name, title=new.title, count=new.count, bonus=new.bonus)
-    differences = sum(value != getattr(new, name) for name, value in vars(alike).items())
-    # Only a designer's card has its name for a title.
-    return old.task != new.task, not old.name == new.name == new.title, differences, abs(old.bonus - new.bonus)
-
-
-def played_as(moves: Moves, old: FillOrBustRules, new: FillOrBustRules) -> list[int]:
-    """The old kind of card that each new one is played as: itself, or else the most alike that was solved."""
-    before, now = old.card_table, new.card_table
-    same_list = [(card.name, card.task) for card in before] == [(card.name, card.task) for card in now]
-    with_phases = np.flatnonzero(np.diff(moves.first_phases)).tolist()
-
-    def match(kind: int, card: Card) -> int:
-        known = with_phases if phases_in(card) and with_phases else range(len(before))
-        return kind if same_list and kind in known else min(known, key=lambda each: _unlikeness(before[each], card))
-
-    return [match(kind, card) for kind, card in enumerate(now)]
-
-
-def layers_used(moves: Moves, new: FillOrBustRules) -> list[int]:
-    """A streak is played by how many blank turns are left before the penalty."""
-    if moves.closes:
-        return list(range(len(moves.pages))) if new.ending in ("show_down", "equal_turns") else [OPEN]
-    if not (moves.streak and new.bust_streak):
-        return [min(moves.streak, 1)]
-    return [0, *(max(moves.streak - left, 0) + 1 for left in range(new.bust_streak, 0, -1))]
-
-
-def carried_over(moves: Moves, old: FillOrBustRules, new: FillOrBustRules) -> Moves:
-    """The result has phases just for the cards in the deck, as the kernel expects."""
-    table, kinds, firsts = new.card_table, played_as(moves, old, new), moves.first_phases
-    phases = [
-        max(min(firsts[kinds[kind]] + made, firsts[kinds[kind] + 1] - 1), 0)
-        for kind in piles_in(table)
-        for made in range(phases_in(table[kind]))
-    ] or [0]
+def fitted(moves: Moves, old: FillOrBustRules, new: FillOrBustRules) -> Moves:
+    """Moves that were solved for `old`, with phases for just the cards in the `new` deck, as the kernel expects."""
+    table = new.card_table
+    old_kinds = played_as(moves, old, new)
+    phases = []
+    for kind in piles_in(table):
+        first, end = moves.first_phases[old_kinds[kind] : old_kinds[kind] + 2]
+        for fills_made in range(phases_in(table[kind])):
+            phases.append(max(min(first + fills_made, end - 1), 0))
+    phases = phases or [0]
     layers = layers_used(moves, new)
-    if old.chart == new.chart and (layers, phases) == (
-        list(range(len(moves.pages))),
-        list(range(moves.pages.shape[-1])),
-    ):
+    same_chart = old.chart == new.chart
+    if same_chart and layers == list(range(len(moves.pages))) and phases == list(range(moves.pages.shape[-1])):
         return moves
     return replace(
         moves,
         first_phases=first_phases(table, piles_in(table)),
         pages=np.ascontiguousarray(moves.pages[layers][..., phases]),
-        rows=moves.rows if old.chart == new.chart else _same_dice(moves.rows, old.chart, new.chart),
+        rows=moves.rows if same_chart else _keeping_the_same_dice(moves.rows, old.chart, new.chart),
         streak=len(layers) - 1 if moves.streak else 0,
         closes=moves.closes and len(layers) > 1,
     )
 
 
-def _same_dice(rows: Array, old: Chart, new: Chart) -> Array:
-    """The player sets aside the same dice as before. Where they kept all, or those dice do not score, they keep all."""
+def played_as(moves: Moves, old: FillOrBustRules, new: FillOrBustRules) -> list[int]:
+    """The old kind of card that each new one is played as: itself, or else the most alike that was solved."""
+    old_table, new_table = old.card_table, new.card_table
+    same_list = [(card.name, card.task) for card in old_table] == [(card.name, card.task) for card in new_table]
+    with_phases = np.flatnonzero(np.diff(moves.first_phases)).tolist()
+    old_kinds = []
+    for kind, card in enumerate(new_table):
+        candidates = with_phases if phases_in(card) and with_phases else range(len(old_table))
+        if same_list and kind in candidates:
+            old_kinds.append(kind)
+        else:
+            _, nearest = min((_distance(old_table[old_kind], card), old_kind) for old_kind in candidates)
+            old_kinds.append(nearest)
+    return old_kinds
+
+
+def _distance(old: Card, new: Card) -> tuple[bool, bool, int, int]:
+    """How unlike two cards are: first by task, then by name, by their other properties and by bonus."""
+    is_same_own_card = old.name == new.name == new.title  # only a designer's card has its name for a title
+    differences = new.differences_from(replace(old, bonus=new.bonus))
+    return old.task != new.task, not is_same_own_card, differences, abs(old.bonus - new.bonus)
+
+
+def layers_used(moves: Moves, new: FillOrBustRules) -> list[int]:
+    """The old layer for each new one. A streak is played by how many blank turns are left before the penalty."""
+    if moves.closes:
+        return list(range(len(moves.pages))) if new.has_closing_phase else [OPEN]
+    if not (moves.streak and new.bust_streak):
+        return [min(moves.streak, 1)]
+    return [0] + [max(moves.streak - left, 0) + 1 for left in range(new.bust_streak, 0, -1)]
+
+
+def _keeping_the_same_dice(rows: Array, old: Chart, new: Chart) -> Array:
+    """Rows of keeps for a new chart. Where the player kept all, or the same dice do not score, they keep all."""
     tosses, which = sorted_tosses()
-    carried = np.zeros((len(rows), len(scoring(new).classes)), np.uint8)
-    for kind, toss in enumerate(np.unique(scoring(new).class_of, return_index=True)[1]):
-        before, now = (list(keeps_of(chart, tosses[which[toss]]).values()) for chart in (old, new))
-        choices = np.array([0, *(now.index(dice) if dice in now else 0 for dice in before[1:])])
-        carried[:, kind] = choices[rows[:, STRAIGHT_COLUMNS + scoring(old).class_of[toss]]]
-    return np.hstack([rows[:, :STRAIGHT_COLUMNS], carried])
+    _, examples = np.unique(scoring(new).class_of, return_index=True)  # a toss of each new class
+    columns = [rows[:, :STRAIGHT_COLUMNS]]
+    for toss in examples:
+        faces = tosses[which[toss]]
+        old_keeps = list(keeps_of(old, faces).values())
+        new_choices = {dice: choice for choice, dice in enumerate(keeps_of(new, faces).values())}
+        translation = np.array([0] + [new_choices.get(dice, 0) for dice in old_keeps[1:]], np.uint8)
+        columns.append(translation[rows[:, STRAIGHT_COLUMNS + scoring(old).class_of[toss]]])
+    return np.column_stack(columns)

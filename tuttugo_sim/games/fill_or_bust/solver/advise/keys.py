@@ -1,4 +1,4 @@
-"""What can be said of a position with `--at`."""
+"""The keys of a position, as `--at` takes them."""
 
 import re
 from dataclasses import dataclass
@@ -14,16 +14,17 @@ _SCORE = Whole(-_MOST_POINTS, _MOST_POINTS)
 
 @dataclass(frozen=True)
 class _Faces(ListOf):
-    """Also as they are read off the table: 1 1 5, or 115."""
+    """A list of faces, which may also be typed as they are read off the table: 1 1 5, or 115."""
 
     def convert(self, value: object) -> Any:
-        is_plain = isinstance(value, str | int) and re.fullmatch(r"[1-6 ]+", str(value))
-        return super().convert(re.findall(r"\d", str(value)) if is_plain else value)
+        if isinstance(value, str | int) and re.fullmatch(r"[1-6 ]+", str(value)):
+            value = re.findall(r"\d", str(value))
+        return super().convert(value)
 
 
 @dataclass(frozen=True)
 class _Scores(ListOf):
-    """No score is low enough to make 6,100 two of them."""
+    """One score or a list of them. 6,100 is read as one, since no score is as low as 6."""
 
     def convert(self, value: object) -> Any:
         score = self.item.convert(value)

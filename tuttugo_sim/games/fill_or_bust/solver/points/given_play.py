@@ -1,145 +1,179 @@
-"""The exact points per turn of a given table of moves, under the solver's assumptions."""
+"""The exact points per turn of a given table of moves, under the solver's assumptions.
+
+The functions mirror those of `turn/best_play.py`, but look each move up. With the moves fixed, a value that depends on
+itself does so in a straight line, which two trials find.
+"""
 
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from .....jit.compiling import Array, Record, inlined, kernel
+from .....jit.compiling import Array, inlined, kernel
 from ...rules import FillOrBustRules
 from ...tactics import DECLINES, ROW_SHIFT, Moves
-from ..turn.model import TurnModel, phases_of
-from ..turn.tosses import Offers
+from ..turn.model import CardRecord, OfferTable, TurnModel, phases_of
 from ..turn.workspace import (
     Payoffs,
-    Worth,
-    at_bust,
-    at_draw,
-    at_stop,
+    Values,
+    bust_value,
+    can_loop,
     card_row,
-    comes_back,
-    extend,
+    draw_value,
+    extrapolate,
     goes_on,
     kept_row,
     rewarded,
+    stop_value,
     with_carry_risk,
 )
 from .turn import PointsTurn, long_run, slopes_of
 
 
-class _Given(NamedTuple):
-    offers: Offers
+class _Play(NamedTuple):
+    """A turn, and the moves to make in it."""
+
+    model: TurnModel
+    payoffs: Payoffs
+    values: Values
+    offers: OfferTable
     entries: Array  # [phase, turn points]
     rows: Array
 
 
 def points_per_turn(rules: FillOrBustRules, moves: Moves) -> float:
-    """For moves that ignore the scores."""
-    grid, turn = moves.grid, PointsTurn(rules, moves.top_points)
+    """The long-run mean of moves that ignore the scores."""
+    grid = moves.grid
+    turn = PointsTurn(rules, moves.top_points)
 
-    def follow(turn: PointsTurn, entries: Array, lowest: int) -> None:
-        _follow(turn.model, turn.payoffs, turn.worth, _Given(turn.offers, entries, moves.rows), lowest)
+    def follow(turn: PointsTurn, entries: Array, lowest: int = 0) -> float:
+        _follow(_Play(turn.model, turn.payoffs, turn.values, turn.offers, entries, moves.rows), lowest)
+        return float(turn.values.draw[0])
+
+    def value_at(layer: int, after_banking: float, blank: float) -> float:
+        turn.set_payoffs(after_banking, blank)
+        return follow(turn, grid[layer])
 
     @cache
-    def line(layer: int) -> tuple[float, float, float]:
-        """A turn's worth is a straight line in both of its payoffs."""
-        turn.set_slopes(slopes_of(rules, lambda bare: follow(bare, grid[layer][:, [-1, -1]].copy(), 1)))
-        found = []
-        for payoffs in ((0, 0), (1, 0), (0, 1))[: 3 if layer else 2]:
-            turn.set_payoffs(*payoffs)
-            follow(turn, grid[layer], 0)
-            found.append(float(turn.worth.draw[0]))
-        return found[0], found[1] - found[0], found[-1] - found[0]
+    def coefficients(layer: int) -> tuple[float, float, float]:
+        """A turn's value is linear in both of its payoffs."""
+        at_ceiling = grid[layer][:, [-1, -1]].copy()
+        turn.set_slopes(slopes_of(rules, lambda bare_turn: follow(bare_turn, at_ceiling, lowest=1)))
+        constant = value_at(layer, 0, 0)
+        per_blank = value_at(layer, 0, 1) - constant if layer else 0  # in layer 0 a blank turn costs nothing
+        return constant, value_at(layer, 1, 0) - constant, per_blank
 
-    def worth(layer: int, after_banking: float, blank: float) -> float:
-        alone, per_banking, per_blank = line(next(n for n in range(layer + 1) if _alike(grid, n, layer)))
-        return alone + per_banking * after_banking + per_blank * blank
+    def turn_value(layer: int, after_banking: float, blank: float) -> float:
+        while layer > 1 and np.array_equal(grid[layer], grid[layer - 1]):
+            layer -= 1
+        constant, per_banking, per_blank = coefficients(layer)
+        return constant + per_banking * after_banking + per_blank * blank
 
-    return moves.unit * long_run(rules, worth, lambda fresh: 0 if grid[0, 0, 0] & 1 else fresh).mean
-
-
-def _alike(grid: Array, one: int, other: int) -> bool:
-    return bool(one) == bool(other) and np.array_equal(grid[one], grid[other])
-
-
-@inlined
-def _stop_or(going_on: float, stop: float, wants_to: int) -> float:
-    return stop if wants_to and stop > -np.inf else going_on
-
-
-@inlined
-def _success(payoffs: Payoffs, worth: Worth, entries: Array, card: Record, points: int) -> float:
-    reward, top = rewarded(card, points), len(worth.draw) - 1
-    if not goes_on(card, reward):
-        return float(payoffs.by_card[card_row(payoffs, card, points)])
-    stops = entries[max(card.last_phase, card.first_phase), min(reward, top)] & 1
-    return _stop_or(at_draw(payoffs, worth.draw, reward, top), at_stop(payoffs, reward, card.may_end), stops)
-
-
-@inlined
-def _fill(ring: int, payoffs: Payoffs, worth: Worth, entries: Array, card: Record, phase: int, points: int) -> float:
-    if card.until_bust or phase < card.last_phase:
-        return float(worth.kept[kept_row(ring, phase + 1 - card.until_bust, points * 8 + card.dice)])
-    return _success(payoffs, worth, entries, card, points)
-
-
-@inlined
-def _phase(
-    model: TurnModel,
-    payoffs: Payoffs,
-    worth: Worth,
-    given: _Given,
-    card: Record,
-    phase: int,
-    points: int,
-    filled: float,
-) -> float:
-    """Returns the toss of fresh dice."""
-    offers, ring, entry, fresh = given.offers, model.ring, given.entries[phase, points], 0.0
-    row, stop = given.rows[entry >> ROW_SHIFT], at_stop(payoffs, points, card.may_stop)
-    for dice in range(card.dice + 1):
-        place = card.style * 8 + dice
-        value = at_bust(payoffs, card, points) * model.classes.chances[model.classes.first[place]] if dice else filled
-        for offer in range(offers.first[place], offers.first[place + 1]):
-            keep = min(offers.first_keep[offer] + row[offers.columns[offer]], offers.first_keep[offer + 1] - 1)
-            value += offers.chances[offer] * worth.kept[kept_row(ring, phase, points * 8 + offers.keeps[keep])]
-        fresh = value
-        worth.kept[kept_row(ring, phase, points * 8 + dice)] = _stop_or(value, stop, dice and entry >> dice & 1)
-        if points == len(worth.draw) - 1:
-            extend(ring, payoffs, worth.kept, card, phase, dice, points, False)
-    return fresh
-
-
-@inlined
-def _play(model: TurnModel, payoffs: Payoffs, worth: Worth, given: _Given, card: Record, points: int) -> float:
-    value = _success(payoffs, worth, given.entries, card, points)
-    for phase in phases_of(card):
-        loops = card.until_bust and (points == len(worth.draw) - 1 or not card.scores)
-        filled = alone = 0.0 if loops else _fill(model.ring, payoffs, worth, given.entries, card, phase, points)
-        for attempt in range(3 if loops else 1):  # two points of a straight line, and then where it meets itself
-            value = _phase(model, payoffs, worth, given, card, phase, points, filled)
-            found = worth.kept[kept_row(model.ring, phase, points * 8 + card.dice)]
-            filled, alone = alone / (1 - found + alone) if attempt else 1.0, found
-    return float(with_carry_risk(payoffs, card, points, value) if card.last_phase >= card.first_phase else value)
+    stops_after_banking = grid[0, 0, 0] & 1
+    return moves.unit * long_run(rules, turn_value, lambda fresh: 0 if stops_after_banking else fresh).mean
 
 
 @kernel
-def _follow(model: TurnModel, payoffs: Payoffs, worth: Worth, given: _Given, lowest: int) -> None:
-    for points in range(len(worth.draw) - 1, lowest - 1, -1):
-        loops, guess, alone = points == len(worth.draw) - 1, 0.0, 0.0
+def _follow(play: _Play, lowest: int) -> None:
+    """Fill in the values from the ceiling down to `lowest` turn points."""
+    model, values = play.model, play.values
+    for points in range(_ceiling(play), lowest - 1, -1):
+        loops = points == _ceiling(play)
         for card in model.cards:
-            loops |= comes_back(card, points)
-        for attempt in range(3 if loops else 1):
-            worth.draw[points], total, share = guess, 0.0, 1.0
-            for card in model.cards:
-                value = _play(model, payoffs, worth, given, card, points)
-                if card.optional and given.entries[card.first_phase, points] & DECLINES:
-                    share -= card.chance
-                else:
-                    total += card.chance * value
-            guess, alone = alone / (1 - total / share + alone) if attempt else 1.0, total / share
-        worth.draw[points] = alone
+            loops |= can_loop(card, points)
+        guess = draw = 0.0
+        for trial in range(3 if loops else 1):
+            values.draw[points] = guess
+            last_draw = draw
+            draw = _draw_value(play, points)
+            guess = _next_trial(trial, last_draw, draw)
+        values.draw[points] = draw
         for card in model.cards:
             for phase in phases_of(card):
-                filled = _fill(model.ring, payoffs, worth, given.entries, card, phase, points)
-                worth.kept[kept_row(model.ring, phase, points * 8)] = filled
+                values.kept[kept_row(model.ring, phase, points, 0)] = _fill_value(play, card, phase, points)
+
+
+@inlined
+def _ceiling(play: _Play) -> int:
+    return len(play.values.draw) - 1
+
+
+@inlined
+def _next_trial(trial: int, last_found: float, found: float) -> float:
+    """After a guess of 0 comes 1, and then the point where the line through both results meets the guess."""
+    return last_found / (1 - found + last_found) if trial else 1.0
+
+
+@inlined
+def _draw_value(play: _Play, points: int) -> float:
+    total = 0.0
+    share_played = 1.0
+    for card in play.model.cards:
+        value = _card_value(play, card, points)
+        if card.optional and play.entries[card.first_phase, points] & DECLINES:
+            share_played -= card.chance
+        else:
+            total += card.chance * value
+    return total / share_played
+
+
+@inlined
+def _card_value(play: _Play, card: CardRecord, points: int) -> float:
+    if not card.has_choices:
+        return _success_value(play, card, points)
+    loops = card.until_bust and (points == _ceiling(play) or not card.scores)
+    value = 0.0
+    for phase in phases_of(card):
+        guess = found = 0.0 if loops else _fill_value(play, card, phase, points)
+        for trial in range(3 if loops else 1):
+            value = _follow_phase(play, card, phase, points, guess)
+            last_found = found
+            found = play.values.kept[kept_row(play.model.ring, phase, points, card.dice)]
+            guess = _next_trial(trial, last_found, found)
+    return float(with_carry_risk(play.payoffs, card, points, value))
+
+
+@inlined
+def _follow_phase(play: _Play, card: CardRecord, phase: int, points: int, filled: float) -> float:
+    """Fill in `kept` for each number of dice left, given the value of a FILL. Returns that of tossing fresh dice."""
+    offers, classes, ring, kept = play.offers, play.model.classes, play.model.ring, play.values.kept
+    entry = play.entries[phase, points]
+    choices = play.rows[entry >> ROW_SHIFT]
+    bust = bust_value(play.payoffs, card, points)
+    stop = stop_value(play.payoffs, points, card.may_stop)
+    value = filled
+    for dice in range(card.dice + 1):
+        group = card.toss_rules * 8 + dice
+        if dice:
+            value = bust * classes.chances[classes.first[group]]
+        for offer in range(offers.first[group], offers.first[group + 1]):
+            chosen = offers.first_keep[offer] + choices[offers.columns[offer]]
+            keep = offers.keeps[min(chosen, offers.first_keep[offer + 1] - 1)]
+            value += offers.chances[offer] * kept[kept_row(ring, phase, points, keep)]
+        kept[kept_row(ring, phase, points, dice)] = _stop_or(value, stop, dice and (entry >> dice) & 1)
+        if points == _ceiling(play):
+            extrapolate(ring, play.payoffs, kept, card, phase, dice, points, False)
+    return value
+
+
+@inlined
+def _fill_value(play: _Play, card: CardRecord, phase: int, points: int) -> float:
+    if card.until_bust or phase < card.last_phase:
+        next_phase = phase + 1 - card.until_bust
+        return float(play.values.kept[kept_row(play.model.ring, next_phase, points, card.dice)])
+    return _success_value(play, card, points)
+
+
+@inlined
+def _success_value(play: _Play, card: CardRecord, points: int) -> float:
+    reward = rewarded(card, points)
+    if not goes_on(card, reward):
+        return float(play.payoffs.by_card[card_row(play.payoffs, card, points)])
+    entry = play.entries[max(card.last_phase, card.first_phase), min(reward, _ceiling(play))]
+    draw = draw_value(play.payoffs, play.values, reward, _ceiling(play))
+    return _stop_or(draw, stop_value(play.payoffs, reward, card.may_end), entry & 1)
+
+
+@inlined
+def _stop_or(going_on: float, stop: float, wants_to_stop: int) -> float:
+    return stop if wants_to_stop and stop > -np.inf else going_on

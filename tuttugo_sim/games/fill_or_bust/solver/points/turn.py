@@ -1,4 +1,4 @@
-"""A turn valued in points, and a long run of such turns. Best play and the worth of given moves both use it."""
+"""A turn whose payoffs are its points, and a long run of such turns. Best play and given play both use them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,111 +7,156 @@ from typing import NamedTuple
 import numpy as np
 
 from .....jit.compiling import Array
-from ...cards import Card
+from ...cards import Card, piles_in
+from ...cards.effects import after_success
 from ...rules import FillOrBustRules
-from ...tactics import has_dice_choices
+from ...tactics import first_phases, has_dice_choices
 from ..endless import never_busts
 from ..turn.fixed_point import fixed_point
-from ..turn.model import BUST_SIGNS, carry_risk, turn_model, turn_unit
-from ..turn.tosses import Style, bust_chances
+from ..turn.model import BUST_SIGNS, carry_risk, largest_combination, turn_model, turn_unit
+from ..turn.tosses import tosses_under
 from ..turn.until_bust import mean_gain
-from ..turn.workspace import kept_row, space_for
+from ..turn.workspace import kept_row, new_workspace
+
+MOST_STATES = 8_000_000  # turn points, by phase and by layer
+CHEAP_CEILING = 1000  # up to which the solver makes room for what only frozen players can meet
+FAR = 16  # times the first ceiling. A player who still draws there, where no turn goes, is said to draw always
 
 
-def known_kinds(rules: FillOrBustRules) -> list[int]:
-    """Kinds that the deck lacks are solved too, for players who meet them later and do not adapt."""
-    return [kind for kind, card in enumerate(rules.card_table) if not never_busts(rules, card)]
+def ceiling_for(rules: FillOrBustRules, combination: int, cards: Sequence[Card]) -> int:
+    """A ceiling with room for a few such combinations, the bonuses of these cards and any minimum."""
+    bonus = max(0, *(card.bonus for card in cards))
+    return (4 * combination + 2 * bonus + rules.bank_minimum) // turn_unit(rules) + 8
 
 
-def streak_of(rules: FillOrBustRules) -> int:
-    return rules.bust_streak if rules.bust_streak_penalty else 0
+def least_ceiling(rules: FillOrBustRules) -> int:
+    """The lowest ceiling that is worth trying, from what can come up with this deck."""
+    return ceiling_for(rules, largest_combination(rules), rules.deck)
 
 
-class PointsTurn:
-    """All in units. Without `gains` nothing adds to the turn points, so that every worth is a slope."""
+def states_in_a_row(rules: FillOrBustRules, kinds: Sequence[int]) -> int:
+    """The phases of these kinds of card, times the layers."""
+    phases = first_phases(rules.card_table, kinds)[-1]
+    return max(phases, 1) * (rules.costly_streak + 1)
 
-    def __init__(self, rules: FillOrBustRules, top: int, spite: float = 0, gains: bool = True) -> None:
-        self.rules, self.top, self.unit, self.gains = rules, top, turn_unit(rules), gains
-        self.cards = [card if gains else replace(card, dice_score=False, bonus=0) for card in rules.card_table]
-        self.every_card, self.offers = turn_model(rules, self.cards, known_kinds(rules), self.unit, float(spite))
-        self.model = self.every_card._replace(cards=self.every_card.cards[self.every_card.cards["chance"] > 0])
-        payoffs, self.worth = space_for(self.model, top, wide=False)
-        payoffs.minimum[0] = rules.bank_minimum * gains / self.unit
-        self.payoffs = payoffs._replace(bank_slope=1.0)
-        self._whole = {
-            kind: self._without_choices(self.cards[kind])
-            for kind in known_kinds(rules)
-            if not (self.cards[kind].can_succeed or has_dice_choices(self.cards[kind]))
-        }
 
-    def _without_choices(self, card: Card) -> tuple[float, float, float]:
-        """The chance that carried points meet `on_bust`, the mean gain, and the chance of no gain."""
-        gains = card.has_tosses and card.dice_score
-        gain = mean_gain(self.rules.chart, card) / self.unit if gains else 0.0
-        first_toss = bust_chances(self.rules.chart, Style.of(card))[card.dice] if gains else 1.0
-        return 1 - carry_risk(self.rules, card), gain, first_toss
-
-    def set_payoffs(self, after_banking: float, blank: float) -> None:
-        """What the rest of a turn adds once a card has banked, and the worth of a turn that banks nothing."""
-        payoffs, points = self.payoffs, np.arange(self.top + 1)
-        payoffs.bank[:], payoffs.bank[0], payoffs.subtract[:] = points, blank, blank - points
-        for kind, row in enumerate(payoffs.by_card.reshape(-1, len(points))):
-            card = self.cards[kind]
-            if kind in self._whole:
-                safe, gain, no_gain = self._whole[kind]
-                blanks = np.where(points, 1 - safe, no_gain) if card.on_bust == "bank" else 1
-                row[:] = (points * safe + gain) * BUST_SIGNS[card.on_bust] + blank * blanks
-            elif card.then == "win":
-                row[:] = self.rules.goal * self.gains / self.unit
-            elif card.then in ("bank", "end"):
-                banked = (points + max(card.bonus, 0) // self.unit) * card.multiplier
-                row[:] = np.where(banked, banked + after_banking * (card.then == "bank"), blank)
-
-    def set_slopes(self, slopes: "Slopes") -> None:
-        self.payoffs = self.payoffs._replace(draw_slope=slopes.draw, kept_slopes=slopes.kept)
+def solved_kinds(rules: FillOrBustRules) -> list[int]:
+    """The kinds of card to solve. If there is room, those that the deck lacks are included, for frozen players."""
+    kinds = [kind for kind, card in enumerate(rules.card_table) if not never_busts(rules, card)]
+    if FAR * max(least_ceiling(rules), CHEAP_CEILING) * states_in_a_row(rules, kinds) <= MOST_STATES:
+        return kinds
+    return piles_in(rules.card_table)
 
 
 class Slopes(NamedTuple):
+    """What each further turn point adds beyond the ceiling, as in `Payoffs`."""
+
     draw: float
     kept: Array
 
 
-def slopes_of(rules: FillOrBustRules, play_top_row: Callable[[PointsTurn], None]) -> Slopes:
-    """With very many turn points, gains no longer count. So a slope is the worth of one point in a turn with none."""
+class PointsTurn:
+    """The model and the workspace of a turn for points. All is in units.
+
+    Without `gains` nothing adds to the turn points, so that the value of holding one is a slope.
+    """
+
+    def __init__(self, rules: FillOrBustRules, ceiling: int, spite: float = 0, gains: bool = True) -> None:
+        self.rules = rules
+        self.ceiling = ceiling
+        self.unit = turn_unit(rules)
+        self.kinds = solved_kinds(rules)
+        self._gains = gains
+        self._table = [card if gains else replace(card, dice_score=False, bonus=0) for card in rules.card_table]
+        self.full_model, self.offers = turn_model(rules, self._table, self.kinds, self.unit, float(spite))
+        records = self.full_model.cards
+        self.model = self.full_model._replace(cards=records[records["chance"] > 0])  # only the deck's cards
+        payoffs, self.values = new_workspace(self.model, ceiling, in_lanes=False)
+        payoffs.minimum[0] = rules.bank_minimum * gains / self.unit
+        self.payoffs = payoffs._replace(bank_slope=1.0)
+
+    def set_slopes(self, slopes: Slopes) -> None:
+        """Say how values go on beyond the ceiling."""
+        self.payoffs = self.payoffs._replace(draw_slope=slopes.draw, kept_slopes=slopes.kept)
+
+    def set_payoffs(self, after_banking: float, blank: float) -> None:
+        """Value each ending, given what a turn still adds once a card has banked, and the value of a blank turn."""
+        points = np.arange(self.ceiling + 1)
+        self.payoffs.bank[:] = points
+        self.payoffs.bank[0] = blank
+        self.payoffs.subtract[:] = blank - points
+        by_card = self.payoffs.by_card.reshape(-1, len(points))
+        for kind in self.kinds:
+            card = self._table[kind]
+            if not (card.can_succeed or has_dice_choices(card)):
+                by_card[kind] = self._value_without_choices(card, points, blank)
+            elif card.then == "win":
+                by_card[kind] = self.rules.goal * self._gains / self.unit
+            elif card.then in ("bank", "end"):
+                banked = (points + max(card.bonus, 0) // self.unit) * card.multiplier
+                rest = after_banking if card.then == "bank" else 0
+                by_card[kind] = np.where(banked, banked + rest, blank)
+
+    def _value_without_choices(self, card: Card, points: Array, blank: float) -> Array:
+        """The value of a card that just runs to its BUST, by the turn points carried into it."""
+        gain, chance_of_no_gain = 0.0, 1.0
+        if card.has_tosses and card.dice_score:
+            gain = mean_gain(self.rules.chart, card) / self.unit
+            chance_of_no_gain = tosses_under(self.rules.chart, card).bust_chances[card.dice]
+        carried = 1 - carry_risk(self.rules, card)
+        chance_of_blank = np.where(points, 1 - carried, chance_of_no_gain) if card.on_bust == "bank" else 1
+        return (points * carried + gain) * BUST_SIGNS[card.on_bust] + blank * chance_of_blank
+
+
+def slopes_of(rules: FillOrBustRules, play_ceiling_row: Callable[[PointsTurn], object]) -> Slopes:
+    """The slopes of some way of playing.
+
+    With very many turn points, gains no longer count. So a slope is the value of one point in a turn with no gains.
+    """
     turn = PointsTurn(rules, 1, gains=False)
     turn.set_payoffs(0, 0)
 
-    def draw(slope: float) -> float:
+    def draw_value(slope: float) -> float:
         turn.set_slopes(Slopes(slope, turn.payoffs.kept_slopes))
-        play_top_row(turn)
-        return float(turn.worth.draw[1])
+        play_ceiling_row(turn)
+        return float(turn.values.draw[1])
 
-    slope, states = fixed_point(draw), range(turn.model.phases * 8)
-    return Slopes(slope, turn.worth.kept[[kept_row(turn.model.ring, n >> 3, 8 + (n & 7)) for n in states]])
+    draw = fixed_point(draw_value)
+    rows = [kept_row(turn.model.ring, phase, 1, dice) for phase in range(turn.model.phases) for dice in range(8)]
+    return Slopes(draw, turn.values.kept[rows])
 
 
 class LongRun(NamedTuple):
-    """In units."""
+    """The mean of a long run of turns, and the payoffs that go with it. All is in units."""
 
     mean: float
     after_banking: float
-    blanks: Sequence[float]  # by layer, as in `Moves`: the worth of banking nothing, beside that of ending the streak
+    blanks: Sequence[float]  # by layer, as in `Moves`: the value of banking nothing, beside that of ending the streak
 
 
 def long_run(
-    rules: FillOrBustRules, turn: Callable[[int, float, float], float], after_banking: Callable[[float], float]
+    rules: FillOrBustRules, turn_value: Callable[[int, float, float], float], after_banking: Callable[[float], float]
 ) -> LongRun:
-    """`turn(layer, after banking, blank)` is a turn's worth, and `after_banking` gives that from a fresh draw's."""
-    banks = any(card.can_succeed and card.then == "bank" for card in rules.deck)
-    fresh = fixed_point(lambda draw: turn(0, after_banking(draw), 0)) if banks else turn(0, 0, 0)
-    rest, blanks = after_banking(fresh) * banks, [0.0] * (streak_of(rules) + 1)
+    """Find the payoffs that depend on the value of a turn itself.
 
-    def mean_after(mean: float) -> float:
+    `turn_value(layer, after_banking, blank)` values a turn. `after_banking(value of a fresh draw)` is what the player
+    makes of the chance to draw again once a card has banked.
+    """
+    if "bank" in after_success(rules.deck):
+        fresh = fixed_point(lambda draw: turn_value(0, after_banking(draw), 0))
+        rest = after_banking(fresh)
+    else:
+        fresh = turn_value(0, 0, 0)
+        rest = 0
+    streak = rules.costly_streak
+    blanks = [0.0] * (streak + 1)
+
+    def better_mean(mean: float) -> float:
         """Each step of a streak is worth its turn less the mean, and the first must come out at 0."""
-        ahead = -rules.bust_streak_penalty / turn_unit(rules)
-        for layer in range(len(blanks) - 1, 0, -1):
-            blanks[layer] = ahead
-            ahead = turn(layer, rest, ahead) - mean
-        return mean + ahead / (len(blanks) - 1)
+        next_step = -rules.bust_streak_penalty / turn_unit(rules)
+        for layer in range(streak, 0, -1):
+            blanks[layer] = next_step
+            next_step = turn_value(layer, rest, next_step) - mean
+        return mean + next_step / streak
 
-    return LongRun(fixed_point(mean_after, fresh) if streak_of(rules) else fresh, rest, blanks)
+    return LongRun(fixed_point(better_mean, fresh) if streak else fresh, rest, blanks)

@@ -1,4 +1,4 @@
-"""Best play boiled down to what fits on a playing card."""
+"""Rules of thumb that fit on a playing card: thresholds read off best play for points, and a rule for keeps."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -8,19 +8,22 @@ import numpy as np
 
 from .....jit.compiling import Array
 from ...cards import Card
+from ...cards.effects import has_keep_choices
 from ...cards.own_cards import by_card
 from ...rules import FillOrBustRules
 from ...scoring import scoring
 from ...tactics import DECLINES, NEVER, ROW_SHIFT, Moves, has_dice_choices
 from ..points.best_play import best_points_for, points_problem
 from ..points.given_play import points_per_turn
-from ..turn.tosses import Style, fill_chances, offers_of
+from ..turn.tosses import fewest_points, tosses_under
 
-_MOST_KEEP_RULES = 8
+_MOST_KEEP_RULES = 8  # that are tried
 _WORTH_A_LINE = 1e-4  # of the mean turn
 
 
 class Phase(NamedTuple):
+    """A kind of card, and how many of its FILLs have been made."""
+
     number: int
     kind: int
     card: Card
@@ -28,164 +31,164 @@ class Phase(NamedTuple):
 
 
 class Span(NamedTuple):
-    """Of turn points."""
+    """A range of turn points."""
 
     least: int
     below: int
 
 
-@dataclass(frozen=True)
-class Limits:
-    """All in points."""
+class Thresholds(NamedTuple):
+    """The turn points at which a decision changes."""
 
-    bank_at: dict[int, tuple[int, ...]]  # by phase in which one may stop, and 1 to 6 dice left
+    bank_at: dict[int, list[int]]  # by phase in which one may stop, and 1 to 6 dice left
     redraw_below: int
     take_within: dict[int, Span]  # by first phase of an optional card
 
 
 @dataclass(frozen=True)
-class Advice:
+class Strategy:
+    """All that a strategy card says."""
+
     rules: FillOrBustRules
-    limits: tuple[Limits, ...]  # the second, if any, is for when one more blank turn costs the streak's penalty
+    thresholds: list[Thresholds]  # the second, if any, is for when one more blank turn costs the streak's penalty
     one_die_below: int = 0  # keep a single die if keeping all would add less than this and not end the tossing
     for_the_fill: frozenset[int] = frozenset()  # kinds of card under which a keep is chosen by the dice that it leaves
 
-    def moves(self) -> Moves:
-        best = best_points_for(self.rules).moves
-        points, rows = np.arange(best.top_points + 1) * best.unit, {bytes(best.rows[0]): 0}
-        grids = [self._grid(best, points, limits, rows) for limits in self.limits]
-        table = np.array([list(row) for row in rows], np.uint8)
-        return Moves.for_any_scores(
-            best.unit, best.first_phases, np.array([grids[0]] * best.streak + grids[-1:]), table
-        )
-
-    def _grid(self, best: Moves, points: Array, limits: Limits, rows: dict[bytes, int]) -> Array:
-        entries = np.tile(points >= limits.redraw_below, (best.pages.shape[-1], 1)).astype(int)
-        for phase, span in limits.take_within.items():
-            entries[phase, (points < span.least) | (points >= span.below)] |= DECLINES
-        for phase, kind, card, _ in solved_phases(self.rules):
-            bank_at = limits.bank_at.get(phase, ())
-            entries[phase] |= sum((points >= at) << dice for dice, at in enumerate(bank_at, 1))
-            # Keeps change only where some toss first lets the player bank.
-            firsts, keeps = self._keeps(best, kind, card, bank_at)
-            numbers = np.array([rows.setdefault(bytes(row), len(rows)) for row in keeps])
-            entries[phase] |= numbers[np.searchsorted(firsts, points, "right") - 1] << ROW_SHIFT
-        return entries
-
-    def _keeps(self, best: Moves, kind: int, card: Card, bank_at: tuple[int, ...]) -> tuple[Array, Array]:
-        """Rows of keeps, and the turn points from which each holds."""
-        offers, choices, below = offers_of(self.rules.chart, 1, Style.of(card)), *np.zeros((2, best.rows.shape[1]), int)
-        if kind in self.for_the_fill:
-            liked = dice_to_leave(self.rules, card).index
-            for each in (each for each in offers if each.dice <= card.dice):
-                choices[each.column], below[each.column] = np.argmin([liked(keep & 7) for keep in each.keeps]), NEVER
-        elif bank_at and card.dice_score:
-            for each in offers:
-                singles = [choice for choice, keep in enumerate(each.keeps) if keep & 7 == each.dice - 1]
-                gain, left = divmod(each.keeps[0], 8)
-                if singles and left and gain < self.one_die_below:
-                    choices[each.column], below[each.column] = singles[0], bank_at[left - 1] - gain
-        firsts = np.unique(np.append(below.clip(0), 0))
-        return firsts, np.where(firsts[:, None] < below, choices, 0).astype(np.uint8)
-
     @cached_property
     def per_turn(self) -> float:
-        """With the leader's losses left aside, as the figure for best play leaves them."""
-        plain = zip(self.limits, _limits(self.rules, 0), strict=True)
-        limits = tuple(replace(own, take_within=other.take_within) for own, other in plain)
-        return points_per_turn(self.rules, replace(self, limits=limits).moves())
+        """The exact points that it banks, with a leader's losses left aside as they are for best play."""
+        without_spite = zip(self.thresholds, _thresholds(self.rules, 0), strict=True)
+        thresholds = [own._replace(take_within=plain.take_within) for own, plain in without_spite]
+        return points_per_turn(self.rules, replace(self, thresholds=thresholds).moves())
+
+    def moves(self) -> Moves:
+        """The table of moves of a player who follows it."""
+        best = best_points_for(self.rules).moves
+        row_numbers = {bytes(best.rows[0]): 0}
+        grids = [self._entries(best, thresholds, row_numbers) for thresholds in self.thresholds]
+        layers = [grids[0]] * best.streak + [grids[-1]]
+        rows = np.array([list(row) for row in row_numbers], np.uint8)
+        return Moves.for_any_scores(best.unit, best.first_phases, np.array(layers), rows)
+
+    def _entries(self, best: Moves, thresholds: Thresholds, row_numbers: dict[bytes, int]) -> Array:
+        """One layer's entries, by phase and turn points. New rows of keeps are added to `row_numbers`."""
+        points = np.arange(best.top_points + 1) * best.unit
+        entries = np.tile(points >= thresholds.redraw_below, (best.pages.shape[-1], 1)).astype(int)
+        for number, span in thresholds.take_within.items():
+            entries[number, (points < span.least) | (points >= span.below)] |= DECLINES
+        for phase in solved_phases(self.rules):
+            bank_at = thresholds.bank_at.get(phase.number, [])
+            for dice, threshold in enumerate(bank_at, 1):
+                entries[phase.number] |= (points >= threshold) << dice
+            choices, holds_below = self._keeps(phase, bank_at, best.rows.shape[1])
+            # The row of keeps changes only where one of its choices stops holding.
+            starts = np.unique(np.append(holds_below.clip(0), 0))
+            rows = np.where(starts[:, None] < holds_below, choices, 0).astype(np.uint8)
+            numbers = np.array([row_numbers.setdefault(bytes(row), len(row_numbers)) for row in rows])
+            entries[phase.number] |= numbers[np.searchsorted(starts, points, "right") - 1] << ROW_SHIFT
+        return entries
+
+    def _keeps(self, phase: Phase, bank_at: list[int], columns: int) -> tuple[Array, Array]:
+        """For each column of a row: the keep to choose, and the turn points from which to keep all instead."""
+        card = phase.card
+        offers = tosses_under(self.rules.chart, card).offers
+        choices, holds_below = np.zeros((2, columns), int)
+        if phase.kind in self.for_the_fill:
+            best_first = dice_to_leave(self.rules, card)
+            for offer in offers:
+                if offer.dice <= card.dice:
+                    choices[offer.column] = np.argmin([best_first.index(left) for _, left in offer.keeps])
+                    holds_below[offer.column] = NEVER
+        elif bank_at and card.dice_score:
+            for offer in offers:
+                single_dice = [choice for choice, (_, left) in enumerate(offer.keeps) if left == offer.dice - 1]
+                points_for_all, left_by_all = offer.keeps[0]
+                if single_dice and left_by_all and points_for_all < self.one_die_below:
+                    choices[offer.column] = single_dice[0]
+                    holds_below[offer.column] = bank_at[left_by_all - 1] - points_for_all
+        return choices, holds_below
+
+
+def strategy_for(rules: FillOrBustRules) -> Strategy:
+    """The best of a few strategies, each valued exactly."""
+    return _best_strategy(points_problem(rules))
+
+
+@lru_cache(maxsize=64)
+def _best_strategy(rules: FillOrBustRules) -> Strategy:
+    own_names = by_card(rules.cards)
+    own = {
+        kind: card for kind, card in enumerate(rules.card_table) if card.name in own_names and has_keep_choices(card)
+    }
+    without_points = frozenset(kind for kind, card in own.items() if not card.dice_score)
+    gains = sorted({tosses.keeps[0].points for tosses in scoring(rules.chart).classes if tosses.keeps})
+    limits = [0, *gains[1:_MOST_KEEP_RULES]]
+    candidates = [Strategy(rules, _thresholds(rules, 1), limit, without_points) for limit in limits]
+    best = max(candidates, key=lambda strategy: strategy.per_turn)
+    for kind, card in own.items():
+        if card.count and card.dice_score:
+            candidate = replace(best, for_the_fill=best.for_the_fill | {kind})
+            if candidate.per_turn > best.per_turn + _WORTH_A_LINE * abs(best.per_turn):
+                best = candidate
+    return best
 
 
 def solved_phases(rules: FillOrBustRules) -> list[Phase]:
-    firsts = best_points_for(rules).moves.first_phases
-    return [
-        Phase(number, kind, card, number - firsts[kind])
-        for kind, card in enumerate(rules.card_table)
-        for number in range(firsts[kind], firsts[kind + 1])
-    ]
-
-
-def is_own(rules: FillOrBustRules, card: Card) -> bool:
-    return card.name in by_card(rules.cards)
-
-
-def has_keep_choices(card: Card) -> bool:
-    return card.has_tosses and not card.keep_all and card.dice > 1
+    """The phases that best play for points has moves for."""
+    starts = best_points_for(rules).moves.first_phases
+    phases = []
+    for kind, card in enumerate(rules.card_table):
+        for fills_made in range(starts[kind + 1] - starts[kind]):
+            phases.append(Phase(starts[kind] + fills_made, kind, card, fills_made))
+    return phases
 
 
 def dice_to_leave(rules: FillOrBustRules, card: Card) -> list[int]:
-    """The best for a FILL first."""
-    chances = fill_chances(rules.chart, Style.of(card))
+    """The numbers of dice that a keep could leave, with the best for a FILL first."""
+    chances = tosses_under(rules.chart, card).fill_chances
     return sorted(range(card.dice), key=lambda dice: -round(chances[dice], 12))
 
 
-def fewest_points(rules: FillOrBustRules, card: Card) -> dict[int, int]:
-    """The least that keeps add, by the dice that they can leave. 0 is a FILL."""
-    fewest = {card.dice: 0}
-    for offer in reversed(offers_of(rules.chart, 1, Style.of(card))):
-        for gain, left in (divmod(keep, 8) for keep in offer.keeps if offer.dice in fewest):
-            fewest[left] = min(fewest.get(left, NEVER), fewest[offer.dice] + gain)
-    del fewest[card.dice]
-    return fewest
+@lru_cache(maxsize=64)
+def _thresholds(rules: FillOrBustRules, spite: float) -> list[Thresholds]:
+    """Where best play changes its mind. Only the choice of an optional card counts the `spite`."""
+    if not any(card.optional and card.leader_loses for card in rules.card_table):
+        spite = 0
+    moves = best_points_for(rules).moves
+    layers = sorted({min(moves.streak, 1), moves.streak})  # the first and the last turn of a streak
+    found = []
+    for entries, with_spite in zip(moves.grid[layers], best_points_for(rules, spite).moves.grid[layers], strict=True):
+        thresholds = Thresholds({}, _first_points(entries[0] & 1, moves.unit), {})
+        for number, _, card, fills_made in solved_phases(rules):
+            if card.may_stop and has_dice_choices(card):
+                thresholds.bank_at[number] = _bank_at(rules, card, entries[number], moves.unit)
+            if card.optional and not fills_made:
+                deciding = with_spite if card.leader_loses else entries
+                thresholds.take_within[number] = _span(rules, card, (deciding[number] & DECLINES) != 0, moves.unit)
+        found.append(thresholds)
+    return found
 
 
-def _first(flags: Array, unit: int) -> int:
-    return int(flags.argmax()) * unit if flags[:-1].any() else NEVER
+def _first_points(holds: Array, unit: int) -> int:
+    """The fewest turn points at which something holds. If that is only at the ceiling, it is NEVER."""
+    return int(holds.argmax()) * unit if holds[:-1].any() else NEVER
+
+
+def _bank_at(rules: FillOrBustRules, card: Card, entries: Array, unit: int) -> list[int]:
+    """By dice left. A figure under what a player can hold, or may bank, would puzzle, so it is raised."""
+    fewest = fewest_points(rules.chart, card)
+    fewest[card.dice] = fewest.get(0, 0)
+    thresholds = []
+    for dice in range(1, 7):
+        first_stop = _first_points((entries >> dice) & 1, unit)
+        thresholds.append(max(first_stop, fewest.get(dice, 0), rules.bank_minimum))
+    return thresholds
 
 
 def _span(rules: FillOrBustRules, card: Card, declines: Array, unit: int) -> Span:
-    """A designer's card may be one to take only with much at risk."""
-    least = _first(~declines, unit) if is_own(rules, card) else 0
-    return (
-        Span(0, 0)
-        if least == NEVER
-        else Span(least, _first(declines & (np.arange(len(declines)) >= least // unit), unit))
-    )
-
-
-def _bank_at(rules: FillOrBustRules, card: Card, entries: Array, unit: int) -> tuple[int, ...]:
-    """A figure under what a player can hold, or may bank, would puzzle."""
-    fewest = fewest_points(rules, card)
-    fewest[card.dice] = fewest.get(0, 0)
-    return tuple(max(_first(entries >> n & 1, unit), fewest.get(n, 0), rules.bank_minimum) for n in range(1, 7))
-
-
-@lru_cache(maxsize=64)
-def _limits(rules: FillOrBustRules, spite: float) -> tuple[Limits, ...]:
-    """Only the choice of optional cards counts the `spite`."""
-    docks = any(card.optional and card.leader_loses for card in rules.card_table)
-    moves, spiteful = best_points_for(rules).moves, best_points_for(rules, spite * docks).moves
-    layers, unit, phases = sorted({min(moves.streak, 1), moves.streak}), moves.unit, solved_phases(rules)
-    return tuple(
-        Limits(
-            {
-                n: _bank_at(rules, card, grid[n], unit)
-                for n, _, card, _ in phases
-                if card.may_stop and has_dice_choices(card)
-            },
-            _first(grid[0] & 1, unit),
-            {
-                n: _span(rules, card, (taking if card.leader_loses else grid)[n] & DECLINES != 0, unit)
-                for n, _, card, made in phases
-                if card.optional and not made
-            },
-        )
-        for grid, taking in zip(moves.grid[layers], spiteful.grid[layers], strict=True)
-    )
-
-
-def advice_for(rules: FillOrBustRules) -> Advice:
-    return _advice(points_problem(rules))
-
-
-@lru_cache(maxsize=64)
-def _advice(rules: FillOrBustRules) -> Advice:
-    own = [(kind, card) for kind, card in enumerate(rules.card_table) if is_own(rules, card) and has_keep_choices(card)]
-    plain = Advice(rules, _limits(rules, 1), 0, frozenset(kind for kind, card in own if not card.dice_score))
-    sums = {toss.keeps[0].points for toss in scoring(rules.chart).classes if toss.keeps}
-    ways = [replace(plain, one_die_below=limit) for limit in [0, *sorted(sums)[1:_MOST_KEEP_RULES]]]
-    best = max(ways, key=lambda way: way.per_turn)
-    for kind in (kind for kind, card in own if card.count and card.dice_score):
-        other = replace(best, for_the_fill=best.for_the_fill | {kind})
-        best = other if other.per_turn > best.per_turn + _WORTH_A_LINE * abs(best.per_turn) else best
-    return best
+    """When to take an optional card. A designer's may be one to take only with much at risk."""
+    least = _first_points(~declines, unit) if card.name in by_card(rules.cards) else 0
+    if least == NEVER:
+        return Span(0, 0)
+    is_past_least = np.arange(len(declines)) >= least // unit
+    return Span(least, _first_points(declines & is_past_least, unit))

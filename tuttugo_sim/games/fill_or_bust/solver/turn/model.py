@@ -1,87 +1,241 @@
-"""A turn as the solvers see it: cards drawn independently, and points counted in whole units."""
+"""The deck and the tosses as arrays for the compiled solvers, with points counted in units.
+
+Tosses are looked up by `toss_rules * 8 + dice`. A packed keep is units * 8 + dice left.
+"""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from .....jit.compiling import Array, Record, inlined, layout, record
+from .....jit.compiling import Array, inlined
 from ...cards import Card
+from ...cards.effects import after_success
 from ...rules import FillOrBustRules
+from ...scoring import scoring
+from ...scoring.chart import Chart
 from ...tactics import first_phases, has_dice_choices
-from .tosses import Classes, Offers, Style, bust_chances, class_table, offer_table
+from .tosses import TossRules, tosses_for, tosses_under
 
 BUST_SIGNS = {"lose": 0, "bank": 1, "subtract": -1}
-_CARD = layout(
-    """kind first_phase last_phase has_entries style dice barred optional may_stop scores until_bust bust_sign
-    bonus multiplier leader_loses steals may_end banks ends wins succeeds""",
-    goes_on=(np.int64,),  # after its success, within the turn that is being solved
-    restarts=(np.int64,),  # likewise, if it has no points to bank
-    chance=(float,),
-    carry_risk=(float,),  # the chance that its first toss loses the carried points, whatever `on_bust` says
-    spite=(float,),  # what its success is worth beside
-)
+# Tosses of more dice than any card has are solved too, for frozen players. This caps what they cost.
+_MOST_UNITS_IN_AN_UNUSED_KEEP = 1000
+
+
+class CardRecord(NamedTuple):
+    """A kind of card, as a record in an array. Truths are 0 or 1."""
+
+    kind: int
+    chance: float  # of drawing it
+    barred: int
+    optional: int
+    dice: int
+    may_stop: int
+    scores: int  # its keeps add points
+    until_bust: int
+    bust_sign: int  # a BUST adds this many times the turn points to the score
+    carry_risk: float  # the chance that its first toss loses the carried points, whatever `on_bust` says
+    multiplier: int
+    steals: int
+    first_phase: int
+    has_entries: int  # in a table of moves
+
+    has_choices: int = 0  # about dice
+    last_phase: int = -1  # with such choices
+    toss_rules: int = 0
+
+    succeeds: int = 0  # if it can. The rest is about its success
+    bonus: int = 0
+    leader_loses: int = 0
+    spite: float = 0  # what the leader's loss is worth to the drawer
+    may_end: int = 0  # the player may end the turn
+    banks: int = 0
+    ends: int = 0
+    wins: int = 0
+    goes_on: int = 0  # the player may draw again, within the turn that is being solved
+    restarts: int = 0  # likewise, but only if there are no points to bank
+
+
+class OfferTable(NamedTuple):
+    """Every toss but the BUSTs, as a table of moves tells them apart."""
+
+    first: Array  # by toss rules and dice: its offers run from here to the next entry
+    chances: Array
+    columns: Array
+    first_keep: Array  # by offer: its keeps run from here to the next entry
+    keeps: Array
+
+
+class ClassTable(NamedTuple):
+    """Every toss in the form that is fastest to search. Tosses with the same set of keeps are one class.
+
+    A class offers all the keeps of an earlier, inner class, and some extra ones. That halves the search for the best.
+    """
+
+    first: Array  # by toss rules and dice. The first class is the BUST, even if it cannot happen
+    chances: Array
+    inner: Array
+    first_extra: Array
+    extra_keeps: Array
 
 
 class TurnModel(NamedTuple):
-    classes: Classes
-    cards: Array  # those to solve
-    ring: int  # rows of values that a phase keeps: a power of two above any keep
-    kinds: int  # of card, whether they are solved or not
-    phases: int  # likewise
-    draws_at_top: bool  # false if a player would always rather stop there, and always may
+    """All that the solvers know of a turn."""
+
+    classes: ClassTable
+    cards: Array  # a CardRecord for each kind to solve
+    ring: int  # for how many turn points a phase remembers values: a power of two above any keep
+    kinds: int  # in the card table
+    phases: int
+    draws_at_ceiling: bool  # false if a player would always rather stop there, and always may
 
 
 @inlined
-def phases_of(card: Record) -> range:
-    """Those with choices about dice. The last comes first, since the others lead to it."""
+def phases_of(card: CardRecord) -> range:
+    """A card's phases with choices about dice. The last comes first, since the others lead to it."""
     return range(card.last_phase, card.first_phase - 1, -1)
 
 
+def _most_scoring_dice(rules: FillOrBustRules) -> int:
+    return max((card.dice for card in rules.deck if card.has_tosses and card.dice_score), default=0)
+
+
+def largest_combination(rules: FillOrBustRules) -> int:
+    """The points of the best combination that can come up with this deck."""
+    return max(rules.chart.values(_most_scoring_dice(rules)), default=0)
+
+
 def turn_unit(rules: FillOrBustRules) -> int:
-    return math.gcd(*rules.chart.values, *(card.bonus for card in rules.deck if card.can_succeed)) or 1
+    """The most points that divide every keep and bonus that can come up with this deck."""
+    dice = _most_scoring_dice(rules)
+    keeps = [keep.points for tosses in scoring(rules.chart).classes if tosses.dice <= dice for keep in tosses.keeps]
+    bonuses = [card.bonus for card in rules.deck if card.can_succeed]
+    return math.gcd(*keeps, *bonuses) or 1
 
 
 def carry_risk(rules: FillOrBustRules, card: Card) -> float:
-    at_risk = rules.must_bust_risks_carry and card.task == "until_bust"
-    return float(bust_chances(rules.chart, Style.of(card))[card.dice]) if at_risk else 0.0
-
-
-def _as_record(rules: FillOrBustRules, card: Card, unit: int, spite: float | None) -> Record:
-    row = record(
-        _CARD, **{name: getattr(card, name) for name in ("dice", "multiplier", "optional", "may_stop", "steals")}
-    )
-    row.chance, row.barred = card.count / sum(each.count for each in rules.deck), card.barred_to_leader
-    row.scores, row.until_bust = card.has_tosses and card.dice_score, card.task == "until_bust"
-    row.bust_sign, row.carry_risk = BUST_SIGNS[card.on_bust], carry_risk(rules, card)
-    if card.can_succeed:
-        row.bonus, row.leader_loses = max(card.bonus, 0) // unit, card.leader_loses // unit
-        row.succeeds, row.may_end, row.wins = True, card.then != "draw", card.then == "win"
-        row.banks, row.ends = card.then in ("bank", "end"), card.then == "end"
-        row.spite, same_turn = (spite or 0) * card.leader_loses / unit, spite is not None or not card.leader_loses
-        row.goes_on, row.restarts = same_turn and card.then in ("choose", "draw"), same_turn and card.then == "bank"
-    return row
+    """The chance that a card's first toss loses the carried points, because of `must_bust_risks_carry`."""
+    if rules.must_bust_risks_carry and card.task == "until_bust":
+        return tosses_under(rules.chart, card).bust_chances[card.dice]
+    return 0.0
 
 
 def turn_model(
-    rules: FillOrBustRules, cards: Sequence[Card], kinds: Sequence[int], unit: int, spite: float | None
-) -> tuple[TurnModel, Offers]:
-    """For those `kinds` of the `cards`.
+    rules: FillOrBustRules, table: Sequence[Card], kinds: Sequence[int], unit: int, spite: float | None
+) -> tuple[TurnModel, OfferTable]:
+    """The model for these `kinds` of a card table.
 
-    With a `spite`, a leader's loss is worth that share of it. With None it changes the scores, and so the turn.
+    For points, a leader's loss is worth the share `spite` of it. For the win `spite` is None: the loss changes the
+    scores, so the rest of the turn belongs to another position.
     """
-    firsts, rows = first_phases(cards, kinds), []
-    styles = tuple(sorted({Style.of(cards[kind]) for kind in kinds if has_dice_choices(cards[kind])}))
+    starts = first_phases(table, kinds)
+    toss_rules = sorted({TossRules.of(table[kind]) for kind in kinds if has_dice_choices(table[kind])})
+    deck_size = sum(card.count for card in rules.deck)
+    records = []
     # The order decides only the rounding, and through it the ties between moves in seeded games.
-    for kind in sorted(kinds, key=lambda kind: (has_dice_choices(cards[kind]), -kind)):
-        rows.append(row := _as_record(rules, cards[kind], unit, spite))
-        row.kind, row.first_phase, row.has_entries = kind, firsts[kind], firsts[kind + 1] > firsts[kind]
-        row.last_phase = firsts[kind] - 1
-        if has_dice_choices(cards[kind]):
-            row.last_phase, row.style = firsts[kind + 1] - 1, styles.index(Style.of(cards[kind]))
-    classes = class_table(rules.chart, unit, styles)
-    ring = 1 << (int(classes.extra_keeps.max(initial=0)) >> 3).bit_length()
-    draws_at_top = spite is not None or any(card.can_succeed and card.then == "draw" for card in rules.deck)
-    model = TurnModel(classes, np.array(rows, _CARD), ring, len(cards), max(firsts[-1], 1), draws_at_top)
-    return model, offer_table(rules.chart, unit, styles)
+    for kind in sorted(kinds, key=lambda kind: (has_dice_choices(table[kind]), -kind)):
+        card = table[kind]
+        record = CardRecord(
+            kind=kind,
+            chance=card.count / deck_size,
+            barred=card.barred_to_leader,
+            optional=card.optional,
+            dice=card.dice,
+            may_stop=card.may_stop,
+            scores=card.has_tosses and card.dice_score,
+            until_bust=card.task == "until_bust",
+            bust_sign=BUST_SIGNS[card.on_bust],
+            carry_risk=carry_risk(rules, card),
+            multiplier=card.multiplier,
+            steals=card.steals,
+            first_phase=starts[kind],
+            has_entries=starts[kind + 1] > starts[kind],
+        )
+        if has_dice_choices(card):
+            index = toss_rules.index(TossRules.of(card))
+            record = record._replace(has_choices=True, last_phase=starts[kind + 1] - 1, toss_rules=index)
+        if card.can_succeed:
+            record = _with_success(record, card, unit, spite)
+        records.append(record)
+
+    offers, classes = _toss_tables(rules.chart, unit, tuple(toss_rules), _most_scoring_dice(rules))
+    largest_keep = int(classes.extra_keeps.max(initial=0)) // 8
+    model = TurnModel(
+        classes,
+        cards=np.array(records, list(CardRecord.__annotations__.items())),
+        ring=1 << largest_keep.bit_length(),
+        kinds=len(table),
+        phases=max(starts[-1], 1),
+        draws_at_ceiling=spite is not None or "draw" in after_success(rules.deck),
+    )
+    return model, offers
+
+
+def _with_success(record: CardRecord, card: Card, unit: int, spite: float | None) -> CardRecord:
+    stays_in_turn = spite is not None or not card.leader_loses
+    return record._replace(
+        succeeds=True,
+        bonus=max(card.bonus, 0) // unit,
+        leader_loses=card.leader_loses // unit,
+        spite=(spite or 0) * card.leader_loses / unit,
+        may_end=card.then != "draw",
+        banks=card.then in ("bank", "end"),
+        ends=card.then == "end",
+        wins=card.then == "win",
+        goes_on=stays_in_turn and card.then in ("choose", "draw"),
+        restarts=stays_in_turn and card.then == "bank",
+    )
+
+
+@lru_cache(maxsize=8)
+def _toss_tables(
+    chart: Chart, unit: int, toss_rules: tuple[TossRules, ...], most_dice: int
+) -> tuple[OfferTable, ClassTable]:
+    columns, chances, keeps, classes = [], [], [], []
+    for rules in toss_rules:
+        tosses = tosses_for(chart, rules)
+        for dice, bust_chance in enumerate([*tosses.bust_chances, 0.0]):
+            offers = [offer for offer in tosses.offers if offer.dice == dice]
+            columns.append([offer.column for offer in offers])
+            chance_by_keeps = defaultdict(float, {frozenset[int](): bust_chance})
+            for offer in offers:
+                packed = [_packed(points, left, unit, dice <= most_dice) for points, left in offer.keeps]
+                chances.append(offer.chance)
+                keeps.append(packed)
+                chance_by_keeps[frozenset(packed)] += offer.chance
+            classes.append(chance_by_keeps)
+    first, all_columns = _end_to_end(columns)
+    return OfferTable(first, np.array(chances, float), all_columns, *_end_to_end(keeps)), _class_table(classes)
+
+
+def _packed(points: int, dice_left: int, unit: int, can_come_up: bool) -> int:
+    units = math.ceil(points / unit)
+    if not can_come_up:
+        units = min(units, _MOST_UNITS_IN_AN_UNUSED_KEEP)
+    return units * 8 + dice_left
+
+
+def _class_table(groups: Sequence[dict[frozenset[int], float]]) -> ClassTable:
+    """From the chance of each set of keeps, by toss rules and dice."""
+    first = [0]
+    chances: list[float] = []
+    inner, extra = [], []
+    for group in groups:
+        classes = list(group)
+        for number, keeps in enumerate(classes):
+            subsets = [earlier for earlier in classes[:number] if earlier <= keeps]
+            largest = max(subsets, key=len, default=keeps)
+            inner.append(first[-1] + classes.index(largest))
+            extra.append(sorted(keeps - largest))
+        chances += group.values()
+        first.append(len(chances))
+    return ClassTable(np.array(first), np.array(chances, float), np.array(inner, np.int64), *_end_to_end(extra))
+
+
+def _end_to_end(lists: list[list[int]]) -> tuple[Array, Array]:
+    """Where each list starts, and all their items in one array."""
+    return np.cumsum([0, *map(len, lists)]), np.fromiter(chain(*lists), np.int64)

@@ -1,113 +1,128 @@
-"""Writes the solver's choices down as the entries and rows of `Moves`. Equal rows of keeps are stored once."""
+"""Writes best play's choices down as the entries and rows of `Moves`. Equal rows of keeps are stored once."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from .....base.errors import InputError
-from .....jit.compiling import Array, Record, inlined
+from .....jit.compiling import Array, inlined
 from .....jit.reals import Reals, at, if_above, put
 from ...scoring import scoring
 from ...scoring.chart import Chart
 from ...tactics import DECLINES, ROW_SHIFT, STRAIGHT_COLUMNS
-from .model import TurnModel
-from .tosses import Offers
-from .workspace import Payoffs, Worth, at_stop, kept_row, reals
+from .model import CardRecord, OfferTable, TurnModel
+from .workspace import Payoffs, Values, kept_row, stop_value, zeros
 
 _MOST_ROWS = 1 << 18  # the default game needs about 1,600
-_TIE = 1e-12  # a keep must gain more than rounding error to displace a fuller one
-_SIGNATURE, _FLAGS, _CHOICES = range(3)
+TIE = 1e-12  # a move must gain more than this rounding error to displace one that is listed before it
+_HASH, _STOPS, _CHOICES = range(3)
 
 
 class MoveWriter(NamedTuple):
-    offers: Offers
+    """A table of moves in the making."""
+
+    offers: OfferTable
     entries: Array  # [lane, phase, turn points]
     rows: Array
-    used: Array  # one number: how many rows are taken
-    signatures: Array  # a hash table of rows...
-    row_numbers: Array  # ...and what it holds
-    weights: Array  # by keep: random whole numbers, whose sum over a row is its signature
-    found: Array  # _SIGNATURE, _FLAGS, and from _CHOICES on the choice in each offer
-    found_by_lane: Array  # the same memory as a matrix
+    rows_used: Array  # one number
+
+    # A hash table from a row of keeps to its number. A row's hash is the sum of its keeps' random weights.
+    weights: Array
+    hashes: Array
+    row_numbers: Array
+
+    chosen: Array  # for the phase in hand: _HASH, _STOPS, and from _CHOICES on the keep of each offer
+    chosen_by_lane: Array  # the same memory as a matrix
 
 
-def new_writer(chart: Chart, model: TurnModel, offers: Offers, top: int, wide: bool) -> MoveWriter:
-    columns, slots = STRAIGHT_COLUMNS + len(scoring(chart).classes), 2 * _MOST_ROWS
-    found = reals(_CHOICES + len(offers.chances), wide)
-    by_lane = found.reshape(len(found), -1)
+def new_writer(chart: Chart, model: TurnModel, offers: OfferTable, ceiling: int, in_lanes: bool) -> MoveWriter:
+    """An empty writer, but for row 0, which keeps all."""
+    columns = STRAIGHT_COLUMNS + len(scoring(chart).classes)
+    chosen = zeros(_CHOICES + len(offers.chances), in_lanes)
+    by_lane = chosen.reshape(len(chosen), -1)
     return MoveWriter(
         offers,
-        np.zeros((by_lane.shape[1], model.phases, top + 1), np.int32),
-        np.zeros((_MOST_ROWS, columns), np.uint8),
-        np.ones(1, np.int64),  # row 0 keeps all
-        np.zeros(slots, np.int64),
-        np.zeros(slots, np.int32),
-        np.random.default_rng(0).integers(1, 2**53 // columns, len(offers.keeps)).astype(float),
-        found,
-        by_lane,
+        entries=np.zeros((by_lane.shape[1], model.phases, ceiling + 1), np.int32),
+        rows=np.zeros((_MOST_ROWS, columns), np.uint8),
+        rows_used=np.ones(1, np.int64),
+        weights=np.random.default_rng(0).integers(1, 2**53 // columns, len(offers.keeps)).astype(float),
+        hashes=np.zeros(2 * _MOST_ROWS, np.int64),
+        row_numbers=np.zeros(2 * _MOST_ROWS, np.int32),
+        chosen=chosen,
+        chosen_by_lane=by_lane,
     )
 
 
 def rows_in(writer: MoveWriter) -> Array:
-    if writer.used[0] == _MOST_ROWS:
+    """The rows of keeps that have been written."""
+    if writer.rows_used[0] == _MOST_ROWS:
         raise InputError(f"best play under these rules needs more than {_MOST_ROWS:,} ways to keep dice.")
-    return writer.rows[: writer.used[0]].copy()
+    return writer.rows[: writer.rows_used[0]].copy()
+
+
+@inlined
+def write_row(model: TurnModel, payoffs: Payoffs, values: Values, writer: MoveWriter, points: int) -> None:
+    """Write the moves with so many turn points. Call it straight after `solve_row`."""
+    for card in model.cards:
+        group = card.toss_rules * 8
+        offered = range(writer.offers.first[group], writer.offers.first[group + 7 * card.has_choices])
+        end = max(card.last_phase + 1, card.first_phase + card.has_entries)
+        for phase in range(card.first_phase, end):
+            put(writer.chosen, _HASH, _choose_keeps(model.ring, values.kept, writer, offered, phase, points))
+            put(writer.chosen, _STOPS, _choose_stops(model.ring, payoffs, values, card, phase, points))
+            for lane in range(len(writer.entries)):
+                stops = int(writer.chosen_by_lane[_STOPS, lane])
+                writer.entries[lane, phase, points] = _row_number(writer, offered, lane) << ROW_SHIFT | stops
 
 
 @inlined
 def _choose_keeps(ring: int, kept: Array, writer: MoveWriter, offered: range, phase: int, points: int) -> Reals:
-    """Returns the row's signature, which is 0 for keeping all."""
+    """Choose the best keep of each offer, and return the row's hash, which is 0 for keeping all."""
     keeps, first_keep = writer.offers.keeps, writer.offers.first_keep
-    signature = zero = at(kept, 0) * 0.0
+    row_hash = zero = at(kept, 0) * 0.0
     for offer in offered:
-        start, choice, weight = first_keep[offer], zero, zero
-        best = at(kept, kept_row(ring, phase, points * 8 + keeps[start]))
-        for keep in range(start + 1, first_keep[offer + 1]):
-            value, bar = at(kept, kept_row(ring, phase, points * 8 + keeps[keep])), best * (1 + _TIE)
-            choice = if_above(value, bar, float(keep - start), choice)
-            weight, best = if_above(value, bar, writer.weights[keep], weight), if_above(value, bar, value, best)
-        put(writer.found, _CHOICES + offer, choice)
-        signature = signature + weight
-    return signature
+        first = first_keep[offer]
+        best = at(kept, kept_row(ring, phase, points, keeps[first]))
+        choice = weight = zero
+        for keep in range(first + 1, first_keep[offer + 1]):
+            value = at(kept, kept_row(ring, phase, points, keeps[keep]))
+            to_beat = best * (1 + TIE)
+            choice = if_above(value, to_beat, float(keep - first), choice)
+            weight = if_above(value, to_beat, writer.weights[keep], weight)
+            best = if_above(value, to_beat, value, best)
+        put(writer.chosen, _CHOICES + offer, choice)
+        row_hash = row_hash + weight
+    return row_hash
 
 
 @inlined
-def _choose_stops(ring: int, payoffs: Payoffs, worth: Worth, card: Record, phase: int, points: int) -> Reals:
-    stop, draw = at_stop(payoffs, points, True), at(worth.draw, points)
-    flags = if_above(draw, stop, 0.0, 1.0)
-    if phase == card.first_phase and card.optional:
-        flags = flags + if_above(draw, at(worth.playing, card.kind), float(DECLINES), 0.0)
-    for dice in range(1, 7 if card.may_stop and phase <= card.last_phase else 0):
-        going_on = at(worth.kept, kept_row(ring, phase, points * 8 + dice))
-        flags = flags + if_above(going_on, stop, 0.0, float(1 << dice))
-    return flags
+def _choose_stops(ring: int, payoffs: Payoffs, values: Values, card: CardRecord, phase: int, points: int) -> Reals:
+    """The bits of an entry that say when to stop, and whether to decline the card."""
+    stop = stop_value(payoffs, points, True)
+    draw = at(values.draw, points)
+    bits = if_above(draw, stop, 0.0, 1.0)
+    if card.optional and phase == card.first_phase:
+        bits = bits + if_above(draw, at(values.playing, card.kind), float(DECLINES), 0.0)
+    if card.may_stop and card.has_choices:
+        for dice in range(1, 7):
+            going_on = at(values.kept, kept_row(ring, phase, points, dice))
+            bits = bits + if_above(going_on, stop, 0.0, float(1 << dice))
+    return bits
 
 
 @inlined
 def _row_number(writer: MoveWriter, offered: range, lane: int) -> int:
-    signature, last = int(writer.found_by_lane[_SIGNATURE, lane]), len(writer.signatures) - 1
-    slot = signature & last
-    while writer.signatures[slot] != signature and writer.signatures[slot] != 0:
-        slot = slot + 1 & last
-    if writer.signatures[slot] != signature and writer.used[0] < len(writer.rows):
-        writer.signatures[slot], writer.row_numbers[slot] = signature, writer.used[0]
+    """The number of the row of keeps that a lane has chosen. A new row is added."""
+    row_hash = int(writer.chosen_by_lane[_HASH, lane])
+    mask = len(writer.hashes) - 1
+    slot = row_hash & mask
+    while writer.hashes[slot] != row_hash and writer.hashes[slot] != 0:
+        slot = (slot + 1) & mask
+    new_row = writer.rows_used[0]
+    if writer.hashes[slot] != row_hash and new_row < len(writer.rows):
+        writer.hashes[slot] = row_hash
+        writer.row_numbers[slot] = new_row
         for offer in offered:
-            writer.rows[writer.used[0], writer.offers.columns[offer]] = writer.found_by_lane[_CHOICES + offer, lane]
-        writer.used[0] += 1
-    return int(writer.row_numbers[slot]) if signature else 0
-
-
-@inlined
-def write_row(model: TurnModel, payoffs: Payoffs, worth: Worth, writer: MoveWriter, points: int) -> None:
-    """Call it straight after `solve_row`."""
-    for card in model.cards:
-        place = card.style * 8
-        offered = range(
-            writer.offers.first[place], writer.offers.first[place + 7 * (card.last_phase >= card.first_phase)]
-        )
-        for phase in range(card.first_phase, max(card.last_phase + 1, card.first_phase + card.has_entries)):
-            put(writer.found, _SIGNATURE, _choose_keeps(model.ring, worth.kept, writer, offered, phase, points))
-            put(writer.found, _FLAGS, _choose_stops(model.ring, payoffs, worth, card, phase, points))
-            for lane in range(len(writer.entries)):
-                flags = int(writer.found_by_lane[_FLAGS, lane])
-                writer.entries[lane, phase, points] = _row_number(writer, offered, lane) << ROW_SHIFT | flags
+            writer.rows[new_row, writer.offers.columns[offer]] = writer.chosen_by_lane[_CHOICES + offer, lane]
+        writer.rows_used[0] += 1
+    return int(writer.row_numbers[slot]) if row_hash else 0

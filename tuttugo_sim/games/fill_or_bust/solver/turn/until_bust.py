@@ -5,20 +5,25 @@ import numpy as np
 from .....jit.compiling import Array
 from ...cards import Card
 from ...scoring.chart import Chart
-from .tosses import Style, bust_chances, offers_of
+from .tosses import tosses_under
 
 
-def _ways_on(chart: Chart, unit: int, card: Card) -> list[tuple[int, int, int, float]]:
-    """Dice tossed, dice to toss next, units gained and chance."""
-    offers = (each for each in offers_of(chart, unit, Style.of(card)) if each.dice <= card.dice)
-    return [(each.dice, each.keeps[0] & 7 or card.dice, each.keeps[0] >> 3, each.chance) for each in offers]
+def _transitions(chart: Chart, card: Card) -> list[tuple[int, int, int, float]]:
+    """For each toss that scores: the dice tossed, the dice to toss next, the points gained and the chance."""
+    found = []
+    for offer in tosses_under(chart, card).offers:
+        points, left = offer.keeps[0]
+        if offer.dice <= card.dice:
+            found.append((offer.dice, left or card.dice, points, offer.chance))
+    return found
 
 
 def mean_gain(chart: Chart, card: Card, dice_left: int = 0) -> float:
-    """In points, from fresh dice unless some are left."""
-    going_on, gained = np.zeros((7, 7)), np.zeros(7)
-    for dice, following, points, chance in _ways_on(chart, 1, card):
-        going_on[dice, following] += chance
+    """The mean points added, from fresh dice unless some are left."""
+    going_on = np.zeros((7, 7))
+    gained = np.zeros(7)
+    for dice, next_dice, points, chance in _transitions(chart, card):
+        going_on[dice, next_dice] += chance
         gained[dice] += chance * points
     return float(np.linalg.solve(np.eye(7) - going_on, gained)[dice_left or card.dice])
 
@@ -27,10 +32,12 @@ def gain_chances(chart: Chart, unit: int, card: Card, size: int, dice_left: int 
     """The chance of adding each number of units below `size`."""
     if not (card.has_tosses and card.dice_score):
         return np.eye(1, size).ravel()
-    reaching, ways = np.zeros((size + 1, 7)), np.array(_ways_on(chart, unit, card)).reshape(-1, 4).T
-    (dice, following, gained), chances = ways[:3].astype(int), ways[3]
-    reaching[0, dice_left or card.dice] = 1
+    columns = np.array(_transitions(chart, card)).reshape(-1, 4).T
+    dice, next_dice, points = columns[:3].astype(int)
+    gains = points // unit
+    reached = np.zeros((size + 1, 7))  # [units so far, dice to toss]: the chance of getting there
+    reached[0, dice_left or card.dice] = 1
     for units in range(size):
-        np.add.at(reaching, (np.minimum(units + gained, size), following), reaching[units, dice] * chances)
-    gains: Array = reaching[:size] @ bust_chances(chart, Style.of(card))
-    return gains
+        np.add.at(reached, (np.minimum(units + gains, size), next_dice), reached[units, dice] * columns[3])
+    chances: Array = reached[:size] @ tosses_under(chart, card).bust_chances
+    return chances

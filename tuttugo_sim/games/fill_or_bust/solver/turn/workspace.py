@@ -1,125 +1,157 @@
-"""What goes into solving a turn and what comes out, as plain numbers or for WIDTH turns at once.
+"""The arrays in which a turn is solved: the payoffs that go in, and the values that come out.
 
-Turn points are solved up to a top row. Beyond it, every worth goes on in a straight line.
+A row of an array is one number for the points solver, and a number for each lane for the win solver. The type `Reals`
+is either, and `at`, `put` and `if_above` work on both.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from .....jit.compiling import Array, Record, aligned, inlined
+from .....jit.compiling import Array, aligned, inlined
 from .....jit.reals import WIDTH, Reals, at, if_above, put
-from .model import TurnModel
+from .model import CardRecord, TurnModel
 
 
 class Payoffs(NamedTuple):
-    """What each ending is worth, by turn points. `bank[0]` is also losing them."""
+    """What each way of ending the turn is worth, by turn points."""
 
-    bank: Array
-    subtract: Array
-    by_card: Array  # see `card_row`: a success that leaves this turn; with no success and no choices, the whole card
+    bank: Array  # banking them. Row 0 is also losing them
+    subtract: Array  # having them taken from the score
+    by_card: Array  # by `card_row`: a success that leaves this turn, or the whole of a card with no success or choice
     leads: Array  # one row: 1 for a sole leader
     minimum: Array  # one row: the fewest turn points, other than none, with which one may stop
     last: Array  # two numbers: the last rows of `bank` and of `subtract` that are filled in
-    # What each further turn point adds beyond the top.
-    bank_slope: float
-    draw_slope: float
+
+    # What each further turn point adds beyond the ceiling.
     kept_slopes: Array  # by phase * 8 + dice left
+    bank_slope: float = 0.0
+    draw_slope: float = 0.0
 
 
-class Worth(NamedTuple):
-    """What the solver finds. After the row for some turn points, it holds the worth of every move with them."""
+class Values(NamedTuple):
+    """What best play is worth. Once some number of turn points is solved, this has the value of every move with it."""
 
     draw: Array  # by turn points: drawing a card
     playing: Array  # by kind: playing that card, with the turn points last solved
-    kept: Array  # see `kept_row`: having just set dice aside
-    by_class: Array  # its best keep, in the toss last solved
-    gap: Array  # one row, for `is_settled`...
-    gap_by_lane: Array  # ...and the same memory, flat
+    kept: Array  # by `kept_row`: having just set dice aside
+    by_class: Array  # the best keep of each class, in the toss last solved
+    unsettled: Array  # one row, for `is_settled`
+    unsettled_by_lane: Array  # the same memory, flat
 
 
 class Workspace(NamedTuple):
+    """The arrays that one thread works in."""
+
     payoffs: Payoffs
-    worth: Worth
+    values: Values
 
 
-def reals(rows: int, wide: bool) -> Array:
-    flat = np.asarray(aligned(rows * (WIDTH if wide else 1), np.dtype(float)))
-    return flat.reshape(rows, WIDTH) if wide else flat
+def zeros(rows: int, in_lanes: bool) -> Array:
+    """An array of so many rows of `Reals`."""
+    shape = (rows, WIDTH) if in_lanes else (rows,)
+    return np.asarray(aligned(int(np.prod(shape)), np.dtype(float))).reshape(shape)
 
 
-def space_for(model: TurnModel, last: int, wide: bool) -> Workspace:
-    """With slopes of 0."""
-    payoffs = (reals(rows, wide) for rows in (last + 1, last + 1, (last + 1) * model.kinds, 1, 1))
-    sizes = last + 1, model.kinds, model.phases * model.ring * 8, len(model.classes.chances), 1
-    worth = [reals(rows, wide) for rows in sizes]
-    return Workspace(
-        Payoffs._make((*payoffs, np.array([last, last]), 0.0, 0.0, np.zeros(model.phases * 8))),
-        Worth._make((*worth, worth[-1].ravel())),
+def new_workspace(model: TurnModel, last_row: int, in_lanes: bool) -> Workspace:
+    """A workspace for up to `last_row` turn points."""
+    rows = last_row + 1
+    payoffs = Payoffs(
+        bank=zeros(rows, in_lanes),
+        subtract=zeros(rows, in_lanes),
+        by_card=zeros(rows * model.kinds, in_lanes),
+        leads=zeros(1, in_lanes),
+        minimum=zeros(1, in_lanes),
+        last=np.array([last_row, last_row]),
+        kept_slopes=np.zeros(model.phases * 8),
     )
+    unsettled = zeros(1, in_lanes)
+    values = Values(
+        draw=zeros(rows, in_lanes),
+        playing=zeros(model.kinds, in_lanes),
+        kept=zeros(model.phases * model.ring * 8, in_lanes),
+        by_class=zeros(len(model.classes.chances), in_lanes),
+        unsettled=unsettled,
+        unsettled_by_lane=unsettled.ravel(),
+    )
+    return Workspace(payoffs, values)
 
 
 @inlined
 def larger(one: Reals, other: Reals) -> Reals:
+    """The maximum, lane by lane."""
     return if_above(one, other, one, other)
 
 
 @inlined
-def card_row(payoffs: Payoffs, card: Record, points: int) -> int:
-    return int(card.kind * len(payoffs.bank) + points)
+def card_row(payoffs: Payoffs, card: CardRecord, points: int) -> int:
+    """The row of `Payoffs.by_card`."""
+    return card.kind * len(payoffs.bank) + points
 
 
 @inlined
-def kept_row(ring: int, phase: int, packed: int) -> int:
-    """`packed` is turn points * 8 + dice left. Only the last `ring` turn points are remembered."""
-    return phase * ring * 8 + (packed & ring * 8 - 1)
+def kept_row(ring: int, phase: int, points: int, keep: int) -> int:
+    """The row of `Values.kept` after a packed keep, or with so many dice left. Each phase has a ring buffer."""
+    size = ring * 8
+    return phase * size + ((points * 8 + keep) & (size - 1))
 
 
 @inlined
-def rewarded(card: Record, points: int) -> int:
-    return int((points + card.bonus) * card.multiplier)
+def rewarded(card: CardRecord, points: int) -> int:
+    """The turn points after a card's success."""
+    return (points + card.bonus) * card.multiplier
 
 
 @inlined
-def goes_on(card: Record, reward: int) -> bool:
+def goes_on(card: CardRecord, reward: int) -> bool:
+    """Whether the player may draw again within this turn, after a success that brings these turn points."""
     return bool(card.goes_on or (card.restarts and reward == 0))
 
 
 @inlined
-def comes_back(card: Record, points: int) -> bool:
-    """Whether it can lead to a draw with the very same turn points."""
+def can_loop(card: CardRecord, points: int) -> bool:
+    """Whether a card can lead to a draw with the very same turn points."""
     return not card.scores and rewarded(card, points) == points and goes_on(card, points)
 
 
 @inlined
-def at_bust(payoffs: Payoffs, card: Record, points: int) -> Reals:
-    return at(payoffs.subtract if card.bust_sign < 0 else payoffs.bank, points * abs(card.bust_sign))
+def bust_value(payoffs: Payoffs, card: CardRecord, points: int) -> Reals:
+    """The value of a BUST under a card."""
+    endings = payoffs.subtract if card.bust_sign < 0 else payoffs.bank
+    return at(endings, points * abs(card.bust_sign))
 
 
 @inlined
-def with_carry_risk(payoffs: Payoffs, card: Record, points: int, value: Reals) -> Reals:
-    return value + (at(payoffs.bank, 0) - at_bust(payoffs, card, points)) * card.carry_risk
+def with_carry_risk(payoffs: Payoffs, card: CardRecord, points: int, value: Reals) -> Reals:
+    """A card's `value`, corrected for a first toss that loses the carried points."""
+    return value + (at(payoffs.bank, 0) - bust_value(payoffs, card, points)) * card.carry_risk
 
 
 @inlined
-def at_stop(payoffs: Payoffs, points: int, allowed: bool) -> Reals:
-    """Minus infinity where the card or a minimum forbids it."""
+def stop_value(payoffs: Payoffs, points: int, allowed: int) -> Reals:
+    """The value of banking, or minus infinity where the card or a minimum forbids it."""
     row = min(points, payoffs.last[0])
-    banked = at(payoffs.bank, row) + (payoffs.bank_slope * (points - row) if allowed else -np.inf)
-    return if_above(at(payoffs.minimum, 0), float(points) if points else np.inf, -np.inf, banked)
+    beyond = payoffs.bank_slope * (points - row) if allowed else -np.inf
+    against_minimum = float(points) if points else np.inf  # with no turn points, one may always stop
+    return if_above(at(payoffs.minimum, 0), against_minimum, -np.inf, at(payoffs.bank, row) + beyond)
 
 
 @inlined
-def at_draw(payoffs: Payoffs, draws: Array, points: int, top: int) -> Reals:
-    return at(draws, min(points, top)) + payoffs.draw_slope * max(points - top, 0)
+def draw_value(payoffs: Payoffs, values: Values, points: int, ceiling: int) -> Reals:
+    """The value of drawing a card."""
+    return at(values.draw, min(points, ceiling)) + payoffs.draw_slope * max(points - ceiling, 0)
 
 
 @inlined
-def extend(ring: int, payoffs: Payoffs, kept: Array, card: Record, phase: int, dice: int, top: int, best: bool) -> None:
-    """Fills in the rows beyond the top, as far as a keep reaches. `best` play stops there if that is worth more."""
-    value, slope = at(kept, kept_row(ring, phase, top * 8 + dice)), payoffs.kept_slopes[phase * 8 + dice]
+def extrapolate(
+    ring: int, payoffs: Payoffs, kept: Array, card: CardRecord, phase: int, dice: int, ceiling: int, best_play: bool
+) -> None:
+    """Fill in `kept` beyond the ceiling, as far as a keep reaches. Best play stops there if that is worth more."""
+    value = at(kept, kept_row(ring, phase, ceiling, dice))
+    slope = payoffs.kept_slopes[phase * 8 + dice]
     succeeds = dice == 0 and phase == card.last_phase and not card.until_bust
-    may_stop = best and (card.goes_on * card.may_end if succeeds else card.may_stop) > 0
-    for points in range(top + 1, top + ring):
-        stop = at_stop(payoffs, rewarded(card, points) if succeeds else points, may_stop)
-        put(kept, kept_row(ring, phase, points * 8 + dice), larger(value + slope * (points - top), stop))
+    may_stop = card.goes_on * card.may_end if succeeds else card.may_stop
+    for points in range(ceiling + 1, ceiling + ring):
+        banked = rewarded(card, points) if succeeds else points
+        stop = stop_value(payoffs, banked, best_play and may_stop > 0)
+        put(kept, kept_row(ring, phase, points, dice), larger(value + slope * (points - ceiling), stop))

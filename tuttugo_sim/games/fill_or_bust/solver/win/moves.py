@@ -15,60 +15,70 @@ from ..supported_rules import cache_name
 from ..turn.model import turn_model
 from ..turn.move_writer import new_writer, rows_in
 from .best_play import BestWin, best_win_for
-from .positions import Board
+from .positions import Positions
 from .turn import write_turns
 
 _MOST_PAGES = 30_000_000
 
 
 @lru_cache(maxsize=4)
-def winning_moves(board: Board) -> Moves:
-    return cache.kept(cache_name("moves", board.rules, board.unit), lambda: _write_moves(best_win_for(board)))
-
-
-def _scores_in_table(board: Board, top: int) -> int:
-    """Those past the goal get as much room as there is. Higher ones are played as the highest."""
-    room = math.isqrt(_MOST_PAGES // (board.shape[0] * (top // PAGE + 1) * board.phases))
-    return min(board.race.cap + 1, max(room, board.race.goal + 1))
-
-
-def _batches(board: Board, size: int) -> list[Array]:
-    """Each has one layer and one score."""
-    positions = board.positions[board.positions[:, 1:].max(axis=1) < size]
-    lines = np.split(positions, np.flatnonzero(np.diff(positions[:, :2], axis=0).any(axis=1)) + 1)
-    return [line[start : start + WIDTH] for line in lines for start in range(0, len(line), WIDTH)]
+def winning_moves(problem: Positions) -> Moves:
+    """The best moves for a `win_problem`."""
+    return cache.kept(cache_name("moves", problem.rules, problem.unit), lambda: _write_moves(best_win_for(problem)))
 
 
 def _write_moves(best: BestWin) -> Moves:
-    board, cards = best.board, best.board.rules.card_table
-    turn, offers = turn_model(board.rules, cards, piles_in(cards), board.unit, None)
-    tops = board.tops * board.is_met
-    size = _scores_in_table(board, int(tops[:, :, : board.race.cap + 1].max()))
-    most = int(tops[:, :size, :size].max())
-    space, writer = board.workspace(), new_writer(board.rules.chart, turn, offers, most, wide=True)
-    pages = np.zeros((board.shape[0], most // PAGE + 1, size, size, turn.phases), np.int32)
-    starts: dict[bytes, int] = {}
-    with tracking("Writing down the best moves", len(batches := _batches(board, size))) as progress:
+    positions = best.positions
+    rules, table = positions.rules, positions.rules.card_table
+    turn, offers = turn_model(rules, table, piles_in(table), positions.unit, None)
+    ceilings = positions.ceilings * positions.is_reachable
+    scores = _scores_in_table(positions, ceilings)
+    most_points = int(ceilings[:, :scores, :scores].max())
+    pages = np.zeros((positions.shape[0], most_points // PAGE + 1, scores, scores, turn.phases), np.int32)
+    page_starts: dict[bytes, int] = {}  # equal pages are stored once
+
+    space = positions.workspace()
+    writer = new_writer(rules.chart, turn, offers, most_points, in_lanes=True)
+    batches = _batches(positions, scores)
+    with tracking("Writing down the best moves", len(batches)) as progress:
         for batch in batches:
-            top = write_turns(board.model, best.chances, space, batch, writer)
-            # The top entry fills the rest of its page and one more, which then stands for all the others.
-            points = np.arange((top // PAGE + 2) * PAGE).clip(max=top)
+            ceiling = write_turns(positions.model, best.values, space, batch, writer)
+            # The ceiling's entry fills the rest of its page and one more, which then stands for all the others.
+            points = np.arange((ceiling // PAGE + 2) * PAGE).clip(max=ceiling)
             written = np.ascontiguousarray(writer.entries[: len(batch), :, points]).view(f"V{4 * PAGE}")
-            found = np.array([starts.setdefault(page, len(starts) * PAGE) for page in written.ravel().tolist()])
-            found = found.reshape(written.shape).take(np.arange(pages.shape[1]), axis=2, mode="clip")
-            pages[batch[0, 0], :, batch[0, 1], batch[:, 2]] = found.swapaxes(1, 2)
+            starts = [page_starts.setdefault(page, len(page_starts) * PAGE) for page in written.ravel().tolist()]
+            by_lane = np.reshape(starts, written.shape).take(np.arange(pages.shape[1]), axis=2, mode="clip")
+            layer, score, _ = batch[0]
+            pages[layer, :, score, batch[:, 2]] = by_lane.swapaxes(1, 2)
             progress.advance(1)
-    if board.race.closes:
-        _fill_gaps(board, pages)
-    firsts, entries = first_phases(cards, piles_in(cards)), np.frombuffer(b"".join(starts), np.int32)
-    return Moves(board.unit, most, firsts, pages, entries, rows_in(writer), closes=board.race.closes)
+    if positions.margin:
+        _fill_unreachable(positions, pages)
+    entries = np.frombuffer(b"".join(page_starts), np.int32)
+    phases = first_phases(table, piles_in(table))
+    return Moves(positions.unit, most_points, phases, pages, entries, rows_in(writer), closes=positions.margin > 0)
 
 
-def _fill_gaps(board: Board, pages: Array) -> None:
-    """Positions that these rules never bring about are played as the nearest that they do."""
-    goal = board.race.goal
+def _scores_in_table(positions: Positions, ceilings: Array) -> int:
+    """How many scores to tell apart. Those past the goal get what room there is; higher ones play as the highest."""
+    rules = positions.score_rules
+    pages_in_a_turn = int(ceilings[:, :, : rules.cap + 1].max()) // PAGE + 1
+    room = math.isqrt(_MOST_PAGES // (positions.shape[0] * pages_in_a_turn * positions.phases))
+    return min(rules.cap + 1, max(room, rules.goal + 1))
+
+
+def _batches(positions: Positions, scores: int) -> list[Array]:
+    """The positions in the table, in batches of up to WIDTH that share a layer and a score."""
+    in_table = positions.reachable[positions.reachable[:, 1:].max(axis=1) < scores]
+    starts_a_line = np.diff(in_table[:, :2], axis=0).any(axis=1)
+    lines = np.split(in_table, np.flatnonzero(starts_a_line) + 1)
+    return [line[start : start + WIDTH] for line in lines for start in range(0, len(line), WIDTH)]
+
+
+def _fill_unreachable(positions: Positions, pages: Array) -> None:
+    """Play the positions that these rules never bring about as the nearest that they do."""
+    goal = positions.score_rules.goal
     pages[OPEN, :, :, goal:] = pages[OPEN, :, :, goal - 1 : goal]
-    if not board.is_met[LAST, 0, 0]:
+    if not positions.is_reachable[LAST, 0, 0]:
         pages[LAST, :, :, :goal] = pages[OPEN, :, :, :goal]
-    if not board.is_met[OPEN, goal, 0]:
+    if not positions.is_reachable[OPEN, goal, 0]:
         pages[:, :, goal:] = pages[:, :, goal - 1 : goal]

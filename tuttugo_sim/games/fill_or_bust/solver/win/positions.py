@@ -1,5 +1,6 @@
 """The positions of a two-player game, with scores followed for some margin past the goal."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,129 +8,149 @@ import numpy as np
 
 from .....jit.compiling import Array
 from ...cards import piles_in
+from ...cards.effects import after_success, largest_penalty
 from ...rules import FillOrBustRules
 from ...tactics import LAST, OPEN, first_phases, has_dice_choices
-from ..turn.model import turn_model
+from ..turn.model import largest_combination, turn_model
 from ..turn.until_bust import gain_chances
-from ..turn.workspace import Workspace, space_for
-from .turn import Chances, Race, WinModel
+from ..turn.workspace import Workspace, new_workspace
+from .turn import ScoreRules, WinModel, WinValues
 
 
 @dataclass(frozen=True)
-class Board:
-    """Scores are counted in `unit`s. The `margin` is 0 if the game ends at the goal."""
+class Positions:
+    """The state space of the win solver. Its arrays are by cell: [layer, score, rival's score]."""
 
     rules: FillOrBustRules
     unit: int
-    margin: int
+    margin: int  # how far past the goal scores are told apart, or 0 if the game ends there
 
     @cached_property
-    def race(self) -> Race:
-        rules, goal = self.rules, -(-self.rules.goal // self.unit)
-        # A single reward that no chase could match must not look as if it could be.
-        rewards = ((card.bonus + max(rules.chart.values)) * card.multiplier for card in rules.deck if card.can_succeed)
-        return Race(
-            goal,
-            self.margin > 0,
-            rules.ending == "equal_turns",
-            goal - 1 + self.margin,
-            goal + 2 * self.margin + 2 * max(rewards, default=0) // self.unit if self.margin else 0,
-            rules.vengeance_hits_drawer,
-            any(card.on_bust == "subtract" for card in rules.deck),
-            rules.bank_minimum / self.unit,
-            max(rules.bank_minimum, rules.opening_minimum) / self.unit,
+    def score_rules(self) -> ScoreRules:
+        """The rules that concern the scores."""
+        rules = self.rules
+        goal = math.ceil(rules.goal / self.unit)
+        far_score = 0
+        if self.margin:
+            # A single reward that no chase could match must not look as if it could be.
+            combination = largest_combination(rules)
+            rewards = [(card.bonus + combination) * card.multiplier for card in rules.deck if card.can_succeed]
+            far_score = goal + 2 * self.margin + 2 * max(rewards, default=0) // self.unit
+        return ScoreRules(
+            goal=goal,
+            closes=self.margin > 0,
+            equal_turns=rules.ending == "equal_turns",
+            cap=goal - 1 + self.margin,
+            far_score=far_score,
+            hits_drawer=rules.vengeance_hits_drawer,
+            subtracts=any(card.on_bust == "subtract" for card in rules.deck),
+            minimum=rules.bank_minimum / self.unit,
+            opening_minimum=max(rules.bank_minimum, rules.opening_minimum) / self.unit,
         )
-
-    @cached_property
-    def _dock(self) -> int:
-        return max((card.leader_loses for card in self.rules.deck if card.can_succeed), default=0) // self.unit
 
     @cached_property
     def own_loss(self) -> int:
         """The most that a card can take from a drawer who leads."""
-        return min(self._dock, self.race.cap + 1) if self.race.hits_drawer else 0
+        if not self.rules.vengeance_hits_drawer:
+            return 0
+        return min(largest_penalty(self.rules.deck) // self.unit, self.score_rules.cap + 1)
 
     @cached_property
-    def docks_at_risk(self) -> bool:
-        return any(
-            card.can_succeed and card.leader_loses and card.then in ("choose", "draw") for card in self.rules.deck
-        )
+    def scores_change_in_mid_turn(self) -> bool:
+        """Whether a card can take from the leader and leave the turn points at risk."""
+        return largest_penalty([card for card in self.rules.deck if card.then in ("choose", "draw")]) > 0
 
     @property
     def phases(self) -> int:
-        return max(first_phases(self.rules.card_table, piles_in(self.rules.card_table))[-1], 1)
+        """The number of phases in a turn."""
+        table = self.rules.card_table
+        return max(first_phases(table, piles_in(table))[-1], 1)
 
     @property
     def shape(self) -> tuple[int, int, int]:
-        race = self.race
-        return (2, race.far + 2, race.cap + 2) if race.closes else (1, race.goal, race.goal)
+        """The shape of the cells."""
+        rules = self.score_rules
+        if rules.closes:
+            return 2, rules.far_score + 2, rules.cap + 2
+        return 1, rules.goal, rules.goal
 
-    def _grid(self) -> tuple[Array, Array, Array]:
-        """Each cell's position."""
+    def _coordinates(self) -> tuple[Array, Array, Array]:
+        """The layer, score and rival's score that each cell stands for."""
         layer, score, column = np.indices(self.shape, sparse=True)
-        return layer, score, np.where(column > self.race.cap, self.race.far, column)
+        return layer, score, np.where(column > self.score_rules.cap, self.score_rules.far_score, column)
+
+    def cells(self, positions: Array) -> tuple[Array, Array, Array]:
+        """What `cell` gives, for many positions."""
+        cap, far_score = self.score_rules.cap, self.score_rules.far_score
+        layer, score, rival = positions.T
+        shifted = (score + far_score - rival).clip(0, far_score + 1)
+        return layer, np.where(rival > cap, shifted, score.clip(max=cap + 1)), rival.clip(max=cap + 1)
 
     @cached_property
-    def is_met(self) -> Array:
-        """By cell. A turn goes on past the goal only after a card has banked, and falls under it only by a dock."""
-        race, (layer, score, rival) = self.race, self._grid()
-        banks = any(card.can_succeed and card.then == "bank" for card in self.rules.deck)
-        scores = score < (race.cap + 2 if banks or self._dock >= race.far - race.cap else race.goal)
-        rivals = np.where(layer == OPEN, rival < race.goal, (rival >= race.goal) | race.equal_turns | bool(self._dock))
-        met: Array = rivals & (scores | (rival > race.cap))
-        return met
+    def is_reachable(self) -> Array:
+        """Whether a turn can stand in each cell.
+
+        A turn goes on past the goal only after a card has banked, and a rival falls back under it only by a penalty.
+        """
+        rules = self.score_rules
+        layer, score, rival = self._coordinates()
+        penalty = largest_penalty(self.rules.deck) // self.unit
+        passes_goal = "bank" in after_success(self.rules.deck) or penalty >= rules.far_score - rules.cap
+        score_fits = (score < (rules.cap + 2 if passes_goal else rules.goal)) | (rival > rules.cap)
+        fits_last_turn = (rival >= rules.goal) | rules.equal_turns | (penalty > 0)
+        reachable: Array = score_fits & np.where(layer == OPEN, rival < rules.goal, fits_last_turn)
+        return reachable
 
     @cached_property
-    def positions(self) -> Array:
-        """[position, (layer, score, rival's score)], in the order of the cells."""
-        return np.stack([np.broadcast_to(each, self.shape)[self.is_met] for each in self._grid()], axis=1)
+    def reachable(self) -> Array:
+        """A row (layer, score, rival's score) for each reachable cell, in their order."""
+        columns = [np.broadcast_to(each, self.shape)[self.is_reachable] for each in self._coordinates()]
+        return np.stack(columns, axis=1)
 
     @cached_property
-    def tops(self) -> Array:
-        """By cell. More turn points change nothing, or in an open turn with a closing phase, next to nothing."""
-        race, deck, (layer, score, rival) = self.race, self.rules.deck, self._grid()
-        enough = np.maximum(race.goal, rival + np.where(layer == LAST, 1, self.margin + 1))
-        must_go_on = any(
-            (card.can_succeed and card.then == "draw") or (card.on_bust == "subtract" and has_dice_choices(card))
-            for card in deck
-        )
-        may_lose_all = (race.subtracts and must_go_on) or (self.own_loss and self.docks_at_risk)
-        needed = (np.maximum(enough, score) if may_lose_all else enough - score) + self.own_loss
-        minimum = np.ceil(np.where(score <= self.own_loss, race.opening_minimum, race.minimum))
-        tops: Array = np.maximum(needed, minimum).clip(1).astype(np.int64)
-        return tops
+    def ceilings(self) -> Array:
+        """The turn points beyond which nothing changes, or in an open turn with a closing phase next to nothing."""
+        rules, deck = self.score_rules, self.rules.deck
+        layer, score, rival = self._coordinates()
+        winning_score = np.maximum(rules.goal, rival + np.where(layer == LAST, 1, self.margin + 1))
+        subtracts_by_choice = any(card.on_bust == "subtract" and has_dice_choices(card) for card in deck)
+        must_go_on = subtracts_by_choice or "draw" in after_success(deck)
+        may_lose_score = (rules.subtracts and must_go_on) or (self.own_loss and self.scores_change_in_mid_turn)
+        needed = np.maximum(winning_score, score) if may_lose_score else winning_score - score
+        minimum = np.ceil(np.where(score <= self.own_loss, rules.opening_minimum, rules.minimum))
+        ceilings: Array = np.maximum(needed + self.own_loss, minimum).clip(1).astype(np.int64)
+        return ceilings
 
     @cached_property
     def rows(self) -> int:
-        """Of turn points, over all positions."""
-        return int(self.tops[self.is_met].sum()) + len(self.positions)
+        """The rows of turn points, over all positions."""
+        return int(self.ceilings[self.is_reachable].sum()) + len(self.reachable)
 
     @cached_property
     def last_row(self) -> int:
-        """Of turn points in a workspace."""
-        return max(int(self.tops[self.is_met].max()), self.race.goal + self.race.far + self.race.closes)
+        """The most turn points that a workspace needs room for."""
+        rules = self.score_rules
+        return max(int(self.ceilings[self.is_reachable].max()), rules.goal + rules.far_score + rules.closes)
 
     @cached_property
     def model(self) -> WinModel:
-        cards = self.rules.card_table
-        gains = np.zeros((len(cards), self.last_row + 1))
-        for kind in (
-            kind for kind in piles_in(cards) if not (cards[kind].can_succeed or has_dice_choices(cards[kind]))
-        ):
-            gains[kind] = gain_chances(self.rules.chart, self.unit, cards[kind], self.last_row + 1)
-        turn, _ = turn_model(self.rules, cards, piles_in(cards), self.unit, None)
-        return WinModel(turn, self.race, gains, 1 - np.cumsum(np.pad(gains, ((0, 0), (1, 0))), axis=1))
+        """The rules as the compiled solver takes them."""
+        table = self.rules.card_table
+        gains = np.zeros((len(table), self.last_row + 1))
+        for kind in piles_in(table):
+            if not (table[kind].can_succeed or has_dice_choices(table[kind])):
+                gains[kind] = gain_chances(self.rules.chart, self.unit, table[kind], self.last_row + 1)
+        gains_below = np.cumsum(np.pad(gains, ((0, 0), (1, 0))), axis=1)
+        turn, _ = turn_model(self.rules, table, piles_in(table), self.unit, None)
+        return WinModel(turn, self.score_rules, gains, 1 - gains_below)
 
     def workspace(self) -> Workspace:
-        return space_for(self.model.turn, self.last_row, wide=True)
+        """A new workspace that fits every position."""
+        return new_workspace(self.model.turn, self.last_row, in_lanes=True)
 
-    def even_chances(self) -> Chances:
-        sizes = (self.tops + 1) * self.is_met
-        starts = (np.cumsum(sizes) - sizes.ravel()).reshape(self.shape)
-        return Chances(np.full(self.shape, 0.5), self.tops, starts, np.full(self.rows * self.docks_at_risk, 0.5))
-
-    def cells(self, positions: Array) -> tuple[Array, Array, Array]:
-        """As `cell`, for many."""
-        race, (layer, score, rival) = self.race, positions.T
-        shifted = (score + race.far - rival).clip(0, race.far + 1)
-        return layer, np.where(rival > race.cap, shifted, score.clip(max=race.cap + 1)), rival.clip(max=race.cap + 1)
+    def even_chances(self) -> WinValues:
+        """New values, in which every chance is a half."""
+        sizes = (self.ceilings + 1) * self.is_reachable
+        first_draw = (np.cumsum(sizes) - sizes.ravel()).reshape(self.shape)
+        draws = np.full(self.rows if self.scores_change_in_mid_turn else 0, 0.5)
+        return WinValues(np.full(self.shape, 0.5), self.ceilings, first_draw, draws)

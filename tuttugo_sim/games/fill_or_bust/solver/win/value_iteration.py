@@ -1,124 +1,148 @@
-"""Value iteration over the positions of a board."""
+"""Value iteration: sweeps over the positions, solving a turn in each, until no chance of winning moves."""
 
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from .....base.errors import InputError
-from .....base.progress import Progress
+from .....base.progress import Progress, tracking
 from .....base.threads import thread_count
 from .....jit.compiling import Array
 from .....jit.reals import WIDTH
 from ...tactics import LAST, OPEN
-from .positions import Board
-from .turn import Rows, solve_turns
+from .positions import Positions
+from .turn import solve_turns
 
 TOLERANCE = 1e-8
 _MOST_SWEEPS = 300
-_NUDGE = 1e-5
-_NO_NUDGES = np.zeros(0)
+_MOST_THREADS = 16
+_OFFSET = 1e-5  # for measuring a slope. A larger one would change the play
+_NO_OFFSETS = np.zeros(0)
 _AT_REST = 0.03  # of the largest change. Positions that last moved by less can sit a sweep out
 
 
 @dataclass
 class _Group:
-    """Positions that are solved together. If `paired`, a blank turn leads to the same place from the other end."""
+    """Positions that are solved together."""
 
     positions: Array
-    paired: bool
-    change: float = 1.0
+    is_paired: bool  # a blank turn leads from each to the one as far from the other end
+    change: float = 1.0  # the largest, when it was last solved
 
 
-def _groups(board: Board) -> list[_Group]:
-    """By falling sum of the scores. Only lost points can lead back to an earlier sum."""
-    race, positions = board.race, board.positions
-    far, near = positions[positions[:, 2] > race.cap][::-1], positions[positions[:, 2] <= race.cap]
+def _groups(positions: Positions) -> list[_Group]:
+    """The order of a sweep: by falling sum of the scores. Only lost points can lead back to an earlier sum."""
+    rules = positions.score_rules
+    is_past_cap = positions.reachable[:, 2] > rules.cap
+    far = positions.reachable[is_past_cap][::-1]
     groups = [_Group(far[start : start + WIDTH].copy(), False) for start in range(0, len(far), WIDTH)]
+
+    near = positions.reachable[~is_past_cap]
     layer, score, rival = near.T
-    paired = (np.maximum(score, rival) < race.goal) & ((layer == OPEN) | race.equal_turns)
-    # An open turn past the goal leads to a last one, and a last one under the goal to an open one.
-    stage = np.where(paired, 2, np.where(layer == OPEN, 1, np.where(np.maximum(score, rival) < race.goal, 3, 0)))
+    is_under_goal = np.maximum(score, rival) < rules.goal
+    is_paired = is_under_goal & ((layer == OPEN) | rules.equal_turns)
+    # Within a sum, an open turn past the goal leads to a last one, and a last one under the goal to an open one.
+    stage = np.select([is_paired, layer == OPEN, is_under_goal], [2, 1, 3], 0)
     rank = stage - 4 * (score + rival)
     order = np.argsort(rank, kind="stable")
-    for part in np.split(order, np.flatnonzero(np.diff(rank[order])) + 1):
-        groups.append(_Group(near[part], bool(paired[part[0]])))
+    for members in np.split(order, np.flatnonzero(np.diff(rank[order])) + 1):
+        groups.append(_Group(near[members], bool(is_paired[members[0]])))
     return groups
 
 
-class Sweeper:
-    def __init__(self, board: Board, pool: Executor, narrower: "Sweeper | None" = None) -> None:
-        """It starts from what a `narrower` one has found."""
-        self.board, self.pool, self.groups, self.is_new = board, pool, _groups(board), narrower is None
-        self.spaces = [board.workspace() for _ in range(min(thread_count(), 16))]
-        self.chances, self.blanks = board.even_chances(), np.zeros(board.shape)
-        if narrower:
-            self._take_over(narrower)
+class ValueIteration:
+    """The chances of winning in some positions, which `settle` improves until they are right."""
+
+    def __init__(self, positions: Positions, pool: Executor, earlier: "ValueIteration | None" = None) -> None:
+        """It starts from even chances, or from those of an `earlier` one whose margin was no wider."""
+        self.positions = positions
+        self.pool = pool
+        self.values = positions.even_chances()
+        self._blank_chances = np.zeros(positions.shape)  # that a turn banks nothing
+        self._is_first = earlier is None
+        if earlier:
+            self._start_from(earlier)
         # The kernels write here, so that no thread reads what another is writing.
-        self.found = self.chances._replace(wins=np.zeros(board.shape), draws=self.chances.draws.copy())
-        self.sweeps, self.change, self.change_before = 0, 1.0, 1.0
+        self._found = self.values._replace(wins=np.zeros(positions.shape), draws=self.values.draws.copy())
+        self._spaces = [positions.workspace() for _ in range(min(thread_count(), _MOST_THREADS))]
+        self._groups = _groups(positions)
+        self._sweeps = 0
+        self._change = self._last_change = 1.0
 
-    def _take_over(self, narrower: "Sweeper") -> None:
-        board, old, new = self.board, narrower.chances, self.chances
-        cells = narrower.board.cells(board.positions)
-        new.wins[board.is_met], self.blanks[board.is_met] = old.wins[cells], narrower.blanks[cells]
-        if board.docks_at_risk:
-            sizes = board.tops[board.is_met] + 1
-            points = np.arange(len(new.draws)) - np.repeat(new.first_draw[board.is_met], sizes)
-            places = np.repeat(old.first_draw[cells], sizes) + np.minimum(points, np.repeat(old.tops[cells], sizes))
-            new.draws[:] = old.draws.take(places, mode="clip")
+    def _start_from(self, earlier: "ValueIteration") -> None:
+        old, new = earlier.values, self.values
+        here = self.positions.is_reachable
+        there = earlier.positions.cells(self.positions.reachable)
+        new.wins[here] = old.wins[there]
+        self._blank_chances[here] = earlier._blank_chances[there]
+        if len(new.draws):
+            sizes = new.ceilings[here] + 1
+            points = np.arange(len(new.draws)) - np.repeat(new.first_draw[here], sizes)
+            points = np.minimum(points, np.repeat(old.ceilings[there], sizes))
+            new.draws[:] = old.draws.take(np.repeat(old.first_draw[there], sizes) + points, mode="clip")
 
-    def _turns(self, positions: Array, nudges: Array) -> Array:
-        starts, solve = np.arange(0, len(positions), WIDTH), partial(solve_turns, self.board.model, self.chances)
-        spaces = self.spaces[: len(starts)]
-        shares = [
-            partial(solve, space, positions, starts[n :: len(spaces)].copy(), nudges, self.found, Rows())
-            for n, space in enumerate(spaces)
-        ]
-        others = [self.pool.submit(share) for share in shares[1:]]
-        shares[0]()
-        for other in others:
-            other.result()
-        return np.asarray(self.found.wins[self.board.cells(positions)])
+    def settle(self, label: str) -> None:
+        """Sweep until a sweep of every position moves none by the tolerance."""
+        with tracking(label, -np.log(TOLERANCE)) as progress:
+            while self._sweeps < _MOST_SWEEPS:
+                is_early = self._sweeps < 1 + self._is_first
+                is_whole = not self.positions.margin or is_early or self._change < 3 * TOLERANCE
+                self._sweep(is_whole, progress)
+                if is_whole and self._change < TOLERANCE:
+                    return
+        raise InputError(
+            f"the win rates still move by {self._change:.0e} after {_MOST_SWEEPS} sweeps. Scores fall about as fast "
+            "as they rise under these rules, so games hardly end. Try a lower goal or smaller penalties."
+        )
+
+    def _sweep(self, is_whole: bool, progress: Progress) -> None:
+        is_slow = self._sweeps > 1 and self._change > 0.7 * self._last_change
+        measures_blanks = is_slow or (self._is_first and self._sweeps < 3)
+        moving = [group for group in self._groups if is_whole or group.change >= _AT_REST * self._change]
+        expected = np.clip(-np.log(self._change / 2 + 1e-300), progress.done, progress.total)  # if the change halves
+        step = (expected - progress.done) / len(moving)
+        for group in moving:
+            self._update(group, measures_blanks)
+            progress.advance(step)
+        self.values.draws[:] = self._found.draws
+        self._sweeps += 1
+        self._last_change = self._change
+        self._change = max(group.change for group in self._groups)
 
     def _update(self, group: _Group, measures_blanks: bool) -> None:
-        wins, cells = self.chances.wins, self.board.cells(group.positions)
-        if group.paired and self.is_new and not self.sweeps:
-            further = np.minimum(group.positions + np.array([0, 1, 1]), [LAST, *[self.board.race.goal - 1] * 2])
-            wins[cells] = wins[self.board.cells(further)]
-        found = self._turns(group.positions, _NO_NUDGES)
-        if group.paired and measures_blanks:
-            # The slope in the worth of a blank turn is its chance. A larger nudge would change the play.
-            nudges = -(_NUDGE * np.minimum(found, 1 - found)[::-1]).clip(1e-13)
-            self.blanks[cells] = ((self._turns(group.positions, nudges) - found) / nudges).clip(0, 0.9999)
+        wins = self.values.wins
+        cells = self.positions.cells(group.positions)
+        if group.is_paired and self._is_first and self._sweeps == 0:
+            # A good first guess is the position in which both players have one unit more.
+            highest = self.positions.score_rules.goal - 1
+            ahead = np.minimum(group.positions + np.array([0, 1, 1]), [LAST, highest, highest])
+            wins[cells] = wins[self.positions.cells(ahead)]
+        found = self._solve(group.positions, _NO_OFFSETS)
+        if group.is_paired and measures_blanks:
+            # The chance of a blank turn is the slope of a turn's value in the payoff for one.
+            offsets = -(_OFFSET * np.minimum(found, 1 - found)[::-1]).clip(1e-13)
+            slopes = (self._solve(group.positions, offsets) - found) / offsets
+            self._blank_chances[cells] = slopes.clip(0, 0.9999)
         # A blank turn hands the same scores to the rival. Solve that loop outright instead of iterating it.
-        error, blank = found - wins[cells], self.blanks[cells]
+        error = found - wins[cells]
+        blank = self._blank_chances[cells]
         change = (error - blank * error[::-1]) / (1 - blank * blank[::-1])
         wins[cells] = (wins[cells] + change).clip(0, 1)
         group.change = np.abs(change).max()
 
-    def _sweep(self, whole: bool, progress: Progress, step: float) -> None:
-        measures_blanks = (self.is_new and self.sweeps < 3) or (
-            self.sweeps > 1 and self.change > 0.7 * self.change_before
-        )
-        moving = [each for each in self.groups if whole or each.change >= _AT_REST * self.change]
-        for group in moving:
-            self._update(group, measures_blanks)
-            progress.advance(step / len(moving))
-        self.chances.draws[:] = self.found.draws
-        self.sweeps, self.change_before = self.sweeps + 1, self.change
-        self.change = max(group.change for group in self.groups)
+    def _solve(self, batch: Array, blank_offsets: Array) -> Array:
+        """The chance that one more turn gives in each of these positions. The threads share the work."""
+        starts = np.arange(0, len(batch), WIDTH)
+        threads = min(len(self._spaces), len(starts))
+        model = self.positions.model
 
-    def settle(self, tolerance: float, progress: Progress) -> None:
-        """Until a sweep of every position moves none by the tolerance."""
-        while self.sweeps < _MOST_SWEEPS:
-            whole = not self.board.race.closes or self.sweeps < 1 + self.is_new or self.change < 3 * tolerance
-            ahead = min(max(-np.log(self.change / 2 + 1e-300), progress.done), progress.total) - progress.done
-            self._sweep(whole, progress, ahead)
-            if whole and self.change < tolerance:
-                return
-        raise InputError(
-            f"the win rates still move by {self.change:.0e} after {_MOST_SWEEPS} sweeps. Scores fall about as fast as "
-            f"they rise under these rules, so games hardly end. Try a lower goal or smaller penalties."
-        )
+        def solve_share(thread: int) -> None:
+            share = starts[thread::threads].copy()
+            solve_turns(model, self.values, self._spaces[thread], batch, share, blank_offsets, self._found, 0, 0)
+
+        others = [self.pool.submit(solve_share, thread) for thread in range(1, threads)]
+        solve_share(0)
+        for other in others:
+            other.result()
+        return np.asarray(self._found.wins[self.positions.cells(batch)])
