@@ -1,4 +1,4 @@
-"""What should I do here?"""
+"""The work of `advise`: asks a game's adviser for the moves in a position, and ranks them."""
 
 from dataclasses import dataclass, replace
 
@@ -12,6 +12,8 @@ _DIGITS = 11  # moves that agree in so many differ only by rounding
 
 @dataclass(frozen=True)
 class Advised:
+    """A position, and what the adviser says of it."""
+
     game: str
     objective: str
     position: dict[str, Fact]
@@ -19,17 +21,21 @@ class Advised:
 
 
 def significant(value: float) -> float:
-    return float(f"{value:.{_DIGITS}g}")
+    """A move's value without its rounding error, even where that is all there is of it."""
+    return float(f"{round(value, _DIGITS + 1):.{_DIGITS}g}")
 
 
 def advise(plan: Plan, at: object, objective: object) -> Advised:
-    job, policies = plan.base.job, plan.experiment.policies
-    if (adviser := job.game.adviser) is None:
+    """The moves in the position `at`, under the plan's base rules."""
+    job = plan.base.job
+    adviser = job.game.adviser
+    if adviser is None:
         raise InputError(f"{job.game.name} has no solver to advise with. Use `run`.")
     job.refuse_house_rules("advise")
     aim = adviser.objectives[0] if objective is None else names.choose(objective, adviser.objectives, "objective")
-    position, seats = Position(adviser.keys, at), job.seats if policies else ()
+    position = Position(adviser.keys, at)
+    seats = job.seats if plan.experiment.policies else ()
     found = adviser.appraise(job.rules, seats, aim, position)
-    moves = sorted(found.moves, key=lambda move: -significant(move.value))
+    best_first = sorted(found.moves, key=lambda move: -significant(move.value))
     facts = {name: position.facts[name] for name in adviser.keys if name in position.facts}
-    return Advised(job.game.name, aim, facts, replace(found, moves=moves, notes=found.notes + job.notes(seats)))
+    return Advised(job.game.name, aim, facts, replace(found, moves=best_first, notes=found.notes + job.notes(seats)))

@@ -1,4 +1,4 @@
-"""What is my card worth? Each own card's deck is played with it and without it, on shared luck."""
+"""What each own card is worth: its deck is played with it and without it, on the same random numbers."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,77 +16,87 @@ from ..store.records import CardWorth, RunRecord, Study
 from .differences import Side, judged
 from .pilot import PILOT, affordable
 
-JUDGED_BY = ("length", "minutes", "seat_gap", "comeback_rate", "unfinished")
-MOST_GAMES = 200_000
+_JUDGED_BY = ("length", "minutes", "seat_gap", "comeback_rate", "unfinished")
+_MOST_GAMES = 200_000
 _MOST_CARDS = 32
 
 
 class _Trial(NamedTuple):
+    """A card, and the run in whose deck it is tried."""
+
     card: OwnCard
     run: RunRecord
     jobs: list[Job]  # with the card, and then without it if that can be played
-    unplayable: str = ""
+    unplayable: str = ""  # if not, the reason
+
+
+def card_worth(study: Study, dispatcher: Dispatcher) -> list[CardWorth]:
+    """Play and judge each own card of a study."""
+    trials = _trials(study)
+    if not trials:
+        return []
+    label = f"Playing without {counted(len(trials), 'own card')}"
+    pilots = _play(dispatcher, label, [[Work(job, PILOT) for job in trial.jobs] for trial in trials])
+    works = []
+    for trial, pilot in zip(trials, pilots, strict=True):
+        games = min(trial.run.games or 1, _MOST_GAMES, *map(affordable, pilot))
+        works.append([Work(job, games, batches=True) for job in trial.jobs])
+
+    worths, comparisons = [], []
+    for trial, played in zip(trials, _play(dispatcher, label, works), strict=True):
+        with_it = Side(record({}, played[0]), played[0])
+        without = []
+        if not trial.unplayable:
+            side = Side(record({}, played[1]), played[1])
+            comparisons.append(({"card": trial.card.name}, with_it, side))
+            without = _judged_figures(side)
+        use = trial.card.use(played[0].tally)
+        games = played[0].work.games
+        worths.append(
+            CardWorth(
+                trial.card.name, trial.run.name, games, use, _judged_figures(with_it), without, [], trial.unplayable
+            )
+        )
+    changes = judged(study.game, comparisons, _JUDGED_BY)  # all at once, to allow for how many there are
+    return [replace(worth, changes=[row for row in changes if row.setting["card"] == worth.name]) for worth in worths]
+
+
+def _trials(study: Study) -> list[_Trial]:
+    """A trial for each card, in the run that the report looks at closely, or else in the first that has it."""
+    trials: dict[str, _Trial] = {}
+    decks_seen = set()
+    for number in (study.reference, *range(len(study.runs))):
+        run = study.runs[number]
+        deck = repr([run.rules.get(family) for family in families_of(study.game.rules)])
+        job = study.job(number) if run.games and deck not in decks_seen else None
+        if job:
+            decks_seen.add(deck)
+            for card in job.game.own_cards(job.rules):
+                if card.name not in trials and len(trials) < _MOST_CARDS:
+                    trials[card.name] = _trial(card, run, job)
+    return list(trials.values())
 
 
 def _trial(card: OwnCard, run: RunRecord, job: Job) -> _Trial:
-    """Solving afresh for each card could take minutes, so solved policies stay as they are."""
     job = replace(job, core=False, own_metrics=())
+    # Solving afresh for each card could take minutes, so solved policies stay as they are.
     if not any(policy.solved_for for policy in job.policies):
         job = job.frozen_at(job.rules)
     try:
-        (without := replace(job, rules=job.rules.changed(card.taken_out))).check()
+        without = replace(job, rules=job.rules.changed(card.taken_out))
+        without.check()
     except InputError as error:
         return _Trial(card, run, [job], str(error))
     return _Trial(card, run, [job, without])
 
 
-def _trials(study: Study) -> list[_Trial]:
-    """A card is tried in the run that the report looks at closely, or else in the first that has it."""
-    found, families, seen = dict[str, _Trial](), families_of(study.game.rules), set[str]()
-    for number in (study.reference, *range(len(study.runs))):
-        run = study.runs[number]
-        own_keys = repr([run.rules.get(name) for name in families])
-        if run.games and own_keys not in seen and (job := study.job(number)):
-            seen.add(own_keys)
-            for card in job.game.own_cards(job.rules):
-                if card.name not in found and len(found) < _MOST_CARDS:
-                    found[card.name] = _trial(card, run, job)
-    return list(found.values())
-
-
-def _played(dispatcher: Dispatcher, what: str, groups: list[list[Work]]) -> list[list[Done]]:
-    """Cards of one deck share the games that have them all."""
+def _play(dispatcher: Dispatcher, label: str, groups: list[list[Work]]) -> list[list[Done]]:
+    """Play each group's work. Cards of one deck share the games that have them all."""
     works = {work.tally_file: work for group in groups for work in group}
-    with tracking(what, sum(work.games for work in works.values())) as progress:
+    with tracking(label, sum(work.games for work in works.values())) as progress:
         done = dict(zip(works, dispatcher.all_of(list(works.values()), progress), strict=True))
     return [[done[work.tally_file] for work in group] for group in groups]
 
 
 def _judged_figures(side: Side) -> list[Figure]:
-    return [figure for figure in side.run.figures if figure.metric in JUDGED_BY]
-
-
-def card_worth(study: Study, dispatcher: Dispatcher) -> list[CardWorth]:
-    if not (trials := _trials(study)):
-        return []
-    what = f"Playing without {counted(len(trials), 'own card')}"
-    pilots = _played(dispatcher, what, [[Work(job, PILOT) for job in trial.jobs] for trial in trials])
-    games = [min(t.run.games or 1, MOST_GAMES, *map(affordable, each)) for t, each in zip(trials, pilots, strict=True)]
-    works = [[Work(job, count, batches=True) for job in t.jobs] for t, count in zip(trials, games, strict=True)]
-    played = _played(dispatcher, what, works)
-    sides = [[Side(record({}, done), done) for done in group] for group in played]
-    pairs = [({"card": t.card.name}, two[0], two[1]) for t, two in zip(trials, sides, strict=True) if two[1:]]
-    rows = judged(study.game, pairs, JUDGED_BY)
-    return [
-        CardWorth(
-            trial.card.name,
-            trial.run.name,
-            group[0].work.games,
-            trial.card.use(group[0].tally),
-            _judged_figures(pair[0]),
-            [] if trial.unplayable else _judged_figures(pair[1]),
-            [row for row in rows if row.setting["card"] == trial.card.name],
-            trial.unplayable,
-        )
-        for trial, group, pair in zip(trials, played, sides, strict=True)
-    ]
+    return [figure for figure in side.run.figures if figure.metric in _JUDGED_BY]

@@ -1,4 +1,4 @@
-"""What is the exact answer, and what is best play?"""
+"""The work of `solve`: asks a game's solver for the exact answer and for best play."""
 
 from ..base import names
 from ..base.errors import InputError
@@ -15,17 +15,19 @@ def _solver(game: Descriptor) -> Solver:
 
 
 def objective_for(game: Descriptor, typed: object) -> str:
+    """The objective that was typed, or else the solver's first."""
     objectives = list(_solver(game).objectives)
     return objectives[0] if typed is None else names.choose(typed, objectives, "objective")
 
 
 def solve(plan: Plan, objective: str) -> Answer:
+    """The solution for the plan's base rules, as one run that has no seed and no games."""
     job = plan.base.job
     policies = job.policies if plan.experiment.policies else ()
     solution = _solver(job.game).solve(job.rules, policies, objective)
-    timed = any(figure.metric == "minutes" for figure in solution.figures)
-    notes = warnings_for(job) + solution.notes
-    notes += job.notes(policies) + (pace_notes(job.rules) if timed else [])
-    labels, figures = solution.policies, Figures(solution.figures)
-    run = RunRecord(job.game.name, job.rules.nested(), labels, labels, None, None, figures, notes)
+    notes = warnings_for(job) + solution.notes + job.notes(policies)
+    if any(figure.metric == "minutes" for figure in solution.figures):
+        notes += pace_notes(job.rules)
+    labels = solution.policies
+    run = RunRecord(job.game.name, job.rules.nested(), labels, labels, None, None, Figures(solution.figures), notes)
     return Answer([run], tables=solution.tables, card=solution.card)

@@ -37,8 +37,10 @@ def _method(study: Study) -> str:
     fewest, most = (extreme(card.games for card in study.own_cards) for extreme in (min, max))
     games = counted(most, "game") if fewest == most else f"{fewest:,} to {most:,} games"
     frozen = " Solved policies do not adapt to its loss." if has_solved_policy(study, study.runs) else ""
+    settings = dict.fromkeys(card.where for card in study.own_cards if card.where)
+    where = f" Cards were tried with {'; '.join(settings)}." if settings else ""
     return (
-        f"From {games} with each card and as many without, on shared luck.{frozen} "
+        f"From {games} with each card and as many without, on shared luck.{where}{frozen} "
         "Points count as banked by the last card drawn, so there is no such figure for a card whose reward is "
         "carried on, wins the game or only costs a rival. "
         "Changes in a share are in percentage points."
