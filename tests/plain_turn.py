@@ -5,6 +5,7 @@ from functools import cache
 from itertools import product
 
 from tuttugo_sim.games.fill_or_bust.scoring import scoring
+from tuttugo_sim.games.fill_or_bust.tactics import LAST, OPEN
 
 
 @cache
@@ -86,3 +87,37 @@ class PlainTurn:
     def fresh_draw(self):
         """From the top down, to keep the recursion shallow."""
         return [self.draw(points) for points in range(self.most - 100, -1, -100)][-1]
+
+
+def one_more_turn(rules, wins):
+    """A function from a position to its plain turn, which ends in the chances that the solver found."""
+    highest = wins.shape[2] - len(wins)  # with a closing phase, the last column is for all beyond
+
+    def ended(layer, score, rival):
+        if max(score, rival) >= rules.goal and (layer == LAST or rules.ending == "first_to_goal"):
+            return 0.5 if score == rival else float(score > rival)
+        closing = layer == OPEN and (rules.ending == "equal_turns" or score >= rules.goal)
+        return 1 - wins[LAST if closing else OPEN, rival // 100, min(score // 100, highest)]
+
+    @cache
+    def turn(layer, score, rival):
+        def succeeded(_, card, points):
+            lead = max(score, rival)
+            lost = min(card.leader_loses, lead)
+            own, other = score - lost * (score == lead and rules.vengeance_hits_drawer), rival - lost * (rival == lead)
+            points += card.steals * (score - own + rival - other)
+            if card.then in ("choose", "draw"):
+                return turn(layer, own, other).go_on(card, points)
+            if card.then == "win":
+                return 1
+            is_over = card.then == "end" or (rules.ending == "first_to_goal" and own + points >= rules.goal)
+            drawing = 0 if is_over else wins[layer, min((own + points) // 100, highest), other // 100]
+            return max(ended(layer, own + points, other), drawing)
+
+        minimum = max(rules.bank_minimum, rules.opening_minimum * (score == 0))
+        most = 2500 if rules.ending == "first_to_goal" else 8000
+        return PlainTurn(
+            rules, lambda change: ended(layer, max(score + change, 0), rival), succeeded, most, score > rival, minimum
+        )
+
+    return turn

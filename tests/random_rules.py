@@ -14,9 +14,10 @@ from tuttugo_sim.games.fill_or_bust.cards.own_cards import PROPERTIES
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
 from tuttugo_sim.games.fill_or_bust.scoring.chart import Chart
 from tuttugo_sim.games.fill_or_bust.scoring.patterns import proper_pattern
-from tuttugo_sim.games.fill_or_bust.solver.endless import can_win_in_any_turn, success_chance
+from tuttugo_sim.games.fill_or_bust.solver.endless import can_win_in_any_turn
 from tuttugo_sim.games.fill_or_bust.solver.points.best_play import points_problem
 from tuttugo_sim.games.fill_or_bust.solver.supported_rules import POINTS, WIN
+from tuttugo_sim.games.fill_or_bust.solver.turn.tosses import success_chance
 from tuttugo_sim.games.fill_or_bust.solver.win.best_play import win_problem
 from tuttugo_sim.games.tuttugo.rules import TuttugoRules
 
@@ -147,7 +148,7 @@ def _has_short_turns(rules):
     """Whether turns end soon. Otherwise a mean has no standard error to speak of, and solving takes minutes."""
     goes_on = [card for card in rules.deck if card.then in ("choose", "draw", "bank")]
     played = sum(card.count for card in rules.deck if not (card.optional or card.barred_to_leader))
-    return sum(card.count * success_chance(rules, card) * card.multiplier**2 for card in goes_on) < 0.6 * played
+    return sum(card.count * success_chance(rules.chart, card) * card.multiplier**2 for card in goes_on) < 0.6 * played
 
 
 def is_soon_solved_for_points(keys):

@@ -108,6 +108,10 @@ class Rules(Group):
         """Why the key can have no effect under these rules, if that is so."""
         return ""
 
+    def why_absent(self, key: str) -> str:
+        """Why the thing that the key describes is not in the game, if that is so. Only a sweep of it is warned of."""
+        return ""
+
     def idle(self, keys: Iterable[str]) -> dict[str, str]:
         """A warning for each of those keys that can have no effect."""
         reasons = {key: self.why_idle(key) for key in keys}

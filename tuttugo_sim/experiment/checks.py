@@ -48,6 +48,7 @@ def _check_points(plan: Plan) -> None:
     errors = {}
     reach = _Reach(plan)
     idle_rules = dict.fromkeys(_rules_asked_for(plan), "")  # a warning for each that has been idle at every point
+    absent = {axis.key: "" for axis in plan.experiment.sweep if isinstance(axis.swept, RuleKey)}  # likewise
     warnings: dict[str, None] = {}
     for number in range(plan.size):
         try:
@@ -56,6 +57,7 @@ def _check_points(plan: Plan) -> None:
             job.check()
             _check_focuses(plan.experiment, job.rules)
             idle_rules = job.idle(idle_rules)
+            absent = {key: job.rules.why_absent(key) for key in absent if job.rules.why_absent(key)}
             warnings |= dict.fromkeys(job.warnings())
             reach.add(plan.combination(number), unseated)
         except InputError as error:
@@ -65,6 +67,7 @@ def _check_points(plan: Plan) -> None:
     if errors:
         raise _unplayable(plan, errors)
     reach.check()
+    idle_rules |= {key: f"{key} can have no effect, as {why} at every point." for key, why in absent.items()}
     for warning in (*idle_rules.values(), *warnings):
         tell(WARNING + warning)
     reach.warn()

@@ -1,19 +1,22 @@
+"""The keeps of every toss, against brute force and known counts."""
+
 import itertools
 import random
 from functools import cache
 
 import pytest
 import random_rules
+from fill_or_bust_decks import slow
 from referees.scoring import brute_keeps
 
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
 from tuttugo_sim.games.fill_or_bust.scoring import FIRST_TOSS, MOST_KEEPS, faces_of, keeps_of, scoring
-from tuttugo_sim.games.fill_or_bust.solver.turn.tosses import Style, bust_chances
+from tuttugo_sim.games.fill_or_bust.solver.turn.tosses import tosses_under
 
 DEFAULT = FillOrBustRules()
 
 
-@pytest.mark.parametrize("seed", [None, 0, 1, 2, 3])
+@pytest.mark.parametrize("seed", [None, 0, slow(1), slow(2), slow(3)])
 def test_every_toss_against_brute_force(seed):
     chart = DEFAULT.changed({} if seed is None else random_rules.chart(random.Random(seed), step=1)).chart
     table = scoring(chart)
@@ -28,16 +31,10 @@ def test_every_toss_against_brute_force(seed):
             assert table.keep_all[toss] == packed[0]
 
 
-def test_bust_counts():
-    assert [round(chance * 6**dice) for dice, chance in enumerate(bust_chances(DEFAULT.chart, Style()))][1:] == [
-        4,
-        16,
-        60,
-        204,
-        600,
-        1440,
-    ]
-    assert round(bust_chances(DEFAULT.changed({"three_pairs": 750}).chart, Style())[6] * 6**6) == 1080
+@pytest.mark.parametrize(("keys", "of_six_dice"), [({}, 1440), ({"three_pairs": 750}, 1080)])
+def test_bust_counts(keys, of_six_dice):
+    chances = tosses_under(DEFAULT.changed(keys).chart, DEFAULT.deck[-1]).bust_chances
+    assert [round(chances[dice] * 6**dice) for dice in range(1, 7)] == [4, 16, 60, 204, 600, of_six_dice]
 
 
 @pytest.mark.parametrize(

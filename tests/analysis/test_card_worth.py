@@ -7,6 +7,7 @@ import pytest
 from support import value
 
 import tuttugo_sim as ts
+from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
 
 pytestmark = pytest.mark.usefixtures("no_drawing")
 WINDFALL = {"count": 4, "task": "gift", "bonus": 2000, "then": "end"}
@@ -62,3 +63,31 @@ def test_games_that_are_endless_without_a_card_are_few():
 def test_printed_cards_have_no_such_section():
     assert "own_cards" not in stored({}, 100).to_json()
     assert "own card" not in Path("out/README.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("card", "has_figure"),
+    [
+        ({"bonus": 2000, "then": "draw"}, False),
+        ({"then": "win"}, False),
+        ({"bonus": 200}, False),  # the default policy draws again
+        ({"leader_loses": 300, "steals": True}, False),
+        ({"leader_loses": 1000, "then": "end"}, False),
+        ({"bonus": 2000}, True),
+        ({"task": "fill", "bonus": 300}, True),
+        ({"task": "bust"}, True),
+    ],
+)
+def test_banked_points_are_given_only_if_they_include_the_reward(card, has_figure):
+    rules = FillOrBustRules().changed({"cards.x": {"count": 4, "task": "gift"} | card})
+    rows = ts.run("fill-or-bust", rules=rules.given(), games=300).to_json()["tables"]["cards"]
+    (banked,) = (row["value"] for row in rows if (row["at"], row["series"]) == ("x", "banked"))
+    assert (banked is not None) == has_figure
+
+
+def test_a_card_that_passes_its_reward_on_is_not_said_to_bank_nothing():
+    result = stored({"cards.gift": WINDFALL | {"then": "draw"}}, 300)
+    (gift,) = result.to_json()["own_cards"]
+    assert (gift["success"]["value"], gift["banked"]["value"]) == (1, None)
+    assert "banks" not in " ".join(result.findings[:2])
+    assert ts.load("out").to_json() == result.to_json()

@@ -1,27 +1,19 @@
 """Own cards, charts and presets, as a designer meets them. The referee holds the kernel to their rules."""
 
+import re
+
 import pytest
-from support import NO_CARDS, assert_near, cli, figure, value, write
+from fill_or_bust_decks import ALONE, GAME, card, warnings
+from support import NO_CARDS, figure, value, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.games import fill_or_bust
-from tuttugo_sim.games.fill_or_bust.notes import chance_of_success
 
-ALONE = {"printed_cards": False}
 HEIST = {"count": 2, "like": "vengeance", "leader_loses": 1000, "steals": True}
 DOUBLER = {"count": 3, "multiplier": 2}
 
 
 def run(rules, games=300, **keys):
     return ts.run("fill-or-bust", rules=rules, games=games, **keys)
-
-
-def card(**properties):
-    return {"cards": {"x": {"count": 2} | properties}}
-
-
-def warnings(found):
-    return [note for note in found.notes if "Warning" in note]
 
 
 def test_the_order_and_the_spelling_of_keys_change_nothing():
@@ -113,6 +105,10 @@ def test_bad_input_is_refused_with_its_line(text, line, cause):
     [
         (ALONE | card(optional=True), "draw for ever"),
         (ALONE | card(dice_score=False), "nobody could reach the goal"),
+        (ALONE | card(barred_to_leader=True), "draw for ever"),
+        (ALONE | card(task="bust", on_bust="bank"), "no card in the deck can add"),
+        (ALONE | card(like="must_bust", on_bust="lose"), "no card in the deck can add"),
+        ({"cards": {"lucky_7": {"count": 1}, "lucky7": {"count": 1}}}, "same name"),
         ({"cards": {f"c{n}": {"count": 1} for n in range(25)}}, "33 kinds"),
     ],
 )
@@ -121,8 +117,20 @@ def test_a_deck_that_cannot_be_played_is_refused(rules, cause):
         run(rules)
 
 
+def test_a_long_list_of_cards_is_refused_before_its_names_are_compared():
+    with pytest.raises(ts.InputError, match="5,000 kinds.*at most 32"):
+        run({"cards": {f"c{n}": {"bonus": 1} for n in range(5000)}})
+
+
+def test_cards_with_a_count_of_0_take_no_room_in_the_deck():
+    spare = {f"spare_{n}": {"count": 0, "bonus": n} for n in range(99)}
+    alone, with_spares = (run({"cards": others | {"x": DOUBLER}}).outcomes() for others in ({}, spare))
+    assert with_spares[alone.columns].equals(alone)
+
+
 def test_a_sibling_game_says_how_to_get_it():
-    assert "preset=tutto" in cli("run", "tutto", status=2).stderr
+    with pytest.raises(ts.InputError, match="preset=tutto"):
+        ts.run("tutto")
 
 
 @pytest.mark.parametrize(
@@ -146,87 +154,11 @@ def test_huge_scores_stay_exact():
     assert set(found.outcomes().points) == {2 * 10**11}
 
 
-IDLE = [
-    ("cards.x.bonus", card(task="bust", bonus=5)),
-    ("cards.x.multiplier", card(like="must_bust", multiplier=2)),
-    ("cards.x.on_bust", card(task="gift", on_bust="bank")),
-    ("cards.x.steals", card(steals=True)),
-    ("no_dice_cards", ALONE | {"no_dice_cards": 6}),
-    ("bonus_values", {"preset": "farkle", "bonus_values": [1, 2, 3]}),
-    ("fill_bonus", {"fill_cards": 0, "fill_bonus": 5}),
-    ("combinations.111", {"combinations.111": 900}),
-    ("combinations.15", {"combinations.15": 150}),
-    ("combinations.aaaaa", {"dice": 4, "combinations.aaaaa": 900}),
-    ("no_score_toss", {"combinations.aa": 10, "no_score_toss": 500}),
-    ("rounds", {"rounds": 5}),
-    ("bust_streak", {"bust_streak": 3}),
-    ("opening_minimum", {"opening_minimum": 400, "bank_minimum": 500}),
-    ("negative_scores", {"preset": "farkle", "negative_scores": True}),
-]
-
-
-@pytest.mark.parametrize(("key", "rules"), IDLE, ids=[key for key, _ in IDLE])
-def test_a_key_with_no_effect_is_named_and_really_has_none(key, rules, capsys):
-    found = run(rules)
-    (warning,) = warnings(found)
-    assert f"{key} can have no effect" in warning
-    assert warning in capsys.readouterr().err
-    flat = fill_or_bust.GAME.rules.read(rules)
-    without, played = run({each: flat[each] for each in flat if each != key}), ["winner", "length", "points", "margin"]
-    assert without.outcomes()[played].equals(found.outcomes()[played])
-
-
 @pytest.mark.parametrize(
     "rules",
-    [
-        ALONE | card(like="fill") | {"fill_bonus": 5},
-        card(task="bust", on_bust="bank"),
-        {"combinations.aaa": 250},
-        {"dice": 4, "combinations.aaaaa": 900} | card(dice=5),
-        {"preset": "farkle", "no_dice_cards": 0},
-    ],
+    [{}, card(task="gift", leader_loses=500, count=50) | {"bust_streak": 1, "bust_streak_penalty": 100}],
 )
-def test_a_key_with_an_effect_gets_no_warning(rules, capsys):
-    assert not warnings(run(rules))
-    assert "Warning" not in capsys.readouterr().err
-
-
-def test_a_key_that_matters_in_one_variant_is_not_warned_of_before_play(capsys):
-    ts.sweep("fill-or-bust", games=10, rules={"no_dice_cards": 6}, sweep={"printed_cards": [False, True]})
-    assert "Warning" not in capsys.readouterr().err
-
-
-@pytest.mark.parametrize(
-    ("properties", "is_untried"),
-    [
-        ({"then": "win"}, True),
-        ({"fills": 3, "bonus": 500}, True),
-        ({"then": "win", "may_stop": False}, False),
-        ({"bonus": 500}, False),
-        ({"like": "vengeance"}, False),
-    ],
-)
-def test_a_reward_that_nobody_tries_for(properties, is_untried, capsys):
-    assert any("seldom try" in each for each in warnings(run(card(**properties), 5000))) == is_untried
-    assert ("seldom try" in capsys.readouterr().err) == is_untried
-
-
-@pytest.mark.parametrize(
-    ("properties", "chance"), [({}, 0.2761260), ({"fills": 2}, 0.2761260**2), ({"task": "straight"}, 0.162763)]
-)
-def test_the_chance_of_a_task(properties, chance):
-    rules = ALONE | card(may_stop=False, bonus=1000, **properties)
-    resolved = fill_or_bust.GAME.rules().changed(rules)
-    assert chance_of_success(resolved, resolved.deck[0]) == pytest.approx(chance, abs=5e-7)
-    assert_near(run(rules, 5000).tables["cards"].query("series == 'fill_rate'").iloc[0], chance)
-
-
-def test_a_policy_that_asks_for_a_card_that_the_rules_lack(capsys):
-    @fill_or_bust.policy
-    def wary(view):
-        return view.turn_points >= (100 if view.card_is("hiest") or view.card_is("fill") else 400)
-
-    (warning,) = warnings(run({"cards": {"heist": HEIST}}, policies=[wary]))
-    assert "'hiest'" in warning
-    assert "'heist'" in warning
-    assert warning in capsys.readouterr().err
+def test_a_replay_gives_no_amount_of_0(rules):
+    story = "".join(ts.replay(GAME, rules=rules | {"max_length": 100}, game=game) for game in range(4))
+    assert "nothing" in story.lower()
+    assert not re.search(r"(Banks|takes|pays) 0", story)

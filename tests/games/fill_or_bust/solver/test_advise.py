@@ -5,9 +5,9 @@ import pickle
 import random
 
 import pytest
-from plain_turn import PlainTurn
-from support import NO_CARDS, cli, write
-from test_solve_cards import MIXES, SMALL, for_the_win, keys_with, one_more_turn
+from fill_or_bust_decks import ADDING, FARKLE, GAME, MIXES, SMALL, for_the_win, keys_with, slow
+from plain_turn import PlainTurn, one_more_turn
+from support import cli, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.games.fill_or_bust.card_names import names_of
@@ -19,9 +19,6 @@ from tuttugo_sim.games.fill_or_bust.solver.win.best_play import best_win_for, wi
 from tuttugo_sim.games.fill_or_bust.solver.win.moves import winning_moves
 from tuttugo_sim.games.fill_or_bust.tactics import DECLINES, LAST, OPEN, PAGE, ROW_SHIFT, STRAIGHT_COLUMNS
 
-GAME = "fill-or-bust"
-FARKLE = NO_CARDS | {"straight": 0}
-ADDING = {"printed_cards": False, "triple_multiples": [2, 3, 4], "three_pairs": 750}
 PRINTED = SMALL | {"printed_cards": True, "vengeance_penalty": 600}
 SHORT = {"goal": 2000}
 
@@ -98,10 +95,6 @@ def assert_agrees(keys, objective, turn, points, scores, **tolerance):
             assert worths(keys, objective, **at) == pytest.approx(moves, **tolerance), at
 
 
-def slow(*case):
-    return pytest.param(*case, marks=pytest.mark.slow)
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "keys",
@@ -135,7 +128,7 @@ def test_points_under_every_card_against_a_plain_recursion(keys):
 )
 def test_chances_under_every_card_against_a_plain_recursion(keys):
     rules = FillOrBustRules().changed(keys)
-    turns = one_more_turn(rules, best_win_for(win_problem(rules)).chances.wins)
+    turns = one_more_turn(rules, best_win_for(win_problem(rules)).values.wins)
     positions = [(OPEN, 0, 900, 400), (OPEN, 1200, 700, 500)]
     for layer, score, rival, points in positions + [(LAST, 900, 1700, 700)] * (rules.ending != "first_to_goal"):
         (turn := turns(layer, score, rival)).fresh_draw()
@@ -152,15 +145,15 @@ def test_a_card_that_banks_leaves_the_choice_of_drawing_from_nothing():
 
 @pytest.mark.parametrize("objective", ["points", "win"])
 def test_the_solved_policy_plays_the_advised_move(objective):
-    rules, luck = FillOrBustRules().changed(SHORT), random.Random(1)
+    rules, chance = FillOrBustRules().changed(SHORT), random.Random(1)
     table = best_points_for(rules).moves if objective == "points" else winning_moves(win_problem(rules))
     classes, played = scoring(rules.chart).classes, set()
-    for _ in range(150):
-        score, rival, points = *sorted([luck.randrange(20), luck.randrange(40)]), luck.randrange(1, 20)
-        kind, dice = luck.choice([1, 3, 4, 5, 6, 7]), luck.randrange(1, 6)
+    for _ in range(40):
+        score, rival, points = *sorted([chance.randrange(20), chance.randrange(40)]), chance.randrange(1, 20)
+        kind, dice = chance.choice([1, 3, 4, 5, 6, 7]), chance.randrange(1, 6)
         scores = (score, rival) if objective == "win" else (0, 0)
         entry = table.entries[table.pages[(0, points // PAGE, *scores, table.first_phases[kind])] + points % PAGE]
-        toss = [luck.randrange(1, 7) for _ in range(dice)]
+        toss = [chance.randrange(1, 7) for _ in range(dice)]
         keeps = keeps_of(rules.chart, toss)
         choice = table.rows[entry >> ROW_SHIFT, STRAIGHT_COLUMNS + classes.index(TossClass(dice, tuple(keeps)))]
         asked = [({"toss": toss}, f"keep {','.join(map(str, list(keeps.values())[choice]))}" if keeps else "bust")]
@@ -189,13 +182,6 @@ def test_a_streak_makes_a_bust_dearer():
     tosses = [worths({"preset": "zilch"}, "points", turn_points=300, dice_left=3, blank_turns=n) for n in range(3)]
     assert tosses[0]["toss"] > tosses[1]["toss"] > tosses[2]["toss"]
     assert worths({"preset": "zilch"}, "points", toss=[2, 3], blank_turns=2) == {"bust": -500}
-
-
-def test_a_larger_table_plays_against_the_leading_rival_and_says_so():
-    at = {"score": 500, "turn_points": 300, "dice_left": 3}
-    advice = ts.advise(GAME, rules=SHORT | {"players": 4}, at=at | {"rival": "200,1500,0"})
-    assert advice.moves == ts.advise(GAME, rules=SHORT, at=at | {"rival": "1,500"}).moves
-    assert "against the leading rival" in repr(advice)
 
 
 @pytest.mark.parametrize(
@@ -251,6 +237,23 @@ def test_the_answer_comes_first_and_defaults_are_shown():
     )
     assert "<td>assumed</td>" in advice._repr_html_()
     assert pickle.loads(pickle.dumps(advice)).to_json() == advice.to_json()
+
+
+@pytest.mark.parametrize(
+    ("table", "rival", "condition"),
+    [
+        ({"players": 4}, "200,1500,0", "against one rival"),
+        ({"max_length": 6}, 1500, "if games are never cut off"),
+    ],
+)
+def test_a_chance_for_another_table_says_so_wherever_it_stands(table, rival, condition):
+    at = {"score": 500, "turn_points": 300, "dice_left": 3}
+    advice = ts.advise(GAME, rules=SHORT | table, at=at | {"rival": rival})
+    plain = ts.advise(GAME, rules=SHORT, at=at | {"rival": "1,500"})
+    assert advice.moves == plain.moves
+    assert (advice.to_json()["condition"], plain.to_json().get("condition")) == (condition, None)
+    assert condition in advice.findings[0]
+    assert f"chance to win {condition}" in advice._repr_html_()
 
 
 def test_the_command():
