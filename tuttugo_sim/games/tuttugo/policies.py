@@ -1,24 +1,27 @@
-"""The built-in ways to pick a chip. A plan is the colour picked from each set of free chips."""
+"""The built-in ways to pick a chip."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from ...base.errors import EndlessError
+from ...base.errors import EndlessError, PolicyError
 from ...base.kinds import Choice
 from ...jit.steps.lanes import POOL
 from ...plugins.policy import Policy
 from ...plugins.policy_calls import ask_directly, entry_for
-from .rules import BLUE, COLOURS, GREEN, YELLOW, TuttugoRules
+from .rules import BLUE, COLOURS, TuttugoRules
 from .view import FREE_COLOURS, INTERFACE, POSITION
 
-Tactics = tuple[int, ...]
-AT_RANDOM = 0  # in a plan, where red could never be
+Tactics = tuple[int, ...]  # the colour to pick from each set of free chips, by the set's bits
+AT_RANDOM = 0  # in tactics, where red could never be
+
+_FREE = [colours[colours > 0].tolist() for colours in FREE_COLOURS]  # the colours in each set
 
 
-def _preferring(rank: Callable[[int], object]) -> Tactics:
-    order = sorted((BLUE, GREEN, YELLOW), key=rank)  # type: ignore[arg-type]
-    return (BLUE, *(next(colour for colour in order if free >> colour - 1 & 1) for free in range(1, 8)))
+def _preferring(rank: Callable[[int], Any]) -> Tactics:
+    """Tactics that pick the free colour with the lowest rank."""
+    return tuple(min(colours, key=rank, default=BLUE) for colours in _FREE)
 
 
 FIRST_FREE = _preferring(lambda colour: colour)
@@ -61,16 +64,19 @@ def tabulated(policy: Policy, rules: TuttugoRules, seat: int) -> Tactics | None:
     fields = code.fields_read
     if code.uses_global_generator or code.opaque or fields is None or not fields <= {"free", "die", "seat"}:
         return None
-    choices = [free for free in range(8) if free.bit_count() > 1]
-    shown = np.zeros(1, POSITION)
-    shown["free"], shown["die"] = np.resize(choices, POOL), rules.die.faces
+    choices = [free for free, colours in enumerate(_FREE) if len(colours) > 1]
+    shown = np.zeros(1, POSITION)  # with one of the choices in each lane
+    shown["free"] = np.resize(choices, POOL)
+    shown["die"] = rules.die.faces
     try:
         ask_directly(policy, "pick", seat - 1, shown)
     except EndlessError:
         raise
-    except Exception:
+    except PolicyError:
         return None
-    picks = dict(zip(choices, shown["answer"][0].tolist(), strict=False))
-    if any(picked not in FREE_COLOURS[free, : free.bit_count()] for free, picked in picks.items()):
-        return None
-    return tuple(picks.get(free, first) for free, first in enumerate(FIRST_FREE))
+    tactics = list(FIRST_FREE)
+    for free, colour in zip(choices, shown["answer"][0].tolist(), strict=False):
+        if colour not in _FREE[free]:
+            return None
+        tactics[free] = colour
+    return tuple(tactics)

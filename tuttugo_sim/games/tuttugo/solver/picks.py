@@ -1,6 +1,7 @@
 """What the policies pick in every position of a chain, and so the chance of each transition."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from ....plugins.policy import Policy
 from ....plugins.policy_calls import ask_directly
 from ..policies import AT_RANDOM, FIRST_FREE, Tactics, tabulated
 from ..rules import BLUE, RED, TuttugoRules
-from ..view import ALL_FREE, POSITION
+from ..view import ALL_FREE, FREE_COLOURS, POSITION
 from .chain import Chain
 from .rounds import HEADS_UP, NO_CHIP, Positions, pickers
 
@@ -91,25 +92,27 @@ def _certainly(colour: Array | int) -> Array:
 
 
 def _asked(rules: TuttugoRules, policy: Policy, seat: int, now: Positions, free: int) -> Array:
+    """The colour that a designer's policy picks in each position, from one set of free chips."""
     answers = np.zeros(len(now.stage), np.int64)
     for start in range(0, len(answers), _ASKED_TOGETHER):
         rows = np.arange(start, min(start + _ASKED_TOGETHER, len(answers)))
-        shown = _as_shown(rules, now.select(np.resize(rows, -(-len(rows) // POOL) * POOL)), free)
+        padded = np.resize(rows, math.ceil(len(rows) / POOL) * POOL)
+        shown = _as_shown(rules, now.select(padded), free)
         ask_directly(policy, "pick", seat, shown)
         if shown["draws"].any():
             raise InputError(f"policy {policy.label} draws random numbers, so it cannot be solved. Use `run`.")
         answers[rows] = shown["answer"].ravel()[: len(rows)]
-    if not np.isin(answers, [BLUE + colour for colour in range(3) if free >> colour & 1]).all():
+    if not np.isin(answers, FREE_COLOURS[free, : free.bit_count()]).all():
         raise InputError(f"policy {policy.label} picks a chip that is not in view.free. Use `run` to find such a game.")
     return answers
 
 
 def _as_shown(rules: TuttugoRules, now: Positions, free: int) -> Array:
-    """A record for each POOL positions."""
+    """The positions as a policy is shown them: a record for each POOL of them, with one in each lane."""
     shown = np.zeros(len(now.stage) // POOL, POSITION)
-    shown["stacks"][:, : rules.players] = now.stacks.reshape(-1, POOL, rules.players).swapaxes(1, 2)
     shown["players"], shown["free"], shown["die"] = rules.players, free, rules.die.faces
-    worked_out = {"pot": now.pot(rules), "heads_up": now.stage == HEADS_UP}
+    shown["stacks"][:, : rules.players] = now.stacks.reshape(-1, POOL, rules.players).swapaxes(1, 2)
+    columns = now._asdict() | {"pot": now.pot(rules), "heads_up": now.stage == HEADS_UP}
     for name in ("pot", "heads_up", "roller", "direction", "streak", "ante"):
-        shown[name] = (worked_out[name] if name in worked_out else getattr(now, name)).reshape(-1, POOL)
+        shown[name] = columns[name].reshape(-1, POOL)
     return shown
