@@ -44,7 +44,7 @@ def searches(monkeypatch):
     @cache
     def points_of(plan, *given):
         points = Points(plan, given)
-        for name in ("point", "setting", "distances_in_case", "distances_from_rules"):
+        for name in ("point", "setting", "distances_in_case"):
             setattr(points, name, cache(getattr(points, name)))
         return points
 

@@ -61,7 +61,7 @@ class Points:
         """The number of a point's base rules. None if they cannot be played in its circumstances."""
         if number >= self.plan.size:
             return number
-        return self._bases.get(self._circumstances(self.setting(number)))
+        return self._bases.get(repr(part_of(self.setting(number), self._kept_keys)))
 
     def name_of(self, number: int) -> str:
         """What a point has in common with the same choice in another case."""
@@ -75,6 +75,8 @@ class Points:
 
     def distances_in_case(self) -> list[float]:
         """How far each point is from [rules] with its values of the given keys, which may bring rules of their own."""
+        if all(map(is_circumstance, self.given)):  # they add the same to every point of a case
+            return self.distances_from_rules
         origins = {}
         for setting, job in self._jobs_varying(self.given, self.plan.experiment.variants):
             origins[repr(setting)] = _values(job)
@@ -85,6 +87,7 @@ class Points:
         )
         return distances(pairs, self.size)
 
+    @cached_property
     def distances_from_rules(self) -> list[float]:
         """How far each point is from [rules]."""
         return distances_from_rules(self.plan, [job for _, job in self._outside])
@@ -93,9 +96,6 @@ class Points:
         if number < self.plan.size:
             return self.plan.unseated(number)
         return self._outside[number - self.plan.size][1]
-
-    def _circumstances(self, setting: Setting) -> str:
-        return repr(part_of(setting, self._kept_keys))
 
     def _jobs_varying(self, keys: Sequence[str], variants: dict[str, Variant]) -> Iterator[tuple[Setting, Job]]:
         """[rules] with each combination of only these keys, unless it makes sense only with the other swept ones."""
@@ -114,57 +114,33 @@ class Points:
                 continue
             yield setting, job
 
-    @cached_property
-    def _base_variants(self) -> dict[str, Variant]:
-        """Each variant without its changes of rule. Those that have none come first, to lend the base their name."""
-        variants = self.plan.experiment.variants
-        if VARIANT in self.given:
-            return variants
-        names = sorted(variants, key=lambda name: changes_rules(variants[name]))
-        return {name: _without_rule_changes(variants[name]) for name in names}
-
     def _add_bases(self) -> None:
-        bases = {}
-        for setting, job in self._jobs_varying(self._kept_keys, self._base_variants):
-            bases[self._circumstances(setting)] = setting, job
-        numbers: dict[str, int] = {}  # variants that differ only in rules share one base
-        for number in range(self.plan.size):
-            base = bases.get(self._circumstances(self.plan.setting(number)))
-            if base and self._is_base(number, *base):
-                numbers.setdefault(self._identity(*base), number)
-        for circumstances, (setting, job) in bases.items():
-            identity = self._identity(setting, job)
-            if identity not in numbers:
-                numbers[identity] = self.size
-                self._outside.append((self._full_setting(setting, job), job))
-            self._bases[circumstances] = numbers[identity]
+        variants = self.plan.experiment.variants
+        # A variant that changes no rule lends the base rules its name.
+        names: dict[str, str] = {}
+        for setting, job in self._jobs_varying(self._kept_keys, variants) if variants else ():
+            names.setdefault(self._identity(setting, job), setting[VARIANT])
+        if VARIANT not in self.given:
+            variants = {name: _without_rule_changes(variant) for name, variant in variants.items()}
 
-    def _is_base(self, number: int, base_setting: Setting, base: Job) -> bool:
-        if self.plan.setting(number) == self._full_setting(base_setting, base):
-            return True
-        job = self.plan.unseated(number)
-        if [rule.full_spec for rule in job.house_rules] != [rule.full_spec for rule in base.house_rules]:
-            return False
-        return not any(gap(value, base.rules.value(key)) for key, value in job.rules.differences(base.rules).items())
+        numbers = {repr(self.plan.setting(number)): number for number in range(self.plan.size)}
+        for circumstances, job in self._jobs_varying(self._kept_keys, variants):
+            setting = {}
+            if variants:
+                name = circumstances[VARIANT]
+                unnamed = BASE_VARIANT if variants[name] == Variant() else f"{name}, with the {BASE_VARIANT}"
+                setting[VARIANT] = names.setdefault(self._identity(circumstances, job), unnamed)
+            for axis in self.plan.experiment.sweep:
+                setting[axis.key] = circumstances[axis.key] if axis.key in circumstances else _cell_in(job, axis)
+            if repr(setting) not in numbers:
+                numbers[repr(setting)] = self.size
+                self._outside.append((setting, job))
+            self._bases[repr(circumstances)] = numbers[repr(setting)]
 
     def _identity(self, setting: Setting, job: Job) -> str:
+        """It is the same for variants that play alike, unless they are given."""
         keys = [key for key in setting if key != VARIANT or key in self.given]
         return repr(part_of(setting, keys)) + job.in_seat_order().digest
-
-    def _full_setting(self, circumstances: Setting, job: Job) -> Setting:
-        """The base rules under all the columns of the result."""
-        setting = {}
-        if VARIANT in circumstances:
-            setting[VARIANT] = self._base_name(circumstances[VARIANT])
-        for axis in self.plan.experiment.sweep:
-            setting[axis.key] = circumstances[axis.key] if axis.key in circumstances else _cell_in(job, axis)
-        return setting
-
-    def _base_name(self, variant: str) -> str:
-        left = self._base_variants[variant]
-        if left == self.plan.experiment.variants[variant]:
-            return variant
-        return BASE_VARIANT if left == Variant() else f"{variant}, with the {BASE_VARIANT}"
 
 
 def part_of(setting: Setting, keys: Sequence[str]) -> Setting:
@@ -190,7 +166,9 @@ def _cell_in(job: Job, axis: Axis) -> Any:
         return axis.cell(job.house_rules)
     if isinstance(axis.swept, HouseRuleParameter):
         return _values(job).get(axis.key)
-    return axis.cell(rule_value(job.rules, axis.key))
+    value = rule_value(job.rules, axis.key)
+    as_listed = (each for each in axis.values if not gap(each, value))  # the grid may have 4 as [4, 4, 4, 4]
+    return axis.cell(next(as_listed, value))
 
 
 def _values(job: Job) -> dict[str, Any]:

@@ -41,7 +41,7 @@ def tune(plan: Plan, dispatcher: Dispatcher) -> Answer:
     )
     recommended = [number for winner in winners for number in winner.candidate.numbers]
     if len(recommended) > 1:
-        distance = points.distances_from_rules()
+        distance = points.distances_from_rules
         answer.reference = min(range(len(recommended)), key=lambda place: distance[recommended[place]])
 
     bases = [base for base in map(points.base_of, recommended) if base is not None and base not in unplayable]
