@@ -14,7 +14,7 @@ from ..play.runs import record
 from ..play.work import Dispatcher, Done, Work
 from ..store.records import CardWorth, RunRecord, Study
 from .differences import Side, judged
-from .pilot import PILOT, affordable
+from .extra_runs import PILOT, affordable
 
 _JUDGED_BY = ("length", "minutes", "seat_gap", "comeback_rate", "unfinished")
 _MOST_GAMES = 200_000

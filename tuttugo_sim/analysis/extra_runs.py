@@ -4,39 +4,45 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..base.progress import tracking
-from ..engine.job import Job
 from ..experiment.plan import Point
 from ..experiment.targets import MISSED, Target, overall
 from ..play.runs import record
-from ..play.work import Dispatcher, Work
+from ..play.work import Dispatcher, Done, Work
 from ..store.records import Answer, RunRecord
-from .pilot import PILOT, affordable
+
+PILOT = 64  # games, which tell how long the rest will take
+_MOST_STEPS = 20_000_000  # rounds or turns
+_STEPS_OF_A_CUT_OFF = 100_000  # a game can be cut off in a turn that never ends
 
 
-def add_extra_runs(
-    answer: Answer, points: Sequence[Point], dispatcher: Dispatcher, targets: Sequence[Target] = ()
-) -> list[int]:
-    """Plays those points that the answer lacks, and returns where each point is among all its runs.
-
-    Very long games are played fewer times than the answer's own, unless they might meet the `targets`.
-    """
-    places = {repr(run.setting): place for place, run in enumerate(answer.all_runs)}
-    games = max(run.games or 1 for run in answer.runs)
-    for point in points:
-        if repr(point.setting) not in places:
-            places[repr(point.setting)] = len(answer.runs) + len(answer.extra_runs)
-            run = _play(replace(point.job, seed=answer.main.seed or 0), games, targets, dispatcher)
-            answer.extra_runs.append(replace(run, setting=point.setting, tally_file=""))
-    return [places[repr(point.setting)] for point in points]
+def affordable(pilot: Done) -> int:
+    """How many games like the pilot's fit in a fixed number of rounds or turns."""
+    job, tally = pilot.work.job, pilot.tally
+    reasons = range(1, len(job.game.kernel.cut_offs) + 1)
+    steps = tally.sums["length"]
+    steps += (tally.games - tally.finished) * job.rules.max_length
+    steps += sum(map(tally.cut_off, reasons)) * _STEPS_OF_A_CUT_OFF
+    return max(_MOST_STEPS * tally.games // (steps or 1), PILOT)
 
 
-def _play(job: Job, most_games: int, targets: Sequence[Target], dispatcher: Dispatcher) -> RunRecord:
+def place_of(point: Point, answer: Answer, dispatcher: Dispatcher) -> int:
+    """Where a point is among all of an answer's runs. It is played and added if it is not there."""
+    settings = [run.setting for run in answer.all_runs]
+    if point.setting in settings:
+        return settings.index(point.setting)
+    answer.extra_runs.append(extra_run(point, answer, dispatcher))
+    return len(settings)
+
+
+def extra_run(point: Point, answer: Answer, dispatcher: Dispatcher, targets: Sequence[Target] = ()) -> RunRecord:
+    """Plays a point on an answer's seed. Very long games are played fewer times, unless they may meet the `targets`."""
+    job = replace(point.job, seed=answer.main.seed or 0)
+    most_games = max(run.games or 1 for run in answer.runs)
     with tracking("Playing the rules to compare with", PILOT) as progress:
         (pilot,) = dispatcher.all_of([Work(job, PILOT)], progress)
-        games = min(most_games, affordable(pilot))
-        progress.total += games
-        run = record({}, *dispatcher.all_of([Work(job, games)], progress))
-        if targets and games < most_games and overall(targets, list(run.figures)) != MISSED:
-            progress.total += most_games
-            run = record({}, *dispatcher.all_of([Work(job, most_games)], progress))
-    return run
+        for games in (min(most_games, affordable(pilot)), most_games):
+            progress.total += games
+            run = record(point.setting, *dispatcher.all_of([Work(job, games)], progress))
+            if games == most_games or not targets or overall(targets, list(run.figures)) == MISSED:
+                break
+    return replace(run, tally_file="")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..analysis.card_worth import card_worth
-from ..analysis.extra_runs import add_extra_runs
+from ..analysis.extra_runs import place_of
 from ..base.errors import InputError
 from ..base.files import as_path
 from ..base.progress import WARNING, tell, tracking
@@ -90,7 +90,7 @@ def answer(
             dispatcher = Dispatcher(executor, tallies)
             found = task.work(dispatcher)
             found.own_metrics = found.own_metrics or own_records(experiment)
-            found.quoted = add_extra_runs(found, quoted, dispatcher)
+            found.quoted = [place_of(point, found, dispatcher) for point in quoted]
             study = Study(
                 **vars(found), kind=question.name, experiment=stored_experiment, command=command, tallies=tallies
             )

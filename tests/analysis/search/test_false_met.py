@@ -44,11 +44,11 @@ def searches(monkeypatch):
     @cache
     def points_of(plan, *given):
         points = Points(plan, given)
-        for name in ("point", "setting", "distances_in_case"):
+        for name in ("point", "distances_in_case"):
             setattr(points, name, cache(getattr(points, name)))
         return points
 
-    monkeypatch.setattr("tuttugo_sim.analysis.search.tune.Points", lambda plan, given: points_of(plan, *given))
+    monkeypatch.setattr("tuttugo_sim.analysis.search.tune.Points", lambda plan, given, _: points_of(plan, *given))
     monkeypatch.setattr("tuttugo_sim.engine.job.Job.digest", "")
 
     def answers(chances, count, steals=(1,), **more):

@@ -1,7 +1,6 @@
 """The candidates of a search, in a row for each value of `for_each`."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
 from ...base.errors import InputError
 from ...measure.wording import typed
@@ -9,41 +8,45 @@ from .points import Points
 from .screening import Candidate
 
 
-def candidates_by_row(points: Points, usable: Sequence[int]) -> list[list[Candidate]]:
-    """For each value of `for_each`, the candidates that the `usable` points make, nearest first."""
+def candidates_by_row(points: Points) -> list[list[Candidate]]:
+    """For each value of `for_each`, its candidates, nearest first."""
     plan, aim = points.plan, points.plan.aim
-    rows: dict[str, list[int]] = {typed(value): [] for value in plan.cells(aim.for_each)}
-    for number in usable:
-        rows[typed(points.setting(number).get(aim.for_each))].append(number)
     distance = points.distances_in_case()
-    fields = []
-    for value, numbers in rows.items():
-        found = _candidates(points, numbers)
-        if not found:
+    rows: dict[str, list[Candidate]] = {typed(value): [] for value in plan.cells(aim.for_each)}
+    for candidate in _candidates(points):
+        rows[typed(points.settings[candidate.numbers[0]].get(aim.for_each))].append(candidate)
+    for value, row in rows.items():
+        if plan.pruned_by and not row:
             where = f"with {aim.for_each} = {value}" if aim.for_each else f"at every value of {aim.for_all}"
-            raise InputError(
-                f"no setting in the sweep has {plan.pruned_by and plan.pruned_by.text} {where}.", "targets"
-            )
-        found.sort(key=lambda each: (round(sum(distance[n] for n in each.numbers), 9), each.base is not each))
-        fields.append(found)
-    return fields
+            raise InputError(f"no setting in the sweep has {plan.pruned_by.text} {where}.", "targets")
+        row.sort(key=lambda each: (round(sum(distance[n] for n in each.numbers), 9), each.base is not each))
+    return list(rows.values())
 
 
-def _candidates(points: Points, numbers: Sequence[int]) -> list[Candidate]:
+def _candidates(points: Points) -> list[Candidate]:
     """Joins the points that differ only in `for_all`. A setting that lacks one of its values is no candidate."""
     for_all = points.plan.aim.for_all
     values = points.plan.cells(for_all)
-    settings, bases = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
-    for number in numbers:
-        settings[points.name_of(number)].append(number)
-        if points.base_of(number) == number:
-            bases[points.base_name_of(number)].append(number)
-    found: dict[tuple[int, ...], Candidate] = {}
-    for group in (*settings.values(), *bases.values()):
+    groups = defaultdict[str, list[int]](list)
+    for number, setting in enumerate(points.settings):
+        if not _has_the_count(points, number):
+            continue
+        groups[repr(setting | {for_all: None})].append(number)
+        if points.base_of(number) == number:  # a preset under `for_all` makes the base rules differ in other keys too
+            groups[f"base {points.circumstances_of(number) | {for_all: None}}"].append(number)
+    found: dict[tuple[int | None, ...], Candidate] = {}
+    for group in groups.values():
         if len(group) == len(values):
-            in_order = tuple(sorted(group, key=lambda number: values.index(points.setting(number).get(for_all))))
-            found[in_order] = Candidate(in_order)
-    by_numbers: dict[tuple[int | None, ...], Candidate] = {each.numbers: each for each in found.values()}
+            numbers = tuple(sorted(group, key=lambda number: values.index(points.settings[number].get(for_all))))
+            found[numbers] = Candidate(numbers)
     for candidate in found.values():
-        candidate.base = by_numbers.get(tuple(map(points.base_of, candidate.numbers)))
+        candidate.base = found.get(tuple(map(points.base_of, candidate.numbers)))
     return list(found.values())
+
+
+def _has_the_count(points: Points, number: int) -> bool:
+    """Whether a point has the count, such as the size of deck, that a target asks for. The grid is pruned already."""
+    target = points.plan.pruned_by
+    if target and target.focus.metric.count and number in points.outside_the_grid:
+        return target.allows(target.focus.metric.count(points.point(number).job.rules))
+    return True

@@ -19,7 +19,7 @@ from ...experiment.sweep.keys import HOUSE_RULES, POLICIES, VARIANT, HouseRulePa
 from ...play.work import Dispatcher, Work
 from ...plugins.policy import MISTAKES
 from ...store.records import BASE_VARIANT, Setting
-from ..pilot import PILOT
+from ..extra_runs import PILOT
 
 
 class Points:
@@ -29,73 +29,60 @@ class Points:
     and with its values of the `given` keys.
     """
 
-    def __init__(self, plan: Plan, given: Sequence[str] = ()) -> None:
+    def __init__(self, plan: Plan, given: Sequence[str], dispatcher: Dispatcher | None = None) -> None:
+        """With a `dispatcher`, base rules are left out where the designer's code fails under them."""
         self.plan = plan
         self.given = given
-        self._outside: list[tuple[Setting, Job]] = []  # the base rules that the grid lacks, not yet seated
+        self.settings = [plan.setting(number) for number in range(plan.size)]
+        self._base_jobs: list[Job] = []  # those that the grid lacks, not yet seated
         self._bases: dict[str, int] = {}  # by circumstances
-        self._kept_keys = [key for key in plan.setting(0) if key in (*given, VARIANT) or is_circumstance(key)]
-        self._add_bases()
-
-    @property
-    def size(self) -> int:
-        return self.plan.size + len(self._outside)
+        self._kept_keys = [key for key in self.settings[0] if key in (*given, VARIANT) or is_circumstance(key)]
+        self._add_bases(dispatcher)
 
     @property
     def outside_the_grid(self) -> range:
-        return range(self.plan.size, self.size)
-
-    def setting(self, number: int) -> Setting:
-        if number < self.plan.size:
-            return self.plan.setting(number)
-        return self._outside[number - self.plan.size][0]
+        return range(self.plan.size, len(self.settings))
 
     def point(self, number: int) -> Point:
-        return Point(self.setting(number), self._unseated(number).in_seat_order())
+        """One point, ready to play."""
+        return Point(self.settings[number], self._unseated(number).in_seat_order())
 
     def case_of(self, number: int) -> Setting:
         """A point's values of the given keys."""
-        return part_of(self.setting(number), self.given)
+        return part_of(self.settings[number], self.given)
+
+    def choice_of(self, number: int) -> Setting:
+        """A point's values of the other keys."""
+        return {key: value for key, value in self.settings[number].items() if key not in self.given}
+
+    def circumstances_of(self, number: int) -> Setting:
+        """A point's values of the keys that its base rules share."""
+        return part_of(self.settings[number], self._kept_keys)
 
     def base_of(self, number: int) -> int | None:
         """The number of a point's base rules. None if they cannot be played in its circumstances."""
-        if number >= self.plan.size:
-            return number
-        return self._bases.get(repr(part_of(self.setting(number), self._kept_keys)))
-
-    def name_of(self, number: int) -> str:
-        """What a point has in common with the same choice in another case."""
-        setting = self.setting(number)
-        return repr({key: value for key, value in setting.items() if key not in self.given})
-
-    def base_name_of(self, number: int) -> str:
-        """What base rules have in common with those of another case, where a given preset may make them differ."""
-        setting = self.setting(number)
-        return repr({key: setting[key] for key in self._kept_keys if key not in self.given})
+        return number if number >= self.plan.size else self._bases.get(repr(self.circumstances_of(number)))
 
     def distances_in_case(self) -> list[float]:
         """How far each point is from [rules] with its values of the given keys, which may bring rules of their own."""
         if all(map(is_circumstance, self.given)):  # they add the same to every point of a case
             return self.distances_from_rules
-        origins = {}
-        for setting, job in self._jobs_varying(self.given, self.plan.experiment.variants):
-            origins[repr(setting)] = _values(job)
+        cases = self._jobs_varying(self.given, self.plan.experiment.variants)
+        origins = {repr(case): _values(job) for case, job in cases}
         baseline = _values(self.plan.baseline)
-        pairs = (
-            (_values(self._unseated(number)), origins.get(repr(self.case_of(number)), baseline))
-            for number in range(self.size)
-        )
-        return distances(pairs, self.size)
+        numbers = range(len(self.settings))
+        pairs = ((_values(self._unseated(n)), origins.get(repr(self.case_of(n)), baseline)) for n in numbers)
+        return distances(pairs, len(numbers))
 
     @cached_property
     def distances_from_rules(self) -> list[float]:
         """How far each point is from [rules]."""
-        return distances_from_rules(self.plan, [job for _, job in self._outside])
+        return distances_from_rules(self.plan, self._base_jobs)
 
     def _unseated(self, number: int) -> Job:
         if number < self.plan.size:
             return self.plan.unseated(number)
-        return self._outside[number - self.plan.size][1]
+        return self._base_jobs[number - self.plan.size]
 
     def _jobs_varying(self, keys: Sequence[str], variants: dict[str, Variant]) -> Iterator[tuple[Setting, Job]]:
         """[rules] with each combination of only these keys, unless it makes sense only with the other swept ones."""
@@ -114,7 +101,7 @@ class Points:
                 continue
             yield setting, job
 
-    def _add_bases(self) -> None:
+    def _add_bases(self, dispatcher: Dispatcher | None) -> None:
         variants = self.plan.experiment.variants
         # A variant that changes no rule lends the base rules its name.
         names: dict[str, str] = {}
@@ -123,7 +110,7 @@ class Points:
         if VARIANT not in self.given:
             variants = {name: _without_rule_changes(variant) for name, variant in variants.items()}
 
-        numbers = {repr(self.plan.setting(number)): number for number in range(self.plan.size)}
+        numbers = {repr(setting): number for number, setting in enumerate(self.settings)}
         for circumstances, job in self._jobs_varying(self._kept_keys, variants):
             setting = {}
             if variants:
@@ -133,8 +120,11 @@ class Points:
             for axis in self.plan.experiment.sweep:
                 setting[axis.key] = circumstances[axis.key] if axis.key in circumstances else _cell_in(job, axis)
             if repr(setting) not in numbers:
-                numbers[repr(setting)] = self.size
-                self._outside.append((setting, job))
+                if dispatcher and _own_code_fails(job.in_seat_order(), dispatcher):
+                    continue
+                numbers[repr(setting)] = len(self.settings)
+                self.settings.append(setting)
+                self._base_jobs.append(job)
             self._bases[repr(circumstances)] = numbers[repr(setting)]
 
     def _identity(self, setting: Setting, job: Job) -> str:
@@ -193,15 +183,12 @@ def distances_from_rules(plan: Plan, more_jobs: Sequence[Job] = ()) -> list[floa
     return distances(((_values(job), baseline) for job in jobs), plan.size + len(more_jobs))
 
 
-def unplayable_bases(points: Points, dispatcher: Dispatcher) -> set[int]:
-    """The base rules outside the grid under which the designer's code fails, as when it needs a swept house rule."""
-    failing = set()
-    for number in points.outside_the_grid:
-        job = points.point(number).job
-        if job.own_metrics or any(plugin.code for plugin in job.plugins):
-            try:
-                with tracking("Trying the base rules", PILOT) as progress:
-                    dispatcher.all_of([Work(job, PILOT)], progress)
-            except InputError:
-                failing.add(number)
-    return failing
+def _own_code_fails(job: Job, dispatcher: Dispatcher) -> bool:
+    """An own metric, say, may need a house rule that only the grid has."""
+    if job.own_metrics or any(plugin.code for plugin in job.plugins):
+        try:
+            with tracking("Trying the base rules", PILOT) as progress:
+                dispatcher.all_of([Work(job, PILOT)], progress)
+        except InputError:
+            return True
+    return False

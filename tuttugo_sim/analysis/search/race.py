@@ -98,8 +98,8 @@ class Race:
             self._drop_failures()
             sure = [each for each in self._running if each.room >= SURE]
             front = self._running
-            if len(sure) >= FINALISTS:  # those behind so many cannot become finalists
-                front = front[: front.index(sure[FINALISTS - 1]) + 1]
+            if sure:  # those behind it can wait
+                front = front[: front.index(sure[0]) + 1]
             undecided = [each for each in front if each.games < self.screen.games and each.room < SURE]
             if undecided:
                 fewest = min(each.games for each in undecided)
