@@ -16,7 +16,7 @@ from typing import TypeVar, cast
 import platformdirs
 
 from ..base.files import replacing
-from .sources import code_hash, refuse_changed_sources, sources_for, text_hash
+from .sources import code_hash, folders_for, refuse_changed_sources
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ def digest(*parts: object) -> str:
 
 def source_digest(module: str) -> str:
     """A hash that changes with any edit that could change the results of the game that `module` belongs to."""
-    return text_hash(sources_for(module))
+    return digest([each.text_hash for each in folders_for(module)])
 
 
 def code_digest(*modules: str) -> str:
@@ -38,13 +38,10 @@ def code_digest(*modules: str) -> str:
 
     Parsing that code would slow every command down, so the hash is itself cached, under the sources' exact text.
     """
-    sources = {}
-    for module in modules:
-        sources.update(sources_for(module))
-    name = f"digests/{digest(modules, text_hash(sources))}"
+    name = f"digests/{digest(modules, *map(source_digest, modules))}"
     stored = load(name)
     if stored is None:
-        stored = code_hash(sources, modules).encode()
+        stored = code_hash(modules).encode()
         save(name, stored)
     return stored.decode()
 

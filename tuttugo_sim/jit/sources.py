@@ -4,7 +4,7 @@ import ast
 import hashlib
 import importlib.util
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,8 +23,15 @@ class Source(NamedTuple):
     package: str  # where its relative imports start from
 
 
+class Folder(NamedTuple):
+    """The modules in and under one folder."""
+
+    sources: dict[str, Source]  # by full name
+    text_hash: str  # of every character. It is quick, and the same on every version of Python
+
+
 # Each folder as it was when it was first asked for, by its package's name and its path.
-_first_read: dict[tuple[str, Path], dict[str, Source]] = {}
+_first_read: dict[tuple[str, Path], Folder] = {}
 
 
 def is_own_module(name: str) -> bool:
@@ -32,27 +39,25 @@ def is_own_module(name: str) -> bool:
     return name.startswith(f"{PACKAGE}.")
 
 
-def sources_for(module: str) -> dict[str, Source]:
-    """The modules that games are played with, and all those of the game that `module` belongs to, by name."""
-    folders = [(f"{PACKAGE}.{name}", Path(__file__).parents[1] / name) for name in _PLAYING_FOLDERS]
+def folders_for(module: str) -> list[Folder]:
+    """The folders that games are played with, and that of the game which `module` belongs to."""
+    places = [(f"{PACKAGE}.{name}", Path(__file__).parents[1] / name) for name in _PLAYING_FOLDERS]
     if module.startswith(f"{PACKAGE}.games."):
         game = ".".join(module.split(".")[:3])
-        folders.append((game, Path(sys.modules[game].__path__[0])))
-    sources = {}
-    for folder in folders:
-        if folder not in _first_read:
-            _first_read[folder] = _read_folder(*folder)
-        sources.update(_first_read[folder])
-    return sources
+        places.append((game, Path(sys.modules[game].__path__[0])))
+    for place in places:
+        if place not in _first_read:
+            _first_read[place] = _read_folder(*place)
+    return [_first_read[place] for place in places]
 
 
-def _read_folder(package: str, folder: Path) -> dict[str, Source]:
+def _read_folder(package: str, folder: Path) -> Folder:
     sources = {}
     for path in folder.rglob("*.py"):
         parent = ".".join([package, *path.parts[len(folder.parts) : -1]])
         name = parent if path.stem == "__init__" else f"{parent}.{path.stem}"
         sources[name] = Source(path.read_text("utf-8"), parent)
-    return sources
+    return Folder(sources, _hash({name: source.text for name, source in sources.items()}))
 
 
 def refuse_changed_sources() -> None:
@@ -60,18 +65,17 @@ def refuse_changed_sources() -> None:
 
     Code that is read from now on would be mixed with the code in memory, and stored under the old hash.
     """
-    for folder, sources in list(_first_read.items()):
-        if _read_folder(*folder) != sources:
+    for place, folder in list(_first_read.items()):
+        if _read_folder(*place) != folder:
             raise InputError("tuttugo-sim has changed on disk since it was imported. Restart Python.")
 
 
-def text_hash(sources: dict[str, Source]) -> str:
-    """A hash of every character of the sources. It is quick, and the same on every version of Python."""
-    return _hash({name: source.text for name, source in sources.items()})
-
-
-def code_hash(sources: dict[str, Source], modules: Iterable[str]) -> str:
+def code_hash(modules: Sequence[str]) -> str:
     """A hash of the code of `modules` and of all that they import, without comments, docstrings and layout."""
+    sources = {}
+    for module in modules:
+        for folder in folders_for(module):
+            sources.update(folder.sources)
     code: dict[str, str] = {}
     waiting = list(modules)
     assert all(name in sources for name in filter(is_own_module, waiting)), "an edit there would go unnoticed"
