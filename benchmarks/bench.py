@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. Run it on an idle machine."""
+"""Prints the tables of docs/internals/performance.md. Run it on an idle machine."""
 
 import argparse
 import os

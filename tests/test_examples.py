@@ -17,7 +17,7 @@ import tuttugo_sim as ts
 from tuttugo_sim.base.rules import keys_of
 from tuttugo_sim.games import find_game
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(sh|toml|python)\n(.*?)^```", re.M | re.S)
 
 
@@ -71,7 +71,8 @@ def test_the_docs_cover_every_key_metric_and_policy(name):
 
 @pytest.mark.parametrize("name", ["tuttugo", "fill-or-bust"])
 def test_the_docs_cover_every_moment_and_member_of_a_table(name):
-    table, page = find_game(name).house.table, (ROOT / "docs" / "house-rules.md").read_text("utf-8")
+    table = find_game(name).house.table
+    page = (ROOT / "docs" / "reference" / "house-rules.md").read_text("utf-8")
     assert not [each for each in (*table._MOMENTS, *table._members()) if f"`{each}" not in page]
 
 

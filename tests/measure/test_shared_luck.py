@@ -19,7 +19,7 @@ def games_that_draw_alike(first):
 
 @pytest.mark.slow
 def test_beyond_the_published_games_none_draw_alike():
-    assert games_that_draw_alike(0) > 50  # the overlap that docs/metrics.md states
+    assert games_that_draw_alike(0) > 50  # the overlap that docs/reference/metrics.md states
     assert games_that_draw_alike(2**24) == games_that_draw_alike(10**12 - 2**21) == 0
 
 

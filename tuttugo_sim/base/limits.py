@@ -1,4 +1,4 @@
-"""Limits that hold for every game. docs/input.md lists them with each game's own."""
+"""Limits that hold for every game. docs/reference/input.md lists them with each game's own."""
 
 from .kinds import Whole
 

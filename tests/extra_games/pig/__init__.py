@@ -1,4 +1,4 @@
-"""Pig, a third game that the package knows nothing about. docs/extending.md walks through it.
+"""Pig, a third game that the package knows nothing about. docs/internals/extending.md walks through it.
 
 A player rolls one die as often as they like, and then holds and banks the sum. A 1 ends the turn with nothing.
 """

@@ -1,4 +1,4 @@
-"""The rules of Tuttugo, as docs/rules.md gives them. Seats count from 0."""
+"""The rules of Tuttugo, as docs/reference/rules.md gives them. Seats count from 0."""
 
 from ....engine.kernel.game import seat_after
 from ....engine.kernel.moments import has_rule_at
