@@ -38,11 +38,11 @@ def _in_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def no_reports(monkeypatch):
     """For tests of storing, which would spend most of their time drawing."""
-    monkeypatch.setattr("tuttugo_sim.reporting.publish.write_report", lambda folder, *_: folder.path)
+    monkeypatch.setattr("tuttugo_sim.reporting.output.publish.write_report", lambda folder, *_: folder.path)
     monkeypatch.setattr("tuttugo_sim.api.answering._add_close_look", lambda study, job: None)
 
 
 @pytest.fixture
 def no_drawing(monkeypatch):
     """For tests that need a report's files, but not what its figures show."""
-    monkeypatch.setattr("tuttugo_sim.reporting.publish.as_png", lambda plot: plot.title.encode())
+    monkeypatch.setattr("tuttugo_sim.reporting.output.publish.as_png", lambda plot: plot.title.encode())

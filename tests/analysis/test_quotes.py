@@ -8,7 +8,7 @@ from support import value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.play.work import Dispatcher
-from tuttugo_sim.reporting.summary import filled_summary
+from tuttugo_sim.reporting.output.summary import filled_summary
 
 GRID = {"sweep": {"players": [3, 4], "starting_dd": [4, 5]}, "games": 20_000}
 PAIR = {"policies": ["threshold(bank_at=500, redraw_below=900)", "random"], "games": 2000}

@@ -4,13 +4,13 @@ import pytest
 
 import tuttugo_sim as ts
 from tuttugo_sim.analysis.differences import least_change
-from tuttugo_sim.reporting.effects import effect_of
-from tuttugo_sim.reporting.lattice import Lattice
+from tuttugo_sim.reporting.findings.effects import effect_of
+from tuttugo_sim.reporting.findings.sweep_grid import SweepGrid
 
 
 def effect_on_steals(key, **keys):
     study = ts.sweep("tuttugo", show=["steals"], games=2000, **keys)._study
-    return effect_of(Lattice(study), key, study.show[0])
+    return effect_of(SweepGrid(study), key, study.show[0])
 
 
 def test_a_rise_from_nothing_matters():

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import tuttugo_sim as ts
-from tuttugo_sim.reporting.markup import markdown_text, prose_html, prose_markdown
+from tuttugo_sim.reporting.output.markup import markdown_text, prose_html, prose_markdown
 
 GIT_HOST = MarkdownIt("commonmark", {"xhtmlOut": False}).enable(["table", "strikethrough"])  # it obeys raw HTML
 REST = "\n\n## The next section\n\n- [x] and `code`\n"

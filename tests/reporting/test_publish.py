@@ -17,10 +17,10 @@ from support import ROOT, figure, value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.engine.simulation import Simulation
-from tuttugo_sim.reporting.document import document
 from tuttugo_sim.reporting.figures.of_run import run_plots
 from tuttugo_sim.reporting.figures.style import as_png, draw
-from tuttugo_sim.reporting.markup import markdown_text, render
+from tuttugo_sim.reporting.output.document import document
+from tuttugo_sim.reporting.output.markup import markdown_text, render
 
 DRAWN = ("one key", "three keys", "seven by thirteen", "text", "tune", "audit", "tournament", "compare", "card")
 DRAWN += ("nothing finishes",)
@@ -37,7 +37,7 @@ def laid_out(plot):
 @pytest.fixture(scope="module")
 def folders(tmp_path_factory):
     root = tmp_path_factory.mktemp("results")
-    with patch("tuttugo_sim.reporting.publish.as_png", laid_out):
+    with patch("tuttugo_sim.reporting.output.publish.as_png", laid_out):
         for name in DRAWN:
             STUDIES[name](out=root / name)
     return root
@@ -210,7 +210,7 @@ def test_every_shape_in_a_browser():
 def test_the_published_reports_in_a_browser(monkeypatch):
     """Neither their pages nor their tallies are in git, and a first page needs only the stored figures."""
     monkeypatch.setattr("tuttugo_sim.store.records.Study.tables_of", lambda *_: [])
-    monkeypatch.setattr("tuttugo_sim.reporting.document.run_plots", lambda *_: [])
+    monkeypatch.setattr("tuttugo_sim.reporting.output.document.run_plots", lambda *_: [])
     folders = []
     for stored in sorted(ROOT.glob("results/*/result.json")):
         folders.append(Path(stored.parent.name).absolute())

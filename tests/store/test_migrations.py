@@ -7,7 +7,7 @@ import pytest
 from support import ROOT, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.reporting.summary import filled_summary
+from tuttugo_sim.reporting.output.summary import filled_summary
 
 STORED = json.loads((ROOT / "tests" / "store" / "format_1_searches.json").read_text("utf-8"))
 

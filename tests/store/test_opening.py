@@ -8,7 +8,7 @@ import pytest
 from support import write
 
 import tuttugo_sim as ts
-from tuttugo_sim.reporting.publish import write_report
+from tuttugo_sim.reporting.output.publish import write_report
 
 pytestmark = pytest.mark.usefixtures("no_reports")
 SMALL = {"sweep": {"starting_dd": [2, 3]}, "games": 300}
@@ -40,7 +40,7 @@ def test_outcomes_are_stored_on_request_and_opening_runs_no_policy_file(monkeypa
     with pytest.raises(ts.InputError, match="outcomes = true"):
         ts.load("bare").runs[0].outcomes()
     ts.compare("kept", "bare")
-    monkeypatch.setattr("tuttugo_sim.reporting.publish.write_report", write_report)
+    monkeypatch.setattr("tuttugo_sim.reporting.output.publish.write_report", write_report)
     ts.report("bare")
     assert not Path("ran").exists()
 

@@ -142,7 +142,7 @@ def _tell_new_warnings(study: Study) -> None:
 
 
 def _store(folder: Folder, study: Study) -> None:
-    from ..reporting.publish import write_report
+    from ..reporting.output.publish import write_report
 
     question = QUESTIONS[study.kind]
     study.versions["Python"] = platform.python_version()

@@ -100,7 +100,7 @@ def _rule_lines(model: type[Rules], given: dict[str, Any]) -> list[str]:
 
 def init(game: str, path: Place | None = None, *, preset: str | None = None) -> Path:
     """Writes a commented starter experiment, by default to GAME.toml or PRESET.toml. It never replaces a file."""
-    from ..reporting.markup import render
+    from ..reporting.output.markup import render
 
     found = find_game(game)
     given = {}

@@ -66,7 +66,7 @@ def _opened_for_index(path: Path) -> Iterator[tuple[Path, Study, Question]]:
 
 def report(folder: Place) -> Path:
     """Writes a stored result's report again, and returns the page. A folder of results gets an index."""
-    from ..reporting.publish import write_index, write_report
+    from ..reporting.output.publish import write_index, write_report
 
     path = as_path(folder, "the result")
     if _holds_results(path) or is_index(path):

@@ -10,9 +10,9 @@ from ..base.errors import InputError
 from ..base.threads import using_threads
 from ..base.version import FORMAT
 from ..experiment.files.sources import read_experiment
-from ..reporting import advice
-from ..reporting.grid import Grid
-from ..reporting.terminal import as_text
+from ..reporting.output.terminal import as_text
+from ..reporting.real_games import moves
+from ..reporting.tables.text_table import TextTable
 from .answering import Place
 from .questions import single_point
 
@@ -25,11 +25,11 @@ if TYPE_CHECKING:
 class _Reply:
     """An answer that prints as text, and displays as tables in a notebook. Its `findings` come first."""
 
-    def __init__(self, data: dict[str, Any], findings: list[str], grids: list[Grid], notes: list[str]) -> None:
+    def __init__(self, data: dict[str, Any], findings: list[str], tables: list[TextTable], notes: list[str]) -> None:
         self.findings = findings
         self.notes = notes
         self._data = data
-        self._grids = grids
+        self._tables = tables
 
     def to_json(self) -> dict[str, Any]:
         """What the command prints with `--json`."""
@@ -39,12 +39,12 @@ class _Reply:
 
     def __repr__(self) -> str:
         notes = [f"Note: {note}" for note in self.notes]
-        return as_text([self.findings, *self._grids, notes], shutil.get_terminal_size((120, 24)).columns)
+        return as_text([self.findings, *self._tables, notes], shutil.get_terminal_size((120, 24)).columns)
 
     def _repr_html_(self) -> str:
-        from ..reporting.markup import render
+        from ..reporting.output.markup import render
 
-        return render("reply.html", findings=self.findings, grids=self._grids, notes=self.notes)
+        return render("reply.html", findings=self.findings, tables=self._tables, notes=self.notes)
 
 
 class MoveAdvice(_Reply):
@@ -64,14 +64,14 @@ class MoveAdvice(_Reply):
             data |= {"seat": found.seat, "chances": found.chances}
         if found.condition:
             data["condition"] = found.condition
-        super().__init__(data, advice.findings(advised), advice.grids(advised), found.notes)
+        super().__init__(data, moves.findings(advised), moves.tables(advised), found.notes)
 
 
 class Calibration(_Reply):
     """The `pace` that fits a sheet's `games`, and the `factor` that leads to it."""
 
     def __init__(self, fit: "Calibrated") -> None:
-        from ..reporting import calibration
+        from ..reporting.real_games import pace
 
         self.games = fit.games
         self.factor = fit.factor._asdict()
@@ -85,7 +85,7 @@ class Calibration(_Reply):
             "lengths": fit.lengths and fit.lengths.to_json(),
             "winners": fit.winners and fit.winners.to_json(),
         }
-        super().__init__(data, calibration.findings(fit), calibration.grids(fit), fit.notes)
+        super().__init__(data, pace.findings(fit), pace.tables(fit), fit.notes)
 
 
 def advise(

@@ -24,8 +24,8 @@ from ..play import outcomes
 from ..plugins.policy import Policy
 from ..questions import QUESTIONS, RUN
 from ..questions.question import Question
-from ..reporting import terminal
-from ..reporting.notes import notes
+from ..reporting.findings.notes import notes
+from ..reporting.output import terminal
 from ..store.folder import Folder
 from ..store.marker import OUTCOMES, RESULT
 from ..store.records import RunRecord, Study
@@ -107,13 +107,13 @@ class _Shown:
         return self._text()
 
     def _repr_html_(self) -> str:
-        from ..reporting.markup import render
+        from ..reporting.output.markup import render
 
         page = self._question.page(self._study)
-        grids = terminal.details(self._study, self._question, page)
+        tables = terminal.details(self._study, self._question, page)
         told = self.notes
         has_warnings = any(WARNING in note for note in told)
-        return render("notebook.html", page=page, grids=grids, notes=told, has_warnings=has_warnings)
+        return render("notebook.html", page=page, tables=tables, notes=told, has_warnings=has_warnings)
 
 
 class Run(_Shown):

@@ -24,8 +24,8 @@ def show_json(data: dict[str, Any]) -> None:
 
 def show_table(title: str, header: list[str], rows: list[list[str]], *notes: str) -> None:
     """Prints a table of text, as wide as the terminal."""
-    from ..reporting.grid import Grid
-    from ..reporting.terminal import as_text
+    from ..reporting.output.terminal import as_text
+    from ..reporting.tables.text_table import TextTable
 
     width = shutil.get_terminal_size((120, 24)).columns
-    show(as_text([Grid(title, header, rows, notes, len(header))], width))
+    show(as_text([TextTable(title, header, rows, notes, len(header))], width))

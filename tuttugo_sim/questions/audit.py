@@ -8,10 +8,10 @@ from ..analysis.audit import audit
 from ..experiment.checks import checked_plan
 from ..experiment.plan import Point
 from ..experiment.spec import Experiment
-from ..reporting import question_grids
-from ..reporting.grid import Grid
-from ..reporting.page import Page
-from ..reporting.questions import rulings
+from ..reporting.pages import rulings
+from ..reporting.pages.page import Page
+from ..reporting.tables import differences
+from ..reporting.tables.text_table import TextTable
 from ..store.records import Study
 from .question import ExperimentQuestion, Task
 
@@ -36,8 +36,8 @@ class Audit(ExperimentQuestion):
     def page(self, study: Study) -> Page:
         return rulings.page(study)
 
-    def grids(self, study: Study) -> list[Grid]:
-        return question_grids.of_audit(study)
+    def tables(self, study: Study) -> list[TextTable]:
+        return differences.of_audit(study)
 
     def plots(self, study: Study) -> list["Plot"]:
         from ..reporting.figures import of_study

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from ..analysis import compare
 from ..base.errors import InputError
-from ..reporting import question_grids
-from ..reporting.grid import Grid
-from ..reporting.page import Page
-from ..reporting.questions import comparison
+from ..reporting.pages import comparison
+from ..reporting.pages.page import Page
+from ..reporting.tables import differences
+from ..reporting.tables.text_table import TextTable
 from ..store.records import Row, Study
 from .question import Question, Task
 
@@ -43,8 +43,8 @@ class Compare(Question):
     def page(self, study: Study) -> Page:
         return comparison.page(study)
 
-    def grids(self, study: Study) -> list[Grid]:
-        return question_grids.of_compare(study)
+    def tables(self, study: Study) -> list[TextTable]:
+        return differences.of_compare(study)
 
     def plots(self, study: Study) -> list["Plot"]:
         from ..reporting.figures import of_study

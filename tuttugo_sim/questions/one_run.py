@@ -7,10 +7,10 @@ from ..analysis.solve import solve
 from ..analysis.sweep import sweep
 from ..experiment.plan import Plan, Point
 from ..experiment.spec import Experiment
-from ..reporting import grids
-from ..reporting.grid import Grid
-from ..reporting.page import Page
-from ..reporting.questions import one_run
+from ..reporting.pages import one_run
+from ..reporting.pages.page import Page
+from ..reporting.tables import runs as run_tables
+from ..reporting.tables.text_table import TextTable
 from ..store.records import Study
 from .question import Question, Task
 
@@ -35,11 +35,11 @@ class OneRun(Question):
     def page(self, study: Study) -> Page:
         return one_run.page(study)
 
-    def details(self, study: Study) -> list[Grid]:
+    def details(self, study: Study) -> list[TextTable]:
         found = super().details(study)
         # Only a stored result has played without its own cards. Any other shows how often they came up.
         if study.job_of and not study.own_cards and study.game.own_cards(study.rules_of(study.main)):
-            found += [grids.table_grid(table) for table in study.tables_of(study.main) if table.counts_events]
+            found += [run_tables.curve_table(table) for table in study.tables_of(study.main) if table.counts_events]
         return found
 
 
@@ -58,9 +58,9 @@ class Solve(Question):
     def page(self, study: Study) -> Page:
         return one_run.page(study)
 
-    def details(self, study: Study) -> list[Grid]:
+    def details(self, study: Study) -> list[TextTable]:
         found = super().details(study)
-        found += [grids.table_grid(table, _CURVE_ROWS) for table in study.tables if table.name != "length"]
+        found += [run_tables.curve_table(table, _CURVE_ROWS) for table in study.tables if table.name != "length"]
         if study.card:
-            found.append(grids.card_grid(study.card))
+            found.append(run_tables.card_table(study.card))
         return found

@@ -9,8 +9,8 @@ from ..experiment.checks import checked_plan
 from ..experiment.plan import Point
 from ..experiment.spec import Experiment
 from ..experiment.targets import Focus
-from ..reporting.page import Page
-from ..reporting.questions import sweep as sweep_page
+from ..reporting.pages.page import Page
+from ..reporting.pages.sweeps import by_shape as sweep_page
 from ..store.records import Study
 from .question import ExperimentQuestion, Task
 

@@ -11,10 +11,10 @@ from ..base.errors import InputError
 from ..experiment.plan import Point
 from ..experiment.spec import Experiment
 from ..experiment.sweep.keys import POLICIES
-from ..reporting import question_grids
-from ..reporting.grid import Grid
-from ..reporting.page import Page
-from ..reporting.questions import ranking
+from ..reporting.pages import ranking
+from ..reporting.pages.page import Page
+from ..reporting.tables import differences
+from ..reporting.tables.text_table import TextTable
 from ..store.records import Row, Study
 from .question import ExperimentQuestion, Task
 
@@ -55,8 +55,8 @@ class Tournament(ExperimentQuestion):
     def page(self, study: Study) -> Page:
         return ranking.page(study)
 
-    def grids(self, study: Study) -> list[Grid]:
-        return question_grids.of_tournament(study)
+    def tables(self, study: Study) -> list[TextTable]:
+        return differences.of_tournament(study)
 
     def plots(self, study: Study) -> list["Plot"]:
         from ..reporting.figures import of_study

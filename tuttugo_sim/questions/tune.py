@@ -8,8 +8,8 @@ from ..base.errors import InputError
 from ..experiment.checks import checked_plan
 from ..experiment.plan import Point
 from ..experiment.spec import Experiment
-from ..reporting.page import Page
-from ..reporting.questions import search
+from ..reporting.pages import search
+from ..reporting.pages.page import Page
 from ..store.records import Study
 from .question import ExperimentQuestion, Task
 

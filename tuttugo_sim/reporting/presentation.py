@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from ..experiment.targets import Focus
 from ..store.records import Study
-from . import card_worth, grids
-from .grid import Grid
-from .page import Page
+from .pages.page import Page
+from .tables import own_cards as card_worth
+from .tables import runs as grids
+from .tables.text_table import TextTable
 
 if TYPE_CHECKING:
     from .figures.style import Plot
@@ -27,14 +28,14 @@ class Presentation(ABC):
     def page(self, study: Study) -> Page:
         """The first page, with the verdict."""
 
-    def grids(self, study: Study) -> list[Grid]:
+    def tables(self, study: Study) -> list[TextTable]:
         """The tables behind the first page, with their intervals."""
         return grids.of_settings(study)
 
-    def details(self, study: Study) -> list[Grid]:
+    def details(self, study: Study) -> list[TextTable]:
         """The tables that are worth a glance in a terminal or a notebook."""
-        own_cards = [card_worth.summary_grid(study)] if study.own_cards else []
-        return [*self.grids(study), *own_cards]
+        own_cards = [card_worth.summary_table(study)] if study.own_cards else []
+        return [*self.tables(study), *own_cards]
 
     def plots(self, study: Study) -> list["Plot"]:
         """The figures about the study as a whole."""

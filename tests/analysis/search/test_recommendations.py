@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 import tuttugo_sim as ts
 from tuttugo_sim.cli.commands import app
-from tuttugo_sim.reporting.summary import filled_summary
+from tuttugo_sim.reporting.output.summary import filled_summary
 
 both_questions = pytest.mark.parametrize("ask", [ts.tune, ts.sweep], ids=["tune", "sweep"])
 CARELESS = ["threshold(mistakes=0.5)", "threshold"]

@@ -11,9 +11,9 @@ from ...measure.metrics import SHARE
 from ...measure.tables import Series, Table
 from ...measure.wording import rounded
 from ...store.records import RunRecord, Study
+from ..pages.fairness import edge_headline, edge_of
 from ..phrases.amounts import amount, clause, estimate_cell, spread_of
 from ..phrases.grammar import sentence
-from ..questions.fairness import edge_headline, edge_of
 from . import style
 from .style import COLOURS, GREY, Plot, plain
 

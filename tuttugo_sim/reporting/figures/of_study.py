@@ -16,18 +16,18 @@ from ...measure.statistics import Estimate
 from ...measure.tables import Table
 from ...measure.wording import POINTS_OF_SHARE, capital, counted
 from ...store.records import Study
-from .. import card_worth
-from ..base_rules import base_name
-from ..changes import Change, can_tell, every_change, instead, largest, no_change
-from ..lattice import Lattice, focuses
+from ..findings.base_rules import base_name
+from ..findings.changes import Change, can_tell, every_change, instead, largest, no_change
+from ..findings.sweep_grid import SweepGrid, focuses
+from ..pages import own_cards, rulings
+from ..pages.comparison import sides_of
+from ..pages.ranking import Ranking, against_one_rival, headline
+from ..pages.sweeps.further import figure_name
 from ..phrases.amounts import cells, clause, estimate_cell, estimate_of, metric_heading, metric_words
 from ..phrases.grammar import sentence
 from ..phrases.keys import setting_phrase, value_name, value_phrase
-from ..question_grids import length_shift, win_shift
-from ..questions import own_cards, rulings
-from ..questions.comparison import sides_of
-from ..questions.further import figure_name
-from ..questions.ranking import Ranking, against_one_rival, headline
+from ..tables import own_cards as card_worth
+from ..tables.differences import length_shift, win_shift
 from . import style
 from .heatmap import heatmap, shading
 from .of_run import overlaid_plot
@@ -163,17 +163,17 @@ def run_by_run(study: Study, focus: Focus) -> Plot:
     return Plot(figure_name(focus), title, shows, [panel], style.rows_height(len(names)) + 0.4, is_extra=True)
 
 
-def _curves(lattice: Lattice) -> list[Plot]:
+def _curves(grid: SweepGrid) -> list[Plot]:
     """The game's curves for a few settings along the last key."""
-    study, key = lattice.study, lattice.keys[-1]
-    line = lattice.lines_along(key)[0]
-    runs = [lattice.run(line[n]) for n in np.unique(np.linspace(0, len(line) - 1, _MOST_OVERLAID).round().astype(int))]
+    study, key = grid.study, grid.keys[-1]
+    line = grid.lines_along(key)[0]
+    runs = [grid.run(line[n]) for n in np.unique(np.linspace(0, len(line) - 1, _MOST_OVERLAID).round().astype(int))]
     by_name: dict[str, dict[str, Table]] = {}
     for run in runs:
         for table in (table for table in study.tables_of(run) if not isinstance(table.index[0], str)):
             by_name.setdefault(table.name, {})[value_phrase(study, key, run.setting[key])] = table
     plots = [overlaid_plot(tables) for tables in by_name.values() if len(tables) > 1]
-    return [replace(plot, is_extra=lattice.keys != [VARIANT]) for plot in plots]
+    return [replace(plot, is_extra=grid.keys != [VARIANT]) for plot in plots]
 
 
 def of_runs(study: Study) -> list[Plot]:
@@ -181,18 +181,18 @@ def of_runs(study: Study) -> list[Plot]:
 
 
 def across_sweep(study: Study, focus: Focus) -> Plot:
-    return sweep_plot(Lattice(study), focus) if len(study.runs) > 1 else run_by_run(study, focus)
+    return sweep_plot(SweepGrid(study), focus) if len(study.runs) > 1 else run_by_run(study, focus)
 
 
 def of_sweep(study: Study) -> list[Plot]:
     if len(study.runs) == 1:
         return []
-    lattice, plots, drawn = Lattice(study), [], list[Any]()
+    grid, plots, drawn = SweepGrid(study), [], list[Any]()
     for focus in focuses(study):
-        values = np.nan_to_num(lattice.values(focus)[..., 0])
+        values = np.nan_to_num(grid.values(focus)[..., 0])
         shape = values / (np.abs(values).max() or 1)  # the minutes may be the length again, on another scale
         is_repeat = any(np.allclose(shape, each, atol=1e-6) for each in drawn)
         is_empty = not any(can_tell(study, focus, run) for run in study.runs)
-        plots.append(replace(sweep_plot(lattice, focus), is_extra=is_repeat or is_empty))
+        plots.append(replace(sweep_plot(grid, focus), is_extra=is_repeat or is_empty))
         drawn.append(shape)
-    return plots + _curves(lattice)
+    return plots + _curves(grid)

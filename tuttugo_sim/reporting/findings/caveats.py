@@ -1,0 +1,87 @@
+"""The one thing that could most change an answer."""
+
+from collections.abc import Collection, Sequence
+
+from ...base.progress import WARNING
+from ...experiment.choosing import is_circumstance
+from ...experiment.targets import MOST_UNFINISHED, Focus
+from ...measure.metrics import ON_TIME, SHARE
+from ...measure.wording import counted, listed, rounded
+from ...play.runs import NO_VALUE
+from ...store.records import RunRecord, Study
+from ..phrases.grammar import quoted
+from ..phrases.keys import value_phrase, where_phrase
+from ..phrases.policies import by_seat, lineup_name, policy_name
+from .base_rules import base_name, is_assumed
+from .sweep_grid import varied_seat
+
+_FEW_GAMES = 1000
+
+
+def _unfinished(study: Study, runs: Sequence[RunRecord]) -> str:
+    worst = max(runs, key=lambda run: run.figures.get("unfinished").value or 0)
+    if (share := worst.figures.get("unfinished").value or 0) <= MOST_UNFINISHED:
+        return ""
+    where = where_phrase(study, worst.setting) if study.is_swept else ""
+    bases = [each.base for each in study.recommendations if each.base is not None and not each.keeps_base]
+    if any(worst is study.all_runs[base] for base in bases):
+        circumstances = {key: value for key, value in worst.setting.items() if is_circumstance(key)}
+        where = f"{where_phrase(study, circumstances)} with {base_name(study)}"
+    limit = f", under {value_phrase(study, 'max_length', worst.rules['max_length'])}"
+    limit = "" if where and "max_length" in worst.setting else limit
+    figures = (
+        "Allow longer games to see any figures"
+        if all(run.figures.get("unfinished").value == 1 for run in runs)
+        else "Averages leave those out, so real games would run longer"
+    )
+    most = "up to " if len(runs) > 1 and not where and share < 1 else ""
+    return f"{most}{rounded(share, SHARE, 2)} of games{where} never finished{limit}. {figures}."
+
+
+def _warned(study: Study) -> str:
+    """Its first sentence. The advice that follows names keys."""
+    warnings = (note.removeprefix(WARNING) for note in study.main.notes if note.startswith(WARNING))
+    return next((f"{each.partition('. ')[0].removesuffix('.').replace('_', ' ')}." for each in warnings), "")
+
+
+def _without_value(runs: Sequence[RunRecord], focuses: Collection[Focus]) -> str:
+    gaps = " ".join(note for run in runs for note in run.notes if note.endswith(NO_VALUE))
+    names = [quoted(each.metric.name) for each in focuses if f" {each.metric.name} leaves out " in gaps]
+    return f"the average of {listed(names)} leaves out the games that have no value for it." if names else ""
+
+
+def _few_games(runs: Sequence[RunRecord]) -> str:
+    most = max(run.games or _FEW_GAMES for run in runs)
+    each = " each" if len(runs) > 1 else ""
+    warning = f"this rests on only {counted(most, 'game')}{each}, so luck weighs heavily. Play more."
+    return warning if most < _FEW_GAMES else ""
+
+
+def _pace(study: Study, focuses: Collection[Focus]) -> str:
+    if not any(each.metric.unit == "minutes" or each.metric.name == ON_TIME for each in focuses):
+        return ""
+    rules = study.rules_of(study.main)
+    keys = [key for key in rules.flat() if key.startswith("pace.") and key not in study.columns]
+    paces = listed(value_phrase(study, key, rules.value(key)) for key in keys if not rules.why_idle(key))
+    return paces and f"the minutes assume {paces}. Time a few real games before you print them."
+
+
+def _play(study: Study) -> str:
+    if study.entrants:
+        return "each way of playing is followed without fail, and does not adapt to its rivals as a person would."
+    if study.main.is_exact and study.main.notes:  # a solver names its assumptions, the weightiest first
+        return study.main.notes[0][:1].lower() + study.main.notes[0][1:]
+    lineups = {tuple(run.specs) for run in study.runs if run.players == study.main.players}
+    how = "the ways of playing that were tried" if len(lineups) > 1 else lineup_name(study, study.main.policies)
+    if seat := varied_seat(study):
+        rivals = {label for place, label in enumerate(by_seat(study.main), 1) if place != seat}
+        how = f"games against {listed(policy_name(study, label) for label in sorted(rivals))}"
+    return f"the figures are for {how}. They will differ for people who play otherwise."
+
+
+def caveat(study: Study, runs: Sequence[RunRecord], focuses: Collection[Focus]) -> str:
+    """For a page that shows these runs, and whose verdict rests on these figures."""
+    is_varied = any(is_assumed(study, key) for key in study.columns)
+    assumed = "" if is_varied else study.game.words.assumption(study.rules_of(study.main))
+    doubt = _unfinished(study, runs) or _without_value(runs, focuses) or _few_games(runs) or _warned(study)
+    return doubt or _pace(study, focuses) or assumed or _play(study)
