@@ -19,7 +19,7 @@ from .questions import single_point
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ..analysis.calibrate import Calibrated
+    from ..analysis.playtests.calibrate import Calibrated
 
 
 class _Reply:
@@ -110,7 +110,7 @@ def calibrate(
 
     The usual keys are `rules`, `policies` and `house_rules`.
     """
-    from ..analysis import calibrate as calibrating  # only this waits for pandas and scipy
+    from ..analysis.playtests import calibrate as calibrating  # only this waits for pandas and scipy
 
     with using_threads(threads):
         experiment = read_experiment(source, keys)[0]

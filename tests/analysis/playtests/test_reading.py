@@ -373,7 +373,7 @@ def test_hours_in_a_cell_are_believed_only_if_a_game_could_take_them():
 
 
 def test_cells_and_tabs_outside_the_table_do_not_count_towards_the_limits(monkeypatch):
-    monkeypatch.setattr("tuttugo_sim.analysis.playtests.rows._MOST_ROWS", 100)
+    monkeypatch.setattr("tuttugo_sim.analysis.playtests.sheet._MOST_ROWS", 100)
 
     def add_strays(tab):
         tab["XFD1000"] = tab["XFD1048576"] = "x"

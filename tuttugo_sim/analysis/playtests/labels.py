@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from .header import WINNER, Header, words_of
-from .rows import Row
+from .columns import WINNER, Header, words_of
+from .sheet import Row
 
 LONGEST_FOOTER = 6  # rows of totals and the like under a table
 

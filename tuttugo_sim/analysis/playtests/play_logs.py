@@ -7,8 +7,8 @@ import re
 
 from ...base import names
 from ...base.errors import InputError, shown
-from .header import LENGTH, Header, words_of
-from .rows import Row
+from .columns import LENGTH, Header, words_of
+from .sheet import Row
 
 # These match a heading's words, as `words_of` gives them.
 _GAME_HEADING = re.compile(r"(board ?)?game( name| title| played)?|object ?name|item( name)?|spiel|jeu|juego")

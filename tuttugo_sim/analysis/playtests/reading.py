@@ -10,12 +10,12 @@ from ...base.errors import InputError, shown
 from ...base.limits import MOST_PLAYTESTS
 from ...engine.descriptor import Descriptor
 from ...measure.wording import counted, listed
+from .columns import LENGTH, MINUTES, Header, Playtest, header_rating
 from .durations import looks_like_duration
-from .header import LENGTH, MINUTES, Header, Playtest, header_rating
+from .left_out import summary_rows
 from .play_logs import left_out_plays, length_is_time
-from .rows import TOO_LONG, Row, Sheet, likeliest_header
+from .sheet import TOO_LONG, Row, Sheet, likeliest_header
 from .sources import read_sheet
-from .summaries import summary_rows
 from .unread import check_unread, unread_names
 
 _DITTO = re.compile(r"[\"“”„〃]|''|′′|-+ ?(\"|''|\|\||//) ?-+|ditto|same( as above)?", re.I)

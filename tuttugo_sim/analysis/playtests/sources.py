@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...base.errors import InputError
 from ...base.files import as_path, read_text
-from .rows import Rating, Row, Sheet, filled_rows, header_rank, likeliest_header, make_row
+from .sheet import Rating, Row, Sheet, filled_rows, header_rank, likeliest_header, make_row
 from .workbook import read_workbook
 
 _SEPARATORS = ";\t,|"  # a sheet of one column is read by the first, so that its commas are decimal

@@ -14,8 +14,8 @@ from ...base import names
 from ...base.errors import InputError, shown
 from ...base.limits import MOST_PLAYERS
 from ...base.rules import Rules, families_of, keys_of, unchecked
-from .header import OWN_COLUMNS, PLAYERS, Header, time_unit, words_of
-from .rows import Row
+from .columns import OWN_COLUMNS, PLAYERS, Header, time_unit, words_of
+from .sheet import Row
 
 # These match words, as `words_of` gives them. A heading that `_HARMLESS` lacks is asked back, not misread.
 _HARMLESS = re.compile(

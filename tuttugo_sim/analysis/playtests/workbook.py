@@ -17,7 +17,7 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from ...base.errors import InputError
 from ...base.files import reason
-from .rows import Rating, Row, Sheet, filled_rows, header_rank, likeliest_header, make_row
+from .sheet import Rating, Row, Sheet, filled_rows, header_rank, likeliest_header, make_row
 
 _HIDDEN = "the row is hidden or filtered out. Show it if the game counts, or delete it."
 _STRUCK = "the cell is struck through. Clear that if the game counts, or delete the row."

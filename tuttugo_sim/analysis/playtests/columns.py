@@ -14,7 +14,7 @@ from ...base.limits import MOST_PLAYERS
 from ...base.rules import families_of
 from ...engine.descriptor import Descriptor
 from .durations import Duration, decimal_mark, read_duration
-from .rows import Row
+from .sheet import Row
 
 MINUTES, LENGTH, WINNER = OWN_COLUMNS = "minutes", "length", "winner"
 PLAYERS = "players"

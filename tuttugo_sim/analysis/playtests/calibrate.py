@@ -9,18 +9,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.errors import InputError, concerning
-from ..base.rules import unchecked
-from ..experiment.spec import Experiment
-from ..measure.metrics import SHARE
-from ..measure.statistics import Estimate
-from ..measure.wording import counted, listed, rounded, typed
-from .playtests.durations import hours_or_minutes
-from .playtests.fit import fitted_factor
-from .playtests.groups import Group, expectations, group_by_rules, simulate
-from .playtests.header import MINUTES, PLAYERS, Header, Playtest
-from .playtests.plausibility import Check, check_lengths, check_winners
-from .playtests.reading import read_playtests
+from ...base.errors import InputError, concerning
+from ...base.rules import unchecked
+from ...experiment.spec import Experiment
+from ...measure.metrics import SHARE
+from ...measure.statistics import Estimate
+from ...measure.wording import counted, listed, rounded, typed
+from .columns import MINUTES, PLAYERS, Header, Playtest
+from .durations import hours_or_minutes
+from .expectations import Group, expectations, group_by_rules, simulate
+from .fit import fitted_factor
+from .plausibility import Check, check_lengths, check_winners
+from .reading import read_playtests
 
 _PACE = "pace."
 _OUTLIER = 10  # times the usual ratio of minutes to those expected

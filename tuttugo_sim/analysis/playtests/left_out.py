@@ -12,9 +12,9 @@ from statistics import median
 from openpyxl.utils import get_column_letter
 
 from ...base.errors import InputError
-from .header import MINUTES, Header
+from .columns import MINUTES, Header
 from .labels import LONGEST_FOOTER, label_rows
-from .rows import Row
+from .sheet import Row
 
 _ROUNDING = 0.051  # minutes, for a figure that is shown with one decimal
 

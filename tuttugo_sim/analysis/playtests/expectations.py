@@ -21,7 +21,7 @@ from ...play.executors import Threads
 from ...play.outcomes import play_rows
 from ...play.work import Dispatcher, Work
 from ...store.tally_store import TallyStore
-from .header import WINNER, Header, Playtest
+from .columns import WINNER, Header, Playtest
 from .plausibility import moments
 
 _FIRST_GAMES = 1000
