@@ -11,7 +11,7 @@ import pytest
 from support import ROOT, cli, value, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.analysis.playtests.fit import fitted_factor
+from tuttugo_sim.analysis.playtests.calibrate import fitted_factor
 from tuttugo_sim.analysis.playtests.plausibility import IMPLAUSIBLE, check_lengths, check_winners
 
 SAMPLE = ROOT / "experiments" / "playtests.csv"

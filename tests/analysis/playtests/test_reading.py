@@ -114,7 +114,7 @@ def test_whatever_is_left_out_is_named_once():
     rows = [header, [1, 5, "Ann", 4, 1, "fun"], [2, 6, "Bo", 4], [3, 7, 2], ["Total", 18]]
     assert read(workbook(rows, [header])).notes == [
         "Only the tab 'Sheet' is read, and not 'tab 1'.",
-        "Ignored columns: 'date', 'playrs' (did you mean players?) and column F, which has no heading.",
+        "Ignored columns: 'date', 'playrs' (did you mean players?) and column F (no heading).",
         "Left out, as a total or a remark: row 5.",
         "The winner is a name in 2 games. Names are ignored: give the seat. Seat 1 starts.",
     ]
@@ -155,7 +155,7 @@ def test_minutes_that_cannot_be_read(cell, reason):
         ("players,minutes\n-,min\n3,5", r"row 2, column B \(minutes\): 'min' is not"),
         ("minutes;players\n5,5;3\n1.250;3", r"row 3, column A \(minutes\): is 1.250 meant as 1250"),
         ("players,minutes\n3,12,5", r"row 2, column B \(minutes\): is 12,5 one number"),
-        ("minutes\n1\n2\n3\n4\n5\n15", r"row 7, column A \(minutes\): this is the sum of the rows above"),
+        ("minutes\n1\n2\n3\n4\n5\n15", r"row 7, column A \(minutes\): this is the sum"),
         ('minutes,notes\n5,"fun\n6,ok', "quotation marks"),
         ("minutes,players\n5,3\n5,Ann and Bo", r"row 3, column B \(players\): players = 'Ann and Bo' is not allowed"),
         ("minutes;stake\n5;10.000", r"row 2, column B \(stake\): .* is 10.000 meant as 10000 or as 10"),
@@ -202,13 +202,17 @@ NAMES = "host,minutes / Ann,5 / Bo,7 / Cy,6"
         f"{WEEK} / Total time:,0:18",
         f"{NAMES} / Total (3 games),18 / Average per game,6",
         f"{NAMES} / Ø,6",
+        "n,date,minutes / 1,Mon,5 / 2,Tue,7 / 3,Wed,6 / 4,Total,18",
+        "host,minutes / Ann,5 / Bo,7 / Cy,6 / All together,18",
+        "date,minutes / 1 May,5 / 2 May,7 / May,12 / 1 June,6",
+        "game,minutes / Game 1,5 / Game 2,7 / Game 3,6 / 3 game average,6",
+        "title,minutes / Tuttugo!,5 / Azul,40 / Tuttugo!,7 / Tuttugo!,6",
         "date,minutes / All games,18 / Mon,5 / Tue,7 / Wed,6",
         "date,minutes / 2026-01-05,5 / 2026-01-05,7 / Zwischensumme,12 / 2026-01-06,6 / Zusammen,18",
         "date,minutes / Mon,5 / Mon,7 / Mon Total,12 / Tue,6 / Grand Total,18",
         "game,minutes / Game 1,5 / Game 2,7 / Game 3,6 / Typical,6",
         "players,minutes / 4,5 / 4,7 / 4,6 / Razem,18",
         "n,players,minutes / 1,4,5 / 2,4,7 / 3,4,6 / Per game,4,6",
-        "minutes,notes / 5 / 7 / 6 / 18,total",
         "players,minutes / 4,5 / 4,7 / 4,6 / By Ann",
         'minutes,notes / 5,fun / 7," / 6," ',
         "game,minutes / Tuttugo,5 / Catan,90 / tuttugo (2nd edition),7 / Tutugo,6 / Tuttugo,0 / Total,108",
@@ -244,6 +248,15 @@ def test_only_the_games_count(text):
         "minutes,score / 5,10 / 7,12 / 6,9 / 6,tie",
         "Datum,minutes / 3. März,5 / 4. März,7 / 5. März,6 / 1. Juli,6",
         "#,new players,minutes / 2,2,5 / 3,3,6",
+        "minutes,notes / 5,fun / 7,ok / 12,fun for all",
+        "youngest player,players' ages,explained,week,hour,minutes / 8,9,2,3,19,5 / 10,12,3,3,20,7",
+        "No.,table,round,minutes / 1,1,1,5 / 2,2,1,7 / 3,2,2,9",
+        "notes,minutes / average game,5 / good,7",
+        "host,minutes / Ann,5 / Bo,8 / Max,13",
+        "date,minutes,notes / Mon,5 / Tue,7 / Wed,12,average game",
+        "group,minutes / Total beginners,9 / Average Joes,7 / Family,5",
+        "group,minutes / Class 5,5 / Year 6,8",
+        "variant,minutes / Tuttugo,5 / quick start,7",
         "minutes,length / 5,5 / 7,20 / 6,21",
         "minutes,,, / 5,,Total,18 / 7,,Average,6 / 6",
     ],
@@ -255,36 +268,41 @@ def test_every_row_of_an_ordinary_sheet_is_a_game(text):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        (f"{WEEK} / ,18", "row 5.* the sum of the rows above"),
+        (f"{WEEK} / ,18", "row 5.* the sum"),
         (f"{WEEK} / ,6", "row 5.* the average"),
         (f"{WEEK} / Box says,15", "row 5.* labelled unlike the games"),
         (f"{WEEK} / Kaikki 3 peliä,18", "row 5.* the sum"),
         (f"{WEEK} / Week 1,18 / Mon,4 / Tue,9 / Week 2,13", "row 5.* the sum"),
-        ("date,minutes / 1 May,5 / 2 May,7 / May,12", "row 4.* the sum"),
         ("minutes / 0:30:00 / 0:50:00", "row 2.* could be minutes and seconds"),
         (f"{NAMES} / Razem,18 / Średnia,6", "row 5.* the sum"),
         (f"{NAMES} / Di,8 / Keskiarvo,6.5", "row 6.* the average"),
-        (f"{NAMES} / Total,18 / Max,7", "row 6.* follows a total"),
         ("minutes,rounds / 5,20 / 7,30 / 6,25 / 18,75", "row 5.* the sum"),
-        ("minutes / 18 / 5 / 7 / 6", "row 2.* the sum of the other rows"),
+        ("minutes / 18 / 5 / 7 / 6", "row 2.* the sum"),
         ("date,minutes / Mon,5 / Mon,7 / ,12 / Tue,6", "row 4.* the sum"),
         ('minutes,notes / 5,"fun / 7,ok / 6,ok / 9,"too long"', "row 2: its quotation marks"),
         ('minutes,notes / 5,"a, b" / 7," / 6,ok / 9,"', "row 3: its quotation marks"),
         ('notes,minutes / ok,5 / "fun,7 / ok,6', "row 3: its quotation marks"),
         *(
-            (f"{heading},minutes / 6,20 / 6,25", rf"does column A \({heading}\) say how many played")
+            (f"{heading},minutes / 6,20 / 6,25", rf"does column A \({heading}\) give players")
             for heading in ("people", "Table size", "Spieler", "heads", "P", "playrs", "player", "players in game")
         ),
-        ('who,minutes / "Ann, Bo",5 / "Ann, Bo, Cy",7', "say how many played"),
+        ('who,minutes / "Ann, Bo",5 / "Ann, Bo, Cy",7', "give players"),
         ("Six-player games / minutes / 20 / 25", "it says 'Six-player games'"),
         ("date,minutes / 4 players / Mon,5 / 6 players / Tue,20", "it says '6 players'"),
         ("play,player,minutes / 1,Ann,25 / 1,Bo,25 / 2,Ann,9 / 2,Bo,9", "a row for each player"),
         ("minutes,seconds / 5,30 / 7,10", r"is column B \(seconds\) part of the time"),
         ("hours,minutes / 0,50 / 1,10", r"is column A \(hours\) part of the time"),
         ("minutes,unit / 50,min / 1,h", "part of the time"),
-        *((f"minutes,{name} / 5,6", "give the rule starting_dd") for name in ("DD", "Startng DD", "starting DD each")),
-        ("game,minutes / Catan,90 / Azul,40", "has 'Catan', and never Tuttugo"),
-        ("quantity,minutes / 1,5 / 3,20", "row 3.* for one game, or for all 3"),
+        *((f"minutes,{name} / 5,6", "give starting_dd") for name in ("DD", "Startng DD", "starting DD each")),
+        ("game,minutes / Catan,90 / Azul,40", "has 'Azul', and never Tuttugo"),
+        ("players,minutes / 6,20 / ,25 / ,18", "row 3.* does the empty cell mean 6"),
+        ("Time (seconds) / 1800 / 2700", "no column is headed minutes"),
+        (f"{NAMES} / Total (with set-up),30", "row 5.* labelled unlike the games"),
+        (f"{NAMES} / Min,5 / Max,7", "row 6.* under a total"),
+        ("Players: 6 / minutes / 20", "it says 'Players: 6'"),
+        (f"{NAMES} / Total,18 / Max,7", "row 6.* under a total"),
+        ("minutes,notes / 5 / 7 / 12,total", "row 4.* the sum"),
+        ("quantity,minutes / 1,5 / 3,20", "row 3.* for one game, or for all"),
         ("objectname,length / Tuttugo,5", "no column is headed minutes.* rename it minutes"),
         ("minutes / 5 / 7 /  / players,minutes / 6,20", "rows 1 and 5 each begin a table"),
         ("minutes / 2:30:00 / 3:10:00", "row 2.* could be minutes and seconds"),
@@ -295,7 +313,7 @@ def test_what_might_change_the_fit_is_asked_back(text, reason):
 
 
 def test_players_that_are_given_settle_a_doubt():
-    assert len(read(sheet("Six-player games / snacks,minutes / 3,20 / 2,25"), players=6).games) == 2
+    assert len(read(sheet("Six-player games / minutes / 20 / 25"), players=6).games) == 2
 
 
 @pytest.mark.parametrize(
@@ -309,7 +327,7 @@ def test_the_usual_headings_for_players(heading):
     "text",
     [
         'players,minutes / 3,35 / ",33 / 2,20',
-        'Players,Player count,Duration (min) / "Ann, Bo, Cy",3,35 / "Ann, Bo, Cy",3,33 / "Ann, Bo",2,20',
+        'Names,Player count,Duration (min) / "Ann, Bo, Cy",3,35 / "Ann, Bo, Cy",3,33 / "Ann, Bo",2,20',
         "minutes,player 1 name,player 1 win,player 2 name,player 3 name / 35,a,1,b,c / 33,a,0,b,c / 20,a,0,b",
     ],
 )
@@ -317,9 +335,21 @@ def test_the_players_in_other_forms(text):
     assert players_in(sheet(text)) == [3, 3, 2]
 
 
-@pytest.mark.parametrize("text", ["mins / 30 / 45", "Time (seconds) / 1800 / 2700", "hours / 0.5 / 45 min"])
-def test_the_unit_in_a_heading(text):
-    assert minutes_in(sheet(text)) == [30, 45]
+@pytest.mark.parametrize("heading", ["target", "Played to", "points to win", "goal score"])
+def test_another_word_for_a_rule_is_asked_back_if_it_would_change_it(heading):
+    assert minutes_in(sheet(f"{heading},minutes / 10000,25"), fill_or_bust) == [25]
+    with pytest.raises(ts.InputError, match="give goal"):
+        read(sheet(f"{heading},minutes / 5000,12"), fill_or_bust)
+
+
+def test_an_empty_cell_leaves_the_rules_in_force():
+    assert players_in(sheet("players,minutes / 6,20 / 6,25 / ,5")) == [6, 6, None]
+    assert players_in(sheet("players,minutes / ,5 / 6,20 / ,4 / ,6")) == [None, 6, None, None]
+    assert len(read(sheet("players,minutes / 6,20 / ,5 / ,4"), players=4).games) == 3
+
+
+def test_the_players_on_the_box_say_nothing_of_the_games():
+    assert minutes_in(sheet("A game for 2-6 players / minutes / 5 / 7")) == [5, 7]
 
 
 def test_a_length_that_repeats_the_minutes_is_no_count_of_turns():
@@ -344,7 +374,7 @@ def test_a_formula_for_one_game_gives_its_stored_value():
 
 
 def test_a_formula_that_was_never_worked_out_is_refused():
-    assert_refused(workbook([["start", "end", "minutes"], [1, 6, "=B2-A2"]]), "row 2.* no value")
+    assert_refused(workbook([["start", "end", "minutes"], [1, 6, "=B2-A2"]]), "row 2.*=B2-A2")
 
 
 def test_merged_cells():

@@ -8,23 +8,26 @@ from statistics import fmean, median
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import stdtrit
 
 from ...base.errors import InputError, concerning
 from ...base.rules import unchecked
 from ...experiment.spec import Experiment
+from ...jit.compiling import Array
 from ...measure.metrics import SHARE
-from ...measure.statistics import Estimate
+from ...measure.statistics import ONE_SIDED_RISK, Estimate, Z
 from ...measure.wording import counted, listed, rounded, typed
 from .columns import MINUTES, PLAYERS, Header, Playtest
 from .durations import hours_or_minutes
 from .expectations import Group, expectations, group_by_rules, simulate
-from .fit import fitted_factor
 from .plausibility import Check, check_lengths, check_winners
 from .reading import read_playtests
 
 _PACE = "pace."
 _OUTLIER = 10  # times the usual ratio of minutes to those expected
 _TOO_SLOW_FOR_HOURS = 5  # times as slow as the model, and as every game whose time is beyond doubt
+_WIDEST_MARGIN = 50  # as a logarithm. It only keeps the interval's ends finite
+_STEPS = (1, 0.5, 0.1)  # minutes, to which people round a time
 
 
 class Setting(NamedTuple):
@@ -86,6 +89,40 @@ def calibrate(experiment: Experiment, source: object) -> Calibrated:
     notes = [*_outlier_notes(ratios), *sheet.notes, *_assumed_rules(groups, keys), *_model_notes(groups, keys)]
     notes = list(dict.fromkeys(notes))
     return Calibrated(game.name, game.length_unit, factor, assumed, pace, settings, lengths, winners, notes)
+
+
+def fitted_factor(observed: Array, expected: Array, luck: Array, model_error: float = 0) -> Estimate:
+    """The minutes observed over those expected, with an interval that is even in ratios.
+
+    The arrays have a value for each game. `luck` is the variance that the dice alone give its minutes, and
+    `model_error` is the simulation's margin as a share of the factor.
+    """
+    total = math.fsum(expected)
+    factor = math.fsum(observed) / total
+    if len(observed) < 2:
+        return Estimate(factor)
+
+    # A long game pulls the fit towards itself: that hides part of its miss, and leaves fewer games' worth of evidence.
+    weights = expected / total
+    misses = (observed / factor - expected) / total
+    jackknife_variance = math.fsum((misses / (1 - weights)) ** 2)
+    degrees_of_freedom = max(1 / math.fsum(weights**2) - 1, 1)
+    seen_margin = stdtrit(degrees_of_freedom, 1 - ONE_SIDED_RISK) * math.sqrt(jackknife_variance)
+
+    # A few games may agree by chance, so the interval is never narrower than luck and rounding make it.
+    rounding_variance = len(observed) * (_rounding_step(observed) / factor) ** 2 / 12
+    least_margin = Z * math.sqrt(np.sum(luck) + rounding_variance) / total
+
+    margin = min(math.hypot(max(seen_margin, least_margin), model_error), _WIDEST_MARGIN)
+    return Estimate(factor, factor * math.exp(-margin), factor * math.exp(margin))
+
+
+def _rounding_step(minutes: Array) -> float:
+    """The coarsest usual step of which all the times are multiples, or else a second."""
+    for step in _STEPS:
+        if np.abs(minutes / step - np.round(minutes / step)).max() < 1e-6:
+            return step
+    return 1 / 60
 
 
 def _check_hours(header: Header, ratios: list[tuple[Playtest, float]]) -> None:

@@ -1,5 +1,10 @@
-"""What the columns of a sheet mean, and the game that one row holds."""
+"""What the columns of a sheet mean.
 
+A column is read if its heading is a key, or a usual way to say one. Any other is ignored, unless its heading hints at
+the players, a rule or the time, and its cells would then change the fit. That is asked back.
+"""
+
+import difflib
 import re
 from contextlib import AbstractContextManager, suppress
 from functools import lru_cache
@@ -11,24 +16,29 @@ from ...base import names
 from ...base.errors import InputError, concerning
 from ...base.kinds import ListOf, Whole
 from ...base.limits import MOST_PLAYERS
-from ...base.rules import families_of
+from ...base.rules import Rules, families_of, keys_of
 from ...engine.descriptor import Descriptor
 from .durations import Duration, decimal_mark, read_duration
-from .sheet import Row
+from .sheet import Rank, Row
 
 MINUTES, LENGTH, WINNER = OWN_COLUMNS = "minutes", "length", "winner"
 PLAYERS = "players"
 
 # These match a heading's words, as `words_of` gives them.
-_TIME = re.compile(
-    r"(total )?(game |play |playing )?(duration |time |length |playtime )?(in )?"
-    r"(?P<unit>mins?|minut\w+|secs?|seconds|hrs|hours)( played| taken)?"
-)
+_TIME = r"(total )?(game |play |playing )?(duration |time |length |playtime )?(in )?(mins?|minut\w+)( played| taken)?"
 _COUNT = r"((number|num|no|nr|nb|n|total|how many) ?(of )?)?{0}s( count| played| n)?|{0} ?count"
 _OF_ONE_PLAYER = re.compile(r"(?:name |score )?(?:player|seat|p) (\d+)(?: name| username| score)?")
+_MAY_BE_PLAYERS = re.compile(
+    r"(?<!new )(players|people|person(s|en|as)|participants|attend|gamers|testers|friends|guests|opponents|"
+    r"seats|heads$|spieler|joueurs|jugadores|jogadores|giocatori|spelers)(?! (age|rating|score|out|left))|"
+    r"^(\b(player|who|names?|group|table|party|team|size|(head)?count|how|many|of|at|us|playing|played|present|"
+    r"number|num|no|pax|ppl|pl|pc|np|p|n)\b ?)+$"
+)
+_MAY_BE_GOAL = re.compile(r"\b(target|(play\w*|up|first|race) to|to win|limit)\b")
+_FILLER = re.compile(r"\b(start\w*|initial|each|per|player|points?|score|number|num|of)\b")
 
-_MINUTES_PER_UNIT = {"m": 1, "s": 1 / 60, "h": 60}
 _SEAT = re.compile(r"(?:seat ?)?#?([-+]?[\d.]+)", re.I)
+NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 
 
 class Playtest(NamedTuple):
@@ -41,20 +51,15 @@ class Playtest(NamedTuple):
     winner: int | str | None  # a seat, or else a name
 
 
+@lru_cache(maxsize=4096)
 def words_of(text: str) -> str:
     """The words and numbers of a text, in lower case with a space between: "numPlayers" gives "num players"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text.replace("(s)", "s"))
     return " ".join(re.findall(r"[^\W\d_]+|\d+", spaced.casefold()))
 
 
-def time_unit(heading: str) -> float:
-    """The minutes in the unit that a heading such as "Time (seconds)" names, or 0 for any other heading."""
-    match = _TIME.fullmatch(words_of(heading))
-    return _MINUTES_PER_UNIT[match["unit"][0]] if match else 0
-
-
 @lru_cache(maxsize=4096)
-def _exact_meaning(game: Descriptor, heading: str) -> str:
+def _exact_key(game: Descriptor, heading: str) -> str:
     """One of OWN_COLUMNS or a rule's key, if the heading is its name."""
     own = names.find(heading, (*OWN_COLUMNS, game.length_unit))
     if own:
@@ -66,25 +71,22 @@ def _exact_meaning(game: Descriptor, heading: str) -> str:
     return ""
 
 
-def _usual_meaning(game: Descriptor, heading: str) -> str:
+def _usual_key(game: Descriptor, heading: str) -> str:
     """The same for the usual other ways to say it, such as "No. of players"."""
-    if time_unit(heading):
-        return MINUTES
-    for key, noun in ((PLAYERS, "player"), (LENGTH, game.length_unit.removesuffix("s"))):
-        if re.fullmatch(_COUNT.format(noun), words_of(heading)):
+    step = game.length_unit.removesuffix("s")
+    for key, pattern in (MINUTES, _TIME), (PLAYERS, _COUNT.format("player")), (LENGTH, _COUNT.format(step)):
+        if re.fullmatch(pattern, words_of(heading)):
             return key
     return ""
 
 
-def header_rating(game: Descriptor, row: Row) -> int:
-    """How well a row would do as the header: 0 with no column of minutes, and more for each exact heading."""
+def header_rank(game: Descriptor, row: Row) -> Rank:
+    """How well a row would do as the header. With no minutes, the most text ranks best, for the error to quote."""
     headings = [cell for cell in row.cells.values() if isinstance(cell, str)]
-    if not any(time_unit(heading) or names.find(heading, [MINUTES]) for heading in headings):
-        return 0
-    meanings = [_exact_meaning(game, heading) for heading in headings]
-    rating = len(meanings) - meanings.count("") + 1
-    # "Total minutes" may be the label of a figure, so any row with the exact heading goes first.
-    return rating + 1000 if MINUTES in meanings else rating
+    if not any(_usual_key(game, heading) == MINUTES for heading in headings):
+        return Rank(False, False, len(headings))
+    keys = [_exact_key(game, heading) for heading in headings]
+    return Rank(True, MINUTES in keys, len(keys) - keys.count(""))
 
 
 class Header:
@@ -93,15 +95,21 @@ class Header:
     def __init__(self, game: Descriptor, top: Row, rows: list[Row], separator: str) -> None:
         self.game = game
         self.headings = {column: top.text(column) for column in sorted(top.cells)}
-        self.columns: dict[str, int] = {}
-        for column, heading in self.headings.items():
-            self._assign(_exact_meaning(game, heading), column)
-        self._assign_usual_headings(rows)
+        exact = self._keyed({column: _exact_key(game, heading) for column, heading in self.headings.items()})
+        usual = {column: _usual_key(game, heading) for column, heading in self.headings.items()}
+        self.columns = exact | self._keyed({column: key for column, key in usual.items() if key not in exact})
         self.seats = self._seat_columns()
         self.minutes = self.columns[MINUTES]
-        self._unit = time_unit(self.headings[self.minutes]) or 1
         times = [row.cells.get(self.minutes) for row in rows]
         self._mark = decimal_mark([time for time in times if isinstance(time, str)], separator)
+
+    def _keyed(self, keys: dict[int, str]) -> dict[str, int]:
+        """The column of each key."""
+        columns: dict[str, int] = {}
+        for column, key in keys.items():
+            if key and columns.setdefault(key, column) != column:
+                raise InputError(f"{self.label(columns[key])} and {self.label(column)} both give {key}. Keep one.")
+        return columns
 
     def _seat_columns(self) -> dict[int, str]:
         """The seat of each column such as "player 2 name", from which the players are counted if nothing gives them."""
@@ -114,28 +122,6 @@ class Header:
             return {}
         return seats
 
-    def _assign(self, key: str, column: int) -> None:
-        if key in self.columns:
-            raise InputError(f"{self.label(self.columns[key])} and {self.label(column)} both give {key}. Keep one.")
-        if key:
-            self.columns[key] = column
-
-    def _assign_usual_headings(self, rows: list[Row]) -> None:
-        """Other ways to say a key count only where no heading is its name."""
-        usual = {column: _usual_meaning(self.game, heading) for column, heading in self.headings.items()}
-        if PLAYERS in self.columns and list(usual.values()).count(PLAYERS) > 1:
-            column = self.columns[PLAYERS]
-            if not any(row.text(column)[:1].isdigit() for row in rows):
-                # "Players" has their names, and "Player count" their number.
-                del self.columns[PLAYERS]
-                del usual[column]
-        taken = set(self.columns)
-        has_minutes = any(time_unit(heading) == 1 for heading in self.headings.values())
-        for column, key in usual.items():
-            is_other_unit = key == MINUTES and has_minutes and time_unit(self.headings[column]) != 1
-            if key not in taken and not is_other_unit:
-                self._assign(key, column)
-
     @property
     def rule_keys(self) -> list[str]:
         """The rules that the sheet gives."""
@@ -143,15 +129,14 @@ class Header:
         return [PLAYERS, *keys] if self.seats else keys
 
     @property
-    def unread(self) -> list[int]:
-        """The columns that have a heading, but give no key."""
+    def unread(self) -> dict[int, str]:
+        """The words of each heading that gives no key."""
         read = {*self.columns.values(), *self.seats}
-        return [column for column in self.headings if column not in read]
+        return {column: words_of(heading) for column, heading in self.headings.items() if column not in read}
 
     def label(self, column: int) -> str:
         """A column's name in a message, such as "column B (minutes)"."""
-        letter = f"column {get_column_letter(column + 1)}"
-        return f"{letter} ({self.headings[column]})" if column in self.headings else letter
+        return f"column {get_column_letter(column + 1)} ({self.headings.get(column, 'no heading')})"
 
     def locating(self, row: int, key: str) -> AbstractContextManager[None]:
         """Puts the place of a key's cell in front of any input error raised inside."""
@@ -159,14 +144,10 @@ class Header:
             return concerning(f"row {row}, {self.label(self.columns[key])}")
         return concerning(f"row {row}")
 
-    def duration(self, row: Row) -> Duration:
-        """The time that a row gives."""
-        return read_duration(row.cells.get(self.minutes, ""), self._mark, self._unit)
-
     def minutes_or_zero(self, row: Row) -> float:
         """A row's minutes, or 0 if they cannot be read."""
         with suppress(InputError):
-            return self.duration(row).minutes
+            return read_duration(row.cells.get(self.minutes, ""), self._mark).minutes
         return 0
 
     def playtest(self, row: Row) -> Playtest:
@@ -174,12 +155,12 @@ class Header:
         with self.locating(row.number, MINUTES):
             if self.minutes in row.doubts:
                 raise InputError(row.doubts[self.minutes])
-            duration = self.duration(row)
+            duration = read_duration(row.cells.get(self.minutes, ""), self._mark)
         values = {}
         for key, column in self.columns.items():
             if key != MINUTES and row.has_value(column):
                 with self.locating(row.number, key):
-                    values[key] = self.read(key, row.cells[column])
+                    values[key] = _read_cell(self.game, key, row.cells[column])
         seats = {seat for column, seat in self.seats.items() if row.has_value(column)}
         if seats:
             values[PLAYERS] = len(seats)
@@ -187,18 +168,16 @@ class Header:
         winner = values.pop(WINNER, None)
         return Playtest(row.number, duration, values, length, winner)
 
-    def read(self, key: str, cell: Any) -> Any:
-        """The value of a cell, for any key but the minutes."""
-        if key == WINNER:
-            seat = _SEAT.fullmatch(str(_plain_number(cell)))
-            return Whole(1, MOST_PLAYERS).read(key, seat[1]) if seat else str(cell)
-        if key == LENGTH:
-            count = re.sub(rf" ?{self.game.length_unit}?$", "", str(cell), flags=re.I)
-            return Whole(1, 10**8).read(key, _plain_number(count))
-        if key == PLAYERS and isinstance(cell, str):
-            cell = re.sub(r"(?<=\d) ?p(layers)?$", "", cell, flags=re.I)
-        _, kind = self.game.rules.find(key)
-        return kind.read(key, cell if isinstance(kind, ListOf) else _plain_number(cell))
+
+def _read_cell(game: Descriptor, key: str, cell: Any) -> Any:
+    """The value of a cell, for any key but the minutes."""
+    if key == WINNER:
+        seat = _SEAT.fullmatch(str(_plain_number(cell)))
+        return Whole(1, MOST_PLAYERS).read(key, seat[1]) if seat else str(cell)
+    if key in (LENGTH, PLAYERS) and isinstance(cell, str):
+        cell = re.sub(rf"(?<=\d) ?(p|players|{game.length_unit}?)$", "", cell, flags=re.I)
+    kind = Whole(1, 10**8) if key == LENGTH else game.rules.find(key)[1]
+    return kind.read(key, cell if isinstance(kind, ListOf) else _plain_number(cell))
 
 
 def _plain_number(cell: Any) -> Any:
@@ -206,3 +185,65 @@ def _plain_number(cell: Any) -> Any:
     if isinstance(cell, str) and re.fullmatch(r"\d{1,3}([ '’]\d{3})+|\d+,\d\d?", cell):
         return re.sub(r"[ '’]", "", cell).replace(",", ".")
     return cell
+
+
+def check_unread(header: Header, games: list[Row], rules: Rules) -> None:
+    """Asks about any unread column that might change the fit. `rules` hold wherever the sheet gives none."""
+    for column, words in header.unread.items():
+        rows = [row for row in games if row.has_value(column)]
+        label = header.label(column)
+        key = _hinted_key(header.game, words)
+        if key and key not in header.rule_keys and _would_change(header.game, key, column, rows, rules):
+            raise InputError(
+                f"does {label} give {key} ({rules.key(key).meaning})? "
+                f"If so, head it {key}, with a value in each row. If not, delete or rename it."
+            )
+        if any(_adds_time(words, row.text(column), header.minutes_or_zero(row)) for row in rows):
+            raise InputError(f"is {label} part of the time? Put the whole time under minutes, and delete it.")
+
+
+def _hinted_key(game: Descriptor, words: str) -> str:
+    """The rule that a heading misspells, or says in other words, if any."""
+    if _MAY_BE_PLAYERS.search(words):
+        return PLAYERS
+    # "steals" counts what happened, and "round" numbers the games. Neither misspells a rule.
+    if words == "round" or names.find(words, [metric.name for metric in game.metrics]):
+        return ""
+    keys = {_gist(words_of(key)): key for key in keys_of(game.rules) if key not in families_of(game.rules)}
+    close = difflib.get_close_matches(_gist(words), keys, cutoff=0.85)
+    return keys[close[0]] if close else ""
+
+
+def _gist(words: str) -> str:
+    """What tells one rule from another: "dd" for both "starting dd" and "dd each"."""
+    return _FILLER.sub("", _MAY_BE_GOAL.sub("goal", words)).replace(" ", "")
+
+
+def _would_change(game: Descriptor, key: str, column: int, rows: list[Row], rules: Rules) -> bool:
+    """Whether each cell could be a value of the key, and some cell is not the value in force."""
+    with suppress(InputError):
+        values = []
+        for row in rows:
+            cell = players_in(row.text(column)) if key == PLAYERS else row.cells[column]
+            values.append(_read_cell(game, key, cell))
+        return any(value != rules.value(key) for value in values)
+    return False
+
+
+def players_in(text: str) -> int:
+    """How many players a text would stand for: the number that it opens with, or else the names that it lists."""
+    word, _, _ = words_of(text).partition(" ")
+    if word.isdecimal():
+        return int(word[:3])
+    if word in NUMBERS:
+        return NUMBERS.index(word) + 1
+    return len(re.split(r"[,;/&+|]| and ", text))
+
+
+def _adds_time(heading: str, cell: str, minutes: float) -> bool:
+    """Whether a cell gives the minutes another unit, or has hours or seconds that do not just repeat them."""
+    if re.fullmatch(r"(time )?units?", heading):
+        return cell.lower().startswith(("h", "s"))
+    if re.fullmatch(r"s|secs?|seconds", heading) or (re.fullmatch(r"h|hrs?|hours", heading) and minutes < 60):
+        return bool(re.fullmatch(r"0*[1-9]\d?(\.0)?", cell))
+    return False

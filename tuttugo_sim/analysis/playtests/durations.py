@@ -37,9 +37,9 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str:
     return "."
 
 
-def read_duration(cell: object, mark: str, unit: float) -> Duration:
-    """The time in a cell. A bare number has the decimal `mark`, and counts steps of `unit` minutes."""
-    duration = _read(cell, mark, unit)
+def read_duration(cell: object, mark: str) -> Duration:
+    """The time in a cell. A bare number is minutes, and has the decimal `mark`."""
+    duration = _read(cell, mark)
     if duration is None or not 0 < duration.minutes <= _LONGEST:
         fault = "the cell has no value" if cell == "" else f"{shown(cell)} is not a game's minutes"
         raise InputError(
@@ -63,13 +63,13 @@ def hours_or_minutes(duration: Duration) -> InputError:
     return _two_readings(f"{typed}:00, which is how a spreadsheet keeps {typed},", hours, minutes)
 
 
-def _read(cell: object, mark: str, unit: float) -> Duration | None:
+def _read(cell: object, mark: str) -> Duration | None:
     if isinstance(cell, datetime.date):
         raise InputError(
             f"the spreadsheet holds a date there ({cell:%Y-%m-%d}). Format it as a number, and type it again."
         )
     if isinstance(cell, int | float) and not isinstance(cell, bool):
-        return Duration(cell * unit)
+        return Duration(cell)
 
     text = str(cell).lower()  # a spreadsheet's time or duration prints as on a clock
     doubt = _MAYBE_THOUSANDS.search(text)
@@ -77,7 +77,7 @@ def _read(cell: object, mark: str, unit: float) -> Duration | None:
         whole, fraction = doubt[0].split(doubt[1])
         raise InputError(f"is {doubt[0]} meant as {whole}{fraction} or as {whole}{mark}{fraction}? Write it that way.")
     if _PLAIN.fullmatch(text):
-        return Duration(_number(text) * unit)
+        return Duration(_number(text))
     if parts := _TWO_PARTS.fullmatch(text):
         raise _two_readings(text, int(parts[1]), int(parts[2]))
     if parts := _CLOCK.fullmatch(text):

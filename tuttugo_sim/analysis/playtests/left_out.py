@@ -1,158 +1,210 @@
-"""Telling the rows that sum a sheet up from its games.
+"""Telling a sheet's games from its other rows: totals and the like, and the other plays of a log.
 
-No one sign is enough: a game may last just as long as the average, and a note may say "total chaos". So a row is left
-out when two signs agree, of its label, its place and its arithmetic. With less, it is asked back or is a game.
+A row is left out if it says what it is. Short of that, no one sign is enough: a game may last just as long as the
+average, and a note may say "total chaos". So a row is left out on two signs, and is asked back on one strong one.
 """
 
 import re
-from contextlib import suppress
-from dataclasses import dataclass, field
-from statistics import median
+from itertools import groupby
+from statistics import mode
+from typing import NamedTuple
 
-from openpyxl.utils import get_column_letter
-
-from ...base.errors import InputError
-from .columns import MINUTES, Header
-from .labels import LONGEST_FOOTER, label_rows
+from ...base import names
+from ...base.errors import InputError, shown
+from .columns import MINUTES, Header, words_of
 from .sheet import Row
 
+# These match words, as `words_of` gives them.
+_SUMMARY = (
+    r"(grand |sub ?)?totals?|sum|overall|averages?|avg|mean|median|minimum|maximum|longest|shortest|std|stdev|"
+    r"per game|all games|summe|(ins)?gesamt|(durch)?schnitt|mittelwert|somme|moyenne|suma|promedio|m[eé]dia|totale|"
+    r"totaal|gemiddelde|σ|ø"
+)
+_FILLER = r"\d+|of|for|over|all|in|the|per|games?|plays?|played|minutes|mins?|time|length|duration|so far|dev"
+_SAYS_SUMMARY = re.compile(rf"(({_FILLER}) )*({_SUMMARY})( ({_FILLER}))*")
+_OPENS_LIKE_SUMMARY = re.compile(rf"({_SUMMARY})\b")
+_HINTS_AT_SUMMARY = re.compile(rf"\b({_SUMMARY}|all|both|(al)?together|combined|typical)\b")
+_DAY = re.compile(r"(mon|tues?|wed(s|nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|today|yesterday")
+_GAME_HEADING = re.compile(r"(board ?)?game( name| title| played)?|object ?name|item( name)?|spiel|jeu|juego")
+
+# These match "heading: cell", in such words.
+_NOT_FINISHED = re.compile(
+    r"(incomplete|unfinished|abandoned|aborted|ignored?|excluded?): (1( 0)?|true|y|yes|x)|"
+    r"(finished|completed?|included?): (0( 0)?|false|n|no)|"
+    r".*: (incomplete|unfinished|abandoned|aborted|dnf|not finished)"
+)
+_SEVERAL_GAMES = re.compile(r"(quantity|qty|plays|(number |no )(of )?(games|plays)|games( played)?): ([2-9]|\d\d)( 0)?")
+
+# What a column of games holds when it only tells one playtest from the next.
+_NUMBERING = re.compile(r".*(\d| vs?\.? ).*|.{0,2}|[IVX]+|([a-z]+|First|Second|Third|\w+th|Last|Rematch|\w+day)\b.*")
 _ROUNDING = 0.051  # minutes, for a figure that is shown with one decimal
+_TOP_ROWS = 5  # which show how the games are labelled
 
 
-@dataclass
-class _Games:
-    """Some games, which a row might sum up."""
+class _Label(NamedTuple):
+    """What the cells beside a row's minutes say about it."""
 
-    rows: list[Row] = field(default_factory=list)
-    minutes: float = 0
+    words: str  # of its first cell, unless that is a note or the winner
+    says_summary: bool  # as "Total (3 games)" does
+    has_hint: bool  # it has such a word among others
+    has_note: bool  # another cell says so, which may just describe a game
+    is_dated: bool  # it has a date or a number, as the games do
+    is_undated: bool  # it lacks the date or number that they have
+    is_out_of_place: bool  # it has words in place of that
 
-    def sum_to(self, minutes: float, fewest: int = 2) -> bool:
-        return len(self.rows) >= fewest and abs(minutes - self.minutes) < _ROUNDING
 
-    def average(self, minutes: float, fewest: int = 3, within: float = _ROUNDING) -> bool:
-        return len(self.rows) >= fewest and abs(minutes - self.minutes / len(self.rows)) < within
+def summary_rows(header: Header, rows: list[Row]) -> list[int]:
+    """The numbers of the rows that are totals or the like."""
+    usual_form = _usual_form(header, rows)
+    labels = {row.number: _label(header, row, usual_form) for row in rows}
+    minutes = {row.number: header.minutes_or_zero(row) for row in rows}
+    plain = [number for number, label in labels.items() if not label.has_hint and not label.is_out_of_place]
+    summaries: list[int] = []
+    block: list[float] = []  # the games since the last summary
+    for number, label in labels.items():
+        is_at_edge = not plain or not plain[0] < number < plain[-1]
+        others = [minutes[other] for other in plain if other != number] if is_at_edge else []
+        is_at_foot = bool(plain) and number >= plain[-1]
+        with header.locating(number, MINUTES):
+            is_summary = _is_summary(label, minutes[number], block, others, is_at_foot)
+        if is_summary:
+            summaries.append(number)
+            block = []
+        else:
+            block.append(minutes[number])
+    return summaries
 
-    def sum_to_cell(self, row: Row, column: int) -> bool:
-        with suppress(ValueError):
-            return float(row.text(column)) == sum(float(game.text(column) or 0) for game in self.rows)
+
+def _is_summary(label: _Label, minutes: float, block: list[float], others: list[float], is_at_foot: bool) -> bool:
+    """Judges a row by the `block` of games above it and, if it is at the top or the foot, by all the `others`."""
+    summed = max(len(games) if abs(minutes - sum(games)) < _ROUNDING else 0 for games in (block, others))
+    is_mean = len(others) >= 3 and abs(minutes - sum(others) / len(others)) < _ROUNDING
+    follows_summary = is_at_foot and bool(others) and not block
+    # A game often lasts as long as the mean, so that is no sign beside a mere hint.
+    adds_up = summed >= 2 or follows_summary or (is_mean and label.is_out_of_place)
+    if label.says_summary or label.has_hint + label.is_out_of_place + adds_up >= 2:
+        return True
+
+    # Among few games one may well last as long as the rest, above all if it has a date.
+    is_suspect = label.is_undated or label.has_hint or label.has_note
+    if summed >= 5 or (not label.is_dated and summed >= (2 if is_suspect else 3)):
+        doubt = "this is the sum of other rows"
+    elif is_mean and not label.is_dated and (is_suspect or minutes % 1):
+        doubt = "this is the average of the other rows"
+    elif (label.is_out_of_place and others) or (is_at_foot and _OPENS_LIKE_SUMMARY.match(label.words)):
+        doubt = "the row is labelled unlike the games"
+    elif follows_summary and not label.is_dated:
+        doubt = "the row stands alone under a total"
+    else:
         return False
+    raise InputError(
+        f"{doubt}. Delete it, or write Total at the start of the row. "
+        "If it is a game, label it like the others, or move it up among them."
+    )
 
 
-class _Sorter:
-    """Goes down a sheet, and sorts its rows into games and summaries."""
+def _label(header: Header, row: Row, usual_form: str) -> _Label:
+    first = min(header.headings)
+    # A label may stand just outside the headings. What is further off is no part of the table.
+    columns = [first - 1, *header.headings, max(header.headings) + 1]
+    cells = {column: words_of(row.text(column)) for column in columns if row.has_value(column)}
+    start = min(cells, default=first)
+    words = cells.get(start, "")
+    if start >= header.minutes or (_is_free_text(header, start) and words not in ("total", "average")):
+        words = ""
 
-    def __init__(self, header: Header, rows: list[Row]) -> None:
-        self.header = header
-        self.labels = label_rows(header, rows)
-        self.minutes = {row.number: header.minutes_or_zero(row) for row in rows}
-        # The plain rows show no sign of being a summary, and are what a summary would be of.
-        self.plain = self._games([row for row in rows if not self.labels[row.number].signs and not self._is_sure(row)])
-        self.block = _Games()  # the games since the last summary
-        self.summaries: list[int] = []
-        self.odd_games: list[int] = []
+    marked = [column for column in cells if _SAYS_SUMMARY.fullmatch(cells[column])]
+    says_summary = header.minutes in marked or words == "min" or bool(_SAYS_SUMMARY.fullmatch(words))
+    is_marked_in_front = any(column < header.minutes and not _is_free_text(header, column) for column in marked)
+    has_hint = says_summary or is_marked_in_front or bool(_HINTS_AT_SUMMARY.search(words))
+    form = _form(row.text(first))
+    is_undated = usual_form not in ("", form)
+    is_out_of_place = is_undated and first in cells and (has_hint or form == "w")
+    # A total may have a number too: under a heading such as players, or if the rows were numbered in advance.
+    may_be_total = first in header.columns.values() or is_marked_in_front
+    is_dated = form == usual_form != "" and not may_be_total
+    return _Label(words, says_summary, has_hint, bool(marked), is_dated, is_undated, is_out_of_place)
 
-    def take(self, row: Row) -> None:
-        """Sorts the next row, or raises an error if it could be either."""
-        if self._is_sure(row) or self._has_two_signs(row):
-            self.summaries.append(row.number)
-            self.block = _Games()
-            return
-        doubt = self._doubt(row)
-        if doubt:
-            with self.header.locating(row.number, MINUTES):
-                raise InputError(
-                    f"{doubt}. Delete it, or write Total at the start of the row. "
-                    "If it is a game, label it like the others, or move it up among them."
-                )
-        label = self.labels[row.number]
-        is_sum = self._is_at_edge(row) and self.block.sum_to(self.minutes[row.number])
-        if label.signs or (is_sum and not label.game_marks):
-            self.odd_games.append(row.number)
-        self.block.rows.append(row)
-        self.block.minutes += self.minutes[row.number]
 
-    def _games(self, rows: list[Row]) -> _Games:
-        return _Games(rows, sum(self.minutes[row.number] for row in rows))
+def _is_free_text(header: Header, column: int) -> bool:
+    """Whether a column's words describe a game, and so are no label."""
+    return bool(re.search("note|comment|remark|winner", header.headings.get(column, ""), re.I))
 
-    def _is_at_edge(self, row: Row) -> bool:
-        """Whether a row has no plain row above it, or none below."""
-        plain = self.plain.rows
-        return not plain or not plain[0].number < row.number < plain[-1].number
 
-    def _follows_summary(self) -> bool:
-        return bool(self.summaries) and not self.block.rows
-
-    def _sets_to_sum_up(self, row: Row) -> list[_Games]:
-        """The games just above a row and, if it is at the top or the foot, all the others."""
-        if not self._is_at_edge(row):
-            return [self.block]
-        if self.labels[row.number].signs:
-            return [self.block, self.plain]
-        return [self.block, self._games([other for other in self.plain.rows if other is not row])]
-
-    def _is_sure(self, row: Row) -> bool:
-        return self.labels[row.number].is_plain_summary or _has_summary_formula(self.header, row)
-
-    def _has_two_signs(self, row: Row) -> bool:
-        label = self.labels[row.number]
-        minutes = self.minutes[row.number]
-        sets = self._sets_to_sum_up(row)
-        is_sum = any(games.sum_to(minutes) for games in sets)
-        is_average = any(games.average(minutes, fewest=2 if label.has_word else 3) for games in sets)
-        is_in_footer = self._follows_summary() and self._is_at_edge(row)
-        if label.mentions_word and self._is_at_edge(row) and any(games.sum_to(minutes, fewest=3) for games in sets):
-            return True
-        return label.signs + (is_sum or is_average or is_in_footer) >= 2
-
-    def _doubt(self, row: Row) -> str:
-        """Why a row with too few signs to be left out cannot be taken for a game either, if that is so."""
-        label = self.labels[row.number]
-        minutes = self.minutes[row.number]
-        is_suspect = label.is_unusual or (label.mentions_word and self._is_at_edge(row))
-        for games in self._sets_to_sum_up(row):
-            if games.sum_to(minutes):
-                # Among few games one may well last as long as the rest, above all if it has a date or the like.
-                has_marks = any(not games.sum_to_cell(row, column) for column in label.game_marks)
-                if is_suspect or len(games.rows) >= (5 if has_marks else 3):
-                    return f"this is the sum of the {'rows above' if games is self.block else 'other rows'}"
-            if games.average(minutes) and (is_suspect or self._is_only_fraction(row)):
-                return "this is the average of the other rows"
-        if label.game_marks:
-            return ""
-        if label.signs and (self._is_at_edge(row) or self.block.average(minutes, fewest=2, within=0.51)):
-            return "the row is labelled unlike the games"
-        if self._follows_summary() and self._is_footer_figure(row):
-            return "the row follows a total, and may be the least, the most, the median or the count"
+def _usual_form(header: Header, rows: list[Row]) -> str:
+    """The form that the games at the top have in the first column, if it dates or numbers them."""
+    first = min(header.headings)
+    top = [row.text(first) for row in rows[:_TOP_ROWS]]
+    forms = [_form(text) for text in top if not _HINTS_AT_SUMMARY.search(words_of(text))]
+    if len(forms) < 2 or first == header.minutes or _is_free_text(header, first):
         return ""
-
-    def _is_only_fraction(self, row: Row) -> bool:
-        """Whether the other games took whole minutes, and this one, which has no date or the like, did not."""
-        if not self._is_at_edge(row) or self.labels[row.number].game_marks:
-            return False
-        return [number for number, minutes in self.minutes.items() if minutes % 1] == [row.number]
-
-    def _is_footer_figure(self, row: Row) -> bool:
-        """Whether only a few rows end the sheet from here, and this one repeats a figure of the games above."""
-        footer = self.plain.rows[-LONGEST_FOOTER:]
-        if not footer or row.number < footer[0].number:
-            return False
-        above = [self.minutes[other.number] for other in self.plain.rows if other.number < row.number]
-        return bool(above) and self.minutes[row.number] in (min(above), max(above), median(above), len(above))
+    usual = mode(forms)
+    return usual if usual != "w" and forms.count(usual) >= max(2, len(forms) / 2) else ""
 
 
-def _has_summary_formula(header: Header, row: Row) -> bool:
-    """Whether the minutes are worked out from several others, as in =SUM(B2:B9), =B2+B3 or =SUM(Plays[minutes])."""
-    formula = row.formulas.get(header.minutes, "").replace("$", "")
-    formula = re.sub(r"![A-Z\d:]+", "", formula)  # cells of other tabs
-    letter = get_column_letter(header.minutes + 1)
-    cells = set(re.findall(rf"\b{letter}\d+\b", formula))
-    whole_column = re.search(rf"\b{letter}\d*:{letter}\b", formula)
-    return len(cells) > 1 or bool(whole_column) or f"[{header.headings[header.minutes]}]" in formula
+def _form(text: str) -> str:
+    """A letter for each kind of word in a text, of day, number and other word: "nw" for "Game 3" and for "3 May"."""
+    kinds = set()
+    for word in words_of(text).split():
+        if word.isdecimal():
+            kinds.add("n")
+        else:
+            kinds.add("d" if _DAY.fullmatch(word) else "w")
+    return "".join(sorted(kinds))
 
 
-def summary_rows(header: Header, rows: list[Row]) -> tuple[list[int], list[int]]:
-    """The numbers of the rows that are totals or the like, and of those that count as games in spite of one sign."""
-    sorter = _Sorter(header, rows)
+def other_plays(header: Header, rows: list[Row]) -> dict[int, str]:
+    """The rows that are no whole, timed game of this kind, as in a log of all one's plays. Each has its reason."""
+    left_out = {}
+    unread = header.unread
+    game_column = _game_column(header, rows)
+    is_log = game_column is not None or header.seats
+    name = ""
     for row in rows:
-        sorter.take(row)
-    return sorter.summaries, sorter.odd_games
+        facts = [f"{unread[column]}: {words_of(row.text(column))}" for column in row.cells if column in unread]
+        if game_column is not None:
+            name = row.text(game_column) or name
+        if name and not _is_this_game(header, name):
+            left_out[row.number] = "another game"
+        elif any(map(_NOT_FINISHED.fullmatch, facts)):
+            left_out[row.number] = "not finished"
+        elif is_log and row.text(header.minutes) in ("0", "0.0"):
+            left_out[row.number] = "not timed"
+        elif any(map(_SEVERAL_GAMES.fullmatch, facts)):
+            raise InputError(
+                f"row {row.number} has a quantity of several games. Are its minutes for one game, or for all? "
+                "Give each game one row, or delete the column."
+            )
+
+    if {"player", "player name", "name", "participant"} & set(unread.values()):
+        runs = [len(list(same_time)) for _, same_time in groupby(rows, header.minutes_or_zero)]
+        if len(runs) > 1 and min(runs) > 1:
+            raise InputError("each time is repeated, as if there were a row for each player. Give each game one row.")
+    return left_out
+
+
+def _is_this_game(header: Header, name: str) -> bool:
+    """Allows for a misspelling, initials, and more words such as an edition."""
+    title = words_of(header.game.title)
+    initials = "".join(word[0] for word in title.split())
+    plain = names.plain(words_of(name))
+    return names.plain(title) in plain or plain == initials or bool(names.meant(plain, [title]))
+
+
+def _game_column(header: Header, rows: list[Row]) -> int | None:
+    """The column that names each row's game. Whatever its heading, it is one in which a cell is just this game."""
+    title = header.game.title
+    for column, heading in header.unread.items():
+        cells = sorted({row.text(column) for row in rows})
+        if _GAME_HEADING.fullmatch(heading):
+            if any(_is_this_game(header, cell) for cell in cells):
+                return column
+            for cell in cells:
+                if not _NUMBERING.fullmatch(cell):
+                    raise InputError(
+                        f"{header.label(column)} has {shown(cell)}, and never {title}. "
+                        f"Write {title} in its rows, or delete the column if they all are."
+                    )
+        elif words_of(title) in map(words_of, cells) and not re.search("note|comment|variant|version|rules", heading):
+            return column
+    return None

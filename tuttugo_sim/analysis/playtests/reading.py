@@ -1,24 +1,42 @@
 """From a sheet to its games. Whatever is left out is named."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+import pandas as pd
+
+from ...base import names
 from ...base.errors import InputError, shown
+from ...base.files import as_path, read_text
 from ...base.limits import MOST_PLAYTESTS
+from ...base.rules import Rules, keys_of, unchecked
 from ...engine.descriptor import Descriptor
 from ...measure.wording import counted, listed
-from .columns import LENGTH, MINUTES, Header, Playtest, header_rating
+from .columns import (
+    LENGTH,
+    MINUTES,
+    NUMBERS,
+    OWN_COLUMNS,
+    PLAYERS,
+    Header,
+    Playtest,
+    check_unread,
+    header_rank,
+    players_in,
+)
 from .durations import looks_like_duration
-from .left_out import summary_rows
-from .play_logs import left_out_plays, length_is_time
-from .sheet import TOO_LONG, Row, Sheet, likeliest_header
-from .sources import read_sheet
-from .unread import check_unread, unread_names
+from .left_out import other_plays, summary_rows
+from .sheet import TOO_LONG, Ranking, Row, Sheet, filled_rows, frame_rows, likeliest_header, read_csv
+from .workbook import read_workbook
 
 _DITTO = re.compile(r"[\"“”„〃]|''|′′|-+ ?(\"|''|\|\||//) ?-+|ditto|same( as above)?", re.I)
+# "Six-player games" and "Players: 6", but not the "2-6 players" of a box.
+_SAYS_PLAYERS = re.compile(
+    rf"(?<![-–])(?<!to )\b(\d+|{'|'.join(NUMBERS)})[- ]?(players?|p)\b|players:? (?P<last>\d+)$", re.I
+)
 _WIDEST_GAP = 1000  # empty rows, within one table
 
 
@@ -32,13 +50,13 @@ class Playtests(NamedTuple):
 
 def read_playtests(game: Descriptor, source: object, given: Mapping[str, Any]) -> Playtests:
     """Reads the games in a file or a DataFrame. `given` has the rules that the user set for all of them."""
-    rating = partial(header_rating, game)
-    sheet = read_sheet(source, rating)
-    top = likeliest_header(sheet.rows, rating)
-    if not rating(top):
+    rank = partial(header_rank, game)
+    sheet = _read_sheet(source, rank)
+    top = likeliest_header(sheet.rows, rank)
+    if not rank(top).has_minutes:
         raise _no_header(top)
     above = [row for row in sheet.rows if row.number < top.number]
-    below = [row for row in sheet.rows if row.number > top.number]
+    below = sheet.rows[len(above) + 1 :]
     header = Header(game, top, below, sheet.separator)
     _check_one_table([*above, top])
     _check_cut_rightly(header, sheet)
@@ -47,31 +65,43 @@ def read_playtests(game: Descriptor, source: object, given: Mapping[str, Any]) -
     _fill_ditto_marks(header, below)
     remarks = [row for row in below if _is_remark(header, row)]
     rows = [row for row in below if not _is_remark(header, row)]
-    summaries, odd_games = summary_rows(header, rows)
-    left_out = dict.fromkeys([row.number for row in remarks] + summaries, "a total or a remark")
-    left_out |= left_out_plays(header, [row for row in rows if row.number not in left_out])
+    left_out = dict.fromkeys([row.number for row in remarks] + summary_rows(header, rows), "a total or a remark")
+    left_out |= other_plays(header, [row for row in rows if row.number not in left_out])
     rows = [row for row in rows if row.number not in left_out]
     _check_size(header, rows)
 
-    if length_is_time(header, rows):
+    if _length_is_time(header, rows):
         del header.columns[LENGTH]
-    titles = [sheet.tab, *(" ".join(map(str, row.cells.values())) for row in (*above, *remarks))]
-    check_unread(header, rows, titles, given)
+    model: type = game.rules
+    rules = unchecked(model).build(given)
+    check_unread(header, rows, rules)
     games = [header.playtest(row) for row in rows]
+    for key in header.rule_keys:
+        if key not in given:
+            _check_empty_cells(header, games, key, rules)
+    if PLAYERS not in (*header.rule_keys, *given):
+        _check_titles(sheet.tab, [*above, *remarks], rules.players)
+    return Playtests(header, games, list(_notes(sheet, _ignored_columns(header, rows), left_out, games)))
 
-    notes = _notes(sheet, unread_names(header, rows), left_out, games)
-    odd = set(odd_games) - left_out.keys()
-    if odd:
-        notes.append(f"Counted as a game, though it may be a total or the like: {_rows(odd)}.")
-    return Playtests(header, games, notes)
+
+def _read_sheet(source: object, rank: Ranking) -> Sheet:
+    if isinstance(source, pd.DataFrame):
+        return Sheet(filled_rows(frame_rows(source)))
+    path = as_path(source, "the sheet")
+    suffix = path.suffix.lower()
+    if suffix in (".xls", ".xlsb", ".ods", ".numbers", ".json", ".bgsplay"):
+        raise InputError(f"{suffix} files are not read. Save it as .xlsx or CSV.")
+    if suffix in (".xlsx", ".xlsm"):
+        return read_workbook(path, rank)
+    return read_csv(read_text(path), rank)
 
 
 def _no_header(likeliest: Row) -> InputError:
-    headings = [shown(cell) for cell in likeliest.cells.values()]
     found = "It is empty."
     if likeliest.cells:
-        found = f"The headings seem to be {listed(headings)}. If one holds each game's minutes, rename it {MINUTES}."
-    return InputError(f"no column is headed {MINUTES}. {found}")
+        headings = listed(map(shown, likeliest.cells.values()))
+        found = f"The headings seem to be {headings}. If one holds each game's minutes, rename it minutes."
+    return InputError(f"no column is headed minutes. {found}")
 
 
 def _check_one_table(rows: list[Row]) -> None:
@@ -81,7 +111,7 @@ def _check_one_table(rows: list[Row]) -> None:
             is_minutes = row.text(column).casefold() == MINUTES
             if is_minutes and looks_like_duration(following.text(column)) and len(row.cells) <= len(following.cells):
                 raise InputError(
-                    f"rows {row.number} and {rows[-1].number} each begin a table with {MINUTES}. "
+                    f"rows {row.number} and {rows[-1].number} each begin a table with minutes. "
                     "Put all the games under one header."
                 )
 
@@ -90,19 +120,18 @@ def _check_cut_rightly(header: Header, sheet: Sheet) -> None:
     """In a CSV file, a stray quotation mark joins lines into one row, and a decimal comma cuts a cell in two."""
     column = header.minutes
     for row in sheet.rows:
-        lines = [line.strip("\n").split(sheet.separator) for line in row.lines]
-        timed = [cells for cells in lines if len(cells) > column and looks_like_duration(cells[column].strip(' "'))]
-        if len(timed) > looks_like_duration(row.text(column)):
+        lines = [line.split(sheet.separator) for line in row.lines]
+        times = sum(looks_like_duration(cells[column].strip(' "\n')) for cells in lines if len(cells) > column)
+        if times > looks_like_duration(row.text(column)):
             raise InputError(
                 f"row {row.number}: its quotation marks do not pair up, so that a game is lost inside one cell. "
                 "Remove or close the stray mark. If the cell is a note of several lines, put it on one."
             )
-        is_too_wide = sheet.separator == "," and max(row.cells, default=0) > max(header.headings)
-        if is_too_wide and row.text(column).isdigit() and re.fullmatch(r"\d+( ?min\w*)?", row.text(column + 1)):
+        joined = f"{row.text(column)},{row.text(column + 1)}"
+        is_too_wide = sheet.separator == "," and max(row.cells) > max(header.headings)
+        if is_too_wide and re.fullmatch(r"\d+,\d+( ?min\w*)?", joined):
             with header.locating(row.number, MINUTES):
-                raise InputError(
-                    f"is {row.text(column)},{row.text(column + 1)} one number? The row has more cells than the header."
-                )
+                raise InputError(f"is {joined} one number? The row has more cells than the header.")
 
 
 def _is_header_again(header: Header, row: Row) -> bool:
@@ -112,14 +141,14 @@ def _is_header_again(header: Header, row: Row) -> bool:
 
 def _fill_ditto_marks(header: Header, rows: list[Row]) -> None:
     for above, row in pairwise(rows):
-        for column in row.cells.keys() & above.cells.keys() & header.headings.keys():
-            if _DITTO.fullmatch(row.text(column)):
+        for column in header.headings:
+            if column in above.cells and _DITTO.fullmatch(row.text(column)):
                 row.cells[column] = above.cells[column]
 
 
 def _is_remark(header: Header, row: Row) -> bool:
     """Whether a row has no minutes, and nothing else of a game: at most some words that run across the columns."""
-    if header.minutes in row.cells or header.minutes in row.formulas:
+    if header.minutes in row.cells:
         return False
     is_words = len(row.cells) == 1 and bool(re.search(r"[^\W\d]{3}", row.text(min(row.cells))))
     return is_words or row.cells.keys().isdisjoint(header.columns.values())
@@ -135,22 +164,64 @@ def _check_size(header: Header, rows: list[Row]) -> None:
             raise InputError(f"row {row.number} is far below the other games. Move it up, or delete it.")
 
 
-def _rows(numbers: Collection[int]) -> str:
-    return f"{'row' if len(numbers) == 1 else 'rows'} {listed(sorted(numbers))}"
+def _length_is_time(header: Header, games: list[Row]) -> bool:
+    """Whether a column headed "length" repeats the minutes, as in a log from BoardGameGeek."""
+    column = header.columns.get(LENGTH)
+    if column is None or header.headings[column].lower() != LENGTH:
+        return False
+    is_copy = [row.cells[column] == row.cells.get(header.minutes) for row in games if row.has_value(column)]
+    return sum(is_copy) > len(is_copy) / 2
 
 
-def _notes(sheet: Sheet, ignored: list[str], left_out: dict[int, str], games: list[Playtest]) -> list[str]:
-    notes = []
+def _check_empty_cells(header: Header, games: list[Playtest], key: str, rules: Rules) -> None:
+    """Asks about a column that starts filled and is mostly empty, which is how merged cells are saved as CSV."""
+    empty = sum(key not in game.rules for game in games)
+    if key not in games[0].rules or empty < max(2, len(games) / 2):
+        return
+    for above, game in pairwise(games):
+        if key in above.rules and key not in game.rules and above.rules[key] != rules.value(key):
+            with header.locating(game.row, key):
+                raise InputError(
+                    f"does the empty cell mean {shown(above.rules[key])}, as above it? "
+                    f"Fill in the column, or say what its empty cells mean, with --set {key}=VALUE."
+                )
+
+
+def _check_titles(tab: str, rows: list[Row], players: int) -> None:
+    """Asks about a tab's name, a title or a remark that gives other players than are assumed."""
+    for title in [tab, *(" ".join(map(str, row.cells.values())) for row in rows)]:
+        match = _SAYS_PLAYERS.search(title)
+        if match and players_in(match["last"] or match[0]) != players:
+            raise InputError(
+                f"it says {shown(title)}, but has no column of players. "
+                f"Add one, or give players with the rules, as in --set players={players}."
+            )
+
+
+def _ignored_columns(header: Header, games: list[Row]) -> list[str]:
+    """The ignored columns, as a note names them."""
+    known = {*OWN_COLUMNS, header.game.length_unit, *keys_of(header.game.rules)}
+    unused = known.difference(header.columns, header.headings.values())
+    found = []
+    for column in header.unread:
+        heading = header.headings[column]
+        guess = names.meant(heading, unused)
+        found.append(f"{shown(heading)} (did you mean {guess}?)" if guess else shown(heading))
+    unheaded = {column for row in games for column in row.cells} - header.headings.keys()
+    return [*dict.fromkeys(found), *map(header.label, sorted(unheaded))]
+
+
+def _notes(sheet: Sheet, ignored: list[str], left_out: dict[int, str], games: list[Playtest]) -> Iterator[str]:
     if sheet.other_tabs:
-        notes.append(f"Only the tab {shown(sheet.tab)} is read, and not {listed(map(shown, sheet.other_tabs))}.")
+        yield f"Only the tab {shown(sheet.tab)} is read, and not {listed(map(shown, sheet.other_tabs))}."
     if ignored:
-        notes.append(f"Ignored {'column' if len(ignored) == 1 else 'columns'}: {listed(ignored, 30)}.")
+        yield f"Ignored {'column' if len(ignored) == 1 else 'columns'}: {listed(ignored, 30)}."
     for reason in dict.fromkeys(left_out.values()):
-        numbers = [number for number in left_out if left_out[number] == reason]
-        notes.append(f"Left out, as {reason}: {_rows(numbers)}.")
+        numbers = sorted(number for number in left_out if left_out[number] == reason)
+        yield f"Left out, as {reason}: {'row' if len(numbers) == 1 else 'rows'} {listed(numbers)}."
+    *earlier, last = [game.duration.minutes for game in games]
+    if len(earlier) == 2 and last == sum(earlier):
+        yield f"Row {games[-1].row} counts as a game, though it is the sum of the other two."
     named = sum(isinstance(game.winner, str) for game in games)
     if named:
-        notes.append(
-            f"The winner is a name in {counted(named, 'game')}. Names are ignored: give the seat. Seat 1 starts."
-        )
-    return notes
+        yield f"The winner is a name in {counted(named, 'game')}. Names are ignored: give the seat. Seat 1 starts."

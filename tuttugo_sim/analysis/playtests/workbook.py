@@ -4,6 +4,7 @@ openpyxl's public readers either load every tab, or pad each row and drop merged
 the parser beneath them, which is why `pyproject.toml` caps openpyxl's version.
 """
 
+import re
 import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -13,11 +14,12 @@ from typing import Any
 
 import openpyxl
 from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.utils import get_column_letter
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from ...base.errors import InputError
 from ...base.files import reason
-from .sheet import Rating, Row, Sheet, filled_rows, header_rank, likeliest_header, make_row
+from .sheet import Ranking, Row, Sheet, filled_rows, likeliest_header, make_row
 
 _HIDDEN = "the row is hidden or filtered out. Show it if the game counts, or delete it."
 _STRUCK = "the cell is struck through. Clear that if the game counts, or delete the row."
@@ -25,7 +27,7 @@ _MERGED = "the cell is merged with the one above. Give each game one row, with i
 
 
 class _TabParser(WorkSheetParser):  # type: ignore[misc]
-    """Streams a tab's rows, with both the value and the formula of each cell."""
+    """Streams a tab's rows. A formula that sums up its own column is read as the word "Total"."""
 
     def __init__(self, tab: Any) -> None:
         book = tab.parent
@@ -34,28 +36,30 @@ class _TabParser(WorkSheetParser):  # type: ignore[misc]
 
     def parse_cell(self, element: Any) -> Any:
         cell = super().parse_cell(element)
-        formula = None
         if element.find(FORMULA_TAG) is not None:
             formula = self.parse_formula(element)
-        return ReadOnlyCell(self.tab, **cell), getattr(formula, "text", formula)
+            text = str(getattr(formula, "text", formula))
+            if _sums_up(text, get_column_letter(cell["column"])):
+                cell["value"] = "Total"
+            elif cell["value"] is None and cell["data_type"] == "n":
+                cell["value"] = text  # it was never worked out, and must not pass for an empty cell
+        return ReadOnlyCell(self.tab, **cell)
 
     def rows(self) -> Iterator[Row]:
         with self.tab._get_source() as self.source:
             for number, cells in self.parse():
-                yield self._row(number, cells)
+                row = make_row(number, [(cell.column - 1, cell.value) for cell in cells if cell.data_type != "e"])
+                row.doubts = {cell.column - 1: _STRUCK for cell in cells if cell.has_style and cell.font.strike}
+                if self.row_dimensions.pop(str(number), {}).get("hidden") in ("1", "true"):
+                    row.doubts = dict.fromkeys(row.cells, _HIDDEN)
+                yield row
 
-    def _row(self, number: int, cells: list[tuple[Any, str | None]]) -> Row:
-        row = make_row(number, [(cell.column - 1, cell.value) for cell, _ in cells if cell.data_type != "e"])
-        is_hidden = self.row_dimensions.pop(str(number), {}).get("hidden") in ("1", "true")
-        for cell, formula in cells:
-            column = cell.column - 1
-            if formula:
-                row.formulas[column] = str(formula)
-            if is_hidden:
-                row.doubts[column] = _HIDDEN
-            elif column in row.cells and cell.has_style and cell.font.strike:
-                row.doubts[column] = _STRUCK
-        return row
+
+def _sums_up(formula: str, letter: str) -> bool:
+    """Whether a formula takes several cells of a column, as do =SUM(B2:B9), =B2+B3 and =SUM(Plays[minutes])."""
+    on_this_tab = re.sub(r"![$A-Z\d:]+|\$", "", formula)
+    cells = set(re.findall(rf"\b{letter}\d+\b", on_this_tab))
+    return len(cells) > 1 or bool(re.search(rf"\b{letter}\d*:{letter}\b|^=\w+\((\d+,)?\w*\[\w", on_this_tab))
 
 
 def _fill_merged(rows: list[Row], ranges: list[Any]) -> None:
@@ -70,30 +74,30 @@ def _fill_merged(rows: list[Row], ranges: list[Any]) -> None:
                 row.doubts[column] = _MERGED
 
 
-def _best_tab(book: Any, rating: Rating) -> Sheet:
+def _best_tab(book: Any, rank: Ranking) -> Sheet:
     tabs = [tab for tab in book.worksheets if tab.sheet_state == "visible"]
-    headers = {tab: likeliest_header(_TabParser(tab).rows(), rating) for tab in tabs}
-    best = max(tabs, key=lambda tab: header_rank(headers[tab], rating))
-    if not rating(headers[best]):
+    headers = {tab: likeliest_header(_TabParser(tab).rows(), rank) for tab in tabs}
+    best = max(tabs, key=lambda tab: rank(headers[tab]))
+    if not rank(headers[best]).has_minutes:
         return Sheet([headers[best]])  # enough for the error to quote
     parser = _TabParser(best)
     # Games may be numbered in advance, or another list may run down beside them.
-    timed = [column for column, heading in headers[best].cells.items() if rating(Row(0, {column: heading}))]
+    timed = [column for column, heading in headers[best].cells.items() if rank(Row(0, {column: heading})).has_minutes]
     rows = filled_rows(parser.rows(), timed)
     if parser.merged_cells:
         _fill_merged(rows, parser.merged_cells.mergeCell)
-    others = [tab.title for tab in tabs if tab is not best and rating(headers[tab])]
+    others = [tab.title for tab in tabs if tab is not best and rank(headers[tab]).has_minutes]
     return Sheet(rows, tab=best.title, other_tabs=others)
 
 
-def read_workbook(path: Path, rating: Rating) -> Sheet:
+def read_workbook(path: Path, rank: Ranking) -> Sheet:
     """The visible tab with the best header. Of the others, only the top rows are read."""
     try:
         with (
             warnings.catch_warnings(action="ignore"),
             closing(openpyxl.load_workbook(path, read_only=True, keep_links=False)) as book,
         ):
-            return _best_tab(book, rating)
+            return _best_tab(book, rank)
     except InputError:
         raise
     except Exception as error:  # damage can surface as almost any error

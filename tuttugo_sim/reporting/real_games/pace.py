@@ -1,6 +1,6 @@
 """A fitted pace, in words and tables."""
 
-from ...analysis.calibrate import Calibrated
+from ...analysis.playtests.calibrate import Calibrated
 from ...analysis.playtests.plausibility import IMPLAUSIBLE, PLAUSIBLE, Check
 from ...measure.metrics import SHARE
 from ...measure.wording import counted, listed, rounded, setting_text
