@@ -142,6 +142,12 @@ def test_numpy_scalars_count_as_whole_numbers(kinds):
     assert compiled(0, kinds[0](5), kinds[1](1)) == 6
 
 
+def test_a_narrow_type_refuses_what_it_cannot_hold():
+    top = "def stored(n):\n    items = np.zeros(1, np.int8)\n    items[0] = n\n    return items[0]"
+    expressions = ["np.int8(a) + 0", "np.int64(np.uint32(a))", "stored(a)", "stored(a * 0.5)", "math.gcd(a, 0)"]
+    assert_as_python(expressions, [(a, 0) for a in SMALL + LARGE], top=top, may_stop=is_large)
+
+
 def test_arrays_shift_and_raise_as_in_numpy():
     expressions = ["((np.array([a]) + 0) >> b)[0]", "(a ** np.array([b]))[0]", "np.right_shift(a, b)"]
     pairs = list(itertools.product([3, 1000], [-1, 0, 5, 64, 70]))
@@ -160,7 +166,10 @@ def test_a_decorated_helper_is_checked_and_names_its_line(decorator):
     assert raised.value.place == "<string>, line 5 (in <string>, line 3)"
 
 
-@pytest.mark.parametrize("expression", ["~(a > b)", "min(a, 10**19)", "a % HUGE", "(1, 2**64)[a]", "pow(a, b, 7)"])
+@pytest.mark.parametrize(
+    "expression",
+    ["~(a > b)", "min(a, 10**19)", "a % HUGE", "(1, 2**64)[a]", "pow(a, b, 7)", "list(map(operator.mul, [a], [b]))[0]"],
+)
 def test_what_cannot_be_done_as_in_python_is_not_compiled(expression):
     with pytest.raises(numba.TypingError if "pow" in expression else CodeError):
         functions([expression], top="HUGE = 10**30")[1](0, 1, 1)

@@ -38,6 +38,14 @@ def test_an_edited_module_is_read_again(module, monkeypatch):
     assert not hasattr(sys.modules["random"], "LIMIT")
 
 
+def test_a_file_is_a_module_while_it_runs():
+    write(
+        "mine.py", "from __future__ import annotations\nimport dataclasses\n@dataclasses.dataclass\nclass A: n: int = 3"
+    )
+    assert files.run_file(Path("mine.py"))["A"]().n == 3
+    assert "designers_file" not in sys.modules
+
+
 def test_numbas_own_cache_hides_no_edit():
     write("cached.py", "import numba\nfrom far import N\n@numba.njit(cache=True)\ndef n(): return N")
     write("mine.py", "from cached import n; LIMIT = n()")

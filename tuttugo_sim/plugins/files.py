@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NoReturn
 
 import numba
@@ -43,7 +44,9 @@ def run_file(path: Path) -> dict[str, Any]:
     if path.resolve() in _files_running.get():
         raise PolicyError(f"{path} asks for itself as it is read. Put that call {_UNDER_MAIN}")
     source, imports = read_text(path), FreshImports(path.resolve().parent)
-    defined = {"__name__": "designers_file", "__file__": str(path.resolve()), "__builtins__": imports.builtins}
+    module = ModuleType("designers_file")
+    defined = vars(module)
+    defined.update(__file__=str(path.resolve()), __builtins__=imports.builtins)
     ended = Future[BaseException | None]()
 
     def run() -> None:
@@ -55,6 +58,7 @@ def run_file(path: Path) -> dict[str, Any]:
             ended.set_result(error)
 
     with imports.in_force(), _off_the_terminal(), _no_numba_cache():
+        sys.modules[module.__name__] = module  # a dataclass looks its module up
         thread = threading.Thread(target=contextvars.copy_context().run, args=[run], daemon=True)
         thread.start()
         _wait_for(thread.ident or 0, ended, path)

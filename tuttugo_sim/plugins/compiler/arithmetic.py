@@ -21,13 +21,13 @@ _WHOLE, _DECIMAL = ir.IntType(64), ir.DoubleType()
 
 _TOO_LARGE = OverflowError("a whole number has outgrown 64 bits (about 9 × 10^18). Put a ceiling on it with min()")
 _NOT_WHOLE = OverflowError("a decimal number is infinite, is NaN or has outgrown 64 bits, and cannot be made whole")
-_NOT_HELD = OverflowError("the result does not fit the numpy type of its operands. Use np.int64() on them first")
+_NOT_HELD = OverflowError("a whole number does not fit the numpy type that is to hold it. Use np.int64")
 _NOT_EXACT = OverflowError("a whole number beyond 2^53 has no exact decimal form. Use float() on it first")
 _NO_RESULT = ValueError("a power or a math function has no finite result for these numbers")
 
 _WITH_OVERFLOW = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
 _COMPARISONS = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge)
-_ROUNDINGS = (int, round, math.floor, math.ceil, math.trunc)
+_MAKE_WHOLE = (int, round, math.floor, math.ceil, math.trunc, *types.integer_domain)  # the last are np.int8 and so on
 _DIVISIONS = (operator.floordiv, operator.mod, divmod)
 # numba gets these right for signed numbers.
 _SAFE = (*_COMPARISONS, operator.and_, operator.or_, operator.xor, operator.invert, operator.pos)
@@ -58,6 +58,11 @@ def needs_array_check(function: Any, result: Any) -> bool:
     """Whether this is a shift or a power of an array of whole numbers."""
     is_whole_array = isinstance(result, types.Array) and isinstance(result.dtype, types.Integer)
     return is_whole_array and _SPELLINGS.get(function, function) in _ARRAY_CHECKS
+
+
+def can_outgrow(function: Any) -> bool:
+    """Whether this is a function, such as `operator.mul`, that is checked only where the designer's code calls it."""
+    return _SPELLINGS.get(function, function) in (*_WITH_OVERFLOW, *_ARRAY_CHECKS)
 
 
 def _is_whole(kind: Any) -> bool:
@@ -99,9 +104,8 @@ class Operation:
         return self._of_decimal_numbers()
 
     def _is_math(self) -> bool:
-        """Whether this is a function of `math` from decimal numbers to one."""
-        is_from_math = getattr(self._function, "__module__", "") == "math" and self._function is not math.ldexp
-        return is_from_math and isinstance(self._result, types.Float)
+        """Whether this is a function of `math` that gives a decimal number."""
+        return getattr(self._function, "__module__", "") == "math" and isinstance(self._result, types.Float)
 
     def _of_whole_numbers(self) -> Operand | None:
         function = self._function
@@ -122,7 +126,7 @@ class Operation:
         function = self._function
         if function in _WITH_OVERFLOW:
             return lambda left, right: self._with_overflow(function, left, right)
-        if function in _ROUNDINGS:
+        if function in _MAKE_WHOLE:
             return self._round_whole
         if function in _DIVISIONS:
             return self._divide
@@ -134,6 +138,7 @@ class Operation:
         writers: dict[Any, Callable[..., Any]] = {
             operator.neg: self._negate,
             abs: self._absolute,
+            math.gcd: lambda *numbers: self._as_numba_does(*map(self._absolute, numbers)),
             operator.pow: self._power,
             operator.lshift: self._shift_left,
             operator.rshift: self._shift_right,
@@ -188,18 +193,19 @@ class Operation:
         return self._as_numba_does(dividend, divisor)
 
     def _as_numba_does(self, *numbers: Any) -> Any:
-        result = self._numbas_own(types.int64, *numbers)
+        result = self._numbas_own(*(Operand(number, types.int64) for number in numbers))
         if self._function is divmod:
             both = cgutils.unpack_tuple(self._builder, result.value)
             parts = [self._as_result(part, self._result.dtype).value for part in both]
             return Operand(self._lower.context.make_tuple(self._builder, self._result, parts), self._result)
         return result.value if result.kind == types.int64 else result
 
-    def _numbas_own(self, kind: Any, *numbers: Any) -> Operand:
-        """Writes numba's instructions for this operation, on numbers that are all of one kind."""
+    def _numbas_own(self, *operands: Operand) -> Operand:
+        """Writes numba's instructions for this operation, on other operands."""
+        numbers, kinds = zip(*operands, strict=True)
         context = self._lower.context
         function = context.typing_context.resolve_value_type(self._function)
-        signature = function.get_call_type(context.typing_context, (kind,) * len(numbers), {})
+        signature = function.get_call_type(context.typing_context, kinds, {})
         return Operand(context.get_function(function, signature)(self._builder, numbers), signature.return_type)
 
     def _of_decimal_numbers(self) -> Operand | None:
@@ -209,9 +215,11 @@ class Operation:
             digits = Operand(self._whole(operands[1]), types.int64)
             rounded: Operand = self._lower.call_compiled(builtins.round_decimal, [number, digits])
             return rounded
-        if function in _ROUNDINGS or (function in types.integer_domain and _is_whole(self._result)):
+        if function in _MAKE_WHOLE:
             size = self._intrinsic("llvm.fabs", self._decimal(operands[0]))
             self._lower.raise_if(builder.fcmp_unordered(">=", size, _DECIMAL(2.0**63)), _NOT_WHOLE)
+            if function in types.integer_domain:
+                return self._as_result(builder.fptosi(self._decimal(operands[0]), _WHOLE))
         elif function in _COMPARISONS:
             seem_equal = builder.fcmp_ordered("==", *map(self._decimal, operands))
             for operand in operands:
@@ -219,8 +227,11 @@ class Operation:
                     self._check_exact(self._whole(operand), seem_equal)
         elif function in (operator.pow, math.pow):  # numba would multiply again and again, and round each time
             return self._finite(Operand(self._intrinsic("llvm.pow", *map(self._decimal, operands)), types.float64))
+        elif function is math.ldexp:
+            power = self._as_result(self._whole(operands[1]), types.int32)
+            return self._finite(self._numbas_own(Operand(self._decimal(operands[0]), types.float64), power))
         elif self._is_math():
-            return self._finite(self._numbas_own(types.float64, *map(self._decimal, operands)))
+            return self._finite(self._numbas_own(*(Operand(self._decimal(each), types.float64) for each in operands)))
         return None
 
     def _finite(self, result: Operand) -> Operand:

@@ -105,12 +105,25 @@ class CheckedLower(lowering.Lower):  # type: ignore[misc]
         checked = operation.checked()
         return lower_as_usual() if checked is None else self.context.cast(self.builder, *checked, result)
 
+    def lower_setitem(self, target: Any, index: Any, value: Any, signature: Any) -> Any:
+        self._check_item_fits(target, value)
+        return super().lower_setitem(target, index, value, signature)
+
+    def _check_item_fits(self, array: Any, item: Any) -> None:
+        """numpy refuses a number that an array of whole numbers cannot hold."""
+        kind = self.typeof(array.name)
+        if isinstance(kind, types.Array) and isinstance(kind.dtype, types.Integer):
+            Operation(self, kind.dtype, [self._operand(item)], kind.dtype).checked()
+
+    def _operand(self, variable: Any) -> Operand:
+        return Operand(self.loadvar(variable.name), self.typeof(variable.name))
+
     def _operands(self, expression: Any) -> list[Operand]:
         if expression.op == "call":
             variables = [*expression.args, *dict(expression.kws).values()]
         else:
             variables = [expression.value] if expression.op == "unary" else [expression.lhs, expression.rhs]
-        operands = [Operand(self.loadvar(each.name), self.typeof(each.name)) for each in variables]
+        operands = [self._operand(each) for each in variables]
         if expression.op == "call" and expression.vararg:
             values = cgutils.unpack_tuple(self.builder, self.loadvar(expression.vararg.name))
             operands += map(Operand, values, self.typeof(expression.vararg.name))

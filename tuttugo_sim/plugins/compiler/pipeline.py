@@ -9,7 +9,7 @@ from numba.core import compiler, ir, typed_passes, untyped_passes
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.registry import CPUDispatcher
 
-from .arithmetic import needs_array_check
+from .arithmetic import can_outgrow, needs_array_check
 from .explain import CodeError
 from .lowering import CheckedLower
 from .statements import Statements, callee_of, is_vectorized, operation_of
@@ -28,6 +28,11 @@ class Compiler(compiler.CompilerBase):  # type: ignore[misc]
 
     def check_typed(self) -> None:
         """Raises `CodeError` for a mistake that shows once each variable has a type."""
+        type_of = self.state.typemap.__getitem__
+        for statement in Statements(self.state.func_ir):
+            is_map = operation_of(statement) == "call" and callee_of(statement.value, type_of) is map
+            if is_map and can_outgrow(getattr(type_of(statement.value.args[0].name), "typing_key", None)):
+                raise CodeError("map() would not check this for overflow. Write a comprehension.", statement.loc)
 
     def define_pipelines(self) -> list[Any]:
         self.state.compiler = self

@@ -48,6 +48,7 @@ class HouseRuleCompiler(Compiler):
 
     def check_typed(self) -> None:
         """Refuses a memory that is not whole, a global random generator, and printing the table."""
+        super().check_typed()
         type_of = self.state.typemap.__getitem__
         for statement in Statements(self.state.func_ir):
             if isinstance(statement, ir.SetAttr) and isinstance(type_of(statement.target.name), MemoryType):
