@@ -118,6 +118,7 @@ HEAVY = ("stencil", "typed dict", "guvectorize", "linked jitclass")
 @pytest.mark.parametrize(
     "kind", [pytest.param(kind, marks=[pytest.mark.slow] * (kind in HEAVY)) for kind in FOLLOWED | OPAQUE]
 )
+@pytest.mark.filterwarnings("ignore:First-class function")
 def test_an_edit_counts_and_nothing_else_does(kind):
     defined, expression, edit = (FOLLOWED | OPAQUE)[kind]
     source = f"{defined}\ndef limit(x): return {expression}"

@@ -7,27 +7,28 @@ import tuttugo_sim as ts
 from tuttugo_sim.plugins.edits import edit_notes
 
 SOURCE = """\
-from tuttugo_sim.games import fill_or_bust
-from numbers_of_mine import BANK_AT, CLOSE
+from tuttugo_sim.games import tuttugo
+from numbers_of_mine import LONG, PICK
 
-@fill_or_bust.house_rule("on_bust")
-def pity(table):
-    table.add_score(table.seat, 100)
+@tuttugo.house_rule("after_round")
+def closing(table):
+    if table.round >= 9:
+        table.finish()
 
-@fill_or_bust.policy
-def cautious(view):
-    return view.turn_points >= BANK_AT
+@tuttugo.policy
+def fixed(view):
+    return view.free[PICK]
 
-@fill_or_bust.metric
-def close(games):
-    return games.margin <= CLOSE
+@tuttugo.metric
+def long_game(games):
+    return games.length > LONG
 """
-SUBJECTS = ("house rule pity", "policy cautious", "own metric close")
+SUBJECTS = ("house rule closing", "policy fixed", "own metric long_game")
 
 
 def run(out):
-    plugins = {"house_rules": "h.py:pity", "policies": "h.py:cautious", "own_metrics": "h.py:close"}
-    return ts.run("fill-or-bust", games=100, out=out, **plugins)
+    plugins = {"house_rules": "h.py:closing", "policies": "h.py:fixed", "own_metrics": "h.py:long_game"}
+    return ts.run("tuttugo", games=100, out=out, **plugins)
 
 
 def named_in(result):
@@ -36,19 +37,19 @@ def named_in(result):
 
 def test_a_comparison_and_a_rerun_name_what_was_edited(no_reports, capsys):
     write("h.py", SOURCE)
-    write("numbers_of_mine.py", "BANK_AT, CLOSE = 300, 1000")
+    write("numbers_of_mine.py", "LONG, PICK = 5, 0")
     first = run("a")
     assert named_in(ts.sweep("a/experiment.toml", out="again")) == named_in(ts.compare("a", "again")) == []
 
-    write("numbers_of_mine.py", "# A comment.\nBANK_AT, CLOSE = 300, 5000")
-    assert named_in(ts.compare("a", run(None))) == ["own metric close"]
+    write("numbers_of_mine.py", "# A comment.\nLONG, PICK = 7, 0")
+    assert named_in(ts.compare("a", run(None))) == ["own metric long_game"]
 
-    write("h.py", SOURCE.replace("100", "900").replace(">=", ">"))
+    write("h.py", SOURCE.replace("9", "3").replace("[PICK]", "[-1]"))
     assert value(run("b"), "length") < value(first, "length")
     assert named_in(ts.compare("a", "b")) == list(SUBJECTS)
     capsys.readouterr()
     assert named_in(ts.sweep("a/experiment.toml", out="a2")) == named_in(ts.run("a/experiment.toml")) == list(SUBJECTS)
-    assert capsys.readouterr().err.count("house rule pity") == 2
+    assert capsys.readouterr().err.count("house rule closing") == 2
     assert named_in(ts.load("a2")) == list(SUBJECTS)
 
 

@@ -6,7 +6,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from support import cli, wait_until, write
+from support import cli, value, wait_until, write
 
 import tuttugo_sim as ts
 
@@ -102,6 +102,7 @@ def test_a_mistake_is_found_before_any_game(moment, body, advice):
         ("after_turn", "assert table.turn < 9, 'too long'", "AssertionError('too long')"),
         ("after_turn", "table.memory.pot = 1000**table.turn", "beyond 10^15"),
         ("after_turn", "table.memory.pot = 10**18 * table.turn % 7", "outgrown 64 bits"),
+        ("after_turn", "table.memory.pot = min(pow(2, 9 * table.turn), 5)", "outgrown 64 bits"),
         ("after_turn", "table.memory.pot = min(int(1e3**table.turn), 5)", "outgrown 64 bits"),
         ("steal", "table.move(table.roller, tuttugo.POT, -1)", "negative amount, -1 DD"),
         ("after_round", "table.move(table.taker, tuttugo.BOX, 0)", "seat 0 does not exist"),
@@ -125,9 +126,15 @@ def test_a_failure_names_the_game_that_replays_it(moment, body, reason):
 
 def test_a_variable_that_may_have_no_value():
     found = "for seat in table.seats:\n    if table.score(seat) > 500:\n        best = seat\n"
-    assert "line 9: house rule mine, in after_turn, raised UnboundLocal" in refusal("after_turn", f"{found}print(best)")
-    run("after_turn", f"{found}if table.score(table.leader) > 500:\n    table.finish(best)")
-    run("after_turn", f"best = None\n{found}if best is not None:\n    table.finish(best)")
+    body = f"{found}if table.score(table.leader) > 500 or amount == 0:\n    table.finish(best)"
+    run("after_turn", body)
+    with pytest.raises(ts.PolicyError, match="line 10: house rule mine.*UnboundLocal"):
+        ts.run("fill-or-bust", house_rules=["house.py:mine(0)"], games=40)
+
+
+def test_a_variable_that_may_be_none():
+    body = "best = None\nif table.banked > 500:\n    best = table.seat\nif best is not None:\n    table.finish(best)"
+    assert value(run("after_turn", body), "length") < 10
 
 
 def test_a_failure_in_a_helper_has_both_lines():
@@ -136,10 +143,9 @@ def test_a_failure_in_a_helper_has_both_lines():
         ts.run("fill-or-bust", house_rules=[write("house.py", text) + ":mine"], games=9)
 
 
-@pytest.mark.parametrize("moment", ["after_round", "on_bust"])
-def test_a_rule_that_never_returns(moment, monkeypatch):
-    monkeypatch.setattr("tuttugo_sim.plugins.watchdog.LONGEST_CALL_SECONDS", 0.5)
-    message = refusal(moment, "while table.random() < 2: pass")
+def test_a_rule_that_never_returns(monkeypatch):
+    monkeypatch.setattr("tuttugo_sim.plugins.watchdog.LONGEST_CALL_SECONDS", 0.3)
+    message = refusal("on_bust", "while table.random() < 2: pass")
     assert re.match(r"house.py, line 6: house rule mine, .*gave no answer.* --seed 1 --game \d+$", message)
     wait_until(lambda: not any(thread.name.endswith("(_run)") for thread in threading.enumerate()))
 

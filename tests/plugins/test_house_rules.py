@@ -112,7 +112,10 @@ def idle(table):
     table.memory.calls += table.random() < 2
 
 
-@pytest.mark.parametrize(("game", "policy"), [("tuttugo", "random"), ("fill-or-bust", "random")])
+@pytest.mark.parametrize(
+    ("game", "policy"),
+    [("tuttugo", "likeliest"), *(pytest.param(game, "random", marks=pytest.mark.slow) for game in GAMES)],
+)
 def test_a_rule_that_does_nothing_leaves_every_game_as_it_was(game, policy):
     moments = [moment for moment in GAMES[game].Table._MOMENTS if moment != "steal"]  # that one replaces a rule
     rule = GAMES[game].house_rule(moments[0], memory=["calls"])(idle)
@@ -135,7 +138,7 @@ def test_an_exact_goal():
     assert set(games.exactly_best[games.winners > 0]) == {1000}
 
 
-@pytest.mark.parametrize("moment", ["after_toss", "on_success", "after_turn"])
+@pytest.mark.parametrize("moment", ["after_toss", pytest.param("on_success", marks=pytest.mark.slow), "after_turn"])
 def test_points_past_the_limit_leave_a_game_unfinished(moment):
     def flood(table, score=0, points=0):
         table.add_score(table.trailer, score)
@@ -198,12 +201,12 @@ def test_replay_shows_each_action_under_its_rule():
 
 @pytest.mark.slow
 def test_a_type_checker_knows_the_table():
-    slips = """from tuttugo_sim.games import fill_or_bust
+    source = """from tuttugo_sim.games import fill_or_bust
 @fill_or_bust.house_rule("after_bust")
-def slips(table: fill_or_bust.Table) -> None:
+def mine(table: fill_or_bust.Table) -> None:
     table.add_score(table.leader, table.banked / 2)
     table.turn_points = table.scores
 """
-    line = [sys.executable, "-m", "mypy", "--follow-imports=silent", FILE, Path(write("slips.py", slips)).resolve()]
+    line = [sys.executable, "-m", "mypy", "--follow-imports=silent", FILE, Path(write("mine.py", source)).resolve()]
     found = subprocess.run(line, cwd=ROOT, capture_output=True, text=True).stdout
-    assert re.findall(r"(\w+)\.py:(\d+): error", found) == [("slips", number) for number in "2455"]
+    assert re.findall(r"(\w+)\.py:(\d+): error", found) == [("mine", number) for number in "2455"]

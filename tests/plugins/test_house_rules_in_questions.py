@@ -81,14 +81,16 @@ def test_rules_are_called_in_the_order_given_and_only_once():
         ts.run("tuttugo", house_rules=[CLOSING, f"{CLOSING}(rounds=2)"])
 
 
-@both_games
+@pytest.mark.parametrize(
+    ("game", "rule"), [("tuttugo", CLOSING), pytest.param("fill-or-bust", CLOCK, marks=pytest.mark.slow)]
+)
 def test_every_question_plays_them(game, rule):
     keys, key = {"house_rules": [rule], "games": 2000}, f"house_rule.{rule.partition(':')[2]}.rounds"
     tuned = ts.tune(game, sweep={key: [2, 3, 9]}, targets={"length": {"max": 3.5}}, **keys)
     assert (tuned.met, tuned.runs[0].point) == (True, {key: 3})
     compared = ts.compare({"game": game, "house_rules": [f"{rule}(rounds=2)"]}, {"house_rules": [rule]}, games=2000)
     assert [longest(run) for run in compared.runs] == [2, 5]
-    policies = ["random", "likeliest" if game == "tuttugo" else "threshold"]
+    policies = ["unlikeliest", "likeliest"] if game == "tuttugo" else ["by_dice", "threshold"]
     for result in (ts.audit(game, **keys), ts.tournament(game, policies=policies, **keys)):
         assert all(value(run, "length") <= 5 and run.house_rules for run in result.runs)
         assert "House rules are in play" in str(result)

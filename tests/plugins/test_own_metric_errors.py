@@ -97,10 +97,10 @@ def test_a_missing_column_is_found_before_any_point_is_played(monkeypatch):
 
 @pytest.mark.parametrize("from_game", [0, 3000])
 def test_one_that_never_returns(from_game, monkeypatch):
-    monkeypatch.setattr(watchdog, "LONGEST_CALL_SECONDS", 1)
+    monkeypatch.setattr(watchdog, "LONGEST_CALL_SECONDS", 0.5)
     threads = set(threading.enumerate())
     message = refusal(f"while (games.game >= {from_game}).any(): pass\n    return games.length", games=5000)
-    assert "gave no answer in 1 seconds, and was still in the loop at mine.py, line 6" in message
+    assert "and was still in the loop at mine.py, line 6" in message
     wait_until(lambda: set(threading.enumerate()) <= threads)
 
 

@@ -17,6 +17,7 @@ from tuttugo_sim.games import fill_or_bust, tuttugo
 from tuttugo_sim.measure.exact_sums import exact_sums, from_digits
 from tuttugo_sim.measure.statistics import Z, wilson
 from tuttugo_sim.play import executors, work
+from tuttugo_sim.plugins.files import run_file
 
 MINE = '''
 from tuttugo_sim.games import tuttugo
@@ -308,21 +309,34 @@ WAYS = {
     "module by a name that is worked out": ("import beside", "getattr(beside, 'LIM' + 'it'.upper(), 10)"),
     "module as an argument": ("import beside\ndef limit(settings): return settings.LIMIT", "limit(beside)"),
     "import in the function": ("def limit():\n    import beside\n    return beside.LIMIT", "limit()"),
-    "workbook": ("import pandas as pd", "pd.ExcelFile('limit.xlsx').parse().limit[0]"),
+    "workbook": ("import pandas as pd", "pd.ExcelFile('limit.xlsx').book.active['B2'].value"),
     "file": ("", "int(open('beside.py').read().split()[-1])"),
 }
 
 
-@pytest.mark.parametrize("way", WAYS)
-def test_an_edit_counts_from_the_next_run(way, no_reports):
+FROM_FILES = ("workbook", "file", "import in the function")
+
+
+def write_metric(way, number):
     before, limit = WAYS[way]
+    if way == "workbook":
+        pd.DataFrame({"limit": [number]}).to_excel("limit.xlsx")
+    write("beside.py", f"LIMIT = {number}")
+    code = f"{before}\n@tuttugo.metric\ndef mine(games): return games.length * 0 + {limit}"
+    return write("mine.py", "from tuttugo_sim.games import tuttugo\n" + code.replace("N", str(number)))
+
+
+@pytest.mark.parametrize("way", [*FROM_FILES, "query", "module by a name that is worked out", "module as an argument"])
+def test_an_edit_counts_from_the_next_run(way, no_reports):
     for number in (3, 7):
-        if way == "workbook":
-            pd.DataFrame({"limit": [number]}).to_excel("limit.xlsx")
-        write("beside.py", f"LIMIT = {number}")
-        code = f"{before}\n@tuttugo.metric\ndef mine(games): return games.length * 0 + {limit}"
-        write("mine.py", "from tuttugo_sim.games import tuttugo\n" + code.replace("N", str(number)))
-        assert value(ts.run("tuttugo", games=20, own_metrics=["mine.py:mine"], out="o"), "mine") == number
+        spec = f"{write_metric(way, number)}:mine"
+        assert value(ts.run("tuttugo", games=20, own_metrics=[spec], out="o"), "mine") == number
+
+
+@pytest.mark.parametrize("way", [way for way in WAYS if way not in FROM_FILES])
+def test_the_fingerprint_shows_an_edit(way):
+    first, edited, again = (run_file(Path(write_metric(way, n)))["mine"].pinned().fingerprint for n in (3, 7, 3))
+    assert first == again != edited
 
 
 def test_a_change_of_pace_counts(no_reports):

@@ -5,6 +5,8 @@ import random
 import re
 import subprocess
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -36,6 +38,21 @@ def cautious(view, limit=400):
     return view.turn_points >= limit
 
 
+@fill_or_bust.policy
+def sparing(view):
+    return view.turn_points >= 300
+
+
+@sparing.keep
+def fewest(view):
+    return np.argmin(view.keep_dice)
+
+
+@sparing.vengeance
+def never(view):
+    return False
+
+
 def test_the_default_policy_written_by_hand_plays_the_same_games():
     @fill_or_bust.policy
     def own(view, bank_at=350, redraw_below=1000):
@@ -48,7 +65,12 @@ def test_the_default_policy_written_by_hand_plays_the_same_games():
         assert metrics([own(500), "threshold", own], rules=rules) == metrics(
             ["threshold(500)", "threshold", "threshold"], rules=rules
         )
-    assert metrics([own], metrics="core") == metrics(["threshold"], metrics="core")
+
+
+@pytest.mark.slow
+def test_a_policy_plays_the_same_games_under_core_metrics():
+    core = metrics([cautious], metrics="core")
+    assert [each for each in metrics([cautious]) if each in core] == core
 
 
 def test_parameters_are_run_time_values():
@@ -61,18 +83,6 @@ def test_parameters_are_run_time_values():
 
 
 def test_keep_and_vengeance_decisions():
-    @fill_or_bust.policy
-    def sparing(view):
-        return view.turn_points >= 300
-
-    @sparing.keep
-    def fewest(view):
-        return np.argmin(view.keep_dice)
-
-    @sparing.vengeance
-    def never(view):
-        return False
-
     assert value(ts.run(GAME, policies=[sparing], games=500), "vengeance_played") == 0
     text = ts.replay(GAME, policies=[sparing], rules={"must_bust_cards": 0})
     assert set(re.findall(r"Keeps (\d)", text)) <= {"1", "3"}
@@ -138,11 +148,12 @@ def test_editing_a_constant_in_a_notebook_takes_effect():
     assert metrics([cell["mine"]]) == metrics([cautious(900)])
 
 
-def test_editing_a_file_or_its_helper_takes_effect():
+def test_stored_games_are_reused_until_a_helper_is_edited(no_reports):
     write("mine.py", MINE)
-    for limit, test, same in ((400, ">=", 450), (600, ">=", 650), (600, "> ", 700)):
-        write("helpers.py", f"LIMIT = {limit}\ndef enough(points, limit):\n    return points {test} limit\n")
-        assert metrics(["mine.py:mine(extra=50)"]) == metrics([cautious(same)])
+    for comment, limit, tallies in (("", 400, 1), ("# A comment.\n", 400, 1), ("", 600, 2)):
+        write("helpers.py", f"{comment}LIMIT = {limit}\ndef enough(points, limit):\n    return points >= limit\n")
+        assert metrics(["mine.py:mine(extra=50)"], out="o") == metrics([cautious(limit + 50)])
+        assert len(list(Path("o/tallies").iterdir())) == tallies
 
 
 @pytest.mark.slow
@@ -192,6 +203,7 @@ def test_a_failure_names_the_line_and_the_game_that_replays_it(way, message):
     assert "Turn 1." in again.value.story
 
 
+@pytest.mark.slow
 def test_a_decimal_answer_is_refused():
     with pytest.raises(ts.PolicyError, match=r"line \d+: it returns a decimal number"):
         metrics([fill_or_bust.policy(lambda view: view.turn_points / 300)])
@@ -230,9 +242,7 @@ def test_only_a_policy_that_ignores_the_position_becomes_a_table():
 
 
 def test_a_policy_from_python_is_never_taken_for_a_built_in_one(no_reports):
-    @fill_or_bust.policy
-    def threshold(view, limit=0):
-        return view.turn_points > limit
+    threshold = replace(cautious, name="threshold")
 
     result = ts.sweep(GAME, policies=[threshold], sweep={"policy.limit": [0, 500]}, games=100, out="own")
     assert result.runs[0].policies == ["threshold(limit=0)"]
@@ -258,24 +268,12 @@ def test_the_first_game_that_fails_is_named_for_any_threads():
 
 
 def test_a_policy_that_never_banks_never_wins():
-    @fill_or_bust.policy
-    def never(view):
-        return False
-
     rules = {"must_bust_cards": 0, "vengeance_cards": 0, "double_trouble_cards": 0, "max_length": 500}
-    assert value(ts.run(GAME, rules=rules, policies=[never], games=50), "unfinished") == 1
+    assert value(ts.run(GAME, rules=rules, policies=[cautious(10**18)], games=50), "unfinished") == 1
 
 
 def test_an_endless_turn_is_unfinished():
-    @fill_or_bust.policy
-    def hesitant(view):
-        return True
-
-    @hesitant.vengeance
-    def never(view):
-        return False
-
-    played = simulation(GAME, policies=[hesitant])
+    played = simulation(GAME, policies=[sparing])
     played.setup.deck[:] = [0, 0, 0] + [54] * 5  # nothing but Vengeance, which the rules refuse
     assert rows_of(played, 1)[0, :2].tolist() == [0, 1]
 

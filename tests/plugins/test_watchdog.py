@@ -11,6 +11,7 @@ from support import wait_until, write
 
 import tuttugo_sim as ts
 
+SLOW = pytest.mark.slow
 HEAD = """\
 import ctypes, ctypes.util
 from tuttugo_sim.games import fill_or_bust, tuttugo
@@ -31,13 +32,13 @@ def stuck(game, body):
     ("ask", "game", "body", "message"),
     [
         (ts.run, "fill-or-bust", "while view.random() < 2: pass", r"p.py, line 8\. .*--seed 1 --game \d$"),
-        (ts.replay, "fill-or-bust", "if slow(view.turn + 90) == 5: return 0", "p.py, line 5"),
+        pytest.param(ts.replay, "fill-or-bust", "if slow(view.turn + 90) == 5: return 0", "line 5", marks=SLOW),
         (ts.run, "tuttugo", "while len(view.free): pass", "p.py, line 8"),
-        (ts.solve, "tuttugo", "while view.pot == 3: pass", "p.py, line 8"),
+        pytest.param(ts.solve, "tuttugo", "while view.pot == 3: pass", "p.py, line 8", marks=SLOW),
     ],
 )
 def test_it_is_named_with_its_line(ask, game, body, message, monkeypatch):
-    monkeypatch.setattr("tuttugo_sim.plugins.watchdog.LONGEST_CALL_SECONDS", 1)
+    monkeypatch.setattr("tuttugo_sim.plugins.watchdog.LONGEST_CALL_SECONDS", 0.3)
     with pytest.raises(ts.InputError, match=rf"policy stuck in seat \d gave no answer in .*{message}"):
         ask(game, policies=stuck(game, body), games=10)
     wait_until(lambda: not any(thread.name.endswith("(_run)") for thread in threading.enumerate()))
