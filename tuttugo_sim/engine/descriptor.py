@@ -12,7 +12,7 @@ from ..measure.tables import CardUse, StrategyCard, Table
 from ..measure.tally import Tally
 from ..plugins.house.rule import HouseInterface, HouseRule
 from ..plugins.metric.metric import MetricInterface
-from ..plugins.policy import Interface, Policy
+from ..plugins.policy import Policy, PolicyInterface
 from .kernel.game import Kernel
 from .position import Adviser
 from .scope import SupportedKeys
@@ -26,7 +26,7 @@ def house_action(event: Event, house_rules: Sequence[HouseRule], rules: Rules) -
     kind = event[0]
     if kind >= 0:
         return ""
-    return house_rules[-1 - kind].told(event[1:], rules.players)
+    return house_rules[-1 - kind].action_in_words(event[1:], rules.players)
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Descriptor:
     name: str  # as typed in a command
     title: str
     rules: type[Rules]
-    interface: Interface  # what a designer's policy sees and decides
+    interface: PolicyInterface  # what a designer's policy sees and decides
     built_in: tuple[Policy, ...]  # the first is the default
     kernel: Kernel
     metrics: tuple[Metric, ...]

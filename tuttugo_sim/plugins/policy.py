@@ -19,7 +19,7 @@ MISTAKES = "mistakes"
 
 
 @dataclass(frozen=True)
-class Interface:
+class PolicyInterface:
     """What a game lets a policy see and decide."""
 
     game: str
@@ -35,7 +35,7 @@ class Interface:
         policy = Policy(function.__name__, self, inspect.getdoc(function) or "", own=_is_designers(function))
         return policy.decide(self.decisions[0], function)
 
-    def table(
+    def built_in(
         self, check: Callable[[Any], object] | None = None, solved: bool = False, **kinds: Kind[Any]
     ) -> Callable[[Callable[..., Any]], "Policy"]:
         """Decorate `make_tactics(rules, **parameters)`, which returns what the kernel looks moves up in.
@@ -59,7 +59,7 @@ class Policy(Plugin):
 
     naming = Naming("policy", "policies", "policy", "@policy", "view, limit=400", MOST_POLICIES, may_repeat=True)
 
-    interface: Interface
+    interface: PolicyInterface
     own: bool = False
     make_tactics: Callable[..., Any] | None = None
     check: Callable[[Any], object] | None = None  # refuses rules that it cannot play

@@ -18,7 +18,7 @@ from .capture.snapshot import Snapshot
 from .compiler.explain import failure_in_play, first_unfit_return
 from .compiler.thread_state import place_of
 from .parameters import unpacked
-from .policy import Interface, Policy
+from .policy import Policy, PolicyInterface
 from .position import position_layout
 from .watchdog import watched
 
@@ -115,7 +115,7 @@ def _note_answer(position: Record, lane: int, answer: int) -> None:
     position.answer[lane] = answer if 0 <= answer < 2**31 else -1
 
 
-def _entry_point(interface: Interface, snapshot: Snapshot, like: tuple[Any, ...]) -> Any:
+def _entry_point(interface: PolicyInterface, snapshot: Snapshot, like: tuple[Any, ...]) -> Any:
     view_of, layout, needs_seeding = interface.view_of, interface.position, snapshot.uses_global_generator
     function = snapshot.load()
     function.inline_into_callers()  # so that the fields of the view that it never reads cost nothing

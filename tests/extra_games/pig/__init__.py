@@ -19,7 +19,7 @@ from tuttugo_sim.jit.steps import Watcher, pick, small_table, step
 from tuttugo_sim.measure.columns import CORE_COLUMNS, Columns
 from tuttugo_sim.measure.metrics import Metric, common_metrics, mean_of
 from tuttugo_sim.measure.wording import counted, winners_text
-from tuttugo_sim.plugins.policy import Interface
+from tuttugo_sim.plugins.policy import PolicyInterface
 from tuttugo_sim.plugins.position import position_layout
 
 COLUMNS = Columns((*CORE_COLUMNS, "rolls"))
@@ -47,11 +47,11 @@ def view_of(position, lane, stream) -> View:
     return View(position.turn_points[lane], position.score[lane], stream)
 
 
-INTERFACE = Interface("pig", ("stop",), position_layout("", "turn_points score"), view_of)
+INTERFACE = PolicyInterface("pig", ("stop",), position_layout("", "turn_points score"), view_of)
 policy = INTERFACE.policy
 
 
-@INTERFACE.table(at=Whole(1, 10_000))
+@INTERFACE.built_in(at=Whole(1, 10_000))
 def hold(rules, at=20):
     """Holds at this many turn points, or at the goal."""
     return at

@@ -21,13 +21,13 @@ _POINTS = Whole(0, 1_000_000_000)
 _SPITE = Real(0, 10)
 
 
-@INTERFACE.table(bank_at=_POINTS, redraw_below=_POINTS)
+@INTERFACE.built_in(bank_at=_POINTS, redraw_below=_POINTS)
 def threshold(rules: FillOrBustRules, bank_at: int = 350, redraw_below: int = 1000) -> Tactics:
     """Keeps all. Banks at `bank_at` in mid-dice, and draws again after a FILL below `redraw_below`."""
     return Tactics((redraw_below, *[bank_at] * 6))
 
 
-@INTERFACE.table(bank_at=ListOf(_POINTS, 5, 5), redraw_below=_POINTS)
+@INTERFACE.built_in(bank_at=ListOf(_POINTS, 5, 5), redraw_below=_POINTS)
 def by_dice(
     rules: FillOrBustRules, bank_at: tuple[int, ...] = (300, 250, 400, 1000, 3000), redraw_below: int = 1200
 ) -> Tactics:
@@ -35,25 +35,25 @@ def by_dice(
     return Tactics((redraw_below, *bank_at, bank_at[-1]))
 
 
-@INTERFACE.table(bank_at=_POINTS, redraw_below=_POINTS, daring=Real(0, 1))
+@INTERFACE.built_in(bank_at=_POINTS, redraw_below=_POINTS, daring=Real(0, 1))
 def catch_up(rules: FillOrBustRules, bank_at: int = 350, redraw_below: int = 1000, daring: float = 0.025) -> Tactics:
     """As threshold, but both figures rise by `daring` for every point that it is behind the leader."""
     return Tactics((redraw_below, *[bank_at] * 6), round(daring * DARING_SCALE))
 
 
-@INTERFACE.table(points_problem, solved=True)
+@INTERFACE.built_in(points_problem, solved=True)
 def strategy_card(rules: FillOrBustRules, solved_for: FillOrBustRules) -> Tactics:
     """Follows the strategy card that `solve` prints."""
     return Tactics(moves=fitted(strategy_for(solved_for).moves(), solved_for, rules))
 
 
-@INTERFACE.table(points_problem, solved=True, spite=_SPITE)
+@INTERFACE.built_in(points_problem, solved=True, spite=_SPITE)
 def best_points(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: float = 0) -> Tactics:
     """Banks most points per turn. It counts `spite` times what a card takes from the leader as points of its own."""
     return Tactics(moves=fitted(best_points_for(solved_for, spite).moves, solved_for, rules))
 
 
-@INTERFACE.table(points_problem, solved=True, spite=_SPITE)
+@INTERFACE.built_in(points_problem, solved=True, spite=_SPITE)
 def card_counter(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: float = 0) -> Tactics:
     """As best_points, but decides whether to draw again from the cards that are really left."""
     best = best_points_for(solved_for, spite)
@@ -63,7 +63,7 @@ def card_counter(rules: FillOrBustRules, solved_for: FillOrBustRules, spite: flo
     return Tactics(moves=fitted(best.moves, solved_for, rules), card_worth=card_worth)
 
 
-@INTERFACE.table(win_problem, solved=True)
+@INTERFACE.built_in(win_problem, solved=True)
 def best_win(rules: FillOrBustRules, solved_for: FillOrBustRules) -> Tactics:
     """Wins most often with two players. With more, an approximation: it plays against the leading rival."""
     return Tactics(moves=fitted(winning_moves(win_problem(solved_for)), solved_for, rules))

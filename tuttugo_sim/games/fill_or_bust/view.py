@@ -10,7 +10,7 @@ from ...base.limits import MOST_PLAYERS
 from ...jit.compiling import Array, Record, inlined, spliced
 from ...jit.memory import lane_of, record_at, whole
 from ...jit.steps.lanes import POOL
-from ...plugins.policy import Interface
+from ...plugins.policy import PolicyInterface
 from ...plugins.position import position_layout
 from .card_names import NAMES_PER_CARD, name_code, names_of, sort_of
 from .cards import BONUS, DOUBLE_TROUBLE, FILL, MOST_KINDS, MUST_BUST, NO_DICE, OWN, VENGEANCE, piles_in
@@ -155,4 +155,4 @@ def view_of(position: Record, lane: int, stream: int) -> View:
 
 
 DECISIONS = ("stop", "keep", "vengeance")
-INTERFACE = Interface("fill-or-bust", DECISIONS, POSITION, view_of, has_mistakes=True)
+INTERFACE = PolicyInterface("fill-or-bust", DECISIONS, POSITION, view_of, has_mistakes=True)

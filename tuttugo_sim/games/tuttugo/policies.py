@@ -27,25 +27,25 @@ def _preferring(rank: Callable[[int], Any]) -> Tactics:
 FIRST_FREE = _preferring(lambda colour: colour)
 
 
-@INTERFACE.table()
+@INTERFACE.built_in()
 def likeliest(rules: TuttugoRules) -> Tactics:
     """Picks the colour with most faces; in a tie the first of blue, green, yellow."""
     return _preferring(lambda colour: -rules.die.faces[colour])
 
 
-@INTERFACE.table()
+@INTERFACE.built_in()
 def unlikeliest(rules: TuttugoRules) -> Tactics:
     """Picks the colour with fewest faces."""
     return _preferring(lambda colour: rules.die.faces[colour])
 
 
-@INTERFACE.table()
+@INTERFACE.built_in()
 def random(rules: TuttugoRules) -> Tactics:
     """Picks any free colour, evenly."""
     return (AT_RANDOM,) * 8
 
 
-@INTERFACE.table(colour=Choice(COLOURS[BLUE:]))
+@INTERFACE.built_in(colour=Choice(COLOURS[BLUE:]))
 def favourite(rules: TuttugoRules, colour: str = "green") -> Tactics:
     """Picks that colour if it is free, and otherwise as likeliest."""
     return _preferring(lambda each: (COLOURS[each] != colour, -rules.die.faces[each]))

@@ -8,7 +8,7 @@ from ...base.limits import MOST_PLAYERS
 from ...jit.compiling import Array, Record, spliced
 from ...jit.memory import lane_of, read_only, whole
 from ...jit.steps.lanes import POOL
-from ...plugins.policy import Interface
+from ...plugins.policy import PolicyInterface
 from ...plugins.position import position_layout
 from .rules import BLUE, COLOURS, GREEN, YELLOW
 
@@ -64,6 +64,6 @@ def view_of(position: Record, lane: int, stream: int) -> View:
     )
 
 
-INTERFACE = Interface(
+INTERFACE = PolicyInterface(
     "tuttugo", ("pick",), POSITION, view_of, {name: colour for colour, name in enumerate(COLOURS)}, has_mistakes=True
 )

@@ -117,9 +117,9 @@ class HouseRule(Plugin):
         result = function(table, *arguments)
         if result is not None:
             raise PolicyError(f"{function.__name__} returns {shown(result)}. {RETURNS_NOTHING}")
-        return [self.told(action, table.players) for action in table._actions]
+        return [self.action_in_words(action, table.players) for action in table._actions]
 
-    def told(self, action: Action, players: int) -> str:
+    def action_in_words(self, action: Action, players: int) -> str:
         """One of its actions in words."""
         kind, first, second, _ = action
         if kind == REMEMBER:
