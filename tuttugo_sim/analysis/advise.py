@@ -38,4 +38,5 @@ def advise(plan: Plan, at: object, objective: object) -> Advised:
     found = adviser.appraise(job.rules, seats, aim, position)
     best_first = sorted(found.moves, key=lambda move: -significant(move.value))
     facts = {name: position.facts[name] for name in adviser.keys if name in position.facts}
-    return Advised(job.game.name, aim, facts, replace(found, moves=best_first, notes=found.notes + job.notes(seats)))
+    notes = [*found.notes, *map(str, job.notes(seats))]
+    return Advised(job.game.name, aim, facts, replace(found, moves=best_first, notes=notes))

@@ -26,7 +26,7 @@ from ..measure.wording import listed, typed
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
 from ..plugins.edits import Fingerprints, edit_notes, fingerprints_of
-from ..store.records import Answer, Figures, OwnMetricRecord, RunRecord, Study, own_records
+from ..store.records import Answer, Figures, Labels, OwnMetricRecord, RunRecord, Study, own_records, swept_labels
 from .differences import VERDICT_NOTE, Side, judged
 
 SIDE, CHANGE = "side", "B - A"
@@ -166,7 +166,10 @@ def compare(comparison: Comparison, dispatcher: Dispatcher) -> Answer:
 
     own_metrics = list(dict.fromkeys([*new_metrics, *(each for each in old_metrics if each.name not in unlike)]))
     jobs = [side.played.work.job if side.played else None for side in sides]
-    return Answer(runs, rows, notes, reference=1, own_metrics=own_metrics, job_of=jobs.__getitem__)
+    old_labels, new_labels = map(_labels, comparison.sides)
+    return Answer(
+        runs, rows, notes, reference=1, labels=old_labels | new_labels, own_metrics=own_metrics, job_of=jobs.__getitem__
+    )
 
 
 def _runs_of_sides(comparison: Comparison, dispatcher: Dispatcher) -> list[list[Side]]:
@@ -186,6 +189,10 @@ def _runs_of_sides(comparison: Comparison, dispatcher: Dispatcher) -> list[list[
 
 def _own_metrics(side: Study | Plan) -> list[OwnMetricRecord]:
     return side.own_metrics if isinstance(side, Study) else own_records(side.experiment)
+
+
+def _labels(side: Study | Plan) -> Labels:
+    return side.labels if isinstance(side, Study) else swept_labels(side.experiment)
 
 
 def _fingerprints(side: Study | Plan) -> Fingerprints:

@@ -2,10 +2,10 @@
 
 from ..base import names
 from ..base.errors import InputError
-from ..engine.descriptor import Descriptor, Solver
+from ..engine.descriptor import Descriptor, Note, Solver
 from ..experiment.plan import Plan
 from ..play.runs import pace_notes, warnings_for
-from ..store.records import Answer, Figures, RunRecord
+from ..store.records import Answer, Figures, PluginRecord, RunRecord
 
 
 def _solver(game: Descriptor) -> Solver:
@@ -25,9 +25,11 @@ def solve(plan: Plan, objective: str) -> Answer:
     job = plan.base.job
     policies = job.policies if plan.experiment.policies else ()
     solution = _solver(job.game).solve(job.rules, policies, objective)
-    notes = warnings_for(job) + solution.notes + job.notes(policies)
+    notes = [*warnings_for(job), *map(Note, solution.notes), *job.notes(policies)]
     if any(figure.metric == "minutes" for figure in solution.figures):
         notes += pace_notes(job.rules)
     labels = solution.policies
-    run = RunRecord(job.game.name, job.rules.nested(), labels, labels, None, None, Figures(solution.figures), notes)
+    by_label = {policy.label: policy for policy in (*job.game.built_in, *policies)}
+    lineup = [PluginRecord.of(by_label[label]) for label in labels]
+    run = RunRecord(job.game.name, job.rules.nested(), lineup, labels, None, None, Figures(solution.figures), notes)
     return Answer([run], tables=solution.tables, card=solution.card)

@@ -25,7 +25,7 @@ from ..measure.wording import UNDEFINED, counted
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
 from ..plugins.policy import Policy
-from ..store.records import Answer, Row, RunRecord, Study
+from ..store.records import Answer, Labels, PluginRecord, Row, RunRecord, Study
 from .differences import Difference, from_batches, holm
 
 POLICY, AGAINST = "policy", "against"
@@ -170,6 +170,15 @@ def _rows(scores: _Scores) -> list[Row]:
     return rows
 
 
+def _entrant_labels(schedule: Schedule) -> Labels:
+    labels = {}
+    copies = Counter[str]()
+    for name, policy in schedule.entrants.items():
+        copies[policy.label] += 1
+        labels[name] = [PluginRecord.of(policy)._replace(copy=copies[policy.label])]
+    return labels
+
+
 def tournament(schedule: Schedule, dispatcher: Dispatcher) -> Answer:
     """A run for each seat order, and the rows that rank the entrants."""
     seatings, names = schedule.seatings, list(schedule.entrants)
@@ -177,10 +186,12 @@ def tournament(schedule: Schedule, dispatcher: Dispatcher) -> Answer:
     tell(f"{counted(len(seatings), 'seat order')} of {counted(games, 'game')} each.")
     runs: dict[int, RunRecord] = {}
     wins, sizes = {}, []
+    labels = _entrant_labels(schedule)
     works = (Work(schedule.job(seating), games, batches=True) for seating in seatings)
     with tracking("Playing the tournament", len(seatings) * games) as progress:
         for done in dispatcher.play(works, progress):
             seats = " v ".join(names[entrant] for entrant in seatings[done.number])
+            labels[seats] = [labels[names[entrant]][0] for entrant in seatings[done.number]]
             runs[done.number] = record({"seats": seats}, done)
             wins[done.number] = np.transpose([win_shares(batch.bins["winners"], players) for batch in done.batches])
             sizes = [batch.games for batch in done.batches]
@@ -190,6 +201,7 @@ def tournament(schedule: Schedule, dispatcher: Dispatcher) -> Answer:
         _rows(_Scores(schedule, np.array([wins[number] for number in order]), sizes)),
         ["Every seat order is played on the same luck. A share of wins is per seat taken."],
         entrants=names,
+        labels=dict(sorted(labels.items())),  # the runs finish in any order
         is_ladder=schedule.is_ladder,
         job_of=lambda number: schedule.job(seatings[number]),
     )

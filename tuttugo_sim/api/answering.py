@@ -26,7 +26,7 @@ from ..questions.question import Question, Task
 from ..store.folder import Folder
 from ..store.marker import OUTCOMES, TALLIES
 from ..store.owner import Claim, claiming, is_stored_in
-from ..store.records import Figures, Study, own_records
+from ..store.records import Figures, Study, own_records, swept_labels
 from ..store.reproducing import how_to_rebuild, make_portable
 from ..store.stored import read_study, write_study
 from ..store.tally_list import mention_unused
@@ -94,7 +94,8 @@ def answer(
             study = Study(
                 **vars(found), kind=question.name, experiment=stored_experiment, command=command, tallies=tallies
             )
-            study.fingerprints, study.notes = fingerprints, edits + study.notes
+            study.fingerprints, study.warnings = fingerprints, edits
+            study.labels |= swept_labels(experiment)
             if before:  # it is only being rebuilt
                 study.kind = before.kind
                 study.command = before.command
@@ -115,9 +116,9 @@ def _warn_of_edits(source: Place | None, fingerprints: Fingerprints) -> list[str
     if file and fingerprints and is_stored_in(file.parent, file):
         with suppress(InputError):
             stored = read_study(file.parent).fingerprints
-            warnings = [WARNING + note for note in edit_notes(stored, fingerprints, "from the stored result's")]
+            warnings = edit_notes(stored, fingerprints, "from the stored result's")
     for warning in warnings:
-        tell(warning)
+        tell(WARNING + warning)
     return warnings
 
 
@@ -137,8 +138,8 @@ def _tell_new_warnings(study: Study) -> None:
         return
     told = warnings_for(job)
     for note in study.main.notes:
-        if note.startswith(WARNING) and note not in told:
-            tell(note)
+        if note.is_warning and note not in told:
+            tell(str(note))
 
 
 def _store(folder: Folder, study: Study) -> None:
@@ -168,9 +169,8 @@ def _add_close_look(study: Study, job: Job) -> None:
         if solution:
             run.exact = Figures(solution.figures)
             study.card = solution.card
-    unfinished = run.figures.get("unfinished").value or 0
     length = run.figures.get("length").value or 0
-    steps = length * (1 - unfinished) + job.rules.max_length * unfinished
+    steps = length * (1 - run.unfinished) + job.rules.max_length * run.unfinished
     study.examples = examples(job, run.games or 1, steps)
 
 

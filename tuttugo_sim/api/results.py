@@ -13,7 +13,7 @@ from ..analysis import tournament
 from ..base import names
 from ..base.errors import InputError, shown
 from ..base.kinds import Whole
-from ..base.progress import WARNING, tell
+from ..base.progress import tell
 from ..base.version import FORMAT
 from ..engine.job import Job
 from ..experiment.plugin_lists.specs import read_plugins
@@ -88,7 +88,7 @@ class _Shown:
     @property
     def notes(self) -> list[str]:
         """Assumptions and warnings."""
-        return notes(self._study)
+        return list(notes(self._study))
 
     def _own_cards(self) -> dict[str, Any]:
         cards = [card.to_json() for card in self._study.own_cards]
@@ -111,9 +111,7 @@ class _Shown:
 
         page = self._question.page(self._study)
         tables = terminal.details(self._study, self._question, page)
-        told = self.notes
-        has_warnings = any(WARNING in note for note in told)
-        return render("notebook.html", page=page, tables=tables, notes=told, has_warnings=has_warnings)
+        return render("notebook.html", page=page, tables=tables, notes=notes(self._study))
 
 
 class Run(_Shown):
@@ -129,7 +127,7 @@ class Run(_Shown):
         self.game = record.game
         self.rules = record.rules
         self.policies = record.policies
-        self.house_rules = [rule.label for rule in record.house_rules]
+        self.house_rules = [rule.plugin.label for rule in record.house_rules]
         self.seed = record.seed
         self.games = record.games
         self.point = record.setting

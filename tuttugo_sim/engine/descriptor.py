@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ..base import names
+from ..base.progress import WARNING
 from ..base.rules import Rules
 from ..jit.cache import source_digest
 from ..measure.metrics import Clock, Figure, Metric
@@ -27,6 +28,18 @@ def house_action(event: Event, house_rules: Sequence[HouseRule], rules: Rules) -
     if kind >= 0:
         return ""
     return house_rules[-1 - kind].action_in_words(event[1:], rules.players)
+
+
+class Note(NamedTuple):
+    """Something that a reader of a run's figures must know."""
+
+    text: str
+    kind: str = ""  # shared by notes that say the same with other figures. Without one, a note is its own kind
+    is_warning: bool = False  # the designer probably did not mean it
+    incomplete_metrics: tuple[str, ...] = ()  # the own metrics that, as it says, leave games out
+
+    def __str__(self) -> str:
+        return WARNING + self.text if self.is_warning else self.text
 
 
 @dataclass(frozen=True)
@@ -96,7 +109,7 @@ class Descriptor:
     ladder: Callable[[Any], list[str]] | None = None
 
     # What a reader must know about figures from these rules and seats.
-    notes: Callable[[Any, Sequence[Policy]], list[str]] = lambda rules, seats: []
+    notes: Callable[[Any, Sequence[Policy]], list[Note]] = lambda rules, seats: []
     # What the designer probably did not mean: seen before play, and seen in a tally of all the columns.
     warnings: Callable[[Any, Sequence[Policy]], list[str]] = lambda rules, seats: []
     warnings_from_play: Callable[[Any, Sequence[Policy], Tally], list[str]] = lambda rules, seats, tally: []

@@ -16,7 +16,7 @@ from ..plugins.metric.metric import OwnMetric
 from ..plugins.plugin import Plugin
 from ..plugins.policy import Policy
 from ..plugins.policy_calls import entry_for
-from .descriptor import Descriptor
+from .descriptor import Descriptor, Note
 from .seating import in_seat_order, seated
 
 
@@ -88,9 +88,9 @@ class Job:
         """Whether a policy can affect the result. A house rule can make any choice matter."""
         return bool(self.house_rules) or self.game.choices_matter(self.rules)
 
-    def notes(self, seats: Sequence[Policy]) -> list[str]:
+    def notes(self, seats: Sequence[Policy]) -> list[Note]:
         """What a reader must know about figures from play by these seats."""
-        notes = list(self.game.notes(self.rules, seats))
+        notes = []
         if not self.choices_matter:
             notes.append(self.game.why_not)
         solved = dict.fromkeys(policy.name for policy in seats if policy.solved)
@@ -99,7 +99,7 @@ class Job:
             notes.append(f"{listed(solved)} {verb} solved without the house rules, and may play badly under them.")
         if any(policy.mistakes for policy in seats):
             notes.append("A mistake is a decision made at random, however much is at stake. It may be the right one.")
-        return notes
+        return [*self.game.notes(self.rules, seats), *map(Note, notes)]
 
     def idle(self, keys: Iterable[str]) -> dict[str, str]:
         """A warning for each of those keys that can have no effect."""

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from ..base.progress import WARNING
 from ..base.rules import Rules
+from ..engine.descriptor import Note
 from ..engine.job import Job
 from ..measure.metrics import CORE, SHARE, Figure, Metric, estimates, figures
 from ..measure.own_figures import games_with_a_value
@@ -14,11 +14,8 @@ from ..measure.statistics import Estimate, Rough
 from ..measure.tally import Tally
 from ..measure.wording import counted, listed, rounded, typed
 from ..plugins.house.rule import HouseRule
-from ..store.records import Figures, HouseRuleRecord, RunRecord
+from ..store.records import Figures, HouseRuleRecord, PluginRecord, RunRecord
 from .work import Done
-
-NO_VALUE = "for want of a value (NaN)."
-TOO_FEW = "Too few games"
 
 
 def record(setting: dict[str, Any], done: Done) -> RunRecord:
@@ -37,16 +34,16 @@ def record(setting: dict[str, Any], done: Done) -> RunRecord:
     if not job.core:
         notes += pace_notes(job.rules)
     if any(policy.solved_for for policy in job.policies):
-        notes.append("Solved policies stay as solved for the baseline rules.")
+        notes.append(Note("Solved policies stay as solved for the baseline rules."))
     return RunRecord(
         game=job.game.name,
         rules=job.rules.nested(),
-        policies=[policy.label for policy in job.policies],
+        lineup=list(map(PluginRecord.of, job.policies)),
         specs=[policy.full_spec for policy in job.policies],
         seed=job.seed,
         games=tally.games,
         figures=found,
-        notes=[sys.intern(note) for note in notes],  # the many runs of a sweep share them
+        notes=[note._replace(text=sys.intern(note.text)) for note in notes],  # the many runs of a sweep share them
         setting=setting,
         tally_file=done.work.tally_file,
         digest=job.digest,
@@ -55,7 +52,7 @@ def record(setting: dict[str, Any], done: Done) -> RunRecord:
 
 
 def _house_rule(rule: HouseRule) -> HouseRuleRecord:
-    return HouseRuleRecord(rule.label, rule.full_spec, list(rule.code), sys.intern(rule.doc))
+    return HouseRuleRecord(PluginRecord.of(rule), rule.full_spec, list(rule.code), sys.intern(rule.doc))
 
 
 def recorded(job: Job) -> list[Metric]:
@@ -87,23 +84,24 @@ def why_undefined(found: Figures, metric: str, seat: int | None = None) -> str:
     return "what it measures came up in no finished game"
 
 
-def warnings_for(job: Job, tally: Tally | None = None) -> list[str]:
+def warnings_for(job: Job, tally: Tally | None = None) -> list[Note]:
     """What the designer probably did not mean. Without a tally, only what shows before play."""
-    warnings = [*job.idle(job.rules.given()).values(), *job.warnings()]
+    warnings = job.warnings()
     if tally and not (job.core or job.house_rules):  # a house rule could be the cause of whatever is seen
         warnings += job.game.warnings_from_play(job.rules, job.seats, tally)
-    return [WARNING + warning for warning in warnings]
+    idle = [Note(text, f"idle {key}", is_warning=True) for key, text in job.idle(job.rules.given()).items()]
+    return idle + [Note(text, is_warning=True) for text in warnings]
 
 
-def pace_notes(rules: Rules) -> list[str]:
+def pace_notes(rules: Rules) -> list[Note]:
     """The note on the pace that the minutes assume, if the game has one."""
     paces = [f"{key} = {typed(value)} s" for key, value in rules.flat().items() if key.startswith("pace.")]
     if not paces:
         return []
-    return [f"Minutes assume {listed(paces)}."]
+    return [Note(f"Minutes assume {listed(paces)}.", "pace")]
 
 
-def _unfinished_notes(job: Job, tally: Tally) -> list[str]:
+def _unfinished_notes(job: Job, tally: Tally) -> list[Note]:
     unfinished = tally.games - tally.finished
     if not unfinished:
         return []
@@ -116,38 +114,43 @@ def _unfinished_notes(job: Job, tally: Tally) -> list[str]:
         elif games:
             causes.append(f"{games:,} cut off {cause}")
     verb = "was" if unfinished == 1 else "were"
-    return [
+    text = (
         f"{unfinished:,} of {counted(tally.games, 'game')} ({rounded(unfinished / tally.games, SHARE)}) "
         f"{verb} unfinished: {listed(causes)}. Nobody wins those, and the other "
         f"figures cover finished games only, so lengths are understated."
-    ]
+    )
+    kernel_causes = [cause for cause, games in by_kernel.items() if games]
+    return [Note(text, " ".join(["unfinished", *kernel_causes]))]
 
 
-def _left_out_notes(job: Job, tally: Tally) -> list[str]:
-    gaps = []
+def _left_out_notes(job: Job, tally: Tally) -> list[Note]:
+    gaps = {}
     for metric in job.own_metrics:
         left_out = tally.finished - games_with_a_value(tally, metric.name)
         if left_out:
-            gaps.append(f"{metric.name} leaves out {left_out:,}")
+            gaps[metric.name] = f"{metric.name} leaves out {left_out:,}"
     if not gaps:
         return []
-    return [f"Of {counted(tally.finished, 'finished game')}, {listed(gaps, len(gaps))}, {NO_VALUE}"]
+    finished = counted(tally.finished, "finished game")
+    text = f"Of {finished}, {listed(gaps.values(), len(gaps))}, for want of a value (NaN)."
+    return [Note(text, f"no value for {listed(gaps, len(gaps))}", incomplete_metrics=tuple(gaps))]
 
 
-def _few_games_notes(rough: list[str], tally: Tally) -> list[str]:
+def _few_games_notes(rough: list[str], tally: Tally) -> list[Note]:
     if not rough:
         return []
     games = counted(tally.games, "game")
     if tally.finished < tally.games:
         games += f", of which {tally.finished:,} finished,"
-    return [
-        f"{TOO_FEW}: {games} cannot give a sure 95% interval for {listed(rough, len(rough), 'or')}. "
+    text = (
+        f"Too few games: {games} cannot give a sure 95% interval for {listed(rough, len(rough), 'or')}. "
         "The truth may lie outside it more often than 1 time in 20. Play more games."
-    ]
+    )
+    return [Note(text, "too few games")]
 
 
-def _undefined_notes(found: Figures) -> list[str]:
+def _undefined_notes(found: Figures) -> list[Note]:
     by_reason = defaultdict(list)
     for metric in dict.fromkeys(figure.metric for figure in found if figure.value is None):
         by_reason[why_undefined(found, metric)].append(metric)
-    return [f"Undefined, as {reason}: {listed(metrics, 5)}." for reason, metrics in by_reason.items()]
+    return [Note(f"Undefined, as {reason}: {listed(metrics, 5)}.") for reason, metrics in by_reason.items()]

@@ -1,23 +1,31 @@
 """Brings the results of earlier releases up to today's format as they are opened. No other code knows of them.
 
 Format 1 had no recommendations. Its report worked them out, from the runs and from the base rules under "beside".
+Its notes and its labels were text alone, which is parsed here.
 """
 
+import json
+import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..base.progress import WARNING
 from ..base.version import RESULT_FORMAT
 from ..engine.commands import command_line, command_words
+from ..engine.descriptor import Note
 from ..experiment.choosing import Option, case_keys, choose, distances, is_circumstance
 from ..experiment.references import rule_value
-from ..experiment.sweep.keys import VARIANT, RuleKey, parse_key
+from ..experiment.sweep.keys import HOUSE_RULES, POLICIES, VARIANT, RuleKey, parse_key
 from ..experiment.targets import MET, total_shortfall
 from ..measure.wording import UNDEFINED
-from .records import BASE_VARIANT, Recommendation, RunRecord, Study
+from ..plugins.edits import Fingerprints
+from .records import BASE_VARIANT, PluginRecord, Recommendation, RunRecord, Study
 
 _IN_THE_FOLDER = "  # in this report's folder"
+_LABEL = re.compile(r"^(?:(\d+|last|others)=)?(.*?)(?:\((\w+=.*)\))?(?: #(\d+))?\Z", re.S)
+_JOINTS = {POLICIES: " v ", "seats": " v ", HOUSE_RULES: " + "}  # between the labels in a setting
 
 
 def upgraded(data: dict[str, Any]) -> dict[str, Any]:
@@ -32,8 +40,11 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
     for holder in (data, *data["examples"]):
         _upgrade_command(holder)
     search = data["search"]  # it served tournaments too
+    fingerprints = _fingerprints(data)
+    _upgrade_texts(data, fingerprints)
     return (added | data) | {
-        "fingerprints": _fingerprints(data),
+        "fingerprints": fingerprints,
+        "warnings": [],
         "own_metrics": [record[:4] for record in data.get("own_metrics", [])],
         "extra_runs": data.get("beside", []),
         "search": search if data["kind"] == "tune" else None,
@@ -55,6 +66,38 @@ def _fingerprints(data: dict[str, Any]) -> dict[str, list[str]]:
                 if file:
                     found[f"{noun} {name}"] = ["unknown format 1"]
     return found
+
+
+def _upgrade_texts(data: dict[str, Any], fingerprints: Fingerprints) -> None:
+    """Parses the notes and the labels of the runs, and adds the study's `labels`."""
+    runs = data["runs"] + data.get("beside", [])
+    search = data["search"]
+    rivals = [rival for answer in search.get("answers") or [] for rival in answer["rivals"] if isinstance(rival, dict)]
+    labels = data["labels"] = {name: [_plugin(name, fingerprints)] for name in search.get("entrants", [])}
+    for setting in [run["setting"] for run in runs] + rivals:
+        for key in _JOINTS.keys() & setting.keys():
+            labels[setting[key]] = [_plugin(label, fingerprints) for label in setting[key].split(_JOINTS[key])]
+    for run in runs:
+        run["notes"] = list(map(_note, run["notes"]))
+        run["lineup"] = [_plugin(label, fingerprints) for label in run["policies"]]
+        for rule in run.get("house_rules", []):
+            rule[0] = _plugin(rule[0], fingerprints)
+
+
+def _plugin(label: str, fingerprints: Fingerprints) -> PluginRecord:
+    place, name, inside, copy = _LABEL.findall(label)[0]
+    _, *pieces = re.split(r"(?:^|, )(\w+)=", inside)
+    given = dict(zip(pieces[::2], pieces[1::2], strict=True))
+    for key, text in given.items():
+        with suppress(ValueError):  # a word has no quotes
+            given[key] = json.loads(text)
+    return PluginRecord(label, name, given, f"policy {name}" in fingerprints, place, int(copy or 1))
+
+
+def _note(text: str) -> Note:
+    kind = "too few games" if text.startswith("Too few games") else re.sub(r"[\d,.]", "", text)
+    incomplete = re.findall(r"(\w+) leaves out \d", text)
+    return Note(text.removeprefix(WARNING), kind, text.startswith(WARNING), tuple(incomplete))
 
 
 def _upgrade_command(holder: dict[str, Any]) -> None:

@@ -1,5 +1,6 @@
 """Results as plain data. This is all that a report, a comparison or `load` sees: none of it is code."""
 
+import json
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, replace
@@ -11,10 +12,11 @@ import numpy as np
 from ..base.errors import InputError
 from ..base.rules import Rules
 from ..base.version import FORMAT, VERSION
-from ..engine.descriptor import Descriptor
+from ..engine.descriptor import Descriptor, Note
 from ..engine.job import Job
 from ..experiment.aim import Aim, read_aim
 from ..experiment.spec import Experiment
+from ..experiment.sweep.axes import LISTS
 from ..experiment.sweep.keys import VARIANT
 from ..experiment.targets import CLOSE, MET, Focus, Target, overall, read_focus, read_targets, shared_stretch
 from ..games import find_game
@@ -25,6 +27,7 @@ from ..measure.tables import CardUse, StrategyCard, Table, length_table
 from ..measure.tally import Tally, total
 from ..measure.wording import setting_text
 from ..plugins.edits import Fingerprints
+from ..plugins.plugin import Plugin
 from .pickled_jobs import PickledJobs
 from .tally_store import TallyStore
 
@@ -67,10 +70,37 @@ def _defined(numbers: list[float]) -> list[float | None]:
     return [None if math.isnan(number) else number for number in numbers]
 
 
+class PluginRecord(NamedTuple):
+    """A policy or a house rule: its label, and the parts that the label is made of."""
+
+    label: str
+    name: str  # after its file, if another has the same name
+    given: dict[str, Any]  # the parameters that were set
+    own: bool = False  # the designer's
+    place: str = ""  # of a policy that was given by seat: a number, "last" or "others"
+    copy: int = 1  # among a tournament's entrants that are the same policy
+
+    @classmethod
+    def of(cls, plugin: Plugin) -> "PluginRecord":
+        """The record of a plugin. Its parameters are as they will be read back, with lists for tuples."""
+        name = f"{plugin.shown_file}:{plugin.name}" if plugin.shown_file else plugin.name
+        given = {key: plugin.given[key] for key in plugin.settable if key in plugin.given}
+        return cls(plugin.label, name, json.loads(json.dumps(given)), plugin.own, plugin.place)
+
+
+Labels = dict[str, list[PluginRecord]]  # the plugins behind each text that names some, such as "by_dice v random"
+
+
+def swept_labels(experiment: Experiment) -> Labels:
+    """The plugins behind each swept list of policies or of house rules."""
+    axes = [axis for axis in experiment.sweep if axis.key in LISTS]
+    return {axis.cell(plugins): list(map(PluginRecord.of, plugins)) for axis in axes for plugins in axis.values}
+
+
 class HouseRuleRecord(NamedTuple):
     """A house rule that was in play."""
 
-    label: str  # with the parameters that were given
+    plugin: PluginRecord
     spec: str  # with every parameter, and the file
     moments: list[str]
     doc: str
@@ -104,12 +134,12 @@ class RunRecord:
 
     game: str
     rules: dict[str, Any]
-    policies: list[str]  # with the parameters that were given
+    lineup: list[PluginRecord]  # one policy for all, or one for each seat
     specs: list[str]  # with every parameter, and the file
     seed: int | None
     games: int | None  # None for an exact answer
     figures: Figures
-    notes: list[str]
+    notes: list[Note]
     setting: dict[str, Any] = field(default_factory=dict)
     tally_file: str = ""
     digest: str = ""
@@ -126,6 +156,16 @@ class RunRecord:
         return int(self.rules["players"])
 
     @property
+    def policies(self) -> list[str]:
+        """The labels of its lineup."""
+        return [policy.label for policy in self.lineup]
+
+    @property
+    def unfinished(self) -> float:
+        """The share of its games that were cut off."""
+        return self.figures.get("unfinished").value or 0
+
+    @property
     def is_exact(self) -> bool:
         return self.games is None
 
@@ -138,10 +178,10 @@ class RunRecord:
             "policies": self.policies,
             "seed": self.seed,
             "games": self.games,
-            "house_rules": [rule.label for rule in self.house_rules],
+            "house_rules": [rule.plugin.label for rule in self.house_rules],
             "metrics": [figure._asdict() for figure in self.figures],
             "point": self.setting,
-            "notes": self.notes,
+            "notes": list(map(str, self.notes)),
         }
         if self.met is not None:
             found["met"] = self.met
@@ -229,6 +269,7 @@ class Answer:
     reference: int = 0  # the run that a report looks at closely
     search: SearchExtent | None = None
     entrants: list[str] = field(default_factory=list)  # of a tournament
+    labels: Labels = field(default_factory=dict)  # of the entrants, and those in the runs' settings
     is_ladder: bool = False  # they are the game's ladder of skill, weakest first
     tables: list[Table] = field(default_factory=list)  # a solver's
     card: StrategyCard | None = None
@@ -244,6 +285,11 @@ class Answer:
         return self.runs[self.reference]
 
     @property
+    def main_first(self) -> list[RunRecord]:
+        """The runs, with the main one moved to the front."""
+        return sorted(self.runs, key=lambda run: run is not self.main)
+
+    @property
     def all_runs(self) -> list[RunRecord]:
         return self.runs + self.extra_runs
 
@@ -254,6 +300,7 @@ class Study(Answer):
 
     kind: str  # the question's name
     experiment: dict[str, Any]
+    warnings: list[str] = field(default_factory=list)  # about the whole study
     examples: list[Example] = field(default_factory=list)
     own_cards: list[CardWorth] = field(default_factory=list)
     fingerprints: Fingerprints = field(default_factory=dict)  # of the designer's code
@@ -287,11 +334,9 @@ class Study(Answer):
         """Those of the designer's own metrics."""
         return list(dict.fromkeys(each.name for each in self.own_metrics))
 
-    @cached_property
-    def own_policies(self) -> set[str]:
-        """The names of the designer's policies, which may also be those of built-in ones."""
-        heads = {spec.partition("(")[0] for run in self.runs for spec in run.specs}
-        return {head.rpartition(":")[2] for head in heads if ":" in head}
+    def focus(self, metric: str, seat: int | None = None) -> Focus:
+        """A metric of its game by name, or one seat's figure of it."""
+        return Focus(self.game.metric(metric), seat)
 
     @cached_property
     def base_rules(self) -> Rules:

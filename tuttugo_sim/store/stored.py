@@ -21,7 +21,18 @@ from ..measure.wording import typed
 from . import migrations
 from .folder import Folder
 from .marker import EXPERIMENT, RESULT, SUMMARY, TALLIES, check_format, is_index, is_result
-from .records import CardWorth, Example, Figures, OwnMetricRecord, Recommendation, Row, RunRecord, SearchExtent, Study
+from .records import (
+    CardWorth,
+    Example,
+    Figures,
+    Labels,
+    OwnMetricRecord,
+    Recommendation,
+    Row,
+    RunRecord,
+    SearchExtent,
+    Study,
+)
 from .reproducing import experiment_text, how_to_rebuild
 from .tally_list import find_tallies, lasting_name, write_tally_list
 from .tally_store import ParquetTallyStore
@@ -34,9 +45,11 @@ _HEAD: dict[str, Any] = {
     "command": str,
     "command_in_folder": bool,
     "notes": list[str],
+    "warnings": list[str],
     "reference": int,
     "search": SearchExtent | None,
     "entrants": list[str],
+    "labels": Labels,
     "is_ladder": bool,
     "rows": list[Row],
     "tables": list[Table],

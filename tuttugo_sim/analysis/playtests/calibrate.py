@@ -210,4 +210,4 @@ def _model_notes(groups: list[Group], keys: list[str]) -> Iterator[str]:
     policies = listed(dict.fromkeys(policy.label for group in groups for policy in group.job.policies))
     house = f", under {listed(rule.label for rule in job.house_rules)}" if job.house_rules else ""
     yield f"Each set of rules is simulated for {counted(fewest, 'game')} or more, with {policies}{house}."
-    yield from job.notes(job.seats)
+    yield from map(str, job.notes(job.seats))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...engine.descriptor import Note
 from ...measure.metrics import rate
 from ...measure.tally import Tally
 from ...measure.wording import listed
@@ -34,7 +35,7 @@ def rulings(rules: FillOrBustRules) -> list[str]:
     return found
 
 
-def assumptions(rules: FillOrBustRules, seats: Sequence[Policy]) -> list[str]:
+def assumptions(rules: FillOrBustRules, seats: Sequence[Policy]) -> list[Note]:
     """Where the solved policies at this table fall short of best play."""
     solved = {policy.name for policy in seats if policy.solved}
     notes = []
@@ -55,7 +56,7 @@ def assumptions(rules: FillOrBustRules, seats: Sequence[Policy]) -> list[str]:
             f"A policy with spite=0 gives no value to a rival's loss, so it {result}. "
             "best_points(spite=1) counts the penalty as its own gain."
         )
-    return notes
+    return list(map(Note, notes))
 
 
 def _ignores_rivals_losses(seats: Sequence[Policy]) -> bool:

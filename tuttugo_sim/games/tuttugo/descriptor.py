@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...engine.descriptor import Alternative, Descriptor
+from ...engine.descriptor import Alternative, Descriptor, Note
 from ...plugins.policy import Policy
 from .kernel import KERNEL
 from .metrics import CLOCK, METRICS, tables
@@ -27,9 +27,10 @@ _OTHER_DICE = {
 }
 
 
-def _notes(rules: TuttugoRules, seats: Sequence[Policy]) -> list[str]:
+def _notes(rules: TuttugoRules, seats: Sequence[Policy]) -> list[Note]:
     faces = ", ".join(rules.die.text)
-    return [f"The die ({faces}) and its colour names are assumptions: the printed rules do not list its faces."]
+    text = f"The die ({faces}) and its colour names are assumptions: the printed rules do not list its faces."
+    return [Note(text, "die")]
 
 
 def _other_dice(rules: TuttugoRules) -> list[Alternative]:

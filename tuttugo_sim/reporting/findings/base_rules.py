@@ -104,13 +104,13 @@ def house_rule_phrase(rule: HouseRuleRecord) -> str:
     """With what it does, if its author said so briefly and in plain words."""
     does = " ".join(rule.doc.partition("\n\n")[0].replace("`", "").split()).removesuffix(".")
     is_plain = does and "_" not in does and len(does) <= _LONGEST_DOC
-    return f"the house rule {house_rule_name(rule.label)}" + (f" ({does})" if is_plain else "")
+    return f"the house rule {house_rule_name(rule.plugin)}" + (f" ({does})" if is_plain else "")
 
 
 def _house_rule_changes(before: RunRecord, after: RunRecord) -> Iterator[str]:
     yield from (house_rule_phrase(rule) for rule in after.house_rules if rule not in before.house_rules)
-    kept = {rule.label.partition("(")[0] for rule in after.house_rules}
-    yield from (f"no {house_rule_name(r.label)}" for r in before.house_rules if r.label.partition("(")[0] not in kept)
+    kept = {rule.plugin.name for rule in after.house_rules}
+    yield from (f"no {house_rule_name(rule.plugin)}" for rule in before.house_rules if rule.plugin.name not in kept)
 
 
 def what_differs(study: Study, before: RunRecord, after: RunRecord) -> str:
@@ -120,6 +120,6 @@ def what_differs(study: Study, before: RunRecord, after: RunRecord) -> str:
         *rule_changes(study, base, rules_changed(study.rules_of(after), base)),
         *_house_rule_changes(before, after),
     ]
-    if (new := lineup_name(study, after.policies)) != (old := lineup_name(study, before.policies)):
+    if (new := lineup_name(study, after.lineup)) != (old := lineup_name(study, before.lineup)):
         parts.append(f"{new} in place of {old}")
     return listed(parts, _MOST_TOLD)

@@ -2,12 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from ...base.progress import WARNING
 from ...experiment.choosing import is_circumstance
 from ...experiment.targets import MOST_UNFINISHED, Focus
 from ...measure.metrics import ON_TIME, SHARE
 from ...measure.wording import counted, listed, rounded
-from ...play.runs import NO_VALUE
 from ...store.records import RunRecord, Study
 from ..phrases.grammar import quoted
 from ..phrases.keys import value_phrase, where_phrase
@@ -40,13 +38,13 @@ def _unfinished(study: Study, runs: Sequence[RunRecord]) -> str:
 
 def _warned(study: Study) -> str:
     """Its first sentence. The advice that follows names keys."""
-    warnings = (note.removeprefix(WARNING) for note in study.main.notes if note.startswith(WARNING))
+    warnings = (note.text for note in study.main.notes if note.is_warning)
     return next((f"{each.partition('. ')[0].removesuffix('.').replace('_', ' ')}." for each in warnings), "")
 
 
 def _without_value(runs: Sequence[RunRecord], focuses: Collection[Focus]) -> str:
-    gaps = " ".join(note for run in runs for note in run.notes if note.endswith(NO_VALUE))
-    names = [quoted(each.metric.name) for each in focuses if f" {each.metric.name} leaves out " in gaps]
+    incomplete = {name for run in runs for note in run.notes for name in note.incomplete_metrics}
+    names = [quoted(each.metric.name) for each in focuses if each.metric.name in incomplete]
     return f"the average of {listed(names)} leaves out the games that have no value for it." if names else ""
 
 
@@ -70,12 +68,13 @@ def _play(study: Study) -> str:
     if study.entrants:
         return "each way of playing is followed without fail, and does not adapt to its rivals as a person would."
     if study.main.is_exact and study.main.notes:  # a solver names its assumptions, the weightiest first
-        return study.main.notes[0][:1].lower() + study.main.notes[0][1:]
+        text = study.main.notes[0].text
+        return text[:1].lower() + text[1:]
     lineups = {tuple(run.specs) for run in study.runs if run.players == study.main.players}
-    how = "the ways of playing that were tried" if len(lineups) > 1 else lineup_name(study, study.main.policies)
+    how = "the ways of playing that were tried" if len(lineups) > 1 else lineup_name(study, study.main.lineup)
     if seat := varied_seat(study):
-        rivals = {label for place, label in enumerate(by_seat(study.main), 1) if place != seat}
-        how = f"games against {listed(policy_name(study, label) for label in sorted(rivals))}"
+        rivals = {policy.label: policy for place, policy in enumerate(by_seat(study.main), 1) if place != seat}
+        how = f"games against {listed(policy_name(study, rivals[label]) for label in sorted(rivals))}"
     return f"the figures are for {how}. They will differ for people who play otherwise."
 
 

@@ -1,36 +1,29 @@
 """The assumptions and warnings of a study's runs, each told once."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
+from ...base.progress import WARNING
 from ...measure.wording import listed
-from ...play.runs import TOO_FEW
-from ...store.records import RunRecord, Study
-
-_NO_DIGITS = dict.fromkeys(map(ord, "0123456789,."))
+from ...store.records import Study
 
 
-def _kind_of(note: str) -> str:
-    return TOO_FEW if note.startswith(TOO_FEW) else note.translate(_NO_DIGITS)
+def notes(study: Study) -> dict[str, bool]:
+    """Each line to show, and whether it is a warning. Of the notes of one kind, only one run's is shown."""
+    lines = {WARNING + warning: True for warning in study.warnings} | dict.fromkeys(study.notes, False)
+    house_rules = dict.fromkeys(rule.plugin.name for run in study.runs for rule in run.house_rules)
+    if house_rules and len(study.runs) > 1:
+        lines[f"House rules are in play: {listed(house_rules, len(house_rules))}."] = False
 
-
-def _house_notes(study: Study) -> list[str]:
-    named = dict.fromkeys(rule.label.partition("(")[0] for run in study.runs for rule in run.house_rules)
-    return [f"House rules are in play: {listed(named, len(named))}."] if named and len(study.runs) > 1 else []
-
-
-def notes(study: Study) -> list[str]:
-    """Assumptions and warnings. Notes that differ only in their figures are given for one run."""
-    firsts: dict[str, tuple[str, RunRecord]] = {}
-    counts = Counter(note for run in study.runs for note in run.notes)
-    kinds = Counter[str]()
-    for note, count in counts.items():
-        kinds[_kind_of(note)] += count
-    for run in (study.main, *study.runs):
+    runs_with = Counter(note.text for run in study.runs for note in run.notes)
+    by_kind = defaultdict(list)
+    for run in study.main_first:
         for note in run.notes:
-            firsts.setdefault(_kind_of(note), (note, run))
-
-    def told(kind: str, note: str, run: RunRecord) -> str:
-        more = f" (one of {kinds[kind]:,} settings with such a note)" if kinds[kind] > 1 else ""
-        return note if counts[note] == len(study.runs) else f"With {run.name}{more}: {note}"
-
-    return study.notes + _house_notes(study) + [told(kind, *first) for kind, first in firsts.items()]
+            by_kind[note.kind or note.text].append((run, note))
+    for alike in by_kind.values():
+        run, note = alike[0]
+        line = str(note)
+        if runs_with[note.text] != len(study.runs):
+            others = f" (one of {len(alike):,} settings with such a note)" if len(alike) > 1 else ""
+            line = f"With {run.name}{others}: {line}"
+        lines[line] = note.is_warning
+    return lines

@@ -49,7 +49,7 @@ def varied_seat(study: Study) -> int | None:
 def odd_seat(study: Study) -> int | None:
     """The one seat that plays otherwise than the rest, at every table of three or more."""
     lineups = [by_seat(run) for run in study.runs if run.players > 2]
-    odd = {tuple(n for n, each in enumerate(labels, 1) if labels.count(each) == 1) for labels in lineups}
+    odd = {tuple(seat for seat, each in enumerate(lineup, 1) if lineup.count(each) == 1) for lineup in lineups}
     seats = odd.pop() if len(odd) == 1 else ()
     return seats[0] if len(seats) == 1 else None
 

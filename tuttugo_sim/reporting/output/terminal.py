@@ -8,7 +8,6 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ...base.progress import WARNING
 from ...store.marker import PAGE
 from ...store.records import Study
 from ..findings.notes import notes
@@ -80,7 +79,7 @@ def study_text(study: Study, presentation: Presentation, width: int, folder: Pat
     page, title = presentation.page(study), [study.title] if study.experiment.get("title") else []
     answer = [page.answer, *(f"{heading}: {text}" for heading, text in page.consequences)]
     behind = details(study, presentation, page) if presentation.always_prints_details or not folder else []
-    told = [note if WARNING in note else f"Note: {note}" for note in notes(study)]
+    told = [line if is_warning else f"Note: {line}" for line, is_warning in notes(study).items()]
     doubts = [f"{heading}: {text}" for heading, text in page.doubts]
     return as_text(
         [title, answer, page.exhibit.abridged(_MOST_ROWS), doubts, *behind, told, _report_line(folder)], width

@@ -46,7 +46,7 @@ def _solved(study: Study, run: RunRecord) -> list[str]:
     figures = [each for each in run.figures if each.metric in (*study.game.headline, *names[:1])]
     told = [clause(study, Focus(study.game.metric(each.metric), each.seat), run) for each in figures]
     clauses = [fairness(study, run), *told] if run.figures.get("seat_gap").value is not None else told
-    return [sentence(f"with {lineup_name(study, run.policies)}, {clauses[0]}"), *map(sentence, clauses[1:])]
+    return [sentence(f"with {lineup_name(study, run.lineup)}, {clauses[0]}"), *map(sentence, clauses[1:])]
 
 
 def _asked(study: Study, run: RunRecord) -> list[Focus]:

@@ -26,7 +26,7 @@ class Ranking:
         self.yardstick = usual if usual in self.labels[1:] else self.labels[1]
 
     def name(self, label: str) -> str:
-        return policy_name(self.study, label)
+        return policy_name(self.study, self.study.labels[label][0])
 
     def share(self, label: str, against: str) -> Estimate:
         row = self.pairs[label, against]

@@ -82,22 +82,24 @@ def key_heading(study: Study, key: str) -> str:
     return key_words(study, key).noun.removeprefix("number of ")
 
 
-def _shared_others(study: Study, key: str, labels: list[str]) -> list[str]:
-    """The policy of the other seats goes without saying if every value has it."""
-    others = [each for each in labels if each.startswith(f"{OTHERS}=")]
-    is_shared = others and all(others[0] in str(run.setting.get(key, others[0])).split(" v ") for run in study.runs)
-    return [others[0].partition("=")[2]] if is_shared else []
+def _lineup_phrase(study: Study, key: str, label: str) -> str:
+    """The policy of the other seats goes without saying if every run has it."""
+    lineup = study.labels[label]
+    others = [policy for policy in lineup if policy.place == OTHERS]
+    is_shared = others and all(others[0] in study.labels.get(run.setting.get(key, label), ()) for run in study.runs)
+    return lineup_name(study, lineup, others if is_shared else ())
 
 
 def value_name(study: Study, key: str, value: Any) -> str:
-    """Under the key's heading."""
-    if key in (POLICIES, _SEATING):
-        labels = str(value).split(" v ")
-        return lineup_name(study, labels, _shared_others(study, key, labels))
+    """A value as it stands under its key's heading."""
+    if key in (POLICIES, _SEATING, HOUSE_RULES) and value != "none":
+        if value not in study.labels:  # a comparison has joined those of its sides
+            return quoted(str(value))
+        if key == HOUSE_RULES:
+            return listed(map(house_rule_name, study.labels[value]))
+        return _lineup_phrase(study, key, value)
     if key == _BOX and isinstance(value, list | tuple):
         return " to ".join(map(plain_value, value)) or "none"
-    if key == HOUSE_RULES:
-        return value if value == "none" else listed(map(house_rule_name, str(value).split(" + ")))
     parsed = parse_key(key)
     return parameter_value(parsed.parameter, value) if isinstance(parsed, PolicyParameter) else plain_value(value)
 

@@ -1,20 +1,17 @@
-"""Policies and house rules by what they do, from the labels that a result stores."""
+"""Policies and house rules by what they do."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
 
-from ...base import values
 from ...engine.seating import LAST, OTHERS
 from ...engine.words import KeyWords
 from ...experiment.sweep.keys import PolicyParameter, parse_key
 from ...measure.wording import listed, rounded
-from ...store.records import RunRecord, Study
+from ...store.records import PluginRecord, RunRecord, Study
 from .grammar import filled, quoted, spaced
 
 MISTAKES = "mistakes"
-_LABEL = re.compile(r"(?P<name>.*?)(?:\((?P<inside>\w+=.*)\))?(?P<copy> #\d+)?", re.S)
-_PLACED = re.compile(rf"(\d+|{LAST}|{OTHERS})=(.*)", re.S)
 
 
 def seat_name(place: object) -> str:
@@ -44,77 +41,75 @@ def parameter_value(name: str, value: object) -> str:
     return f"{100 * value:g}%" if name == MISTAKES and isinstance(value, int | float) else plain_value(value)
 
 
-def _parameter_phrase(words: KeyWords, name: str, value: object) -> str:
+def _parameter_phrase(study: Study, name: str, value: object) -> str:
+    words = parameter_words(study, name)
     special = None if isinstance(value, list) else words.special.get(value)
     return special or filled(words.phrase, parameter_value(name, value))
 
 
-def _parts(label: str) -> tuple[str, dict[str, Any], str]:
-    parts = _LABEL.fullmatch(label)
-    assert parts
-    _, *named = re.split(r"(?:^|, )(\w+)=", parts["inside"] or "")
-    read = (text.strip("[]").split(", ") if text.startswith("[") else text for text in named[1::2])
-    typed = [each if (number := values.as_number(each)) is None else number for each in read]
-    return parts["name"], dict(zip(named[::2], typed, strict=True)), parts["copy"] or ""
+def _quoted_name(plugin: PluginRecord) -> str:
+    return quoted(plugin.name.replace(".py:", ": "))
 
 
-def policy_name(study: Study, label: str) -> str:
-    name, given, copy = _parts(label)
-    template = "" if name in study.own_policies else study.game.words.policies.get(name, "")
-    quotes = re.findall(r"\{(\w+)\}", template)
+def policy_name(study: Study, policy: PluginRecord) -> str:
+    """A policy by what it does, if the game has words for it, with the parameters that were given."""
+    template = "" if policy.own else study.game.words.policies.get(policy.name, "")
+    in_template = re.findall(r"\{(\w+)\}", template)
     keys = map(parse_key, study.experiment.get("sweep", {}))
     swept = {key.parameter for key in keys if isinstance(key, PolicyParameter) and not key.place}
-    if template and not swept.intersection(quotes).difference(given):
-        known = study.game.policies[name].defaults | given
-        text = template.format(**{each: plain_value(known[each]) for each in quotes})
+    if template and not swept.intersection(in_template).difference(policy.given):
+        known = study.game.policies[policy.name].defaults | policy.given
+        text = template.format(**{name: plain_value(known[name]) for name in in_template})
     else:
-        text, quotes = quoted(name.replace(".py:", ": ")), []
-    rest = [
-        _parameter_phrase(parameter_words(study, key), key, value) for key, value in given.items() if key not in quotes
-    ]
-    return text + (f" ({listed(rest)})" if rest else "") + copy
+        text, in_template = _quoted_name(policy), []
+    rest = [_parameter_phrase(study, name, value) for name, value in policy.given.items() if name not in in_template]
+    if rest:
+        text += f" ({listed(rest)})"
+    return text if policy.copy == 1 else f"{text} #{policy.copy}"
 
 
 def has_solved_policy(study: Study, runs: Iterable[RunRecord]) -> bool:
+    """Whether a built-in solved policy plays in any of the runs."""
     solved = {policy.name for policy in study.game.built_in if policy.solved}
-    return any(label.partition("(")[0] in solved for run in runs for label in run.policies)
+    return any(policy.name in solved for run in runs for policy in run.lineup)
 
 
-def by_seat(run: RunRecord) -> list[str]:
-    """Each seat's label."""
-    return run.policies * (run.players // len(run.policies))
+def by_seat(run: RunRecord) -> list[PluginRecord]:
+    """Each seat's policy."""
+    return run.lineup * (run.players // len(run.lineup))
 
 
 def seat_with_its_play(study: Study, seat: int) -> str:
-    """Where the players differ, a seat's wins would pass for an edge of that seat."""
-    labels, place = by_seat(study.main), slice(seat - 1, seat)
-    is_special = len(set(labels)) > 1 and labels[place] and all(by_seat(r)[place] == labels[place] for r in study.runs)
-    return f"seat {seat}" + (f", with {policy_name(study, labels[seat - 1])}," if is_special else "")
+    """A seat, with its policy if the players differ, since its wins would then pass for an edge of the seat."""
+    lineup = by_seat(study.main)
+    place = slice(seat - 1, seat)
+    is_mixed = len(set(study.main.policies)) > 1
+    if is_mixed and lineup[place] and all(by_seat(run)[place] == lineup[place] for run in study.runs):
+        return f"seat {seat}, with {policy_name(study, lineup[seat - 1])},"
+    return f"seat {seat}"
 
 
-def lineup_name(study: Study, labels: Sequence[str], unsaid: Collection[str] = ()) -> str:
-    """They are one for all, one per seat, or each with its place."""
-    placed = [
-        match.groups() if (match := _PLACED.fullmatch(each)) else (str(n), each) for n, each in enumerate(labels, 1)
-    ]
-    seats: dict[str, list[str]] = {}
-    for place, label in placed:
-        seats.setdefault(label, []).append(place)
-    if len({policy_name(study, label) for label in seats}) == 1:
-        return policy_name(study, next(iter(seats)))
-    most = max(seats, key=lambda label: len(seats[label]))
-
-    def where(label: str) -> str:
-        if len(seats[label]) == 1:
-            return seat_name(seats[label][0])
-        return seat_name(OTHERS) if label == most else f"seats {listed(seats[label], 12)}"
-
-    ordered = sorted(seats, key=lambda label: label == most and len(seats[most]) > 1)
-    ordered = [label for label in ordered if label not in unsaid] or ordered
-    return listed((f"{policy_name(study, label)} in {where(label)}" for label in ordered), 3)
+def lineup_name(study: Study, lineup: Sequence[PluginRecord], unsaid: Collection[PluginRecord] = ()) -> str:
+    """Who plays how. The policies are one for all, one for each seat, or each with its place."""
+    places = defaultdict(list)
+    for seat, policy in enumerate(lineup, 1):
+        places[policy_name(study, policy)].append(policy.place or seat)
+    commonest = max(places, key=lambda name: len(places[name]))
+    if len(places) == 1:
+        return commonest
+    if len(places[commonest]) > 1:
+        del places[commonest]
+        places[commonest] = [OTHERS]  # it now comes last
+    for policy in unsaid:
+        del places[policy_name(study, policy)]
+    parts = []
+    for name, seats in places.items():
+        where = seat_name(seats[0]) if len(seats) == 1 else f"seats {listed(seats, 12)}"
+        parts.append(f"{name} in {where}")
+    return listed(parts, 3)
 
 
-def house_rule_name(label: str) -> str:
-    name, given, _ = _parts(label)
-    parameters = listed(f"{spaced(key)} {plain_value(value)}" for key, value in given.items())
-    return quoted(name.replace(".py:", ": ")) + (f" ({parameters})" if given else "")
+def house_rule_name(rule: PluginRecord) -> str:
+    """A house rule with the parameters that were given."""
+    parameters = listed(f"{spaced(name)} {plain_value(value)}" for name, value in rule.given.items())
+    return _quoted_name(rule) + (f" ({parameters})" if parameters else "")

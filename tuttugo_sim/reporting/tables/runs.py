@@ -63,7 +63,7 @@ def figures_table(study: Study, run: RunRecord, title: str, only: Collection[str
 
 def run_title(study: Study, run: RunRecord) -> str:
     luck = f"{counted(run.games, 'game')}, seed {run.seed}" if run.games else "exact"
-    house = f", under {listed(rule.label for rule in run.house_rules)}" if run.house_rules else ""
+    house = f", under {listed(rule.plugin.label for rule in run.house_rules)}" if run.house_rules else ""
     return f"{study.game.title}, {run.players} players, {' v '.join(run.policies)}{house}: {luck}"
 
 

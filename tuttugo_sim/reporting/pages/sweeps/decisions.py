@@ -60,7 +60,7 @@ def page(grid: SweepGrid, pairs: list[Pair]) -> Page:
         bounds = listed(no_change(study, each) for each in changes[:2] if each) or "no game finished to show it"
         verdict = [f"changing {the(words.noun)} has no clear effect on decisions", f"if players adapt to it, {bounds}"]
         if not has_solved_policy(study, [study.main]):
-            play = lineup_name(study, study.main.policies)
+            play = lineup_name(study, study.main.lineup)
             verdict = [f"these games cannot show whether {the(words.noun)} changes decisions"]
             verdict.append(f"only a solved way of playing adapts to the rules, and {play} is not one")
     else:
