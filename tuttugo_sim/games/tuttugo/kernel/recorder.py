@@ -138,8 +138,7 @@ def _note_standings(game: RecordedGame) -> None:
 def _note_finalists(game: RecordedGame, roller: int, rival: int) -> None:
     lead = game.dd[roller] - game.dd[rival]
     held = game.dd[roller] + game.dd[rival]
-    richer = roller if lead > 0 else rival
-    game.richer_finalist = Seats.of(richer) if lead else NO_SEATS
+    game.richer_finalist = Seats.of(roller if lead > 0 else rival) if lead else NO_SEATS
     game.share_band = (abs(lead) * SHARE_BANDS + held - 1) // held  # rounded up
 
 
