@@ -18,10 +18,9 @@ from .words import WORDS
 # What the printed game's die might be, for `audit`.
 _OTHER_DICE = {
     "six faces with two red and one T": Die(red=2, tuttugo=1),
-    "five faces with one T": Die(tuttugo=1),
     "six faces with two blue and one T": Die(blue=2, tuttugo=1),
     "eight faces with four T": Die(tuttugo=4),
-    "ten faces with two of each": Die(red=2, blue=2, green=2, yellow=2),
+    "five faces with one T": Die(tuttugo=1),
     "twelve faces with three red and three T": Die(red=3, blue=2, green=2, yellow=2, tuttugo=3),
     "six faces with two T": Die(),
 }
@@ -34,12 +33,10 @@ def _notes(rules: TuttugoRules, seats: Sequence[Policy]) -> list[Note]:
 
 
 def _other_dice(rules: TuttugoRules) -> list[Alternative]:
-    """The other dice, leaving out any that has the same chances as the die in use or as an earlier one."""
-    seen = {rules.die.chances}
+    """Those dice, but for one that has the same chances as the die in use."""
     alternatives = []
     for label, die in _OTHER_DICE.items():
-        if die.chances not in seen:
-            seen.add(die.chances)
+        if die.chances != rules.die.chances:
             changes = {f"die.{face}": count for face, count in vars(die).items()}
             alternatives.append(Alternative(f"die: {label}", changes, "die"))
     return alternatives
