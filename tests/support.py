@@ -12,7 +12,7 @@ from unittest.mock import patch
 import numpy as np
 
 from tuttugo_sim.api.questions import single_point
-from tuttugo_sim.engine.simulation import Simulation, stop_flag
+from tuttugo_sim.engine.jobs.simulation import Simulation, stop_flag
 from tuttugo_sim.jit.steps import step
 from tuttugo_sim.measure.statistics import Z
 

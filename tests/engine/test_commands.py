@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tuttugo_sim.engine.commands import command_line, command_words
+from tuttugo_sim.engine.jobs.commands import command_line, command_words
 
 USUAL = ["threshold(bank_at=500, x=1)", "starting_dd=[6, 7]", "toss=1,5", "it's #1.toml", "a&b<c;@d", r"C:\my\p.py:f"]
 RARE = ['a"b', "$HOME", "`x`", "wow!", "ends\\", r"\\server"]

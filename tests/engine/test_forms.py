@@ -21,11 +21,11 @@ from support import ROOT, rows_of, simulation
 
 from tuttugo_sim.base.kinds import Choice, Switch, Whole
 from tuttugo_sim.base.rules import Key
-from tuttugo_sim.engine.job import Job
+from tuttugo_sim.engine.jobs.job import Job
+from tuttugo_sim.engine.jobs.simulation import Simulation, stop_flag
 from tuttugo_sim.engine.kernel.block import Outgrown
 from tuttugo_sim.engine.kernel.pool import Form
 from tuttugo_sim.engine.kernel.seats import Seats
-from tuttugo_sim.engine.simulation import Simulation, stop_flag
 from tuttugo_sim.games import find_game
 from tuttugo_sim.jit.steps import step
 from tuttugo_sim.jit.steps.vectors import I32, Vectors

@@ -11,8 +11,8 @@ from referees.tuttugo import TuttugoReferee
 from support import ROOT, assert_near, events_of, figure, rows_of, simulation, value
 
 import tuttugo_sim as ts
+from tuttugo_sim.engine.jobs.simulation import stop_flag
 from tuttugo_sim.engine.kernel.pool import Form
-from tuttugo_sim.engine.simulation import stop_flag
 from tuttugo_sim.games import fill_or_bust, tuttugo
 from tuttugo_sim.games.fill_or_bust import events
 from tuttugo_sim.measure.statistics import Z

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tuttugo_sim as ts
+from tuttugo_sim.experiment.goals.targets import read_targets
 from tuttugo_sim.experiment.sweep.pruning import points_meeting
-from tuttugo_sim.experiment.targets import read_targets
 from tuttugo_sim.games import fill_or_bust
 
 numbers = st.lists(st.integers(0, 9), min_size=1, max_size=4, unique=True)

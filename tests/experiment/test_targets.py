@@ -3,7 +3,7 @@
 import pytest
 
 import tuttugo_sim as ts
-from tuttugo_sim.experiment.targets import CLOSE, MET, MISSED, read_targets
+from tuttugo_sim.experiment.goals.targets import CLOSE, MET, MISSED, read_targets
 from tuttugo_sim.games import find_game
 from tuttugo_sim.measure.metrics import Figure
 

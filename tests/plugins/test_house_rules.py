@@ -10,7 +10,7 @@ import pytest
 from support import ROOT, rows_of, simulation, value, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.engine.simulation import stop_flag
+from tuttugo_sim.engine.jobs.simulation import stop_flag
 from tuttugo_sim.games import fill_or_bust, tuttugo
 from tuttugo_sim.plugins.house.rule import HouseRule
 

@@ -16,7 +16,7 @@ from studies import HOSTILE, STUDIES
 from support import ROOT, figure, value, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.engine.simulation import Simulation
+from tuttugo_sim.engine.jobs.simulation import Simulation
 from tuttugo_sim.reporting.figures.of_run import run_plots
 from tuttugo_sim.reporting.figures.style import as_png, draw
 from tuttugo_sim.reporting.output.document import document

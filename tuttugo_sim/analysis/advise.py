@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from ..base import names
 from ..base.errors import InputError
-from ..engine.position import Appraisal, Fact, Position
+from ..engine.definition.adviser import Appraisal, Fact, Position
 from ..experiment.plan import Plan
 
 _DIGITS = 11  # moves that agree in so many differ only by rounding

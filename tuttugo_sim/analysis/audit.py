@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..base.progress import tracking
 from ..base.rules import Rules
-from ..engine.descriptor import Alternative, Descriptor
+from ..engine.definition.descriptor import Alternative, Descriptor
 from ..experiment.plan import Plan, Point
 from ..measure.wording import UNDEFINED, counted, typed
 from ..play.runs import record

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ..base.errors import InputError
 from ..base.progress import tracking
 from ..base.rules import families_of
-from ..engine.descriptor import OwnCard
-from ..engine.job import Job
+from ..engine.definition.descriptor import OwnCard
+from ..engine.jobs.job import Job
 from ..measure.metrics import Figure
 from ..measure.wording import counted
 from ..play.runs import record

@@ -13,14 +13,14 @@ from ..base.errors import InputError, concerning, shown
 from ..base.limits import DEFAULT_SEED
 from ..base.progress import tracking
 from ..base.rules import keys_of
-from ..engine.descriptor import Descriptor
+from ..engine.definition.descriptor import Descriptor
 from ..experiment.checks import checked_plan
 from ..experiment.files.sources import overlaid, with_rules_file
 from ..experiment.files.toml_file import TomlFile, read_toml
+from ..experiment.goals.targets import MET, overall
 from ..experiment.plan import Plan
 from ..experiment.plugin_lists.specs import PLUGINS
 from ..experiment.spec import OWN_METRICS, Experiment, game_in, proper_keys, split_bare_rules
-from ..experiment.targets import MET, overall
 from ..games import find_game, game_names
 from ..measure.wording import listed, typed
 from ..play.runs import record

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
-from ..engine.descriptor import Descriptor
+from ..engine.definition.descriptor import Descriptor
 from ..measure.metrics import SHARE, Figure, Metric
 from ..measure.statistics import Estimate, Z, around, exact, t_quantile
 from ..measure.wording import UNDEFINED

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..base.progress import tracking
+from ..experiment.goals.targets import MISSED, Target, overall
 from ..experiment.plan import Point
-from ..experiment.targets import MISSED, Target, overall
 from ..play.runs import record
 from ..play.work import Dispatcher, Done, Work
 from ..store.records import Answer, RunRecord

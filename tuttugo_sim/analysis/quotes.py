@@ -6,7 +6,7 @@ from contextlib import suppress
 from ..base import names
 from ..base.errors import InputError
 from ..base.rules import Rules
-from ..engine.descriptor import Descriptor
+from ..engine.definition.descriptor import Descriptor
 from ..experiment.plan import Plan, Point
 from ..experiment.references import Reference, blaming, column_named, named_by, pieces_of, the_one
 from ..experiment.spec import Experiment

@@ -2,7 +2,7 @@
 
 from ..base import names
 from ..base.errors import InputError
-from ..engine.descriptor import Descriptor, Note, Solver
+from ..engine.definition.descriptor import Descriptor, Note, Solver
 from ..experiment.plan import Plan
 from ..play.runs import pace_notes, warnings_for
 from ..store.records import Answer, Figures, PluginRecord, RunRecord

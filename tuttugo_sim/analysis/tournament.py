@@ -12,8 +12,8 @@ import numpy as np
 from ..base.errors import InputError
 from ..base.limits import MOST_SEAT_ORDERS
 from ..base.progress import tell, tracking
-from ..engine.job import Job
-from ..engine.seating import has_a_seat, in_seat_order
+from ..engine.jobs.job import Job
+from ..engine.jobs.seating import has_a_seat, in_seat_order
 from ..experiment.checks import warn_of_unseated
 from ..experiment.plugin_lists.specs import read_plugins
 from ..experiment.sampling import sampled

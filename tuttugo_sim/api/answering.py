@@ -14,7 +14,7 @@ from ..base.errors import InputError
 from ..base.files import as_path
 from ..base.progress import WARNING, tell, tracking
 from ..base.threads import using_threads
-from ..engine.job import Job
+from ..engine.jobs.job import Job
 from ..play.executors import Executor, Threads
 from ..play.outcomes import store_outcomes
 from ..play.replay import examples

@@ -8,7 +8,7 @@ from ..base.errors import InputError
 from ..base.files import as_path, reason
 from ..base.rules import PRESET, Family, Key, Rules, keys_of
 from ..base.text import one_line
-from ..engine.commands import path_word, quoted
+from ..engine.jobs.commands import path_word, quoted
 from ..games import find_game
 from ..measure.wording import typed
 from ..plugins.policy import MISTAKES

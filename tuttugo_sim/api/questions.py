@@ -13,10 +13,10 @@ from ..base.files import as_path
 from ..base.progress import tell
 from ..base.threads import using_threads
 from ..base.values import as_table
-from ..engine.commands import command_for, command_line, path_word, rule_flags
-from ..experiment.aim import aim_key, overlaid_aim
+from ..engine.jobs.commands import command_for, command_line, path_word, rule_flags
 from ..experiment.checks import checked_plan
 from ..experiment.files.sources import read_experiment
+from ..experiment.goals.aim import aim_key, overlaid_aim
 from ..experiment.plan import Plan
 from ..experiment.spec import OWN_METRICS, Experiment, proper_keys
 from ..experiment.sweep.keys import HOUSE_RULES

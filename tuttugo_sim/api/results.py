@@ -15,9 +15,9 @@ from ..base.errors import InputError, shown
 from ..base.kinds import Whole
 from ..base.progress import tell
 from ..base.version import FORMAT
-from ..engine.job import Job
+from ..engine.jobs.job import Job
+from ..experiment.goals.targets import read_focus
 from ..experiment.plugin_lists.specs import read_plugins
-from ..experiment.targets import read_focus
 from ..measure.metrics import Figure
 from ..measure.tables import Table
 from ..play import outcomes

@@ -206,7 +206,7 @@ def list_policies(game: str, as_json: bool) -> None:
 @_command("init", o.GAME, o.NEW_FILE, o.PRESET)
 def init(game: str, path: str | None, preset: str | None) -> None:
     """Write a commented starter experiment."""
-    from ..engine.commands import command_line, path_word
+    from ..engine.jobs.commands import command_line, path_word
 
     written = ts.init(game, path, preset=preset)
     show(f"Wrote {written}. Run it with: {command_line('sweep', path_word(written))}")

@@ -1,1 +1,1 @@
-"""What a game is, and the pool that plays a block of games."""
+"""What every game shares: what it declares, what its kernel is built from, and how a job's games are played."""

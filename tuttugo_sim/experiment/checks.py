@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from ..base.errors import InputError, PolicyError
 from ..base.progress import WARNING, tell
 from ..base.rules import Rules
-from ..engine.job import Job
-from ..engine.seating import LAST, OTHERS, has_a_seat
+from ..engine.jobs.job import Job
+from ..engine.jobs.seating import LAST, OTHERS, has_a_seat
 from ..measure.wording import counted, listed, setting_text
 from .plan import Combination, Plan
 from .sampling import sampled

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 from ..base.errors import InputError
 from ..base.limits import MOST_POINTS
 from ..base.rules import layered, unchecked
-from ..engine.job import Job
-from .aim import Aim
+from ..engine.jobs.job import Job
+from .goals.aim import Aim
+from .goals.targets import Target
 from .spec import OWN_METRICS, Experiment, Variant
 from .sweep.keys import HOUSE_RULES, POLICIES, VARIANT, RuleKey, SweptKey, WholeKey
 from .sweep.parameters import varied_house_rules, varied_policies, with_seats_apart
 from .sweep.pruning import points_meeting
-from .targets import Target
 
 
 class Point(NamedTuple):

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from ..base import names, values
 from ..base.errors import InputError, shown
 from ..base.rules import Rules, keys_of
-from ..engine.descriptor import Descriptor
+from ..engine.definition.descriptor import Descriptor
 from ..measure.wording import listed, setting_text, typed
+from .goals.targets import Focus, read_focus
 from .sweep.axes import list_named
 from .sweep.keys import RuleKey, parse_key
-from .targets import Focus, read_focus
 
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 _QUOTED_OR_BRACKETED = re.compile(r""""[^"]*"|(?<==)\s*'[^']*'|\([^()]*\)""")

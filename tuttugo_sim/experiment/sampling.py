@@ -9,9 +9,9 @@ import numpy as np
 from ..base import names
 from ..base.errors import EndlessError, InputError, PolicyError, concerning
 from ..base.threads import interruptibly
-from ..engine.job import Job
-from ..engine.own_metrics import OwnMetrics
-from ..engine.simulation import Simulation, stop_flag
+from ..engine.jobs.job import Job
+from ..engine.jobs.own_metrics import OwnMetrics
+from ..engine.jobs.simulation import Simulation, stop_flag
 from ..jit.compiling import Array
 from ..measure.columns import LENGTH
 from ..measure.wording import setting_text

@@ -12,21 +12,21 @@ from ..base.errors import InputError, concerning, in_table, shown, under_its_spe
 from ..base.kinds import Choice, Kind, Prose, Real, Switch, Text
 from ..base.progress import tell
 from ..base.rules import keys_of, layered
-from ..engine.descriptor import Descriptor
+from ..engine.definition.descriptor import Descriptor
 from ..games import find_game
 from ..measure.metrics import CORE, Metric
 from ..measure.statistics import Z
 from ..plugins.house.rule import HouseRule
 from ..plugins.metric.metric import OwnMetric
 from ..plugins.policy import Policy
-from .aim import AIM_KEYS, Aim, read_aim
 from .files.toml_file import TomlFile
+from .goals.aim import AIM_KEYS, Aim, read_aim
+from .goals.targets import Focus, Target, read_focus, read_targets, targets_table
 from .plugin_lists.by_seat import one_or_several
 from .plugin_lists.labels import file_labeller
 from .plugin_lists.specs import PLUGINS, plugin_key, read_plugins
 from .sweep.axes import Axis, list_named, read_axes
 from .sweep.keys import HOUSE_RULES, POLICIES
-from .targets import Focus, Target, read_focus, read_targets, targets_table
 
 # The keys that take one value. Each is a field of `Experiment`.
 SIMPLE_KEYS: dict[str, Kind[Any]] = {

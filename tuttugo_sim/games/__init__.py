@@ -5,7 +5,7 @@ import pkgutil
 
 from ..base import names, values
 from ..base.errors import InputError
-from ..engine.descriptor import Descriptor
+from ..engine.definition.descriptor import Descriptor
 
 __all__: list[str] = []
 

@@ -10,9 +10,9 @@ from typing import Any
 from ..base.errors import InputError, PolicyError, missing_extra, shown
 from ..base.progress import WARNING, tell
 from ..base.threads import thread_count
-from ..engine.job import Job
-from ..engine.own_metrics import OwnMetrics
-from ..engine.simulation import stop_flag
+from ..engine.jobs.job import Job
+from ..engine.jobs.own_metrics import OwnMetrics
+from ..engine.jobs.simulation import stop_flag
 from . import worker
 from .executors import Played, Submit
 

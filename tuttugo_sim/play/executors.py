@@ -6,8 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, Protocol
 
 from ..base.threads import first_done, thread_count
-from ..engine.job import Job
-from ..engine.simulation import Simulation, stop_flag
+from ..engine.jobs.job import Job
+from ..engine.jobs.simulation import Simulation, stop_flag
 from ..jit.compiling import Array
 from ..measure.tally import Tally
 

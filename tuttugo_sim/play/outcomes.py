@@ -11,9 +11,9 @@ from ..base.files import replacing
 from ..base.limits import MOST_OUTCOME_CELLS
 from ..base.progress import Progress, tracking
 from ..base.threads import first_done
-from ..engine.frames import Framer
-from ..engine.job import Job
-from ..engine.simulation import Simulation
+from ..engine.jobs.frames import Framer
+from ..engine.jobs.job import Job
+from ..engine.jobs.simulation import Simulation
 from ..jit.compiling import Array
 from ..store.folder import set_aside
 from .executors import Threads

@@ -7,9 +7,9 @@ import numpy as np
 from ..base.errors import InputError, PolicyError
 from ..base.progress import tracking
 from ..base.threads import interruptibly
-from ..engine.commands import command_for
-from ..engine.job import Job
-from ..engine.simulation import Simulation, stop_flag
+from ..engine.jobs.commands import command_for
+from ..engine.jobs.job import Job
+from ..engine.jobs.simulation import Simulation, stop_flag
 from ..measure.columns import LENGTH
 from ..store.records import Example
 from .outcomes import play_rows

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..base.rules import Rules
-from ..engine.descriptor import Note
-from ..engine.job import Job
+from ..engine.definition.descriptor import Note
+from ..engine.jobs.job import Job
 from ..measure.metrics import CORE, SHARE, Figure, Metric, estimates, figures
 from ..measure.own_figures import games_with_a_value
 from ..measure.statistics import Estimate, Rough

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..base.errors import EndlessError, InputError, PolicyError
 from ..base.progress import Progress
-from ..engine.job import Job
+from ..engine.jobs.job import Job
 from ..jit import cache
 from ..measure.tally import Tally, total
 from ..store.tally_store import TallyStore, tally_file_name

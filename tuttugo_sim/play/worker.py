@@ -13,8 +13,8 @@ import numpy as np
 
 from ..base.errors import InputError, PolicyError
 from ..base.version import VERSION
-from ..engine.job import Job
-from ..engine.simulation import Simulation, stop_flag
+from ..engine.jobs.job import Job
+from ..engine.jobs.simulation import Simulation, stop_flag
 from ..games import find_game
 from ..jit import cache
 from ..measure.tally import Tallier

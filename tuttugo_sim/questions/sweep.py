@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from ..analysis import quotes
 from ..analysis.sweep import sweep
 from ..experiment.checks import checked_plan
+from ..experiment.goals.targets import Focus
 from ..experiment.plan import Point
 from ..experiment.spec import Experiment
-from ..experiment.targets import Focus
 from ..reporting.pages.page import Page
 from ..reporting.pages.sweeps import by_shape as sweep_page
 from ..store.records import Study

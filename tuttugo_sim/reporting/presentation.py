@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
-from ..experiment.targets import Focus
+from ..experiment.goals.targets import Focus
 from ..store.records import Study
 from .pages.page import Page
 from .tables import own_cards as card_worth

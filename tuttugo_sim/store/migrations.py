@@ -13,12 +13,12 @@ from typing import Any
 
 from ..base.progress import WARNING
 from ..base.version import RESULT_FORMAT
-from ..engine.commands import command_line, command_words
-from ..engine.descriptor import Note
-from ..experiment.choosing import Option, case_keys, choose, distances, is_circumstance
+from ..engine.definition.descriptor import Note
+from ..engine.jobs.commands import command_line, command_words
+from ..experiment.goals.choosing import Option, case_keys, choose, distances, is_circumstance
+from ..experiment.goals.targets import MET, total_shortfall
 from ..experiment.references import rule_value
 from ..experiment.sweep.keys import HOUSE_RULES, POLICIES, VARIANT, RuleKey, parse_key
-from ..experiment.targets import MET, total_shortfall
 from ..measure.wording import UNDEFINED
 from ..plugins.edits import Fingerprints
 from .records import BASE_VARIANT, PluginRecord, Recommendation, RunRecord, Study

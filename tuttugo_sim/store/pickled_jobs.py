@@ -9,7 +9,7 @@ from typing import Any
 
 import cloudpickle
 
-from ..engine.job import Job
+from ..engine.jobs.job import Job
 from ..games import find_game
 
 

@@ -12,13 +12,13 @@ import numpy as np
 from ..base.errors import InputError
 from ..base.rules import Rules
 from ..base.version import FORMAT, VERSION
-from ..engine.descriptor import Descriptor, Note
-from ..engine.job import Job
-from ..experiment.aim import Aim, read_aim
+from ..engine.definition.descriptor import Descriptor, Note
+from ..engine.jobs.job import Job
+from ..experiment.goals.aim import Aim, read_aim
+from ..experiment.goals.targets import CLOSE, MET, Focus, Target, overall, read_focus, read_targets, shared_stretch
 from ..experiment.spec import Experiment
 from ..experiment.sweep.axes import LISTS
 from ..experiment.sweep.keys import VARIANT
-from ..experiment.targets import CLOSE, MET, Focus, Target, overall, read_focus, read_targets, shared_stretch
 from ..games import find_game
 from ..measure.metrics import CORE, Figure, Metric
 from ..measure.own_figures import own_metric

@@ -15,7 +15,7 @@ from ..base.files import relative
 from ..base.limits import LARGEST_FILE
 from ..base.text import printable
 from ..base.values import unmistakable
-from ..engine.commands import command_line, command_words, path_word, quoted
+from ..engine.jobs.commands import command_line, command_words, path_word, quoted
 from ..experiment.files.toml_file import read_toml
 from ..experiment.plugin_lists.by_seat import PLACES, place_and_spec
 from ..experiment.plugin_lists.placeholders import placeholders_in

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from ..base.errors import InputError
 from ..base.progress import tell
-from ..engine.commands import command_line, path_word
+from ..engine.jobs.commands import command_line, path_word
 from ..jit.cache import digest
 from ..measure.wording import counted
 from .folder import Folder

@@ -49,7 +49,7 @@ def searches(monkeypatch):
         return points
 
     monkeypatch.setattr("tuttugo_sim.analysis.search.tune.Points", lambda plan, given, _: points_of(plan, *given))
-    monkeypatch.setattr("tuttugo_sim.engine.job.Job.digest", "")
+    monkeypatch.setattr("tuttugo_sim.engine.jobs.job.Job.digest", "")
 
     def answers(chances, count, steals=(1,), **more):
         keys = {"games": GAMES, "metrics": "core", "rules": {"players": 2}, "targets": {"win_rate.1": {"min": BOUND}}}

@@ -3,7 +3,7 @@
 from support import NO_CARDS, value
 
 import tuttugo_sim as ts
-from tuttugo_sim.engine.simulation import Simulation
+from tuttugo_sim.engine.jobs.simulation import Simulation
 
 
 def test_tune_finds_the_least_head_start_that_is_fair():

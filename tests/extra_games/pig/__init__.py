@@ -9,7 +9,7 @@ import numpy as np
 
 from tuttugo_sim.base.kinds import Switch, Whole
 from tuttugo_sim.base.rules import Key, Rules
-from tuttugo_sim.engine.descriptor import Descriptor
+from tuttugo_sim.engine.definition.descriptor import Descriptor
 from tuttugo_sim.engine.kernel.decisions import OwnPolicies, call_policy, has_own_policy, own_policies
 from tuttugo_sim.engine.kernel.game import GameInPlay, Kernel, random_number, seat_after
 from tuttugo_sim.engine.kernel.recording import log_event, write_columns, write_outcome

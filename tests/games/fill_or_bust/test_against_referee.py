@@ -11,7 +11,7 @@ from referees import assert_same_outcome, house_for
 from referees.fill_or_bust import FillOrBustReferee, threshold
 from support import events_of, rows_of, simulation
 
-from tuttugo_sim.engine.simulation import stop_flag
+from tuttugo_sim.engine.jobs.simulation import stop_flag
 from tuttugo_sim.games import fill_or_bust
 from tuttugo_sim.games.fill_or_bust import events as logged
 from tuttugo_sim.games.fill_or_bust.metrics import TURN_BANDS, band_width, ticks_of

@@ -9,8 +9,8 @@ from referees import assert_same_outcome, house_for
 from referees.tuttugo import TuttugoReferee
 from support import events_of, simulation
 
+from tuttugo_sim.engine.jobs.simulation import stop_flag
 from tuttugo_sim.engine.kernel.seats import NOBODY
-from tuttugo_sim.engine.simulation import stop_flag
 from tuttugo_sim.games.tuttugo.events import PICK, RESCUE, ROLL, STACK
 from tuttugo_sim.games.tuttugo.metrics import CURVE_STEPS
 

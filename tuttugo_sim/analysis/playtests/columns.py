@@ -17,7 +17,7 @@ from ...base.errors import InputError, concerning
 from ...base.kinds import ListOf, Whole
 from ...base.limits import MOST_PLAYERS
 from ...base.rules import Rules, families_of, keys_of
-from ...engine.descriptor import Descriptor
+from ...engine.definition.descriptor import Descriptor
 from .durations import Duration, decimal_mark, read_duration
 from .sheet import Rank, Row
 

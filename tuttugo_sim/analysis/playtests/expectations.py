@@ -9,8 +9,8 @@ from ...base.errors import InputError, PolicyError
 from ...base.limits import DEFAULT_GAMES, MOST_PLAYTEST_RULES
 from ...base.progress import tracking
 from ...base.rules import Rules
-from ...engine.job import Job
-from ...engine.simulation import Simulation
+from ...engine.jobs.job import Job
+from ...engine.jobs.simulation import Simulation
 from ...experiment.plan import Plan
 from ...experiment.spec import Experiment
 from ...measure.columns import LENGTH, WINNERS

@@ -13,7 +13,7 @@ from ...base.errors import InputError, shown
 from ...base.files import as_path, read_text
 from ...base.limits import MOST_PLAYTESTS
 from ...base.rules import Rules, keys_of, unchecked
-from ...engine.descriptor import Descriptor
+from ...engine.definition.descriptor import Descriptor
 from ...measure.wording import counted, listed
 from .columns import (
     LENGTH,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...base.progress import tracking
-from ...engine.job import Job
+from ...engine.jobs.job import Job
 from ...experiment.plan import Plan
 from ...jit import cache
 from ...measure.statistics import stretch_for

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...engine.job import Job
-from ...experiment.aim import CLOSEST, MAXIMISE, Objective
-from ...experiment.targets import Target
+from ...engine.jobs.job import Job
+from ...experiment.goals.aim import CLOSEST, MAXIMISE, Objective
+from ...experiment.goals.targets import Target
 from ...measure.metrics import ON_TIME
 
 _TIMES_THE_BOUND = 8

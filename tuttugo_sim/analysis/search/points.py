@@ -8,9 +8,9 @@ from typing import Any
 
 from ...base.errors import InputError
 from ...base.progress import tracking
-from ...engine.job import Job
-from ...engine.seating import entries_of
-from ...experiment.choosing import distances, gap, is_circumstance
+from ...engine.jobs.job import Job
+from ...engine.jobs.seating import entries_of
+from ...experiment.goals.choosing import distances, gap, is_circumstance
 from ...experiment.plan import Combination, Plan, Point
 from ...experiment.references import rule_value
 from ...experiment.spec import OWN_METRICS, Variant

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...base.progress import tracking
-from ...engine.job import Job
-from ...experiment.aim import Cost
-from ...experiment.targets import Target
+from ...engine.jobs.job import Job
+from ...experiment.goals.aim import Cost
+from ...experiment.goals.targets import Target
 from ...measure.metrics import ON_TIME, Figure, estimates
 from ...measure.statistics import wilson
 from ...measure.wording import counted

@@ -1,9 +1,9 @@
 """What a sweep with targets recommends. Its grid is played already, so only the base rules may need games."""
 
-from ...experiment.choosing import Option, case_keys, choose, is_circumstance
+from ...experiment.goals.choosing import Option, case_keys, choose, is_circumstance
+from ...experiment.goals.targets import overall, shared_stretch, total_shortfall
 from ...experiment.plan import Plan
 from ...experiment.sweep.keys import VARIANT
-from ...experiment.targets import overall, shared_stretch, total_shortfall
 from ...play.work import Dispatcher
 from ...store.records import Answer, Recommendation
 from ..extra_runs import extra_run

@@ -9,7 +9,7 @@ from ...base import names
 from ...base.errors import InputError, shown
 from ...base.files import as_path
 from ...base.progress import tell
-from ...engine.descriptor import Descriptor
+from ...engine.definition.descriptor import Descriptor
 from ...games import find_game, game_names
 from ..plugin_lists.by_seat import one_or_several
 from ..plugin_lists.placeholders import fill_placeholders, placeholders_in

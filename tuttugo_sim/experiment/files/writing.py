@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from ...base.files import relative
-from ...engine.commands import spec_word
+from ...engine.jobs.commands import spec_word
 from ...plugins.plugin import Plugin
+from ..goals.targets import targets_table
 from ..plugin_lists.labels import python_sources
 from ..plugin_lists.specs import PLUGINS
 from ..spec import SIMPLE_KEYS, Experiment
 from ..sweep.keys import POLICIES
-from ..targets import targets_table
 
 
 def plain_data(experiment: Experiment, folder: Path | None = None) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...base import names
 from ...base.errors import InputError, shown
 from ...base.limits import MOST_PLAYERS
-from ...engine.seating import LAST, OTHERS
+from ...engine.jobs.seating import LAST, OTHERS
 
 PLACES = (*map(str, range(1, MOST_PLAYERS + 1)), LAST, OTHERS)
 _WITH_PLACE = re.compile(r"(?P<place>[\w \-]*)=(?P<spec>.*)", re.S)

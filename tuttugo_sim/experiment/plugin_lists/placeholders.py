@@ -10,7 +10,7 @@ from typing import Any
 
 from ...base.errors import InputError
 from ...base.progress import tell
-from ...engine.commands import spec_word
+from ...engine.jobs.commands import spec_word
 from ...measure.wording import listed
 from ...plugins.plugin import Naming, Plugin
 from .by_seat import find_place

@@ -8,7 +8,7 @@ from typing import Any, cast
 from ...base import names, values
 from ...base.errors import InputError, concerning, shown
 from ...base.files import as_path
-from ...engine.descriptor import Descriptor
+from ...engine.definition.descriptor import Descriptor
 from ...plugins.files import plugins_in
 from ...plugins.house.rule import HouseRule
 from ...plugins.metric.metric import OwnMetric

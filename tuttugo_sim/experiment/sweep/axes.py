@@ -12,7 +12,7 @@ from ...base import names, values
 from ...base.errors import InputError, shown, under_its_spelling
 from ...base.kinds import Kind
 from ...base.limits import MOST_POINTS
-from ...engine.descriptor import Descriptor
+from ...engine.definition.descriptor import Descriptor
 from ...plugins.house.rule import HouseRule
 from ...plugins.plugin import Plugin
 from ...plugins.policy import Policy

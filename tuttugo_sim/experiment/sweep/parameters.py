@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...base.errors import InputError
-from ...engine.seating import LAST, OTHERS, entries_of, is_by_seat, place_for, places_taken
+from ...engine.jobs.seating import LAST, OTHERS, entries_of, is_by_seat, place_for, places_taken
 from ...plugins.house.rule import HouseRule
 from ...plugins.policy import Policy
 from .keys import HouseRuleParameter, PolicyParameter, SweptKey

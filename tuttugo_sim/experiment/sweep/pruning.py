@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ...base.errors import InputError
 from ...base.limits import MOST_POINTS
-from ..targets import Target
+from ..goals.targets import Target
 
 
 class _LinearAxis(NamedTuple):

@@ -1,6 +1,6 @@
 """All that the rest of the package knows about Fill or Bust."""
 
-from ...engine.descriptor import Descriptor
+from ...engine.definition.descriptor import Descriptor
 from . import notes
 from .cards.effects import leaves_a_choice
 from .kernel import KERNEL

@@ -4,7 +4,7 @@ import math
 from functools import partial
 from statistics import median_high
 
-from ...engine.descriptor import OwnCard
+from ...engine.definition.descriptor import OwnCard
 from ...measure import statistics
 from ...measure.metrics import (
     SHARE,

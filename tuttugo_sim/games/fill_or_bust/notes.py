@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...engine.descriptor import Note
+from ...engine.definition.descriptor import Note
 from ...measure.metrics import rate
 from ...measure.tally import Tally
 from ...measure.wording import listed

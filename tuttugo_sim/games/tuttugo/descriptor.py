@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...engine.descriptor import Alternative, Descriptor, Note
+from ...engine.definition.descriptor import Alternative, Descriptor, Note
 from ...plugins.policy import Policy
 from .kernel import KERNEL
 from .metrics import CLOCK, METRICS, tables

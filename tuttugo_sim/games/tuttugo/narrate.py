@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...engine.descriptor import Event, house_action
+from ...engine.definition.descriptor import Event, house_action
 from ...engine.kernel.seats import NOBODY
 from ...measure.wording import counted, winners_text
 from ...plugins.house.rule import HouseRule

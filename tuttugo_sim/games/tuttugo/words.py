@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ...engine.words import KeyWords, MetricWords, Words, count_words, switch_words
+from ...engine.definition.words import KeyWords, MetricWords, Words, count_words, switch_words
 from ...measure.wording import listed
 from .rules import COLOURS, TuttugoRules
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 
-from ...experiment.targets import Focus
+from ...experiment.goals.targets import Focus
 from ...measure.metrics import SHARE
 from ...measure.tables import Series, Table
 from ...measure.wording import rounded

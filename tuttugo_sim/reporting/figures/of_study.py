@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 
 from ...analysis import audit, tournament
 from ...analysis.differences import LEAST_RATIO, LEAST_SHARE
+from ...experiment.goals.targets import Focus
 from ...experiment.sweep.keys import VARIANT
-from ...experiment.targets import Focus
 from ...measure.metrics import SHARE
 from ...measure.statistics import Estimate
 from ...measure.tables import Table

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from ...experiment.goals.targets import MET, MOST_UNFINISHED, Focus, overall
 from ...experiment.sweep.keys import VARIANT
-from ...experiment.targets import MET, MOST_UNFINISHED, Focus, overall
 from ...measure.statistics import Estimate
 from ...measure.wording import UNDEFINED, bound_text, capital, listed
 from ...store.records import RunRecord, Study

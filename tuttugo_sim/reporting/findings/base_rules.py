@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...base.rules import PRESET, Rules, families_of
-from ...experiment.choosing import is_circumstance
+from ...experiment.goals.choosing import is_circumstance
 from ...experiment.plugin_lists.specs import PLUGINS
 from ...experiment.references import rule_value
 from ...experiment.sweep.keys import HOUSE_RULES, VARIANT, RuleKey, parse_key

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from ...experiment.choosing import is_circumstance
-from ...experiment.targets import MOST_UNFINISHED, Focus
+from ...experiment.goals.choosing import is_circumstance
+from ...experiment.goals.targets import MOST_UNFINISHED, Focus
 from ...measure.metrics import ON_TIME, SHARE
 from ...measure.wording import counted, listed, rounded
 from ...store.records import RunRecord, Study

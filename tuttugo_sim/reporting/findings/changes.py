@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ...analysis.differences import LEAST_RATIO, NOISE, RISK, independent, least_change
-from ...experiment.targets import Focus
+from ...experiment.goals.targets import Focus
 from ...measure.metrics import ON_TIME
 from ...measure.statistics import Estimate
 from ...store.records import Row, RunRecord, Study

@@ -5,8 +5,8 @@ import math
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from ...experiment.goals.targets import MOST_UNFINISHED, Focus
 from ...experiment.sweep.keys import VARIANT
-from ...experiment.targets import MOST_UNFINISHED, Focus
 from ...measure.wording import UNDEFINED
 from ...store.records import RunRecord
 from ..phrases.amounts import amount, bound_phrase, clause, estimate_of, metric_words, proof, unfinished_share

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ...experiment.choosing import is_circumstance
+from ...experiment.goals.choosing import is_circumstance
+from ...experiment.goals.targets import Focus, Target
 from ...experiment.sweep.keys import VARIANT
-from ...experiment.targets import Focus, Target
 from ...jit.compiling import Array
 from ...measure.metrics import ON_TIME
 from ...measure.wording import typed

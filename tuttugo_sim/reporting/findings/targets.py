@@ -2,7 +2,7 @@
 
 import math
 
-from ...experiment.targets import CLOSE, MET, Focus, Target
+from ...experiment.goals.targets import CLOSE, MET, Focus, Target
 from ...measure.wording import UNDEFINED, listed
 from ...store.records import RunRecord, Study
 from ..phrases.amounts import clause, range_phrase

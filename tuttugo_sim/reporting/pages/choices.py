@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ...base.rules import PRESET
-from ...experiment.choosing import is_circumstance
+from ...experiment.goals.choosing import is_circumstance
+from ...experiment.goals.targets import CLOSE, MET, Focus
 from ...experiment.sweep.keys import VARIANT
-from ...experiment.targets import CLOSE, MET, Focus
 from ...measure.metrics import ON_TIME
 from ...measure.wording import listed, typed
 from ...store.records import BASE_VARIANT, RunRecord, Study

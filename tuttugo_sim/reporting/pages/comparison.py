@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...analysis.compare import SIDE
 from ...analysis.differences import NOISE, REAL, SMALL
-from ...experiment.targets import Focus
+from ...experiment.goals.targets import Focus
 from ...measure.wording import UNDEFINED, counted, listed
 from ...store.records import Row, RunRecord, Study
 from ..findings.base_rules import departures, what_differs

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ...analysis.differences import LEAST_SHARE
-from ...experiment.targets import Focus
+from ...experiment.goals.targets import Focus
 from ...measure.statistics import Estimate, exact
 from ...store.records import RunRecord, Study
 from ..findings.caveats import caveat

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...experiment.targets import MET, Focus
+from ...experiment.goals.targets import MET, Focus
 from ...measure.metrics import ON_TIME
 from ...measure.wording import listed
 from ...store.records import RunRecord, Study

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ...experiment.targets import Focus
+from ...experiment.goals.targets import Focus
 from ...measure.metrics import SHARE, Figure, Metric
 from ...measure.wording import UNDEFINED, listed
 from ...store.records import CardWorth, Figures, RunRecord, Study

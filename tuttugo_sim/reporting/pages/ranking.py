@@ -4,7 +4,7 @@ import itertools
 
 from ...analysis import tournament
 from ...analysis.tournament import BETTER, EDGE, EQUAL
-from ...experiment.targets import Focus
+from ...experiment.goals.targets import Focus
 from ...measure.statistics import Estimate, exact
 from ...measure.wording import UNDEFINED, listed
 from ...store.records import Study

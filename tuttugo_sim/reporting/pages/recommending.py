@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...experiment.targets import Focus
+from ...experiment.goals.targets import Focus
 from ...measure.wording import counted, listed
 from ...store.records import Study
 from ..findings.base_rules import base_name

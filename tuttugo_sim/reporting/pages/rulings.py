@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...analysis import audit
 from ...analysis.differences import LEAST_RATIO, LEAST_SHARE
-from ...experiment.targets import Focus
+from ...experiment.goals.targets import Focus
 from ...measure.metrics import SHARE
 from ...measure.rounding import at_most
 from ...measure.wording import UNDEFINED, display_scale, listed

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ...experiment.aim import CLOSEST, MAXIMISE
-from ...experiment.targets import Target, total_shortfall
+from ...experiment.goals.aim import CLOSEST, MAXIMISE
+from ...experiment.goals.targets import Target, total_shortfall
 from ...measure.metrics import ON_TIME
 from ...measure.statistics import exact
 from ...measure.wording import counted, listed

@@ -5,8 +5,8 @@ import math
 from collections.abc import Sequence
 
 from ...analysis.differences import least_change
-from ...engine.words import MetricWords
-from ...experiment.targets import MOST_UNFINISHED, Focus, Target
+from ...engine.definition.words import MetricWords
+from ...experiment.goals.targets import MOST_UNFINISHED, Focus, Target
 from ...measure.metrics import ON_TIME, SHARE
 from ...measure.rounding import Rounded, at_most, plainly
 from ...measure.statistics import Estimate

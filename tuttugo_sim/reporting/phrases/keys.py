@@ -5,8 +5,8 @@ from typing import Any
 
 from ...base.kinds import ListOf
 from ...base.rules import keys_of
-from ...engine.seating import OTHERS
-from ...engine.words import KeyWords, switch_words
+from ...engine.definition.words import KeyWords, switch_words
+from ...engine.jobs.seating import OTHERS
 from ...experiment.sweep.keys import (
     HOUSE_RULES,
     POLICIES,

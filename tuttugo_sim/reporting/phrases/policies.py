@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from ...engine.seating import LAST, OTHERS
-from ...engine.words import KeyWords
+from ...engine.definition.words import KeyWords
+from ...engine.jobs.seating import LAST, OTHERS
 from ...experiment.sweep.keys import PolicyParameter, parse_key
 from ...measure.wording import listed, rounded
 from ...store.records import PluginRecord, RunRecord, Study

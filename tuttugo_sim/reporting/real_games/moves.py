@@ -3,7 +3,7 @@
 import math
 
 from ...analysis.advise import Advised, significant
-from ...engine.position import Appraisal, Move
+from ...engine.definition.adviser import Appraisal, Move
 from ...measure.metrics import SHARE
 from ...measure.wording import capital, listed, rounded, typed
 from ..tables.text_table import TextTable

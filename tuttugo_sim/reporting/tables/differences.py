@@ -1,7 +1,7 @@
 """The tables of a tournament, an audit and a comparison, with their intervals."""
 
 from ...analysis import audit, tournament
-from ...experiment.targets import Focus
+from ...experiment.goals.targets import Focus
 from ...measure.metrics import SHARE
 from ...measure.wording import (
     POINTS_OF_SHARE,

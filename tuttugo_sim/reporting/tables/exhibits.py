@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ...experiment.targets import Focus
+from ...experiment.goals.targets import Focus
 from ...measure.wording import capital, listed
 from ...store.records import RunRecord, Study
 from ..findings.base_rules import mark_of_base

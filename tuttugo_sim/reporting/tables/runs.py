@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
-from ...engine.descriptor import Descriptor
-from ...experiment.targets import Focus
+from ...engine.definition.descriptor import Descriptor
+from ...experiment.goals.targets import Focus
 from ...measure.metrics import SHARE
 from ...measure.statistics import Estimate
 from ...measure.tables import StrategyCard, Table

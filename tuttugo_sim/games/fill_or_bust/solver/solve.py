@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ....base.errors import InputError
-from ....engine.descriptor import Event, Solution, Solver
+from ....engine.definition.descriptor import Event, Solution, Solver
 from ....jit.compiling import Array
 from ....measure.metrics import SHARE, Metric, exact_by_seat, exact_figure
 from ....measure.wording import bound_text

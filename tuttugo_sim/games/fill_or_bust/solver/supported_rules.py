@@ -1,7 +1,7 @@
 """The keys and card properties that each solver follows. It refuses any other that is not at its default."""
 
 from ....base.errors import InputError, concerning
-from ....engine.scope import SupportedKeys
+from ....engine.definition.supported_keys import SupportedKeys
 from ....jit import cache
 from ..cards.effects import after_success
 from ..rules import FillOrBustRules

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from ....engine.position import Adviser, Appraisal, Move, Position
-from ....engine.seating import seated
+from ....engine.definition.adviser import Adviser, Appraisal, Move, Position
+from ....engine.jobs.seating import seated
 from ....jit.compiling import Array
 from ....measure.metrics import SHARE
 from ....measure.wording import listed

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ....base.errors import InputError
-from ....engine.commands import command_for
-from ....engine.descriptor import Event, Solution, Solver
-from ....engine.scope import SupportedKeys
-from ....engine.seating import seated
+from ....engine.definition.descriptor import Event, Solution, Solver
+from ....engine.definition.supported_keys import SupportedKeys
+from ....engine.jobs.commands import command_for
+from ....engine.jobs.seating import seated
 from ....jit import cache
 from ....jit.compiling import Array
 from ....measure.metrics import SHARE, Metric, exact_by_seat

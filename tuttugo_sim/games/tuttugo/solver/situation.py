@@ -5,7 +5,7 @@ import math
 from ....base.kinds import Choice, ListOf, Switch, Whole
 from ....base.limits import MOST_PLAYERS
 from ....base.rules import Key
-from ....engine.position import Position
+from ....engine.definition.adviser import Position
 from ....measure.wording import listed
 from ..rules import BLUE, COLOURS, TuttugoRules
 from .rounds import AT_TABLE, HEADS_UP, NO_SEAT, Positions, pickers

@@ -1,6 +1,6 @@
 """Which way of playing is best for a seat? It is asked by a sweep that varies nothing but that seat's policy."""
 
-from ....experiment.targets import Focus
+from ....experiment.goals.targets import Focus
 from ....measure.wording import counted
 from ....store.records import RunRecord
 from ...findings.caveats import caveat

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from ....experiment.goals.targets import CLOSE, MET, Target, total_shortfall
 from ....experiment.sweep.keys import VARIANT
-from ....experiment.targets import CLOSE, MET, Target, total_shortfall
 from ....measure.wording import counted, listed
 from ...findings.caveats import caveat
 from ...findings.sweep_grid import SweepGrid, aimed_at, focuses

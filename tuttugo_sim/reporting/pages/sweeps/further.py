@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from ....experiment.targets import Focus
+from ....experiment.goals.targets import Focus
 from ....measure.metrics import ON_TIME
 from ....measure.wording import counted
 from ....store.records import RunRecord

@@ -1,6 +1,6 @@
 """What does a key change, and which variant changes most?"""
 
-from ....experiment.choosing import is_circumstance
+from ....experiment.goals.choosing import is_circumstance
 from ....experiment.sweep.keys import VARIANT
 from ....measure.wording import listed
 from ....store.records import RunRecord

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from .....base.errors import InputError
-from .....engine.position import Adviser, Appraisal, Move, Position
+from .....engine.definition.adviser import Adviser, Appraisal, Move, Position
 from .....measure.metrics import SHARE
 from .....plugins.policy import Policy
 from ...cards.effects import after_success

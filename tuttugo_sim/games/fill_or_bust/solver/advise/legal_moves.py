@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .....engine.position import Move
+from .....engine.definition.adviser import Move
 from ...rules import FillOrBustRules
 from ...scoring import keeps_of
 from ..turn.move_writer import TIE

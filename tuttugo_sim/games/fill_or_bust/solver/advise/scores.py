@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .....engine.position import Position
+from .....engine.definition.adviser import Position
 from ...cards.effects import after_success, largest_penalty
 from ...rules import FillOrBustRules
 

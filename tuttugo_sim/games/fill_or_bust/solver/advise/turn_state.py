@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from .....base import names
-from .....engine.position import Position
+from .....engine.definition.adviser import Position
 from .....measure.wording import counted
 from ...card_names import names_of
 from ...cards import Card, piles_in

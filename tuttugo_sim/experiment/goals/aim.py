@@ -4,12 +4,12 @@ import math
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from ..base import names
-from ..base.errors import InputError, shown
-from ..base.rules import flatten
-from ..engine.descriptor import Descriptor
-from ..measure.statistics import Estimate
-from ..measure.wording import listed
+from ...base import names
+from ...base.errors import InputError, shown
+from ...base.rules import flatten
+from ...engine.definition.descriptor import Descriptor
+from ...measure.statistics import Estimate
+from ...measure.wording import listed
 from .targets import Focus, read_bound, read_focus
 
 FOR_EACH, FOR_ALL = "for_each", "for_all"

@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from ..base import names
-from ..base.errors import EndlessError, PolicyError
-from ..jit.compiling import Array
-from ..measure.own_figures import add_values
-from ..measure.tally import Tally
-from ..plugins.metric.calling import Raised, call_metric, first_line_of, watched_python
-from ..plugins.metric.independence import check_rows, extremes, regroupings
-from ..plugins.metric.metric import OwnMetric
-from ..plugins.metric.values import Unusable, Values
-from ..plugins.watchdog import Endless
+from ...base import names
+from ...base.errors import EndlessError, PolicyError
+from ...jit.compiling import Array
+from ...measure.own_figures import add_values
+from ...measure.tally import Tally
+from ...plugins.metric.calling import Raised, call_metric, first_line_of, watched_python
+from ...plugins.metric.independence import check_rows, extremes, regroupings
+from ...plugins.metric.metric import OwnMetric
+from ...plugins.metric.values import Unusable, Values
+from ...plugins.watchdog import Endless
+from ..kernel.block import Stopped
 from .frames import Framer
 from .job import Job
-from .kernel.block import Stopped
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,15 +5,15 @@ import sys
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ..base import names, values
-from ..base.errors import InputError, shown
-from ..base.limits import MOST_PLAYERS
-from ..base.rules import flatten
-from ..engine.descriptor import Descriptor
-from ..measure.metrics import ON_TIME, SHARE, Figure, Metric
-from ..measure.statistics import ONE_SIDED_RISK, stretch_for
-from ..measure.wording import UNDEFINED, rounded, with_unit
-from ..plugins.metric.metric import OwnMetric
+from ...base import names, values
+from ...base.errors import InputError, shown
+from ...base.limits import MOST_PLAYERS
+from ...base.rules import flatten
+from ...engine.definition.descriptor import Descriptor
+from ...measure.metrics import ON_TIME, SHARE, Figure, Metric
+from ...measure.statistics import ONE_SIDED_RISK, stretch_for
+from ...measure.wording import UNDEFINED, rounded, with_unit
+from ...plugins.metric.metric import OwnMetric
 
 MET, CLOSE, MISSED = "met", "too close to call", "missed"
 # Beyond this share, a figure over the finished games says too little about the game to meet a target.

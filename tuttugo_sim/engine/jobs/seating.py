@@ -7,9 +7,9 @@ number, `last` or `others`.
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from ..base.errors import InputError
-from ..base.rules import Rules
-from ..plugins.policy import Policy
+from ...base.errors import InputError
+from ...base.rules import Rules
+from ...plugins.policy import Policy
 
 LAST = "last"
 OTHERS = "others"

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from ..base.errors import InputError, shown
-from ..base.rules import Rules
+from ...base.errors import InputError, shown
+from ...base.rules import Rules
 
 R = TypeVar("R", bound=Rules)
 

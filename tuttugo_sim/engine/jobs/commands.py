@@ -10,10 +10,10 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from ..base.rules import Rules
-from ..base.values import unmistakable
-from ..measure.wording import typed
-from ..plugins.plugin import Plugin
+from ...base.rules import Rules
+from ...base.values import unmistakable
+from ...measure.wording import typed
+from ...plugins.plugin import Plugin
 
 _NEEDS_NO_QUOTES = re.compile(r"[\w+=:./-]+")
 _SPECIAL_TO_SH = re.compile(r'["$`!]|\\\\|\\$')  # even within double quotes

@@ -7,20 +7,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.errors import EndlessError, PolicyError
-from ..jit.compiling import Array, Record, record
-from ..jit.streams import seed_key
-from ..measure.tally import Tallier, Tally
-from ..plugins.calls import call_under_way
-from ..plugins.compiler.explain import failure_in_play
-from ..plugins.house.table import EVENT_SIZE
-from ..plugins.watchdog import watched
-from .descriptor import Event
-from .house import BlockTable, HouseRules
+from ...base.errors import EndlessError, PolicyError
+from ...jit.compiling import Array, Record, record
+from ...jit.streams import seed_key
+from ...measure.tally import Tallier, Tally
+from ...plugins.calls import call_under_way
+from ...plugins.compiler.explain import failure_in_play
+from ...plugins.house.table import EVENT_SIZE
+from ...plugins.watchdog import watched
+from ..definition.descriptor import Event
+from ..kernel.block import Block, IllegalAnswer, Outgrown, Stopped
+from ..kernel.pool import Form, compiled
+from ..kernel.rule_values import rule_values
+from .house_rules import BlockTable, HouseRules
 from .job import Job
-from .kernel.block import Block, IllegalAnswer, Outgrown, Stopped
-from .kernel.pool import Form, compiled
-from .kernel.rule_values import rule_values
 from .own_metrics import Measurer, OwnMetrics
 
 _BLOCK_CELLS = 1 << 20  # 8 MB of outcomes at a time: in smaller blocks, threads would often wait for the GIL

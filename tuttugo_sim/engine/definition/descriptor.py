@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from ..base import names
-from ..base.progress import WARNING
-from ..base.rules import Rules
-from ..jit.cache import source_digest
-from ..measure.metrics import Clock, Figure, Metric
-from ..measure.tables import CardUse, StrategyCard, Table
-from ..measure.tally import Tally
-from ..plugins.house.rule import HouseInterface, HouseRule
-from ..plugins.metric.metric import MetricInterface
-from ..plugins.policy import Policy, PolicyInterface
-from .kernel.game import Kernel
-from .position import Adviser
-from .scope import SupportedKeys
+from ...base import names
+from ...base.progress import WARNING
+from ...base.rules import Rules
+from ...jit.cache import source_digest
+from ...measure.metrics import Clock, Figure, Metric
+from ...measure.tables import CardUse, StrategyCard, Table
+from ...measure.tally import Tally
+from ...plugins.house.rule import HouseInterface, HouseRule
+from ...plugins.metric.metric import MetricInterface
+from ...plugins.policy import Policy, PolicyInterface
+from ..kernel.game import Kernel
+from .adviser import Adviser
+from .supported_keys import SupportedKeys
 from .words import Words
 
 Event = tuple[int, int, int, int, int]  # of a replay: what happened, the seat (from 0) and three numbers

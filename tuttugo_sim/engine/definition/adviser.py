@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..base import names
-from ..base.errors import InputError, shown
-from ..base.rules import Key
-from ..base.values import as_table
-from ..plugins.policy import Policy
+from ...base import names
+from ...base.errors import InputError, shown
+from ...base.rules import Key
+from ...base.values import as_table
+from ...plugins.policy import Policy
 
 
 class Fact(NamedTuple):

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..jit.compiling import Array, inlined, numeric_kernel
-from ..measure.columns import WINNERS
+from ...jit.compiling import Array, inlined, numeric_kernel
+from ...measure.columns import WINNERS
 from .job import Job
 
 if TYPE_CHECKING:

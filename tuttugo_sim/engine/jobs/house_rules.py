@@ -5,17 +5,17 @@ from itertools import accumulate
 
 import numpy as np
 
-from ..base.errors import PolicyError
-from ..jit.compiling import Array, record
-from ..jit.steps.lanes import POOL
-from ..jit.streams import seed_key
-from ..plugins.calls import call_under_way
-from ..plugins.compiler.explain import failure_in_play
-from ..plugins.house.entries import callees, use_of_seats
-from ..plugins.house.traced import ActionRefused
+from ...base.errors import PolicyError
+from ...jit.compiling import Array, record
+from ...jit.steps.lanes import POOL
+from ...jit.streams import seed_key
+from ...plugins.calls import call_under_way
+from ...plugins.compiler.explain import failure_in_play
+from ...plugins.house.entries import callees, use_of_seats
+from ...plugins.house.traced import ActionRefused
+from ..kernel.block import House, Outgrown
+from ..kernel.moments import FIRST_MEMORY
 from .job import Job
-from .kernel.block import House, Outgrown
-from .kernel.moments import FIRST_MEMORY
 
 
 class HouseRules:

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from ..base.errors import InputError
-from ..base.rules import Rules
-from ..jit import cache
-from ..measure.columns import Columns
-from ..measure.wording import listed
-from ..plugins.house import entries
-from ..plugins.house.rule import HouseRule
-from ..plugins.metric.metric import OwnMetric
-from ..plugins.plugin import Plugin
-from ..plugins.policy import Policy
-from ..plugins.policy_calls import entry_for
-from .descriptor import Descriptor, Note
+from ...base.errors import InputError
+from ...base.rules import Rules
+from ...jit import cache
+from ...measure.columns import Columns
+from ...measure.wording import listed
+from ...plugins.house import entries
+from ...plugins.house.rule import HouseRule
+from ...plugins.metric.metric import OwnMetric
+from ...plugins.plugin import Plugin
+from ...plugins.policy import Policy
+from ...plugins.policy_calls import entry_for
+from ..definition.descriptor import Descriptor, Note
 from .seating import in_seat_order, seated
 
 
