@@ -13,7 +13,7 @@ from ....base.rules import Preset
 from ..cards import Card
 from ..cards.own_cards import by_card
 from . import idle_keys
-from .deck import card_table_of, check_deck, check_own_cards, own_cards_of
+from .deck import card_table_of, check_deck, check_own_cards, own_cards_of, refuse_too_many
 from .keys import PRESET_FILES, FillOrBustKeys
 
 
@@ -23,6 +23,13 @@ class FillOrBustRules(FillOrBustKeys):
     @classmethod
     def presets(cls) -> Mapping[str, Preset]:
         return _presets()
+
+    @classmethod
+    def read(cls, typed: Mapping[str, object]) -> dict[str, Any]:
+        clean = super().read(typed)
+        # Now, so that a sweep does not find it out again at each of its points.
+        refuse_too_many({key.split(".")[1] for key in clean if key.startswith("cards.")})
+        return clean
 
     @cached_property
     def card_table(self) -> tuple[Card, ...]:

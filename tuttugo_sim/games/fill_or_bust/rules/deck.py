@@ -1,5 +1,6 @@
 """The card table that the keys make: the printed cards, and then the designer's. Unplayable decks are refused."""
 
+from collections.abc import Sized
 from dataclasses import replace
 
 from ....base import names
@@ -96,15 +97,20 @@ def count_key(keys: FillOrBustKeys, card: Card) -> str:
     return "bonus_counts"
 
 
-def check_own_cards(keys: FillOrBustKeys) -> None:
-    """Refuse too many cards, a card with no count, and two with the same name."""
-    cards = by_card(keys.cards)
+def refuse_too_many(cards: Sized) -> None:
+    """Refuse more own cards than can be named."""
     if len(cards) > _MOST_OWN_KINDS:
         raise InputError(
             f"cards names {len(cards):,} kinds of card. A deck has at most {MOST_KINDS}, and at most "
             f"{_MOST_OWN_KINDS} can be named, with those whose count is 0.",
             "cards",
         )
+
+
+def check_own_cards(keys: FillOrBustKeys) -> None:
+    """Refuse too many cards, a card with no count, and two with the same name."""
+    cards = by_card(keys.cards)
+    refuse_too_many(cards)
     counted = [name for name in cards if "count" in cards[name]]
     by_spelling: dict[str, str] = {}
     for name in cards:

@@ -14,7 +14,7 @@ from ...rules import FillOrBustRules
 from ...tactics import Moves, first_phases
 from ..endless import refuse_endless_drawing, refuse_endless_growth, refuse_endless_tossing
 from ..supported_rules import cache_name, rules_for_points
-from ..turn.best_play import solve_row
+from ..turn.induction import solve_row
 from ..turn.model import TurnModel, turn_unit
 from ..turn.move_writer import MoveWriter, new_writer, rows_in, write_row
 from ..turn.workspace import Payoffs, Values
@@ -118,7 +118,7 @@ def _best_long_run(turn: PointsTurn) -> LongRun:
 
 def _with_moves(turn: PointsTurn, run: LongRun, slopes: Slopes) -> BestPoints:
     """Solve each layer once more, and write its moves down."""
-    writer = new_writer(turn.rules.chart, turn.model, turn.offers, turn.ceiling, in_lanes=False)
+    writer = new_writer(turn.rules.chart, turn.model, turn.ceiling, in_lanes=False)
     card_worth = np.zeros((len(run.blanks), turn.ceiling + 1, turn.model.kinds))
     layers = []
     for layer, blank in enumerate(run.blanks):
@@ -145,7 +145,7 @@ def turn_solved_to(rules: FillOrBustRules, points: int, layer: int) -> PointsTur
 
 
 def _find_values(turn: PointsTurn, model: TurnModel, lowest: int = 0) -> None:
-    unused = new_writer(turn.rules.chart, model, turn.offers, 0, in_lanes=False)
+    unused = new_writer(turn.rules.chart, model, 0, in_lanes=False)
     _solve_turn(model, turn.payoffs, turn.values, lowest, unused, _NO_CARD_WORTH)
 
 
@@ -156,7 +156,7 @@ def _solve_turn(
     """Solve from the ceiling down to `lowest` turn points. It writes moves only if `card_worth` has rows to fill."""
     ceiling = len(payoffs.bank) - 1
     for points in range(ceiling, lowest - 1, -1):
-        solve_row(model, payoffs, values, points, ceiling)
+        solve_row(model, payoffs, values, points, ceiling, None)
         if len(card_worth):
             write_row(model, payoffs, values, writer, points)
             for card in model.cards:

@@ -68,7 +68,7 @@ class PointsTurn:
         self.kinds = solved_kinds(rules)
         self._gains = gains
         self._table = [card if gains else replace(card, dice_score=False, bonus=0) for card in rules.card_table]
-        self.full_model, self.offers = turn_model(rules, self._table, self.kinds, self.unit, float(spite))
+        self.full_model = turn_model(rules, self._table, self.kinds, self.unit, float(spite))
         records = self.full_model.cards
         self.model = self.full_model._replace(cards=records[records["chance"] > 0])  # only the deck's cards
         payoffs, self.values = new_workspace(self.model, ceiling, in_lanes=False)

@@ -86,6 +86,7 @@ class ClassTable(NamedTuple):
 class TurnModel(NamedTuple):
     """All that the solvers know of a turn."""
 
+    offers: OfferTable
     classes: ClassTable
     cards: Array  # a CardRecord for each kind to solve
     ring: int  # for how many turn points a phase remembers values: a power of two above any keep
@@ -126,7 +127,7 @@ def carry_risk(rules: FillOrBustRules, card: Card) -> float:
 
 def turn_model(
     rules: FillOrBustRules, table: Sequence[Card], kinds: Sequence[int], unit: int, spite: float | None
-) -> tuple[TurnModel, OfferTable]:
+) -> TurnModel:
     """The model for these `kinds` of a card table.
 
     For points, a leader's loss is worth the share `spite` of it. For the win `spite` is None: the loss changes the
@@ -164,7 +165,8 @@ def turn_model(
 
     offers, classes = _toss_tables(rules.chart, unit, tuple(toss_rules), _most_scoring_dice(rules))
     largest_keep = int(classes.extra_keeps.max(initial=0)) // 8
-    model = TurnModel(
+    return TurnModel(
+        offers,
         classes,
         cards=np.array(records, list(CardRecord.__annotations__.items())),
         ring=1 << largest_keep.bit_length(),
@@ -172,7 +174,6 @@ def turn_model(
         phases=max(starts[-1], 1),
         draws_at_ceiling=spite is not None or "draw" in after_success(rules.deck),
     )
-    return model, offers
 
 
 def _with_success(record: CardRecord, card: Card, unit: int, spite: float | None) -> CardRecord:

@@ -35,17 +35,17 @@ class MoveWriter(NamedTuple):
     chosen_by_lane: Array  # the same memory as a matrix
 
 
-def new_writer(chart: Chart, model: TurnModel, offers: OfferTable, ceiling: int, in_lanes: bool) -> MoveWriter:
+def new_writer(chart: Chart, model: TurnModel, ceiling: int, in_lanes: bool) -> MoveWriter:
     """An empty writer, but for row 0, which keeps all."""
     columns = STRAIGHT_COLUMNS + len(scoring(chart).classes)
-    chosen = zeros(_CHOICES + len(offers.chances), in_lanes)
+    chosen = zeros(_CHOICES + len(model.offers.chances), in_lanes)
     by_lane = chosen.reshape(len(chosen), -1)
     return MoveWriter(
-        offers,
+        model.offers,
         entries=np.zeros((by_lane.shape[1], model.phases, ceiling + 1), np.int32),
         rows=np.zeros((_MOST_ROWS, columns), np.uint8),
         rows_used=np.ones(1, np.int64),
-        weights=np.random.default_rng(0).integers(1, 2**53 // columns, len(offers.keeps)).astype(float),
+        weights=np.random.default_rng(0).integers(1, 2**53 // columns, len(model.offers.keeps)).astype(float),
         hashes=np.zeros(2 * _MOST_ROWS, np.int64),
         row_numbers=np.zeros(2 * _MOST_ROWS, np.int32),
         chosen=chosen,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .....jit.compiling import Array, aligned, inlined
-from .....jit.reals import WIDTH, Reals, at, if_above, put
+from .....jit.reals import WIDTH, Reals, at, if_above
 from .model import CardRecord, TurnModel
 
 
@@ -103,18 +103,6 @@ def rewarded(card: CardRecord, points: int) -> int:
 
 
 @inlined
-def goes_on(card: CardRecord, reward: int) -> bool:
-    """Whether the player may draw again within this turn, after a success that brings these turn points."""
-    return bool(card.goes_on or (card.restarts and reward == 0))
-
-
-@inlined
-def can_loop(card: CardRecord, points: int) -> bool:
-    """Whether a card can lead to a draw with the very same turn points."""
-    return not card.scores and rewarded(card, points) == points and goes_on(card, points)
-
-
-@inlined
 def bust_value(payoffs: Payoffs, card: CardRecord, points: int) -> Reals:
     """The value of a BUST under a card."""
     endings = payoffs.subtract if card.bust_sign < 0 else payoffs.bank
@@ -134,24 +122,3 @@ def stop_value(payoffs: Payoffs, points: int, allowed: int) -> Reals:
     beyond = payoffs.bank_slope * (points - row) if allowed else -np.inf
     against_minimum = float(points) if points else np.inf  # with no turn points, one may always stop
     return if_above(at(payoffs.minimum, 0), against_minimum, -np.inf, at(payoffs.bank, row) + beyond)
-
-
-@inlined
-def draw_value(payoffs: Payoffs, values: Values, points: int, ceiling: int) -> Reals:
-    """The value of drawing a card."""
-    return at(values.draw, min(points, ceiling)) + payoffs.draw_slope * max(points - ceiling, 0)
-
-
-@inlined
-def extrapolate(
-    ring: int, payoffs: Payoffs, kept: Array, card: CardRecord, phase: int, dice: int, ceiling: int, best_play: bool
-) -> None:
-    """Fill in `kept` beyond the ceiling, as far as a keep reaches. Best play stops there if that is worth more."""
-    value = at(kept, kept_row(ring, phase, ceiling, dice))
-    slope = payoffs.kept_slopes[phase * 8 + dice]
-    succeeds = dice == 0 and phase == card.last_phase and not card.until_bust
-    may_stop = card.goes_on * card.may_end if succeeds else card.may_stop
-    for points in range(ceiling + 1, ceiling + ring):
-        banked = rewarded(card, points) if succeeds else points
-        stop = stop_value(payoffs, banked, best_play and may_stop > 0)
-        put(kept, kept_row(ring, phase, points, dice), larger(value + slope * (points - ceiling), stop))

@@ -12,7 +12,6 @@ from .....jit.reals import WIDTH
 from ...cards import piles_in
 from ...tactics import LAST, OPEN, PAGE, Moves, first_phases
 from ..supported_rules import cache_name
-from ..turn.model import turn_model
 from ..turn.move_writer import new_writer, rows_in
 from .best_play import BestWin, best_win_for
 from .positions import Positions
@@ -29,16 +28,15 @@ def winning_moves(problem: Positions) -> Moves:
 
 def _write_moves(best: BestWin) -> Moves:
     positions = best.positions
-    rules, table = positions.rules, positions.rules.card_table
-    turn, offers = turn_model(rules, table, piles_in(table), positions.unit, None)
+    table = positions.rules.card_table
     ceilings = positions.ceilings * positions.is_reachable
     scores = _scores_in_table(positions, ceilings)
     most_points = int(ceilings[:, :scores, :scores].max())
-    pages = np.zeros((positions.shape[0], most_points // PAGE + 1, scores, scores, turn.phases), np.int32)
+    pages = np.zeros((positions.shape[0], most_points // PAGE + 1, scores, scores, positions.phases), np.int32)
     page_starts: dict[bytes, int] = {}  # equal pages are stored once
 
     space = positions.workspace()
-    writer = new_writer(rules.chart, turn, offers, most_points, in_lanes=True)
+    writer = new_writer(positions.rules.chart, positions.model.turn, most_points, in_lanes=True)
     batches = _batches(positions, scores)
     with tracking("Writing down the best moves", len(batches)) as progress:
         for batch in batches:

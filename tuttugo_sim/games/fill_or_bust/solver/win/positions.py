@@ -141,8 +141,9 @@ class Positions:
             if not (table[kind].can_succeed or has_dice_choices(table[kind])):
                 gains[kind] = gain_chances(self.rules.chart, self.unit, table[kind], self.last_row + 1)
         gains_below = np.cumsum(np.pad(gains, ((0, 0), (1, 0))), axis=1)
-        turn, _ = turn_model(self.rules, table, piles_in(table), self.unit, None)
-        return WinModel(turn, self.score_rules, gains, 1 - gains_below)
+        return WinModel(
+            turn_model(self.rules, table, piles_in(table), self.unit, None), self.score_rules, gains, 1 - gains_below
+        )
 
     def workspace(self) -> Workspace:
         """A new workspace that fits every position."""

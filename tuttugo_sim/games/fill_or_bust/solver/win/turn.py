@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .....jit.compiling import Array, inlined, kernel
 from .....jit.reals import WIDTH, Reals, put
 from ...tactics import LAST, OPEN
-from ..turn.best_play import solve_row
+from ..turn.induction import solve_row
 from ..turn.model import CardRecord, TurnModel
 from ..turn.move_writer import MoveWriter, write_row
 from ..turn.workspace import Payoffs, Workspace, bust_value, card_row, rewarded, with_carry_risk
@@ -94,7 +94,7 @@ def solve_turns(
         batch = positions[start : start + WIDTH]
         ceiling = _prepare(model, known, space.payoffs, batch, blank_offsets[start:], least_ceiling)
         for points in range(ceiling, lowest - 1, -1):
-            solve_row(model.turn, space.payoffs, space.values, points, ceiling)
+            solve_row(model.turn, space.payoffs, space.values, points, ceiling, None)
         for lane in range(len(batch)):
             here = cell(model.rules, batch[lane, 0], batch[lane, 1], batch[lane, 2])
             found.wins[here] = space.values.draw[0, lane]
@@ -109,7 +109,7 @@ def write_turns(model: WinModel, known: WinValues, space: Workspace, positions: 
     no_offsets = writer.weights[:0]
     ceiling = _prepare(model, known, space.payoffs, positions, no_offsets, 0)
     for points in range(ceiling, -1, -1):
-        solve_row(model.turn, space.payoffs, space.values, points, ceiling)
+        solve_row(model.turn, space.payoffs, space.values, points, ceiling, None)
         write_row(model.turn, space.payoffs, space.values, writer, points)
     return ceiling
 
