@@ -34,7 +34,7 @@ class TurnState(NamedTuple):
 
     @property
     def is_first_toss(self) -> bool:
-        """Whether no dice have been set aside under this card."""
+        """Whether nothing has been set aside under this card."""
         return self.dice == self.card.dice and not self.fills_made
 
     @property
