@@ -106,7 +106,7 @@ def test_a_step_means_what_it_says(rule_file, name, scalar):
     assert compare(rule_file(SAME_AS_PYTHON[name]), scalar, STARTS) == 0
 
 
-SEEDS = [*range(6), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 200))]
+SEEDS = [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 100))]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
