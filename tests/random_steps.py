@@ -163,7 +163,7 @@ class Writer:
         def truth():
             return self.truth(names, depth - 1)
 
-        def unknown():  # while compiling, or else an error in it is a refusal
+        def unknown():  # while compiling. A constant that is in error, or too large, would be refused
             return f"({part()} + game.setup.size - {SIZE})"
 
         def call():
@@ -177,7 +177,7 @@ class Writer:
             lambda: f"{part()} * ({part()} % 7 - 3)",
             lambda: f"{part()} {self.pick('//', '%')} {self.pick(unknown, '-1', '3', '-4', lambda: f'({part()} | 1)')}",
             lambda: f"{part()} >> {self.pick('31', '32', '64', '200', '1', lambda: f'{part()} % 70', unknown)}",
-            lambda: f"{part()} << {self.pick('2', '28', lambda: f'{part()} % 9', lambda: f'min({unknown()}, 70)')}",
+            lambda: f"{unknown()} << {self.pick('2', '28', lambda: f'{part()} % 9', lambda: f'min({unknown()}, 70)')}",
             lambda: f"{self.pick(*'-+')}{part()}",
             lambda: f"~int({part()})",
             lambda: f"{part()} {self.pick('and', 'or')} {part()}",
