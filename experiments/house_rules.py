@@ -1,6 +1,6 @@
 """House rules to try and to copy. docs/reference/house-rules.md lists the moments, and all that a table offers.
 
-tuttugo-sim run tuttugo --set players=8 --house-rule 'experiments/house_rules.py:three_strikes(strikes=2)'
+tuttugo-sim run tuttugo --set players=8 --house-rule "experiments/house_rules.py:three_strikes(strikes=2)"
 """
 
 from tuttugo_sim.games import fill_or_bust, tuttugo

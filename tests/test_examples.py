@@ -1,8 +1,10 @@
 """The docs and an installed wheel, used as a newcomer would."""
 
+import json
 import os
 import re
 import shlex
+import shutil
 import stat
 import subprocess
 import sys
@@ -17,42 +19,101 @@ import tuttugo_sim as ts
 from tuttugo_sim.base.rules import keys_of
 from tuttugo_sim.games import find_game
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-BLOCK = re.compile(r"^```(sh|toml|python)\n(.*?)^```", re.M | re.S)
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(DOCS.rglob("*.md"))]
+BLOCK = re.compile(r"^```(sh|toml|python|output)\n(.*?)^```", re.M | re.S)
+NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+SOURCE_FOLDERS = ("tuttugo_sim/", "tests/", "benchmarks/", "experiments/", "docs/")
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def prose_of(page):
+    """A page's Markdown without its blocks of code, or a notebook's cells of Markdown."""
+    text = page.read_text("utf-8")
+    if page.suffix == ".ipynb":
+        cells = json.loads(text)["cells"]
+        text = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown")
+    return re.sub(r"^```.*?^```", "", text, flags=re.M | re.S)
+
+
+def anchors_of(page):
+    titles = re.findall(r"^#+ (.*)", prose_of(page), re.M)
+    return [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
+
+
+def run_commands(lines):
+    """What the commands print. A target of make is only looked up."""
+    printed = ""
+    for line in lines.splitlines():
+        program, *words = shlex.split(line, comments=True)
+        if program == "make":
+            assert f"\n{words[0]}:" in (ROOT / "Makefile").read_text()
+            continue
+        assert program.endswith("tuttugo-sim")
+        output = cli(*words).stdout
+        assert output
+        printed += output
+    return printed
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda page: page.name
-)
-def test_the_examples_run(page):
+@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=name_of)
+def test_the_examples_run_and_print_the_figures_shown(page):
     """A block whose first line names a file is that file."""
+    shutil.copytree(ROOT / "experiments", "experiments")
+    printed = ""
     for language, code in BLOCK.findall(page.read_text("utf-8")):
-        if named := re.match(r"# (\S+\.(toml|py))\n", code):
+        named = re.match(r"# (\S+\.(toml|py))\n", code)
+        if named:
             write(named[1], code)
         elif language == "python":
             subprocess.run([sys.executable, "-c", code], check=True)
+        elif language == "output":
+            assert set(NUMBER.findall(code)) <= set(NUMBER.findall(printed)), printed
         else:
             assert language == "sh"
-            for program, *words in (shlex.split(line, comments=True) for line in code.splitlines()):
-                if program == "make":
-                    assert f"\n{words[0]}:" in (ROOT / "Makefile").read_text()
-                else:
-                    assert program.endswith("tuttugo-sim")
-                    assert cli(*words).stdout
+            printed = run_commands(code)
 
 
-def test_links_lead_somewhere():
-    for page in [*PAGES, ROOT / "results" / "README.md"]:
-        for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+def test_every_link_and_anchor_resolves():
+    broken = []
+    for page in {*PAGES, *ROOT.glob("*.md"), *ROOT.glob("notebooks/*.ipynb"), ROOT / "results" / "README.md"}:
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose_of(page)):
             path = page.parent / target if target else page
-            assert path.exists(), (page, target)
-            if heading:
-                titles = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.M)
-                assert heading in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles], (
-                    page,
-                    heading,
-                )
+            if not path.exists() or (anchor and anchor not in anchors_of(path)):
+                broken.append((name_of(page), target, anchor))
+    assert broken == []
+
+
+def test_the_index_lists_every_page():
+    index = prose_of(DOCS / "README.md")
+    names = [page.relative_to(DOCS).as_posix() for page in DOCS.rglob("*.md")]
+    assert [name for name in names if f"({name})" not in index] == ["README.md"]
+
+
+def test_every_source_path_in_the_docs_exists():
+    """The internals may give only the end of a path. Elsewhere a short path is a file of the reader's."""
+    sources = [*ROOT.glob("*")]
+    for folder in SOURCE_FOLDERS:
+        sources += (ROOT / folder).rglob("*")
+    missing = []
+    for page in PAGES:
+        for path in re.findall(r"[` ](\w[\w./-]*(?:\.py|/))[` ]", prose_of(page)):
+            if path.startswith(SOURCE_FOLDERS) or page.parent.name == "internals":
+                pattern = path.replace("NAME", "*")
+                if not any(source.match(pattern) for source in sources):
+                    missing.append((name_of(page), path))
+    assert missing == []
+
+
+def test_every_page_that_the_code_names_exists():
+    for folder in SOURCE_FOLDERS:
+        for source in (ROOT / folder).rglob("*.py"):
+            for page in re.findall(r"docs/[\w/-]+\.md", source.read_text("utf-8")):
+                assert (ROOT / page).exists(), source
 
 
 @pytest.mark.parametrize("name", ["tuttugo", "fill-or-bust"])
@@ -72,7 +133,7 @@ def test_the_docs_cover_every_key_metric_and_policy(name):
 @pytest.mark.parametrize("name", ["tuttugo", "fill-or-bust"])
 def test_the_docs_cover_every_moment_and_member_of_a_table(name):
     table = find_game(name).house.table
-    page = (ROOT / "docs" / "reference" / "house-rules.md").read_text("utf-8")
+    page = (DOCS / "reference" / "house-rules.md").read_text("utf-8")
     assert not [each for each in (*table._MOMENTS, *table._members()) if f"`{each}" not in page]
 
 

@@ -81,7 +81,6 @@ def test_a_notebook_is_stored_with_its_answer_and_nothing_of_the_machine(path):
     assert 'class="verdict"' in outputs(notebook)[-1].data["text/html"]
     assert list(notebook.metadata) == ["kernelspec"] and not any(cell.metadata for cell in notebook.cells)
     assert not re.search(r'"stderr"|jupyter\.widget|Compiling for', text)
-    assert all((path.parent / target).exists() for target in re.findall(r"\]\((\.\./[^)]*)\)", text))
 
 
 @pytest.mark.slow
