@@ -218,6 +218,14 @@ def test_a_damaged_marker_loses_nothing(no_reports, damage):
     assert kept("results/e")["summary.kept-1.csv"] == b"edited"
 
 
+def test_another_question_keeps_the_result_under_a_damaged_marker(no_reports):
+    ts.run("tuttugo", **SMALL, out="o")
+    before = files_in("o")
+    write(Path("o", MARKER), "")
+    ts.solve("tuttugo", out="o")
+    assert kept("o")["result.kept-1.json"] == before["result.json"]
+
+
 @pytest.mark.parametrize("name", ["figures", "tallies", ".tuttugo-sim.lock"])
 def test_nothing_is_written_through_a_link(no_reports, name):
     ts.run("tuttugo", **SMALL, out="out")

@@ -27,7 +27,10 @@ class Folder:
         self.path = path
         self.marker = read_marker(path)
         # The marker's checksums come and go with git, which leaves behind the files that it ignores. These stay.
-        self._local_checksums = _read_local_checksums(path)
+        self._local_checksums: dict[str, list[str]] = {}
+        with suppress(OSError, ValueError):
+            stored = (path / LOCAL_CHECKSUMS).read_bytes()
+            self._local_checksums = TypeAdapter(dict[str, list[str]]).validate_json(stored)
         self._written: set[str] = set()
         self._kept: list[Path] = []  # for want of a checksum
         self._kept_number = 0  # which those all share
@@ -75,15 +78,13 @@ class Folder:
             (self.path / name).unlink(missing_ok=True)
             self.marker.checksums.pop(name, None)
         self.marker.outputs = sorted(set(self.marker.outputs) - stale)
-        self.save_marker()
+        self.save()
 
     def keep_all(self, why: str) -> None:
-        """Forgets every checksum, so that each file is kept when its turn comes, even after an interruption."""
+        """Forgets every checksum, so that each file is kept when its turn comes. `save` makes that last."""
         self._why_kept = why
         self._local_checksums = {}
-        self._save_local_checksums()
         self.marker.checksums = {}
-        self.save_marker()
 
     def mention_kept(self) -> None:
         """Warns, in one line, of the files that were kept for want of a checksum."""
@@ -94,12 +95,10 @@ class Folder:
             names.append(f"copies in {FIGURES}/")
         tell(f"Warning: {self.path} {self._why_kept}, so what is replaced is kept, as {listed(names)}.")
 
-    def save_marker(self) -> None:
-        """Writes `marker` to its file."""
-        write_text(self.path / MARKER, self.marker.text())
-
-    def _save_local_checksums(self) -> None:
+    def save(self) -> None:
+        """Writes the local checksums and the marker to their files."""
         write_text(self.path / LOCAL_CHECKSUMS, json.dumps(self._local_checksums))
+        write_text(self.path / MARKER, self.marker.text())
 
     def _our_checksums(self, name: str) -> list[str]:
         """Those of the versions of a file that are known to be ours."""
@@ -117,13 +116,12 @@ class Folder:
             if checksum(path) != new or (name == EXPERIMENT and self.is_edited(name)):
                 self._keep_unless_ours(name)
             self._local_checksums[name] = [checksum(path), new]
-            self._save_local_checksums()
             self.marker.outputs = sorted({*self.marker.outputs, name})
             if name != TALLY_LIST:  # the marker gets published, and that list changes with every edit of the simulator
                 self.marker.checksums[name] = new
-            self.save_marker()
+            self.save()
         self._local_checksums[name] = [new]
-        self._save_local_checksums()
+        self.save()
         self._written.add(name)
 
     def _keep_unless_ours(self, name: str) -> None:
@@ -133,7 +131,7 @@ class Folder:
         if self._our_checksums(name):
             set_aside(path, "was edited")
             return
-        if not self._kept_number:
+        if not self._kept:
             self._kept_number = next(n for n in itertools.count(1) if not any(self.path.glob(f"*.kept-{n}.*")))
         self._kept.append(_rename_as_kept(path, self._kept_number))
 
@@ -186,10 +184,3 @@ def _rename_as_kept(path: Path, first_number: int = 1) -> Path:
     """It stays in its folder, so that the paths in it still hold."""
     names = (path.with_name(f"{path.stem}.kept-{number}{path.suffix}") for number in itertools.count(first_number))
     return path.rename(next(name for name in names if not name.exists()))
-
-
-def _read_local_checksums(folder: Path) -> dict[str, list[str]]:
-    try:
-        return TypeAdapter(dict[str, list[str]]).validate_json((folder / LOCAL_CHECKSUMS).read_bytes())
-    except (OSError, ValueError):
-        return {}

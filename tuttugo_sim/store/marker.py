@@ -28,16 +28,20 @@ OUTCOMES = "outcomes"
 FIGURES = "figures"
 SUBFOLDERS = (FIGURES, TALLIES, OUTCOMES)
 
+RESERVED_NAMES = {LOCK, LOCAL_CHECKSUMS, MARKER, PAGE, README.lower(), *DATA_FILES, *SUBFOLDERS}  # in lower case
+
 # A marker may be someone else's, so it cannot name a path that leads out of the folder.
 _OUTPUT = re.compile(rf"({FIGURES}/)?\w[\w-]*\.\w+", re.ASCII)
 
 
 class Owner(BaseModel):
-    """The experiment that filled a folder. `Claim` says how each field is made."""
+    """The experiment that filled a folder."""
 
-    name: str
-    content: str
-    sources: list[str]  # several, if identical experiments share the folder
+    name: str  # as a message calls it
+    content: str  # a hash that stays the same while the experiment, or its folder, is moved
+    # What stays the same while it is edited: a hash of its file's path, or else its question and game.
+    # There are several if identical experiments share the folder.
+    sources: list[str]
 
 
 class Marker(BaseModel):

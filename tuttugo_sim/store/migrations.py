@@ -22,6 +22,7 @@ from ..experiment.sweep.keys import HOUSE_RULES, POLICIES, VARIANT, RuleKey, par
 from ..measure.wording import UNDEFINED
 from ..plugins.edits import Fingerprints
 from .records import BASE_VARIANT, PluginRecord, Recommendation, RunRecord, Study
+from .tally_store import TALLY_FILE
 
 _IN_THE_FOLDER = "  # in this report's folder"
 _LABEL = re.compile(r"^(?:(\d+|last|others)=)?(.*?)(?:\((\w+=.*)\))?(?: #(\d+))?\Z", re.S)
@@ -32,8 +33,9 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
     """The content of a result.json in today's shape, but for what `complete` works out from it."""
     if data["format"] == RESULT_FORMAT:
         return data
-    added: dict[str, Any] = {"own_cards": [], "own_metrics": [], "recommendations": [], "quoted": []}
-    for row in (*data["rows"], *(row for card in data.get("own_cards", []) for row in card["changes"])):
+    for key in ("own_cards", "own_metrics", "beside", "recommendations", "quoted", "warnings"):
+        data.setdefault(key, [])
+    for row in (*data["rows"], *(row for card in data["own_cards"] for row in card["changes"])):
         _, (_, _, change, *_), _, verdict = row
         if verdict == "noise" and change is None:  # release 1.0.0
             row[3] = UNDEFINED
@@ -42,11 +44,10 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
     search = data["search"]  # it served tournaments too
     fingerprints = _fingerprints(data)
     _upgrade_texts(data, fingerprints)
-    return (added | data) | {
+    return data | {
         "fingerprints": fingerprints,
-        "warnings": [],
-        "own_metrics": [record[:4] for record in data.get("own_metrics", [])],
-        "extra_runs": data.get("beside", []),
+        "own_metrics": [record[:4] for record in data["own_metrics"]],
+        "extra_runs": data["beside"],
         "search": search if data["kind"] == "tune" else None,
         "entrants": search["entrants"] if data["kind"] == "tournament" else [],
         "is_ladder": search.get("ladder", False),
@@ -56,7 +57,7 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
 def _fingerprints(data: dict[str, Any]) -> dict[str, list[str]]:
     """Only own metrics had one, as the last item of their record. The code of the other plugins is unknown."""
     found: dict[str, list[str]] = {}
-    for name, _, _, _, code in data.get("own_metrics", []):
+    for name, _, _, _, code in data["own_metrics"]:
         found.setdefault(f"own metric {name}", []).append(f"{code} format 1")
     for run in data["runs"]:
         house_rules = [spec for _, spec, _, _ in run.get("house_rules", [])]
@@ -70,7 +71,7 @@ def _fingerprints(data: dict[str, Any]) -> dict[str, list[str]]:
 
 def _upgrade_texts(data: dict[str, Any], fingerprints: Fingerprints) -> None:
     """Parses the notes and the labels of the runs, and adds the study's `labels`."""
-    runs = data["runs"] + data.get("beside", [])
+    runs = data["runs"] + data["beside"]
     search = data["search"]
     rivals = [rival for answer in search.get("answers") or [] for rival in answer["rivals"] if isinstance(rival, dict)]
     labels = data["labels"] = {name: [_plugin(name, fingerprints)] for name in search.get("entrants", [])}
@@ -107,31 +108,30 @@ def _upgrade_command(holder: dict[str, Any]) -> None:
         holder["command"] = command_line(*command_words(holder["command"].removesuffix(_IN_THE_FOLDER)))
 
 
-def experiment_file_of(study: Study, folder: Path) -> Path | None:
-    """The file that a result was made from, if it can be found. Release 1.0.0 put no owner in the marker.
+def experiment_file_of(study: Study, folder: Path, presumed: Path | None) -> Path | None:
+    """The file that a result was made from, or `presumed` if it may have had one that cannot be found.
 
-    Its command names the file from where it was run, which is mostly above the folder.
+    Release 1.0.0 put no owner in the marker. The command names the file from where it was run, mostly above the folder.
     """
-    if study.kind in ("run", "solve"):
+    if study.kind in ("run", "solve", "compare"):
         return None
     with suppress(ValueError, OSError):
         _, name = command_words(study.command)
         for place in (*folder.resolve().parents, Path()):
             if (place / name).is_file():
                 return place / name
-    return None
+    return presumed
 
 
 def complete(study: Study, stored: dict[str, Any]) -> None:
     """Adds what a result of an earlier format did not store. Its runs and their figures stay as they are."""
     if stored["format"] == RESULT_FORMAT:
         return
-    beside, study.extra_runs = study.extra_runs, []
-    bases = _Bases(study, [run for run in beside if list(run.setting) != study.columns])
-    for run in beside:
-        if list(run.setting) == study.columns:
-            study.quoted.append(len(study.all_runs))
-            study.extra_runs.append(run)
+    # Release 1.0.0 had no tallies.json, and named each run's tally file in result.json.
+    study.used.update(filter(TALLY_FILE.fullmatch, (run.tally_file for run in study.runs)))
+    bases = _Bases(study, [run for run in study.extra_runs if list(run.setting) != study.columns])
+    study.extra_runs = [run for run in study.extra_runs if list(run.setting) == study.columns]
+    study.quoted = list(range(len(study.runs), len(study.all_runs)))
     if study.search:
         del study.search.meeting_each_target[len(study.targets) :]  # the objective was counted too
         study.recommendations = _of_search(study, stored["search"].get("answers"), bases)

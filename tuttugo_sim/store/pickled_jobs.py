@@ -26,7 +26,7 @@ class PickledJobs:
         file = io.BytesIO()
         self._game = game
         try:
-            Pickler(file).dump([job and _parts_of(job) for job in jobs])
+            Pickler(file).dump([job and _bare(job) for job in jobs])
             self._pickled = file.getvalue()
         except Exception:  # a policy can hold anything, and the figures are worth having without it
             self._pickled = b""
@@ -36,12 +36,10 @@ class PickledJobs:
 
     def __call__(self, number: int) -> Job | None:
         """The job of the run with that number, if it can be had."""
-        if not self._jobs or not self._jobs[number]:
-            return None
-        return Job(find_game(self._game), *self._jobs[number])
+        return self._jobs[number] if self._jobs else None
 
     @cached_property
-    def _jobs(self) -> list[Any]:
+    def _jobs(self) -> list[Job | None]:
         parts = _built_in_parts(self._game)
 
         class Unpickler(pickle.Unpickler):
@@ -60,7 +58,7 @@ def _built_in_parts(name: str) -> list[object]:
     return [game, game.interface, *(part for policy in game.built_in for part in (policy.make_tactics, policy.check))]
 
 
-def _parts_of(job: Job) -> tuple[Any, ...]:
-    """Playing games again calls no own metric, so their functions stay behind."""
+def _bare(job: Job) -> Job:
+    """The job without its own metrics' functions, which playing games again never calls."""
     own_metrics = tuple(replace(metric, functions={}) for metric in job.own_metrics)
-    return job.rules, job.policies, job.seed, job.core, job.house_rules, own_metrics
+    return replace(job, game=find_game(job.game.name), own_metrics=own_metrics)

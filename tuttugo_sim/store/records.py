@@ -5,9 +5,10 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
+from pydantic import AfterValidator, Field
 
 from ..base.errors import InputError
 from ..base.rules import Rules
@@ -33,6 +34,7 @@ from .tally_store import TallyStore
 
 Setting = dict[str, Any]  # values of the swept keys
 BASE_VARIANT = "base rules"  # their name among variants, where none of those is the base
+_NOT_STORED = {"stored": False}  # marks a field of a study that result.json does not hold
 
 
 @cache
@@ -48,6 +50,11 @@ class Figures:
         figures = list(figures)
         self._keys = _shared(tuple((each.metric, each.seat) for each in figures))
         self._numbers = np.array([each[2:] for each in figures], float)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: object, handler: Any) -> Any:
+        """They are read from a list of figures."""
+        return handler(Annotated[list[Figure], AfterValidator(cls)])
 
     def __len__(self) -> int:
         return len(self._keys)
@@ -130,8 +137,6 @@ def own_records(experiment: Experiment) -> list[OwnMetricRecord]:
 class RunRecord:
     """One set of rules and policies, and its figures."""
 
-    __pydantic_config__: ClassVar = {"arbitrary_types_allowed": True}
-
     game: str
     rules: dict[str, Any]
     lineup: list[PluginRecord]  # one policy for all, or one for each seat
@@ -141,8 +146,9 @@ class RunRecord:
     figures: Figures
     notes: list[Note]
     setting: dict[str, Any] = field(default_factory=dict)
-    tally_file: str = ""
-    digest: str = ""
+    # In result.json it is a lasting name, from which `tally_list` leads to the file.
+    tally_file: Annotated[str, Field(validation_alias="piece")] = ""
+    digest: str = ""  # of its job
     exact: Figures = field(default_factory=Figures)  # a solver's figures for the same play
     met: bool | None = None
     house_rules: list[HouseRuleRecord] = field(default_factory=list)
@@ -274,7 +280,8 @@ class Answer:
     tables: list[Table] = field(default_factory=list)  # a solver's
     card: StrategyCard | None = None
     own_metrics: list[OwnMetricRecord] = field(default_factory=list)
-    job_of: Any = field(default=None, repr=False)  # a run's number to its Job, in the process that played it
+    # From a run's number to its Job, in the process that played it.
+    job_of: Any = field(default=None, metadata=_NOT_STORED)
     recommendations: list[Recommendation] = field(default_factory=list)
     extra_runs: list[RunRecord] = field(default_factory=list)  # the base rules, and what a summary quotes
     quoted: list[int] = field(default_factory=list)  # the places in `all_runs` of the settings that a summary names
@@ -307,9 +314,10 @@ class Study(Answer):
     command: str = ""
     command_in_folder: bool = False  # whether it must be run in the result's folder
     versions: dict[str, str] = field(default_factory=lambda: {"tuttugo-sim": VERSION})
-    tallies: TallyStore = field(default_factory=TallyStore, repr=False)
-    used: set[str] = field(default_factory=set, repr=False)  # the tally files of its work, searching included
-    rebuild: str = "Run its experiment again."  # what to do if a file of a stored result is missing
+    tallies: TallyStore = field(default_factory=TallyStore, metadata=_NOT_STORED)
+    used: set[str] = field(default_factory=set, metadata=_NOT_STORED)  # the tally files of all its work
+    # What to do if a file of a stored result is missing.
+    rebuild: str = field(default="Run its experiment again.", metadata=_NOT_STORED)
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle or a copy has its tallies and jobs with it, whatever becomes of the folder."""

@@ -5,7 +5,7 @@ import itertools
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -16,53 +16,18 @@ from ..base.files import reason
 from ..base.text import one_line
 from ..base.version import RESULT_FORMAT
 from ..measure.metrics import Figure
-from ..measure.tables import StrategyCard, Table
 from ..measure.wording import typed
 from . import migrations
 from .folder import Folder
 from .marker import EXPERIMENT, RESULT, SUMMARY, TALLIES, check_format, is_index, is_result
-from .records import (
-    CardWorth,
-    Example,
-    Figures,
-    Labels,
-    OwnMetricRecord,
-    Recommendation,
-    Row,
-    RunRecord,
-    SearchExtent,
-    Study,
-)
+from .records import Figures, Row, RunRecord, Study
 from .reproducing import experiment_text, how_to_rebuild
 from .tally_list import find_tallies, lasting_name, write_tally_list
 from .tally_store import ParquetTallyStore
 
-# The fields of a study that result.json holds, besides its runs.
-_HEAD: dict[str, Any] = {
-    "kind": str,
-    "experiment": dict[str, Any],
-    "versions": dict[str, str],
-    "command": str,
-    "command_in_folder": bool,
-    "notes": list[str],
-    "warnings": list[str],
-    "reference": int,
-    "search": SearchExtent | None,
-    "entrants": list[str],
-    "labels": Labels,
-    "is_ladder": bool,
-    "rows": list[Row],
-    "tables": list[Table],
-    "card": StrategyCard | None,
-    "examples": list[Example],
-    "own_cards": list[CardWorth],
-    "own_metrics": list[OwnMetricRecord],
-    "fingerprints": dict[str, list[str]],
-    "recommendations": list[Recommendation],
-    "quoted": list[int],
-}
+# The fields of a study that result.json holds, with their types.
+_STORED: dict[str, Any] = {each.name: each.type for each in fields(Study) if each.metadata.get("stored", True)}
 _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
-_PIECE = "piece"  # a run's key for its tallies, which tallies.json leads from to their file
 
 
 def write_study(folder: Folder, study: Study, summary: Iterable[Row], with_experiment: bool) -> None:
@@ -72,13 +37,24 @@ def write_study(folder: Folder, study: Study, summary: Iterable[Row], with_exper
         with folder.writing(EXPERIMENT) as file:
             file.write(experiment_text(study.experiment))
     write_tally_list(folder, study)
-    head = json.dumps({"format": RESULT_FORMAT} | {key: getattr(study, key) for key in _HEAD}, default=asdict)
-    extra_runs = ", ".join(map(_run_text, study.extra_runs))
+    head = {"format": RESULT_FORMAT} | {name: getattr(study, name) for name in _STORED if name != "runs"}
     with folder.writing(RESULT) as file:
-        file.write(f'{head[:-1]}, "extra_runs": [{extra_runs}], "runs": [')
+        file.write(json.dumps(head, default=_plain).removesuffix("}") + ', "runs": [')
         for number, run in enumerate(study.runs):  # one by one, so that memory stays flat
-            file.write(f"{',' if number else ''}\n{_run_text(run)}")
+            file.write(",\n" if number else "\n")
+            file.write(json.dumps(run, default=_plain))
         file.write("]}\n")
+
+
+def _plain(record: object) -> object:
+    """A record as JSON can hold it. A run goes without what changes with every edit of the simulator."""
+    if isinstance(record, Figures):
+        return list(record)
+    plain = dict(vars(record))
+    if isinstance(record, RunRecord):
+        del plain["tally_file"], plain["digest"]
+        plain["piece"] = lasting_name(record)
+    return plain
 
 
 def _write_summary(folder: Folder, summary: Iterable[Row]) -> None:
@@ -91,13 +67,6 @@ def _write_summary(folder: Folder, summary: Iterable[Row]) -> None:
                 writer.writerow([*map(_cell, columns), *Figure._fields, "games"])
             cells = [_cell(setting.get(column, "")) for column in columns]
             writer.writerows([*cells, *row.figure, row.games or None] for row in rows)
-
-
-def _run_text(run: RunRecord) -> str:
-    """A run without what changes with every edit of the simulator."""
-    stored = vars(run) | {_PIECE: lasting_name(run)}
-    del stored["tally_file"], stored["digest"]
-    return json.dumps(stored, default=list)
 
 
 def _cell(value: object) -> object:
@@ -114,21 +83,20 @@ def read_study(path: Path) -> Study:
         stored = json.loads((path / RESULT).read_bytes())
         check_format(path, stored["format"])
         data = migrations.upgraded(stored)
-        head = {key: TypeAdapter(kind).validate_python(data[key]) for key, kind in _HEAD.items()}
-        runs, extra_runs = _runs(data["runs"]), _runs(data["extra_runs"])
-        study = Study(runs=runs, extra_runs=extra_runs, tallies=ParquetTallyStore(path / TALLIES), **head)
+        values = {name: TypeAdapter(kind).validate_python(data[name]) for name, kind in _STORED.items()}
+        study = Study(**values, tallies=ParquetTallyStore(path / TALLIES))
     except InputError:
         raise
     except OSError as error:
         raise InputError(f"cannot read {path / RESULT}: {reason(error)}.") from None
     except _SIGNS_OF_DAMAGE as error:
         raise _damaged(path, error) from None
-    try:
+    find_tallies(path, study)
+    try:  # from here on an input error is damage too
         study.rules_of(study.main)
         migrations.complete(study, stored)
     except _SIGNS_OF_DAMAGE as error:
         raise _damaged(path, error) from None
-    find_tallies(path, study)
     study.rebuild = how_to_rebuild(path, study)
     return study
 
@@ -155,13 +123,3 @@ def _why_no_result(path: Path) -> str:
         return "it is a folder of results. Name one of those in it."
     unfinished = f" Its experiment has not run to the end here. {how_to_rebuild(path)}" if is_result(path) else ""
     return f"it has no {RESULT}.{unfinished}"
-
-
-def _runs(stored: list[dict[str, Any]]) -> list[RunRecord]:
-    read_run = TypeAdapter(RunRecord).validate_python
-    read_figures = TypeAdapter(list[Figure]).validate_python
-    for data in stored:
-        data["tally_file"] = data.pop(_PIECE, "")
-        for key in ("figures", "exact"):
-            data[key] = Figures(read_figures(data[key]))
-    return list(map(read_run, stored))

@@ -5,6 +5,7 @@ by the run's own figures, and this list stays at home with the files.
 """
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -24,8 +25,8 @@ _MANY_BYTES = 20_000_000
 
 
 class _TallyList(BaseModel):
-    runs: dict[str, tuple[str, str]] = {}  # by lasting name: the tally file, and the job's digest
-    used: list[str] = []  # every tally file of the work, those of a search included
+    runs: dict[str, tuple[str, str]]  # by lasting name: the tally file, and the job's digest
+    used: set[str]  # every tally file of the work, those of a search included
 
 
 def lasting_name(run: RunRecord) -> str:
@@ -44,16 +45,12 @@ def write_tally_list(folder: Folder, study: Study) -> None:
 
 def find_tallies(folder: Path, study: Study) -> None:
     """Gives the runs of a study that has just been read their tally files, as far as tallies.json lists them."""
-    try:
+    with suppress(OSError, ValueError):
         listed = _TallyList.model_validate_json((folder / TALLY_LIST).read_bytes())
-    except (OSError, ValueError):
-        listed = _TallyList()
-    study.used = set(listed.used)
-    for run in study.runs:
-        if run.tally_file in listed.runs:
-            run.tally_file, run.digest = listed.runs[run.tally_file]
-        if TALLY_FILE.fullmatch(run.tally_file):
-            study.used.add(run.tally_file)
+        study.used = listed.used
+        for run in study.runs:
+            if run.tally_file in listed.runs:
+                run.tally_file, run.digest = listed.runs[run.tally_file]
 
 
 def _unused_files(folder: Path, study: Study) -> list[Path]:
