@@ -17,8 +17,8 @@ from support import ROOT, figure, value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.engine.jobs.simulation import Simulation
+from tuttugo_sim.reporting.figures.drawing import as_png, draw
 from tuttugo_sim.reporting.figures.of_run import run_plots
-from tuttugo_sim.reporting.figures.style import as_png, draw
 from tuttugo_sim.reporting.output.document import document
 from tuttugo_sim.reporting.output.markup import markdown_text, render
 
@@ -219,7 +219,9 @@ def test_the_published_reports_in_a_browser(monkeypatch):
         report = document(result._study, result._question)
         png = f"data:image/png;base64,{base64.b64encode(as_png(report.figure)).decode()}" if report.figure else ""
         first = replace(report, sections=[])
-        (folders[-1] / "report.html").write_text(render("report.html", report=first, image=lambda _, p=png: p), "utf-8")
+        (folders[-1] / "report.html").write_text(
+            render("report.html", report=first, images={report.figure: png}), "utf-8"
+        )
     check_in_a_browser(folders)
 
 

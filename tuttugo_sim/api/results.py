@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from ..reporting.figures.style import Plot
+    from ..reporting.figures.drawing import Plot
 
 
 def _frame(rows: Iterable[dict[str, Any]], columns: list[str] | None = None) -> "pd.DataFrame":
@@ -58,7 +58,7 @@ def _table_rows(table: Table) -> list[dict[str, Any]]:
 def _draw(plot: "Plot", ax: "Axes | Sequence[Axes] | None") -> "Axes":
     from matplotlib.axes import Axes
 
-    from ..reporting.figures.style import draw
+    from ..reporting.figures.drawing import draw
 
     if ax is not None:
         axes: list[Any] = list(np.ravel(np.asarray(ax, object)))

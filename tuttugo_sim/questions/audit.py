@@ -16,7 +16,7 @@ from ..store.records import Study
 from .question import ExperimentQuestion, Task
 
 if TYPE_CHECKING:
-    from ..reporting.figures.style import Plot
+    from ..reporting.figures.drawing import Plot
 
 
 class Audit(ExperimentQuestion):

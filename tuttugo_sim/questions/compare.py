@@ -14,7 +14,7 @@ from ..store.records import Row, Study
 from .question import Question, Task
 
 if TYPE_CHECKING:
-    from ..reporting.figures.style import Plot
+    from ..reporting.figures.drawing import Plot
 
 
 class Compare(Question):

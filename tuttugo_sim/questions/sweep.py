@@ -15,7 +15,7 @@ from ..store.records import Study
 from .question import ExperimentQuestion, Task
 
 if TYPE_CHECKING:
-    from ..reporting.figures.style import Plot
+    from ..reporting.figures.drawing import Plot
 
 
 class Sweep(ExperimentQuestion):
@@ -35,11 +35,11 @@ class Sweep(ExperimentQuestion):
         return sweep_page.page(study)
 
     def plots(self, study: Study) -> list["Plot"]:
-        from ..reporting.figures import of_study
+        from ..reporting.figures import of_sweep
 
-        return of_study.of_sweep(study)
+        return of_sweep.of_sweep(study)
 
     def metric_plot(self, study: Study, focus: Focus) -> "Plot":
-        from ..reporting.figures import of_study
+        from ..reporting.figures import of_sweep
 
-        return of_study.across_sweep(study, focus)
+        return of_sweep.across_sweep(study, focus)

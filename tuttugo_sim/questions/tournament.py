@@ -19,7 +19,7 @@ from ..store.records import Row, Study
 from .question import ExperimentQuestion, Task
 
 if TYPE_CHECKING:
-    from ..reporting.figures.style import Plot
+    from ..reporting.figures.drawing import Plot
 
 
 class Tournament(ExperimentQuestion):

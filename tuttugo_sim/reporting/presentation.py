@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from ..experiment.goals.targets import Focus
 from ..store.records import Study
 from .pages.page import Page
-from .tables import own_cards as card_worth
-from .tables import runs as grids
+from .tables.differences import cards_in_brief
+from .tables.runs import settings_table
 from .tables.text_table import TextTable
 
 if TYPE_CHECKING:
-    from .figures.style import Plot
+    from .figures.drawing import Plot
 
 
 class Presentation(ABC):
@@ -30,21 +30,21 @@ class Presentation(ABC):
 
     def tables(self, study: Study) -> list[TextTable]:
         """The tables behind the first page, with their intervals."""
-        return grids.of_settings(study)
+        return [settings_table(study)]
 
     def details(self, study: Study) -> list[TextTable]:
         """The tables that are worth a glance in a terminal or a notebook."""
-        own_cards = [card_worth.summary_table(study)] if study.own_cards else []
+        own_cards = [cards_in_brief(study)] if study.own_cards else []
         return [*self.tables(study), *own_cards]
 
     def plots(self, study: Study) -> list["Plot"]:
         """The figures about the study as a whole."""
-        from .figures import of_study
+        from .figures import of_sweep
 
-        return of_study.of_runs(study)
+        return of_sweep.of_runs(study)
 
     def metric_plot(self, study: Study, focus: Focus) -> "Plot":
         """One metric across the runs."""
-        from .figures import of_study
+        from .figures import of_sweep
 
-        return of_study.run_by_run(study, focus)
+        return of_sweep.run_by_run(study, focus)

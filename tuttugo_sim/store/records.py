@@ -133,7 +133,7 @@ def own_records(experiment: Experiment) -> list[OwnMetricRecord]:
     return list(dict.fromkeys(records))
 
 
-@dataclass
+@dataclass(eq=False)
 class RunRecord:
     """One set of rules and policies, and its figures."""
 

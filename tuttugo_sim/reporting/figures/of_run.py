@@ -1,45 +1,89 @@
-"""Figures of one run, or of a few laid over each other."""
+"""Plots of one run, and of one curve from a few runs."""
 
+import statistics
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from ...experiment.goals.targets import Focus
 from ...measure.metrics import SHARE
+from ...measure.rounding import plainly
+from ...measure.statistics import Estimate
 from ...measure.tables import Series, Table
-from ...measure.wording import rounded
+from ...measure.wording import display_scale, rounded
 from ...store.records import RunRecord, Study
 from ..pages.fairness import edge_headline, edge_of
-from ..phrases.amounts import amount, clause, estimate_cell, spread_of
+from ..phrases.amounts import amount, clause, estimate_cell, estimate_of, spread_of
 from ..phrases.grammar import sentence
-from . import style
-from .style import COLOURS, GREY, Plot, plain
+from . import marks
+from .drawing import Plot, plain
+from .marks import COLOURS, GREY
 
 _BINS = 50
 _RAREST = 0.002  # of the games or of a curve's first value; the figure ends there
 
-
-def win_rate_plot(study: Study, run: RunRecord) -> Plot:
-    edges = [edge_of(study, run, seat + 1) for seat in range(run.players)]
-    wins, names = [edge.wins for edge in edges], [f"seat {edge.focus.seat}" for edge in edges]
-
-    def panel(ax: Axes) -> None:
-        written = [estimate_cell(study, edges[0].focus, each, spread_of(wins)) for each in wins]
-        style.written_bars(ax, names, wins, SHARE, written)
-        ax.axvline(style.at_scale(edges[0].fair, SHARE), color=GREY, linestyle="--", label="a fair share")
-        ax.set(xlabel="wins in 100 games")
-        style.legend(ax)
-
-    luck = f" {style.WHISKERS}" if run.games else ""
-    title = sentence(edge_headline(study, run))
-    return Plot("win_rate", title, f"Each seat's wins.{luck}", [panel], 0.9 + 0.3 * run.players)
+_Named = tuple[str, Table, Series]  # a series with its name in the legend, and its table
 
 
-def _histogram(ax: Axes, counts: Mapping[int, float], step: float, unit: str) -> None:
-    values = np.array(sorted(counts))
-    shares = np.array([counts[value] for value in values.tolist()]) / sum(counts.values())
+def run_plots(study: Study, run: RunRecord) -> list[Plot]:
+    """A run's wins, its length, and the game's curves and tables."""
+    plots = [_win_rate_plot(study, run), _length_plot(study, run)]
+    plots += [_table_plot(table) for table in study.tables_of(run) if table.name != "length"]
+    return list(filter(None, plots))
+
+
+def wins_panel(
+    names: Sequence[str], wins: Sequence[Estimate], texts: Sequence[str], fair: float, label: str, ax: Axes
+) -> None:
+    """Shares of wins against a fair share."""
+    marks.bars(ax, names, wins, SHARE, texts)
+    ax.axvline(100 * fair, color=GREY, linestyle="--", label="a fair share")
+    ax.set_xlabel(plain(label, 36))
+
+
+def _win_rate_plot(study: Study, run: RunRecord) -> Plot | None:
+    seats = range(1, run.players + 1)
+    wins = [run.figures.get("win_rate", seat) for seat in seats]
+    if wins[0].value is None:
+        return None
+    texts = [estimate_cell(study, study.focus("win_rate"), each, spread_of(wins)) for each in wins]
+    names = [f"seat {seat}" for seat in seats]
+    panel = partial(wins_panel, names, wins, texts, edge_of(study, run).fair, "wins in 100 games")
+    shows = f"Each seat's wins. {marks.WHISKERS}" if run.games else "Each seat's wins."
+    return Plot("win_rate", sentence(edge_headline(study, run)), shows, [panel], 0.9 + 0.3 * run.players)
+
+
+def _length_plot(study: Study, run: RunRecord) -> Plot | None:
+    """In minutes if the game has a clock."""
+    solved = next((table for table in study.tables if table.name == "length"), None)
+    tally = study.tally(run)
+    if solved:
+        chances = (each.value or 0 for each in solved.series[0].estimates)
+        counts: Mapping[int, float] = dict(zip(solved.index, chances, strict=True))
+    elif tally and tally.finished:
+        counts = tally.bins["length"]
+    else:
+        return None
+    metric, step, clock = "length", 1.0, study.game.clock
+    if clock and run.figures.get("minutes").value:
+        ticks = counts if clock.column == "length" else tally and tally.bins.get(clock.column)
+        if ticks:
+            metric, counts, step = "minutes", ticks, clock.seconds(study.rules_of(run)) / 60
+    mean, long = study.focus(metric), study.focus(f"{metric}_p90")
+    if estimate_of(run, long).value is None:
+        title = f"the average game is over in {amount(study, mean, run)}"
+    else:
+        title = clause(study, long, run)
+    panel = partial(_histogram, counts, step, mean.metric.unit)
+    return Plot("length", sentence(title), "How long the games that finish take.", [panel], 2.2)
+
+
+def _histogram(counts: Mapping[int, float], step: float, unit: str, ax: Axes) -> None:
+    """Each count is of the games that last so many times `step`."""
+    values, games = np.transpose(sorted(counts.items()))
+    shares = games / games.sum()
     start, median, end = values[np.searchsorted(shares.cumsum(), [_RAREST / 10, 0.5, 1 - _RAREST])]
     width = (end - start) // _BINS + 1
     edges = np.arange(start, end + width + 1, width) - 0.5
@@ -48,98 +92,68 @@ def _histogram(ax: Axes, counts: Mapping[int, float], step: float, unit: str) ->
         median * step, color=COLOURS[1], linestyle="--", label=f"half are over in {rounded(median * step, unit)}"
     )
     ax.set(xlabel=f"length ({unit})", ylabel="games in 100", xlim=(0, None))
-    style.with_commas(ax.xaxis)
-    style.legend(ax)
+    marks.with_commas(ax.xaxis)
 
 
-def length_plot(study: Study, run: RunRecord) -> Plot | None:
-    tally, unit, clock = study.tally(run), study.game.length_unit, study.game.clock
-    known = next((table for table in study.tables if table.name == "length"), None)
-    if known:
-        bins = {
-            "length": {at: each.value or 0 for at, each in zip(known.index, known.series[0].estimates, strict=True)}
-        }
-    elif tally and tally.finished:
-        bins = {name: dict(counts) for name, counts in tally.bins.items()}
-    else:
-        return None
-    mean, long = (Focus(study.game.metric(name)) for name in ("length", "length_p90"))
-    panel = partial(_histogram, counts=bins["length"], step=1, unit=unit)
-    seconds = clock and run.figures.get("minutes").value and clock.seconds(study.rules_of(run))
-    if clock and seconds and bins.get(clock.column):
-        mean, long = (Focus(study.game.metric(name)) for name in ("minutes", "minutes_p90"))
-        panel = partial(_histogram, counts=bins[clock.column], step=seconds / 60, unit="minutes")
-    has_tail = run.figures.get(long.metric.name).value is not None
-    title = clause(study, long, run) if has_tail else f"the average game is over in {amount(study, mean, run)}"
-    return Plot("length", sentence(title), "How long the games that finish take.", [panel], 2.2)
+def is_curve(table: Table) -> bool:
+    """Whether a table is drawn as lines, and not as bars."""
+    return not isinstance(table.index[0], str)
 
 
-def _worth_drawing(table: Table) -> int:
-    """How many rows: a curve ends where too few games are left to say much."""
-    shares = [series for series in table.series if series.unit == SHARE]
-    if not shares or isinstance(table.index[0], str):
-        return len(table.index)
-    return max(row for row, each in enumerate(shares[0].estimates) if not row or (each.value or 0) >= _RAREST) + 1
+def _rows_worth_drawing(table: Table) -> int:
+    """A curve ends where too few games are left to say much."""
+    for series in table.series:
+        if series.unit == SHARE:
+            return (
+                max((row for row, each in enumerate(series.estimates) if (each.value or 0) >= _RAREST), default=0) + 1
+            )
+    return len(table.index)
 
 
-def _series_panel(ax: Axes, lines: Sequence[tuple[str, Table, Series]], label: str, keyed: bool = True) -> None:
-    for number, (name, table, series) in enumerate(lines):
-        rows = _worth_drawing(table)
-        index, estimates, name = table.index[:rows], series.estimates[:rows], name if keyed and len(lines) > 1 else ""
-        if isinstance(index[0], str):
-            style.bars(ax, index, estimates, series.unit, number, name, len(lines))
-            ax.set(xlabel=style.axis_label(label, series.unit, 44), ylabel=plain(table.index_label))
-        else:
-            style.line(ax, index, estimates, series.unit, number, name)
-            ax.set(xlabel=plain(table.index_label), ylabel=style.axis_label(label, series.unit, 22))
-            style.whole_numbers(ax.xaxis)
-    if not isinstance(lines[0][1].index[0], str):
-        ax.set_ylim(bottom=0)
-        ends = sorted(_worth_drawing(table) for _, table, _ in lines)
-        if ends[-1] > (
-            most := 2 * ends[(len(ends) - 1) // 2]
-        ):  # or the short curves would be squeezed against the axis
-            ax.set_xlim(0, most)
-    style.legend(ax)
+def _curves_panel(named: Sequence[_Named], label: str, ax: Axes) -> None:
+    ends = []
+    for number, (name, table, series) in enumerate(named):
+        rows = _rows_worth_drawing(table)
+        marks.line(ax, table.index[:rows], series.estimates[:rows], series.unit, number, name)
+        ends.append(rows)
+    ax.set(xlabel=plain(table.index_label), ylabel=marks.axis_label(label, series.unit, 22), ylim=(0, None))
+    marks.with_commas(ax.xaxis, is_whole=True)
+    widest = 2 * statistics.median_low(ends)
+    if max(ends) > widest:  # or the short curves would be squeezed against the axis
+        ax.set_xlim(0, widest)
 
 
-def table_plot(table: Table) -> Plot:
+def _bars_panel(named: Sequence[_Named], label: str, ax: Axes) -> None:
+    for number, (name, table, series) in enumerate(named):
+        shown = (each.scaled(display_scale(series.unit)) for each in series.estimates)
+        texts = ["" if each.value is None else plainly(each).digits for each in shown]
+        marks.bars(ax, table.index, series.estimates, series.unit, texts, number, len(named), name)
+    ax.set(xlabel=marks.axis_label(label, series.unit, 44), ylabel=plain(table.index_label))
+
+
+def _table_plot(table: Table) -> Plot:
     """A panel for each unit, the fullest first."""
-    units = {series.unit: [each for each in table.series if each.unit == series.unit] for series in table.series}
-    panels = [
-        partial(
-            _series_panel,
-            lines=[(each.label, table, each) for each in group],
-            label=group[0].label if len(group) == 1 else "amount",
-        )
-        for group in sorted(units.values(), key=len, reverse=True)
-    ]
-    height = 0.9 + 0.26 * len(table.index) if isinstance(table.index[0], str) else 2.5
+    by_unit = defaultdict(list)
+    for series in table.series:
+        by_unit[series.unit].append(series)
+    panel, height = (_curves_panel, 2.5) if is_curve(table) else (_bars_panel, 0.9 + 0.26 * len(table.index))
+    panels = []
+    for group in sorted(by_unit.values(), key=len, reverse=True):
+        if len(group) == 1:
+            panels.append(partial(panel, [("", table, group[0])], group[0].label))
+        else:
+            panels.append(partial(panel, [(series.label, table, series) for series in group], "amount"))
     return Plot(table.name, table.title, table.definition, panels, height)
 
 
-def overlaid_plot(tables: Mapping[str, Table]) -> Plot:
-    """One curve from several runs: a panel for each of its first two series."""
-    first = next(iter(tables.values()))
-    panels = [
-        partial(
-            _series_panel,
-            lines=[(name, table, table.series[place]) for name, table in tables.items()],
-            label=series.label,
-            keyed=not place,
-        )
-        for place, series in enumerate(first.series[:2])
-    ]
-    ends = sorted((_worth_drawing(table), name) for name, table in tables.items())
-    (soonest, one), (latest, other) = ends[0], ends[-1]
+def overlaid_plot(tables: Mapping[str, Table], is_extra: bool) -> Plot:
+    """One curve from several named runs. Each of its first two series has a panel, and the first has the legend."""
+    first, *_ = tables.values()
+    panels = []
+    for place, series in enumerate(first.series[:2]):
+        curves = [("" if place else name, table, table.series[place]) for name, table in tables.items()]
+        panels.append(partial(_curves_panel, curves, series.label))
+    (soonest, one), *_, (latest, other) = sorted((_rows_worth_drawing(table), name) for name, table in tables.items())
     reach = f"{soonest} with every setting" if soonest == latest else f"{soonest} with {one}, and {latest} with {other}"
     title = f"One game in {1 / _RAREST:.0f} gets as far as {first.index_label} {reach}"
-    return Plot(f"{first.name}_by_setting", title, first.definition, panels, 2.5)
-
-
-def run_plots(study: Study, run: RunRecord) -> list[Plot]:
-    plots = [
-        win_rate_plot(study, run) if run.figures.get("win_rate", 1).value is not None else None,
-        length_plot(study, run),
-    ]
-    return [*filter(None, plots), *(table_plot(table) for table in study.tables_of(run) if table.name != "length")]
+    return Plot(f"{first.name}_by_setting", title, first.definition, panels, 2.5, is_extra)

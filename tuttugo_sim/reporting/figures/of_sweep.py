@@ -1,6 +1,8 @@
-"""A figure across a sweep: a line or bars for one key, a heat map for two, and small multiples beyond."""
+"""One figure across runs: a line or bars for one key, a heat map for two, and several heat maps beyond."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -10,166 +12,232 @@ from matplotlib.axes import Axes
 from ...experiment.goals.targets import MET, MOST_UNFINISHED, Focus, overall
 from ...experiment.sweep.keys import VARIANT
 from ...measure.statistics import Estimate
-from ...measure.wording import UNDEFINED, bound_text, capital, listed
+from ...measure.tables import Table
+from ...measure.wording import UNDEFINED, bound_text, capital, display_scale, listed
 from ...store.records import RunRecord, Study
-from ..findings.base_rules import mark_of_base
+from ..findings.base_rules import base_name, mark_of_base
+from ..findings.changes import can_tell
 from ..findings.effects import effect_of, headline
+from ..findings.focuses import focuses
 from ..findings.sweep_grid import SweepGrid
 from ..findings.targets import targets_on
 from ..pages.sweeps.further import figure_name, keys_for
-from ..phrases.amounts import cells, estimate_of, is_ruled_out, metric_heading, wanted_clause
+from ..phrases.amounts import cells, clause, estimate_of, is_ruled_out, metric_heading, value_of, wanted_clause
 from ..phrases.grammar import sentence
-from ..phrases.keys import is_number, key_heading, setting_phrase
-from ..tables.exhibits import footnotes, value_label
-from . import style
-from .heatmap import MOST_ROWS, heatmap, shading
-from .style import GREY, Plot, plain
+from ..phrases.keys import is_number, key_heading, setting_phrase, value_name, value_phrase
+from ..tables.exhibits import footnotes
+from ..tables.text_table import evenly_spread
+from . import marks
+from .drawing import Plot, plain
+from .marks import COLOURS, GREY
+from .of_run import is_curve, overlaid_plot
 
 _MOST_PANELS = 4
 _MOST_LINES = 4
+_MOST_OVERLAID = 6
 _MOST_WRITTEN = 14  # points of a line
+_MOST_OUTLINED = 2000
 
 
-def shade_target(ax: Axes, study: Study, focus: Focus, upright: bool) -> None:
-    """Shades the range that a target allows, as far as it lies within the panel."""
-    get, put, span = (ax.get_ylim, ax.set_ylim, ax.axhspan) if upright else (ax.get_xlim, ax.set_xlim, ax.axvspan)
-    for target in targets_on(study, focus):
-        limits = get()
-        low, high = (
-            edge if end is None else style.at_scale(end, focus.metric.unit)
-            for end, edge in zip(target[1:], limits, strict=True)
-        )
-        if max(low, limits[0]) < min(high, limits[1]):
-            span(
-                max(low, limits[0]),
-                min(high, limits[1]),
-                color=style.COLOURS[2],
-                alpha=0.17,
-                linewidth=0,
-                label="target",
-            )
-            put(limits)
+def of_runs(study: Study) -> list[Plot]:
+    """Bars for each figure that the study is about, if it has several runs."""
+    return [run_by_run(study, focus) for focus in focuses(study)] if len(study.runs) > 1 else []
 
 
-def _ring_cut_offs(ax: Axes, grid: SweepGrid, key: str, focus: Focus) -> None:
-    """A figure from the few games that finish would pass for a good one."""
-    if runs := [run for run in grid.study.runs if focus.is_skewed(run.figures)]:
-        values = style.numbers([estimate_of(run, focus) for run in runs], focus.metric.unit)[0]
-        label = f"over {MOST_UNFINISHED:.0%} of games cut off"
-        places = [run.setting[key] for run in runs]
-        ax.plot(places, values, "o", color=style.GREY, fillstyle="none", markersize=11, label=label)
-
-
-def _drawn(study: Study, focus: Focus, runs: list[RunRecord]) -> list[Estimate]:
-    return [Estimate() if is_ruled_out(study, focus, run) else estimate_of(run, focus) for run in runs]
-
-
-def _short_texts(study: Study, focus: Focus, runs: list[RunRecord]) -> list[str]:
-    """The marks show the intervals, or else the caption does."""
-    return [
-        re.sub(r" ± [^*]*", "", text).replace(UNDEFINED, "").replace("under ", "<")
-        for text in cells(study, focus, runs)
+def run_by_run(study: Study, focus: Focus) -> Plot:
+    """A bar for each run, for runs that form no grid."""
+    names = [
+        ", ".join(value_name(study, *each) for each in run.setting.items()) or base_name(study) for run in study.runs
     ]
+    first = study.runs[0]
+    title = sentence(f"with {setting_phrase(study, first.setting) or base_name(study)}, {clause(study, focus, first)}")
+    shows = f"{capital(metric_heading(study, focus))} with 95% intervals, by {', '.join(study.columns) or 'run'}."
+    panel = partial(_bars_panel, study, focus, names)
+    return Plot(figure_name(focus), title, shows, [panel], marks.rows_height(len(names)) + 0.4, is_extra=True)
 
 
-def _lines(ax: Axes, grid: SweepGrid, key: str, focus: Focus) -> None:
-    study, unit, places = grid.study, focus.metric.unit, grid.axes[key]
-    lines = [[grid.run(each) for each in line] for line in sorted(grid.lines_along(key))]
-    every, taken = np.nan_to_num(style.numbers(_drawn(study, focus, study.runs), unit)[0]), dict[float, list[float]]()
-    crowded = np.ptp(every) / 12
-    for number, runs in enumerate(lines):
-        name = listed(value_label(grid, *each) for each in grid.apart_from(runs[0], key).items())
-        style.line(ax, places, estimates := _drawn(study, focus, runs), unit, number, name)
-        written = zip(places, style.numbers(estimates, unit)[0], _short_texts(study, focus, runs), strict=True)
-        for place, value, text in written if len(places) * len(lines) <= _MOST_WRITTEN else ():
-            if not any(abs(value - other) < crowded for other in taken.setdefault(place, [])):
-                taken[place].append(value)
-                ax.annotate(text, (place, value), (0, 8), textcoords="offset points", ha="center", bbox=style.BACKING)
-    _ring_cut_offs(ax, grid, key, focus)
-    if style.is_steep(grid.values(focus)[..., 0], unit):
-        ax.set_yscale("log")
-    if key not in grid.circumstances and is_number(base := grid.base[key]) and min(places) <= base <= max(places):
-        ax.axvline(base, color=GREY, linestyle=":", label=f"{mark_of_base(study, key)} rules")
-    ax.set(xlabel=plain(key_heading(study, key), 56), ylabel=plain(metric_heading(study, focus), 28), ymargin=0.16)
-    (style.whole_numbers if all(isinstance(each, int) for each in places) else style.with_commas)(ax.xaxis)
-    style.with_commas(ax.yaxis)
-    shade_target(ax, study, focus, upright=True)
-    style.legend(ax)
+def across_sweep(study: Study, focus: Focus) -> Plot:
+    """Any one figure across a sweep."""
+    return _sweep_plot(SweepGrid(study), focus) if len(study.runs) > 1 else run_by_run(study, focus)
 
 
-def _bars(ax: Axes, grid: SweepGrid, focus: Focus) -> None:
-    study, (key,) = grid.study, grid.keys
-    names = [value_label(grid, key, value) for value in grid.axes[key]]
-    base = next((place for place, value in enumerate(grid.axes[key]) if grid.is_base(key, value)), -1)
-    style.written_bars(
-        ax, names, _drawn(study, focus, study.runs), focus.metric.unit, cells(study, focus, study.runs), base
-    )
-    ax.set(
-        xlabel=plain(metric_heading(study, focus), 36),
-        ylabel="" if key == VARIANT else plain(key_heading(study, key), 30),
-    )
-    shade_target(ax, study, focus, upright=False)
-    style.legend(ax)
+def of_sweep(study: Study) -> list[Plot]:
+    """A plot for each figure that a sweep is about, and the game's curves."""
+    if len(study.runs) == 1:
+        return []
+    grid = SweepGrid(study)
+    plots = []
+    shapes: list[Any] = []
+    for focus in grid.focuses:
+        values = np.array([value_of(run, focus) for run in study.runs])
+        shape = values / (np.abs(values).max() or 1)  # the minutes may be the length again, on another scale
+        is_repeat = any(np.allclose(shape, each, atol=1e-6) for each in shapes)
+        plot = _sweep_plot(grid, focus)
+        plot.is_extra = is_repeat or not any(can_tell(study, focus, run) for run in study.runs)
+        plots.append(plot)
+        shapes.append(shape)
+    return plots + _curves(grid)
 
 
-def _cells(ax: Axes, grid: SweepGrid, keys: list[str], numbers: Any, focus: Focus) -> None:
-    study, targets = grid.study, targets_on(grid.study, focus)
-    rows, columns = ([value_label(grid, key, value) for value in grid.axes[key]] for key in keys)
-    values = style.numbers(_drawn(study, focus, study.runs), focus.metric.unit)[0]
-    runs, stretch = [grid.run(number) for number in numbers.ravel()], study.stretch
-    met = [bool(targets) and overall(targets, list(run.figures), stretch) == MET for run in runs]
-    texts, norm = np.reshape(_short_texts(study, focus, runs), numbers.shape), shading(values, focus.metric.unit)
-    heatmap(ax, values[numbers], texts, rows, columns, norm, np.reshape(met, numbers.shape))
-    rest = setting_phrase(study, grid.apart_from(runs[0], *keys))
-    widths = (min(10 + 4 * len(rows), 40), 40)
-    down, across = ("" if k == VARIANT else plain(key_heading(study, k), w) for k, w in zip(keys, widths, strict=True))
-    ax.set(
-        ylabel=down,
-        xlabel=across,
-        title=plain(capital(metric_heading(study, focus)) + (f", with {rest}" if rest else ""), 44),
-    )
+def _curves(grid: SweepGrid) -> list[Plot]:
+    """The game's curves for a few settings along the last key."""
+    study, key = grid.study, grid.keys[-1]
+    line = next(line for line in grid.lines_along(key) if study.main in line)
+    by_name: dict[str, dict[str, Table]] = defaultdict(dict)
+    for place in evenly_spread(len(line), _MOST_OVERLAID):
+        for table in filter(is_curve, study.tables_of(line[place])):
+            by_name[table.name][value_phrase(study, key, line[place].setting[key])] = table
+    return [overlaid_plot(tables, is_extra=grid.keys != [VARIANT]) for tables in by_name.values() if len(tables) > 1]
+
+
+def _sweep_plot(grid: SweepGrid, focus: Focus) -> Plot:
+    study, (*others, key) = grid.study, grid.keys
+    plot = partial(Plot, figure_name(focus), _title(grid, focus))
+    what = capital(metric_heading(study, focus))
+    notes = footnotes(_short_texts(study, focus, study.runs))
+    shows = f"{what} by {key_heading(study, key)}."
+    if grid.is_numeric(key) and (not others or (others == [VARIANT] and len(grid.axes[VARIANT]) <= _MOST_LINES)):
+        return plot(" ".join([shows, marks.BAND, *notes]), [partial(_lines_panel, grid, key, focus)], 3)
+    if not others:
+        label = "" if key == VARIANT else key_heading(study, key)
+        base = grid.base_among(key, study.runs)
+        panel = partial(_bars_panel, study, focus, grid.labels(key, study.runs), label=label, base=base)
+        return plot(" ".join([shows, marks.WHISKERS, *notes]), [panel], marks.rows_height(len(study.runs)))
+
+    longest = sorted(grid.keys, key=lambda key: -len(grid.axes[key]))[:2]
+    down, across = sorted(longest, key=grid.is_numeric)  # long labels, and the longer axis, read better down the side
+    sheets = np.moveaxis(grid.runs, [grid.keys.index(down), grid.keys.index(across)], [-2, -1])
+    sheets = sheets.reshape(-1, *sheets.shape[-2:])
+    shown = sheets[evenly_spread(len(sheets), _MOST_PANELS)]
+    if len(shown) < len(sheets):
+        notes.append(f"{len(shown)} of {len(sheets):,} panels are shown.")
+    shows = f"{what} by {key_heading(study, down)} and {key_heading(study, across)}."
+    panels = [partial(_heatmap_panel, grid, down, across, sheet, focus) for sheet in shown]
+    height = 1.2 + (0.28 if grid.is_numeric(down) else 0.42) * min(len(grid.axes[down]), marks.MOST_ROWS)
+    return plot(" ".join([shows, *_heatmap_notes(study, focus), *notes]), panels, height)
 
 
 def _title(grid: SweepGrid, focus: Focus) -> str:
     """The keys that have an effect, or else the bound on one."""
     effects = {key: effect_of(grid, key, focus) for key in keys_for(grid, focus) or grid.keys}
     told = [key for key, effect in effects.items() if effect and effect.is_real][:2] or list(effects)[-1:]
-    return " ".join(sentence(headline(grid, key, focus, effects[key])) for key in told)
+    return " ".join(sentence(headline(grid, key, focus)) for key in told)
 
 
-def _notes(study: Study, focus: Focus) -> str:
-    return "".join(f" {note}" for note in footnotes(study, [_short_texts(study, focus, study.runs)]))
+def _estimates(study: Study, focus: Focus, runs: Sequence[RunRecord]) -> list[Estimate]:
+    """What is true by construction is not drawn."""
+    return [Estimate() if is_ruled_out(study, focus, run) else estimate_of(run, focus) for run in runs]
 
 
-def sweep_plot(grid: SweepGrid, focus: Focus) -> Plot:
-    study, (*others, key) = grid.study, grid.keys
-    name, title, what = figure_name(focus), _title(grid, focus), capital(metric_heading(study, focus))
-    shows = f"{what} by {key_heading(study, key)}."
-    if grid.is_numeric(key) and (not others or (others == [VARIANT] and len(grid.axes[VARIANT]) <= _MOST_LINES)):
-        shows += f" {style.BAND}{_notes(study, focus)}"
-        return Plot(name, title, shows, [partial(_lines, grid=grid, key=key, focus=focus)], 3)
-    if not others:
-        shows += f" {style.WHISKERS}{_notes(study, focus)}"
-        return Plot(name, title, shows, [partial(_bars, grid=grid, focus=focus)], style.rows_height(len(study.runs)))
-    return _heatmaps(grid, focus, title)
+def _values(study: Study, focus: Focus, runs: Sequence[RunRecord]) -> Any:
+    return marks.numbers(_estimates(study, focus, runs), focus.metric.unit)[0]
 
 
-def _heatmaps(grid: SweepGrid, focus: Focus, title: str) -> Plot:
-    study, longest = grid.study, sorted(grid.keys, key=lambda key: -len(grid.axes[key]))[:2]
-    keys = sorted(longest, key=grid.is_numeric)  # long labels, and the longer axis, read better down the side
-    sheets = np.moveaxis(grid.numbers, [grid.keys.index(key) for key in keys], [-2, -1])
-    sheets = sheets.reshape(-1, *sheets.shape[-2:])
-    shown = np.unique(np.linspace(0, len(sheets) - 1, _MOST_PANELS).round().astype(int))
-    panels = [partial(_cells, grid=grid, keys=keys, numbers=sheets[number], focus=focus) for number in shown]
-    values, lows, highs = grid.values(focus).reshape(-1, 3).T
-    shows = f"{capital(metric_heading(study, focus))} by {listed(key_heading(study, key) for key in keys)}."
-    if targets := targets_on(study, focus):
-        shows += f" In the outlined cells {listed(wanted_clause(study, each) for each in targets)}."
+def _short_texts(study: Study, focus: Focus, runs: Sequence[RunRecord]) -> list[str]:
+    """Figures without their intervals, which the marks show, or else the caption."""
+    texts = cells(study, focus, runs)
+    return [re.sub(rf" ± [^*]*|{UNDEFINED}", "", text).replace("under ", "<") for text in texts]
+
+
+def _shade_targets(ax: Axes, axis: Any, study: Study, focus: Focus) -> None:
+    """Shades the range that each target allows along an axis, as far as it lies within the panel."""
+    span = ax.axvspan if axis is ax.xaxis else ax.axhspan
+    limits = axis.get_view_interval()
+    scale = display_scale(focus.metric.unit)
+    for target in targets_on(study, focus):
+        ends = [limit if end is None else scale * end for end, limit in zip(target[1:], limits, strict=True)]
+        low, high = np.clip(ends, *limits)
+        if low < high:
+            ax.set_autoscale_on(False)
+            span(low, high, color=COLOURS[2], alpha=0.17, linewidth=0, label="target")
+
+
+def _bars_panel(
+    study: Study, focus: Focus, names: list[str], ax: Axes, label: str = "", base: RunRecord | None = None
+) -> None:
+    """A bar for each run. That of the `base` rules is hollow."""
+    runs = study.runs
+    bars = marks.bars(ax, names, _estimates(study, focus, runs), focus.metric.unit, cells(study, focus, runs))
+    if base:
+        bars[runs.index(base)].set_facecolor("white")
+    ax.set(xlabel=plain(metric_heading(study, focus), 36), ylabel=plain(label, 30))
+    _shade_targets(ax, ax.xaxis, study, focus)
+
+
+def _lines_panel(grid: SweepGrid, key: str, focus: Focus, ax: Axes) -> None:
+    """A line along the key, or one for each variant."""
+    study, unit, places = grid.study, focus.metric.unit, grid.axes[key]
+    lines = grid.lines_along(key)
+    for number, runs in enumerate(lines):
+        name = grid.labels(VARIANT, runs)[0] if len(lines) > 1 else ""
+        marks.line(ax, places, _estimates(study, focus, runs), unit, number, name)
+    if len(study.runs) <= _MOST_WRITTEN:
+        _write_values(ax, grid, key, focus)
+
+    # A figure from the few games that finish would pass for a good one.
+    cut_off = [run for run in study.runs if focus.is_skewed(run.figures)]
+    if cut_off:
+        label = f"over {MOST_UNFINISHED:.0%} of games cut off"
+        across = [run.setting[key] for run in cut_off]
+        ax.plot(across, _values(study, focus, cut_off), "o", color=GREY, fillstyle="none", ms=11, label=label)
+    if marks.is_steep(_values(study, focus, study.runs), unit):
+        ax.set_yscale("log")
+    base = grid.base[key]
+    if key not in grid.circumstances and is_number(base) and min(places) <= base <= max(places):
+        ax.axvline(base, color=GREY, linestyle=":", label=f"{mark_of_base(study, key)} rules")
+    ax.set(xlabel=plain(key_heading(study, key), 56), ylabel=plain(metric_heading(study, focus), 28), ymargin=0.16)
+    marks.with_commas(ax.xaxis, is_whole=all(isinstance(place, int) for place in places))
+    marks.with_commas(ax.yaxis)
+    _shade_targets(ax, ax.yaxis, study, focus)
+
+
+def _write_values(ax: Axes, grid: SweepGrid, key: str, focus: Focus) -> None:
+    """Writes its figure above each point of the lines, unless that would cover another."""
+    study = grid.study
+    too_near = np.ptp(np.nan_to_num(_values(study, focus, study.runs))) / 12
+    written: dict[float, list[float]] = defaultdict(list)
+    for runs in grid.lines_along(key):
+        points = zip(grid.axes[key], _values(study, focus, runs), _short_texts(study, focus, runs), strict=True)
+        for place, value, text in points:
+            if not any(abs(value - other) < too_near for other in written[place]):
+                written[place].append(value)
+                ax.annotate(text, (place, value), (0, 8), textcoords="offset points", ha="center", bbox=marks.BACKING)
+
+
+def _heatmap_panel(grid: SweepGrid, down: str, across: str, sheet: Any, focus: Focus, ax: Axes) -> None:
+    """A `sheet` of runs, shaded on the scale of all the runs. Those that meet the figure's targets are outlined."""
+    study, runs = grid.study, sheet.ravel()
+    marks.heatmap(
+        ax,
+        _values(study, focus, runs).reshape(sheet.shape),
+        np.reshape(_short_texts(study, focus, runs), sheet.shape),
+        grid.labels(down, sheet[:, 0]),
+        grid.labels(across, sheet[0]),
+        marks.shading(_values(study, focus, study.runs), focus.metric.unit),
+    )
+    targets = targets_on(study, focus)
+    met = [
+        at for at, run in np.ndenumerate(sheet) if targets and overall(targets, list(run.figures), study.stretch) == MET
+    ]
+    for row, column in met[:_MOST_OUTLINED]:
+        marks.outline(ax, row, column)
+
+    def label(key: str, width: int) -> str:
+        return "" if key == VARIANT else plain(key_heading(study, key), width)
+
+    rest = setting_phrase(study, grid.apart_from(runs[0], down, across))
+    title = capital(metric_heading(study, focus)) + (rest and f", with {rest}")
+    ax.set(ylabel=label(down, min(10 + 4 * len(sheet), 40)), xlabel=label(across, 40), title=plain(title, 44))
+
+
+def _heatmap_notes(study: Study, focus: Focus) -> list[str]:
+    values, lows, highs = marks.numbers([estimate_of(run, focus) for run in study.runs], focus.metric.unit)
+    notes = []
+    wanted = listed(wanted_clause(study, target) for target in targets_on(study, focus))
+    if wanted:
+        notes.append(f"In the outlined cells {wanted}.")
     if np.isfinite(highs - lows).any():
-        widest = bound_text(style.at_scale(np.nanmax(highs - lows) / 2, focus.metric.unit), "")
-        shows += f" Luck could have moved a figure by up to {widest}."
-    shows += (" It is undefined in the blank cells." if np.isnan(values).any() else "") + _notes(study, focus)
-    shows += f" {len(shown)} of {len(sheets):,} panels are shown." if len(shown) < len(sheets) else ""
-    rows = grid.axes[keys[0]]
-    height = 1.2 + (0.28 if grid.is_numeric(keys[0]) else 0.42) * min(len(rows), MOST_ROWS)
-    return Plot(figure_name(focus), title, shows, panels, height)
+        notes.append(f"Luck could have moved a figure by up to {bound_text(np.nanmax(highs - lows) / 2, '')}.")
+    if np.isnan(values).any():
+        notes.append("It is undefined in the blank cells.")
+    return notes

@@ -11,14 +11,15 @@ from ..phrases.grammar import quoted
 from ..phrases.keys import value_phrase, where_phrase
 from ..phrases.policies import by_seat, lineup_name, policy_name
 from .base_rules import base_name, is_assumed
-from .sweep_grid import varied_seat
+from .focuses import varied_seat
 
 _FEW_GAMES = 1000
 
 
 def _unfinished(study: Study, runs: Sequence[RunRecord]) -> str:
-    worst = max(runs, key=lambda run: run.figures.get("unfinished").value or 0)
-    if (share := worst.figures.get("unfinished").value or 0) <= MOST_UNFINISHED:
+    worst = max(runs, key=lambda run: run.unfinished)
+    share = worst.unfinished
+    if share <= MOST_UNFINISHED:
         return ""
     where = where_phrase(study, worst.setting) if study.is_swept else ""
     bases = [each.base for each in study.recommendations if each.base is not None and not each.keeps_base]
@@ -29,7 +30,7 @@ def _unfinished(study: Study, runs: Sequence[RunRecord]) -> str:
     limit = "" if where and "max_length" in worst.setting else limit
     figures = (
         "Allow longer games to see any figures"
-        if all(run.figures.get("unfinished").value == 1 for run in runs)
+        if all(run.unfinished == 1 for run in runs)
         else "Averages leave those out, so real games would run longer"
     )
     most = "up to " if len(runs) > 1 and not where and share < 1 else ""

@@ -7,7 +7,7 @@ from ...measure.wording import UNDEFINED, listed
 from ...store.records import RunRecord, Study
 from ..phrases.amounts import clause, range_phrase
 from ..phrases.grammar import sentence
-from .sweep_grid import tightest
+from .focuses import tightest
 
 _TELLING_ROOM = 2  # with this much expected, another run is likely to decide
 _MOST_TIMES = 100

@@ -1,12 +1,12 @@
-"""A study as plain text."""
+"""A study's first page, and any other sentences and tables, as plain text."""
 
 import io
+from collections.abc import Sequence
 from pathlib import Path
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
-from rich.text import Text
 
 from ...store.marker import PAGE
 from ...store.records import Study
@@ -16,54 +16,63 @@ from ..presentation import Presentation
 from ..tables.text_table import TextTable
 
 _MOST_ROWS = 120
+_LONGEST_WORD = 30  # that is kept on one line. Likewise:
+_LONGEST_HEADING = 16
+_LONGEST_LABEL = 24
+_LONGEST_FIGURE = 99
 
 
-def _text(words: str) -> Text:
-    return Text("".join(letter if letter.isprintable() else " " for letter in words))
-
-
-def _least_width(grid: TextTable, place: int) -> int:
-    """Words and long headings wrap, and a figure never does."""
-    cells, heading = [row[place] for row in grid.rows], grid.header[place]
-    longest_word = min(max(map(len, " ".join([heading, *cells]).split()), default=0), 30)
-    return max(
-        longest_word, min(len(heading), 16), *(min(len(cell), 24 if place < grid.labels else 99) for cell in cells)
-    )
-
-
-def _table(grid: TextTable) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for place, heading in enumerate(grid.header):
-        least = _least_width(grid, place)
-        if place < grid.labels:
-            table.add_column(_text(heading), overflow="fold", min_width=least)
-        else:
-            table.add_column(_text(heading), justify="right", overflow="fold", width=least)
-    for row in grid.rows:
-        table.add_row(*map(_text, row))
-    return table
-
-
-def as_text(parts: list[TextTable | list[str]], width: int) -> str:
-    """Grids, and groups of sentences."""
-    console = Console(
-        file=(page := io.StringIO()), width=width, color_system=None, force_jupyter=False, legacy_windows=False
-    )
+def as_text(parts: Sequence[TextTable | list[str]], width: int) -> str:
+    """Tables and groups of sentences, with a blank line after each."""
+    lines = []
     for part in filter(None, parts):
         if isinstance(part, TextTable):
-            console.print(_text(part.title), soft_wrap=True)
-            console.width = max(width, sum(_least_width(part, place) + 3 for place in range(len(part.header))))
-            if part.rows:
-                console.print(_table(part), crop=False)
-        for sentence in part.notes if isinstance(part, TextTable) else part:
-            console.print(_text(sentence), soft_wrap=True)
-        console.print()
-    return "\n".join(line.rstrip() for line in page.getvalue().rstrip().split("\n"))
+            lines += [part.title, *_table_lines(part, width), *part.notes, ""]
+        else:
+            lines += [*part, ""]
+    return "\n".join(_one_line(line).rstrip() for line in lines).rstrip()
+
+
+def _one_line(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _table_lines(table: TextTable, width: int) -> list[str]:
+    """Words and long headings wrap to fit the width. A figure never does, so a table may come out wider."""
+    if not table.rows:
+        return []
+    layout = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    needed = 0
+    for place, (heading, *cells) in enumerate(zip(table.header, *table.rows, strict=True)):
+        is_label = place < table.labels
+        least = max(
+            min(max(map(len, " ".join([heading, *cells]).split()), default=0), _LONGEST_WORD),
+            min(len(heading), _LONGEST_HEADING),
+            min(max(map(len, cells)), _LONGEST_LABEL if is_label else _LONGEST_FIGURE),
+        )
+        needed += least + 3
+        if is_label:
+            layout.add_column(_one_line(heading), overflow="fold", min_width=least)
+        else:
+            layout.add_column(_one_line(heading), justify="right", overflow="fold", width=least)
+    for row in table.rows:
+        layout.add_row(*map(_one_line, row))
+    text = io.StringIO()
+    Console(
+        file=text,
+        width=max(width, needed),
+        color_system=None,
+        markup=False,
+        emoji=False,
+        force_jupyter=False,
+        legacy_windows=False,
+    ).print(layout, crop=False)
+    return text.getvalue().splitlines()
 
 
 def details(study: Study, presentation: Presentation, page: Page) -> list[TextTable]:
     """The tables to show under the first page, in a terminal or a notebook."""
-    return [grid for grid in presentation.details(study) if grid != page.exhibit]
+    return [table for table in presentation.details(study) if table != page.exhibit]
 
 
 def _report_line(folder: Path | None) -> list[str]:
@@ -71,16 +80,20 @@ def _report_line(folder: Path | None) -> list[str]:
 
 
 def brief_text(study: Study, presentation: Presentation, folder: Path | None) -> str:
+    """The title and the verdict."""
     return as_text([[study.title, presentation.page(study).answer, *_report_line(folder)]], 80)
 
 
 def study_text(study: Study, presentation: Presentation, width: int, folder: Path | None) -> str:
-    """A report has the tables of many runs, which would push the answer off the screen."""
-    page, title = presentation.page(study), [study.title] if study.experiment.get("title") else []
-    answer = [page.answer, *(f"{heading}: {text}" for heading, text in page.consequences)]
-    behind = details(study, presentation, page) if presentation.always_prints_details or not folder else []
-    told = [line if is_warning else f"Note: {line}" for line, is_warning in notes(study).items()]
-    doubts = [f"{heading}: {text}" for heading, text in page.doubts]
-    return as_text(
-        [title, answer, page.exhibit.abridged(_MOST_ROWS), doubts, *behind, told, _report_line(folder)], width
-    )
+    """The first page and the notes. Tables of many runs are left to the report, if there is one."""
+    page = presentation.page(study)
+    parts: list[TextTable | list[str]] = [
+        [study.title] if study.experiment.get("title") else [],
+        [page.answer, *map(": ".join, page.consequences)],
+        page.exhibit.abridged(_MOST_ROWS),
+        list(map(": ".join, page.doubts)),
+        *(details(study, presentation, page) if presentation.always_prints_details or not folder else []),
+        [line if is_warning else f"Note: {line}" for line, is_warning in notes(study).items()],
+        _report_line(folder),
+    ]
+    return as_text(parts, width)

@@ -1,6 +1,7 @@
 """What to print, as a typed finding. A sweep with targets and a search both come to this."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ...base.rules import PRESET
@@ -9,13 +10,19 @@ from ...experiment.goals.targets import CLOSE, MET, Focus
 from ...experiment.sweep.keys import VARIANT
 from ...measure.metrics import ON_TIME
 from ...measure.wording import listed, typed
-from ...store.records import BASE_VARIANT, RunRecord, Study
+from ...store.records import BASE_VARIANT, RunRecord, Setting, Study
 from ..findings.base_rules import base_name, base_value, what_differs
-from ..findings.changes import change_in, every_change, instead, largest, price_of
-from ..findings.sweep_grid import aimed_at
+from ..findings.changes import (
+    change_in,
+    every_change,
+    instead,
+    largest,
+    price_of,
+)
+from ..findings.focuses import aimed_at
 from ..findings.targets import target_clause, unmet
-from ..phrases.amounts import amount, cells, clause, estimate_of, metric_heading, metric_words
-from ..phrases.grammar import the
+from ..phrases.amounts import amount, clause, estimate_of, metric_column, metric_words, value_of
+from ..phrases.grammar import leading, the
 from ..phrases.keys import (
     PLAYERS,
     is_number,
@@ -26,26 +33,28 @@ from ..phrases.keys import (
     values_phrase,
     where_phrase,
 )
-from ..tables.exhibits import footnotes
+from ..tables.exhibits import exhibit, targets_note
 from ..tables.text_table import TextTable
 
 
 class Choice(NamedTuple):
     """A recommendation with its runs."""
 
-    given: dict[str, Any]
+    given: Setting
     base: RunRecord | None  # the base rules there, if they can be played
     run: RunRecord  # the setting to take, or else the nearest miss
     is_met: bool
     is_close: bool  # it is not met, but too close to call
-    rivals: Sequence[dict[str, Any]] = ()  # settings that the games cannot tell from it
+    rivals: Sequence[Setting] = ()  # the first few settings that the games cannot tell from it
+    rival_count: int = 0
+    is_level: bool = False  # the objective is the same for every setting, or too close to matter
 
     @property
     def keeps_base(self) -> bool:
         return self.run is self.base
 
     @property
-    def chosen(self) -> dict[str, Any]:
+    def chosen(self) -> Setting:
         return {key: value for key, value in self.run.setting.items() if key not in self.given}
 
 
@@ -55,19 +64,20 @@ def recommended(study: Study) -> list[Choice]:
     for each in study.recommendations:
         base = None if each.base is None else runs[each.base]
         is_close = study.verdict(runs[each.run]) == CLOSE
+        rivals = () if each.is_level else each.rivals
         choices.append(
-            Choice(each.case, base, runs[each.run], each.met, is_close, () if each.is_level else each.rivals)
+            Choice(each.case, base, runs[each.run], each.met, is_close, rivals, each.rival_count, each.is_level)
         )
     return choices
 
 
-def choice_of(study: Study, run: RunRecord, given: dict[str, Any]) -> Choice:
+def choice_of(study: Study, run: RunRecord, given: Setting) -> Choice:
     """Any other run, to be told in the same words."""
     verdict = study.verdict(run)
     return Choice(given, None, run, verdict == MET, verdict == CLOSE)
 
 
-def changed_keys(study: Study, choice: Choice) -> dict[str, Any]:
+def changed_keys(study: Study, choice: Choice) -> Setting:
     """The chosen keys that are not as the base rules have them. A given preset has values of its own."""
     rules = study.rules_of(choice.base) if choice.base and PRESET in choice.given else None
     changed = {key: value for key, value in choice.chosen.items() if value != base_value(study, key, rules)}
@@ -137,7 +147,7 @@ def outcome(study: Study, choice: Choice) -> str:
 def reached(study: Study, met: Sequence[Choice]) -> str:
     """What several choices give, of the first thing that they were chosen for."""
     focus, runs = aimed_at(study)[0], [each.run for each in met]
-    low, *_, high = sorted(runs * 2, key=lambda run: estimate_of(run, focus).value or 0)
+    low, *_, high = sorted(runs * 2, key=lambda run: value_of(run, focus))
     if study.aim.for_all and (objective := study.aim.objective):
         worst = max(met, key=lambda each: objective.cost(estimate_of(each.run, focus)))
         return f"at worst,{where_phrase(study, worst.given)}, {clause(study, focus, worst.run)}"
@@ -160,7 +170,7 @@ def consequences(study: Study, choices: Sequence[Choice], is_told: bool = False)
         return "", ""
     if not (known := [(each, each.base) for each in changed if each.base]):
         return f"they were not played beside {choice_phrase(study, changed[0])}, so its price is unknown", ""
-    gains = [largest(change_in(study, focus, base, each.run) for focus in aimed_at(study)[:1]) for each, base in known]
+    gains = [largest([change_in(study, aimed_at(study)[0], base, each.run)]) for each, base in known]
     gain = largest(gains)
     shown, base = known[gains.index(gain)]
     where, differs = where_phrase(study, shown.given), what_differs(study, base, shown.run)
@@ -170,7 +180,7 @@ def consequences(study: Study, choices: Sequence[Choice], is_told: bool = False)
         differs += (
             f", with no change to {listed((the(key_words(study, k).noun) for k in kept), 3, 'or')}" if kept else ""
         )
-        against = differs + (f"; {f'{where.strip()}, ' if where else ''}{gives}" if gives else "")
+        against = differs + (f"; {leading(where)}{gives}" if gives else "")
     else:
         against = f"{where.strip()}, {differs}" + (f"; then {gives}" if gives else "")
     pairs = [(where_phrase(study, each.given), every_change(study, base, each.run)) for each, base in known]
@@ -189,30 +199,24 @@ def _what_to_use(study: Study, choice: Choice) -> str:
 
 
 def set_up_table(study: Study, choices: Sequence[Choice]) -> TextTable:
-    given, keys, aims = list(choices[0].given), list(choices[0].chosen), aimed_at(study)[:2]
-    if any(each.metric.name == ON_TIME for each in aims):
-        aims = list(dict.fromkeys([*aims, Focus(study.game.metric("minutes"))]))
-    header = [
-        *(key_heading(study, key) for key in given),
-        f"{key_heading(study, keys[0]) if len(keys) == 1 else 'what'} to use",
+    """What to use in each case, what that gives, and what the base rules give."""
+    given, keys, aims = choices[0].given, list(choices[0].chosen), aimed_at(study)[:2]
+    if study.focus(ON_TIME) in aims:
+        aims = list(dict.fromkeys([*aims, study.focus("minutes")]))
+    columns = [
+        [key_heading(study, key), *(value_name(study, key, each.given[key]) for each in choices)] for key in given
     ]
-    columns = [[value_name(study, key, each.given[key]) for each in choices] for key in given]
-    columns.append([_what_to_use(study, each) for each in choices])
-    for focus in aims:
-        header.append(metric_heading(study, focus))
-        columns.append(cells(study, focus, [each.run for each in choices]))
-    if any(each.base for each in choices):
-        header.append(f"{header[len(given) + 1]} with {base_phrase(study, keys)}")
-        columns.append(cells(study, aims[0], [each.base for each in choices]))
-    rows = list(map(list, zip(*columns, strict=True)))
-    alike = (
-        ("A value in brackets does as well, as far as these games show.",)
-        if len(keys) == 1 and any(c.rivals for c in choices)
-        else ()
-    )
-    return TextTable(
-        "The set-up table", header, rows, (*footnotes(study, rows, bool(study.targets)), *alike), len(given) + 1
-    )
+    what = key_heading(study, keys[0]) if len(keys) == 1 else "what"
+    columns.append([f"{what} to use", *(_what_to_use(study, each) for each in choices)])
+    columns += [metric_column(study, focus, [each.run for each in choices]) for focus in aims]
+    bases = [each.base for each in choices]
+    if any(bases):
+        heading, *texts = metric_column(study, aims[0], bases)
+        columns.append([f"{heading} with {base_phrase(study, keys)}", *texts])
+    table = exhibit("The set-up table", columns, targets_note(study), len(given) + 1)
+    if len(keys) == 1 and any(each.rivals for each in choices):
+        return replace(table, notes=[*table.notes, "A value in brackets does as well, as far as these games show."])
+    return table
 
 
 def is_one_setting(choices: Sequence[Choice]) -> bool:

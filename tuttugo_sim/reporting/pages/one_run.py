@@ -9,28 +9,28 @@ from ...store.records import RunRecord, Study
 from ..findings.base_rules import departures, house_rule_phrase, rule_changes
 from ..findings.caveats import caveat
 from ..findings.changes import TIME, can_tell, family
-from ..findings.sweep_grid import aimed_at
+from ..findings.focuses import aimed_at
 from ..findings.targets import target_finding, unmet
 from ..phrases.amounts import amount, clause, goal_clause, is_ruled_out
-from ..phrases.grammar import sentence
+from ..phrases.grammar import sentence, sentences
 from ..phrases.keys import PLAYERS, value_phrase
 from ..phrases.policies import lineup_name
-from ..tables import runs as grids
 from ..tables.exhibits import side_by_side
+from ..tables.runs import brief_table, card_table
 from . import own_cards
 from .fairness import fairness
-from .page import Finding, Page
+from .page import Page
 
 
 def _told(study: Study, run: RunRecord, *names: str) -> list[Focus]:
-    focuses = (Focus(study.game.metric(name)) for name in names if run.figures.get(name).value is not None)
+    focuses = (study.focus(name) for name in names if run.figures.get(name).value is not None)
     return [focus for focus in focuses if can_tell(study, focus, run)]
 
 
-def length_clause(study: Study, run: RunRecord) -> str:
+def _length_clause(study: Study, run: RunRecord) -> str:
     if not (times := _told(study, run, "minutes", "length")):
         return ""
-    also = f", or {amount(study, times[1], run)}" if times[1:] and not run.figures.get("unfinished").value else ""
+    also = f", or {amount(study, times[1], run)}" if times[1:] and not run.unfinished else ""
     return f"with {value_phrase(study, PLAYERS, run.players)} {clause(study, times[0], run)}{also}"
 
 
@@ -44,9 +44,9 @@ def _solved(study: Study, run: RunRecord) -> list[str]:
     """Where the solver gives no length, its other figures are the point."""
     names = [each.name for each in (study.game.solver.metrics if study.game.solver else ())]
     figures = [each for each in run.figures if each.metric in (*study.game.headline, *names[:1])]
-    told = [clause(study, Focus(study.game.metric(each.metric), each.seat), run) for each in figures]
+    told = [clause(study, study.focus(each.metric, each.seat), run) for each in figures]
     clauses = [fairness(study, run), *told] if run.figures.get("seat_gap").value is not None else told
-    return [sentence(f"with {lineup_name(study, run.lineup)}, {clauses[0]}"), *map(sentence, clauses[1:])]
+    return sentences([f"with {lineup_name(study, run.lineup)}, {clauses[0]}", *clauses[1:]])
 
 
 def _asked(study: Study, run: RunRecord) -> list[Focus]:
@@ -58,17 +58,13 @@ def _asked(study: Study, run: RunRecord) -> list[Focus]:
 
 def _plainly(study: Study, run: RunRecord, asked: list[Focus]) -> list[str]:
     """What there is to say, with what was asked for first."""
-    if not run.games and not length_clause(study, run):
+    if not run.games and not _length_clause(study, run):
         return _solved(study, run)
     others = _told(study, run, "minutes_p90" if _told(study, run, "minutes_p90") else "length_p90", "unfinished")
     others = [each for each in others if run.figures.get(each.metric.name).value]
     others += _told(study, run, "lead_changes", "comeback_rate", *study.game.headline[:2])
     first, rest = ([clause(study, focus, run) for focus in each] for each in (asked, others))
-    return [
-        sentence(each)
-        for each in (*first[:1], length_clause(study, run), fairness(study, run), *first[1:], *rest)
-        if each
-    ]
+    return sentences([*first[:1], _length_clause(study, run), fairness(study, run), *first[1:], *rest])
 
 
 def _against_printed(study: Study, run: RunRecord) -> str:
@@ -82,18 +78,23 @@ def page(study: Study) -> Page:
     told = _plainly(study, run, asked)
     judged = [target_finding(study, target, run) for target in study.targets]
     is_timed = any(family(each) == TIME for each in aimed_at(study))
-    news = [each for each in told if not (is_timed and each == sentence(length_clause(study, run)))]
+    news = [each for each in told if not (is_timed and each == sentence(_length_clause(study, run)))]
     verdict = [*_targets(study, run), *news][:2] if study.targets else told[:2]
-    more = [Finding(each) for each in (*judged, *told) if each not in verdict]
+    more = [each for each in judged + told if each not in verdict]
     shown = aimed_at(study) or _told(study, run, "minutes")
-    plain = Page(verdict, grids.brief_table(study, run), against=_against_printed(study, run), more=more)
-    plain = replace(plain, caveat=caveat(study, [run], [*shown, *asked]))
+    plain = Page(
+        verdict,
+        brief_table(study),
+        against=_against_printed(study, run),
+        caveat=caveat(study, [run], shown + asked),
+        more=more,
+    )
     if study.targets:
         return replace(plain, exhibit=side_by_side(study, {"these rules": run}, shown, "Against the targets"))
     if study.own_cards:
         return own_cards.page(study, plain)
     if study.card and not run.games:
-        return replace(plain, exhibit=grids.card_table(study.card))
+        return replace(plain, exhibit=card_table(study.card))
     if asked:
         rows = [*asked, *_told(study, run, "minutes", "length", "seat_gap")]
         return replace(plain, exhibit=side_by_side(study, {"these rules": run}, rows, "What it gives"))

@@ -1,28 +1,28 @@
 """What is my card worth? From its deck played with it and without it."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from ...experiment.goals.targets import Focus
 from ...measure.metrics import SHARE, Figure, Metric
 from ...measure.wording import UNDEFINED, listed
-from ...store.records import CardWorth, Figures, RunRecord, Study
+from ...store.records import CardWorth, Study
 from ..findings.changes import (
     FAIRNESS,
     Change,
     every_change,
-    family,
     instead,
     largest,
+    more_or_less,
     no_change,
     price_of,
     time_change,
 )
-from ..phrases.amounts import cells, estimate_phrase, metric_heading, metric_words
+from ..findings.pairs import card_pair
+from ..phrases.amounts import estimate_phrase, metric_column
 from ..phrases.grammar import sentence, spaced
-from ..tables.exhibits import footnotes
+from ..tables.exhibits import exhibit
 from ..tables.text_table import TextTable
-from .page import Finding, Page
+from .page import Page
 
 _DRAWS, _SUCCESS, _BANKED = (Focus(Metric("", "", unit, "", own=True)) for unit in ("times", SHARE, "points"))
 
@@ -31,14 +31,11 @@ def card_name(card: CardWorth) -> str:
     return spaced(card.name).title()
 
 
-def _side(study: Study, figures: Iterable[Figure], card: CardWorth) -> RunRecord:
-    return replace(study.main, figures=Figures(figures), games=card.games)
-
-
-def changes_from(study: Study, card: CardWorth) -> list[Change]:
+def _changes_from(study: Study, card: CardWorth) -> list[Change]:
     """From adding it. They are stored as those from taking it out."""
     rows = [row._replace(figure=Figure(*row.figure[:2], *row.figure.estimate.negated())) for row in card.changes]
-    found = every_change(study, _side(study, card.without, card), _side(study, card.with_it, card), rows)
+    with_it, without, _ = card_pair(study, card)
+    found = every_change(study, without, with_it, rows)
     return [each for each in found if each.focus.metric.name != "unfinished" or each.is_clear]
 
 
@@ -61,59 +58,53 @@ def _use(study: Study, card: CardWorth) -> str:
 def _lead(changes: list[Change]) -> Change | None:
     """Of the two ways to tell the time, the minutes."""
     time = time_change(changes)
-    return largest(each for each in changes if each is time or not time or family(each.focus) != family(time.focus))
+    return largest(each for each in changes if each is time or not time or each.family != time.family)
 
 
 def headline(study: Study, card: CardWorth) -> str:
-    subject, changes = f"the {card_name(card)} card", changes_from(study, card)
+    subject, changes = f"the {card_name(card)} card", _changes_from(study, card)
     if card.unplayable:
         return f"the game cannot be played without {subject}"
     if top := _lead(changes):
-        words = metric_words(study, top.focus)
-        return f"{subject} gives {words.more if top.rises else words.less}"
-    quiet = [each for each in changes if each is time_change(changes) or family(each.focus) == FAIRNESS]
+        return f"{subject} gives {more_or_less(study, top)}"
+    quiet = [each for each in changes if each is time_change(changes) or each.family == FAIRNESS]
     if not time_change(changes):
         return f"the effect of {subject} is {UNDEFINED}, as no game finished"
     return f"{subject} has no clear effect that matters: {listed(no_change(study, [each]) for each in quiet)}"
 
 
 def _worth(study: Study, card: CardWorth) -> str:
-    top = _lead(changes_from(study, card))
+    top = _lead(_changes_from(study, card))
     return headline(study, card) + (f": {instead(study, top)}" if top else "")
 
 
-def findings(study: Study) -> list[Finding]:
-    def where(card: CardWorth) -> str:
-        return f" (Tried with {card.where}.)" if card.where else ""
-
-    def why(card: CardWorth) -> str:
-        return f" Without it, {card.unplayable}" if card.unplayable else ""
-
-    return [
-        Finding(f"{sentence(_worth(study, card))}{why(card)} {sentence(_use(study, card))}{where(card)}")
-        for card in study.own_cards
-    ]
+def findings(study: Study) -> list[str]:
+    """What each own card is worth, and how it fares in play."""
+    found = []
+    for card in study.own_cards:
+        why = card.unplayable and f" Without it, {card.unplayable}"
+        where = card.where and f" (Tried with {card.where}.)"
+        found.append(f"{sentence(_worth(study, card))}{why} {sentence(_use(study, card))}{where}")
+    return found
 
 
 def _exhibit(study: Study) -> TextTable:
-    shown = [Focus(study.game.metric(name)) for name in ("minutes", "comeback_rate", "seat_gap")]
-    cards = [card for card in study.own_cards if not card.unplayable]
-    runs = [_side(study, study.own_cards[0].with_it, study.own_cards[0]), *(_side(study, c.without, c) for c in cards)]
-    names = ["the whole deck", *(f"without {card_name(card)}" for card in cards)]
-    rows = list(map(list, zip(names, *(cells(study, focus, runs) for focus in shown), strict=True)))
-    header = ["", *(metric_heading(study, focus) for focus in shown)]
-    return TextTable("With and without each card of your own", header, rows, footnotes(study, rows), marked=(0,))
+    runs = {"the whole deck": card_pair(study, study.own_cards[0]).before}
+    runs |= {
+        f"without {card_name(card)}": card_pair(study, card).after for card in study.own_cards if not card.unplayable
+    }
+    shown = map(study.focus, ("minutes", "comeback_rate", "seat_gap"))
+    columns = [metric_column(study, focus, list(runs.values())) for focus in shown]
+    return exhibit("With and without each card of your own", [["", *runs], *columns], marked=[0])
 
 
 def weightiest(study: Study) -> CardWorth:
-    return max(study.own_cards, key=lambda each: top.size if (top := _lead(changes_from(study, each))) else 0)
+    return max(study.own_cards, key=lambda each: top.size if (top := _lead(_changes_from(study, each))) else 0)
 
 
 def page(study: Study, plain: Page) -> Page:
     """The card that does most takes the verdict of a `plain` run."""
-    changes = changes_from(study, card := weightiest(study))
+    changes = _changes_from(study, card := weightiest(study))
     price = price_of(study, [("", changes)], [top.focus]) if (top := _lead(changes)) else ""
     verdict = [sentence(_worth(study, card)), sentence(_use(study, card))]
-    return replace(
-        plain, verdict=verdict, price=price, exhibit=_exhibit(study), more=[*map(Finding, plain.verdict), *plain.more]
-    )
+    return replace(plain, verdict=verdict, price=price, exhibit=_exhibit(study), more=plain.verdict + plain.more)

@@ -4,21 +4,20 @@ import itertools
 
 from ...analysis import tournament
 from ...analysis.tournament import BETTER, EDGE, EQUAL
-from ...experiment.goals.targets import Focus
 from ...measure.statistics import Estimate, exact
 from ...measure.wording import UNDEFINED, listed
 from ...store.records import Study
 from ..findings.caveats import caveat
 from ..phrases.amounts import bound_phrase, estimate_cell, estimate_phrase, spread_of
-from ..phrases.grammar import sentence
+from ..phrases.grammar import sentences
 from ..phrases.policies import policy_name
 from ..tables.text_table import TextTable
-from .page import Finding, Page
+from .page import Page
 
 
 class Ranking:
     def __init__(self, study: Study) -> None:
-        self.study, self.focus = study, Focus(study.game.metric("win_rate"))
+        self.study, self.focus = study, study.focus("win_rate")
         self.labels = [row.setting[tournament.POLICY] for row in tournament.standings(study)]
         self.pairs, self._edges = tournament.pairwise(study), tournament.pairwise(study, EDGE)
         self.fair, usual = exact(1 / study.main.players), study.game.built_in[0].name
@@ -50,7 +49,7 @@ class Ranking:
 
 def _no_ranking(ranking: Ranking) -> str:
     study = ranking.study
-    if all(run.figures.get("unfinished").value == 1 for run in study.runs):
+    if all(run.unfinished == 1 for run in study.runs):
         return f"no game finished, so which way of playing is better is {UNDEFINED}"
     if not (study.main.house_rules or study.game.choices_matter(study.rules_of(study.main))):
         return "under these rules no choice can change anyone's chances, so all ways of playing are exactly equal"
@@ -86,7 +85,7 @@ def _verdict(ranking: Ranking) -> list[str]:
         f"{name(label)}{'' if place else ' wins'} {ranking.wins(label, rival, False)}"
         for place, label in enumerate(told)
     ]
-    return [first, *([", and ".join(rest)] if rest else [])]
+    return [first, ", and ".join(rest)]
 
 
 def against_one_rival(ranking: Ranking) -> TextTable:
@@ -102,28 +101,23 @@ def _steps(ranking: Ranking) -> list[str]:
     """From each to the next, and the pairs that nothing tells apart."""
     study, name = ranking.study, ranking.name
     order = study.entrants[::-1] if study.is_ladder else ranking.labels
-    steps = [
-        pair for pair in itertools.pairwise(order) if pair[1] != ranking.yardstick and pair[0] != ranking.yardstick
-    ]
+    steps = [pair for pair in itertools.pairwise(order) if ranking.yardstick not in pair]
     found = [
         f"{name(one)} wins {ranking.wins(one, other)} against {name(other)}"
         for one, other in steps
         if ranking.pairs[one, other].verdict not in (EQUAL, UNDEFINED)
     ]
     level, undefined = ([listed(map(name, pair)) for pair in ranking.having(each)[:12]] for each in (EQUAL, UNDEFINED))
-    found += (
-        [f"no difference shows between {'; '.join(level)}: {ranking.hidden_edge(ranking.having(EQUAL))}"]
-        if level
-        else []
-    )
-    return found + (
-        [f"no game finished between {'; '.join(undefined)}, so which is better is {UNDEFINED}"] if undefined else []
-    )
+    if level:
+        found.append(f"no difference shows between {'; '.join(level)}: {ranking.hidden_edge(ranking.having(EQUAL))}")
+    if undefined:
+        found.append(f"no game finished between {'; '.join(undefined)}, so which is better is {UNDEFINED}")
+    return found
 
 
 def page(study: Study) -> Page:
     ranking = Ranking(study)
-    more = [] if _no_ranking(ranking) else [Finding(sentence(each)) for each in _steps(ranking)]
-    verdict = list(map(sentence, _verdict(ranking)))
+    more = [] if _no_ranking(ranking) else sentences(_steps(ranking))
+    verdict = sentences(_verdict(ranking))
     figure = "standings" if any(each.value is not None for each in ranking.against_yardstick().values()) else ""
     return Page(verdict, against_one_rival(ranking), figure, caveat=caveat(study, study.runs, []), more=more)

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-from ...experiment.goals.targets import Focus
 from ...measure.wording import counted, listed
 from ...store.records import Study
 from ..findings.base_rules import base_name
 from ..findings.caveats import caveat
 from ..findings.changes import FAIRNESS, family
-from ..findings.sweep_grid import aimed_at, focuses
+from ..findings.focuses import aimed_at, focuses
 from ..findings.targets import target_finding, unmet
 from ..phrases.amounts import goal_clause
-from ..phrases.grammar import sentence, the
+from ..phrases.grammar import sentences, the
 from ..phrases.keys import PLAYERS, key_words, setting_phrase, short_phrase, value_name, value_phrase, where_phrase
 from ..phrases.policies import seat_name
 from ..tables.exhibits import side_by_side
@@ -27,7 +26,7 @@ from .choices import (
     tables_phrase,
     why_not,
 )
-from .page import Finding, Page
+from .page import Page
 
 _MOST_LISTED = 8
 _MOST_FIGURES = 11
@@ -46,10 +45,10 @@ def nothing_found(study: Study, nearest: Choice, tried: int, is_open: bool = Fal
     return [f"{which} {aim}", f"the nearest is {choice_phrase(study, nearest)}{where}, where {why_not(study, nearest)}"]
 
 
-def misses(study: Study, choices: Sequence[Choice], told: int = 0) -> list[Finding]:
+def misses(study: Study, choices: Sequence[Choice], told: int = 0) -> list[str]:
     """Each target that a nearest miss does not meet. Of those that the verdict has `told`, only advice is news."""
     return [
-        Finding(target_finding(study, target, each.run, where=where))
+        target_finding(study, target, each.run, where=where)
         for each in choices[:_MOST_MISSES]
         for where in [f" with {choice_phrase(study, each)}{where_phrase(study, each.given)}"]
         for target in unmet(study, each.run)[0 if each.is_close else told :]
@@ -67,14 +66,12 @@ def one_choice(study: Study, choice: Choice, tried: int, is_open: bool = False) 
     runs = {base_name(study): base} if base and not choice.keeps_base else {}
     runs[base_name(study) if choice.keeps_base else "the change" if choice.is_met else "the nearest"] = run
     is_for_fairness = any(family(each) == FAIRNESS for each in aimed_at(study)) and run.players <= _MOST_SEATS
-    seats = [Focus(study.game.metric("win_rate"), seat + 1) for seat in range(run.players if is_for_fairness else 0)]
+    seats = [study.focus("win_rate", seat + 1) for seat in range(run.players if is_for_fairness else 0)]
     shown = list(dict.fromkeys([*aimed_at(study), *seats, *focuses(study)[:3]]))[:_MOST_FIGURES]
-    exhibit = side_by_side(study, runs, shown, "Before and after" if len(runs) > 1 else "What it gives")
+    figures = side_by_side(study, runs, shown, "Before and after" if len(runs) > 1 else "What it gives")
     doubt = caveat(study, list(runs.values()), aimed_at(study))
     against, price = consequences(study, [choice], is_told=True)
-    return Page(
-        list(map(sentence, verdict)), exhibit, "", base_name(study), against, price, doubt, misses(study, [choice], 1)
-    )
+    return Page(sentences(verdict), figures, "", base_name(study), against, price, doubt, misses(study, [choice], 1))
 
 
 def what_to_use(study: Study, some: Sequence[Choice]) -> str:
@@ -112,5 +109,6 @@ def lack(study: Study, choices: Sequence[Choice]) -> str:
 
 def for_tables(study: Study, choices: Sequence[Choice], verdict: Sequence[str]) -> Page:
     doubt = caveat(study, [run for each in choices for run in (each.run, each.base) if run], aimed_at(study))
-    exhibit, more = set_up_table(study, choices), misses(study, choices)
-    return Page(list(map(sentence, verdict)), exhibit, "", base_name(study), *consequences(study, choices), doubt, more)
+    against, price = consequences(study, choices)
+    table = set_up_table(study, choices)
+    return Page(sentences(verdict), table, "", base_name(study), against, price, doubt, misses(study, choices))

@@ -5,20 +5,28 @@ from typing import NamedTuple
 
 from ...analysis import audit
 from ...analysis.differences import LEAST_RATIO, LEAST_SHARE
-from ...experiment.goals.targets import Focus
 from ...measure.metrics import SHARE
 from ...measure.rounding import at_most
 from ...measure.wording import UNDEFINED, display_scale, listed
 from ...store.records import RunRecord, Study
 from ..findings.base_rules import base_name, rules_changed
 from ..findings.caveats import caveat
-from ..findings.changes import Change, every_change, instead, largest, no_change, price_of
+from ..findings.changes import (
+    Change,
+    every_change,
+    instead,
+    largest,
+    no_change,
+    of_metric,
+    price_of,
+)
+from ..findings.pairs import audited_pairs
 from ..findings.targets import target_finding
 from ..phrases.amounts import estimate_cell, metric_heading
-from ..phrases.grammar import sentence, spelt, the
+from ..phrases.grammar import sentences, spelt, the
 from ..phrases.keys import key_words, setting_phrase
 from ..tables.text_table import TextTable
-from .page import Finding, Page
+from .page import Page
 
 
 class Ruling(NamedTuple):
@@ -26,9 +34,6 @@ class Ruling(NamedTuple):
     verdict: str
     usual: str  # how the base rules have it
     changes: list[Change]  # in wins and length, under each other reading
-
-    def of(self, metric: str) -> list[Change]:
-        return [each for each in self.changes if each.focus.metric.name == metric]
 
 
 def reading(study: Study, run: RunRecord) -> str:
@@ -41,15 +46,12 @@ def _usual(study: Study, changes: list[Change]) -> str:
     return setting_phrase(study, {key: value for key, value in base.flat().items() if key in keys})
 
 
-def rulings(study: Study) -> list[Ruling]:
+def _rulings(study: Study) -> list[Ruling]:
     """Those that matter most come first."""
     found = dict[str, list[Change]]()
-    for run in study.runs[1:]:
-        rows = audit.changes_under(study, run.setting[audit.RULING])
-        judged = [
-            each for each in every_change(study, study.runs[0], run, rows) if each.focus.metric.name in audit.JUDGED_BY
-        ]
-        found.setdefault(rows[0].setting["question"], []).extend(judged)
+    for pair in audited_pairs(study):
+        judged = [each for each in every_change(study, *pair) if each.focus.metric.name in audit.JUDGED_BY]
+        found.setdefault(pair.rows[0].setting["question"], []).extend(judged)
     return [
         Ruling(
             the(key_words(study, key).noun),
@@ -62,7 +64,7 @@ def rulings(study: Study) -> list[Ruling]:
 
 
 def _bounds(study: Study, group: list[Ruling]) -> str:
-    by_metric = ([change for each in group for change in each.of(metric)] for metric in audit.JUDGED_BY)
+    by_metric = ([change for each in group for change in of_metric(each.changes, metric)] for metric in audit.JUDGED_BY)
     return listed(no_change(study, changes) for changes in by_metric if changes)
 
 
@@ -95,10 +97,15 @@ def _cell(study: Study, changes: list[Change]) -> str:
 
 
 def _exhibit(study: Study, every: list[Ruling]) -> TextTable:
-    length = metric_heading(study, Focus(study.game.metric("length")))
+    length = metric_heading(study, study.focus("length"))
     header = ["ruling", "played here with", "verdict", "change in a seat's wins (in 100)", f"change in {length}"]
     rows = [
-        [each.name, each.usual, each.verdict, *(_cell(study, each.of(metric)) for metric in audit.JUDGED_BY)]
+        [
+            each.name,
+            each.usual,
+            each.verdict,
+            *(_cell(study, of_metric(each.changes, metric)) for metric in audit.JUDGED_BY),
+        ]
         for each in every
     ]
     notes = (
@@ -117,15 +124,15 @@ def _headline(every: list[Ruling]) -> str:
 
 
 def page(study: Study) -> Page:
-    every, base, against, price = rulings(study), study.runs[0], "", ""
+    every, base, against, price = _rulings(study), study.runs[0], "", ""
     if top := largest(change for each in every for change in each.changes):
         rows = audit.changes_under(study, top.after.setting[audit.RULING])
         changes = every_change(study, base, top.after, rows)
-        wins = largest(each for each in changes if each.focus.metric.name == "win_rate") or top
+        wins = largest(of_metric(changes, "win_rate")) or top
         against = f"with {reading(study, top.after)}, {instead(study, wins)}"
         price = price_of(study, [(f"with {reading(study, top.after)}", changes)], [wins.focus])
-    verdict = list(map(sentence, [_headline(every), *_rest(study, every)]))
-    more = list(map(Finding, [*verdict[2:], *(target_finding(study, target, base) for target in study.targets)]))
+    verdict = sentences([_headline(every), *_rest(study, every)])
+    more = verdict[2:] + [target_finding(study, target, base) for target in study.targets]
     return Page(
         verdict[:2], _exhibit(study, every), "", base_name(study), against, price, caveat(study, study.runs, []), more
     )

@@ -7,10 +7,16 @@ from ...experiment.goals.targets import Target, total_shortfall
 from ...measure.metrics import ON_TIME
 from ...measure.statistics import exact
 from ...measure.wording import counted, listed
-from ...store.records import Recommendation, SearchExtent, Setting, Study
+from ...store.records import SearchExtent, Setting, Study
 from ..findings.base_rules import base_name
 from ..findings.targets import target_clause, unmet
-from ..phrases.amounts import estimate_of, estimate_phrase, goal_clause, metric_words, wanted_clause
+from ..phrases.amounts import (
+    estimate_of,
+    estimate_phrase,
+    goal_clause,
+    metric_words,
+    wanted_clause,
+)
 from ..phrases.grammar import sentence
 from ..phrases.keys import setting_phrase, where_phrase
 from .choices import (
@@ -25,7 +31,7 @@ from .choices import (
     recommended,
     tables_phrase,
 )
-from .page import Finding, Page
+from .page import Page
 from .recommending import for_tables, lack, nothing_found, one_choice, what_to_use
 
 _MOST_RIVALS = 6
@@ -82,18 +88,18 @@ def _rival_phrase(study: Study, setting: Setting) -> str:
     return base_name(study) if None in setting.values() else setting_phrase(study, setting)
 
 
-def _rivals(study: Study, choice: Choice, answer: Recommendation) -> str:
+def _rivals(study: Study, choice: Choice) -> str:
     """What the objective could not decide."""
     key, objective = study.aim.for_each, study.aim.objective
     where = where_phrase(study, {key: choice.given[key]}) if key else ""
     if not (objective and choice.is_met):
         return ""
-    if answer.is_level:
+    if choice.is_level:
         noun, among = metric_words(study, objective.focus).noun, " that meets the targets" if study.targets else ""
         level = f"every setting{among} is the same for {noun}{where}, or too close to matter"
         return sentence(f"{level}, so the smallest change is taken")
-    named = [_rival_phrase(study, each) for each in answer.rivals[:_MOST_RIVALS]]
-    named += [f"{answer.rival_count - len(named):,} more"] if answer.rival_count > len(named) else []
+    named = [_rival_phrase(study, each) for each in choice.rivals[:_MOST_RIVALS]]
+    named += [f"{choice.rival_count - len(named):,} more"] if choice.rival_count > len(named) else []
     return (
         sentence(f"these games cannot tell {choice_phrase(study, choice)}{where} from {listed(named, 9, 'or')}")
         if named
@@ -101,11 +107,12 @@ def _rivals(study: Study, choice: Choice, answer: Recommendation) -> str:
     )
 
 
-def _what_they_give(study: Study, met: list[Choice], level: list[Choice]) -> str:
-    """With the `level` ones, the objective could not choose."""
+def _what_they_give(study: Study, met: list[Choice]) -> str:
     if not study.aim.objective:
         return f"then {goal_clause(study)}"
-    decided, focus = [each for each in met if each not in level], study.aim.objective.focus
+    focus = study.aim.objective.focus
+    level = [each for each in met if each.is_level]
+    decided = [each for each in met if not each.is_level]
     if not decided:
         return f"then {reached(study, met)}, as with every other setting"
     helpless = f", and {tables_phrase(study, level, met)} no setting helps" if level else ""
@@ -126,15 +133,14 @@ def _for_given_keys(study: Study, every: list[Choice]) -> Page:
         if study.aim.for_all:
             verdict[0] = lack(study, every) if study.aim.for_each else f"{verdict[0]} throughout"
         return for_tables(study, every, verdict)
-    level = [each for each, answer in zip(every, study.recommendations, strict=True) if answer.is_level]
     are_kept = all(is_kept(study, each) for each in fitting)
     is_one_phrase = len({choice_phrase(study, each) for each in fitting}) == 1
     if (are_kept and is_one_phrase) or is_one_setting(fitting):
         verb = "keep" if are_kept else "play with"
         advice = f"{verb} {choice_phrase(study, fitting[0])} {tables_phrase(study, fitting, every)}"
     else:
-        advice = what_to_use(study, [each for each in fitting if not (each in level and each.keeps_base)] or fitting)
-    verdict = ["; ".join(filter(None, [advice, lack(study, every)])), _what_they_give(study, fitting, level)]
+        advice = what_to_use(study, [each for each in fitting if not (each.is_level and each.keeps_base)] or fitting)
+    verdict = ["; ".join(filter(None, [advice, lack(study, every)])), _what_they_give(study, fitting)]
     return for_tables(study, every, verdict)
 
 
@@ -149,9 +155,7 @@ def _for_one_table(study: Study, choice: Choice, doubt: str) -> Page:
 
 def page(study: Study) -> Page:
     choices = recommended(study)
-    by_row = {}
-    for choice, answer in zip(choices, study.recommendations, strict=True):
-        by_row[repr(answer.case.get(study.aim.for_each))] = _rivals(study, choice, answer)
+    by_row = {repr(each.given.get(study.aim.for_each)): _rivals(study, each) for each in choices}
     doubts = list(filter(None, by_row.values()))
     if study.aim.given_keys:
         found = _for_given_keys(study, choices)
@@ -161,4 +165,4 @@ def page(study: Study) -> Page:
     is_shown = len(choices[0].chosen) == 1
     exhibit = replace(found.exhibit, notes=(*aim, *found.exhibit.notes, *([] if is_shown else doubts[:2])))
     more = [*doubts, *([] if study.aim.is_set else _finalists(study)), *_how_it_searched(study)]
-    return replace(found, exhibit=exhibit, more=[*found.more, *map(Finding, more)])
+    return replace(found, exhibit=exhibit, more=found.more + more)

@@ -84,6 +84,11 @@ def estimate_of(run: RunRecord, focus: Focus) -> Estimate:
     return run.figures.get(focus.metric.name, focus.seat)
 
 
+def value_of(run: RunRecord, focus: Focus) -> float:
+    """A run's figure, or 0 if it is undefined."""
+    return estimate_of(run, focus).value or 0
+
+
 def is_ruled_out(study: Study, focus: Focus, run: RunRecord) -> bool:
     """True by construction, and so no finding."""
     return estimate_of(run, focus).value in (0, 1, None) and study.game.words.rules_out(run.rules, focus.metric.name)
@@ -91,7 +96,7 @@ def is_ruled_out(study: Study, focus: Focus, run: RunRecord) -> bool:
 
 def unfinished_share(focus: Focus, run: RunRecord) -> float:
     """The share of games that this figure leaves out."""
-    return (run.figures.get("unfinished").value or 0) if focus.leaves_out_unfinished else 0
+    return run.unfinished if focus.leaves_out_unfinished else 0
 
 
 def spread_of(estimates: Sequence[Estimate]) -> float:
@@ -140,8 +145,7 @@ def estimate_phrase(
 
 def unwon_share(focus: Focus, run: RunRecord) -> float:
     """The share of games that nobody won, if it is enough to shrink this figure."""
-    share = run.figures.get("unfinished").value or 0
-    return share if share > MOST_UNFINISHED and focus.counts_wins else 0
+    return run.unfinished if run.unfinished > MOST_UNFINISHED and focus.counts_wins else 0
 
 
 def left_out_phrase(focus: Focus, run: RunRecord) -> str:
@@ -158,25 +162,30 @@ def undefined_phrase(run: RunRecord, focus: Focus) -> str:
     return f"{UNDEFINED}, as {why_undefined(run.figures, focus.metric.name, focus.seat)}"
 
 
-def amount(study: Study, focus: Focus, run: RunRecord, beside: RunRecord | None = None, unit: bool = True) -> str:
+def amount(study: Study, focus: Focus, run: RunRecord, other: RunRecord | None = None, unit: bool = True) -> str:
     """As in "4.3 minutes" or "28 games in 100"."""
     if (estimate := estimate_of(run, focus)).value is None:
         return undefined_phrase(run, focus)
-    others = [estimate_of(beside, focus)] if beside else []
+    others = [estimate_of(other, focus)] if other else []
     return estimate_phrase(study, focus, estimate, others, unit) + left_out_phrase(focus, run)
 
 
-def clause(study: Study, focus: Focus, run: RunRecord, beside: RunRecord | None = None) -> str:
+def clause(study: Study, focus: Focus, run: RunRecord, other: RunRecord | None = None) -> str:
     """As in "a game takes 4.3 minutes"."""
     words = metric_words(study, focus)
     opening = f"the figure for {words.noun} is" if estimate_of(run, focus).value is None else words.says
-    return f"{opening} {amount(study, focus, run, beside)}"
+    return f"{opening} {amount(study, focus, run, other)}"
 
 
-def proof(study: Study, focus: Focus, run: RunRecord, beside: RunRecord) -> str:
+def proof(study: Study, focus: Focus, run: RunRecord, other: RunRecord) -> str:
     """It follows "longer games:", where a bare figure would pass for the mean."""
     is_percentile = metric_words(study, focus).more == _LONGER and focus.metric.name not in ("length", "minutes")
-    return (clause if is_percentile else amount)(study, focus, run, beside)
+    return (clause if is_percentile else amount)(study, focus, run, other)
+
+
+def metric_column(study: Study, focus: Focus, runs: Sequence[RunRecord | None]) -> list[str]:
+    """A metric's heading, and its cell for each run."""
+    return [metric_heading(study, focus), *cells(study, focus, runs)]
 
 
 def _to_show(study: Study, focus: Focus, known: list[Estimate]) -> float:

@@ -1,6 +1,7 @@
 """The little English that a computed sentence needs."""
 
 import re
+from collections.abc import Iterable
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _LONGEST_NAME = 48
@@ -37,5 +38,16 @@ def doing(subject: str, verb: str) -> str:
     return f"{subject} {verb}{'' if is_plural else 's'}"
 
 
-def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}."
+def sentence(clause: str) -> str:
+    """A clause with a capital letter and a full stop."""
+    return f"{clause[:1].upper()}{clause[1:]}."
+
+
+def sentences(clauses: Iterable[str]) -> list[str]:
+    """A sentence for each clause that is not empty."""
+    return [sentence(clause) for clause in clauses if clause]
+
+
+def leading(phrase: str, joint: str = ", ") -> str:
+    """A phrase as the opening of a clause: "for four players, ". It is empty if the phrase is."""
+    return phrase and phrase.strip() + joint

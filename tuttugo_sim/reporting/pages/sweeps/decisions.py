@@ -2,56 +2,58 @@
 
 from ....experiment.sweep.keys import VARIANT
 from ....measure.wording import listed
-from ....store.records import RunRecord, Study
+from ....store.records import RunRecord
 from ...findings.base_rules import base_name, plays_alike, what_differs
 from ...findings.caveats import caveat
-from ...findings.changes import Change, change_in, every_change, instead, largest, no_change, price_of
+from ...findings.changes import (
+    Change,
+    as_after,
+    as_before,
+    change_in,
+    every_change,
+    instead,
+    largest,
+    no_change,
+    price_of,
+)
 from ...findings.sweep_grid import SweepGrid
-from ...phrases.amounts import amount, cells, clause, metric_heading
-from ...phrases.grammar import doing, sentence, the
-from ...phrases.keys import key_heading, key_words, setting_phrase
+from ...phrases.amounts import metric_column
+from ...phrases.grammar import doing, sentences, the
+from ...phrases.keys import key_words, setting_phrase
 from ...phrases.policies import has_solved_policy, lineup_name
-from ...tables.exhibits import footnotes, value_label
+from ...tables.exhibits import along_key
 from ...tables.text_table import TextTable
 from ..page import Page
 from .further import further
 
-Pair = tuple[RunRecord, RunRecord]  # frozen, and adapting
+_Pair = tuple[RunRecord, RunRecord]  # frozen, and adapting
 
 
-def pairs_in(grid: SweepGrid) -> list[Pair]:
-    """Empty if the sweep asks something else."""
+def pairs_in(grid: SweepGrid) -> list[_Pair]:
+    """The runs that differ only in whether the players adapt. There are none if the sweep asks something else."""
     variants, usual = grid.study.experiment.get("variants", {}), grid.study.experiment.get("adapt", True)
     adapts = [each.get("adapt", usual) for each in variants.values()]
     if sorted(adapts) != [False, True] or len(grid.keys) != 2:
         return []
-    lines = [line if adapts[1] else line[::-1] for line in sorted(grid.lines_along(VARIANT))]
-    pairs = [(grid.run(frozen), grid.run(adapting)) for frozen, adapting in lines]
+    pairs = [(first, second) if adapts[1] else (second, first) for first, second in grid.lines_along(VARIANT)]
     return pairs if all(plays_alike(*pair) for pair in pairs) else []
 
 
-def _exhibit(grid: SweepGrid, pairs: list[Pair], shown: list[Change]) -> TextTable:
+def _exhibit(grid: SweepGrid, pairs: list[_Pair], shown: list[Change]) -> TextTable:
     study, key = grid.study, grid.keys[1]
-    values, header = [adapting.setting[key] for _, adapting in pairs], [key_heading(study, key)]
-    columns = [[value_label(grid, key, value) for value in values]]
-    for focus in (each.focus for each in shown):
-        texts = cells(study, focus, [run for pair in pairs for run in pair])
-        header += [f"{metric_heading(study, focus)}, {how}" for how in ("adapting", "not adapting")]
-        columns += [texts[1::2], texts[::2]]
-    rows = list(map(list, zip(*columns, strict=True)))
-    notes = (f"Players who do not adapt play as they would under {base_name(study)}.", *footnotes(study, rows))
-    marked = tuple(place for place, value in enumerate(values) if grid.is_base(key, value))
-    return TextTable("Players who adapt, and players who do not", header, rows, notes, marked=marked)
+    columns = []
+    for change in shown:
+        heading, *texts = metric_column(study, change.focus, [run for pair in pairs for run in pair])
+        columns += [[f"{heading}, adapting", *texts[1::2]], [f"{heading}, not adapting", *texts[::2]]]
+    note = f"Players who do not adapt play as they would under {base_name(study)}."
+    runs = [adapting for _, adapting in pairs]
+    return along_key(grid, key, runs, "Players who adapt, and players who do not", columns, note)
 
 
-def _frozen(study: Study, change: Change) -> str:
-    return amount(study, change.focus, change.before, change.after, unit=False)
-
-
-def page(grid: SweepGrid, pairs: list[Pair]) -> Page:
+def page(grid: SweepGrid, pairs: list[_Pair]) -> Page:
     study, key, shown = grid.study, grid.keys[1], grid.focuses
     # Under the base rules the two are the same players.
-    base = next((adapting for _, adapting in pairs if grid.is_base(key, adapting.setting[key])), None)
+    base = grid.base_among(key, (adapting for _, adapting in pairs))
     apart = [pair for pair in pairs if pair[1] is not base]
     changes = [list(filter(None, (change_in(study, each, *pair, len(apart)) for pair in apart))) for each in shown]
     words, against, price = key_words(study, key), "", ""
@@ -69,8 +71,8 @@ def page(grid: SweepGrid, pairs: list[Pair]) -> Page:
         is_raised = base and grid.is_ordered(key) and top.after.setting[key] > base.setting[key]
         subject = doing(words.more, "change") if is_raised else f"changing {the(words.noun)} changes"
         where = setting_phrase(study, {key: top.after.setting[key]})
-        adapting, frozen = clause(study, first.focus, top.after, top.before), _frozen(study, first)
-        also = "".join(f", and {clause(study, c.focus, c.after, c.before)} against {_frozen(study, c)}" for c in rest)
+        adapting, frozen = as_after(study, first), as_before(study, first)
+        also = "".join(f", and {as_after(study, each)} against {as_before(study, each)}" for each in rest)
         verdict = [
             f"{subject} decisions, not only scores",
             f"with {where}, {adapting} for players who adapt, against {frozen} for those who do not{also}",
@@ -80,6 +82,12 @@ def page(grid: SweepGrid, pairs: list[Pair]) -> Page:
             against = what_differs(study, base, top.after)
             against = f"with {against}, {instead(study, moved)}" if moved and moved.is_real else against
             price = price_of(study, [("", every_change(study, base, top.after))], [each.focus for each in told])
-    more = further(grid, [(VARIANT, each.focus) for each in told])
-    exhibit, doubt = _exhibit(grid, pairs, told), caveat(study, study.runs, [each.focus for each in told])
-    return Page(list(map(sentence, verdict)), exhibit, "", base_name(study), against, price, doubt, more)
+    return Page(
+        sentences(verdict),
+        _exhibit(grid, pairs, told),
+        base=base_name(study),
+        against=against,
+        price=price,
+        caveat=caveat(study, study.runs, [each.focus for each in told]),
+        effects=further(grid, [(VARIANT, each.focus) for each in told]),
+    )

@@ -6,13 +6,24 @@ from ....measure.wording import listed
 from ....store.records import RunRecord
 from ...findings.base_rules import base_name, rule_changes, rules_changed, what_differs
 from ...findings.caveats import caveat
-from ...findings.changes import FAIRNESS, TIME, change_in, every_change, family, instead, price_of
+from ...findings.changes import (
+    FAIRNESS,
+    TIME,
+    as_after,
+    as_before,
+    change_between,
+    change_in,
+    every_change,
+    family,
+    instead,
+    price_of,
+)
 from ...findings.effects import Effect, effect_of, effect_sentence, effects_along, headline, where_of
 from ...findings.sweep_grid import SweepGrid
-from ...phrases.amounts import amount, bound_phrase, clause
-from ...phrases.grammar import sentence
-from ...phrases.keys import PLAYERS, short_phrase, value_phrase, values_phrase, where_phrase
-from ...tables.exhibits import by_value, pivot
+from ...phrases.amounts import bound_phrase
+from ...phrases.grammar import leading, sentence
+from ...phrases.keys import PLAYERS, short_phrase, value_phrase
+from ...tables.exhibits import of_sweep
 from ..page import Page
 from .further import Topic, figure_name, further, keys_for
 
@@ -32,7 +43,7 @@ def _weight(grid: SweepGrid, topic: Topic) -> tuple[float, ...]:
     )
 
 
-def lead_topic(grid: SweepGrid) -> Topic:
+def _lead_topic(grid: SweepGrid) -> Topic:
     """The figure that was asked for first, or else the one that moves most."""
     study, shown = grid.study, grid.focuses
     if study.show or study.own_names:
@@ -48,30 +59,26 @@ def _only_sometimes(grid: SweepGrid, effect: Effect) -> list[str]:
     """The verdict, if a second key decides whether there is an effect."""
     study, focus, others = grid.study, effect.change.focus, [key for key in grid.keys if key != effect.key]
     every = effects_along(grid, effect.key, focus) if len(others) == 1 and effect.is_real else []
-    if not (
-        quiet := [each for each in every if each.reach < abs(effect.change.estimate.value or 0) and not each.is_real]
-    ):
+    quiet = [each for each in every if each.reach < effect.change.amount and not each.is_real]
+    if not quiet:
         return []
     real = [each for each in every if each.is_real and each.change.rises == effect.change.rises]
-    when, otherwise = (
-        values_phrase(study, others[0], [each.line[0].setting[others[0]] for each in group], grid.axes[others[0]])
-        for group in (real, quiet)
-    )
-    bound, (_, before, after, *_) = bound_phrase(study, focus, max(each.reach for each in quiet)), effect.change
-    new, old = (value_phrase(study, effect.key, run.setting[effect.key]) for run in (after, before))
-    was, where = amount(study, focus, before, after, unit=False), where_of(grid, effect).strip()
+    when, otherwise = (grid.values_phrase(others[0], [each.line[0] for each in group]) for group in (real, quiet))
+    bound, change = bound_phrase(study, focus, max(each.reach for each in quiet)), effect.change
+    new, old = (value_phrase(study, effect.key, run.setting[effect.key]) for run in (change.after, change.before))
+    where = leading(where_of(grid, effect))
     return [
-        sentence(f"with {when}, {headline(grid, effect.key, focus, effect)}, but with {otherwise} {bound}"),
-        sentence(f"{where}, {clause(study, focus, after, before)} with {new}, against {was} with {old}"),
+        sentence(f"with {when}, {headline(grid, effect.key, focus)}, but with {otherwise} {bound}"),
+        sentence(f"{where}{as_after(study, change)} with {new}, against {as_before(study, change)} with {old}"),
     ]
 
 
 def _from_base(grid: SweepGrid, effect: Effect) -> tuple[RunRecord, RunRecord]:
     """From the base rules, or the start of the line, to an end of the effect that really differs from there."""
     focus, before, after, *_ = effect.change
-    start = next((run for run in effect.line if grid.is_base(effect.key, run.setting[effect.key])), before)
-    ends = (change_in(grid.study, focus, start, end) for end in (after, before) if end is not start)
-    return start, max(filter(None, ends), key=lambda each: each.is_real).after
+    start = grid.base_among(effect.key, effect.line) or before
+    ends = (change_between(focus, start, end, looks=1) for end in (after, before) if end is not start)
+    return start, max(ends, key=lambda each: each.is_real).after
 
 
 def _second_topic(grid: SweepGrid, lead: Effect) -> Topic | None:
@@ -104,35 +111,34 @@ def _against(grid: SweepGrid, effect: Effect, before: RunRecord, after: RunRecor
         return "; ".join(filter(None, (_variant_changes(grid, run) for run in (after, before))))
     if key in grid.circumstances or grid.base[key] is None:
         return ""
-    if not grid.is_base(key, before.setting[key]):
-        tried = any(grid.is_base(key, value) for value in grid.axes[key])
+    if not grid.is_base(key, before):
+        tried = grid.base_among(key, study.runs)
         return "" if tried else f"they have {value_phrase(study, key, grid.base[key])}, which was not tried"
     differs, change = what_differs(study, before, after), change_in(study, effect.change.focus, before, after)
     if key == VARIANT:
         return differs and f"{value_phrase(study, key, after.setting[key])} has {differs}"
-    is_news = change and change.is_real and {id(before), id(after)} != set(map(id, effect.change[1:3]))
-    where = f"{where.strip()} and " if (where := where_of(grid, effect)) else ""
+    is_news = change and change.is_real and {before, after} != {effect.change.before, effect.change.after}
+    where = leading(where_of(grid, effect), " and ")
     return f"{where}with {differs}, {instead(study, change)}" if change and is_news else differs
 
 
 def _step(grid: SweepGrid, key: str, before: RunRecord, after: RunRecord) -> str:
     study = grid.study
-    is_from_base = grid.is_base(key, before.setting[key])
-    old = "" if is_from_base else f" in place of {short_phrase(study, key, before.setting[key])}"
-    rest = f"{rest.strip()} and " if (rest := where_phrase(study, grid.apart_from(after, key))) else ""
+    old = "" if grid.is_base(key, before) else f" in place of {short_phrase(study, key, before.setting[key])}"
+    rest = leading(grid.where(after, key), " and ")
     return f"{rest}with {value_phrase(study, key, after.setting[key])}{old}"
 
 
 def page(grid: SweepGrid) -> Page:
-    study, (key, focus) = grid.study, lead_topic(grid)
+    study, (key, focus) = grid.study, _lead_topic(grid)
     effect, told = effect_of(grid, key, focus), [(key, focus)]
-    verdict, against, price = [effect_sentence(grid, key, focus, effect)], "", ""
+    verdict, against, price = [effect_sentence(grid, key, focus)], "", ""
     if effect:
         if both := _only_sometimes(grid, effect):
             verdict = both
         elif second := _second_topic(grid, effect):
             verb = "also give" if second[0] == key and effect.is_steady else "give"
-            verdict.append(effect_sentence(grid, *second, effect_of(grid, *second), verb))
+            verdict.append(effect_sentence(grid, *second, verb))
             told.append(second)
         before, after = _from_base(grid, effect)
         against = _against(grid, effect, before, after) if effect.is_real else ""
@@ -141,8 +147,14 @@ def page(grid: SweepGrid) -> Page:
             pairs = [(before, end) for end in ends if end is not before]
             changes = [(_step(grid, key, *pair), every_change(study, *pair)) for pair in pairs]
             price = price_of(study, changes, [each for _, each in told])
-    shown = [*(each for _, each in told), *grid.focuses]
-    exhibit = by_value(grid, key, study.runs, shown) if len(grid.keys) == 1 else pivot(grid, focus)
     is_drawn = effect and (len(grid.keys) > 1 or (grid.is_numeric(key) and len(told) == 1))
-    doubt, more = caveat(study, study.runs, [focus]), further(grid, told)
-    return Page(verdict, exhibit, figure_name(focus) if is_drawn else "", base_name(study), against, price, doubt, more)
+    return Page(
+        verdict,
+        of_sweep(grid, [each for _, each in told] + grid.focuses),
+        figure_name(focus) if is_drawn else "",
+        base=base_name(study),
+        against=against,
+        price=price,
+        caveat=caveat(study, study.runs, [focus]),
+        effects=further(grid, told),
+    )
