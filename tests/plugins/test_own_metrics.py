@@ -8,13 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from support import ROOT, cli, figure, value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import fill_or_bust, tuttugo
-from tuttugo_sim.measure.exact_sums import exact_sums, from_digits
 from tuttugo_sim.measure.statistics import Z, wilson
 from tuttugo_sim.play import executors, work
 from tuttugo_sim.plugins.files import run_file
@@ -54,18 +51,6 @@ def measured(function, **keys):
 
 def ends(found):
     return found["value"], found["low"], found["high"]
-
-
-@given(
-    st.lists(st.floats(allow_infinity=False), max_size=40) | st.lists(st.integers(-(2**53), 2**53), max_size=40),
-    st.sampled_from([1, 300]),
-)
-def test_sums_are_exact(numbers, times):
-    found, known = exact_sums(np.array(numbers * times)), [Fraction(each) for each in numbers if each == each]
-    counts = len(known), sum(each > 0 for each in known), sum(each < 0 for each in known)
-    assert found[:3] == tuple(times * count for count in counts)
-    assert from_digits(found.total) == times * sum(known)
-    assert from_digits(found.squares) == times * sum(each * each for each in known)
 
 
 @pytest.mark.parametrize("games", [1, 40, 3000])

@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+import numpy as np
+
 from ..jit.compiling import Array
 from . import statistics
 from .exact_sums import exact_sums, from_digits
@@ -15,12 +17,12 @@ from .tally import Tally
 
 def add_values(tally: Tally, name: str, values: Array) -> None:
     """Add a metric's values for some games to the tally. NaN is a game that has no value."""
-    sums = exact_sums(values)
-    tally.sums[f"{name} counted"] += sums.counted
-    tally.sums[f"{name} above"] += sums.above
-    tally.sums[f"{name} below"] += sums.below
-    tally.bins[f"{name} total"].update(sums.total)
-    tally.bins[f"{name} squares"].update(sums.squares)
+    tally.sums[f"{name} counted"] += len(values) - int(np.count_nonzero(np.isnan(values)))
+    tally.sums[f"{name} above"] += int(np.count_nonzero(values > 0))
+    tally.sums[f"{name} below"] += int(np.count_nonzero(values < 0))
+    total, squares = exact_sums(values)
+    tally.bins[f"{name} total"].update(total)
+    tally.bins[f"{name} squares"].update(squares)
 
 
 def games_with_a_value(tally: Tally, name: str) -> int:
@@ -34,20 +36,20 @@ def own_metric(name: str, unit: str, definition: str) -> Metric:
     return Metric(name, name, unit, definition, lambda rules, tally, seat: estimate(tally, name), own=True)
 
 
-def _total(tally: Tally, entry: str) -> Fraction:
-    return from_digits(tally.bins.get(entry, {}))
+def _totals(tally: Tally, name: str) -> tuple[Fraction, Fraction]:
+    return from_digits(tally.bins[f"{name} total"]), from_digits(tally.bins[f"{name} squares"])
 
 
 def _share(tally: Tally, name: str) -> Estimate:
-    total = _total(tally, f"{name} total")
-    if total == _total(tally, f"{name} squares"):  # of values from 0 to 1, only 0 and 1 equal their squares
+    total, squares = _totals(tally, name)
+    if total == squares:  # of values from 0 to 1, only 0 and 1 equal their squares
         return statistics.wilson(int(total), games_with_a_value(tally, name))
     return _mean(tally, name).within(0, 1)
 
 
 def _mean(tally: Tally, name: str) -> Estimate:
     """Values of one sign are treated as the game's own counts are."""
-    total, squares = _total(tally, f"{name} total"), _total(tally, f"{name} squares")
+    total, squares = _totals(tally, name)
     above, below = tally.sums[f"{name} above"], tally.sums[f"{name} below"]
     games = games_with_a_value(tally, name)
     if above and below:
