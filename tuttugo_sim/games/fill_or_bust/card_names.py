@@ -9,8 +9,7 @@ from numba.extending import overload
 
 from ...base import names
 from ...plugins.capture.snapshot import Snapshot
-from .cards import BONUS, OWN, Card
-from .cards.own_cards import by_card
+from .cards import BONUS, OWN
 from .rules import FillOrBustRules
 
 NAMES_PER_CARD = 3
@@ -53,13 +52,18 @@ def _compiled_name_code(name: Any) -> Any:
 
 def sort_of(rules: FillOrBustRules, kind: int) -> int:
     """What a view calls a row of the card table: NO_DICE to BONUS, or OWN."""
-    return OWN if kind >= len(rules.card_table) - len(by_card(rules.cards)) else min(kind, BONUS)
+    return OWN if rules.card_table[kind].is_own else min(kind, BONUS)
 
 
 def names_of(rules: FillOrBustRules, kind: int) -> tuple[str, str, str]:
     """A Bonus card is "bonus", "bonus_2" as in the outcomes, and "bonus_400"."""
-    card: Card = rules.card_table[kind]
+    card = rules.card_table[kind]
     return ("bonus", card.name, f"bonus_{card.bonus}") if sort_of(rules, kind) == BONUS else (card.name,) * 3
+
+
+def name_codes(rules: FillOrBustRules) -> list[int]:
+    """The codes of each pile's names, end to end."""
+    return [name_code(name) for kind in rules.piles for name in names_of(rules, kind)]
 
 
 def unknown_names(rules: FillOrBustRules, subject: str, snapshots: Iterable[Snapshot]) -> list[str]:

@@ -2,7 +2,6 @@
 
 from ...engine.definition.descriptor import Descriptor
 from . import notes
-from .cards.effects import leaves_a_choice
 from .kernel import KERNEL
 from .metrics import CLOCK, METRICS, own_cards, tables
 from .narrate import narrate
@@ -34,7 +33,7 @@ GAME = Descriptor(
     solver=SOLVER,
     adviser=ADVISER,
     rulings=notes.rulings,
-    choices_matter=lambda rules: leaves_a_choice(rules.deck, rules.chart),
+    choices_matter=FillOrBustRules.leaves_a_choice,
     why_not="These rules never leave a player a choice, so every policy plays the same games.",
     words=WORDS,
     headline=("points_per_turn", "blank_turn_rate", "redraw_rate", "margin"),

@@ -25,9 +25,7 @@ from ...measure.tables import CardUse, Series, Table
 from ...measure.tally import Tally
 from ...measure.wording import rounded
 from .cards import Card
-from .cards.effects import after_success
-from .rules import FillOrBustRules
-from .rules.deck import count_key
+from .rules import FillOrBustRules, count_key
 
 TURN_BANDS = 12  # of points banked in a turn, beside the turns that bank nothing
 BANDS = ("blank_turns", *(f"turns_in_band_{band}" for band in range(1, TURN_BANDS + 1)))
@@ -55,7 +53,7 @@ def _count(name: str, label: str, definition: str) -> Metric:
 
 def _margin(rules: FillOrBustRules, tally: Tally, seat: int | None) -> Estimate:
     """The mean winning margin. It can be negative if a card can win the game from behind."""
-    if "win" in after_success(rules.deck):
+    if "win" in rules.after_success:
         return statistics.mean(tally.sums["margin"], tally.sums["margin*margin"], tally.finished)
     return mean_of("margin")(rules, tally, seat)
 
@@ -116,7 +114,7 @@ def _is_reward_missed(rules: FillOrBustRules, card: Card, tally: Tally) -> bool:
     if card.then in ("draw", "win"):
         return True
     only_takes = card.leader_loses > 0 and not card.dice_score
-    if card not in rules.own_deck or (card.then != "choose" and not only_takes):
+    if not card.is_own or (card.then != "choose" and not only_takes):
         return False
     # Whether the reward is carried on is up to the players, so their games must show that it is banked.
     successes = tally.sums[f"{card.name}_filled"]
@@ -164,7 +162,7 @@ def _use(rules: FillOrBustRules, card: Card, tally: Tally) -> CardUse:
 
 def own_cards(rules: FillOrBustRules) -> list[OwnCard]:
     """The designer's cards in the deck, for the report on what each is worth."""
-    return [OwnCard(card.name, {count_key(rules, card): 0}, partial(_use, rules, card)) for card in rules.own_deck]
+    return [OwnCard(card.name, {count_key(card): 0}, partial(_use, rules, card)) for card in rules.deck if card.is_own]
 
 
 def _turns_table(rules: FillOrBustRules, tally: Tally) -> Table:

@@ -10,7 +10,6 @@ from ...measure.wording import listed
 from ...plugins.policy import MISTAKES, Policy
 from .card_names import unknown_names
 from .cards import Card
-from .cards.effects import after_success, is_endless, largest_penalty, leaves_a_choice, most_dice_at_a_stop
 from .policies import best_points, best_win, by_dice, can_play, catch_up
 from .rules import FillOrBustRules
 from .solver.turn.tosses import success_chance
@@ -66,7 +65,7 @@ def _ignores_rivals_losses(seats: Sequence[Policy]) -> bool:
 def warnings_before_play(rules: FillOrBustRules, seats: Sequence[Policy]) -> list[str]:
     """An endless deck, cards that a policy asks about in vain, and parameters that have nothing to do."""
     found = []
-    if is_endless(rules.deck):
+    if rules.is_endless:
         found.append("every card is a gift that forces another draw, so no turn can end.")
     for policy in seats:
         if policy.code:
@@ -83,7 +82,7 @@ def _idle_parameter(rules: FillOrBustRules, policy: Policy, name: str) -> list[s
         reason = _why_idle(rules, policy, name)
         if reason:
             return [f"{subject} can have no effect{reason}."]
-    if not leaves_a_choice(rules.deck, rules.chart):
+    if not rules.leaves_a_choice():
         return [f"{subject} can have no effect, as these rules never leave a player a choice."]
     return []
 
@@ -91,8 +90,8 @@ def _idle_parameter(rules: FillOrBustRules, policy: Policy, name: str) -> list[s
 def _why_idle(rules: FillOrBustRules, policy: Policy, name: str) -> str:
     """For a parameter of a built-in policy: the words that follow "can have no effect", or "" if it can."""
     value = policy.given[name]
-    thens = after_success(rules.deck)
-    most_dice = most_dice_at_a_stop(rules.deck, rules.chart)
+    thens = rules.after_success
+    most_dice = rules.most_dice_at_a_stop
     match name:
         case "bank_at" if not most_dice:
             cause = "one die" if all(card.dice == 1 for card in rules.deck) else "this deck"
@@ -106,16 +105,18 @@ def _why_idle(rules: FillOrBustRules, policy: Policy, name: str) -> str:
             return ", as no card leaves the choice of drawing again"
         case "redraw_below" if "choose" not in thens and value:
             return " above 0, as no card leaves the choice of drawing again with points at risk"
-        case "daring" if value and not most_dice and not thens & {"choose", "bank"}:
+        case "daring" if value and not rules.has_stop_choices:
             return ", as no card leaves the choice of stopping"
-        case "spite" if value and not largest_penalty(rules.deck):
+        case "spite" if value and not rules.largest_penalty:
             return ", as no card takes points from the leaders"
     return ""
 
 
 def warnings_from_play(rules: FillOrBustRules, seats: Sequence[Policy], tally: Tally) -> list[str]:
     """A warning for each own card whose reward the players seldom try for."""
-    return [_untried_warning(rules, seats, card) for card in rules.own_deck if _is_untried(rules, card, tally)]
+    return [
+        _untried_warning(rules, seats, card) for card in rules.deck if card.is_own and _is_untried(rules, card, tally)
+    ]
 
 
 def _is_untried(rules: FillOrBustRules, card: Card, tally: Tally) -> bool:

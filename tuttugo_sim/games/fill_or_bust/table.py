@@ -12,8 +12,8 @@ from ...jit.steps.lanes import POOL
 from ...plugins.house.dice import Dice
 from ...plugins.house.rule import HouseInterface, HouseRule
 from ...plugins.house.table import LARGEST, OWN_ACTIONS, BaseTable, table_layout
-from .card_names import NAMES_PER_CARD, name_code, names_of, unknown_names
-from .cards import MOST_KINDS, piles_in
+from .card_names import NAMES_PER_CARD, name_code, name_codes, unknown_names
+from .cards import MOST_KINDS
 from .kernel.layout import most_points
 from .rules import FillOrBustRules
 from .scoring import FIRST_TOSS
@@ -192,9 +192,12 @@ class Table(BaseTable):
 
 
 def _fixed(rules: FillOrBustRules) -> dict[str, Any]:
-    names = [name_code(name) for kind in piles_in(rules.card_table) for name in names_of(rules, kind)]
     keys = {key: rules.value(key) for key in ("goal", "negative_scores")}
-    return keys | {"names": _NO_CARD + names, "first_toss": FIRST_TOSS, "most_in_a_lane": most_points(rules) - 1}
+    return keys | {
+        "names": _NO_CARD + name_codes(rules),
+        "first_toss": FIRST_TOSS,
+        "most_in_a_lane": most_points(rules) - 1,
+    }
 
 
 _IDLE = (

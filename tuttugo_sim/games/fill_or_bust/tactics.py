@@ -1,13 +1,10 @@
 """The form in which built-in policies reach the kernel: thresholds, and tables of solved moves."""
 
-from collections.abc import Container, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 
 from ...jit.compiling import Array
-from .cards import Card
 
 NEVER = 2**31 - 1  # a threshold that no turn reaches
 DARING_SHIFT = 10
@@ -29,22 +26,6 @@ OPEN, LAST = range(2)
 def straight_column(dice: int, new_faces: int) -> int:
     """The column for a toss of so many dice that shows so many faces that a straight still lacks."""
     return (dice - 1) * 6 + new_faces - 1
-
-
-def has_dice_choices(card: Card) -> bool:
-    """Whether the solvers follow a card toss by toss. Any other is valued as a whole."""
-    return card.has_tosses and (card.can_succeed or card.may_stop or not card.keep_all)
-
-
-def phases_in(card: Card) -> int:
-    """How many phases a card has: one for each FILL that it needs, or none if it leaves no choice."""
-    return card.fills if card.can_succeed or card.optional or has_dice_choices(card) else 0
-
-
-def first_phases(table: Sequence[Card], kinds: Container[int]) -> list[int]:
-    """Each card's first phase, if only `kinds` have any, and then the number of phases."""
-    counts = [phases_in(card) if kind in kinds else 0 for kind, card in enumerate(table)]
-    return list(accumulate(counts, initial=0))
 
 
 @dataclass(frozen=True, eq=False)

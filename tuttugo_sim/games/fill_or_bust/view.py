@@ -12,8 +12,8 @@ from ...jit.memory import lane_of, record_at, whole
 from ...jit.steps.lanes import POOL
 from ...plugins.policy import PolicyInterface
 from ...plugins.position import position_layout
-from .card_names import NAMES_PER_CARD, name_code, names_of, sort_of
-from .cards import BONUS, DOUBLE_TROUBLE, FILL, MOST_KINDS, MUST_BUST, NO_DICE, OWN, VENGEANCE, piles_in
+from .card_names import NAMES_PER_CARD, name_code, name_codes, sort_of
+from .cards import BONUS, DOUBLE_TROUBLE, FILL, MOST_KINDS, MUST_BUST, NO_DICE, OWN, VENGEANCE
 from .rules import FillOrBustRules
 from .scoring import MOST_KEEPS
 
@@ -33,13 +33,12 @@ POSITION = position_layout(
 
 
 def fixed_position(rules: FillOrBustRules) -> dict[str, Any]:
-    kinds = piles_in(rules.card_table)
-    sorts = [sort_of(rules, kind) for kind in kinds]
+    sorts = [sort_of(rules, kind) for kind in rules.piles]
     return {
         **{key: rules.value(key) for key in ("players", "goal", "dice")},
         "bonuses": [card.bonus for card in rules.deck],
         "sorts": sorts,
-        "names": [name_code(name) for kind in kinds for name in names_of(rules, kind)],
+        "names": name_codes(rules),
         "first_piles": np.searchsorted(sorts, range(OWN + 2)).tolist(),
     }
 

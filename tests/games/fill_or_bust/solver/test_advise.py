@@ -11,7 +11,6 @@ from support import cli, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.games.fill_or_bust.card_names import names_of
-from tuttugo_sim.games.fill_or_bust.cards import piles_in
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
 from tuttugo_sim.games.fill_or_bust.scoring import TossClass, keeps_of, scoring
 from tuttugo_sim.games.fill_or_bust.solver.points.best_play import best_points_for
@@ -89,7 +88,7 @@ def plain_moves(rules, turn, kind, points):
 
 def assert_agrees(keys, objective, turn, points, scores, **tolerance):
     rules = FillOrBustRules().changed(keys)
-    for kind in piles_in(rules.card_table):
+    for kind in rules.piles:
         for at, moves in plain_moves(rules, turn, kind, points):
             at |= scores | {"card": names_of(rules, kind)[-1], "turn_points": points}
             assert worths(keys, objective, **at) == pytest.approx(moves, **tolerance), at

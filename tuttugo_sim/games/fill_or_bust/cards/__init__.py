@@ -1,12 +1,15 @@
 """What a card is: a row of properties. The kernel and the solvers read those, and never ask which card it is.
 
-`own_cards.py` makes each property a key of the rules, and says what it means. `effects.py` works out what a card
-lets a player do. The printed cards are in `rules/deck.py`, which makes the card table from the keys.
+`own_cards.py` makes each property a key of the rules, and says what it means. The printed cards are in
+`rules/deck.py`, which makes the card table from the keys.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Literal
+
+from ..scoring.chart import Chart
 
 Task = Literal["fill", "straight", "until_bust", "gift", "bust"]
 OnBust = Literal["lose", "bank", "subtract"]
@@ -41,9 +44,19 @@ class Card:
     then: Then = "choose"
 
     @property
+    def is_own(self) -> bool:
+        """Whether it is a designer's. Only those have their name for a title."""
+        return self.name == self.title
+
+    @property
     def has_tosses(self) -> bool:
         """Whether dice are tossed under it."""
         return self.task not in ("gift", "bust")
+
+    @property
+    def scores(self) -> bool:
+        """Whether dice add to the turn points under it."""
+        return self.has_tosses and self.dice_score
 
     @property
     def can_succeed(self) -> bool:
@@ -60,12 +73,55 @@ class Card:
         """Whether its success changes more than the turn points."""
         return self.leader_loses > 0 or self.then in ("bank", "end", "win")
 
+    @property
+    def has_keep_choices(self) -> bool:
+        """Whether a toss can offer a choice of keeps."""
+        return self.has_tosses and not self.keep_all and self.dice > 1
+
+    @property
+    def has_dice_choices(self) -> bool:
+        """Whether the solvers follow it toss by toss. Any other card is valued as a whole."""
+        return self.has_tosses and (self.can_succeed or self.may_stop or not self.keep_all)
+
+    @property
+    def runs_to_bust(self) -> bool:
+        """Whether it leads to a BUST with no choice on the way."""
+        return not (self.can_succeed or self.has_dice_choices)
+
+    @property
+    def phases(self) -> int:
+        """Its places in a table of moves: one for each FILL that it needs, or none if it leaves no choice."""
+        if self.runs_to_bust and not self.optional:
+            return 0
+        return self.fills
+
+    def can_gain(self, chart: Chart) -> bool:
+        """Whether it can bring the win, or points that are not sure to be lost."""
+        has_keeps = any(chart.values(self.dice))
+        can_keep_points = self.can_succeed or self.may_stop or self.on_bust == "bank"
+        if has_keeps and self.scores and can_keep_points:
+            return True
+        succeeds = self.can_succeed and (has_keeps or self.task != "fill")
+        rewards = self.bonus > 0 or self.then == "win" or (self.steals and self.leader_loses > 0)
+        return succeeds and rewards
+
+    def most_dice_left(self, chart: Chart) -> int:
+        """The most dice that a keep can leave to toss. 0 if every keep completes the card."""
+        if not self.has_tosses:
+            return 0
+        if self.fills > 1 or self.task == "until_bust":
+            return self.dice  # a FILL brings fresh dice
+        if self.task == "straight":
+            return self.dice - 1
+        return max([0] + [self.dice - len(line.pattern) for line in chart.lines])
+
     def differences_from(self, other: "Card") -> int:
         """In how many properties the two play differently."""
         properties = vars(self).keys() - {"name", "title", "count"}
         return sum(getattr(self, name) != getattr(other, name) for name in properties)
 
 
-def piles_in(table: Sequence[Card]) -> list[int]:
-    """The kinds of card that the deck has. The kernel counts only these piles, so the other kinds cost nothing."""
-    return [kind for kind, card in enumerate(table) if card.count]
+def first_phases(table: Sequence[Card], kinds: Container[int]) -> list[int]:
+    """Each card's first phase, if only `kinds` have any, and then the number of phases."""
+    counts = [card.phases if kind in kinds else 0 for kind, card in enumerate(table)]
+    return list(accumulate(counts, initial=0))

@@ -6,10 +6,10 @@ from ....engine.kernel.decisions import MistakeRoll, has_own_policy, roll_for_mi
 from ....engine.kernel.seats import Seats
 from ....jit.steps import pick, rarely, step
 from ..scoring import MOST_KEEPS
-from ..tactics import DARING_SHIFT, DECLINES, STRAIGHT_COLUMNS
+from ..tactics import DARING_SHIFT, DECLINES, STRAIGHT_COLUMNS, straight_column
 from .game import Game, Keep, Offer, finish_line
 from .own_choices import KEEP, PLAY, STOP, ask_for_keep, ask_yes_or_no
-from .solved_moves import deck_is_against, faces_to_keep, is_last_chance, solved_entry, solved_keep
+from .solved_moves import deck_is_against, is_last_chance, solved_entry, solved_keep
 from .straights import how_many, keep_of
 
 _FARTHEST_BEHIND = 2**20  # more would overflow a lane
@@ -34,31 +34,23 @@ def choose_keep(game: Game, toss: int) -> Keep:
 def _straight_keep(game: Game, roll: MistakeRoll) -> Keep:
     """The keep that the tactics, or a mistake, make towards a straight."""
     offered = how_many(game.new_faces)
-    is_at_random = roll.is_mistake and not game.card.keep_all
-    dice = offered - roll.choice(offered) if is_at_random else faces_to_keep(game, offered)
-    return keep_of(game, dice)
+    choice = solved_keep(game, straight_column(game.dice, max(offered, 1)))
+    if roll.is_mistake and not game.card.keep_all:
+        choice = roll.choice(offered)
+    return keep_of(game, offered - choice)
 
 
 @step
 def _scoring_keep(game: Game, toss: int, roll: MistakeRoll) -> Keep:
     """The keep that the tactics, or a mistake, make from the dice that score."""
     setup = game.setup
-    if setup.mistakes is not None:
-        offer = Offer(setup.offers[toss])
-        choice = _planned_keep(game, offer.toss_class)
-        if roll.is_mistake and not game.card.keep_all:
-            choice = roll.choice(offer.keeps)
-        return Keep(setup.keeps[offer.toss_class * MOST_KEEPS + choice])
-    if setup.solved is None:
+    if setup.solved is None and setup.mistakes is None:
         return Keep(setup.keep_all[toss])
-    toss_class = setup.class_of[toss]
-    return Keep(setup.keeps[toss_class * MOST_KEEPS + _planned_keep(game, toss_class)])
-
-
-@step
-def _planned_keep(game: Game, toss_class: int) -> Any:
-    """The index of the tactics' keep among those on offer. Keeping all that scores is 0."""
-    return 0 if game.setup.solved is None else solved_keep(game, STRAIGHT_COLUMNS + toss_class)
+    offer = Offer(setup.offers[toss])
+    choice = solved_keep(game, STRAIGHT_COLUMNS + offer.toss_class)
+    if roll.is_mistake and not game.card.keep_all:
+        choice = roll.choice(offer.keeps)
+    return Keep(setup.keeps[offer.toss_class * MOST_KEEPS + choice])
 
 
 @step

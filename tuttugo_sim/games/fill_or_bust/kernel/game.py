@@ -8,7 +8,7 @@ from ....engine.kernel.seats import by_seat
 from ....jit.steps import Packed, out_of_reach, part, pick, rarely, rows, step
 from ..cards import MOST_KINDS, Card
 from ..rules import FillOrBustRules
-from .card_rows import CardRow, traits_of
+from .card_rows import CardRow
 from .layout import Setup
 
 # Turn n draws from index 4099 n of the stream on, so that two settings share each turn's dice whatever went before.
@@ -145,7 +145,7 @@ def draw_card(game: Game) -> None:
             pile -= 1
             game.deck[each] -= game.rules.draw == "deck"
     game.deck[last] -= game.rules.draw == "deck"
-    game.card_traits = traits_of(game.setup.cards, pile)
+    game.card_traits = pick(game.setup.cards[0], pile)  # row 0 has the traits
 
 
 @step

@@ -1,7 +1,6 @@
 """The kernel's setup: tables that are worked out from the rules and the policies before play."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,11 +9,9 @@ from ....engine.kernel.decisions import OwnPolicies, chances_of_mistakes, own_po
 from ....jit.compiling import Array
 from ....jit.steps import reciprocal, small_table
 from ....plugins.policy import Policy
-from ..cards import piles_in
 from ..metrics import band_width, ticks_of
 from ..rules import FillOrBustRules
-from ..scoring import FIRST_TOSS, MOST_KEEPS, WAYS, faces_in_tosses, scoring
-from ..scoring.chart import Chart
+from ..scoring import FIRST_TOSS, WAYS, faces_in_tosses, scoring
 from ..tactics import NEVER, Tactics
 from ..view import DECISIONS
 from .card_rows import card_rows
@@ -33,7 +30,6 @@ class Setup(NamedTuple):
     # The dice.
     tosses: Array  # by number of dice: a `Tosses`
     keep_all: Any  # by toss: the `Keep` of all that scores
-    class_of: Any  # by toss: its class
     offers: Any  # by toss: an `Offer`
     faces_in: Any  # by toss: its `Faces`
     keeps: Any  # by class * MOST_KEEPS + choice: a `Keep`
@@ -60,28 +56,18 @@ def most_points(rules: FillOrBustRules) -> int:
     return min(2**29 // (card.multiplier + 1) - largest_keep - card.bonus for card in rules.deck)
 
 
-@lru_cache(maxsize=32)
-def _offers(chart: Chart) -> Array:
-    scored = scoring(chart)
-    by_class = [number * MOST_KEEPS + len(toss_class.keeps) for number, toss_class in enumerate(scored.classes)]
-    offers: Array = np.array(by_class, np.uint16)[scored.class_of]
-    return offers
-
-
 def make_setup(rules: FillOrBustRules, seats: Sequence[Policy], given: Sequence[Tactics | None]) -> Setup:
     """The setup for these seats. One with a designer's policy gets plain tactics, for what that does not decide."""
     by_seat = [tactics or Tactics() for tactics in given]
     scored = scoring(rules.chart)
-    piles = piles_in(rules.card_table)
     return Setup(
-        cards=card_rows(rules.card_table),
+        cards=card_rows(rules),
         deck=np.cumsum([card.count for card in rules.deck]),
-        pile_of=np.array([piles.index(kind) if card.count else -1 for kind, card in enumerate(rules.card_table)]),
+        pile_of=np.array([rules.piles.index(kind) if card.count else -1 for kind, card in enumerate(rules.card_table)]),
         has_straights=any(card.task == "straight" for card in rules.deck),
         tosses=small_table([(first << 16) | ways for first, ways in zip(FIRST_TOSS, WAYS, strict=True)]),
         keep_all=scored.keep_all,
-        class_of=scored.class_of,
-        offers=_offers(rules.chart),
+        offers=scored.offers,
         faces_in=faces_in_tosses(),
         keeps=scored.keeps,
         stop_at=small_table([points for tactics in by_seat for points in (*tactics.stop_at, NEVER)]),

@@ -5,7 +5,7 @@ from ....jit.steps import rarely, step
 from ..scoring import MOST_KEEPS
 from ..scoring.patterns import MOST_DICE
 from ..view import DECISIONS
-from .game import Game, Keep, finish_line, tosses_of
+from .game import Game, Keep, Offer, finish_line, tosses_of
 from .straights import how_many
 
 STOP, KEEP, PLAY = range(len(DECISIONS))
@@ -39,7 +39,7 @@ def ask_yes_or_no(game: Game, decision: int) -> bool:
 @step
 def ask_for_keep(game: Game, toss: int, largest: Keep) -> Keep:
     """The keep that the designer's function chooses. `largest` is the one that keeps most dice."""
-    first_keep = game.setup.class_of[toss] * MOST_KEEPS
+    first_keep = Offer(game.setup.offers[toss]).toss_class * MOST_KEEPS
     _show_position(game)
     if rarely(True):  # one game at a time
         _show_toss(game, toss, first_keep)

@@ -13,9 +13,8 @@ from ....base.errors import InputError
 from ....engine.kernel.seats import Seats
 from ....jit.compiling import Array
 from ....jit.steps import pick, reciprocal, rounded_quotient, small_table, step
-from ..cards import piles_in
 from ..rules import FillOrBustRules
-from ..tactics import LAST, NEVER, OPEN, PAGE, PAGE_SHIFT, ROW_SHIFT, Moves, Tactics, first_phases, straight_column
+from ..tactics import LAST, NEVER, OPEN, PAGE, PAGE_SHIFT, ROW_SHIFT, Moves, Tactics
 
 
 class SolvedMoves(NamedTuple):
@@ -48,15 +47,13 @@ def solved_moves(rules: FillOrBustRules, seats: Sequence[Tactics]) -> SolvedMove
     tables = tuple(dict.fromkeys(moves for moves in by_seat if moves))
     if not tables:
         return None
-    piles = piles_in(rules.card_table)
-    phases = max(first_phases(rules.card_table, piles)[-1], 1)
-    pages, entries, rows, starts = _joined(tables, phases)
-    worths = [_worth_by_pile(tactics, piles) for tactics in seats]
+    pages, entries, rows, starts = _joined(tables, rules.phases)
+    worths = [_worth_by_pile(tactics, rules.piles) for tactics in seats]
     return SolvedMoves(
         pages=pages,
         entries=entries,
         rows=rows,
-        phases=phases,
+        phases=rules.phases,
         columns=tables[0].rows.shape[1],
         minds_scores=any(moves.pages.shape[2] > 1 for moves in tables),
         minds_streaks=any(moves.streak for moves in tables),
@@ -143,17 +140,11 @@ def solved_entry(game: Any) -> Any:
 
 @step
 def solved_keep(game: Any, column: int) -> Any:
-    """The index of the solved keep among those on offer."""
+    """The index of the tactics' keep among those on offer. Keeping all is 0."""
+    if game.setup.solved is None:
+        return 0
     row = 0 if game.card.keep_all else solved_entry(game) >> ROW_SHIFT
     return game.setup.solved.rows[row * game.setup.solved.columns + column]
-
-
-@step
-def faces_to_keep(game: Any, offered: int) -> Any:
-    """How many of a toss's new faces the tactics keep for a straight."""
-    if game.setup.solved is None:
-        return offered
-    return offered - solved_keep(game, straight_column(game.dice, max(offered, 1)))
 
 
 @step

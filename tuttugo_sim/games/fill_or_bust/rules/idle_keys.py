@@ -3,13 +3,11 @@
 from itertools import combinations_with_replacement
 
 from ..cards import Card
-from ..cards.effects import after_success, largest_penalty, most_dice_at_a_stop, most_dice_left
 from ..cards.own_cards import by_card
 from ..scoring import keeps_of
 from ..scoring.chart import Chart, best_splits
 from ..scoring.patterns import matches
-from .deck import own_cards_of
-from .keys import FillOrBustKeys
+from .deck import KeysWithDeck
 
 _TOSS_PROPERTIES = ("fills", "dice", "may_stop", "keep_all", "dice_score")
 _SUCCESS_PROPERTIES = ("bonus", "multiplier", "leader_loses", "steals", "then")
@@ -28,23 +26,23 @@ _PRINTED_PROPERTIES = {
 }
 
 
-def why_idle(keys: FillOrBustKeys, deck: list[Card], key: str) -> str:
+def why_idle(rules: KeysWithDeck, key: str) -> str:
     """Why this key can have no effect. One that is 0 or off asks for nothing, so it is never idle."""
     name, *rest = key.split(".")
     if name == "cards":
-        return _why_idle_on_own_card(keys, *rest) if rest else ""
-    value = keys.value(key)
+        return _why_idle_on_own_card(rules, *rest) if rest else ""
+    value = rules.value(key)
     is_on = any(value) if isinstance(value, tuple) else bool(value)
     if not is_on:
         return ""
     if name in Chart._fields and name != "dice":
-        return _why_idle_on_chart(keys.chart, deck, key)
-    return _why_idle_on_printed_card(keys, deck, key) or _why_idle_at_table(keys, deck, key)
+        return _why_idle_on_chart(rules, key)
+    return _why_idle_on_printed_card(rules, key) or _why_idle_at_table(rules, key)
 
 
-def _why_idle_on_own_card(keys: FillOrBustKeys, name: str, property_name: str) -> str:
-    card = next((card for card in own_cards_of(keys) if card.name == name and card.count), None)
-    if card is None or getattr(card, property_name, None) == getattr(Card, property_name, None):
+def _why_idle_on_own_card(rules: KeysWithDeck, name: str, property_name: str) -> str:
+    card = rules.own_cards.get(name)
+    if not (card and card.count) or getattr(card, property_name, None) == getattr(Card, property_name, None):
         return ""
     idle_properties, because = _IDLE_BY_TASK[card.task]
     if property_name in idle_properties:
@@ -55,74 +53,68 @@ def _why_idle_on_own_card(keys: FillOrBustKeys, name: str, property_name: str) -
         return "the card's leader_loses is 0"
     if property_name == "keep_all" and card.dice == 1:
         return "one die leaves no choice of keep"
-    if property_name == "may_stop" and not most_dice_left(card, keys.chart):
+    if property_name == "may_stop" and not card.most_dice_left(rules.chart):
         return "every keep completes the card, so there is no earlier point at which to stop"
     return ""
 
 
-def _why_idle_on_printed_card(keys: FillOrBustKeys, deck: list[Card], key: str) -> str:
+def _why_idle_on_printed_card(rules: KeysWithDeck, key: str) -> str:
     if key in _PRINTED_PROPERTIES:
         model, property_name = _PRINTED_PROPERTIES[key]
-        copies = [given for given in by_card(keys.cards).values() if given.get("like") == model and given["count"]]
-        if any(card.name == model for card in deck) or any(property_name not in given for given in copies):
+        copies = [given for given in by_card(rules.cards).values() if given.get("like") == model and given["count"]]
+        if any(card.name == model for card in rules.deck) or any(property_name not in given for given in copies):
             return ""
         return f"the deck has no {model} card, and none that takes its {property_name} from one"
     is_printed = key.startswith("bonus_") or (key.endswith("_cards") and key != "printed_cards")
-    if is_printed and not keys.printed_cards:
+    if is_printed and not rules.printed_cards:
         return "printed_cards = false takes every printed card out of the deck"
-    if key == "bonus_values" and not any(keys.bonus_counts):
+    if key == "bonus_values" and not any(rules.bonus_counts):
         return "every count in bonus_counts is 0"
-    if key.startswith("bonus_values.") and not keys.value(key.replace("values", "counts")):
+    if key.startswith("bonus_values.") and not rules.value(key.replace("values", "counts")):
         return "that kind's count in bonus_counts is 0"
     return ""
 
 
-def _why_idle_at_table(keys: FillOrBustKeys, deck: list[Card], key: str) -> str:
+def _why_idle_at_table(rules: KeysWithDeck, key: str) -> str:
     match key:
-        case "rounds" if keys.ending != "rounds":
-            return f"the ending is {keys.ending}, not rounds"
-        case "draw" if len(deck) == 1 and keys.draw != "deck":
+        case "rounds" if rules.ending != "rounds":
+            return f"the ending is {rules.ending}, not rounds"
+        case "draw" if len(rules.deck) == 1 and rules.draw != "deck":
             return "every draw is the same card"
-        case "pace.card" if not keys.has_cards:
+        case "pace.card" if not rules.has_cards:
             return "there are no cards"
-        case "pace.toss" | "dice" if not any(card.has_tosses for card in deck):
+        case "pace.toss" | "dice" if not any(card.has_tosses for card in rules.deck):
             return "no card has dice tossed"
-        case "must_bust_risks_carry" if all(card.task != "until_bust" for card in deck):
+        case "must_bust_risks_carry" if all(card.task != "until_bust" for card in rules.deck):
             return "no card's task is until_bust"
-        case "vengeance_hits_drawer" if not largest_penalty(deck):
+        case "vengeance_hits_drawer" if not rules.largest_penalty:
             return "no card takes points from the leaders"
-        case "must_redraw" if not _has_forced_redraw(keys, deck):
+        case "must_redraw" if not _has_forced_redraw(rules):
             return "no card leaves a choice after its FILL"
-        case "bank_minimum" | "opening_minimum" if not _may_stop_with_points(deck, keys.chart):
+        case "bank_minimum" | "opening_minimum" if (
+            "choose" not in rules.after_success and not rules.most_dice_at_a_stop
+        ):
             return "no card lets a player choose to stop with points"
-        case "opening_minimum" if keys.opening_minimum <= keys.bank_minimum:
+        case "opening_minimum" if rules.opening_minimum <= rules.bank_minimum:
             return "bank_minimum is at least as high"
-        case "bust_streak" if not keys.costly_streak:
+        case "bust_streak" if not rules.costly_streak:
             return "bust_streak_penalty is 0"
-        case "bust_streak_penalty" if not keys.costly_streak:
+        case "bust_streak_penalty" if not rules.costly_streak:
             return "bust_streak is 0"
-        case "negative_scores" if not can_lower_a_score(keys, deck):
+        case "negative_scores" if not rules.can_lower_a_score:
             return "no card or streak takes points from a score"
     return ""
 
 
-def _has_forced_redraw(keys: FillOrBustKeys, deck: list[Card]) -> bool:
+def _has_forced_redraw(rules: KeysWithDeck) -> bool:
     """Whether a card forces a draw only because of `must_redraw`."""
-    forced_anyway = [card.name for card in own_cards_of(keys) if card.forces_draw]
-    return "draw" in after_success([card for card in deck if card.name not in forced_anyway])
+    forced_anyway = [name for name, card in rules.own_cards.items() if card.forces_draw]
+    return any(card.forces_draw and card.name not in forced_anyway for card in rules.rewarding_cards)
 
 
-def _may_stop_with_points(deck: list[Card], chart: Chart) -> bool:
-    return "choose" in after_success(deck) or most_dice_at_a_stop(deck, chart) > 0
-
-
-def can_lower_a_score(keys: FillOrBustKeys, deck: list[Card]) -> bool:
-    """Whether a card or a streak of blank turns takes points from a score."""
-    return bool(largest_penalty(deck) or keys.costly_streak) or any(card.on_bust == "subtract" for card in deck)
-
-
-def _why_idle_on_chart(chart: Chart, deck: list[Card], key: str) -> str:
-    most_dice = max((card.dice for card in deck if card.task in ("fill", "until_bust")), default=0)
+def _why_idle_on_chart(rules: KeysWithDeck, key: str) -> str:
+    chart = rules.chart
+    most_dice = max((card.dice for card in rules.deck if card.task in ("fill", "until_bust")), default=0)
     if not most_dice:
         return "no card has dice scored by the chart"
     too_few_dice = f"it needs more dice than the {most_dice} that {'is' if most_dice == 1 else 'are'} tossed"

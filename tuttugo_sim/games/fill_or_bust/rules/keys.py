@@ -34,7 +34,7 @@ class Pace(Group):
 
 
 class FillOrBustKeys(Rules):
-    """The keys, and what can be read straight off them. `FillOrBustRules` adds the card table and the checks."""
+    """The keys, and what can be read straight off them."""
 
     headings: ClassVar = {
         "players": "The game",
@@ -124,6 +124,11 @@ class FillOrBustKeys(Rules):
     def has_closing_phase(self) -> bool:
         """Whether rivals can still answer a player who has reached the goal."""
         return self.ending in ("show_down", "equal_turns")
+
+    @property
+    def minimum_to_open(self) -> int:
+        """The fewest turn points with which a player whose score is 0 or less may stop."""
+        return max(self.bank_minimum, self.opening_minimum)
 
     @property
     def costly_streak(self) -> int:

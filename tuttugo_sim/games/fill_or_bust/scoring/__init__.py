@@ -38,6 +38,7 @@ class Scoring(NamedTuple):
     classes: list[TossClass]
     chances: Array  # by class, among tosses of its number of dice
     class_of: Array  # by toss
+    offers: Array  # by toss: its class * MOST_KEEPS + how many keeps it has
     keep_all: Array  # by toss, packed
     keeps: Array  # by class * MOST_KEEPS + choice, packed
 
@@ -97,4 +98,5 @@ def scoring(chart: Chart) -> Scoring:
     for number, (dice, offered) in enumerate(classes):
         keeps[number, : len(offered)] = [keep.points * 8 + dice - keep.dice for keep in offered]
     chances = np.bincount(class_of) / [WAYS[toss_class.dice] for toss_class in classes]
-    return Scoring(classes, chances, class_of, keeps[class_of, 0], keeps.ravel())
+    offers = np.arange(len(classes)) * MOST_KEEPS + np.count_nonzero(keeps, axis=1)
+    return Scoring(classes, chances, class_of, offers.astype(np.uint16)[class_of], keeps[class_of, 0], keeps.ravel())

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from ....base.errors import InputError
 from ....measure.wording import listed
 from ..cards import Card
-from ..cards.effects import can_gain
 from ..rules import FillOrBustRules
 from .turn.tosses import success_chance, tosses_under
 
@@ -44,7 +43,7 @@ def refuse_endless_growth(rules: FillOrBustRules) -> None:
         if factor >= 1 or not card.optional:
             factors[card] = factor
     growth = sum(card.count * factors[card] for card in factors) / sum(card.count for card in factors)
-    if growth >= _SURE and any(can_gain(card, rules.chart) for card in rules.deck):
+    if growth >= _SURE and any(card.can_gain(rules.chart) for card in rules.deck):
         growing = [card for card in factors if factors[card] > 1]
         raise InputError(
             f"with the multiplier of {_titles(rules, growing)}, a draw can multiply the turn points at risk by "
@@ -56,9 +55,9 @@ def refuse_endless_growth(rules: FillOrBustRules) -> None:
 def can_win_in_any_turn(rules: FillOrBustRules) -> bool:
     """Whether no game can be stuck, thanks to a card that wins, or to gains that can be repeated and then banked."""
     for card in rules.deck:
-        if card.barred_to_leader or not can_gain(card, rules.chart):
+        if card.barred_to_leader or not card.can_gain(rules.chart):
             continue
-        may_stop = card.may_stop and card.has_tosses and card.dice_score and card.dice > 1
+        may_stop = card.may_stop and card.scores and card.dice > 1
         if card.task == "until_bust" and (may_stop or card.on_bust == "bank"):
             return True
         can_bank = card.then in ("choose", "bank", "win") or (card.then == "draw" and may_stop)

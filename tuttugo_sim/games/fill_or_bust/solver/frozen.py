@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from ....jit.compiling import Array
-from ..cards import Card, piles_in
+from ..cards import Card
 from ..rules import FillOrBustRules
 from ..scoring import keeps_of, scoring, sorted_tosses
 from ..scoring.chart import Chart
-from ..tactics import OPEN, STRAIGHT_COLUMNS, Moves, first_phases, phases_in
+from ..tactics import OPEN, STRAIGHT_COLUMNS, Moves
 
 
 def fitted(moves: Moves, old: FillOrBustRules, new: FillOrBustRules) -> Moves:
@@ -17,9 +17,9 @@ def fitted(moves: Moves, old: FillOrBustRules, new: FillOrBustRules) -> Moves:
     table = new.card_table
     old_kinds = played_as(moves, old, new)
     phases = []
-    for kind in piles_in(table):
+    for kind in new.piles:
         first, end = moves.first_phases[old_kinds[kind] : old_kinds[kind] + 2]
-        for fills_made in range(phases_in(table[kind])):
+        for fills_made in range(table[kind].phases):
             phases.append(max(min(first + fills_made, end - 1), 0))
     phases = phases or [0]
     layers = layers_used(moves, new)
@@ -28,7 +28,7 @@ def fitted(moves: Moves, old: FillOrBustRules, new: FillOrBustRules) -> Moves:
         return moves
     return replace(
         moves,
-        first_phases=first_phases(table, piles_in(table)),
+        first_phases=new.first_phases,
         pages=np.ascontiguousarray(moves.pages[layers][..., phases]),
         rows=moves.rows if same_chart else _keeping_the_same_dice(moves.rows, old.chart, new.chart),
         streak=len(layers) - 1 if moves.streak else 0,
@@ -43,7 +43,7 @@ def played_as(moves: Moves, old: FillOrBustRules, new: FillOrBustRules) -> list[
     with_phases = np.flatnonzero(np.diff(moves.first_phases)).tolist()
     old_kinds = []
     for kind, card in enumerate(new_table):
-        candidates = with_phases if phases_in(card) and with_phases else range(len(old_table))
+        candidates = with_phases if card.phases and with_phases else range(len(old_table))
         if same_list and kind in candidates:
             old_kinds.append(kind)
         else:
@@ -54,7 +54,7 @@ def played_as(moves: Moves, old: FillOrBustRules, new: FillOrBustRules) -> list[
 
 def _distance(old: Card, new: Card) -> tuple[bool, bool, int, int]:
     """How unlike two cards are: first by task, then by name, by their other properties and by bonus."""
-    is_same_own_card = old.name == new.name == new.title  # only a designer's card has its name for a title
+    is_same_own_card = new.is_own and old.name == new.name
     differences = new.differences_from(replace(old, bonus=new.bonus))
     return old.task != new.task, not is_same_own_card, differences, abs(old.bonus - new.bonus)
 

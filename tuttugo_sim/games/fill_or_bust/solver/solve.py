@@ -105,7 +105,7 @@ def _two_player_problem(rules: FillOrBustRules) -> Positions:
 
 def _shortest_max_length(rules: FillOrBustRules) -> float:
     """The lowest `max_length` that cuts no game off. If the mean turn cannot be had quickly, that is the default."""
-    minimum = max(rules.bank_minimum, rules.opening_minimum)
+    minimum = rules.minimum_to_open
     try:
         per_turn = best_points_for(rules.changed({"bank_minimum": minimum}), 0, _MOST_QUICK_STATES).per_turn
     except InputError:

@@ -3,9 +3,7 @@
 from ....base.errors import InputError, concerning
 from ....engine.definition.supported_keys import SupportedKeys
 from ....jit import cache
-from ..cards.effects import after_success
 from ..rules import FillOrBustRules
-from ..rules.idle_keys import can_lower_a_score
 
 _TURN_KEYS = """dice single_one single_five triples straight three_pairs two_triples four_and_pair four_of_a_kind
     five_of_a_kind six_of_a_kind triple_multiples no_score_toss combo_five combinations printed_cards bonus_values
@@ -30,7 +28,7 @@ def rules_for_points(rules: FillOrBustRules) -> FillOrBustRules:
     """The rules as far as the points solver follows them."""
     _check_cards(rules, _CARDS_FOR_POINTS)
     fixed: dict[str, object] = {"ending": "rounds"}  # which allows a deck that cannot score
-    if "win" in after_success(rules.card_table):
+    if any(card.can_succeed and card.then == "win" for card in rules.card_table):
         fixed["goal"] = rules.goal  # what such a card is worth
     return POINTS.followed(rules, **fixed)
 
@@ -40,7 +38,7 @@ def rules_for_the_win(rules: FillOrBustRules) -> FillOrBustRules:
     _check_cards(rules, _CARDS_FOR_THE_WIN)
     if not rules.costly_streak and (rules.bust_streak or rules.bust_streak_penalty):
         rules = rules.changed({"bust_streak": 0, "bust_streak_penalty": 0})
-    if rules.negative_scores and not can_lower_a_score(rules, rules.deck):
+    if rules.negative_scores and not rules.can_lower_a_score:
         rules = rules.changed({"negative_scores": False})
     return WIN.followed(rules)
 

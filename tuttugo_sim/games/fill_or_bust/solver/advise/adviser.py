@@ -7,7 +7,6 @@ from .....base.errors import InputError
 from .....engine.definition.adviser import Adviser, Appraisal, Move, Position
 from .....measure.metrics import SHARE
 from .....plugins.policy import Policy
-from ...cards.effects import after_success
 from ...rules import FillOrBustRules
 from ..points.best_play import points_problem
 from ..solve import INDEPENDENT, notes_on_cards
@@ -137,7 +136,7 @@ def _read_streak_layer(rules: FillOrBustRules, state: TurnState, at: Position) -
     blank_turns: int = at.take("blank_turns", 0)
     if blank_turns >= rules.bust_streak:
         raise at.impossible("blank_turns", f"the count starts again after bust_streak = {rules.bust_streak}")
-    if "bank" in after_success(rules.deck) and at.take("has_banked", state.has_just_banked):
+    if "bank" in rules.after_success and at.take("has_banked", state.has_just_banked):
         return 0
     return blank_turns + 1
 

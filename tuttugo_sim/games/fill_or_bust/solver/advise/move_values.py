@@ -9,7 +9,7 @@ import numpy as np
 from .....jit.compiling import Array
 from ...cards import Card
 from ...rules import FillOrBustRules
-from ...tactics import LAST, OPEN, has_dice_choices
+from ...tactics import LAST, OPEN
 from ..points.best_play import turn_solved_to
 from ..turn.model import BUST_SIGNS, TurnModel
 from ..turn.tosses import tosses_under
@@ -63,7 +63,7 @@ class MoveValues(ABC):
         """Having set dice aside, with the best of what may follow."""
         card = self._rules.card_table[kind]
         row = self._row + gain // self._unit
-        if has_dice_choices(card):
+        if card.has_dice_choices:
             phase = self._first_phases[kind] + min(fills_made, card.fills - 1)
             return float(self._kept[kept_row(self._ring, phase, row, dice_left)])
         if card.dice_score and card.on_bust != "lose":

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from .....engine.definition.adviser import Position
-from ...cards.effects import after_success, largest_penalty
 from ...rules import FillOrBustRules
 
 
@@ -37,7 +36,7 @@ def read_scores(rules: FillOrBustRules, at: Position) -> Scores:
             raise at.impossible(name, f"that has reached goal = {rules.goal:,}, so the game is over")
     if not rules.has_closing_phase:
         return Scores(own, max(rivals))
-    if own >= rules.goal and "bank" not in after_success(rules.deck):
+    if own >= rules.goal and "bank" not in rules.after_success:
         raise at.impossible("score", f"a player who has reached goal = {rules.goal:,} has no further turn")
     return Scores(own, max(rivals), _read_last_turn(rules, at, seat, max(rivals) >= rules.goal))
 
@@ -61,7 +60,7 @@ def _read_seat(rules: FillOrBustRules, at: Position) -> int:
 def _read_last_turn(rules: FillOrBustRules, at: Position, seat: int, is_chasing: bool) -> bool:
     must_be = is_chasing or (rules.ending == "equal_turns" and seat == rules.players)
     # A rival may have reached the goal, and lost points to a card in this turn.
-    may_be = largest_penalty(rules.deck) and (rules.ending == "show_down" or seat > 1)
+    may_be = rules.largest_penalty and (rules.ending == "show_down" or seat > 1)
     is_last: bool = at.take("last_turn", must_be)
     if must_be and not is_last:
         raise at.impossible("last_turn", "a rival is at the goal" if is_chasing else "the last seat plays last")

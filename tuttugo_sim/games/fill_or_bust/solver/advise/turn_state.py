@@ -7,7 +7,7 @@ from .....base import names
 from .....engine.definition.adviser import Position
 from .....measure.wording import counted
 from ...card_names import names_of
-from ...cards import Card, piles_in
+from ...cards import Card
 from ...rules import FillOrBustRules
 
 
@@ -85,7 +85,7 @@ def _read_card(rules: FillOrBustRules, at: Position, filled: bool) -> int:
         fits = card.can_succeed and card.then != "end" if filled else card.has_tosses and card.dice >= dice
         return not fits, card.differences_from(plain), -card.count
 
-    piles = piles_in(rules.card_table)
+    piles = rules.piles
     likeliest_first = sorted(piles, key=unlikeliness)
     kind = likeliest_first[0]
     if "card" in at.given:

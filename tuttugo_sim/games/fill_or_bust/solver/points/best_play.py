@@ -9,9 +9,9 @@ from .....base.errors import InputError
 from .....base.progress import tracking
 from .....jit import cache
 from .....jit.compiling import Array, kernel
-from ...cards import piles_in
+from ...cards import first_phases
 from ...rules import FillOrBustRules
-from ...tactics import Moves, first_phases
+from ...tactics import Moves
 from ..endless import refuse_endless_drawing, refuse_endless_growth, refuse_endless_tossing
 from ..supported_rules import cache_name, rules_for_points
 from ..turn.induction import solve_row
@@ -68,7 +68,7 @@ def points_problem(rules: FillOrBustRules, most_states: int = MOST_STATES) -> Fi
 
 
 def _highest_ceiling(rules: FillOrBustRules, most_states: int) -> int:
-    return min(_HIGHEST_CEILING, most_states // states_in_a_row(rules, piles_in(rules.card_table)))
+    return min(_HIGHEST_CEILING, most_states // states_in_a_row(rules, rules.piles))
 
 
 def best_points_for(rules: FillOrBustRules, spite: float = 0, most_states: int = MOST_STATES) -> BestPoints:

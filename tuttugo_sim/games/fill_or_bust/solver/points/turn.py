@@ -7,10 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .....jit.compiling import Array
-from ...cards import Card, piles_in
-from ...cards.effects import after_success
+from ...cards import Card, first_phases
 from ...rules import FillOrBustRules
-from ...tactics import first_phases, has_dice_choices
 from ..endless import never_busts
 from ..turn.fixed_point import fixed_point
 from ..turn.model import BUST_SIGNS, carry_risk, largest_combination, turn_model, turn_unit
@@ -45,7 +43,7 @@ def solved_kinds(rules: FillOrBustRules) -> list[int]:
     kinds = [kind for kind, card in enumerate(rules.card_table) if not never_busts(rules, card)]
     if FAR * max(least_ceiling(rules), CHEAP_CEILING) * states_in_a_row(rules, kinds) <= MOST_STATES:
         return kinds
-    return piles_in(rules.card_table)
+    return rules.piles
 
 
 class Slopes(NamedTuple):
@@ -88,7 +86,7 @@ class PointsTurn:
         by_card = self.payoffs.by_card.reshape(-1, len(points))
         for kind in self.kinds:
             card = self._table[kind]
-            if not (card.can_succeed or has_dice_choices(card)):
+            if card.runs_to_bust:
                 by_card[kind] = self._value_without_choices(card, points, blank)
             elif card.then == "win":
                 by_card[kind] = self.rules.goal * self._gains / self.unit
@@ -100,7 +98,7 @@ class PointsTurn:
     def _value_without_choices(self, card: Card, points: Array, blank: float) -> Array:
         """The value of a card that just runs to its BUST, by the turn points carried into it."""
         gain, chance_of_no_gain = 0.0, 1.0
-        if card.has_tosses and card.dice_score:
+        if card.scores:
             gain = mean_gain(self.rules.chart, card) / self.unit
             chance_of_no_gain = tosses_under(self.rules.chart, card).bust_chances[card.dice]
         carried = 1 - carry_risk(self.rules, card)
@@ -142,7 +140,7 @@ def long_run(
     `turn_value(layer, after_banking, blank)` values a turn. `after_banking(value of a fresh draw)` is what the player
     makes of the chance to draw again once a card has banked.
     """
-    if "bank" in after_success(rules.deck):
+    if "bank" in rules.after_success:
         fresh = fixed_point(lambda draw: turn_value(0, after_banking(draw), 0))
         rest = after_banking(fresh)
     else:

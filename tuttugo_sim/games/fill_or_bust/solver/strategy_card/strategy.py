@@ -8,11 +8,10 @@ import numpy as np
 
 from .....jit.compiling import Array
 from ...cards import Card
-from ...cards.effects import has_keep_choices
 from ...cards.own_cards import by_card
 from ...rules import FillOrBustRules
 from ...scoring import scoring
-from ...tactics import DECLINES, NEVER, ROW_SHIFT, Moves, has_dice_choices
+from ...tactics import DECLINES, NEVER, ROW_SHIFT, Moves
 from ..points.best_play import best_points_for, points_problem
 from ..points.given_play import points_per_turn
 from ..turn.tosses import fewest_points, tosses_under
@@ -117,9 +116,7 @@ def strategy_for(rules: FillOrBustRules) -> Strategy:
 @lru_cache(maxsize=64)
 def _best_strategy(rules: FillOrBustRules) -> Strategy:
     own_names = by_card(rules.cards)
-    own = {
-        kind: card for kind, card in enumerate(rules.card_table) if card.name in own_names and has_keep_choices(card)
-    }
+    own = {kind: card for kind, card in enumerate(rules.card_table) if card.name in own_names and card.has_keep_choices}
     without_points = frozenset(kind for kind, card in own.items() if not card.dice_score)
     gains = sorted({tosses.keeps[0].points for tosses in scoring(rules.chart).classes if tosses.keeps})
     limits = [0, *gains[1:_MOST_KEEP_RULES]]
@@ -160,7 +157,7 @@ def _thresholds(rules: FillOrBustRules, spite: float) -> list[Thresholds]:
     for entries, with_spite in zip(moves.grid[layers], best_points_for(rules, spite).moves.grid[layers], strict=True):
         thresholds = Thresholds({}, _first_points(entries[0] & 1, moves.unit), {})
         for number, _, card, fills_made in solved_phases(rules):
-            if card.may_stop and has_dice_choices(card):
+            if card.may_stop and card.has_dice_choices:
                 thresholds.bank_at[number] = _bank_at(rules, card, entries[number], moves.unit)
             if card.optional and not fills_made:
                 deciding = with_spite if card.leader_loses else entries

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from .....measure.tables import StrategyCard
 from .....measure.wording import counted, listed, rounded
 from ...cards import Card
-from ...cards.effects import has_keep_choices
 from ...rules import FillOrBustRules
 from ...tactics import NEVER
 from ..points.best_play import best_points_for
@@ -110,7 +109,7 @@ def _keep_lines(strategy: Strategy) -> Iterator[str]:
         if card.count and kind in strategy.for_the_fill:
             possible = fewest_points(rules.chart, card)
             by_order[", ".join(str(dice) for dice in dice_to_leave(rules, card) if dice in possible)].append(card)
-        elif card.count and has_keep_choices(card):
+        elif card.count and card.has_keep_choices:
             others.append(card)
     if strategy.one_die_below:
         elsewhere = "" if all(card.may_stop for card in others) else " Under other cards, keep all."

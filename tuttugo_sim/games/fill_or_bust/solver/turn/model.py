@@ -13,12 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .....jit.compiling import Array, inlined
-from ...cards import Card
-from ...cards.effects import after_success
+from ...cards import Card, first_phases
 from ...rules import FillOrBustRules
 from ...scoring import scoring
 from ...scoring.chart import Chart
-from ...tactics import first_phases, has_dice_choices
 from .tosses import TossRules, tosses_for, tosses_under
 
 BUST_SIGNS = {"lose": 0, "bank": 1, "subtract": -1}
@@ -102,7 +100,7 @@ def phases_of(card: CardRecord) -> range:
 
 
 def _most_scoring_dice(rules: FillOrBustRules) -> int:
-    return max((card.dice for card in rules.deck if card.has_tosses and card.dice_score), default=0)
+    return max((card.dice for card in rules.deck if card.scores), default=0)
 
 
 def largest_combination(rules: FillOrBustRules) -> int:
@@ -114,7 +112,7 @@ def turn_unit(rules: FillOrBustRules) -> int:
     """The most points that divide every keep and bonus that can come up with this deck."""
     dice = _most_scoring_dice(rules)
     keeps = [keep.points for tosses in scoring(rules.chart).classes if tosses.dice <= dice for keep in tosses.keeps]
-    bonuses = [card.bonus for card in rules.deck if card.can_succeed]
+    bonuses = [card.bonus for card in rules.rewarding_cards]
     return math.gcd(*keeps, *bonuses) or 1
 
 
@@ -134,11 +132,11 @@ def turn_model(
     scores, so the rest of the turn belongs to another position.
     """
     starts = first_phases(table, kinds)
-    toss_rules = sorted({TossRules.of(table[kind]) for kind in kinds if has_dice_choices(table[kind])})
+    toss_rules = sorted({TossRules.of(table[kind]) for kind in kinds if table[kind].has_dice_choices})
     deck_size = sum(card.count for card in rules.deck)
     records = []
     # The order decides only the rounding, and through it the ties between moves in seeded games.
-    for kind in sorted(kinds, key=lambda kind: (has_dice_choices(table[kind]), -kind)):
+    for kind in sorted(kinds, key=lambda kind: (table[kind].has_dice_choices, -kind)):
         card = table[kind]
         record = CardRecord(
             kind=kind,
@@ -147,7 +145,7 @@ def turn_model(
             optional=card.optional,
             dice=card.dice,
             may_stop=card.may_stop,
-            scores=card.has_tosses and card.dice_score,
+            scores=card.scores,
             until_bust=card.task == "until_bust",
             bust_sign=BUST_SIGNS[card.on_bust],
             carry_risk=carry_risk(rules, card),
@@ -156,7 +154,7 @@ def turn_model(
             first_phase=starts[kind],
             has_entries=starts[kind + 1] > starts[kind],
         )
-        if has_dice_choices(card):
+        if card.has_dice_choices:
             index = toss_rules.index(TossRules.of(card))
             record = record._replace(has_choices=True, last_phase=starts[kind + 1] - 1, toss_rules=index)
         if card.can_succeed:
@@ -172,7 +170,7 @@ def turn_model(
         ring=1 << largest_keep.bit_length(),
         kinds=len(table),
         phases=max(starts[-1], 1),
-        draws_at_ceiling=spite is not None or "draw" in after_success(rules.deck),
+        draws_at_ceiling=spite is not None or "draw" in rules.after_success,
     )
 
 

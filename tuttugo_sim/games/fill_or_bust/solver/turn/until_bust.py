@@ -30,7 +30,7 @@ def mean_gain(chart: Chart, card: Card, dice_left: int = 0) -> float:
 
 def gain_chances(chart: Chart, unit: int, card: Card, size: int, dice_left: int = 0) -> Array:
     """The chance of adding each number of units below `size`."""
-    if not (card.has_tosses and card.dice_score):
+    if not (card.scores):
         return np.eye(1, size).ravel()
     columns = np.array(_transitions(chart, card)).reshape(-1, 4).T
     dice, next_dice, points = columns[:3].astype(int)

@@ -11,7 +11,6 @@ from .....base.errors import InputError
 from .....base.threads import thread_count
 from .....jit import cache
 from .....jit.compiling import Array
-from ...cards.effects import can_gain
 from ...rules import FillOrBustRules
 from ...tactics import OPEN
 from ..endless import can_win_in_any_turn, refuse_endless_drawing, refuse_endless_tossing
@@ -52,7 +51,7 @@ def win_problem(rules: FillOrBustRules) -> Positions:
     """The first positions to solve. Rules that cannot be solved are refused."""
     if rules.ending == "rounds":
         raise InputError("the win solver does not follow ending = rounds: it needs a goal to play to.", "ending")
-    penalties = [card.leader_loses for card in rules.deck if card.can_succeed]
+    penalties = [card.leader_loses for card in rules.rewarding_cards]
     unit = math.gcd(turn_unit(rules), *penalties, *rules.by_seat(rules.head_start))
     rules = rules_for_the_win(rules)
     _refuse_endless_turns(rules)
@@ -71,7 +70,7 @@ def win_problem(rules: FillOrBustRules) -> Positions:
 def _refuse_endless_turns(rules: FillOrBustRules) -> None:
     refuse_endless_tossing(rules)
     unavoidable = [card for card in rules.deck if not (card.optional or card.barred_to_leader)]
-    gains = any(can_gain(card, rules.chart) for card in unavoidable)
+    gains = any(card.can_gain(rules.chart) for card in unavoidable)
     may_stop = not all(card.forces_draw for card in unavoidable)
     # A player who gains at no risk simply wins, if the game ends at the goal.
     if rules.has_closing_phase or not (gains and may_stop):
@@ -98,9 +97,9 @@ def _states(positions: Positions) -> float:
     rules = positions.score_rules
     rows = rules.goal**2 * (rules.goal / 2 + positions.own_loss) + rules.far_score**2 / 2
     rows_for_minimums = rules.goal * (rules.goal * rules.minimum + rules.opening_minimum)
-    estimate = max(max(rows, rows_for_minimums) * positions.phases, math.prod(positions.shape) * _STATES_PER_CELL)
+    estimate = max(max(rows, rows_for_minimums) * positions.rules.phases, math.prod(positions.shape) * _STATES_PER_CELL)
     if rules.closes and estimate <= _MOST_STATES:
-        return max(estimate, positions.rows * positions.phases)
+        return max(estimate, positions.rows * positions.rules.phases)
     return estimate
 
 

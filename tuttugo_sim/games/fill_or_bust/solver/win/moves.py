@@ -9,8 +9,7 @@ from .....base.progress import tracking
 from .....jit import cache
 from .....jit.compiling import Array
 from .....jit.reals import WIDTH
-from ...cards import piles_in
-from ...tactics import LAST, OPEN, PAGE, Moves, first_phases
+from ...tactics import LAST, OPEN, PAGE, Moves
 from ..supported_rules import cache_name
 from ..turn.move_writer import new_writer, rows_in
 from .best_play import BestWin, best_win_for
@@ -28,11 +27,10 @@ def winning_moves(problem: Positions) -> Moves:
 
 def _write_moves(best: BestWin) -> Moves:
     positions = best.positions
-    table = positions.rules.card_table
     ceilings = positions.ceilings * positions.is_reachable
     scores = _scores_in_table(positions, ceilings)
     most_points = int(ceilings[:, :scores, :scores].max())
-    pages = np.zeros((positions.shape[0], most_points // PAGE + 1, scores, scores, positions.phases), np.int32)
+    pages = np.zeros((positions.shape[0], most_points // PAGE + 1, scores, scores, positions.rules.phases), np.int32)
     page_starts: dict[bytes, int] = {}  # equal pages are stored once
 
     space = positions.workspace()
@@ -52,7 +50,7 @@ def _write_moves(best: BestWin) -> Moves:
     if positions.margin:
         _fill_unreachable(positions, pages)
     entries = np.frombuffer(b"".join(page_starts), np.int32)
-    phases = first_phases(table, piles_in(table))
+    phases = positions.rules.first_phases
     return Moves(positions.unit, most_points, phases, pages, entries, rows_in(writer), closes=positions.margin > 0)
 
 
@@ -60,7 +58,7 @@ def _scores_in_table(positions: Positions, ceilings: Array) -> int:
     """How many scores to tell apart. Those past the goal get what room there is; higher ones play as the highest."""
     rules = positions.score_rules
     pages_in_a_turn = int(ceilings[:, :, : rules.cap + 1].max()) // PAGE + 1
-    room = math.isqrt(_MOST_PAGES // (positions.shape[0] * pages_in_a_turn * positions.phases))
+    room = math.isqrt(_MOST_PAGES // (positions.shape[0] * pages_in_a_turn * positions.rules.phases))
     return min(rules.cap + 1, max(room, rules.goal + 1))
 
 

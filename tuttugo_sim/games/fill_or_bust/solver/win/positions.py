@@ -7,10 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from .....jit.compiling import Array
-from ...cards import piles_in
-from ...cards.effects import after_success, largest_penalty
 from ...rules import FillOrBustRules
-from ...tactics import LAST, OPEN, first_phases, has_dice_choices
+from ...tactics import LAST, OPEN
 from ..turn.model import largest_combination, turn_model
 from ..turn.until_bust import gain_chances
 from ..turn.workspace import Workspace, new_workspace
@@ -34,7 +32,7 @@ class Positions:
         if self.margin:
             # A single reward that no chase could match must not look as if it could be.
             combination = largest_combination(rules)
-            rewards = [(card.bonus + combination) * card.multiplier for card in rules.deck if card.can_succeed]
+            rewards = [(card.bonus + combination) * card.multiplier for card in rules.rewarding_cards]
             far_score = goal + 2 * self.margin + 2 * max(rewards, default=0) // self.unit
         return ScoreRules(
             goal=goal,
@@ -45,7 +43,7 @@ class Positions:
             hits_drawer=rules.vengeance_hits_drawer,
             subtracts=any(card.on_bust == "subtract" for card in rules.deck),
             minimum=rules.bank_minimum / self.unit,
-            opening_minimum=max(rules.bank_minimum, rules.opening_minimum) / self.unit,
+            opening_minimum=rules.minimum_to_open / self.unit,
         )
 
     @cached_property
@@ -53,18 +51,12 @@ class Positions:
         """The most that a card can take from a drawer who leads."""
         if not self.rules.vengeance_hits_drawer:
             return 0
-        return min(largest_penalty(self.rules.deck) // self.unit, self.score_rules.cap + 1)
+        return min(self.rules.largest_penalty // self.unit, self.score_rules.cap + 1)
 
     @cached_property
     def scores_change_in_mid_turn(self) -> bool:
         """Whether a card can take from the leader and leave the turn points at risk."""
-        return largest_penalty([card for card in self.rules.deck if card.then in ("choose", "draw")]) > 0
-
-    @property
-    def phases(self) -> int:
-        """The number of phases in a turn."""
-        table = self.rules.card_table
-        return max(first_phases(table, piles_in(table))[-1], 1)
+        return any(card.leader_loses and card.then in ("choose", "draw") for card in self.rules.rewarding_cards)
 
     @property
     def shape(self) -> tuple[int, int, int]:
@@ -94,8 +86,8 @@ class Positions:
         """
         rules = self.score_rules
         layer, score, rival = self._coordinates()
-        penalty = largest_penalty(self.rules.deck) // self.unit
-        passes_goal = "bank" in after_success(self.rules.deck) or penalty >= rules.far_score - rules.cap
+        penalty = self.rules.largest_penalty // self.unit
+        passes_goal = "bank" in self.rules.after_success or penalty >= rules.far_score - rules.cap
         score_fits = (score < (rules.cap + 2 if passes_goal else rules.goal)) | (rival > rules.cap)
         fits_last_turn = (rival >= rules.goal) | rules.equal_turns | (penalty > 0)
         reachable: Array = score_fits & np.where(layer == OPEN, rival < rules.goal, fits_last_turn)
@@ -113,8 +105,8 @@ class Positions:
         rules, deck = self.score_rules, self.rules.deck
         layer, score, rival = self._coordinates()
         winning_score = np.maximum(rules.goal, rival + np.where(layer == LAST, 1, self.margin + 1))
-        subtracts_by_choice = any(card.on_bust == "subtract" and has_dice_choices(card) for card in deck)
-        must_go_on = subtracts_by_choice or "draw" in after_success(deck)
+        subtracts_by_choice = any(card.on_bust == "subtract" and card.has_dice_choices for card in deck)
+        must_go_on = subtracts_by_choice or "draw" in self.rules.after_success
         may_lose_score = (rules.subtracts and must_go_on) or (self.own_loss and self.scores_change_in_mid_turn)
         needed = np.maximum(winning_score, score) if may_lose_score else winning_score - score
         minimum = np.ceil(np.where(score <= self.own_loss, rules.opening_minimum, rules.minimum))
@@ -137,12 +129,12 @@ class Positions:
         """The rules as the compiled solver takes them."""
         table = self.rules.card_table
         gains = np.zeros((len(table), self.last_row + 1))
-        for kind in piles_in(table):
-            if not (table[kind].can_succeed or has_dice_choices(table[kind])):
+        for kind in self.rules.piles:
+            if table[kind].runs_to_bust:
                 gains[kind] = gain_chances(self.rules.chart, self.unit, table[kind], self.last_row + 1)
         gains_below = np.cumsum(np.pad(gains, ((0, 0), (1, 0))), axis=1)
         return WinModel(
-            turn_model(self.rules, table, piles_in(table), self.unit, None), self.score_rules, gains, 1 - gains_below
+            turn_model(self.rules, table, self.rules.piles, self.unit, None), self.score_rules, gains, 1 - gains_below
         )
 
     def workspace(self) -> Workspace:
