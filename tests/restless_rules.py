@@ -31,9 +31,7 @@ def mover(table, often=0.3, size=3):
         stir(table, table.dd(seat), int(table.is_out(seat)))
 
 
-@mover.also("after_round")
-def move_again(table, often, size):
-    mover(table, often, size)
+mover.also("after_round")(mover)
 
 
 @tuttugo.house_rule("steal", memory=["seen"])
