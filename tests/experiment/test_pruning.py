@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import tuttugo_sim as ts
 from tuttugo_sim.experiment.goals.targets import read_targets
-from tuttugo_sim.experiment.sweep.pruning import points_meeting
+from tuttugo_sim.experiment.sweep.pruning import combinations_meeting
 from tuttugo_sim.games import fill_or_bust
 
 numbers = st.lists(st.integers(0, 9), min_size=1, max_size=4, unique=True)
@@ -18,13 +18,18 @@ def deck_of(size):
     return read_targets(fill_or_bust.GAME, {"deck_size": {"min": size, "max": size + 1}})[0]
 
 
+def count_of(values):
+    single, word, bundle = values
+    return single + len(word) * bundle
+
+
 @given(numbers, numbers, st.integers(1, 30))
 def test_it_agrees_with_brute_force(singles, bundles, size):
     axes = [singles, ["ab", "abc"], bundles]
-    counts = [single + len(word) * bundle for single, word, bundle in itertools.product(*axes)]
-    expected = [number for number, count in enumerate(counts) if size <= count <= size + 1]
+    counts = list(map(count_of, itertools.product(*axes)))
+    expected = [list(each) for each in itertools.product(*axes) if size <= count_of(each) <= size + 1]
     if expected:
-        assert points_meeting(deck_of(size), axes, counts.__getitem__) == expected
+        assert combinations_meeting(deck_of(size), axes, count_of) == expected
     else:
         with pytest.raises(ts.InputError, match=f"from {min(counts)} to {max(counts)}"):
-            points_meeting(deck_of(size), axes, counts.__getitem__)
+            combinations_meeting(deck_of(size), axes, count_of)

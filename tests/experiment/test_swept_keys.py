@@ -4,7 +4,7 @@ import pytest
 from support import assert_near, figure, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.analysis.search.points import distances_from_rules
+from tuttugo_sim.analysis.search.candidates import distances_from_rules
 from tuttugo_sim.experiment.checks import checked_plan
 from tuttugo_sim.experiment.files.sources import read_experiment
 from tuttugo_sim.experiment.sweep.keys import HouseRuleParameter, PolicyParameter, RuleKey, WholeKey, parse_key
@@ -25,7 +25,7 @@ def plan_of(**keys):
 
 def limits_by_seat(plan):
     """Each point's `bank_at` by seat, with 0 where it was left alone."""
-    return [[policy.given.get("bank_at", 0) for policy in point.job.seats] for point in plan]
+    return [[policy.given.get("bank_at", 0) for policy in point.job.seats] for point in plan.points]
 
 
 @pytest.mark.parametrize(
@@ -77,8 +77,8 @@ def test_a_key_reaches_its_seat_in_every_variant_and_swept_list():
     key = {"policy.2.mistakes": [0.5]}
     variants = {str(number): {"policies": policies} for number, policies in enumerate(lists)}
     for plan in (plan_of(variants=variants, sweep=key), plan_of(sweep=key | {"policies": lists})):
-        assert [[policy.mistakes for policy in point.job.seats] for point in plan] == [[0, 0.5]] * 3
-        assert [point.job.seats[1].name for point in plan] == ["by_dice", "by_dice", T]
+        assert [[policy.mistakes for policy in point.job.seats] for point in plan.points] == [[0, 0.5]] * 3
+        assert [point.job.seats[1].name for point in plan.points] == ["by_dice", "by_dice", T]
 
 
 @pytest.mark.parametrize("policies", [[T, "by_dice"], ["by_dice", T]])
@@ -90,7 +90,8 @@ def test_each_seat_takes_values_of_its_own_policys_kind(policies):
 
 def test_the_point_nearest_the_baseline_leaves_the_seat_as_it_was():
     plan = plan_of(sweep={"players": [3], "policy.3.mistakes": [0.5, 0, 0.25]})
-    assert sorted(range(3), key=distances_from_rules(plan).__getitem__) == [1, 2, 0]
+    nearest_first = sorted(plan.points, key=distances_from_rules(plan, plan.points).get)
+    assert [point.setting["policy.3.mistakes"] for point in nearest_first] == [0, 0.25, 0.5]
 
 
 def test_one_careless_seat_wins_less_and_is_named():

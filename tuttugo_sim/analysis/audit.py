@@ -1,16 +1,14 @@
 """Plays each unclear rule the other way, and ranks them by how much that changes the game."""
 
-from dataclasses import replace
-
-from ..base.progress import tracking
-from ..base.rules import Rules
 from ..engine.definition.descriptor import Alternative, Descriptor
 from ..experiment.plan import Plan, Point
+from ..experiment.spec import Variant
 from ..measure.wording import UNDEFINED, counted, typed
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
 from ..store.records import Answer, Row, RunRecord, Study
 from .differences import REAL, VERDICT_NOTE, Side, judged, least_change
+from .playing import play_all
 
 RULING = "ruling"
 BASELINE = "baseline"
@@ -18,24 +16,22 @@ MUST_SETTLE, HARMLESS, UNSURE = "must be settled", "harmless", "needs more games
 JUDGED_BY = ("win_rate", "length")
 
 
-def alternatives(game: Descriptor, rules: Rules) -> list[Alternative]:
-    """The other readings of these rules: each ruling that is a switch, flipped, and those that the game adds."""
+def _alternatives(plan: Plan) -> list[Alternative]:
+    """The other readings of the rules: each ruling that is a switch, flipped, and those that the game adds."""
+    rules = plan.baseline.rules
     flipped = []
     for key, value in rules.flat().items():
         if rules.key(key).ruling and isinstance(value, bool):
             flipped.append(Alternative(f"{key} = {typed(not value)}", {key: not value}, key))
-    return flipped + game.alternatives(rules)
+    return flipped + plan.experiment.game.alternatives(rules)
 
 
 def points_of(plan: Plan) -> list[Point]:
     """The baseline, and then each alternative."""
-    base = plan.base.job
-    if not plan.experiment.adapt:
-        base = base.frozen_at(base.rules)
-    points = [Point({RULING: BASELINE}, base)]
-    for alternative in alternatives(base.game, base.rules):
-        job = replace(base, rules=base.rules.changed(alternative.changes))
-        points.append(Point({RULING: alternative.label}, job))
+    points = [Point(plan, {RULING: BASELINE}, Variant(), {})]
+    rules = plan.baseline.rules
+    for alternative in _alternatives(plan):
+        points.append(Point(plan, {RULING: alternative.label}, Variant(rules.read(alternative.changes)), {}))
     return points
 
 
@@ -43,25 +39,23 @@ def audit(plan: Plan, dispatcher: Dispatcher) -> Answer:
     """The baseline's run comes first, and the others follow by the size of their effect."""
     points = points_of(plan)
     game, games = plan.experiment.measured, plan.experiment.fixed_games
-    with tracking(f"Playing {counted(len(points) - 1, 'other reading')}", len(points) * games) as progress:
-        played = dispatcher.all_of([Work(point.job, games, batches=True) for point in points], progress)
-    sides = [Side(record(point.setting, done), done) for point, done in zip(points, played, strict=True)]
-    baseline = sides[0]
+    works = [Work(point.job, games, batches=True) for point in points]
+    played = play_all(dispatcher, f"Playing {counted(len(points) - 1, 'other reading')}", works)
+    baseline, *others = (Side(record(point.setting, done), done) for point, done in zip(points, played, strict=True))
     comparisons = []
-    for alternative, side in zip(alternatives(plan.experiment.game, points[0].job.rules), sides[1:], strict=True):
+    for alternative, side in zip(_alternatives(plan), others, strict=True):
         comparisons.append(({RULING: alternative.label, "question": alternative.ruling}, baseline, side))
     rows = judged(game, comparisons, JUDGED_BY)
 
-    def weight(number: int) -> tuple[float, float]:
+    def weight(side: Side) -> tuple[float, float]:
         """Real changes come first, so that a large one that is only noise cannot lead."""
-        changes = [row for row in rows if row.setting[RULING] == points[number].setting[RULING]]
+        changes = [row for row in rows if row.setting[RULING] == side.run.setting[RULING]]
         sizes = [(row, abs(row.figure.value or 0) / _least(game, baseline.run, row)) for row in changes]
         largest_real = max((size for row, size in sizes if row.verdict == REAL), default=0)
         return largest_real, max((size for _, size in sizes), default=0)
 
-    ranked = [0, *sorted(range(1, len(points)), key=weight, reverse=True)]
-    runs = [sides[number].run for number in ranked]
-    return Answer(runs, rows, [VERDICT_NOTE], job_of=lambda place: points[ranked[place]].job)
+    ranked = [baseline, *sorted(others, key=weight, reverse=True)]
+    return Answer([side.run for side in ranked], rows, [VERDICT_NOTE], job_of=lambda place: ranked[place].job)
 
 
 def changes_under(study: Study, label: str) -> list[Row]:

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..base.errors import InputError
-from ..base.progress import tracking
 from ..base.rules import families_of
 from ..engine.definition.descriptor import OwnCard
 from ..engine.jobs.job import Job
@@ -14,7 +13,7 @@ from ..play.runs import record
 from ..play.work import Dispatcher, Done, Work
 from ..store.records import CardWorth, RunRecord, Study
 from .differences import Side, judged
-from .extra_runs import PILOT, affordable
+from .playing import PILOT, affordable, play_all
 
 _JUDGED_BY = ("length", "minutes", "seat_gap", "comeback_rate", "unfinished")
 _MOST_GAMES = 200_000
@@ -93,8 +92,7 @@ def _trial(card: OwnCard, run: RunRecord, job: Job) -> _Trial:
 def _play(dispatcher: Dispatcher, label: str, groups: list[list[Work]]) -> list[list[Done]]:
     """Play each group's work. Cards of one deck share the games that have them all."""
     works = {work.tally_file: work for group in groups for work in group}
-    with tracking(label, sum(work.games for work in works.values())) as progress:
-        done = dict(zip(works, dispatcher.all_of(list(works.values()), progress), strict=True))
+    done = dict(zip(works, play_all(dispatcher, label, list(works.values())), strict=True))
     return [[done[work.tally_file] for work in group] for group in groups]
 
 

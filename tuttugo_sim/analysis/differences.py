@@ -6,6 +6,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 from ..engine.definition.descriptor import Descriptor
+from ..engine.jobs.job import Job
 from ..measure.metrics import SHARE, Figure, Metric
 from ..measure.statistics import Estimate, Z, around, exact, t_quantile
 from ..measure.wording import UNDEFINED
@@ -88,6 +89,11 @@ class Side(NamedTuple):
 
     run: RunRecord
     played: Done | None = None  # in batches, if it can be paired
+
+    @property
+    def job(self) -> Job | None:
+        """The job that was played. None for a stored run."""
+        return self.played.work.job if self.played else None
 
 
 FigureKey = tuple[str, int | None]  # a metric's name, and a seat

@@ -1,44 +1,47 @@
-"""Plays every point of a plan."""
+"""Plays every point of a plan, and says which to take if there are targets."""
 
 from collections.abc import Iterator
 
 from ..base.progress import tell, tracking
-from ..experiment.plan import Plan
+from ..experiment.goals.choosing import Option, case_keys, choose, is_circumstance
+from ..experiment.goals.targets import overall, shared_stretch, total_shortfall
+from ..experiment.plan import Plan, Point
+from ..experiment.sweep.keys import VARIANT
 from ..measure.wording import counted
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
-from ..store.records import Answer, RunRecord
-from .search.points import distances_from_rules
-from .search.sweep import recommend
+from ..store.records import Answer, Recommendation, RunRecord
+from .playing import extra_run
+from .search.candidates import Candidates, distances_from_rules
 
 _FIRST_CHECK = 10_000
 
 
 def sweep(plan: Plan, dispatcher: Dispatcher) -> Answer:
-    """A run for each point, in order. With targets, the answer also says which to take."""
-    experiment = plan.experiment
-    if plan.size > 1:
+    """A run for each point, in order."""
+    experiment, points = plan.experiment, plan.points
+    is_grid = len(points) > 1
+    if is_grid:
         each = f"{'up to ' if experiment.precision else ''}{counted(experiment.ceiling, 'game')}"
-        tell(f"{counted(plan.size, 'point')} of {each} each: {plan.size * experiment.ceiling:,} in all.")
+        tell(f"{len(points):,} points of {each} each: {len(points) * experiment.ceiling:,} in all.")
 
-    runs: dict[int, RunRecord] = {}
-    pending = list(range(plan.size))
+    runs = {}
+    pending = points
     for games in _game_counts(experiment.ceiling, experiment.precision):
-        works = (Work(plan.point(number).job, games) for number in pending)
-        label = f"Playing {counted(games, 'game')}{' a point' if plan.size > 1 else ''}"
+        works = (Work(point.job, games) for point in pending)
+        label = f"Playing {counted(games, 'game')}{' a point' if is_grid else ''}"
         with tracking(label, len(pending) * games) as progress:
             for done in dispatcher.play(works, progress):
-                number = pending[done.number]
-                runs[number] = record(plan.setting(number), done)
-        pending = [number for number in pending if not _is_precise(runs[number], experiment.precision)]
+                point = pending[done.number]
+                runs[point] = record(point.setting, done)
+        pending = [point for point in pending if not _is_precise(runs[point], experiment.precision)]
 
-    answer = Answer([runs[number] for number in range(plan.size)], job_of=lambda number: plan.point(number).job)
-    distances = distances_from_rules(plan)
-    answer.reference = distances.index(min(distances))
+    answer = Answer([runs[point] for point in points], job_of=lambda number: points[number].job)
+    answer.reference = points.index(min(points, key=distances_from_rules(plan, points).__getitem__))
     if pending:
         answer.notes.append(f"{counted(len(pending), 'point')} reached the ceiling on games short of the precision.")
-    if experiment.targets and plan.size > 1:
-        recommend(plan, answer, dispatcher)
+    if experiment.targets and is_grid:
+        _recommend(plan, answer, dispatcher)
     return answer
 
 
@@ -55,3 +58,34 @@ def _is_precise(run: RunRecord, precision: float | None) -> bool:
     if precision is None:
         return True
     return all(run.figures.get("win_rate", seat + 1).margin <= precision for seat in range(run.players))
+
+
+def _recommend(plan: Plan, answer: Answer, dispatcher: Dispatcher) -> None:
+    """Adds a recommendation for each combination of the circumstances that vary. Only the base rules need games."""
+    targets = plan.experiment.targets
+    varied = [axis.key for axis in plan.axes if len(axis.values) > 1]
+    circumstances = list(filter(is_circumstance, varied))
+    variants = plan.experiment.variants.values()
+    if VARIANT in varied and all(is_circumstance(key) for each in variants for key in (*each.rules, *each.plugins)):
+        circumstances.append(VARIANT)
+    candidates = Candidates(plan, case_keys(varied, circumstances), dispatcher)
+    if len(circumstances) < len(varied):  # or else no rule is in question
+        for point in candidates.outside_the_grid:
+            answer.extra_runs.append(extra_run(point, answer, dispatcher, targets))
+
+    runs = answer.all_runs
+    places: dict[Point | None, int] = dict(zip(candidates.points, range(len(runs)), strict=False))
+    stretch = shared_stretch(len(runs))
+    cases = []
+    for case in candidates.by_case():
+        options = {}
+        for (point,) in case:
+            if point in places:
+                figures = list(runs[places[point]].figures)
+                option = Option(places[point], overall(targets, figures, stretch), total_shortfall(targets, figures))
+                options[repr(candidates.choice_of(point))] = option
+        cases.append(options)
+    for option in choose(cases):
+        point = candidates.points[option.number]
+        base = places.get(candidates.base_of(point))
+        answer.recommendations.append(Recommendation(candidates.case_of(point), option.number, base, option.is_met))

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from ..analysis.card_worth import card_worth
-from ..analysis.extra_runs import place_of
 from ..base.errors import InputError
 from ..base.files import as_path
 from ..base.progress import WARNING, tell, tracking
@@ -73,7 +72,6 @@ def answer(
     fingerprints = fingerprints_of(experiment.every_plugin)
     edits = _warn_of_edits(file or source, fingerprints)
     stored_experiment = question.stored_experiment(experiment, path)
-    quoted = question.quoted_points(experiment)
     if experiment.outcomes and not path:
         tell("Warning: outcomes are stored only in a result folder. Give --out.")
 
@@ -90,7 +88,6 @@ def answer(
             dispatcher = Dispatcher(executor, tallies)
             found = task.work(dispatcher)
             found.own_metrics = found.own_metrics or own_records(experiment)
-            found.quoted = [place_of(point, found, dispatcher) for point in quoted]
             study = Study(
                 **vars(found), kind=question.name, experiment=stored_experiment, command=command, tallies=tallies
             )

@@ -9,7 +9,7 @@ from ..base.rules import Rules
 from ..engine.jobs.job import Job
 from ..engine.jobs.seating import LAST, OTHERS, has_a_seat
 from ..measure.wording import counted, listed, setting_text
-from .plan import Combination, Plan
+from .plan import Plan, Point
 from .sampling import sampled
 from .spec import Experiment
 from .sweep.keys import HOUSE_RULES, POLICIES, HouseRuleParameter, PolicyParameter, RuleKey, SweptKey
@@ -31,7 +31,7 @@ def checked_plan(experiment: Experiment) -> Plan:
                     raise
         raise
     if experiment.every_own_metric:
-        return Plan(sampled(experiment, plan))
+        return Plan(sampled(experiment, ((point.setting, point.job) for point in plan.points)))
     return plan
 
 
@@ -44,26 +44,27 @@ def warn_of_unseated(is_seated: Mapping[str, bool]) -> None:
 
 def _check_points(plan: Plan) -> None:
     if plan.experiment.is_search:
-        _ = plan.aim  # refuses keys that are not swept
+        plan.experiment.tune.among(plan.keys)  # refuses keys that are not swept
     errors = {}
-    reach = _Reach(plan)
-    idle_rules = dict.fromkeys(_rules_asked_for(plan), "")  # a warning for each that has been idle at every point
-    absent = {axis.key: "" for axis in plan.experiment.sweep if isinstance(axis.swept, RuleKey)}  # likewise
+    reach = _Reach()
+    # Why each of these rules is absent, or idle, for as long as it has been so at every point.
+    absent = {axis.key: "" for axis in plan.axes if isinstance(axis.swept, RuleKey)}
+    idle_rules = dict.fromkeys(_rules_set(plan), "") | absent
     warnings: dict[str, None] = {}
-    for number in range(plan.size):
+    for point in plan.points:
         try:
-            unseated = plan.unseated(number)
+            unseated = point.unseated_job()
             job = unseated.in_seat_order()
             job.check()
             _check_focuses(plan.experiment, job.rules)
             idle_rules = job.idle(idle_rules)
             absent = {key: job.rules.why_absent(key) for key in absent if job.rules.why_absent(key)}
             warnings |= dict.fromkeys(job.warnings())
-            reach.add(plan.combination(number), unseated)
+            reach.add(point, unseated)
         except InputError as error:
-            if plan.size == 1 or isinstance(error, PolicyError):
+            if len(plan.points) == 1 or isinstance(error, PolicyError):
                 raise
-            errors[number] = InputError(str(error), error.key)  # without its traceback, which holds the whole job
+            errors[point] = InputError(str(error), error.key)  # without its traceback, which holds the whole job
     if errors:
         raise _unplayable(plan, errors)
     reach.check()
@@ -73,25 +74,25 @@ def _check_points(plan: Plan) -> None:
     reach.warn()
 
 
-def _unplayable(plan: Plan, errors: dict[int, InputError]) -> InputError:
+def _unplayable(plan: Plan, errors: dict[Point, InputError]) -> InputError:
     """One error that names the first few points that cannot be played."""
     named = list(errors)[:_MOST_POINTS_NAMED]
-    lines = [f"{len(errors):,} of {counted(plan.size, 'point')} cannot be played:"]
-    lines += [f"  {setting_text(plan.setting(number))}: {errors[number]}" for number in named]
+    lines = [f"{len(errors):,} of {counted(len(plan.points), 'point')} cannot be played:"]
+    lines += [f"  {setting_text(point.setting)}: {errors[point]}" for point in named]
     if len(errors) > len(named):
         lines.append(f"  and {len(errors) - len(named):,} more.")
     return InputError("\n".join(lines), errors[named[0]].key)
 
 
-def _rules_asked_for(plan: Plan) -> list[str]:
-    """The rules that the designer set. Of rules written out in full, as in a result, only the changed ones count."""
+def _rules_set(plan: Plan) -> list[str]:
+    """Those under [rules] and [variants]. Of rules written out in full, as in a result, only the changed ones count."""
     experiment = plan.experiment
     keys = list(experiment.rules)
     if set(keys) >= set(experiment.game.rules().flat()):
         keys = list(plan.baseline.rules.given())
     for variant in experiment.variants.values():
         keys += variant.rules
-    return keys + [axis.key for axis in experiment.sweep if isinstance(axis.swept, RuleKey)]
+    return keys
 
 
 def _check_focuses(experiment: Experiment, rules: Rules) -> None:
@@ -107,23 +108,22 @@ def _check_focuses(experiment: Experiment, rules: Rules) -> None:
 class _Reach:
     """Finds the swept keys and the entries of `policies` that reach nobody, over the points that are added to it."""
 
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+    def __init__(self) -> None:
         self._reaching: set[SweptKey] = set()
         self._tables_missed: dict[SweptKey, set[int]] = defaultdict(set)
         self._overruled: dict[SweptKey, list[str]] = {}  # for a swept list, the elements that are set apart from it
         self._is_seated: dict[str, bool] = defaultdict(bool)  # by the label of an entry
 
-    def add(self, combination: Combination, job: Job) -> None:
+    def add(self, point: Point, job: Job) -> None:
         """Take note of one point, whose job is unseated."""
         players = job.rules.players
-        for key in combination.values:
-            if self._reaches(key, combination, job):
+        for key in point.values:
+            if self._reaches(key, point, job):
                 self._reaching.add(key)
             else:
                 self._tables_missed[key].add(players)
 
-        for label, is_seated in has_a_seat(self._plan.plugins(combination, POLICIES), players).items():
+        for label, is_seated in has_a_seat(point.plugins(POLICIES), players).items():
             self._is_seated[label] |= is_seated
 
     def check(self) -> None:
@@ -141,15 +141,15 @@ class _Reach:
             tell(f"{WARNING}the lists that are swept for {key} give way to {listed(elements)}.")
         warn_of_unseated(self._is_seated)
 
-    def _reaches(self, key: SweptKey, combination: Combination, job: Job) -> bool:
+    def _reaches(self, key: SweptKey, point: Point, job: Job) -> bool:
         match key:
             case PolicyParameter():
-                return key in keys_reaching_a_seat(job.policies, combination.values, job.rules.players)
+                return key in keys_reaching_a_seat(job.policies, point.values, job.rules.players)
             case HouseRuleParameter():
                 return any(has_parameter(rule, key) for rule in job.house_rules)
             case RuleKey(rule, element=None):
-                set_apart = [each for each in self._plan.rule_keys(combination) if each.rpartition(".")[0] == rule]
-                if set_apart and isinstance(combination.values[key], tuple):
+                set_apart = [each for each in point.rule_keys() if each.rpartition(".")[0] == rule]
+                if set_apart and isinstance(point.values[key], tuple):
                     self._overruled[key] = set_apart
                 return not set_apart or len(set_apart) < len(job.rules.value(rule))
         return True

@@ -2,15 +2,15 @@
 
 import itertools
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from ..base import names, values
 from ..base.errors import InputError, shown
 from ..base.rules import Rules, keys_of
 from ..engine.definition.descriptor import Descriptor
-from ..measure.wording import listed, setting_text, typed
+from ..measure.wording import listed, typed
 from .goals.targets import Focus, read_focus
 from .sweep.axes import list_named
 from .sweep.keys import RuleKey, parse_key
@@ -21,6 +21,14 @@ _COMMA_BEFORE_KEY = re.compile(r",(?=[^=,]+=|\s*$)")
 _FORM = "Write {metric} or {metric: key=value, key=value}, and {{ or }} for a brace itself."
 _SEAT = "seat"
 MOST_REFERENCES = 200
+
+
+class _HasSetting(Protocol):
+    @property
+    def setting(self) -> dict[str, Any]: ...
+
+
+R = TypeVar("R", bound=_HasSetting)  # a point, or the run of one
 
 
 class Reference(NamedTuple):
@@ -110,35 +118,22 @@ def column_named(key: str, columns: Sequence[str]) -> str | None:
     return names.find(key, columns) or names.find(list_named(key) or "?", columns)
 
 
-def named_by(
-    reference: Reference, game: Descriptor, settings: Sequence[Mapping[str, Any]], rules_of: Callable[[int], Rules]
-) -> list[int]:
-    """The places of the settings that fit it. A key that is not swept must be a rule, and hold there."""
-    places = list(range(len(settings)))
-    columns = list(settings[0])
+def named_by(reference: Reference, game: Descriptor, runs: Sequence[R], rules_of: Callable[[R], Rules]) -> list[R]:
+    """The runs or points that fit it. A key that is not swept must be a rule, and hold there."""
+    columns = list(runs[0].setting)
     # The swept keys come first, so that rules are built for few settings.
     for key, text in sorted(reference.where.items(), key=lambda each: not column_named(each[0], columns)):
         column = column_named(key, columns)
         if column:
-            found = {place: settings[place][column] for place in places}
+            found = [run.setting[column] for run in runs]
         else:
-            rule = game.rules.find(key)[0]
-            found = {place: rule_value(rules_of(place), rule) for place in places}
-        by_text = {typed(value): value for value in found.values()}
+            rule, _ = game.rules.find(key)
+            found = [rule_value(rules_of(run), rule) for run in runs]
+        by_text = {typed(value): value for value in found}
         fitting = [text]
         if text not in by_text:
             fitting = [each for each, value in by_text.items() if _is_value(game, column or key, text, value)]
-        places = [place for place in places if typed(found[place]) in fitting]
-        if not places:
+        runs = [run for run, value in zip(runs, found, strict=True) if typed(value) in fitting]
+        if not runs:
             raise InputError(f"no run has {key} = {text}. It can be {listed(by_text, 12, 'or')}.")
-    return places
-
-
-def the_one(places: Sequence[int], settings: Sequence[Mapping[str, Any]]) -> int:
-    """The first of these places. It refuses them if their settings differ."""
-    first = settings[places[0]]
-    differing = [key for key in first if any(settings[place][key] != first[key] for place in places)]
-    if differing:
-        example = setting_text({key: first[key] for key in differing})
-        raise InputError(f"it fits {len(places):,} runs. Say which, as in {example}.")
-    return places[0]
+    return list(runs)

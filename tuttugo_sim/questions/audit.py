@@ -4,9 +4,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ..analysis import quotes
-from ..analysis.audit import audit
+from ..analysis.audit import audit, points_of
 from ..experiment.checks import checked_plan
-from ..experiment.plan import Point
 from ..experiment.spec import Experiment
 from ..reporting.pages import rulings
 from ..reporting.pages.page import Page
@@ -27,11 +26,8 @@ class Audit(ExperimentQuestion):
     def prepare(self, experiment: Experiment) -> Task:
         self.refuse_sweep(experiment)
         plan = checked_plan(experiment)
+        quotes.check_against_points(plan, points_of(plan))
         return Task(plan.experiment, partial(audit, plan))
-
-    def quoted_points(self, experiment: Experiment) -> list[Point]:
-        quotes.check_against_rulings(experiment)
-        return []
 
     def page(self, study: Study) -> Page:
         return rulings.page(study)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from ..analysis import compare
+from ..analysis import compare, quotes
 from ..base.errors import InputError
 from ..reporting.pages import comparison
 from ..reporting.pages.page import Page
@@ -30,6 +30,7 @@ class Compare(Question):
         if any(isinstance(side, Study) and side.kind == self.name for side in (before, after)):
             raise InputError("a side is itself a comparison. Give the results or the rules that it compared.")
         prepared = compare.prepare(before, after, keys)
+        quotes.refuse_references(prepared.experiment, self.name)
         return Task(prepared.experiment, partial(compare.compare, prepared))
 
     def summary(self, study: Study) -> Iterator[Row]:

@@ -5,8 +5,7 @@ from functools import partial
 from ..analysis import quotes
 from ..analysis.solve import solve
 from ..analysis.sweep import sweep
-from ..experiment.plan import Plan, Point
-from ..experiment.spec import Experiment
+from ..experiment.plan import Plan
 from ..reporting.pages import one_run
 from ..reporting.pages.page import Page
 from ..reporting.tables import runs as run_tables
@@ -26,11 +25,8 @@ class OneRun(Question):
 
     def prepare(self, plan: Plan) -> Task:
         """The work for a checked plan of one point."""
+        quotes.check_against_points(plan, plan.points)
         return Task(plan.experiment, partial(sweep, plan))
-
-    def quoted_points(self, experiment: Experiment) -> list[Point]:
-        quotes.check_against_grid(experiment)
-        return []
 
     def page(self, study: Study) -> Page:
         return one_run.page(study)
@@ -53,6 +49,7 @@ class Solve(Question):
 
     def prepare(self, plan: Plan, objective: str) -> Task:
         """The work for a checked plan of one point."""
+        quotes.refuse_references(plan.experiment, self.name)
         return Task(plan.experiment, lambda _: solve(plan, objective))
 
     def page(self, study: Study) -> Page:

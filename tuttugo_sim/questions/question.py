@@ -5,10 +5,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..analysis import quotes
 from ..base.errors import InputError
 from ..experiment.files.writing import plain_data
-from ..experiment.plan import Point
 from ..experiment.spec import Experiment
 from ..play.work import Dispatcher
 from ..reporting.presentation import Presentation
@@ -28,12 +26,6 @@ class Question(Presentation):
     name: str
     stores_experiment = True  # as experiment.toml, from which its folder can be filled again
     paths_in_command = 0  # how many paths follow its name on the command line
-
-    def quoted_points(self, experiment: Experiment) -> list[Point]:
-        """Refuses a reference in the summary that fits no run. Returns the points that only the summary needs."""
-        for reference in quotes.references_in(experiment):
-            raise InputError(f"summary: {self.name} cannot fill in {reference.text}. Use `sweep`.", "summary")
-        return []
 
     def stored_experiment(self, experiment: Experiment, folder: Path | None) -> dict[str, Any]:
         """The experiment as plain data, which reads back as the same one."""

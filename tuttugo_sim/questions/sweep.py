@@ -7,7 +7,6 @@ from ..analysis import quotes
 from ..analysis.sweep import sweep
 from ..experiment.checks import checked_plan
 from ..experiment.goals.targets import Focus
-from ..experiment.plan import Point
 from ..experiment.spec import Experiment
 from ..reporting.pages.page import Page
 from ..reporting.pages.sweeps import by_shape as sweep_page
@@ -25,11 +24,8 @@ class Sweep(ExperimentQuestion):
 
     def prepare(self, experiment: Experiment) -> Task:
         plan = checked_plan(experiment)
+        quotes.check_against_points(plan, plan.points)
         return Task(plan.experiment, partial(sweep, plan))
-
-    def quoted_points(self, experiment: Experiment) -> list[Point]:
-        quotes.check_against_grid(experiment)
-        return []
 
     def page(self, study: Study) -> Page:
         return sweep_page.page(study)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from ..analysis import quotes
 from ..analysis.tournament import make_schedule, standings_as_json, tournament
 from ..base.errors import InputError
-from ..experiment.plan import Point
 from ..experiment.spec import Experiment
 from ..experiment.sweep.keys import POLICIES
 from ..reporting.pages import ranking
@@ -34,11 +33,8 @@ class Tournament(ExperimentQuestion):
             advice = "Use `sweep` with the policies that you care about."
             raise InputError(f"a tournament takes no [targets]. {advice}", "targets")
         schedule = make_schedule(experiment)
+        quotes.check_against_entrants(schedule.experiment, schedule.entrants)
         return Task(schedule.experiment, partial(tournament, schedule))
-
-    def quoted_points(self, experiment: Experiment) -> list[Point]:
-        quotes.check_against_entrants(experiment)
-        return []
 
     def stored_experiment(self, experiment: Experiment, folder: Path | None) -> dict[str, Any]:
         stored = super().stored_experiment(experiment, folder)

@@ -6,7 +6,6 @@ from ..analysis import quotes
 from ..analysis.search.tune import tune
 from ..base.errors import InputError
 from ..experiment.checks import checked_plan
-from ..experiment.plan import Point
 from ..experiment.spec import Experiment
 from ..reporting.pages import search
 from ..reporting.pages.page import Page
@@ -27,10 +26,7 @@ class Tune(ExperimentQuestion):
                 "kind",
             )
         plan = checked_plan(experiment)
-        return Task(plan.experiment, partial(tune, plan))
-
-    def quoted_points(self, experiment: Experiment) -> list[Point]:
-        return quotes.points_named_in_search(experiment)
+        return Task(plan.experiment, partial(tune, plan, quoted=quotes.points_named_in_search(plan)))
 
     def met(self, study: Study) -> bool:
         return all(recommendation.met for recommendation in study.recommendations)

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tuttugo_sim.analysis.search.points import Points
+from tuttugo_sim.analysis.search.candidates import Candidates
 from tuttugo_sim.analysis.search.tune import tune
-from tuttugo_sim.experiment.plan import Plan
+from tuttugo_sim.experiment.plan import Plan, Point
 from tuttugo_sim.experiment.spec import Experiment
 from tuttugo_sim.games import find_game
 from tuttugo_sim.measure.tally import Tally
@@ -41,14 +41,16 @@ class Coins(Dispatcher):
 
 @pytest.fixture
 def searches(monkeypatch):
-    @cache
-    def points_of(plan, *given):
-        points = Points(plan, given)
-        for name in ("point", "distances_in_case"):
-            setattr(points, name, cache(getattr(points, name)))
-        return points
+    """A function that searches one plan many times. What does not depend on the games is worked out once."""
 
-    monkeypatch.setattr("tuttugo_sim.analysis.search.tune.Points", lambda plan, given, _: points_of(plan, *given))
+    @cache
+    def candidates_of(plan, *given):
+        candidates = Candidates(plan, given)
+        candidates.by_case = cache(candidates.by_case)
+        return candidates
+
+    monkeypatch.setattr("tuttugo_sim.analysis.search.tune.Candidates", lambda plan, keys, _: candidates_of(plan, *keys))
+    monkeypatch.setattr(Point, "unseated_job", cache(Point.unseated_job))
     monkeypatch.setattr("tuttugo_sim.engine.jobs.job.Job.digest", "")
 
     def answers(chances, count, steals=(1,), **more):

@@ -1,6 +1,6 @@
 """The search for the setting to recommend.
 
-`points` adds the base rules to the grid. `tune` makes `candidates` of those, screens them (`screening`), puts the most
-promising in line (`race`) and plays those on a fresh seed (`confirming`). A sweep has played them all already, and
-only chooses (`sweep`). Both end in the `Recommendation`s of the result, which is all that a report reads.
+`candidates` adds the base rules to the grid, and puts them all in order of nearness. `race` finds the most promising,
+by the games that `screening` plays and judges. `tune` plays those on a fresh seed, and makes the `Recommendation`s,
+which are all that a report reads. A sweep has played every candidate already, so it only chooses among them.
 """

@@ -1,53 +1,63 @@
-"""Plays and judges the candidates of a search. These games are never reported: the lucky would look too good."""
+"""Plays and judges the candidates of a search. These games are never reported: the lucky would look too good.
+
+A game that is far beyond every bound on time need not be played to its end, so it is cut off.
+"""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...base.progress import tracking
 from ...engine.jobs.job import Job
-from ...experiment.goals.aim import Cost
+from ...experiment.goals.aim import MAXIMISE, Cost
 from ...experiment.goals.targets import Target
+from ...experiment.plan import Point
+from ...experiment.spec import Experiment
 from ...measure.metrics import ON_TIME, Figure, estimates
 from ...measure.statistics import wilson
 from ...measure.wording import counted
 from ...play.runs import rough_metrics
 from ...play.work import Dispatcher, Done, Work
-from .cut_off import CutOff, bounds_time, cut_off_for, prefers_short, steps_per_unit
-from .points import Points
+from ..playing import PILOT, steps_of
+from .candidates import Candidate
 
-FIRST_GAMES = 256
+_FIRST_GAMES = 256
 GROWTH = 4
-FEWEST_GAMES = 64
 # The room that decides a candidate: many are judged many times, and a sure pass must hold on fresh games too.
 HOPELESS = -1.8
 SURE = 3
 _ROUGH_STRETCH = 2  # for an interval that rests on too few games
+
+_TIMES_THE_BOUND = 8  # where games are cut off
+_SHORTEST_CUT_OFF = 64  # rounds or turns
+_SHORTEST_CUT_OFF_FOR_OBJECTIVE = 2000
 _CUT_OFF_SHORTFALL = 4  # about the least of a setting whose games had to be cut off
+# The metrics of time. With more than this share of the games at 8 times a bound, the figure is beyond that bound.
+_DECISIVE_SHARE = {
+    **dict.fromkeys(("length", "length_p90", "length_p99", "minutes", "minutes_p90"), 0.15),
+    "length_p50": 0.51,
+    "length_p10": 0.91,
+}
 
 
 class Judgement(NamedTuple):
     """How some games stand to the targets (see `Target.room` and `Target.shortfall`) and to the objective."""
 
-    rooms: tuple[float, ...] = (0.0,)
-    shortfalls: tuple[float, ...] = ()
-    cost: Cost = Cost(0, 0, 0)
-    steps: float = 1  # rounds or turns in a game
+    rooms: list[float]
+    shortfalls: list[float]
+    cost: Cost
+    steps: float  # rounds or turns in a game
     is_cut_off: bool = False  # then a room of 0 means only that it is not known
-
-    @property
-    def room(self) -> float:
-        return min(self.rooms)
 
 
 def _worst(judgements: Sequence[Judgement]) -> Judgement:
     """A candidate is as good as the worst of its points."""
     rooms, shortfalls, costs, steps, are_cut_off = zip(*judgements, strict=True)
     return Judgement(
-        tuple(map(min, zip(*rooms, strict=True))),
-        tuple(map(max, zip(*shortfalls, strict=True))),
+        list(map(min, zip(*rooms, strict=True))),
+        list(map(max, zip(*shortfalls, strict=True))),
         Cost(*map(max, zip(*costs, strict=True))),
         sum(steps),
         any(are_cut_off),
@@ -55,19 +65,19 @@ def _worst(judgements: Sequence[Judgement]) -> Judgement:
 
 
 @dataclass(eq=False)
-class Candidate:
-    """A setting of the keys that are chosen, and what is known of it so far."""
+class Runner:
+    """A candidate in a race, and what is known of it so far."""
 
-    numbers: tuple[int, ...]  # of its points: one for each value of `for_all`
-    base: "Candidate | None" = field(default=None, repr=False)  # the base rules in the same circumstances
+    points: Candidate
     games: int = 0
-    latest: Judgement = field(default_factory=Judgement)
+    latest: Judgement = field(init=False)
     costs: dict[int, Cost] = field(default_factory=dict)  # by the games played
     plays_to_the_end: bool = False  # its games may not be cut off
 
     @property
     def room(self) -> float:
-        return self.latest.room
+        """Its least room on any target."""
+        return min(self.latest.rooms)
 
     @property
     def cost(self) -> Cost:
@@ -76,81 +86,68 @@ class Candidate:
 
     def affordable(self, games: int, steps: float) -> int:
         """As many of these games as take about so many rounds or turns."""
-        return min(games, max(int(steps / self.latest.steps), FEWEST_GAMES))
+        return min(games, max(int(steps / self.latest.steps), PILOT))
 
 
 class Screen:
-    """Plays candidates on the experiment's own seed, and keeps their judgements up to date."""
+    """Plays runners on the experiment's own seed, and keeps their judgements up to date."""
 
-    def __init__(self, points: Points, dispatcher: Dispatcher) -> None:
-        experiment = points.plan.experiment
-        self.points = points
+    def __init__(self, experiment: Experiment, dispatcher: Dispatcher) -> None:
         self.dispatcher = dispatcher
         self.games = experiment.fixed_games
-        self.objective = experiment.tune.objective
+        self.objective = objective = experiment.tune.objective
         self.targets = experiment.targets
-        if self.objective:  # it is also a target with no bounds: it must be defined, and cover nearly all the games
-            self.targets += (Target(self.objective.focus),)
+        if objective:  # it is also a target with no bounds: it must be defined, and cover nearly all the games
+            self.targets += (Target(objective.focus),)
         metrics = [target.focus.metric for target in self.targets]
-        self._metrics = list(dict.fromkeys([*metrics, experiment.game.metric("unfinished")]))
+        self._metrics = {metric.name: metric for metric in (*metrics, experiment.game.metric("unfinished"))}
+        # The metric of the objective, if very long games are bad for it.
+        self._wanted_short = ""
+        if objective and objective.sense != MAXIMISE and objective.focus.key in _DECISIVE_SHARE:
+            self._wanted_short = objective.focus.key
 
     def more_than(self, games: int) -> int:
         """The games of the stage that follows one of so many."""
-        return min(max(games * GROWTH, FIRST_GAMES), self.games)
+        return min(max(games * GROWTH, _FIRST_GAMES), self.games)
 
-    def play(self, candidates: Sequence[Candidate], games: int) -> None:
-        """Judges the candidates by so many games, which are cut off where that is enough to judge by."""
-        points = [(candidate, number) for candidate in candidates for number in candidate.numbers]
-        cut_offs: list[CutOff | None] = []
-
-        def works() -> Iterator[Work]:
-            for candidate, number in points:
-                job = self._lean(self.points.point(number).job)
-                cut_off = None if candidate.plays_to_the_end else cut_off_for(job, self.targets, self.objective)
-                cut_offs.append(cut_off)
-                if cut_off:
-                    job = replace(job, rules=replace(job.rules, max_length=cut_off.length))
-                yield Work(job, games)
-
-        judgements = defaultdict[Candidate, list[Judgement | None]](list)
-        label = f"Trying {counted(len(candidates), 'setting')}, {counted(games, 'game')} each"
-        with tracking(label, len(points) * games) as progress:
-            for done in self.dispatcher.play(works(), progress):
-                candidate, cut_off = points[done.number][0], cut_offs[done.number]
-                if cut_off and done.tally.finished < games:
-                    judgements[candidate].append(self._judge_cut_off(done, cut_off))
-                else:
-                    judgements[candidate].append(self.judge(done))
+    def play(self, runners: Sequence[Runner], games: int) -> None:
+        """Judges the runners by so many games, which are cut off where that is enough to judge by."""
+        entries = [(runner, point) for runner in runners for point in runner.points]
+        works = (Work(self._job(runner, point), games) for runner, point in entries)
+        judgements = defaultdict(list)
+        label = f"Trying {counted(len(runners), 'setting')}, {counted(games, 'game')} each"
+        with tracking(label, len(entries) * games) as progress:
+            for done in self.dispatcher.play(works, progress):
+                runner, point = entries[done.number]
+                is_cut_off = done.tally.finished < games and done.work.job.rules != point.job.rules
+                judgement = self._judge_cut_off(done) if is_cut_off else self.judge(done)
+                if judgement:
+                    judgements[runner].append(judgement)
 
         unjudged = []
-        for candidate in candidates:
-            known = [each for each in judgements[candidate] if each]
+        for runner in runners:
+            known = judgements[runner]
             # One point that is far too long is enough, whatever the others would have shown.
-            if len(known) == len(candidate.numbers) or any(each.is_cut_off and each.room < HOPELESS for each in known):
-                candidate.games = games
-                candidate.latest = _worst(known)
-                candidate.costs[games] = candidate.latest.cost
+            is_too_long = any(each.is_cut_off and min(each.rooms) < HOPELESS for each in known)
+            if is_too_long or len(known) == len(runner.points):
+                runner.games = games
+                runner.latest = _worst(known)
+                runner.costs[games] = runner.latest.cost
             else:
-                unjudged.append(candidate)
+                unjudged.append(runner)
         if unjudged:
             self.play_to_the_end(unjudged, games)
 
-    def play_to_the_end(self, candidates: Sequence[Candidate], games: int) -> None:
-        """Judges the candidates by whole games, from now on."""
-        for candidate in candidates:
-            candidate.plays_to_the_end = True
-        self.play(candidates, games)
-
-    def _lean(self, job: Job) -> Job:
-        """The job that records only what the targets need."""
-        needed = {metric.name for metric in self._metrics}
-        own = tuple(metric for metric in job.own_metrics if metric.name in needed)
-        return replace(job, core=job.core or all(metric.from_core for metric in self._metrics), own_metrics=own)
+    def play_to_the_end(self, runners: Sequence[Runner], games: int) -> None:
+        """Judges the runners by whole games, from now on."""
+        for runner in runners:
+            runner.plays_to_the_end = True
+        self.play(runners, games)
 
     def judge(self, done: Done) -> Judgement:
         """How played games stand to the targets and the objective."""
-        tally, rules = done.tally, done.work.job.rules
-        estimated = list(estimates(self._metrics, rules, tally))
+        tally = done.tally
+        estimated = list(estimates(self._metrics.values(), done.work.job.rules, tally))
         figures = [Figure(metric, seat, *estimate) for metric, seat, estimate in estimated]
         rough = rough_metrics(estimated)
         rooms = []
@@ -161,31 +158,65 @@ class Screen:
             elif room > 0 and target.focus.metric.name in rough:
                 room /= _ROUGH_STRETCH
             rooms.append(room)
-        shortfalls = tuple(target.shortfall(figures) for target in self.targets)
+        shortfalls = [target.shortfall(figures) for target in self.targets]
         cost = Cost(0, 0, 0)
         if self.objective:
             cost = self.objective.cost(self.objective.focus.among(figures)[0].estimate)
-        steps = tally.sums["length"] + (tally.games - tally.finished) * rules.max_length
-        return Judgement(tuple(rooms), shortfalls, cost, steps / tally.games)
+        return Judgement(rooms, shortfalls, cost, steps_of(done) / tally.games)
 
-    def _judge_cut_off(self, done: Done, cut_off: CutOff) -> Judgement | None:
+    def _job(self, runner: Runner, point: Point) -> Job:
+        """The job that records only what the targets need, and cuts games off if it may."""
+        job = point.job
+        own = tuple(metric for metric in job.own_metrics if metric.name in self._metrics)
+        job = replace(job, core=job.core or all(metric.from_core for metric in self._metrics.values()), own_metrics=own)
+        bounds = self._bounds_on_time(job)
+        if runner.plays_to_the_end or not bounds or any(math.isinf(_steps_in(job, metric)) for metric, _ in bounds):
+            return job
+        length = _TIMES_THE_BOUND * max(bound * _steps_in(job, metric) for metric, bound in bounds)
+        length = max(length, _SHORTEST_CUT_OFF_FOR_OBJECTIVE if self._wanted_short else _SHORTEST_CUT_OFF)
+        return replace(job, rules=replace(job.rules, max_length=math.ceil(min(length, job.rules.max_length))))
+
+    def _bounds_on_time(self, job: Job) -> list[tuple[str, float]]:
+        """Each metric of time that should not be large, with the most that is wanted of it."""
+        bounds = [(target.focus.key, target.max or 0) for target in self.targets if _bounds_time(target)]
+        if ON_TIME in self._metrics:
+            bounds.append(("minutes", job.rules.value("box_minutes")[1]))
+        if self.objective and self._wanted_short:
+            bounds.append((self._wanted_short, self.objective.goal))
+        return bounds
+
+    def _judge_cut_off(self, done: Done) -> Judgement | None:
         """From games of which some were cut off. None if they have to be played to their ends."""
+        job = done.work.job
         cut = wilson(done.tally.games - done.tally.finished, done.tally.games)
         least_share = (cut.value or 0) + HOPELESS * ((cut.value or 0) - (cut.low or 0))
-        if least_share <= cut_off.decisive_share:
+        decisive_share = max(_DECISIVE_SHARE[metric] for metric, _ in self._bounds_on_time(job))
+        if least_share <= decisive_share:
             return None
-        seen = self.judge(done)
-        rooms, shortfalls = list(seen.rooms), list(seen.shortfalls)
+        judgement = self.judge(done)._replace(is_cut_off=True)
         for place, target in enumerate(self.targets):
-            if bounds_time(target):
-                rooms[place], shortfalls[place] = -math.inf, _CUT_OFF_SHORTFALL * least_share / cut_off.decisive_share
-            elif target.focus.metric.name != ON_TIME:  # a game that was cut off is late, however it would have ended
-                rooms[place], shortfalls[place] = 0, 0
-        judgement = Judgement(tuple(rooms), tuple(shortfalls), seen.cost, seen.steps, is_cut_off=True)
+            if _bounds_time(target):
+                judgement.rooms[place] = -math.inf
+                judgement.shortfalls[place] = _CUT_OFF_SHORTFALL * least_share / decisive_share
+            elif target.focus.key != ON_TIME:  # a game that was cut off is late, however it would have ended
+                judgement.rooms[place] = judgement.shortfalls[place] = 0
         objective = self.objective
-        if judgement.room < HOPELESS or (objective and objective.focus.metric.name == ON_TIME):
+        if min(judgement.rooms) < HOPELESS or (objective and objective.focus.key == ON_TIME):
             return judgement
-        if objective and prefers_short(objective):
-            least = (least_share - 0.01) * cut_off.length / steps_per_unit(done.work.job, objective.focus.metric.name)
-            return judgement._replace(cost=Cost(least - objective.goal, least - objective.goal, math.inf))
+        if objective and self._wanted_short:
+            least = (least_share - 0.01) * job.rules.max_length / _steps_in(job, self._wanted_short) - objective.goal
+            return judgement._replace(cost=Cost(least, least, math.inf))
         return None
+
+
+def _bounds_time(target: Target) -> bool:
+    """Whether a target sets an upper bound on how long games are."""
+    return target.focus.key in _DECISIVE_SHARE and target.max is not None
+
+
+def _steps_in(job: Job, metric: str) -> float:
+    """The most rounds or turns that fit in one of the metric's units."""
+    if metric.startswith("length"):
+        return 1
+    seconds = job.game.clock.least_step(job.rules) if job.game.clock else 0
+    return 60 / seconds if seconds else math.inf

@@ -1,78 +1,158 @@
-"""Which setting meets the targets, and is the best by the objective or else the smallest change?"""
+"""Which setting meets the targets, and is the best by the objective or else the smallest change?
+
+The finalists of a race are played on a fresh seed, and only those games are reported.
+"""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
+from ...base.errors import InputError
 from ...base.progress import tell
-from ...experiment.plan import Plan
-from ...measure.wording import counted
-from ...play.work import Dispatcher
-from ...store.records import Answer, Recommendation, SearchExtent
-from ..extra_runs import place_of
-from .candidates import candidates_by_row
-from .confirming import Trial, confirm, confirmation_notes
-from .points import Points
+from ...engine.jobs.job import Job
+from ...experiment.plan import Plan, Point
+from ...jit import cache
+from ...measure.statistics import stretch_for
+from ...measure.wording import counted, listed, setting_text
+from ...play.runs import record
+from ...play.work import Dispatcher, Work
+from ...store.records import Answer, Recommendation, RunRecord, SearchExtent
+from ..playing import place_of, play_all
+from .candidates import Candidates
 from .race import Race
-from .screening import Screen
+from .screening import HOPELESS, Runner, Screen
 
+# The chance of a false "met" for the first finalist, and for the second. It halves for each after that, so that all
+# together stay under 1 in 40.
+_FIRST_RISK = 0.015
+_SECOND_RISK = 0.005
+_STEPS_FOR_A_SURE_MISS = 500_000_000  # rounds or turns
 _MOST_RIVALS_KEPT = 20
 
 
-def tune(plan: Plan, dispatcher: Dispatcher) -> Answer:
-    """Searches a plan. The runs begin with what is recommended: one for each value of `for_each` and `for_all`."""
-    points = Points(plan, plan.aim.given_keys, dispatcher)
-    screen = Screen(points, dispatcher)
-    races = [Race(screen, row) for row in candidates_by_row(points)]
-    settings = counted(sum(len(race.candidates) for race in races), "setting")
+class _Trial(NamedTuple):
+    """A finalist's games on a fresh seed, with a job and a run for each of its points."""
+
+    runner: Runner
+    jobs: list[Job]
+    runs: list[RunRecord]
+    is_met: bool
+
+
+def tune(plan: Plan, dispatcher: Dispatcher, quoted: Sequence[Point] = ()) -> Answer:
+    """Searches a plan, and plays the points that are `quoted` in the summary whatever the search made of them.
+
+    The runs begin with what is recommended: one for each value of `for_each` and `for_all`.
+    """
+    aim = plan.experiment.tune.among(plan.keys)
+    candidates = Candidates(plan, aim.given_keys, dispatcher)
+    cases = candidates.by_case(aim.for_all)
+    if plan.pruned_by and not all(cases):
+        case = plan.varying([aim.for_each])[cases.index([])]
+        where = f"with {setting_text(case.setting)}" if aim.for_each else f"at every value of {aim.for_all}"
+        raise InputError(f"no setting in the sweep has {plan.pruned_by.text} {where}.", "targets")
+    screen = Screen(plan.experiment, dispatcher)
+    settings = sum(map(len, cases))
     dropped = f" {plan.dropped:,} more do not have {plan.pruned_by.text}." if plan.pruned_by and plan.dropped else ""
-    tell(f"Searching {settings}, with up to {counted(screen.games, 'game')} each.{dropped}")
+    tell(f"Searching {counted(settings, 'setting')}, with up to {counted(screen.games, 'game')} each.{dropped}")
 
-    cases = len(races) * len(plan.cells(plan.aim.for_all))
-    rows = [confirm(race, cases, with_runners_up=not plan.aim.is_set) for race in races]
-    winners = [trials[0] for trials in rows]
-    reported = winners + [trial for trials in rows for trial in trials[1:]]
+    races = [Race(screen, candidates, case) for case in cases]
+    sharing_the_risk = len(plan.varying(aim.given_keys))
+    trials = [trial for race in races for trial in _confirm(plan, race, sharing_the_risk)]
+    winners = trials[: len(races)]  # only a lone race has runners-up
 
-    jobs = [job for trial in reported for job in trial.jobs]
-    answer = Answer(
-        [run for trial in reported for run in trial.runs],
-        notes=confirmation_notes(plan, reported),
-        search=_extent(races, winners),
-        job_of=jobs.__getitem__,
-    )
-    recommended = [number for winner in winners for number in winner.candidate.numbers]
-    answer.reference = recommended.index(min(recommended, key=points.distances_from_rules.__getitem__))
+    jobs = [job for trial in trials for job in trial.jobs]
+    runs = [run for trial in trials for run in trial.runs]
+    answer = Answer(runs, notes=_notes(plan, jobs), job_of=jobs.__getitem__)
+    answer.search = _extent(plan, races, winners[0], settings)
+    recommended = [point for winner in winners for point in winner.runner.points]
+    answer.reference = recommended.index(min(recommended, key=candidates.distances.__getitem__))
     for race, winner in zip(races, winners, strict=True):
-        _recommend(answer, race, winner)
+        _recommend(answer, candidates, race, winner)
+    answer.quoted = [place_of(point, answer, dispatcher) for point in quoted]
     return answer
 
 
-def _recommend(answer: Answer, race: Race, winner: Trial) -> None:
+def _confirm(plan: Plan, race: Race, sharing_the_risk: int) -> list[_Trial]:
+    """Tries the finalists in turn. The first that is met comes first, or else the nearest miss.
+
+    Each is named before the games that judge it are played. Without a table [tune], the runners-up follow it.
+    """
+    with_runners_up = not plan.experiment.tune.is_set
+    trials: list[_Trial] = []
+    upsets = 0
+    for place, finalist in enumerate(race.finalists()):
+        if trials and finalist.room < 0 and not with_runners_up:
+            break
+        risk = _SECOND_RISK / 2 ** (place - 1) if place else _FIRST_RISK
+        salt = [upsets] if upsets else []
+        seed = int(cache.digest(plan.experiment.seed, "confirmation", *salt)[:8], 16)
+        trial = _try(race.screen, finalist, seed, risk / sharing_the_risk)
+        trials.append(trial)
+        if trial.is_met:
+            race.takes_entries = False
+            if not with_runners_up:
+                break
+        elif race.takes_entries and finalist.room >= 1:
+            upsets += 1  # these games have now had a part in the choice
+    trials.sort(key=lambda trial: not trial.is_met)
+    return trials if with_runners_up else trials[:1]
+
+
+def _try(screen: Screen, finalist: Runner, seed: int, risk: float) -> _Trial:
+    games = screen.games
+    if finalist.room < HOPELESS:  # very long games are not played by the million only to say how far they miss
+        if finalist.latest.is_cut_off:
+            screen.play_to_the_end([finalist], finalist.affordable(games, 0))
+        games = finalist.affordable(games, _STEPS_FOR_A_SURE_MISS)
+    jobs = [replace(point.job, seed=seed) for point in finalist.points]
+    played = play_all(screen.dispatcher, "Confirming on a fresh seed", [Work(job, games) for job in jobs])
+    runs = []
+    for point, done in zip(finalist.points, played, strict=True):
+        run = record(point.setting, done)
+        run.met = min(screen.judge(done).rooms) >= stretch_for(risk)
+        runs.append(run)
+    return _Trial(finalist, jobs, runs, all(run.met for run in runs))
+
+
+def _recommend(answer: Answer, candidates: Candidates, race: Race, winner: _Trial) -> None:
     """Adds a recommendation for each point of a race's winner, and the run of the base rules to set it against."""
-    points = race.screen.points
-    rivals = race.rivals_of(winner.candidate) if winner.is_met else []
-    for number in winner.candidate.numbers:
-        base = points.base_of(number)
+    rivals = race.rivals_of(winner.runner) if winner.is_met else []
+    for point in winner.runner.points:
+        base = candidates.base_of(point)
         recommendation = Recommendation(
-            case=points.case_of(number),
+            case=candidates.case_of(point),
             run=len(answer.recommendations),
-            base=None if base is None else place_of(points.point(base), answer, race.screen.dispatcher),
+            base=place_of(base, answer, race.screen.dispatcher) if base else None,
             met=winner.is_met,
-            rivals=[points.choice_of(rival.numbers[0]) for rival in rivals[:_MOST_RIVALS_KEPT]],
+            rivals=[candidates.choice_of(rival.points[0]) for rival in rivals[:_MOST_RIVALS_KEPT]],
             rival_count=len(rivals),
             is_level=race.is_level and winner.is_met,
         )
         answer.recommendations.append(recommendation)
 
 
-def _extent(races: Sequence[Race], winners: Sequence[Trial]) -> SearchExtent:
-    experiment = races[0].screen.points.plan.experiment
-    tried = [candidate for race in races for candidate in race.tried]
-    meeting = [sum(each.latest.rooms[place] >= -1 for each in tried) for place in range(len(experiment.targets))]
-    extent = SearchExtent(sum(len(race.candidates) for race in races), len(tried), meeting)
-    if not experiment.tune.is_set:
-        (winner,) = winners
-        place = tried.index(winner.candidate)
-        others = tried[:place]
-        if not winner.is_met:  # only a nearer one could beat a pass
-            others += tried[place + 1 :]
-        extent.not_ruled_out = sum(each.room >= -1 for each in others)
+def _extent(plan: Plan, races: Sequence[Race], first: _Trial, settings: int) -> SearchExtent:
+    tried = [runner for race in races for runner in race.tried]
+    meeting = [sum(each.latest.rooms[place] >= -1 for each in tried) for place in range(len(plan.experiment.targets))]
+    extent = SearchExtent(settings, len(tried), meeting)
+    if not plan.experiment.tune.is_set:
+        if first.is_met:  # only a nearer one could beat a pass
+            tried = tried[: tried.index(first.runner)]
+        extent.not_ruled_out = sum(each.room >= -1 for each in tried if each is not first.runner)
     return extent
+
+
+def _notes(plan: Plan, jobs: Sequence[Job]) -> list[str]:
+    """What a reader must know of how the figures of a search came about."""
+    seeds = dict.fromkeys(job.seed for job in jobs)
+    which = "seeds" if len(seeds) > 1 else "seed"
+    notes = [f"The figures come from {which} {listed(seeds)}, which played no part in the search."]
+    if plan.experiment.targets:
+        notes.append(
+            "A search has several chances to be lucky, so it calls a target met only with somewhat more than the 95% "
+            "interval to spare. It is then wrong less than 1 time in 40."
+        )
+    if plan.pruned_by and plan.dropped:
+        notes.append(f"{counted(plan.dropped, 'setting')} without {plan.pruned_by.text} took no part.")
+    return notes

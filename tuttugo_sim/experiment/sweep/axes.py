@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,7 @@ class Axis:
     swept: SweptKey
     values: tuple[Any, ...]
 
-    @property
+    @cached_property
     def key(self) -> str:
         """The key as settings and results name it."""
         return str(self.swept)

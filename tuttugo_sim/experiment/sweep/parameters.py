@@ -8,6 +8,7 @@ from ...base.errors import InputError
 from ...engine.jobs.seating import LAST, OTHERS, entries_of, is_by_seat, place_for, places_taken
 from ...plugins.house.rule import HouseRule
 from ...plugins.policy import Policy
+from .axes import Axis
 from .keys import HouseRuleParameter, PolicyParameter, SweptKey
 
 _PRECEDENCE = {"": 0, OTHERS: 1, LAST: 2}  # a seat's number wins over them all
@@ -29,8 +30,9 @@ def varied_house_rules(rules: Iterable[HouseRule], values: Mapping[SweptKey, Any
     return tuple(varied)
 
 
-def with_seats_apart(policies: tuple[Policy, ...], keys: Iterable[SweptKey], players: int) -> tuple[Policy, ...]:
+def with_seats_apart(policies: tuple[Policy, ...], axes: Iterable[Axis], players: int) -> tuple[Policy, ...]:
     """The same play, but a seat that a key names no longer shares its entry with the other seats."""
+    keys = [axis.swept for axis in axes]
     places = [key.place for key in keys if isinstance(key, PolicyParameter) and key.place not in ("", OTHERS)]
     if places and len(policies) == 1 and not is_by_seat(policies):
         policies = (replace(policies[0], place=OTHERS),)

@@ -6,84 +6,72 @@ of the remaining axes is a subgrid, in which finding the points with a wanted co
 
 import itertools
 import math
+import operator
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from ...base.errors import InputError
 from ...base.limits import MOST_POINTS
 from ..goals.targets import Target
 
-
-class _LinearAxis(NamedTuple):
-    stride: int  # between the numbers of neighbouring points
-    steps: list[int]  # what each value adds to the count, against the first value
+_Axes = Sequence[Sequence[Any]]  # the values of each
+_Counting = Callable[[Sequence[Any]], int]  # the count of a combination of values
 
 
 class _Subgrid:
-    """The points that differ from a first one only along the linear axes."""
+    """The combinations that take one part of each axis: all of a linear one, and one value of any other."""
 
-    def __init__(self, first_point: int, first_count: int, axes: list[_LinearAxis]) -> None:
-        self._first_point = first_point
-        self._first_count = first_count
-        self._axes = axes
-        # For each axis: in how many ways it and those after it can add each sum.
-        self._ways = [Counter({0: 1})]
-        for axis in reversed(axes):
+    def __init__(self, axes: _Axes, parts: Sequence[Sequence[int]], count_of: _Counting) -> None:
+        first = [values[part[0]] for values, part in zip(axes, parts, strict=True)]
+        first_count = count_of(first)
+        self._steps = []  # for each axis, what each value adds to the count, by its index
+        # In how many ways each count can be reached: along none of the axes, along the first, and so on.
+        self.ways = [Counter([first_count])]
+        for position, part in enumerate(parts):
+            steps = {part[0]: 0}
+            if len(part) > 1:
+                values = axes[position]
+                rise = count_of([*first[:position], values[1], *first[position + 1 :]]) - first_count
+                steps = {index: (values[index] - values[0]) * rise // (values[1] - values[0]) for index in part}
             ways = Counter[int]()
-            for step, values in Counter(axis.steps).items():
-                for rest, ways_to_rest in self._ways[0].items():
-                    ways[step + rest] += values * ways_to_rest
-            self._ways.insert(0, ways)
-        self.points_by_count = {first_count + added: ways for added, ways in self._ways[0].items()}
+            for step, repeats in Counter(steps.values()).items():
+                for count, ways_before in self.ways[-1].items():
+                    ways[count + step] += repeats * ways_before
+            self._steps.append(steps)
+            self.ways.append(ways)
 
-    def points_with(self, count: int) -> list[int]:
-        """The numbers of the points that have this count."""
-        paths = [(self._first_point, count - self._first_count)]  # a point so far, and what it has yet to add
-        for axis, reachable in zip(self._axes, self._ways[1:], strict=True):
-            longer_paths = []
-            for (point, left), (index, step) in itertools.product(paths, enumerate(axis.steps)):
-                if left - step in reachable:
-                    longer_paths.append((point + index * axis.stride, left - step))
-            paths = longer_paths
-        return [point for point, _ in paths]
+    def reaching(self, count: int, axis: int) -> Iterator[list[int]]:
+        """The indexes, along the axes up to this one, of each combination that reaches a count."""
+        if axis < 0:
+            yield []
+            return
+        for index, step in self._steps[axis].items():
+            if count - step in self.ways[axis]:
+                for start in self.reaching(count - step, axis - 1):
+                    yield [*start, index]
 
 
-def points_meeting(target: Target, axes: Sequence[Sequence[object]], count_at: Callable[[int], int]) -> list[int]:
-    """The numbers of the points that meet the target, in order. `count_at` gives the count of a point by its number."""
-    subgrids = _subgrids(axes, count_at)
-    wanted = [(subgrid, count) for subgrid in subgrids for count in subgrid.points_by_count if target.allows(count)]
+def combinations_meeting(target: Target, axes: _Axes, count_of: _Counting) -> list[list[Any]]:
+    """The combinations of the axes' values that meet the target, in the order of the grid."""
+    parts = []
+    for values in axes:
+        indexes = list(range(len(values)))
+        is_linear = all(type(value) is int for value in values)
+        parts.append([indexes] if is_linear else [[index] for index in indexes])
+    _check_size(math.prod(map(len, parts)), "in the keys that are not whole numbers alone")
+    subgrids = [_Subgrid(axes, each, count_of) for each in itertools.product(*parts)]
+
+    wanted = [(subgrid, count) for subgrid in subgrids for count in subgrid.ways[-1] if target.allows(count)]
     if not wanted:
-        counts = [count for subgrid in subgrids for count in subgrid.points_by_count]
+        counts = [count for subgrid in subgrids for count in subgrid.ways[-1]]
         raise InputError(
             f"no setting in the sweep has {target.text}: it runs from {min(counts):,} to {max(counts):,}.",
             f"targets.{target.focus.key}",
         )
-    _check_size(sum(subgrid.points_by_count[count] for subgrid, count in wanted), f"with {target.text}")
-    return sorted(point for subgrid, count in wanted for point in subgrid.points_with(count))
-
-
-def _subgrids(axes: Sequence[Sequence[Any]], count_at: Callable[[int], int]) -> list[_Subgrid]:
-    linear = []
-    offsets = []  # for each other axis, what its values add to a point's number
-    for position, values in enumerate(axes):
-        stride = math.prod(map(len, axes[position + 1 :]))
-        if len(values) > 1 and all(type(value) is int for value in values):
-            linear.append((stride, values))
-        else:
-            offsets.append(range(0, len(values) * stride, stride))
-    _check_size(math.prod(map(len, offsets)), "in the keys that are not whole numbers alone")
-
-    subgrids = []
-    for first_point in map(sum, itertools.product(*offsets)):
-        first_count = count_at(first_point)
-        linear_axes = []
-        for stride, values in linear:
-            first_step = count_at(first_point + stride) - first_count
-            steps = [(value - values[0]) * first_step // (values[1] - values[0]) for value in values]
-            linear_axes.append(_LinearAxis(stride, steps))
-        subgrids.append(_Subgrid(first_point, first_count, linear_axes))
-    return subgrids
+    _check_size(sum(subgrid.ways[-1][count] for subgrid, count in wanted), f"with {target.text}")
+    found = sorted(each for subgrid, count in wanted for each in subgrid.reaching(count, len(axes) - 1))
+    return [list(map(operator.getitem, axes, each)) for each in found]
 
 
 def _check_size(size: int, which: str) -> None:

@@ -1,4 +1,4 @@
-"""Runs that a result has besides its own: the base rules to compare with, and the settings that a summary quotes."""
+"""Games that an analysis plays on the side, such as those of the base rules, and how many of them it can afford."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,16 +13,28 @@ from ..store.records import Answer, RunRecord
 PILOT = 64  # games, which tell how long the rest will take
 _MOST_STEPS = 20_000_000  # rounds or turns
 _STEPS_OF_A_CUT_OFF = 100_000  # a game can be cut off in a turn that never ends
+_PLAYING_EXTRA = "Playing the rules to compare with"
 
 
-def affordable(pilot: Done) -> int:
-    """How many games like the pilot's fit in a fixed number of rounds or turns."""
-    job, tally = pilot.work.job, pilot.tally
+def play_all(dispatcher: Dispatcher, label: str, works: list[Work]) -> list[Done]:
+    """Plays the works under one progress bar, and returns them in the order given."""
+    with tracking(label, sum(work.games for work in works)) as progress:
+        return dispatcher.all_of(works, progress)
+
+
+def steps_of(done: Done) -> int:
+    """About how many rounds or turns were played, counting those of unfinished games."""
+    job, tally = done.work.job, done.tally
     reasons = range(1, len(job.game.kernel.cut_offs) + 1)
-    steps = tally.sums["length"]
+    steps = int(tally.sums["length"])
     steps += (tally.games - tally.finished) * job.rules.max_length
     steps += sum(map(tally.cut_off, reasons)) * _STEPS_OF_A_CUT_OFF
-    return max(_MOST_STEPS * tally.games // (steps or 1), PILOT)
+    return steps or 1
+
+
+def affordable(pilot: Done, steps: int = _MOST_STEPS) -> int:
+    """How many games like the pilot's fit in so many rounds or turns."""
+    return max(steps * pilot.tally.games // steps_of(pilot), PILOT)
 
 
 def place_of(point: Point, answer: Answer, dispatcher: Dispatcher) -> int:
@@ -38,11 +50,9 @@ def extra_run(point: Point, answer: Answer, dispatcher: Dispatcher, targets: Seq
     """Plays a point on an answer's seed. Very long games are played fewer times, unless they may meet the `targets`."""
     job = replace(point.job, seed=answer.main.seed or 0)
     most_games = max(run.games or 1 for run in answer.runs)
-    with tracking("Playing the rules to compare with", PILOT) as progress:
-        (pilot,) = dispatcher.all_of([Work(job, PILOT)], progress)
-        for games in (min(most_games, affordable(pilot)), most_games):
-            progress.total += games
-            run = record(point.setting, *dispatcher.all_of([Work(job, games)], progress))
-            if games == most_games or not targets or overall(targets, list(run.figures)) == MISSED:
-                break
+    (pilot,) = play_all(dispatcher, _PLAYING_EXTRA, [Work(job, PILOT)])
+    for games in (min(most_games, affordable(pilot)), most_games):
+        run = record(point.setting, *play_all(dispatcher, _PLAYING_EXTRA, [Work(job, games)]))
+        if games == most_games or not targets or overall(targets, list(run.figures)) == MISSED:
+            break
     return replace(run, tally_file="")
