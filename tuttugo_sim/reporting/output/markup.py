@@ -1,14 +1,13 @@
 """Sets text as HTML or Markdown. Whatever comes from a user stays text in both.
 
-The designer's summary is the one text that is itself Markdown. It is parsed, and written out again from the parse, so
-that nothing in it can stay open or reach the rest of the report.
+The designer's summary is the one text that is itself Markdown. Each of its blocks stays as typed if a git host would
+show it as the page does. Any other is written as the page's HTML, so nothing can stay open or reach what follows.
 """
 
 import re
-import textwrap
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import pairwise
+from html import escape
 from typing import Any
 
 import jinja2
@@ -20,10 +19,10 @@ from ...base.text import printable
 
 # It leaves raw HTML as text. A picture would be fetched from elsewhere.
 _PARSER = MarkdownIt("js-default").disable("image")
+_GIT_HOST = MarkdownIt("js-default", {"html": True})
 _TOP_HEADING = 3  # of a summary, which stands under one of the report's own
-_INLINE_MARK = re.compile(r"[\\`*\[\]|~]|(?<![^\W_])_|_(?![^\W_])")
+_INLINE_MARK = re.compile(r"[\\`*\[\]|~#$]|(?<![^\W_])_|_(?![^\W_])")
 _LIST_MARK = re.compile(r"^(\d+(?=[.)](\s|$))|(?=[-+=]))", re.M)
-_ALIGNMENTS = {"text-align:left": ":--", "text-align:center": ":-:", "text-align:right": "--:"}
 
 
 def render(template: str, **values: Any) -> str:
@@ -52,9 +51,8 @@ def _templates() -> jinja2.Environment:
 
 def markdown_text(text: object) -> str:
     """Plain text as one line of Markdown."""
-    line = " ".join(str(text).split())
-    line = line.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    line = _INLINE_MARK.sub(r"\\\g<0>", line).replace("#", r"\#").replace("$", r"\$")
+    line = escape(" ".join(str(text).split()), quote=False)
+    line = _INLINE_MARK.sub(r"\\\g<0>", line)
     return _LIST_MARK.sub(r"\1\\", line)
 
 
@@ -67,17 +65,37 @@ def _fenced(code: str, language: str = "text") -> str:
 
 def prose_html(markdown: str) -> Markup:
     """A designer's Markdown as part of a page."""
-    return Markup(_PARSER.renderer.render(_parse(markdown), _PARSER.options, {}))
+    return _as_html(_parse(markdown))
 
 
 def prose_markdown(markdown: str, headings: Iterable[str] = ()) -> str:
     """A designer's Markdown as part of a Markdown file that has these `headings` of its own."""
-    tokens = _parse(markdown)
+    lines = re.split(r"\r\n?|\n", markdown)
     taken = set(map(_letters, headings))
-    for token, inline in pairwise(tokens):
-        if token.type == "heading_open" and _letters(inline.content) in taken:
-            token.type = "paragraph_open"  # as a heading, it would draw the link from the report's contents
-    return _blocks(iter(tokens))
+    parts = []
+    for block in _blocks(_parse(markdown)):
+        first = block[0]
+        if first.type == "heading_open":
+            text = f"{'#' * int(first.tag[1])} {block[1].content}"
+            if _letters(text) in taken:  # as a heading, it would draw the link from the report's contents
+                parts.append(markdown_text(block[1].content))
+                continue
+        elif first.tag == "code":
+            text = _fenced(first.content.removesuffix("\n"), first.info)
+        else:
+            text = "\n".join(lines[slice(*first.map or ())]).rstrip()
+        html = _as_html(block)
+        if not _is_shown_as(text, html):
+            text = str(html).strip().replace("\n", "&#10;")  # a blank line would end the HTML
+        parts.append(text)
+    return "\n\n".join(parts)
+
+
+def _is_shown_as(markdown: str, html: str) -> bool:
+    """Whether a git host would show just this HTML, and leave what follows alone."""
+    definitions: dict[str, Any] = {}
+    shown = _GIT_HOST.render(f"{markdown}\n\n# next", definitions)
+    return shown == f"{html}<h1>next</h1>\n" and not definitions
 
 
 def _parse(markdown: str) -> list[Token]:
@@ -90,112 +108,19 @@ def _parse(markdown: str) -> list[Token]:
     return tokens
 
 
+def _blocks(tokens: list[Token]) -> Iterator[list[Token]]:
+    """The tokens of each paragraph, list or other block at the top level."""
+    block = []
+    for token in tokens:
+        block.append(token)
+        if token.level == 0 and token.nesting <= 0:
+            yield block
+            block = []
+
+
+def _as_html(tokens: list[Token]) -> Markup:
+    return Markup(_PARSER.renderer.render(tokens, _PARSER.options, {}))
+
+
 def _letters(heading: str) -> str:
     return "".join(filter(str.isalnum, heading.lower()))
-
-
-def _children(tokens: Iterator[Token]) -> Iterator[Token]:
-    """The first token of each child of the element that was just opened. The caller uses up each child in turn."""
-    for token in tokens:
-        if token.nesting < 0:
-            return
-        yield token
-
-
-def _blocks(tokens: Iterator[Token]) -> str:
-    """The Markdown of the blocks up to the end of their parent."""
-    text = ""
-    for token in _children(tokens):
-        text += _block(token, tokens)
-        text += "\n" if token.hidden else "\n\n"  # a hidden paragraph is that of a tight list
-    return text.rstrip("\n")
-
-
-def _block(token: Token, tokens: Iterator[Token]) -> str:
-    match token.type:
-        case "inline":
-            return _inline(token)
-        case "fence" | "code_block":
-            return _fenced(token.content.removesuffix("\n"), token.info.replace("`", ""))
-        case "hr":
-            return "___"
-        case "heading_open":
-            heading = _blocks(tokens).replace("\n", " ")
-            return f"{'#' * int(token.tag[1])} {heading}"
-        case "blockquote_open":
-            return "> " + _blocks(tokens).replace("\n", "\n> ")
-        case "bullet_list_open" | "ordered_list_open":
-            return _list(tokens)
-        case "table_open":
-            return _table(tokens)
-    return _blocks(tokens)
-
-
-def _list(tokens: Iterator[Token]) -> str:
-    items = []
-    for item in _children(tokens):
-        marker = f"{item.info}{item.markup} "
-        body = textwrap.indent(_blocks(tokens), " " * len(marker), lambda line: line != "\n")
-        items.append(marker + body[len(marker) :])
-    return "\n".join(items)
-
-
-def _table(tokens: Iterator[Token]) -> str:
-    rows = []
-    alignments = []
-    for _section in _children(tokens):
-        for _row in _children(tokens):
-            cells = []
-            for cell in _children(tokens):
-                cells.append(re.sub(r"\\?\|", r"\\|", _blocks(tokens)))  # in a table, code needs that escape too
-                alignments.append(_ALIGNMENTS.get(str(cell.attrs.get("style")), "---"))
-            rows.append(cells)
-    rows.insert(1, alignments[: len(rows[0])])
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
-
-
-def _inline(inline: Token) -> str:
-    text = ""
-    target = ""
-    for token in inline.children or ():
-        match token.type:
-            case "text":
-                text += _escaped(token.content)
-            case "code_inline":
-                text += _code_span(token)
-            case "softbreak":
-                text += "\n"
-            case "hardbreak":
-                text += "\\\n"
-            case "link_open":
-                text += "["
-                target = _link_target(token)
-            case "link_close":
-                text += f"]({target})"
-            case _:
-                text += token.markup
-    text = re.sub(r"^(?=[ \t]|~~~)", "&#32;", text, flags=re.M)  # such a line would begin a block of code
-    return _LIST_MARK.sub(r"\1\\", text)
-
-
-def _escaped(text: str) -> str:
-    """It escapes no more than it must, since a git host makes links of bare addresses."""
-    text = _INLINE_MARK.sub(r"\\\g<0>", re.sub(r"[\r\n]", " ", text))
-    text = re.sub(r"(?<!\S)[#>]|&(?=#?\w+;)", r"\\\g<0>", text)
-    return text.replace("<", "&lt;")
-
-
-def _code_span(token: Token) -> str:
-    code = token.content
-    is_padded = code.startswith(" ") and code.endswith(" ") and code.strip(" ")
-    if is_padded or code.startswith("`") or code.endswith("`"):
-        code = f" {code} "  # a parser takes one such pair of spaces off
-    return token.markup + code + token.markup
-
-
-def _link_target(token: Token) -> str:
-    address = re.sub(r"[()]", r"\\\g<0>", str(token.attrs["href"]))
-    if "title" not in token.attrs:
-        return address
-    title = _escaped(str(token.attrs["title"])).replace('"', r"\"")
-    return f'{address} "{title}"'
