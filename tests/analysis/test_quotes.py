@@ -94,7 +94,7 @@ def test_a_bad_reference_is_refused_before_any_game(monkeypatch, summary, messag
 def test_new_words_play_nothing(monkeypatch, no_drawing, kind):
     rest = f'game = "tuttugo"\nkind = "{kind}"\ngames = 2000\nsweep.stake = [2, 3]\ntargets.length.max = 12\n'
     ts.sweep(write("e.toml", f'title = "Old"\n{rest}'))
-    monkeypatch.setattr("tuttugo_sim.play.work._BegunWork.next_chunk", None)
+    monkeypatch.setattr("tuttugo_sim.play.executors.Threads.prepare", None)
     ts.sweep(write("e.toml", f'title = "New"\nsummary = """\n*Short* at\n{{length: stake=2}}."""\n{rest}'))
     assert "<em>Short</em> at\n" in Path("results/e/report.html").read_text("utf-8")
     assert Path("results/e/README.md").read_text("utf-8").startswith("# New")

@@ -53,14 +53,14 @@ def impatient(monkeypatch):
 @pytest.fixture
 def midway(monkeypatch):
     """Takes a function, and calls it once, when some games have been played."""
-    pending, take = [], work._BegunWork.take
+    pending, add = [], work.Done.add
 
-    def take_and_call(self, games, tally):
-        take(self, games, tally)
-        if pending and self.merged:
+    def add_and_call(self, tally):
+        add(self, tally)
+        if pending:
             pending.pop()()
 
-    monkeypatch.setattr(work._BegunWork, "take", take_and_call)
+    monkeypatch.setattr(work.Done, "add", add_and_call)
     monkeypatch.setattr(cluster.Cluster, "chunk_seconds", 0.05)
     yield pending.append
     assert not pending

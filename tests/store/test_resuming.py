@@ -28,10 +28,8 @@ def mine(view): return view.free[{}]
 @pytest.fixture
 def played(monkeypatch):
     """The games played, chunk by chunk."""
-    counts, take = [], work._BegunWork.take
-    monkeypatch.setattr(
-        work._BegunWork, "take", lambda self, games, tally: (counts.append(tally.games), take(self, games, tally))
-    )
+    counts, add = [], work.Done.add
+    monkeypatch.setattr(work.Done, "add", lambda self, tally: (counts.append(tally.games), add(self, tally)))
     return counts
 
 

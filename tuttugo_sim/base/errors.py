@@ -57,14 +57,6 @@ def concerning(subject: str) -> Iterator[None]:
         raise type(error)(message, error.key) from None
 
 
-def missing_extra(feature: str, extra: str) -> InputError:
-    """The error for a feature whose optional dependencies are not installed."""
-    return InputError(
-        f"{feature} needs the '{extra}' extra. In a clone of the project run: pip install \".[{extra}]\" "
-        f"(for a wheel, put its path in place of the dot)"
-    )
-
-
 @contextmanager
 def in_table(table: str) -> Iterator[None]:
     """Puts the name of a TOML table in front of the key of any input error raised inside."""

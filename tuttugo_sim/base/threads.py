@@ -42,9 +42,11 @@ def interruptibly(task: Callable[[], T]) -> T:
     return first_done([future]).result()
 
 
-def first_done(futures: Collection[Future[T]]) -> Future[T]:
-    """Waits for any one of the futures, in a way that Ctrl-C can end."""
+def first_done(futures: Collection[Future[T]], meanwhile: Callable[[], object] = lambda: None) -> Future[T]:
+    """The first of the futures that is done. It waits for one, calling `meanwhile`, and Ctrl-C can end the wait."""
     while True:
+        meanwhile()
         done, _ = wait(futures, 0.2, FIRST_COMPLETED)  # on Windows only a wait with a time-out can be interrupted
-        if done:
-            return done.pop()
+        for future in futures:
+            if future in done:
+                return future

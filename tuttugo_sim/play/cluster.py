@@ -3,29 +3,32 @@
 import logging
 import time
 from collections.abc import Collection, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
-from ..base.errors import InputError, PolicyError, missing_extra, shown
+from ..base.errors import InputError, PolicyError, shown
 from ..base.progress import WARNING, tell
-from ..base.threads import thread_count
+from ..base.threads import first_done, thread_count
 from ..engine.jobs.job import Job
 from ..engine.jobs.own_metrics import OwnMetrics
 from ..engine.jobs.simulation import stop_flag
 from . import worker
-from .executors import Played, Submit
+from .executors import Executor, Played, Submit
 
 _SCHEDULER_SECONDS = 10  # for the scheduler to answer
 _WORKER_SECONDS = 30  # for a cluster to be without a live worker
 _VERSIONS_SECONDS = 120  # for new workers to import the simulator
 _WATCH_SECONDS = 1  # between two looks at the workers
-_CELLS_SENT_BACK = 1 << 20  # 8 MB of outcome rows for a chunk
+_SPARE_CHUNKS = 2  # in flight, beyond two for each thread
 _GO_ON = "Then run the same command again: a result folder keeps the games that were played."
 
 
-class Cluster:
-    """A connection to a scheduler. `address` is the scheduler's, or "local" to start one."""
+class Cluster(Executor):
+    """A connection to a scheduler. `address` is the scheduler's, or "local" to start one.
+
+    While it waits, it sees to it that a worker is alive, and that each has our versions.
+    """
 
     chunk_seconds = 0.5
 
@@ -33,10 +36,17 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise missing_extra("--scheduler", "cluster") from None
+            raise InputError(
+                "--scheduler needs the 'cluster' extra. In a clone of the project run: pip install \".[cluster]\" "
+                "(for a wheel, put its path in place of the dot)"
+            ) from None
         self._game = game
         self._versions = worker.versions(game)
-        self._to_measure: dict[Future[Played], tuple[OwnMetrics, range, int]] = {}
+        self._to_measure: dict[Future[Played], tuple[OwnMetrics, int]] = {}  # with the chunk's first game
+        self._checked: set[str] = set()  # the addresses of workers
+        self._looked_at = 0.0
+        self._heartbeat = 0.0  # the latest of any worker, by the scheduler's clock
+        self._silent_looks = 0  # they are counted, not timed, so that a laptop may sleep
         with ExitStack() as stack:
             # A lost scheduler gets our one line, not dask's tracebacks as well.
             log = logging.getLogger("distributed.client")
@@ -50,84 +60,62 @@ class Cluster:
                 raise InputError(f"cannot reach the scheduler at {shown(address)}: {error}") from None
             stack.callback(self._disconnect)
             self._tasks = self._client.get_executor(pure=False, retries=2)
-            self._workers = _Workers(self._client, game, self._versions)
-            self._workers.look()
-            self.close = stack.pop_all().close
+            self._look_at_workers()
+            self._opened = stack.pop_all()
+
+    def close(self) -> None:
+        self._opened.close()
 
     def _disconnect(self) -> None:
         """The scheduler drops the tasks of a client that has left. One that is lost needs no goodbye."""
         with suppress(OSError):
             self._client.close(timeout=_SCHEDULER_SECONDS)
 
-    @property
-    def capacity(self) -> int:
-        return 2 * self._workers.threads + 2
-
     def prepare(self, job: Job) -> Submit:
         packed = worker.pack(job)
         with _explaining_failure():
-            held = self._client.submit(worker.hold, packed, pure=False)
+            # Unlike scattered data, the result of a task can be had again if its worker dies.
+            held = self._client.submit(bytes, packed, pure=False)
         own_metrics = OwnMetrics(job)
-        most_rows = _CELLS_SENT_BACK // len(job.columns().names) if job.own_metrics else 0
+        with_rows = bool(job.own_metrics)
 
         def submit(games: range) -> Future[Played]:
             with _explaining_failure():
                 future: Future[Played] = self._tasks.submit(
-                    worker.play, held, self._game, self._versions, games, self.chunk_seconds, most_rows
+                    worker.play, held, self._game, self._versions, games, self.chunk_seconds, with_rows
                 )
-            if most_rows:
-                self._to_measure[future] = own_metrics, games, most_rows
+            self._to_measure[future] = own_metrics, games.start
             return future
 
         return submit
 
     def wait(self, futures: Collection[Future[Played]]) -> Future[Played]:
-        while True:
-            self._workers.watch()
-            ended, _ = wait(futures, 0.2, FIRST_COMPLETED)
-            if ended:
-                return ended.pop()
+        return first_done(futures, self._watch_workers)
 
     def result(self, future: Future[Played]) -> Played:
+        own_metrics, first_game = self._to_measure.pop(future)
         with _explaining_failure():
             if future.exception():
-                self._workers.look()  # a worker with other versions is the likeliest cause, and this names it
+                self._look_at_workers()  # one with other versions is the likeliest cause, and this names it
             played: Played | PolicyError = future.result()
         if isinstance(played, PolicyError):
             raise played
-        if played.rows is None:
-            return played
-        own_metrics, games, most_rows = self._to_measure.pop(future)
-        own_metrics.add(played.tally, games.start, played.rows, stop_flag())
-        return Played(played.tally, min(played.next_size, most_rows))
+        if played.rows is not None:
+            own_metrics.add(played.tally, first_game, played.rows, stop_flag())
+        return played
 
-
-class _Workers:
-    """Keeps an eye on a cluster's workers: that one of them is alive, and that each has our versions."""
-
-    def __init__(self, client: Any, game: str, versions: worker.Versions) -> None:
-        self.threads = 0
-        self._client = client
-        self._game = game
-        self._versions = versions
-        self._checked: set[str] = set()  # their addresses
-        self._looked_at = 0.0
-        self._heartbeat = 0.0  # the latest of any worker, by the scheduler's clock
-        self._silent_looks = 0  # they are counted, not timed, so that a laptop may sleep
-
-    def watch(self) -> None:
-        """Looks at the workers, if it is time to."""
+    def _watch_workers(self) -> None:
         if time.monotonic() > self._looked_at + _WATCH_SECONDS:
-            self.look()
+            self._look_at_workers()
 
-    def look(self) -> None:
+    def _look_at_workers(self) -> None:
         """Raises an error if the scheduler is lost, no worker is left, or a new one has other versions."""
         with _explaining_failure():
             status = self._client.sync(self._client.scheduler.identity, callback_timeout=_SCHEDULER_SECONDS)
             running = {address: facts for address, facts in status["workers"].items() if facts["status"] == "running"}
             self._check_versions(sorted(running.keys() - self._checked))
         self._check_alive(max((facts["last_seen"] for facts in running.values()), default=0.0))
-        self.threads = sum(facts["nthreads"] for facts in running.values())
+        self.capacity = _SPARE_CHUNKS + 2 * sum(facts["nthreads"] for facts in running.values())
         self._looked_at = time.monotonic()
 
     def _check_versions(self, addresses: list[str]) -> None:
@@ -154,7 +142,7 @@ class _Workers:
             self._heartbeat = heartbeat
             self._silent_looks = 0
             return
-        if not heartbeat and (self.threads or not self._silent_looks):
+        if not heartbeat and (self.capacity > _SPARE_CHUNKS or not self._silent_looks):
             tell(f"{WARNING}the cluster has no worker. Waiting up to {_WORKER_SECONDS} s for one.")
         self._silent_looks += 1
         if self._silent_looks * _WATCH_SECONDS > _WORKER_SECONDS:

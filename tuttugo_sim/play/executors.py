@@ -1,9 +1,10 @@
 """Where chunks of games are played. This machine's threads are here, and the other place is in `cluster`."""
 
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from ..base.threads import first_done, thread_count
 from ..engine.jobs.job import Job
@@ -11,7 +12,7 @@ from ..engine.jobs.simulation import Simulation, stop_flag
 from ..jit.compiling import Array
 from ..measure.tally import Tally
 
-FIRST_CHUNK_SIZE = 256
+_FIRST_CHUNK_SIZE = 256
 _OVERRUN = 5  # a chunk that takes this many times too long comes back unfinished
 
 
@@ -26,22 +27,26 @@ class Played(NamedTuple):
 Submit = Callable[[range], Future[Played]]
 
 
-class Executor(Protocol):
+class Executor(ABC):
     """A place to play."""
 
-    @property
-    def capacity(self) -> int:
-        """How many chunks to keep in flight."""
+    chunk_seconds: float  # how long a chunk should take
+    chunk_size = _FIRST_CHUNK_SIZE  # how many games that is, as far as is known
+    capacity = 0  # how many chunks to keep in flight
 
+    @abstractmethod
     def prepare(self, job: Job) -> Submit:
         """Gets a job ready, and returns the function that submits its chunks."""
 
     def wait(self, futures: Collection[Future[Played]]) -> Future[Played]:
         """Returns the first of these chunks to end."""
+        return first_done(futures)
 
     def result(self, future: Future[Played]) -> Played:
         """Returns what an ended chunk played, or raises its error."""
+        return future.result()
 
+    @abstractmethod
     def close(self) -> None:
         """Gives up the chunks that are still in flight."""
 
@@ -49,7 +54,7 @@ class Executor(Protocol):
 def next_chunk_size(games: int, started: float, seconds: float) -> int:
     """How many games take `seconds`, if it has taken since `started` to play `games`."""
     elapsed = time.perf_counter() - started + 1e-9
-    return max(int(games * seconds / elapsed), min(games, FIRST_CHUNK_SIZE))
+    return max(int(games * seconds / elapsed), min(games, _FIRST_CHUNK_SIZE))
 
 
 def play_chunk(simulation: Simulation, games: range, stop: Array, seconds: float) -> Played:
@@ -59,7 +64,7 @@ def play_chunk(simulation: Simulation, games: range, stop: Array, seconds: float
     return Played(tally, next_chunk_size(tally.games, started, seconds))
 
 
-class Threads:
+class Threads(Executor):
     """The executor that plays on this machine."""
 
     chunk_seconds = 0.1
@@ -72,12 +77,6 @@ class Threads:
     def prepare(self, job: Job) -> Submit:
         simulation = Simulation(job)
         return lambda games: self.pool.submit(play_chunk, simulation, games, self.stop, self.chunk_seconds)
-
-    def wait(self, futures: Collection[Future[Played]]) -> Future[Played]:
-        return first_done(futures)
-
-    def result(self, future: Future[Played]) -> Played:
-        return future.result()
 
     def close(self) -> None:
         self.stop[0] = 1

@@ -29,14 +29,13 @@ def play_rows(simulation: Simulation, games: range, progress: Progress) -> Array
     """The outcome rows of these games, played on this machine's threads."""
     rows = np.empty((len(games), len(simulation.columns.names)), np.int64)
     with closing(Threads()) as threads:
-        sizes = {}
-        for start in range(0, len(games), _ROWS_PER_CHUNK):
-            chunk = rows[start : start + _ROWS_PER_CHUNK]
-            future = threads.pool.submit(simulation.play, games[start], chunk, threads.stop)
-            sizes[future] = len(chunk)
-        for future, size in sizes.items():
-            first_done([future]).result()
-            progress.advance(size)
+        futures = [
+            threads.pool.submit(simulation.play, games[start], rows[start : start + _ROWS_PER_CHUNK], threads.stop)
+            for start in range(0, len(games), _ROWS_PER_CHUNK)
+        ]
+        for future in futures:
+            block = first_done([future]).result()
+            progress.advance(len(block.outcomes))
     return rows
 
 

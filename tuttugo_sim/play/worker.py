@@ -1,14 +1,12 @@
 """What a cluster's worker runs. It never sees an own metric, which may read the designer's files."""
 
 import importlib
-import pickle
 import sys
 import time
 import zlib
 from dataclasses import replace
 from functools import lru_cache
 
-import cloudpickle
 import numpy as np
 
 from ..base.errors import InputError, PolicyError
@@ -18,9 +16,11 @@ from ..engine.jobs.simulation import Simulation, stop_flag
 from ..games import find_game
 from ..jit import cache
 from ..measure.tally import Tallier
+from ..store.pickled_jobs import dumps, loads
 from .executors import Played, next_chunk_size, play_chunk
 
 _LIBRARIES = ("dask", "distributed", "numba", "numpy", "pandas")
+_CELLS_SENT_BACK = 1 << 20  # 8 MB of outcome rows for a chunk
 
 Versions = dict[str, str]
 
@@ -47,32 +47,23 @@ def check_versions(worker: str, theirs: Versions, ours: Versions) -> None:
 
 def pack(job: Job) -> bytes:
     """A job as it is sent to the workers. Its tables are solved here, so that a worker solves nothing."""
-    bare = {policy: replace(policy, make_tactics=None, check=None) for policy in job.policies}
-    policies = tuple(bare[policy] for policy in job.policies)
-    parts = (job.game.name, job.rules, policies, job.seed, job.core, job.house_rules, job.tactics())
-    return zlib.compress(cloudpickle.dumps(parts), 1)
-
-
-def hold(packed: bytes) -> bytes:
-    """The task that holds a packed job. Unlike scattered data, the scheduler can send it again if a worker dies."""
-    return packed
+    return zlib.compress(dumps(job.game.name, (replace(job, own_metrics=()), job.tactics())), 1)
 
 
 @lru_cache(maxsize=4)
-def _unpack(packed: bytes) -> Simulation:
-    game, *parts, tactics = pickle.loads(zlib.decompress(packed))
-    return Simulation(Job(find_game(game), *parts), tactics)
+def _unpack(game: str, packed: bytes) -> Simulation:
+    return Simulation(*loads(game, zlib.decompress(packed)))
 
 
 def play(
-    packed: bytes, game: str, wanted: Versions, games: range, seconds: float, most_rows: int
+    packed: bytes, game: str, wanted: Versions, games: range, seconds: float, with_rows: bool
 ) -> Played | PolicyError:
-    """Plays a chunk. If `most_rows` is not 0, it plays no more games than that, and returns their rows too."""
+    """Plays a chunk. `with_rows` returns its outcome rows too, and so plays no more games than can be sent back."""
     check_versions("a worker", versions(game), wanted)  # it may have joined since the last check
-    simulation = _unpack(packed)
+    simulation = _unpack(game, packed)
     try:
-        if most_rows:
-            return _play_for_rows(simulation, games[:most_rows], seconds)
+        if with_rows:
+            return _play_for_rows(simulation, games, seconds)
         return play_chunk(simulation, games, stop_flag(), seconds)
     except PolicyError as error:  # if it were raised, dask would try again, and wait again for endless code
         return error
@@ -80,8 +71,10 @@ def play(
 
 def _play_for_rows(simulation: Simulation, games: range, seconds: float) -> Played:
     started = time.perf_counter()
-    rows = np.empty((len(games), len(simulation.columns.names)), np.int64)
+    width = len(simulation.columns.names)
+    most_rows = _CELLS_SENT_BACK // width
+    rows = np.empty((min(len(games), most_rows), width), np.int64)
     block = simulation.play(games.start, rows, stop_flag())
     tallier = Tallier(simulation.columns)
     tallier.add(rows, block.curves, block.cut_offs)
-    return Played(tallier.finish(), next_chunk_size(len(games), started, seconds), rows)
+    return Played(tallier.finish(), min(next_chunk_size(len(rows), started, seconds), most_rows), rows)

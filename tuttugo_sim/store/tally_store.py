@@ -41,10 +41,9 @@ class TallyStore:
         self._write(tally_file_name(key, games), batches)
         self._games[key].add(games)
 
-    def discard(self, key: str, games: int) -> None:
-        """Deletes a file, such as a checkpoint that a later one has replaced."""
-        self._games[key].discard(games)
-        self._delete(tally_file_name(key, games))
+    def delete(self, name: str) -> None:
+        """Deletes a file if there is one, such as a checkpoint that a later one has replaced."""
+        self._files.pop(name, None)
 
     def read(self, name: str) -> list[Tally]:
         """A file's batches. Empty if it is missing or damaged."""
@@ -64,9 +63,6 @@ class TallyStore:
 
     def _write(self, name: str, batches: list[Tally]) -> None:
         self._files[name] = pickle.dumps(batches)  # a tenth of the size; it never leaves this process
-
-    def _delete(self, name: str) -> None:
-        self._files.pop(name, None)
 
 
 class ParquetTallyStore(TallyStore):
@@ -88,7 +84,7 @@ class ParquetTallyStore(TallyStore):
         try:
             with (self.folder / name).open("rb") as file:  # pyarrow would take a name with a colon for a URI
                 table = pq.ParquetFile(file).read(use_threads=False)
-            batch_numbers, counters, bins, totals = (table[column].to_pylist() for column in _schema().names)
+            batch_numbers, counters, bins, totals = table.to_pydict().values()
             columns = batch_numbers, counters, bins, list(map(int, totals))
             if table.schema.metadata[b"checksum"].decode() != _checksum(name, columns):
                 return []
@@ -107,12 +103,12 @@ class ParquetTallyStore(TallyStore):
         import pyarrow.parquet as pq
 
         columns = tuple(map(list, zip(*_rows(batches), strict=True)))
-        schema = _schema().with_metadata({"checksum": _checksum(name, columns)})
-        table = pa.table(list(columns), schema=schema)
+        types = {"batch": pa.int32(), "name": pa.string(), "bin": pa.int64(), "total": pa.decimal128(38, 0)}
+        table = pa.table(list(columns), schema=pa.schema(types, {"checksum": _checksum(name, columns)}))
         with replacing(self.folder / name) as partial, partial.open("wb") as file:
             pq.write_table(table, file, write_statistics=False)
 
-    def _delete(self, name: str) -> None:
+    def delete(self, name: str) -> None:
         (self.folder / name).unlink(missing_ok=True)
 
 
@@ -123,12 +119,6 @@ def _rows(batches: list[Tally]) -> Iterator[tuple[int, str, int | None, int]]:
         for counter, bins in tally.bins.items():
             for bin_number, amount in bins.items():
                 yield batch, counter, bin_number, amount
-
-
-def _schema() -> Any:
-    import pyarrow as pa
-
-    return pa.schema({"batch": pa.int32(), "name": pa.string(), "bin": pa.int64(), "total": pa.decimal128(38, 0)})
 
 
 def _checksum(name: str, columns: tuple[list[Any], ...]) -> str:
