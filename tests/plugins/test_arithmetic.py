@@ -86,6 +86,26 @@ def test_an_operation_on_whole_numbers_stops_only_if_its_result_does_not_fit():
     assert_as_python(expressions, WHOLE_PAIRS, top=top, may_stop=is_beyond_64_bits_or_not_whole)
 
 
+def test_a_power_with_a_modulus():
+    pairs = list(itertools.product(SMALL + LARGE, [0, 1, 2, 25, 130]))
+    assert_as_python([f"pow(a, b, {modulus})" for modulus in (1, 7, -7, 2**31 - 1, 0)], pairs)
+
+
+def test_except_catches_only_what_python_would_raise():
+    body = "    try:\n        return {}\n    except:\n        return -1\n"
+    tried = ["a * b // b", "square(a) % b", "(a << 40) // b"]
+    top = "def square(n): return n * n\n" + "".join(f"def try_{n}(a, b):\n{body.format(tried[n])}" for n in range(3))
+    _, compiled = functions([f"try_{n}(a, b)" for n in range(3)], top=top)
+
+    def on_a_new_thread(*arguments):
+        return watched(lambda: compiled(*arguments), lambda: None, lambda: False)
+
+    for which in range(3):
+        assert on_a_new_thread(which, 5, 0) == -1
+        with pytest.raises(OverflowError):
+            on_a_new_thread(which, 2**40, 2**40)
+
+
 def random_expression(chance, depth):
     if depth == 0:
         return chance.choice(["a", "b", "a", "b", "3", "1000", "(a < b)"])
@@ -168,8 +188,8 @@ def test_a_decorated_helper_is_checked_and_names_its_line(decorator):
 
 @pytest.mark.parametrize(
     "expression",
-    ["~(a > b)", "min(a, 10**19)", "a % HUGE", "(1, 2**64)[a]", "pow(a, b, 7)", "list(map(operator.mul, [a], [b]))[0]"],
+    ["~(a > b)", "min(a, 10**19)", "a % HUGE", "(1, 2**64)[a]", "list(map(operator.mul, [a], [b]))[0]"],
 )
 def test_what_cannot_be_done_as_in_python_is_not_compiled(expression):
-    with pytest.raises(numba.TypingError if "pow" in expression else CodeError):
+    with pytest.raises(CodeError):
         functions([expression], top="HUGE = 10**30")[1](0, 1, 1)

@@ -5,7 +5,7 @@ The kernel therefore stays in the disk cache whatever the function, and paramete
 
 import threading
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numba
@@ -17,8 +17,8 @@ from ..jit.compiling import Array, Record, refuse_without_compiler
 from ..jit.steps import counted_loop
 from ..jit.steps.lanes import current
 from ..jit.steps.vectors import I64
-from .capture.snapshot import Snapshot
 from .compiler.explain import why_not_compiled
+from .compiler.pipeline import CheckedFunction, Compiler, compiler_in_use
 from .parameters import packed
 from .plugin import Plugin
 
@@ -50,29 +50,36 @@ def compile_entry_function(function: Callable[[int, int, int, int], None]) -> An
 def compiled_entry(
     plugin: Plugin,
     occasion: str,
-    build: Callable[[Snapshot, tuple[Any, ...]], Any],
+    build: Callable[[CheckedFunction, Any], Any],
+    compiler: type[Compiler],
     variety: object = None,
-    fields: Sequence[str] = (),
+    fields: Iterable[str] = (),
 ) -> Entry:
     """The entry for one of a pinned plugin's functions. It is compiled once for all parameters of the same types.
 
-    `build(snapshot, arguments)` compiles it, and `variety` is all else that the result depends on. `fields` are those
-    of the function's first argument, for messages.
+    `build(function, its arguments' type)` compiles it, and `variety` is all else that the result depends on. `fields`
+    are those of the function's first argument, for messages.
     """
     snapshot, parameters = plugin.code[occasion], plugin.parameters
     arguments = tuple(parameters[name] for name in snapshot.parameters)
-    key = plugin.naming, plugin.interface.game, variety, snapshot, numba.typeof(arguments)
+    kind = numba.typeof(arguments)
+    key = compiler, plugin.interface.game, variety, snapshot.reuse_key, snapshot.lines, kind
     with _compiling:
         if key not in _compiled:
             refuse_without_compiler()
+            usual = compiler_in_use.set(compiler)
             try:
                 with warnings.catch_warnings(action="ignore"):
-                    _compiled[key] = build(snapshot, arguments)
+                    function = snapshot.load()
+                    function.inline_into_callers()  # so that what it never reads of the game costs nothing
+                    _compiled[key] = build(function, kind)
             except Exception as error:
                 files = [file for file, _, _ in snapshot.lines]
                 place, reason = why_not_compiled(error, files, snapshot.first_uses, fields)
                 message = f"{place or snapshot.place}: {plugin.subject} cannot be compiled: {reason}"
                 raise PolicyError(f"{message} {plugin.hint_for(reason)}".rstrip()) from None
+            finally:
+                compiler_in_use.reset(usual)
             if snapshot.opaque:
                 opaque = ", ".join(snapshot.opaque)
                 tell_once(f"No stored game is reused: {plugin.subject} uses {opaque}, where an edit cannot be seen.")

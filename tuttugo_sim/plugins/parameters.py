@@ -1,14 +1,10 @@
 """The parameters of a designer's function: how they are read, and how they reach compiled code."""
 
-import itertools
-import struct
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
 
 from ..base import names, values
 from ..base.kinds import Kind
@@ -62,37 +58,17 @@ class Parameter(Kind[Any]):
 
 
 def packed(arguments: tuple[Any, ...]) -> Array:
-    """The numbers among the arguments in order, in eight bytes each."""
-    words = []
-    for argument in arguments:
-        for number in argument if isinstance(argument, tuple) else [argument]:
-            words.append(struct.pack("=d" if isinstance(number, float) else "=q", number))
-    return np.frombuffer(b"".join(words) or bytes(8), np.int64)
+    """The arguments as a C structure, which is how numba lays a tuple out in memory."""
+    fields = [("", np.asarray(each).dtype, np.shape(each)) for each in arguments]
+    return np.array(arguments, np.dtype(fields, align=True))
 
 
-def unpacked(address: int, like: tuple[Any, ...]) -> tuple[Any, ...]:
-    """The arguments that `packed` wrote at `address`, with the types of `like`."""
+def unpacked(address: int, kind: Any) -> tuple[Any, ...]:
+    """The arguments that `packed` wrote at `address`. `kind` is numba's type for them."""
     raise NotImplementedError("only compiled code has use for an address")
 
 
-@native(unpacked, lambda address, like: _without_literals(like))
+@native(unpacked, lambda address, kind: kind.instance_type)
 def _unpacked(call: Call) -> Any:
-    builder, word = call.builder, ir.IntType(64)
-    start, places = builder.inttoptr(call.number(0), word.as_pointer()), itertools.count()
-
-    def read(kind: Any) -> Any:
-        if isinstance(kind, types.BaseTuple):
-            return call.context.make_tuple(builder, kind, [read(item) for item in kind])
-        value = builder.load(builder.gep(start, [word(next(places))]))
-        if isinstance(kind, types.Float):
-            return builder.bitcast(value, ir.DoubleType())
-        return call.context.cast(builder, value, types.int64, kind)
-
-    return read(call.result)
-
-
-def _without_literals(kind: Any) -> Any:
-    """A type without the particular values that numba attaches to constants."""
-    if isinstance(kind, types.BaseTuple):
-        return types.BaseTuple.from_types([_without_literals(item) for item in kind])
-    return types.unliteral(kind)
+    pointer = call.builder.inttoptr(call.number(0), call.context.get_data_type(call.result).as_pointer())
+    return call.context.unpack_value(call.builder, call.result, pointer)

@@ -14,8 +14,8 @@ from ..jit.compiling import Array, Record, inlined
 from ..jit.memory import first, record_at
 from ..jit.streams import policy_below
 from .calls import Entry, compile_entry_function, compiled_entry
-from .capture.snapshot import Snapshot
 from .compiler.explain import failure_in_play, first_unfit_return
+from .compiler.pipeline import CheckedFunction, Compiler
 from .compiler.thread_state import place_of
 from .parameters import unpacked
 from .policy import Policy, PolicyInterface
@@ -24,6 +24,12 @@ from .watchdog import watched
 
 _STREAM = position_layout()
 _EVERY_LANE = -1
+
+
+class _UnseededCompiler(Compiler):
+    """For a policy whose snapshot shows no global generator, so that none is seeded."""
+
+    no_global_generator = "these random numbers would not repeat with the seed. Write np.random.NAME or view.random()."
 
 
 def callees(policies: Mapping[int, Policy], decision: str) -> Array:
@@ -39,7 +45,11 @@ def entry_for(policy: Policy, decision: str) -> Entry:
     """The compiled entry for a decision. It is called with a position, and a bit for each seat that it answers for."""
     view = policy.interface.view_of.__annotations__["return"]
     fields = {name for name in vars(view) if not name.startswith("_")} - {"stream", "address"} | {"random"}
-    return compiled_entry(policy, decision, partial(_entry_point, policy.interface), fields=sorted(fields))
+    needs_seeding = policy.code[decision].uses_global_generator
+    build = partial(_entry_point, policy.interface, needs_seeding)
+    return compiled_entry(
+        policy, decision, build, Compiler if needs_seeding else _UnseededCompiler, fields=sorted(fields)
+    )
 
 
 def ask_directly(policy: Policy, decision: str, seat: int, positions: Array) -> None:
@@ -115,14 +125,12 @@ def _note_answer(position: Record, lane: int, answer: int) -> None:
     position.answer[lane] = answer if 0 <= answer < 2**31 else -1
 
 
-def _entry_point(interface: PolicyInterface, snapshot: Snapshot, like: tuple[Any, ...]) -> Any:
-    view_of, layout, needs_seeding = interface.view_of, interface.position, snapshot.uses_global_generator
-    function = snapshot.load()
-    function.inline_into_callers()  # so that the fields of the view that it never reads cost nothing
+def _entry_point(interface: PolicyInterface, needs_seeding: bool, function: CheckedFunction, kind: Any) -> Any:
+    view_of, layout = interface.view_of, interface.position
 
     def entry(address: int, lanes: int, arguments_address: int, seats: int) -> None:
         position = record_at(address, layout)
-        arguments = unpacked(arguments_address, like)
+        arguments = unpacked(arguments_address, kind)
         while lanes:
             lane = first(lanes)
             lanes &= lanes - 1

@@ -2,6 +2,7 @@
 
 import dis
 import inspect
+import marshal
 from collections.abc import Iterable, Iterator
 from types import CellType, CodeType, FunctionType
 from typing import Any
@@ -9,6 +10,11 @@ from typing import Any
 from ...jit.cache import digest
 
 _FLAGS_THAT_MATTER = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS | inspect.CO_GENERATOR
+
+
+def first_line_of(function: Any) -> str:
+    """The file and line at which a function begins."""
+    return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
 
 
 def with_inner(code: CodeType) -> Iterator[CodeType]:
@@ -24,19 +30,22 @@ def instructions(code: CodeType) -> list[dis.Instruction]:
     return [instruction for each in with_inner(code) for instruction in dis.get_instructions(each)]
 
 
-def names_in(code: CodeType) -> set[str]:
-    """The globals and attributes that a function names."""
-    return {name for each in with_inner(code) for name in each.co_names}
+def names_in(code: CodeType) -> dict[str, str]:
+    """The globals and attributes that a function names, each with the file and line of its first use."""
+    places: dict[str, str] = {}
+    for each in instructions(code):
+        if each.opcode in dis.hasname and each.positions:
+            places.setdefault(each.argval, f"{code.co_filename}, line {each.positions.lineno}")
+    return places
 
 
-def texts_in(value: object) -> set[str]:
-    """The strings in a constant, a sequence or a function's code."""
-    if isinstance(value, CodeType):
-        value = [each.argval for each in instructions(value) if each.opcode in dis.hasconst]
-        value = [each for each in value if not isinstance(each, CodeType)]
-    if isinstance(value, tuple | list):
-        return {text for item in value for text in texts_in(item)}
-    return {value} if isinstance(value, str) else set()
+def texts_in(code: CodeType) -> set[str]:
+    """The strings in a function's code, also those in a tuple."""
+    constants = [each.argval for each in instructions(code) if each.opcode in dis.hasconst]
+    for constant in constants:  # the list grows
+        if isinstance(constant, tuple):
+            constants += constant
+    return {each for each in constants if isinstance(each, str)}
 
 
 def globals_of(function: Any, further: Iterable[str] = ()) -> dict[str, Any]:
@@ -53,23 +62,14 @@ def closure_of(function: FunctionType) -> dict[str, Any]:
     return {name: cell.cell_contents for name, cell in cells if cell != CellType()}
 
 
-def behaviour_of(code: CodeType) -> str:
+def behaviour_of(code: object) -> str:
     """A digest of what code does, without its name, docstring, file and lines, so that a comment changes nothing."""
+    if not isinstance(code, CodeType):  # one of its constants. This form is the same in any process, even for a set
+        return marshal.dumps(code, 2).hex()
     steps = []
-    for instruction in dis.get_instructions(code):
-        is_constant = instruction.opcode in dis.hasconst
-        steps.append((instruction.opname, _described(instruction.argval) if is_constant else instruction.arg))
+    for each in dis.get_instructions(code):
+        operand = behaviour_of(code.co_consts[each.arg or 0]) if each.opcode in dis.hasconst else each.arg
+        steps.append((each.opname, operand))
     arguments = code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount, code.co_flags & _FLAGS_THAT_MATTER
     names = code.co_names, code.co_varnames, code.co_freevars, code.co_cellvars
-    keywords = [each for each in code.co_consts if isinstance(each, tuple)]  # of calls, which `dis` may not show
-    return digest(steps, arguments, names, _described(tuple(keywords)), code.co_exceptiontable.hex())
-
-
-def _described(constant: object) -> object:
-    if isinstance(constant, CodeType):
-        return behaviour_of(constant)
-    if isinstance(constant, tuple):
-        return [_described(item) for item in constant]
-    if isinstance(constant, frozenset):  # its order changes from one process to the next
-        return {"set": _described(tuple(sorted(constant, key=repr)))}
-    return hex(constant) if type(constant) is int else repr(constant)
+    return digest(steps, arguments, names, code.co_exceptiontable.hex())

@@ -4,7 +4,7 @@ A Python function among the arguments comes out of the pickle as a `CheckedFunct
 """
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container
 from typing import Any
 
 import numba
@@ -12,37 +12,45 @@ from numba import types
 from numba.core.ccallback import CFunc
 from numba.core.dispatcher import Dispatcher
 from numba.core.extending import _Intrinsic
-from numba.core.typing.templates import builtin_registry
+from numba.core.typing.templates import Signature, builtin_registry
 from numba.experimental import jitclass
 from numba.extending import as_numba_type, intrinsic, overload
 from numba.np.ufunc.dufunc import DUFunc
 from numba.np.ufunc.gufunc import GUFunc
 from numba.stencils.stencil import StencilFunc
 
-from ..compiler.pipeline import CheckedFunction, Compiler
+from ..compiler.pipeline import CheckedFunction, compiler_in_use
 from ..libraries import is_library_file, library_name
-from .pickling import Aside, Opaque, Reduced, described_by, filled_later
+from .pickling import Aside, Opaque, Reduced, as_it_is, described_by, filled_later
 
 
 def reduce_numba_object(value: Any, copy_function: Callable[..., CheckedFunction]) -> Reduced | None:
-    """None for a value that is none of numba's. `copy_function(function, pipeline)` gives a fresh, checked copy."""
+    """None for a value that is none of numba's. `copy_function(function)` gives a fresh, checked copy."""
     match value:
         case Dispatcher():
-            declared = _signatures(() if value._can_compile else value.nopython_signatures)
-            return _jitted, (Compiler, value.py_func, declared, dict(value.locals), _options(value.targetoptions))
+            declared = [] if value._can_compile else value.nopython_signatures
+            return _jitted, (value.py_func, declared, value.locals, _options(value.targetoptions))
         case CFunc():  # a real one would swallow its exceptions
-            return _jitted, (Compiler, value._pyfunc, _signatures([value._sig]), {}, {})
+            return _jitted, (value._pyfunc, [value._sig], {}, {})
         case DUFunc():
-            declared = _signatures(value._dispatcher.overloads if value._frozen else ())
+            declared = list(value._dispatcher.overloads) if value._frozen else []
             return _vectorized, (value._dispatcher.py_func, declared, value.identity, _options(value.targetoptions))
         case GUFunc():
             builder = value.gufunc_builder
-            declared = _signatures(() if value._is_dynamic else builder._sigs)
+            declared = [] if value._is_dynamic else builder._sigs
             return _guvectorized, (builder.py_func, declared, builder.signature, builder.writable_args)
         case StencilFunc():
-            return _stencil, (value.kernel_ir.func_id.func, dict(value.options))
-        case type() if isinstance(getattr(value, "class_type", None), types.ClassType):
-            return _reduce_jitclass(value.class_type)  # type: ignore[attr-defined]
+            return _stencil, (value.kernel_ir.func_id.func, value.options)
+        case type(class_type=types.ClassType() as kind):  # type: ignore[misc]
+            return _jitclass, (
+                kind.class_name,
+                dict(kind.struct),
+                kind.jit_methods,
+                kind.jit_static_methods,
+                kind.jit_props,
+            )
+        case Signature():
+            return Signature, (value.return_type, value.args, None)
         case types.Type():
             return _reduce_type(value)
         case _Intrinsic():  # this and an overload run as Python while numba compiles, and so could read anything
@@ -51,22 +59,22 @@ def reduce_numba_object(value: Any, copy_function: Callable[..., CheckedFunction
     templates = [each for each in reversed(builtin_registry.functions) if each.key is value and _is_designers(each)]
     choosers = [(each._overload_func, each.prefer_literal) for each in templates if each._overload_func is not value]
     if choosers:
-        return described_by(tuple(choosers), _overloaded, (Compiler, Opaque(value), Aside(choosers), copy_function))
+        return described_by(choosers, _overloaded, (Opaque(value), Aside(choosers), copy_function))
     return None
 
 
-def overloads_of_libraries(names: set[str]) -> dict[str, list[Any]]:
-    """By name, the designer's overloads of a library's functions, methods and operators that code might reach.
+def overloads_of_libraries(names: Container[str]) -> list[tuple[str, Any]]:
+    """The designer's overloads of a library's functions, methods and operators that code might reach, with their names.
 
     These cannot be made afresh: numba holds them for as long as Python runs.
     """
-    found: dict[str, list[Any]] = {}
+    found = []
     for template in filter(_is_designers, (*builtin_registry.functions, *builtin_registry.attributes)):
         is_method = hasattr(template, "_attr")
         name = template._attr if is_method else getattr(template.key, "__name__", "")
         is_operator = getattr(template.key, "__module__", "") == "_operator"
         if is_operator or (name in names and (is_method or library_name(template.key))):
-            found.setdefault(name, []).append(template._overload_func)
+            found.append((name, template._overload_func))
     return found
 
 
@@ -76,13 +84,11 @@ def _is_designers(template: Any) -> bool:
 
 
 def _options(given: dict[str, Any]) -> dict[str, Any]:
-    """Those that change a result. A set has no fixed order, so a dict stands in for it."""
-    kept = {name: given[name] for name in ("error_model", "fastmath") if name in given}
-    return {name: dict.fromkeys(sorted(each), True) if isinstance(each, set) else each for name, each in kept.items()}
-
-
-def _signatures(signatures: Iterable[Any]) -> tuple[Any, ...]:
-    return tuple((each.return_type, each.args) for each in signatures)
+    """Those that change a result."""
+    options = {name: given[name] for name in ("error_model", "fastmath") if name in given}
+    if isinstance(options.get("fastmath"), set):  # which has no fixed order
+        options["fastmath"] = dict.fromkeys(sorted(options["fastmath"]), True)
+    return options
 
 
 def _reduce_type(kind: Any) -> Reduced | None:
@@ -93,7 +99,7 @@ def _reduce_type(kind: Any) -> Reduced | None:
         case types.DeferredType():
             return filled_later(types.DeferredType, (), _define, kind.get())
         case types.BaseTuple():
-            return _tuple_type, (tuple(kind.types), getattr(kind, "instance_class", None))
+            return _tuple_type, (kind.types, getattr(kind, "instance_class", None))
         case types.Optional():
             return types.Optional, (kind.type,)
         case types.ListType() | types.List():
@@ -101,24 +107,11 @@ def _reduce_type(kind: Any) -> Reduced | None:
         case types.DictType():
             return types.DictType, (kind.key_type, kind.value_type)
     if library_name(type(kind)) and not isinstance(kind, types.Callable):
-        return _same, (Aside(kind, (type(kind), str(kind))),)
+        return as_it_is(Aside(kind, (type(kind), str(kind))))
     return None
 
 
-def _reduce_jitclass(class_type: Any) -> Reduced:
-    def functions(dispatchers: dict[str, Any]) -> dict[str, Any]:
-        return {name: each.py_func for name, each in dispatchers.items()}
-
-    methods, static_methods = functions(class_type.jit_methods), functions(class_type.jit_static_methods)
-    properties = {name: functions(accessors) for name, accessors in class_type.jit_props.items()}
-    return _jitclass, (Compiler, class_type.class_name, dict(class_type.struct), methods, static_methods, properties)
-
-
 # The rest is called as a pickle is loaded.
-
-
-def _same(value: Any) -> Any:
-    return value
 
 
 def _instance_type(made_class: Any) -> Any:
@@ -129,59 +122,43 @@ def _define(deferred: Any, kind: Any) -> None:
     deferred.define(kind)
 
 
-def _tuple_type(items: tuple[Any, ...], named_tuple: Any) -> Any:
+def _tuple_type(items: Any, named_tuple: Any) -> Any:
     return types.BaseTuple.from_types(items, named_tuple)
 
 
-def _jitted(pipeline: type[Compiler], copy: Any, declared: Any, typed_locals: Any, options: Any) -> CheckedFunction:
-    checked = CheckedFunction(copy.py_func, pipeline, typed_locals, **options)
-    checked.declared = tuple(result(*arguments) for result, arguments in declared)
+def _jitted(copy: CheckedFunction, declared: Any, typed_locals: Any, options: Any) -> CheckedFunction:
+    checked = CheckedFunction(copy.py_func, typed_locals, **options)
+    checked.declared = declared
     return checked
 
 
-def _calling(copy: CheckedFunction) -> Any:
+def _calling(copy: CheckedFunction, options: Any) -> Any:
     """A plain function that calls `copy`. numba compiles a ufunc's own function without our checks."""
+    copy.targetoptions.update({"error_model": "numpy"} | options)
     parameters = ", ".join(inspect.signature(copy.py_func).parameters)
     function = eval(f"lambda {parameters}: _checked({parameters})", {"_checked": copy})
     function.__name__ = copy.__name__
     return function
 
 
-def _with_loops(ufunc: Any, declared: Any) -> Any:
-    for result, arguments in declared:
-        ufunc.add(result(*arguments))
-    if declared:
-        ufunc.disable_compile()
-        ufunc.build_ufunc()
-    return ufunc
-
-
 def _vectorized(copy: CheckedFunction, declared: Any, identity: Any, options: Any) -> Any:
-    copy.targetoptions.update({"error_model": "numpy"} | options)
-    return _with_loops(DUFunc(_calling(copy), identity, targetoptions={"nopython": True}), declared)
+    return numba.vectorize(declared, identity=identity)(_calling(copy, options))
 
 
 def _guvectorized(copy: CheckedFunction, declared: Any, layout: str, writable: Any) -> Any:
-    copy.targetoptions.update(error_model="numpy")
-    options = {"is_dynamic": not declared, "targetoptions": {"nopython": True}, "writable_args": writable}
-    return _with_loops(GUFunc(_calling(copy), layout, **options), declared)
+    return numba.guvectorize(declared, layout, is_dynamic=not declared, writable_args=writable)(_calling(copy, {}))
 
 
 def _stencil(copy: CheckedFunction, options: Any) -> Any:
     return numba.stencil(copy.py_func, **options)
 
 
-def _jitclass(pipeline: type[Compiler], name: str, fields: Any, methods: Any, static: Any, properties: Any) -> Any:
+def _jitclass(name: str, fields: Any, methods: Any, static_methods: Any, properties: Any) -> Any:
+    """numba compiles a class's functions in its own way, so they are exchanged for the checked ones."""
     members = {key: copy.py_func for key, copy in methods.items()}
-    members |= {key: staticmethod(copy.py_func) for key, copy in static.items()}
-    for key, accessors in properties.items():
-        members[key] = property(**{f"f{way}": copy.py_func for way, copy in accessors.items()})
+    members |= {key: staticmethod(copy.py_func) for key, copy in static_methods.items()}
     made = jitclass(type(name, (), members), fields)
-    class_type = made.class_type
-    for dispatchers in (class_type.jit_methods, class_type.jit_static_methods, *class_type.jit_props.values()):
-        for dispatcher in dispatchers.values():
-            dispatcher.targetoptions["boundscheck"] = True
-            dispatcher._compiler.pipeline_class = pipeline
+    vars(made.class_type).update(jit_methods=methods, jit_static_methods=static_methods, jit_props=properties)
     return made
 
 
@@ -189,7 +166,7 @@ def _intrinsic(definition: Any, prefer_literal: bool) -> Any:
     return intrinsic(prefer_literal=prefer_literal)(definition)
 
 
-def _overloaded(pipeline: type[Compiler], function: Any, choosers: Any, copy_function: Any) -> Any:
+def _overloaded(function: Any, choosers: Any, copy_function: Any) -> Any:
     """A new function with the same overloads, whose implementations are copied and checked as they are chosen."""
 
     def stub(*arguments: Any, **keywords: Any) -> Any:
@@ -199,10 +176,10 @@ def _overloaded(pipeline: type[Compiler], function: Any, choosers: Any, copy_fun
         def choose(*kinds: Any, **keywords: Any) -> Any:
             chosen = chooser(*kinds, **keywords)
             if isinstance(chosen, tuple):  # a signature comes with it
-                return chosen[0], copy_function(chosen[1], pipeline).py_func
-            return chosen and copy_function(chosen, pipeline).py_func
+                return chosen[0], copy_function(chosen[1]).py_func
+            return chosen and copy_function(chosen).py_func
 
-        options = {"boundscheck": True, "pipeline_class": pipeline}
+        options = {"boundscheck": True, "pipeline_class": compiler_in_use.get()}
         overload(stub, jit_options=options, strict=False, prefer_literal=prefer_literal)(choose)
 
     for each in choosers:

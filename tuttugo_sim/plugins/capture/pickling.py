@@ -15,7 +15,7 @@ import operator
 import pickle
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
@@ -25,7 +25,7 @@ from numba.core.dispatcher import Dispatcher
 from numba.core.withcontexts import WithContext
 
 from ..compiler.builtins import print_aside
-from ..compiler.pipeline import CheckedFunction, Compiler
+from ..compiler.pipeline import CheckedFunction, is_global_generator
 from ..libraries import is_library_module, library_name
 from . import bytecode
 
@@ -49,12 +49,13 @@ class Aside:
     description: object = None
 
 
-@dataclass(frozen=True, eq=False)
-class Opaque:
+class Opaque(Aside):
     """A value that is kept beside the pickle, and could change unseen."""
 
-    value: Any
-    description = None
+
+def as_it_is(value: Aside) -> Reduced:
+    """The value that was kept beside the pickle."""
+    return _first, (value,)
 
 
 def filled_later(make: Callable[..., Any], arguments: Any, fill: Callable[[Any, Any], object], state: Any) -> Reduced:
@@ -80,32 +81,34 @@ class CodePickler(pickle.Pickler):
         self.aside: list[Any] = []
         self.opaque: list[str] = []  # the names of the opaque values
         self.functions: list[FunctionType] = []
-        self.texts: set[str] = set()  # the strings among the constants
+        self.texts: set[str] = set()  # the strings in the code and among the constants
+        self.first_uses: dict[str, str] = {}  # each name's file and line
+        self.has_global_generator = False
 
     def persistent_id(self, value: object) -> object:
         if type(value) is str:  # pickle writes one object once, so equal strings must be one object
             return sys.intern(value)
-        if isinstance(value, _Place):
-            return value.index
+        if isinstance(value, Opaque):
+            kind = "objmode" if isinstance(value.value, WithContext) else f"a {type(value.value).__name__}"
+            self.opaque.append(getattr(value.value, "__name__", kind))
+        if isinstance(value, Aside):
+            self.aside.append(value.value)
+            return len(self.aside) - 1, value.description
         return None
 
     def reducer_override(self, value: Any) -> Any:
         """Called for all but plain data. A dict is always ours, since `constant` has set the designer's aside."""
+        self.has_global_generator |= is_global_generator(value)
         if value is _import or isinstance(value, slice | complex | type(...) | np.dtype):
             return NotImplemented
-        if isinstance(value, Aside | Opaque):
-            return self._set_aside(value)
         if isinstance(value, ModuleType):
             return self._module(value)
-        if isinstance(value, CallableInCode) and (function := value.as_helper()):
-            return self._function(function)
+        if isinstance(value, CallableInCode):
+            value = value.as_helper() or value
         name = library_name(print_aside if value is print else value)
         if name:
             return _import, name
-        reduced = self._reduce_other(value) or self._data(value)
-        if reduced:
-            return reduced
-        return self._function(value) if isinstance(value, FunctionType) else self._set_aside(Opaque(value))
+        return self._reduce_other(value) or self._designers(value)
 
     def constant(self, value: Any) -> Any:
         """A value of the designer's, ready to be pickled. numba reads a global tuple, but not a global list."""
@@ -120,19 +123,14 @@ class CodePickler(pickle.Pickler):
     def _constants(self, values: dict[str, Any]) -> dict[str, Any]:
         return {name: self.constant(value) for name, value in values.items()}
 
-    def _set_aside(self, held: Aside | Opaque) -> Reduced:
-        if isinstance(held, Opaque):
-            kind = "objmode" if isinstance(held.value, WithContext) else f"a {type(held.value).__name__}"
-            self.opaque.append(getattr(held.value, "__name__", kind))
-        self.aside.append(held.value)
-        return _first, (_Place(len(self.aside) - 1), held.description)
-
     def _function(self, function: Any) -> Reduced:
         self.functions.append(function)
+        self.texts |= bytecode.texts_in(function.__code__)
+        self.first_uses = bytecode.names_in(function.__code__) | self.first_uses
         code = Aside(marshal.dumps(function.__code__), bytecode.behaviour_of(function.__code__))
         defaults = self.constant(function.__defaults__ or ()), self._constants(function.__kwdefaults__ or {})
         variables = self._constants(bytecode.globals_of(function)), self._constants(bytecode.closure_of(function))
-        return filled_later(_new_function, (Compiler, code, *defaults), _fill_function, variables)
+        return filled_later(_new_function, (code, *defaults), _fill_function, variables)
 
     def _module(self, module: ModuleType) -> Reduced:
         if not is_library_module(module):
@@ -149,9 +147,11 @@ class CodePickler(pickle.Pickler):
                 members[name] = Opaque(member)
         return described_by(members, _import, (module.__name__,))
 
-    def _data(self, value: Any) -> Reduced | None:
-        """For the kinds of data that compiled code can read."""
+    def _designers(self, value: Any) -> Reduced:
+        """A function, or a kind of data that compiled code can read, is taken apart. Anything else is opaque."""
         match value:
+            case FunctionType():
+                return self._function(value)
             case enum.Enum() if value.name in type(value).__members__:
                 return operator.getitem, (type(value), value.name)
             case tuple() if hasattr(value, "_fields"):
@@ -166,30 +166,16 @@ class CodePickler(pickle.Pickler):
             case type() if issubclass(value, tuple) and hasattr(value, "_fields"):
                 return _named_tuple, (value.__name__, value._fields, self.constant(value.__new__.__defaults__))
             case type() if issubclass(value, BaseException):  # compiled code can only raise it
-                return self._set_aside(Aside(value, (value.__name__, issubclass(value, Exception))))
-        return None
+                return as_it_is(Aside(value, (value.__name__, issubclass(value, Exception))))
+        return as_it_is(Opaque(value))
 
 
-@dataclass(frozen=True)
-class _Place:
-    """Where a value is among those that are kept beside the pickle."""
-
-    index: int
-
-
-def unpickle(pickled: bytes, aside: tuple[Any, ...], pipeline: type[Compiler]) -> CheckedFunction:
-    """A new copy of a pickled function. It and its helpers are compiled by `pipeline`."""
+def unpickle(pickled: bytes, aside: Sequence[Any]) -> CheckedFunction:
+    """A new copy of a pickled function."""
 
     class Unpickler(pickle.Unpickler):
-        def persistent_load(self, key: int | str) -> Any:
-            return aside[key] if isinstance(key, int) else key
-
-        def find_class(self, module: str, name: str) -> Any:
-            return import_with_pipeline if name == _import.__name__ else super().find_class(module, name)
-
-    def import_with_pipeline(*name: str) -> Any:
-        found = _import(*name)
-        return pipeline if found is Compiler else found
+        def persistent_load(self, key: Any) -> Any:
+            return key if isinstance(key, str) else aside[key[0]]
 
     unpickler = Unpickler(io.BytesIO(pickled))
     function: CheckedFunction = unpickler.load()
@@ -204,13 +190,11 @@ def _import(module: str, name: str = "") -> Any:
     return getattr(imported, name) if name else imported
 
 
-def _first(value: Any, description: object) -> Any:
+def _first(value: Any, description: object = None) -> Any:
     return value
 
 
-def _new_function(
-    pipeline: type[Compiler], marshalled: bytes, defaults: tuple[Any, ...], keyword_defaults: dict[str, Any]
-) -> CheckedFunction:
+def _new_function(marshalled: bytes, defaults: tuple[Any, ...], keyword_defaults: dict[str, Any]) -> CheckedFunction:
     code: CodeType = marshal.loads(marshalled)
     if 0 < len(keyword_defaults) == code.co_kwonlyargcount and not code.co_flags & inspect.CO_VARARGS:
         # numba finds only positional defaults.
@@ -220,7 +204,7 @@ def _new_function(
     cells = tuple(CellType() for _ in code.co_freevars)
     # It belongs to no module: numba finds a recursive function only under a real module's name, or under none.
     function = FunctionType(code, {"__builtins__": vars(builtins)}, None, defaults or None, cells)
-    return CheckedFunction(function, pipeline)
+    return CheckedFunction(function)
 
 
 def _fill_function(checked: CheckedFunction, variables: tuple[dict[str, Any], dict[str, Any]]) -> None:

@@ -1,11 +1,21 @@
 """Questions about a function in numba's intermediate form, where every statement does one thing."""
 
+import operator
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
 from numba import types
 from numba.core import ir
 from numba.np.ufunc.ufunc_base import UfuncBase
+
+# Other spellings of an operation. For numbers, `a += b` is `a = a + b`.
+_SPELLINGS: dict[Any, Any] = {
+    getattr(operator, f"__i{name}__"): getattr(operator, f"__{name}__")
+    for name in ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "lshift", "rshift", "and", "or", "xor")
+}
+_SPELLINGS |= {pow: operator.pow, np.power: operator.pow, operator.abs: abs, operator.inv: operator.invert}
+_SPELLINGS |= {np.left_shift: operator.lshift, np.right_shift: operator.rshift}
 
 
 def operation_of(statement: Any) -> str:
@@ -18,11 +28,15 @@ def operation_of(statement: Any) -> str:
 def callee_of(expression: Any, type_of: Callable[[str], Any]) -> Any:
     """The operator, library function or numpy type that an expression applies, or None."""
     if expression.op in ("binop", "inplace_binop", "unary"):
-        return expression.fn
-    callee = type_of(expression.func.name) if expression.op == "call" else None
-    if isinstance(callee, types.NumberClass):
-        return callee.instance_type
-    return callee.typing_key if isinstance(callee, types.Function) else None
+        return _SPELLINGS.get(expression.fn, expression.fn)
+    return function_of(type_of(expression.func.name)) if expression.op == "call" else None
+
+
+def function_of(kind: Any) -> Any:
+    """The library function or numpy type that a variable of this type holds, in its usual spelling, or None."""
+    if isinstance(kind, types.Function):
+        return _SPELLINGS.get(kind.typing_key, kind.typing_key)
+    return kind.instance_type if isinstance(kind, types.NumberClass) else None
 
 
 def is_vectorized(function: Any) -> bool:

@@ -1,12 +1,9 @@
 """Finds the usual mistakes with a table before numba does, and those that it lets pass, such as missing brackets."""
 
 import inspect
-import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-import numpy as np
-from numba import types
 from numba.core import ir
 from numba.core.ir_utils import get_definition, guard
 
@@ -20,10 +17,6 @@ from .table import SEAT_PARAMETERS, BaseTable
 
 _IN_PLACE = ("sort", "fill", "append", "remove", "pop")
 _NO_KEY = "key= cannot be used here. Write a loop, as in `for seat in table.seats`, that keeps the best."
-_NO_GENERATOR = (
-    "Python's and numpy's random numbers would not repeat with the seed. Use table.random(), which is from 0 up to 1: "
-    "a die is 1 + int(table.random() * 6)."
-)
 _NO_PRINTING = "a game in play can print only numbers, such as table.players. To see it all, use the rule's try_on."
 
 
@@ -31,11 +24,14 @@ class HouseRuleCompiler(Compiler):
     """The designer's pipeline, with the checks that a house rule and its helpers get besides."""
 
     optimise_for_size = True  # loops over a few seats or dice gain nothing from unrolling, which takes LLVM seconds
+    no_global_generator = (
+        "Python's and numpy's random numbers would not repeat with the seed. Use table.random(), which is from 0 up "
+        "to 1: a die is 1 + int(table.random() * 6)."
+    )
 
-    def check_untyped(self) -> None:
+    def check_untyped(self, statements: Statements) -> None:
         """Refuses the wrong use of a table or a memory that is an argument."""
-        super().check_untyped()
-        statements = Statements(self.state.func_ir)
+        super().check_untyped(statements)
         for statement in statements:
             if operation_of(statement) == "call" and _has_unusable_key(self.state.func_ir, statement.value):
                 raise CodeError(_NO_KEY, statement.loc)
@@ -46,18 +42,14 @@ class HouseRuleCompiler(Compiler):
             elif isinstance(kind, MemoryType):
                 _check_memory(statements, argument.target, kind.memory)
 
-    def check_typed(self) -> None:
-        """Refuses a memory that is not whole, a global random generator, and printing the table."""
-        super().check_typed()
-        type_of = self.state.typemap.__getitem__
-        for statement in Statements(self.state.func_ir):
-            if isinstance(statement, ir.SetAttr) and isinstance(type_of(statement.target.name), MemoryType):
-                whole_number(type_of(statement.value.name), f"memory.{statement.attr}", statement.loc)
-            if isinstance(statement, ir.Assign) and _is_global_generator(type_of(statement.target.name)):
-                raise CodeError(_NO_GENERATOR, statement.loc)
-            is_print = operation_of(statement) == "call" and callee_of(statement.value, type_of) is print_aside
-            if is_print and any(isinstance(type_of(each.name), HandleType) for each in statement.value.args):
-                raise CodeError(_NO_PRINTING, statement.loc)
+    def check_typed(self, statement: Any, type_of: Callable[[str], Any]) -> None:
+        """Refuses a memory that is not whole, and printing the table."""
+        super().check_typed(statement, type_of)
+        if isinstance(statement, ir.SetAttr) and isinstance(type_of(statement.target.name), MemoryType):
+            whole_number(type_of(statement.value.name), f"memory.{statement.attr}", statement.loc)
+        is_print = operation_of(statement) == "call" and callee_of(statement.value, type_of) is print_aside
+        if is_print and any(isinstance(type_of(each.name), HandleType) for each in statement.value.args):
+            raise CodeError(_NO_PRINTING, statement.loc)
 
 
 def _check_table(statements: Statements, variable: ir.Var, table: type[BaseTable], memory: MemoryLayout) -> None:
@@ -149,10 +141,3 @@ def _has_unusable_key(function: Any, call: Any) -> bool:
     if isinstance(callee, ir.Global) and callee.name in ("min", "max"):
         return True
     return isinstance(key, ir.Expr) and (key.op == "getattr" or bool(getattr(key, "closure", None)))
-
-
-def _is_global_generator(kind: Any) -> bool:
-    if isinstance(kind, types.Module):
-        return kind.pymod in (random, np.random)
-    owner = getattr(kind.typing_key, "__self__", None) if isinstance(kind, types.Function) else None
-    return isinstance(owner, random.Random | np.random.RandomState)

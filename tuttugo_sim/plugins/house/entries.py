@@ -13,8 +13,8 @@ from ...jit.compiling import Array
 from ...jit.memory import first
 from ...jit.steps.numbers import Number
 from ..calls import Entry, compile_entry_function, compiled_entry
-from ..capture.snapshot import Snapshot
 from ..compiler.explain import CodeError, first_unfit_return
+from ..compiler.pipeline import CheckedFunction
 from ..parameters import unpacked
 from .checks import HouseRuleCompiler
 from .numba_types import TableType
@@ -38,13 +38,10 @@ def use_of_seats(rules: Sequence[HouseRule], moment: str) -> int:
 def entry_for(rule: HouseRule, moment: str) -> Entry:
     """The compiled entry for a moment. It is called with a table's record, and the rule's number."""
     variety = rule.interface.table, rule.memory, moment
-    return compiled_entry(rule, moment, partial(_entry_point, TableUse(*variety)), variety)
+    return compiled_entry(rule, moment, partial(_entry_point, TableUse(*variety)), HouseRuleCompiler, variety)
 
 
-def _entry_point(use: TableUse, snapshot: Snapshot, like: tuple[Any, ...]) -> Any:
-    function = snapshot.load(HouseRuleCompiler)
-    function.inline_into_callers()
-
+def _entry_point(use: TableUse, function: CheckedFunction, kind: Any) -> Any:
     def begin_call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         """Notes in the record whose call this is, for a message if it fails, and returns the table."""
         builder.function.attributes.add("optsize")  # as the rule is, which becomes part of it
@@ -58,7 +55,7 @@ def _entry_point(use: TableUse, snapshot: Snapshot, like: tuple[Any, ...]) -> An
     table_at = intrinsic(lambda typing_context, address, lane, rule: (signature, begin_call))
 
     def entry(address: int, lanes: int, arguments_address: int, rule: int) -> None:
-        arguments = unpacked(arguments_address, like)
+        arguments = unpacked(arguments_address, kind)
         while lanes:
             function(table_at(address, first(lanes), rule), *arguments)
             lanes &= lanes - 1
