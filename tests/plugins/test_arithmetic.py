@@ -98,7 +98,7 @@ def test_except_catches_only_what_python_would_raise():
     _, compiled = functions([f"try_{n}(a, b)" for n in range(3)], top=top)
 
     def on_a_new_thread(*arguments):
-        return watched(lambda: compiled(*arguments), lambda: None, lambda: False)
+        return watched(lambda: compiled(*arguments), lambda: None)
 
     for which in range(3):
         assert on_a_new_thread(which, 5, 0) == -1
@@ -182,7 +182,7 @@ def test_a_decorated_helper_is_checked_and_names_its_line(decorator):
     _, compiled = functions(["square(a)"], top=f"@{decorator}\ndef square(n):\n    return n * n")
     assert compiled(0, 9, 0) == 81
     with pytest.raises(ArithmeticError) as raised:
-        watched(lambda: compiled(0, 2**32, 0), lambda: None, lambda: False)
+        watched(lambda: compiled(0, 2**32, 0), lambda: None)
     assert raised.value.place == "<string>, line 5 (in <string>, line 3)"
 
 

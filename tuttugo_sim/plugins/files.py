@@ -5,10 +5,7 @@ import io
 import os
 import sys
 import tempfile
-import threading
-import traceback
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, wait
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from types import ModuleType
@@ -19,12 +16,10 @@ import numba
 from ..base.errors import PolicyError
 from ..base.files import read_text
 from .imports import FreshImports
-from .libraries import is_installed
 from .plugin import P
-from .watchdog import end_python_thread
+from .watchdog import Endless, watched
 
 _LONGEST_SECONDS = 50
-_WAIT_SECONDS = 0.2  # on Windows only a wait with a time-out can be interrupted
 _UNDER_MAIN = 'under `if __name__ == "__main__":`.'
 
 _files_running: contextvars.ContextVar[tuple[Path, ...]] = contextvars.ContextVar("files", default=())
@@ -47,61 +42,33 @@ def run_file(path: Path) -> dict[str, Any]:
     module = ModuleType("designers_file")
     defined = vars(module)
     defined.update(__file__=str(path.resolve()), __builtins__=imports.builtins)
-    ended = Future[BaseException | None]()
 
     def run() -> None:
         _files_running.set((*_files_running.get(), path.resolve()))
-        try:
-            exec(compile(source, str(path), "exec"), defined)
-            ended.set_result(None)
-        except BaseException as error:
-            ended.set_result(error)
+        exec(compile(source, str(path), "exec"), defined)
 
     with imports.in_force(), _off_the_terminal(), _no_numba_cache():
         sys.modules[module.__name__] = module  # a dataclass looks its module up
-        thread = threading.Thread(target=contextvars.copy_context().run, args=[run], daemon=True)
-        thread.start()
-        _wait_for(thread.ident or 0, ended, path)
-    error = ended.result()
-    if error is not None:
-        raise PolicyError(_failure(path, error)) from None
+        try:
+            watched(run, lambda: True, seconds=_LONGEST_SECONDS)
+        except (Exception, SystemExit) as error:
+            raise PolicyError(_failure(path, error)) from None
     return defined
 
 
-def _wait_for(thread: int, ended: Future[Any], path: Path) -> None:
-    try:
-        for _ in range(int(_LONGEST_SECONDS / _WAIT_SECONDS)):
-            if wait([ended], _WAIT_SECONDS).done:
-                return
-        stack = traceback.extract_stack(sys._current_frames().get(thread))
-        raise PolicyError(
-            f"{_place(path, stack)}: the file is still running after {_LONGEST_SECONDS} s. It should only define "
-            f"things. Put other work {_UNDER_MAIN}"
-        )
-    finally:
-        if not ended.done():
-            end_python_thread(thread)
-
-
 def _failure(path: Path, error: BaseException) -> str:
-    place = _place(path, traceback.extract_tb(error.__traceback__))
-    if isinstance(error, SyntaxError) and error.filename in (None, str(path)):
-        return f"{path}, line {error.lineno or 1}: {type(error).__name__}: {error.msg}"
-    if isinstance(error, SystemExit):
-        return f"{place}: SystemExit: the file exits as it is read. Put that {_UNDER_MAIN}"
-    if isinstance(error, PolicyError):
-        return f"{place}: {error}"
+    place = getattr(error, "place", "") or path
+    match error:
+        case Endless():
+            advice = f"It should only define things. Put other work {_UNDER_MAIN}"
+            return f"{str(error) or path}: the file is still running after {_LONGEST_SECONDS} s. {advice}"
+        case SyntaxError() if error.filename in (None, str(path)):
+            return f"{path}, line {error.lineno or 1}: {type(error).__name__}: {error.msg}"
+        case SystemExit():
+            return f"{place}: SystemExit: the file exits as it is read. Put that {_UNDER_MAIN}"
+        case PolicyError():
+            return f"{place}: {error}"
     return f"{place}: {type(error).__name__}: {error}"
-
-
-def _place(path: Path, stack: Iterable[traceback.FrameSummary]) -> str:
-    """The file's line, and the line of the designer's module that it led to."""
-    own = [frame for frame in stack if not frame.filename.startswith("<") and not is_installed(frame.filename)]
-    lines = [frame.lineno for frame in own if frame.filename == str(path)]
-    place = f"{path}, line {lines[-1] if lines else 1}"
-    if own and own[-1].filename != str(path):
-        place += f" (in {own[-1].filename}, line {own[-1].lineno})"
-    return place
 
 
 @contextmanager

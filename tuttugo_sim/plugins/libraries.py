@@ -5,10 +5,12 @@ That goes by where a file is, since anyone may use a name.
 
 import sys
 import sysconfig
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
+from traceback import FrameSummary
 from types import ModuleType
 from typing import Any
 
@@ -16,6 +18,7 @@ PACKAGE = __name__.partition(".")[0]
 _NUMERIC = ("numpy", "numba", "llvmlite", "scipy", "pandas")
 # Their functions do not all say which module they are in.
 _UNSTATED_MODULES = ("random", "numpy.random", "numpy", "scipy.special")
+_CYTHON_FILES = (".pyx", ".pxi", ".pxd", ".in")  # a traceback names them, but they are not there
 
 
 @cache
@@ -49,6 +52,18 @@ def is_installed(file: str) -> bool:
         return True
     path = Path(file).resolve()
     return _is_in_site_packages(path) or path.is_relative_to(_package_folder("numpy").parent)
+
+
+def place_in(stack: Iterable[FrameSummary]) -> str:
+    """The last line in the first of the designer's files, and the line in another that it led to. It may be empty."""
+    own = [each for each in stack if not each.filename.endswith(_CYTHON_FILES) and not is_installed(each.filename)]
+    lines = {each.filename: f"{each.filename}, line {each.lineno}" for each in own}
+    return nested_place(lines[own[0].filename], lines[own[-1].filename]) if own else ""
+
+
+def nested_place(outer: str, inner: str) -> str:
+    """A line, with the line of the helper that it led to, if there is one."""
+    return outer if inner in (outer, "") else f"{outer} (in {inner})"
 
 
 @cache

@@ -64,7 +64,7 @@ def ask_directly(policy: Policy, decision: str, seat: int, positions: Array) -> 
             entry.function(positions.ctypes.data + row * positions.itemsize, _EVERY_LANE, entry.arguments, 1 << seat)
 
     try:
-        watched(ask_all, lambda: (row, positions["lane"][row]), lambda: False)
+        watched(ask_all, lambda: (row, positions["lane"][row]))
     except Exception as error:
         subject = f"policy {policy.label} in seat {seat + 1}"
         raise failure_in_play(error, subject, then="Use `run` to find a game where it does.") from None

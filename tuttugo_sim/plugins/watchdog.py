@@ -4,8 +4,11 @@ The code runs on a thread of its own, which Python need not wait for. Compiled l
 abandoned, and plain Python is sent an exception.
 """
 
+import contextvars
 import ctypes
+import sys
 import threading
+import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
@@ -14,7 +17,9 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
+from ..jit.compiling import Array
 from .compiler.thread_state import call_c, place_of, place_of_failure
+from .libraries import place_in
 
 T = TypeVar("T")
 
@@ -34,15 +39,6 @@ class Endless(Exception):
         return f"gave no answer in {LONGEST_CALL_SECONDS} seconds{where}"
 
 
-class _Ended(BaseException):
-    """Ends plain Python that nobody waits for any more."""
-
-
-def end_python_thread(number: int) -> None:
-    """Ends a thread that runs plain Python, at its next instruction."""
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(number), ctypes.py_object(_Ended))
-
-
 def leave_if_abandoned(lower: Any) -> None:
     """Writes into the function that numba is lowering: raise `Endless` if this thread has been abandoned."""
     builder, word = lower.builder, ir.IntType(64)
@@ -54,21 +50,30 @@ def leave_if_abandoned(lower: Any) -> None:
             lower.return_exception(Endless, (place_of(lower.loc),))
 
 
-def watched(task: Callable[[], T], current_call: Callable[[], object], is_stopped: Callable[[], object]) -> T:
-    """Runs `task`, and raises `Endless` if one call of the designer's code in it takes too long.
+def watched(
+    task: Callable[[], T], current_call: Callable[[], object], stop: Array | None = None, seconds: float = 0
+) -> T:
+    """Runs `task`. It raises `Endless` if one call of the designer's code takes too long, or lasts after `stop` is set.
 
     `current_call` tells one such call from the next, and is None between them. An error that `task` raises gets a
-    `place`: the line at which compiled code failed, if it did.
+    `place`: the designer's line at which it failed, if there is one.
     """
     done = Future[T]()
-    thread = threading.Thread(target=_run, args=(task, done), daemon=True)
+    thread = threading.Thread(target=contextvars.copy_context().run, args=(_run, task, done), daemon=True)
     thread.start()
     try:
-        _wait(thread, current_call, is_stopped)
+        last_call, polls = None, 0  # polls are counted, not seconds, so that a laptop may sleep
+        while thread.is_alive() and polls * _POLL_SECONDS < (seconds or LONGEST_CALL_SECONDS):
+            if polls and stop is not None and stop[0]:
+                break
+            thread.join(_POLL_SECONDS)
+            call = current_call()
+            polls = polls + 1 if call is not None and call == last_call else 0
+            last_call = call
     finally:
-        _abandon(thread, done)
-    if not done.done():
-        raise Endless("")
+        stack = _end(thread)
+    if stack:
+        raise Endless(place_in(stack))
     return done.result()
 
 
@@ -76,28 +81,21 @@ def _run(task: Callable[[], T], done: Future[T]) -> None:
     try:
         done.set_result(task())
     except BaseException as error:
-        vars(error)["place"] = place_of_failure()
+        vars(error)["place"] = place_of_failure() or place_in(traceback.extract_tb(error.__traceback__))
         done.set_exception(error)
 
 
-def _wait(thread: threading.Thread, current_call: Callable[[], object], is_stopped: Callable[[], object]) -> None:
-    """Returns when the thread has ended, or is not worth waiting for."""
-    last_call, polls = None, 0  # polls are counted, not seconds, so that a laptop may sleep
-    while thread.is_alive() and polls * _POLL_SECONDS < LONGEST_CALL_SECONDS:
-        if polls and is_stopped():
-            return
-        thread.join(_POLL_SECONDS)
-        call = current_call()
-        is_same_call = call is not None and call == last_call
-        polls = polls + 1 if is_same_call else 0
-        last_call = call
-
-
-def _abandon(thread: threading.Thread, done: Future[Any]) -> None:
-    """Other threads may be abandoned at the same time, so this one is named again and again."""
-    for _ in range(_TRIES):
-        if done.done():
-            break
-        _abandoned[0] = thread.ident or 0
-        thread.join(_POLL_SECONDS / 5)
-        _abandoned[0] = 0
+def _end(thread: threading.Thread) -> traceback.StackSummary | None:
+    """Ends a thread, if it can. Returns its stack unless it had ended or was in a compiled loop."""
+    number = thread.ident or 0
+    for _ in range(_TRIES):  # other threads may be abandoned at the same time, so this one is named again and again
+        if thread.is_alive():
+            _abandoned[0] = number
+            thread.join(_POLL_SECONDS / 5)
+            _abandoned[0] = 0
+    if not thread.is_alive():
+        return None
+    stack = traceback.extract_stack(sys._current_frames().get(number))
+    # Plain Python gets this at its next instruction, and `except Exception` does not catch it.
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(number), ctypes.py_object(GeneratorExit))
+    return stack

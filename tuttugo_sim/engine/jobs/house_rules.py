@@ -1,19 +1,17 @@
 """Sets up the table through which a job's house rules see a block's games, and says what went wrong there."""
 
-from collections.abc import Callable
 from itertools import accumulate
 
 import numpy as np
 
 from ...base.errors import PolicyError
-from ...jit.compiling import Array, record
+from ...jit.compiling import Array, Record, record
 from ...jit.steps.lanes import POOL
 from ...jit.streams import seed_key
-from ...plugins.calls import call_under_way
 from ...plugins.compiler.explain import failure_in_play
 from ...plugins.house.entries import callees, use_of_seats
 from ...plugins.house.traced import ActionRefused
-from ..kernel.block import House, Outgrown
+from ..kernel.block import House
 from ..kernel.moments import FIRST_MEMORY
 from .job import Job
 
@@ -23,54 +21,33 @@ class HouseRules:
 
     def __init__(self, job: Job) -> None:
         interface = job.house_rules[0].interface
-        self.job, self.table = job, interface.table
-        self.callees = tuple(callees(job.house_rules, moment) for moment in self.table._MOMENTS)
-        self.use_of_seats = tuple(use_of_seats(job.house_rules, moment) for moment in self.table._MOMENTS)
+        self._job, self._table = job, interface.table
+        self._callees = tuple(callees(job.house_rules, moment) for moment in self._table._MOMENTS)
+        self._use_of_seats = tuple(use_of_seats(job.house_rules, moment) for moment in self._table._MOMENTS)
         memory_sizes = [len(rule.columns(job.rules)) for rule in job.house_rules]
-        *memory_starts, self.memory_size = accumulate(memory_sizes, initial=FIRST_MEMORY)
-        self.fixed_fields = interface.fixed(job.rules) | {
-            "players": job.rules.players,
-            "seed_key": seed_key(job.seed),
-            "memory_starts": memory_starts,
-        }
+        *self._memory_starts, self._memory_size = accumulate(memory_sizes, initial=FIRST_MEMORY)
+        self._fixed_fields = interface.fixed(job.rules)
 
-
-class BlockTable:
-    """The table's record and the rules' memory for one block of games. The kernel is given `shown`."""
-
-    def __init__(self, rules: HouseRules, first_game: int, scalar: bool, log: Array) -> None:
-        self._job = rules.job
-        memory = np.zeros((rules.memory_size, POOL), np.int64)
-        self._record = record(
-            rules.table._LAYOUT,
+    def for_block(self, first_game: int, scalar: bool, log: Array) -> House:
+        """A new record and a new memory, for the kernel that plays one block."""
+        memory = np.zeros((self._memory_size, POOL), np.int64)
+        table = record(
+            self._table._LAYOUT,
+            players=self._job.rules.players,
+            seed_key=seed_key(self._job.seed),
             first_game=first_game,
             in_lanes=not scalar,
             memory=memory.ctypes.data,
+            memory_starts=self._memory_starts,
             log=log.ctypes.data,
             log_size=len(log),
-            **rules.fixed_fields,
+            **self._fixed_fields,
         )
-        self.shown = House(self._record, rules.callees, rules.use_of_seats, memory)
+        return House(table, self._callees, self._use_of_seats, memory)
 
-    def run(self, play: Callable[[], None]) -> None:
-        """Plays the block. It raises `Outgrown` if a rule made an amount too large for a lane, whatever followed."""
-        try:
-            play()
-        except Exception:
-            if not self._record.outgrown:
-                raise
-        if self._record.outgrown:
-            raise Outgrown()
-
-    def call_under_way(self) -> object:
-        """What tells one call of a house rule from the next. It is None between them."""
-        return call_under_way(self._record)
-
-    def failure(self, error: Exception) -> PolicyError:
-        """The error to show for one that the call under way has raised."""
-        at = self._record
-        rule = self._job.house_rules[at.rule]
-        moment = rule.interface.table._MOMENTS[at.moment]
-        game = int(at.first_game) + int(at.number[at.lane])
-        what = f"failed: {str(error).format(at.culprit)}" if isinstance(error, ActionRefused) else ""
+    def failure(self, table: Record, error: Exception) -> PolicyError:
+        """The error to show for one that the call under way at a table has raised."""
+        rule, moment = self._job.house_rules[table.rule], self._table._MOMENTS[table.moment]
+        game = int(table.first_game) + int(table.number[table.lane])
+        what = f"failed: {str(error).format(table.culprit)}" if isinstance(error, ActionRefused) else ""
         return failure_in_play(error, f"house rule {rule.label}, in {moment},", what, self._job.how_to_see(game))

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -15,11 +14,12 @@ from ...base.errors import EndlessError, PolicyError
 from ...jit.compiling import Array
 from ...measure.own_figures import add_values
 from ...measure.tally import Tally
-from ...plugins.metric.calling import Raised, call_metric, first_line_of, watched_python
+from ...plugins.capture.bytecode import first_line_of
+from ...plugins.metric.calling import call_metric
 from ...plugins.metric.independence import check_rows, extremes, regroupings
 from ...plugins.metric.metric import OwnMetric
-from ...plugins.metric.values import Unusable, Values
-from ...plugins.watchdog import Endless
+from ...plugins.metric.values import Raised, Unusable, Values
+from ...plugins.watchdog import Endless, watched
 from ..kernel.block import Stopped
 from .frames import Framer
 from .job import Job
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_CELLS = 1 << 20  # 8 MB of rows at a time, since each call of a metric has a price
 _CALL_SECONDS = 1  # a slow function gets so few rows that it is never taken for an endless one
 _FEWEST_ROWS = 16
 _WINDOW = 4096  # rows in each frame, for a metric that rounds by place
@@ -48,90 +47,66 @@ class OwnMetrics:
     """The own metrics of one job. Any number of threads can share them."""
 
     def __init__(self, job: Job) -> None:
-        self._job = job
-        self._sizes = {metric: _CallSizes() for metric in job.own_metrics}
-        self._idle: SimpleQueue[Measurer] = SimpleQueue()
-
-    def measuring(self, task: Callable[["Measurer"], T], stop: Array) -> T:
-        """Runs `task` with a measurer to itself, and under a watch for a metric that never returns."""
-        try:
-            measurer = self._idle.get_nowait()
-        except Empty:
-            measurer = Measurer(self._job, self._sizes)
-        done = measurer.watched(partial(task, measurer), stop)
-        self._idle.put(measurer)
-        return done
+        self.job = job
+        self.sizes = {metric: _CallSizes() for metric in job.own_metrics}
 
     def add(self, tally: Tally, first_game: int, rows: Array, stop: Array) -> None:
         """Adds to a tally the values of games that were played elsewhere."""
-
-        def add_in_parts(measurer: Measurer) -> None:
-            for start in range(0, len(rows), len(measurer.rows)):
-                part = rows[start : start + len(measurer.rows)]
-                measurer.rows[: len(part)] = part
-                measurer.add(tally, range(first_game + start, first_game + start + len(part)))
-
-        self.measuring(add_in_parts, stop)
+        measurer = Measurer(self, rows.copy(), stop)
+        measurer.watched(lambda: measurer.add(tally, range(first_game, first_game + len(rows))))
 
     def sample(self, rows: Array, stop: Array) -> list[Values]:
         """Each metric's values for the first games, tried in several groupings."""
-        measurer = Measurer(self._job, self._sizes, rows)
-        return measurer.watched(measurer.sample, stop)
+        measurer = Measurer(self, rows, stop)
+        games = measurer.frames.finished_games(range(len(rows)))
+        return measurer.watched(lambda: [measurer.sample(metric, games) for metric in self.sizes])
 
 
 class Measurer:
-    """Measures the games that are played into `rows`. It serves one thread at a time."""
+    """Measures the games that are played into `rows`, on one thread."""
 
-    def __init__(self, job: Job, sizes: dict[OwnMetric, _CallSizes], rows: Array | None = None) -> None:
-        width = len(job.columns().names)
-        self.rows = np.empty((_CELLS // width, width), np.int64) if rows is None else rows
-        self._job, self._sizes, self._framer = job, sizes, Framer(job, self.rows)
-        self._stop = np.zeros(1)
-        self._calls = 0  # odd during one
+    def __init__(self, metrics: OwnMetrics, rows: Array, stop: Array) -> None:
+        self._job, self._sizes, self._stop = metrics.job, metrics.sizes, stop
+        self.frames = Framer(metrics.job, rows)
+        self._call_under_way: object = None
         self._metric: OwnMetric  # the last that was called
 
-    def watched(self, task: Callable[[], T], stop: Array) -> T:
-        """Runs a task that calls metrics."""
-        self._stop = stop
+    def watched(self, task: Callable[[], T]) -> T:
+        """Runs a task that calls metrics, under a watch for one that never returns."""
         try:
-            return watched_python(task, lambda: self._calls if self._calls % 2 else None, lambda: stop[0])
+            return watched(task, lambda: self._call_under_way, self._stop)
         except Endless as error:
-            if stop[0]:
+            if self._stop[0]:
                 raise Stopped from None
-            message = f"{first_line_of(self._metric)}: {self._metric.subject} {error.in_words()}."
+            message = f"{first_line_of(self._metric.function)}: {self._metric.subject} {error.in_words()}."
             raise EndlessError(message, OwnMetric.naming.key) from None
 
     def add(self, tally: Tally, numbers: range) -> None:
         """Adds to a tally the values of the games in the first rows. This is the last use of those rows."""
-        games = self._framer.finished_games(numbers.start, len(numbers))
-        failures = []
+        games = self.frames.finished_games(numbers)
+        failures: dict[int, PolicyError] = {}
         for metric, sizes in self._sizes.items():
             done = 0
             while done < len(games):
-                part = games if done == 0 and len(games) <= sizes.next else games.iloc[done : done + sizes.next]
+                part = games if len(games) <= sizes.next and not done else games.iloc[done : done + sizes.next]
                 try:
                     add_values(tally, metric.name, self._values(metric, sizes, part))
                 except Unusable as error:
-                    failures.append(self._failure(metric, part, error))
+                    failures.setdefault(*self._failure(metric, part, error))
                     break
                 done += len(part)
         if failures:
-            _, first_failure = min(failures, key=lambda failure: failure[0])
-            raise first_failure
+            raise failures[min(failures)]
 
-    def sample(self) -> list[Values]:
-        """Each metric's values for all the rows. With no game finished, only a missing column is an error."""
-        games = self._framer.finished_games(0, len(self.rows))
-        return [self._sampled(metric, games) for metric in self._job.own_metrics]
-
-    def _sampled(self, metric: OwnMetric, games: "pd.DataFrame") -> Values:
+    def sample(self, metric: OwnMetric, games: "pd.DataFrame") -> Values:
+        """A metric's values, checked for independence. With no games, only a missing column is an error."""
         try:
             values = self._call(metric, games)
             if games.empty:
                 return values
             differs = check_rows(partial(self._call, metric), games, values.numbers, regroupings(values.numbers))
         except Unusable as error:
-            if games.empty and not (isinstance(error, Raised) and error.column):
+            if games.empty and not error.column:
                 return Values(np.zeros(0), are_truths=False)
             raise self._failure(metric, games, error)[1] from None
         return values._replace(rounds_by_place=differs)
@@ -166,22 +141,19 @@ class Measurer:
             raise Stopped
         if len(games) and games.index[0]:
             games = games.reset_index(drop=True)
-        self._metric = metric
-        self._calls += 1
+        self._metric, self._call_under_way = metric, object()
         try:
             return call_metric(metric, games)
         finally:
-            self._calls += 1
+            self._call_under_way = None
 
     def _failure(self, metric: OwnMetric, games: "pd.DataFrame", error: Unusable) -> tuple[int, PolicyError]:
         """The first game at fault, or -1 if all are, and the error to show."""
         row = error.row
         if isinstance(error, Raised) and not error.column:
             row, error = self._first_to_fail(metric, games, error)
-        what = str(error)
-        if isinstance(error, Raised) and error.column:
-            what = _why_missing(self._job, error.column, list(games.columns))
-        message = f"{getattr(error, 'place', '') or first_line_of(metric)}: {metric.subject} {what}"
+        what = _why_missing(self._job, error.column, list(games.columns)) if error.column else error.what
+        message = f"{error.place or first_line_of(metric.function)}: {metric.subject} {what}"
         if not message.endswith((".", "?")):
             message += "."
         game = -1

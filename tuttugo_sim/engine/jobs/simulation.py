@@ -1,7 +1,7 @@
 """Plays a job's games: for tallies, for outcome rows, or for one game's events."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ from ..definition.descriptor import Event
 from ..kernel.block import Block, IllegalAnswer, Outgrown, Stopped
 from ..kernel.pool import Form, compiled
 from ..kernel.rule_values import rule_values
-from .house_rules import BlockTable, HouseRules
+from .house_rules import HouseRules
 from .job import Job
 from .own_metrics import Measurer, OwnMetrics
 
@@ -62,11 +62,12 @@ class Simulation:
 
     def tally(self, games: range, stop: Array, seconds: float = np.inf) -> Tally:
         """Plays the first of `games`, and as many more as fit in about `seconds`."""
-        tally_in = partial(self._tally, games, stop, seconds)
-        if self._own_metrics:
-            return self._own_metrics.measuring(lambda measurer: tally_in(measurer.rows, measurer), stop)
         width = len(self.columns.names)
-        return tally_in(np.empty((min(_BLOCK_CELLS // width, len(games)), width), np.int64))
+        rows = np.empty((min(_BLOCK_CELLS // width, len(games)), width), np.int64)
+        if not self._own_metrics:
+            return self._tally(games, stop, seconds, rows)
+        measurer = Measurer(self._own_metrics, rows, stop)
+        return measurer.watched(partial(self._tally, games, stop, seconds, rows, measurer))
 
     def play(self, first: int, outcomes: Array, stop: Array) -> Block:
         """Fills a row of `columns` for each game from `first` on.
@@ -101,31 +102,25 @@ class Simulation:
         started = time.perf_counter()
         size = min(_FIRST_BLOCK, _FIRST_BLOCK_STEPS // self.job.rules.max_length)
         done = 0
-        waiting = 0  # rows that wait for own metrics, each call of which has a price
         while done < len(games) and size >= 1:
             left = len(games) - done
             is_last = left < size + min(size, _SHORT_REST)
-            outcomes = rows[waiting:][: left if is_last else size]
+            outcomes = rows[: left if is_last else size]
             block = self.play(games[done], outcomes, stop)
             tallier.add(outcomes, block.curves, block.cut_offs)
-            done += len(outcomes)
             if measurer:
-                waiting += len(outcomes)
-                if waiting == len(rows):
-                    measurer.add(tallier.tally, games[done - waiting : done])
-                    waiting = 0
+                measurer.add(tallier.tally, games[done : done + len(outcomes)])
+            done += len(outcomes)
             elapsed = time.perf_counter() - started + 1e-9
             games_that_fit = max(done * (seconds / elapsed - 1), 0)
             size = int(min(_BLOCK_GROWTH * size, len(rows), games_that_fit))
-        if measurer and waiting:
-            measurer.add(tallier.tally, games[done - waiting : done])
         return tallier.finish()
 
     def _play(self, form: Form, first: int, outcomes: Array, stop: Array, log: Array = _NO_LOG) -> Block:
-        """Plays one block in one form, and blames a failure on the designer's code that was running."""
+        """Plays one block in one form."""
         kernel = self.job.game.kernel
         position = record(self.job.game.interface.position, lane=-1, **self._fixed_position)
-        house = BlockTable(self._house, first, form.scalar, log) if self._house else None
+        house = self._house.for_block(first, form.scalar, log) if self._house else None
         block = Block(
             seed_key=self._seed_key,
             first=first,
@@ -135,32 +130,33 @@ class Simulation:
             position=position,
             log=log,
             stop=stop,
-            house=house.shown if house else None,
+            house=house,
         )
         rules_class: type = type(self.job.rules)
         play = partial(compiled(kernel, rules_class, form), self._rule_values, self.setup, block)
-        if house:
-            play = partial(house.run, play)
-        elif not self._own_code:
+        if house or self._own_code:
+            self._play_watched(play, block)
+        else:
             play()
-            return block
-
-        def house_call() -> object:
-            return house and house.call_under_way()
-
-        try:
-            watched(play, lambda: call_under_way(position) or house_call(), lambda: stop[0])
-        except (Stopped, Outgrown):
-            raise
-        except Exception as error:
-            if stop[0]:
-                raise Stopped from None
-            if house and house_call():
-                raise house.failure(error) from None
-            if position.lane < 0:  # no policy has been asked
-                raise
-            raise self._policy_failure(first, position, error) from None
         return block
+
+    def _play_watched(self, play: Callable[[], None], block: Block) -> None:
+        """Blames a failure on the designer's code that was running."""
+        position = block.position
+        table = block.house.table if block.house else position
+        try:
+            watched(play, lambda: call_under_way(position) or call_under_way(table), block.stop)
+        except Exception as error:
+            if block.stop[0]:
+                raise Stopped from None
+            if self._house and call_under_way(table):
+                raise self._house.failure(table, error) from None
+            if position.lane < 0 or isinstance(error, Outgrown):  # no policy is at fault
+                raise
+            raise self._policy_failure(block.first, position, error) from None
+        finally:
+            if self._house and table.outgrown:  # a rule may have caught that, or failed for it
+                raise Outgrown
 
     def _policy_failure(self, first: int, position: Record, error: Exception) -> PolicyError:
         seat = position.seat[position.lane]

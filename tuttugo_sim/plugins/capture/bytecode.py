@@ -62,7 +62,7 @@ def closure_of(function: FunctionType) -> dict[str, Any]:
     return {name: cell.cell_contents for name, cell in cells if cell != CellType()}
 
 
-def behaviour_of(code: object) -> str:
+def behaviour_of(code: Any) -> str:
     """A digest of what code does, without its name, docstring, file and lines, so that a comment changes nothing."""
     if not isinstance(code, CodeType):  # one of its constants. This form is the same in any process, even for a set
         return marshal.dumps(code, 2).hex()

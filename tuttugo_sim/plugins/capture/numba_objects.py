@@ -85,7 +85,7 @@ def _is_designers(template: Any) -> bool:
 
 def _options(given: dict[str, Any]) -> dict[str, Any]:
     """Those that change a result."""
-    options = {name: given[name] for name in ("error_model", "fastmath") if name in given}
+    options: dict[str, Any] = {name: given[name] for name in ("error_model", "fastmath") if name in given}
     if isinstance(options.get("fastmath"), set):  # which has no fixed order
         options["fastmath"] = dict.fromkeys(sorted(options["fastmath"]), True)
     return options

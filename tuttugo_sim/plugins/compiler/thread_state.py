@@ -9,6 +9,8 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils
 
+from ..libraries import nested_place
+
 WORD = cgutils.intp_t
 
 
@@ -63,5 +65,4 @@ def number_of(location: Any) -> Any:
 def place_of_failure() -> str:
     """Where compiled code last failed on this thread, with the line of the helper that it led to. It may be empty."""
     places = list(_line_numbers)
-    outer, inner = places[OUTER_LINE.value()], places[INNER_LINE.value()]
-    return outer if inner in (outer, "") else f"{outer} (in {inner})"
+    return nested_place(places[OUTER_LINE.value()], places[INNER_LINE.value()])

@@ -60,4 +60,6 @@ def _regrouped(call: Callable[["pd.DataFrame"], Values], games: "pd.DataFrame", 
     try:
         return call(games.take(rows).reset_index(drop=True)).numbers.astype(float)
     except Unusable as error:
-        raise Unusable(f"{error}. It did so only when the same games were grouped otherwise. {_OWN_ROW_ONLY}") from None
+        raise Unusable(
+            f"{error.what}. It did so only when the same games were grouped otherwise. {_OWN_ROW_ONLY}"
+        ) from None

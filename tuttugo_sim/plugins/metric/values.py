@@ -2,6 +2,7 @@
 
 import numbers
 from collections.abc import Iterator
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -14,12 +15,18 @@ LARGEST = 1e100  # squares of squares of a difference must stay finite
 _ONE_EACH = "It must return a number or a truth value for each game"
 
 
+@dataclass(eq=False)
 class Unusable(Exception):
-    """A metric gave no usable values. The message follows its name; `row` is the first at fault, if not all are."""
+    """A metric gave no usable values."""
 
-    def __init__(self, what: str, row: int | None = None) -> None:
-        super().__init__(what)
-        self.row = row
+    what: str  # to follow its name in a message
+    row: int | None = None  # the first at fault, if not all are
+    place: str = ""  # the designer's line
+    column: str = ""  # that it asked for, and the games lack
+
+
+class Raised(Unusable):
+    """A metric raised an error, which does not say for which row."""
 
 
 class Values(NamedTuple):
