@@ -1,16 +1,14 @@
 """What each own card is worth: its deck is played with it and without it, on the same random numbers."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from ..base.errors import InputError
 from ..base.rules import families_of
 from ..engine.definition.descriptor import OwnCard
 from ..engine.jobs.job import Job
 from ..measure.metrics import Figure
-from ..measure.wording import counted
 from ..play.runs import record
-from ..play.work import Dispatcher, Done, Work
+from ..play.work import Dispatcher, Work
 from ..store.records import CardWorth, RunRecord, Study
 from .differences import Side, judged
 from .playing import PILOT, affordable, play_all
@@ -20,49 +18,22 @@ _MOST_GAMES = 200_000
 _MOST_CARDS = 32
 
 
-class _Trial(NamedTuple):
-    """A card, and the run in whose deck it is tried."""
-
-    card: OwnCard
-    run: RunRecord
-    jobs: list[Job]  # with the card, and then without it if that can be played
-    unplayable: str = ""  # if not, the reason
-
-
 def card_worth(study: Study, dispatcher: Dispatcher) -> list[CardWorth]:
-    """Play and judge each own card of a study."""
-    trials = _trials(study)
-    if not trials:
-        return []
-    label = f"Playing without {counted(len(trials), 'own card')}"
-    pilots = _play(dispatcher, label, [[Work(job, PILOT) for job in trial.jobs] for trial in trials])
-    works = []
-    for trial, pilot in zip(trials, pilots, strict=True):
-        games = min(trial.run.games or 1, _MOST_GAMES, *map(affordable, pilot))
-        works.append([Work(job, games, batches=True) for job in trial.jobs])
-
-    worths, comparisons = [], []
-    for trial, played in zip(trials, _play(dispatcher, label, works), strict=True):
-        with_it = Side(record({}, played[0]), played[0])
-        without = []
-        if not trial.unplayable:
-            side = Side(record({}, played[1]), played[1])
-            comparisons.append(({"card": trial.card.name}, with_it, side))
-            without = _judged_figures(side)
-        use = trial.card.use(played[0].tally)
-        games = played[0].work.games
-        worths.append(
-            CardWorth(
-                trial.card.name, trial.run.name, games, use, _judged_figures(with_it), without, [], trial.unplayable
-            )
-        )
-    changes = judged(study.game, comparisons, _JUDGED_BY)  # all at once, to allow for how many there are
-    return [replace(worth, changes=[row for row in changes if row.setting["card"] == worth.name]) for worth in worths]
+    """Plays and judges each own card of a study."""
+    worths = {}
+    comparisons = []
+    for card, run, job in _own_cards(study):
+        worths[card.name], sides = _try(card, run, job, dispatcher)
+        if len(sides) == 2:
+            comparisons.append(({"card": card.name}, sides[0], sides[1]))
+    for row in judged(study.game, comparisons, _JUDGED_BY):  # all at once, to allow for how many there are
+        worths[row.setting["card"]].changes.append(row)
+    return list(worths.values())
 
 
-def _trials(study: Study) -> list[_Trial]:
-    """A trial for each card, in the run that the report looks at closely, or else in the first that has it."""
-    trials: dict[str, _Trial] = {}
+def _own_cards(study: Study) -> list[tuple[OwnCard, RunRecord, Job]]:
+    """Each card, with the run that the report looks at closely, or else with the first that has it."""
+    found: dict[str, tuple[OwnCard, RunRecord, Job]] = {}
     decks_seen = set()
     for number in (study.reference, *range(len(study.runs))):
         run = study.runs[number]
@@ -71,30 +42,33 @@ def _trials(study: Study) -> list[_Trial]:
         if job:
             decks_seen.add(deck)
             for card in job.game.own_cards(job.rules):
-                if card.name not in trials and len(trials) < _MOST_CARDS:
-                    trials[card.name] = _trial(card, run, job)
-    return list(trials.values())
+                found.setdefault(card.name, (card, run, job))
+    return list(found.values())[:_MOST_CARDS]
 
 
-def _trial(card: OwnCard, run: RunRecord, job: Job) -> _Trial:
+def _try(card: OwnCard, run: RunRecord, job: Job, dispatcher: Dispatcher) -> tuple[CardWorth, list[Side]]:
+    """Plays a run's deck with a card, and without it if that can be played. The changes are not yet judged."""
     job = replace(job, core=False, own_metrics=())
     # Solving afresh for each card could take minutes, so solved policies stay as they are.
     if not any(policy.solved_for for policy in job.policies):
         job = job.frozen_at(job.rules)
+    jobs = [job]  # the cards of one deck share its stored tallies
+    unplayable = ""
     try:
         without = replace(job, rules=job.rules.changed(card.taken_out))
         without.check()
+        jobs.append(without)
     except InputError as error:
-        return _Trial(card, run, [job], str(error))
-    return _Trial(card, run, [job, without])
+        unplayable = str(error)
+
+    label = f"Playing without the card {card.name}"
+    pilots = play_all(dispatcher, label, [Work(each, PILOT) for each in jobs])
+    games = min(run.games or 1, _MOST_GAMES, *map(affordable, pilots))
+    played = play_all(dispatcher, label, [Work(each, games, batches=True) for each in jobs])
+    sides = [Side(record({}, done), done) for done in played]
+    use = card.use(played[0].tally)
+    return CardWorth(card.name, run.name, games, use, _figures(sides[:1]), _figures(sides[1:]), [], unplayable), sides
 
 
-def _play(dispatcher: Dispatcher, label: str, groups: list[list[Work]]) -> list[list[Done]]:
-    """Play each group's work. Cards of one deck share the games that have them all."""
-    works = {work.tally_file: work for group in groups for work in group}
-    done = dict(zip(works, play_all(dispatcher, label, list(works.values())), strict=True))
-    return [[done[work.tally_file] for work in group] for group in groups]
-
-
-def _judged_figures(side: Side) -> list[Figure]:
-    return [figure for figure in side.run.figures if figure.metric in _JUDGED_BY]
+def _figures(sides: list[Side]) -> list[Figure]:
+    return [figure for side in sides for figure in side.run.figures if figure.metric in _JUDGED_BY]

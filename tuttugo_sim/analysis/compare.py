@@ -11,7 +11,6 @@ from typing import Any
 from ..base import names
 from ..base.errors import InputError, concerning, shown
 from ..base.limits import DEFAULT_SEED
-from ..base.progress import tracking
 from ..base.rules import keys_of
 from ..engine.definition.descriptor import Descriptor
 from ..experiment.checks import checked_plan
@@ -26,8 +25,9 @@ from ..measure.wording import listed, typed
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
 from ..plugins.edits import Fingerprints, edit_notes, fingerprints_of
-from ..store.records import Answer, Figures, Labels, OwnMetricRecord, RunRecord, Study, own_records, swept_labels
+from ..store.records import Answer, Figures, OwnMetricRecord, RunRecord, Study, own_records
 from .differences import VERDICT_NOTE, Side, judged
+from .playing import play_all
 
 SIDE, CHANGE = "side", "B - A"
 _FROM_FILES = ("game", "rules", "policies", "house_rules", "own_metrics", "targets", "seed", "games")
@@ -93,16 +93,14 @@ def _game_with_these_rules(files: list[TomlFile]) -> Descriptor:
         given += loose_rules
         if isinstance(experiment_keys.get("rules"), Mapping):
             given += experiment_keys["rules"]
-    fits = {name: sum(_is_rule(find_game(name), key) for key in given) for name in game_names()}
+    fits = {}
+    for name in game_names():
+        stems = {key.partition(".")[0] for key in keys_of(find_game(name).rules)}
+        fits[name] = sum(bool(names.find(key.partition(".")[0], stems)) for key in given)
     best = [name for name, fit in fits.items() if fit == max(fits.values())]
     if len(best) > 1:
         raise InputError(f'these rules could be for {listed(best)}. Add game = "NAME" to a file, or give --game.')
     return find_game(best[0])
-
-
-def _is_rule(game: Descriptor, key: str) -> bool:
-    stems = [name.partition(".")[0] for name in keys_of(game.rules)]
-    return names.find(key.partition(".")[0], stems) is not None
 
 
 def _check_nothing_is_ignored(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> None:
@@ -136,63 +134,49 @@ def _planned(name: str, side: Study | Experiment, shared: Experiment, keys: Mapp
 def compare(comparison: Comparison, dispatcher: Dispatcher) -> Answer:
     """Plays the sides that are not stored, and judges each change from A to B."""
     experiment = comparison.experiment
-    before, after = _runs_of_sides(comparison, dispatcher)
+    before, after = (_runs(side, dispatcher) for side in comparison.sides)
     old_metrics, new_metrics = map(_own_metrics, comparison.sides)
     unlike = {old.name for old in old_metrics for new in new_metrics if old.name == new.name and old.unit != new.unit}
     before = [_without(side, unlike) for side in before]
-    pairs = _matched(before, after)
 
-    runs: list[RunRecord] = []
+    answer = Answer([], reference=1)
+    sides = []
     changes = []
-    for a, b in pairs:
+    for a, b in _matched(before, after):
         setting = _joint_setting(experiment.game, a.run, b.run)
-        runs += [_labelled(a, setting | {SIDE: "A"}), _labelled(b, setting | {SIDE: "B"})]
+        sides += [a, b]
+        answer.runs += [_labelled(a, setting | {SIDE: "A"}), _labelled(b, setting | {SIDE: "B"})]
         if experiment.targets:
-            runs[-1].met = overall(experiment.targets, list(runs[-1].figures)) == MET
+            answer.runs[-1].met = overall(experiment.targets, b.run.figures) == MET
         changes.append((setting | {SIDE: CHANGE}, a, b))
-    rows = judged(experiment.measured, changes)
-    if not rows:
+    answer.rows = judged(experiment.measured, changes)
+    if not answer.rows:
         raise InputError("the two sides have no figure in common, so there is nothing to compare.")
+    answer.job_of = lambda number: sides[number].job
+    answer.own_metrics = list(dict.fromkeys(new_metrics + [each for each in old_metrics if each.name not in unlike]))
 
-    is_paired = all(isinstance(side, Plan) for side in comparison.sides)
-    notes = [VERDICT_NOTE, _PAIRED if is_paired else _UNPAIRED]
-    notes += _own_metric_notes(old_metrics, new_metrics, unlike)
+    stored = [side for side in comparison.sides if isinstance(side, Study)]
+    for study in stored:
+        answer.labels |= study.labels
+    answer.notes = [VERDICT_NOTE, _UNPAIRED if stored else _PAIRED]
+    answer.notes += _own_metric_notes(old_metrics, new_metrics, unlike)
     old_code, new_code = map(_fingerprints, comparison.sides)
-    notes += edit_notes(old_code, new_code, "between the sides, which may itself be the change")
-    sides = [side for pair in pairs for side in pair]
+    answer.notes += edit_notes(old_code, new_code, "between the sides, which may itself be the change")
     left_out = len(before) + len(after) - len(set(map(id, sides)))
     if left_out:
-        notes.append(f"Points on one side only are left out: {left_out:,}.")
-
-    own_metrics = list(dict.fromkeys([*new_metrics, *(each for each in old_metrics if each.name not in unlike)]))
-    jobs = [side.played.work.job if side.played else None for side in sides]
-    old_labels, new_labels = map(_labels, comparison.sides)
-    return Answer(
-        runs, rows, notes, reference=1, labels=old_labels | new_labels, own_metrics=own_metrics, job_of=jobs.__getitem__
-    )
+        answer.notes.append(f"Points on one side only are left out: {left_out:,}.")
+    return answer
 
 
-def _runs_of_sides(comparison: Comparison, dispatcher: Dispatcher) -> list[list[Side]]:
-    games = comparison.experiment.fixed_games
-    works = [Work(side.base.job, games, batches=True) for side in comparison.sides if isinstance(side, Plan)]
-    with tracking("Playing both sides", len(works) * games) as progress:
-        played = dispatcher.all_of(works, progress)
-    runs = []
-    for side in comparison.sides:
-        if isinstance(side, Study):
-            runs.append([Side(run) for run in side.runs])
-        else:
-            done = played.pop(0)
-            runs.append([Side(record({}, done), done)])
-    return runs
+def _runs(side: Study | Plan, dispatcher: Dispatcher) -> list[Side]:
+    if isinstance(side, Study):
+        return list(map(Side, side.runs))
+    (done,) = play_all(dispatcher, "Playing a side", [Work(side.base.job, side.experiment.fixed_games, batches=True)])
+    return [Side(record({}, done), done)]
 
 
 def _own_metrics(side: Study | Plan) -> list[OwnMetricRecord]:
     return side.own_metrics if isinstance(side, Study) else own_records(side.experiment)
-
-
-def _labels(side: Study | Plan) -> Labels:
-    return side.labels if isinstance(side, Study) else swept_labels(side.experiment)
 
 
 def _fingerprints(side: Study | Plan) -> Fingerprints:

@@ -53,6 +53,6 @@ def extra_run(point: Point, answer: Answer, dispatcher: Dispatcher, targets: Seq
     (pilot,) = play_all(dispatcher, _PLAYING_EXTRA, [Work(job, PILOT)])
     for games in (min(most_games, affordable(pilot)), most_games):
         run = record(point.setting, *play_all(dispatcher, _PLAYING_EXTRA, [Work(job, games)]))
-        if games == most_games or not targets or overall(targets, list(run.figures)) == MISSED:
+        if games == most_games or not targets or overall(targets, run.figures) == MISSED:
             break
     return replace(run, tally_file="")

@@ -1,7 +1,6 @@
 """Plays policies against each other in every seat order, and ranks them."""
 
 import itertools
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -25,7 +24,7 @@ from ..measure.wording import UNDEFINED, counted
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
 from ..plugins.policy import Policy
-from ..store.records import Answer, Labels, PluginRecord, Row, RunRecord, Study
+from ..store.records import Answer, PluginRecord, Row, Study
 from .differences import Difference, from_batches, holm
 
 POLICY, AGAINST = "policy", "against"
@@ -40,15 +39,15 @@ class Schedule:
     """Who enters, and every way that they are seated."""
 
     experiment: Experiment
-    entrants: dict[str, Policy]
+    policies: tuple[Policy, ...]
+    entrants: dict[str, PluginRecord]  # the same policies, by their names in the result
     seatings: list[Seating]
     base: Job
     is_ladder: bool
 
     def job(self, seating: Seating) -> Job:
         """The games of one seat order."""
-        policies = list(self.entrants.values())
-        return replace(self.base, policies=tuple(policies[entrant] for entrant in seating))
+        return replace(self.base, policies=tuple(self.policies[entrant] for entrant in seating))
 
 
 def make_schedule(experiment: Experiment) -> Schedule:
@@ -73,7 +72,7 @@ def make_schedule(experiment: Experiment) -> Schedule:
         experiment = sampled(experiment, [({}, job) for job in jobs])
         base = replace(base, own_metrics=experiment.own_metrics)
     is_ladder = not experiment.policies and game.ladder is not None
-    return Schedule(experiment, _by_name(policies), seatings, base, is_ladder)
+    return Schedule(experiment, policies, _by_name(policies), seatings, base, is_ladder)
 
 
 def _entrants_and_seatings(policies: tuple[Policy, ...], players: int) -> tuple[tuple[Policy, ...], list[Seating]]:
@@ -81,12 +80,12 @@ def _entrants_and_seatings(policies: tuple[Policy, ...], players: int) -> tuple[
     identities = [(policy.name, repr(policy.identity())) for policy in policies]
     distinct = list(dict.fromkeys(identities))
     if len(policies) == players and 1 < len(distinct) < players:
-        seats_taken = Counter(map(distinct.index, identities))
-        orders = math.factorial(players) // math.prod(map(math.factorial, seats_taken.values()))
-        if orders > MOST_SEAT_ORDERS:
-            raise InputError(f"policies: this table has {orders:,} seat orders. The limit is {MOST_SEAT_ORDERS:,}.")
-        return tuple(policies[identities.index(each)] for each in distinct), list(_seat_orders(seats_taken))
-    seatings: list[Seating] = []
+        orders = _seat_orders(Counter(map(distinct.index, identities)))
+        seatings = list(itertools.islice(orders, MOST_SEAT_ORDERS + 1))
+        if len(seatings) > MOST_SEAT_ORDERS:
+            raise InputError(f"policies: this table has too many seat orders. The limit is {MOST_SEAT_ORDERS:,}.")
+        return tuple(policies[identities.index(each)] for each in distinct), seatings
+    seatings = []
     for challenger, field in itertools.permutations(range(len(policies)), 2):
         seatings += _seat_orders(Counter({challenger: 1, field: players - 1}))
     return policies, list(dict.fromkeys(seatings))
@@ -101,15 +100,15 @@ def _seat_orders(seats_taken: Counter[int]) -> Iterator[Seating]:
             yield entrant, *rest
 
 
-def _by_name(policies: Sequence[Policy]) -> dict[str, Policy]:
+def _by_name(policies: Sequence[Policy]) -> dict[str, PluginRecord]:
     """Policies with the same label are numbered."""
-    entrants: dict[str, Policy] = {}
+    entrants = {}
+    copies = Counter[str]()
     for policy in policies:
-        name, copy = policy.label, 1
-        while name in entrants:
-            copy += 1
-            name = f"{policy.label} #{copy}"
-        entrants[name] = policy
+        copies[policy.label] += 1
+        copy = copies[policy.label]
+        name = policy.label if copy == 1 else f"{policy.label} #{copy}"
+        entrants[name] = PluginRecord.of(policy)._replace(copy=copy)
     return entrants
 
 
@@ -170,35 +169,27 @@ def _rows(scores: _Scores) -> list[Row]:
     return rows
 
 
-def _entrant_labels(schedule: Schedule) -> Labels:
-    labels = {}
-    copies = Counter[str]()
-    for name, policy in schedule.entrants.items():
-        copies[policy.label] += 1
-        labels[name] = [PluginRecord.of(policy)._replace(copy=copies[policy.label])]
-    return labels
-
-
 def tournament(schedule: Schedule, dispatcher: Dispatcher) -> Answer:
     """A run for each seat order, and the rows that rank the entrants."""
     seatings, names = schedule.seatings, list(schedule.entrants)
     games, players = schedule.experiment.fixed_games, schedule.base.rules.players
     tell(f"{counted(len(seatings), 'seat order')} of {counted(games, 'game')} each.")
-    runs: dict[int, RunRecord] = {}
-    wins, sizes = {}, []
-    labels = _entrant_labels(schedule)
+    labels = {name: [policy] for name, policy in schedule.entrants.items()}
+    runs = {}
+    wins = {}
     works = (Work(schedule.job(seating), games, batches=True) for seating in seatings)
     with tracking("Playing the tournament", len(seatings) * games) as progress:
         for done in dispatcher.play(works, progress):
-            seats = " v ".join(names[entrant] for entrant in seatings[done.number])
-            labels[seats] = [labels[names[entrant]][0] for entrant in seatings[done.number]]
-            runs[done.number] = record({"seats": seats}, done)
-            wins[done.number] = np.transpose([win_shares(batch.bins["winners"], players) for batch in done.batches])
+            seating = seatings[done.number]
+            seated = [names[entrant] for entrant in seating]
+            seats = " v ".join(seated)
+            labels[seats] = [schedule.entrants[name] for name in seated]
+            runs[seating] = record({"seats": seats}, done)
+            wins[seating] = np.transpose([win_shares(batch.bins["winners"], players) for batch in done.batches])
             sizes = [batch.games for batch in done.batches]
-    order = range(len(seatings))
     return Answer(
-        [runs[number] for number in order],
-        _rows(_Scores(schedule, np.array([wins[number] for number in order]), sizes)),
+        [runs[seating] for seating in seatings],
+        _rows(_Scores(schedule, np.array([wins[seating] for seating in seatings]), sizes)),
         ["Every seat order is played on the same luck. A share of wins is per seat taken."],
         entrants=names,
         labels=dict(sorted(labels.items())),  # the runs finish in any order

@@ -191,7 +191,7 @@ def _in_margins(inside: float, outwards: float, inwards: float) -> float:
     return inside / margin
 
 
-def overall(targets: Iterable[Target], figures: list[Figure], stretch: float = 1) -> str:
+def overall(targets: Iterable[Target], figures: Collection[Figure], stretch: float = 1) -> str:
     """The worst of the verdicts on several targets."""
     verdicts = {target.verdict(figures, stretch) for target in targets}
     return next((verdict for verdict in (MISSED, UNDEFINED, CLOSE) if verdict in verdicts), MET)
