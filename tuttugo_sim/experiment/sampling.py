@@ -7,12 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..base import names
-from ..base.errors import EndlessError, InputError, PolicyError, concerning
+from ..base.errors import InputError, concerning
 from ..base.threads import interruptibly
 from ..engine.jobs.job import Job
 from ..engine.jobs.own_metrics import OwnMetrics
 from ..engine.jobs.simulation import Simulation, stop_flag
-from ..jit.compiling import Array
 from ..measure.columns import LENGTH
 from ..measure.wording import setting_text
 from ..plugins.metric.metric import OwnMetric
@@ -20,7 +19,6 @@ from ..plugins.metric.values import Values
 from .spec import OWN_METRICS, Experiment
 
 _GAMES = 512
-_MOST_GAMES_AT_FIRST = 64
 _STEPS = 2_000_000  # rounds or turns, after which a sample is cut short
 _ENOUGH_VALUES = 16
 _MOST_SAMPLES = 4  # for a metric that has a value in too few games
@@ -35,12 +33,10 @@ def sampled(experiment: Experiment, points: Iterable[tuple[dict[str, object], Jo
         if not keys:
             continue
         trial = job.columns().names, *keys
-        with concerning(setting_text(setting)):
-            if any(_needs_more_games(samples[key]) for key in keys):
-                for key, values in zip(keys, _sample(job, plays=True), strict=True):
+        if trial not in tried or any(_needs_more_games(samples[key]) for key in keys):
+            with concerning(setting_text(setting)):
+                for key, values in zip(keys, _sample(job), strict=True):
                     samples[key].append(values)
-            elif trial not in tried and _seems_to_lack_a_column(job):
-                _sample(job, plays=True)
         tried.add(trial)
     experiment = experiment.with_plugins(OWN_METRICS, lambda metric: _as_sampled(metric, samples[_key_of(metric)]))
     experiment = experiment.refocused()
@@ -57,43 +53,24 @@ def _needs_more_games(samples: list[Values]) -> bool:
     return len(samples) < _MOST_SAMPLES and values < _ENOUGH_VALUES
 
 
-def _seems_to_lack_a_column(job: Job) -> bool:
-    """As far as a frame with no rows can tell. Real games then decide."""
-    try:
-        _sample(job, plays=False)
-    except EndlessError:
-        raise
-    except PolicyError:
-        return True
-    return False
-
-
-def _sample(job: Job, plays: bool) -> list[Values]:
+def _sample(job: Job) -> list[Values]:
+    """The values of a job's own metrics in its first games, which are played a few at a time as they may be long."""
     stop = stop_flag()
-    simulation = Simulation(job) if plays else None
+    simulation = Simulation(job)
+    rows = np.zeros((_GAMES, len(simulation.columns.names)), np.int64)
 
     def sample() -> list[Values]:
-        rows = _first_rows(simulation, stop) if simulation else np.zeros((0, len(job.columns().names)), np.int64)
-        return OwnMetrics(job).sample(rows, stop)
+        done = 0
+        while done < _GAMES and rows[:, LENGTH].sum() < _STEPS:
+            end = 2 * done or 1
+            simulation.play(done, rows[done:end], stop)
+            done = end
+        return OwnMetrics(job).sample(rows[:done], stop)
 
     try:
         return interruptibly(sample)
     finally:
         stop[0] = 1
-
-
-def _first_rows(simulation: Simulation, stop: Array) -> Array:
-    """The first games, a few at a time until they are known to be short."""
-    rows = np.zeros((_GAMES, len(simulation.columns.names)), np.int64)
-    size = min(max(50 * _STEPS // simulation.job.rules.max_length, 1), _MOST_GAMES_AT_FIRST)
-    done = steps = 0
-    while done < _GAMES and steps < _STEPS:
-        simulation.play(done, rows[done : done + size], stop)
-        done += size
-        steps = rows[:done, LENGTH].sum()
-        if steps * _GAMES < _STEPS * done:
-            size = _GAMES
-    return rows[:done]
 
 
 def _as_sampled(metric: OwnMetric, samples: list[Values]) -> OwnMetric:
