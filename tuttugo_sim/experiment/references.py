@@ -1,6 +1,5 @@
 """The references in a designer's summary, such as {minutes: players=4}, and the settings that they name."""
 
-import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -15,9 +14,9 @@ from .goals.targets import Focus, read_focus
 from .sweep.axes import list_named
 from .sweep.keys import RuleKey, parse_key
 
-_BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
-_QUOTED_OR_BRACKETED = re.compile(r""""[^"]*"|(?<==)\s*'[^']*'|\([^()]*\)""")
-_COMMA_BEFORE_KEY = re.compile(r",(?=[^=,]+=|\s*$)")
+_BRACES = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|[{}])")
+# All up to a comma that comes before a key, outside brackets and quotes.
+_ITEM = re.compile(r"""(?:"[^"]*"|(?<==)\s*'[^']*'|\([^()]*\)|[^,]|,(?![^=,("]+=|\s*$))+""")
 _FORM = "Write {metric} or {metric: key=value, key=value}, and {{ or }} for a brace itself."
 _SEAT = "seat"
 MOST_REFERENCES = 200
@@ -39,50 +38,40 @@ class Reference(NamedTuple):
     where: dict[str, str]  # the keys and values that name its run, as they were typed
 
 
-def _items(text: str) -> Iterator[str]:
-    """Splits at the commas that come before a key, outside brackets and quotes."""
-    masked = _QUOTED_OR_BRACKETED.sub(lambda match: "x" * len(match[0]), text)
-    commas = [match.start() for match in _COMMA_BEFORE_KEY.finditer(masked)]
-    for start, end in itertools.pairwise([-1, *commas, len(text)]):
-        if item := text[start + 1 : end].strip():
-            yield item
-
-
-def _reference(game: Descriptor, inside: str) -> Reference:
-    metric, _, rest = inside.partition(":")
+def _reference(game: Descriptor, text: str) -> Reference:
+    metric, _, items = map(str.strip, text[1:-1].partition(":"))
     where: dict[str, str] = {}
-    for item in _items(rest):
+    for item in _ITEM.findall(items):
         key, _, value = map(str.strip, item.partition("="))
         if not (key and value):
-            raise InputError(f"{shown(item)} is not understood. {_FORM}")
+            raise InputError(f"{shown(item.strip())} is not understood. {_FORM}")
         if names.find(key, where):
             raise InputError(f"{key} is given twice.")
         where[key] = value.strip("\"'“”")
-    metric = metric.strip()
     if names.find(metric, ["win_share"]):  # as a tournament's summary.csv has it
         metric = "win_rate"
-    if seat := names.find(_SEAT, where):
+    seat = names.find(_SEAT, where)
+    if seat:
         metric += f".{where.pop(seat)}"
-    return Reference(f"{{{inside}}}", read_focus(game, metric), where)
+    return Reference(text, read_focus(game, metric), where)
 
 
 def pieces_of(game: Descriptor, summary: str) -> list[str | Reference]:
     """A summary's texts, which may be empty, with a reference or a brace between each two."""
     pieces: list[str | Reference] = []
-    done = 0
-    for match in _BRACES.finditer(summary):
-        if len(match[0]) == 1:
-            raise InputError(f"summary has a lone {match[0]}. {_FORM}", "summary")
-        pieces.append(summary[done : match.start()])
-        if match[1] is None:  # a doubled brace
-            pieces.append(match[0][0])
+    for place, piece in enumerate(_BRACES.split(summary)):
+        if place % 2 == 0:
+            pieces.append(piece)
+        elif piece in ("{{", "}}"):
+            pieces.append(piece[0])
+        elif len(piece) == 1:
+            raise InputError(f"summary has a lone {piece}. {_FORM}", "summary")
         else:
-            with blaming(match[0]):
-                pieces.append(_reference(game, match[1]))
-        done = match.end()
+            with blaming(piece):
+                pieces.append(_reference(game, piece))
     if sum(isinstance(each, Reference) for each in pieces) > MOST_REFERENCES:
         raise InputError(f"summary has too many figures. The limit is {MOST_REFERENCES}.", "summary")
-    return [*pieces, summary[done:]]
+    return pieces
 
 
 @contextmanager
