@@ -8,11 +8,13 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from support import ROOT, cli, value, write
+from support import ROOT, value, write
+from typer.testing import CliRunner
 
 import tuttugo_sim as ts
 from tuttugo_sim.analysis.playtests.calibrate import fitted_factor
 from tuttugo_sim.analysis.playtests.plausibility import IMPLAUSIBLE, check_lengths, check_winners
+from tuttugo_sim.cli.commands import app
 
 SAMPLE = ROOT / "experiments" / "playtests.csv"
 LENGTHS = {2: 4.5, 3: 10.8438819, 4: 17.3160172}  # exact
@@ -179,6 +181,6 @@ def test_a_sheets_text_stays_text_in_a_notebook():
 
 def test_the_command():
     sheet = write("a.csv", "minutes,rounds\n7,20\n14,40")
-    printed = json.loads(cli("calibrate", "tuttugo", sheet, "--games", 1000, "--json").stdout)
+    printed = json.loads(CliRunner().invoke(app, ["calibrate", "tuttugo", sheet, "--games", "1000", "--json"]).stdout)
     assert (printed["format"], printed["games"], printed["pace"]) == (1, 2, {"round": 21.0})
     assert printed["factor"]["value"] == pytest.approx(1.4)

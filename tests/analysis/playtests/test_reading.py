@@ -178,7 +178,7 @@ def test_a_file_that_cannot_be_read():
 
 def test_the_limits():
     assert len(games_in(write("a.csv", "Title\n\nminutes\n" + "5\n" * MOST_PLAYTESTS))) == MOST_PLAYTESTS
-    for rows in (MOST_PLAYTESTS + 1, 100_000):
+    for rows in (MOST_PLAYTESTS + 1, 2 * MOST_PLAYTESTS):
         assert_refused(write("a.csv", "minutes\n" + "5\n" * rows), "limit of 10,000 rows")
     assert_refused(workbook([["minutes"], [5], *[[]] * 2 * MOST_PLAYTESTS, [5]]), "row 20003 is far below")
     settings = "".join(f"5,{dd + 1}\n" for dd in range(MOST_PLAYTEST_RULES + 1))

@@ -30,7 +30,7 @@ _WIDEST_MARGIN = 50  # as a logarithm. It only keeps the interval's ends finite
 _STEPS = (1, 0.5, 0.1)  # minutes, to which people round a time
 
 
-class Setting(NamedTuple):
+class RuleSet(NamedTuple):
     """The games of a sheet that share their rules. Minutes are means."""
 
     rules: dict[str, Any]  # the keys that the sheet has
@@ -48,7 +48,7 @@ class Calibrated:
     factor: Estimate
     assumed: dict[str, float]  # the pace, by the last word of its keys
     pace: dict[str, float]
-    settings: list[Setting]
+    settings: list[RuleSet]
     lengths: Check | None
     winners: Check | None
     notes: list[str]
@@ -71,10 +71,10 @@ def calibrate(experiment: Experiment, source: object) -> Calibrated:
         by_group = [expectations(group, game.clock) for group in groups]
         playtests = [playtest for group in groups for playtest in group.playtests]
         observed = np.array([playtest.duration.minutes for playtest in playtests])
-        expected, luck, margins = np.concatenate(by_group).T
+        expected, variances, margins = np.concatenate(by_group).T
         ratios = list(zip(playtests, observed / expected, strict=True))
         _check_hours(sheet.header, ratios)
-    factor = fitted_factor(observed, expected, luck, math.fsum(margins) / math.fsum(expected))
+    factor = fitted_factor(observed, expected, variances, math.fsum(margins) / math.fsum(expected))
 
     keys = sheet.header.rule_keys
     settings = []
@@ -82,7 +82,7 @@ def calibrate(experiment: Experiment, source: object) -> Calibrated:
         rules = {key: group.job.rules.value(key) for key in keys}
         mean_observed = fmean(playtest.duration.minutes for playtest in group.playtests)
         mean_expected = fmean(expectation.minutes for expectation in modelled)
-        settings.append(Setting(rules, len(modelled), mean_observed, mean_expected))
+        settings.append(RuleSet(rules, len(modelled), mean_observed, mean_expected))
 
     assumed, pace = _paces(experiment, factor.value or 0)
     lengths, winners = _checks(groups)
@@ -91,10 +91,10 @@ def calibrate(experiment: Experiment, source: object) -> Calibrated:
     return Calibrated(game.name, game.length_unit, factor, assumed, pace, settings, lengths, winners, notes)
 
 
-def fitted_factor(observed: Array, expected: Array, luck: Array, model_error: float = 0) -> Estimate:
+def fitted_factor(observed: Array, expected: Array, variances: Array, model_error: float = 0) -> Estimate:
     """The minutes observed over those expected, with an interval that is even in ratios.
 
-    The arrays have a value for each game. `luck` is the variance that the dice alone give its minutes, and
+    The arrays have a value for each game. `variances` are what the dice alone give its minutes, and
     `model_error` is the simulation's margin as a share of the factor.
     """
     total = math.fsum(expected)
@@ -111,7 +111,7 @@ def fitted_factor(observed: Array, expected: Array, luck: Array, model_error: fl
 
     # A few games may agree by chance, so the interval is never narrower than luck and rounding make it.
     rounding_variance = len(observed) * (_rounding_step(observed) / factor) ** 2 / 12
-    least_margin = Z * math.sqrt(np.sum(luck) + rounding_variance) / total
+    least_margin = Z * math.sqrt(np.sum(variances) + rounding_variance) / total
 
     margin = min(math.hypot(max(seen_margin, least_margin), model_error), _WIDEST_MARGIN)
     return Estimate(factor, factor * math.exp(-margin), factor * math.exp(margin))

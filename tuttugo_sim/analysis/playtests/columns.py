@@ -6,8 +6,10 @@ the players, a rule or the time, and its cells would then change the fit. That i
 
 import difflib
 import re
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from openpyxl.utils import get_column_letter
@@ -19,10 +21,11 @@ from ...base.limits import MOST_PLAYERS
 from ...base.rules import Rules, families_of, keys_of
 from ...engine.definition.descriptor import Descriptor
 from .durations import Duration, decimal_mark, read_duration
-from .sheet import Rank, Row
+from .sheet import Row
 
 MINUTES, LENGTH, WINNER = OWN_COLUMNS = "minutes", "length", "winner"
 PLAYERS = "players"
+_LAST_HEADER_ROW = 100
 
 # These match a heading's words, as `words_of` gives them.
 _TIME = r"(total )?(game |play |playing )?(duration |time |length |playtime )?(in )?(mins?|minut\w+)( played| taken)?"
@@ -80,13 +83,24 @@ def _usual_key(game: Descriptor, heading: str) -> str:
     return ""
 
 
-def header_rank(game: Descriptor, row: Row) -> Rank:
+def minutes_columns(game: Descriptor, row: Row) -> list[int]:
+    """The columns in which a row could be heading the minutes."""
+    return [column for column in row.cells if _usual_key(game, row.text(column)) == MINUTES]
+
+
+def header_rank(game: Descriptor, row: Row) -> tuple[bool, bool, int]:
     """How well a row would do as the header. With no minutes, the most text ranks best, for the error to quote."""
     headings = [cell for cell in row.cells.values() if isinstance(cell, str)]
-    if not any(_usual_key(game, heading) == MINUTES for heading in headings):
-        return Rank(False, False, len(headings))
+    if not minutes_columns(game, row):
+        return False, False, len(headings)
     keys = [_exact_key(game, heading) for heading in headings]
-    return Rank(True, MINUTES in keys, len(keys) - keys.count(""))
+    return True, MINUTES in keys, len(keys) - keys.count("")  # "Total minutes" may be the label of a figure
+
+
+def likeliest_header(game: Descriptor, rows: Iterable[Row]) -> Row:
+    """The first of the best ranked rows near the top."""
+    top = takewhile(lambda row: row.number <= _LAST_HEADER_ROW, rows)
+    return max(top, key=partial(header_rank, game), default=Row(0, {}))
 
 
 class Header:

@@ -40,7 +40,7 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str:
 def read_duration(cell: object, mark: str) -> Duration:
     """The time in a cell. A bare number is minutes, and has the decimal `mark`."""
     duration = _read(cell, mark)
-    if duration is None or not 0 < duration.minutes <= _LONGEST:
+    if not 0 < duration.minutes <= _LONGEST:
         fault = "the cell has no value" if cell == "" else f"{shown(cell)} is not a game's minutes"
         raise InputError(
             f"{fault}. Write them as 12, 12.5, 12 min or 0:12:30, above 0 and up to {_LONGEST:,}, "
@@ -63,7 +63,8 @@ def hours_or_minutes(duration: Duration) -> InputError:
     return _two_readings(f"{typed}:00, which is how a spreadsheet keeps {typed},", hours, minutes)
 
 
-def _read(cell: object, mark: str) -> Duration | None:
+def _read(cell: object, mark: str) -> Duration:
+    """It is 0 for a cell that is no time at all."""
     if isinstance(cell, datetime.date):
         raise InputError(
             f"the spreadsheet holds a date there ({cell:%Y-%m-%d}). Format it as a number, and type it again."
@@ -78,15 +79,18 @@ def _read(cell: object, mark: str) -> Duration | None:
         raise InputError(f"is {doubt[0]} meant as {whole}{fraction} or as {whole}{mark}{fraction}? Write it that way.")
     if _PLAIN.fullmatch(text):
         return Duration(_number(text))
-    if parts := _TWO_PARTS.fullmatch(text):
+    parts = _TWO_PARTS.fullmatch(text)
+    if parts:
         raise _two_readings(text, int(parts[1]), int(parts[2]))
-    if parts := _CLOCK.fullmatch(text):
+    parts = _CLOCK.fullmatch(text)
+    if parts:
         days, hours, minutes, seconds = map(_number, parts.groups("0"))
         return Duration(60 * (24 * days + hours) + minutes + seconds / 60, may_be_seconds=not seconds)
-    if parts := _WITH_UNITS.fullmatch(text):
+    parts = _WITH_UNITS.fullmatch(text)
+    if parts:
         hours, minutes, seconds = map(_number, parts.groups("0"))
         return Duration(60 * hours + minutes + seconds / 60)
-    return None
+    return Duration(0)
 
 
 def _number(text: str) -> float:

@@ -21,6 +21,7 @@ from ...play.executors import Threads
 from ...play.outcomes import play_rows
 from ...play.work import Dispatcher, Work
 from ...store.tally_store import TallyStore
+from ..playing import affordable, play_all
 from .columns import WINNER, Header, Playtest
 from .plausibility import moments
 
@@ -83,25 +84,15 @@ def simulate(groups: list[Group], games: int | None) -> None:
     """Fills in the tallies. Unless `games` is given, a few games show how many there is time for."""
     with closing(Threads()) as threads:
         dispatcher = Dispatcher(threads, TallyStore())
-        _play(dispatcher, groups, [games or _FIRST_GAMES] * len(groups))
+        played = play_all(dispatcher, _PLAYING, [Work(group.job, games or _FIRST_GAMES) for group in groups])
         if not games:
-            _play(dispatcher, groups, [_affordable_games(group, _STEPS / len(groups)) for group in groups])
-
-
-def _play(dispatcher: Dispatcher, groups: list[Group], counts: list[int]) -> None:
-    works = [Work(group.job, count) for group, count in zip(groups, counts, strict=True)]
-    with tracking(_PLAYING, sum(counts)) as progress:
-        for done in dispatcher.play(works, progress):
-            groups[done.number].tally = done.tally
-
-
-def _affordable_games(group: Group, steps: float) -> int:
-    """How many games take about so many rounds or turns."""
-    tally = group.tally
-    cut_off_steps = (tally.games - tally.finished) * group.job.rules.max_length
-    steps_per_game = (tally.sums["length"] + cut_off_steps) / tally.games
-    games = round(int(steps / steps_per_game), -3)
-    return min(max(games, _FIRST_GAMES), DEFAULT_GAMES)
+            works = []
+            for pilot in played:
+                count = round(affordable(pilot, _STEPS // len(groups)), -3)
+                works.append(Work(pilot.work.job, min(max(count, _FIRST_GAMES), DEFAULT_GAMES)))
+            played = play_all(dispatcher, _PLAYING, works)
+    for group, done in zip(groups, played, strict=True):
+        group.tally = done.tally
 
 
 def expectations(group: Group, clock: Clock) -> list[Expectation]:
@@ -130,8 +121,8 @@ def expectations(group: Group, clock: Clock) -> list[Expectation]:
             continue
         share = playtest.length / mean_length
         # A short game has fewer turns to even its luck out. A long one is given no credit for having more.
-        luck = (spread * minutes) ** 2 * max(share, share**2)
-        found.append(Expectation(share * minutes, luck, share * margin if spread else 0))
+        own_variance = (spread * minutes) ** 2 * max(share, share**2)
+        found.append(Expectation(share * minutes, own_variance, share * margin if spread else 0))
     return found
 
 

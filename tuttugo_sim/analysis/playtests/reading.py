@@ -2,15 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from ...base import names
 from ...base.errors import InputError, shown
-from ...base.files import as_path, read_text
 from ...base.limits import MOST_PLAYTESTS
 from ...base.rules import Rules, keys_of, unchecked
 from ...engine.definition.descriptor import Descriptor
@@ -24,13 +20,14 @@ from .columns import (
     Header,
     Playtest,
     check_unread,
-    header_rank,
+    likeliest_header,
+    minutes_columns,
     players_in,
 )
 from .durations import looks_like_duration
+from .formats import read_sheet
 from .left_out import other_plays, summary_rows
-from .sheet import TOO_LONG, Ranking, Row, Sheet, filled_rows, frame_rows, likeliest_header, read_csv
-from .workbook import read_workbook
+from .sheet import TOO_LONG, Row, Sheet
 
 _DITTO = re.compile(r"[\"“”„〃]|''|′′|-+ ?(\"|''|\|\||//) ?-+|ditto|same( as above)?", re.I)
 # "Six-player games" and "Players: 6", but not the "2-6 players" of a box.
@@ -50,10 +47,9 @@ class Playtests(NamedTuple):
 
 def read_playtests(game: Descriptor, source: object, given: Mapping[str, Any]) -> Playtests:
     """Reads the games in a file or a DataFrame. `given` has the rules that the user set for all of them."""
-    rank = partial(header_rank, game)
-    sheet = _read_sheet(source, rank)
-    top = likeliest_header(sheet.rows, rank)
-    if not rank(top).has_minutes:
+    sheet = read_sheet(game, source)
+    top = likeliest_header(game, sheet.rows)
+    if not minutes_columns(game, top):
         raise _no_header(top)
     above = [row for row in sheet.rows if row.number < top.number]
     below = sheet.rows[len(above) + 1 :]
@@ -82,18 +78,6 @@ def read_playtests(game: Descriptor, source: object, given: Mapping[str, Any]) -
     if PLAYERS not in (*header.rule_keys, *given):
         _check_titles(sheet.tab, [*above, *remarks], rules.players)
     return Playtests(header, games, list(_notes(sheet, _ignored_columns(header, rows), left_out, games)))
-
-
-def _read_sheet(source: object, rank: Ranking) -> Sheet:
-    if isinstance(source, pd.DataFrame):
-        return Sheet(filled_rows(frame_rows(source)))
-    path = as_path(source, "the sheet")
-    suffix = path.suffix.lower()
-    if suffix in (".xls", ".xlsb", ".ods", ".numbers", ".json", ".bgsplay"):
-        raise InputError(f"{suffix} files are not read. Save it as .xlsx or CSV.")
-    if suffix in (".xlsx", ".xlsm"):
-        return read_workbook(path, rank)
-    return read_csv(read_text(path), rank)
 
 
 def _no_header(likeliest: Row) -> InputError:

@@ -1,11 +1,9 @@
-"""The rows of a sheet, in one form for every source, and how a CSV file and a DataFrame give them."""
+"""The rows of a sheet, in one form for every source."""
 
-import csv
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -16,9 +14,6 @@ from ...base.values import native
 
 TOO_LONG = f"it is longer than the limit of {MOST_PLAYTESTS:,} rows of games."
 _MOST_ROWS = MOST_PLAYTESTS + 1000  # with room for titles and totals
-_MOST_COLUMNS = 500
-_LAST_HEADER_ROW = 100
-_SEPARATORS = ";\t,|"  # a sheet of one column is read by the first, so that its commas are decimal
 _NOT_KNOWN = re.compile(r"|[-–—?]+|#?n/?a|n\.a\.|nan|null|none|unknown", re.I)
 
 
@@ -49,17 +44,6 @@ class Sheet(NamedTuple):
     other_tabs: Collection[str] = ()  # those that have a header too
 
 
-class Rank(NamedTuple):
-    """How well a row would do as the header. The greatest is best."""
-
-    has_minutes: bool
-    has_exact_minutes: bool  # "Total minutes" may be the label of a figure
-    headings: int
-
-
-Ranking = Callable[[Row], Rank]
-
-
 def make_row(number: int, values: Iterable[tuple[int, Any]]) -> Row:
     """A row from pairs of a column and a value, with plain Python values and tidy spaces."""
     cells = {}
@@ -84,56 +68,3 @@ def filled_rows(rows: Iterable[Row], counted_columns: Collection[int] = ()) -> l
         if count > _MOST_ROWS or len(filled) > 10 * _MOST_ROWS:
             raise InputError(TOO_LONG)
     return filled
-
-
-def likeliest_header(rows: Iterable[Row], rank: Ranking) -> Row:
-    """The first of the best ranked rows near the top."""
-    top = takewhile(lambda row: row.number <= _LAST_HEADER_ROW, rows)
-    return max(top, key=rank, default=Row(0, {}))
-
-
-def read_csv(text: str, rank: Ranking) -> Sheet:
-    """The rows of a CSV file, cut by the separator that gives the best header."""
-    separator = max(_SEPARATORS, key=lambda each: rank(likeliest_header(_csv_rows(text, each), rank)))
-    rows = filled_rows(_csv_rows(text, separator))
-    if any(max(row.cells) >= _MOST_COLUMNS for row in rows):
-        raise InputError(f"it is wider than the limit of {_MOST_COLUMNS} columns.")
-    return Sheet(rows, separator)
-
-
-def _csv_rows(text: str, separator: str) -> Iterator[Row]:
-    # If every quotation mark is alone in its cell, they quote nothing: they are ditto marks.
-    lone_marks = re.findall(rf'(?<![^{separator}\n]) *" *(?![^{separator}\n])', text)
-    quote = None if len(lone_marks) == text.count('"') else '"'
-    lines = [f"{line}\n" for line in text.split("\n")]
-    reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
-    first_line = 0
-    try:
-        for number, cells in enumerate(reader, 1):
-            row = make_row(number, enumerate(cells))
-            if "\n" in "".join(cells):
-                row.lines = lines[first_line : reader.line_num]
-            first_line = reader.line_num
-            yield row
-    except csv.Error:
-        raise InputError(f"line {first_line + 1}: a cell is far too long. Is a quotation mark left open?") from None
-
-
-def frame_rows(frame: pd.DataFrame) -> Iterator[Row]:
-    """The rows as a spreadsheet would show them: a header for each level of the columns, and the index first."""
-    index = []
-    for level, name in enumerate(frame.index.names):
-        labels = frame.index.get_level_values(level)
-        is_row_number = name is None and labels.dtype.kind in "iu"
-        if not is_row_number and name not in list(frame.columns):
-            index.append(labels)
-
-    headings = dict(enumerate(labels.name for labels in index))
-    for level in range(frame.columns.nlevels):
-        # An empty heading keeps the one above it, as a merged cell would.
-        headings |= make_row(0, enumerate(frame.columns.get_level_values(level), len(index))).cells
-        yield make_row(level + 1, headings.items())
-
-    columns = [column for _, column in frame.items()]
-    for number, values in enumerate(zip(*index, *columns, strict=True), frame.columns.nlevels + 1):
-        yield make_row(number, enumerate(values))

@@ -19,7 +19,9 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from ...base.errors import InputError
 from ...base.files import reason
-from .sheet import Ranking, Row, Sheet, filled_rows, likeliest_header, make_row
+from ...engine.definition.descriptor import Descriptor
+from .columns import header_rank, likeliest_header, minutes_columns
+from .sheet import Row, Sheet, filled_rows, make_row
 
 _HIDDEN = "the row is hidden or filtered out. Show it if the game counts, or delete it."
 _STRUCK = "the cell is struck through. Clear that if the game counts, or delete the row."
@@ -74,30 +76,29 @@ def _fill_merged(rows: list[Row], ranges: list[Any]) -> None:
                 row.doubts[column] = _MERGED
 
 
-def _best_tab(book: Any, rank: Ranking) -> Sheet:
+def _best_tab(game: Descriptor, book: Any) -> Sheet:
     tabs = [tab for tab in book.worksheets if tab.sheet_state == "visible"]
-    headers = {tab: likeliest_header(_TabParser(tab).rows(), rank) for tab in tabs}
-    best = max(tabs, key=lambda tab: rank(headers[tab]))
-    if not rank(headers[best]).has_minutes:
+    headers = {tab: likeliest_header(game, _TabParser(tab).rows()) for tab in tabs}
+    best = max(tabs, key=lambda tab: header_rank(game, headers[tab]))
+    timed = minutes_columns(game, headers[best])
+    if not timed:
         return Sheet([headers[best]])  # enough for the error to quote
     parser = _TabParser(best)
-    # Games may be numbered in advance, or another list may run down beside them.
-    timed = [column for column, heading in headers[best].cells.items() if rank(Row(0, {column: heading})).has_minutes]
-    rows = filled_rows(parser.rows(), timed)
+    rows = filled_rows(parser.rows(), timed)  # games may be numbered in advance, or another list may run beside them
     if parser.merged_cells:
         _fill_merged(rows, parser.merged_cells.mergeCell)
-    others = [tab.title for tab in tabs if tab is not best and rank(headers[tab]).has_minutes]
+    others = [tab.title for tab in tabs if tab is not best and minutes_columns(game, headers[tab])]
     return Sheet(rows, tab=best.title, other_tabs=others)
 
 
-def read_workbook(path: Path, rank: Ranking) -> Sheet:
+def read_workbook(game: Descriptor, path: Path) -> Sheet:
     """The visible tab with the best header. Of the others, only the top rows are read."""
     try:
         with (
             warnings.catch_warnings(action="ignore"),
             closing(openpyxl.load_workbook(path, read_only=True, keep_links=False)) as book,
         ):
-            return _best_tab(book, rank)
+            return _best_tab(game, book)
     except InputError:
         raise
     except Exception as error:  # damage can surface as almost any error
