@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from ..base import names, values
 from ..base.errors import InputError, shown
-from ..base.rules import Rules, keys_of
+from ..base.rules import Rules
 from ..engine.definition.descriptor import Descriptor
 from ..measure.wording import listed, typed
 from .goals.targets import Focus, read_focus
@@ -84,12 +84,10 @@ def blaming(text: str) -> Iterator[None]:
 
 
 def rule_value(rules: Rules, key: str) -> Any:
-    """The value of a rule, or of one element of it, where one value may stand for a whole list."""
+    """The value of a rule that is known only by its text, as in a summary or a stored result."""
     parsed = parse_key(key)
-    if isinstance(parsed, RuleKey) and parsed.element is not None and parsed.rule in keys_of(type(rules)):
-        whole = rules.by_seat(rules.value(parsed.rule))
-        return whole[parsed.element - 1] if 0 < parsed.element <= len(whole) else None
-    return rules.value(key)
+    assert isinstance(parsed, RuleKey)
+    return parsed.value_in(rules)
 
 
 def _is_value(game: Descriptor, key: str, text: str, value: object) -> bool:

@@ -138,7 +138,7 @@ def test_the_deck_is_counted_through_presets_lists_and_own_cards():
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [
-        ({"for_each": "player_count", "maximise": "on_time"}, "not under .sweep."),
+        ({"for_each": "player_count", "maximise": "on_time"}, "for_each: unknown key under .sweep."),
         ({"for_each": "players", "for_all": "players", "maximise": "on_time"}, "both"),
         ({"for_each": ["players"], "maximise": "on_time"}, "one swept key"),
         ({"for_each": "players"}, "needs .targets."),

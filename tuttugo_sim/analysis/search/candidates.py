@@ -12,7 +12,6 @@ from ...engine.jobs.job import Job
 from ...engine.jobs.seating import entries_of
 from ...experiment.goals.choosing import distances, gap, is_circumstance
 from ...experiment.plan import Plan, Point
-from ...experiment.references import rule_value
 from ...experiment.spec import OWN_METRICS, Variant
 from ...experiment.sweep.axes import Axis
 from ...experiment.sweep.keys import HOUSE_RULES, POLICIES, VARIANT, HouseRuleParameter, RuleKey
@@ -176,7 +175,7 @@ def _without_rule_changes(variant: Variant) -> Variant:
 def _cell_in(job: Job, axis: Axis) -> Any:
     """A job's value of a swept rule or house rule, as results show it. None for a parameter that it lacks."""
     if isinstance(axis.swept, RuleKey):
-        value = rule_value(job.rules, axis.key)
+        value = axis.swept.value_in(job.rules)
         as_listed = (each for each in axis.values if not gap(each, value))  # the grid may have 4 as [4, 4, 4, 4]
         return axis.cell(next(as_listed, value))
     if axis.key == HOUSE_RULES:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from ...base import names
-from ...base.errors import InputError, shown
+from ...base.errors import InputError, concerning, shown
 from ...base.rules import flatten
 from ...engine.definition.descriptor import Descriptor
 from ...measure.statistics import Estimate
@@ -98,11 +98,8 @@ class Aim(NamedTuple):
 def _swept_key(mode: str, key: str, swept: Collection[str]) -> str:
     if not key:
         return ""
-    found = names.find(key, swept)
-    if not found:
-        advice = names.suggestion(key, swept) if swept else "Nothing is."
-        raise InputError(f"{mode} = {shown(key)}, but that key is not under [sweep]. {advice}", f"tune.{mode}")
-    return found
+    with concerning(mode):
+        return names.choose(key, swept, "key under [sweep]", f"tune.{mode}")
 
 
 def aim_key(spelling: object) -> str | None:

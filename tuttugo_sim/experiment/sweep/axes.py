@@ -60,8 +60,9 @@ def read_axes(
     axes: dict[str, Axis] = {}
     # Swept lists of plugins come first, since they decide which parameters exist.
     for spelling, given in sorted(_dotted_entries(table), key=lambda entry: not list_named(entry[0])):
+        list_key = list_named(spelling)
         with under_its_spelling(spelling):
-            if list_key := list_named(spelling):
+            if list_key:
                 axis = _list_axis(game, list_key, given, folder)
                 plugins[list_key] = list(chain(*axis.values))
             else:
