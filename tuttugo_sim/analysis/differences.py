@@ -29,7 +29,7 @@ class Difference(NamedTuple):
     """A figure after a change, less the figure before it."""
 
     estimate: Estimate
-    chance: float  # of one this large from noise alone
+    p_value: float  # the chance of one this large from noise alone
 
 
 def independent(before: Estimate, after: Estimate) -> Difference:
@@ -42,8 +42,8 @@ def independent(before: Estimate, after: Estimate) -> Difference:
     down = math.hypot(after.value - after.low, before.high - before.value)
     up = math.hypot(after.high - after.value, before.value - before.low)
     towards_zero = down if value > 0 else up
-    chance = 2 * NormalDist().cdf(-Z * abs(value) / towards_zero) if towards_zero else float(not value)
-    return Difference(Estimate(value, value - down, value + up), chance)
+    p_value = 2 * NormalDist().cdf(-Z * abs(value) / towards_zero) if towards_zero else float(not value)
+    return Difference(Estimate(value, value - down, value + up), p_value)
 
 
 def from_batches(value: float, batches: Sequence[float], sizes: Sequence[int], least_margin: float) -> Difference:
@@ -64,11 +64,11 @@ def from_batches(value: float, batches: Sequence[float], sizes: Sequence[int], l
     return Difference(around(value, margin), 2 * float(stdtr(count - 1, -abs(value) / margin * quantile)))
 
 
-def holm(chances: Sequence[float]) -> list[bool]:
+def holm(p_values: Sequence[float]) -> list[bool]:
     """Which differences are real, with at most RISK of calling any real by mistake."""
-    real = [False] * len(chances)
-    for rank, place in enumerate(sorted(range(len(chances)), key=chances.__getitem__)):
-        if chances[place] * (len(chances) - rank) > RISK:
+    real = [False] * len(p_values)
+    for rank, place in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        if p_values[place] * (len(p_values) - rank) > RISK:
             break
         real[place] = True
     return real
@@ -147,7 +147,7 @@ def judged(game: Descriptor, comparisons: Sequence[tuple[Setting, Side, Side]], 
         for key, difference in differences(game, before, after).items():
             if not only or key[0] in only:
                 found.append((setting, before.run, key, difference))
-    are_clear = holm([difference.chance for *_, difference in found])
+    are_clear = holm([difference.p_value for *_, difference in found])
     rows = []
     for (setting, run, key, difference), is_clear in zip(found, are_clear, strict=True):
         change = difference.estimate.value

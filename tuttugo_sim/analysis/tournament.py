@@ -155,7 +155,7 @@ def _rows(scores: _Scores) -> list[Row]:
     rows.sort(key=lambda row: -(row.figure.value or 0))
     pairs = list(itertools.combinations(entrants, 2))
     edges = [scores.edge(*pair) for pair in pairs]
-    for pair, edge, is_real in zip(pairs, edges, holm([edge.chance for edge in edges]), strict=True):
+    for pair, edge, is_real in zip(pairs, edges, holm([edge.p_value for edge in edges]), strict=True):
         seatings = scores.seatings_with(*pair)
         for (one, other), estimate in ((pair, edge.estimate), (pair[::-1], edge.estimate.negated())):
             if not scores.finished[seatings].any():

@@ -19,6 +19,12 @@ GAMES, BOUND = 1024, 0.5
 ERROR = 0.5 / np.sqrt(GAMES)
 
 
+def tally_of(wins, games):
+    tally = Tally(Counter({"games": games, "finished": games, "length": games, "length*length": games}))
+    tally.bins["winners"].update({1: wins, 2: games - wins})
+    return tally
+
+
 class Coins(Dispatcher):
     """Seat 1 wins with a chance given for each first ante. Every setting has its own luck, the worst case."""
 
@@ -28,15 +34,8 @@ class Coins(Dispatcher):
     def play(self, works, progress):
         for number, work in enumerate(works):
             ante, steal, games = work.job.rules.first_ante, work.job.rules.steal, work.games
-            wins = int(
-                (
-                    np.random.default_rng([self.luck, work.job.seed, ante, steal - 1]).random(games)
-                    < self.chances[ante - 1]
-                ).sum()
-            )
-            tally = Tally(Counter({"games": games, "finished": games, "length": games, "length*length": games}))
-            tally.bins["winners"].update({1: wins, 2: games - wins})
-            yield Done(number, work, [tally])
+            tosses = np.random.default_rng([self.luck, work.job.seed, ante, steal - 1]).random(games)
+            yield Done(number, work, [tally_of(int((tosses < self.chances[ante - 1]).sum()), games)])
 
 
 @pytest.fixture
@@ -50,7 +49,7 @@ def searches(monkeypatch):
         return candidates
 
     monkeypatch.setattr("tuttugo_sim.analysis.search.tune.Candidates", lambda plan, keys, _: candidates_of(plan, *keys))
-    monkeypatch.setattr(Point, "unseated_job", cache(Point.unseated_job))
+    monkeypatch.setattr(Point, "job", property(cache(Point.job.fget)))
     monkeypatch.setattr("tuttugo_sim.engine.jobs.job.Job.digest", "")
 
     def answers(chances, count, steals=(1,), **more):
@@ -74,6 +73,20 @@ def test_a_clear_pass_is_found_behind_many_near_misses(searches):
     found = searches([BOUND - 1e-6] * 60 + [BOUND + 7 * ERROR] * 3, 40)
     assert all(runs[0].met for runs in found)
     assert sum(runs[0].setting == {"first_ante": 61} for runs in found) >= 36
+
+
+@pytest.mark.parametrize("aim", [{}, {"minimise": "win_rate.1"}], ids=str)
+def test_the_last_place_goes_to_a_sure_pass_when_shared_luck_flatters_all_the_others(searches, monkeypatch, aim):
+    def play(self, works, progress):
+        for number, work in enumerate(works):
+            share = self.chances[work.job.rules.first_ante - 1]
+            if work.job.seed == 1:  # the search's own
+                share += 4 * ERROR
+            yield Done(number, work, [tally_of(round(share * work.games), work.games)])
+
+    monkeypatch.setattr(Coins, "play", play)
+    (runs,) = searches([BOUND - ERROR] * 10 + [BOUND + 7 * ERROR], 1, tune=aim)
+    assert (runs[0].met, runs[0].setting) == (True, {"first_ante": 11})
 
 
 def test_the_nearest_pass_beats_a_safer_one(searches):

@@ -80,12 +80,12 @@ def _confirm(plan: Plan, race: Race, sharing_the_risk: int) -> list[_Trial]:
     """
     with_runners_up = not plan.experiment.tune.is_set
     trials: list[_Trial] = []
-    upsets = 0
+    seeds_spent = 0
     for place, finalist in enumerate(race.finalists()):
         if trials and finalist.room < 0 and not with_runners_up:
             break
         risk = _SECOND_RISK / 2 ** (place - 1) if place else _FIRST_RISK
-        salt = [upsets] if upsets else []
+        salt = [seeds_spent] if seeds_spent else []
         seed = int(cache.digest(plan.experiment.seed, "confirmation", *salt)[:8], 16)
         trial = _try(race.screen, finalist, seed, risk / sharing_the_risk)
         trials.append(trial)
@@ -94,7 +94,7 @@ def _confirm(plan: Plan, race: Race, sharing_the_risk: int) -> list[_Trial]:
             if not with_runners_up:
                 break
         elif race.takes_entries and finalist.room >= 1:
-            upsets += 1  # these games have now had a part in the choice
+            seeds_spent += 1  # these games have had a part in the choice, so the next finalist needs others
     trials.sort(key=lambda trial: not trial.is_met)
     return trials if with_runners_up else trials[:1]
 
