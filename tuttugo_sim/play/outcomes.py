@@ -11,7 +11,7 @@ from ..base.files import replacing
 from ..base.limits import MOST_OUTCOME_CELLS
 from ..base.progress import Progress, tracking
 from ..base.threads import first_done
-from ..engine.jobs.frames import Framer
+from ..engine.jobs.frames import OutcomeFrames
 from ..engine.jobs.job import Job
 from ..engine.jobs.simulation import Simulation
 from ..jit.compiling import Array
@@ -40,7 +40,7 @@ def play_rows(simulation: Simulation, games: range, progress: Progress) -> Array
 
 
 def _play_frame(simulation: Simulation, games: range, progress: Progress) -> "pd.DataFrame":
-    return Framer(simulation.job, play_rows(simulation, games, progress)).every_game(games.start)
+    return OutcomeFrames(simulation.job, play_rows(simulation, games, progress)).every_game(games.start)
 
 
 def outcomes(job: Job, games: int) -> "pd.DataFrame":

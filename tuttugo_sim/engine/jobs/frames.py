@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class Framer:
+class OutcomeFrames:
     """Makes frames that share their memory with `rows`, which may be filled again and again."""
 
     def __init__(self, job: Job, rows: Array) -> None:

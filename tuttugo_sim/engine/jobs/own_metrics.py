@@ -21,7 +21,7 @@ from ...plugins.metric.metric import OwnMetric
 from ...plugins.metric.values import Raised, Unusable, Values
 from ...plugins.watchdog import Endless, watched
 from ..kernel.block import Stopped
-from .frames import Framer
+from .frames import OutcomeFrames
 from .job import Job
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ class Measurer:
 
     def __init__(self, metrics: OwnMetrics, rows: Array, stop: Array) -> None:
         self._job, self._sizes, self._stop = metrics.job, metrics.sizes, stop
-        self.frames = Framer(metrics.job, rows)
+        self.frames = OutcomeFrames(metrics.job, rows)
         self._call_under_way: object = None
         self._metric: OwnMetric  # the last that was called
 
