@@ -2,10 +2,9 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
-from measuring import command, mean, race, simulator
+from measuring import Rows, command, mean, race, simulator
 
 import tuttugo_sim as ts
 
@@ -37,7 +36,7 @@ def _solve(preset: str, objective: str) -> str:
     return f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB"
 
 
-def presets(_: Path | None) -> Iterator[list[str]]:
+def presets(_: Path | None) -> Rows:
     yield ["preset", "M tosses/s", "against the printed game", "points solve", "win solve"]
     rules = {name: {"preset": name} for name in ("printed", "farkle", "zilch", "tutto")}
     rates = race({name: simulator(_GAME, rules=each) for name, each in rules.items()}, turns=5)

@@ -1,13 +1,9 @@
-"""What house rules cost. Given another checkout, it races that one at runs with no house rule."""
+"""What house rules cost."""
 
-import os
 import runpy
-import subprocess
-import sys
-from collections.abc import Iterator
 from pathlib import Path
 
-from measuring import command, mean, race, simulator, yardstick
+from measuring import Rows, command, mean, race, simulator, yardstick
 
 import tuttugo_sim as ts
 from tuttugo_sim.plugins import calls
@@ -29,7 +25,7 @@ _RULES = {
 _SWEPT = {"tuttugo": "rob_the_richest.amount", "fill-or-bust": "jackpot.percent"}
 
 
-def house_rules(program: Path | None) -> Iterator[list[str]]:
+def house_rules(program: Path | None) -> Rows:
     """The rules change a game's length, so rounds or turns are counted."""
     yield ["game", "house rule", "called", "M rounds or turns/s", "against none", "against the yardstick"]
     defined = runpy.run_path(str(_FILE))
@@ -50,7 +46,7 @@ def _compiled_by_a_sweep(game: str, parameter: str) -> int:
     return len(calls._compiled)
 
 
-def house_compiling(_: Path | None) -> Iterator[list[str]]:
+def house_compiling(_: Path | None) -> Rows:
     """A rule is compiled in every process that uses it. The kernels that call it are in the cache."""
     yield ["house rule", "added to a command, s", "functions compiled to sweep 20 values"]
     for game, parameter in _SWEPT.items():
@@ -58,31 +54,3 @@ def house_compiling(_: Path | None) -> Iterator[list[str]]:
         lines = line, (*line, "--house-rule", f"{_FILE}:{name}")
         plain, housed = (min(command(*each).seconds for _ in range(2)) for each in lines)
         yield [name, f"{housed - plain:.1f}", str(_compiled_by_a_sweep(game, parameter))]
-
-
-_RACER = """
-import sys, measuring
-rate = measuring.simulator(sys.argv[1], metrics=sys.argv[2], seconds=0.3)
-for _ in sys.stdin:
-    print(rate(), flush=True)
-"""
-
-
-def _against(other: Path, game: str, metrics: str) -> float:
-    def started(tree: Path) -> subprocess.Popen[str]:
-        line, pipes = [sys.executable, "-c", _RACER, game, metrics], dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
-        return subprocess.Popen(line, cwd=_HERE, env=os.environ | {"PYTHONPATH": str(tree)}, text=True, **pipes)
-
-    def rate(racer: subprocess.Popen[str]) -> float:
-        print(file=racer.stdin, flush=True)
-        return float(racer.stdout.readline())
-
-    with started(_HERE.parent) as ours, started(other.resolve()) as theirs:
-        rates = race({"ours": lambda: rate(ours), "theirs": lambda: rate(theirs)}, turns=15)
-    return rates["ours"] / rates["theirs"]
-
-
-if __name__ == "__main__":
-    for game in _RULES:
-        for metrics in ("all", "core"):
-            print(f"{game}, {metrics}: {_against(Path(sys.argv[1]), game, metrics):.2f}", flush=True)

@@ -4,28 +4,33 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import tuttugo_sim as ts
 
-Speed = Callable[[], float]
+Speed = Callable[[], float]  # plays for a moment, and returns its rate
+Rows = Iterator[list[str]]
 
-
-TWO_THREADS = "two threads"
+GAMES = ("tuttugo", "fill-or-bust")
+TWO_THREADS = "two threads"  # in the name of a rival that needs both cores
 
 
 def race(rivals: dict[str, Speed], turns: int = 9) -> dict[str, float]:
-    rounds = [{name: _on_a_core(rate, turn, name) for name, rate in rivals.items()} for turn in range(turns)]
-    return {name: max(each[name] for each in rounds) for name in rivals}
+    """The best rate of each rival."""
+    best = dict.fromkeys(rivals, 0.0)
+    for turn in range(turns):
+        for name, rate in rivals.items():
+            measured = rate() if TWO_THREADS in name else on_a_core(rate, turn)
+            best[name] = max(best[name], measured)
+    return best
 
 
-def _on_a_core(rate: Speed, turn: int, name: str) -> float:
-    """Virtual cores differ in speed, and a rival that starts threads would get their mean against another's best."""
-    if TWO_THREADS in name or not hasattr(os, "sched_setaffinity"):
+def on_a_core(rate: Speed, turn: int) -> float:
+    """Measures a rate on this turn's core, since virtual cores differ in speed."""
+    if not hasattr(os, "sched_setaffinity"):
         return rate()
     cores = sorted(os.sched_getaffinity(0))
     os.sched_setaffinity(0, [cores[turn % len(cores)]])
@@ -51,12 +56,14 @@ def simulator(game: str, seconds: float = 1, **keys: Any) -> Speed:
 
 
 def mean(game: str, metric: str, **keys: Any) -> float:
-    """0 if the game has no such metric."""
+    """A metric's value, which is 0 if the game has no such metric."""
     found = ts.run(game, games=50_000, **keys).metrics
     return float(found[found.metric == metric].value.sum())
 
 
 def yardstick(program: Path, game: str, seconds: float = 1) -> Speed:
+    """Games per second of the C program."""
+
     def rate(games: int) -> float:
         printed = subprocess.run([program, game, str(games)], capture_output=True, check=True).stdout
         return float(json.loads(printed)["games_per_s"])
@@ -66,6 +73,7 @@ def yardstick(program: Path, game: str, seconds: float = 1) -> Speed:
 
 
 def built(path: Path, folder: Path) -> Path:
+    """The yardstick's program, compiled into the folder if the path is of its source."""
     if path.suffix != ".c":
         return path.resolve()
     subprocess.run(["cc", "-O3", "-march=native", path, "-o", folder / "yardstick"], check=True)
@@ -73,6 +81,8 @@ def built(path: Path, folder: Path) -> Path:
 
 
 class Cost(NamedTuple):
+    """The time and the peak memory of a process."""
+
     seconds: float
     megabytes: float
 
@@ -92,8 +102,3 @@ def command(*words: object, cache: str | None = None) -> Cost:
     line = [sys.executable, "-c", _GO_BETWEEN, sys.executable, "-m", "tuttugo_sim", *map(str, words)]
     environment = os.environ | ({"TUTTUGO_SIM_CACHE": cache} if cache else {})
     return Cost(*map(float, subprocess.run(line, env=environment, capture_output=True, check=True).stdout.split()))
-
-
-def cold_command(*words: object) -> Cost:
-    with tempfile.TemporaryDirectory() as empty:
-        return command(*words, cache=empty)

@@ -1,14 +1,13 @@
 """What `mistakes` cost."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
-from measuring import mean, race, simulator
+from measuring import Rows, mean, race, simulator
 
 _POLICIES = (("tuttugo", "likeliest"), ("fill-or-bust", "threshold"), ("fill-or-bust", "strategy_card"))
 
 
-def mistakes(_: Path | None) -> Iterator[list[str]]:
+def mistakes(_: Path | None) -> Rows:
     """They change a game's length, so tosses are counted as well as games."""
     yield ["game", "policy, with mistakes=0.3", "metrics", "games/s against none", "tosses/s against none"]
     for game, name in _POLICIES:

@@ -1,12 +1,11 @@
 """What an own metric adds to the time of a run."""
 
 import time
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from measuring import race, simulator
+from measuring import Rows, race, simulator
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import fill_or_bust, tuttugo
@@ -28,7 +27,7 @@ def _rate(game: str, games: int, **keys: Any) -> float:
     return games / (time.perf_counter() - started)
 
 
-def own_metrics(_: Path | None) -> Iterator[list[str]]:
+def own_metrics(_: Path | None) -> Rows:
     """All play the same games, so the sample that checks a metric is part of its cost."""
     yield ["game", "metrics", "own metric", "M games/s", "added time"]
     for game in (tuttugo, fill_or_bust):
