@@ -80,11 +80,9 @@ class Progress:
 
     def _sample(self, now: float) -> None:
         """Samples the first work done, as compiling must not count towards the rate, and then as the time doubles."""
-        if self._samples:
-            first, last = self._samples[0], self._samples[-1]
-            if now - last.time <= last.time - first.time:
-                return
-        self._samples.append(_Sample(now, self.done))
+        samples = self._samples
+        if not samples or now - samples[-1].time > samples[-1].time - samples[0].time:
+            samples.append(_Sample(now, self.done))
 
     def _show_bar(self, now: float) -> None:
         if self._bar is None:
@@ -102,11 +100,6 @@ class Progress:
     def skip(self, amount: float) -> None:
         """Takes off work that turns out to be done already, and so says nothing about the rate."""
         self.total -= amount
-
-    def leave_out(self, seconds: float) -> None:
-        """Leaves time that went on something else out of the rate."""
-        self._next_line += seconds
-        self._samples = [_Sample(sample.time + seconds, sample.done) for sample in self._samples]
 
     def _time_left(self, now: float) -> str:
         """The time left in words. It is empty unless the work goes at a steady rate."""
@@ -133,19 +126,16 @@ class Progress:
 @contextmanager
 def tracking(label: str, total: float) -> Iterator[Progress]:
     """Shows the progress of some work. Work inside it, such as solving a policy, has the screen meanwhile."""
-    progress = Progress(label, total)
     outer = _current.get()
-    started = time.monotonic()
     if outer:
         outer.close()
+    progress = Progress(label, total)
     _current.set(progress)
     try:
         yield progress
     finally:
         _current.set(outer)
         progress.close()
-        if outer:
-            outer.leave_out(time.monotonic() - started)
 
 
 def _in_notebook() -> bool:
