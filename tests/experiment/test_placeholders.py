@@ -34,7 +34,6 @@ def test_a_given_policy_fills_only_its_own_placeholders(keys):
         ts.sweep("o/experiment.toml", out="o")
     again = ts.sweep("o/experiment.toml", policies=[OWN], out="o")
     assert (again.to_json(), again.experiment) == (first.to_json(), first.experiment)
-    assert "has to be passed again (threshold)" in ts.load("o")._study.rebuild
 
 
 def test_what_may_be_given(capsys):

@@ -6,8 +6,10 @@ Its notes and its labels were text alone, which is parsed here.
 
 import json
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +23,7 @@ from ..experiment.references import rule_value
 from ..experiment.sweep.keys import HOUSE_RULES, POLICIES, VARIANT, RuleKey, parse_key
 from ..measure.wording import UNDEFINED
 from ..plugins.edits import Fingerprints
-from .records import BASE_VARIANT, PluginRecord, Recommendation, RunRecord, Study
+from .records import BASE_VARIANT, PluginRecord, Recommendation, RunRecord, Setting, Study
 from .tally_store import TALLY_FILE
 
 _IN_THE_FOLDER = "  # in this report's folder"
@@ -42,10 +44,13 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
     for holder in (data, *data["examples"]):
         _upgrade_command(holder)
     search = data["search"]  # it served tournaments too
-    fingerprints = _fingerprints(data)
-    _upgrade_texts(data, fingerprints)
+    search["answers"] = search.get("answers") or []
+    for answer in search["answers"]:
+        # Rivals that were stored as text are only counted.
+        answer["rivals"] = [rival for rival in answer["rivals"] if isinstance(rival, dict)]
+    data["fingerprints"] = _fingerprints(data)
+    _upgrade_texts(data)
     return data | {
-        "fingerprints": fingerprints,
         "own_metrics": [record[:4] for record in data["own_metrics"]],
         "extra_runs": data["beside"],
         "search": search if data["kind"] == "tune" else None,
@@ -54,9 +59,9 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _fingerprints(data: dict[str, Any]) -> dict[str, list[str]]:
+def _fingerprints(data: dict[str, Any]) -> Fingerprints:
     """Only own metrics had one, as the last item of their record. The code of the other plugins is unknown."""
-    found: dict[str, list[str]] = {}
+    found: Fingerprints = {}
     for name, _, _, _, code in data["own_metrics"]:
         found.setdefault(f"own metric {name}", []).append(f"{code} format 1")
     for run in data["runs"]:
@@ -69,23 +74,24 @@ def _fingerprints(data: dict[str, Any]) -> dict[str, list[str]]:
     return found
 
 
-def _upgrade_texts(data: dict[str, Any], fingerprints: Fingerprints) -> None:
+def _upgrade_texts(data: dict[str, Any]) -> None:
     """Parses the notes and the labels of the runs, and adds the study's `labels`."""
     runs = data["runs"] + data["beside"]
     search = data["search"]
-    rivals = [rival for answer in search.get("answers") or [] for rival in answer["rivals"] if isinstance(rival, dict)]
-    labels = data["labels"] = {name: [_plugin(name, fingerprints)] for name in search.get("entrants", [])}
+    plugin = partial(_plugin, data["fingerprints"])
+    rivals = [rival for answer in search["answers"] for rival in answer["rivals"]]
+    labels = data["labels"] = {name: [plugin(name)] for name in search.get("entrants", [])}
     for setting in [run["setting"] for run in runs] + rivals:
         for key in _JOINTS.keys() & setting.keys():
-            labels[setting[key]] = [_plugin(label, fingerprints) for label in setting[key].split(_JOINTS[key])]
+            labels[setting[key]] = list(map(plugin, setting[key].split(_JOINTS[key])))
     for run in runs:
         run["notes"] = list(map(_note, run["notes"]))
-        run["lineup"] = [_plugin(label, fingerprints) for label in run["policies"]]
+        run["lineup"] = list(map(plugin, run["policies"]))
         for rule in run.get("house_rules", []):
-            rule[0] = _plugin(rule[0], fingerprints)
+            rule[0] = plugin(rule[0])
 
 
-def _plugin(label: str, fingerprints: Fingerprints) -> PluginRecord:
+def _plugin(fingerprints: Fingerprints, label: str) -> PluginRecord:
     place, name, inside, copy = _LABEL.findall(label)[0]
     _, *pieces = re.split(r"(?:^|, )(\w+)=", inside)
     given = dict(zip(pieces[::2], pieces[1::2], strict=True))
@@ -129,91 +135,86 @@ def complete(study: Study, stored: dict[str, Any]) -> None:
         return
     # Release 1.0.0 had no tallies.json, and named each run's tally file in result.json.
     study.used.update(filter(TALLY_FILE.fullmatch, (run.tally_file for run in study.runs)))
-    bases = _Bases(study, [run for run in study.extra_runs if list(run.setting) != study.columns])
-    study.extra_runs = [run for run in study.extra_runs if list(run.setting) == study.columns]
+    bases = [run for run in study.extra_runs if list(run.setting) != study.columns]  # named by the given keys alone
+    study.extra_runs = [run for run in study.extra_runs if run not in bases]
     study.quoted = list(range(len(study.runs), len(study.all_runs)))
     if study.search:
         del study.search.meeting_each_target[len(study.targets) :]  # the objective was counted too
-        study.recommendations = _of_search(study, stored["search"].get("answers"), bases)
+        study.recommendations = _of_search(study, stored["search"]["answers"], bases)
     elif study.kind == "sweep" and study.targets and len(study.runs) > 1:
         study.recommendations = _of_sweep(study, bases)
 
 
-class _Bases:
-    """The base rules of an old result: those under "beside", or else its own runs that change no rule.
+def _place_of_base(study: Study, bases: list[RunRecord], run: RunRecord, among: Iterable[int]) -> int | None:
+    """Where the base rules in a run's circumstances are in `all_runs`. None if they were not played.
 
-    Those under "beside" were named by the given keys alone, and could be for another table or other players.
+    They are one of the `bases`, which could be for another table or other players, or else `among` the study's runs.
     """
-
-    def __init__(self, study: Study, beside: list[RunRecord]) -> None:
-        self._study = study
-        self._beside = beside
-        self._own: dict[str, int] = {}  # places, by circumstances
-        for place, run in enumerate(study.runs):
-            if not run.house_rules and all(map(is_circumstance, study.rules_of(run).differences(study.base_rules))):
-                self._own.setdefault(self._circumstances(run), place)
-
-    def place_for(self, run: RunRecord) -> int | None:
-        """Where the base rules in a run's circumstances are among all the runs. None if they were not played."""
-        circumstances = self._circumstances(run)
-        for base in self._beside:
-            if base.setting.items() <= run.setting.items() and self._circumstances(base) == circumstances:
-                return self._add(base, run)
-        return self._own.get(circumstances)
-
-    def _circumstances(self, run: RunRecord) -> str:
-        rules = self._study.rules_of(run).flat()
-        return repr([run.specs, *(value for key, value in rules.items() if is_circumstance(key))])
-
-    def _add(self, base: RunRecord, run: RunRecord) -> int:
-        study = self._study
-        for place, other in enumerate(study.all_runs):
-            if (other.rules, other.specs, other.house_rules) == (base.rules, base.specs, base.house_rules):
-                return place
-        setting = {}
-        for key, value in run.setting.items():
-            if key in base.setting or is_circumstance(key):
-                setting[key] = value
-            elif isinstance(parse_key(key), RuleKey):
-                setting[key] = rule_value(study.rules_of(base), key)
-            else:
-                setting[key] = BASE_VARIANT if key == VARIANT else None
-        study.extra_runs.append(replace(base, setting=setting))
-        return len(study.all_runs) - 1
+    for base in bases:
+        if base.setting.items() <= run.setting.items() and _circumstances(base) == _circumstances(run):
+            return _added(study, base, run.setting)
+    for place in among:
+        own = study.runs[place]
+        is_comparable = _circumstances(own) == _circumstances(run) and not own.house_rules
+        if is_comparable and all(map(is_circumstance, study.rules_of(own).differences(study.base_rules))):
+            return place
+    return None
 
 
-def _of_search(study: Study, answers: list[Any] | None, bases: _Bases) -> list[Recommendation]:
+def _circumstances(run: RunRecord) -> object:
+    return run.specs, {key: value for key, value in run.rules.items() if is_circumstance(key)}
+
+
+def _added(study: Study, base: RunRecord, like: Setting) -> int:
+    """The place of the base rules. Unless a run has them, they are added, with a setting that has every key."""
+    for place, other in enumerate(study.all_runs):
+        if (other.rules, other.specs, other.house_rules) == (base.rules, base.specs, base.house_rules):
+            return place
+    setting = {}
+    for key, value in like.items():
+        if key in base.setting or is_circumstance(key):
+            setting[key] = value
+        elif isinstance(parse_key(key), RuleKey):
+            setting[key] = rule_value(study.rules_of(base), key)
+        else:
+            setting[key] = BASE_VARIANT if key == VARIANT else None
+    study.extra_runs.append(replace(base, setting=setting))
+    return len(study.all_runs) - 1
+
+
+def _of_search(study: Study, answers: list[Any], bases: list[RunRecord]) -> list[Recommendation]:
     """The runs of a search were one row for each of its "answers", or else its finalists, best first."""
     size = len(study.runs) // len(answers) if answers else 1
     found = []
     for row, answer in enumerate(answers or [{"rivals": [], "alike": 0, "is_level": False}]):
-        places = range(row * size, (row + 1) * size)
-        is_met = all(study.runs[place].met for place in places)
-        base_places = [bases.place_for(study.runs[place]) for place in places]
-        keeps_base = is_met and all(_is_needless(study, *pair) for pair in zip(places, base_places, strict=True))
-        rivals = [each for each in answer["rivals"] if isinstance(each, dict)]
-        for place, base in zip(places, base_places, strict=True):
+        runs = study.runs[row * size : (row + 1) * size]
+        is_met = all(run.met for run in runs)
+        base_places = [_place_of_base(study, bases, run, range(len(study.runs))) for run in runs]
+        keeps_base = is_met and all(map(partial(_is_needless, study), runs, base_places))
+        for place, base in enumerate(base_places, row * size):
             case = {key: study.runs[place].setting[key] for key in study.aim.given_keys}
             if keeps_base and base is not None and base != place:
                 found.append(Recommendation(case, base, base, is_met))
             else:
-                found.append(Recommendation(case, place, base, is_met, rivals, answer["alike"], answer["is_level"]))
+                found.append(
+                    Recommendation(case, place, base, is_met, answer["rivals"], answer["alike"], answer["is_level"])
+                )
     return found
 
 
-def _is_needless(study: Study, place: int, base_place: int | None) -> bool:
+def _is_needless(study: Study, pick: RunRecord, base_place: int | None) -> bool:
     """Whether the base rules meet the targets too, and the search's pick is not shown to do better."""
     if base_place is None or study.verdict(study.all_runs[base_place]) != MET:
         return False
     objective = study.aim.objective
     if not objective:
         return True
-    pick, base = (list(study.all_runs[each].figures) for each in (place, base_place))
-    costs = [objective.cost(objective.focus.among(figures)[0].estimate) for figures in (pick, base)]
+    base = list(study.all_runs[base_place].figures)
+    costs = [objective.cost(objective.focus.among(figures)[0].estimate) for figures in (list(pick.figures), base)]
     return not (objective.focus.is_skewed(base) or costs[0].clearly_beats(costs[1]))
 
 
-def _of_sweep(study: Study, bases: _Bases) -> list[Recommendation]:
+def _of_sweep(study: Study, bases: list[RunRecord]) -> list[Recommendation]:
     """A sweep's reference is its run nearest the base rules, so nearness is measured from there."""
     varied = [key for key in study.columns if any(run.setting[key] != study.main.setting[key] for run in study.runs)]
     given = case_keys(varied, list(filter(is_circumstance, varied)))
@@ -221,11 +222,12 @@ def _of_sweep(study: Study, bases: _Bases) -> list[Recommendation]:
     distance = distances(((run.setting, study.main.setting) for run in study.runs), len(study.runs))
     for place, run in enumerate(study.runs):
         by_case.setdefault(repr([run.setting[key] for key in given]), []).append(place)
+    base_places = []
+    cases = []
     for places in by_case.values():
         places.sort(key=distance.__getitem__)
-    base_places = [bases.place_for(study.runs[places[0]]) for places in by_case.values()]
-    cases = []
-    for places, base in zip(by_case.values(), base_places, strict=True):
+        base = _place_of_base(study, bases, study.runs[places[0]], places)
+        base_places.append(base)
         options = {}
         for place in places if base is None else [base, *places]:
             run = study.all_runs[place]

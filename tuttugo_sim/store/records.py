@@ -59,9 +59,6 @@ class Figures:
     def __len__(self) -> int:
         return len(self._keys)
 
-    def __contains__(self, figure: object) -> bool:
-        return any(figure == each for each in self)
-
     def __iter__(self) -> Iterator[Figure]:
         for key, numbers in zip(self._keys, self._numbers.tolist(), strict=True):
             yield Figure(*key, *_defined(numbers))
