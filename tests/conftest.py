@@ -39,7 +39,7 @@ def _in_empty_folder(tmp_path, monkeypatch):
 def no_reports(monkeypatch):
     """For tests of storing, which would spend most of their time drawing."""
     monkeypatch.setattr("tuttugo_sim.reporting.output.publish.write_report", lambda folder, *_: folder.path)
-    monkeypatch.setattr("tuttugo_sim.api.answering._add_close_look", lambda study, job: None)
+    monkeypatch.setattr("tuttugo_sim.api.answering._add_examples_and_exact_figures", lambda study, job: None)
 
 
 @pytest.fixture

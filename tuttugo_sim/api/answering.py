@@ -3,24 +3,21 @@
 import importlib.metadata
 import os
 import platform
-from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
-from typing import Any
 
 from ..analysis.card_worth import card_worth
 from ..base.errors import InputError
-from ..base.files import as_path
 from ..base.progress import WARNING, tell, tracking
-from ..base.threads import using_threads
 from ..engine.jobs.job import Job
+from ..play.cluster import Cluster
 from ..play.executors import Executor, Threads
 from ..play.outcomes import store_outcomes
 from ..play.replay import examples
 from ..play.runs import warnings_for
 from ..play.work import Dispatcher
-from ..plugins.edits import Fingerprints, edit_notes, fingerprints_of
-from ..questions import QUESTIONS
+from ..plugins.edits import edit_notes, fingerprints_of
+from ..questions import EXPERIMENT_QUESTIONS, QUESTIONS
 from ..questions.question import Question, Task
 from ..store.folder import Folder
 from ..store.marker import OUTCOMES, TALLIES
@@ -30,102 +27,76 @@ from ..store.reproducing import how_to_rebuild, make_portable
 from ..store.stored import read_study, write_study
 from ..store.tally_list import mention_unused
 from ..store.tally_store import ParquetTallyStore, TallyStore
+from .results import Result
 
 Place = str | os.PathLike[str]
 
 
-@dataclass(frozen=True)
-class WorkOptions:
-    """Where and how a question is worked on. None of it changes a figure."""
-
-    out: Place | None
-    threads: object
-    scheduler: str | None
-
-    @property
-    def folder(self) -> Path | None:
-        return None if self.out is None else as_path(self.out, "out")
-
-    def executor(self, game: str) -> Executor:
-        """This machine's threads, or the cluster."""
-        if self.scheduler is None:
-            return Threads()
-        from ..play.cluster import Cluster
-
-        return Cluster(str(self.scheduler), game)
-
-
 def answer(
-    question: Question,
-    task: Task,
-    options: WorkOptions,
-    command: str,
-    file: Path | None = None,
-    source: Place | None = None,
-) -> Study:
-    """Does a task's work, and stores the result if the options name a folder.
+    question: Question, task: Task, command: str, path: Path | None, scheduler: str | None, file: Path | None = None
+) -> Result:
+    """Does a task's work, and stores the result if there is a `path` for it.
 
-    `command` would ask the same again. `file` is the experiment's, if the folder is to belong to that file.
-    If it is not to, `source` is.
+    `command` would ask the same again, and `file` is the one that the experiment was read from.
     """
-    path, experiment = options.folder, task.experiment
-    fingerprints = fingerprints_of(experiment.every_plugin)
-    edits = _warn_of_edits(file or source, fingerprints)
+    experiment = task.experiment
     stored_experiment = question.stored_experiment(experiment, path)
+    fingerprints = fingerprints_of(experiment.every_plugin)
+    earlier = _stored_result_of(file)
+    edits = edit_notes(earlier.fingerprints, fingerprints, "from the stored result's") if earlier else []
+    for warning in edits:
+        tell(WARNING + warning)
     if experiment.outcomes and not path:
         tell("Warning: outcomes are stored only in a result folder. Give --out.")
 
-    with ExitStack() as stack:
-        stack.enter_context(using_threads(options.threads))
-        folder, tallies, before = None, TallyStore(), None
-        if path:
-            folder = stack.enter_context(claiming(path, Claim(question.name, stored_experiment, file)))
-            tallies = ParquetTallyStore(folder.path / TALLIES)
-            if is_stored_in(path, file):
-                before = _same_result(path, stored_experiment)
-
-        with closing(options.executor(experiment.game.name)) as executor:
+    # The folder of a `run` or a `solve` belongs to that question, wherever its rules came from.
+    claim = Claim(question.name, stored_experiment, file if question.name in EXPERIMENT_QUESTIONS else None)
+    with claiming(path, claim) if path else nullcontext() as folder:
+        tallies = ParquetTallyStore(folder.path / TALLIES) if folder else TallyStore()
+        with closing(_executor(scheduler, experiment.game.name)) as executor:
             dispatcher = Dispatcher(executor, tallies)
-            found = task.work(dispatcher)
-            found.own_metrics = found.own_metrics or own_records(experiment)
             study = Study(
-                **vars(found), kind=question.name, experiment=stored_experiment, command=command, tallies=tallies
+                **vars(task.work(dispatcher)),
+                kind=question.name,
+                experiment=stored_experiment,
+                warnings=edits,
+                fingerprints=fingerprints,
+                command=command,
+                tallies=tallies,
+                used=dispatcher.used,
             )
-            study.fingerprints, study.warnings = fingerprints, edits
+            study.own_metrics = study.own_metrics or own_records(experiment)
             study.labels |= swept_labels(experiment)
-            if before:  # it is only being rebuilt
-                study.kind = before.kind
-                study.command = before.command
-                study.command_in_folder = before.command_in_folder
+            if folder and earlier and is_stored_in(folder.path, claim.file):
+                _keep_question_if_rebuilt(study, earlier)
             if folder:  # these games are played only for the report
                 study.own_cards = card_worth(study, dispatcher)
         _tell_new_warnings(study)
         if folder:
-            study.used = dispatcher.used
             _store(folder, study)
-    return study
+    return Result(study, path)
 
 
-def _warn_of_edits(source: Place | None, fingerprints: Fingerprints) -> list[str]:
-    """If `source` is a stored experiment, warns of each plugin whose code has changed. Returns the warnings."""
-    file = as_path(source, "the experiment") if source else None
-    warnings: list[str] = []
-    if file and fingerprints and is_stored_in(file.parent, file):
-        with suppress(InputError):
-            stored = read_study(file.parent).fingerprints
-            warnings = edit_notes(stored, fingerprints, "from the stored result's")
-    for warning in warnings:
-        tell(WARNING + warning)
-    return warnings
+def _executor(scheduler: str | None, game: str) -> Executor:
+    if scheduler is None:
+        return Threads()
+    return Cluster(str(scheduler), game)
 
 
-def _same_result(folder: Path, experiment: dict[str, Any]) -> Study | None:
-    """The result in a folder, if it is of this very experiment."""
+def _stored_result_of(file: Path | None) -> Study | None:
+    """If the file is the experiment of a stored result, that result."""
     with suppress(InputError):
-        before = read_study(folder)
-        if before.experiment == experiment and before.kind in QUESTIONS:
-            return before
+        if file and is_stored_in(file.parent, file):
+            return read_study(file.parent)
     return None
+
+
+def _keep_question_if_rebuilt(study: Study, earlier: Study) -> None:
+    """A folder that is filled again from its own experiment still holds the answer to the first question."""
+    if earlier.experiment == study.experiment and earlier.kind in QUESTIONS:
+        study.kind = earlier.kind
+        study.command = earlier.command
+        study.command_in_folder = earlier.command_in_folder
 
 
 def _tell_new_warnings(study: Study) -> None:
@@ -145,8 +116,9 @@ def _store(folder: Folder, study: Study) -> None:
     question = QUESTIONS[study.kind]
     study.versions["Python"] = platform.python_version()
     study.versions |= {name: importlib.metadata.version(name) for name in ("numba", "numpy")}
-    if job := study.job(study.reference):
-        _add_close_look(study, job)
+    job = study.job(study.reference)
+    if job:
+        _add_examples_and_exact_figures(study, job)
     if study.experiment.get("outcomes"):
         _store_outcomes(folder, study)
     make_portable(study, folder.path, question.paths_in_command)
@@ -158,7 +130,7 @@ def _store(folder: Folder, study: Study) -> None:
     mention_unused(folder.path, study)
 
 
-def _add_close_look(study: Study, job: Job) -> None:
+def _add_examples_and_exact_figures(study: Study, job: Job) -> None:
     """Adds the main run's example games and exact figures, since a report plays and solves nothing."""
     run, solver = study.main, job.game.solver
     if solver and not any(each.house_rules for each in study.runs):
@@ -174,5 +146,6 @@ def _add_close_look(study: Study, job: Job) -> None:
 def _store_outcomes(folder: Folder, study: Study) -> None:
     with tracking("Storing outcomes", sum(run.games or 0 for run in study.runs)) as progress:
         for number, run in enumerate(study.runs):
-            if job := study.job(number):
+            job = study.job(number)
+            if job:
                 store_outcomes(job, run.games or 0, folder.path / OUTCOMES / run.tally_file, progress)

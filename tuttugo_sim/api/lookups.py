@@ -14,7 +14,7 @@ from ..play.replay import narrated
 from ..questions import QUESTIONS
 from ..questions.question import Question
 from ..store.folder import holding
-from ..store.marker import RESULT, is_index, is_result
+from ..store.marker import RESULT, holds_results, is_result
 from ..store.records import Study
 from ..store.stored import blaming_damage, read_study
 from ..store.tally_list import delete_unused
@@ -44,13 +44,6 @@ def load(folder: Place) -> Result:
     return Result(opened(path), path)
 
 
-def _holds_results(path: Path) -> bool:
-    """Whether it is a folder of results, and not a result itself."""
-    if not path.is_dir() or (path / RESULT).exists() or is_result(path):
-        return False
-    return any(map(is_result, path.iterdir()))
-
-
 def _finished_in(path: Path) -> list[Path]:
     return sorted(inner for inner in path.iterdir() if (inner / RESULT).is_file())
 
@@ -69,7 +62,7 @@ def report(folder: Place) -> Path:
     from ..reporting.output.publish import write_index, write_report
 
     path = as_path(folder, "the result")
-    if _holds_results(path) or is_index(path):
+    if holds_results(path):
         with holding(path) as held:
             return write_index(held, _opened_for_index(path))
     study = opened(path)
@@ -81,7 +74,7 @@ def prune(folder: Place) -> list[Path]:
     """Deletes the stored games that a result does not use, and returns their files. Takes a folder of results too."""
     path = as_path(folder, "the result")
     results = []
-    if _holds_results(path):
+    if holds_results(path):
         results = list(filter(is_result, _finished_in(path)))
     if not results:
         read_study(path)  # before a lock is put in a folder that may not be ours

@@ -24,14 +24,16 @@ from ..questions import AUDIT, COMPARE, EXPERIMENT_QUESTIONS, RUN, SOLVE, SWEEP,
 from ..questions.question import Question
 from ..store.owner import default_folder
 from ..store.reproducing import RERUN_IN_FOLDER
-from .answering import Place, WorkOptions, answer
+from .answering import Place, answer
 from .results import Result, Run, opened
 
 _COMPARE_FLAGS = ("games", "seed", "metrics", "game")
 _MAY_BE_EMPTIED = (HOUSE_RULES, OWN_METRICS)  # from Python: no option takes them away
 
 
-def _ask(asked: Question, source: object, keys: dict[str, Any], options: WorkOptions) -> Result:
+def _ask(
+    asked: Question, source: object, keys: dict[str, Any], out: Place | None, threads: object, scheduler: str | None
+) -> Result:
     """Runs an experiment, from a file or a game's name, with `keys` laid over it."""
     aim = {key: value for key, value in keys.items() if aim_key(key) and value is not None}
     keys = {key: value for key, value in keys.items() if not aim_key(key)}
@@ -44,23 +46,22 @@ def _ask(asked: Question, source: object, keys: dict[str, Any], options: WorkOpt
         raise InputError(f"this experiment has kind = {experiment.kind}. Run it with `sweep`, which runs any kind.")
 
     question = EXPERIMENT_QUESTIONS[experiment.kind]
-    with file.locating() if file else nullcontext(), using_threads(options.threads):
-        task = question.prepare(experiment)
-    if not file:
-        return Result(answer(question, task, options, RERUN_IN_FOLDER), options.folder)
+    path = _path(out)
+    with using_threads(threads):
+        with file.locating() if file else nullcontext():
+            task = question.prepare(experiment)
+        if not file:
+            return answer(question, task, RERUN_IN_FOLDER, path, scheduler)
+        usual_path = default_folder(file.path)
+        is_as_written = not aim and not keys and path in (None, usual_path)
+        # A path from the top of this machine would mean nothing to a reader.
+        is_portable = not file.path.is_absolute() and str(file.path).isprintable()
+        command = command_line(asked.name, path_word(file.path)) if is_as_written and is_portable else RERUN_IN_FOLDER
+        return answer(question, task, command, path or usual_path, scheduler, file.path)
 
-    if options.out is None:
-        options = replace(options, out=default_folder(file.path))
-    is_as_written = not aim and _change_nothing(keys) and options.folder == default_folder(file.path)
-    # A path from the top of this machine would mean nothing to a reader.
-    is_portable = not file.path.is_absolute() and str(file.path).isprintable()
-    command = command_line(asked.name, path_word(file.path)) if is_as_written and is_portable else RERUN_IN_FOLDER
-    return Result(answer(question, task, options, command, file.path), options.folder)
 
-
-def _change_nothing(keys: Mapping[str, Any]) -> bool:
-    """Whether these keys leave a file's experiment as it is."""
-    return all(value in ([], ()) and key not in _MAY_BE_EMPTIED for key, value in proper_keys(keys).items())
+def _path(place: Place | None, what: str = "out") -> Path | None:
+    return None if place is None else as_path(place, what)
 
 
 def sweep(
@@ -77,7 +78,7 @@ def sweep(
     `source` is a game's name or an experiment file, and `keys` are the experiment's keys, which win over the
     file's. Results are stored in `out`, which for a file defaults to results/<its stem>.
     """
-    return _ask(SWEEP, source, keys, WorkOptions(out, threads, scheduler))
+    return _ask(SWEEP, source, keys, out, threads, scheduler)
 
 
 def tune(
@@ -94,7 +95,7 @@ def tune(
     The runs begin with what is recommended: one, or one for each value of `for_each` and `for_all`.
     The keys of [tune] are keywords too: `for_each`, `for_all`, and one of `maximise`, `minimise` and `closest`.
     """
-    return _ask(TUNE, source, keys, WorkOptions(out, threads, scheduler))
+    return _ask(TUNE, source, keys, out, threads, scheduler)
 
 
 def audit(
@@ -107,7 +108,7 @@ def audit(
     **keys: Any,
 ) -> Result:
     """Which unclear rules matter? The baseline comes first, then the rest by effect. Arguments are as for `sweep`."""
-    return _ask(AUDIT, source, keys, WorkOptions(out, threads, scheduler))
+    return _ask(AUDIT, source, keys, out, threads, scheduler)
 
 
 def tournament(
@@ -120,7 +121,7 @@ def tournament(
     **keys: Any,
 ) -> Result:
     """Which of `policies` is best? Without any, the game's ladder of skill. Arguments are as for `sweep`."""
-    return _ask(TOURNAMENT, source, keys, WorkOptions(out, threads, scheduler))
+    return _ask(TOURNAMENT, source, keys, out, threads, scheduler)
 
 
 def single_point(source: object, keys: Mapping[str, Any], measures: bool = True) -> Plan:
@@ -146,8 +147,10 @@ def run(
     """How does this game play? The usual keys are `rules`, `policies`, `house_rules`, `games`, `seed` and `metrics`."""
     with using_threads(threads):
         plan = single_point(source, keys)
-    options = WorkOptions(out, threads, scheduler)
-    return Run(answer(RUN, RUN.prepare(plan), options, _run_command(plan), source=source), 0, options.folder)
+        result = answer(
+            RUN, RUN.prepare(plan), _run_command(plan), _path(out), scheduler, _path(source, "the experiment")
+        )
+    return result.runs[0]
 
 
 def _run_command(plan: Plan) -> str:
@@ -176,9 +179,11 @@ def solve(
     objective = objective_for(job.game, objective)
     policies = job.policies if plan.experiment.policies else ()
     command = command_for("solve", job.game.name, job.rules, policies, objective=objective)
-    options = WorkOptions(out, threads, None)
-    study = answer(SOLVE, SOLVE.prepare(plan, objective), options, command, source=source)
-    return Run(study, 0, options.folder)
+    with using_threads(threads):
+        result = answer(
+            SOLVE, SOLVE.prepare(plan, objective), command, _path(out), None, _path(source, "the experiment")
+        )
+    return result.runs[0]
 
 
 def _side(name: str, given: object) -> object:
@@ -201,15 +206,14 @@ def compare(
     """What did my change do? Each side is a rules file, a table of rules, a result folder or a result."""
     sides = [_side("A", before), _side("B", after)]
     one, other = (opened(side) if isinstance(side, Path) and side.is_dir() else side for side in sides)
-    with using_threads(threads):
-        task = COMPARE.prepare(one, other, keys)
-    options = WorkOptions(out, threads, scheduler)
     paths = [side for side in sides if isinstance(side, Path)]
     folders = [side._folder for side in (before, after) if isinstance(side, Result | Run) and side._folder]
-    if options.folder and options.folder.resolve() in [path.resolve() for path in paths + folders]:
-        raise InputError(f"out: {options.folder} is one of the sides, and would be replaced. Choose another --out.")
-    command = _compare_command(paths, proper_keys(keys), task.experiment)
-    return Result(answer(COMPARE, task, options, command), options.folder)
+    path = _path(out)
+    if path and path.resolve() in map(Path.resolve, paths + folders):
+        raise InputError(f"out: {path} is one of the sides, and would be replaced. Choose another --out.")
+    with using_threads(threads):
+        task = COMPARE.prepare(one, other, keys)
+        return answer(COMPARE, task, _compare_command(paths, proper_keys(keys), task.experiment), path, scheduler)
 
 
 def _compare_command(paths: list[Path], keys: Mapping[str, Any], experiment: Experiment) -> str:

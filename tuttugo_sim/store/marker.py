@@ -84,9 +84,11 @@ def read_marker(path: Path) -> Marker:
     return marker
 
 
-def is_index(path: Path) -> bool:
-    """Whether the folder holds our index of other results."""
-    return read_marker(path).outputs in ([README], [README, INDEX]) and not (path / RESULT).exists()
+def holds_results(path: Path) -> bool:
+    """Whether it is a folder of results, or has their index, and is not a result itself."""
+    if not path.is_dir() or (path / RESULT).exists() or is_result(path):
+        return False
+    return README in read_marker(path).outputs or any(map(is_result, path.iterdir()))
 
 
 def is_result(path: Path) -> bool:

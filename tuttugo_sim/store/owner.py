@@ -10,7 +10,7 @@ from ..base.files import PARTIAL_SUFFIX, relative
 from ..jit.cache import digest
 from . import marker
 from .folder import Folder, holding
-from .marker import EXPERIMENT, RESULT, SUMMARY, Owner, is_index, is_result, read_marker
+from .marker import EXPERIMENT, RESULT, SUMMARY, Owner, holds_results, is_result, read_marker
 from .migrations import experiment_file_of
 from .stored import read_study
 
@@ -79,13 +79,11 @@ def _check_place(path: Path) -> None:
             raise InputError(
                 f"out: {path} is inside another result, {other}, which needs {name}. Choose another --out."
             )
-    if not path.exists():
-        return
-    inside = sorted(path.iterdir())
-    if is_index(path) or (not is_result(path) and any(map(is_result, inside))):
+    if holds_results(path):
         raise InputError(
             f"out: {path} holds other results, or their index. Choose a folder in it, such as {path / 'mine'}."
         )
+    inside = sorted(path.glob("*"))
     names = [each.name for each in inside if each.name not in _IGNORED_NAMES and each.suffix != PARTIAL_SUFFIX]
     if names and marker.MARKER not in names:
         raise InputError(f"out: {path} holds files that are not our results, such as {names[0]}. Choose another --out.")

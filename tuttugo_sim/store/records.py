@@ -59,6 +59,9 @@ class Figures:
     def __len__(self) -> int:
         return len(self._keys)
 
+    def __contains__(self, figure: object) -> bool:
+        return figure in list(self)
+
     def __iter__(self) -> Iterator[Figure]:
         for key, numbers in zip(self._keys, self._numbers.tolist(), strict=True):
             yield Figure(*key, *_defined(numbers))
@@ -326,8 +329,8 @@ class Study(Answer):
 
     def only(self, run: RunRecord, kind: str) -> "Study":
         """A study of just one of its runs."""
-        alone = Answer([replace(run, setting={})], tables=self.tables, card=self.card, own_metrics=self.own_metrics)
-        return replace(self, **vars(alone), kind=kind, own_cards=[])
+        single = Answer([replace(run, setting={})], tables=self.tables, card=self.card, own_metrics=self.own_metrics)
+        return replace(self, **vars(single), kind=kind, own_cards=[])
 
     @cached_property
     def game(self) -> Descriptor:

@@ -19,7 +19,7 @@ from ..measure.metrics import Figure
 from ..measure.wording import typed
 from . import migrations
 from .folder import Folder
-from .marker import EXPERIMENT, RESULT, SUMMARY, TALLIES, check_format, is_index, is_result
+from .marker import EXPERIMENT, RESULT, SUMMARY, TALLIES, check_format, holds_results, is_result
 from .records import Figures, Row, RunRecord, Study
 from .reproducing import experiment_text, how_to_rebuild
 from .tally_list import find_tallies, lasting_name, write_tally_list
@@ -119,7 +119,7 @@ def _damaged(path: Path, error: Exception) -> InputError:
 def _why_no_result(path: Path) -> str:
     if not path.is_dir():
         return "it is a file, not a folder." if path.exists() else "there is no such folder."
-    if is_index(path):
+    if holds_results(path):
         return "it is a folder of results. Name one of those in it."
     unfinished = f" Its experiment has not run to the end here. {how_to_rebuild(path)}" if is_result(path) else ""
     return f"it has no {RESULT}.{unfinished}"
