@@ -166,12 +166,8 @@ class Rules(Group):
 
     def differences(self, other: "Rules") -> dict[str, Any]:
         """The keys whose values differ from `other`'s, with their values here."""
-        different = {}
-        for key in self.flat() | other.flat():
-            value = self.value(key)
-            if value is not None and value != other.value(key):
-                different[key] = value
-        return different
+        others = other.flat()
+        return {key: value for key, value in self.flat().items() if value != others.get(key)}
 
     def given(self) -> dict[str, Any]:
         """The fewest keys that make these rules."""
@@ -251,7 +247,7 @@ class Rules(Group):
                 flat[name] = cls._keys[name].kind.read(name, value)
         for family, found in entries.items():
             flat[family] = tuple(sorted(found))
-        return _instance(cls, _nest(flat))
+        return _instance(cls, flat)
 
     @classmethod
     def key(cls, name: str) -> Key:
@@ -285,10 +281,10 @@ def _set_element(flat: dict[str, Any], key: str, value: Any) -> None:
     flat[name] = tuple(items)
 
 
-def _instance(model: type[G], nested: Mapping[str, Any]) -> G:
-    """A group with these values, in which each table becomes an inner group."""
-    values = dict(nested)
-    for name, value in nested.items():
+def _instance(model: type[G], flat: Mapping[str, Any]) -> G:
+    """A group with these values, in which the dotted keys make inner groups."""
+    values = _nest(flat)
+    for name, value in values.items():
         if isinstance(value, dict):
             values[name] = _instance(type(getattr(model, name)), value)
     return model(**values)

@@ -66,11 +66,6 @@ def estimates(metrics: Iterable[Metric], rules: Rules, tally: Tally) -> Iterator
             yield metric.name, seat, metric.estimate(rules, tally, seat)
 
 
-def figures(metrics: Iterable[Metric], rules: Rules, tally: Tally) -> Iterator[Figure]:
-    """The rows of results that a tally gives."""
-    return (Figure(name, seat, *estimate) for name, seat, estimate in estimates(metrics, rules, tally))
-
-
 def exact_figure(metric: str, value: float | None, seat: int | None = None) -> Figure:
     """A solver's figure, whose interval has no width."""
     return Figure(metric, seat, *statistics.exact(value))

@@ -8,7 +8,7 @@ from typing import Any
 from ..base.rules import Rules
 from ..engine.definition.descriptor import Note
 from ..engine.jobs.job import Job
-from ..measure.metrics import CORE, SHARE, Figure, Metric, estimates, figures
+from ..measure.metrics import CORE, SHARE, Figure, Metric, estimates
 from ..measure.own_figures import games_with_a_value
 from ..measure.statistics import Estimate, Rough
 from ..measure.tally import Tally
@@ -47,7 +47,7 @@ def record(setting: dict[str, Any], done: Done) -> RunRecord:
         setting=setting,
         tally_file=done.work.tally_file,
         digest=job.digest,
-        house_rules=[_house_rule(rule) for rule in job.house_rules],
+        house_rules=list(map(_house_rule, job.house_rules)),
     )
 
 
@@ -65,7 +65,7 @@ def recorded(job: Job) -> list[Metric]:
 
 def figures_of(job: Job, tally: Tally) -> list[Figure]:
     """Every figure that a job measures, from a tally of its games."""
-    return list(figures(recorded(job), job.rules, tally))
+    return [Figure(metric, seat, *estimate) for metric, seat, estimate in estimates(recorded(job), job.rules, tally)]
 
 
 def rough_metrics(found: Iterable[tuple[str, int | None, Estimate]]) -> list[str]:
