@@ -1,17 +1,21 @@
 """What several test files share."""
 
+import io
 import os
 import subprocess
 import sys
 import time
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import numpy as np
 
 from tuttugo_sim.api.questions import single_point
+from tuttugo_sim.cli import run_command
 from tuttugo_sim.engine.jobs.simulation import Simulation, stop_flag
 from tuttugo_sim.jit.steps import step
 from tuttugo_sim.measure.statistics import Z
@@ -23,7 +27,16 @@ NO_CARDS = {"bonus_counts": [0, 0, 0]} | {
 }
 
 
-def cli(*words, status=0, env=None):
+def cli(*words, status=0):
+    """Runs a command in this process, checks its exit status, and returns its `stdout` and `stderr`."""
+    with redirect_stdout(io.StringIO()) as stdout, redirect_stderr(io.StringIO()) as stderr:
+        actual = run_command(list(map(str, words)))
+    assert actual == status, stderr.getvalue()
+    return SimpleNamespace(stdout=stdout.getvalue(), stderr=stderr.getvalue())
+
+
+def cli_process(*words, status=0, env=None):
+    """As `cli`, for what only a process of its own can show."""
     done = subprocess.run(
         [*COMMAND, *map(str, words)], capture_output=True, encoding="utf-8", env=os.environ | (env or {}), timeout=600
     )

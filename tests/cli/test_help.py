@@ -4,7 +4,7 @@ import shlex
 import shutil
 
 import pytest
-from support import ROOT, write
+from support import ROOT, cli, write
 from typer.main import get_command
 from typer.testing import CliRunner
 
@@ -33,10 +33,10 @@ def test_a_commands_examples_parse(command):
 
 
 @pytest.mark.slow
-def test_the_examples_run(command, no_drawing):
+def test_the_examples_run(no_drawing):
     shutil.copy(ROOT / "experiments" / "playtests.csv", ".")
     write("targets.toml", 'game = "tuttugo"\n[sweep]\nstarting_dd = [3, 4]\n[targets]\nminutes = { max = 4 }')
     write("old.toml", "stake = 1")
     write("new.toml", "stake = 2")
     for line in EXAMPLES:
-        assert command(*shlex.split(line)).out
+        assert cli(*shlex.split(line)).stdout

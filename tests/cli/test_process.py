@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import COMMAND, cli, write
+from support import COMMAND, cli_process, write
 
 import tuttugo_sim as ts
 
@@ -30,7 +30,7 @@ def test_a_command_loads_only_what_it_needs(line, loaded):
 def test_under_a_c_locale():
     plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     file = write("titled.toml", 'game = "tuttugo"\ngames = 200\nsweep.stake = [1, 2]\ntitle = "Würfel 🎲"')
-    assert "+/-" in cli("sweep", file, env=plain).stdout
+    assert "+/-" in cli_process("sweep", file, env=plain).stdout
     assert "Würfel 🎲" in Path("results/titled/report.html").read_text("utf-8")
 
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import cli, write
+from support import cli_process, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import fill_or_bust
@@ -77,7 +77,7 @@ def test_a_file_that_never_ends_is_named(monkeypatch):
 @pytest.mark.slow
 def test_printing_leaves_json_clean():
     mine = policy_file("import os; print('hello'); os.write(1, b'raw')", "print('at', view.scores); return True")
-    done = cli("run", GAME, "--policy", mine, "--games", "1", "--json")
+    done = cli_process("run", GAME, "--policy", mine, "--games", "1", "--json")
     assert json.loads(done.stdout)["games"] == 1
     assert all(text in done.stderr for text in ("hello", "raw", "at [0 0]"))
 

@@ -11,11 +11,9 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import ROOT, files_in, write
-from typer.testing import CliRunner
+from support import ROOT, cli, files_in, write
 
 import tuttugo_sim as ts
-from tuttugo_sim.cli.commands import app
 from tuttugo_sim.experiment.files.sources import read_experiment
 from tuttugo_sim.experiment.files.writing import plain_data
 from tuttugo_sim.store.reproducing import experiment_text
@@ -27,9 +25,7 @@ POLICY = "from tuttugo_sim.games import tuttugo\n@tuttugo.policy\ndef mine(view,
 
 
 def typed(command, *more):
-    done = CliRunner().invoke(app, [*shlex.split(command)[1:], *more], catch_exceptions=False)
-    assert done.exit_code == 0, done.output
-    return done.stdout
+    return cli(*shlex.split(command)[1:], *more).stdout
 
 
 def git(*words):
