@@ -166,8 +166,12 @@ class Rules(Group):
 
     def differences(self, other: "Rules") -> dict[str, Any]:
         """The keys whose values differ from `other`'s, with their values here."""
-        others = other.flat()
-        return {key: value for key, value in self.flat().items() if value != others.get(key)}
+        different = {}
+        for key in self.flat() | other.flat():
+            value = self.value(key)  # a game may give a default to an entry that `flat` lacks
+            if value is not None and value != other.value(key):
+                different[key] = value
+        return different
 
     def given(self) -> dict[str, Any]:
         """The fewest keys that make these rules."""
