@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from statistics import fmean
 
 from ..differences import least_change
@@ -91,8 +92,15 @@ class Race:
             if leader.latest.is_cut_off:
                 self.screen.play_to_the_end([leader], self.screen.more_than(0))
             else:
-                self.screen.play([leader], self.screen.more_than(leader.games))
+                self.screen.play([leader, *self._next_in_line(leader)], self.screen.more_than(leader.games))
         self._running.remove(leader)
+
+    def _next_in_line(self, leader: Runner) -> list[Runner]:
+        """Those known to need the same games if the leader fails. Playing them with it keeps every thread busy."""
+        if self.screen.objective or leader.room >= SURE:  # the order may change, or they may never be needed
+            return []
+        behind = takewhile(lambda each: each.room < SURE, self._running[1:])
+        return [each for each in behind if each.games == leader.games and not self._is_decided(each)]
 
     def _leader(self) -> Runner | None:
         """The leader by the games so far, in which each stage leaves fewer contenders for the next.
