@@ -19,7 +19,7 @@ from ..engine.jobs.job import Job
 from ..experiment.goals.targets import read_focus
 from ..experiment.plugin_lists.specs import read_plugins
 from ..measure.metrics import Figure
-from ..measure.tables import Table
+from ..measure.tables import FigureTable
 from ..play import outcomes
 from ..plugins.policy import Policy
 from ..questions import QUESTIONS, RUN
@@ -47,7 +47,7 @@ def _frame(rows: Iterable[dict[str, Any]], columns: list[str] | None = None) -> 
     return frame.astype({column: kind for column, kind in kinds.items() if column in frame})
 
 
-def _table_rows(table: Table) -> list[dict[str, Any]]:
+def _table_rows(table: FigureTable) -> list[dict[str, Any]]:
     return [
         {"at": at, "series": series.name, **estimate._asdict()}
         for series in table.series

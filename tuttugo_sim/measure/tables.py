@@ -19,7 +19,7 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Table:
+class FigureTable:
     """Figures broken down along an index. Numbers in the index are drawn as lines, and words as bars."""
 
     name: str
@@ -33,6 +33,9 @@ class Table:
     def counts_events(self) -> bool:
         """Whether it says how often something happens in a game."""
         return any(series.unit == "per game" for series in self.series)
+
+
+Table = FigureTable
 
 
 @dataclass(frozen=True)
@@ -53,8 +56,8 @@ class CardUse(NamedTuple):
     banked: Estimate  # per draw
 
 
-def length_table(tally: Tally, unit: str) -> Table:
+def length_table(tally: Tally, unit: str) -> FigureTable:
     """The distribution of the length of finished games."""
     counts = dict(sorted(tally.bins["length"].items()))
     shares = Series("share", "share of games", SHARE, [wilson(count, tally.finished) for count in counts.values()])
-    return Table("length", "Length", "The share of finished games of each length.", unit, list(counts), [shares])
+    return FigureTable("length", "Length", "The share of finished games of each length.", unit, list(counts), [shares])

@@ -24,7 +24,7 @@ from ..games import find_game
 from ..measure.metrics import CORE, Figure, Metric
 from ..measure.own_figures import own_metric
 from ..measure.statistics import Estimate
-from ..measure.tables import CardUse, StrategyCard, Table, length_table
+from ..measure.tables import CardUse, FigureTable, StrategyCard, length_table
 from ..measure.tally import Tally, total
 from ..measure.wording import setting_text
 from ..plugins.edits import Fingerprints
@@ -277,7 +277,7 @@ class Answer:
     entrants: list[str] = field(default_factory=list)  # of a tournament
     labels: Labels = field(default_factory=dict)  # of the entrants, and those in the runs' settings
     is_ladder: bool = False  # they are the game's ladder of skill, weakest first
-    tables: list[Table] = field(default_factory=list)  # a solver's
+    tables: list[FigureTable] = field(default_factory=list)  # a solver's
     card: StrategyCard | None = None
     own_metrics: list[OwnMetricRecord] = field(default_factory=list)
     # From a run's number to its Job, in the process that played it.
@@ -406,13 +406,13 @@ class Study(Answer):
             )
         return total(batches)
 
-    def tables_of(self, run: RunRecord) -> list[Table]:
+    def tables_of(self, run: RunRecord) -> list[FigureTable]:
         """The game's curves and tables for a run, or else a solver's."""
         is_core = {figure.metric for figure in run.figures} <= {*CORE, *self.own_names}
         tally = None if is_core else self.tally(run)
         return self.game.tables(self.rules_of(run), tally) if tally else self.tables
 
-    def all_tables(self, run: RunRecord) -> list[Table]:
+    def all_tables(self, run: RunRecord) -> list[FigureTable]:
         """A run's tables, after the distribution of its length."""
         tally = self.tally(run)
         length = [length_table(tally, self.game.length_unit)] if tally and tally.finished else []

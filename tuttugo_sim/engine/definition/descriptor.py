@@ -9,7 +9,7 @@ from ...base.progress import WARNING
 from ...base.rules import Rules
 from ...jit.cache import source_digest
 from ...measure.metrics import Clock, Figure, Metric
-from ...measure.tables import CardUse, StrategyCard, Table
+from ...measure.tables import CardUse, FigureTable, StrategyCard
 from ...measure.tally import Tally
 from ...plugins.house.rule import HouseInterface, HouseRule
 from ...plugins.metric.metric import MetricInterface
@@ -49,7 +49,7 @@ class Solution:
     figures: list[Figure]
     policies: list[str]  # the labels of those that the figures are for
     notes: list[str]
-    tables: list[Table] = field(default_factory=list)
+    tables: list[FigureTable] = field(default_factory=list)
     card: StrategyCard | None = None
 
 
@@ -119,7 +119,7 @@ class Descriptor:
 
     # For reports.
     words: Words = field(default_factory=Words)
-    tables: Callable[[Any, Tally], list[Table]] = lambda rules, tally: []
+    tables: Callable[[Any, Tally], list[FigureTable]] = lambda rules, tally: []
     rulings: Callable[[Any], Sequence[str]] = lambda rules: []  # those that have no key, a sentence each
     headline: tuple[str, ...] = ()  # metrics that a short summary adds to the common ones
     frequencies: tuple[str, ...] = ()  # metrics that count how often a rule comes into play

@@ -21,7 +21,7 @@ from ...measure.metrics import (
     time_metrics,
 )
 from ...measure.statistics import Estimate
-from ...measure.tables import CardUse, Series, Table
+from ...measure.tables import CardUse, FigureTable, Series
 from ...measure.tally import Tally
 from ...measure.wording import rounded
 from .cards import Card
@@ -126,7 +126,7 @@ def _per_draw(card: Card, column: str) -> tuple[str, str]:
     return f"{card.name}_{column}", f"{card.name}_draws"
 
 
-def _cards_table(rules: FillOrBustRules, tally: Tally) -> Table:
+def _cards_table(rules: FillOrBustRules, tally: Tally) -> FigureTable:
     drawn = [card for card in rules.card_table if tally.sums[f"{card.name}_draws"]]
     titles = [card.title for card in drawn]
     draws = [mean(tally, f"{card.name}_draws") for card in drawn]
@@ -152,7 +152,7 @@ def _cards_table(rules: FillOrBustRules, tally: Tally) -> Table:
         Series("banked", "banked per draw", "points", banked),
         Series("lost", "lost per draw", "points", lost),
     ]
-    return Table("cards", title, definition, "card", titles, series)
+    return FigureTable("cards", title, definition, "card", titles, series)
 
 
 def _use(rules: FillOrBustRules, card: Card, tally: Tally) -> CardUse:
@@ -165,11 +165,11 @@ def own_cards(rules: FillOrBustRules) -> list[OwnCard]:
     return [OwnCard(card.name, {count_key(card): 0}, partial(_use, rules, card)) for card in rules.deck if card.is_own]
 
 
-def _turns_table(rules: FillOrBustRules, tally: Tally) -> Table:
+def _turns_table(rules: FillOrBustRules, tally: Tally) -> FigureTable:
     width = band_width(rules)
     shares = [rate(tally, band, "length") for band in BANDS]
     bands = [f"{(band - 1) * width + 1:,} to {band * width:,}" for band in range(1, TURN_BANDS)]
-    return Table(
+    return FigureTable(
         "turn_points",
         f"{rounded(shares[0].value or 0, SHARE, 2)} of turns bank nothing",
         "The share of all turns that bank this many points.",
@@ -179,7 +179,7 @@ def _turns_table(rules: FillOrBustRules, tally: Tally) -> Table:
     )
 
 
-def tables(rules: FillOrBustRules, tally: Tally) -> list[Table]:
+def tables(rules: FillOrBustRules, tally: Tally) -> list[FigureTable]:
     """How each card plays, and how many points turns bank."""
     if not tally.finished:
         return []

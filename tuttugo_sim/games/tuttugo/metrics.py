@@ -13,7 +13,7 @@ from ...measure.metrics import (
     time_metrics,
 )
 from ...measure.statistics import Estimate
-from ...measure.tables import Series, Table
+from ...measure.tables import FigureTable, Series
 from ...measure.tally import Tally
 from ...measure.wording import rounded
 from .rules import TuttugoRules
@@ -74,7 +74,7 @@ METRICS = (
 )
 
 
-def tables(rules: TuttugoRules, tally: Tally) -> list[Table]:
+def tables(rules: TuttugoRules, tally: Tally) -> list[FigureTable]:
     """The tables of a run: how the ante climbs, and what a lead is worth in heads-up."""
     found = []
     if tally.bins["running"]:
@@ -90,7 +90,7 @@ def ante_table(
     paid: list[Estimate],
     pot: list[Estimate],
     called: list[Estimate] | None = None,
-) -> Table:
+) -> FigureTable:
     """The table by heads-up round. `called` is for house rules, under which the antes are measured and not known."""
     antes = rules.antes(len(running))
     last = sum((share.value or 0) > 0.1 for share in running)
@@ -100,7 +100,7 @@ def ante_table(
         title = f"Nine heads-ups in ten are over by round {last}"
         if not called:
             title += f", when the ante is {antes[last - 1]} DD"
-    return Table(
+    return FigureTable(
         "ante_escalation",
         title,
         f"By heads-up round, up to round {CURVE_STEPS}, over the games that reach heads-up, finished or not.",
@@ -115,7 +115,7 @@ def ante_table(
     )
 
 
-def _escalation(rules: TuttugoRules, tally: Tally) -> Table:
+def _escalation(rules: TuttugoRules, tally: Tally) -> FigureTable:
     bins = tally.bins
     games = [bins["running"][step] for step in range(len(bins["running"]))]
 
@@ -132,13 +132,13 @@ def _escalation(rules: TuttugoRules, tally: Tally) -> Table:
     return ante_table(rules, running, means("paid"), means("pot"), called)
 
 
-def _worth_of_a_lead(tally: Tally) -> Table:
+def _worth_of_a_lead(tally: Tally) -> FigureTable:
     entered = tally.bins["entered"]
     won = tally.bins["richer_won"]
     bands = [band for band in sorted(entered) if band]
     width = 50 // SHARE_BANDS
     overall = sum(won.values()) / sum(entered[band] for band in bands)
-    return Table(
+    return FigureTable(
         "heads_up_share",
         f"Where one finalist is richer, they win {rounded(overall, SHARE, 2)} of heads-ups",
         "The richer finalist's win rate by their share of the DD in hand as heads-up begins, if not level.",
