@@ -21,11 +21,12 @@ from ..experiment.plan import Plan
 from ..experiment.plugin_lists.specs import PLUGINS
 from ..experiment.spec import OWN_METRICS, Experiment, game_in, proper_keys, split_bare_rules
 from ..games import find_game, game_names
+from ..measure.metrics import Figures
 from ..measure.wording import listed, typed
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
 from ..plugins.edits import Fingerprints, edit_notes, fingerprints_of
-from ..store.records import Answer, Figures, OwnMetricRecord, RunRecord, Study, own_records
+from ..store.records import Answer, OwnMetricRecord, RunRecord, Study, own_records
 from .differences import VERDICT_NOTE, Side, judged
 from .playing import play_all
 

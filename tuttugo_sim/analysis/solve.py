@@ -4,8 +4,9 @@ from ..base import names
 from ..base.errors import InputError
 from ..engine.definition.descriptor import Descriptor, Note, Solver
 from ..experiment.plan import Plan
+from ..measure.metrics import Figures
 from ..play.runs import pace_notes, warnings_for
-from ..store.records import Answer, Figures, PluginRecord, RunRecord
+from ..store.records import Answer, PluginRecord, RunRecord
 
 
 def _solver(game: Descriptor) -> Solver:

@@ -10,6 +10,7 @@ from ..analysis.card_worth import card_worth
 from ..base.errors import InputError
 from ..base.progress import WARNING, tell, tracking
 from ..engine.jobs.job import Job
+from ..measure.metrics import Figures
 from ..play.cluster import Cluster
 from ..play.executors import Executor, Threads
 from ..play.outcomes import store_outcomes
@@ -22,7 +23,7 @@ from ..questions.question import Question, Task
 from ..store.folder import Folder
 from ..store.marker import OUTCOMES, TALLIES
 from ..store.owner import Claim, claiming, is_stored_in
-from ..store.records import Figures, Study, own_records, swept_labels
+from ..store.records import Study, own_records, swept_labels
 from ..store.reproducing import how_to_rebuild, make_portable
 from ..store.stored import read_study, write_study
 from ..store.tally_list import mention_unused

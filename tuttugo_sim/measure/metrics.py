@@ -4,7 +4,11 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias
+from functools import cache
+from typing import Annotated, Any, NamedTuple, TypeAlias
+
+import numpy as np
+from pydantic import AfterValidator
 
 from ..base.rules import Rules
 from . import statistics
@@ -56,6 +60,46 @@ class Figure(NamedTuple):
     def estimate(self) -> Estimate:
         """The value and its interval."""
         return Estimate(self.value, self.low, self.high)
+
+
+@cache
+def _shared(keys: tuple[tuple[str, int | None], ...]) -> tuple[tuple[str, int | None], ...]:
+    """One copy of these keys, for all the runs that have them."""
+    return keys
+
+
+class Figures:
+    """A run's figures, packed so that 100,000 runs stay small."""
+
+    def __init__(self, figures: Iterable[Figure] = ()) -> None:
+        figures = list(figures)
+        self._keys = _shared(tuple((each.metric, each.seat) for each in figures))
+        self._numbers = np.array([each[2:] for each in figures], float)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: object, handler: Any) -> Any:
+        """They are read from a list of figures."""
+        return handler(Annotated[list[Figure], AfterValidator(cls)])
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __contains__(self, figure: object) -> bool:
+        return figure in list(self)
+
+    def __iter__(self) -> Iterator[Figure]:
+        for key, numbers in zip(self._keys, self._numbers.tolist(), strict=True):
+            yield Figure(*key, *_defined(numbers))
+
+    def get(self, metric: str, seat: int | None = None) -> Estimate:
+        """One figure. It is undefined if the run has no such figure."""
+        if (metric, seat) not in self._keys:
+            return Estimate()
+        return Estimate(*_defined(self._numbers[self._keys.index((metric, seat))].tolist()))
+
+
+def _defined(numbers: list[float]) -> list[float | None]:
+    return [None if math.isnan(number) else number for number in numbers]
 
 
 def estimates(metrics: Iterable[Metric], rules: Rules, tally: Tally) -> Iterator[tuple[str, int | None, Estimate]]:

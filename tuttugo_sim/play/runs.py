@@ -8,13 +8,13 @@ from typing import Any
 from ..base.rules import Rules
 from ..engine.definition.descriptor import Note
 from ..engine.jobs.job import Job
-from ..measure.metrics import CORE, SHARE, Figure, Metric, estimates
+from ..measure.metrics import CORE, SHARE, Figure, Figures, Metric, estimates
 from ..measure.own_figures import games_with_a_value
 from ..measure.statistics import Estimate, Rough
 from ..measure.tally import Tally
 from ..measure.wording import counted, listed, rounded, typed
 from ..plugins.house.rule import HouseRule
-from ..store.records import Figures, HouseRuleRecord, PluginRecord, RunRecord
+from ..store.records import HouseRuleRecord, PluginRecord, RunRecord
 from .work import Done
 
 

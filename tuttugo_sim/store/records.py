@@ -1,14 +1,11 @@
 """Results as plain data. This is all that a report, a comparison or `load` sees: none of it is code."""
 
 import json
-import math
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Annotated, Any, NamedTuple
 
-import numpy as np
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from ..base.errors import InputError
 from ..base.rules import Rules
@@ -21,9 +18,8 @@ from ..experiment.spec import Experiment
 from ..experiment.sweep.axes import LISTS
 from ..experiment.sweep.keys import VARIANT
 from ..games import find_game
-from ..measure.metrics import CORE, Figure, Metric
+from ..measure.metrics import CORE, Figure, Figures, Metric
 from ..measure.own_figures import own_metric
-from ..measure.statistics import Estimate
 from ..measure.tables import CardUse, FigureTable, StrategyCard, length_table
 from ..measure.tally import Tally, total
 from ..measure.wording import setting_text
@@ -35,46 +31,6 @@ from .tally_store import TallyStore
 Setting = dict[str, Any]  # values of the swept keys
 BASE_VARIANT = "base rules"  # their name among variants, where none of those is the base
 _NOT_STORED = {"stored": False}  # marks a field of a study that result.json does not hold
-
-
-@cache
-def _shared(keys: tuple[tuple[str, int | None], ...]) -> tuple[tuple[str, int | None], ...]:
-    """One copy of these keys, for all the runs that have them."""
-    return keys
-
-
-class Figures:
-    """A run's figures, packed so that 100,000 runs stay small."""
-
-    def __init__(self, figures: Iterable[Figure] = ()) -> None:
-        figures = list(figures)
-        self._keys = _shared(tuple((each.metric, each.seat) for each in figures))
-        self._numbers = np.array([each[2:] for each in figures], float)
-
-    @classmethod
-    def __get_pydantic_core_schema__(cls, source: object, handler: Any) -> Any:
-        """They are read from a list of figures."""
-        return handler(Annotated[list[Figure], AfterValidator(cls)])
-
-    def __len__(self) -> int:
-        return len(self._keys)
-
-    def __contains__(self, figure: object) -> bool:
-        return figure in list(self)
-
-    def __iter__(self) -> Iterator[Figure]:
-        for key, numbers in zip(self._keys, self._numbers.tolist(), strict=True):
-            yield Figure(*key, *_defined(numbers))
-
-    def get(self, metric: str, seat: int | None = None) -> Estimate:
-        """One figure. It is undefined if the run has no such figure."""
-        if (metric, seat) not in self._keys:
-            return Estimate()
-        return Estimate(*_defined(self._numbers[self._keys.index((metric, seat))].tolist()))
-
-
-def _defined(numbers: list[float]) -> list[float | None]:
-    return [None if math.isnan(number) else number for number in numbers]
 
 
 class PluginRecord(NamedTuple):

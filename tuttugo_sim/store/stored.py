@@ -15,12 +15,12 @@ from ..base.errors import InputError
 from ..base.files import reason
 from ..base.text import one_line
 from ..base.version import RESULT_FORMAT
-from ..measure.metrics import Figure
+from ..measure.metrics import Figure, Figures
 from ..measure.wording import typed
 from . import migrations
 from .folder import Folder
 from .marker import EXPERIMENT, RESULT, SUMMARY, TALLIES, check_format, holds_results, is_result
-from .records import Figures, Row, RunRecord, Study
+from .records import Row, RunRecord, Study
 from .reproducing import experiment_text, how_to_rebuild
 from .tally_list import find_tallies, lasting_name, write_tally_list
 from .tally_store import ParquetTallyStore

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ...analysis import audit
 from ...analysis.compare import SIDE
-from ...measure.metrics import Figure
-from ...store.records import CardWorth, Figures, Row, RunRecord, Setting, Study
+from ...measure.metrics import Figure, Figures
+from ...store.records import CardWorth, Row, RunRecord, Setting, Study
 
 
 class Pair(NamedTuple):
