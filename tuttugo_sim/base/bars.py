@@ -19,12 +19,12 @@ class TerminalBar:
             progress.TextColumn("{task.fields[left]}"),
         )
         self._bar = progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-        self._task = self._bar.add_task(label, left="")
+        self._task = self._bar.add_task(label, total=1, left="")
         self._bar.start()
 
-    def show(self, done: float, total: float, left: str) -> None:
+    def show(self, share: float, left: str) -> None:
         """Moves the bar. `left` is the time left, in words."""
-        self._bar.update(self._task, completed=done, total=total, left=left)
+        self._bar.update(self._task, completed=share, left=left)
 
     def close(self) -> None:
         """Removes the bar."""
@@ -44,12 +44,12 @@ class NotebookBar:
         self._output = display(self._row, display_id=True)
         self._next_redraw = 0.0
 
-    def show(self, done: float, total: float, left: str) -> None:
+    def show(self, share: float, left: str) -> None:
         """Moves the bar, but not too often: Jupyter drops the output of a kernel that sends too many messages."""
         now = time.monotonic()
         if now >= self._next_redraw:
             self._next_redraw = now + _REDRAW_SECONDS
-            self._bar.value = done / max(total, done)
+            self._bar.value = share
             self._left.value = left
 
     def close(self) -> None:

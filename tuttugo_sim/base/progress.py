@@ -87,7 +87,7 @@ class Progress:
     def _show_bar(self, now: float) -> None:
         if self._bar is None:
             self._bar = NotebookBar(self.label) if _in_notebook() else TerminalBar(self.label)
-        self._bar.show(self.done, self.total, self._time_left(now))
+        self._bar.show(self.done / max(self.total, self.done), self._time_left(now))
 
     def _print_line(self, now: float) -> None:
         """A line waits a while for an estimate of the time left, and then does without."""
