@@ -4,26 +4,27 @@ import pytest
 
 import tuttugo_sim as ts
 from tuttugo_sim.analysis.differences import least_change
-from tuttugo_sim.reporting.findings.effects import effect_of
+from tuttugo_sim.reporting.findings.effects import Effect
 from tuttugo_sim.reporting.findings.sweep_grid import SweepGrid
 
 
 def effect_on_steals(key, **keys):
     study = ts.sweep("tuttugo", show=["steals"], games=2000, **keys)._study
-    return effect_of(SweepGrid(study), key, study.show[0])
+    grid = SweepGrid(study)
+    return Effect(grid, key, grid.subjects[0])
 
 
 def test_a_rise_from_nothing_matters():
     effect = effect_on_steals("starting_dd", sweep={"starting_dd": [1, 2, 4]})
-    assert effect.change.before.figures.get("steals").value == 0
+    assert effect.trend.change.before.figures.get("steals").value == 0
     assert effect.is_real
-    assert effect.change.rises
+    assert effect.trend.change.rises
 
 
 def test_the_largest_of_several_rises_from_nothing_leads():
     variants = {"one": {}, "two": {"starting_dd": 2}, "six": {"starting_dd": 6}}
     effect = effect_on_steals("variant", rules={"starting_dd": 1}, variants=variants)
-    assert effect.change.after.setting == {"variant": "six"}
+    assert effect.trend.change.after.setting == {"variant": "six"}
 
 
 def test_the_least_change_has_no_jump_at_zero():

@@ -1,6 +1,7 @@
 """What holds for the first page of any experiment, and that it never contradicts its own data."""
 
 import re
+import shutil
 from functools import cache
 
 import pytest
@@ -85,6 +86,11 @@ def test_no_figure_is_set_against_itself(name):
         assert not re.search(
             r"(?<!with) (\d[\d.,]*) [a-zA-Z -]+(?: 100)?, (?:not|against) (?:about )?\1(?![\d.,]\d|\d)", finding
         ), finding
+
+
+def test_a_key_that_an_old_result_lacks_is_not_named(no_drawing):
+    folder = shutil.copytree(ROOT / "tests/fixtures/format-1/compare", "old")
+    assert "None," not in ts.report(folder).with_name("README.md").read_text("utf-8")
 
 
 def test_verbs_agree():

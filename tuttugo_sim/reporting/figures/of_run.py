@@ -14,9 +14,9 @@ from ...measure.statistics import Estimate
 from ...measure.tables import Series, Table
 from ...measure.wording import display_scale, rounded
 from ...store.records import RunRecord, Study
-from ..pages.fairness import edge_headline, edge_of
-from ..phrases.amounts import amount, clause, estimate_cell, estimate_of, spread_of
+from ..pages.fairness import edge_to_tell, fairness
 from ..phrases.grammar import sentence
+from ..phrases.quantities import StudyQuantity, spread_of
 from . import marks
 from .drawing import Plot, plain
 from .marks import COLOURS, GREY
@@ -48,11 +48,13 @@ def _win_rate_plot(study: Study, run: RunRecord) -> Plot | None:
     wins = [run.figures.get("win_rate", seat) for seat in seats]
     if wins[0].value is None:
         return None
-    texts = [estimate_cell(study, study.focus("win_rate"), each, spread_of(wins)) for each in wins]
+    edge = edge_to_tell(study, run)
+    texts = [edge.quantity.cell(each, spread_of(wins)) for each in wins]
     names = [f"seat {seat}" for seat in seats]
-    panel = partial(wins_panel, names, wins, texts, edge_of(study, run).fair, "wins in 100 games")
+    panel = partial(wins_panel, names, wins, texts, edge.fair, "wins in 100 games")
     shows = f"Each seat's wins. {marks.WHISKERS}" if run.games else "Each seat's wins."
-    return Plot("win_rate", sentence(edge_headline(study, run)), shows, [panel], 0.9 + 0.3 * run.players)
+    title = edge.headline if edge.is_real else fairness(study, run)
+    return Plot("win_rate", sentence(title), shows, [panel], 0.9 + 0.3 * run.players)
 
 
 def _length_plot(study: Study, run: RunRecord) -> Plot | None:
@@ -71,12 +73,9 @@ def _length_plot(study: Study, run: RunRecord) -> Plot | None:
         ticks = counts if clock.column == "length" else tally and tally.bins.get(clock.column)
         if ticks:
             metric, counts, step = "minutes", ticks, clock.seconds(study.rules_of(run)) / 60
-    mean, long = study.focus(metric), study.focus(f"{metric}_p90")
-    if estimate_of(run, long).value is None:
-        title = f"the average game is over in {amount(study, mean, run)}"
-    else:
-        title = clause(study, long, run)
-    panel = partial(_histogram, counts, step, mean.metric.unit)
+    mean, long = StudyQuantity(study, metric), StudyQuantity(study, f"{metric}_p90")
+    title = long.clause(run) if long.is_defined(run) else f"the average game is over in {mean.amount(run)}"
+    panel = partial(_histogram, counts, step, mean.unit)
     return Plot("length", sentence(title), "How long the games that finish take.", [panel], 2.2)
 
 

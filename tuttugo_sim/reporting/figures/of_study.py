@@ -6,18 +6,18 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 
-from ...analysis import audit, tournament
+from ...analysis import audit
 from ...analysis.differences import LEAST_RATIO, LEAST_SHARE
 from ...measure.metrics import SHARE
 from ...measure.statistics import Estimate
 from ...measure.wording import counted
 from ...store.records import Study
-from ..findings.changes import Change, every_change, instead, largest, no_change
-from ..findings.pairs import Pair, audited_pairs, card_pair, compared_pairs
+from ..findings.changes import Change, every_change, largest, no_change
+from ..findings.pairs import Pair, audited_pairs, compared_pairs
 from ..pages import own_cards, rulings
-from ..pages.ranking import Ranking, against_one_rival, headline
-from ..phrases.amounts import estimate_cell, metric_words
+from ..pages.ranking import Ranking
 from ..phrases.grammar import sentence
+from ..phrases.quantities import StudyQuantity
 from ..tables.differences import CARD_METRICS
 from . import marks
 from .drawing import Panel, Plot
@@ -28,29 +28,30 @@ from .of_run import wins_panel
 def of_tournament(study: Study) -> list[Plot]:
     """Each policy against one rival, and each against each."""
     ranking = Ranking(study)
-    labels, rival = ranking.labels, ranking.name(ranking.yardstick)
-    names, texts = zip(*against_one_rival(ranking).rows, strict=True)
-    wins = list(ranking.against_yardstick().values())
+    labels, rival = ranking.labels, ranking.names[ranking.rival]
+    names, texts = zip(*ranking.exhibit().rows, strict=True)
+    wins = list(ranking.against_rival.values())
     standings = partial(wins_panel, names, wins, texts, 1 / study.main.players, f"wins in 100 against {rival}")
     shows = f"Each plays against {rival}, from every seat. {marks.WHISKERS}"
 
-    beaten = sum(ranking.pairs[labels[0], other].verdict == tournament.BETTER for other in labels[1:])
-    beats = f"{ranking.name(labels[0])} is shown to beat {beaten or 'none'} of {counted(len(labels) - 1, 'rival')}"
+    best, rivals = ranking.names[labels[0]], len(labels) - 1
+    standing = "beats every rival" if ranking.beaten == rivals else "is among the best"
+    headline = ranking.why_none() or f"{best} {standing}"
+    beats = f"{best} is shown to beat {ranking.beaten or 'none'} of {counted(rivals, 'rival')}"
     by_pair = "The row's wins in 100 against the column."
     height = 1 + 0.5 * min(len(labels), 14)
     return [
-        Plot("standings", sentence(headline(ranking)), shows, [standings], marks.rows_height(len(wins)) + 0.3),
-        Plot("matrix", sentence(beats), by_pair, [partial(_matrix, ranking)], height, is_extra=len(labels) < 3),
+        Plot("standings", sentence(headline), shows, [standings], marks.rows_height(rivals) + 0.3),
+        Plot("matrix", sentence(beats), by_pair, [partial(_matrix, ranking)], height, is_extra=rivals < 2),
     ]
 
 
 def _matrix(ranking: Ranking, ax: Axes) -> None:
     labels = ranking.labels
-    shares = [[Estimate() if one == other else ranking.share(one, other) for other in labels] for one in labels]
-    cell = partial(estimate_cell, ranking.study, ranking.focus)
-    texts = [["" if share.value is None else cell(share) for share in row] for row in shares]
+    shares = [[ranking.shares.get((one, other), Estimate()) for other in labels] for one in labels]
+    texts = [["" if share.value is None else ranking.quantity.cell(share) for share in row] for row in shares]
     values = marks.numbers(shares, SHARE)[0]
-    rows = [f"{place}. {ranking.name(label)}" for place, label in enumerate(labels, 1)]
+    rows = [f"{place}. {name}" for place, name in enumerate(ranking.names.values(), 1)]
     marks.heatmap(ax, values, texts, rows, range(1, len(labels) + 1), marks.shading(values, SHARE))
     ax.set_xlabel("against number")
 
@@ -98,12 +99,12 @@ def of_audit(study: Study) -> list[Plot]:
 
 def of_own_cards(study: Study) -> list[Plot]:
     """What changes when each own card is taken out."""
-    cards = [card for card in study.own_cards if card_pair(study, card).shift("length").value is not None]
+    cards = [card for card in own_cards.cards_of(study) if card.pair.shift("length").value is not None]
     if not cards:
         return []
-    labels = {name: f"change in {metric_words(study, study.focus(name)).noun} without it" for name in CARD_METRICS}
-    panels = _panels_of_pairs(list(map(own_cards.card_name, cards)), [card_pair(study, each) for each in cards], labels)
-    title = sentence(own_cards.headline(study, own_cards.weightiest(study)))
+    labels = {name: f"change in {StudyQuantity(study, name).noun} without it" for name in CARD_METRICS}
+    panels = _panels_of_pairs([card.name for card in cards], [card.pair for card in cards], labels)
+    title = sentence(own_cards.weightiest(cards).headline)
     shows = "What changes when each card is taken out, with 95% intervals."
     return [Plot("own_cards", title, shows, panels, 1.1 + 0.26 * len(cards))]
 
@@ -112,15 +113,15 @@ def of_compare(study: Study) -> list[Plot]:
     """The changes at the first point of a comparison: one plot for the shares, and one for the amounts."""
     groups: dict[str, list[Change]] = {"shares": [], "amounts": []}
     for change in every_change(study, *compared_pairs(study)[0]):
-        metric, seat = change.focus
-        if metric.unit == SHARE:
+        quantity = change.quantity
+        if quantity.unit == SHARE:
             groups["shares"].append(change)
-        elif metric.smooth and not seat and change.values[0]:
+        elif quantity.metric.smooth and not quantity.seat and change.values[0]:
             groups["amounts"].append(change)
-    return [_changes_plot(study, name, changes) for name, changes in groups.items() if changes]
+    return [_changes_plot(name, changes) for name, changes in groups.items() if changes]
 
 
-def _changes_plot(study: Study, name: str, changes: list[Change]) -> Plot:
+def _changes_plot(name: str, changes: list[Change]) -> Plot:
     is_relative = name == "amounts"
 
     def as_drawn(change: Change) -> Estimate:
@@ -128,8 +129,8 @@ def _changes_plot(study: Study, name: str, changes: list[Change]) -> Plot:
 
     top = largest(changes)
     widest = max(changes, key=lambda each: as_drawn(each).reach)
-    title = instead(study, top) if top else f"none of the {name} really changes: {no_change(study, [widest])}"
-    names = [metric_words(study, each.focus).noun.removeprefix("the ") for each in changes]
+    title = top.instead if top else f"none of the {name} really changes: {no_change([widest])}"
+    names = [each.quantity.noun.removeprefix("the ") for each in changes]
     panel = partial(_changes_panel, names, list(map(as_drawn, changes)), is_relative, "change from A to B")
     shows = "Each figure's change from A to B, with its 95% interval."
     return Plot(name, sentence(title), shows, [panel], marks.rows_height(len(changes)) + 0.3)

@@ -13,18 +13,16 @@ from ...experiment.goals.targets import MET, MOST_UNFINISHED, Focus, overall
 from ...experiment.sweep.keys import VARIANT
 from ...measure.statistics import Estimate
 from ...measure.tables import Table
-from ...measure.wording import UNDEFINED, bound_text, capital, display_scale, listed
+from ...measure.wording import UNDEFINED, bound_text, capital, listed
 from ...store.records import RunRecord, Study
 from ..findings.base_rules import base_name, mark_of_base
-from ..findings.changes import can_tell
-from ..findings.effects import effect_of, headline
-from ..findings.focuses import focuses
+from ..findings.effects import Effect, effects_on
+from ..findings.subjects import subjects
 from ..findings.sweep_grid import SweepGrid
-from ..findings.targets import targets_on
-from ..pages.sweeps.further import figure_name, keys_for
-from ..phrases.amounts import cells, clause, estimate_of, is_ruled_out, metric_heading, value_of, wanted_clause
+from ..findings.targets import targets_on, wanted_clause
 from ..phrases.grammar import sentence
 from ..phrases.keys import is_number, key_heading, setting_phrase, value_name, value_phrase
+from ..phrases.quantities import StudyQuantity
 from ..tables.exhibits import footnotes
 from ..tables.text_table import evenly_spread
 from . import marks
@@ -41,24 +39,27 @@ _MOST_OUTLINED = 2000
 
 def of_runs(study: Study) -> list[Plot]:
     """Bars for each figure that the study is about, if it has several runs."""
-    return [run_by_run(study, focus) for focus in focuses(study)] if len(study.runs) > 1 else []
+    return [run_by_run(study, each.focus) for each in subjects(study)] if len(study.runs) > 1 else []
 
 
 def run_by_run(study: Study, focus: Focus) -> Plot:
     """A bar for each run, for runs that form no grid."""
+    quantity = StudyQuantity.of(study, focus)
     names = [
         ", ".join(value_name(study, *each) for each in run.setting.items()) or base_name(study) for run in study.runs
     ]
     first = study.runs[0]
-    title = sentence(f"with {setting_phrase(study, first.setting) or base_name(study)}, {clause(study, focus, first)}")
-    shows = f"{capital(metric_heading(study, focus))} with 95% intervals, by {', '.join(study.columns) or 'run'}."
-    panel = partial(_bars_panel, study, focus, names)
-    return Plot(figure_name(focus), title, shows, [panel], marks.rows_height(len(names)) + 0.4, is_extra=True)
+    title = sentence(f"with {setting_phrase(study, first.setting) or base_name(study)}, {quantity.clause(first)}")
+    shows = f"{capital(quantity.heading)} with 95% intervals, by {', '.join(study.columns) or 'run'}."
+    panel = partial(_bars_panel, quantity, names)
+    return Plot(quantity.plot_name, title, shows, [panel], marks.rows_height(len(names)) + 0.4, is_extra=True)
 
 
 def across_sweep(study: Study, focus: Focus) -> Plot:
     """Any one figure across a sweep."""
-    return _sweep_plot(SweepGrid(study), focus) if len(study.runs) > 1 else run_by_run(study, focus)
+    if len(study.runs) == 1:
+        return run_by_run(study, focus)
+    return _sweep_plot(SweepGrid(study), StudyQuantity.of(study, focus))
 
 
 def of_sweep(study: Study) -> list[Plot]:
@@ -68,12 +69,12 @@ def of_sweep(study: Study) -> list[Plot]:
     grid = SweepGrid(study)
     plots = []
     shapes: list[Any] = []
-    for focus in grid.focuses:
-        values = np.array([value_of(run, focus) for run in study.runs])
+    for quantity in grid.subjects:
+        values = np.array([quantity.value(run) for run in study.runs])
         shape = values / (np.abs(values).max() or 1)  # the minutes may be the length again, on another scale
         is_repeat = any(np.allclose(shape, each, atol=1e-6) for each in shapes)
-        plot = _sweep_plot(grid, focus)
-        plot.is_extra = is_repeat or not any(can_tell(study, focus, run) for run in study.runs)
+        plot = _sweep_plot(grid, quantity)
+        plot.is_extra = is_repeat or not any(quantity.is_telling(run) for run in study.runs)
         plots.append(plot)
         shapes.append(shape)
     return plots + _curves(grid)
@@ -90,18 +91,18 @@ def _curves(grid: SweepGrid) -> list[Plot]:
     return [overlaid_plot(tables, is_extra=grid.keys != [VARIANT]) for tables in by_name.values() if len(tables) > 1]
 
 
-def _sweep_plot(grid: SweepGrid, focus: Focus) -> Plot:
+def _sweep_plot(grid: SweepGrid, quantity: StudyQuantity) -> Plot:
     study, (*others, key) = grid.study, grid.keys
-    plot = partial(Plot, figure_name(focus), _title(grid, focus))
-    what = capital(metric_heading(study, focus))
-    notes = footnotes(_short_texts(study, focus, study.runs))
+    plot = partial(Plot, quantity.plot_name, _title(grid, quantity))
+    what = capital(quantity.heading)
+    notes = footnotes(_short_texts(quantity, study.runs))
     shows = f"{what} by {key_heading(study, key)}."
     if grid.is_numeric(key) and (not others or (others == [VARIANT] and len(grid.axes[VARIANT]) <= _MOST_LINES)):
-        return plot(" ".join([shows, marks.BAND, *notes]), [partial(_lines_panel, grid, key, focus)], 3)
+        return plot(" ".join([shows, marks.BAND, *notes]), [partial(_lines_panel, grid, key, quantity)], 3)
     if not others:
         label = "" if key == VARIANT else key_heading(study, key)
         base = grid.base_among(key, study.runs)
-        panel = partial(_bars_panel, study, focus, grid.labels(key, study.runs), label=label, base=base)
+        panel = partial(_bars_panel, quantity, grid.labels(key, study.runs), label=label, base=base)
         return plot(" ".join([shows, marks.WHISKERS, *notes]), [panel], marks.rows_height(len(study.runs)))
 
     longest = sorted(grid.keys, key=lambda key: -len(grid.axes[key]))[:2]
@@ -112,40 +113,39 @@ def _sweep_plot(grid: SweepGrid, focus: Focus) -> Plot:
     if len(shown) < len(sheets):
         notes.append(f"{len(shown)} of {len(sheets):,} panels are shown.")
     shows = f"{what} by {key_heading(study, down)} and {key_heading(study, across)}."
-    panels = [partial(_heatmap_panel, grid, down, across, sheet, focus) for sheet in shown]
+    panels = [partial(_heatmap_panel, grid, down, across, sheet, quantity) for sheet in shown]
     height = 1.2 + (0.28 if grid.is_numeric(down) else 0.42) * min(len(grid.axes[down]), marks.MOST_ROWS)
-    return plot(" ".join([shows, *_heatmap_notes(study, focus), *notes]), panels, height)
+    return plot(" ".join([shows, *_heatmap_notes(quantity), *notes]), panels, height)
 
 
-def _title(grid: SweepGrid, focus: Focus) -> str:
+def _title(grid: SweepGrid, quantity: StudyQuantity) -> str:
     """The keys that have an effect, or else the bound on one."""
-    effects = {key: effect_of(grid, key, focus) for key in keys_for(grid, focus) or grid.keys}
-    told = [key for key, effect in effects.items() if effect and effect.is_real][:2] or list(effects)[-1:]
-    return " ".join(sentence(headline(grid, key, focus)) for key in told)
+    effects = list(effects_on(grid, quantity)) or [Effect(grid, key, quantity) for key in grid.keys]
+    told = [effect for effect in effects if effect.is_real][:2] or effects[-1:]
+    return " ".join(sentence(effect.headline()) for effect in told)
 
 
-def _estimates(study: Study, focus: Focus, runs: Sequence[RunRecord]) -> list[Estimate]:
+def _estimates(quantity: StudyQuantity, runs: Sequence[RunRecord]) -> list[Estimate]:
     """What is true by construction is not drawn."""
-    return [Estimate() if is_ruled_out(study, focus, run) else estimate_of(run, focus) for run in runs]
+    return [Estimate() if quantity.is_ruled_out(run) else quantity.estimate(run) for run in runs]
 
 
-def _values(study: Study, focus: Focus, runs: Sequence[RunRecord]) -> Any:
-    return marks.numbers(_estimates(study, focus, runs), focus.metric.unit)[0]
+def _values(quantity: StudyQuantity, runs: Sequence[RunRecord]) -> Any:
+    return marks.numbers(_estimates(quantity, runs), quantity.unit)[0]
 
 
-def _short_texts(study: Study, focus: Focus, runs: Sequence[RunRecord]) -> list[str]:
+def _short_texts(quantity: StudyQuantity, runs: Sequence[RunRecord]) -> list[str]:
     """Figures without their intervals, which the marks show, or else the caption."""
-    texts = cells(study, focus, runs)
+    texts = quantity.cells(runs)
     return [re.sub(rf" ± [^*]*|{UNDEFINED}", "", text).replace("under ", "<") for text in texts]
 
 
-def _shade_targets(ax: Axes, axis: Any, study: Study, focus: Focus) -> None:
+def _shade_targets(ax: Axes, axis: Any, quantity: StudyQuantity) -> None:
     """Shades the range that each target allows along an axis, as far as it lies within the panel."""
     span = ax.axvspan if axis is ax.xaxis else ax.axhspan
     limits = axis.get_view_interval()
-    scale = display_scale(focus.metric.unit)
-    for target in targets_on(study, focus):
-        ends = [limit if end is None else scale * end for end, limit in zip(target[1:], limits, strict=True)]
+    for target in targets_on(quantity):
+        ends = [limit if end is None else quantity.scale * end for end, limit in zip(target[1:], limits, strict=True)]
         low, high = np.clip(ends, *limits)
         if low < high:
             ax.set_autoscale_on(False)
@@ -153,69 +153,69 @@ def _shade_targets(ax: Axes, axis: Any, study: Study, focus: Focus) -> None:
 
 
 def _bars_panel(
-    study: Study, focus: Focus, names: list[str], ax: Axes, label: str = "", base: RunRecord | None = None
+    quantity: StudyQuantity, names: list[str], ax: Axes, label: str = "", base: RunRecord | None = None
 ) -> None:
     """A bar for each run. That of the `base` rules is hollow."""
-    runs = study.runs
-    bars = marks.bars(ax, names, _estimates(study, focus, runs), focus.metric.unit, cells(study, focus, runs))
+    runs = quantity.study.runs
+    bars = marks.bars(ax, names, _estimates(quantity, runs), quantity.unit, quantity.cells(runs))
     if base:
         bars[runs.index(base)].set_facecolor("white")
-    ax.set(xlabel=plain(metric_heading(study, focus), 36), ylabel=plain(label, 30))
-    _shade_targets(ax, ax.xaxis, study, focus)
+    ax.set(xlabel=plain(quantity.heading, 36), ylabel=plain(label, 30))
+    _shade_targets(ax, ax.xaxis, quantity)
 
 
-def _lines_panel(grid: SweepGrid, key: str, focus: Focus, ax: Axes) -> None:
+def _lines_panel(grid: SweepGrid, key: str, quantity: StudyQuantity, ax: Axes) -> None:
     """A line along the key, or one for each variant."""
-    study, unit, places = grid.study, focus.metric.unit, grid.axes[key]
+    study, unit, places = grid.study, quantity.unit, grid.axes[key]
     lines = grid.lines_along(key)
     for number, runs in enumerate(lines):
         name = grid.labels(VARIANT, runs)[0] if len(lines) > 1 else ""
-        marks.line(ax, places, _estimates(study, focus, runs), unit, number, name)
+        marks.line(ax, places, _estimates(quantity, runs), unit, number, name)
     if len(study.runs) <= _MOST_WRITTEN:
-        _write_values(ax, grid, key, focus)
+        _write_values(ax, grid, key, quantity)
 
     # A figure from the few games that finish would pass for a good one.
-    cut_off = [run for run in study.runs if focus.is_skewed(run.figures)]
+    cut_off = [run for run in study.runs if quantity.focus.is_skewed(run.figures)]
     if cut_off:
         label = f"over {MOST_UNFINISHED:.0%} of games cut off"
         across = [run.setting[key] for run in cut_off]
-        ax.plot(across, _values(study, focus, cut_off), "o", color=GREY, fillstyle="none", ms=11, label=label)
-    if marks.is_steep(_values(study, focus, study.runs), unit):
+        ax.plot(across, _values(quantity, cut_off), "o", color=GREY, fillstyle="none", ms=11, label=label)
+    if marks.is_steep(_values(quantity, study.runs), unit):
         ax.set_yscale("log")
     base = grid.base[key]
     if key not in grid.circumstances and is_number(base) and min(places) <= base <= max(places):
         ax.axvline(base, color=GREY, linestyle=":", label=f"{mark_of_base(study, key)} rules")
-    ax.set(xlabel=plain(key_heading(study, key), 56), ylabel=plain(metric_heading(study, focus), 28), ymargin=0.16)
+    ax.set(xlabel=plain(key_heading(study, key), 56), ylabel=plain(quantity.heading, 28), ymargin=0.16)
     marks.with_commas(ax.xaxis, is_whole=all(isinstance(place, int) for place in places))
     marks.with_commas(ax.yaxis)
-    _shade_targets(ax, ax.yaxis, study, focus)
+    _shade_targets(ax, ax.yaxis, quantity)
 
 
-def _write_values(ax: Axes, grid: SweepGrid, key: str, focus: Focus) -> None:
+def _write_values(ax: Axes, grid: SweepGrid, key: str, quantity: StudyQuantity) -> None:
     """Writes its figure above each point of the lines, unless that would cover another."""
     study = grid.study
-    too_near = np.ptp(np.nan_to_num(_values(study, focus, study.runs))) / 12
+    too_near = np.ptp(np.nan_to_num(_values(quantity, study.runs))) / 12
     written: dict[float, list[float]] = defaultdict(list)
     for runs in grid.lines_along(key):
-        points = zip(grid.axes[key], _values(study, focus, runs), _short_texts(study, focus, runs), strict=True)
+        points = zip(grid.axes[key], _values(quantity, runs), _short_texts(quantity, runs), strict=True)
         for place, value, text in points:
             if not any(abs(value - other) < too_near for other in written[place]):
                 written[place].append(value)
                 ax.annotate(text, (place, value), (0, 8), textcoords="offset points", ha="center", bbox=marks.BACKING)
 
 
-def _heatmap_panel(grid: SweepGrid, down: str, across: str, sheet: Any, focus: Focus, ax: Axes) -> None:
+def _heatmap_panel(grid: SweepGrid, down: str, across: str, sheet: Any, quantity: StudyQuantity, ax: Axes) -> None:
     """A `sheet` of runs, shaded on the scale of all the runs. Those that meet the figure's targets are outlined."""
     study, runs = grid.study, sheet.ravel()
     marks.heatmap(
         ax,
-        _values(study, focus, runs).reshape(sheet.shape),
-        np.reshape(_short_texts(study, focus, runs), sheet.shape),
+        _values(quantity, runs).reshape(sheet.shape),
+        np.reshape(_short_texts(quantity, runs), sheet.shape),
         grid.labels(down, sheet[:, 0]),
         grid.labels(across, sheet[0]),
-        marks.shading(_values(study, focus, study.runs), focus.metric.unit),
+        marks.shading(_values(quantity, study.runs), quantity.unit),
     )
-    targets = targets_on(study, focus)
+    targets = targets_on(quantity)
     met = [
         at for at, run in np.ndenumerate(sheet) if targets and overall(targets, list(run.figures), study.stretch) == MET
     ]
@@ -226,14 +226,15 @@ def _heatmap_panel(grid: SweepGrid, down: str, across: str, sheet: Any, focus: F
         return "" if key == VARIANT else plain(key_heading(study, key), width)
 
     rest = setting_phrase(study, grid.apart_from(runs[0], down, across))
-    title = capital(metric_heading(study, focus)) + (rest and f", with {rest}")
+    title = capital(quantity.heading) + (rest and f", with {rest}")
     ax.set(ylabel=label(down, min(10 + 4 * len(sheet), 40)), xlabel=label(across, 40), title=plain(title, 44))
 
 
-def _heatmap_notes(study: Study, focus: Focus) -> list[str]:
-    values, lows, highs = marks.numbers([estimate_of(run, focus) for run in study.runs], focus.metric.unit)
+def _heatmap_notes(quantity: StudyQuantity) -> list[str]:
+    study = quantity.study
+    values, lows, highs = marks.numbers(list(map(quantity.estimate, study.runs)), quantity.unit)
     notes = []
-    wanted = listed(wanted_clause(study, target) for target in targets_on(study, focus))
+    wanted = listed(wanted_clause(study, target) for target in targets_on(quantity))
     if wanted:
         notes.append(f"In the outlined cells {wanted}.")
     if np.isfinite(highs - lows).any():

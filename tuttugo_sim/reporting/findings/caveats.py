@@ -3,15 +3,16 @@
 from collections.abc import Collection, Sequence
 
 from ...experiment.goals.choosing import is_circumstance
-from ...experiment.goals.targets import MOST_UNFINISHED, Focus
+from ...experiment.goals.targets import MOST_UNFINISHED
 from ...measure.metrics import ON_TIME, SHARE
 from ...measure.wording import counted, listed, rounded
 from ...store.records import RunRecord, Study
 from ..phrases.grammar import quoted
 from ..phrases.keys import value_phrase, where_phrase
 from ..phrases.policies import by_seat, lineup_name, policy_name
+from ..phrases.quantities import StudyQuantity
 from .base_rules import base_name, is_assumed
-from .focuses import varied_seat
+from .subjects import varied_seat
 
 _FEW_GAMES = 1000
 
@@ -26,26 +27,27 @@ def _unfinished(study: Study, runs: Sequence[RunRecord]) -> str:
     if any(worst is study.all_runs[base] for base in bases):
         circumstances = {key: value for key, value in worst.setting.items() if is_circumstance(key)}
         where = f"{where_phrase(study, circumstances)} with {base_name(study)}"
-    limit = f", under {value_phrase(study, 'max_length', worst.rules['max_length'])}"
-    limit = "" if where and "max_length" in worst.setting else limit
-    figures = (
-        "Allow longer games to see any figures"
-        if all(run.unfinished == 1 for run in runs)
-        else "Averages leave those out, so real games would run longer"
-    )
-    most = "up to " if len(runs) > 1 and not where and share < 1 else ""
-    return f"{most}{rounded(share, SHARE, 2)} of games{where} never finished{limit}. {figures}."
+    text = f"{rounded(share, SHARE, 2)} of games{where} never finished"
+    if not where and len(runs) > 1 and share < 1:
+        text = f"up to {text}"
+    if not (where and "max_length" in worst.setting):
+        text += f", under {value_phrase(study, 'max_length', worst.rules['max_length'])}"
+    if all(run.unfinished == 1 for run in runs):
+        return f"{text}. Allow longer games to see any figures."
+    return f"{text}. Averages leave those out, so real games would run longer."
 
 
 def _warned(study: Study) -> str:
-    """Its first sentence. The advice that follows names keys."""
-    warnings = (note.text for note in study.main.notes if note.is_warning)
-    return next((f"{each.partition('. ')[0].removesuffix('.').replace('_', ' ')}." for each in warnings), "")
+    """The first sentence of the first warning. The advice that follows it names keys."""
+    for note in study.main.notes:
+        if note.is_warning:
+            return note.text.partition(". ")[0].removesuffix(".").replace("_", " ") + "."
+    return ""
 
 
-def _without_value(runs: Sequence[RunRecord], focuses: Collection[Focus]) -> str:
+def _without_value(runs: Sequence[RunRecord], shown: Collection[StudyQuantity]) -> str:
     incomplete = {name for run in runs for note in run.notes for name in note.incomplete_metrics}
-    names = [quoted(each.metric.name) for each in focuses if each.metric.name in incomplete]
+    names = [quoted(each.name) for each in shown if each.name in incomplete]
     return f"the average of {listed(names)} leaves out the games that have no value for it." if names else ""
 
 
@@ -56,8 +58,8 @@ def _few_games(runs: Sequence[RunRecord]) -> str:
     return warning if most < _FEW_GAMES else ""
 
 
-def _pace(study: Study, focuses: Collection[Focus]) -> str:
-    if not any(each.metric.unit == "minutes" or each.metric.name == ON_TIME for each in focuses):
+def _pace(study: Study, shown: Collection[StudyQuantity]) -> str:
+    if not any(each.unit == "minutes" or each.name == ON_TIME for each in shown):
         return ""
     rules = study.rules_of(study.main)
     keys = [key for key in rules.flat() if key.startswith("pace.") and key not in study.columns]
@@ -73,15 +75,17 @@ def _play(study: Study) -> str:
         return text[:1].lower() + text[1:]
     lineups = {tuple(run.specs) for run in study.runs if run.players == study.main.players}
     how = "the ways of playing that were tried" if len(lineups) > 1 else lineup_name(study, study.main.lineup)
-    if seat := varied_seat(study):
-        rivals = {policy.label: policy for place, policy in enumerate(by_seat(study.main), 1) if place != seat}
-        how = f"games against {listed(policy_name(study, rivals[label]) for label in sorted(rivals))}"
+    seat = varied_seat(study)
+    if seat:
+        rivals = by_seat(study.main)
+        del rivals[seat - 1]
+        how = f"games against {listed(sorted({policy_name(study, policy) for policy in rivals}))}"
     return f"the figures are for {how}. They will differ for people who play otherwise."
 
 
-def caveat(study: Study, runs: Sequence[RunRecord], focuses: Collection[Focus]) -> str:
-    """For a page that shows these runs, and whose verdict rests on these figures."""
+def caveat(study: Study, runs: Sequence[RunRecord], shown: Collection[StudyQuantity]) -> str:
+    """The first doubt that applies to a page that shows these runs, and whose verdict rests on these figures."""
     is_varied = any(is_assumed(study, key) for key in study.columns)
     assumed = "" if is_varied else study.game.words.assumption(study.rules_of(study.main))
-    doubt = _unfinished(study, runs) or _without_value(runs, focuses) or _few_games(runs) or _warned(study)
-    return doubt or _pace(study, focuses) or assumed or _play(study)
+    doubt = _unfinished(study, runs) or _without_value(runs, shown) or _few_games(runs) or _warned(study)
+    return doubt or _pace(study, shown) or assumed or _play(study)

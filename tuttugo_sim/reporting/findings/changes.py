@@ -2,135 +2,115 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
 
 from ...analysis.differences import LEAST_RATIO, NOISE, RISK, independent, least_change
-from ...experiment.goals.targets import Focus
 from ...measure.metrics import ON_TIME
-from ...measure.statistics import Estimate
 from ...store.records import Row, RunRecord, Study
-from ..phrases.amounts import (
-    amount,
-    bound_phrase,
-    clause,
-    estimate_of,
-    is_ruled_out,
-    metric_words,
-    unwon_share,
-    value_of,
-)
 from ..phrases.grammar import leading
+from ..phrases.quantities import FAIRNESS, TIME, StudyQuantity
 
-TIME, FAIRNESS = "time", "fairness"
 _RAREST = 0.05  # times a game: a smaller change goes unseen at the table, whatever its ratio
 _IN_STEP = math.log(1.25)
 
 
-class Change(NamedTuple):
-    """The difference in one figure from one run to another."""
+class Change:
+    """The difference in a figure that two runs both have.
 
-    focus: Focus
-    before: RunRecord
-    after: RunRecord
-    estimate: Estimate
-    is_clear: bool  # it stands out from noise
+    One that is picked from many `looks` must clear a higher bar. One that was `judged` on shared luck keeps that
+    estimate and that verdict.
+    """
 
-    @property
-    def values(self) -> tuple[float, float]:
-        """The figure before and after."""
-        return value_of(self.before, self.focus), value_of(self.after, self.focus)
+    def __init__(
+        self, quantity: StudyQuantity, before: RunRecord, after: RunRecord, looks: int = 1, judged: Row | None = None
+    ) -> None:
+        self.quantity = quantity
+        self.family = quantity.family
+        self.before = before
+        self.after = after
+        self.values = old, new = quantity.value(before), quantity.value(after)
+        self.is_skewed = quantity.is_skewed((before, after))
 
-    @property
-    def least(self) -> float:
-        """The least change that would matter."""
-        return least_change(self.focus.metric.unit, *self.values) or LEAST_RATIO  # seen on neither side
-
-    @property
-    def amount(self) -> float:
-        """How far the figure moves, up or down, in its own unit."""
-        return abs(self.estimate.value or 0)
-
-    @property
-    def size(self) -> float:
-        """The amount on the scale of `audit`, where 1 is the least that matters."""
-        return self.amount / self.least
-
-    @property
-    def is_real(self) -> bool:
-        """Whether it is both clear and large enough to matter."""
-        return self.is_clear and self.size >= 1
-
-    @property
-    def rises(self) -> bool:
-        return (self.estimate.value or 0) > 0
+        if judged and not (self.is_skewed and self.family == FAIRNESS):
+            estimate, is_clear = judged.figure.estimate, judged.verdict != NOISE
+        else:
+            # Games that nobody wins take from every seat alike, and that is no unfairness.
+            sides = (quantity.estimate(run).scaled(1 / (1 - quantity.unwon(run))) for run in (before, after))
+            estimate, chance = independent(*sides)
+            is_clear = chance * looks < RISK and (new - old) * (estimate.value or 0) > 0
+        self.estimate = estimate
+        self.reach = estimate.reach  # the largest that its interval allows
+        self.rises = (estimate.value or 0) > 0
+        self.amount = abs(estimate.value or 0)
+        self.least = least_change(quantity.unit, old, new) or LEAST_RATIO  # that would matter
+        self.size = self.amount / self.least
+        self.is_clear = is_clear  # it stands out from noise
+        self.is_real = is_clear and self.size >= 1
+        self.weight = not self.is_skewed, self.size  # what changes are ranked by
 
     @property
-    def family(self) -> str:
-        return family(self.focus)
+    def direction(self) -> str:
+        """As in "longer games"."""
+        return self.quantity.more_or_less(self.rises)
 
     @property
-    def is_skewed(self) -> bool:
-        """Whether a side has so many unfinished games that its figure misleads."""
-        return _is_skewed(self.focus, (self.before, self.after))
+    def was(self) -> str:
+        """The figure before, without its unit, for a sentence that has the one after."""
+        return self.quantity.amount(self.before, self.after, unit=False)
 
     @property
-    def weight(self) -> tuple[bool, float]:
-        """What changes are ranked by."""
-        return not self.is_skewed, self.size
+    def clause(self) -> str:
+        """The figure after: "a game takes 10 minutes"."""
+        return self.quantity.clause(self.after, self.before)
+
+    @property
+    def proof(self) -> str:
+        """The figure after, to follow "longer games:". A percentile says what it is, or it would pass for the mean."""
+        if self.quantity.name.startswith(("length_p", "minutes_p")):
+            return self.clause
+        return self.quantity.amount(self.after, self.before)
+
+    @property
+    def not_as_before(self) -> str:
+        """As in "not 4.3"."""
+        return f"{'against' if self.was.startswith('under') else 'not'} {self.was}"
+
+    @property
+    def instead(self) -> str:
+        """Both figures: "a game takes 10 minutes, not 4.3"."""
+        return f"{self.clause}, {self.not_as_before}"
 
 
-def _is_skewed(focus: Focus, runs: Iterable[RunRecord]) -> bool:
-    return any(focus.is_skewed(run.figures) or unwon_share(focus, run) for run in runs)
-
-
-def family(focus: Focus) -> str:
-    """TIME, FAIRNESS or else the metric's name. Figures of one family tell one story."""
-    name = focus.metric.name
-    if not focus.metric.own and (name.startswith(("length", "minutes")) or name in (ON_TIME, "unfinished")):
-        return TIME
-    return FAIRNESS if focus.counts_wins else name
-
-
-def can_tell(study: Study, focus: Focus, run: RunRecord) -> bool:
-    """Whether a run's figure says anything: it is defined, and not true by construction."""
-    nobody_won = family(focus) == FAIRNESS and run.unfinished == 1
-    return estimate_of(run, focus).value is not None and not (nobody_won or is_ruled_out(study, focus, run))
-
-
-def change_between(focus: Focus, before: RunRecord, after: RunRecord, looks: int) -> Change:
-    """The change in a figure that both runs have. One that is picked from many `looks` must clear a higher bar."""
-    # Games that nobody wins take from every seat alike, and that is no unfairness.
-    sides = (estimate_of(run, focus).scaled(1 / (1 - unwon_share(focus, run))) for run in (before, after))
-    estimate, chance = independent(*sides)
-    shown = value_of(after, focus) - value_of(before, focus)
-    return Change(focus, before, after, estimate, chance * looks < RISK and shown * (estimate.value or 0) > 0)
-
-
-def change_in(study: Study, focus: Focus, before: RunRecord, after: RunRecord, looks: int = 1) -> Change | None:
+def change_in(quantity: StudyQuantity, before: RunRecord, after: RunRecord, looks: int = 1) -> Change | None:
     """The change in a figure, if it says anything in both runs."""
-    if can_tell(study, focus, before) and can_tell(study, focus, after):
-        return change_between(focus, before, after, looks)
+    if quantity.is_telling(before) and quantity.is_telling(after):
+        return Change(quantity, before, after, looks)
     return None
 
 
+def real_change(quantity: StudyQuantity, before: RunRecord | None, after: RunRecord) -> Change | None:
+    """The change in a figure, if it is both clear and large enough to matter."""
+    return largest([change_in(quantity, before, after)]) if before else None
+
+
 def every_change(study: Study, before: RunRecord, after: RunRecord, judged: Iterable[Row] = ()) -> list[Change]:
-    """The change in each figure. Those that were `judged` on shared luck keep that estimate and that verdict."""
+    """The change in each figure that says anything. A seat's figures are compared only at tables of one size."""
     rows = {row.figure[:2]: row for row in judged}
     changes = []
     for metric, seat, *_ in after.figures:
-        change = change_in(study, study.focus(metric, seat), before, after, len(after.figures))
-        if not change or (seat and before.players != after.players):
-            continue
-        row = rows.get((metric, seat))
-        if row and not (change.is_skewed and change.family == FAIRNESS):
-            change = change._replace(estimate=row.figure.estimate, is_clear=row.verdict != NOISE)
-        changes.append(change)
+        quantity = StudyQuantity(study, metric, seat)
+        if quantity.is_telling(before) and quantity.is_telling(after) and (not seat or before.players == after.players):
+            changes.append(Change(quantity, before, after, len(after.figures), rows.get((metric, seat))))
     return changes
 
 
 def of_metric(changes: Iterable[Change], name: str) -> list[Change]:
     """The changes in one metric."""
-    return [each for each in changes if each.focus.metric.name == name]
+    return [each for each in changes if each.quantity.name == name]
+
+
+def of_time(changes: Collection[Change]) -> list[Change]:
+    """The changes in the minutes, or else in the length."""
+    return of_metric(changes, "minutes") or of_metric(changes, "length")
 
 
 def largest(changes: Iterable[Change | None]) -> Change | None:
@@ -138,10 +118,15 @@ def largest(changes: Iterable[Change | None]) -> Change | None:
     return max((each for each in changes if each and each.is_real), key=lambda each: each.weight, default=None)
 
 
-def time_change(changes: Iterable[Change]) -> Change | None:
-    """The change in the minutes, or else in the length."""
-    by_name = {each.focus.metric.name: each for each in changes}
-    return by_name.get("minutes") or by_name.get("length")
+def no_change(changes: Sequence[Change]) -> str:
+    """The bound on changes in one metric: "any change in table time is under 0.2 minutes"."""
+    quantity = changes[0].quantity
+    if any(each.quantity != quantity for each in changes):
+        quantity = quantity.for_seat(None)
+    what = f"change in {quantity.noun.replace('each seat', 'a seat')}"
+    if any(each.is_skewed for each in changes):
+        what += " in the games that finish"
+    return quantity.bound(max(each.reach for each in changes), what)
 
 
 def _growth(change: Change) -> float:
@@ -149,85 +134,44 @@ def _growth(change: Change) -> float:
     return math.log(after / before) if before > 0 < after else math.inf
 
 
-def _is_worth_telling(study: Study, change: Change, time: Change | None) -> bool:
+def _is_worth_telling(change: Change, time: Change | None) -> bool:
     """A count that only keeps step with the length of the game is the same fact again."""
-    metric = change.focus.metric
-    if metric.own or change.family == TIME or metric.unit not in ("per game", study.game.length_unit):
+    quantity = change.quantity
+    is_count = quantity.unit in ("per game", quantity.study.game.length_unit)
+    if quantity.metric.own or change.family == TIME or not is_count:
         return True
     in_step = time and abs(_growth(change) - _growth(time)) < _IN_STEP
     return change.amount >= _RAREST and not in_step
 
 
-def _side_effects(study: Study, changes: Sequence[Change], told: Collection[Focus]) -> list[Change]:
-    """The largest side effect in one pair of runs. A real change in the time comes first, as every reader asks that."""
-    time = largest([time_change(changes)])
-    top = largest(each for each in _untold(changes, told) if _is_worth_telling(study, each, time))
-    is_time_told = any(family(each) == TIME and each.metric.name != ON_TIME for each in told)
-    if is_time_told or not time:
-        return [top] if top else []
-    return [time, top] if top and top.family != TIME else [time]
+def price_of(pairs: Iterable[tuple[str, Sequence[Change]]], told: Collection[StudyQuantity]) -> str:
+    """The largest side effect among pairs of runs, or else a bound. Each pair comes with the words that place it.
 
+    A real change in the time comes first, as every reader asks about that.
+    """
+    families = {each.family for each in told}
+    is_time_told = any(each.family == TIME and each.name != ON_TIME for each in told)
+    untold = []
+    prices: dict[Change, tuple[str, list[Change]]] = {}
+    for where, changes in pairs:
+        others = [each for each in changes if each.family not in families]
+        untold += others
+        time = largest(of_time(changes))
+        top = largest(each for each in others if _is_worth_telling(each, time))
+        effects = [time] if time and not is_time_told else []
+        if top and not (effects and top.family == TIME):
+            effects.append(top)
+        prices |= dict.fromkeys(effects, (where, effects))
 
-def _untold(changes: Iterable[Change], told: Collection[Focus]) -> list[Change]:
-    return [each for each in changes if each.family not in map(family, told)]
-
-
-def _side_effect_clause(study: Study, change: Change) -> str:
-    opening = "" if change.family == TIME else "the largest side effect is that "
-    return opening + instead(study, change)
-
-
-def price_of(study: Study, pairs: Sequence[tuple[str, Sequence[Change]]], told: Collection[Focus]) -> str:
-    """The largest side effect among pairs of runs, or else a bound. Each pair comes with the words that place it."""
-    found = [(where, _side_effects(study, changes, told)) for where, changes in pairs]
-    top = largest(each for _, effects in found for each in effects)
-    for where, effects in found:
-        if top in effects:
-            return leading(where) + "; ".join(_side_effect_clause(study, each) for each in effects)
-    untold = _untold((each for _, changes in pairs for each in changes), told)
-    first = time_change(untold) or next((each for each in untold if each.family != TIME), None)
-    if not first:
+    top = largest(prices)
+    if top:
+        where, effects = prices[top]
+        parts = [
+            each.instead if each.family == TIME else f"the largest side effect is that {each.instead}"
+            for each in effects
+        ]
+        return leading(where) + "; ".join(parts)
+    bounded = of_time(untold) or [each for each in untold if each.family != TIME]
+    if not bounded:
         return ""
-    return f"none was found that matters, and {no_change(study, of_metric(untold, first.focus.metric.name))}"
-
-
-def as_before(study: Study, change: Change) -> str:
-    """The figure before the change, without its unit, for a sentence that has the one after."""
-    return amount(study, change.focus, change.before, change.after, unit=False)
-
-
-def not_as_before(study: Study, change: Change) -> str:
-    """As in "not 4.3"."""
-    was = as_before(study, change)
-    return f"{'not' if was[0].isdigit() or was.startswith(('about', '-')) else 'against'} {was}"
-
-
-def as_after(study: Study, change: Change) -> str:
-    """As in "a game takes 10 minutes"."""
-    return clause(study, change.focus, change.after, change.before)
-
-
-def instead(study: Study, change: Change) -> str:
-    """As in "a game takes 10 minutes, not 4.3"."""
-    return f"{as_after(study, change)}, {not_as_before(study, change)}"
-
-
-def more_or_less(study: Study, change: Change) -> str:
-    """As in "longer games"."""
-    words = metric_words(study, change.focus)
-    return words.more if change.rises else words.less
-
-
-def among_finished(focus: Focus, runs: Iterable[RunRecord]) -> str:
-    """What a bound must add if many games have no winner."""
-    return " in the games that finish" if _is_skewed(focus, runs) else ""
-
-
-def no_change(study: Study, changes: Sequence[Change]) -> str:
-    """The bound on changes in one metric: "any change in table time is under 0.2 minutes"."""
-    focus = changes[0].focus
-    if any(each.focus != focus for each in changes):
-        focus = focus._replace(seat=None)
-    reach = max(each.estimate.reach for each in changes)
-    among = among_finished(focus, (run for each in changes for run in (each.before, each.after)))
-    return bound_phrase(study, focus, reach, f"change in {metric_words(study, focus, 'a seat').noun}{among}")
+    return f"none was found that matters, and {no_change(of_metric(bounded, bounded[0].quantity.name))}"

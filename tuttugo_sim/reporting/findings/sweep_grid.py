@@ -13,7 +13,7 @@ from ...measure.wording import typed
 from ...store.records import RunRecord, Setting, Study
 from ..phrases.keys import is_number, value_name, values_phrase, where_phrase
 from .base_rules import base_value, mark_of_base
-from .focuses import focuses
+from .subjects import subjects
 
 
 class SweepGrid:
@@ -32,7 +32,7 @@ class SweepGrid:
                 self.axes[key] = list(values.values())
         self.keys = list(self.axes)
         self.runs = np.array(study.runs).reshape(*map(len, self.axes.values()))
-        self.focuses = focuses(study)
+        self.subjects = subjects(study)
         self.base = {key: base_value(study, key) for key in self.keys}  # it may not have been tried, or be None
         self.circumstances = list(filter(is_circumstance, self.keys))
         variants = study.experiment.get("variants", {}).values()
@@ -41,10 +41,8 @@ class SweepGrid:
 
     def lines_along(self, key: str) -> list[list[RunRecord]]:
         """Every line in which this key varies."""
-        lines: list[list[RunRecord]] = (
-            np.moveaxis(self.runs, self.keys.index(key), -1).reshape(-1, len(self.axes[key])).tolist()
-        )
-        return lines
+        lines = np.moveaxis(self.runs, self.keys.index(key), -1)
+        return list(map(list, lines.reshape(-1, len(self.axes[key]))))
 
     def is_base(self, key: str, run: RunRecord) -> bool:
         """Whether a run has the key as the base rules do, for all seats at once or seat by seat."""
@@ -81,9 +79,9 @@ class SweepGrid:
             labels.append(label)
         return labels
 
-    def values_phrase(self, key: str, runs: Iterable[RunRecord]) -> str:
+    def values_phrase(self, key: str, runs: Iterable[RunRecord], joint: str = "or") -> str:
         """The runs' values of the key: "four or five players"."""
-        return values_phrase(self.study, key, [run.setting[key] for run in runs], self.axes[key])
+        return values_phrase(self.study, key, [run.setting[key] for run in runs], self.axes[key], joint)
 
     def where(self, run: RunRecord, *keys: str) -> str:
         """A run's setting without these keys: " for four players with 6 DD"."""

@@ -65,7 +65,7 @@ class Document:
 def document(study: Study, presentation: Presentation) -> Document:
     """The report of a study. Sections that would be empty are left out."""
     page = presentation.page(study)
-    page = replace(page, exhibit=page.exhibit.abridged(_ROWS_OF_A_PAGE))
+    page.exhibit = page.exhibit.abridged(_ROWS_OF_A_PAGE)
     of_study = {plot.name: plot for plot in presentation.plots(study) if not plot.is_extra}
     of_run = {plot.name: plot for plot in run_plots(study, study.main) if f"{plot.name}_by_setting" not in of_study}
     candidates = of_study or of_run
@@ -98,7 +98,7 @@ def _footer(study: Study, page: Page) -> str:
     if all(run.players == main.players for run in study.runs):
         played += f" for {value_phrase(study, PLAYERS, main.players)}"
     preset, *others = {run.rules.get(PRESET) for run in study.runs}
-    if not others and preset != study.game.rules().flat().get(PRESET):
+    if preset and not others and preset != study.game.rules().flat().get(PRESET):
         played += f" with {value_phrase(study, PRESET, preset)}"
     games = counted(sum(run.games or 0 for run in study.runs), "simulated game")
     basis = f"from {games}. Luck could have moved a figure's last digit." if main.games else "solved exactly."
@@ -109,7 +109,7 @@ def _footer(study: Study, page: Page) -> str:
 
 
 def _own_cards(study: Study, page: Page) -> Section:
-    points = [text for text in own_cards.findings(study) if text != page.answer]
+    points = [card.finding for card in own_cards.cards_of(study) if card.finding != page.answer]
     folded = [cards_in_brief(study), cards_in_full(study)]
     return Section("What each own card is worth", points=points, plots=of_own_cards(study), folded=folded)
 

@@ -8,7 +8,7 @@ from ...experiment.references import Reference, pieces_of
 from ...measure.metrics import SHARE
 from ...measure.wording import UNDEFINED
 from ...store.records import Study
-from ..phrases.amounts import figure_and_doubt, left_out_phrase, metric_words, undefined_phrase
+from ..phrases.quantities import StudyQuantity
 
 
 def filled_summary(study: Study) -> str:
@@ -27,25 +27,18 @@ def filled_summary(study: Study) -> str:
 
 def _figure_and_text(study: Study, reference: Reference, text: str) -> str:
     """A reference's figure and the text that follows it. A unit that the text begins with is not written twice."""
-    focus = reference.focus
-    left_out = ""
+    quantity = StudyQuantity.of(study, reference.focus)
+    written = _unit_at_start(text, quantity.unit_words)
+    unit = written or ("%" if quantity.unit == SHARE else True)
     if study.entrants:
         estimate = quoted_row(study, reference).figure.estimate
         if estimate.value is None:
             return UNDEFINED + text
-    else:
-        run = quoted_run(study, reference)
-        estimate = run.figures.get(focus.metric.name, focus.seat)
-        if estimate.value is None:
-            return f"({undefined_phrase(run, focus)}){text}"
-        left_out = left_out_phrase(focus, run)
-
-    unit = _unit_at_start(text, metric_words(study, focus).unit)
-    text = text.removeprefix(unit)
-    if not unit and focus.metric.unit == SHARE:
-        unit = "%"
-    figure, doubt = figure_and_doubt(study, focus, estimate, unit=not unit)
-    return figure + unit + doubt + left_out + text
+        return quantity.phrase(estimate, unit=unit) + text.removeprefix(written)
+    run = quoted_run(study, reference)
+    if not quantity.is_defined(run):
+        return f"({quantity.why_undefined(run)}){text}"
+    return quantity.amount(run, unit=unit) + text.removeprefix(written)
 
 
 def _unit_at_start(text: str, unit: str) -> str:

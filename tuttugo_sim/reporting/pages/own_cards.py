@@ -1,110 +1,98 @@
 """What is my card worth? From its deck played with it and without it."""
 
-from dataclasses import replace
-
-from ...experiment.goals.targets import Focus
-from ...measure.metrics import SHARE, Figure, Metric
+from ...measure.metrics import Figure
+from ...measure.rounding import plainly
+from ...measure.statistics import Estimate
 from ...measure.wording import UNDEFINED, listed
 from ...store.records import CardWorth, Study
-from ..findings.changes import (
-    FAIRNESS,
-    Change,
-    every_change,
-    instead,
-    largest,
-    more_or_less,
-    no_change,
-    price_of,
-    time_change,
-)
+from ..findings.changes import every_change, largest, no_change, of_time, price_of
 from ..findings.pairs import card_pair
-from ..phrases.amounts import estimate_phrase, metric_column
-from ..phrases.grammar import sentence, spaced
+from ..phrases.grammar import filled, sentence, sentences, spaced
+from ..phrases.quantities import FAIRNESS, TIME, StudyQuantity, number_and_doubt
 from ..tables.exhibits import exhibit
-from ..tables.text_table import TextTable
 from .page import Page
 
-_DRAWS, _SUCCESS, _BANKED = (Focus(Metric("", "", unit, "", own=True)) for unit in ("times", SHARE, "points"))
+
+def _amount(template: str, estimate: Estimate, *bounds: float) -> str:
+    number, doubt = number_and_doubt(plainly(estimate, bounds=bounds))
+    return filled(template, number) + doubt
 
 
-def card_name(card: CardWorth) -> str:
-    return spaced(card.name).title()
+class OwnCard:
+    """What adding an own card does to the game."""
+
+    def __init__(self, study: Study, card: CardWorth) -> None:
+        self.card = card
+        self.name = spaced(card.name).title()
+        self.subject = f"the {self.name} card"
+        self.pair = card_pair(study, card)
+        # The changes are stored as those from taking it out.
+        rows = [row._replace(figure=Figure(*row.figure[:2], *row.figure.estimate.negated())) for row in card.changes]
+        self.changes = every_change(study, self.pair.after, self.pair.before, rows)
+        self.time = of_time(self.changes)
+        self.lead = largest(each for each in self.changes if each.family != TIME or each in self.time or not self.time)
+
+    @property
+    def headline(self) -> str:
+        """Its largest effect, or else the bounds on what it does to the time and to the seats."""
+        if self.card.unplayable:
+            return f"the game cannot be played without {self.subject}"
+        if self.lead:
+            return f"{self.subject} gives {self.lead.direction}"
+        if not self.time:
+            return f"the effect of {self.subject} is {UNDEFINED}, as no game finished"
+        bounds = (no_change([each]) for each in self.changes if each.family == FAIRNESS or each in self.time)
+        return f"{self.subject} has no clear effect that matters: {listed(bounds)}"
+
+    @property
+    def worth(self) -> str:
+        """The headline with its figures."""
+        return f"{self.headline}: {self.lead.instead}" if self.lead else self.headline
+
+    @property
+    def use(self) -> str:
+        """How it fares in play."""
+        draws, success, banked = self.card.use
+        if not draws.value:
+            return f"{self.subject} was drawn in no finished game"
+        facts = [f"is drawn {_amount('{} time(s)', draws)} a game"]
+        if success.value is not None:
+            facts.append(f"succeeds in {_amount('{}', success.scaled(100), 100)} of 100 draws")
+        if banked.value and banked.value > 0:
+            facts.append(f"banks {_amount('{} point(s)', banked)} a draw")
+        elif banked.value:
+            facts.append(f"costs {_amount('{} point(s)', banked.negated())} a draw")
+        elif banked.value == 0 and success.value is None:  # a card that can succeed may have a reward of another sort
+            facts.append("banks nothing")
+        return f"{self.subject} {listed(facts)}"
+
+    @property
+    def finding(self) -> str:
+        """All that is known of it."""
+        why = self.card.unplayable and f" Without it, {self.card.unplayable}"
+        where = self.card.where and f" (Tried with {self.card.where}.)"
+        return f"{sentence(self.worth)}{why} {sentence(self.use)}{where}"
 
 
-def _changes_from(study: Study, card: CardWorth) -> list[Change]:
-    """From adding it. They are stored as those from taking it out."""
-    rows = [row._replace(figure=Figure(*row.figure[:2], *row.figure.estimate.negated())) for row in card.changes]
-    with_it, without, _ = card_pair(study, card)
-    found = every_change(study, without, with_it, rows)
-    return [each for each in found if each.focus.metric.name != "unfinished" or each.is_clear]
+def cards_of(study: Study) -> list[OwnCard]:
+    """Each own card that was tried."""
+    return [OwnCard(study, card) for card in study.own_cards]
 
 
-def _use(study: Study, card: CardWorth) -> str:
-    draws, success, banked = card.use
-    if not draws.value:
-        return f"the {card_name(card)} card was drawn in no finished game"
-    facts = [f"is drawn {estimate_phrase(study, _DRAWS, draws)} a game"]
-    if success.value is not None:
-        facts.append(f"succeeds in {estimate_phrase(study, _SUCCESS, success, unit=False)} of 100 draws")
-    if banked.value and banked.value > 0:
-        facts.append(f"banks {estimate_phrase(study, _BANKED, banked)} a draw")
-    elif banked.value:
-        facts.append(f"costs {estimate_phrase(study, _BANKED, banked.negated())} a draw")
-    elif banked.value == 0 and success.value is None:  # a card that can succeed may have a reward of another sort
-        facts.append("banks nothing")
-    return f"the {card_name(card)} card {listed(facts)}"
+def weightiest(cards: list[OwnCard]) -> OwnCard:
+    """The card that does most."""
+    return max(cards, key=lambda card: card.lead.size if card.lead else 0)
 
 
-def _lead(changes: list[Change]) -> Change | None:
-    """Of the two ways to tell the time, the minutes."""
-    time = time_change(changes)
-    return largest(each for each in changes if each is time or not time or each.family != time.family)
-
-
-def headline(study: Study, card: CardWorth) -> str:
-    subject, changes = f"the {card_name(card)} card", _changes_from(study, card)
-    if card.unplayable:
-        return f"the game cannot be played without {subject}"
-    if top := _lead(changes):
-        return f"{subject} gives {more_or_less(study, top)}"
-    quiet = [each for each in changes if each is time_change(changes) or each.family == FAIRNESS]
-    if not time_change(changes):
-        return f"the effect of {subject} is {UNDEFINED}, as no game finished"
-    return f"{subject} has no clear effect that matters: {listed(no_change(study, [each]) for each in quiet)}"
-
-
-def _worth(study: Study, card: CardWorth) -> str:
-    top = _lead(_changes_from(study, card))
-    return headline(study, card) + (f": {instead(study, top)}" if top else "")
-
-
-def findings(study: Study) -> list[str]:
-    """What each own card is worth, and how it fares in play."""
-    found = []
-    for card in study.own_cards:
-        why = card.unplayable and f" Without it, {card.unplayable}"
-        where = card.where and f" (Tried with {card.where}.)"
-        found.append(f"{sentence(_worth(study, card))}{why} {sentence(_use(study, card))}{where}")
-    return found
-
-
-def _exhibit(study: Study) -> TextTable:
-    runs = {"the whole deck": card_pair(study, study.own_cards[0]).before}
-    runs |= {
-        f"without {card_name(card)}": card_pair(study, card).after for card in study.own_cards if not card.unplayable
-    }
-    shown = map(study.focus, ("minutes", "comeback_rate", "seat_gap"))
-    columns = [metric_column(study, focus, list(runs.values())) for focus in shown]
-    return exhibit("With and without each card of your own", [["", *runs], *columns], marked=[0])
-
-
-def weightiest(study: Study) -> CardWorth:
-    return max(study.own_cards, key=lambda each: top.size if (top := _lead(_changes_from(study, each))) else 0)
-
-
-def page(study: Study, plain: Page) -> Page:
-    """The card that does most takes the verdict of a `plain` run."""
-    changes = _changes_from(study, card := weightiest(study))
-    price = price_of(study, [("", changes)], [top.focus]) if (top := _lead(changes)) else ""
-    verdict = [sentence(_worth(study, card)), sentence(_use(study, card))]
-    return replace(plain, verdict=verdict, price=price, exhibit=_exhibit(study), more=plain.verdict + plain.more)
+def take_over(study: Study, page: Page) -> None:
+    """Gives the verdict and the exhibit of a run's page to its own cards."""
+    cards = cards_of(study)
+    top = weightiest(cards)
+    page.more = page.verdict + page.more
+    page.verdict = sentences([top.worth, top.use])
+    if top.lead:
+        page.price = price_of([("", top.changes)], [top.lead.quantity])
+    runs = {"the whole deck": cards[0].pair.before}
+    runs |= {f"without {each.name}": each.pair.after for each in cards if not each.card.unplayable}
+    columns = [StudyQuantity(study, name).column([*runs.values()]) for name in ("minutes", "comeback_rate", "seat_gap")]
+    page.exhibit = exhibit("With and without each card of your own", [["", *runs], *columns], marked=[0])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from ..tables.text_table import TextTable
 
 
-@dataclass(frozen=True)
+@dataclass
 class Page:
     """A verdict with its proof, and the further findings that the later pages list."""
 

@@ -8,116 +8,112 @@ from ...measure.statistics import Estimate, exact
 from ...measure.wording import UNDEFINED, listed
 from ...store.records import Study
 from ..findings.caveats import caveat
-from ..phrases.amounts import bound_phrase, estimate_cell, estimate_phrase, spread_of
 from ..phrases.grammar import sentences
 from ..phrases.policies import policy_name
+from ..phrases.quantities import StudyQuantity, spread_of
 from ..tables.text_table import TextTable
 from .page import Page
 
+_MOST_PAIRS = 12
+
 
 class Ranking:
+    """A tournament's policies by their labels, best first, and how each pair stands."""
+
     def __init__(self, study: Study) -> None:
-        self.study, self.focus = study, study.focus("win_rate")
-        self.labels = [row.setting[tournament.POLICY] for row in tournament.standings(study)]
-        self.pairs, self._edges = tournament.pairwise(study), tournament.pairwise(study, EDGE)
-        self.fair, usual = exact(1 / study.main.players), study.game.built_in[0].name
-        # The game's default is the rival that a reader knows.
-        self.yardstick = usual if usual in self.labels[1:] else self.labels[1]
+        self.study = study
+        self.quantity = StudyQuantity(study, "win_rate")
+        self.fair = exact(1 / study.main.players)
+        self.labels = labels = [row.setting[tournament.POLICY] for row in tournament.standings(study)]
+        self.names = {label: policy_name(study, study.labels[label][0]) for label in labels}
+        rows = tournament.pairwise(study)
+        self.verdicts = {pair: row.verdict for pair, row in rows.items()}
+        self.shares = {pair: row.figure.estimate for pair, row in rows.items() if row.verdict != UNDEFINED}
+        self.beaten = sum(self.verdicts[labels[0], other] == BETTER for other in labels[1:])  # by the best
 
-    def name(self, label: str) -> str:
-        return policy_name(self.study, self.study.labels[label][0])
-
-    def share(self, label: str, against: str) -> Estimate:
-        row = self.pairs[label, against]
-        return Estimate() if row.verdict == UNDEFINED else row.figure.estimate
-
-    def against_yardstick(self) -> dict[str, Estimate]:
-        shares = {label: self.share(label, self.yardstick) for label in self.labels if label != self.yardstick}
-        return dict(sorted(shares.items(), key=lambda each: -(each[1].value or 0)))
+        usual = study.game.built_in[0].name  # the game's default is the rival that a reader knows
+        self.rival = rival = usual if usual in labels[1:] else labels[1]
+        wins = {label: self.shares.get((label, rival), Estimate()) for label in labels if label != rival}
+        self.against_rival = dict(sorted(wins.items(), key=lambda each: -(each[1].value or 0)))
 
     def wins(self, label: str, against: str, unit: bool = True) -> str:
-        share = self.share(label, against)
-        return UNDEFINED if share.value is None else estimate_phrase(self.study, self.focus, share, [self.fair], unit)
+        """As in "59 games in 100"."""
+        return self.quantity.phrase(self.shares[label, against], self.fair, unit)
 
     def hidden_edge(self, pairs: list[tuple[str, str]]) -> str:
-        reach = max(self._edges[pair].figure.estimate.reach for pair in pairs)
-        return bound_phrase(self.study, self.focus, reach, "edge")
+        """The bound on an edge in any of these pairs."""
+        edges = tournament.pairwise(self.study, EDGE)
+        return self.quantity.bound(max(edges[pair].figure.estimate.reach for pair in pairs), "edge")
 
     def having(self, verdict: str) -> list[tuple[str, str]]:
-        return [pair for pair in itertools.combinations(self.labels, 2) if self.pairs[pair].verdict == verdict]
+        """The pairs that have this verdict, each once."""
+        return [pair for pair in itertools.combinations(self.labels, 2) if self.verdicts[pair] == verdict]
 
+    def why_none(self) -> str:
+        """Why there is no ranking to tell. It is empty if there is one."""
+        study, level = self.study, self.having(EQUAL)
+        if all(run.unfinished == 1 for run in study.runs):
+            return f"no game finished, so which way of playing is better is {UNDEFINED}"
+        if not (study.main.house_rules or study.game.choices_matter(study.rules_of(study.main))):
+            return "under these rules no choice can change anyone's chances, so all ways of playing are exactly equal"
+        if len(level) * 2 == len(self.verdicts):
+            return f"the ways of playing are equal as far as these games show: {self.hidden_edge(level)}"
+        return ""
 
-def _no_ranking(ranking: Ranking) -> str:
-    study = ranking.study
-    if all(run.unfinished == 1 for run in study.runs):
-        return f"no game finished, so which way of playing is better is {UNDEFINED}"
-    if not (study.main.house_rules or study.game.choices_matter(study.rules_of(study.main))):
-        return "under these rules no choice can change anyone's chances, so all ways of playing are exactly equal"
-    if len(level := ranking.having(EQUAL)) * 2 == len(ranking.pairs):
-        return f"the ways of playing are equal as far as these games show: {ranking.hidden_edge(level)}"
-    return ""
-
-
-def headline(ranking: Ranking) -> str:
-    best = ranking.labels[0]
-    if reason := _no_ranking(ranking):
-        return reason
-    is_best = all(ranking.pairs[best, other].verdict == BETTER for other in ranking.labels[1:])
-    return f"{ranking.name(best)} {'beats every rival' if is_best else 'is among the best'}"
+    def exhibit(self) -> TextTable:
+        """Each policy's wins against the one rival."""
+        rows = []
+        for label, share in self.against_rival.items():
+            rows.append([self.names[label], self.quantity.cell(share, spread_of([share, self.fair]))])
+        return TextTable(f"Against {self.names[self.rival]}", ["way of playing", "wins (in 100)"], rows)
 
 
 def _verdict(ranking: Ranking) -> list[str]:
-    if reason := _no_ranking(ranking):
-        return [reason]
-    (best, second, *_), rival, name = ranking.labels, ranking.yardstick, ranking.name
-    fair = estimate_phrase(ranking.study, ranking.focus, ranking.fair, unit=False)
-    table = f", where a fair share is {fair}" if ranking.study.main.players > 2 else ""
-    if ranking.pairs[best, rival].verdict == UNDEFINED:
-        return [f"no game finished between {name(best)} and {name(rival)}, so which is better is {UNDEFINED}"]
-    first = f"{name(best)} wins {ranking.wins(best, rival)} against {name(rival)}{table}"
-    if ranking.pairs[best, second].verdict == EQUAL:
-        return [first, f"these games cannot tell it from {name(second)}: {ranking.hidden_edge([(best, second)])}"]
-    others = [
-        label for label, share in ranking.against_yardstick().items() if label != best and share.value is not None
-    ]
-    told = dict.fromkeys([*others[(len(others) - 1) // 3 :][:1], *others[-1:]])  # a good one, and the last
-    rest = [
-        f"{name(label)}{'' if place else ' wins'} {ranking.wins(label, rival, False)}"
-        for place, label in enumerate(told)
-    ]
-    return [first, ", and ".join(rest)]
-
-
-def against_one_rival(ranking: Ranking) -> TextTable:
-    study, fair = ranking.study, ranking.fair
-    rows = [
-        [ranking.name(label), estimate_cell(study, ranking.focus, share, spread_of([share, fair]))]
-        for label, share in ranking.against_yardstick().items()
-    ]
-    return TextTable(f"Against {ranking.name(ranking.yardstick)}", ["way of playing", "wins (in 100)"], rows)
+    best, second, *_ = ranking.labels
+    rival, names = ranking.rival, ranking.names
+    if (best, rival) not in ranking.shares:
+        return [f"no game finished between {names[best]} and {names[rival]}, so which is better is {UNDEFINED}"]
+    first = f"{names[best]} wins {ranking.wins(best, rival)} against {names[rival]}"
+    if ranking.study.main.players > 2:
+        first += f", where a fair share is {ranking.quantity.phrase(ranking.fair, unit=False)}"
+    if ranking.verdicts[best, second] == EQUAL:
+        return [first, f"these games cannot tell it from {names[second]}: {ranking.hidden_edge([(best, second)])}"]
+    others = [label for label in ranking.against_rival if label != best and (label, rival) in ranking.shares]
+    if not others:
+        return [first]
+    good, last = others[(len(others) - 1) // 3], others[-1]
+    rest = f"{names[good]} wins {ranking.wins(good, rival, unit=False)}"
+    if last != good:
+        rest += f", and {names[last]} {ranking.wins(last, rival, unit=False)}"
+    return [first, rest]
 
 
 def _steps(ranking: Ranking) -> list[str]:
-    """From each to the next, and the pairs that nothing tells apart."""
-    study, name = ranking.study, ranking.name
-    order = study.entrants[::-1] if study.is_ladder else ranking.labels
-    steps = [pair for pair in itertools.pairwise(order) if ranking.yardstick not in pair]
-    found = [
-        f"{name(one)} wins {ranking.wins(one, other)} against {name(other)}"
-        for one, other in steps
-        if ranking.pairs[one, other].verdict not in (EQUAL, UNDEFINED)
-    ]
-    level, undefined = ([listed(map(name, pair)) for pair in ranking.having(each)[:12]] for each in (EQUAL, UNDEFINED))
+    """From each policy to the next, and the pairs that nothing tells apart."""
+    study, names = ranking.study, ranking.names
+    found = []
+    for one, other in itertools.pairwise(study.entrants[::-1] if study.is_ladder else ranking.labels):
+        if ranking.rival not in (one, other) and ranking.verdicts[one, other] not in (EQUAL, UNDEFINED):
+            found.append(f"{names[one]} wins {ranking.wins(one, other)} against {names[other]}")
+
+    def named(pairs: list[tuple[str, str]]) -> str:
+        return "; ".join(listed(map(names.get, pair)) for pair in pairs[:_MOST_PAIRS])
+
+    level, undefined = map(ranking.having, (EQUAL, UNDEFINED))
     if level:
-        found.append(f"no difference shows between {'; '.join(level)}: {ranking.hidden_edge(ranking.having(EQUAL))}")
+        found.append(f"no difference shows between {named(level)}: {ranking.hidden_edge(level)}")
     if undefined:
-        found.append(f"no game finished between {'; '.join(undefined)}, so which is better is {UNDEFINED}")
+        found.append(f"no game finished between {named(undefined)}, so which is better is {UNDEFINED}")
     return found
 
 
 def page(study: Study) -> Page:
+    """The first page of a tournament."""
     ranking = Ranking(study)
-    more = [] if _no_ranking(ranking) else sentences(_steps(ranking))
-    verdict = sentences(_verdict(ranking))
-    figure = "standings" if any(each.value is not None for each in ranking.against_yardstick().values()) else ""
-    return Page(verdict, against_one_rival(ranking), figure, caveat=caveat(study, study.runs, []), more=more)
+    found = Page(sentences([ranking.why_none()]), ranking.exhibit(), caveat=caveat(study, study.runs, []))
+    if not found.verdict:
+        found.verdict = sentences(_verdict(ranking))
+        found.more = sentences(_steps(ranking))
+    if any(ranking.rival in pair for pair in ranking.shares):
+        found.figure = "standings"
+    return found

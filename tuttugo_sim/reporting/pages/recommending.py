@@ -1,31 +1,31 @@
-"""The page for a choice: one setting to print, or one for each table."""
+"""The page for what is recommended: one setting to print, or one for each case."""
 
 from collections.abc import Sequence
 
+from ...measure.metrics import ON_TIME
 from ...measure.wording import counted, listed
 from ...store.records import Study
-from ..findings.base_rules import base_name
+from ..findings.base_rules import base_name, what_differs
 from ..findings.caveats import caveat
-from ..findings.changes import FAIRNESS, family
-from ..findings.focuses import aimed_at, focuses
-from ..findings.targets import target_finding, unmet
-from ..phrases.amounts import goal_clause
-from ..phrases.grammar import sentences, the
-from ..phrases.keys import PLAYERS, key_words, setting_phrase, short_phrase, value_name, value_phrase, where_phrase
-from ..phrases.policies import seat_name
-from ..tables.exhibits import side_by_side
-from .choices import (
-    Choice,
-    advice_for,
-    changed_keys,
-    choice_phrase,
-    consequences,
-    given_values,
-    outcome,
-    set_up_table,
-    tables_phrase,
-    why_not,
+from ..findings.changes import every_change, largest, price_of, real_change
+from ..findings.subjects import aimed_at, subjects
+from ..findings.targets import goal_clause, target_finding, unmet
+from ..phrases.grammar import leading, sentences
+from ..phrases.keys import (
+    PLAYERS,
+    key_heading,
+    key_noun,
+    preposition,
+    setting_phrase,
+    short_phrase,
+    value_name,
+    value_phrase,
+    where_phrase,
 )
+from ..phrases.quantities import FAIRNESS, StudyQuantity
+from ..tables.exhibits import exhibit, side_by_side, targets_note
+from ..tables.text_table import TextTable
+from .choices import Choice, base_phrase, cases_phrase, given_values, is_one_setting, why_not
 from .page import Page
 
 _MOST_LISTED = 8
@@ -34,81 +34,133 @@ _MOST_SEATS = 6
 _MOST_MISSES = 24
 
 
-def nothing_found(study: Study, nearest: Choice, tried: int, is_open: bool = False) -> list[str]:
-    """`is_open` if some settings could not be ruled out."""
+def nothing_found(study: Study, nearest: Choice, is_open: bool = False) -> list[str]:
+    """The verdict if nothing is recommended. It `is_open` if some settings could not be ruled out."""
+    tried = study.search.tried if study.search else len(study.runs)
     which = f"none of the {counted(tried, 'setting')} tried" if tried > 1 else "no setting tried"
-    clearly = "clearly " if is_open or nearest.is_close else ""
-    aim = {0: "can be recommended", 1: f"{clearly}meets the target"}.get(
-        len(study.targets), f"{clearly}meets every target"
-    )
-    where = where_phrase(study, nearest.given)
-    return [f"{which} {aim}", f"the nearest is {choice_phrase(study, nearest)}{where}, where {why_not(study, nearest)}"]
-
-
-def misses(study: Study, choices: Sequence[Choice], told: int = 0) -> list[str]:
-    """Each target that a nearest miss does not meet. Of those that the verdict has `told`, only advice is news."""
-    return [
-        target_finding(study, target, each.run, where=where)
-        for each in choices[:_MOST_MISSES]
-        for where in [f" with {choice_phrase(study, each)}{where_phrase(study, each.given)}"]
-        for target in unmet(study, each.run)[0 if each.is_close else told :]
-    ]
-
-
-def one_choice(study: Study, choice: Choice, tried: int, is_open: bool = False) -> Page:
-    run, base = choice.run, choice.base
-    if choice.is_met:
-        table = "" if PLAYERS in changed_keys(study, choice) else f",{where_phrase(study, {PLAYERS: run.players})},"
-        every = f", and {goal_clause(study)}" if len(aimed_at(study)) > 2 else ""
-        verdict = [advice_for(study, choice), f"then{table} {outcome(study, choice)}{every}"]
-    else:
-        verdict = nothing_found(study, choice, tried, is_open)
-    runs = {base_name(study): base} if base and not choice.keeps_base else {}
-    runs[base_name(study) if choice.keeps_base else "the change" if choice.is_met else "the nearest"] = run
-    is_for_fairness = any(family(each) == FAIRNESS for each in aimed_at(study)) and run.players <= _MOST_SEATS
-    seats = [study.focus("win_rate", seat + 1) for seat in range(run.players if is_for_fairness else 0)]
-    shown = list(dict.fromkeys([*aimed_at(study), *seats, *focuses(study)[:3]]))[:_MOST_FIGURES]
-    figures = side_by_side(study, runs, shown, "Before and after" if len(runs) > 1 else "What it gives")
-    doubt = caveat(study, list(runs.values()), aimed_at(study))
-    against, price = consequences(study, [choice], is_told=True)
-    return Page(sentences(verdict), figures, "", base_name(study), against, price, doubt, misses(study, [choice], 1))
+    aim = "can be recommended"
+    if study.targets:
+        clearly = "clearly " if is_open or nearest.is_close else ""
+        aim = f"{clearly}meets {'every' if study.targets[1:] else 'the'} target"
+    return [f"{which} {aim}", f"the nearest is {nearest.phrase}{nearest.where}, where {why_not(study, nearest.run)}"]
 
 
 def what_to_use(study: Study, some: Sequence[Choice]) -> str:
     """As in "use 5 DD for three players and 3 for six". Where that would be long, the table has it."""
-    keys, given = list(some[0].chosen), list(some[0].given)
-    is_plain = len(keys) == len(given) == 1 and all(each.chosen[keys[0]] is not None for each in some)
-    if len(some) > _MOST_LISTED or (len(some) > 1 and not is_plain):
-        what = the(key_words(study, keys[0]).noun) if len(keys) == 1 else "the setting"
-        return f"the table gives {what} to use in each case"
-
-    def briefly(choice: Choice) -> str:
-        where = f"{'for' if given == [PLAYERS] else 'with'} {short_phrase(study, given[0], choice.given[given[0]])}"
-        return f"{value_name(study, keys[0], choice.chosen[keys[0]])} {where}"
-
-    first = choice_phrase(study, some[0]) if keys[1:] else setting_phrase(study, some[0].chosen)
-    where = where_phrase(study, some[0].given)
-    seats = (f" for {seat_name(key.rpartition('.')[2])}" for key in keys)
-    first += where.removesuffix(next((each for each in seats if first.endswith(each)), ""))  # said once
-    return f"use {listed([first, *map(briefly, some[1:])])}"
+    first, *others = some
+    key, *other_keys = list(first.chosen) or [""]
+    case, *other_cases = first.given
+    is_plain = not (other_keys or other_cases) and all(each.chosen.get(key) is not None for each in some)
+    if len(some) > _MOST_LISTED or (others and not is_plain):
+        return f"the table gives {key_noun(study, key) if is_plain else 'the setting'} to use in each case"
+    setting = setting_phrase(study, first.chosen) if is_plain else first.phrase
+    seat = " for " + setting.rpartition(" for ")[2]  # it is named once
+    parts = [setting + first.where.removesuffix(seat)]
+    for each in others:
+        where = f"{preposition(case)} {short_phrase(study, case, each.given[case])}"
+        parts.append(f"{value_name(study, key, each.chosen[key])} {where}")
+    return f"use {listed(parts)}"
 
 
 def lack(study: Study, choices: Sequence[Choice]) -> str:
     """The cases for which nothing is recommended, if there are any."""
-    missed = [each for each in choices if not each.is_met]
+    missed, key = [each for each in choices if not each.is_met], study.aim.for_all
     if not missed:
         return ""
     clearly = "clearly " if any(each.is_close for each in missed) else ""
-    where = tables_phrase(study, missed, choices)
-    if not (key := study.aim.for_all):
+    where = cases_phrase(missed, choices)
+    if not key:
         return f"nothing tried {clearly}works {where}"
     values = [value_phrase(study, key, value) for value in given_values(choices, key)]
     each_of = "both" if len(values) == 2 else "each of"
     return f"no one setting {clearly}suits {where.partition(' ')[2]} at {each_of} {listed(values, 4)}"
 
 
-def for_tables(study: Study, choices: Sequence[Choice], verdict: Sequence[str]) -> Page:
-    doubt = caveat(study, [run for each in choices for run in (each.run, each.base) if run], aimed_at(study))
-    against, price = consequences(study, choices)
-    table = set_up_table(study, choices)
-    return Page(sentences(verdict), table, "", base_name(study), against, price, doubt, misses(study, choices))
+def _consequences(study: Study, changed: Sequence[Choice]) -> tuple[str, str]:
+    """What the choices that change the base rules do, and their price."""
+    known = [(each, each.base) for each in changed if each.base]
+    if not known:
+        return f"they were not played beside {changed[0].phrase}, so its price is unknown", ""
+    aims = aimed_at(study)
+    gains = [real_change(aims[0], base, each.run) for each, base in known]
+    gain = largest(gains)
+    shown, base = known[gains.index(gain)]
+    against = what_differs(study, base, shown.run)
+    if is_one_setting(changed):
+        kept = [key_noun(study, key) for key in shown.chosen if key not in shown.changed and "." not in key]
+        if kept:
+            against += f", with no change to {listed(kept, 3, 'or')}"
+        joint = leading(shown.where)
+    else:
+        against = leading(shown.where) + against
+        joint = "then "
+    if gain and shown.given:  # the verdict on a single choice has it already
+        against += f"; {joint}{gain.instead}"
+    return against, price_of(((each.where, every_change(study, base, each.run)) for each, base in known), aims)
+
+
+def _page(study: Study, choices: Sequence[Choice], verdict: Sequence[str], table: TextTable) -> Page:
+    runs = dict.fromkeys(run for each in choices for run in (each.run, each.base) if run)
+    page = Page(sentences(verdict), table, base=base_name(study), caveat=caveat(study, list(runs), aimed_at(study)))
+    changed = [each for each in choices if each.is_met and not each.keeps_base]
+    if changed:
+        page.against, page.price = _consequences(study, changed)
+    for each in choices[:_MOST_MISSES]:
+        is_first_told = not (each.given or each.is_close)
+        for target in unmet(study, each.run)[is_first_told:]:
+            page.more.append(target_finding(study, target, each.run, f" with {each.phrase}{each.where}"))
+    return page
+
+
+def one_choice(study: Study, choice: Choice, is_open: bool = False) -> Page:
+    """The page for a study that has one case. It `is_open` if some settings could not be ruled out."""
+    run, aims = choice.run, aimed_at(study)
+    if choice.is_met:
+        table = "" if PLAYERS in choice.changed else f",{where_phrase(study, {PLAYERS: run.players})},"
+        every = f", and {goal_clause(study)}" if len(aims) > 2 else ""
+        verdict = [choice.advice, f"then{table} {choice.outcome}{every}"]
+    else:
+        verdict = nothing_found(study, choice, is_open)
+    runs = {base_name(study): choice.base} if choice.base else {}
+    if not choice.keeps_base:
+        runs["the change" if choice.is_met else "the nearest"] = run
+    if any(each.family == FAIRNESS for each in aims) and run.players <= _MOST_SEATS:
+        aims += [StudyQuantity(study, "win_rate", seat + 1) for seat in range(run.players)]
+    shown = list(dict.fromkeys(aims + subjects(study)[:3]))[:_MOST_FIGURES]
+    title = "Before and after" if len(runs) > 1 else "What it gives"
+    return _page(study, [choice], verdict, side_by_side(study, runs, shown, title))
+
+
+def _cell_to_use(study: Study, choice: Choice) -> str:
+    name, alike = choice.phrase, []
+    if len(choice.chosen) == 1:
+        ((key, value),) = choice.chosen.items()
+        if value is not None:
+            name = value_name(study, key, value)
+        alike = [value_name(study, key, each[key]) for each in choice.found.rivals if each[key] is not None]
+    if not choice.is_met:
+        return f"{name}, but too close to call" if choice.is_close else f"none fits (nearest: {name})"
+    if alike and not choice.found.is_level:
+        name += f" (or {listed(alike, 3, 'or')})"
+    return f"keep {name}" if choice.is_kept else name
+
+
+def case_by_case(study: Study, choices: Sequence[Choice], verdict: Sequence[str]) -> Page:
+    """The page with the set-up table: what to use in each case, what that gives, and what the base rules give."""
+    given, keys, aims = choices[0].given, list(choices[0].chosen), aimed_at(study)[:2]
+    if any(each.name == ON_TIME for each in aims):
+        aims.append(StudyQuantity(study, "minutes"))
+    columns = []
+    for key in given:
+        columns.append([key_heading(study, key), *(value_name(study, key, each.given[key]) for each in choices)])
+    what = key_heading(study, keys[0]) if len(keys) == 1 else "what"
+    cells = [_cell_to_use(study, each) for each in choices]
+    columns.append([f"{what} to use", *cells])
+    columns += [quantity.column([each.run for each in choices]) for quantity in dict.fromkeys(aims)]
+    bases = [each.base for each in choices]
+    if any(bases):
+        columns.append(aims[0].column(bases, f" with {base_phrase(study, keys)}"))
+    table = exhibit("The set-up table", columns, targets_note(study), len(given) + 1)
+    if any(" (or " in cell for cell in cells):
+        table.notes = [*table.notes, "A value in brackets does as well, as far as these games show."]
+    return _page(study, choices, verdict, table)

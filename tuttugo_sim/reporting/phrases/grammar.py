@@ -8,13 +8,15 @@ _LONGEST_NAME = 48
 
 
 def spelt(number: int) -> str:
+    """A number in words, if it is small."""
     return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else f"{number:,}"
 
 
 def filled(template: str, value: str) -> str:
-    """With the value in the place of {}, and each "(s)" settled by it."""
+    """A template with the value in the place of {}, and each "(s)" settled by it."""
     before, _, after = template.partition("{}")
-    return before + value + after.replace("(s)", "" if value in ("1", "one", "about 1", "under 1") else "s")
+    is_one = value.rpartition(" ")[2] in ("1", "one")
+    return before + value + after.replace("(s)", "" if is_one else "s")
 
 
 def spaced(name: str) -> str:
@@ -24,10 +26,12 @@ def spaced(name: str) -> str:
 
 
 def quoted(name: str) -> str:
+    """A name in quotation marks."""
     return f"“{spaced(name)}”"
 
 
 def the(noun: str) -> str:
+    """A noun with its article, if it takes one."""
     return noun if noun.startswith(("whether ", "the ")) else f"the {noun}"
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from ...engine.definition.words import KeyWords
 from ...engine.jobs.seating import LAST, OTHERS
@@ -15,10 +15,12 @@ MISTAKES = "mistakes"
 
 
 def seat_name(place: object) -> str:
+    """As in "seat 2" or "the last seat"."""
     return {LAST: "the last seat", OTHERS: "the other seats"}.get(str(place), f"seat {place}")
 
 
 def plain_value(value: object) -> str:
+    """A value for a reader: "10,000", "yes" or "300/400/500"."""
     if isinstance(value, list | tuple):
         return "/".join(map(plain_value, value)) or "none"
     if isinstance(value, bool):
@@ -27,6 +29,7 @@ def plain_value(value: object) -> str:
 
 
 def parameter_words(study: Study, name: str) -> KeyWords:
+    """The words for a policy's parameter."""
     if name == MISTAKES:
         return KeyWords(
             "share of careless choices",
@@ -38,6 +41,7 @@ def parameter_words(study: Study, name: str) -> KeyWords:
 
 
 def parameter_value(name: str, value: object) -> str:
+    """The value of a policy's parameter, for a reader."""
     return f"{100 * value:g}%" if name == MISTAKES and isinstance(value, int | float) else plain_value(value)
 
 
@@ -89,24 +93,29 @@ def seat_with_its_play(study: Study, seat: int) -> str:
     return f"seat {seat}"
 
 
-def lineup_name(study: Study, lineup: Sequence[PluginRecord], unsaid: Collection[PluginRecord] = ()) -> str:
-    """Who plays how. The policies are one for all, one for each seat, or each with its place."""
+def seat_by_seat(texts: Iterable[tuple[object, str]], joint: str, rest: str, unsaid: str | None = None) -> str:
+    """A phrase for each seat or place, as in "6 DD for seat 1 and 7 DD for everyone else". One may be left `unsaid`."""
     places = defaultdict(list)
-    for seat, policy in enumerate(lineup, 1):
-        places[policy_name(study, policy)].append(policy.place or seat)
-    commonest = max(places, key=lambda name: len(places[name]))
+    for place, text in texts:
+        places[text].append(place)
+    commonest = max(places, key=lambda text: len(places[text]))
     if len(places) == 1:
         return commonest
-    if len(places[commonest]) > 1:
-        del places[commonest]
-        places[commonest] = [OTHERS]  # it now comes last
-    for policy in unsaid:
-        del places[policy_name(study, policy)]
-    parts = []
-    for name, seats in places.items():
-        where = seat_name(seats[0]) if len(seats) == 1 else f"seats {listed(seats, 12)}"
-        parts.append(f"{name} in {where}")
-    return listed(parts, 3)
+    named = {}
+    for text, seats in places.items():
+        named[text] = f"seats {listed(seats, 12)}" if seats[1:] else seat_name(seats[0])
+    if unsaid in named:
+        del named[unsaid]
+    elif places[commonest][1:]:
+        del named[commonest]
+        named[commonest] = rest  # so that it comes last
+    return listed((f"{text} {joint} {where}" for text, where in named.items()), 3)
+
+
+def lineup_name(study: Study, lineup: Sequence[PluginRecord]) -> str:
+    """Who plays how. The policies are one for all, one for each seat, or each with its place."""
+    names = ((policy.place or seat, policy_name(study, policy)) for seat, policy in enumerate(lineup, 1))
+    return seat_by_seat(names, "in", seat_name(OTHERS))
 
 
 def house_rule_name(rule: PluginRecord) -> str:

@@ -98,7 +98,7 @@ def _pace_table(fit: Calibrated) -> TextTable:
     for name, assumed in fit.assumed.items():
         interval = " to ".join(_seconds(assumed * end) for end in ends)
         rows.append([f"pace.{name}", f"{assumed:g}", _seconds(fit.pace[name]), interval or "too few games"])
-    return TextTable("The pace, in seconds", ["key", "assumed", "yours", "95% interval"], rows, (), 1)
+    return TextTable("The pace, in seconds", ["key", "assumed", "yours", "95% interval"], rows)
 
 
 def _games_table(fit: Calibrated) -> TextTable:
@@ -107,8 +107,8 @@ def _games_table(fit: Calibrated) -> TextTable:
         for each in fit.settings[:_MOST_SETTINGS]
     ]
     more = len(fit.settings) - len(rows)
-    notes = (f"The JSON has {counted(more, 'more set')} of rules.",) if more else ()
-    return TextTable("Minutes a game", ["rules", "games", "yours", "expected"], rows, notes, 1)
+    notes = [f"The JSON has {counted(more, 'more set')} of rules."] if more else []
+    return TextTable("Minutes a game", ["rules", "games", "yours", "expected"], rows, notes)
 
 
 def tables(fit: Calibrated) -> list[TextTable]:

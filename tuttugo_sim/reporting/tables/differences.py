@@ -18,7 +18,6 @@ from ...measure.wording import (
 )
 from ...store.records import Row, Study
 from ..findings.pairs import Pair, audited_pairs, card_pair, compared_pairs, point_of
-from ..phrases.amounts import estimate_of
 from ..phrases.policies import has_solved_policy
 from .runs import cell, heading, own_metrics_tables
 from .text_table import TextTable
@@ -75,7 +74,7 @@ def _figure_rows(study: Study, pair: Pair, write: Callable[[Estimate, str], str]
     for _, figure, _, verdict in pair.rows:
         focus = study.focus(figure.metric, figure.seat)
         unit = focus.metric.unit
-        sides = (write(estimate_of(run, focus), unit) for run in (pair.before, pair.after))
+        sides = (write(run.figures.get(*figure[:2]), unit) for run in (pair.before, pair.after))
         rows.append([heading(focus.label, unit), verdict, *sides, cell(figure.estimate, unit_of_change(unit))])
     return rows
 

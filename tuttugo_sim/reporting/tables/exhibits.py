@@ -3,23 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from ...experiment.goals.targets import Focus
 from ...measure.wording import capital, listed
 from ...store.records import RunRecord, Study
 from ..findings.sweep_grid import SweepGrid
-from ..findings.targets import targets_on
-from ..phrases.amounts import (
-    LEFT_OUT,
-    RULED_OUT,
-    cells,
-    estimate_of,
-    metric_column,
-    metric_heading,
-    range_phrase,
-    spread_of,
-    wanted_clause,
-)
+from ..findings.targets import range_phrase, targets_on, wanted_clause
 from ..phrases.keys import key_heading
+from ..phrases.quantities import LEFT_OUT, RULED_OUT, StudyQuantity, spread_of
 from .text_table import TextTable
 
 _MOST_FIGURES = 3
@@ -65,49 +54,49 @@ def _key_column(grid: SweepGrid, key: str, runs: Iterable[RunRecord]) -> list[st
     return [key_heading(grid.study, key), *grid.labels(key, runs)]
 
 
-def of_sweep(grid: SweepGrid, shown: Sequence[Focus]) -> TextTable:
+def of_sweep(grid: SweepGrid, shown: Sequence[StudyQuantity]) -> TextTable:
     """The first few of these figures along a sweep's only key. With more keys, the first figure for every run."""
     study, (key, *others) = grid.study, grid.keys
     if others:
         return _pivot(grid, shown[0])
-    columns = [metric_column(study, focus, study.runs) for focus in list(dict.fromkeys(shown))[:_MOST_FIGURES]]
+    columns = [quantity.column(study.runs) for quantity in list(dict.fromkeys(shown))[:_MOST_FIGURES]]
     if study.targets:
         columns.append(["targets", *map(study.verdict, study.runs)])
     note = targets_note(study) if len(study.targets) > 2 else ""
     return along_key(grid, key, study.runs, f"By {key_heading(study, key)}", columns, note)
 
 
-def _pivot(grid: SweepGrid, focus: Focus) -> TextTable:
+def _pivot(grid: SweepGrid, quantity: StudyQuantity) -> TextTable:
     """One key goes across, and the rest down the side."""
     study = grid.study
     narrow = [key for key in reversed(grid.keys) if len(grid.axes[key]) <= _WIDEST_PIVOT]
     across = max(narrow, key=grid.is_numeric) if narrow else min(grid.keys, key=lambda key: len(grid.axes[key]))
     lines = grid.lines_along(across)
     runs_by_column = list(zip(*lines, strict=True))[:: math.ceil(len(lines[0]) / _WIDEST_PIVOT)]
-    texts = dict(zip(study.runs, cells(study, focus, study.runs), strict=True))
+    texts = dict(zip(study.runs, quantity.cells(study.runs), strict=True))
     columns = [_key_column(grid, key, runs_by_column[0]) for key in grid.keys if key != across]
     for runs in runs_by_column:
         columns.append(grid.labels(across, runs[:1]) + [texts[run] for run in runs])
-    title = f"{capital(metric_heading(study, focus))}, with the {key_heading(study, across)} across the top"
+    title = f"{capital(quantity.heading)}, with the {key_heading(study, across)} across the top"
     marked = [place for place, line in enumerate(lines) if study.main in line]
     return exhibit(title, columns, labels=len(grid.keys) - 1, marked=marked)
 
 
-def side_by_side(study: Study, runs: dict[str, RunRecord], shown: Iterable[Focus], title: str) -> TextTable:
+def side_by_side(study: Study, runs: dict[str, RunRecord], shown: Iterable[StudyQuantity], title: str) -> TextTable:
     """A column for each of a few named runs, and a row for each figure."""
     shown = list(dict.fromkeys(shown))
     header = ["", *runs, "target"] if study.targets else ["", *runs]
     rows = []
-    for focus in shown:
+    for quantity in shown:
         # Seats are read down the page too, so they are rounded alike, to show the narrowest gap.
-        seats = [each for each in shown if each.metric == focus.metric]
-        gap = min(spread_of([estimate_of(run, each) for each in seats]) for run in runs.values())
-        row = [metric_heading(study, focus), *cells(study, focus, list(runs.values()), gap)]
+        seats = [each for each in shown if each.name == quantity.name]
+        gap = min(spread_of(each.estimate(run) for each in seats) for run in runs.values())
+        row = [quantity.heading, *quantity.cells(list(runs.values()), gap)]
         if study.targets:
-            row.append(listed(range_phrase(study, target, unit=False) for target in targets_on(study, focus)))
+            row.append(listed(range_phrase(target, quantity.scale) for target in targets_on(quantity)))
         rows.append(row)
     notes = footnotes([cell for row in rows for cell in row])
-    names = [focus.metric.name for focus in shown]
+    names = [each.name for each in shown]
     if "seat_gap" in names and names.count("win_rate") > 1:
         notes.append("The gap is worked out before rounding.")
     return TextTable(title, header, rows, notes)

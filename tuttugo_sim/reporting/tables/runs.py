@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from ...experiment.goals.targets import Focus
 from ...measure.metrics import SHARE
 from ...measure.statistics import Estimate
 from ...measure.tables import StrategyCard, Table
@@ -17,8 +16,8 @@ from ...measure.wording import (
     with_unit,
 )
 from ...store.records import Study
-from ..findings.focuses import focuses
-from ..phrases.amounts import estimate_of, is_ruled_out
+from ..findings.subjects import subjects
+from ..phrases.quantities import StudyQuantity
 from .text_table import TextTable
 
 MOST_ROWS = 60
@@ -56,13 +55,13 @@ def figures_table(study: Study, title: str, only: Collection[str] | None = None)
         header.append("exact")
     rows = []
     for figure in run.figures:
-        focus = study.focus(figure.metric, figure.seat)
-        if is_ruled_out(study, focus, run) or (only is not None and figure.metric not in only):
+        quantity = StudyQuantity(study, figure.metric, figure.seat)
+        if quantity.is_ruled_out(run) or (only is not None and figure.metric not in only):
             continue
-        unit = focus.metric.unit
+        unit = quantity.unit
         exact = run.exact.get(figure.metric, figure.seat)
         row = [
-            heading(focus.label, unit),
+            heading(quantity.focus.label, unit),
             value_text(figure.estimate, unit),
             interval_text(figure.estimate, unit),
             "" if exact.value is None else value_text(exact, unit),
@@ -88,22 +87,22 @@ def settings_table(study: Study) -> TextTable:
     """The figures that the study is about, for each of its settings."""
     if not study.columns:
         return brief_table(study)
-    return _by_setting(study, "Setting by setting", focuses(study), with_targets=bool(study.targets))
+    return _by_setting(study, "Setting by setting", subjects(study), with_targets=bool(study.targets))
 
 
 def own_metrics_tables(study: Study) -> list[TextTable]:
     """The own metrics, if there are any, for a question whose tables have no place for them."""
-    shown = list(map(study.focus, study.own_names))
+    shown = [StudyQuantity(study, name) for name in study.own_names]
     return [_by_setting(study, "Own metrics", shown, with_targets=False)] if shown else []
 
 
-def _by_setting(study: Study, title: str, shown: list[Focus], with_targets: bool) -> TextTable:
-    header = study.columns + [heading(focus.label, focus.metric.unit) for focus in shown]
+def _by_setting(study: Study, title: str, shown: list[StudyQuantity], with_targets: bool) -> TextTable:
+    header = study.columns + [heading(each.focus.label, each.unit) for each in shown]
     if with_targets:
         header.append("targets")
     rows = []
     for run in study.runs[:_MOST_SETTINGS]:
-        figures = [cell(estimate_of(run, focus), focus.metric.unit) for focus in shown]
+        figures = [cell(each.estimate(run), each.unit) for each in shown]
         row = [*map(typed, run.setting.values()), *figures, study.verdict(run)]
         rows.append(row[: len(header)])
     notes = []

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 
-@dataclass(frozen=True)
+@dataclass
 class TextTable:
     """A titled table whose cells are already written out."""
 

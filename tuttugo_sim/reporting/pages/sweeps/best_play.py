@@ -1,67 +1,62 @@
 """Which way of playing is best for a seat? It is asked by a sweep that varies nothing but that seat's policy."""
 
-from ....experiment.goals.targets import Focus
 from ....measure.wording import counted
 from ....store.records import RunRecord
 from ...findings.caveats import caveat
 from ...findings.changes import change_in
-from ...findings.focuses import varied_seat
+from ...findings.subjects import varied_seat
 from ...findings.sweep_grid import SweepGrid
-from ...phrases.amounts import amount, bound_phrase, value_of
-from ...phrases.grammar import sentence, sentences
+from ...phrases.grammar import sentences
 from ...phrases.keys import setting_phrase
 from ...phrases.policies import MISTAKES
+from ...phrases.quantities import StudyQuantity
 from ...tables.exhibits import of_sweep
 from ..page import Page
-from .further import figure_name, further
+from .further import further
 
 
-def seat_on_trial(grid: SweepGrid) -> Focus | None:
-    """The wins of the seat in question. None if the sweep asks something else."""
-    study, first = grid.study, grid.study.runs[0]
-    if any((run.rules, run.house_rules) != (first.rules, first.house_rules) for run in study.runs):
-        return None
-    if not (seat := varied_seat(study)) or any(key.endswith(f".{MISTAKES}") for key in grid.keys):
-        return None  # nobody chooses to be careless
-    focus = study.focus("win_rate", seat)
-    return focus if not study.show or study.show[0].one_seat() == focus else None
-
-
-def _name(grid: SweepGrid, runs: list[RunRecord], seat: int | None) -> str:
-    """With its preposition, if it needs one."""
-    study, (key, *others) = grid.study, grid.keys
+def _way_of_playing(grid: SweepGrid, runs: list[RunRecord], seat: int) -> str:
+    """How the seat plays in these runs, with a preposition if that needs one."""
+    key, *others = grid.keys
     if others:
         rest = f" (or in {counted(len(runs) - 1, 'other way')})" if runs[1:] else ""
-        text = setting_phrase(study, grid.apart_from(runs[0])) + rest
+        text = setting_phrase(grid.study, grid.apart_from(runs[0])) + rest
     else:
         text = grid.values_phrase(key, runs)
     return ("" if text.partition(" ")[0].endswith("ing") else "with ") + text.replace(f" for seat {seat}", "")
 
 
-def page(grid: SweepGrid, focus: Focus) -> Page:
-    """The page for the seat whose wins are the `focus`."""
-    study, is_line = grid.study, len(grid.keys) == 1
-    *others, best = sorted(study.runs, key=lambda run: value_of(run, focus))
-    losses = list(filter(None, (change_in(study, focus, best, run, len(study.runs)) for run in others)))
+def page(grid: SweepGrid) -> Page | None:
+    """The page on the wins of the seat in question. None if the sweep asks something else."""
+    study, seat = grid.study, varied_seat(grid.study)
+    wins, main = StudyQuantity(study, "win_rate", seat), study.main
+    if not seat or (study.show and grid.subjects[0] != wins):
+        return None
+    if any((run.rules, run.house_rules) != (main.rules, main.house_rules) for run in study.runs):
+        return None
+    if any(key.endswith(f".{MISTAKES}") for key in grid.keys):  # nobody chooses to be careless
+        return None
+
+    *others, best = sorted(study.runs, key=wins.value)
+    losses = list(filter(None, (change_in(wins, best, run, len(study.runs)) for run in others)))
     level = [each for each in losses if not each.is_real]
-    bound = bound_phrase(study, focus, max((each.estimate.reach for each in level), default=0), "difference")
-    more = []
+    bound = wins.bound(max((each.reach for each in level), default=0), "difference")
+    found = Page([], of_sweep(grid, [wins]), caveat=caveat(study, study.runs, [wins]))
     if level == losses:
-        verdict = [f"no way of playing that was tried is clearly best for seat {focus.seat}: {bound}"]
+        verdict = [f"no way of playing that was tried is clearly best for seat {seat}: {bound}"]
     else:
         worst = next(each.after for each in losses if each.is_real)
-        wins, loses = amount(study, focus, best, worst), amount(study, focus, worst, best, unit=False)
+        most, least = wins.amount(best, worst), wins.amount(worst, best, unit=False)
         verdict = [
-            f"seat {focus.seat} does best {_name(grid, [best, *(each.after for each in level)], focus.seat)}",
-            f"it then wins {'up to ' if level else ''}{wins}, against {loses} {_name(grid, [worst], focus.seat)}",
+            f"seat {seat} does best {_way_of_playing(grid, [best, *(each.after for each in level)], seat)}",
+            f"it then wins {'up to ' if level else ''}{most}, against {least} {_way_of_playing(grid, [worst], seat)}",
         ]
         if level:
-            more = [sentence(f"among the best ways of playing, {bound}")]
-    return Page(
-        sentences(verdict),
-        of_sweep(grid, [focus]),
-        figure_name(focus) if is_line else "",
-        caveat=caveat(study, study.runs, [focus]),
-        more=more,
-        effects=further(grid, [(grid.keys[0], focus)] if is_line else []),
-    )
+            found.more = [f"Among the best ways of playing, {bound}."]
+    found.verdict = sentences(verdict)
+    told = []
+    if len(grid.keys) == 1:
+        found.figure = wins.plot_name
+        told = [(grid.keys[0], wins)]
+    found.effects = further(grid, told)
+    return found

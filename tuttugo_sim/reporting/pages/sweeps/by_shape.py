@@ -1,9 +1,6 @@
 """The shape of a sweep says which question it asks."""
 
-from dataclasses import replace
-
 from ....store.records import Study
-from ...findings.changes import FAIRNESS, family
 from ...findings.sweep_grid import SweepGrid
 from ...phrases.keys import PLAYERS
 from .. import fairness, one_run
@@ -19,15 +16,10 @@ def page(study: Study) -> Page:
     if study.targets:
         return fit.page(grid)
     if all(run.unfinished == 1 for run in study.runs):
-        return replace(
-            key_changes.page(grid),
-            verdict=["No game finished with any setting, so what they change is undefined."],
-            price="",
-        )
-    if pairs := decisions.pairs_in(grid):
-        return decisions.page(grid, pairs)
-    if focus := best_play.seat_on_trial(grid):
-        return best_play.page(grid, focus)
-    if grid.keys == [PLAYERS] and study.show and family(first := study.show[0]) == FAIRNESS:
-        return fairness.by_table_size(grid, first)
-    return key_changes.page(grid)
+        found = key_changes.page(grid)
+        found.verdict = ["No game finished with any setting, so what they change is undefined."]
+        found.price = ""
+        return found
+    if grid.keys == [PLAYERS] and study.show and study.show[0].counts_wins:
+        return fairness.by_table_size(grid)
+    return decisions.page(grid) or best_play.page(grid) or key_changes.page(grid)

@@ -1,35 +1,22 @@
 """Which settings fit the targets?"""
 
-from dataclasses import replace
-
 from ....experiment.goals.targets import CLOSE, MET, total_shortfall
 from ....experiment.sweep.keys import VARIANT
 from ....measure.wording import counted, listed
 from ....store.records import RunRecord, Study
 from ...findings.caveats import caveat
-from ...findings.focuses import aimed_at
+from ...findings.subjects import aimed_at
 from ...findings.sweep_grid import SweepGrid
-from ...findings.targets import unmet
-from ...phrases.amounts import goal_clause, metric_words
+from ...findings.targets import goal_clause, unmet
 from ...phrases.grammar import sentences
-from ...phrases.keys import PLAYERS, setting_phrase
+from ...phrases.keys import preposition, setting_phrase
+from ...phrases.quantities import StudyQuantity
 from ...tables.exhibits import exhibit, of_sweep, targets_note
 from ...tables.text_table import TextTable
-from ..choices import (
-    Choice,
-    base_phrase,
-    choice_of,
-    choice_phrase,
-    is_one_setting,
-    outcome,
-    reached,
-    recommended,
-    tables_phrase,
-    why_not,
-)
+from ..choices import Choice, base_phrase, cases_phrase, is_one_setting, reached, recommended, why_not
 from ..page import Page
-from ..recommending import for_tables, lack, nothing_found, one_choice, what_to_use
-from .further import figure_name, further
+from ..recommending import case_by_case, lack, nothing_found, one_choice, what_to_use
+from .further import further
 
 
 def _having(study: Study, verdict: str) -> list[RunRecord]:
@@ -37,115 +24,93 @@ def _having(study: Study, verdict: str) -> list[RunRecord]:
 
 
 def _settings_phrase(grid: SweepGrid, runs: list[RunRecord]) -> str:
-    """With its preposition."""
+    """The settings of some runs, with the preposition."""
     key, *others = grid.keys
     if others:
         return listed((grid.where(run).strip() for run in runs), 4, "or")
-    return f"{'for' if key == PLAYERS else 'with'} {grid.values_phrase(key, runs)}"
+    return f"{preposition(key)} {grid.values_phrase(key, runs)}"
 
 
-def _goal_only(study: Study, where: str, is_all: bool, is_open: bool) -> str:
-    extent = "" if is_all else "at least " if is_open else "only "
-    return f"{goal_clause(study)} {extent}{where}"
-
-
-def _along_one_key(grid: SweepGrid, choice: Choice) -> Page:
+def _along_one_key(grid: SweepGrid, choice: Choice, page: Page) -> None:
+    """Makes a page say how far along the key the targets hold."""
     study, (key,) = grid.study, grid.keys
-    met, aims = _having(study, MET), aimed_at(study)
-    page = one_choice(study, choice, len(study.runs))
-    if met and choice.is_met:
-        is_open = bool(_having(study, CLOSE) or choice.run in study.extra_runs)  # base rules that the grid lacks
-        extent = _goal_only(study, _settings_phrase(grid, met), met == study.runs, is_open)
-        page = replace(page, verdict=sentences([extent, _advice(grid, choice)]))
-    if met and key in grid.circumstances:
-        page = replace(page, against="", price="")
-    is_drawn = grid.is_numeric(key) and len(study.targets) == 1 and aims[0] in grid.focuses
-    return replace(
-        page,
-        exhibit=of_sweep(grid, aims + grid.focuses),
-        figure=figure_name(aims[0]) if is_drawn else "",
-        caveat=caveat(study, study.runs, aims),
-    )
+    met, close, aims = _having(study, MET), _having(study, CLOSE), aimed_at(study)
+    page.exhibit = of_sweep(grid, aims + grid.subjects)
+    page.caveat = caveat(study, study.runs, aims)
+    if grid.is_numeric(key) and len(study.targets) == 1 and aims[0] in grid.subjects:
+        page.figure = aims[0].plot_name
+    if not (met and choice.is_met):
+        return
 
-
-def _advice(grid: SweepGrid, choice: Choice) -> str:
-    study = grid.study
-    if grid.keys[0] not in grid.circumstances:
+    misses = close or [run for run in study.runs if study.verdict(run) != MET]
+    extent = ""
+    if misses:
+        extent = "at least " if close or choice.run in study.extra_runs else "only "  # the grid may lack the base
+    if key not in grid.circumstances:
         verb = "keep" if choice.keeps_base else "the smallest change is to"
-        return f"{verb} {choice_phrase(study, choice)}, where {outcome(study, choice)}"
-    others = _having(study, CLOSE) or [run for run in study.runs if study.verdict(run) != MET]
-    if not others:
-        return f"with {setting_phrase(study, choice.chosen)} {outcome(study, choice)}"
-    miss = choice_of(study, min(others, key=lambda run: total_shortfall(study.targets, run.figures)), {})
-    return f"with {setting_phrase(study, miss.chosen)} {why_not(study, miss)}"
+        second = f"{verb} {choice.phrase}, where {choice.outcome}"
+    else:  # nobody chooses it, so there is no advice and no price
+        page.against = page.price = ""
+        run = min(misses, key=lambda run: total_shortfall(study.targets, run.figures), default=choice.run)
+        second = f"with {setting_phrase(study, run.setting)} {why_not(study, run) if misses else choice.outcome}"
+    page.verdict = sentences([f"{goal_clause(study)} {extent}{_settings_phrase(grid, met)}", second])
 
 
-def _by_variant(grid: SweepGrid, taken: Choice) -> TextTable:
-    study = grid.study
-    lines = grid.lines_along(VARIANT)
+def _by_variant(grid: SweepGrid, choices: list[Choice]) -> TextTable:
+    study, lines = grid.study, grid.lines_along(VARIANT)
     fits, falls_short = ["meets every target"], ["falls short on"]
     for runs in zip(*lines, strict=True):
-        tables = [choice_of(study, run, {key: run.setting[key] for key in taken.given}) for run in runs]
-        met = [each for each in tables if each.is_met]
-        missed = [target for run in runs for target in unmet(study, run)]
-        fits.append(tables_phrase(study, met, tables) if met else "never")
-        falls_short.append(
-            listed((metric_words(study, each.focus).noun for each in study.targets if each in missed), 5)
-        )
+        met = [run.setting.items() for run in runs if study.verdict(run) == MET]
+        cases = [each for each in choices if any(each.given.items() <= setting for setting in met)]
+        fits.append(cases_phrase(cases, choices) if cases else "never")
+        missed = {target for run in runs for target in unmet(study, run)}
+        nouns = (StudyQuantity.of(study, target.focus).noun for target in study.targets if target in missed)
+        falls_short.append(listed(nouns, 5))
     names = ["variant", *grid.labels(VARIANT, lines[0])]
-    marked = [place for place, name in enumerate(grid.axes[VARIANT]) if name == taken.run.setting[VARIANT]]
+    marked = [place for place, name in enumerate(grid.axes[VARIANT]) if name == choices[0].chosen[VARIANT]]
     return exhibit("Where each variant fits", [names, fits, falls_short], targets_note(study), 3, marked)
 
 
-def _for_each_table(grid: SweepGrid, tables: list[Choice]) -> Page:
-    study = grid.study
-    keys = [key for key in grid.keys if key not in tables[0].given]
-    usual = base_phrase(study, keys)
-    kept = [each for each in tables if each.is_met and each.keeps_base]
-    is_open = any(each.base and study.verdict(each.base) == CLOSE for each in tables)
-    everywhere = all(each.is_met for each in tables) and is_one_setting(tables)
-    as_printed = (
-        f"with {usual}, {_goal_only(study, tables_phrase(study, kept, tables), kept == tables, is_open)}"
-        if kept
-        else ""
-    )
-    if not any(each.is_met for each in tables):
-        nearest = min(tables, key=lambda each: total_shortfall(study.targets, each.run.figures))
-        verdict = nothing_found(study, nearest, len(study.runs))
-    elif len(kept) == len(tables):
-        verdict = [f"keep {usual}", f"then {goal_clause(study)} {tables_phrase(study, tables, tables)}"]
-    elif everywhere:
-        verdict = [f"play with {choice_phrase(study, tables[0])}"]
-        first = f", and {reached(study, tables)}" if len(study.targets) > 2 else ""
-        verdict.append(f"then {goal_clause(study)} {tables_phrase(study, tables, tables)}{first}")
+def _for_each_case(grid: SweepGrid, choices: list[Choice]) -> Page:
+    study, first = grid.study, choices[0]
+    keys = [key for key in grid.keys if key not in first.given]
+    usual, goal = base_phrase(study, keys), goal_clause(study)
+    met = [each for each in choices if each.is_met]
+    kept = [each for each in met if each.keeps_base]
+    is_one_for_all = met == choices and is_one_setting(met)
+    if not met:
+        verdict = nothing_found(study, min(choices, key=lambda each: each.shortfall))
+    elif kept == choices or is_one_for_all:
+        figures = f", and {reached(study, met)}" if len(study.targets) > 2 else ""
+        advice = f"keep {usual}" if kept == choices else f"play with {first.phrase}"
+        verdict = [advice, f"then {goal} {cases_phrase(met, met)}{figures}"]
     else:
-        changed = [each for each in tables if each.is_met and not each.keeps_base]
-        advice = "; ".join(filter(None, [what_to_use(study, changed) if changed else "", lack(study, tables)]))
-        verdict = [as_printed, advice] if kept else [advice, f"then {goal_clause(study)}"]
-    page = for_tables(study, tables, verdict)
-    return replace(page, exhibit=_by_variant(grid, tables[0])) if keys == [VARIANT] and everywhere else page
-
-
-def _counts(grid: SweepGrid) -> list[str]:
-    study = grid.study
-    met, close = len(_having(study, MET)), _having(study, CLOSE)
-    found = []
-    if met and len(grid.keys) > 1:
-        count = f"{met:,} of the {counted(len(study.runs), 'setting')} tried {'meets' if met == 1 else 'meet'}"
-        found.append(f"{count} {'every' if len(study.targets) > 1 else 'the'} target.")
-    if close:
-        luck = "Among many settings some are lucky, so a verdict needs more room than one interval gives."
-        found.append(f"It is too close to call {_settings_phrase(grid, close)}. {luck}")
+        changed = [each for each in met if not each.keeps_base]
+        advice = "; ".join(filter(None, [what_to_use(study, changed) if changed else "", lack(study, choices)]))
+        verdict = [advice, f"then {goal}"]
+        if kept:
+            is_open = any(each.base and study.verdict(each.base) == CLOSE for each in choices)
+            extent = "at least" if is_open else "only"
+            verdict = [f"with {usual}, {goal} {extent} {cases_phrase(kept, choices)}", advice]
+    found = case_by_case(study, choices, verdict)
+    if keys == [VARIANT] and is_one_for_all:
+        found.exhibit = _by_variant(grid, choices)
     return found
 
 
 def page(grid: SweepGrid) -> Page:
     """The page of a sweep that has targets."""
-    choices = recommended(grid.study)
-    if choices[0].given:
-        found = _for_each_table(grid, choices)
-    elif len(grid.keys) == 1:
-        found = _along_one_key(grid, choices[0])
-    else:
-        found = one_choice(grid.study, choices[0], len(grid.study.runs))
-    return replace(found, more=_counts(grid) + found.more, effects=further(grid))
+    study = grid.study
+    first, *_ = choices = recommended(study)
+    found = _for_each_case(grid, choices) if first.given else one_choice(study, first)
+    met, close = len(_having(study, MET)), _having(study, CLOSE)
+    if close:
+        luck = "Among many settings some are lucky, so a verdict needs more room than one interval gives."
+        found.more.insert(0, f"It is too close to call {_settings_phrase(grid, close)}. {luck}")
+    if len(grid.keys) == 1 and not first.given:
+        _along_one_key(grid, first, found)
+    elif met and len(grid.keys) > 1:
+        count = f"{met:,} of the {counted(len(study.runs), 'setting')} tried {'meets' if met == 1 else 'meet'}"
+        found.more.insert(0, f"{count} {'every' if study.targets[1:] else 'the'} target.")
+    found.effects = further(grid)
+    return found

@@ -1,31 +1,36 @@
 """Which figures, and which seat, a study is about."""
 
-from ...experiment.goals.targets import Focus, Target
+from ...experiment.goals.targets import Target
 from ...measure.metrics import ON_TIME
 from ...store.records import RunRecord, Study
 from ..phrases.keys import per_seat_keys
 from ..phrases.policies import by_seat
+from ..phrases.quantities import StudyQuantity
 
-_MOST_FOCUSES = 6
+_MOST_SUBJECTS = 6
 
 
-def tightest(run: RunRecord, target: Target, seats: int) -> list[Focus]:
+def tightest(study: Study, run: RunRecord, target: Target, seats: int) -> list[StudyQuantity]:
     """The figures that show a target. For one on every seat, they are those of the seats nearest to its bounds."""
+    quantity = StudyQuantity.of(study, target.focus.one_seat())
     values = {each.seat: each.value or 0 for each in target.focus.among(run.figures) if (each.seat or 0) <= seats}
-    if not values:
-        return [target.focus.one_seat()]
     extremes = [extreme for extreme, bound in ((min, target.min), (max, target.max)) if bound is not None]
-    nearest = dict.fromkeys(extreme(values, key=values.__getitem__) for extreme in extremes)
-    return [target.focus._replace(seat=seat) for seat in nearest]
+    nearest = dict.fromkeys(extreme(values, key=values.__getitem__, default=quantity.seat) for extreme in extremes)
+    return list(map(quantity.for_seat, nearest))
 
 
-def aimed_at(study: Study) -> list[Focus]:
+def aimed_at(study: Study) -> list[StudyQuantity]:
     """The figures of the objective and of the targets."""
-    found = [study.aim.objective.focus] if study.aim.objective else []
+    found = [StudyQuantity.of(study, study.aim.objective.focus)] if study.aim.objective else []
     seats = min(run.players for run in study.runs)
     for target in study.targets:
-        found += tightest(study.main, target, seats)
+        found += tightest(study, study.main, target, seats)
     return list(dict.fromkeys(found))
+
+
+def asked_for(study: Study) -> list[StudyQuantity]:
+    """The figures of `show`. Seat 1 stands in for every seat."""
+    return [StudyQuantity.of(study, focus.one_seat()) for focus in study.show]
 
 
 def varied_seat(study: Study) -> int | None:
@@ -45,18 +50,20 @@ def odd_seat(study: Study) -> int | None:
     return found.pop() if len(found) == 1 else None
 
 
-def _seat_in_question(study: Study) -> int | None:
+def _seat_in_question(study: Study) -> int:
     swept = {key.element for key in per_seat_keys(study, study.columns)}
-    return varied_seat(study) or (swept.pop() if len(swept) == 1 else odd_seat(study))
+    seat = swept.pop() if len(swept) == 1 else odd_seat(study)
+    return varied_seat(study) or seat or 1
 
 
-def focuses(study: Study) -> list[Focus]:
+def subjects(study: Study) -> list[StudyQuantity]:
     """The figures to look at across runs: those asked for, or else the targets and the usual ones."""
     recorded = {figure.metric for figure in study.main.figures}
     time = "minutes" if "minutes" in recorded else "length"
     fairness = "seat_gap" if len({run.players for run in study.runs}) > 1 else "win_rate"
-    own = study.own_names[:_MOST_FOCUSES]
-    usual = own + [name for name in (time, ON_TIME, fairness, *study.game.headline[:2]) if name in recorded]
-    seats = {"win_rate": _seat_in_question(study)}
-    wanted = study.show or aimed_at(study) + [study.focus(name, seats.get(name)) for name in usual]
-    return list(dict.fromkeys(map(Focus.one_seat, wanted)))[: _MOST_FOCUSES + len(own)]
+    own = study.own_names[:_MOST_SUBJECTS]
+    usual = aimed_at(study)
+    for name in own + [name for name in (time, ON_TIME, fairness, *study.game.headline[:2]) if name in recorded]:
+        seat = _seat_in_question(study) if name == "win_rate" else None
+        usual.append(StudyQuantity.of(study, study.focus(name, seat).one_seat()))
+    return list(dict.fromkeys(asked_for(study) or usual))[: _MOST_SUBJECTS + len(own)]
