@@ -12,7 +12,7 @@ import tuttugo_sim as ts
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
 from tuttugo_sim.games.fill_or_bust.solver.points import best_play as points_solver
 from tuttugo_sim.games.fill_or_bust.solver.points.best_play import best_points_for
-from tuttugo_sim.games.fill_or_bust.solver.points.given_play import points_per_turn
+from tuttugo_sim.games.fill_or_bust.solver.points.long_run import points_per_turn
 from tuttugo_sim.games.fill_or_bust.solver.strategy_card.strategy import strategy_for
 from tuttugo_sim.games.fill_or_bust.solver.strategy_card.text import printed_card
 from tuttugo_sim.games.fill_or_bust.solver.supported_rules import POINTS

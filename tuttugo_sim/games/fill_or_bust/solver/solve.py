@@ -73,7 +73,7 @@ def _for_the_win(rules: FillOrBustRules) -> Solution:
     if rules.max_length < _shortest_max_length(rules):
         raise InputError(f"max_length = {rules.max_length:,} could cut games off, and the solver has no cut-off.")
     best = best_win_for(problem)
-    chances = _without_rounding_error(best.at_the_start)
+    chances = _without_rounding_error(best.values.at_the_start)
     first, second = (score // problem.unit for score in rules.by_seat(rules.head_start))
     chance = chances[first, second]
     figures = [*exact_by_seat("win_rate", (chance, 1 - chance)), exact_figure("seat_gap", abs(2 * chance - 1))]
@@ -150,18 +150,16 @@ def _quick(rules: FillOrBustRules, seats: Sequence[Policy]) -> Solution | None:
 def _odds(rules: FillOrBustRules, seats: Sequence[Policy], log: Sequence[Event]) -> list[float]:
     """Seat 1's chance at the start of a game, and after each turn."""
     best = best_win_for(_two_player_problem(rules))
-    unit, score_rules = best.positions.unit, best.positions.score_rules
-    start = tuple(score // unit for score in rules.by_seat(rules.head_start))
-    chances = [float(best.at_the_start[start])]
+    known, unit = best.values, best.positions.unit
+    first, second = (score // unit for score in rules.by_seat(rules.head_start))
+    chances = [float(known.at_the_start[first, second])]
     scores = [score // unit for kind, _, score, _, _ in log if kind == events.SCORE]
     layer = OPEN
-    for turn, (first, second) in enumerate(zip(scores[::2], scores[1::2], strict=False)):
-        if turn % 2 == 0:
-            chances.append(chance_after_turn(score_rules, best.values.wins, layer, first, second))
-            layer = next_layer(score_rules, layer, first)
-        else:
-            chances.append(1 - chance_after_turn(score_rules, best.values.wins, layer, second, first))
-            layer = next_layer(score_rules, layer, second)
+    for turn, pair in enumerate(zip(scores[::2], scores[1::2], strict=False)):
+        seat = turn % 2
+        chance = chance_after_turn(known, layer, pair[seat], pair[1 - seat])
+        chances.append(1 - chance if seat else chance)
+        layer = next_layer(known.rules, layer, pair[seat])
     for kind, seat, *_ in log:
         if kind == events.WIN:  # by a card, whatever the scores
             chances[-1] = float(seat == 0)

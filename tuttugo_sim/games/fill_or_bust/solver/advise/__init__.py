@@ -1,5 +1,5 @@
 """`advise fill-or-bust`: every legal move in one position, with its value.
 
-`adviser.py` reads the position (`keys.py`, `turn_state.py`, `scores.py`), solves the turn that it is in
-(`move_values.py`) and lists the moves (`legal_moves.py`).
+`adviser.py` reads the position (`keys.py`, `turn_state.py`, `scores.py`), has a solver work down to its turn points,
+and reads the moves off that solver's values (`legal_moves.py`).
 """

@@ -8,14 +8,14 @@ from .....engine.definition.adviser import Adviser, Appraisal, Move, Position
 from .....measure.metrics import SHARE
 from .....plugins.policy import Policy
 from ...rules import FillOrBustRules
-from ..points.best_play import points_problem
+from ...tactics import LAST, OPEN
+from ..points.best_play import points_problem, turn_solved_to
 from ..solve import INDEPENDENT, notes_on_cards
 from ..turn.model import turn_unit
 from ..turn.tosses import fewest_points
-from ..win.best_play import best_win_for, win_problem
+from ..win.best_play import win_problem, win_turn_solved_to
 from .keys import KEYS
 from .legal_moves import Decision
-from .move_values import ValuesInPoints, WinChances
 from .scores import Scores, read_scores
 from .turn_state import Stage, TurnState, read_turn_state
 
@@ -71,12 +71,9 @@ def _for_the_win(rules: FillOrBustRules, state: TurnState, points: int, at: Posi
         points = 0
         if scores.own >= rules.goal and rules.ending == "first_to_goal":
             return Appraisal([Move("bank", 1.0, "end the game")], SHARE, [], "The card has banked enough to win.")
-    best = best_win_for(problem)
-    reach = best.positions.last_row * problem.unit
-    if max(scores.own, scores.rival) >= reach:
-        raise InputError(f"the win solver follows scores only below {reach:,} under these rules.", "score")
-    values = WinChances(best, scores, points)
-    moves, why = Decision(rules, state, values, points, _minimum(rules, scores.own), scores.leads_alone).options()
+    space = win_turn_solved_to(problem, points, LAST if scores.is_last_turn else OPEN, scores.own, scores.rival)
+    minimum = _minimum(rules, scores.own)
+    moves, why = Decision(rules, state, space, problem.unit, points, minimum, scores.leads_alone).options()
 
     notes = []
     conditions = []  # how the game that was solved differs from the one that was asked about
@@ -105,10 +102,11 @@ def _for_points(rules: FillOrBustRules, state: TurnState, points: int, at: Posit
     layer = _read_streak_layer(rules, state, at)
     at.refuse_the_rest()
     problem = points_problem(rules.changed({"bank_minimum": minimum}))
-    _check_steps(at, turn_unit(problem), turn_points=points)
-    values = ValuesInPoints(problem, points - banked, layer)
-    moves, why = Decision(rules, state, values, points - banked, minimum, leads_alone).options()
-    moves = [move._replace(value=move.value + banked) for move in moves]
+    unit = turn_unit(problem)
+    _check_steps(at, unit, turn_points=points)
+    space = turn_solved_to(problem, points - banked, layer)
+    moves, why = Decision(rules, state, space, unit, points - banked, minimum, leads_alone).options()
+    moves = [move._replace(value=move.value * unit + banked) for move in moves]
 
     notes = ["The turn is played for the most points, with no regard to who leads or to the end of the game."]
     if minimum > rules.bank_minimum:
@@ -149,7 +147,7 @@ def _check_steps(at: Position, unit: int, **amounts: int) -> None:
 
 def _minimum(rules: FillOrBustRules, score: int) -> int:
     """The fewest turn points with which a player on this score may stop."""
-    return max(rules.bank_minimum, rules.opening_minimum if score <= 0 else 0)
+    return rules.minimum_to_open if score <= 0 else rules.bank_minimum
 
 
 ADVISER = Adviser(KEYS, ("win", "points"), _appraise)

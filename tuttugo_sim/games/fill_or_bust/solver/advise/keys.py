@@ -1,7 +1,6 @@
 """The keys of a position, as `--at` takes them."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
 from .....base.kinds import ListOf, Switch, Text, Whole
@@ -12,7 +11,6 @@ _MOST_POINTS = 10**9
 _SCORE = Whole(-_MOST_POINTS, _MOST_POINTS)
 
 
-@dataclass(frozen=True)
 class _Faces(ListOf):
     """A list of faces, which may also be typed as they are read off the table: 1 1 5, or 115."""
 
@@ -22,7 +20,6 @@ class _Faces(ListOf):
         return super().convert(value)
 
 
-@dataclass(frozen=True)
 class _Scores(ListOf):
     """One score or a list of them. 6,100 is read as one, since no score is as low as 6."""
 

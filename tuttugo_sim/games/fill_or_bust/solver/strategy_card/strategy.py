@@ -13,7 +13,7 @@ from ...rules import FillOrBustRules
 from ...scoring import scoring
 from ...tactics import DECLINES, NEVER, ROW_SHIFT, Moves
 from ..points.best_play import best_points_for, points_problem
-from ..points.given_play import points_per_turn
+from ..points.long_run import points_per_turn
 from ..turn.tosses import fewest_points, tosses_under
 
 _MOST_KEEP_RULES = 8  # that are tried

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from .....base.errors import InputError
 from .....jit.compiling import inlined
 from .....jit.reals import Reals, if_above, put
-from .workspace import Values, larger
+from .workspace import Workspace, larger
 
 MOST_GUESSES = 100
 _ROUNDING = 1e-14
@@ -22,12 +22,12 @@ def _is_unsettled(guess: Reals, residual: Reals) -> Reals:
 
 
 @inlined
-def is_settled(values: Values, guess: Reals, residual: Reals) -> bool:
+def is_settled(space: Workspace, guess: Reals, residual: Reals) -> bool:
     """Whether the residual is only rounding error, in every lane."""
-    put(values.unsettled, 0, _is_unsettled(guess, residual))
+    put(space.unsettled, 0, _is_unsettled(guess, residual))
     unsettled = 0.0
-    for lane in range(len(values.unsettled_by_lane)):
-        unsettled += values.unsettled_by_lane[lane]
+    for lane in space.unsettled.flat:
+        unsettled += lane
     return unsettled == 0
 
 

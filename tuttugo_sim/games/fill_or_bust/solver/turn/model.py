@@ -1,6 +1,6 @@
 """The deck and the tosses as arrays for the compiled solvers, with points counted in units.
 
-Tosses are looked up by `toss_rules * 8 + dice`. A packed keep is units * 8 + dice left.
+A toss is looked up by its group: the card's `first_group` + the dice tossed. A packed keep is units * 8 + dice left.
 """
 
 import math
@@ -16,8 +16,8 @@ from .....jit.compiling import Array, inlined
 from ...cards import Card, first_phases
 from ...rules import FillOrBustRules
 from ...scoring import scoring
-from ...scoring.chart import Chart
-from .tosses import TossRules, tosses_for, tosses_under
+from ...tactics import NEVER
+from .tosses import Tosses, tosses_under
 
 BUST_SIGNS = {"lose": 0, "bank": 1, "subtract": -1}
 # Tosses of more dice than any card has are solved too, for frozen players. This caps what they cost.
@@ -31,37 +31,39 @@ class CardRecord(NamedTuple):
     chance: float  # of drawing it
     barred: int
     optional: int
+
+    # Its dice.
+    has_choices: int
+    phases: int
+    first_phase: int
+    last_phase: int  # with choices about dice, or -1
+    first_group: int
     dice: int
     may_stop: int
-    scores: int  # its keeps add points
+    scores: int
     until_bust: int
     bust_sign: int  # a BUST adds this many times the turn points to the score
     carry_risk: float  # the chance that its first toss loses the carried points, whatever `on_bust` says
+
+    # Its success.
+    can_succeed: int
+    bonus: int
     multiplier: int
+    leader_loses: int
     steals: int
-    first_phase: int
-    has_entries: int  # in a table of moves
-
-    has_choices: int = 0  # about dice
-    last_phase: int = -1  # with such choices
-    toss_rules: int = 0
-
-    succeeds: int = 0  # if it can. The rest is about its success
-    bonus: int = 0
-    leader_loses: int = 0
-    spite: float = 0  # what the leader's loss is worth to the drawer
-    may_end: int = 0  # the player may end the turn
-    banks: int = 0
-    ends: int = 0
-    wins: int = 0
-    goes_on: int = 0  # the player may draw again, within the turn that is being solved
-    restarts: int = 0  # likewise, but only if there are no points to bank
+    spite: float  # what the leader's loss is worth to the drawer
+    may_end: int  # the player may end the turn
+    banks: int
+    ends: int
+    wins: int
+    stays_in_turn: int  # any further draw is within the turn that is being solved
+    goes_on: int  # and the player may make it with the turn points at risk
 
 
 class OfferTable(NamedTuple):
     """Every toss but the BUSTs, as a table of moves tells them apart."""
 
-    first: Array  # by toss rules and dice: its offers run from here to the next entry
+    first: Array  # by group: its offers run from here to the next entry
     chances: Array
     columns: Array
     first_keep: Array  # by offer: its keeps run from here to the next entry
@@ -74,7 +76,7 @@ class ClassTable(NamedTuple):
     A class offers all the keeps of an earlier, inner class, and some extra ones. That halves the search for the best.
     """
 
-    first: Array  # by toss rules and dice. The first class is the BUST, even if it cannot happen
+    first: Array  # by group. The first class is the BUST, even if it cannot happen
     chances: Array
     inner: Array
     first_extra: Array
@@ -132,36 +134,46 @@ def turn_model(
     scores, so the rest of the turn belongs to another position.
     """
     starts = first_phases(table, kinds)
-    toss_rules = sorted({TossRules.of(table[kind]) for kind in kinds if table[kind].has_dice_choices})
+    tosses = {kind: tosses_under(rules.chart, table[kind]) for kind in kinds if table[kind].has_dice_choices}
+    distinct_tosses = tuple(dict.fromkeys(tosses.values()))
     deck_size = sum(card.count for card in rules.deck)
     records = []
     # The order decides only the rounding, and through it the ties between moves in seeded games.
-    for kind in sorted(kinds, key=lambda kind: (table[kind].has_dice_choices, -kind)):
+    for kind in sorted(kinds, key=lambda kind: (kind in tosses, -kind)):
         card = table[kind]
+        stays_in_turn = card.can_succeed and (spite is not None or not card.leader_loses)
         record = CardRecord(
             kind=kind,
             chance=card.count / deck_size,
             barred=card.barred_to_leader,
             optional=card.optional,
+            has_choices=card.has_dice_choices,
+            phases=card.phases,
+            first_phase=starts[kind],
+            last_phase=starts[kind + 1] - 1 if card.has_dice_choices else -1,
+            first_group=8 * distinct_tosses.index(tosses[kind]) if card.has_dice_choices else 0,
             dice=card.dice,
             may_stop=card.may_stop,
             scores=card.scores,
             until_bust=card.task == "until_bust",
             bust_sign=BUST_SIGNS[card.on_bust],
             carry_risk=carry_risk(rules, card),
+            can_succeed=card.can_succeed,
+            bonus=max(card.bonus, 0) // unit,
             multiplier=card.multiplier,
+            leader_loses=card.leader_loses // unit,
             steals=card.steals,
-            first_phase=starts[kind],
-            has_entries=starts[kind + 1] > starts[kind],
+            spite=(spite or 0) * stays_in_turn * card.leader_loses / unit,
+            may_end=not card.forces_draw,
+            banks=card.then == "bank",
+            ends=card.then == "end",
+            wins=card.then == "win",
+            stays_in_turn=stays_in_turn,
+            goes_on=stays_in_turn and card.then in ("choose", "draw"),
         )
-        if card.has_dice_choices:
-            index = toss_rules.index(TossRules.of(card))
-            record = record._replace(has_choices=True, last_phase=starts[kind + 1] - 1, toss_rules=index)
-        if card.can_succeed:
-            record = _with_success(record, card, unit, spite)
         records.append(record)
 
-    offers, classes = _toss_tables(rules.chart, unit, tuple(toss_rules), _most_scoring_dice(rules))
+    offers, classes = _toss_tables(distinct_tosses, unit, _most_scoring_dice(rules))
     largest_keep = int(classes.extra_keeps.max(initial=0)) // 8
     return TurnModel(
         offers,
@@ -174,52 +186,27 @@ def turn_model(
     )
 
 
-def _with_success(record: CardRecord, card: Card, unit: int, spite: float | None) -> CardRecord:
-    stays_in_turn = spite is not None or not card.leader_loses
-    return record._replace(
-        succeeds=True,
-        bonus=max(card.bonus, 0) // unit,
-        leader_loses=card.leader_loses // unit,
-        spite=(spite or 0) * card.leader_loses / unit,
-        may_end=card.then != "draw",
-        banks=card.then in ("bank", "end"),
-        ends=card.then == "end",
-        wins=card.then == "win",
-        goes_on=stays_in_turn and card.then in ("choose", "draw"),
-        restarts=stays_in_turn and card.then == "bank",
-    )
-
-
 @lru_cache(maxsize=8)
-def _toss_tables(
-    chart: Chart, unit: int, toss_rules: tuple[TossRules, ...], most_dice: int
-) -> tuple[OfferTable, ClassTable]:
+def _toss_tables(distinct_tosses: tuple[Tosses, ...], unit: int, most_dice: int) -> tuple[OfferTable, ClassTable]:
     columns, chances, keeps, classes = [], [], [], []
-    for rules in toss_rules:
-        tosses = tosses_for(chart, rules)
+    for tosses in distinct_tosses:
         for dice, bust_chance in enumerate([*tosses.bust_chances, 0.0]):
             offers = [offer for offer in tosses.offers if offer.dice == dice]
             columns.append([offer.column for offer in offers])
             chance_by_keeps = defaultdict(float, {frozenset[int](): bust_chance})
+            most_units = NEVER if dice <= most_dice else _MOST_UNITS_IN_AN_UNUSED_KEEP
             for offer in offers:
-                packed = [_packed(points, left, unit, dice <= most_dice) for points, left in offer.keeps]
+                packed = [min(math.ceil(points / unit), most_units) * 8 + left for points, left in offer.keeps]
                 chances.append(offer.chance)
                 keeps.append(packed)
                 chance_by_keeps[frozenset(packed)] += offer.chance
             classes.append(chance_by_keeps)
     first, all_columns = _end_to_end(columns)
-    return OfferTable(first, np.array(chances, float), all_columns, *_end_to_end(keeps)), _class_table(classes)
-
-
-def _packed(points: int, dice_left: int, unit: int, can_come_up: bool) -> int:
-    units = math.ceil(points / unit)
-    if not can_come_up:
-        units = min(units, _MOST_UNITS_IN_AN_UNUSED_KEEP)
-    return units * 8 + dice_left
+    return OfferTable(first, np.array(chances), all_columns, *_end_to_end(keeps)), _class_table(classes)
 
 
 def _class_table(groups: Sequence[dict[frozenset[int], float]]) -> ClassTable:
-    """From the chance of each set of keeps, by toss rules and dice."""
+    """From the chance of each set of keeps, by group."""
     first = [0]
     chances: list[float] = []
     inner, extra = [], []
@@ -232,7 +219,7 @@ def _class_table(groups: Sequence[dict[frozenset[int], float]]) -> ClassTable:
             extra.append(sorted(keeps - largest))
         chances += group.values()
         first.append(len(chances))
-    return ClassTable(np.array(first), np.array(chances, float), np.array(inner, np.int64), *_end_to_end(extra))
+    return ClassTable(np.array(first), np.array(chances), np.array(inner, np.int64), *_end_to_end(extra))
 
 
 def _end_to_end(lists: list[list[int]]) -> tuple[Array, Array]:

@@ -1,26 +1,17 @@
 """What a toss can offer under a card, and the chances that follow from that alone."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 from math import comb
 from typing import NamedTuple
 
+import numpy as np
+
+from .....jit.compiling import Array
 from ...cards import Card
 from ...scoring import scoring
 from ...scoring.chart import Chart
 from ...tactics import STRAIGHT_COLUMNS, straight_column
-
-
-class TossRules(NamedTuple):
-    """All that a card changes about a toss."""
-
-    straight_dice: int  # 0 unless the task is a straight
-    dice_score: bool
-    keep_all: bool
-
-    @classmethod
-    def of(cls, card: Card) -> "TossRules":
-        """Those of a card."""
-        return cls(card.dice if card.task == "straight" else 0, card.dice_score, card.keep_all)
 
 
 class Offer(NamedTuple):
@@ -32,8 +23,9 @@ class Offer(NamedTuple):
     keeps: list[tuple[int, int]]  # the points of each, and the dice that it leaves. The first is keeping all
 
 
-class Tosses(NamedTuple):
-    """Every toss of 1 to 6 dice under some toss rules."""
+@dataclass(frozen=True, eq=False)
+class Tosses:
+    """Every toss of 1 to 6 dice under a card."""
 
     offers: list[Offer]  # all but the BUSTs, with the fewest dice first
     bust_chances: list[float]  # by dice tossed
@@ -41,20 +33,20 @@ class Tosses(NamedTuple):
 
 
 def tosses_under(chart: Chart, card: Card) -> Tosses:
-    """The tosses under a card."""
-    return tosses_for(chart, TossRules.of(card))
+    """The tosses under a card. Cards whose tosses are alike share one object."""
+    straight_dice = card.dice if card.task == "straight" else 0
+    return _tosses(chart, straight_dice, card.dice_score, card.keep_all)
 
 
 @lru_cache(maxsize=64)
-def tosses_for(chart: Chart, rules: TossRules) -> Tosses:
-    """The tosses under any card with these toss rules."""
+def _tosses(chart: Chart, straight_dice: int, dice_score: bool, keep_all: bool) -> Tosses:
     tosses = Tosses([], [0.0] * 7, [1.0] + [0.0] * 6)
-    offers = _straight_offers(rules.straight_dice) if rules.straight_dice else _chart_offers(chart, rules.dice_score)
+    offers = _straight_offers(straight_dice) if straight_dice else _chart_offers(chart, dice_score)
     for offer in offers:
         if not offer.keeps:
             tosses.bust_chances[offer.dice] += offer.chance
             continue
-        keeps = offer.keeps[:1] if rules.keep_all else offer.keeps
+        keeps = offer.keeps[:1] if keep_all else offer.keeps
         tosses.offers.append(offer._replace(keeps=keeps))
         tosses.fill_chances[offer.dice] += offer.chance * max(tosses.fill_chances[left] for _, left in keeps)
     return tosses
@@ -98,3 +90,35 @@ def fewest_points(chart: Chart, card: Card) -> dict[int, int]:
                 fewest[left] = min(fewest.get(left, total), total)
     del fewest[card.dice]
     return fewest
+
+
+def _keeping_all(chart: Chart, card: Card) -> list[tuple[int, int, int, float]]:
+    """For each toss that scores: the dice tossed, the dice to toss next, the points gained and the chance."""
+    found = []
+    for dice, chance, _, keeps in tosses_under(chart, card).offers:
+        points, left = keeps[0]
+        if dice <= card.dice:
+            found.append((dice, left or card.dice, points, chance))
+    return found
+
+
+def mean_gain(chart: Chart, card: Card, dice: int) -> float:
+    """The mean points from tossing so many dice under a card that runs to its BUST."""
+    going_on = np.zeros((7, 7))
+    gained = np.zeros(7)
+    for tossed, next_dice, points, chance in _keeping_all(chart, card):
+        going_on[tossed, next_dice] += chance
+        gained[tossed] += chance * points
+    return float(np.linalg.solve(np.eye(7) - going_on, gained)[dice])
+
+
+@lru_cache(maxsize=8)
+def gain_chances(chart: Chart, card: Card, dice: int, unit: int, size: int) -> Array:
+    """Likewise, the chance of adding each number of units below `size`."""
+    columns = np.reshape(_keeping_all(chart, card), (-1, 4)).T
+    tossed, next_dice, points = columns[:3].astype(int)
+    reached = np.zeros((size + 1, 7))  # [units so far, dice to toss]: the chance of getting there
+    reached[0, dice] = 1
+    for units in range(size):
+        np.add.at(reached, (np.minimum(units + points // unit, size), next_dice), reached[units, tossed] * columns[3])
+    return reached[:size] @ tosses_under(chart, card).bust_chances

@@ -12,13 +12,13 @@ from .....base.threads import thread_count
 from .....jit import cache
 from .....jit.compiling import Array
 from ...rules import FillOrBustRules
-from ...tactics import OPEN
 from ..endless import can_win_in_any_turn, refuse_endless_drawing, refuse_endless_tossing
 from ..supported_rules import cache_name, rules_for_the_win
 from ..turn.model import largest_combination, turn_unit
+from ..turn.workspace import Workspace
 from .positions import Positions
-from .turn import WinValues
-from .value_iteration import ValueIteration
+from .turn import WinValues, solve_turns
+from .value_iteration import NO_DRAWS, ValueIteration
 
 _MOST_STATES = 240_000_000  # two scores, a phase and turn points
 _STATES_PER_CELL = 50  # that take as much memory
@@ -39,12 +39,6 @@ class BestWin:
     positions: Positions
     values: WinValues
     error: float  # the most that the last doubling of the margin moved a chance at the start of a game
-
-    @property
-    def at_the_start(self) -> Array:
-        """Seat 1's chance, by seat 1's score and seat 2's."""
-        goal = self.positions.score_rules.goal
-        return self.values.wins[OPEN, :goal, :goal]
 
 
 def win_problem(rules: FillOrBustRules) -> Positions:
@@ -82,9 +76,8 @@ def _first_margin(rules: FillOrBustRules, unit: int) -> int:
     if not rules.has_closing_phase:
         return 0
     amounts = [largest_combination(rules), rules.bank_minimum, rules.opening_minimum]
-    for card in rules.deck:
-        if card.can_succeed:
-            amounts += [(card.bonus + unit) * card.multiplier, card.leader_loses]
+    for card in rules.rewarding_cards:
+        amounts += [(card.bonus + unit) * card.multiplier, card.leader_loses]
     return max(amounts) // unit + 8
 
 
@@ -99,7 +92,7 @@ def _states(positions: Positions) -> float:
     rows_for_minimums = rules.goal * (rules.goal * rules.minimum + rules.opening_minimum)
     estimate = max(max(rows, rows_for_minimums) * positions.rules.phases, math.prod(positions.shape) * _STATES_PER_CELL)
     if rules.closes and estimate <= _MOST_STATES:
-        return max(estimate, positions.rows * positions.rules.phases)
+        return max(estimate, positions.rows.sum() * positions.rules.phases)
     return estimate
 
 
@@ -111,9 +104,9 @@ def _why_too_large(positions: Positions) -> str:
             f"about {states:.2g} states with keeps of up to {keep:,} steps. "
             f"The limits are {_MOST_STATES:.2g} and {_MOST_UNITS_IN_A_KEEP:,}"
         )
-    if positions.scores_change_in_mid_turn and positions.rows > _MOST_DRAW_VALUES:
+    if positions.scores_change_in_mid_turn and positions.rows.sum() > _MOST_DRAW_VALUES:
         return (
-            f"{positions.rows:.2g} values to keep for leader_loses with points at risk. "
+            f"{positions.rows.sum():.2g} values to keep for leader_loses with points at risk. "
             f"The limit is {_MOST_DRAW_VALUES:.2g}"
         )
     return ""
@@ -129,9 +122,23 @@ def best_win_for(problem: Positions) -> BestWin:
     return BestWin(positions, values, error)
 
 
+def win_turn_solved_to(problem: Positions, points: int, layer: int, score: int, rival: int) -> Workspace:
+    """The values of every move with so many turn points in one position, with no lanes."""
+    best = best_win_for(problem)
+    last_row, unit = best.positions.last_row, problem.unit
+    if max(score, rival) >= last_row * unit:
+        raise InputError(f"the win solver follows scores only below {last_row * unit:,} under these rules.", "score")
+    space = best.positions.workspace()
+    batch = np.array([[layer, score // unit, rival // unit]])
+    lowest = min(points // unit, last_row)
+    solve_turns(best.values, space, batch, np.zeros(1), np.zeros(1, int), np.empty(1), NO_DRAWS, lowest, last_row)
+    return space._replace(
+        **{name: getattr(space, name)[:, 0] for name in ("bank", "subtract", "draw", "playing", "kept")}
+    )
+
+
 def _solve(positions: Positions) -> tuple[int, Array, Array, float]:
     """Double the margin until that moves no printed chance. Returns the margin, wins, draws and last change."""
-    goal = positions.score_rules.goal
     change = math.inf if positions.margin else 0.0
     with ThreadPoolExecutor(thread_count()) as pool:
         solved = ValueIteration(positions, pool)
@@ -139,11 +146,11 @@ def _solve(positions: Positions) -> tuple[int, Array, Array, float]:
         if not can_win_in_any_turn(positions.rules):
             _refuse_stuck_games(solved)
         while _is_worth_solving(_wider(positions), change):
-            before = solved.values.wins[OPEN, :goal, :goal]
+            before = solved.values.at_the_start
             positions = _wider(positions)
             solved = ValueIteration(positions, pool, solved)
             solved.settle(f"Following scores {positions.margin * positions.unit:,} past the goal")
-            change = float(np.abs(solved.values.wins[OPEN, :goal, :goal] - before).max())
+            change = float(np.abs(solved.values.at_the_start - before).max())
     if change > _MOST_CHANGE:
         raise InputError(
             f"with ending = {positions.rules.ending}, scores more than {positions.margin * positions.unit:,} past the "

@@ -34,11 +34,11 @@ def _write_moves(best: BestWin) -> Moves:
     page_starts: dict[bytes, int] = {}  # equal pages are stored once
 
     space = positions.workspace()
-    writer = new_writer(positions.rules.chart, positions.model.turn, most_points, in_lanes=True)
+    writer = new_writer(positions.rules.chart, space)
     batches = _batches(positions, scores)
     with tracking("Writing down the best moves", len(batches)) as progress:
         for batch in batches:
-            ceiling = write_turns(positions.model, best.values, space, batch, writer)
+            ceiling = write_turns(best.values, space, batch, np.zeros(WIDTH), writer)
             # The ceiling's entry fills the rest of its page and one more, which then stands for all the others.
             points = np.arange((ceiling // PAGE + 2) * PAGE).clip(max=ceiling)
             written = np.ascontiguousarray(writer.entries[: len(batch), :, points]).view(f"V{4 * PAGE}")

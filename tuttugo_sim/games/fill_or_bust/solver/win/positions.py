@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from .....jit.compiling import Array
+from .....jit.reals import WIDTH
 from ...rules import FillOrBustRules
 from ...tactics import LAST, OPEN
 from ..turn.model import largest_combination, turn_model
-from ..turn.until_bust import gain_chances
+from ..turn.tosses import gain_chances
 from ..turn.workspace import Workspace, new_workspace
-from .turn import ScoreRules, WinModel, WinValues
+from .turn import ScoreRules, WinValues
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Positions:
             cap=goal - 1 + self.margin,
             far_score=far_score,
             hits_drawer=rules.vengeance_hits_drawer,
-            subtracts=any(card.on_bust == "subtract" for card in rules.deck),
+            subtracts=rules.subtracts,
             minimum=rules.bank_minimum / self.unit,
             opening_minimum=rules.minimum_to_open / self.unit,
         )
@@ -114,36 +115,34 @@ class Positions:
         return ceilings
 
     @cached_property
-    def rows(self) -> int:
-        """The rows of turn points, over all positions."""
-        return int(self.ceilings[self.is_reachable].sum()) + len(self.reachable)
+    def rows(self) -> Array:
+        """How many rows of turn points each cell has."""
+        return np.where(self.is_reachable, self.ceilings + 1, 0)
 
     @cached_property
     def last_row(self) -> int:
         """The most turn points that a workspace needs room for."""
         rules = self.score_rules
-        return max(int(self.ceilings[self.is_reachable].max()), rules.goal + rules.far_score + rules.closes)
-
-    @cached_property
-    def model(self) -> WinModel:
-        """The rules as the compiled solver takes them."""
-        table = self.rules.card_table
-        gains = np.zeros((len(table), self.last_row + 1))
-        for kind in self.rules.piles:
-            if table[kind].runs_to_bust:
-                gains[kind] = gain_chances(self.rules.chart, self.unit, table[kind], self.last_row + 1)
-        gains_below = np.cumsum(np.pad(gains, ((0, 0), (1, 0))), axis=1)
-        return WinModel(
-            turn_model(self.rules, table, self.rules.piles, self.unit, None), self.score_rules, gains, 1 - gains_below
-        )
+        return max(int(self.rows.max()) - 1, rules.goal + rules.far_score + rules.closes)
 
     def workspace(self) -> Workspace:
         """A new workspace that fits every position."""
-        return new_workspace(self.model.turn, self.last_row, in_lanes=True)
+        model = turn_model(self.rules, self.rules.card_table, self.rules.piles, self.unit, None)
+        return new_workspace(model, self.last_row, (WIDTH,))
 
     def even_chances(self) -> WinValues:
         """New values, in which every chance is a half."""
-        sizes = (self.ceilings + 1) * self.is_reachable
-        first_draw = (np.cumsum(sizes) - sizes.ravel()).reshape(self.shape)
-        draws = np.full(self.rows if self.scores_change_in_mid_turn else 0, 0.5)
-        return WinValues(np.full(self.shape, 0.5), self.ceilings, first_draw, draws)
+        size = self.last_row + 1
+        gains = np.zeros((len(self.rules.card_table), size))
+        for kind, card in enumerate(self.rules.card_table):
+            if card.count and card.runs_to_bust and card.scores:
+                gains[kind] = gain_chances(self.rules.chart, card, card.dice, self.unit, size)
+        return WinValues(
+            self.score_rules,
+            gains,
+            gains_from=1 - np.pad(gains, ((0, 0), (1, 0))).cumsum(axis=1),
+            wins=np.full(self.shape, 0.5),
+            ceilings=self.ceilings,
+            first_draw=self.rows.cumsum().reshape(self.shape) - self.rows,
+            draws=np.full(self.rows.sum() if self.scores_change_in_mid_turn else 0, 0.5),
+        )

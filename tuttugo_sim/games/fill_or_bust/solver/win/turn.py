@@ -10,9 +10,9 @@ from .....jit.compiling import Array, inlined, kernel
 from .....jit.reals import WIDTH, Reals, put
 from ...tactics import LAST, OPEN
 from ..turn.induction import solve_row
-from ..turn.model import CardRecord, TurnModel
+from ..turn.model import CardRecord
 from ..turn.move_writer import MoveWriter, write_row
-from ..turn.workspace import Payoffs, Workspace, bust_value, card_row, rewarded, with_carry_risk
+from ..turn.workspace import Workspace, bust_value, rewarded, with_carry_risk
 
 
 class ScoreRules(NamedTuple):
@@ -30,22 +30,23 @@ class ScoreRules(NamedTuple):
 
 
 class WinValues(NamedTuple):
-    """What is known of each position, by `cell`."""
+    """What is known of a game, beyond the turn in hand."""
 
+    rules: ScoreRules
+    gains: Array  # [kind, units]: the chance that a card that runs to its BUST adds just so many
+    gains_from: Array  # and that it adds at least so many
+
+    # By `cell`.
     wins: Array  # the chance of the player who is about to start a turn
     ceilings: Array
-    # Only if a card changes the scores while points are at risk: the value of drawing, by turn points.
     first_draw: Array  # where the position starts in `draws`
-    draws: Array
 
+    draws: Array  # only if a card changes the scores while points are at risk: the value of drawing, by turn points
 
-class WinModel(NamedTuple):
-    """All that the win solver knows of the rules."""
-
-    turn: TurnModel
-    rules: ScoreRules
-    gains: Array  # [kind, units]: the chance that tossing until a BUST adds just so many
-    gains_from: Array  # and that it adds at least so many
+    @property
+    def at_the_start(self) -> Array:
+        """Seat 1's chance, by seat 1's score and seat 2's."""
+        return self.wins[OPEN, : self.rules.goal, : self.rules.goal]
 
 
 @inlined
@@ -64,11 +65,12 @@ def next_layer(rules: ScoreRules, layer: int, score: int) -> int:
 
 
 @inlined
-def chance_after_turn(rules: ScoreRules, wins: Array, layer: int, score: int, rival: int) -> float:
+def chance_after_turn(known: WinValues, layer: int, score: int, rival: int) -> float:
     """The chance of a player whose turn ends with these scores."""
+    rules = known.rules
     is_over = max(score, rival) >= rules.goal and (layer == LAST or not rules.closes)
     if not is_over:
-        return float(1 - wins[cell(rules, next_layer(rules, layer, score), rival, score)])
+        return float(1 - known.wins[cell(rules, next_layer(rules, layer, score), rival, score)])
     if score == rival:
         return 0.5
     return 1.0 if score > rival else 0.0
@@ -76,93 +78,89 @@ def chance_after_turn(rules: ScoreRules, wins: Array, layer: int, score: int, ri
 
 @kernel
 def solve_turns(
-    model: WinModel,
     known: WinValues,
     space: Workspace,
     positions: Array,
-    starts: Array,
     blank_offsets: Array,
-    found: WinValues,
+    starts: Array,
+    chances: Array,
+    draws: Array,
     lowest: int,
     least_ceiling: int,
 ) -> None:
-    """Solve the WIDTH positions from each of `starts`, down to `lowest` turn points, and write to `found`.
+    """Solve the WIDTH positions from each of `starts`, down to `lowest` turn points, and write their `chances`.
 
-    `blank_offsets`, unless it is empty, is added to the payoff of a turn that banks nothing.
+    A position's blank offset is added to the payoff of a turn that banks nothing.
+    `draws`, unless it is empty, takes the new values for `known.draws`.
     """
     for start in starts:
         batch = positions[start : start + WIDTH]
-        ceiling = _prepare(model, known, space.payoffs, batch, blank_offsets[start:], least_ceiling)
+        ceiling = _prepare(known, space, batch, blank_offsets[start:], least_ceiling)
         for points in range(ceiling, lowest - 1, -1):
-            solve_row(model.turn, space.payoffs, space.values, points, ceiling, None)
-        for lane in range(len(batch)):
-            here = cell(model.rules, batch[lane, 0], batch[lane, 1], batch[lane, 2])
-            found.wins[here] = space.values.draw[0, lane]
-            if len(found.draws) and not len(blank_offsets):
-                for points in range(found.ceilings[here] + 1):
-                    found.draws[found.first_draw[here] + points] = space.values.draw[points, lane]
+            solve_row(space, points, ceiling, None)
+        for lane, (layer, score, rival) in enumerate(batch):
+            chances[start + lane] = space.draw[0, lane]
+            if len(draws):
+                here = cell(known.rules, layer, score, rival)
+                for points in range(known.ceilings[here] + 1):
+                    draws[known.first_draw[here] + points] = space.draw[points, lane]
 
 
 @kernel
-def write_turns(model: WinModel, known: WinValues, space: Workspace, positions: Array, writer: MoveWriter) -> int:
+def write_turns(known: WinValues, space: Workspace, positions: Array, blank_offsets: Array, writer: MoveWriter) -> int:
     """Solve up to WIDTH positions and write their moves down. Returns the ceiling."""
-    no_offsets = writer.weights[:0]
-    ceiling = _prepare(model, known, space.payoffs, positions, no_offsets, 0)
+    ceiling = _prepare(known, space, positions, blank_offsets, 0)
     for points in range(ceiling, -1, -1):
-        solve_row(model.turn, space.payoffs, space.values, points, ceiling, None)
-        write_row(model.turn, space.payoffs, space.values, writer, points)
+        solve_row(space, points, ceiling, None)
+        write_row(space, writer, points)
     return ceiling
 
 
 @inlined
-def _prepare(
-    model: WinModel, known: WinValues, payoffs: Payoffs, positions: Array, blank_offsets: Array, ceiling: int
-) -> int:
+def _prepare(known: WinValues, space: Workspace, positions: Array, blank_offsets: Array, ceiling: int) -> int:
     """Fill in the payoffs, with a lane for each position. Returns a ceiling for all, which is at least `ceiling`."""
-    rules = model.rules
+    rules = known.rules
     most_banked = 0
     most_subtracted = rules.goal
-    for position in positions:
-        layer, score, rival = position[0], position[1], position[2]
+    for layer, score, rival in positions:
         ceiling = max(ceiling, known.ceilings[cell(rules, layer, score, rival)])
         most_subtracted = max(most_subtracted, score)
-        most_banked = max(most_banked, ceiling)
         if rules.closes and layer == OPEN:
             most_banked = max(most_banked, rules.far_score + rival - score)
-    payoffs.last[0] = most_banked
-    payoffs.last[1] = max(most_banked, most_subtracted)
-    for lane in range(len(positions)):
-        _set_payoffs(model, known, payoffs, lane, positions[lane], ceiling)
-        if len(blank_offsets):
-            payoffs.bank[0, lane] += blank_offsets[lane]
-        payoffs.subtract[0, lane] = payoffs.bank[0, lane]
-    for card in model.turn.cards:
-        if not (card.succeeds or card.has_choices):
+    space.last[0] = max(most_banked, ceiling)
+    space.last[1] = max(space.last[0], most_subtracted)
+    for lane, (layer, score, rival) in enumerate(positions):
+        _set_payoffs(known, space, lane, layer, score, rival, ceiling)
+        space.bank[0, lane] += blank_offsets[lane]
+        space.subtract[0, lane] = space.bank[0, lane]
+    for card in space.model.cards:
+        if not (card.can_succeed or card.has_choices):
             for points in range(ceiling + 1):
-                value = _value_without_choices(model, payoffs, card, points)
-                put(payoffs.by_card, card_row(payoffs, card, points), with_carry_risk(payoffs, card, points, value))
+                value = _value_up_to_bust(known, space, card, points)
+                put(space.by_card[card.kind], points, with_carry_risk(space, card, points, value))
     return ceiling
 
 
 @inlined
-def _set_payoffs(model: WinModel, known: WinValues, payoffs: Payoffs, lane: int, position: Array, ceiling: int) -> None:
-    rules = model.rules
-    layer, score, rival = position[0], position[1], position[2]
-    payoffs.leads[0, lane] = score > rival
-    payoffs.minimum[0, lane] = _minimum(rules, score)
-    for points in range(payoffs.last[0] + 1):
-        payoffs.bank[points, lane] = chance_after_turn(rules, known.wins, layer, score + points, rival)
+def _set_payoffs(
+    known: WinValues, space: Workspace, lane: int, layer: int, score: int, rival: int, ceiling: int
+) -> None:
+    rules = known.rules
+    space.leads[0, lane] = score > rival
+    space.minimum[0, lane] = _minimum(rules, score)
+    for points in range(space.last[0] + 1):
+        space.bank[points, lane] = chance_after_turn(known, layer, score + points, rival)
     if rules.subtracts:
-        for points in range(payoffs.last[1] + 1):
-            payoffs.subtract[points, lane] = chance_after_turn(rules, known.wins, layer, max(score - points, 0), rival)
-    for card in model.turn.cards:
-        if card.succeeds and not card.goes_on:
+        for points in range(space.last[1] + 1):
+            space.subtract[points, lane] = chance_after_turn(known, layer, max(score - points, 0), rival)
+    for card in space.model.cards:
+        if card.can_succeed and not card.goes_on:
             own_loss = min(card.leader_loses, score) if rules.hits_drawer and score >= rival else 0
             rivals_loss = min(card.leader_loses, rival) if rival >= score else 0
             for points in range(ceiling + 1):
                 reward = rewarded(card, points) + (own_loss + rivals_loss) * card.steals
-                chance = _chance_after_success(rules, known, card, layer, score - own_loss, rival - rivals_loss, reward)
-                payoffs.by_card[card_row(payoffs, card, points), lane] = chance
+                chance = _chance_after_success(known, card, layer, score - own_loss, rival - rivals_loss, reward)
+                space.by_card[card.kind, points, lane] = chance
 
 
 @inlined
@@ -171,13 +169,12 @@ def _minimum(rules: ScoreRules, score: int) -> float:
 
 
 @inlined
-def _chance_after_success(
-    rules: ScoreRules, known: WinValues, card: CardRecord, layer: int, score: int, rival: int, points: int
-) -> float:
+def _chance_after_success(known: WinValues, card: CardRecord, layer: int, score: int, rival: int, points: int) -> float:
     """The chance once the reward is added and the leader has paid."""
+    rules = known.rules
     if card.wins:
         return 1.0
-    stopping = chance_after_turn(rules, known.wins, layer, score + points, rival)
+    stopping = chance_after_turn(known, layer, score + points, rival)
     if card.ends or (card.banks and score + points >= rules.goal and not rules.closes):
         return stopping
     if card.banks:
@@ -189,15 +186,15 @@ def _chance_after_success(
 
 
 @inlined
-def _value_without_choices(model: WinModel, payoffs: Payoffs, card: CardRecord, points: int) -> Reals:
-    """The value of a card that just runs to its BUST."""
+def _value_up_to_bust(known: WinValues, space: Workspace, card: CardRecord, points: int) -> Reals:
+    """The value of a card that runs to its BUST."""
+    at_once = bust_value(space, card, points)
     if not (card.scores and card.bust_sign):
-        return bust_value(payoffs, card, points)
-    last = payoffs.last[1 if card.bust_sign < 0 else 0]
-    gains = model.gains[card.kind]
+        return at_once
+    last = space.last[1 if card.bust_sign < 0 else 0]
+    gains = known.gains[card.kind]
     reach = max(last - points, 1)  # any larger gain is worth the same
-    beyond_reach = bust_value(payoffs, card, last) * model.gains_from[card.kind, reach]
-    total = bust_value(payoffs, card, points) * gains[0] + beyond_reach
+    total = at_once * gains[0] + bust_value(space, card, last) * known.gains_from[card.kind, reach]
     for gain in range(1, reach):
-        total = total + bust_value(payoffs, card, points + gain) * gains[gain]
+        total = total + bust_value(space, card, points + gain) * gains[gain]
     return total

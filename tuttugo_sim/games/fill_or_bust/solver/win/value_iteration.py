@@ -10,7 +10,7 @@ from .....base.progress import Progress, tracking
 from .....base.threads import thread_count
 from .....jit.compiling import Array
 from .....jit.reals import WIDTH
-from ...tactics import LAST, OPEN
+from ...tactics import OPEN
 from .positions import Positions
 from .turn import solve_turns
 
@@ -18,7 +18,7 @@ TOLERANCE = 1e-8
 _MOST_SWEEPS = 300
 _MOST_THREADS = 16
 _OFFSET = 1e-5  # for measuring a slope. A larger one would change the play
-_NO_OFFSETS = np.zeros(0)
+NO_DRAWS = np.zeros(0)
 _AT_REST = 0.03  # of the largest change. Positions that last moved by less can sit a sweep out
 
 
@@ -64,7 +64,7 @@ class ValueIteration:
         if earlier:
             self._start_from(earlier)
         # The kernels write here, so that no thread reads what another is writing.
-        self._found = self.values._replace(wins=np.zeros(positions.shape), draws=self.values.draws.copy())
+        self._new_draws = self.values.draws.copy()
         self._spaces = [positions.workspace() for _ in range(min(thread_count(), _MOST_THREADS))]
         self._groups = _groups(positions)
         self._sweeps = 0
@@ -77,7 +77,7 @@ class ValueIteration:
         new.wins[here] = old.wins[there]
         self._blank_chances[here] = earlier._blank_chances[there]
         if len(new.draws):
-            sizes = new.ceilings[here] + 1
+            sizes = self.positions.rows[here]
             points = np.arange(len(new.draws)) - np.repeat(new.first_draw[here], sizes)
             points = np.minimum(points, np.repeat(old.ceilings[there], sizes))
             new.draws[:] = old.draws.take(np.repeat(old.first_draw[there], sizes) + points, mode="clip")
@@ -105,7 +105,7 @@ class ValueIteration:
         for group in moving:
             self._update(group, measures_blanks)
             progress.advance(step)
-        self.values.draws[:] = self._found.draws
+        self.values.draws[:] = self._new_draws
         self._sweeps += 1
         self._last_change = self._change
         self._change = max(group.change for group in self._groups)
@@ -115,14 +115,14 @@ class ValueIteration:
         cells = self.positions.cells(group.positions)
         if group.is_paired and self._is_first and self._sweeps == 0:
             # A good first guess is the position in which both players have one unit more.
-            highest = self.positions.score_rules.goal - 1
-            ahead = np.minimum(group.positions + np.array([0, 1, 1]), [LAST, highest, highest])
-            wins[cells] = wins[self.positions.cells(ahead)]
-        found = self._solve(group.positions, _NO_OFFSETS)
+            layer, *scores = cells
+            ahead = np.minimum(np.add(scores, 1), self.values.rules.goal - 1)
+            wins[cells] = wins[layer, *ahead]
+        found = self._solve(group.positions, np.zeros(len(group.positions)), self._new_draws)
         if group.is_paired and measures_blanks:
             # The chance of a blank turn is the slope of a turn's value in the payoff for one.
             offsets = -(_OFFSET * np.minimum(found, 1 - found)[::-1]).clip(1e-13)
-            slopes = (self._solve(group.positions, offsets) - found) / offsets
+            slopes = (self._solve(group.positions, offsets, NO_DRAWS) - found) / offsets
             self._blank_chances[cells] = slopes.clip(0, 0.9999)
         # A blank turn hands the same scores to the rival. Solve that loop outright instead of iterating it.
         error = found - wins[cells]
@@ -131,18 +131,18 @@ class ValueIteration:
         wins[cells] = (wins[cells] + change).clip(0, 1)
         group.change = np.abs(change).max()
 
-    def _solve(self, batch: Array, blank_offsets: Array) -> Array:
+    def _solve(self, batch: Array, blank_offsets: Array, draws: Array) -> Array:
         """The chance that one more turn gives in each of these positions. The threads share the work."""
         starts = np.arange(0, len(batch), WIDTH)
         threads = min(len(self._spaces), len(starts))
-        model = self.positions.model
+        chances = np.empty(len(batch))
 
         def solve_share(thread: int) -> None:
             share = starts[thread::threads].copy()
-            solve_turns(model, self.values, self._spaces[thread], batch, share, blank_offsets, self._found, 0, 0)
+            solve_turns(self.values, self._spaces[thread], batch, blank_offsets, share, chances, draws, 0, 0)
 
         others = [self.pool.submit(solve_share, thread) for thread in range(1, threads)]
         solve_share(0)
         for other in others:
             other.result()
-        return np.asarray(self._found.wins[self.positions.cells(batch)])
+        return chances
