@@ -3,96 +3,82 @@
 from collections.abc import Iterator, Sequence
 
 from ...engine.definition.descriptor import Event, house_action
-from ...measure.wording import capital, counted, winners_text
+from ...measure.wording import counted, winners_text
 from ...plugins.house.rule import HouseRule
-from .cards import VENGEANCE, Card
-from .events import (
-    BANK,
-    BUST,
-    CLOSING,
-    CUT_OFF,
-    DECLINE,
-    DOCK,
-    DRAW,
-    FILLED,
-    KEEP,
-    LOSE,
-    SCORE,
-    SHUFFLE,
-    STRAIGHT,
-    STREAK,
-    TOSS,
-    TURN,
-    WIN,
-)
+from . import events
+from .cards import VENGEANCE
 from .kernel.play import CUT_OFFS
 from .rules import FillOrBustRules
-from .scoring import faces_of
+from .scoring import dice_text, faces_of
 
 
-def narrate(rules: FillOrBustRules, events: Sequence[Event], *house_rules: HouseRule) -> Iterator[str]:
+def narrate(rules: FillOrBustRules, log: Sequence[Event], *house_rules: HouseRule) -> Iterator[str]:
+    """The lines of a replay."""
     yield f"Scores: {', '.join(map(str, rules.by_seat(rules.head_start)))}."
     yield ""
-    scores, cards, dice, kinds = [], rules.card_table, 0, [None, *(event[0] for event in events), None]
+    kinds = [None, *(event[0] for event in log), None]
+    scores = []
+    dice = 0
     has_banked = False  # in this turn
-    for earlier, event, later in zip(kinds, events, kinds[2:], strict=False):
-        kind, _, first, second, third = event
-        has_banked = kind != TURN and (has_banked or (kind == BANK and first > 0))
-        if action := house_action(event, house_rules, rules):
+    for earlier, event, later in zip(kinds, log, kinds[2:], strict=False):
+        action = house_action(event, house_rules, rules)
+        if action:
             yield f"  {action}"
-        elif kind == SCORE:
-            scores.append(str(first))
-            if len(scores) == rules.players:
-                yield f"  Scores: {', '.join(scores)}."
-                yield ""
-                scores.clear()
-        elif kind == TOSS:
-            dice, busts = second, later == BUST
-            yield f"  Tosses {' '.join(map(str, faces_of(first, dice)))}{': BUST' if busts else ''}."
-        elif kind == BUST:
-            yield from [] if earlier == TOSS else ["    BUST."]
-        elif kind == KEEP:
-            kept = f"{dice - second} {'die' if dice - second == 1 else 'dice'}"
-            yield f"    Keeps {kept} for {first}: {third} turn points{'' if second else ', a FILL'}."
-        elif kind == BANK and not first:
-            yield f"  Nothing {'more ' if has_banked else ''}is banked, so the score stays at {second}."
-        elif line := _line(rules, cards, *event):
-            yield line
-
-
-def _line(
-    rules: FillOrBustRules, cards: Sequence[Card], kind: int, seat: int, first: int, second: int, third: int
-) -> str:
-    if kind == TURN:
-        return f"Turn {first}. Seat {seat + 1} has {second}."
-    if kind == DRAW:
-        return f"  Draws {cards[first].title}{f', with {second} at risk' if second else ''}." if rules.has_cards else ""
-    if kind == SHUFFLE:
-        return "  That was the last card, so the deck is shuffled." if rules.has_cards else ""
-    if kind == DECLINE:
-        return "  The sole leader must draw again." if first else "  Declines it."
-    if kind == FILLED:
-        rewarded = cards[first].multiplier > 1 or cards[first].bonus
-        return f"  {cards[first].title} makes that {second} turn points." if rewarded else ""
-    if kind == BANK:
-        return f"  Banks {first}, for a score of {second}." if first >= 0 else f"  Forfeits {-first}, leaving {second}."
-    if kind == LOSE:
-        return f"  Loses {first} turn points." if first else ""
-    if kind == DOCK:
-        docks = cards[third].leader_loses or third == VENGEANCE
-        if docks and not first:
-            return f"  {cards[third].title} takes nothing from seat {seat + 1}, who stays at {second}."
-        gain = f" The turn points gain {first}." if cards[third].steals else ""
-        return f"  {cards[third].title} takes {first} from seat {seat + 1}, leaving {second}.{gain}" if docks else ""
-    if kind == STRAIGHT:
-        return f"    The straight has {' '.join(str(face + 1) for face in range(6) if first >> face & 1)}."
-    if kind == STREAK:
-        price = f"pays {first}, leaving {second}" if first else "has nothing to pay with"
-        return f"  {capital(counted(rules.bust_streak, 'blank turn'))} in a row: {price}."
-    if kind == WIN:
-        return f"  {cards[first].title} wins the game."
-    if kind == CUT_OFF:
-        return f"  Cut off {CUT_OFFS[first - 1]}."
-    if kind == CLOSING:
-        return f"The goal is reached: turn {first} is the last." if first else "Nobody is at the goal, so play goes on."
-    return f"{winners_text(first)} after {counted(second, 'turn')}."
+        match event:
+            case events.TURN, seat, turn, score, _:
+                has_banked = False
+                yield f"Turn {turn}. Seat {seat + 1} has {score}."
+            case events.DRAW, _, kind, at_risk, _ if rules.has_cards:
+                yield f"  Draws {rules.card_table[kind].title}{f', with {at_risk} at risk' if at_risk else ''}."
+            case events.SHUFFLE, *_ if rules.has_cards:
+                yield "  That was the last card, so the deck is shuffled."
+            case events.DECLINE, _, barred, *_:
+                yield "  The sole leader must draw again." if barred else "  Declines it."
+            case events.TOSS, _, toss, dice, _:
+                yield f"  Tosses {' '.join(map(str, faces_of(toss, dice)))}{': BUST' if later == events.BUST else ''}."
+            case events.BUST, *_ if earlier != events.TOSS:
+                yield "    BUST."
+            case events.KEEP, _, points, left, total:
+                kept = dice_text(dice - left)
+                yield f"    Keeps {kept} for {points}: {total} turn points{'' if left else ', a FILL'}."
+            case events.STRAIGHT, _, faces, *_:
+                yield f"    The straight has {' '.join(str(face + 1) for face in range(6) if faces >> face & 1)}."
+            case events.FILLED, _, kind, total, _:
+                card = rules.card_table[kind]
+                if card.multiplier > 1 or card.bonus:
+                    yield f"  {card.title} makes that {total} turn points."
+            case events.DOCK, seat, points, score, kind:
+                card = rules.card_table[kind]
+                if points:
+                    gain = f" The turn points gain {points}." if card.steals else ""
+                    yield f"  {card.title} takes {points} from seat {seat + 1}, leaving {score}.{gain}"
+                elif card.leader_loses or kind == VENGEANCE:
+                    yield f"  {card.title} takes nothing from seat {seat + 1}, who stays at {score}."
+            case events.BANK, _, 0, score, _:
+                yield f"  Nothing {'more ' if has_banked else ''}is banked, so the score stays at {score}."
+            case events.BANK, _, points, score, _ if points > 0:
+                has_banked = True
+                yield f"  Banks {points}, for a score of {score}."
+            case events.BANK, _, points, score, _:
+                yield f"  Forfeits {-points}, leaving {score}."
+            case events.LOSE, _, points, *_ if points:
+                yield f"  Loses {points} turn points."
+            case events.STREAK, _, points, score, _:
+                price = f"pays {points}, leaving {score}" if points else "has nothing to pay with"
+                yield f"  {counted(rules.bust_streak, 'blank turn')} in a row: {price}."
+            case events.WIN, _, kind, *_:
+                yield f"  {rules.card_table[kind].title} wins the game."
+            case events.SCORE, _, score, *_:
+                scores.append(str(score))
+                if len(scores) == rules.players:
+                    yield f"  Scores: {', '.join(scores)}."
+                    yield ""
+                    scores.clear()
+            case events.CLOSING, _, 0, *_:
+                yield "Nobody is at the goal, so play goes on."
+            case events.CLOSING, _, turn, *_:
+                yield f"The goal is reached: turn {turn} is the last."
+            case events.CUT_OFF, _, reason, *_:
+                yield f"  Cut off {CUT_OFFS[reason - 1]}."
+            case events.END, _, winners, turns, _:
+                yield f"{winners_text(winners)} after {counted(turns, 'turn')}."

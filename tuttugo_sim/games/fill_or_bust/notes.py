@@ -7,7 +7,7 @@ from ...engine.definition.descriptor import Note
 from ...measure.metrics import rate
 from ...measure.tally import Tally
 from ...measure.wording import listed
-from ...plugins.policy import MISTAKES, Policy
+from ...plugins.policy import Policy
 from .card_names import unknown_names
 from .cards import Card
 from .policies import best_points, best_win, by_dice, can_play, catch_up
@@ -71,24 +71,18 @@ def warnings_before_play(rules: FillOrBustRules, seats: Sequence[Policy]) -> lis
         if policy.code:
             found += unknown_names(rules, f"policy {policy.name}", policy.code.values())
         for name in policy.given:
-            found += _idle_parameter(rules, policy, name)
+            reason = _why_idle(rules, policy, name)
+            if not (reason or rules.leaves_a_choice()):
+                reason = ", as these rules never leave a player a choice"
+            if reason:
+                found.append(f"policy {policy.name}: {name} can have no effect{reason}.")
     return list(dict.fromkeys(found))
-
-
-def _idle_parameter(rules: FillOrBustRules, policy: Policy, name: str) -> list[str]:
-    """A warning if the rules leave this parameter, or some of its values, with nothing to do."""
-    subject = f"policy {policy.name}: {name}"
-    if not policy.own and name != MISTAKES:
-        reason = _why_idle(rules, policy, name)
-        if reason:
-            return [f"{subject} can have no effect{reason}."]
-    if not rules.leaves_a_choice():
-        return [f"{subject} can have no effect, as these rules never leave a player a choice."]
-    return []
 
 
 def _why_idle(rules: FillOrBustRules, policy: Policy, name: str) -> str:
     """For a parameter of a built-in policy: the words that follow "can have no effect", or "" if it can."""
+    if policy.own:
+        return ""
     value = policy.given[name]
     thens = rules.after_success
     most_dice = rules.most_dice_at_a_stop
@@ -101,7 +95,7 @@ def _why_idle(rules: FillOrBustRules, policy: Policy, name: str) -> str:
                 return f" beyond its first {most_dice}, as nobody may stop with more dice left"
         case "bank_at" if policy.name != catch_up.name and 0 < value < rules.bank_minimum:
             return f" below bank_minimum = {rules.bank_minimum:,}"
-        case "redraw_below" if "choose" not in thens and "bank" not in thens:
+        case "redraw_below" if not thens & {"choose", "bank"}:
             return ", as no card leaves the choice of drawing again"
         case "redraw_below" if "choose" not in thens and value:
             return " above 0, as no card leaves the choice of drawing again with points at risk"

@@ -8,6 +8,7 @@ from ..scoring import keeps_of
 from ..scoring.chart import Chart, best_splits
 from ..scoring.patterns import matches
 from .deck import KeysWithDeck
+from .keys import FillOrBustKeys
 
 _TOSS_PROPERTIES = ("fills", "dice", "may_stop", "keep_all", "dice_score")
 _SUCCESS_PROPERTIES = ("bonus", "multiplier", "leader_loses", "steals", "then")
@@ -122,7 +123,9 @@ def _why_idle_on_chart(rules: KeysWithDeck, key: str) -> str:
         if not chart.single_five:
             return "single_five is 0"
         return too_few_dice if most_dice == 1 else ""
-    without = _switched_off(chart, key)
+    value = rules.value(key)
+    off = (0,) * len(value) if isinstance(value, tuple) else 0
+    without = FillOrBustKeys.build(rules.flat() | {key: off}).chart
     if key == "no_score_toss":
         if most_dice < chart.dice:
             return f"no card has {chart.dice} dice tossed at once"
@@ -137,20 +140,6 @@ def _why_idle_on_chart(rules: KeysWithDeck, key: str) -> str:
         return too_few_dice
     if key == "single_five" and chart.combo_five:
         return ""
-    splits = best_splits(without)
-    if all((splits[dice] or 0) >= line.points for line in possible for dice in matches(line.pattern)):
+    if all(best_splits(without)(dice) >= line.points for line in possible for dice in matches(line.pattern)):
         return "the rest of the chart always gives those dice at least as much"
     return ""
-
-
-def _switched_off(chart: Chart, key: str) -> Chart:
-    """The chart with this key, or this element of a list, at 0."""
-    name, _, part = key.partition(".")
-    value = getattr(chart, name)
-    if name == "combinations":
-        value = tuple(entry for entry in value if entry[0] != part)
-    elif isinstance(value, tuple):
-        value = tuple(0 if part in ("", str(place)) else points for place, points in enumerate(value, 1))
-    else:
-        value = 0
-    return chart._replace(**{name: value})

@@ -43,6 +43,11 @@ class Scoring(NamedTuple):
     keeps: Array  # by class * MOST_KEEPS + choice, packed
 
 
+def dice_text(dice: int) -> str:
+    """So many dice, in words."""
+    return "1 die" if dice == 1 else f"{dice} dice"
+
+
 def faces_of(toss: int, dice: int) -> Dice:
     """The faces that the toss of this number shows."""
     digits = toss - FIRST_TOSS[dice]
@@ -53,16 +58,14 @@ def keeps_of(chart: Chart, faces: Dice) -> dict[Keep, Dice]:
     """Every keep of a toss with the dice that make it, the one with most dice and then most points first."""
     toss = tuple(sorted(faces))
     parts = parts_of(toss)
-    splits = best_splits(chart)
-    points_of = {part: splits[part] or 0 for part in parts}
+    best_split = best_splits(chart)
+    points_of = {part: best_split(part) for part in parts}
     if chart.combo_five and chart.single_five:
         for pair in parts.keys() & {(2, 3), (1, 4)}:
-            rest = splits[parts[pair]]
-            if rest is not None:
-                points_of[toss] = max(points_of[toss], chart.single_five + rest)
-    if len(toss) == chart.dice and not any(points_of.values()):
+            points_of[toss] = max(points_of[toss], chart.single_five + best_split(parts[pair]))
+    if len(toss) == chart.dice and max(points_of.values()) < 0:
         points_of[toss] = chart.no_score_toss
-    keeps = [(Keep(len(part), points), part) for part, points in points_of.items() if points]
+    keeps = [(Keep(len(part), points), part) for part, points in points_of.items() if points > 0]
     return dict(sorted(keeps, reverse=True))
 
 

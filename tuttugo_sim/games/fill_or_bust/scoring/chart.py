@@ -1,12 +1,14 @@
 """The scoring chart: what some dice are worth together."""
 
-import itertools
+from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from ....base.rules import Entries
 from .patterns import MOST_DICE, Dice, matches
 
+_NO_SPLIT = -(10**12)  # no lines can make up for it
 _PATTERNS = {
     "single_one": "1",
     "single_five": "5",
@@ -70,35 +72,24 @@ class Chart(NamedTuple):
 @cache
 def parts_of(dice: Dice) -> dict[Dice, Dice]:
     """Each way to take some of the dice, with those that it leaves."""
-    places = range(len(dice))
-    parts = {}
-    for size in range(1, len(dice) + 1):
-        for taken in itertools.combinations(places, size):
-            part = tuple(dice[place] for place in taken)
-            parts[part] = tuple(dice[place] for place in places if place not in taken)
-    return dict(sorted(parts.items()))
-
-
-class BestSplits(dict[Dice, int | None]):
-    """The points of the best split of some dice into a chart's lines, or None if they do not split wholly."""
-
-    def __init__(self, lines: list[Line]) -> None:
-        super().__init__({(): 0})
-        rising = sorted(lines, key=lambda line: line.points)  # so that the best line for some dice is the last
-        self._line_points = {dice: line.points for line in rising for dice in matches(line.pattern)}
-
-    def __missing__(self, dice: Dice) -> int | None:
-        totals = []
-        for part, left in parts_of(dice).items():
-            if part in self._line_points:
-                rest = self[left]
-                if rest is not None:
-                    totals.append(self._line_points[part] + rest)
-        self[dice] = max(totals, default=None)
-        return self[dice]
+    parts: list[Dice] = []
+    for size in range(len(dice) + 1):
+        parts += combinations(dice, size)
+    # In this order, each part stands as far from the start as the rest of the dice do from the end.
+    return dict(zip(parts[1:], reversed(parts[:-1]), strict=True))
 
 
 @lru_cache(maxsize=8)
-def best_splits(chart: Chart) -> BestSplits:
-    """A chart's splits, which are worked out as they are asked for."""
-    return BestSplits(chart.lines)
+def best_splits(chart: Chart) -> Callable[[Dice], int]:
+    """A function for the points of the best split of some dice into the chart's lines: negative if there is none."""
+    rising = sorted(chart.lines, key=lambda line: line.points)  # so that the best line for some dice is the last
+    line_points = {dice: line.points for line in rising for dice in matches(line.pattern)}
+
+    @cache
+    def best_split(dice: Dice) -> int:
+        if not dice:
+            return 0
+        totals = [line_points[part] + best_split(left) for part, left in parts_of(dice).items() if part in line_points]
+        return max(totals, default=_NO_SPLIT)
+
+    return best_split

@@ -7,12 +7,12 @@ import numpy as np
 from .....engine.definition.adviser import Move
 from .....jit.compiling import Array
 from ...rules import FillOrBustRules
-from ...scoring import keeps_of
+from ...scoring import dice_text, keeps_of
 from ..turn.model import BUST_SIGNS
 from ..turn.move_writer import TIE
 from ..turn.tosses import gain_chances, mean_gain, tosses_under
 from ..turn.workspace import Workspace, kept_value
-from .turn_state import Stage, TurnState, dice_text
+from .turn_state import Stage, TurnState
 
 Options = tuple[list[Move], str]  # the moves, and the reason to give should there be only one
 

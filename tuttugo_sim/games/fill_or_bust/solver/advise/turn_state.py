@@ -9,6 +9,7 @@ from .....measure.wording import counted
 from ...card_names import names_of
 from ...cards import Card
 from ...rules import FillOrBustRules
+from ...scoring import dice_text
 
 
 class Stage(Enum):
@@ -41,11 +42,6 @@ class TurnState(NamedTuple):
     def has_just_banked(self) -> bool:
         """Whether the card's success has banked the turn points."""
         return self.stage is Stage.FILLED and self.card.then == "bank"
-
-
-def dice_text(dice: int) -> str:
-    """So many dice, in words."""
-    return "1 die" if dice == 1 else f"{dice} dice"
 
 
 def read_turn_state(rules: FillOrBustRules, at: Position) -> TurnState:
