@@ -58,7 +58,7 @@ class Moves:
     def grid(self) -> Array:
         """The entries by [layer, phase, turn points], for moves that `for_any_scores` has made."""
         whole_pages = self.entries.reshape(len(self.pages), self.pages.shape[-1], -1)
-        return whole_pages[:, :, : self.top_points + 1].copy()
+        return whole_pages[:, :, : self.top_points + 1]
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def long_run(
 
 def points_per_turn(rules: FillOrBustRules, moves: Moves) -> float:
     """The long-run mean of a table of moves that ignores the scores."""
-    grid = moves.grid
+    grid = moves.grid.copy()  # contiguous, for the kernel
     turn = PointsTurn(rules, moves.top_points)
 
     @cache

@@ -8,7 +8,6 @@ import numpy as np
 
 from .....jit.compiling import Array
 from ...cards import Card
-from ...cards.own_cards import by_card
 from ...rules import FillOrBustRules
 from ...scoring import scoring
 from ...tactics import DECLINES, NEVER, ROW_SHIFT, Moves
@@ -24,7 +23,6 @@ class Phase(NamedTuple):
     """A kind of card, and how many of its FILLs have been made."""
 
     number: int
-    kind: int
     card: Card
     fills_made: int
 
@@ -39,9 +37,9 @@ class Span(NamedTuple):
 class Thresholds(NamedTuple):
     """The turn points at which a decision changes."""
 
-    bank_at: dict[int, list[int]]  # by phase in which one may stop, and 1 to 6 dice left
+    bank_at: dict[Phase, list[int]]  # by phase in which one may stop, and 1 to 6 dice left
     redraw_below: int
-    take_within: dict[int, Span]  # by first phase of an optional card
+    take_within: dict[Phase, Span]  # by first phase of an optional card
 
 
 @dataclass(frozen=True)
@@ -49,22 +47,19 @@ class Strategy:
     """All that a strategy card says."""
 
     rules: FillOrBustRules
-    thresholds: list[Thresholds]  # the second, if any, is for when one more blank turn costs the streak's penalty
-    one_die_below: int = 0  # keep a single die if keeping all would add less than this and not end the tossing
-    for_the_fill: frozenset[int] = frozenset()  # kinds of card under which a keep is chosen by the dice that it leaves
+    one_die_below: int  # keep a single die if keeping all would add less than this and not end the tossing
+    for_the_fill: frozenset[Card]  # the cards under which a keep is chosen by the dice that it leaves
 
     @cached_property
     def per_turn(self) -> float:
         """The exact points that it banks, with a leader's losses left aside as they are for best play."""
-        without_spite = zip(self.thresholds, _thresholds(self.rules, 0), strict=True)
-        thresholds = [own._replace(take_within=plain.take_within) for own, plain in without_spite]
-        return points_per_turn(self.rules, replace(self, thresholds=thresholds).moves())
+        return points_per_turn(self.rules, self.moves(spite=0))
 
-    def moves(self) -> Moves:
+    def moves(self, spite: float = 1) -> Moves:
         """The table of moves of a player who follows it."""
         best = best_points_for(self.rules).moves
         row_numbers = {bytes(best.rows[0]): 0}
-        grids = [self._entries(best, thresholds, row_numbers) for thresholds in self.thresholds]
+        grids = [self._entries(best, thresholds, row_numbers) for thresholds in thresholds_for(self.rules, spite)]
         layers = [grids[0]] * best.streak + [grids[-1]]
         rows = np.array([list(row) for row in row_numbers], np.uint8)
         return Moves.for_any_scores(best.unit, best.first_phases, np.array(layers), rows)
@@ -73,13 +68,13 @@ class Strategy:
         """One layer's entries, by phase and turn points. New rows of keeps are added to `row_numbers`."""
         points = np.arange(best.top_points + 1) * best.unit
         entries = np.tile(points >= thresholds.redraw_below, (best.pages.shape[-1], 1)).astype(int)
-        for number, span in thresholds.take_within.items():
-            entries[number, (points < span.least) | (points >= span.below)] |= DECLINES
-        for phase in solved_phases(self.rules):
-            bank_at = thresholds.bank_at.get(phase.number, [])
+        for phase, span in thresholds.take_within.items():
+            entries[phase.number, (points < span.least) | (points >= span.below)] |= DECLINES
+        for phase in _solved_phases(self.rules):
+            bank_at = thresholds.bank_at.get(phase, [])
             for dice, threshold in enumerate(bank_at, 1):
                 entries[phase.number] |= (points >= threshold) << dice
-            choices, holds_below = self._keeps(phase, bank_at, best.rows.shape[1])
+            choices, holds_below = self._keeps(phase.card, bank_at, best.rows.shape[1])
             # The row of keeps changes only where one of its choices stops holding.
             starts = np.unique(np.append(holds_below.clip(0), 0))
             rows = np.where(starts[:, None] < holds_below, choices, 0).astype(np.uint8)
@@ -87,12 +82,11 @@ class Strategy:
             entries[phase.number] |= numbers[np.searchsorted(starts, points, "right") - 1] << ROW_SHIFT
         return entries
 
-    def _keeps(self, phase: Phase, bank_at: list[int], columns: int) -> tuple[Array, Array]:
+    def _keeps(self, card: Card, bank_at: list[int], columns: int) -> tuple[Array, Array]:
         """For each column of a row: the keep to choose, and the turn points from which to keep all instead."""
-        card = phase.card
         offers = tosses_under(self.rules.chart, card).offers
         choices, holds_below = np.zeros((2, columns), int)
-        if phase.kind in self.for_the_fill:
+        if card in self.for_the_fill:
             best_first = dice_to_leave(self.rules, card)
             for offer in offers:
                 if offer.dice <= card.dice:
@@ -115,28 +109,27 @@ def strategy_for(rules: FillOrBustRules) -> Strategy:
 
 @lru_cache(maxsize=64)
 def _best_strategy(rules: FillOrBustRules) -> Strategy:
-    own_names = by_card(rules.cards)
-    own = {kind: card for kind, card in enumerate(rules.card_table) if card.name in own_names and card.has_keep_choices}
-    without_points = frozenset(kind for kind, card in own.items() if not card.dice_score)
+    own = [card for card in rules.card_table if card.is_own and card.has_keep_choices]
+    without_points = frozenset(card for card in own if not card.dice_score)
     gains = sorted({tosses.keeps[0].points for tosses in scoring(rules.chart).classes if tosses.keeps})
     limits = [0, *gains[1:_MOST_KEEP_RULES]]
-    candidates = [Strategy(rules, _thresholds(rules, 1), limit, without_points) for limit in limits]
+    candidates = [Strategy(rules, limit, without_points) for limit in limits]
     best = max(candidates, key=lambda strategy: strategy.per_turn)
-    for kind, card in own.items():
+    for card in own:
         if card.count and card.dice_score:
-            candidate = replace(best, for_the_fill=best.for_the_fill | {kind})
+            candidate = replace(best, for_the_fill=best.for_the_fill | {card})
             if candidate.per_turn > best.per_turn + _WORTH_A_LINE * abs(best.per_turn):
                 best = candidate
     return best
 
 
-def solved_phases(rules: FillOrBustRules) -> list[Phase]:
+def _solved_phases(rules: FillOrBustRules) -> list[Phase]:
     """The phases that best play for points has moves for."""
     starts = best_points_for(rules).moves.first_phases
-    phases = []
-    for kind, card in enumerate(rules.card_table):
-        for fills_made in range(starts[kind + 1] - starts[kind]):
-            phases.append(Phase(starts[kind] + fills_made, kind, card, fills_made))
+    phases: list[Phase] = []
+    for card, count in zip(rules.card_table, np.diff(starts), strict=True):
+        for fills_made in range(count):
+            phases.append(Phase(len(phases), card, fills_made))
     return phases
 
 
@@ -147,21 +140,23 @@ def dice_to_leave(rules: FillOrBustRules, card: Card) -> list[int]:
 
 
 @lru_cache(maxsize=64)
-def _thresholds(rules: FillOrBustRules, spite: float) -> list[Thresholds]:
-    """Where best play changes its mind. Only the choice of an optional card counts the `spite`."""
-    if not any(card.optional and card.leader_loses for card in rules.card_table):
-        spite = 0
+def thresholds_for(rules: FillOrBustRules, spite: float = 1) -> list[Thresholds]:
+    """Where best play changes its mind. Only the choice of an optional card counts the `spite`.
+
+    The second set, if any, is for when one more blank turn costs the streak's penalty.
+    """
     moves = best_points_for(rules).moves
-    layers = sorted({min(moves.streak, 1), moves.streak})  # the first and the last turn of a streak
     found = []
-    for entries, with_spite in zip(moves.grid[layers], best_points_for(rules, spite).moves.grid[layers], strict=True):
+    for layer in sorted({min(moves.streak, 1), moves.streak}):
+        entries = moves.grid[layer]
         thresholds = Thresholds({}, _first_points(entries[0] & 1, moves.unit), {})
-        for number, _, card, fills_made in solved_phases(rules):
-            if card.may_stop and card.has_dice_choices:
-                thresholds.bank_at[number] = _bank_at(rules, card, entries[number], moves.unit)
+        for phase in _solved_phases(rules):
+            number, card, fills_made = phase
+            if card.may_stop and card.has_tosses:
+                thresholds.bank_at[phase] = _bank_at(rules, card, entries[number], moves.unit)
             if card.optional and not fills_made:
-                deciding = with_spite if card.leader_loses else entries
-                thresholds.take_within[number] = _span(rules, card, (deciding[number] & DECLINES) != 0, moves.unit)
+                deciding = best_points_for(rules, spite if card.leader_loses else 0).moves.grid[layer, number]
+                thresholds.take_within[phase] = _span(card, (deciding & DECLINES) != 0, moves.unit)
         found.append(thresholds)
     return found
 
@@ -182,10 +177,10 @@ def _bank_at(rules: FillOrBustRules, card: Card, entries: Array, unit: int) -> l
     return thresholds
 
 
-def _span(rules: FillOrBustRules, card: Card, declines: Array, unit: int) -> Span:
+def _span(card: Card, declines: Array, unit: int) -> Span:
     """When to take an optional card. A designer's may be one to take only with much at risk."""
-    least = _first_points(~declines, unit) if card.name in by_card(rules.cards) else 0
+    least = _first_points(~declines, unit) if card.is_own else 0
     if least == NEVER:
         return Span(0, 0)
-    is_past_least = np.arange(len(declines)) >= least // unit
-    return Span(least, _first_points(declines & is_past_least, unit))
+    declines[: least // unit] = False
+    return Span(least, _first_points(declines, unit))

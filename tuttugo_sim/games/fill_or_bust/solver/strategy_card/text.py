@@ -10,7 +10,7 @@ from ...rules import FillOrBustRules
 from ...tactics import NEVER
 from ..points.best_play import best_points_for
 from ..turn.tosses import fewest_points
-from .strategy import Phase, Span, Strategy, Thresholds, dice_to_leave, solved_phases, strategy_for
+from .strategy import Phase, Span, Strategy, Thresholds, dice_to_leave, strategy_for, thresholds_for
 
 _CANNOT_HAPPEN = "-"
 _ROUNDING_ERROR = 1e-9  # of the mean turn
@@ -19,10 +19,10 @@ _ROUNDING_ERROR = 1e-9  # of the mean turn
 def printed_card(rules: FillOrBustRules) -> StrategyCard:
     """The strategy card for these rules. It has no table if they never leave the choice of when to bank."""
     strategy = strategy_for(rules)
-    phases = [phase for phase in solved_phases(strategy.rules) if phase.card.count]
-    usual = list(_draw_lines(rules, strategy.thresholds[0], phases))
+    thresholds = thresholds_for(strategy.rules)
+    usual = list(_draw_lines(rules, thresholds[0]))
     lines = [f"{line}." for line in usual]
-    for line in _draw_lines(rules, strategy.thresholds[-1], phases):
+    for line in _draw_lines(rules, thresholds[-1]):
         if line not in usual:
             lines.append(f"{line}, if it is {_after_blanks(rules)}.")
     lines += _keep_lines(strategy)
@@ -31,21 +31,20 @@ def printed_card(rules: FillOrBustRules) -> StrategyCard:
     if rules.opening_minimum > rules.bank_minimum:
         lines.append(f"You may not bank under {rules.opening_minimum:,} until you have a score.")
     lines += ["Always bank a win.", _loss_line(rules, strategy)]
-    header, rows = _bank_table(strategy, phases)
+    header, rows = _bank_table(rules, thresholds)
     if not rows:
         return StrategyCard("How to play", [], [], lines)
     return StrategyCard("Bank at this many turn points", header, rows, lines)
 
 
-def _bank_table(strategy: Strategy, phases: list[Phase]) -> tuple[list[str], list[list[str]]]:
-    rules = strategy.rules
-    stops = {phase: _dice_at_a_stop(rules, phase) for phase in phases if phase.number in strategy.thresholds[0].bank_at}
+def _bank_table(rules: FillOrBustRules, by_streak: list[Thresholds]) -> tuple[list[str], list[list[str]]]:
+    stops = {phase: _dice_at_a_stop(rules, phase) for phase in by_streak[0].bank_at if phase.card.count}
     columns = sorted(set().union(*stops.values()))
     rows = []
-    for thresholds, when in zip(strategy.thresholds, ("", f", {_after_blanks(rules)}"), strict=False):
+    for thresholds, when in zip(by_streak, ("", f", {_after_blanks(rules)}"), strict=False):
         for phase, dice_left in stops.items():
             if dice_left:
-                figures = {dice: _figure(thresholds.bank_at[phase.number][dice - 1]) for dice in dice_left}
+                figures = {dice: _figure(thresholds.bank_at[phase][dice - 1]) for dice in dice_left}
                 rows.append([_row_title(rules, phase) + when, *(figures.get(dice, _CANNOT_HAPPEN) for dice in columns)])
     return ["dice left", *map(str, columns)], rows
 
@@ -74,9 +73,9 @@ def _after_blanks(rules: FillOrBustRules) -> str:
     return f"after {counted(rules.bust_streak - 1, 'blank turn')}"
 
 
-def _draw_lines(rules: FillOrBustRules, thresholds: Thresholds, phases: list[Phase]) -> Iterator[str]:
+def _draw_lines(rules: FillOrBustRules, thresholds: Thresholds) -> Iterator[str]:
     """When to draw again and to take each optional card, with no full stop."""
-    choosing = [card for card in rules.deck if card.can_succeed and card.then in ("choose", "bank")]
+    choosing = [card for card in rules.rewarding_cards if card.then in ("choose", "bank")]
     if choosing:
         verb = "draw" if rules.has_cards else "toss"
         success = "a FILL" if all(card.task == "fill" for card in choosing) else "a card succeeds"
@@ -84,9 +83,9 @@ def _draw_lines(rules: FillOrBustRules, thresholds: Thresholds, phases: list[Pha
         if below and all(card.then == "bank" for card in choosing):  # so there are never any turn points to mention
             below = NEVER
         yield _when_to(f"{verb} again after {success}", Span(0, below))
-    for phase in phases:
-        if phase.number in thresholds.take_within:
-            yield _when_to(f"take {phase.card.title}", thresholds.take_within[phase.number])
+    for phase, span in thresholds.take_within.items():
+        if phase.card.count:
+            yield _when_to(f"take {phase.card.title}", span)
 
 
 def _when_to(action: str, span: Span) -> str:
@@ -105,11 +104,11 @@ def _keep_lines(strategy: Strategy) -> Iterator[str]:
     rules = strategy.rules
     by_order = defaultdict[str, list[Card]](list)  # the cards that are played for the FILL
     others = []
-    for kind, card in enumerate(rules.card_table):
-        if card.count and kind in strategy.for_the_fill:
+    for card in rules.deck:
+        if card in strategy.for_the_fill:
             possible = fewest_points(rules.chart, card)
             by_order[", ".join(str(dice) for dice in dice_to_leave(rules, card) if dice in possible)].append(card)
-        elif card.count and card.has_keep_choices:
+        elif card.has_keep_choices:
             others.append(card)
     if strategy.one_die_below:
         elsewhere = "" if all(card.may_stop for card in others) else " Under other cards, keep all."
