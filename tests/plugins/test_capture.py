@@ -142,6 +142,19 @@ def test_equal_numbers_of_other_kinds_differ():
     assert len({take_snapshot(notebook(f"V = {value}\ndef f(x): return V")["f"]).fingerprint for value in values}) == 10
 
 
+@pytest.mark.parametrize(
+    ("source", "is_seeded"),
+    [
+        ("def draw(m): return m.random.random()\ndef f(view): return draw(np)", True),
+        ("m = types.ModuleType('m'); m.r = np.random.rand\ndef g(m): return m.r()\ndef f(view): return g(m)", True),
+        ("import random\ndef f(view): return view.random()", True),  # as published figures were played
+        ("def root(x): return np.sqrt(x)\ndef f(view): return root(view.random())", False),
+    ],
+)
+def test_a_global_generator_is_seen_however_it_is_reached(source, is_seeded):
+    assert take_snapshot(notebook(source)["f"]).uses_global_generator == is_seeded
+
+
 def test_a_global_named_like_a_field_does_not_count():
     assert not take_snapshot(notebook("score = {}\ndef f(view): return view.score")["f"]).opaque
 

@@ -132,6 +132,12 @@ def test_a_variable_that_may_have_no_value():
         ts.run("fill-or-bust", house_rules=["house.py:mine(0)"], games=40)
 
 
+def test_a_memory_may_be_named_like_a_method_of_a_list():
+    source = "@tuttugo.house_rule('after_round', memory=['fill'])\ndef mine(table): table.memory.fill += 1"
+    games = ts.run("tuttugo", house_rules=[write("house.py", HEAD + source) + ":mine"], games=9).outcomes()
+    assert games.mine_fill.equals(games.length)
+
+
 def test_a_variable_that_may_be_none():
     body = "best = None\nif table.banked > 500:\n    best = table.seat\nif best is not None:\n    table.finish(best)"
     assert value(run("after_turn", body), "length") < 10

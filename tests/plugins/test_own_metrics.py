@@ -294,12 +294,14 @@ WAYS = {
     "module by a name that is worked out": ("import beside", "getattr(beside, 'LIM' + 'it'.upper(), 10)"),
     "module as an argument": ("import beside\ndef limit(settings): return settings.LIMIT", "limit(beside)"),
     "import in the function": ("def limit():\n    import beside\n    return beside.LIMIT", "limit()"),
+    "import_module": ("import importlib.util", "importlib.import_module('beside').LIMIT"),
+    "import_module by name": ("from importlib import import_module", "import_module('beside').LIMIT * 0 + N"),
     "workbook": ("import pandas as pd", "pd.ExcelFile('limit.xlsx').book.active['B2'].value"),
     "file": ("", "int(open('beside.py').read().split()[-1])"),
 }
 
 
-FROM_FILES = ("workbook", "file", "import in the function")
+FROM_FILES = ("workbook", "file", "import in the function", "import_module")
 
 
 def write_metric(way, number):

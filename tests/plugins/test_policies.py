@@ -217,6 +217,21 @@ def test_a_long_shift_gives_pythons_value():
     assert metrics([eager], rules={"players": 4}) == metrics([eager(60)], rules={"players": 4})
 
 
+def test_a_generator_that_would_not_be_seeded_is_refused():
+    cell = {"np": np}
+    exec("def draw(module):\n taken = module.random\n return taken.rand()\nf = lambda view: draw(np) < 0.5", cell)
+    with pytest.raises(ts.PolicyError, match="would not repeat with the seed"):
+        metrics([fill_or_bust.policy(cell["f"])])
+
+
+def test_parameters_of_every_kind_arrive():
+    @fill_or_bust.policy
+    def mixed(view, on=True, limits=(400, 2), off=False, shares=(0.5, 1), scale=2.0):
+        return on and not off and view.turn_points >= limits[0] * shares[0] * shares[1] * scale
+
+    assert metrics([mixed]) == metrics([cautious])
+
+
 def test_an_illegal_chip():
     with pytest.raises(ts.PolicyError, match="view.free"):
         metrics([tuttugo.policy(lambda view: tuttugo.RED)], "tuttugo")

@@ -92,21 +92,20 @@ class _NoInput(io.TextIOBase):
 @contextmanager
 def _off_the_terminal() -> Iterator[None]:
     """Sends output to standard error. The descriptor goes too, for what a C library or a child process writes."""
-    _flush()
     usual_input, usual_output = sys.stdin, os.dup(1)
     sys.stdin = _NoInput()
-    os.dup2(2, 1)
+    _send_output_to(2)
     try:
         with redirect_stdout(sys.stderr):
             yield
     finally:
-        _flush()
         sys.stdin = usual_input
-        os.dup2(usual_output, 1)
+        _send_output_to(usual_output)
         os.close(usual_output)
 
 
-def _flush() -> None:
+def _send_output_to(descriptor: int) -> None:
     with suppress(OSError, ValueError):
         if sys.__stdout__:
             sys.__stdout__.flush()
+    os.dup2(descriptor, 1)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import spec_from_file_location
+from importlib.util import resolve_name, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -33,6 +33,8 @@ class FreshImports:
         self._modules: dict[str, ModuleType] = {}  # of this reading
         self._displaced: dict[str, ModuleType] = {}  # those that Python had before
         self._has_been_run = False
+        self._importlib = ModuleType("importlib")  # Python's own would not go through `_import`
+        vars(self._importlib).update(import_module=self._import_module, __getattr__=partial(getattr, importlib))
 
     @contextmanager
     def in_force(self) -> Iterator[None]:
@@ -62,7 +64,15 @@ class FreshImports:
                     stack.enter_context(self.in_force())
             if is_neighbour:
                 return self._import_neighbour(name, fromlist)
-            return __import__(name, globals, locals, fromlist, level)
+            module = __import__(name, globals, locals, fromlist, level)
+        return self._importlib if module is importlib else module
+
+    def _import_module(self, name: str, package: str | None = None) -> Any:
+        return self._import(resolve_name(name, package), fromlist=["__name__"])
+
+    def __reduce__(self) -> str:
+        """A fingerprint of code that holds `import_module` is the same for every reading."""
+        return "imports"
 
     def _import_neighbour(self, name: str, fromlist: Any) -> ModuleType:
         first = name.partition(".")[0]

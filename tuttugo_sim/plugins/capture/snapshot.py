@@ -17,7 +17,7 @@ from numba.core import compiler, ir
 from ...base.errors import PolicyError
 from ...jit.cache import digest
 from ..compiler.pipeline import CheckedFunction, is_global_generator
-from ..compiler.statements import Statements, operation_of
+from ..compiler.statements import Statements
 from ..libraries import library_versions
 from . import bytecode
 from .numba_objects import overloads_of_libraries, reduce_numba_object
@@ -58,10 +58,8 @@ class Snapshot:
         """The attributes that the function takes from its first argument. None if it uses that in any other way."""
         statements = Statements(compiler.run_frontend(self.load().py_func, inline_closures=True))
         first = next(each.target for each in statements.assigning(ir.Arg) if each.value.index == 0)
-        uses = [use.statement for use in statements.uses_of(first)]
-        if all(operation_of(each) == "getattr" for each in uses):
-            return {each.value.attr for each in uses}
-        return None
+        fields = {use.attribute for use in statements.uses_of(first)}
+        return None if "" in fields else fields
 
 
 def take_snapshot(function: Callable[..., Any]) -> Snapshot:

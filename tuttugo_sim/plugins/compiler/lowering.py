@@ -14,7 +14,7 @@ from numba.core.unsafe import eh
 
 from ..watchdog import Endless, leave_if_abandoned
 from .arithmetic import ArithmeticLower
-from .statements import Statements, callee_of, is_vectorized, operation_of
+from .statements import Statements, callee_of, is_vectorized, operation_of, variables_read
 from .thread_state import INNER_LINE, OUTER_LINE, STACK_TOP, STOPPED, WORD, number_of
 
 _DEEPEST_BYTES = 512 * 1024  # of stack: thousands of calls, and well within any thread's
@@ -66,15 +66,12 @@ class CheckedLower(ArithmeticLower):
 
     def _check_variables_are_set(self, statement: Any) -> None:
         flags, builder = self._unset_flags, self.builder
-        source = statement.value if isinstance(statement, ir.Assign) else statement
-        if isinstance(source, ir.Inst) and not isinstance(source, ir.Del):
-            for variable in source.list_vars():
-                if variable.name in flags:
-                    self.raise_if(builder.load(flags[variable.name]), UnboundLocalError, _UNSET)
+        for name in variables_read(statement) & flags.keys():
+            self.raise_if(builder.load(flags[name]), UnboundLocalError, _UNSET)
         if isinstance(statement, ir.Assign) and statement.target.name in flags:
             is_unset = cgutils.bool_t(operation_of(statement) == "null")
-            if isinstance(source, ir.Var) and source.name in flags:
-                is_unset = builder.load(flags[source.name])
+            if isinstance(statement.value, ir.Var) and statement.value.name in flags:
+                is_unset = builder.load(flags[statement.value.name])
             builder.store(is_unset, flags[statement.target.name])
 
     def lower_expr(self, result: Any, expression: Any) -> Any:

@@ -1,8 +1,8 @@
 """Questions about a function in numba's intermediate form, where every statement does one thing."""
 
 import operator
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numba import types
@@ -45,10 +45,33 @@ def is_vectorized(function: Any) -> bool:
 
 
 class Use(NamedTuple):
-    """A statement that reads a variable, which goes by any of `names`."""
+    """A statement that uses a variable: `v.name`, `v[i]`, an assignment to either, `v(...)`, or in some other way."""
 
     statement: Any
-    names: set[str]
+    how: Literal["attribute", "index", "assignment", "call", "other"]
+    attribute: str = ""
+
+
+def _use(statement: Any, names: set[str]) -> Use:
+    """`names` are those of the variable and its copies."""
+    if isinstance(statement, ir.SetAttr | ir.SetItem | ir.StaticSetItem) and statement.target.name in names:
+        return Use(statement, "assignment", getattr(statement, "attr", ""))
+    match operation_of(statement):
+        case "getattr":
+            return Use(statement, "attribute", statement.value.attr)
+        case "getitem" | "static_getitem" if statement.value.value.name in names:
+            return Use(statement, "index")
+        case "call" if statement.value.func.name in names:
+            return Use(statement, "call")
+    return Use(statement, "other")
+
+
+def variables_read(statement: Any) -> set[str]:
+    """The names of the variables that a statement reads, other than to copy one."""
+    source = statement.value if isinstance(statement, ir.Assign) else statement
+    if isinstance(source, ir.Inst) and not isinstance(source, ir.Del):
+        return {each.name for each in source.list_vars()}
+    return set()
 
 
 class Statements(list[Any]):
@@ -66,11 +89,7 @@ class Statements(list[Any]):
         copies = {each.target.name for each in self.assigning(ir.Var) if each.value.name in names}
         return names if copies <= names else self.with_copies(names | copies)
 
-    def uses_of(self, variable: ir.Var) -> Iterator[Use]:
-        """The statements that read a variable or a copy of it, other than to copy it."""
+    def uses_of(self, variable: ir.Var) -> list[Use]:
+        """The statements that read a variable or a copy of it."""
         names = self.with_copies({variable.name})
-        for statement in self:
-            source = statement.value if isinstance(statement, ir.Assign) else statement
-            is_use = isinstance(source, ir.Inst) and not isinstance(source, ir.Del)
-            if is_use and any(each.name in names for each in source.list_vars()):
-                yield Use(statement, names)
+        return [_use(statement, names) for statement in self if names & variables_read(statement)]

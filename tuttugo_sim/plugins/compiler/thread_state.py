@@ -39,9 +39,7 @@ class ThreadLocal:
 def call_c(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     """Writes a call of one of the interpreter's C functions."""
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    function = cgutils.get_or_insert_function(builder.module, kind, name)
-    function.attributes.add("inaccessiblememonly")  # so that LLVM still moves loads out of a loop that may call it
-    return builder.call(function, arguments)
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
 STACK_TOP = ThreadLocal()  # the highest address at which a recursive call has been made

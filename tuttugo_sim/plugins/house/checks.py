@@ -1,7 +1,7 @@
 """Finds the usual mistakes with a table before numba does, and those that it lets pass, such as missing brackets."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from numba.core import ir
@@ -38,9 +38,9 @@ class HouseRuleCompiler(Compiler):
         for argument in statements.assigning(ir.Arg):
             kind = self.state.args[argument.value.index]
             if isinstance(kind, TableType):
-                _check_table(statements, argument.target, kind.table, kind.memory)
+                _check_table(statements, argument.target, kind.use.table, kind.use.memory)
             elif isinstance(kind, MemoryType):
-                _check_memory(statements, argument.target, kind.memory)
+                _check_memory(statements, argument.target, kind.use.memory)
 
     def check_typed(self, statement: Any, type_of: Callable[[str], Any]) -> None:
         """Refuses a memory that is not whole, and printing the table."""
@@ -53,83 +53,56 @@ class HouseRuleCompiler(Compiler):
 
 
 def _check_table(statements: Statements, variable: ir.Var, table: type[BaseTable], memory: MemoryLayout) -> None:
-    for statement, name in _attributes(statements, variable):
+    members = [use for use in statements.uses_of(variable) if use.attribute]
+    no_seats: dict[str, str] = {}  # the variables that hold such a member, each with what was meant
+    for statement, how, name in members:
         if name in memory.names and name not in table._members():
             raise CodeError(f"the table has no '{name}'. Write table.memory.{name}.", statement.loc)
-        if isinstance(statement, ir.SetAttr):
+        if how == "assignment":
             raise CodeError(table._cannot_assign(name), statement.loc)
         if name not in table._members():
             raise CodeError(table._lacks(name), statement.loc)
+        if name in table._NO_SEATS:
+            no_seats |= dict.fromkeys(statements.with_copies({statement.target.name}), table._NO_SEATS[name])
+    for statement, _, name in members:
+        uses = statements.uses_of(statement.target)
         if name == "memory":
             _check_memory(statements, statement.target, memory)
-        elif problem := _misuse_of_member(statements, list(statements.uses_of(statement.target)), table, name):
+            continue
+        problem = _misuse_of_member(uses, table, name, no_seats)
+        if problem:
             raise CodeError(problem, statement.loc)
 
 
-def _misuse_of_member(statements: Statements, uses: list[Use], table: type[BaseTable], name: str) -> str:
-    member = getattr(table, name)
-    if any(map(_is_written_to, uses)):
+def _misuse_of_member(uses: list[Use], table: type[BaseTable], name: str, no_seats: dict[str, str]) -> str:
+    member, ways = getattr(table, name), {use.how for use in uses}
+    if "assignment" in ways or any(use.attribute in _IN_PLACE for use in uses):
         return table._cannot_assign(name)
     if isinstance(member, property):
-        if any(map(_is_called, uses)):
-            return f"table.{name} is not a function. Write it without brackets."
-    elif not uses or not all(map(_is_called, uses)):
-        needed = [each.name for each in inspect.signature(member).parameters.values() if each.default is each.empty]
-        return f"table.{name} is a function. Write table.{name}({', '.join(needed[1:])}), with round brackets."
-    if name in table._NO_SEATS and any(_is_given_as_seat(statements, table, use) for use in uses):
-        return table._NO_SEATS[name]
+        return f"table.{name} is not a function. Write it without brackets." if "call" in ways else ""
+    _, *parameters = inspect.signature(member).parameters.values()
+    if ways != {"call"}:
+        needed = ", ".join(each.name for each in parameters if each.default is each.empty)
+        return f"table.{name} is a function. Write table.{name}({needed}), with round brackets."
+    for use in uses:
+        call = use.statement.value
+        for parameter, given in (*zip((each.name for each in parameters), call.args, strict=False), *call.kws):
+            if parameter in SEAT_PARAMETERS and given.name in no_seats:
+                return no_seats[given.name]
     return ""
 
 
 def _check_memory(statements: Statements, variable: ir.Var, memory: MemoryLayout) -> None:
-    for use in statements.uses_of(variable):
-        if _is_indexed(use) and not isinstance(use.statement, ir.SetAttr):
-            raise CodeError("a memory goes by its name, as in table.memory.pot.", use.statement.loc)
-    for statement, name in _attributes(statements, variable):
-        uses = [] if isinstance(statement, ir.SetAttr) else list(statements.uses_of(statement.target))
-        indexed = [_is_indexed(use) for use in uses]
-        has_seat = any(indexed) and (all(indexed) or name not in memory.per_seat)
-        if problem := memory.problem_with(name, has_seat):
+    for statement, how, name in statements.uses_of(variable):
+        if how == "other":
+            continue
+        if not name:
+            raise CodeError("a memory goes by its name, as in table.memory.pot.", statement.loc)
+        uses = statements.uses_of(statement.target) if how == "attribute" else []
+        indexed = [use.how in ("index", "assignment") for use in uses]
+        problem = memory.problem_with(name, has_seat=any(indexed) and (all(indexed) or name not in memory.per_seat))
+        if problem:
             raise CodeError(problem, statement.loc)
-
-
-def _attributes(statements: Statements, variable: ir.Var) -> Iterator[tuple[Any, str]]:
-    """The statements that read or set an attribute of a variable, each with the attribute's name."""
-    for use in statements.uses_of(variable):
-        if operation_of(use.statement) == "getattr":
-            yield use.statement, use.statement.value.attr
-        elif isinstance(use.statement, ir.SetAttr) and _is_written_to(use):
-            yield use.statement, use.statement.attr
-
-
-def _is_called(use: Use) -> bool:
-    return operation_of(use.statement) == "call" and use.statement.value.func.name in use.names
-
-
-def _is_written_to(use: Use) -> bool:
-    statement = use.statement
-    if operation_of(statement) == "getattr":
-        return statement.value.attr in _IN_PLACE
-    return isinstance(statement, ir.SetItem | ir.StaticSetItem | ir.SetAttr) and statement.target.name in use.names
-
-
-def _is_indexed(use: Use) -> bool:
-    if operation_of(use.statement) in ("getitem", "static_getitem"):
-        return use.statement.value.value.name in use.names
-    return _is_written_to(use)
-
-
-def _is_given_as_seat(statements: Statements, table: type[BaseTable], use: Use) -> bool:
-    if operation_of(use.statement) != "call":
-        return False
-    call = use.statement.value
-    for statement in statements:
-        if operation_of(statement) == "getattr" and statement.target.name == call.func.name:
-            method = getattr(table, statement.value.attr, None)
-            parameters = list(inspect.signature(method).parameters)[1:] if inspect.isfunction(method) else []
-            given = dict(zip(parameters, call.args, strict=False)) | dict(call.kws)
-            return any(given[name].name in use.names for name in SEAT_PARAMETERS if name in given)
-    return False
 
 
 def _has_unusable_key(function: Any, call: Any) -> bool:

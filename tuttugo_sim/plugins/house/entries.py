@@ -46,7 +46,7 @@ def _entry_point(use: TableUse, function: CheckedFunction, kind: Any) -> Any:
         """Notes in the record whose call this is, for a message if it fails, and returns the table."""
         builder.function.attributes.add("optsize")  # as the rule is, which becomes part of it
         handle = cgutils.pack_struct(builder, arguments)
-        with tracing(context, builder, use, handle) as table:
+        with tracing(context, builder, signature.return_type, handle) as table:
             table._at.lane, table._at.rule = map(Number, arguments[1:])
             table._at.moment = use.table._MOMENTS.index(use.moment)
         return handle

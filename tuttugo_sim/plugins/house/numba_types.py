@@ -5,7 +5,7 @@ Each member has two halves: a template, which gives numba its type, and a loweri
 
 import inspect
 import operator
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from llvmlite import ir
@@ -20,7 +20,6 @@ from ...jit.steps.numbers import Number, code_of
 from ...jit.steps.vectors import I64
 from ..compiler.explain import CodeError, type_in_words
 from .dice import Dice, DiceType
-from .memory import Memory
 from .table import SEAT_PARAMETERS
 from .traced import TableUse, tracing
 
@@ -28,20 +27,35 @@ _HANDLE = ir.LiteralStructType([I64] * 3)  # the record's address, the lane and 
 
 
 class HandleType(types.Type):  # type: ignore[misc]
-    """The type of something through which compiled code reaches one game in a table's record."""
+    """The type of something through which compiled code reaches one game. `path` leads to it from the table."""
 
-    def __init__(self, use: TableUse, name: str = "") -> None:
-        self.use, self.memory_name = use, name
-        self.table, self.memory = use.table, use.memory
-        super().__init__(f"{type(self).__name__.removesuffix('Type')}[{use.number} {name}]")
+    def __init__(self, use: TableUse, *path: str) -> None:
+        self.use, self.path = use, path
+        super().__init__(f"{type(self).__name__.removesuffix('Type')}[{use.number} {'.'.join(path)}]")
+
+    def type_of(self, name: str) -> Any:
+        """The type of its attribute, or None if it has no such one."""
 
 
 class TableType(HandleType):
     """The type of `table`."""
 
+    def type_of(self, name: str) -> Any:
+        if name not in self.use.table._members():
+            return None
+        member = getattr(self.use.table, name)
+        if not isinstance(member, property):
+            return types.BoundFunction(_action(member), self)
+        return MemoryType(self.use, name) if name == "memory" else _RESULTS[member.fget.__annotations__["return"]]
+
 
 class MemoryType(HandleType):
     """The type of `table.memory`."""
+
+    def type_of(self, name: str) -> Any:
+        if name in self.use.memory.per_seat:
+            return RowType(self.use, *self.path, name)
+        return types.int64 if name in self.use.memory.single else None
 
 
 class RowType(HandleType):
@@ -75,12 +89,6 @@ def whole_number(kind: Any, what: str, loc: Any = None) -> Any:
     return types.int64
 
 
-def _seat(kind: Any, what: str) -> Any:
-    if not isinstance(getattr(kind, "type", kind), types.Integer | types.Float):
-        raise CodeError(f"{what} must be a seat, and is {type_in_words(kind)}.")
-    return whole_number(kind, what)
-
-
 def _argument_type(action: str, parameter: inspect.Parameter, kind: Any) -> Any:
     what = f"`{parameter.name}` in table.{action}()"
     if parameter.annotation is str and types.unliteral(kind) != types.unicode_type:
@@ -88,7 +96,17 @@ def _argument_type(action: str, parameter: inspect.Parameter, kind: Any) -> Any:
     is_left_out = parameter.default is None and kind == types.none
     if parameter.annotation is str or is_left_out:
         return kind
-    return _seat(kind, what) if parameter.name in SEAT_PARAMETERS else whole_number(kind, what)
+    if parameter.name in SEAT_PARAMETERS and not isinstance(getattr(kind, "type", kind), types.Integer | types.Float):
+        raise CodeError(f"{what} must be a seat, and is {type_in_words(kind)}.")
+    return whole_number(kind, what)
+
+
+def _call(name: str, context: Any, builder: Any, signature: Any, codes: Any) -> Any:
+    """Writes the call of a method."""
+    owner, *kinds = signature.args
+    with tracing(context, builder, owner, codes[0]) as traced:
+        given = map(partial(_operand, context, builder, owner.use.table._coded), kinds, codes[1:])
+        return _result(context, builder, signature.return_type, getattr(traced, name)(*given))
 
 
 def _operand(context: Any, builder: Any, coded: Any, kind: Any, code: Any) -> Any:
@@ -136,66 +154,31 @@ def _action(method: Any) -> Any:
             ]
             return templates.signature(_RESULTS[form.return_annotation], *kinds, recvr=self.this).replace(pysig=form)
 
-    @lower_builtin(method, TableType, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
-    def call(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
-        with tracing(context, builder, signature.args[0].use, codes[0]) as table:
-            coded = signature.args[0].table._coded
-            pairs = zip(signature.args[1:], codes[1:], strict=True)
-            given = [_operand(context, builder, coded, kind, code) for kind, code in pairs]
-            return _result(context, builder, signature.return_type, getattr(table, method.__name__)(*given))
-
+    lower_builtin(method, TableType, types.VarArg(types.Any))(partial(_call, method.__name__))
     return Template
 
 
-def _member_type(kind: TableType, name: str) -> Any:
-    if name not in kind.table._members():
-        return None
-    member = getattr(kind.table, name)
-    if not isinstance(member, property):
-        return types.BoundFunction(_action(member), kind)
-    result = member.fget.__annotations__["return"]
-    return MemoryType(kind.use) if result is Memory else _RESULTS[result]
-
-
 @templates.infer_getattr
-class _TableMembers(templates.AttributeTemplate):  # type: ignore[misc]
-    key = TableType
+class _Attributes(templates.AttributeTemplate):  # type: ignore[misc]
+    key = HandleType
 
-    def generic_resolve(self, kind: TableType, name: str) -> Any:
-        return _member_type(kind, name)
+    def generic_resolve(self, kind: HandleType, name: str) -> Any:
+        return kind.type_of(name)
 
 
-@lower_getattr_generic(TableType)  # type: ignore[untyped-decorator]
-def _read_table(context: Any, builder: Any, kind: TableType, handle: Any, name: str) -> Any:
-    result = _member_type(kind, name)
-    if isinstance(result, MemoryType):
+@lower_getattr_generic(HandleType)  # type: ignore[untyped-decorator]
+def _read(context: Any, builder: Any, kind: HandleType, handle: Any, name: str) -> Any:
+    result = kind.type_of(name)
+    if isinstance(result, HandleType):
         return handle
-    with tracing(context, builder, kind.use, handle) as table:
-        return _result(context, builder, result, getattr(table, name))
-
-
-@templates.infer_getattr
-class _Memories(templates.AttributeTemplate):  # type: ignore[misc]
-    key = MemoryType
-
-    def generic_resolve(self, kind: MemoryType, name: str) -> Any:
-        if name in kind.memory.per_seat:
-            return RowType(kind.use, name)
-        return types.int64 if name in kind.memory.single else None
-
-
-@lower_getattr_generic(MemoryType)  # type: ignore[untyped-decorator]
-def _recall(context: Any, builder: Any, kind: MemoryType, handle: Any, name: str) -> Any:
-    if name in kind.memory.per_seat:
-        return handle
-    with tracing(context, builder, kind.use, handle) as table:
-        return table._recall(kind.memory.single.index(name)).code
+    with tracing(context, builder, kind, handle) as traced:
+        return _result(context, builder, result, getattr(traced, name))
 
 
 @lower_setattr_generic(MemoryType)  # type: ignore[untyped-decorator]
 def _remember(context: Any, builder: Any, signature: Any, codes: Any, name: str) -> None:
-    with tracing(context, builder, signature.args[0].use, codes[0]) as table:
-        table._remember(signature.args[0].memory.single.index(name), Number(codes[1]))
+    with tracing(context, builder, signature.args[0], codes[0]) as memory:
+        setattr(memory, name, Number(codes[1]))
 
 
 @templates.infer_global(operator.getitem)
@@ -207,16 +190,9 @@ class _BySeat(templates.AbstractTemplate):  # type: ignore[misc]
             return None
         seat = whole_number(args[1], "a seat")
         if len(args) == 2:
-            return templates.signature(types.int64, row, seat)
-        return templates.signature(types.none, row, seat, whole_number(args[2], f"memory.{row.memory_name}[seat]"))
+            return types.int64(row, seat)
+        return types.none(row, seat, whole_number(args[2], f"memory.{row.path[-1]}[seat]"))
 
 
-@lower_builtin(operator.getitem, RowType, types.int64)  # type: ignore[untyped-decorator]
-@lower_builtin(operator.setitem, RowType, types.int64, types.int64)  # type: ignore[untyped-decorator]
-def _by_seat(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
-    row = signature.args[0]
-    with tracing(context, builder, row.use, codes[0]) as table:
-        seat, *value = map(Number, codes[1:])
-        cell = table._cell_for_seat(len(row.memory.single), row.memory.per_seat.index(row.memory_name), seat)
-        found = table._remember(cell, *value) if value else table._recall(cell)
-        return _result(context, builder, signature.return_type, found)
+lower_builtin(operator.getitem, RowType, types.int64)(partial(_call, "__getitem__"))
+lower_builtin(operator.setitem, RowType, types.int64, types.int64)(partial(_call, "__setitem__"))

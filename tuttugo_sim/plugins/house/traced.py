@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import count
 from types import FunctionType, MethodType
 from typing import Any
@@ -17,7 +18,7 @@ from ...jit.steps.lanes import POOL, Lanes, current, writing
 from ...jit.steps.numbers import Number
 from ...jit.steps.vectors import I64, Code
 from ...jit.streams import house_below, keys_of_game
-from .memory import MemoryLayout
+from .memory import Memory, MemoryLayout
 from .table import CHANGES_SEATS, CHANGING, EVENT_SIZE, IGNORES_SEATS, READS_SEATS, BaseTable
 
 _UNBOUNDED = 2**62
@@ -85,6 +86,7 @@ class TracedTable:
     def __init__(self, use: TableUse, address: Code, rule: Code) -> None:
         self._table, self._moment, self._at = use.table, use.moment, _Position(use, address)
         self._rule: Any = Number(rule)
+        self.memory = Memory(self, use.memory)
 
     def __getattr__(self, name: str) -> Any:
         member = inspect.getattr_static(self._table, name)
@@ -132,11 +134,8 @@ class TracedTable:
 
 
 @contextmanager
-def tracing(context: Any, builder: Any, use: TableUse, value: Code) -> Iterator[TracedTable]:
-    """The table whose members write their instructions with `builder`.
-
-    `value` has the record's address, the lane and the rule's number.
-    """
-    address, lane, rule = (builder.extract_value(value, place) for place in range(3))
+def tracing(context: Any, builder: Any, kind: Any, handle: Code) -> Iterator[Any]:
+    """The table, or the part of it that a `HandleType` names, whose members write instructions with `builder`."""
+    address, lane, rule = (builder.extract_value(handle, place) for place in range(3))
     with writing(Lanes(context, builder, scalar=True, lane=lane)):
-        yield TracedTable(use, address, rule)
+        yield reduce(getattr, kind.path, TracedTable(kind.use, address, rule))
