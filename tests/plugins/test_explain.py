@@ -48,7 +48,7 @@ def test_code_that_cannot_be_compiled(top, body, message):
     exec(compile(source, write("mine.py", source), "exec"), defined := {})
     policy = fill_or_bust.policy(defined["mine"]).pinned()
     with pytest.raises(ts.PolicyError, match=f"^mine.py, {message}") as raised:
-        compiled_entry(policy, "stop", compile_on_a_view, Compiler, fields=View._fields)
+        compiled_entry(policy, "stop", compile_on_a_view, Compiler)
     assert len(str(raised.value)) < 500
 
 

@@ -5,7 +5,7 @@ The kernel therefore stays in the disk cache whatever the function, and paramete
 
 import threading
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numba
@@ -53,12 +53,10 @@ def compiled_entry(
     build: Callable[[CheckedFunction, Any], Any],
     compiler: type[Compiler],
     variety: object = None,
-    fields: Iterable[str] = (),
 ) -> Entry:
     """The entry for one of a pinned plugin's functions. It is compiled once for all parameters of the same types.
 
-    `build(function, its arguments' type)` compiles it, and `variety` is all else that the result depends on. `fields`
-    are those of the function's first argument, for messages.
+    `build(function, its arguments' type)` compiles it, and `variety` is all else that the result depends on.
     """
     snapshot, parameters = plugin.code[occasion], plugin.parameters
     arguments = tuple(parameters[name] for name in snapshot.parameters)
@@ -75,7 +73,7 @@ def compiled_entry(
                     _compiled[key] = build(function, kind)
             except Exception as error:
                 files = [file for file, _, _ in snapshot.lines]
-                place, reason = why_not_compiled(error, files, snapshot.first_uses, fields)
+                place, reason = why_not_compiled(error, files, snapshot.first_uses)
                 message = f"{place or snapshot.place}: {plugin.subject} cannot be compiled: {reason}"
                 raise PolicyError(f"{message} {plugin.hint_for(reason)}".rstrip()) from None
             finally:

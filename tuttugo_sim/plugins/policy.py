@@ -1,6 +1,7 @@
 """A policy makes a player's decisions, with either the designer's functions or a built-in table of tactics."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -112,6 +113,13 @@ class Policy(Plugin):
                 f"{self.label} would make no mistakes as a helper. Give them to the policy that calls it."
             )
         return super().as_helper()
+
+    def hint_for(self, reason: str) -> str:
+        """The nearest field, for one that the view does not have."""
+        unknown = re.search(r"the view has no '(\w+)'", reason)
+        view = self.interface.view_of.__annotations__["return"]
+        fields = {name for name in vars(view) if not name.startswith("_")} - {"stream", "address"} | {"random"}
+        return names.suggestion(unknown[1], sorted(fields)) if unknown else ""
 
     def identity(self) -> object:
         """All that a pinned policy's moves depend on, beside the game's own code and rules."""

@@ -43,13 +43,9 @@ def callees(policies: Mapping[int, Policy], decision: str) -> Array:
 
 def entry_for(policy: Policy, decision: str) -> Entry:
     """The compiled entry for a decision. It is called with a position, and a bit for each seat that it answers for."""
-    view = policy.interface.view_of.__annotations__["return"]
-    fields = {name for name in vars(view) if not name.startswith("_")} - {"stream", "address"} | {"random"}
     needs_seeding = policy.code[decision].uses_global_generator
     build = partial(_entry_point, policy.interface, needs_seeding)
-    return compiled_entry(
-        policy, decision, build, Compiler if needs_seeding else _UnseededCompiler, fields=sorted(fields)
-    )
+    return compiled_entry(policy, decision, build, Compiler if needs_seeding else _UnseededCompiler)
 
 
 def ask_directly(policy: Policy, decision: str, seat: int, positions: Array) -> None:

@@ -51,8 +51,8 @@ class _Describer(pickle.Pickler):
         if isinstance(value, FunctionType):
             return _described(_parts_or_name(value))
         for name in _WRAPPED:
-            if isinstance(wrapped := getattr(value, name, None), FunctionType):
-                return _described(wrapped)
+            if isinstance(getattr(value, name, None), FunctionType):
+                return _described(getattr(value, name))
         try:
             reduced = value.__reduce_ex__(4)
         except Exception:  # as for a lock or an open file

@@ -1,7 +1,7 @@
 """Says in a designer's words why their code cannot be compiled, or why it failed in play, and where."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,6 @@ from numba import types
 from numba.core import ir
 from numba.core.errors import TypingError
 
-from ...base import names
 from ...base.errors import EndlessError, PolicyError
 from ..watchdog import Endless
 from .thread_state import place_of
@@ -112,6 +111,7 @@ def _not_callable(kind: str) -> str:
 
 # A pattern in numba's message, and the reason: a template for the pattern's groups, or a function of them.
 _REASONS: dict[str, str | Callable[..., str]] = {
+    r"Unknown attribute '(\w+)' of type (?!Module)(.*)": lambda name, kind: f"{type_in_words(kind)} has no '{name}'.",
     r"NameError: name '(\w+)'": "'{}' is not defined. Check its spelling, or define or import it.",
     r"Variable '(\w+)' is not defined": "'{}' is not defined. Give it a first value.",
     r"Untyped global name '(\w+)':.*?<class '(?:[\w.<>]*\.)?(\w+)'>": _unusable_global,
@@ -141,12 +141,7 @@ _REASONS: dict[str, str | Callable[..., str]] = {
 }
 
 
-def _reason(message: str, fields: Iterable[str]) -> str:
-    unknown = re.search(r"Unknown attribute '(\w+)' of type (?!Module)(.*)", message)
-    if unknown:
-        owner = type_in_words(unknown[2])
-        hint = names.suggestion(unknown[1], list(fields)) if owner.startswith("the ") else ""
-        return f"{owner} has no '{unknown[1]}'. {hint}".strip()
+def _reason(message: str) -> str:
     for pattern, reason in _REASONS.items():
         found = re.search(pattern, message)
         if found:
@@ -170,19 +165,13 @@ def _place(message: str, files: Sequence[str], first_uses: Mapping[str, str]) ->
     return ""
 
 
-def why_not_compiled(
-    error: Exception, files: Sequence[str], first_uses: Mapping[str, str], fields: Iterable[str]
-) -> tuple[str, str]:
-    """The place, which may be empty, and the reason.
-
-    `files` are the designer's, `first_uses` has the place of each name in them, and `fields` are those of the
-    function's first argument.
-    """
+def why_not_compiled(error: Exception, files: Sequence[str], first_uses: Mapping[str, str]) -> tuple[str, str]:
+    """The place, which may be empty, and the reason. `first_uses` has the place of each name in the `files`."""
     message = re.sub(r"\x1b\[[0-9;]*m", "", str(error))  # without colours
     ours = re.search("«(.*?)¦(.*?)»", message, re.DOTALL)
     if ours:
         return ours[1] or _place(message, files, first_uses), " ".join(ours[2].split())
-    return _place(message, files, first_uses), _reason(message, fields)
+    return _place(message, files, first_uses), _reason(message)
 
 
 def first_unfit_return(function: Any, fits: Callable[[Any], bool]) -> tuple[Any, str]:

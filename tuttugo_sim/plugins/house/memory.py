@@ -77,7 +77,8 @@ class Memory:
         vars(self).update(_cells=cells, _layout=layout)
 
     def _cell_of(self, name: str) -> int:
-        if problem := self._layout.problem_with(name, has_seat=False):
+        problem = self._layout.problem_with(name, has_seat=False)
+        if problem:
             raise PolicyError(problem)
         return self._layout.single.index(name)
 

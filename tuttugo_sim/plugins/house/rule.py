@@ -57,14 +57,11 @@ class HouseInterface(Generic[Moment]):
         moments = self.table._MOMENTS
         if not isinstance(given, str):
             raise PolicyError(f'the decorator needs a moment, as in ("{moments[-1]}"). Allowed: {", ".join(moments)}.')
-        if more:
+        if more or unknown:
             raise PolicyError(
-                'the decorator takes one moment. Add another with @NAME.also("MOMENT"), or write memory=["pot"].'
-            )
-        if unknown:
-            raise PolicyError(
-                f"the decorator does not take {next(iter(unknown))}=. Write a parameter in the function, as in "
-                f'({HouseRule.naming.usage}), and a memory in @house_rule, as memory=["pot"] or memory_per_seat.'
+                f"the decorator takes one moment, and not {', '.join([*map(shown, more), *unknown])}. Add a moment "
+                f'with @NAME.also("MOMENT"), a parameter in the function, as in ({HouseRule.naming.usage}), and a '
+                'memory in @house_rule, as memory=["pot"] or memory_per_seat.'
             )
         found = names.find(given, moments)
         if found is None:

@@ -16,7 +16,7 @@ import numpy as np
 from ...base import limits, names
 from ...base.errors import PolicyError, shown
 from ...base.kinds import ListOf, Whole
-from ...jit.steps.lanes import POOL
+from ..position import record_layout
 from .dice import Dice
 from .memory import Memory, MemoryLayout
 
@@ -27,7 +27,8 @@ UNFINISHED, THE_BEST = -1, -2
 # Actions, for the log. A game numbers its own from OWN_ACTIONS.
 REMEMBER, FINISH, OWN_ACTIONS = range(3)
 
-# Of a table's numbers that all games share, only these change. They say what went wrong.
+# A table's numbers that all games share. `memory` and `log` are addresses. Those that change say what went wrong.
+_FIXED = ("players", "seed_key", "first_game", "in_lanes", "most_in_a_lane", "memory", "log", "log_size")
 CHANGING = ("lane", "rule", "moment", "culprit", "outgrown")
 # What a compiled rule does with the amounts that a table has by seat. A kernel copies them only as far as it must.
 IGNORES_SEATS, READS_SEATS, CHANGES_SEATS = range(3)
@@ -51,15 +52,8 @@ _HINTS = {
 
 def table_layout(small: str, large: str, /, **others: tuple[Any, ...]) -> np.dtype[Any]:
     """The record that a kernel copies its games into. `small` and `large` name numbers of 32 and 64 bits by lane."""
-    fields: list[Any] = [(name, np.int32, POOL) for name in f"number finisher {small}".split()]
-    fields += [(name, np.int64, POOL) for name in large.split()]
-    fields += [(name, *form) for name, form in others.items()]
-    fixed = (
-        "players seed_key first_game in_lanes most_in_a_lane memory log log_size"  # `memory` and `log` are addresses
-    )
-    fields += [(name, np.int64) for name in (*fixed.split(), *CHANGING)]
-    fields += [("memory_starts", np.int64, limits.MOST_HOUSE_RULES), ("calls", np.int64, 1)]
-    return np.dtype(fields, align=True)
+    others["memory_starts"] = np.int64, limits.MOST_HOUSE_RULES
+    return record_layout(f"number finisher {small}", large, others, (*_FIXED, *CHANGING))
 
 
 class BaseTable:
@@ -181,7 +175,8 @@ class BaseTable:
 
     def _scripted(self, name: str, layout: MemoryLayout) -> list[int]:
         given = self._scripted_memory[name]
-        if problem := layout.problem_with(name, has_seat=isinstance(given, Sequence)):
+        problem = layout.problem_with(name, has_seat=isinstance(given, Sequence))
+        if problem:
             raise PolicyError(problem)
         if not isinstance(given, Sequence):
             return [self._whole(given)]
