@@ -236,8 +236,7 @@ class Answer:
     tables: list[FigureTable] = field(default_factory=list)  # a solver's
     card: StrategyCard | None = None
     own_metrics: list[OwnMetricRecord] = field(default_factory=list)
-    # From a run's number to its Job, in the process that played it.
-    job_of: Any = field(default=None, metadata=_NOT_STORED)
+    job_of: Any = field(default=None, metadata=_NOT_STORED)  # from a run's number to its Job, where it was played
     recommendations: list[Recommendation] = field(default_factory=list)
     extra_runs: list[RunRecord] = field(default_factory=list)  # the base rules, and what a summary quotes
     quoted: list[int] = field(default_factory=list)  # the places in `all_runs` of the settings that a summary names
@@ -272,8 +271,7 @@ class Study(Answer):
     versions: dict[str, str] = field(default_factory=lambda: {"tuttugo-sim": VERSION})
     tallies: TallyStore = field(default_factory=TallyStore, metadata=_NOT_STORED)
     used: set[str] = field(default_factory=set, metadata=_NOT_STORED)  # the tally files of all its work
-    # What to do if a file of a stored result is missing.
-    rebuild: str = field(default="Run its experiment again.", metadata=_NOT_STORED)
+    rebuild: str = field(default="Run its experiment again.", metadata=_NOT_STORED)  # what to do if a file is missing
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle or a copy has its tallies and jobs with it, whatever becomes of the folder."""

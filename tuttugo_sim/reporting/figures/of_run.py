@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from ...measure.metrics import SHARE
 from ...measure.rounding import plainly
 from ...measure.statistics import Estimate
-from ...measure.tables import Series, Table
+from ...measure.tables import FigureTable, Series
 from ...measure.wording import display_scale, rounded
 from ...store.records import RunRecord, Study
 from ..pages.fairness import edge_to_tell, fairness
@@ -24,7 +24,7 @@ from .marks import COLOURS, GREY
 _BINS = 50
 _RAREST = 0.002  # of the games or of a curve's first value; the figure ends there
 
-_Named = tuple[str, Table, Series]  # a series with its name in the legend, and its table
+_Named = tuple[str, FigureTable, Series]  # a series with its name in the legend, and its table
 
 
 def run_plots(study: Study, run: RunRecord) -> list[Plot]:
@@ -94,12 +94,12 @@ def _histogram(counts: Mapping[int, float], step: float, unit: str, ax: Axes) ->
     marks.with_commas(ax.xaxis)
 
 
-def is_curve(table: Table) -> bool:
+def is_curve(table: FigureTable) -> bool:
     """Whether a table is drawn as lines, and not as bars."""
     return not isinstance(table.index[0], str)
 
 
-def _rows_worth_drawing(table: Table) -> int:
+def _rows_worth_drawing(table: FigureTable) -> int:
     """A curve ends where too few games are left to say much."""
     for series in table.series:
         if series.unit == SHARE:
@@ -130,7 +130,7 @@ def _bars_panel(named: Sequence[_Named], label: str, ax: Axes) -> None:
     ax.set(xlabel=marks.axis_label(label, series.unit, 44), ylabel=plain(table.index_label))
 
 
-def _table_plot(table: Table) -> Plot:
+def _table_plot(table: FigureTable) -> Plot:
     """A panel for each unit, the fullest first."""
     by_unit = defaultdict(list)
     for series in table.series:
@@ -145,7 +145,7 @@ def _table_plot(table: Table) -> Plot:
     return Plot(table.name, table.title, table.definition, panels, height)
 
 
-def overlaid_plot(tables: Mapping[str, Table], is_extra: bool) -> Plot:
+def overlaid_plot(tables: Mapping[str, FigureTable], is_extra: bool) -> Plot:
     """One curve from several named runs. Each of its first two series has a panel, and the first has the legend."""
     first, *_ = tables.values()
     panels = []

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from ...experiment.goals.targets import MET, MOST_UNFINISHED, Focus, overall
 from ...experiment.sweep.keys import VARIANT
 from ...measure.statistics import Estimate
-from ...measure.tables import Table
+from ...measure.tables import FigureTable
 from ...measure.wording import UNDEFINED, bound_text, capital, listed
 from ...store.records import RunRecord, Study
 from ..findings.base_rules import base_name, mark_of_base
@@ -84,7 +84,7 @@ def _curves(grid: SweepGrid) -> list[Plot]:
     """The game's curves for a few settings along the last key."""
     study, key = grid.study, grid.keys[-1]
     line = next(line for line in grid.lines_along(key) if study.main in line)
-    by_name: dict[str, dict[str, Table]] = defaultdict(dict)
+    by_name: dict[str, dict[str, FigureTable]] = defaultdict(dict)
     for place in evenly_spread(len(line), _MOST_OVERLAID):
         for table in filter(is_curve, study.tables_of(line[place])):
             by_name[table.name][value_phrase(study, key, line[place].setting[key])] = table

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from ...measure.metrics import SHARE
 from ...measure.statistics import Estimate
-from ...measure.tables import StrategyCard, Table
+from ...measure.tables import FigureTable, StrategyCard
 from ...measure.wording import (
     counted,
     display_scale,
@@ -112,7 +112,7 @@ def _by_setting(study: Study, title: str, shown: list[StudyQuantity], with_targe
     return TextTable(title, header, rows, notes, len(study.columns))
 
 
-def curve_table(table: Table, most_rows: int = MOST_ROWS) -> TextTable:
+def curve_table(table: FigureTable, most_rows: int = MOST_ROWS) -> TextTable:
     """One of the game's curves or tables."""
     header = [table.index_label, *(heading(series.label, series.unit) for series in table.series)]
     rows = []
