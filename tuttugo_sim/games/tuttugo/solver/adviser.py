@@ -17,7 +17,8 @@ from ..rules import BLUE, COLOURS, TuttugoRules
 from . import limits
 from .chain import explore, money_unit
 from .exact import WinChances, win_chances
-from .picks import ORDERS, chip_chances, picks_of
+from .markov import SolvedChain
+from .picks import chip_chances, picks_of
 from .rounds import NO_CHIP, NO_SEAT, Positions, branches
 from .situation import KEYS, read_picks, read_position
 
@@ -28,8 +29,9 @@ def appraise(rules: TuttugoRules, policies: Sequence[Policy], objective: str, at
     now = read_position(rules, at)
     taken, picker = read_picks(now, at)
     at.refuse_the_rest()
-    wins, picked = _by_next_pick(rules, seats, now, taken)
-    chances = (picked @ wins).clip(0, 1).tolist()
+    wins = chip_chances(rules) @ _after_the_roll(rules, seats, now)
+    chances_after = partial(_chances_after, wins, picks_of(rules, seats, now)[0])
+    chances = chances_after(taken).tolist()
     labels = dict.fromkeys(policy.label for policy in seats)
     notes = [f"Exact, if players pick as {listed(labels, 12)} from here on."]
     # A position does not say how many rounds have been played, so max_length cannot be followed.
@@ -42,26 +44,18 @@ def appraise(rules: TuttugoRules, policies: Sequence[Policy], objective: str, at
     moves = []
     for colour, name in enumerate(COLOURS[BLUE:]):
         if colour not in taken:
-            moves.append(Move(name, float(wins[colour, picker].clip(0, 1)), f"take {name}"))
+            moves.append(Move(name, float(chances_after([*taken, colour])[picker]), f"take {name}"))
     return appraisal(moves, why_forced="One chip is left.", seat=picker + 1)
 
 
-def _by_next_pick(
-    rules: TuttugoRules, seats: Sequence[Policy], now: Positions, taken: list[int]
-) -> tuple[Array, Array]:
-    """The chances to win by [colour picked next, seat], and the chance that the policy picks each colour."""
-    wins_by_chip = _after_the_roll(rules, seats, now)
-    first, second = picks_of(rules, seats, now)
-    wins = np.zeros((3, rules.players))
-    picked = np.zeros(3)
-    turn = len(taken)  # of the next pick, among the three
-    for order in ORDERS:
-        if list(order[:turn]) == taken:
-            pick_chances = first[0, order[0]], second[0, order[0], order[1]], 1.0
-            later_picks = np.prod(pick_chances[turn + 1 :])
-            wins[order[turn]] += later_picks * (chip_chances(rules, order) @ wins_by_chip)
-            picked[order[turn]] = pick_chances[turn]
-    return wins, picked
+def _chances_after(wins: Array, picks: Array, taken: list[int]) -> Array:
+    """Each seat's chance once these colours are taken. `wins` is by [first pick, second pick, seat]."""
+    if len(taken) >= 2:
+        chances = wins[taken[0], taken[1]]
+    else:
+        next_pick = picks[taken[0] + 1] if taken else picks[0]
+        chances = next_pick @ [_chances_after(wins, picks, [*taken, colour]) for colour in range(3)]
+    return np.asarray(chances).clip(0, 1)
 
 
 def _after_the_roll(rules: TuttugoRules, seats: Sequence[Policy], now: Positions) -> Array:
@@ -69,8 +63,7 @@ def _after_the_roll(rules: TuttugoRules, seats: Sequence[Policy], now: Positions
     known = _chances_from(rules, seats, now)
     wins = np.zeros((NO_CHIP + 1, rules.players))
     for branch in branches(rules, now):
-        if known.covers(branch.after):  # the chain lacks only what has no chance
-            wins[branch.chip] += branch.chance * known.by_seat(branch.after)
+        wins[branch.chip] += branch.chance * known.by_seat(branch.after)[:, 0]
     return wins
 
 
@@ -79,11 +72,10 @@ def _chances_from(rules: TuttugoRules, seats: Sequence[Policy], now: Positions) 
     known = win_chances(rules, seats, unit=math.gcd(money_unit(rules), *now.stacks[0]))
     if known.covers(now):
         return known
-    from .markov import SideChain  # it loads scipy
-
+    # A side chain goes from there until it joins the known positions.
     chain = explore(known.numbering, now, stop_at=known.keys)
-    picks = picks_of(rules, seats, chain.positions)
-    side = SideChain(rules, chain, picks, limits.FULL.work, known.keys, known.wins)
+    has_won = np.maximum(chain.has_won, known.by_seat(chain.positions))
+    side = SolvedChain(chain, picks_of(rules, seats, chain.positions), has_won, limits.FULL.work)
     return WinChances(known.numbering, chain.keys, side.wins)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ....jit.compiling import Array
 from ..rules import TuttugoRules
-from .rounds import HEADS_UP, Branch, Positions, branches
+from .rounds import HEADS_UP, NO_SEAT, OVER, Branch, Positions, branches
 
 _NO_KEYS = np.zeros(0, np.int64)
 
@@ -35,22 +35,23 @@ class Numbering:
         amounts = self.rules.total_dd // self.unit + 1
         return (*[amounts] * players, 3, players, players, 2, 2, amounts)
 
-    def viewpoint(self, now: Positions) -> tuple[Array, Array]:
-        """The `shift` and `turn` with which seat s of each position becomes seat (s - shift) * turn of its key."""
+    def seats(self, now: Positions) -> Array:
+        """[position, seat]: the number that the seat has in the position's key."""
+        seats = np.broadcast_to(np.arange(self.rules.players), now.stacks.shape)
         if self.symmetric:
-            return now.roller.astype(np.int8), now.direction.astype(np.int8)
-        return np.zeros_like(now.roller, np.int8), np.ones_like(now.roller, np.int8)
+            seats = (seats - now.roller[:, None]) * now.direction[:, None] % self.rules.players
+        return seats.astype(np.int8)
 
     def keys(self, now: Positions) -> Array:
         """The key of each position."""
-        players = self.rules.players
-        shift, turn = self.viewpoint(now)
-        seats = (shift[:, None] + turn[:, None] * np.arange(players)) % players
-        stacks = np.take_along_axis(now.stacks, seats, axis=1)
-        rival = np.where(now.stage == HEADS_UP, (now.rival - shift) * turn % players, 0)
-        backwards = now.direction * turn < 0
-        rest = now.stage, now.roller - shift, rival, backwards, now.streak, now.ante // self.unit
-        return np.ravel_multi_index((*stacks.T // self.unit, *rest), self._shape)
+        seats = self.seats(now)
+        stacks = np.zeros_like(now.stacks)
+        np.put_along_axis(stacks, seats, now.stacks // self.unit, axis=1)
+        rows = np.arange(len(seats))
+        rival = seats[rows, now.rival] * (now.stage == HEADS_UP)
+        backwards = (now.direction < 0) & (not self.symmetric)
+        rest = now.stage, seats[rows, now.roller], rival, backwards, now.streak, now.ante // self.unit
+        return np.ravel_multi_index((*stacks.T, *rest), self._shape)
 
     def positions(self, keys: Array) -> Positions:
         """The position of each key."""
@@ -66,8 +67,7 @@ class Transitions(NamedTuple):
     target: Array
     chip: Array  # as in a `Branch`
     chance: Array  # likewise
-    shift: Array  # the target's `Numbering.viewpoint`
-    turn: Array
+    seats: Array  # [transition, seat]: the number that the seat has in the target
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,12 @@ class Chain:
     positions: Positions
     transitions: Transitions
     start: int
+
+    @property
+    def has_won(self) -> Array:
+        """[seat, position]: whether that seat has won there."""
+        now = self.positions
+        return now.flags(np.where(now.stage == OVER, now.roller, NO_SEAT)).T
 
 
 def is_among(keys: Array, known: Array) -> Array:
@@ -116,5 +122,5 @@ def _transitions(numbering: Numbering, sources: Array, branch: Branch) -> Transi
     """Those of a branch that have any chance, from key to key."""
     chip = np.full(len(branch.rows), branch.chip, np.int8)
     chance = np.broadcast_to(branch.chance, len(branch.rows))
-    columns = sources[branch.rows], numbering.keys(branch.after), chip, chance, *numbering.viewpoint(branch.after)
+    columns = sources[branch.rows], numbering.keys(branch.after), chip, chance, numbering.seats(branch.after)
     return Transitions(*(column[chance > 0] for column in columns))

@@ -1,7 +1,7 @@
-"""Answers `solve`, and gives a replay its odds. scipy is slow to load, so it is imported only to solve."""
+"""Answers `solve`, and gives a replay its odds."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,19 +12,17 @@ from ....engine.jobs.commands import command_for
 from ....engine.jobs.seating import seated
 from ....jit import cache
 from ....jit.compiling import Array
-from ....measure.metrics import SHARE, Metric, exact_by_seat
-from ....measure.wording import POINTS_OF_SHARE, listed, rounded
+from ....measure.metrics import SHARE, Metric
 from ....plugins.policy import Policy
 from ..events import STACK
 from ..policies import likeliest
 from ..rules import TuttugoRules
 from . import limits
 from .chain import Numbering, explore, is_among, money_unit
+from .exact_figures import add_best_responses, solution_of
+from .markov import SolvedChain
 from .picks import all_pick_alike, picks_of
 from .rounds import HEADS_UP, Positions, opening
-
-if TYPE_CHECKING:
-    from .markov import SolvedChain
 
 _SUPPORTED = SupportedKeys(
     "the solver",
@@ -40,12 +38,12 @@ def solve(rules: TuttugoRules, policies: Sequence[Policy], objective: str) -> So
     seats = seated(playing, rules)
     try:
         solved = _solved_chain(rules, seats, money_unit(rules), limits.FULL)
-        solution = _solution(solved, playing)
+        solution = solution_of(solved, playing)
     except InputError as error:
         raise InputError(f"{error} Simulate instead: {command_for('run', 'tuttugo', rules, policies)}") from None
     if rules.die.picks_matter:
         try:
-            _add_best_responses(solved, solution)
+            add_best_responses(solved, solution)
         except InputError:
             solution.notes.append("Best responses are left out: other picks make games too long to solve.")
     return solution
@@ -54,7 +52,7 @@ def solve(rules: TuttugoRules, policies: Sequence[Policy], objective: str) -> So
 def quick(rules: TuttugoRules, seats: Sequence[Policy]) -> Solution | None:
     """The exact figures, if they take no more than a second or so."""
     try:
-        return _solution(_solved_chain(rules, seats, money_unit(rules), limits.QUICK), seats)
+        return solution_of(_solved_chain(rules, seats, money_unit(rules), limits.QUICK), seats)
     except InputError:
         return None
 
@@ -71,7 +69,7 @@ def odds(rules: TuttugoRules, seats: Sequence[Policy], events: Sequence[Event]) 
             chances.append(float(stacks[0] > 0))
         else:
             now = Positions.single(stacks, HEADS_UP, roller=played % 2, rival=1 - played % 2, ante=antes[played])
-            chances.append(float(known.by_seat(now)[0]))
+            chances.append(float(known.by_seat(now)[0, 0]))
     return chances
 
 
@@ -82,16 +80,14 @@ class WinChances(NamedTuple):
     keys: Array
     wins: Array  # [seat, position]
 
-    def covers(self, now: Positions) -> bool:
-        """Whether the chain has this one position."""
-        return bool(is_among(self.numbering.keys(now), self.keys)[0])
+    def covers(self, now: Positions) -> Array:
+        """Whether the chain has each of these positions."""
+        return is_among(self.numbering.keys(now), self.keys)
 
     def by_seat(self, now: Positions) -> Array:
-        """The chances in one position that the chain has."""
-        players = self.numbering.rules.players
-        shift, turn = self.numbering.viewpoint(now)
-        seats = (np.arange(players) - shift) * turn % players
-        return self.wins[seats, np.searchsorted(self.keys, self.numbering.keys(now))]
+        """[seat, position]: the chances in these positions. They are 0 in one that the chain lacks."""
+        rows = np.searchsorted(self.keys, self.numbering.keys(now)) % len(self.keys)
+        return np.where(self.covers(now), self.wins[self.numbering.seats(now).T, rows], 0)
 
 
 def win_chances(rules: TuttugoRules, seats: Sequence[Policy], unit: int) -> WinChances:
@@ -105,58 +101,12 @@ def win_chances(rules: TuttugoRules, seats: Sequence[Policy], unit: int) -> WinC
     return cache.kept(f"solved/chances-{name}", work_out)
 
 
-def _solved_chain(rules: TuttugoRules, seats: Sequence[Policy], unit: int, most: limits.Limits) -> "SolvedChain":
+def _solved_chain(rules: TuttugoRules, seats: Sequence[Policy], unit: int, most: limits.Limits) -> SolvedChain:
     _SUPPORTED.check(rules)
     numbering = Numbering(rules, unit, symmetric=all_pick_alike(rules, seats))
     limits.check_before_exploring(numbering, most)
-    from .markov import SolvedChain
-
     chain = explore(numbering, opening(rules))
-    return SolvedChain(rules, chain, picks_of(rules, seats, chain.positions), most.work)
-
-
-def _solution(solved: "SolvedChain", policies: Sequence[Policy]) -> Solution:
-    from .exact_figures import figures_and_tables
-
-    figures, tables = figures_and_tables(solved)
-    notes = [f"Exact, from a Markov chain of {solved.size:,} states."]
-    if solved.lengths.are_cut_off:
-        notes.append(f"max_length = {solved.rules.max_length:,} cuts some games off, so the ante curve is left out.")
-    return Solution(figures, [policy.label for policy in policies], notes, tables)
-
-
-def _add_best_responses(solved: "SolvedChain", solution: Solution) -> None:
-    from .exact_figures import DIGITS
-
-    is_too_large = solved.size * solved.rules.players > limits.LARGEST_FOR_BEST_RESPONSE
-    if is_too_large or solved.lengths.are_cut_off or not solved.can_end.all():
-        solution.notes.append("Best responses are left out: the chain is too large, or some games do not finish.")
-        return
-    as_played = solved.wins[:, solved.chain.start]
-    best = solved.responses(best=True)
-    worst = solved.responses(best=False)
-    gains = (best - as_played).clip(0).round(DIGITS)
-    losses = (as_played - worst).clip(0).round(DIGITS)
-    solution.figures.extend(exact_by_seat("best_response", best) + exact_by_seat("best_response_gain", gains))
-    if gains.any() or losses.any():
-        solution.notes.append(f"{_gain_text(gains.max())} {_loss_text(losses.max(), as_played, worst)}")
-    else:
-        solution.notes.append("Under these rules no seat's picks of chip change its chances.")
-
-
-def _gain_text(gain: float) -> str:
-    if not gain:
-        return "These policies already pick best: no seat gains by picking otherwise."
-    return f"Against these policies, better picks of chip gain a seat up to {rounded(gain, POINTS_OF_SHARE)}."
-
-
-def _loss_text(loss: float, as_played: Array, worst: Array) -> str:
-    if not loss:
-        return "No picks do worse than these."
-    falls = []
-    for seat, chance in enumerate(as_played):
-        falls.append(f"seat {seat + 1} from {rounded(chance, SHARE)} to {rounded(worst[seat], SHARE)}")
-    return f"Bad picks lose a seat up to {rounded(loss, POINTS_OF_SHARE)}: the worst take {listed(falls, 12)}."
+    return SolvedChain(chain, picks_of(rules, seats, chain.positions), chain.has_won, most.work)
 
 
 SOLVER = Solver(

@@ -1,19 +1,24 @@
 """Reads the metrics and curves off a solved chain."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from ....engine.definition.descriptor import Solution
 from ....jit.compiling import Array
-from ....measure.metrics import ON_TIME, PERCENTILES, SHARE, Figure, exact_by_seat, exact_figure
+from ....measure.metrics import ON_TIME, PERCENTILES, SHARE, exact_by_seat, exact_figure
 from ....measure.statistics import exact
 from ....measure.tables import Series, Table
+from ....measure.wording import POINTS_OF_SHARE, listed, rounded
+from ....plugins.policy import Policy
 from ..metrics import CLOCK, CURVE_STEPS, ante_table
+from .limits import LARGEST_FOR_BEST_RESPONSE
 from .markov import SolvedChain
-from .rounds import ante_paid
+from .rounds import HEADS_UP, ante_paid
 
-DIGITS = 11  # of a chance. Beyond them it is rounding error
+_DIGITS = 11  # of a chance. Beyond them it is rounding error
 _RAREST_ROUND = 1e-6  # the ante curve stops at a round that fewer heads-ups reach
 
 
@@ -28,23 +33,30 @@ class _Totals(NamedTuple):
     heads_up_starts: Array  # the chance that heads-up begins in each position. It is all 0 if games are cut off
 
 
-def figures_and_tables(solved: SolvedChain) -> tuple[list[Figure], list[Table]]:
+def solution_of(solved: SolvedChain, policies: Sequence[Policy]) -> Solution:
     """All that `solve` reports, but for the best responses."""
     rules = solved.rules
     lengths, are_cut_off = solved.lengths
-    totals = _totals_with_cut_off(solved) if are_cut_off else _totals(solved)
+    in_heads_up = solved.chain.positions.stage == HEADS_UP
+    labels = [policy.label for policy in policies]
+    notes = [f"Exact, from a Markov chain of {solved.size:,} states."]
+    if are_cut_off:
+        totals = _totals_with_cut_off(solved, in_heads_up, lengths)
+        notes.append(f"max_length = {rules.max_length:,} cuts some games off, so the ante curve is left out.")
+    else:
+        totals = _totals(solved, in_heads_up)
     wins = totals.wins.clip(0, 1) * lengths.any()
     finished = wins.sum() if are_cut_off or not solved.can_end.all() else 1.0
     figures = [
         *exact_by_seat("win_rate", wins),
-        exact_figure("seat_gap", round(np.ptp(wins), DIGITS)),
-        exact_figure("unfinished", max(round(1 - finished, DIGITS), 0)),
+        exact_figure("seat_gap", round(np.ptp(wins), _DIGITS)),
+        exact_figure("unfinished", max(round(1 - finished, _DIGITS), 0)),
     ]
     if rules.box_minutes:
         on_time = CLOCK.on_time(rules)
         figures.append(exact_figure(ON_TIME, min(lengths[on_time.start : on_time.stop].sum(), 1)))
     if not lengths.any():
-        return [*figures, exact_figure("length", None)], []
+        return Solution([*figures, exact_figure("length", None)], labels, notes)
 
     shares = lengths / finished
     within = {percent: int(np.searchsorted(shares.cumsum(), percent / 100 - 1e-12)) for percent in PERCENTILES}
@@ -73,39 +85,38 @@ def figures_and_tables(solved: SolvedChain) -> tuple[list[Figure], list[Table]]:
     ]
     if totals.heads_up_starts.sum() > _RAREST_ROUND:
         tables.append(_ante_curve(solved, totals.heads_up_starts))
-    return figures, tables
+    return Solution(figures, labels, notes, tables)
 
 
-def _totals(solved: SolvedChain) -> _Totals:
+def _totals(solved: SolvedChain, in_heads_up: Array) -> _Totals:
     """The totals when no game is cut off, from the mean number of visits to each position."""
-    finishes = solved.wins.sum(axis=0) * (1 - solved.is_over)  # the chance that a game goes on from there to an end
+    finishes = solved.wins.sum(axis=0) * ~solved.is_over  # the chance that a game goes on from there to an end
     visits = solved.fixed_point(solved.matrix.T.tocsr(), solved.at_start)
     rounds_to_go = solved.fixed_point(solved.matrix, finishes)
-    from_the_table = (visits * (1 - solved.in_heads_up)) @ solved.matrix
-    heads_up_starts = (solved.at_start + from_the_table) * solved.in_heads_up
+    from_the_table = (visits * ~in_heads_up) @ solved.matrix
+    heads_up_starts = (solved.at_start + from_the_table) * in_heads_up
     rounds = visits * finishes
     return _Totals(
         wins=solved.wins[:, solved.chain.start],
         length=rounds.sum(),
         length_squared=visits @ (2 * rounds_to_go - finishes),
         heads_up=heads_up_starts @ finishes,
-        heads_up_rounds=rounds @ solved.in_heads_up,
+        heads_up_rounds=rounds @ in_heads_up,
         heads_up_starts=heads_up_starts,
     )
 
 
-def _totals_with_cut_off(solved: SolvedChain) -> _Totals:
+def _totals_with_cut_off(solved: SolvedChain, in_heads_up: Array, lengths: Array) -> _Totals:
     """The totals when games are cut off, worked back from the last round that `max_length` allows."""
     matrix_by_seat = solved.matrix_by_seat()
     wins = solved.has_won
     heads_up = heads_up_rounds = np.zeros(solved.size)
     for _ in range(solved.rules.max_length):
         wins = matrix_by_seat @ wins + solved.has_won
-        finishes_in_heads_up = wins.reshape(-1, solved.size).sum(axis=0) * solved.in_heads_up
-        heads_up = np.where(solved.in_heads_up, finishes_in_heads_up, solved.matrix @ heads_up)
+        finishes_in_heads_up = wins.reshape(-1, solved.size).sum(axis=0) * in_heads_up
+        heads_up = np.where(in_heads_up, finishes_in_heads_up, solved.matrix @ heads_up)
         heads_up_rounds = solved.matrix @ heads_up_rounds + finishes_in_heads_up
     start = solved.chain.start
-    lengths = solved.lengths.chances
     rounds = np.arange(len(lengths), dtype=float)
     return _Totals(
         wins=wins.reshape(-1, solved.size)[:, start],
@@ -118,7 +129,7 @@ def _totals_with_cut_off(solved: SolvedChain) -> _Totals:
 
 
 def _ante_curve(solved: SolvedChain, heads_up_starts: Array) -> Table:
-    rows = np.flatnonzero(solved.in_heads_up)
+    rows = np.flatnonzero(solved.chain.positions.stage == HEADS_UP)
     now = solved.chain.positions.select(rows)
     matrix = solved.matrix[rows][:, rows]
     paid = ante_paid(now)
@@ -134,3 +145,33 @@ def _ante_curve(solved: SolvedChain, heads_up_starts: Array) -> Table:
         mean_pot.append(exact(shares @ pot / left))
         shares = shares @ matrix
     return ante_table(solved.rules, running, mean_paid, mean_pot)
+
+
+def add_best_responses(solved: SolvedChain, solution: Solution) -> None:
+    """Adds the most that each seat's picks can gain or lose against the others'."""
+    _, are_cut_off = solved.lengths
+    if solved.size * solved.rules.players > LARGEST_FOR_BEST_RESPONSE or are_cut_off or not solved.can_end.all():
+        solution.notes.append("Best responses are left out: the chain is too large, or some games do not finish.")
+        return
+    as_played = solved.wins[:, solved.chain.start]
+    best = solved.responses(best=True)
+    worst = solved.responses(best=False)
+    gains = (best - as_played).clip(0).round(_DIGITS)
+    loss = (as_played - worst).clip(0).round(_DIGITS).max()
+    solution.figures.extend(exact_by_seat("best_response", best) + exact_by_seat("best_response_gain", gains))
+    if gains.any():
+        gain = rounded(gains.max(), POINTS_OF_SHARE)
+        note = f"Against these policies, better picks of chip gain a seat up to {gain}."
+    elif loss:
+        note = "These policies already pick best: no seat gains by picking otherwise."
+    else:
+        solution.notes.append("Under these rules no seat's picks of chip change its chances.")
+        return
+    if loss:
+        falls = []
+        for seat, chance in enumerate(as_played):
+            falls.append(f"seat {seat + 1} from {rounded(chance, SHARE)} to {rounded(worst[seat], SHARE)}")
+        note += f" Bad picks lose a seat up to {rounded(loss, POINTS_OF_SHARE)}: the worst take {listed(falls, 12)}."
+    else:
+        note += " No picks do worse than these."
+    solution.notes.append(note)

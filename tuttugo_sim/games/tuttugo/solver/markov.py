@@ -1,23 +1,20 @@
-"""The linear algebra on a chain: who wins, how long it takes, and the best picks. Importing this loads scipy."""
+"""The linear algebra on a chain: who wins, how long it takes, and the best picks."""
 
 import itertools
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse import csgraph, linalg
+import scipy  # its parts, which are slow to load, are loaded as they are first used
 
 from ....base.errors import InputError
 from ....base.progress import tracking
 from ....jit.compiling import Array
 from ..metrics import CLOCK
-from ..rules import BLUE, TUTTUGO, TuttugoRules
-from .chain import Chain, is_among
+from .chain import Chain
 from .limits import TAIL, TOO_LONG, check_work, rounds_foreseen, work_per_round
-from .picks import ORDERS, Picks, transition_chances
-from .rounds import HEADS_UP, NO_CHIP, OVER, pickers
+from .picks import Picks, chip_chances, transition_chances
+from .rounds import NO_CHIP, pickers
 
 _RESIDUAL = 1e-12
 _TRIAL = 0.08  # the share of the work allowed after which the rest can be foreseen
@@ -25,78 +22,46 @@ _ROUNDS_TOGETHER = 24  # between two forecasts of the work
 _LEAST_GAIN = 1e-10  # for which a pick is changed
 
 
-class Lengths(NamedTuple):
-    """The distribution of a game's length."""
-
-    chances: Array  # by number of rounds, from 0
-    are_cut_off: bool  # whether `max_length` ends any games
-
-
-@dataclass(frozen=True)
 class SolvedChain:
     """A chain under given picks. Positions from which no game can end are dropped: those games are unfinished.
 
-    A vector has a number for each position. One "by seat" has all positions for each seat in turn. A flag is 0 or 1.
+    A vector has a number for each position. One "by seat" has all positions for each seat in turn.
     """
 
-    rules: TuttugoRules
-    chain: Chain
-    picks: Picks
-    most_work: float
+    def __init__(self, chain: Chain, picks: Picks, has_won: Array, most_work: float) -> None:
+        """`has_won`, by [seat, position], is the seat's chance where the chain ends, and 0 where it goes on."""
+        self.rules = chain.numbering.rules
+        self.chain = chain
+        self.picks = picks
+        self.most_work = most_work
+        self.size = len(chain.keys)
+        self.has_won = has_won.ravel().astype(float)
+        self.is_over = has_won.any(axis=0)
+        self.at_start = np.asarray(np.arange(self.size) == chain.start, float)
+        transitions = chain.transitions
+        # [seat, transition]: where the transition takes that seat, in a vector by seat.
+        self._targets_by_seat = transitions.seats.T.astype(np.int32, "C") * self.size + transitions.target
 
-    @property
-    def size(self) -> int:
-        """The number of positions."""
-        return len(self.chain.keys)
+        self._chances = transition_chances(self.rules, transitions, picks)
+        backwards = self._matrix(self._chances, transitions.target).T
+        rounds = scipy.sparse.csgraph.dijkstra(
+            backwards, indices=np.flatnonzero(self.is_over), unweighted=True, min_only=True
+        )
+        self.can_end = np.isfinite(rounds)
+        self._chances *= self.can_end[transitions.target]
+        self.matrix = self._matrix(self._chances, transitions.target)  # [from, to]: the chance of that, in one round
 
-    @cached_property
-    def at_start(self) -> Array:
-        """Flags the position in which games start."""
-        return np.asarray(np.arange(self.size) == self.chain.start, float)
-
-    @cached_property
-    def in_heads_up(self) -> Array:
-        """Flags the positions in heads-up."""
-        return np.asarray(self.chain.positions.stage == HEADS_UP, float)
-
-    @cached_property
-    def is_over(self) -> Array:
-        """Flags the positions from which nothing more is followed."""
-        return np.asarray(self.chain.positions.stage == OVER, float)
-
-    @cached_property
-    def has_won(self) -> Array:
-        """Flags, by seat, the positions in which that seat has won."""
-        seats = np.arange(self.rules.players)[:, None]
-        has_won: Array = (self.is_over * (self.chain.positions.roller == seats)).ravel()
-        return has_won
-
-    @cached_property
-    def can_end(self) -> Array:
-        """Whether a game can ever end from each position."""
-        backwards = self._matrix(transition_chances(self.rules, self.chain, self.picks)).T
-        rounds = csgraph.dijkstra(backwards, indices=np.flatnonzero(self.is_over), unweighted=True, min_only=True)
-        return np.isfinite(rounds)
-
-    @cached_property
-    def _chances(self) -> Array:
-        """The chance of each transition, or 0 if no game ends after it."""
-        chances = transition_chances(self.rules, self.chain, self.picks)
-        return np.where(self.can_end[self.chain.transitions.target], chances, 0)
-
-    @cached_property
-    def matrix(self) -> Any:
-        """[from, to]: the chance that one round leads there."""
-        return self._matrix(self._chances)
+    def _matrix(self, chances: Array, targets: Array, seats: int = 1) -> Any:
+        shape = (self.size, self.size * seats)
+        matrix = scipy.sparse.csr_array((chances, (self.chain.transitions.source, targets)), shape=shape)
+        matrix.eliminate_zeros()
+        return matrix
 
     def matrix_by_seat(self, chances: list[Array] | None = None) -> Any:
-        """Like `matrix`, but it follows each seat as the viewpoint changes. Each may have `chances` of its own."""
+        """Like `matrix`, but it follows each seat as its number changes. Each may have `chances` of its own."""
         players = self.rules.players
-        shape = (self.size, self.size * players)
-        blocks = []
-        for own, targets in zip(chances or [self._chances] * players, self._targets_by_seat, strict=True):
-            blocks.append(sparse.csr_array((own, (self.chain.transitions.source, targets)), shape=shape))
-        return sparse.vstack(blocks, "csr")
+        by_seat = zip(chances or [self._chances] * players, self._targets_by_seat, strict=True)
+        return scipy.sparse.vstack([self._matrix(own, targets, players) for own, targets in by_seat], "csr")
 
     @cached_property
     def wins(self) -> Array:
@@ -104,8 +69,8 @@ class SolvedChain:
         return self.fixed_point(self.matrix_by_seat(), self.has_won).reshape(-1, self.size)
 
     @cached_property
-    def lengths(self) -> Lengths:
-        """The chance of each length, from following all games round by round."""
+    def lengths(self) -> tuple[Array, bool]:
+        """The chance of each length from 0 on, and whether `max_length` ends any games. It follows them all."""
         forwards = self.matrix.T.tocsr()
         endings = np.flatnonzero(self.is_over)
         trial_rounds = _TRIAL * self.most_work / work_per_round(forwards.nnz)
@@ -115,7 +80,7 @@ class SolvedChain:
         with tracking("Following the games", 0) as progress:
             while left > self._tail(len(ended)):
                 if len(ended) > self.rules.max_length:
-                    return Lengths(np.array(ended), are_cut_off=True)
+                    return np.array(ended), True
                 if len(ended) > trial_rounds and len(ended) % _ROUNDS_TOGETHER == 0:
                     rounds = rounds_foreseen(self.rules, ended, _ROUNDS_TOGETHER, left)
                     check_work(self.rules, rounds, forwards.nnz, self.most_work)
@@ -125,7 +90,7 @@ class SolvedChain:
                 ended.append(running[endings].sum())
                 running[endings] = 0
                 left = running.sum()
-        return Lengths(np.array(ended), are_cut_off=False)
+        return np.array(ended), False
 
     def _tail(self, rounds: int) -> float:
         """The share of games that may be left unfollowed after so many rounds.
@@ -140,15 +105,26 @@ class SolvedChain:
         """Each seat's chance to win if it alone picks as well, or as badly, as possible. By policy iteration."""
         wins = self.wins
         picks = [self.picks] * self.rules.players
-        seats_that_pick = pickers(self.chain.positions)
+        seats_that_pick = pickers(self.chain.positions)[:, [0, 1, 1, 1]]  # by row of the picks
         while True:
             aim = wins if best else 1 - wins
             better = [self._improved(own, aim, seat, seats_that_pick == seat) for seat, own in enumerate(picks)]
-            if all(map(np.array_equal, itertools.chain(*picks), itertools.chain(*better))):
+            if all(map(np.array_equal, picks, better)):
                 return wins[:, self.chain.start]
             picks = better
-            matrix = self.matrix_by_seat([transition_chances(self.rules, self.chain, own) for own in picks])
+            matrix = self.matrix_by_seat([transition_chances(self.rules, self.chain.transitions, own) for own in picks])
             wins = self.fixed_point(matrix, self.has_won, guess=wins.ravel()).reshape(-1, self.size)
+
+    def _improved(self, picks: Picks, aim: Array, seat: int, may_change: Array) -> Picks:
+        """The picks, with the seat's changed to those that do best in one round, by its row of `aim` after it."""
+        transitions = self.chain.transitions
+        by_chip = np.zeros((self.size, NO_CHIP + 1))
+        by_chip[transitions.source, transitions.chip] = aim.ravel()[self._targets_by_seat[seat]]
+        of_second = np.inner(by_chip, chip_chances(self.rules))  # [position, first pick, second pick]
+        of_first = (of_second * picks[:, 1:]).sum(axis=2)
+        worth = np.insert(of_second, 0, of_first, axis=1)  # of each pick, laid out as the picks are
+        gains = may_change & (worth.max(axis=2) > (worth * picks).sum(axis=2) + _LEAST_GAIN)
+        return np.where(gains[..., None], np.eye(3)[worth.argmax(axis=2)], picks)
 
     def fixed_point(self, matrix: Any, constant: Array, guess: Array | None = None) -> Array:
         """Solves x = matrix @ x + constant. The answer is checked, as the methods can stall without saying so."""
@@ -159,10 +135,10 @@ class SolvedChain:
                 raise InputError(TOO_LONG)
             return x - matrix @ x
 
-        system = linalg.LinearOperator(matrix.shape, times, dtype=float)
+        system = scipy.sparse.linalg.LinearOperator(matrix.shape, times, dtype=float)
         # BiCGSTAB breaks down from 0 when `constant` has few entries.
         answer = np.cos(np.arange(len(constant))) * 1e-3 if guess is None else guess
-        methods: list[Any] = [linalg.bicgstab, linalg.bicgstab, linalg.gcrotmk]
+        methods: list[Any] = [scipy.sparse.linalg.bicgstab, scipy.sparse.linalg.bicgstab, scipy.sparse.linalg.gcrotmk]
         for method in methods:
             with np.errstate(all="ignore"):
                 found = method(system, constant, x0=answer, rtol=_RESIDUAL / 100, maxiter=2000)[0]
@@ -171,57 +147,3 @@ class SolvedChain:
             if np.abs(system @ answer - constant).max() <= _RESIDUAL * max(np.abs(answer).max(), 1):
                 return answer
         raise InputError(TOO_LONG)
-
-    def _matrix(self, chances: Array) -> Any:
-        transitions = self.chain.transitions
-        matrix = sparse.csr_array((chances, (transitions.source, transitions.target)), shape=(self.size, self.size))
-        matrix.eliminate_zeros()
-        return matrix
-
-    @cached_property
-    def _targets_by_seat(self) -> Array:
-        """[seat, transition]: where the transition takes that seat, in a vector by seat."""
-        transitions = self.chain.transitions
-        seats = np.arange(self.rules.players, dtype=np.int8)[:, None]
-        renumbered = (seats - transitions.shift) * transitions.turn % self.rules.players
-        targets: Array = renumbered.astype(np.int32) * np.int32(self.size) + transitions.target
-        return targets
-
-    def _improved(self, picks: Picks, aim: Array, seat: int, is_picker: Array) -> Picks:
-        """The picks, with the seat's changed to those that do best in one round, by its row of `aim` after it."""
-        transitions = self.chain.transitions
-        by_chip = np.zeros((self.size, NO_CHIP + 1))
-        by_chip[transitions.source, transitions.chip] = aim.ravel()[self._targets_by_seat[seat]]
-        colour_chances = np.array(self.rules.die.chances[BLUE:TUTTUGO])
-        worth = np.full((self.size, 3, 3), -1.0)  # [position, first pick, second pick]
-        for order in ORDERS:
-            worth[:, order[0], order[1]] = by_chip[:, 1:NO_CHIP] @ colour_chances[list(order)]
-        first = _best(picks.first, (worth * picks.second).sum(axis=2), is_picker[:, 0])
-        second = _best(picks.second, worth, is_picker[:, 1, None])
-        return Picks(first, second)
-
-
-def _best(current: Array, worth: Array, may_change: Array) -> Array:
-    """The chances of picking each colour, changed to the colour that is worth most wherever that gains anything."""
-    gains = may_change & (worth.max(axis=-1) > (worth * current).sum(axis=-1) + _LEAST_GAIN)
-    return np.where(gains[..., None], np.eye(3)[worth.argmax(axis=-1)], current)
-
-
-@dataclass(frozen=True)
-class SideChain(SolvedChain):
-    """A chain that starts in a position which no game reaches, and ends where it joins those with known chances."""
-
-    known_keys: Array
-    known_wins: Array
-
-    @cached_property
-    def is_over(self) -> Array:
-        """Flags the known positions too."""
-        return np.maximum(super().is_over, is_among(self.chain.keys, self.known_keys))
-
-    @cached_property
-    def has_won(self) -> Array:
-        """In a known position, this is the seat's chance there."""
-        known = self.known_wins.take(np.searchsorted(self.known_keys, self.chain.keys), axis=1, mode="clip")
-        is_known = is_among(self.chain.keys, self.known_keys)
-        return np.where(is_known, known, super().has_won.reshape(known.shape)).ravel()

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TypeAlias
 
 import numpy as np
 
@@ -15,19 +15,14 @@ from ....plugins.policy_calls import ask_directly
 from ..policies import AT_RANDOM, FIRST_FREE, Tactics, tabulated
 from ..rules import BLUE, RED, TuttugoRules
 from ..view import ALL_FREE, FREE_COLOURS, POSITION
-from .chain import Chain
+from .chain import Transitions
 from .rounds import HEADS_UP, NO_CHIP, Positions, pickers
 
-# The orders in which the three chips can be picked. Colours count from blue here.
-ORDERS = tuple(itertools.permutations(range(3)))
-_ASKED_TOGETHER = 100_000
+# [position, row, colour]: the chance that the colour is picked. Colours count from blue here. Row 0 is for the first
+# pick, and the others are for the second, by the colour that is gone. The third picker gets what is left.
+Picks: TypeAlias = Array
 
-
-class Picks(NamedTuple):
-    """The chance that each colour is picked. The third picker gets what is left."""
-
-    first: Array  # [position, colour]
-    second: Array  # [position, colour picked first, colour]
+_ASKED_TOGETHER = 2_000  # records, each with a position in every lane
 
 
 def all_pick_alike(rules: TuttugoRules, seats: Sequence[Policy]) -> bool:
@@ -39,41 +34,40 @@ def all_pick_alike(rules: TuttugoRules, seats: Sequence[Policy]) -> bool:
 
 def picks_of(rules: TuttugoRules, seats: Sequence[Policy], now: Positions) -> Picks:
     """What these policies pick in each position, their mistakes included."""
+    first, second, _ = pickers(now).T
+    picks = np.zeros((len(first), 4, 3))
     by_seat = _known_tactics(rules, seats)
-
-    def chances(picker: Array, free: int) -> Array:
+    for row, picker in enumerate([first, second, second, second]):
+        free = ALL_FREE & ~(1 << row >> 1)
         is_free = (free >> np.arange(3)) & 1
         at_random = is_free / is_free.sum()
-        found = np.tile(_certainly(FIRST_FREE[free]), (len(picker), 1))  # where nobody picks, any colour will do
+        picks[:, row] = _certainly(FIRST_FREE[free])  # where nobody picks, any colour will do
         for seat, tactics in enumerate(by_seat):
-            rows = np.flatnonzero(picker == seat)
+            positions = np.flatnonzero(picker == seat)
             if tactics is None:
-                meant = _certainly(_asked(rules, seats[seat], seat, now.select(rows), free))
+                meant = _certainly(_asked(rules, seats[seat], seat, now.select(positions), free))
             elif tactics[free] == AT_RANDOM:
                 meant = at_random
             else:
                 meant = _certainly(tactics[free])
-            found[rows] = meant + seats[seat].mistakes * (at_random - meant)
-        return found
-
-    first, second, _ = pickers(now).T
-    seconds = [chances(second, ALL_FREE ^ (1 << gone)) for gone in range(3)]
-    return Picks(chances(first, ALL_FREE), np.stack(seconds, axis=1))
+            picks[positions, row] = meant + seats[seat].mistakes * (at_random - meant)
+    return picks
 
 
-def chip_chances(rules: TuttugoRules, order: Sequence[int]) -> Array:
-    """By a branch's chip: the chance that its colour is rolled, after picks in this order. It is 1 for NO_CHIP."""
+def chip_chances(rules: TuttugoRules) -> Array:
+    """[first pick, second pick, chip]: the chance that a branch's chip has the colour rolled. It is 1 for NO_CHIP."""
     red, *colours, _ = rules.die.chances
-    return np.array([red, *(colours[colour] for colour in order), 1])
+    chances = np.zeros((3, 3, NO_CHIP + 1))
+    for first, second, third in itertools.permutations(range(3)):
+        chances[first, second] = red, colours[first], colours[second], colours[third], 1
+    return chances
 
 
-def transition_chances(rules: TuttugoRules, chain: Chain, picks: Picks) -> Array:
+def transition_chances(rules: TuttugoRules, transitions: Transitions, picks: Picks) -> Array:
     """The chance of each transition under these picks."""
-    by_chip = np.tile([rules.die.chances[RED], 0, 0, 0, 1], (len(chain.keys), 1))
-    for order in ORDERS:
-        chance_of_order = picks.first[:, order[0]] * picks.second[:, order[0], order[1]]
-        by_chip[:, 1:NO_CHIP] += chance_of_order[:, None] * chip_chances(rules, order)[1:NO_CHIP]
-    transitions = chain.transitions
+    both_picks = picks[:, 0, :, None] * picks[:, 1:]
+    by_chip = np.einsum("pfs,fsc->pc", both_picks, chip_chances(rules))
+    by_chip[:, [RED, NO_CHIP]] = rules.die.chances[RED], 1  # free of rounding, since no pick changes them
     chances: Array = transitions.chance * by_chip[transitions.source, transitions.chip]
     return chances
 
@@ -94,25 +88,22 @@ def _certainly(colour: Array | int) -> Array:
 def _asked(rules: TuttugoRules, policy: Policy, seat: int, now: Positions, free: int) -> Array:
     """The colour that a designer's policy picks in each position, from one set of free chips."""
     answers = np.zeros(len(now.stage), np.int64)
-    for start in range(0, len(answers), _ASKED_TOGETHER):
-        rows = np.arange(start, min(start + _ASKED_TOGETHER, len(answers)))
-        padded = np.resize(rows, math.ceil(len(rows) / POOL) * POOL)
-        shown = _as_shown(rules, now.select(padded), free)
+    by_lane = np.resize(np.arange(len(answers)), (math.ceil(len(answers) / POOL), POOL))
+    for start in range(0, len(by_lane), _ASKED_TOGETHER):
+        rows = by_lane[start : start + _ASKED_TOGETHER]
+        shown = np.zeros(len(rows), POSITION)
+        shown["players"] = rules.players
+        shown["die"] = rules.die.faces
+        shown["free"] = free
+        shown["stacks"][:, : rules.players] = now.stacks[rows].swapaxes(1, 2)
+        shown["pot"] = now.pot(rules)[rows]
+        shown["heads_up"] = now.stage[rows] == HEADS_UP
+        for name in ("roller", "direction", "streak", "ante"):
+            shown[name] = getattr(now, name)[rows]
         ask_directly(policy, "pick", seat, shown)
         if shown["draws"].any():
             raise InputError(f"policy {policy.label} draws random numbers, so it cannot be solved. Use `run`.")
-        answers[rows] = shown["answer"].ravel()[: len(rows)]
+        answers[rows] = shown["answer"]
     if not np.isin(answers, FREE_COLOURS[free, : free.bit_count()]).all():
         raise InputError(f"policy {policy.label} picks a chip that is not in view.free. Use `run` to find such a game.")
     return answers
-
-
-def _as_shown(rules: TuttugoRules, now: Positions, free: int) -> Array:
-    """The positions as a policy is shown them: a record for each POOL of them, with one in each lane."""
-    shown = np.zeros(len(now.stage) // POOL, POSITION)
-    shown["players"], shown["free"], shown["die"] = rules.players, free, rules.die.faces
-    shown["stacks"][:, : rules.players] = now.stacks.reshape(-1, POOL, rules.players).swapaxes(1, 2)
-    columns = now._asdict() | {"pot": now.pot(rules), "heads_up": now.stage == HEADS_UP}
-    for name in ("pot", "heads_up", "roller", "direction", "streak", "ante"):
-        shown[name] = columns[name].reshape(-1, POOL)
-    return shown

@@ -50,6 +50,11 @@ class Positions(NamedTuple):
         stacks: Array = self.stacks[np.arange(len(seats)), seats]
         return stacks
 
+    def flags(self, seats: Array) -> Array:
+        """[position, seat]: true for that one seat in each position."""
+        flags: Array = seats[:, None] == np.arange(self.stacks.shape[1])
+        return flags
+
     def pot(self, rules: TuttugoRules) -> Array:
         """The DD in the pot."""
         pot: Array = rules.total_dd - self.stacks.sum(axis=1)
@@ -67,10 +72,8 @@ class Branch(NamedTuple):
 
 
 def opening(rules: TuttugoRules) -> Positions:
-    """The position in which a game starts."""
-    if rules.players == 2:
-        return Positions.single(rules.stacks, HEADS_UP, roller=0, rival=1, ante=rules.opening_ante)
-    return Positions.single(rules.stacks, AT_TABLE, roller=0)
+    """The position in which a game starts. It is as if the last seat had just rolled, and nothing had come of it."""
+    return _end_table_round(rules, Positions.single(rules.stacks, AT_TABLE, roller=rules.players - 1), streak=0)
 
 
 def branches(rules: TuttugoRules, now: Positions) -> Iterator[Branch]:
@@ -87,22 +90,12 @@ def branches(rules: TuttugoRules, now: Positions) -> Iterator[Branch]:
             yield from kind_of_round(rules, now.select(rows), rows)
 
 
-def chip_owners(now: Positions) -> Array:
-    """[position, 3]: the seats that get the first, second and third chip after red, or NO_SEAT."""
-    others = _round_the_table(now)[:, :-1]
-    roller_holds = now.stack_of(now.roller) > 0
-    may_pick = (np.take_along_axis(now.stacks, others, axis=1) > 0) & roller_holds[:, None]
-    at_table = np.stack([_nth(others, may_pick, n) for n in (1, 2, 3)], axis=1)
-    in_heads_up = np.stack([now.roller, now.rival, now.rival], axis=1)
-    return np.where((now.stage == HEADS_UP)[:, None], in_heads_up, at_table)
-
-
 def pickers(now: Positions) -> Array:
-    """[position, 3]: the seats that pick first, second and third, or NO_SEAT. A heads-up rival gets what is left."""
-    seats = chip_owners(now)
-    seats[now.stage == HEADS_UP, 1:] = NO_SEAT
-    seats[now.stage == OVER] = NO_SEAT
-    return seats
+    """[position, 3]: the seats that pick first, second and third, or NO_SEAT. In heads-up only the roller picks."""
+    is_roller = now.flags(now.roller)
+    may_pick = np.where(now.stage[:, None] == AT_TABLE, (now.stacks > 0) & ~is_roller, is_roller)
+    has_chips = (now.stage == HEADS_UP) | ((now.stage == AT_TABLE) & (now.stack_of(now.roller) > 0))
+    return _in_turn(now, may_pick & has_chips[:, None])[:, :3]
 
 
 def ante_paid(now: Positions) -> Array:
@@ -112,8 +105,8 @@ def ante_paid(now: Positions) -> Array:
 
 
 def _holder_rolls(rules: TuttugoRules, now: Positions, rows: Array) -> Iterator[Branch]:
-    owners = chip_owners(now).T
-    pays = sum(_mask(rules, seats) for seats in owners)
+    owners = pickers(now).T
+    pays = sum(map(now.flags, owners))
     paid = now._replace(stacks=np.maximum(now.stacks - pays * rules.stake, 0))
     for chip, takers in enumerate([now.roller, *owners]):
         yield Branch(rows, _end_table_round(rules, _give_pot(rules, paid, takers), streak=0), chip)
@@ -124,7 +117,7 @@ def _broke_rolls(rules: TuttugoRules, now: Positions, rows: Array) -> Iterator[B
     chance_of_t = rules.die.chances[TUTTUGO]
     yield Branch(rows, _end_table_round(rules, now, streak=0), chance=1 - chance_of_t)
     taken = np.minimum(now.stacks, rules.steal)
-    stolen = _mask(rules, now.roller) * taken.sum(axis=1)[:, None]
+    stolen = now.flags(now.roller) * taken.sum(axis=1)[:, None]
     robbed = now._replace(stacks=now.stacks - taken + stolen)
     if rules.broke_tuttugo_counts:
         yield from _full_t(rules, robbed, rows)
@@ -138,30 +131,27 @@ def _full_t(rules: TuttugoRules, now: Positions, rows: Array) -> Iterator[Branch
     double = now.streak == 1
     now = now._replace(direction=np.where(double & rules.double_flips_twice, now.direction, -now.direction))
     streak = np.where(double & rules.streak_resets, 0, 1)
-    seats = _round_the_table(now)
-    gets_a_roll = (np.take_along_axis(now.stacks, seats, axis=1) == 0) & double[:, None]
-    rescue_rolls = gets_a_roll.sum(axis=1)
+    waiting = _in_turn(now, (now.stacks == 0) & double[:, None])
+    rescue_rolls = (waiting != NO_SEAT).sum(axis=1)
     yield Branch(rows, _end_table_round(rules, now, streak), chance=chance_of_t * (1 - chance_of_t) ** rescue_rolls)
-    for n in range(1, rescue_rolls.max() + 1):
-        some = np.flatnonzero(rescue_rolls >= n)
-        rescued = _give_pot(rules, now.select(some), _nth(seats[some], gets_a_roll[some], n))
-        chance = chance_of_t * (1 - chance_of_t) ** (n - 1) * chance_of_t
+    for failed in range(rescue_rolls.max()):
+        some = np.flatnonzero(rescue_rolls > failed)
+        rescued = _give_pot(rules, now.select(some), waiting[some, failed])
+        chance = chance_of_t * (1 - chance_of_t) ** failed * chance_of_t
         yield Branch(rows[some], _end_table_round(rules, rescued, streak[some]), chance=chance)
 
 
 def _end_table_round(rules: TuttugoRules, now: Positions, streak: Array | int) -> Positions:
     """The game is over, heads-up begins, or the die passes on."""
-    seats = _round_the_table(now)
-    holds = np.take_along_axis(now.stacks, seats, axis=1) > 0
-    holders = holds.sum(axis=1)
-    heads_up = holders == 2
-    over = (holders == 1) & ((now.pot(rules) == 0) | rules.lone_holder_wins)
+    first, second, third = _in_turn(now, now.stacks > 0).T[:3]  # holders, of whom there is always one
+    heads_up = (second != NO_SEAT) & (third == NO_SEAT)
+    over = (second == NO_SEAT) & ((now.pot(rules) == 0) | rules.lone_holder_wins)
     leaves_table = heads_up | over
     return Positions(
         stacks=now.stacks,
         stage=np.select([heads_up, over], [HEADS_UP, OVER], AT_TABLE),
-        roller=np.where(leaves_table, _nth(seats, holds, 1), seats[:, 0]),
-        rival=np.where(heads_up, _nth(seats, holds, 2), 0),
+        roller=np.where(leaves_table, first, (now.roller + now.direction) % rules.players),
+        rival=np.where(heads_up, second, 0),
         direction=np.where(leaves_table, 1, now.direction),
         streak=np.where(leaves_table, 0, streak),
         ante=heads_up * rules.opening_ante,
@@ -169,9 +159,9 @@ def _end_table_round(rules: TuttugoRules, now: Positions, streak: Array | int) -
 
 
 def _heads_up(rules: TuttugoRules, now: Positions, rows: Array) -> Iterator[Branch]:
-    finalists = _mask(rules, now.roller) | _mask(rules, now.rival)
+    finalists = now.flags(now.roller) | now.flags(now.rival)
     paid = now._replace(stacks=now.stacks - finalists * ante_paid(now)[:, None])
-    for chip, takers in enumerate([now.roller, *chip_owners(now).T]):
+    for chip, takers in enumerate([now.roller, now.roller, now.rival, now.rival]):
         yield Branch(rows, _end_heads_up_round(rules, _give_pot(rules, paid, takers)), chip)
     yield Branch(rows, _end_heads_up_round(rules, paid), chance=rules.die.chances[TUTTUGO])
 
@@ -190,23 +180,18 @@ def _end_heads_up_round(rules: TuttugoRules, now: Positions) -> Positions:
 
 def _give_pot(rules: TuttugoRules, now: Positions, takers: Array) -> Positions:
     """Where the taker is NO_SEAT, the pot stays."""
-    return now._replace(stacks=now.stacks + _mask(rules, takers) * now.pot(rules)[:, None])
+    return now._replace(stacks=now.stacks + now.flags(takers) * now.pot(rules)[:, None])
 
 
-def _round_the_table(now: Positions) -> Array:
-    """[position, n]: the seats after the roller in the current direction, and the roller last."""
-    players = now.stacks.shape[1]
-    seats: Array = (now.roller[:, None] + now.direction[:, None] * np.arange(1, players + 1)) % players
+def _in_turn(now: Positions, among: Array) -> Array:
+    """[position, n]: the seats that `among` flags, from the one after the roller round to the roller, then NO_SEAT."""
+    rows = np.arange(len(among))
+    players = among.shape[1]
+    seats = np.full((len(rows), players + 1), NO_SEAT)
+    found = np.zeros_like(rows)
+    for distance in range(1, players + 1):
+        seat = (now.roller + now.direction * distance) % players
+        is_among = among[rows, seat]
+        seats[rows, found] = np.where(is_among, seat, NO_SEAT)
+        found += is_among
     return seats
-
-
-def _nth(seats: Array, counts: Array, n: int) -> Array:
-    """In each row of `seats`, the nth that `counts`, from 1, or NO_SEAT."""
-    is_nth = counts & (counts.cumsum(axis=1) == n)
-    return np.where(is_nth.any(axis=1), (seats * is_nth).sum(axis=1), NO_SEAT)
-
-
-def _mask(rules: TuttugoRules, seats: Array) -> Array:
-    """[position, seat]: true for the one seat that `seats` has for the position."""
-    mask: Array = seats[:, None] == np.arange(rules.players)
-    return mask
