@@ -9,6 +9,7 @@ from support import write
 
 from tuttugo_sim import InputError
 from tuttugo_sim.jit import cache, sources
+from tuttugo_sim.jit.compiling import numeric_kernel
 
 GAME = "tuttugo_sim.games.new"
 FILES = {
@@ -36,6 +37,7 @@ def digests(tmp_path, monkeypatch):
         for name, text in (FILES | edits).items():
             write(f"game/{name}", text)
         monkeypatch.setattr(sources, "_first_read", {})
+        cache.source_digest.cache_clear()
         return cache.source_digest(f"{GAME}.rules"), cache.code_digest(f"{GAME}.kernel.play")
 
     return after
@@ -81,3 +83,17 @@ def test_nothing_is_cached_where_the_folder_cannot_be_written(tmp_path, monkeypa
     write("file", "")
     monkeypatch.setenv("TUTTUGO_SIM_CACHE", str(tmp_path / "file" / "cache"))
     assert [cache.kept("solved/number", lambda number=number: number) for number in (1, 2)] == [1, 2]
+
+
+def test_a_compile_promises_to_be_skipped_only_if_it_can_be_stored(tmp_path, monkeypatch):
+    def seven():
+        return 7
+
+    seven.__module__ = cache.__name__  # only the package's own kernels are stored
+    write("file", "")
+    told = []
+    monkeypatch.setattr("tuttugo_sim.base.progress.tell_once", told.append)
+    for folder in ("cache", "file/cache"):
+        monkeypatch.setenv("TUTTUGO_SIM_CACHE", str(tmp_path / folder))
+        assert numeric_kernel(seven)() == 7
+    assert ["later runs skip this" in message for message in told] == [True, False]

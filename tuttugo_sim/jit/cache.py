@@ -10,17 +10,18 @@ import pickle
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar
 
 import platformdirs
 
 from ..base.files import replacing
-from .sources import code_hash, folders_for, refuse_changed_sources
+from .sources import imported_code, refuse_changed_sources, sources_for
 
 T = TypeVar("T")
 
-_CHECKSUM_SIZE = hashlib.sha256().digest_size
+_GZIP = 31  # zlib's name for the format that has a checksum and a length
 
 
 def digest(*parts: object) -> str:
@@ -28,9 +29,10 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=repr).encode()).hexdigest()[:24]
 
 
+@cache
 def source_digest(module: str) -> str:
     """A hash that changes with any edit that could change the results of the game that `module` belongs to."""
-    return digest([each.text_hash for each in folders_for(module)])
+    return digest(sources_for(module))
 
 
 def code_digest(*modules: str) -> str:
@@ -39,11 +41,11 @@ def code_digest(*modules: str) -> str:
     Parsing that code would slow every command down, so the hash is itself cached, under the sources' exact text.
     """
     name = f"digests/{digest(modules, *map(source_digest, modules))}"
-    stored = load(name)
-    if stored is None:
-        stored = code_hash(modules).encode()
-        save(name, stored)
-    return stored.decode()
+    hashed: str | None = load(name)
+    if hashed is None:
+        hashed = digest(imported_code(modules))
+        save(name, hashed)
+    return hashed
 
 
 def folder() -> Path:
@@ -54,34 +56,33 @@ def folder() -> Path:
     return platformdirs.user_cache_path("tuttugo-sim")
 
 
-def load(name: str) -> bytes | None:
-    """What was saved under `name`, or None if it is missing or damaged."""
+def load(name: str) -> Any:
+    """What was saved under `name`, or None if it is missing or damaged. Like the machine code, it is trusted."""
     try:
-        stored = (folder() / name).read_bytes()
-    except (OSError, RuntimeError):  # RuntimeError: the user has no home folder
+        return pickle.loads(zlib.decompress((folder() / name).read_bytes(), _GZIP))
+    except (OSError, RuntimeError, zlib.error):  # RuntimeError: the user has no home folder
         return None
-    checksum, content = stored[:_CHECKSUM_SIZE], stored[_CHECKSUM_SIZE:]
-    return content if hashlib.sha256(content).digest() == checksum else None
 
 
-def save(name: str, content: bytes) -> None:
-    """Store `content` under `name`. If the cache cannot be written, nothing is stored."""
+def save(name: str, value: object) -> bool:
+    """Stores a value under `name`, and returns whether the cache could be written."""
     with suppress(OSError, RuntimeError):
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)  # private, because machine code is loaded from it
         with replacing(folder() / name) as partial:
-            partial.write_bytes(hashlib.sha256(content).digest() + content)
+            partial.write_bytes(zlib.compress(pickle.dumps(value), 1, _GZIP))
+        return True
+    return False
 
 
 def kept(name: str, make: Callable[[], T]) -> T:
-    """What `make` returns, made only once on this machine. Like the machine code beside it, it is trusted.
+    """What `make` returns, made only once on this machine.
 
     `name` must change with all the data that `make` is given. The code of its module is added here.
     """
     name = f"{name}-{code_digest(make.__module__)}"
-    stored = load(name)
-    if stored is not None:
-        return cast(T, pickle.loads(zlib.decompress(stored)))
-    refuse_changed_sources()
-    made = make()
-    save(name, zlib.compress(pickle.dumps(made), 1))
+    made: T | None = load(name)
+    if made is None:
+        refuse_changed_sources()
+        made = make()
+        save(name, made)
     return made

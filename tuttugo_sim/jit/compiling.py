@@ -93,14 +93,6 @@ def record(dtype: np.dtype[Any], **fields: object) -> Record:
     return made
 
 
-def layout(numbers: str, /, **arrays: tuple[Any, ...]) -> np.dtype[Any]:
-    """A record type with the named whole numbers, and arrays given as (type, shape)."""
-    fields: list[Any] = [(name, np.int64) for name in numbers.split()]
-    for name, form in arrays.items():
-        fields.append((name, *form))
-    return np.dtype(fields, align=True)
-
-
 class _SourceKeyedCache(caching.NullCache):  # type: ignore[misc]
     """Stands in for numba's cache, which needs a writable folder at import and misses edits in other files."""
 
@@ -121,11 +113,14 @@ class _SourceKeyedCache(caching.NullCache):  # type: ignore[misc]
         numba's own method first loads all of numba's implementations, which takes longer than a short run.
         """
         stored = cache.load(self._name(signature, context.codegen()))
-        if stored is None:
-            refuse_changed_sources()
+        if stored is not None:
+            return CompileResult._rebuild(context, *pickle.loads(stored))
+        refuse_changed_sources()
+        if cache.save("kernels/writable", True):
             progress.tell_once("Compiling for this machine; later runs skip this.")
-            return None
-        return CompileResult._rebuild(context, *pickle.loads(stored))
+        else:
+            progress.tell_once("Compiling. The cache cannot be written: set TUTTUGO_SIM_CACHE to a folder that can.")
+        return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         """Stores a kernel that has just been compiled."""

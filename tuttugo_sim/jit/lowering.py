@@ -42,18 +42,14 @@ class _KernelLowering(typed_passes.NativeLowering):  # type: ignore[misc]
     lowering_class = _Lower
 
 
-def pipeline_with(own_lowering: Any, state: Any) -> Any:
-    """numba's usual series of compiler passes, with `own_lowering` in place of its lowering pass."""
-    pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
-    pipeline.passes = [
-        (own_lowering if step is typed_passes.NativeLowering else step, name) for step, name in pipeline.passes
-    ]
-    pipeline.finalize()
-    return pipeline
-
-
 class KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
     """numba's compiler with both changes."""
 
     def define_pipelines(self) -> list[Any]:
-        return [pipeline_with(_KernelLowering, self.state)]
+        """numba's usual series of passes, with another in place of its lowering."""
+        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        for place, (usual, name) in enumerate(pipeline.passes):
+            if usual is typed_passes.NativeLowering:
+                pipeline.passes[place] = _KernelLowering, name
+        pipeline.finalize()
+        return [pipeline]

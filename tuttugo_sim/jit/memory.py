@@ -1,6 +1,6 @@
 """A few low-level functions for compiled code, which numba does not offer.
 
-Each is a Python function that says what it does, followed by the emitter that numba uses in its place.
+A Python function says what one does, and is followed by the emitter that numba uses in its place.
 """
 
 from collections.abc import Callable
@@ -9,11 +9,14 @@ from typing import Any
 import numpy as np
 from numba import types
 from numba.core import cgutils
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from .compiling import Array, Record
 from .native import Call, native
 
 whole: Callable[[Any], int] = np.int64  # type: ignore[assignment]  # numba's own int() keeps 32 bits
+# The first member of a set that has a bit for each, which is the place of the lowest bit that is set.
+first: Callable[[int], int] = trailing_zeros
 
 
 def read_only(array: Array) -> Array:
@@ -48,16 +51,6 @@ def _lane_of(call: Call) -> Any:
     size = source.itemsize
     call.context.populate_array(copy, data=space, shape=[length], strides=[size], itemsize=size, meminfo=None)
     return copy._getvalue()
-
-
-def first(members: int) -> int:
-    """The first member of a set that has a bit for each: the place of the lowest bit that is set."""
-    return (members & -members).bit_length() - 1
-
-
-@native(first, lambda members: types.int64)
-def _first(call: Call) -> Any:
-    return call.builder.cttz(call.number(0), cgutils.true_bit)  # "count trailing zeros", of a number that is not 0
 
 
 def record_at(address: int, dtype: np.dtype[Any]) -> Record:

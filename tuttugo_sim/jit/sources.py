@@ -1,7 +1,6 @@
-"""Hashes of the package's own source code, which say whether something stored is still up to date."""
+"""The package's own source code, whose hashes say whether something stored is still up to date."""
 
 import ast
-import hashlib
 import importlib.util
 import sys
 from collections.abc import Sequence
@@ -23,15 +22,8 @@ class Source(NamedTuple):
     package: str  # where its relative imports start from
 
 
-class Folder(NamedTuple):
-    """The modules in and under one folder."""
-
-    sources: dict[str, Source]  # by full name
-    text_hash: str  # of every character. It is quick, and the same on every version of Python
-
-
-# Each folder as it was when it was first asked for, by its package's name and its path.
-_first_read: dict[tuple[str, Path], Folder] = {}
+# The modules of each folder as they were when it was first asked for, by its package's name and its path.
+_first_read: dict[tuple[str, Path], dict[str, Source]] = {}
 
 
 def is_own_module(name: str) -> bool:
@@ -39,25 +31,27 @@ def is_own_module(name: str) -> bool:
     return name.startswith(f"{PACKAGE}.")
 
 
-def folders_for(module: str) -> list[Folder]:
-    """The folders that games are played with, and that of the game which `module` belongs to."""
+def sources_for(*modules: str) -> dict[str, Source]:
+    """By name, the modules that games are played with, and all those of the games that `modules` belong to."""
     places = [(f"{PACKAGE}.{name}", Path(__file__).parents[1] / name) for name in _PLAYING_FOLDERS]
-    if module.startswith(f"{PACKAGE}.games."):
-        game = ".".join(module.split(".")[:3])
-        places.append((game, Path(sys.modules[game].__path__[0])))
+    for module in modules:
+        if module.startswith(f"{PACKAGE}.games."):
+            game = ".".join(module.split(".")[:3])
+            places.append((game, Path(sys.modules[game].__path__[0])))
+    sources = {}
     for place in places:
         if place not in _first_read:
             _first_read[place] = _read_folder(*place)
-    return [_first_read[place] for place in places]
+        sources.update(_first_read[place])
+    return sources
 
 
-def _read_folder(package: str, folder: Path) -> Folder:
+def _read_folder(package: str, folder: Path) -> dict[str, Source]:
     sources = {}
     for path in folder.rglob("*.py"):
-        parent = ".".join([package, *path.parts[len(folder.parts) : -1]])
-        name = parent if path.stem == "__init__" else f"{parent}.{path.stem}"
-        sources[name] = Source(path.read_text("utf-8"), parent)
-    return Folder(sources, _hash({name: source.text for name, source in sources.items()}))
+        parent = ".".join([package, *path.parent.relative_to(folder).parts])
+        sources[f"{parent}.{path.stem}".removesuffix(".__init__")] = Source(path.read_text("utf-8"), parent)
+    return sources
 
 
 def refuse_changed_sources() -> None:
@@ -70,12 +64,9 @@ def refuse_changed_sources() -> None:
             raise InputError("tuttugo-sim has changed on disk since it was imported. Restart Python.")
 
 
-def code_hash(modules: Sequence[str]) -> str:
-    """A hash of the code of `modules` and of all that they import, without comments, docstrings and layout."""
-    sources = {}
-    for module in modules:
-        for folder in folders_for(module):
-            sources.update(folder.sources)
+def imported_code(modules: Sequence[str]) -> dict[str, str]:
+    """By name, the code of `modules` and of all that they import, without comments, docstrings and layout."""
+    sources = sources_for(*modules)
     code: dict[str, str] = {}
     waiting = list(modules)
     assert all(name in sources for name in filter(is_own_module, waiting)), "an edit there would go unnoticed"
@@ -86,9 +77,10 @@ def code_hash(modules: Sequence[str]) -> str:
         tree = ast.parse(sources[name].text)
         for node in ast.walk(tree):
             waiting += _imported_modules(node, sources[name].package, sources)
-            _drop_docstring(node)
+            if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
+                del node.body[0]
         code[name] = ast.dump(tree)
-    return _hash(code)
+    return code
 
 
 def _imported_modules(node: ast.AST, package: str, sources: dict[str, Source]) -> list[str]:
@@ -100,15 +92,3 @@ def _imported_modules(node: ast.AST, package: str, sources: dict[str, Source]) -
         members = [f"{origin}.{alias.name}" for alias in node.names]
         return [member if member in sources else origin for member in members]
     return []
-
-
-def _drop_docstring(node: ast.AST) -> None:
-    if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node) is not None:
-        del node.body[0]
-
-
-def _hash(texts: dict[str, str]) -> str:
-    hashed = hashlib.sha256()
-    for name in sorted(texts):
-        hashed.update(f"{name}\0{texts[name]}\0".encode())
-    return hashed.hexdigest()[:24]
