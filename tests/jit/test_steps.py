@@ -55,6 +55,7 @@ SAME_AS_PYTHON = {
     """,
     "variables": """
         is_large = game.a > 1
+        pair = Pair(0, 0)
         if is_large:
             pair = Pair(game.b, game.c)
         game.b = 0
@@ -155,7 +156,7 @@ REFUSED = [
     "for n in enumerate(range(game.setup.size)): pass",
     "while game.a: game.a -= 1",
     "if game.a: n = 1\ngame.b = n",
-    "big = game.a > 1\nif big: n = 1\nbig = game.b > 1\nif big: game.b = n",
+    "big = game.a > 1\nif big: n = 1\nif big: game.b = n",
     "if game.a: return 1\ngame.b = 1",
     "n = game.a > 0\nn += game.b > 0",
     "n = None; n = 1",
@@ -174,6 +175,7 @@ REFUSED = [
     "game.flag = any((game.a, game.b))",
     "game.flag = 1 in game.items",
     "game.flag = game.a in {1, 2}",
+    "game.a = {1: 2}[1]",
     "game.flag = game.items == [0] * 5",
     "game.flag = (game.a, 1) < (game.b, 2)",
     "game.flag = not range(game.setup.size)",

@@ -116,7 +116,7 @@ LOGGER = Watcher()
 
 @RECORDER.after(write_outcome)
 def _write_row(game, outcome):
-    write_columns(game, outcome, COLUMNS.names, {})
+    write_columns(game, outcome, COLUMNS.names)
 
 
 @LOGGER.before(end_turn)

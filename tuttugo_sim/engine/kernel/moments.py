@@ -46,31 +46,28 @@ def call_house_rules(game: GameInPlay, moment: int, show: Callable[..., None], t
 
 def _memory(game: GameInPlay) -> Any:
     """The house rules' memory, by [place, lane]. It has 64 bits even in lanes, and so is no field of the game's."""
-    return game.block.house and game.block.house.memory
+    return game.block.house.memory if game.block.house else ()
 
 
 @step
 def clear_memory(game: GameInPlay) -> None:
     """Empties the house rules' memory for a new game."""
-    if game.has_house_rules:
-        memory = _memory(game)
-        for place in range(len(memory)):
-            LaneArray(memory)[place] = 0
+    memory = _memory(game)
+    for place in range(len(memory)):
+        LaneArray(memory)[place] = 0
 
 
 @step
 def take_over_memory(game: GameInPlay, lane: int) -> None:
     """Moves the memory of the game in that lane into this one."""
-    if game.has_house_rules:
-        memory = _memory(game)
-        for place in range(len(memory)):
-            LaneArray(memory)[place] = memory[place][lane]
+    memory = _memory(game)
+    for place in range(len(memory)):
+        LaneArray(memory)[place] = memory[place][lane]
 
 
 @step
 def write_memory(game: GameInPlay, outcome: Any) -> None:
     """Writes the house rules' memory into the last columns of an outcome row."""
-    if game.has_house_rules:
-        memory = _memory(game)
-        for place in range(FIRST_MEMORY, len(memory)):
-            outcome[len(outcome) - len(memory) + place] = LaneArray(memory)[place]
+    memory = _memory(game)
+    for place in range(FIRST_MEMORY, len(memory)):
+        outcome[len(outcome) - len(memory) + place] = LaneArray(memory)[place]

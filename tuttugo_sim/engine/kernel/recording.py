@@ -16,7 +16,7 @@ def write_outcome(game: GameInPlay, outcome: Any) -> None:
     outcome[LENGTH] = game.length
 
 
-def write_columns(game: GameInPlay, outcome: Any, names: Sequence[str], computed: dict[str, Any]) -> None:
+def write_columns(game: GameInPlay, outcome: Any, names: Sequence[str], **computed: Any) -> None:
     """Writes the named columns that follow the core ones. One that is not `computed` is the field of its name."""
     for column, name in enumerate(names):
         if name not in CORE_COLUMNS:

@@ -166,9 +166,7 @@ def _permute(table: StepArray, index: Any, size: int) -> Any:
     for eight in lanes.eights(items):
         low, high = (lanes.intrinsic("llvm.x86.avx2.permd", eight.type, eight, half) for half in lanes.eights(indexes))
         found.append(Number(lanes.shuffle(low, range(lanes.width), high)))
-    if size == _IN_A_REGISTER:
-        return found[0]
-    return where((index << 28) < 0, found[1], found[0])  # bit 3 of the index says which eight
+    return where((index << 28) < 0, found[-1], found[0])  # bit 3 of the index says which eight
 
 
 class StepRecord(Opaque):

@@ -22,8 +22,6 @@ from .numbers import Number, negated, raise_if
 from .storage import Change, Variable
 from .values import Packed, truth_of
 
-_ALWAYS = ""  # the test under which a name is assigned, if it is on every path
-
 
 def _is_own(function: Any) -> bool:
     """Whether a function is this package's, and so knows that it runs once, while compiling."""
@@ -60,7 +58,7 @@ class Interpreter:
         self._outer_names = ChainMap(closure, function.__globals__, vars(builtins))
         self._variables = {name: Variable() for name in self._definition.variables}
         self._values: dict[str, Any] = {}  # of the local names that need no storage
-        self._assigned: frozenset[tuple[str, str]] = frozenset()  # (test, name): if that holds, the name has a value
+        self._assigned: frozenset[str] = frozenset()  # the local names that have a value on every path to here
         self._open_branches = 0  # that are decided only when the kernel runs
         self._returns_nothing: set[bool] = set()  # for each `return` in such a branch
         self._result = Variable()
@@ -112,22 +110,17 @@ class Interpreter:
                 test = argument
                 is_rare = True
         truth = self._truth(test)
-        # What is assigned under `if has_red` can be used under a later `if has_red`.
-        test_name = test.id if isinstance(test, ast.Name) and test.id in self._values else None
         is_open = is_rare or isinstance(truth, Number)
         before = self._assigned
         after_arms = []
-        after_body: frozenset[tuple[str, str]] = frozenset()
         self._open_branches += is_open
         for taken in control.branches(truth, one_by_one=is_rare):
-            self._assigned = before | {(_ALWAYS, name) for under, name in before if taken and under == test_name}
+            self._assigned = before
             if not self._block([*(node.body if taken else node.orelse), *rest]):
                 after_arms.append(self._assigned)
-            if taken and test_name:
-                after_body = frozenset((test_name, name) for under, name in self._assigned if under == _ALWAYS)
         self._open_branches -= is_open
         if after_arms:
-            self._assigned = frozenset.intersection(*after_arms) | after_body
+            self._assigned = frozenset.intersection(*after_arms)
         return not after_arms
 
     def _For(self, node: ast.For) -> None:
@@ -137,7 +130,7 @@ class Interpreter:
         elif not isinstance(items, tuple | list | enumerate):
             raise TypeError("a step loops over a range or a tuple. For a list, write `for i in range(len(items))`")
         for name in names_in([node.target]):
-            if name not in self._variables and (_ALWAYS, name) in self._assigned:
+            if name not in self._variables and name in self._assigned:
                 raise TypeError(f"{name} is already the variable of an outer loop")
         before = self._assigned  # a loop may not run at all, and each round may be the first
         for item in items:
@@ -235,7 +228,7 @@ class Interpreter:
             self._variables[name].set(value)
         else:
             self._values[name] = value
-        self._assigned |= {(_ALWAYS, name)}
+        self._assigned |= {name}
 
     # Expressions.
 
@@ -255,7 +248,7 @@ class Interpreter:
         name = node.id
         if name not in self._code.co_varnames and name in self._outer_names:
             return self._outer_names[name]
-        if (_ALWAYS, name) not in self._assigned:
+        if name not in self._assigned:
             raise NameError(f"{name} may have no value here. Give it one before the `if` or the loop")
         return self._variables[name].get() if name in self._variables else self._values[name]
 
@@ -274,9 +267,6 @@ class Interpreter:
 
     def _List(self, node: ast.List) -> Any:
         return self._items(node.elts)
-
-    def _Dict(self, node: ast.Dict) -> Any:
-        return {self._run(key): self._run(value) for key, value in zip(node.keys, node.values, strict=True)}
 
     def _items(self, nodes: list[ast.expr]) -> list[Any]:
         items: list[Any] = []

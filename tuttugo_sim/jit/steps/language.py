@@ -15,7 +15,7 @@ from .numbers import extreme, negated
 from .values import truth_of, whole_number
 
 _STATEMENTS = "Assign AnnAssign AugAssign Expr Pass If For While Return Raise Assert"
-_VALUES = "Constant JoinedStr FormattedValue Name Attribute Subscript Tuple List Dict Starred"
+_VALUES = "Constant JoinedStr FormattedValue Name Attribute Subscript Tuple List Starred"
 _OPERATIONS = "Call UnaryOp BinOp BoolOp Compare IfExp"
 _ALLOWED = f"{_STATEMENTS} {_VALUES} {_OPERATIONS}".split()  # the names of their classes in `ast`
 

@@ -49,8 +49,6 @@ class Number:
         code = lanes.builder.load(address, align=4)
         if isinstance(code.type, ir.VectorType):
             code = narrowed(code, lanes.vector)  # a record's row has 64 bits
-            if is_truth and lanes.register_bits == 512:
-                code = lanes.as_mask(lanes.as_truths(code))  # so that LLVM keeps it in a mask register
         elif is_truth:
             code = lanes.builder.icmp_signed("!=", code, code.type(0))
         elif code.type == I32:

@@ -1,5 +1,6 @@
 """The state of the games in a pool. It is declared as for one game, and each field is kept as a row of lanes."""
 
+import inspect
 import operator
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -12,7 +13,7 @@ from .control import counted_loop, masked
 from .lanes import current
 from .numbers import Number, code_of, extreme, varies, where
 from .storage import Change, Row, Variable
-from .values import Opaque, Packed
+from .values import Opaque
 from .vectors import I32, I64, Code
 
 
@@ -109,34 +110,28 @@ def _interleaved(vectors: list[Code]) -> list[Code]:
     return zipped(even[0], odd[0]) + zipped(even[1], odd[1])
 
 
-class _ListField(NamedTuple):
-    make: Callable[[Any], Rows]
+class _Declared(NamedTuple):
+    """A field that is more than a plain row. `make` takes the game and the field's type."""
+
+    make: Callable[[Any, type], Row | Rows]
+
+    def __get__(self, *_: object) -> None:
+        raise AttributeError  # which leaves the field to `State.__getattr__`
 
 
 def rows(capacity: int, length: Callable[[Any], int]) -> Any:
     """Declares a list field. `length` takes the game, and is the same for all games."""
-    return _ListField(lambda game: Rows(capacity, length(game)))
+    return _Declared(lambda game, _: Rows(capacity, length(game)))
 
 
 def counts(capacity: int, length: Callable[[Any], int], counters: int = 1) -> Any:
     """Declares a field of `Counts`, likewise."""
-    return _ListField(lambda game: Counts(capacity, length(game), counters))
-
-
-class _OptionalField:
-    def __init__(self, is_kept: Callable[[Any], bool]) -> None:
-        self.is_kept = is_kept
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
-
-    def __get__(self, game: Any, owner: type) -> Any:
-        return self if game is None else game._field(self.name).get()
+    return _Declared(lambda game, _: Counts(capacity, length(game), counters))
 
 
 def only_if(is_kept: Callable[[Any], bool]) -> Any:
     """Declares a field that some kernels compile out. There it is always 0, whatever is assigned."""
-    return _OptionalField(is_kept)
+    return _Declared(lambda game, holds: Row(holds) if is_kept(game) else _AbsentRow(holds))
 
 
 class _AbsentRow(Row):
@@ -154,15 +149,14 @@ class State:
         """`shared` is what all the games have in common, such as the rules."""
         vars(self).update(shared, _fields={})
         for name, holds in get_type_hints(type(self)).items():
-            declared = getattr(type(self), name, None)
-            if isinstance(declared, _ListField):
-                vars(self)[name] = declared.make(self)
-            elif isinstance(declared, _OptionalField) and not declared.is_kept(self):
-                self._fields[name] = _AbsentRow(holds, None)
-            elif name not in shared:
-                assert holds in (int, bool) or issubclass(holds, Packed), name
-                assert declared is None or isinstance(declared, _OptionalField), f"{name} cannot have a default"
-                self._fields[name] = Row(holds, current.get().allocate_rows())
+            if name in shared:
+                continue
+            declared = inspect.getattr_static(self, name, None)
+            field = Row(holds) if declared is None else declared.make(self, holds)
+            if isinstance(field, Rows):
+                vars(self)[name] = field
+            else:
+                self._fields[name] = field
 
     def __getattr__(self, name: str) -> Any:
         return self._field(name).get()

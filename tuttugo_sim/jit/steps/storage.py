@@ -1,7 +1,8 @@
 """Where a step keeps the numbers that it assigns. An assignment changes only the lanes of the current mask."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -31,11 +32,14 @@ class Change:
 
 
 class Row:
-    """A number for each lane, `stride` places apart from the address `start` on. `holds` is as from `type_of`."""
+    """A number for each lane, of the type `holds`. They lie `stride` places apart from the address `start` on.
 
-    def __init__(self, holds: type, start: Code, stride: int = 1) -> None:
+    Without an address, the row gets room of its own.
+    """
+
+    def __init__(self, holds: type, start: Code = None, stride: int = 1) -> None:
         self.holds = holds
-        self.start = start
+        self.start = start or current.get().allocate_rows()
         self.stride = stride
 
     def _address(self) -> Code:
@@ -100,42 +104,29 @@ class Variable:
 
     def get(self) -> Any:
         """The value, or None if there has never been one."""
-        return self._storage and _load(self._storage)
+        return self._storage and _map(Row.get, self._storage)
 
     def set(self, value: Any) -> None:
         """Assigns a value or a `Change`."""
         # Lanes that hold nothing yet, or did not make this call, have nothing to lose.
         masked = self._storage is not None and current.get().mask is not self._mask_of_call
         if self._storage is None:
-            self._storage = self._allocate(value)
-        _store(self._storage, value, masked)
+            self._storage = _map(self._allocate, value)
+        _map(partial(Row.set, masked=masked), self._storage, value)
 
-    def _allocate(self, value: Any) -> Any:
-        if isinstance(value, tuple):
-            return _tuple_like(value, map(self._allocate, value))
+    def _allocate(self, value: Any) -> Row:
         if not self._is_vector:
             return Cell(type_of(value))
         if type_of(value) is float:
             raise TypeError("a real number can be stored only by a step that is called under `if rarely(...)`")
-        return Row(type_of(value), current.get().allocate_rows())
+        return Row(type_of(value))
 
 
-def _tuple_like(model: tuple[Any, ...], items: Iterable[Any]) -> Any:
-    """A tuple of the same type as `model`, which may be a NamedTuple."""
-    return getattr(model, "_make", tuple)(items)
-
-
-def _load(storage: Any) -> Any:
-    if isinstance(storage, Row):
-        return storage.get()
-    return _tuple_like(storage, map(_load, storage))
-
-
-def _store(storage: Any, value: Any, masked: bool) -> None:
-    if isinstance(storage, Row):
-        storage.set(value, masked)
-        return
-    if type(value) is not type(storage) or len(value) != len(storage):
-        raise TypeError(f"this holds only a {type(storage).__name__} of {len(storage)} values")
-    for member, item in zip(storage, value, strict=True):
-        _store(member, item, masked)
+def _map(function: Callable[..., Any], first: Any, *others: Any) -> Any:
+    """Calls the function on single values, or on the items of tuples that have one shape, which its result has too."""
+    if not isinstance(first, tuple):
+        return function(first, *others)
+    if any(type(other) is not type(first) or len(other) != len(first) for other in others):
+        raise TypeError(f"this holds only a {type(first).__name__} of {len(first)} values")
+    make: Any = getattr(first, "_make", tuple)  # a NamedTuple keeps its type
+    return make(map(partial(_map, function), first, *others))

@@ -178,12 +178,14 @@ def _write_row(game: RecordedGame, outcome: Any) -> None:
     for band in range(len(BANDS)):
         outcome[len(_COLUMNS) + band] = game.bands.get(band)
     per_turn, per_card, per_toss = game.setup.ticks[0], game.setup.ticks[1], game.setup.ticks[2]
-    computed = {
-        "comeback": (game.winners & game.behind) != NO_SEATS,
-        "margin": _margin(game),
-        "points": points,
-        "cards": cards,
-        "ticks": per_turn * game.length + per_card * cards + per_toss * game.tosses,
-        "vengeance_landed": _total_of(game, VENGEANCE, _FILLED),
-    }
-    write_columns(game, outcome, _COLUMNS, computed)
+    write_columns(
+        game,
+        outcome,
+        _COLUMNS,
+        comeback=(game.winners & game.behind) != NO_SEATS,
+        margin=_margin(game),
+        points=points,
+        cards=cards,
+        ticks=per_turn * game.length + per_card * cards + per_toss * game.tosses,
+        vengeance_landed=_total_of(game, VENGEANCE, _FILLED),
+    )

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from ....engine.kernel.game import GameInPlay, random_number
 from ....engine.kernel.moments import house_field
-from ....engine.kernel.seats import NO_SEATS, Seats, by_seat
+from ....engine.kernel.seats import NO_SEATS, NOBODY, Seats, by_seat
 from ....jit.steps import Packed, part, step
 from ..rules import RED, TUTTUGO, TuttugoRules
 from .layout import Setup
@@ -31,6 +31,9 @@ class Chips(NamedTuple):
     pickers: InTurn
     first: int
     second: int
+
+
+NO_CHIPS = Chips(InTurn.of(NOBODY, NOBODY, NOBODY), NO_CHIP, NO_CHIP)
 
 
 class Game(GameInPlay):

@@ -7,7 +7,7 @@ from ....jit.steps import rarely, step
 from ..rules import RED, TUTTUGO
 from . import house
 from .choices import pick_chip
-from .game import NO_CHIP, Chips, Game, InTurn, after_roller, count_holders, roll_die
+from .game import NO_CHIP, NO_CHIPS, Chips, Game, InTurn, after_roller, count_holders, roll_die
 
 
 @step
@@ -28,6 +28,7 @@ def play_round(game: Game) -> None:
     """
     house.before_round(game)
     has_red = game.heads_up or game.roller in game.holders
+    chips = NO_CHIPS
     if has_red:
         price = call_price(game)
         chips = pick_chips(game)

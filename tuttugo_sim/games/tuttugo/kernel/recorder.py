@@ -161,5 +161,4 @@ def _write_row(game: RecordedGame, outcome: Any) -> None:
     game.block.curves[game.share_band][_RICHER_WON] += heads_up and richer_won
     if game.has_house_rules:
         game.block.curves[0][_NOBODY_BROKE] += game.winners != NO_SEATS and not game.first_broke_round
-    computed = {"heads_up": heads_up, "comeback": comeback, "revived_winner": revived_winner}
-    write_columns(game, outcome, _COLUMNS, computed)
+    write_columns(game, outcome, _COLUMNS, heads_up=heads_up, comeback=comeback, revived_winner=revived_winner)
