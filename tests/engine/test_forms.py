@@ -23,7 +23,7 @@ from tuttugo_sim.base.kinds import Choice, Switch, Whole
 from tuttugo_sim.base.rules import Key
 from tuttugo_sim.engine.jobs.job import Job
 from tuttugo_sim.engine.jobs.simulation import Simulation, stop_flag
-from tuttugo_sim.engine.kernel.block import Outgrown
+from tuttugo_sim.engine.kernel.block import LaneOverflow
 from tuttugo_sim.engine.kernel.pool import Form
 from tuttugo_sim.engine.kernel.seats import Seats
 from tuttugo_sim.games import find_game
@@ -94,7 +94,7 @@ def test_tables_that_mind_the_scores(seed):
 )
 def test_games_that_outgrow_32_bits_are_played_again_in_64(column, keys):
     played = simulation("fill-or-bust", **keys | {"rules": keys["rules"] | {"single_one": 10**6, "single_five": 10**6}})
-    with pytest.raises(Outgrown):
+    with pytest.raises(LaneOverflow):
         in_form(played, Form(records=True), 5)
     assert rows_of(played, 5)[:, played.columns.names.index(column)].min() > 2**31
 

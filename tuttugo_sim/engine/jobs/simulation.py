@@ -16,7 +16,7 @@ from ...plugins.compiler.explain import failure_in_play
 from ...plugins.house.table import EVENT_SIZE
 from ...plugins.watchdog import watched
 from ..definition.descriptor import Event
-from ..kernel.block import Block, IllegalAnswer, Outgrown, Stopped
+from ..kernel.block import Block, IllegalAnswer, LaneOverflow, Stopped
 from ..kernel.pool import Form, compiled
 from ..kernel.rule_values import rule_values
 from .house_rules import HouseRules
@@ -81,7 +81,7 @@ class Simulation:
                 return self._play(form, first, outcomes, stop)
             except EndlessError:
                 raise
-            except (Outgrown, PolicyError):
+            except (LaneOverflow, PolicyError):
                 pass
         return self._play(form._replace(scalar=True), first, outcomes, stop)
 
@@ -151,12 +151,12 @@ class Simulation:
                 raise Stopped from None
             if self._house and call_under_way(table):
                 raise self._house.failure(table, error) from None
-            if position.lane < 0 or isinstance(error, Outgrown):  # no policy is at fault
+            if position.lane < 0 or isinstance(error, LaneOverflow):  # no policy is at fault
                 raise
             raise self._policy_failure(block.first, position, error) from None
         finally:
             if self._house and table.outgrown:  # a rule may have caught that, or failed for it
-                raise Outgrown
+                raise LaneOverflow
 
     def _policy_failure(self, first: int, position: Record, error: Exception) -> PolicyError:
         seat = position.seat[position.lane]

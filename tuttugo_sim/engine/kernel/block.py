@@ -32,7 +32,7 @@ class Stopped(Exception):
     """Raised in a kernel whose stop flag was set."""
 
 
-class Outgrown(Exception):
+class LaneOverflow(Exception):
     """Raised in a kernel when a game's numbers are about to overflow the 32 bits of a lane."""
 
 

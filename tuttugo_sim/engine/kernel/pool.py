@@ -19,7 +19,7 @@ from ...jit.steps import (
     step,
 )
 from ...jit.streams import keys_of_game
-from .block import Block, Outgrown, Stopped
+from .block import Block, LaneOverflow, Stopped
 from .game import GameInPlay, Kernel
 from .moments import clear_memory, take_over_memory, write_memory
 from .recording import write_outcome
@@ -75,10 +75,10 @@ def _fill_lane(kernel: Kernel, game: GameInPlay) -> None:
 @step
 def _advance(kernel: Kernel, game: GameInPlay, records: bool, started: Cell) -> None:
     kernel.advance(game)
-    outgrown = pool_size() > 1 and game.may_overflow
-    if rarely(game.winners or game.cut_off or game.length >= game.rules.max_length or outgrown):
-        if outgrown:
-            raise Outgrown()
+    overflows = pool_size() > 1 and game.may_overflow
+    if rarely(game.winners or game.cut_off or game.length >= game.rules.max_length or overflows):
+        if overflows:
+            raise LaneOverflow()
         _end_game(game, records)
         number = started.get()
         if number < len(game.block.outcomes):
