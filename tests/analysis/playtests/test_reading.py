@@ -230,7 +230,7 @@ def test_only_the_games_count(text):
     [
         WEEK,
         f"{WEEK} / Thu,6",
-        f"{WEEK} / Thu,18",
+        f"{WEEK} / Thu,18 / Fri,4",
         f"{NAMES} / Max,7",
         f"{NAMES} / Di,6",
         "host,minutes / Jan,5 / Jan,7 / Bo,9",
@@ -269,6 +269,9 @@ def test_every_row_of_an_ordinary_sheet_is_a_game(text):
     ("text", "reason"),
     [
         (f"{WEEK} / ,18", "row 5.* the sum"),
+        (f"{WEEK} / Mon-Wed,18", "row 5.* the sum"),
+        ("setup,minutes / 6p,20 / 6p,25", "it says '6p'"),
+        ("minutes,notes / 20,fun / 25,six players", "it says 'six players'"),
         (f"{WEEK} / ,6", "row 5.* the average"),
         (f"{WEEK} / Box says,15", "row 5.* labelled unlike the games"),
         (f"{WEEK} / Kaikki 3 peliä,18", "row 5.* the sum"),
@@ -327,6 +330,8 @@ def test_the_usual_headings_for_players(heading):
     "text",
     [
         'players,minutes / 3,35 / ",33 / 2,20',
+        "players, / ,minutes / 3,35 / 3,33 / 2,20",
+        "minutes,score 1,score 2,score 3 / 35,12,0,0 / 33,0,12,0 / 20,8,0",
         'Names,Player count,Duration (min) / "Ann, Bo, Cy",3,35 / "Ann, Bo, Cy",3,33 / "Ann, Bo",2,20',
         "minutes,player 1 name,player 1 win,player 2 name,player 3 name / 35,a,1,b,c / 33,a,0,b,c / 20,a,0,b",
     ],
@@ -352,8 +357,13 @@ def test_the_players_on_the_box_say_nothing_of_the_games():
     assert minutes_in(sheet("A game for 2-6 players / minutes / 5 / 7")) == [5, 7]
 
 
-def test_a_length_that_repeats_the_minutes_is_no_count_of_turns():
-    games = read(sheet("length,minutes / 25,25 / 22,22 / 24,24"), fill_or_bust).games
+def test_a_column_of_titles_may_give_the_game_by_its_initials():
+    assert minutes_in(sheet("title,minutes / FoB,25 / FoB,22 / Catan,90"), fill_or_bust) == [25, 22]
+
+
+@pytest.mark.parametrize("rows", ["25,25 / 22,22 / 24,24", "1500,25 / 1331,22 / 1440,24"])
+def test_a_length_that_repeats_the_time_is_no_count_of_turns(rows):
+    games = read(sheet(f"length,minutes / {rows}"), fill_or_bust).games
     assert [game.length for game in games] == [None] * 3
 
 

@@ -30,7 +30,7 @@ _LAST_HEADER_ROW = 100
 # These match a heading's words, as `words_of` gives them.
 _TIME = r"(total )?(game |play |playing )?(duration |time |length |playtime )?(in )?(mins?|minut\w+)( played| taken)?"
 _COUNT = r"((number|num|no|nr|nb|n|total|how many) ?(of )?)?{0}s( count| played| n)?|{0} ?count"
-_OF_ONE_PLAYER = re.compile(r"(?:name |score )?(?:player|seat|p) (\d+)(?: name| username| score)?")
+_OF_ONE_PLAYER = re.compile(r"(?:name |score )?(?:player|seat|p|score|name) (\d+)(?: name| username| score| points)?")
 _MAY_BE_PLAYERS = re.compile(
     r"(?<!new )(players|people|person(s|en|as)|participants|attend|gamers|testers|friends|guests|opponents|"
     r"seats|heads$|spieler|joueurs|jugadores|jogadores|giocatori|spelers)(?! (age|rating|score|out|left))|"

@@ -87,7 +87,7 @@ def _is_summary(label: _Label, minutes: float, block: list[float], others: list[
 
     # Among few games one may well last as long as the rest, above all if it has a date.
     is_suspect = label.is_undated or label.has_hint or label.has_note
-    if summed >= 5 or (not label.is_dated and summed >= (2 if is_suspect else 3)):
+    if summed >= (3 if is_at_foot else 5) or (not label.is_dated and summed >= (2 if is_suspect else 3)):
         doubt = "this is the sum of other rows"
     elif is_mean and not label.is_dated and (is_suspect or minutes % 1):
         doubt = "this is the average of the other rows"
@@ -205,6 +205,8 @@ def _game_column(header: Header, rows: list[Row]) -> int | None:
                         f"{header.label(column)} has {shown(cell)}, and never {title}. "
                         f"Write {title} in its rows, or delete the column if they all are."
                     )
+        elif heading in ("title", "name") and any(_is_this_game(header, cell) for cell in cells):
+            return column
         elif words_of(title) in map(words_of, cells) and not re.search("note|comment|variant|version|rules", heading):
             return column
     return None

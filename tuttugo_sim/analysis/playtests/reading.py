@@ -1,5 +1,6 @@
 """From a sheet to its games. Whatever is left out is named."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
@@ -53,6 +54,8 @@ def read_playtests(game: Descriptor, source: object, given: Mapping[str, Any]) -
         raise _no_header(top)
     above = [row for row in sheet.rows if row.number < top.number]
     below = sheet.rows[len(above) + 1 :]
+    if above and below:  # a header may take two rows
+        top.cells = {column: cell for column, cell in above[-1].cells.items() if column in below[0].cells} | top.cells
     header = Header(game, top, below, sheet.separator)
     _check_one_table([*above, top])
     _check_cut_rightly(header, sheet)
@@ -76,7 +79,9 @@ def read_playtests(game: Descriptor, source: object, given: Mapping[str, Any]) -
         if key not in given:
             _check_empty_cells(header, games, key, rules)
     if PLAYERS not in (*header.rule_keys, *given):
-        _check_titles(sheet.tab, [*above, *remarks], rules.players)
+        titles = [" ".join(map(str, row.cells.values())) for row in (*above, *remarks)]
+        cells = [row.text(column) for row in rows for column in row.cells]
+        _check_players([sheet.tab, *titles, *filter(_SAYS_PLAYERS.fullmatch, cells)], rules.players)
     return Playtests(header, games, list(_notes(sheet, _ignored_columns(header, rows), left_out, games)))
 
 
@@ -149,11 +154,16 @@ def _check_size(header: Header, rows: list[Row]) -> None:
 
 
 def _length_is_time(header: Header, games: list[Row]) -> bool:
-    """Whether a column headed "length" repeats the minutes, as in a log from BoardGameGeek."""
+    """Whether a column headed "length" repeats the time in minutes or seconds, as in a log from BoardGameGeek."""
     column = header.columns.get(LENGTH)
     if column is None or header.headings[column].lower() != LENGTH:
         return False
-    is_copy = [row.cells[column] == row.cells.get(header.minutes) for row in games if row.has_value(column)]
+    is_copy = []
+    for row in games:
+        if row.has_value(column):
+            length, seconds = row.text(column), 60 * header.minutes_or_zero(row)
+            is_seconds = length.isdecimal() and math.isclose(float(length), seconds, rel_tol=0.1)
+            is_copy.append(is_seconds or row.cells[column] == row.cells.get(header.minutes))
     return sum(is_copy) > len(is_copy) / 2
 
 
@@ -171,13 +181,13 @@ def _check_empty_cells(header: Header, games: list[Playtest], key: str, rules: R
                 )
 
 
-def _check_titles(tab: str, rows: list[Row], players: int) -> None:
-    """Asks about a tab's name, a title or a remark that gives other players than are assumed."""
-    for title in [tab, *(" ".join(map(str, row.cells.values())) for row in rows)]:
-        match = _SAYS_PLAYERS.search(title)
+def _check_players(texts: list[str], players: int) -> None:
+    """Asks about a text, such as a title, that gives other players than are assumed."""
+    for text in texts:
+        match = _SAYS_PLAYERS.search(text)
         if match and players_in(match["last"] or match[0]) != players:
             raise InputError(
-                f"it says {shown(title)}, but has no column of players. "
+                f"it says {shown(text)}, but has no column of players. "
                 f"Add one, or give players with the rules, as in --set players={players}."
             )
 
