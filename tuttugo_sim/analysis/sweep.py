@@ -82,9 +82,14 @@ def _recommend(plan: Plan, answer: Answer, dispatcher: Dispatcher) -> None:
         for (point,) in case:
             if point in places:
                 figures = list(runs[places[point]].figures)
-                option = Option(places[point], overall(targets, figures, stretch), total_shortfall(targets, figures))
-                options[repr(candidates.choice_of(point))] = option
-        cases.append(options)
+                verdict = overall(targets, figures, stretch)
+                options[point] = Option(places[point], verdict, total_shortfall(targets, figures))
+        # Variants can bring circumstances of their own, and the base rules must fit in all of those to be kept.
+        if not all(options[point].is_met for point in options if point is candidates.base_of(point)):
+            for point in candidates.outside_the_grid:
+                if point in options and options[point].is_met:
+                    del options[point]
+        cases.append({repr(candidates.choice_of(point)): option for point, option in options.items()})
     for option in choose(cases):
         point = candidates.points[option.number]
         base = places.get(candidates.base_of(point))

@@ -139,6 +139,13 @@ def test_a_sweep_chooses_for_each_variant_that_changes_only_who_plays():
     assert advice(result) == [("four", 4, True, True), ("six", 2, True, False)]
 
 
+def test_a_sweep_keeps_the_base_rules_only_if_they_fit_at_every_variants_table():
+    variants = {"big": {"players": 6, "starting_dd": 2}, "small": {"players": 3, "starting_dd": 6}}
+    for minutes, is_kept in (10, False), (30, True):  # six take 21 minutes with the printed rules
+        (taken,) = tuttugo(ts.sweep, variants=variants, targets=at_most(minutes)).to_json()["recommendations"]
+        assert (taken["met"], taken["keeps_base"]) == (True, is_kept)
+
+
 def test_a_given_preset_brings_its_own_base_rules():
     sweep = {"preset": ["printed", "tutto"], "goal": [2000, 9000]}
     result = ts.tune("fill-or-bust", sweep=sweep, for_each="preset", targets=at_most(60), games=300)
