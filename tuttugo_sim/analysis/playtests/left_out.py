@@ -196,17 +196,16 @@ def _game_column(header: Header, rows: list[Row]) -> int | None:
     title = header.game.title
     for column, heading in header.unread.items():
         cells = sorted({row.text(column) for row in rows})
-        if _GAME_HEADING.fullmatch(heading):
-            if any(_is_this_game(header, cell) for cell in cells):
-                return column
+        is_of_games = _GAME_HEADING.fullmatch(heading)
+        if (is_of_games or heading in ("title", "name")) and any(_is_this_game(header, cell) for cell in cells):
+            return column
+        if is_of_games:
             for cell in cells:
                 if not _NUMBERING.fullmatch(cell):
                     raise InputError(
                         f"{header.label(column)} has {shown(cell)}, and never {title}. "
                         f"Write {title} in its rows, or delete the column if they all are."
                     )
-        elif heading in ("title", "name") and any(_is_this_game(header, cell) for cell in cells):
-            return column
         elif words_of(title) in map(words_of, cells) and not re.search("note|comment|variant|version|rules", heading):
             return column
     return None
