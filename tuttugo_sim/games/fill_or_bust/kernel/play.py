@@ -1,6 +1,6 @@
 """The rules of Fill or Bust, as docs/reference/rules.md gives them.
 
-Seats count from 0, and `cards.py` describes a card.
+Seats count from 0, and `cards/` describes a card.
 During a turn the player's own score is `game.score`. It goes back into `game.scores` when the turn ends.
 """
 

@@ -132,9 +132,8 @@ def win_turn_solved_to(problem: Positions, points: int, layer: int, score: int, 
     batch = np.array([[layer, score // unit, rival // unit]])
     lowest = min(points // unit, last_row)
     solve_turns(best.values, space, batch, np.zeros(1), np.zeros(1, int), np.empty(1), NO_DRAWS, lowest, last_row)
-    return space._replace(
-        **{name: getattr(space, name)[:, 0] for name in ("bank", "subtract", "draw", "playing", "kept")}
-    )
+    first_lane = {name: getattr(space, name)[:, 0] for name in ("bank", "subtract", "draw", "playing", "kept")}
+    return space._replace(**first_lane)
 
 
 def _solve(positions: Positions) -> tuple[int, Array, Array, float]:

@@ -27,9 +27,8 @@ def winning_moves(problem: Positions) -> Moves:
 
 def _write_moves(best: BestWin) -> Moves:
     positions = best.positions
-    ceilings = positions.ceilings * positions.is_reachable
-    scores = _scores_in_table(positions, ceilings)
-    most_points = int(ceilings[:, :scores, :scores].max())
+    scores = _scores_in_table(positions)
+    most_points = int(positions.rows[:, :scores, :scores].max()) - 1
     pages = np.zeros((positions.shape[0], most_points // PAGE + 1, scores, scores, positions.rules.phases), np.int32)
     page_starts: dict[bytes, int] = {}  # equal pages are stored once
 
@@ -54,10 +53,10 @@ def _write_moves(best: BestWin) -> Moves:
     return Moves(positions.unit, most_points, phases, pages, entries, rows_in(writer), closes=positions.margin > 0)
 
 
-def _scores_in_table(positions: Positions, ceilings: Array) -> int:
+def _scores_in_table(positions: Positions) -> int:
     """How many scores to tell apart. Those past the goal get what room there is; higher ones play as the highest."""
     rules = positions.score_rules
-    pages_in_a_turn = int(ceilings[:, :, : rules.cap + 1].max()) // PAGE + 1
+    pages_in_a_turn = math.ceil(positions.rows[:, :, : rules.cap + 1].max() / PAGE)
     room = math.isqrt(_MOST_PAGES // (positions.shape[0] * pages_in_a_turn * positions.rules.phases))
     return min(rules.cap + 1, max(room, rules.goal + 1))
 

@@ -103,10 +103,10 @@ class Positions:
     @cached_property
     def ceilings(self) -> Array:
         """The turn points beyond which nothing changes, or in an open turn with a closing phase next to nothing."""
-        rules, deck = self.score_rules, self.rules.deck
+        rules = self.score_rules
         layer, score, rival = self._coordinates()
         winning_score = np.maximum(rules.goal, rival + np.where(layer == LAST, 1, self.margin + 1))
-        subtracts_by_choice = any(card.on_bust == "subtract" and card.has_dice_choices for card in deck)
+        subtracts_by_choice = any(card.on_bust == "subtract" and card.has_dice_choices for card in self.rules.deck)
         must_go_on = subtracts_by_choice or "draw" in self.rules.after_success
         may_lose_score = (rules.subtracts and must_go_on) or (self.own_loss and self.scores_change_in_mid_turn)
         needed = np.maximum(winning_score, score) if may_lose_score else winning_score - score
