@@ -97,7 +97,7 @@ def win_chances(rules: TuttugoRules, seats: Sequence[Policy], unit: int) -> WinC
         solved = _solved_chain(rules, seats, unit, limits.FULL)
         return WinChances(solved.chain.numbering, solved.chain.keys, solved.wins)
 
-    name = cache.digest(cache.source_digest(__name__), rules.flat(), unit, [policy.identity() for policy in seats])
+    name = cache.digest(rules.flat(), unit, [policy.identity() for policy in seats])
     return cache.kept(f"solved/chances-{name}", work_out)
 
 

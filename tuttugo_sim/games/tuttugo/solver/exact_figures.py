@@ -1,4 +1,4 @@
-"""Reads the metrics and curves off a solved chain."""
+"""Reads the metrics, curves and best responses off a solved chain."""
 
 import math
 from collections.abc import Sequence

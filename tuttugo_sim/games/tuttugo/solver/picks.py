@@ -38,7 +38,7 @@ def picks_of(rules: TuttugoRules, seats: Sequence[Policy], now: Positions) -> Pi
     picks = np.zeros((len(first), 4, 3))
     by_seat = _known_tactics(rules, seats)
     for row, picker in enumerate([first, second, second, second]):
-        free = ALL_FREE & ~(1 << row >> 1)
+        free = ALL_FREE & ~(1 << row >> 1)  # without the bit of the colour that is gone, if any
         is_free = (free >> np.arange(3)) & 1
         at_random = is_free / is_free.sum()
         picks[:, row] = _certainly(FIRST_FREE[free])  # where nobody picks, any colour will do
