@@ -35,9 +35,6 @@ class FigureTable:
         return any(series.unit == "per game" for series in self.series)
 
 
-Table = FigureTable
-
-
 @dataclass(frozen=True)
 class StrategyCard:
     """Advice to print as it is: a small grid of text, and a few lines under it."""

@@ -10,7 +10,7 @@ from ....engine.definition.descriptor import Solution
 from ....jit.compiling import Array
 from ....measure.metrics import ON_TIME, PERCENTILES, SHARE, exact_by_seat, exact_figure
 from ....measure.statistics import exact
-from ....measure.tables import Series, Table
+from ....measure.tables import FigureTable, Series
 from ....measure.wording import POINTS_OF_SHARE, listed, rounded
 from ....plugins.policy import Policy
 from ..metrics import CLOCK, CURVE_STEPS, ante_table
@@ -74,7 +74,7 @@ def solution_of(solved: SolvedChain, policies: Sequence[Policy]) -> Solution:
     }
     figures += map(exact_figure, values, values.values())
     tables = [
-        Table(
+        FigureTable(
             "length",
             f"Half of all games are over within {within[50]:,} rounds, and nine in ten within {within[90]:,}",
             "The share of finished games of each length, up to the last game in a million.",
@@ -128,7 +128,7 @@ def _totals_with_cut_off(solved: SolvedChain, in_heads_up: Array, lengths: Array
     )
 
 
-def _ante_curve(solved: SolvedChain, heads_up_starts: Array) -> Table:
+def _ante_curve(solved: SolvedChain, heads_up_starts: Array) -> FigureTable:
     rows = np.flatnonzero(solved.chain.positions.stage == HEADS_UP)
     now = solved.chain.positions.select(rows)
     matrix = solved.matrix[rows][:, rows]
