@@ -52,7 +52,8 @@ def what_to_use(study: Study, some: Sequence[Choice]) -> str:
     case, *other_cases = first.given
     is_plain = not (other_keys or other_cases) and all(each.chosen.get(key) is not None for each in some)
     if len(some) > _MOST_LISTED or (others and not is_plain):
-        return f"the table gives {key_noun(study, key) if is_plain else 'the setting'} to use in each case"
+        what = key_noun(study, key) if len(first.chosen) == 1 else "the setting"
+        return f"the table gives {what} to use in each case"
     setting = setting_phrase(study, first.chosen) if is_plain else first.phrase
     seat = " for " + setting.rpartition(" for ")[2]  # it is named once
     parts = [setting + first.where.removesuffix(seat)]
@@ -80,7 +81,7 @@ def _consequences(study: Study, changed: Sequence[Choice]) -> tuple[str, str]:
     """What the choices that change the base rules do, and their price."""
     known = [(each, each.base) for each in changed if each.base]
     if not known:
-        return f"they were not played beside {changed[0].phrase}, so its price is unknown", ""
+        return f"they were not played alongside {changed[0].phrase}, so its price is unknown", ""
     aims = aimed_at(study)
     gains = [real_change(aims[0], base, each.run) for each, base in known]
     gain = largest(gains)
