@@ -67,7 +67,7 @@ def test_every_figure_in_a_sentence_is_in_the_data(name):
     result, page = opened(name)
     known = list(numbers_known_to(result._study))
     known += [100 / run.players for run in result._study.runs]
-    known += [end * display_scale(t.focus.metric.unit) for t in result._study.targets for end in t[1:] if end]
+    known += [end * display_scale(t.quantity.metric.unit) for t in result._study.targets for end in t[1:] if end]
     text = re.sub(r"“.*?”|\(.*?\)|under [\d.,]+", "", " ".join([page.answer, page.against, page.price]))
     amounts = (
         r"(?:takes|lasts|wins|banks|by|, not|against|gives [^:]*:|come to|broke for) (?:about )?(\d[\d,]*(?:\.\d+)?)"

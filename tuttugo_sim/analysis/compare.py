@@ -66,7 +66,7 @@ def prepare(before: object, after: object, keys: Mapping[str, Any]) -> Compariso
     sides = _planned("A", read[0], shared, keys), _planned("B", read[1], shared, keys)
     # Only now is it known which own metrics are shares. B's come first, since the targets are B's.
     sampled = tuple(record.metric for side in reversed(sides) for record in _own_metrics(side))
-    return Comparison(sides, replace(overlaid(shared, keys), compared_metrics=sampled).refocused())
+    return Comparison(sides, replace(overlaid(shared, keys), compared_metrics=sampled).with_quantities_reread())
 
 
 def _opened(source: object) -> Study | TomlFile:
@@ -129,7 +129,7 @@ def _planned(name: str, side: Study | Experiment, shared: Experiment, keys: Mapp
         return side
     with concerning(name):
         experiment = replace(shared, rules=side.rules, **{key: getattr(side, key) for key in PLUGINS})
-        return checked_plan(overlaid(experiment, keys).without_own_focuses())  # a side need not have them all
+        return checked_plan(overlaid(experiment, keys).without_own_quantities())  # a side need not have them all
 
 
 def compare(comparison: Comparison, dispatcher: Dispatcher) -> Answer:

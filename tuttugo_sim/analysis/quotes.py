@@ -94,7 +94,7 @@ def _point_meant(reference: Reference, points: Sequence[Point], keys: Iterable[s
     if differing and first.setting.get(audit.RULING) != audit.BASELINE:  # which is meant wherever it fits
         raise InputError(f"it fits {len(others) + 1:,} runs. Say which, as in {setting_text(differing)}.")
 
-    metric, seat = reference.focus
+    metric, seat = reference.quantity
     job = first.job
     if metric.name not in [each.name for each in recorded(job)]:
         advice = f"it needs {metric.needs}" if metric.needs else "see metrics"
@@ -107,7 +107,7 @@ def _point_meant(reference: Reference, points: Sequence[Point], keys: Iterable[s
 def _pairing(reference: Reference, entrants: Iterable[str]) -> Setting:
     """The policy that a reference names, and its opponent, which is empty for the standing."""
     where = {names.choose(key, (POLICY, AGAINST), "key"): value for key, value in reference.where.items()}
-    if reference.focus.key != "win_rate" or POLICY not in where:
+    if reference.quantity.key != "win_rate" or POLICY not in where:
         raise InputError("a tournament gives {win_rate: policy=NAME}, to which you can add against=NAME.")
     pairing = {AGAINST: ""} | {key: names.choose(name, entrants, "policy") for key, name in where.items()}
     if pairing[POLICY] == pairing[AGAINST]:

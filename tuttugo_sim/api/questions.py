@@ -129,7 +129,7 @@ def single_point(source: object, keys: Mapping[str, Any], measures: bool = True)
     experiment = read_experiment(source, keys)[0]
     if experiment.own_metrics and not measures:
         tell("Warning: own metrics need simulated games, so they are left aside here.")
-        experiment = replace(experiment.without_own_focuses(), own_metrics=())
+        experiment = replace(experiment.without_own_quantities(), own_metrics=())
     if experiment.sweep or experiment.variants or experiment.kind != SWEEP.name:
         raise InputError("this takes one set of rules. Use `sweep` for [sweep], [variants] or another kind.")
     return checked_plan(experiment)

@@ -16,7 +16,7 @@ from ..base.kinds import Whole
 from ..base.progress import tell
 from ..base.version import FORMAT
 from ..engine.jobs.job import Job
-from ..experiment.goals.targets import read_focus
+from ..experiment.goals.targets import read_quantity
 from ..experiment.plugin_lists.specs import read_plugins
 from ..measure.metrics import Figure
 from ..measure.tables import FigureTable
@@ -243,8 +243,8 @@ class Result(_Shown):
             return self.runs[0].plot(ax=ax)
         if name is None or (isinstance(name, str) and name in plots):
             return _draw(plots[name or next(iter(plots))], ax)
-        focus = read_focus(self._study.game, name).one_seat()
-        return _draw(self._question.metric_plot(self._study, focus), ax)
+        quantity = read_quantity(self._study.game, name).one_seat()
+        return _draw(self._question.metric_plot(self._study, quantity), ax)
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""

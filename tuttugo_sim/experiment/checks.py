@@ -56,7 +56,7 @@ def _check_points(plan: Plan) -> None:
             unseated = point.unseated_job()
             job = unseated.in_seat_order()
             job.check()
-            _check_focuses(plan.experiment, job.rules)
+            _check_quantities(plan.experiment, job.rules)
             idle_rules = job.idle(idle_rules)
             absent = {key: job.rules.why_absent(key) for key in absent if job.rules.why_absent(key)}
             warnings |= dict.fromkeys(job.warnings())
@@ -95,14 +95,14 @@ def _rules_set(plan: Plan) -> list[str]:
     return keys
 
 
-def _check_focuses(experiment: Experiment, rules: Rules) -> None:
+def _check_quantities(experiment: Experiment, rules: Rules) -> None:
     """Refuse a figure that is shown or aimed at, and that these rules do not have."""
-    for focus in experiment.focuses:
-        if focus.seat and focus.seat > rules.players:
-            raise InputError(f"{focus.key} does not exist with {rules.players} players.", focus.key)
-        if not focus.metric.exists_for(rules):
-            needs = focus.metric.needs
-            raise InputError(f"{focus.key} needs the rule {needs}: {rules.key(needs).kind.allowed}.", focus.key)
+    for quantity in experiment.quantities:
+        if quantity.seat and quantity.seat > rules.players:
+            raise InputError(f"{quantity.key} does not exist with {rules.players} players.", quantity.key)
+        if not quantity.metric.exists_for(rules):
+            needs = quantity.metric.needs
+            raise InputError(f"{quantity.key} needs the rule {needs}: {rules.key(needs).kind.allowed}.", quantity.key)
 
 
 class _Reach:

@@ -86,7 +86,7 @@ class Plan:
         self.base = Point(self, {}, Variant(adapt=True), {})  # the experiment with nothing varied
 
         # A search has no use for a point whose deck, say, is sure to miss its target.
-        counted = (target for target in experiment.targets if target.focus.metric.count and experiment.is_search)
+        counted = (target for target in experiment.targets if target.quantity.metric.count and experiment.is_search)
         self.pruned_by = next(counted, None)
         values = [axis.values for axis in self.axes]
         size = math.prod(map(len, values))
@@ -115,9 +115,9 @@ class Plan:
 
     def count(self, point: Point) -> int:
         """A point's figure for the target that prunes the grid, whether or not its rules make sense."""
-        assert self.pruned_by and self.pruned_by.focus.metric.count
+        assert self.pruned_by and self.pruned_by.quantity.metric.count
         model: type = self.experiment.game.rules
-        return self.pruned_by.focus.metric.count(unchecked(model).build(point.rule_keys()))
+        return self.pruned_by.quantity.metric.count(unchecked(model).build(point.rule_keys()))
 
     def _point(self, axes: Sequence[Axis], values: Iterable[Any]) -> Point:
         setting = {}

@@ -10,7 +10,7 @@ from ..base.errors import InputError, shown
 from ..base.rules import Rules
 from ..engine.definition.descriptor import Descriptor
 from ..measure.wording import listed, typed
-from .goals.targets import Focus, read_focus
+from .goals.targets import Quantity, read_quantity
 from .sweep.axes import list_named
 from .sweep.keys import RuleKey, parse_key
 
@@ -34,7 +34,7 @@ class Reference(NamedTuple):
     """A figure that a summary asks for."""
 
     text: str  # as it was typed
-    focus: Focus
+    quantity: Quantity
     where: dict[str, str]  # the keys and values that name its run, as they were typed
 
 
@@ -53,7 +53,7 @@ def _reference(game: Descriptor, text: str) -> Reference:
     seat = names.find(_SEAT, where)
     if seat:
         metric += f".{where.pop(seat)}"
-    return Reference(text, read_focus(game, metric), where)
+    return Reference(text, read_quantity(game, metric), where)
 
 
 def pieces_of(game: Descriptor, summary: str) -> list[str | Reference]:

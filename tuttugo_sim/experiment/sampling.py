@@ -39,7 +39,7 @@ def sampled(experiment: Experiment, points: Iterable[tuple[dict[str, object], Jo
                     samples[key].append(values)
         tried.add(trial)
     experiment = experiment.with_plugins(OWN_METRICS, lambda metric: _as_sampled(metric, samples[_key_of(metric)]))
-    experiment = experiment.refocused()
+    experiment = experiment.with_quantities_reread()
     _check_names(experiment.every_own_metric)
     return experiment
 

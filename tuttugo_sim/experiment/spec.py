@@ -21,7 +21,7 @@ from ..plugins.metric.metric import OwnMetric
 from ..plugins.policy import Policy
 from .files.toml_file import TomlFile
 from .goals.aim import AIM_KEYS, Aim, read_aim
-from .goals.targets import Focus, Target, read_focus, read_targets, targets_table
+from .goals.targets import Quantity, Target, read_quantity, read_targets, targets_table
 from .plugin_lists.by_seat import one_or_several
 from .plugin_lists.labels import file_labeller
 from .plugin_lists.specs import PLUGINS, plugin_key, read_plugins
@@ -71,7 +71,7 @@ class Experiment:
     policies: tuple[Policy, ...] = ()  # as given; none means the game's default
     house_rules: tuple[HouseRule, ...] = ()
     own_metrics: tuple[OwnMetric, ...] = ()
-    show: tuple[Focus, ...] = ()
+    show: tuple[Quantity, ...] = ()
     rules: dict[str, Any] = field(default_factory=dict)
     sweep: tuple[Axis, ...] = ()
     variants: dict[str, Variant] = field(default_factory=dict)
@@ -103,10 +103,10 @@ class Experiment:
         return min(self.ceiling, math.ceil((Z / 2 / self.precision) ** 2))
 
     @property
-    def focuses(self) -> list[Focus]:
+    def quantities(self) -> list[Quantity]:
         """The figures that it shows or aims at."""
         goals = (*self.targets, self.tune.objective)
-        return [*self.show, *(goal.focus for goal in goals if goal)]
+        return [*self.show, *(goal.quantity for goal in goals if goal)]
 
     @property
     def every_plugin(self) -> list[Any]:
@@ -162,26 +162,26 @@ class Experiment:
         at_the_top: dict[str, Any] = {key: tuple(map(change, getattr(self, key)))}
         return replace(self, sweep=tuple(sweep), variants=variants, **at_the_top)
 
-    def refocused(self) -> "Experiment":
+    def with_quantities_reread(self) -> "Experiment":
         """The experiment with `show` and its goals read again, since an own metric may now be known as a share."""
-        show = [focus.key for focus in self.show]
+        show = [quantity.key for quantity in self.show]
         return self.updated({"show": show, "targets": targets_table(self.targets), "tune": self.tune.table()})
 
-    def without_own_focuses(self) -> "Experiment":
+    def without_own_quantities(self) -> "Experiment":
         """The experiment with no own metric among `show` and the targets."""
-        show = tuple(focus for focus in self.show if not focus.metric.own)
-        targets = tuple(target for target in self.targets if not target.focus.metric.own)
+        show = tuple(quantity for quantity in self.show if not quantity.metric.own)
+        targets = tuple(target for target in self.targets if not target.quantity.metric.own)
         return replace(self, show=show, targets=targets)
 
     def check(self) -> None:
         """Refuse keys that do not go together, whatever the point."""
         if self.tune.is_set and not self.is_search:
             tell('Warning: [tune] is left aside. To search, run `tune` or add kind = "tune".')
-        for focus in self.focuses:
-            if focus.metric.own:
-                read_focus(self.measured, focus.key)  # a later list of own metrics may have replaced it
-            elif self.metrics == "core" and focus.metric.name not in CORE:
-                raise InputError(f"{focus.key} is not recorded with metrics = core. Use metrics = all.", "metrics")
+        for quantity in self.quantities:
+            if quantity.metric.own:
+                read_quantity(self.measured, quantity.key)  # a later list of own metrics may have replaced it
+            elif self.metrics == "core" and quantity.metric.name not in CORE:
+                raise InputError(f"{quantity.key} is not recorded with metrics = core. Use metrics = all.", "metrics")
 
     def _read(self, key: str, given: Any, folder: Path) -> Any:
         """The new value of `show` or of one of the `TABLES`."""
@@ -200,7 +200,7 @@ class Experiment:
                 return read_targets(self.measured, given)
             case "tune":
                 return read_aim(self.measured, given)
-        return tuple(read_focus(self.measured, each) for each in one_or_several(given))
+        return tuple(read_quantity(self.measured, each) for each in one_or_several(given))
 
 
 def proper_keys(typed: Mapping[str, object], game: Descriptor | None = None) -> dict[str, Any]:

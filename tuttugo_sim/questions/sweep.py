@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ..analysis import quotes
 from ..analysis.sweep import sweep
 from ..experiment.checks import checked_plan
-from ..experiment.goals.targets import Focus
+from ..experiment.goals.targets import Quantity
 from ..experiment.spec import Experiment
 from ..reporting.pages.page import Page
 from ..reporting.pages.sweeps import by_shape as sweep_page
@@ -35,7 +35,7 @@ class Sweep(ExperimentQuestion):
 
         return of_sweep.of_sweep(study)
 
-    def metric_plot(self, study: Study, focus: Focus) -> "Plot":
+    def metric_plot(self, study: Study, quantity: Quantity) -> "Plot":
         from ..reporting.figures import of_sweep
 
-        return of_sweep.across_sweep(study, focus)
+        return of_sweep.across_sweep(study, quantity)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
-from ..experiment.goals.targets import Focus
+from ..experiment.goals.targets import Quantity
 from ..store.records import Study
 from .pages.page import Page
 from .tables.differences import cards_in_brief
@@ -43,8 +43,8 @@ class Presentation(ABC):
 
         return of_sweep.of_runs(study)
 
-    def metric_plot(self, study: Study, focus: Focus) -> "Plot":
+    def metric_plot(self, study: Study, quantity: Quantity) -> "Plot":
         """One metric across the runs."""
         from .figures import of_sweep
 
-        return of_sweep.run_by_run(study, focus)
+        return of_sweep.run_by_run(study, quantity)

@@ -210,8 +210,8 @@ def _is_needless(study: Study, pick: RunRecord, base_place: int | None) -> bool:
     if not objective:
         return True
     base = list(study.all_runs[base_place].figures)
-    costs = [objective.cost(objective.focus.among(figures)[0].estimate) for figures in (list(pick.figures), base)]
-    return not (objective.focus.is_skewed(base) or costs[0].clearly_beats(costs[1]))
+    costs = [objective.cost(objective.quantity.among(figures)[0].estimate) for figures in (list(pick.figures), base)]
+    return not (objective.quantity.is_skewed(base) or costs[0].clearly_beats(costs[1]))
 
 
 def _of_sweep(study: Study, bases: list[RunRecord]) -> list[Recommendation]:

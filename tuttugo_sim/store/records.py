@@ -13,7 +13,16 @@ from ..base.version import FORMAT, VERSION
 from ..engine.definition.descriptor import Descriptor, Note
 from ..engine.jobs.job import Job
 from ..experiment.goals.aim import Aim, read_aim
-from ..experiment.goals.targets import CLOSE, MET, Focus, Target, overall, read_focus, read_targets, shared_stretch
+from ..experiment.goals.targets import (
+    CLOSE,
+    MET,
+    Quantity,
+    Target,
+    overall,
+    read_quantity,
+    read_targets,
+    shared_stretch,
+)
 from ..experiment.spec import Experiment
 from ..experiment.sweep.axes import LISTS
 from ..experiment.sweep.keys import VARIANT
@@ -296,10 +305,6 @@ class Study(Answer):
         """Those of the designer's own metrics."""
         return list(dict.fromkeys(each.name for each in self.own_metrics))
 
-    def focus(self, metric: str, seat: int | None = None) -> Focus:
-        """A metric of its game by name, or one seat's figure of it."""
-        return Focus(self.game.metric(metric), seat)
-
     @cached_property
     def base_rules(self) -> Rules:
         """The rules of [rules], or of the main run if they make no sense alone."""
@@ -320,9 +325,9 @@ class Study(Answer):
         return read_aim(self.game, self.experiment.get("tune", {})).among(self.columns)
 
     @cached_property
-    def show(self) -> list[Focus]:
+    def show(self) -> list[Quantity]:
         """The figures that the designer asked to see."""
-        return [read_focus(self.game, key) for key in self.experiment.get("show", [])]
+        return [read_quantity(self.game, key) for key in self.experiment.get("show", [])]
 
     @property
     def title(self) -> str:

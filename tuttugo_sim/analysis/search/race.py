@@ -145,7 +145,7 @@ class Race:
         assert objective
         costs = [each.costs[games] for each in contenders]
         width = max(cost.high for cost in costs) - min(cost.low for cost in costs)
-        least = least_change(objective.focus.metric.unit, objective.goal or costs[0].value)
+        least = least_change(objective.quantity.metric.unit, objective.goal or costs[0].value)
         if is_last_stage:
             return width < least or len({cost.value for cost in costs}) == 1
         return width < least / 2 or not width

@@ -98,13 +98,13 @@ class Screen:
         self.objective = objective = experiment.tune.objective
         self.targets = experiment.targets
         if objective:  # it is also a target with no bounds: it must be defined, and cover nearly all the games
-            self.targets += (Target(objective.focus),)
-        metrics = [target.focus.metric for target in self.targets]
+            self.targets += (Target(objective.quantity),)
+        metrics = [target.quantity.metric for target in self.targets]
         self._metrics = {metric.name: metric for metric in (*metrics, experiment.game.metric("unfinished"))}
         # The metric of the objective, if very long games are bad for it.
         self._wanted_short = ""
-        if objective and objective.sense != MAXIMISE and objective.focus.key in _DECISIVE_SHARE:
-            self._wanted_short = objective.focus.key
+        if objective and objective.sense != MAXIMISE and objective.quantity.key in _DECISIVE_SHARE:
+            self._wanted_short = objective.quantity.key
 
     def more_than(self, games: int) -> int:
         """The games of the stage that follows one of so many."""
@@ -155,13 +155,13 @@ class Screen:
             room = target.room(figures)
             if tally.finished and tally.games < self.games and target.is_undefined(figures):
                 room = 0  # what it measures may yet come up
-            elif room > 0 and target.focus.metric.name in rough:
+            elif room > 0 and target.quantity.metric.name in rough:
                 room /= _ROUGH_STRETCH
             rooms.append(room)
         shortfalls = [target.shortfall(figures) for target in self.targets]
         cost = Cost(0, 0, 0)
         if self.objective:
-            cost = self.objective.cost(self.objective.focus.among(figures)[0].estimate)
+            cost = self.objective.cost(self.objective.quantity.among(figures)[0].estimate)
         return Judgement(rooms, shortfalls, cost, steps_of(done) / tally.games)
 
     def _job(self, runner: Runner, point: Point) -> Job:
@@ -178,7 +178,7 @@ class Screen:
 
     def _bounds_on_time(self, job: Job) -> list[tuple[str, float]]:
         """Each metric of time that should not be large, with the most that is wanted of it."""
-        bounds = [(target.focus.key, target.max or 0) for target in self.targets if _bounds_time(target)]
+        bounds = [(target.quantity.key, target.max or 0) for target in self.targets if _bounds_time(target)]
         if ON_TIME in self._metrics:
             bounds.append(("minutes", job.rules.value("box_minutes")[1]))
         if self.objective and self._wanted_short:
@@ -198,10 +198,10 @@ class Screen:
             if _bounds_time(target):
                 judgement.rooms[place] = -math.inf
                 judgement.shortfalls[place] = _CUT_OFF_SHORTFALL * least_share / decisive_share
-            elif target.focus.key != ON_TIME:  # a game that was cut off is late, however it would have ended
+            elif target.quantity.key != ON_TIME:  # a game that was cut off is late, however it would have ended
                 judgement.rooms[place] = judgement.shortfalls[place] = 0
         objective = self.objective
-        if min(judgement.rooms) < HOPELESS or (objective and objective.focus.key == ON_TIME):
+        if min(judgement.rooms) < HOPELESS or (objective and objective.quantity.key == ON_TIME):
             return judgement
         if objective and self._wanted_short:
             least = (least_share - 0.01) * job.rules.max_length / _steps_in(job, self._wanted_short) - objective.goal
@@ -211,7 +211,7 @@ class Screen:
 
 def _bounds_time(target: Target) -> bool:
     """Whether a target sets an upper bound on how long games are."""
-    return target.focus.key in _DECISIVE_SHARE and target.max is not None
+    return target.quantity.key in _DECISIVE_SHARE and target.max is not None
 
 
 def _steps_in(job: Job, metric: str) -> float:

@@ -31,7 +31,12 @@ def plain_data(experiment: Experiment, folder: Path | None = None) -> dict[str, 
     data |= {key: specs(key, getattr(experiment, key)) or None for key in PLUGINS}
     # With no policies, a tournament plays the game's ladder and not its default.
     data[POLICIES] = specs(POLICIES, experiment.lineup)
-    data |= {"show": [focus.key for focus in experiment.show], "rules": experiment.rules, "sweep": {}, "variants": {}}
+    data |= {
+        "show": [quantity.key for quantity in experiment.show],
+        "rules": experiment.rules,
+        "sweep": {},
+        "variants": {},
+    }
     for axis in experiment.sweep:
         data["sweep"][axis.key] = axis.values
         if axis.key in PLUGINS:

@@ -10,7 +10,7 @@ from ...base.rules import flatten
 from ...engine.definition.descriptor import Descriptor
 from ...measure.statistics import Estimate
 from ...measure.wording import listed
-from .targets import Focus, read_bound, read_focus
+from .targets import Quantity, read_bound, read_quantity
 
 FOR_EACH, FOR_ALL = "for_each", "for_all"
 MAXIMISE, MINIMISE, CLOSEST = "maximise", "minimise", "closest"
@@ -40,7 +40,7 @@ class Objective(NamedTuple):
     """A figure to maximise, to minimise, or to bring closest to a goal."""
 
     sense: str
-    focus: Focus
+    quantity: Quantity
     goal: float = 0
 
     def cost(self, figure: Estimate) -> Cost:
@@ -90,8 +90,8 @@ class Aim(NamedTuple):
         if self.for_all:
             table[FOR_ALL] = self.for_all
         if self.objective:
-            sense, focus, goal = self.objective
-            table[sense] = {focus.key: goal} if sense == CLOSEST else focus.key
+            sense, quantity, goal = self.objective
+            table[sense] = {quantity.key: goal} if sense == CLOSEST else quantity.key
         return table
 
 
@@ -149,12 +149,12 @@ def _objective(game: Descriptor, sense: str, given: object) -> Objective:
     if len(goals) != 1:
         raise InputError("give one metric and a value, as in closest = { minutes = 15 }.")
     ((key, goal),) = goals
-    focus = _one_figure(game, key)
-    return Objective(sense, focus, read_bound(focus, key, goal))
+    quantity = _one_figure(game, key)
+    return Objective(sense, quantity, read_bound(quantity, key, goal))
 
 
-def _one_figure(game: Descriptor, key: object) -> Focus:
-    focus = read_focus(game, key)
-    if focus.metric.per_seat and not focus.seat:
-        raise InputError(f"{focus.key} has a figure for each seat. Say which, as in {focus.key}.1.")
-    return focus
+def _one_figure(game: Descriptor, key: object) -> Quantity:
+    quantity = read_quantity(game, key)
+    if quantity.metric.per_seat and not quantity.seat:
+        raise InputError(f"{quantity.key} has a figure for each seat. Say which, as in {quantity.key}.1.")
+    return quantity

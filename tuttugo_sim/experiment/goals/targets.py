@@ -22,7 +22,7 @@ _MOST_UNFINISHED_FOR_GAP = 0.5  # seats that seldom win are close together, and 
 _SEAT_GAP = "seat_gap"
 
 
-class Focus(NamedTuple):
+class Quantity(NamedTuple):
     """A metric, or one seat's figure of it, such as "win_rate.1"."""
 
     metric: Metric
@@ -55,7 +55,7 @@ class Focus(NamedTuple):
             return _MOST_UNFINISHED_FOR_GAP
         return MOST_UNFINISHED if self.leaves_out_unfinished else None
 
-    def one_seat(self) -> "Focus":
+    def one_seat(self) -> "Quantity":
         """Itself, with seat 1 standing in if it is per seat and names none."""
         return self._replace(seat=self.seat or 1) if self.metric.per_seat else self
 
@@ -74,30 +74,30 @@ def _unfinished(figures: Iterable[Figure]) -> Figure | None:
     return next((each for each in figures if each.metric == "unfinished" and each.value), None)
 
 
-def read_focus(game: Descriptor, key: object) -> Focus:
+def read_quantity(game: Descriptor, key: object) -> Quantity:
     """What a key such as "minutes" or "win_rate.2" names."""
     text = key.name if isinstance(key, OwnMetric) else str(key)
     name, _, seat = text.partition(".")
     advice = f"One of your own must be given in {OwnMetric.naming.key}."
     metric = game.metric(names.choose(name, (each.name for each in game.metrics), "metric", advice=advice))
     if not seat:
-        return Focus(metric)
+        return Quantity(metric)
     if not metric.per_seat or seat not in map(str, range(1, MOST_PLAYERS + 1)):
         raise InputError(f"{key} does not exist. Only a per-seat metric takes a seat's number, as in win_rate.1.", name)
-    return Focus(metric, int(seat))
+    return Quantity(metric, int(seat))
 
 
 class Target(NamedTuple):
     """Bounds that a figure must keep within. On a per-seat metric that names no seat, they hold for every seat."""
 
-    focus: Focus
+    quantity: Quantity
     min: float | None = None
     max: float | None = None
 
     @property
     def text(self) -> str:
         """As in "table time at most 10 minutes"."""
-        unit = self.focus.metric.unit
+        unit = self.quantity.metric.unit
         low = "" if self.min is None else rounded(self.min, unit, 10)
         high = "" if self.max is None else rounded(self.max, unit, 10)
         if not high:
@@ -108,8 +108,8 @@ class Target(NamedTuple):
             bounds = f"exactly {low}"
         else:
             bounds = f"from {low.partition(' ')[0]} to {high}"
-        every = " for every seat" if self.focus.metric.per_seat and not self.focus.seat else ""
-        return f"{self.focus.label} {bounds}{every}"
+        every = " for every seat" if self.quantity.metric.per_seat and not self.quantity.seat else ""
+        return f"{self.quantity.label} {bounds}{every}"
 
     def allows(self, value: float) -> bool:
         """Whether a value is within the bounds."""
@@ -126,12 +126,12 @@ class Target(NamedTuple):
 
     def is_undefined(self, figures: Iterable[Figure]) -> bool:
         """Whether its figure is missing, or has no value."""
-        found = self.focus.among(figures)
+        found = self.quantity.among(figures)
         return not found or any(each.value is None for each in found)
 
     def room(self, figures: Collection[Figure]) -> float:
         """How far the intervals could be stretched before one crossed a bound. Negative if an estimate is outside."""
-        room = min((self._room(figure) for figure in self.focus.among(figures)), default=-math.inf)
+        room = min((self._room(figure) for figure in self.quantity.among(figures)), default=-math.inf)
         return min(room, self._room_for_unfinished(figures))
 
     def shortfall(self, figures: Collection[Figure]) -> float:
@@ -139,7 +139,7 @@ class Target(NamedTuple):
         if self.is_undefined(figures):
             return math.inf
         scale = max(abs(self.min or 0), abs(self.max or 0)) or 0.01
-        shortfall = max(self._excess(each.value or 0) for each in self.focus.among(figures)) / scale
+        shortfall = max(self._excess(each.value or 0) for each in self.quantity.among(figures)) / scale
         unfinished = _unfinished(figures)
         if unfinished and self._room_for_unfinished(figures) < 0:
             shortfall += unfinished.value or 0
@@ -155,13 +155,13 @@ class Target(NamedTuple):
         return max(below, above, 0)
 
     def _room_for_unfinished(self, figures: Iterable[Figure]) -> float:
-        unfinished, most = _unfinished(figures), self.focus.most_unfinished
+        unfinished, most = _unfinished(figures), self.quantity.most_unfinished
         if not (unfinished and most):
             return math.inf
-        return Target(self.focus, max=most)._room(unfinished)
+        return Target(self.quantity, max=most)._room(unfinished)
 
     def _room(self, figure: Figure) -> float:
-        metric, value = self.focus.metric, figure.value
+        metric, value = self.quantity.metric, figure.value
         if value is None:
             return -math.inf
         low = -math.inf if figure.low is None else figure.low
@@ -207,9 +207,9 @@ def shared_stretch(settings: int) -> float:
     return stretch_for(ONE_SIDED_RISK / settings)
 
 
-def read_bound(focus: Focus, key: str, value: object) -> float:
+def read_bound(quantity: Quantity, key: str, value: object) -> float:
     """A number that a figure is held to, as typed under `key`."""
-    metric, number = focus.metric, values.as_number(value)
+    metric, number = quantity.metric, values.as_number(value)
     if metric.unit == SHARE:
         if number is not None and 0 <= number <= 1:
             return number
@@ -224,25 +224,25 @@ def read_bound(focus: Focus, key: str, value: object) -> float:
 
 def read_targets(game: Descriptor, table: Mapping[str, object]) -> tuple[Target, ...]:
     """The targets of a table [targets]."""
-    bounds: dict[Focus, dict[str, float]] = {}
+    bounds: dict[Quantity, dict[str, float]] = {}
     for key, value in flatten(table, what="targets"):
         stem, _, spelling = key.rpartition(".")
         if not stem or spelling.isdigit():
-            is_share = read_focus(game, key).metric.unit == SHARE
+            is_share = read_quantity(game, key).metric.unit == SHARE
             example = "min = 0.2, max = 0.3" if is_share else "min = 1, max = 2"
             raise InputError(f"the target on {key} needs a min, a max or both: {key} = {{ {example} }}.", key)
-        focus = read_focus(game, stem)
+        quantity = read_quantity(game, stem)
         end = names.choose(spelling, ("min", "max"), "bound", key)
-        number = read_bound(focus, key, value)
-        if isinstance(value, str) and focus.metric.unit != SHARE:
+        number = read_bound(quantity, key, value)
+        if isinstance(value, str) and quantity.metric.unit != SHARE:
             values.as_whole(value)  # asks about 1.500
-        ends = bounds.setdefault(focus, {})
+        ends = bounds.setdefault(quantity, {})
         if end in ends:
             raise InputError(f"{key} is given twice.", key)
         ends[end] = number
         if ends.get("min", -math.inf) > ends.get("max", math.inf):
             raise InputError(f"the target on {stem} has its min above its max, so nothing can meet it.", key)
-    return tuple(Target(focus, ends.get("min"), ends.get("max")) for focus, ends in bounds.items())
+    return tuple(Target(quantity, ends.get("min"), ends.get("max")) for quantity, ends in bounds.items())
 
 
 def targets_table(targets: Iterable[Target]) -> dict[str, Any]:
@@ -250,5 +250,5 @@ def targets_table(targets: Iterable[Target]) -> dict[str, Any]:
     table = {}
     for target in targets:
         ends = {"min": target.min, "max": target.max}
-        table[target.focus.key] = {end: bound for end, bound in ends.items() if bound is not None}
+        table[target.quantity.key] = {end: bound for end, bound in ends.items() if bound is not None}
     return table

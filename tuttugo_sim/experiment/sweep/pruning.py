@@ -67,7 +67,7 @@ def combinations_meeting(target: Target, axes: _Axes, count_of: _Counting) -> li
         counts = [count for subgrid in subgrids for count in subgrid.ways[-1]]
         raise InputError(
             f"no setting in the sweep has {target.text}: it runs from {min(counts):,} to {max(counts):,}.",
-            f"targets.{target.focus.key}",
+            f"targets.{target.quantity.key}",
         )
     _check_size(sum(subgrid.ways[-1][count] for subgrid, count in wanted), f"with {target.text}")
     found = sorted(each for subgrid, count in wanted for each in subgrid.reaching(count, len(axes) - 1))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ...experiment.goals.targets import MET, MOST_UNFINISHED, Focus, overall
+from ...experiment.goals.targets import MET, MOST_UNFINISHED, Quantity, overall
 from ...experiment.sweep.keys import VARIANT
 from ...measure.statistics import Estimate
 from ...measure.tables import FigureTable
@@ -39,12 +39,12 @@ _MOST_OUTLINED = 2000
 
 def of_runs(study: Study) -> list[Plot]:
     """Bars for each figure that the study is about, if it has several runs."""
-    return [run_by_run(study, each.focus) for each in subjects(study)] if len(study.runs) > 1 else []
+    return [run_by_run(study, each.bare) for each in subjects(study)] if len(study.runs) > 1 else []
 
 
-def run_by_run(study: Study, focus: Focus) -> Plot:
+def run_by_run(study: Study, asked: Quantity) -> Plot:
     """A bar for each run, for runs that form no grid."""
-    quantity = StudyQuantity.of(study, focus)
+    quantity = StudyQuantity.of(study, asked)
     names = [
         ", ".join(value_name(study, *each) for each in run.setting.items()) or base_name(study) for run in study.runs
     ]
@@ -55,11 +55,11 @@ def run_by_run(study: Study, focus: Focus) -> Plot:
     return Plot(quantity.plot_name, title, shows, [panel], marks.rows_height(len(names)) + 0.4, is_extra=True)
 
 
-def across_sweep(study: Study, focus: Focus) -> Plot:
+def across_sweep(study: Study, asked: Quantity) -> Plot:
     """Any one figure across a sweep."""
     if len(study.runs) == 1:
-        return run_by_run(study, focus)
-    return _sweep_plot(SweepGrid(study), StudyQuantity.of(study, focus))
+        return run_by_run(study, asked)
+    return _sweep_plot(SweepGrid(study), StudyQuantity.of(study, asked))
 
 
 def of_sweep(study: Study) -> list[Plot]:
@@ -175,7 +175,7 @@ def _lines_panel(grid: SweepGrid, key: str, quantity: StudyQuantity, ax: Axes) -
         _write_values(ax, grid, key, quantity)
 
     # A figure from the few games that finish would pass for a good one.
-    cut_off = [run for run in study.runs if quantity.focus.is_skewed(run.figures)]
+    cut_off = [run for run in study.runs if quantity.bare.is_skewed(run.figures)]
     if cut_off:
         label = f"over {MOST_UNFINISHED:.0%} of games cut off"
         across = [run.setting[key] for run in cut_off]

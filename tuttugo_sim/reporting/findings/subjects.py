@@ -12,8 +12,8 @@ _MOST_SUBJECTS = 6
 
 def tightest(study: Study, run: RunRecord, target: Target, seats: int) -> list[StudyQuantity]:
     """The figures that show a target. For one on every seat, they are those of the seats nearest to its bounds."""
-    quantity = StudyQuantity.of(study, target.focus.one_seat())
-    values = {each.seat: each.value or 0 for each in target.focus.among(run.figures) if (each.seat or 0) <= seats}
+    quantity = StudyQuantity.of(study, target.quantity.one_seat())
+    values = {each.seat: each.value or 0 for each in target.quantity.among(run.figures) if (each.seat or 0) <= seats}
     extremes = [extreme for extreme, bound in ((min, target.min), (max, target.max)) if bound is not None]
     nearest = dict.fromkeys(extreme(values, key=values.__getitem__, default=quantity.seat) for extreme in extremes)
     return list(map(quantity.for_seat, nearest))
@@ -21,7 +21,7 @@ def tightest(study: Study, run: RunRecord, target: Target, seats: int) -> list[S
 
 def aimed_at(study: Study) -> list[StudyQuantity]:
     """The figures of the objective and of the targets."""
-    found = [StudyQuantity.of(study, study.aim.objective.focus)] if study.aim.objective else []
+    found = [StudyQuantity.of(study, study.aim.objective.quantity)] if study.aim.objective else []
     seats = min(run.players for run in study.runs)
     for target in study.targets:
         found += tightest(study, study.main, target, seats)
@@ -30,7 +30,7 @@ def aimed_at(study: Study) -> list[StudyQuantity]:
 
 def asked_for(study: Study) -> list[StudyQuantity]:
     """The figures of `show`. Seat 1 stands in for every seat."""
-    return [StudyQuantity.of(study, focus.one_seat()) for focus in study.show]
+    return [StudyQuantity.of(study, quantity.one_seat()) for quantity in study.show]
 
 
 def varied_seat(study: Study) -> int | None:
@@ -64,6 +64,6 @@ def subjects(study: Study) -> list[StudyQuantity]:
     own = study.own_names[:_MOST_SUBJECTS]
     usual = aimed_at(study)
     for name in own + [name for name in (time, ON_TIME, fairness, *study.game.headline[:2]) if name in recorded]:
-        seat = _seat_in_question(study) if name == "win_rate" else None
-        usual.append(StudyQuantity.of(study, study.focus(name, seat).one_seat()))
+        seat = _seat_in_question(study) if name == "win_rate" else 1
+        usual.append(StudyQuantity(study, name, seat if study.game.metric(name).per_seat else None))
     return list(dict.fromkeys(asked_for(study) or usual))[: _MOST_SUBJECTS + len(own)]

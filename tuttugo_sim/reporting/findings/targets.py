@@ -15,8 +15,8 @@ _LEAST_ROOM = 0.2  # with less, it would take over a hundred times the games
 
 def targets_on(quantity: StudyQuantity) -> list[Target]:
     """The targets that bound a figure. One on every seat is one on each."""
-    bounded = quantity.focus, quantity.for_seat(None).focus
-    return [target for target in quantity.study.targets if target.focus in bounded]
+    bounded = quantity.bare, quantity.for_seat(None).bare
+    return [target for target in quantity.study.targets if target.quantity in bounded]
 
 
 def range_phrase(target: Target, scale: int) -> str:
@@ -29,7 +29,7 @@ def range_phrase(target: Target, scale: int) -> str:
 
 def wanted_clause(study: Study, target: Target) -> str:
     """As in "a game takes 3 to 15 minutes on average"."""
-    quantity = StudyQuantity.of(study, target.focus)
+    quantity = StudyQuantity.of(study, target.quantity)
     mean = " on average" if quantity.name in MEAN_TIMES else ""
     return f"{quantity.says} {quantity.in_unit(range_phrase(target, quantity.scale))}{mean}"
 

@@ -27,7 +27,7 @@ def filled_summary(study: Study) -> str:
 
 def _figure_and_text(study: Study, reference: Reference, text: str) -> str:
     """A reference's figure and the text that follows it. A unit that the text begins with is not written twice."""
-    quantity = StudyQuantity.of(study, reference.focus)
+    quantity = StudyQuantity.of(study, reference.quantity)
     written = _unit_at_start(text, quantity.unit_words)
     unit = written or ("%" if quantity.unit == SHARE else True)
     if study.entrants:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from ...analysis.differences import least_change
 from ...engine.definition.words import MetricWords
-from ...experiment.goals.targets import MOST_UNFINISHED, Focus
+from ...experiment.goals.targets import MOST_UNFINISHED, Quantity
 from ...measure.metrics import ON_TIME, SHARE, Metric
 from ...measure.rounding import Rounded, at_most, plainly
 from ...measure.statistics import Estimate
@@ -99,12 +99,12 @@ class StudyQuantity:
 
     def __post_init__(self) -> None:
         study, name = self.study, self.name
-        self.focus = study.focus(name, self.seat)
-        self.metric = metric = self.focus.metric
+        self.metric = metric = study.game.metric(name)
+        self.bare = Quantity(metric, self.seat)  # as a target or `show` names it
         self.unit = metric.unit
         self.scale = display_scale(metric.unit)
-        self.plot_name = self.focus.key.replace(".", "_")
-        self.family = FAIRNESS if self.focus.counts_wins else name
+        self.plot_name = self.bare.key.replace(".", "_")
+        self.family = FAIRNESS if self.bare.counts_wins else name
         if not metric.own and name.startswith((*MEAN_TIMES, ON_TIME, "unfinished")):
             self.family = TIME
 
@@ -112,13 +112,13 @@ class StudyQuantity:
         self._seat_name = f"seat {self.seat}" if self.seat else "each seat"
         self.noun, self.says, unit = (text.replace("{seat}", self._seat_name) for text in self._words[:3])
         self.unit_words = unit or _unit_words(metric.unit)
-        targets = (target for target in study.targets if target.focus.metric == metric)
+        targets = (target for target in study.targets if target.quantity.metric == metric)
         self._bounds = [end for target in targets for end in target[1:] if end is not None]
 
     @classmethod
-    def of(cls, study: Study, focus: Focus) -> "StudyQuantity":
+    def of(cls, study: Study, quantity: Quantity) -> "StudyQuantity":
         """The one that a target, an objective or `show` names."""
-        return cls(study, focus.metric.name, focus.seat)
+        return cls(study, quantity.metric.name, quantity.seat)
 
     def for_seat(self, seat: int | None) -> "StudyQuantity":
         """The same metric for another seat, or for all."""
@@ -149,7 +149,7 @@ class StudyQuantity:
 
     def left_out(self, run: RunRecord) -> float:
         """The share of a run's games that the figure leaves out, as they never finished."""
-        return run.unfinished if self.focus.leaves_out_unfinished else 0
+        return run.unfinished if self.bare.leaves_out_unfinished else 0
 
     def unwon(self, run: RunRecord) -> float:
         """The share of a run's games that nobody won, if it is enough to shrink the figure."""

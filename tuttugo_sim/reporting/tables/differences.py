@@ -19,6 +19,7 @@ from ...measure.wording import (
 from ...store.records import Row, Study
 from ..findings.pairs import Pair, audited_pairs, card_pair, compared_pairs, point_of
 from ..phrases.policies import has_solved_policy
+from ..phrases.quantities import StudyQuantity
 from .runs import cell, heading, own_metrics_tables
 from .text_table import TextTable
 
@@ -72,10 +73,10 @@ def _figure_rows(study: Study, pair: Pair, write: Callable[[Estimate, str], str]
     """For each figure: its name, the verdict, both sides as `write` gives them, and the change."""
     rows = []
     for _, figure, _, verdict in pair.rows:
-        focus = study.focus(figure.metric, figure.seat)
-        unit = focus.metric.unit
+        quantity = StudyQuantity(study, *figure[:2])
+        unit = quantity.unit
         sides = (write(run.figures.get(*figure[:2]), unit) for run in (pair.before, pair.after))
-        rows.append([heading(focus.label, unit), verdict, *sides, cell(figure.estimate, unit_of_change(unit))])
+        rows.append([heading(quantity.bare.label, unit), verdict, *sides, cell(figure.estimate, unit_of_change(unit))])
     return rows
 
 

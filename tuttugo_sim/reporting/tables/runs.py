@@ -61,7 +61,7 @@ def figures_table(study: Study, title: str, only: Collection[str] | None = None)
         unit = quantity.unit
         exact = run.exact.get(figure.metric, figure.seat)
         row = [
-            heading(quantity.focus.label, unit),
+            heading(quantity.bare.label, unit),
             value_text(figure.estimate, unit),
             interval_text(figure.estimate, unit),
             "" if exact.value is None else value_text(exact, unit),
@@ -97,7 +97,7 @@ def own_metrics_tables(study: Study) -> list[TextTable]:
 
 
 def _by_setting(study: Study, title: str, shown: list[StudyQuantity], with_targets: bool) -> TextTable:
-    header = study.columns + [heading(each.focus.label, each.unit) for each in shown]
+    header = study.columns + [heading(each.bare.label, each.unit) for each in shown]
     if with_targets:
         header.append("targets")
     rows = []

@@ -64,7 +64,7 @@ def _by_variant(grid: SweepGrid, choices: list[Choice]) -> TextTable:
         cases = [each for each in choices if any(each.given.items() <= setting for setting in met)]
         fits.append(cases_phrase(cases, choices) if cases else "never")
         missed = {target for run in runs for target in unmet(study, run)}
-        nouns = (StudyQuantity.of(study, target.focus).noun for target in study.targets if target in missed)
+        nouns = (StudyQuantity.of(study, target.quantity).noun for target in study.targets if target in missed)
         falls_short.append(listed(nouns, 5))
     names = ["variant", *grid.labels(VARIANT, lines[0])]
     marked = [place for place, name in enumerate(grid.axes[VARIANT]) if name == choices[0].chosen[VARIANT]]
