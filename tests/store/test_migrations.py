@@ -10,6 +10,7 @@ import tuttugo_sim as ts
 from tuttugo_sim.reporting.output.summary import filled_summary
 
 STORED = json.loads((ROOT / "tests" / "store" / "format_1_searches.json").read_text("utf-8"))
+FAULTY = json.loads((ROOT / "tests" / "store" / "format_1_faults.json").read_text("utf-8"))
 
 
 def opened(data):
@@ -31,6 +32,21 @@ def test_it_recommends_and_keeps_its_runs(name, advice):
     assert [(*each["point"].values(), each["keeps_base"]) for each in result.recommendations] == advice
     assert [run.point for run in result.runs] == [run["setting"] for run in STORED[name]["runs"]]
     assert result.findings
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("seat", "policy.1.mistakes"), ("outside", "base rules"), ("head_start", "seat 1")]
+)
+def test_a_result_that_a_mended_fault_made_wrong_has_a_warning(name, cause):
+    result = opened(FAULTY[name])
+    (warning,) = result._study.warnings
+    assert cause in warning
+    assert warning in " ".join(str(result).split())
+
+
+@pytest.mark.parametrize("name", ["overruled", "table", "sweep"])
+def test_a_sound_result_has_no_warning(name):
+    assert opened(STORED[name])._study.warnings == []
 
 
 def test_its_summary_quotes_what_is_recommended():

@@ -6,7 +6,7 @@ Its notes and its labels were text alone, which is parsed here.
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -20,7 +20,7 @@ from ..engine.jobs.commands import command_line, command_words
 from ..experiment.goals.choosing import Option, case_keys, choose, distances, is_circumstance
 from ..experiment.goals.targets import MET, total_shortfall
 from ..experiment.references import rule_value
-from ..experiment.sweep.keys import HOUSE_RULES, POLICIES, VARIANT, RuleKey, parse_key
+from ..experiment.sweep.keys import HOUSE_RULES, POLICIES, VARIANT, PolicyParameter, RuleKey, parse_key
 from ..measure.wording import UNDEFINED
 from ..plugins.edits import Fingerprints
 from .records import BASE_VARIANT, PluginRecord, Recommendation, RunRecord, Setting, Study
@@ -143,6 +143,22 @@ def complete(study: Study, stored: dict[str, Any]) -> None:
         study.recommendations = _of_search(study, stored["search"]["answers"], bases)
     elif study.kind == "sweep" and study.targets and len(study.runs) > 1:
         study.recommendations = _of_sweep(study, bases)
+    for fault in _faults_in(study):
+        study.warnings.append(f"the release that stored this result {fault}. Run it again before you rely on it.")
+
+
+def _faults_in(study: Study) -> Iterator[str]:
+    """What releases 1.0.0 and 1.1.0 did wrong, where a result shows that it was affected."""
+    for key in map(parse_key, study.columns):
+        if isinstance(key, PolicyParameter) and key.place and any(len(run.specs) == 1 for run in study.runs):
+            yield f"gave {key} to every seat"
+    for each in study.recommendations:
+        if each.base is None or (not each.met and study.verdict(study.all_runs[each.base]) == MET):
+            yield "did not take the base rules as a candidate in every case"
+            break
+    figures = study.main.figures
+    if figures.get("fairest_head_start", 2).value == 0 and (figures.get("win_rate", 2).value or 0) > 0.5:
+        yield "did not try a head start for seat 1"
 
 
 def _place_of_base(study: Study, bases: list[RunRecord], run: RunRecord, among: Iterable[int]) -> int | None:
