@@ -24,13 +24,13 @@ def test_a_variants_name_makes_no_note_a_warning(rules, is_warned):
 
 
 def test_labels_keep_their_parts_in_a_stored_result(no_reports):
-    lineups = [{1: "threshold(bank_at=1500)", "others": "random"}, ["random"]]
+    lineups = [{1: "threshold(bank_at=1500)", "others": "threshold"}, ["threshold"]]
     keys = {"rules": {"goal": 1000}, "games": 20, "metrics": "core"}
     result = ts.sweep("fill-or-bust", sweep={"policies": lineups}, **keys, out="out")
     stored = read_study(result.folder)
     assert stored.labels == result._study.labels
     assert stored.labels[result.runs[0].point["policies"]] == [
         PluginRecord("1=threshold(bank_at=1500)", "threshold", {"bank_at": 1500}, place="1"),
-        PluginRecord("others=random", "random", {}, place="others"),
+        PluginRecord("others=threshold", "threshold", {}, place="others"),
     ]
     assert [(run.lineup, run.notes) for run in stored.runs] == [(run.lineup, run.notes) for run in result._study.runs]

@@ -8,6 +8,9 @@ from support import value
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import tuttugo
+from tuttugo_sim.reporting.findings.changes import every_change
+from tuttugo_sim.reporting.findings.pairs import compared_pairs
+from tuttugo_sim.reporting.phrases.grammar import sentence
 
 CHILD = {1: "threshold(mistakes=0.3)", "others": "threshold"}
 
@@ -78,7 +81,7 @@ def test_the_best_way_to_play_leads():
 
 def test_a_tournament_is_told_against_one_rival_whoever_else_enters():
     keys, few = {"games": 5000, "seed": 3}, ["threshold", "best_points"]
-    alone, crowded = (ts.tournament("fill-or-bust", policies=each, **keys) for each in (few, [*few, "random"]))
+    alone, crowded = (ts.tournament("fill-or-bust", policies=each, **keys) for each in (few, [*few, "by_dice"]))
     assert page_of(alone).verdict[0] == page_of(crowded).verdict[0]
     assert page_of(alone).verdict[0].endswith("games in 100 against “bank at 350”.")
 
@@ -150,6 +153,15 @@ def test_a_house_rule_is_named_with_what_it_does():
     assert "stopwatch" not in page.against
 
 
+def test_a_comparison_lists_its_other_changes_largest_first():
+    result = STUDIES["compare"]()
+    study = result._study
+    sizes = {each.instead: each.size for each in every_change(study, *compared_pairs(study)[0])}
+    told = [size for text in page_of(result).more for clause, size in sizes.items() if text == sentence(clause)]
+    assert len(told) > 2
+    assert told == sorted(told, reverse=True)
+
+
 def test_a_key_that_can_have_no_effect_is_the_caveat():
     assert "can have no effect" in page_of(ts.run("fill-or-bust", rules={"rounds": 5}, games=1000)).caveat
 
@@ -162,13 +174,13 @@ def test_nothing_is_claimed_if_no_game_finishes(keys):
 
 
 def test_a_peak_is_named():
-    result = ts.sweep("tuttugo", sweep={"players": [2, 3, 5]}, show=["length", "seat_gap"], games=50_000)
-    assert exact("seat_gap", players=2) < exact("seat_gap", players=3) > exact("seat_gap", players=5)
+    result = ts.sweep("tuttugo", sweep={"players": [2, 3, 4]}, show=["length", "seat_gap"], games=50_000)
+    assert exact("seat_gap", players=2) < exact("seat_gap", players=3) > exact("seat_gap", players=4)
     assert "The gap between seats peaks with three players" in result.findings[0]
 
 
 def test_the_better_players_wins_do_not_pass_for_a_seats_edge():
-    run = ts.run("fill-or-bust", policies=["random", "threshold"], games=2000)
+    run = ts.run("fill-or-bust", policies=["threshold(mistakes=0.5)", "threshold"], games=2000)
     assert "Seat 2, with “bank at 350”, has an edge" in run.findings[0]
 
 
