@@ -64,7 +64,8 @@ def base_value(study: Study, key: str, rules: Rules | None = None) -> Any:
     if key == VARIANT:
         usual = {name: experiment.get(name) or [] for name in PLUGINS} | {"adapt": experiment.get("adapt", True)}
         for name, variant in experiment.get("variants", {}).items():
-            if variant == {key: usual[key] if key in usual else base_value(study, key) for key in variant}:
+            rules_as_usual = {each: base_value(study, each) for each in variant if each not in usual}
+            if variant.items() <= (usual | rules_as_usual).items():
                 return name
     if key == HOUSE_RULES and not experiment.get(HOUSE_RULES):
         return "none"

@@ -27,8 +27,8 @@ class Change:
         self.family = quantity.family
         self.before = before
         self.after = after
-        self.values = old, new = quantity.value(before), quantity.value(after)
-        self.is_skewed = quantity.is_skewed((before, after))
+        old, new = quantity.value(before), quantity.value(after)
+        self.values = old, new
 
         if judged and not (self.is_skewed and self.family == FAIRNESS):
             estimate, is_clear = judged.figure.estimate, judged.verdict != NOISE
@@ -45,7 +45,16 @@ class Change:
         self.size = self.amount / self.least
         self.is_clear = is_clear  # it stands out from noise
         self.is_real = is_clear and self.size >= 1
-        self.weight = not self.is_skewed, self.size  # what changes are ranked by
+
+    @property
+    def is_skewed(self) -> bool:
+        """Whether a side has so many unfinished games that its figure misleads."""
+        return self.quantity.is_skewed((self.before, self.after))
+
+    @property
+    def weight(self) -> tuple[bool, float]:
+        """What changes are ranked by."""
+        return not self.is_skewed, self.size
 
     @property
     def direction(self) -> str:
@@ -166,10 +175,10 @@ def price_of(pairs: Iterable[tuple[str, Sequence[Change]]], told: Collection[Stu
     top = largest(prices)
     if top:
         where, effects = prices[top]
-        parts = [
-            each.instead if each.family == TIME else f"the largest side effect is that {each.instead}"
-            for each in effects
-        ]
+        parts = []
+        for each in effects:
+            opening = "" if each.family == TIME else "the largest side effect is that "
+            parts.append(opening + each.instead)
         return leading(where) + "; ".join(parts)
     bounded = of_time(untold) or [each for each in untold if each.family != TIME]
     if not bounded:

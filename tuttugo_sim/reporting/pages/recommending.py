@@ -81,7 +81,7 @@ def _consequences(study: Study, changed: Sequence[Choice]) -> tuple[str, str]:
     """What the choices that change the base rules do, and their price."""
     known = [(each, each.base) for each in changed if each.base]
     if not known:
-        return f"they were not played alongside {changed[0].phrase}, so its price is unknown", ""
+        return f"they were not played beside {changed[0].phrase}, so its price is unknown", ""
     aims = aimed_at(study)
     gains = [real_change(aims[0], base, each.run) for each, base in known]
     gain = largest(gains)
@@ -107,8 +107,10 @@ def _page(study: Study, choices: Sequence[Choice], verdict: Sequence[str], table
     if changed:
         page.against, page.price = _consequences(study, changed)
     for each in choices[:_MOST_MISSES]:
-        is_first_told = not (each.given or each.is_close)
-        for target in unmet(study, each.run)[is_first_told:]:
+        missed = unmet(study, each.run)
+        if not (each.given or each.is_close):
+            del missed[:1]  # the verdict has it
+        for target in missed:
             page.more.append(target_finding(study, target, each.run, f" with {each.phrase}{each.where}"))
     return page
 

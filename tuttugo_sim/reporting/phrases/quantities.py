@@ -153,7 +153,7 @@ class StudyQuantity:
 
     def unwon(self, run: RunRecord) -> float:
         """The share of a run's games that nobody won, if it is enough to shrink the figure."""
-        return run.unfinished if run.unfinished > MOST_UNFINISHED and self.family == FAIRNESS else 0
+        return run.unfinished if self.family == FAIRNESS and run.unfinished > MOST_UNFINISHED else 0
 
     def is_skewed(self, runs: Iterable[RunRecord]) -> bool:
         """Whether any of the runs has so many unfinished games that its figure misleads."""
@@ -163,7 +163,9 @@ class StudyQuantity:
 
     def more_or_less(self, rises: bool) -> str:
         """What a rise or a fall amounts to, as in "longer games"."""
-        text = self._words.more or f"more {self.noun}" if rises else self._words.less or f"fewer {self.noun}"
+        text = self._words.less or f"fewer {self.noun}"
+        if rises:
+            text = self._words.more or f"more {self.noun}"
         return text.replace("{seat}", seat_with_its_play(self.study, self.seat) if self.seat else self._seat_name)
 
     def in_unit(self, number: str) -> str:
@@ -181,9 +183,11 @@ class StudyQuantity:
 
         Rounding never makes it look equal to the `other`, or puts it on the wrong side of that.
         """
-        figure = self._rounded(estimate, 0)
         if other and other.value is not None:
-            figure = self._rounded(estimate, spread_of([estimate, other]), ((estimate.value or 0) + other.value) / 2)
+            halfway = ((estimate.value or 0) + other.value) / 2
+            figure = self._rounded(estimate, spread_of([estimate, other]), halfway)
+        else:
+            figure = self._rounded(estimate, 0)
         number, doubt = number_and_doubt(figure)
         # No number of games proves a target of "never" or "always".
         if not doubt and self.unit == SHARE and estimate.value in {0, 1}.intersection(self._bounds) and estimate.margin:

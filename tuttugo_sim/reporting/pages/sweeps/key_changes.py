@@ -132,10 +132,10 @@ def page(grid: SweepGrid) -> Page:
     return Page(
         verdict,
         of_sweep(grid, [each.quantity for each in told] + grid.subjects),
-        figure,
-        base_name(study),
-        against,
-        price,
-        caveat(study, study.runs, [lead.quantity]),
+        figure=figure,
+        base=base_name(study),
+        against=against,
+        price=price,
+        caveat=caveat(study, study.runs, [lead.quantity]),
         effects=further(grid, [(each.key, each.quantity) for each in told]),
     )
