@@ -3,6 +3,7 @@
 import itertools
 import math
 import operator
+import platform
 import random
 
 import numba
@@ -143,6 +144,13 @@ def test_decimal_numbers():
         return isinstance(right, complex) or abs(a) >= 2**63
 
     assert_as_python(expressions, list(itertools.product(DECIMALS, repeat=2)), "float", may_stop=may_stop)
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="another library's pow may be less exact than ours")
+def test_whole_powers_of_decimal_numbers():
+    chance = random.Random(0)
+    pairs = [(chance.uniform(-9, 9), chance.randint(-2, 10)) for _ in range(20_000)]
+    assert_as_python(["a ** b"], pairs + list(itertools.product(DECIMALS, range(9))), "float")
 
 
 def test_rounding_to_digits():

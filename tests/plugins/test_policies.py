@@ -209,6 +209,7 @@ def test_a_decimal_answer_is_refused():
         metrics([fill_or_bust.policy(lambda view: view.turn_points / 300)])
 
 
+@pytest.mark.slow
 def test_a_long_shift_gives_pythons_value():
     @fill_or_bust.policy
     def eager(view, most=10**6):

@@ -142,7 +142,8 @@ class ArithmeticLower(lowering.Lower):  # type: ignore[misc]
         if function is round and len(operands) == 2:
             return self._call(exact.round_decimal, self._decimal(operands[0]), self._whole(operands[1]))
         if function is operator.pow:  # numba would multiply again and again, and round each time
-            return self._call(exact.finite(function), *map(self._decimal, operands))
+            power = exact.decimal_power if _is_whole(operands[1].kind) else math.pow
+            return self._call(exact.finite(power), *map(self._decimal, operands))
         if function in _MAKE_WHOLE:
             truncated = self._whole(operands[0])
             if function in types.integer_domain:

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from numba import types
+from numba.extending import register_jitable
 
 TOO_LARGE = "a whole number has outgrown 64 bits (about 9 × 10^18). Put a ceiling on it with min()"
 _NOT_WHOLE = "a decimal number is infinite, is NaN or has outgrown 64 bits, and cannot be made whole"
@@ -141,6 +142,22 @@ def round_decimal(number: float, digits: int) -> float:
     if abs(scaled - nearest) == 0.5 and lost != 0:
         nearest = scaled + math.copysign(0.5, lost)
     return nearest / unit if digits >= 0 else nearest * unit
+
+
+@register_jitable(forceinline=True)  # type: ignore[untyped-decorator]
+def decimal_power(base: float, exponent: float) -> float:
+    """`base ** exponent` for a whole exponent. A small one is multiplied out, which is faster than the C library."""
+    if 3 <= exponent <= 8:
+        product, lost = base, 0.0
+        for _ in range(int(exponent) - 1):
+            lost = _multiply_add(product, base, -(product * base)) + lost * base
+            product *= base
+        rounded = product + lost
+        lost -= rounded - product
+        # Only where two floats are almost equally near could the library choose the other.
+        if 1e-200 < abs(rounded) < 1e200 and rounded + 1.1 * lost == rounded:
+            return rounded
+    return math.pow(base, exponent)
 
 
 @cache
