@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...jit.compiling import Array, numeric_kernel
-from ...jit.memory import first
+from ...jit.compiling import Array, inlined, numeric_kernel
 from ...measure.columns import WINNERS
 from .job import Job
 
@@ -63,20 +62,49 @@ def _read_only(array: Array) -> Array:
 def _derive(
     rows: Array, first_game: int, only_finished: bool, clock: int, seconds: float, derived: tuple[Array, ...]
 ) -> int:
-    """Fills in the derived columns, and returns how many rows are kept. The column `clock` counts `seconds` each."""
+    """Fills in the derived columns, and returns how many rows are kept. Each loop does little, to be vectorised."""
     game, finished, winner, no_sole_winner, minutes = derived
+    count = len(rows)
+    for row in range(count):
+        game[row] = first_game + row
+    # Until the last two loops, `winner` holds the set of winners and `minutes` the clock's ticks.
+    unfinished = _copy_columns(rows, clock, winner, minutes)
+    if unfinished and only_finished:
+        count = _drop_unfinished(rows, game)
+        _copy_columns(rows[:count], clock, winner, minutes)
+    for row in range(count):
+        winners = winner[row]
+        finished[row] = winners != 0
+        no_sole_winner[row] = (winners == 0) | ((winners & (winners - 1)) != 0)
+    for row in range(count):
+        # The number of the highest bit is read off the exponent of a float.
+        as_float = np.float32(np.int32(winner[row] | 1))
+        winner[row] = (as_float.view(np.int32) >> 23) - 126
+    for row in range(count):
+        minutes[row] = minutes[row] * seconds / 60
+    return count
+
+
+@inlined
+def _copy_columns(rows: Array, clock: int, winners: Array, ticks: Array) -> int:
+    """Copies out each game's winners and ticks, and returns how many games are unfinished."""
+    unfinished = 0
+    column = np.uint64(clock)  # an unsigned index needs no test for being negative
+    for row in range(len(rows)):
+        winners[row] = rows[row, WINNERS]
+        ticks[row] = rows[row, column]
+        unfinished += winners[row] == 0
+    return unfinished
+
+
+@inlined
+def _drop_unfinished(rows: Array, game: Array) -> int:
+    """Moves the finished games to the top, and returns how many there are."""
     kept = 0
     for row in range(len(rows)):
-        winners = rows[row, WINNERS]
-        if only_finished and not winners:
-            continue
-        if kept < row:
+        if rows[row, WINNERS]:
             for column in range(rows.shape[1]):
                 rows[kept, column] = rows[row, column]
-        game[kept] = first_game + row
-        finished[kept] = winners != 0
-        winner[kept] = first(winners or 1) + 1
-        no_sole_winner[kept] = winners != 1 << (winner[kept] - 1)
-        minutes[kept] = rows[row, clock] * seconds / 60
-        kept += 1
+            game[kept] = game[row]
+            kept += 1
     return kept

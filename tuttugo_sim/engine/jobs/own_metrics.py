@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_CELLS = 1 << 20  # 8 MB of rows at a time, since each call of a metric has a price
 _CALL_SECONDS = 1  # a slow function gets so few rows that it is never taken for an endless one
 _FEWEST_ROWS = 16
 _WINDOW = 4096  # rows in each frame, for a metric that rounds by place
@@ -47,36 +49,51 @@ class OwnMetrics:
     """The own metrics of one job. Any number of threads can share them."""
 
     def __init__(self, job: Job) -> None:
-        self.job = job
-        self.sizes = {metric: _CallSizes() for metric in job.own_metrics}
+        self._job = job
+        self._sizes = {metric: _CallSizes() for metric in job.own_metrics}
+        self._idle: SimpleQueue[Measurer] = SimpleQueue()  # kept, since their frames take long to build
+
+    def measuring(self, task: Callable[["Measurer"], T], stop: Array) -> T:
+        """Runs `task` with a measurer to itself."""
+        try:
+            measurer = self._idle.get_nowait()
+        except Empty:
+            width = len(self._job.columns().names)
+            measurer = Measurer(self._job, self._sizes, np.empty((_CELLS // width, width), np.int64))
+        done = measurer.watched(partial(task, measurer), stop)
+        self._idle.put(measurer)
+        return done
 
     def add(self, tally: Tally, first_game: int, rows: Array, stop: Array) -> None:
         """Adds to a tally the values of games that were played elsewhere."""
-        measurer = Measurer(self, rows.copy(), stop)
-        measurer.watched(lambda: measurer.add(tally, range(first_game, first_game + len(rows))))
+        measurer = Measurer(self._job, self._sizes, rows.copy())
+        measurer.watched(lambda: measurer.add(tally, range(first_game, first_game + len(rows))), stop)
 
     def sample(self, rows: Array, stop: Array) -> list[Values]:
         """Each metric's values for the first games, tried in several groupings."""
-        measurer = Measurer(self, rows, stop)
+        measurer = Measurer(self._job, self._sizes, rows)
         games = measurer.frames.finished_games(range(len(rows)))
-        return measurer.watched(lambda: [measurer.sample(metric, games) for metric in self.sizes])
+        return measurer.watched(lambda: [measurer.sample(metric, games) for metric in self._sizes], stop)
 
 
 class Measurer:
-    """Measures the games that are played into `rows`, on one thread."""
+    """Measures the games that are played into `rows`. It serves one thread at a time."""
 
-    def __init__(self, metrics: OwnMetrics, rows: Array, stop: Array) -> None:
-        self._job, self._sizes, self._stop = metrics.job, metrics.sizes, stop
-        self.frames = OutcomeFrames(metrics.job, rows)
+    _metric: OwnMetric  # the last that was called
+    _stop: Array
+
+    def __init__(self, job: Job, sizes: dict[OwnMetric, _CallSizes], rows: Array) -> None:
+        self.rows, self.frames = rows, OutcomeFrames(job, rows)
+        self._job, self._sizes = job, sizes
         self._call_under_way: object = None
-        self._metric: OwnMetric  # the last that was called
 
-    def watched(self, task: Callable[[], T]) -> T:
+    def watched(self, task: Callable[[], T], stop: Array) -> T:
         """Runs a task that calls metrics, under a watch for one that never returns."""
+        self._stop = stop
         try:
-            return watched(task, lambda: self._call_under_way, self._stop)
+            return watched(task, lambda: self._call_under_way, stop)
         except Endless as error:
-            if self._stop[0]:
+            if stop[0]:
                 raise Stopped from None
             message = f"{first_line_of(self._metric.function)}: {self._metric.subject} {error.in_words()}."
             raise EndlessError(message, OwnMetric.naming.key) from None

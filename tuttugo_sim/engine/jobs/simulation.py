@@ -62,12 +62,11 @@ class Simulation:
 
     def tally(self, games: range, stop: Array, seconds: float = np.inf) -> Tally:
         """Plays the first of `games`, and as many more as fit in about `seconds`."""
+        tally_in = partial(self._tally, games, stop, seconds)
+        if self._own_metrics:
+            return self._own_metrics.measuring(lambda measurer: tally_in(measurer.rows, measurer), stop)
         width = len(self.columns.names)
-        rows = np.empty((min(_BLOCK_CELLS // width, len(games)), width), np.int64)
-        if not self._own_metrics:
-            return self._tally(games, stop, seconds, rows)
-        measurer = Measurer(self._own_metrics, rows, stop)
-        return measurer.watched(partial(self._tally, games, stop, seconds, rows, measurer))
+        return tally_in(np.empty((min(_BLOCK_CELLS // width, len(games)), width), np.int64))
 
     def play(self, first: int, outcomes: Array, stop: Array) -> Block:
         """Fills a row of `columns` for each game from `first` on.
@@ -102,18 +101,24 @@ class Simulation:
         started = time.perf_counter()
         size = min(_FIRST_BLOCK, _FIRST_BLOCK_STEPS // self.job.rules.max_length)
         done = 0
+        waiting = 0  # rows that wait for own metrics, each call of which has a price
         while done < len(games) and size >= 1:
             left = len(games) - done
             is_last = left < size + min(size, _SHORT_REST)
-            outcomes = rows[: left if is_last else size]
+            outcomes = rows[waiting:][: left if is_last else size]
             block = self.play(games[done], outcomes, stop)
             tallier.add(outcomes, block.curves, block.cut_offs)
-            if measurer:
-                measurer.add(tallier.tally, games[done : done + len(outcomes)])
             done += len(outcomes)
+            if measurer:
+                waiting += len(outcomes)
+                if waiting == len(rows):
+                    measurer.add(tallier.tally, games[done - waiting : done])
+                    waiting = 0
             elapsed = time.perf_counter() - started + 1e-9
             games_that_fit = max(done * (seconds / elapsed - 1), 0)
             size = int(min(_BLOCK_GROWTH * size, len(rows), games_that_fit))
+        if measurer and waiting:
+            measurer.add(tallier.tally, games[done - waiting : done])
         return tallier.finish()
 
     def _play(self, form: Form, first: int, outcomes: Array, stop: Array, log: Array = _NO_LOG) -> Block:
