@@ -11,6 +11,7 @@ from .keys import FillOrBustKeys
 class KeysWithDeck(FillOrBustKeys):
     """The keys, their cards, and what those let a player do as far as it shows without solving."""
 
+    @cached_property
     def _printed_cards(self) -> list[Card]:
         """A card for each of PRINTED. The Bonus card is worth 0."""
         card = partial(Card, dice=self.dice)
@@ -53,14 +54,14 @@ class KeysWithDeck(FillOrBustKeys):
         """The designer's cards as written, by name. Each has the defaults of the printed card that it is like."""
         cards = {}
         for name, given in by_card(self.cards).items():
-            model = self._printed_cards()[PRINTED.index(given.pop("like", "bonus"))]
+            model = self._printed_cards[PRINTED.index(given.pop("like", "bonus"))]
             cards[name] = replace(model, name=name, title=name, **given)
         return cards
 
     @cached_property
     def card_table(self) -> tuple[Card, ...]:
         """A row for each kind of card, as it plays under these rules. Some may have a count of 0."""
-        *cards, blank = self._printed_cards()
+        *cards, blank = self._printed_cards
         if self.has_cards:
             for number, (bonus, count) in enumerate(zip(self.bonus_values, self.bonus_counts, strict=True), 1):
                 cards.append(Card(f"bonus_{number}", f"Bonus {bonus}", count, dice=self.dice, bonus=bonus))

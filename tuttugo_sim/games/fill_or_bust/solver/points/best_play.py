@@ -15,7 +15,7 @@ from ...tactics import Moves
 from ..endless import refuse_endless_drawing, refuse_endless_growth, refuse_endless_tossing
 from ..supported_rules import cache_name, rules_for_points
 from ..turn.model import turn_unit
-from ..turn.move_writer import rows_in
+from ..turn.move_writer import new_writer, rows_in
 from ..turn.workspace import Workspace
 from .long_run import LongRun, long_run
 from .turn import CHEAP_CEILING, FAR, MOST_STATES, PointsTurn, ceiling_for, least_ceiling
@@ -89,9 +89,12 @@ def _solve(rules: FillOrBustRules, spite: float, most_states: int) -> BestPoints
         raise InputError(f"best play takes turn points beyond the solver's limit of {limit * turn_unit(rules):,}.")
 
     card_worth = np.zeros((len(run.blanks), ceiling + 1, len(rules.card_table)))
-    layers = [turn.write_moves(run.after_banking, blank, card_worth[layer]) for layer, blank in enumerate(run.blanks)]
+    writer = new_writer(rules.chart, turn.space)
+    layers = []
+    for layer, blank in enumerate(run.blanks):
+        layers.append(turn.write_moves(run.after_banking, blank, writer, card_worth[layer]))
     starts = first_phases(rules.card_table, turn.kinds)
-    moves = Moves.for_any_scores(turn.unit, starts, np.array(layers), rows_in(turn.writer))
+    moves = Moves.for_any_scores(turn.unit, starts, np.array(layers), rows_in(writer))
     return BestPoints(run.mean * turn.unit, moves, card_worth, run)
 
 

@@ -57,7 +57,7 @@ class PointsTurn:
         model = turn_model(rules, self._table, self.kinds, self.unit, spite)
         self.space = new_workspace(model, ceiling)._replace(bank_slope=1.0)
         self.space.minimum[0] = rules.bank_minimum * gains / self.unit
-        self.writer = new_writer(rules.chart, self.space)
+        self._no_writer = new_writer(rules.chart, self.space, most_rows=0)  # None would compile the kernel again
 
     def find_slopes(self, given: Given = None) -> None:
         """Work out how the values of best play, or of `given` moves, go on beyond the ceiling.
@@ -70,7 +70,7 @@ class PointsTurn:
             given = given._replace(entries=given.entries[:, -2:].copy())
 
         def draw_value(slope: float) -> float:
-            _solve_turn(bare.space._replace(draw_slope=slope), 1, given, bare.writer, _NO_CARD_WORTH)
+            _solve_turn(bare.space._replace(draw_slope=slope), 1, given, self._no_writer, _NO_CARD_WORTH)
             return float(bare.space.draw[1])
 
         draw_slope = fixed_point(draw_value)
@@ -81,14 +81,14 @@ class PointsTurn:
         self._set_payoffs(after_banking, blank)
         model = self.space.model
         only_deck = model._replace(cards=model.cards[model.cards["chance"] > 0])
-        _solve_turn(self.space._replace(model=only_deck), lowest, given, self.writer, _NO_CARD_WORTH)
+        _solve_turn(self.space._replace(model=only_deck), lowest, given, self._no_writer, _NO_CARD_WORTH)
         return float(self.space.draw[lowest])
 
-    def write_moves(self, after_banking: float, blank: float, card_worth: Array) -> Array:
+    def write_moves(self, after_banking: float, blank: float, writer: MoveWriter, card_worth: Array) -> Array:
         """Solve every kind of card, fill in a layer of `Tactics.card_worth`, and return that layer's entries."""
         self._set_payoffs(after_banking, blank)
-        _solve_turn(self.space, 0, None, self.writer, card_worth)
-        return np.array(self.writer.entries[0])
+        _solve_turn(self.space, 0, None, writer, card_worth)
+        return np.array(writer.entries[0])
 
     def _set_payoffs(self, after_banking: float, blank: float) -> None:
         """Value each ending, given what a turn still adds once a card has banked, and the value of a blank turn."""

@@ -34,7 +34,7 @@ class MoveWriter(NamedTuple):
     chosen_by_lane: Array  # the same memory as a matrix
 
 
-def new_writer(chart: Chart, space: Workspace) -> MoveWriter:
+def new_writer(chart: Chart, space: Workspace, most_rows: int = _MOST_ROWS) -> MoveWriter:
     """An empty writer, but for row 0, which keeps all."""
     model = space.model
     columns = STRAIGHT_COLUMNS + len(scoring(chart).classes)
@@ -42,11 +42,11 @@ def new_writer(chart: Chart, space: Workspace) -> MoveWriter:
     by_lane = chosen.reshape(len(chosen), -1)
     return MoveWriter(
         entries=np.zeros((by_lane.shape[1], model.phases, len(space.bank)), np.int32),
-        rows=np.zeros((_MOST_ROWS, columns), np.uint8),
+        rows=np.zeros((most_rows, columns), np.uint8),
         rows_used=np.ones(1, int),
         weights=np.random.default_rng(0).integers(1, 2**53 // columns, len(model.offers.keeps)).astype(float),
-        hashes=np.zeros(2 * _MOST_ROWS, int),
-        row_numbers=np.zeros(2 * _MOST_ROWS, np.int32),
+        hashes=np.zeros(2 * most_rows, int),
+        row_numbers=np.zeros(2 * most_rows, np.int32),
         chosen=chosen,
         chosen_by_lane=by_lane,
     )
