@@ -13,7 +13,7 @@ from support import ROOT, cli, figure, value, write
 import tuttugo_sim as ts
 from tuttugo_sim.games import fill_or_bust, tuttugo
 from tuttugo_sim.measure.statistics import Z, wilson
-from tuttugo_sim.play import executors, work
+from tuttugo_sim.play import executors
 from tuttugo_sim.plugins.files import run_file
 
 MINE = '''
@@ -140,7 +140,8 @@ def test_figures_do_not_depend_on_threads_chunks_or_resuming(monkeypatch, no_rep
     keys = {"own_metrics": [*map(tuttugo.metric, (roots, weighted, where))], "rules": {"max_length": 60}}
     whole = ts.run("tuttugo", games=9001, threads=1, **keys).to_json()
     monkeypatch.setattr(executors.Threads, "chunk_seconds", 1e-3)
-    monkeypatch.setattr(work, "FIRST_CHUNK_SIZE", 37)
+    monkeypatch.setattr(executors.Threads, "chunk_size", 37)
+    monkeypatch.setattr(executors, "_FIRST_CHUNK_SIZE", 37)
     ts.run("tuttugo", games=4567, threads=3, out="o", **keys)
     assert ts.run("tuttugo", games=9001, threads=3, out="o", **keys).to_json() == whole
 
