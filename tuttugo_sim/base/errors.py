@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from .text import printable
 
@@ -48,13 +49,18 @@ def shown(value: object, depth: int = 0) -> str:
 
 
 @contextmanager
-def concerning(subject: str) -> Iterator[None]:
-    """Puts `subject` in front of the message of any input error raised inside."""
+def concerning(subject: str = "", key: str = "") -> Iterator[None]:
+    """Puts `subject` in front of the message of any input error raised inside, and blames `key` for it.
+
+    The key should be spelt as it was typed, which is how a file has it.
+    """
     try:
         yield
     except InputError as error:
-        message = f"{subject}: {error}" if subject else str(error)
-        raise type(error)(message, error.key) from None
+        error.key = key or error.key
+        if subject:
+            raise type(error)(f"{subject}: {error}", error.key) from None
+        raise
 
 
 @contextmanager
@@ -67,11 +73,8 @@ def in_table(table: str) -> Iterator[None]:
         raise
 
 
-@contextmanager
-def under_its_spelling(spelling: str) -> Iterator[None]:
-    """Gives any input error raised inside the key as it was typed, which is how a file has it."""
-    try:
-        yield
-    except InputError as error:
-        error.key = spelling
-        raise
+def add_once(table: dict[str, Any], key: str, value: object, spelling: str = "") -> None:
+    """Adds an entry that the user gave, perhaps under another `spelling`. A second one for the same key is refused."""
+    if key in table:
+        raise InputError(f"{key} is given twice.", spelling)
+    table[key] = value

@@ -12,7 +12,7 @@ from operator import attrgetter
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform, get_args
 
 from . import names
-from .errors import InputError, concerning, shown, under_its_spelling
+from .errors import InputError, add_once, concerning, shown
 from .kinds import Kind, ListOf, Real, Span, Whole
 from .limits import MOST_PLAYERS
 
@@ -195,10 +195,8 @@ class Rules(Group):
             if isinstance(value, Mapping) and names.find(spelling, {key.rpartition(".")[0] for key in cls._keys}):
                 continue  # a group's table with nothing in it
             key, kind = cls.find(spelling)
-            if key in clean:
-                raise InputError(f"{key} is given twice.", spelling)
-            with under_its_spelling(spelling):
-                clean[key] = kind.read(key, value)
+            with concerning(key=spelling):
+                add_once(clean, key, kind.read(key, value))
         return {key: value for key, value in clean.items() if key not in cls._families}
 
     @classmethod
@@ -207,7 +205,7 @@ class Rules(Group):
         first_word, _, entry = spelling.partition(".")
         family = entry and names.find(first_word, cls._families)
         if family:
-            with under_its_spelling(spelling), concerning(spelling):
+            with concerning(spelling, key=spelling):
                 entry, key = cls._families[family].entry(entry)
             return f"{family}.{entry}", key.kind
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from typer import Argument, Option
 
-from ..base.errors import InputError, shown
+from ..base.errors import InputError, add_once, shown
 
 
 def _argument(name: str, metavar: str, help: str, default: object = ...) -> Parameter:
@@ -81,7 +81,5 @@ def _key_values(option: str, texts: list[str]) -> dict[str, str]:
         key, equals, value = (part.strip() for part in text.partition("="))
         if not (key and equals):
             raise InputError(f"{option} {shown(text)} is not understood. Write {option} KEY=VALUE.")
-        if key in table:
-            raise InputError(f"{key} is given twice.")
-        table[key] = value
+        add_once(table, key, value)
     return table

@@ -1,12 +1,12 @@
 """The references in a designer's summary, such as {minutes: players=4}, and the settings that they name."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, suppress
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from ..base import names, values
-from ..base.errors import InputError, shown
+from ..base.errors import InputError, add_once, concerning, shown
 from ..base.rules import Rules
 from ..engine.definition.descriptor import Descriptor
 from ..measure.wording import listed, typed
@@ -45,9 +45,7 @@ def _reference(game: Descriptor, text: str) -> Reference:
         key, _, value = map(str.strip, item.partition("="))
         if not (key and value):
             raise InputError(f"{shown(item.strip())} is not understood. {_FORM}")
-        if names.find(key, where):
-            raise InputError(f"{key} is given twice.")
-        where[key] = value.strip("\"'“”")
+        add_once(where, names.find(key, where) or key, value.strip("\"'“”"))
     if names.find(metric, ["win_share"]):  # as a tournament's summary.csv has it
         metric = "win_rate"
     seat = names.find(_SEAT, where)
@@ -74,13 +72,9 @@ def pieces_of(game: Descriptor, summary: str) -> list[str | Reference]:
     return pieces
 
 
-@contextmanager
-def blaming(text: str) -> Iterator[None]:
+def blaming(text: str) -> AbstractContextManager[None]:
     """Puts a reference's text before any refusal."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"summary: {text[:200]}: {error}", "summary") from None
+    return concerning(f"summary: {text[:200]}", key="summary")
 
 
 def rule_value(rules: Rules, key: str) -> Any:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..base import limits, names, values
-from ..base.errors import InputError, concerning, in_table, shown, under_its_spelling
+from ..base.errors import InputError, add_once, concerning, in_table, shown
 from ..base.kinds import Choice, Kind, Prose, Real, Switch, Text
 from ..base.progress import tell
 from ..base.rules import keys_of, layered
@@ -210,10 +210,8 @@ def proper_keys(typed: Mapping[str, object], game: Descriptor | None = None) -> 
     keys: dict[str, Any] = {}
     for spelling, value in typed.items():
         key = plugin_key(spelling) or names.choose(spelling, KEYS, "key")
-        if key in keys:
-            raise InputError(f"{key} is given twice.", spelling)
         if value is not None:
-            keys[key] = values.as_table(value) if key in TABLES else values.native(value)
+            add_once(keys, key, values.as_table(value) if key in TABLES else values.native(value), spelling)
     return keys
 
 
@@ -236,7 +234,7 @@ def _read_plugin_lists(game: Descriptor, keys: Mapping[str, object], folder: Pat
     lists = {}
     for key, sort in PLUGINS.items():
         if key in keys:
-            with under_its_spelling(key):
+            with concerning(key=key):
                 lists[key] = read_plugins(game, sort, keys[key], folder)
     return lists
 
@@ -257,13 +255,10 @@ def _read_variant(experiment: Experiment, table: Mapping[str, Any], folder: Path
 def _read_variants(experiment: Experiment, table: object, folder: Path) -> dict[str, Variant]:
     if not isinstance(table, Mapping) or not all(isinstance(each, Mapping) for each in table.values()):
         raise InputError("variants must be named tables of rules, as in [variants.gentle].")
-    variants = {}
+    variants: dict[str, Variant] = {}
     for spelling, given in table.items():
         with in_table(spelling), concerning(f"variant {shown(spelling)}"):
-            name = Text().read("the name", str(spelling))
-            if name in variants:
-                raise InputError("that name is given twice.")
-            variants[name] = _read_variant(experiment, given, folder)
+            add_once(variants, Text().read("the name", str(spelling)), _read_variant(experiment, given, folder))
     return variants
 
 

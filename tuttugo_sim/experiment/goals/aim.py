@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from ...base import names
-from ...base.errors import InputError, concerning, shown
+from ...base.errors import InputError, add_once, concerning, shown
 from ...base.rules import flatten
 from ...engine.definition.descriptor import Descriptor
 from ...measure.statistics import Estimate
@@ -123,20 +123,18 @@ def read_aim(game: Descriptor, table: object) -> Aim:
     keys: dict[str, Any] = {}
     for spelling, value in table.items():
         key = aim_key(spelling) or names.choose(spelling, AIM_KEYS, "key under [tune]")
-        if key in keys:
-            raise InputError(f"{key} is given twice.", spelling)
         if value is not None:
-            keys[key] = value
+            add_once(keys, key, value, spelling)
     senses = [key for key in keys if key in (MAXIMISE, MINIMISE, CLOSEST)]
     if len(senses) > 1:
         raise InputError(f"{listed(senses)} cannot both decide. Keep one, and make the other a target.", senses[1])
     for mode in (FOR_EACH, FOR_ALL):
         if not isinstance(keys.setdefault(mode, ""), str):
             raise InputError(f'{mode} = {shown(keys[mode])} must name one swept key, as in {mode} = "players".', mode)
-    try:
-        objective = _objective(game, senses[0], keys[senses[0]]) if senses else None
-    except InputError as error:
-        raise InputError(f"{senses[0]}: {error}", senses[0]) from None
+    objective = None
+    for sense in senses:
+        with concerning(sense, key=sense):
+            objective = _objective(game, sense, keys[sense])
     return Aim(keys[FOR_EACH], keys[FOR_ALL], objective)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from ...base import names, values
-from ...base.errors import InputError, concerning, shown
+from ...base.errors import InputError, add_once, concerning, shown
 from ...base.files import as_path
 from ...engine.definition.descriptor import Descriptor
 from ...plugins.files import plugins_in
@@ -62,13 +62,10 @@ def read_plugin(game: Descriptor, sort: type[P], spec: object, folder: Path = Pa
 def with_parameters(plugin: P, inside: str) -> P:
     """The plugin with the parameters that a spec has inside its brackets."""
     unnamed, *names_and_values = _PARAMETER_NAME.split(inside.strip().removesuffix(","))
-    named = {}
+    named: dict[str, str] = {}
     with concerning(plugin.subject):
         for name, value in zip(names_and_values[::2], names_and_values[1::2], strict=True):
-            name = name.strip()
-            if name in named:
-                raise InputError(f"{name} is given twice.")
-            named[name] = value.strip()
+            add_once(named, name.strip(), value.strip())
         positional = _positional_values(unnamed)
     return cast(P, plugin(*positional, **named))
 

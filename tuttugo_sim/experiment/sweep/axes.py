@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...base import names, values
-from ...base.errors import InputError, shown, under_its_spelling
+from ...base.errors import InputError, add_once, concerning, shown
 from ...base.kinds import Kind
 from ...base.limits import MOST_POINTS
 from ...engine.definition.descriptor import Descriptor
@@ -61,17 +61,15 @@ def read_axes(
     # Swept lists of plugins come first, since they decide which parameters exist.
     for spelling, given in sorted(_dotted_entries(table), key=lambda entry: not list_named(entry[0])):
         list_key = list_named(spelling)
-        with under_its_spelling(spelling):
+        with concerning(key=spelling):
             if list_key:
                 axis = _list_axis(game, list_key, given, folder)
                 plugins[list_key] = list(chain(*axis.values))
             else:
                 key, kinds = _find_key(game, spelling, plugins)
                 axis = Axis(key, tuple(_read_value(str(key), kinds, each) for each in _alternatives(str(key), given)))
-        if axis.key in axes:
-            raise InputError(f"{axis.key} is given twice.", spelling)
+        add_once(axes, axis.key, axis, spelling)
         _check_distinct(axis)
-        axes[axis.key] = axis
     return tuple(axes.values())
 
 
