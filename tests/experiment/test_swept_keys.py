@@ -7,7 +7,7 @@ import tuttugo_sim as ts
 from tuttugo_sim.analysis.search.candidates import distances_from_rules
 from tuttugo_sim.experiment.checks import checked_plan
 from tuttugo_sim.experiment.files.sources import read_experiment
-from tuttugo_sim.experiment.sweep.keys import HouseRuleParameter, PolicyParameter, RuleKey, WholeKey, parse_key
+from tuttugo_sim.experiment.sweep.keys import HouseRuleParameter, PolicyParameter, RuleKey, parse_key
 from tuttugo_sim.games import fill_or_bust
 
 T = "threshold"
@@ -37,8 +37,8 @@ def limits_by_seat(plan):
         ("policy.bank_at", PolicyParameter("bank_at")),
         ("policy.last.bank_at", PolicyParameter("bank_at", "last")),
         ("house_rule.pity.points", HouseRuleParameter("pity", "points")),
-        ("policies", WholeKey("policies")),
-        ("variant", WholeKey("variant")),
+        ("policies", "policies"),
+        ("variant", "variant"),
     ],
 )
 def test_a_key_and_its_text_give_each_other(text, key):

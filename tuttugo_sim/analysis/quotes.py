@@ -38,7 +38,7 @@ def check_against_entrants(experiment: Experiment, entrants: Iterable[str]) -> N
 
 def points_named_in_search(plan: Plan) -> list[Point]:
     """The points that a search must play because its summary names them. Refuses a reference that fits none."""
-    given = plan.experiment.tune.among(plan.keys).given_keys
+    given = plan.aim.given_keys
     named = []
     for reference in _references_in(plan.experiment):
         with blaming(reference.text):

@@ -1,5 +1,6 @@
 """Limits that hold for every game. docs/reference/input.md lists them with each game's own."""
 
+from .errors import InputError
 from .kinds import Whole
 
 MOST_PLAYERS = 12
@@ -21,3 +22,9 @@ LARGEST_FILE = 1_000_000  # bytes, of a text file
 DEFAULT_SEED = 1
 DEFAULT_GAMES = 1_000_000
 DEFAULT_CEILING = 100_000_000  # on games, when a precision is asked for
+
+
+def check_points(count: int, which: str) -> None:
+    """Refuses a sweep that has too many points. `which` says what was counted."""
+    if count > MOST_POINTS:
+        raise InputError(f"sweep has {count:,} points {which}. The limit is {MOST_POINTS:,}.", "sweep")

@@ -5,7 +5,7 @@ values are "clean" once `Rules.read` has given them their proper spellings and t
 """
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import cache
 from operator import attrgetter
@@ -317,15 +317,18 @@ def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
     return merged
 
 
-def flatten(table: Mapping[str, object], prefix: str = "", what: str = "rules") -> Iterator[tuple[str, object]]:
-    """Each value in nested tables, with its dotted key. An empty table counts as a value."""
+def flatten(
+    table: Mapping[str, object], what: str = "rules", is_value: Callable[[Any], bool] = lambda table: False
+) -> Iterator[tuple[str, object]]:
+    """Each value in nested tables, with its dotted key. An empty table counts as a value, as does one that `is_value`."""
     if not isinstance(table, Mapping):
         raise InputError(f"{what} must be a table of keys and values, not {shown(table)}.")
     for name, value in table.items():
-        if isinstance(value, Mapping) and value:
-            yield from flatten(value, f"{prefix}{name}.")
+        if isinstance(value, Mapping) and value and not is_value(value):
+            for key, inner in flatten(value, what, is_value):
+                yield f"{name}.{key}", inner
         else:
-            yield f"{prefix}{name}", value
+            yield str(name), value
 
 
 def _nest(flat: Mapping[str, Any]) -> dict[str, Any]:

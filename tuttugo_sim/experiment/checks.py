@@ -43,8 +43,6 @@ def warn_of_unseated(is_seated: Mapping[str, bool]) -> None:
 
 
 def _check_points(plan: Plan) -> None:
-    if plan.experiment.is_search:
-        plan.experiment.tune.among(plan.keys)  # refuses keys that are not swept
     errors = {}
     reach = _Reach()
     # Why each of these rules is absent, or idle, for as long as it has been so at every point.

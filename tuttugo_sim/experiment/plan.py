@@ -8,12 +8,13 @@ from functools import cached_property
 from typing import Any
 
 from ..base.errors import InputError
-from ..base.limits import MOST_POINTS
+from ..base.limits import check_points
 from ..base.rules import layered, unchecked
 from ..engine.jobs.job import Job
+from .goals.aim import Aim
 from .spec import OWN_METRICS, Experiment, Variant
 from .sweep.axes import Axis
-from .sweep.keys import HOUSE_RULES, POLICIES, VARIANT, RuleKey, SweptKey, WholeKey
+from .sweep.keys import HOUSE_RULES, POLICIES, VARIANT, RuleKey, SweptKey
 from .sweep.parameters import varied_house_rules, varied_policies, with_seats_apart
 from .sweep.pruning import combinations_meeting
 
@@ -71,7 +72,7 @@ class Point:
     def plugins(self, key: str) -> Any:
         """The policies, house rules or own metrics as they were given, before any parameter is swept."""
         unswept = self.variant.plugins.get(key, getattr(self.plan.experiment, key))
-        return self.values.get(WholeKey(key), unswept)
+        return self.values.get(key, unswept)
 
 
 class Plan:
@@ -81,7 +82,7 @@ class Plan:
         self.experiment = experiment
         self.axes = list(experiment.sweep)
         if experiment.variants:
-            self.axes.insert(0, Axis(WholeKey(VARIANT), tuple(experiment.variants)))
+            self.axes.insert(0, Axis(VARIANT, tuple(experiment.variants)))
         self.keys = [axis.key for axis in self.axes]
         self.base = Point(self, {}, Variant(adapt=True), {})  # the experiment with nothing varied
 
@@ -93,12 +94,11 @@ class Plan:
         if self.pruned_by:
             kept = combinations_meeting(self.pruned_by, values, lambda each: self.count(self._point(self.axes, each)))
             self.points = [self._point(self.axes, each) for each in kept]
-        elif size <= MOST_POINTS:
-            self.points = self.varying(self.keys)
         else:
-            sizes = " × ".join(f"{axis.key} ({len(axis.values):,})" for axis in self.axes)
-            raise InputError(f"sweep has {size:,} points: {sizes}. The limit is {MOST_POINTS:,}.", "sweep")
+            check_points(size, "from " + " × ".join(f"{axis.key} ({len(axis.values):,})" for axis in self.axes))
+            self.points = self.varying(self.keys)
         self.dropped = size - len(self.points)
+        self.aim = experiment.tune.among(self.keys) if experiment.is_search else Aim()
 
     @cached_property
     def baseline(self) -> Job:

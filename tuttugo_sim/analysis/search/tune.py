@@ -44,7 +44,7 @@ def tune(plan: Plan, dispatcher: Dispatcher, quoted: Sequence[Point] = ()) -> An
 
     The runs begin with what is recommended: one for each value of `for_each` and `for_all`.
     """
-    aim = plan.experiment.tune.among(plan.keys)
+    aim = plan.aim
     candidates = Candidates(plan, aim.given_keys, dispatcher)
     cases = candidates.by_case(aim.for_all)
     if plan.pruned_by and not all(cases):
@@ -78,7 +78,7 @@ def _confirm(plan: Plan, race: Race, sharing_the_risk: int) -> list[_Trial]:
 
     Each is named before the games that judge it are played. Without a table [tune], the runners-up follow it.
     """
-    with_runners_up = not plan.experiment.tune.is_set
+    with_runners_up = not plan.aim.is_set
     trials: list[_Trial] = []
     seeds_spent = 0
     for place, finalist in enumerate(race.finalists()):
@@ -136,7 +136,7 @@ def _extent(plan: Plan, races: Sequence[Race], first: _Trial, settings: int) -> 
     tried = [runner for race in races for runner in race.tried]
     meeting = [sum(each.latest.rooms[place] >= -1 for each in tried) for place in range(len(plan.experiment.targets))]
     extent = SearchExtent(settings, len(tried), meeting)
-    if not plan.experiment.tune.is_set:
+    if not plan.aim.is_set:
         if first.is_met:  # only a nearer one could beat a pass
             tried = tried[: tried.index(first.runner)]
         extent.not_ruled_out = sum(each.room >= -1 for each in tried if each is not first.runner)

@@ -1,6 +1,6 @@
 """Reads the table [sweep] into axes: each is a key, and the values that it takes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from ...base import names, values
-from ...base.errors import InputError, add_once, concerning, shown
+from ...base.errors import InputError, add_once, concerning
 from ...base.kinds import Kind
-from ...base.limits import MOST_POINTS
+from ...base.limits import check_points
+from ...base.rules import flatten
 from ...engine.definition.descriptor import Descriptor
 from ...plugins.house.rule import HouseRule
 from ...plugins.plugin import Plugin
@@ -20,7 +21,7 @@ from ...plugins.policy import Policy
 from ..plugin_lists.by_seat import find_place, read_place
 from ..plugin_lists.labels import with_distinct_labels
 from ..plugin_lists.specs import read_plugins
-from .keys import HOUSE_RULES, POLICIES, HouseRuleParameter, PolicyParameter, SweptKey, WholeKey, parse_key
+from .keys import HOUSE_RULES, POLICIES, HouseRuleParameter, PolicyParameter, SweptKey, parse_key
 
 LISTS: dict[str, type[Plugin]] = {POLICIES: Policy, HOUSE_RULES: HouseRule}  # the lists of plugins that can be swept
 _RANGE_KEYS = ("from", "to", "step")
@@ -51,15 +52,13 @@ class Axis:
 
 
 def read_axes(
-    game: Descriptor, table: object, unswept: Mapping[str, Sequence[Plugin]], folder: Path
+    game: Descriptor, table: Mapping[str, object], unswept: Mapping[str, Sequence[Plugin]], folder: Path
 ) -> tuple[Axis, ...]:
     """The axes of a table [sweep]. `unswept` has the experiment's other policies and house rules, by their key."""
-    if not isinstance(table, Mapping):
-        raise InputError(f"sweep must be a table of keys and their values, not {shown(table)}.")
     plugins = dict(unswept)
     axes: dict[str, Axis] = {}
     # Swept lists of plugins come first, since they decide which parameters exist.
-    for spelling, given in sorted(_dotted_entries(table), key=lambda entry: not list_named(entry[0])):
+    for spelling, given in sorted(flatten(table, "sweep", _is_range), key=lambda entry: not list_named(entry[0])):
         list_key = list_named(spelling)
         with concerning(key=spelling):
             if list_key:
@@ -78,15 +77,6 @@ def list_named(spelling: str) -> str | None:
     return next((key for key, sort in LISTS.items() if sort.naming.is_key(spelling)), None)
 
 
-def _dotted_entries(table: Mapping[Any, object], prefix: str = "") -> Iterator[tuple[str, object]]:
-    """The entries of a nested table under dotted keys. A range stays whole."""
-    for name, value in table.items():
-        if isinstance(value, Mapping) and value and not _is_range(value):
-            yield from _dotted_entries(value, f"{prefix}{name}.")
-        else:
-            yield f"{prefix}{name}", value
-
-
 def _is_range(table: Mapping[Any, object]) -> bool:
     """Whether a table is a range. One whose `step` is a table is not: that is a card called "step"."""
     return any(names.find(key, _RANGE_KEYS) and not isinstance(value, Mapping) for key, value in table.items())
@@ -96,7 +86,7 @@ def _list_axis(game: Descriptor, key: str, given: object, folder: Path) -> Axis:
     if isinstance(given, str):
         given = [given]  # one spec, whose commas separate parameters
     lists = [read_plugins(game, LISTS[key], each, folder) for each in _alternatives(key, given)]
-    return Axis(WholeKey(key), with_distinct_labels(lists))
+    return Axis(key, with_distinct_labels(lists))
 
 
 def _find_key(game: Descriptor, spelling: str, plugins: Mapping[str, Sequence[Plugin]]) -> tuple[SweptKey, _Kinds]:
@@ -152,7 +142,7 @@ def _alternatives(key: str, given: object) -> Sequence[object]:
         return [given]
     if not alternatives:
         raise InputError(f"{key} has no values to sweep.")
-    _check_count(key, len(alternatives))
+    check_points(len(alternatives), f"for {key}")
     return alternatives
 
 
@@ -169,13 +159,8 @@ def _range(key: str, given: Mapping[str, object]) -> list[object]:
     if not step or (stop - start) / step < 0:
         raise InputError(f"the range of {key} never gets from {start} to {stop} in steps of {step}.")
     count = int((stop - start) / step) + 1
-    _check_count(key, count)
+    check_points(count, f"for {key}")
     return [values.as_number(float(start + step * index)) for index in range(count)]
-
-
-def _check_count(key: str, count: int) -> None:
-    if count > MOST_POINTS:
-        raise InputError(f"{key} has {count:,} values. The limit on sweep points is {MOST_POINTS:,}.")
 
 
 def _check_distinct(axis: Axis) -> None:

@@ -60,24 +60,15 @@ class HouseRuleParameter:
         return f"house_rule.{self.rule}.{self.parameter}"
 
 
-@dataclass(frozen=True)
-class WholeKey:
-    """A key whose values replace something whole: `policies`, `house_rules` or `variant`."""
-
-    name: str
-
-    def __str__(self) -> str:
-        return self.name
-
-
-SweptKey = RuleKey | PolicyParameter | HouseRuleParameter | WholeKey
+# A plain text is a key whose values replace something whole: `policies`, `house_rules` or `variant`.
+SweptKey = RuleKey | PolicyParameter | HouseRuleParameter | str
 
 
 def parse_key(text: str) -> SweptKey:
     """The key that a setting's column stands for. It is the inverse of `str`, so the text must be properly spelt."""
     match text.split("."):
         case [name] if name in (VARIANT, POLICIES, HOUSE_RULES):
-            return WholeKey(name)
+            return name
         case ["policy", parameter]:
             return PolicyParameter(parameter)
         case ["policy", place, parameter]:

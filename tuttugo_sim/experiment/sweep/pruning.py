@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ...base.errors import InputError
-from ...base.limits import MOST_POINTS
+from ...base.limits import check_points
 from ..goals.targets import Target
 
 _Axes = Sequence[Sequence[Any]]  # the values of each
@@ -59,7 +59,7 @@ def combinations_meeting(target: Target, axes: _Axes, count_of: _Counting) -> li
         indexes = list(range(len(values)))
         is_linear = all(type(value) is int for value in values)
         parts.append([indexes] if is_linear else [[index] for index in indexes])
-    _check_size(math.prod(map(len, parts)), "in the keys that are not whole numbers alone")
+    check_points(math.prod(map(len, parts)), "in the keys that are not whole numbers alone")
     subgrids = [_Subgrid(axes, each, count_of) for each in itertools.product(*parts)]
 
     wanted = [(subgrid, count) for subgrid in subgrids for count in subgrid.ways[-1] if target.allows(count)]
@@ -69,11 +69,6 @@ def combinations_meeting(target: Target, axes: _Axes, count_of: _Counting) -> li
             f"no setting in the sweep has {target.text}: it runs from {min(counts):,} to {max(counts):,}.",
             f"targets.{target.quantity.key}",
         )
-    _check_size(sum(subgrid.ways[-1][count] for subgrid, count in wanted), f"with {target.text}")
+    check_points(sum(subgrid.ways[-1][count] for subgrid, count in wanted), f"with {target.text}")
     found = sorted(each for subgrid, count in wanted for each in subgrid.reaching(count, len(axes) - 1))
     return [list(map(operator.getitem, axes, each)) for each in found]
-
-
-def _check_size(size: int, which: str) -> None:
-    if size > MOST_POINTS:
-        raise InputError(f"sweep has {size:,} points {which}. The limit is {MOST_POINTS:,}.", "sweep")
