@@ -43,7 +43,6 @@ class Schedule:
     entrants: dict[str, PluginRecord]  # the same policies, by their names in the result
     seatings: list[Seating]
     base: Job
-    is_ladder: bool
 
     def job(self, seating: Seating) -> Job:
         """The games of one seat order."""
@@ -71,8 +70,7 @@ def make_schedule(experiment: Experiment) -> Schedule:
     if experiment.own_metrics:
         experiment = sampled(experiment, [({}, job) for job in jobs])
         base = replace(base, own_metrics=experiment.own_metrics)
-    is_ladder = not experiment.policies and game.ladder is not None
-    return Schedule(experiment, policies, _by_name(policies), seatings, base, is_ladder)
+    return Schedule(experiment, policies, _by_name(policies), seatings, base)
 
 
 def _entrants_and_seatings(policies: tuple[Policy, ...], players: int) -> tuple[tuple[Policy, ...], list[Seating]]:
@@ -193,7 +191,7 @@ def tournament(schedule: Schedule, dispatcher: Dispatcher) -> Answer:
         ["Every seat order is played on the same luck. A share of wins is per seat taken."],
         entrants=names,
         labels=dict(sorted(labels.items())),  # the runs finish in any order
-        is_ladder=schedule.is_ladder,
+        is_ladder=schedule.experiment.plays_the_ladder and bool(schedule.base.game.ladder),
         job_of=lambda number: schedule.job(seatings[number]),
     )
 

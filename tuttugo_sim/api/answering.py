@@ -10,6 +10,7 @@ from ..analysis.card_worth import card_worth
 from ..base.errors import InputError
 from ..base.progress import WARNING, tell, tracking
 from ..engine.jobs.job import Job
+from ..experiment.files.writing import plain_data
 from ..measure.metrics import Figures
 from ..play.cluster import Cluster
 from ..play.executors import Executor, Threads
@@ -41,7 +42,7 @@ def answer(
     `command` would ask the same again, and `file` is the one that the experiment was read from.
     """
     experiment = task.experiment
-    stored_experiment = question.stored_experiment(experiment, path)
+    stored_experiment = plain_data(experiment, path)
     fingerprints = fingerprints_of(experiment.every_plugin)
     earlier = _stored_result_of(file)
     edits = edit_notes(earlier.fingerprints, fingerprints, "from the stored result's") if earlier else []

@@ -38,8 +38,11 @@ def sampled(experiment: Experiment, points: Iterable[tuple[dict[str, object], Jo
                 for key, values in zip(keys, _sample(job), strict=True):
                     samples[key].append(values)
         tried.add(trial)
-    experiment = experiment.with_plugins(OWN_METRICS, lambda metric: _as_sampled(metric, samples[_key_of(metric)]))
-    experiment = experiment.with_quantities_reread()
+
+    def as_sampled(metrics: Iterable[OwnMetric]) -> tuple[OwnMetric, ...]:
+        return tuple(_as_sampled(metric, samples[_key_of(metric)]) for metric in metrics)
+
+    experiment = experiment.with_plugins(OWN_METRICS, as_sampled).with_quantities_reread()
     _check_names(experiment.every_own_metric)
     return experiment
 

@@ -86,6 +86,11 @@ class Experiment:
         return self.kind == "tune"
 
     @property
+    def plays_the_ladder(self) -> bool:
+        """Whether it is a tournament that leaves its entrants to the game."""
+        return self.kind == "tournament" and not self.policies
+
+    @property
     def lineup(self) -> tuple[Policy, ...]:
         """The policies that were given, or else the game's default."""
         return self.policies or (self.game.built_in[0].pinned(),)
@@ -148,19 +153,17 @@ class Experiment:
         return new
 
     def with_plugins(self, key: str, change: Callable[[Any], Any]) -> "Experiment":
-        """The experiment with each plugin of one sort changed: at the top, under [sweep] and in the variants."""
+        """The experiment with each list of one sort of plugin changed: at the top, under [sweep] and in variants."""
         sweep = []
         for axis in self.sweep:
             if axis.key == key:
-                axis = replace(axis, values=tuple(tuple(map(change, plugins)) for plugins in axis.values))
+                axis = Axis(key, tuple(map(change, axis.values)))
             sweep.append(axis)
         variants = dict(self.variants)
         for name, variant in self.variants.items():
             if key in variant.plugins:
-                changed = tuple(map(change, variant.plugins[key]))
-                variants[name] = replace(variant, plugins=variant.plugins | {key: changed})
-        at_the_top: dict[str, Any] = {key: tuple(map(change, getattr(self, key)))}
-        return replace(self, sweep=tuple(sweep), variants=variants, **at_the_top)
+                variants[name] = replace(variant, plugins=variant.plugins | {key: change(variant.plugins[key])})
+        return replace(self, sweep=tuple(sweep), variants=variants, **{key: change(getattr(self, key))})
 
     def with_quantities_reread(self) -> "Experiment":
         """The experiment with `show` and its goals read again, since an own metric may now be known as a share."""

@@ -2,11 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..base.errors import InputError
-from ..experiment.files.writing import plain_data
 from ..experiment.spec import Experiment
 from ..play.work import Dispatcher
 from ..reporting.presentation import Presentation
@@ -26,10 +24,6 @@ class Question(Presentation):
     name: str
     stores_experiment = True  # as experiment.toml, from which its folder can be filled again
     paths_in_command = 0  # how many paths follow its name on the command line
-
-    def stored_experiment(self, experiment: Experiment, folder: Path | None) -> dict[str, Any]:
-        """The experiment as plain data, which reads back as the same one."""
-        return plain_data(experiment, folder)
 
     def summary(self, study: Study) -> Iterator[Row]:
         """The rows of summary.csv."""

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..analysis import quotes
 from ..analysis.tournament import make_schedule, standings_as_json, tournament
 from ..base.errors import InputError
 from ..experiment.spec import Experiment
-from ..experiment.sweep.keys import POLICIES
 from ..reporting.pages import ranking
 from ..reporting.pages.page import Page
 from ..reporting.tables import differences
@@ -35,12 +33,6 @@ class Tournament(ExperimentQuestion):
         schedule = make_schedule(experiment)
         quotes.check_against_entrants(schedule.experiment, schedule.entrants)
         return Task(schedule.experiment, partial(tournament, schedule))
-
-    def stored_experiment(self, experiment: Experiment, folder: Path | None) -> dict[str, Any]:
-        stored = super().stored_experiment(experiment, folder)
-        if not experiment.policies:  # that asks for the game's ladder, and not for its default policy
-            stored[POLICIES] = []
-        return stored
 
     def summary(self, study: Study) -> Iterator[Row]:
         return iter(study.rows)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,50 +13,49 @@ from ...plugins.plugin import Plugin
 from ..goals.targets import targets_table
 from ..plugin_lists.labels import python_sources
 from ..plugin_lists.specs import PLUGINS
-from ..spec import SIMPLE_KEYS, Experiment
-from ..sweep.keys import POLICIES
+from ..spec import OWN_METRICS, SIMPLE_KEYS, Experiment
+from ..sweep.keys import HOUSE_RULES
+
+_LEFT_OUT_IF_EMPTY = ("summary", "precision", HOUSE_RULES, OWN_METRICS, "tune")
 
 
 def plain_data(experiment: Experiment, folder: Path | None = None) -> dict[str, Any]:
     """The experiment as JSON or TOML holds it, with its defaults filled in. Files are named from `folder`."""
-    sources = {key: python_sources(experiment.every(key)) for key in PLUGINS}
+    if not experiment.plays_the_ladder:
+        experiment = replace(experiment, policies=experiment.lineup)
+    for key in PLUGINS:  # from here on it has specs in place of plugins
+        experiment = experiment.with_plugins(key, partial(_specs, folder, python_sources(experiment.every(key))))
 
-    def specs(key: str, plugins: Sequence[Plugin]) -> list[str] | dict[str, str]:
-        texts = [_spec(plugin, folder, sources[key]) for plugin in plugins]
-        by_seat = {plugin.place: text for plugin, text in zip(plugins, texts, strict=True) if plugin.place}
-        return by_seat or texts
-
-    data: dict[str, Any] = {"game": experiment.game.name}
-    data |= {key: getattr(experiment, key) for key in SIMPLE_KEYS}
-    data |= {"summary": experiment.summary or None, "games": experiment.ceiling}
-    data |= {key: specs(key, getattr(experiment, key)) or None for key in PLUGINS}
-    # With no policies, a tournament plays the game's ladder and not its default.
-    data[POLICIES] = specs(POLICIES, experiment.lineup)
-    data |= {
+    variants = {}
+    for name, variant in experiment.variants.items():
+        variants[name] = variant.rules | variant.plugins
+        if variant.adapt is not None:
+            variants[name]["adapt"] = variant.adapt
+    data = {
+        "game": experiment.game.name,
+        **{key: getattr(experiment, key) for key in (*SIMPLE_KEYS, *PLUGINS)},
+        "games": experiment.ceiling,
         "show": [quantity.key for quantity in experiment.show],
         "rules": experiment.rules,
-        "sweep": {},
-        "variants": {},
+        "sweep": {axis.key: axis.values for axis in experiment.sweep},
+        "variants": variants,
+        "targets": targets_table(experiment.targets),
+        "tune": experiment.tune.table(),
     }
-    for axis in experiment.sweep:
-        data["sweep"][axis.key] = axis.values
-        if axis.key in PLUGINS:
-            data["sweep"][axis.key] = [specs(axis.key, plugins) for plugins in axis.values]
-    for name, variant in experiment.variants.items():
-        table = variant.rules | {key: specs(key, plugins) for key, plugins in variant.plugins.items()}
-        data["variants"][name] = _without_none(table | {"adapt": variant.adapt})
-    data |= {"targets": targets_table(experiment.targets), "tune": experiment.tune.table() or None}
-    with_lists_for_tuples: dict[str, Any] = json.loads(json.dumps(_without_none(data)))
-    return with_lists_for_tuples
+    data = json.loads(json.dumps(data))  # with lists for tuples
+    return {key: value for key, value in data.items() if value or key not in _LEFT_OUT_IF_EMPTY}
 
 
-def _without_none(table: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in table.items() if value is not None}
-
-
-def _spec(plugin: Plugin, folder: Path | None, python_sources: Mapping[str, str]) -> str:
-    if plugin.own and not plugin.file:
-        plugin = replace(plugin, file=python_sources[plugin.definition])
-    elif plugin.file and folder:
-        plugin = replace(plugin, file=relative(Path(plugin.file), folder))
-    return spec_word(plugin)
+def _specs(folder: Path | None, sources: Mapping[str, str], plugins: Sequence[Plugin]) -> list[str] | dict[str, str]:
+    """The specs of a list of plugins, by seat if they were given so. `sources` stand in for missing files."""
+    specs = []
+    by_seat = {}
+    for plugin in plugins:
+        if plugin.own and not plugin.file:
+            plugin = replace(plugin, file=sources[plugin.definition])
+        elif plugin.file and folder:
+            plugin = replace(plugin, file=relative(Path(plugin.file), folder))
+        specs.append(spec_word(plugin))
+        if plugin.place:
+            by_seat[plugin.place] = specs[-1]
+    return by_seat or specs

@@ -11,8 +11,8 @@ from ...plugins.plugin import IN_PYTHON, P, Plugin
 _Parts = tuple[str, ...]
 
 
-def file_labeller(plugins: Iterable[Plugin]) -> Callable[[P], P]:
-    """A function that labels any of these plugins with as much of its path as tells it from others of its name."""
+def file_labeller(plugins: Iterable[Plugin]) -> Callable[[Iterable[P]], tuple[P, ...]]:
+    """A function that labels a list of these plugins, each with as much of its path as tells it from its namesakes."""
     paths: dict[str, set[_Parts]] = defaultdict(set)
     for plugin in plugins:
         paths[plugin.name].add(_path(plugin))
@@ -23,7 +23,7 @@ def file_labeller(plugins: Iterable[Plugin]) -> Callable[[P], P]:
         path = _path(plugin)
         return replace(plugin, shown_file=_distinct_end(path, paths[plugin.name] - {path}))
 
-    return labelled
+    return lambda some: tuple(map(labelled, some))
 
 
 def python_sources(plugins: Iterable[Plugin]) -> dict[str, str]:
@@ -43,8 +43,7 @@ def python_sources(plugins: Iterable[Plugin]) -> dict[str, str]:
 
 def with_distinct_labels(lists: Sequence[tuple[P, ...]]) -> tuple[tuple[P, ...], ...]:
     """The lists of a swept key, labelled by file. If some still read the same, what has no file is labelled too."""
-    by_file = file_labeller(chain(*lists))
-    labelled = tuple(tuple(map(by_file, plugins)) for plugins in lists)
+    labelled = tuple(map(file_labeller(chain(*lists)), lists))
     if len({tuple(plugin.label for plugin in plugins) for plugins in labelled}) == len(labelled):
         return labelled
     sources = python_sources(chain(*lists))
