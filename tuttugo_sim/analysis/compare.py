@@ -1,21 +1,19 @@
 """Compares two sides, A and B. Each is a stored result, or rules that are played now."""
 
 import json
-import os
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 from ..base import names
-from ..base.errors import InputError, concerning, shown
+from ..base.errors import InputError, concerning
 from ..base.limits import DEFAULT_SEED
 from ..base.rules import keys_of
 from ..engine.definition.descriptor import Descriptor
 from ..experiment.checks import checked_plan
 from ..experiment.files.sources import overlaid, with_rules_file
-from ..experiment.files.toml_file import TomlFile, read_toml
+from ..experiment.files.toml_file import TomlFile
 from ..experiment.goals.targets import MET, overall
 from ..experiment.plan import Plan
 from ..experiment.plugin_lists.specs import PLUGINS
@@ -36,20 +34,14 @@ _PAIRED = "Both sides were played on the same luck, so means and rates are compa
 _UNPAIRED = "Stored results are compared as if their luck were independent, which errs on the side of caution."
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """What is to be compared. `experiment` has what holds for both sides."""
+def prepare(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> tuple[list[Study | Plan], Experiment]:
+    """The two sides, read and checked, and an experiment with what holds for both.
 
-    sides: tuple[Study | Plan, Study | Plan]
-    experiment: Experiment
-
-
-def prepare(before: object, after: object, keys: Mapping[str, Any]) -> Comparison:
-    """Reads and checks both sides. `keys` hold for both, and so do B's seed, games and targets, or else A's."""
-    sources = [_opened(before), _opened(after)]
+    `keys` hold for both, and so do B's seed, games and targets, or else A's.
+    """
     shared = Experiment(_game_of(sources, keys))
-    _check_nothing_is_ignored(sources, proper_keys(keys, shared.game))
-    keys = proper_keys(keys)
+    keys = proper_keys(keys, shared.game)
+    _check_nothing_is_ignored(sources, keys)
 
     # A file's targets may name an own metric that was given, or that a stored side has.
     if OWN_METRICS in keys:
@@ -63,20 +55,10 @@ def prepare(before: object, after: object, keys: Mapping[str, Any]) -> Compariso
     in_files = [own.metric for side in read if isinstance(side, Experiment) for own in side.own_metrics]
     shared = replace(shared, compared_metrics=(*metrics, *reversed(in_files)))
 
-    sides = _planned("A", read[0], shared, keys), _planned("B", read[1], shared, keys)
+    sides = [_planned(name, side, shared, keys) for name, side in zip("AB", read, strict=True)]
     # Only now is it known which own metrics are shares. B's come first, since the targets are B's.
     sampled = tuple(record.metric for side in reversed(sides) for record in _own_metrics(side))
-    return Comparison(sides, replace(overlaid(shared, keys), compared_metrics=sampled).with_quantities_reread())
-
-
-def _opened(source: object) -> Study | TomlFile:
-    if isinstance(source, Study):
-        return source
-    if isinstance(source, Mapping):
-        return TomlFile(Path("the rules given"), "", dict(source))
-    if not isinstance(source, str | os.PathLike):
-        raise InputError(f"compare takes rule files, result folders, results or tables of rules, not {shown(source)}.")
-    return read_toml(Path(source))
+    return sides, replace(overlaid(shared, keys), compared_metrics=sampled).with_quantities_reread()
 
 
 def _game_of(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> Descriptor:
@@ -132,11 +114,10 @@ def _planned(name: str, side: Study | Experiment, shared: Experiment, keys: Mapp
         return checked_plan(overlaid(experiment, keys).without_own_quantities())  # a side need not have them all
 
 
-def compare(comparison: Comparison, dispatcher: Dispatcher) -> Answer:
+def compare(compared: list[Study | Plan], experiment: Experiment, dispatcher: Dispatcher) -> Answer:
     """Plays the sides that are not stored, and judges each change from A to B."""
-    experiment = comparison.experiment
-    before, after = (_runs(side, dispatcher) for side in comparison.sides)
-    old_metrics, new_metrics = map(_own_metrics, comparison.sides)
+    before, after = (_runs(side, dispatcher) for side in compared)
+    old_metrics, new_metrics = map(_own_metrics, compared)
     unlike = {old.name for old in old_metrics for new in new_metrics if old.name == new.name and old.unit != new.unit}
     before = [_without(side, unlike) for side in before]
 
@@ -156,12 +137,12 @@ def compare(comparison: Comparison, dispatcher: Dispatcher) -> Answer:
     answer.job_of = lambda number: sides[number].job
     answer.own_metrics = list(dict.fromkeys(new_metrics + [each for each in old_metrics if each.name not in unlike]))
 
-    stored = [side for side in comparison.sides if isinstance(side, Study)]
+    stored = [side for side in compared if isinstance(side, Study)]
     for study in stored:
         answer.labels |= study.labels
     answer.notes = [VERDICT_NOTE, _UNPAIRED if stored else _PAIRED]
     answer.notes += _own_metric_notes(old_metrics, new_metrics, unlike)
-    old_code, new_code = map(_fingerprints, comparison.sides)
+    old_code, new_code = map(_fingerprints, compared)
     answer.notes += edit_notes(old_code, new_code, "between the sides, which may itself be the change")
     left_out = len(before) + len(after) - len(set(map(id, sides)))
     if left_out:
@@ -203,8 +184,6 @@ def _without_file(metric: OwnMetricRecord) -> str:
 
 
 def _without(side: Side, metrics: set[str]) -> Side:
-    if not metrics:
-        return side
     kept = Figures(figure for figure in side.run.figures if figure.metric not in metrics)
     return side._replace(run=replace(side.run, figures=kept))
 

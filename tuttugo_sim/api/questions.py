@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..analysis.solve import objective_for
-from ..base.errors import InputError
+from ..base.errors import InputError, shown
 from ..base.files import as_path
 from ..base.progress import tell
 from ..base.threads import using_threads
@@ -16,6 +16,7 @@ from ..base.values import as_table
 from ..engine.jobs.commands import command_for, command_line, path_word, rule_flags
 from ..experiment.checks import checked_plan
 from ..experiment.files.sources import read_experiment
+from ..experiment.files.toml_file import TomlFile, read_toml
 from ..experiment.goals.aim import aim_key, overlaid_aim
 from ..experiment.plan import Plan
 from ..experiment.spec import OWN_METRICS, Experiment, proper_keys
@@ -23,6 +24,7 @@ from ..experiment.sweep.keys import HOUSE_RULES
 from ..questions import AUDIT, COMPARE, EXPERIMENT_QUESTIONS, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE
 from ..questions.question import Question
 from ..store.owner import default_folder
+from ..store.records import Study
 from ..store.reproducing import RERUN_IN_FOLDER
 from .answering import Place, answer
 from .results import Result, Run, opened
@@ -186,11 +188,17 @@ def solve(
     return result.runs[0]
 
 
-def _side(name: str, given: object) -> object:
-    """A side of a comparison, as a study, a path or a table of rules."""
+def _side(name: str, given: object) -> tuple[Study | TomlFile, Path | None]:
+    """A side of a comparison, and the file or folder that holds it, if any."""
     if isinstance(given, Result | Run):
-        return given._study
-    return as_path(given, name) if isinstance(given, str | os.PathLike) else as_table(given)
+        return given._study, given._folder
+    if isinstance(given, str | os.PathLike):
+        path = as_path(given, name)
+        return opened(path) if path.is_dir() else read_toml(path), path
+    table = as_table(given)
+    if not isinstance(table, dict):
+        raise InputError(f"compare takes rule files, result folders, results or tables of rules, not {shown(table)}.")
+    return TomlFile(Path("the rules given"), "", table), None
 
 
 def compare(
@@ -204,23 +212,23 @@ def compare(
     **keys: Any,
 ) -> Result:
     """What did my change do? Each side is a rules file, a table of rules, a result folder or a result."""
-    sides = [_side("A", before), _side("B", after)]
-    one, other = (opened(side) if isinstance(side, Path) and side.is_dir() else side for side in sides)
-    paths = [side for side in sides if isinstance(side, Path)]
-    folders = [side._folder for side in (before, after) if isinstance(side, Result | Run) and side._folder]
+    (one, first), (other, second) = _side("A", before), _side("B", after)
     path = _path(out)
-    if path and path.resolve() in map(Path.resolve, paths + folders):
+    if path and path.resolve() in [place.resolve() for place in (first, second) if place]:
         raise InputError(f"out: {path} is one of the sides, and would be replaced. Choose another --out.")
     with using_threads(threads):
-        task = COMPARE.prepare(one, other, keys)
-        return answer(COMPARE, task, _compare_command(paths, proper_keys(keys), task.experiment), path, scheduler)
+        task = COMPARE.prepare([one, other], keys)
+        command = ""
+        if first and second and not any(isinstance(side, Result | Run) for side in (before, after)):
+            command = _compare_command([first, second], proper_keys(keys), task.experiment)
+        return answer(COMPARE, task, command, path, scheduler)
 
 
 def _compare_command(paths: list[Path], keys: Mapping[str, Any], experiment: Experiment) -> str:
     """Empty if no command could ask the same."""
     have_options = set(keys) <= {*_COMPARE_FLAGS, "rules", "policies", *_MAY_BE_EMPTIED, "title"}
     empties_a_list = any(keys.get(key) in ([], ()) for key in _MAY_BE_EMPTIED)
-    if len(paths) < 2 or not have_options or empties_a_list:
+    if not have_options or empties_a_list:
         return ""
     flags = [(key, keys[key]) for key in _COMPARE_FLAGS if key in keys]
     flags += rule_flags(experiment.rules, (*experiment.policies, *experiment.house_rules, *experiment.own_metrics))

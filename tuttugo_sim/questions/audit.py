@@ -8,9 +8,7 @@ from ..analysis.audit import audit, points_of
 from ..experiment.checks import checked_plan
 from ..experiment.spec import Experiment
 from ..reporting.pages import rulings
-from ..reporting.pages.page import Page
 from ..reporting.tables import differences
-from ..reporting.tables.text_table import TextTable
 from ..store.records import Study
 from .question import ExperimentQuestion, Task
 
@@ -22,18 +20,14 @@ class Audit(ExperimentQuestion):
     """Plays each ruling the other way."""
 
     name = "audit"
+    page = staticmethod(rulings.page)
+    tables = staticmethod(differences.of_audit)
 
     def prepare(self, experiment: Experiment) -> Task:
         self.refuse_sweep(experiment)
         plan = checked_plan(experiment)
         quotes.check_against_points(plan, points_of(plan))
         return Task(plan.experiment, partial(audit, plan))
-
-    def page(self, study: Study) -> Page:
-        return rulings.page(study)
-
-    def tables(self, study: Study) -> list[TextTable]:
-        return differences.of_audit(study)
 
     def plots(self, study: Study) -> list["Plot"]:
         from ..reporting.figures import of_study

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from ..analysis import compare, quotes
 from ..base.errors import InputError
+from ..experiment.files.toml_file import TomlFile
 from ..reporting.pages import comparison
-from ..reporting.pages.page import Page
 from ..reporting.tables import differences
-from ..reporting.tables.text_table import TextTable
 from ..store.records import Row, Study
 from .question import Question, Task
 
@@ -21,17 +20,19 @@ class Compare(Question):
     """Sets two sides against each other. Each is rules to play, or a result."""
 
     name = "compare"
+    page = staticmethod(comparison.page)
+    tables = staticmethod(differences.of_compare)
     stores_experiment = False
     paths_in_command = 2
     always_prints_details = True
 
-    def prepare(self, before: object, after: object, keys: Mapping[str, Any]) -> Task:
+    def prepare(self, sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> Task:
         """Refuses bad input at once. `keys` hold for both sides."""
-        if any(isinstance(side, Study) and side.kind == self.name for side in (before, after)):
+        if any(isinstance(side, Study) and side.kind == self.name for side in sources):
             raise InputError("a side is itself a comparison. Give the results or the rules that it compared.")
-        prepared = compare.prepare(before, after, keys)
-        quotes.refuse_references(prepared.experiment, self.name)
-        return Task(prepared.experiment, partial(compare.compare, prepared))
+        sides, experiment = compare.prepare(sources, keys)
+        quotes.refuse_references(experiment, self.name)
+        return Task(experiment, partial(compare.compare, sides, experiment))
 
     def summary(self, study: Study) -> Iterator[Row]:
         yield from super().summary(study)
@@ -40,12 +41,6 @@ class Compare(Question):
     def met(self, study: Study) -> bool | None:
         verdicts = [run.met for run in study.runs if run.met is not None]  # those of side B
         return all(verdicts) if verdicts else None
-
-    def page(self, study: Study) -> Page:
-        return comparison.page(study)
-
-    def tables(self, study: Study) -> list[TextTable]:
-        return differences.of_compare(study)
 
     def plots(self, study: Study) -> list["Plot"]:
         from ..reporting.figures import of_study

@@ -7,7 +7,6 @@ from ..analysis.solve import solve
 from ..analysis.sweep import sweep
 from ..experiment.plan import Plan
 from ..reporting.pages import one_run
-from ..reporting.pages.page import Page
 from ..reporting.tables import runs as run_tables
 from ..reporting.tables.text_table import TextTable
 from ..store.records import Study
@@ -20,6 +19,7 @@ class OneRun(Question):
     """Simulates one set of rules and policies."""
 
     name = "run"
+    page = staticmethod(one_run.page)
     is_one_run = True
     always_prints_details = True
 
@@ -27,9 +27,6 @@ class OneRun(Question):
         """The work for a checked plan of one point."""
         quotes.check_against_points(plan, plan.points)
         return Task(plan.experiment, partial(sweep, plan))
-
-    def page(self, study: Study) -> Page:
-        return one_run.page(study)
 
     def details(self, study: Study) -> list[TextTable]:
         found = super().details(study)
@@ -43,6 +40,7 @@ class Solve(Question):
     """Works out one set of rules exactly, with best play or with the policies given."""
 
     name = "solve"
+    page = staticmethod(one_run.page)
     stores_experiment = False
     is_one_run = True
     always_prints_details = True
@@ -51,9 +49,6 @@ class Solve(Question):
         """The work for a checked plan of one point."""
         quotes.refuse_references(plan.experiment, self.name)
         return Task(plan.experiment, lambda _: solve(plan, objective))
-
-    def page(self, study: Study) -> Page:
-        return one_run.page(study)
 
     def details(self, study: Study) -> list[TextTable]:
         found = super().details(study)

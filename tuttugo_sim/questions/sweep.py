@@ -8,7 +8,6 @@ from ..analysis.sweep import sweep
 from ..experiment.checks import checked_plan
 from ..experiment.goals.targets import Quantity
 from ..experiment.spec import Experiment
-from ..reporting.pages.page import Page
 from ..reporting.pages.sweeps import by_shape as sweep_page
 from ..store.records import Study
 from .question import ExperimentQuestion, Task
@@ -21,14 +20,12 @@ class Sweep(ExperimentQuestion):
     """Plays every point of a grid."""
 
     name = "sweep"
+    page = staticmethod(sweep_page.page)
 
     def prepare(self, experiment: Experiment) -> Task:
         plan = checked_plan(experiment)
         quotes.check_against_points(plan, plan.points)
         return Task(plan.experiment, partial(sweep, plan))
-
-    def page(self, study: Study) -> Page:
-        return sweep_page.page(study)
 
     def plots(self, study: Study) -> list["Plot"]:
         from ..reporting.figures import of_sweep

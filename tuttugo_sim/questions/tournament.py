@@ -9,9 +9,7 @@ from ..analysis.tournament import make_schedule, standings_as_json, tournament
 from ..base.errors import InputError
 from ..experiment.spec import Experiment
 from ..reporting.pages import ranking
-from ..reporting.pages.page import Page
 from ..reporting.tables import differences
-from ..reporting.tables.text_table import TextTable
 from ..store.records import Row, Study
 from .question import ExperimentQuestion, Task
 
@@ -23,6 +21,8 @@ class Tournament(ExperimentQuestion):
     """Plays policies against each other in every seat order. Its answer is the ranking, not any one run."""
 
     name = "tournament"
+    page = staticmethod(ranking.page)
+    tables = staticmethod(differences.of_tournament)
     shows_how_it_plays = False
 
     def prepare(self, experiment: Experiment) -> Task:
@@ -39,12 +39,6 @@ class Tournament(ExperimentQuestion):
 
     def to_json(self, study: Study) -> dict[str, Any]:
         return {"standings": standings_as_json(study), "pairs": study.changes()}
-
-    def page(self, study: Study) -> Page:
-        return ranking.page(study)
-
-    def tables(self, study: Study) -> list[TextTable]:
-        return differences.of_tournament(study)
 
     def plots(self, study: Study) -> list["Plot"]:
         from ..reporting.figures import of_study

@@ -8,7 +8,6 @@ from ..base.errors import InputError
 from ..experiment.checks import checked_plan
 from ..experiment.spec import Experiment
 from ..reporting.pages import search
-from ..reporting.pages.page import Page
 from ..store.records import Study
 from .question import ExperimentQuestion, Task
 
@@ -17,6 +16,7 @@ class Tune(ExperimentQuestion):
     """Searches a grid, and the base rules, for the setting to recommend."""
 
     name = "tune"
+    page = staticmethod(search.page)
 
     def prepare(self, experiment: Experiment) -> Task:
         if not (experiment.targets or experiment.tune.objective):
@@ -30,6 +30,3 @@ class Tune(ExperimentQuestion):
 
     def met(self, study: Study) -> bool:
         return all(recommendation.met for recommendation in study.recommendations)
-
-    def page(self, study: Study) -> Page:
-        return search.page(study)
