@@ -11,5 +11,5 @@ def test_a_label_has_as_much_of_the_path_as_it_needs():
     policies = [replace(tuttugo.random, file=file) for file in files]
     alone = replace(tuttugo.likeliest, file="p.py")
     labelled = file_labeller([*policies, alone])
-    assert [labelled(each).shown_file for each in policies] == ["a/x/p.py", "b/x/p.py", "y/p.py", "q.py", "q.py", ""]
-    assert labelled(alone).label == "likeliest"
+    assert [each.shown_file for each in labelled(policies)] == ["a/x/p.py", "b/x/p.py", "y/p.py", "q.py", "q.py", ""]
+    assert labelled([alone])[0].label == "likeliest"

@@ -110,7 +110,7 @@ def init(game: str, path: Place | None = None, *, preset: str | None = None) -> 
             raise InputError(f"{found.name} has no presets.")
         given = found.rules.read({PRESET: preset})
         title = given[PRESET].capitalize()
-    if path in (None, ""):
+    if isinstance(path, str | None) and not path:
         path = f"{given.get(PRESET, found.name)}.toml"
     path = as_path(path, "the new experiment")
     text = render(

@@ -320,7 +320,7 @@ def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
 def flatten(
     table: Mapping[str, object], what: str = "rules", is_value: Callable[[Any], bool] = lambda table: False
 ) -> Iterator[tuple[str, object]]:
-    """Each value in nested tables, with its dotted key. An empty table counts as a value, as does one that `is_value`."""
+    """Each value in nested tables, with its dotted key. An empty table is a value, and so is one that `is_value`."""
     if not isinstance(table, Mapping):
         raise InputError(f"{what} must be a table of keys and values, not {shown(table)}.")
     for name, value in table.items():
