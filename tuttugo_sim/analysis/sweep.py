@@ -66,7 +66,7 @@ def _recommend(plan: Plan, answer: Answer, dispatcher: Dispatcher) -> None:
     varied = [axis.key for axis in plan.axes if len(axis.values) > 1]
     circumstances = list(filter(is_circumstance, varied))
     variants = plan.experiment.variants.values()
-    if VARIANT in varied and all(is_circumstance(key) for each in variants for key in (*each.rules, *each.plugins)):
+    if VARIANT in varied and all(is_circumstance(key) for each in variants for key in (*each.rules, *each.keys)):
         circumstances.append(VARIANT)
     candidates = Candidates(plan, case_keys(varied, circumstances), dispatcher)
     if len(circumstances) < len(varied):  # or else no rule is in question

@@ -121,7 +121,7 @@ class _Reach:
             else:
                 self._tables_missed[key].add(players)
 
-        for label, is_seated in has_a_seat(point.plugins(POLICIES), players).items():
+        for label, is_seated in has_a_seat(point.given(POLICIES), players).items():
             self._is_seated[label] |= is_seated
 
     def check(self) -> None:

@@ -38,10 +38,7 @@ class Point:
 
     def unseated_job(self) -> Job:
         """Its job, with policies that were given by seat still in that form."""
-        adapt = self.variant.adapt
-        if adapt is None:
-            adapt = self.plan.experiment.adapt
-        if adapt:
+        if self.given("adapt"):
             return self.adapting_job()
         return self.adapting_job().frozen_at(self.plan.baseline.rules)
 
@@ -49,19 +46,19 @@ class Point:
         """Its unseated job, with any solved policies solved for its own rules."""
         experiment = self.plan.experiment
         for key in self.setting:
-            if key in self.variant.rules or key in self.variant.plugins:
+            if key in self.variant.rules or key in self.variant.keys:
                 raise InputError(f"{key} is both swept and set by the variant. Keep one of the two.", key)
         rules = experiment.game.rules.build(self.rule_keys())
         # The baseline has the same entries as the points, so that they can be compared with it one by one.
-        policies = with_seats_apart(self.plugins(POLICIES) or experiment.lineup, experiment.sweep, rules.players)
+        policies = with_seats_apart(self.given(POLICIES) or experiment.lineup, experiment.sweep, rules.players)
         return Job(
             game=experiment.game,
             rules=rules,
             policies=varied_policies(policies, self.values, rules.players),
             seed=experiment.seed,
             core=experiment.metrics == "core",
-            house_rules=varied_house_rules(self.plugins(HOUSE_RULES), self.values),
-            own_metrics=self.plugins(OWN_METRICS),
+            house_rules=varied_house_rules(self.given(HOUSE_RULES), self.values),
+            own_metrics=self.given(OWN_METRICS),
         )
 
     def rule_keys(self) -> dict[str, Any]:
@@ -69,9 +66,9 @@ class Point:
         swept = {str(key): value for key, value in self.values.items() if isinstance(key, RuleKey)}
         return layered(self.plan.experiment.rules, self.variant.rules) | swept
 
-    def plugins(self, key: str) -> Any:
-        """The policies, house rules or own metrics as they were given, before any parameter is swept."""
-        unswept = self.variant.plugins.get(key, getattr(self.plan.experiment, key))
+    def given(self, key: str) -> Any:
+        """Its `adapt`, or one of its lists of plugins as that was given, before any parameter is swept."""
+        unswept = self.variant.keys.get(key, getattr(self.plan.experiment, key))
         return self.values.get(key, unswept)
 
 
@@ -84,7 +81,7 @@ class Plan:
         if experiment.variants:
             self.axes.insert(0, Axis(VARIANT, tuple(experiment.variants)))
         self.keys = [axis.key for axis in self.axes]
-        self.base = Point(self, {}, Variant(adapt=True), {})  # the experiment with nothing varied
+        self.base = Point(self, {}, Variant(keys={"adapt": True}), {})  # the experiment with nothing varied
 
         # A search has no use for a point whose deck, say, is sure to miss its target.
         counted = (target for target in experiment.targets if target.quantity.metric.count and experiment.is_search)

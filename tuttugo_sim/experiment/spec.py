@@ -50,8 +50,7 @@ class Variant:
     """A named bundle of changes to an experiment."""
 
     rules: dict[str, Any] = field(default_factory=dict)
-    plugins: dict[str, tuple[Any, ...]] = field(default_factory=dict)  # the lists that it replaces, by their key
-    adapt: bool | None = None
+    keys: dict[str, Any] = field(default_factory=dict)  # those that it replaces: lists of plugins, and `adapt`
 
 
 @dataclass(frozen=True)
@@ -132,7 +131,7 @@ class Experiment:
         """All its plugins of one sort. The swept ones come first, so that they are numbered as in their labels."""
         lists = [plugins for axis in self.sweep if axis.key == key for plugins in axis.values]
         lists.append(getattr(self, key))
-        lists += [variant.plugins.get(key, ()) for variant in self.variants.values()]
+        lists += [variant.keys.get(key, ()) for variant in self.variants.values()]
         return list(chain(*lists))
 
     def updated(self, typed: Mapping[str, object], folder: Path = Path()) -> "Experiment":
@@ -161,8 +160,8 @@ class Experiment:
             sweep.append(axis)
         variants = dict(self.variants)
         for name, variant in self.variants.items():
-            if key in variant.plugins:
-                variants[name] = replace(variant, plugins=variant.plugins | {key: change(variant.plugins[key])})
+            if key in variant.keys:
+                variants[name] = replace(variant, keys=variant.keys | {key: change(variant.keys[key])})
         return replace(self, sweep=tuple(sweep), variants=variants, **{key: change(getattr(self, key))})
 
     def with_quantities_reread(self) -> "Experiment":
@@ -227,10 +226,8 @@ def split_bare_rules(table: Mapping[str, Any], known: Sequence[str] = KEYS) -> t
 
 def game_in(typed: Mapping[str, object]) -> Descriptor | None:
     """The game that these keys name, if they name one."""
-    for key, value in typed.items():
-        if names.plain(str(key)) == "game" and value is not None:
-            return find_game(values.native(value))
-    return None
+    name = typed.get(names.find("game", typed) or "game")
+    return None if name is None else find_game(values.native(name))
 
 
 def _read_plugin_lists(game: Descriptor, keys: Mapping[str, object], folder: Path) -> dict[str, Any]:
@@ -248,11 +245,12 @@ def _read_variant(experiment: Experiment, table: Mapping[str, Any], folder: Path
     keys = proper_keys(keys)
     _refuse_misplaced(game, bare_rules, "rules", experiment.policies)
     rules = layered(game.rules.read(keys.get("rules", {})), game.rules.read(bare_rules))
-    plugins = _read_plugin_lists(game, keys, folder)
-    if not plugins.get(POLICIES):  # somebody must play, so an empty list replaces nothing
-        plugins.pop(POLICIES, None)
-    adapt = Switch().read("adapt", keys["adapt"]) if "adapt" in keys else None
-    return Variant(rules, plugins, adapt)
+    replaced = _read_plugin_lists(game, keys, folder)
+    if replaced.get(POLICIES) == ():  # somebody must play, so an empty list replaces nothing
+        del replaced[POLICIES]
+    if "adapt" in keys:
+        replaced["adapt"] = Switch().read("adapt", keys["adapt"])
+    return Variant(rules, replaced)
 
 
 def _read_variants(experiment: Experiment, table: object, folder: Path) -> dict[str, Variant]:

@@ -166,10 +166,11 @@ def _identity(point: Point) -> str:
 
 
 def _without_rule_changes(variant: Variant) -> Variant:
-    # Own metrics that come with house rules may read what those keep.
-    kept = [POLICIES] if HOUSE_RULES in variant.plugins else [POLICIES, OWN_METRICS]
+    kept = [POLICIES, "adapt"]
+    if HOUSE_RULES not in variant.keys:  # own metrics that come with house rules may read what those keep
+        kept.append(OWN_METRICS)
     rules = {key: value for key, value in variant.rules.items() if is_circumstance(key)}
-    return replace(variant, rules=rules, plugins=part_of(variant.plugins, kept))
+    return Variant(rules, part_of(variant.keys, kept))
 
 
 def _cell_in(job: Job, axis: Axis) -> Any:

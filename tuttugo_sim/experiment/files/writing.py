@@ -26,11 +26,6 @@ def plain_data(experiment: Experiment, folder: Path | None = None) -> dict[str, 
     for key in PLUGINS:  # from here on it has specs in place of plugins
         experiment = experiment.with_plugins(key, partial(_specs, folder, python_sources(experiment.every(key))))
 
-    variants = {}
-    for name, variant in experiment.variants.items():
-        variants[name] = variant.rules | variant.plugins
-        if variant.adapt is not None:
-            variants[name]["adapt"] = variant.adapt
     data = {
         "game": experiment.game.name,
         **{key: getattr(experiment, key) for key in (*SIMPLE_KEYS, *PLUGINS)},
@@ -38,7 +33,7 @@ def plain_data(experiment: Experiment, folder: Path | None = None) -> dict[str, 
         "show": [quantity.key for quantity in experiment.show],
         "rules": experiment.rules,
         "sweep": {axis.key: axis.values for axis in experiment.sweep},
-        "variants": variants,
+        "variants": {name: variant.rules | variant.keys for name, variant in experiment.variants.items()},
         "targets": targets_table(experiment.targets),
         "tune": experiment.tune.table(),
     }
