@@ -1,19 +1,25 @@
 """Which figure does a reference in a summary mean? That is checked before play, and looked up in the result after."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from typing import TypeVar
 
-from ..base import names
+from ..base import names, values
 from ..base.errors import InputError
+from ..base.rules import Rules
+from ..engine.definition.descriptor import Descriptor
 from ..experiment.plan import Plan, Point
-from ..experiment.references import Reference, blaming, column_named, named_by, pieces_of
+from ..experiment.plugin_lists.specs import plugin_key
+from ..experiment.references import Reference, blaming, pieces_of, rule_value
 from ..experiment.spec import Experiment
-from ..measure.wording import setting_text
+from ..measure.wording import listed, setting_text, typed
 from ..play.runs import recorded
 from ..store.records import Row, RunRecord, Setting, Study
 from . import audit
 from .search.candidates import Candidates
 from .tournament import AGAINST, POLICY, SHARE_OF_WINS
+
+R = TypeVar("R", Point, RunRecord)
 
 
 def refuse_references(experiment: Experiment, question: str) -> None:
@@ -56,7 +62,7 @@ def quoted_run(study: Study, reference: Reference) -> RunRecord:
         runs = [study.all_runs[place] for place in study.quoted]
     elif study.search:
         runs = [study.all_runs[recommendation.run] for recommendation in study.recommendations]
-    return named_by(reference, study.game, runs, study.rules_of)[0]
+    return _named_by(reference, study.game, runs, study.rules_of)[0]
 
 
 def quoted_row(study: Study, reference: Reference) -> Row:
@@ -72,7 +78,7 @@ def _references_in(experiment: Experiment) -> list[Reference]:
 def _names_a_choice(reference: Reference, columns: Sequence[str], given: Sequence[str]) -> bool:
     """Whether it gives a value for a key that the search chooses."""
     chosen = [column for column in columns if column not in given]
-    return any(column_named(key, chosen) for key in reference.where)
+    return any(_column_named(key, chosen) for key in reference.where)
 
 
 def _candidate_meant(reference: Reference, plan: Plan, given: Sequence[str]) -> Point:
@@ -89,7 +95,7 @@ def _candidate_meant(reference: Reference, plan: Plan, given: Sequence[str]) -> 
 
 def _point_meant(reference: Reference, points: Sequence[Point], keys: Iterable[str]) -> Point:
     """The point that a reference means, which must have its figure. Points that agree on the `keys` count as one."""
-    first, *others = named_by(reference, points[0].plan.experiment.game, points, lambda point: point.job.rules)
+    first, *others = _named_by(reference, points[0].plan.experiment.game, points, lambda point: point.job.rules)
     differing = {key: first.setting[key] for key in keys if any(p.setting[key] != first.setting[key] for p in others)}
     if differing and first.setting.get(audit.RULING) != audit.BASELINE:  # which is meant wherever it fits
         raise InputError(f"it fits {len(others) + 1:,} runs. Say which, as in {setting_text(differing)}.")
@@ -113,3 +119,39 @@ def _pairing(reference: Reference, entrants: Iterable[str]) -> Setting:
     if pairing[POLICY] == pairing[AGAINST]:
         raise InputError("no policy plays against itself.")
     return pairing
+
+
+def _is_value(game: Descriptor, key: str, text: str, value: object) -> bool:
+    """Whether a text is a way to write this value of the key."""
+    with suppress(InputError):
+        read = game.rules.find(key)[1].read(key, text)
+        return bool(read == (tuple(value) if isinstance(value, list) else value))
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return values.as_number(text) == value
+    return names.plain(text) == names.plain(typed(value))
+
+
+def _column_named(key: str, columns: Sequence[str]) -> str | None:
+    """The column that a key spells, if any."""
+    return names.find(key, columns) or names.find(plugin_key(key) or "?", columns)
+
+
+def _named_by(reference: Reference, game: Descriptor, runs: Sequence[R], rules_of: Callable[[R], Rules]) -> list[R]:
+    """The runs or points that fit it. A key that is not swept must be a rule, and hold there."""
+    columns = list(runs[0].setting)
+    # The swept keys come first, so that rules are built for few settings.
+    for key, text in sorted(reference.where.items(), key=lambda each: not _column_named(each[0], columns)):
+        column = _column_named(key, columns)
+        if column:
+            found = [run.setting[column] for run in runs]
+        else:
+            rule, _ = game.rules.find(key)
+            found = [rule_value(rules_of(run), rule) for run in runs]
+        by_text = {typed(value): value for value in found}
+        fitting = [text]
+        if text not in by_text:
+            fitting = [each for each, value in by_text.items() if _is_value(game, column or key, text, value)]
+        runs = [run for run, value in zip(runs, found, strict=True) if typed(value) in fitting]
+        if not runs:
+            raise InputError(f"no run has {key} = {text}. It can be {listed(by_text, 12, 'or')}.")
+    return list(runs)

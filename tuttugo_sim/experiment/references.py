@@ -1,17 +1,14 @@
-"""The references in a designer's summary, such as {minutes: players=4}, and the settings that they name."""
+"""The references in a designer's summary, such as {minutes: players=4}."""
 
 import re
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, suppress
-from typing import Any, NamedTuple, Protocol, TypeVar
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple
 
-from ..base import names, values
+from ..base import names
 from ..base.errors import InputError, add_once, concerning, shown
 from ..base.rules import Rules
 from ..engine.definition.descriptor import Descriptor
-from ..measure.wording import listed, typed
 from .goals.targets import Quantity, read_quantity
-from .sweep.axes import list_named
 from .sweep.keys import RuleKey, parse_key
 
 _BRACES = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|[{}])")
@@ -20,14 +17,6 @@ _ITEM = re.compile(r"""(?:"[^"]*"|(?<==)\s*'[^']*'|\([^()]*\)|[^,]|,(?![^=,("]+=
 _FORM = "Write {metric} or {metric: key=value, key=value}, and {{ or }} for a brace itself."
 _SEAT = "seat"
 MOST_REFERENCES = 200
-
-
-class _HasSetting(Protocol):
-    @property
-    def setting(self) -> dict[str, Any]: ...
-
-
-R = TypeVar("R", bound=_HasSetting)  # a point, or the run of one
 
 
 class Reference(NamedTuple):
@@ -82,39 +71,3 @@ def rule_value(rules: Rules, key: str) -> Any:
     parsed = parse_key(key)
     assert isinstance(parsed, RuleKey)
     return parsed.value_in(rules)
-
-
-def _is_value(game: Descriptor, key: str, text: str, value: object) -> bool:
-    """Whether a text is a way to write this value of the key."""
-    with suppress(InputError):
-        read = game.rules.find(key)[1].read(key, text)
-        return bool(read == (tuple(value) if isinstance(value, list) else value))
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return values.as_number(text) == value
-    return names.plain(text) == names.plain(typed(value))
-
-
-def column_named(key: str, columns: Sequence[str]) -> str | None:
-    """The column that a key spells, if any."""
-    return names.find(key, columns) or names.find(list_named(key) or "?", columns)
-
-
-def named_by(reference: Reference, game: Descriptor, runs: Sequence[R], rules_of: Callable[[R], Rules]) -> list[R]:
-    """The runs or points that fit it. A key that is not swept must be a rule, and hold there."""
-    columns = list(runs[0].setting)
-    # The swept keys come first, so that rules are built for few settings.
-    for key, text in sorted(reference.where.items(), key=lambda each: not column_named(each[0], columns)):
-        column = column_named(key, columns)
-        if column:
-            found = [run.setting[column] for run in runs]
-        else:
-            rule, _ = game.rules.find(key)
-            found = [rule_value(rules_of(run), rule) for run in runs]
-        by_text = {typed(value): value for value in found}
-        fitting = [text]
-        if text not in by_text:
-            fitting = [each for each, value in by_text.items() if _is_value(game, column or key, text, value)]
-        runs = [run for run, value in zip(runs, found, strict=True) if typed(value) in fitting]
-        if not runs:
-            raise InputError(f"no run has {key} = {text}. It can be {listed(by_text, 12, 'or')}.")
-    return list(runs)

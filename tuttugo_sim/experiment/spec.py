@@ -25,7 +25,7 @@ from .goals.targets import Quantity, Target, read_quantity, read_targets, target
 from .plugin_lists.by_seat import one_or_several
 from .plugin_lists.labels import file_labeller
 from .plugin_lists.specs import PLUGINS, plugin_key, read_plugins
-from .sweep.axes import Axis, list_named, read_axes
+from .sweep.axes import LISTS, Axis, read_axes
 from .sweep.keys import HOUSE_RULES, POLICIES
 
 # The keys that take one value. Each is a field of `Experiment`.
@@ -280,7 +280,7 @@ def _refuse_misplaced(game: Descriptor, given: object, table: str, policies: tup
     )
     for key in given:
         start = str(key).partition(".")[0]
-        is_in_place = table == "sweep" and list_named(start) is not None
+        is_in_place = table == "sweep" and plugin_key(start) in LISTS
         advice = []
         for known, tables, home in homes:
             name = names.find(start, known)

@@ -20,7 +20,7 @@ from ...plugins.plugin import Plugin
 from ...plugins.policy import Policy
 from ..plugin_lists.by_seat import find_place, read_place
 from ..plugin_lists.labels import with_distinct_labels
-from ..plugin_lists.specs import read_plugins
+from ..plugin_lists.specs import plugin_key, read_plugins
 from .keys import HOUSE_RULES, POLICIES, HouseRuleParameter, PolicyParameter, SweptKey, parse_key
 
 LISTS: dict[str, type[Plugin]] = {POLICIES: Policy, HOUSE_RULES: HouseRule}  # the lists of plugins that can be swept
@@ -58,10 +58,12 @@ def read_axes(
     plugins = dict(unswept)
     axes: dict[str, Axis] = {}
     # Swept lists of plugins come first, since they decide which parameters exist.
-    for spelling, given in sorted(flatten(table, "sweep", _is_range), key=lambda entry: not list_named(entry[0])):
-        list_key = list_named(spelling)
+    for spelling, given in sorted(
+        flatten(table, "sweep", _is_range), key=lambda entry: plugin_key(entry[0]) not in LISTS
+    ):
+        list_key = plugin_key(spelling)
         with concerning(key=spelling):
-            if list_key:
+            if list_key in LISTS:
                 axis = _list_axis(game, list_key, given, folder)
                 plugins[list_key] = list(chain(*axis.values))
             else:
@@ -70,11 +72,6 @@ def read_axes(
         add_once(axes, axis.key, axis, spelling)
         _check_distinct(axis)
     return tuple(axes.values())
-
-
-def list_named(spelling: str) -> str | None:
-    """`policies` or `house_rules`, if this is a way to spell one of them."""
-    return next((key for key, sort in LISTS.items() if sort.naming.is_key(spelling)), None)
 
 
 def _is_range(table: Mapping[Any, object]) -> bool:
@@ -93,7 +90,7 @@ def _find_key(game: Descriptor, spelling: str, plugins: Mapping[str, Sequence[Pl
     """The rule or parameter that the user means, and the kinds of value that it takes."""
     start, _, rest = spelling.partition(".")
     owner, _, parameter = rest.rpartition(".")
-    if list_named(start) == POLICIES:
+    if plugin_key(start) == POLICIES:
         if not owner and find_place(parameter):
             raise InputError(
                 f"{POLICIES} under [sweep] is a list of alternatives. Put each table of seats in it, as in "
@@ -102,7 +99,7 @@ def _find_key(game: Descriptor, spelling: str, plugins: Mapping[str, Sequence[Pl
         place = owner and read_place(owner)
         parameter, kinds = _find_parameter(parameter, plugins[POLICIES], "policy parameter")
         return PolicyParameter(parameter, place), kinds
-    if list_named(start) == HOUSE_RULES:
+    if plugin_key(start) == HOUSE_RULES:
         if not owner:
             raise InputError(f"house_rule.{parameter} is not understood. Write house_rule.RULE.PARAMETER.")
         known = [rule.name for rule in plugins[HOUSE_RULES]]
