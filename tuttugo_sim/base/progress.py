@@ -3,16 +3,17 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from .bars import NotebookBar, TerminalBar
+from .bars import Move, notebook_bar, terminal_bar
 from .text import printable
 
 _QUIET_SECONDS = 0.5
+_REDRAW_SECONDS = 0.1  # Jupyter drops the output of a kernel that sends too many messages
 _FIRST_LINE_SECONDS = 5
 _LINE_SECONDS = 20
 _MOST_DRIFT = 3  # between the recent rate and the rate before. Beyond it, neither says what is to come
@@ -59,10 +60,11 @@ class Progress:
         self.label = label
         self.total = total
         self.done = 0.0
-        self._started = time.monotonic()
-        self._next_line = self._started + _FIRST_LINE_SECONDS
+        self._has_a_bar = _is_interactive()
+        self._next_showing = time.monotonic() + (_QUIET_SECONDS if self._has_a_bar else _FIRST_LINE_SECONDS)
         self._samples: list[_Sample] = []
-        self._bar: NotebookBar | TerminalBar | None = None
+        self._screen = ExitStack()
+        self._move_bar: Move | None = None
 
     def advance(self, amount: float) -> None:
         """Counts more work as done, and shows that if it is time to."""
@@ -71,11 +73,11 @@ class Progress:
         if not self.done:
             return
         self._sample(now)
-        if now - self._started < _QUIET_SECONDS:
+        if now < self._next_showing:
             return
-        if _is_interactive():
+        if self._has_a_bar:
             self._show_bar(now)
-        elif now >= self._next_line:
+        else:
             self._print_line(now)
 
     def _sample(self, now: float) -> None:
@@ -85,15 +87,17 @@ class Progress:
             samples.append(_Sample(now, self.done))
 
     def _show_bar(self, now: float) -> None:
-        if self._bar is None:
-            self._bar = NotebookBar(self.label) if _in_notebook() else TerminalBar(self.label)
-        self._bar.show(self.done / max(self.total, self.done), self._time_left(now))
+        if not self._move_bar:
+            bar = notebook_bar if _in_notebook() else terminal_bar
+            self._move_bar = self._screen.enter_context(bar(self.label))
+        self._move_bar(self.done / max(self.total, self.done), self._time_left(now))
+        self._next_showing = now + _REDRAW_SECONDS
 
     def _print_line(self, now: float) -> None:
         """A line waits a while for an estimate of the time left, and then does without."""
         left = self._time_left(now)
-        if left or now >= self._next_line + _LINE_SECONDS:
-            self._next_line = now + _LINE_SECONDS
+        if left or now >= self._next_showing + _LINE_SECONDS:
+            self._next_showing = now + _LINE_SECONDS
             line = f"{self.label}: {self.done / self.total:.0%}"
             tell(f"{line}, {left}" if left else line)
 
@@ -118,9 +122,8 @@ class Progress:
 
     def close(self) -> None:
         """Removes the bar, until more work is done."""
-        if self._bar:
-            self._bar.close()
-            self._bar = None
+        self._screen.close()
+        self._move_bar = None
 
 
 @contextmanager
