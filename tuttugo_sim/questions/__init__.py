@@ -3,13 +3,10 @@
 The work itself is in `analysis/` and the words are in `reporting/`. Neither asks which question is being answered.
 """
 
-from .audit import Audit
 from .compare import Compare
+from .experiments import Audit, ExperimentQuestion, Sweep, Tournament, Tune
 from .one_run import OneRun, Solve
-from .question import ExperimentQuestion, Question
-from .sweep import Sweep
-from .tournament import Tournament
-from .tune import Tune
+from .question import Question
 
 RUN = OneRun()
 SOLVE = Solve()

@@ -1,10 +1,8 @@
 """What every question provides."""
 
-from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from ..base.errors import InputError
 from ..experiment.spec import Experiment
 from ..play.work import Dispatcher
 from ..reporting.presentation import Presentation
@@ -43,17 +41,3 @@ class Question(Presentation):
         if study.recommendations:
             found["recommendations"] = study.recommendations_as_json()
         return found
-
-
-class ExperimentQuestion(Question):
-    """A question that an experiment's `kind` can name."""
-
-    @abstractmethod
-    def prepare(self, experiment: Experiment) -> Task:
-        """Refuses bad input at once. Only a sample is played, from which to learn about any own metrics."""
-
-    def refuse_sweep(self, experiment: Experiment) -> None:
-        """For a question that makes its own points."""
-        if experiment.sweep or experiment.variants:
-            table = "sweep" if experiment.sweep else "variants"
-            raise InputError(f"kind = {self.name} takes no [sweep] or [variants].", table)
