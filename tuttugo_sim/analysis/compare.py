@@ -1,6 +1,5 @@
 """Compares two sides, A and B. Each is a stored result, or rules that are played now."""
 
-import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -10,6 +9,7 @@ from ..base import names
 from ..base.errors import InputError, concerning
 from ..base.limits import DEFAULT_SEED
 from ..base.rules import keys_of
+from ..base.values import as_json
 from ..engine.definition.descriptor import Descriptor
 from ..experiment.checks import checked_plan
 from ..experiment.files.sources import overlaid, with_rules_file
@@ -208,7 +208,7 @@ def _joint_setting(game: Descriptor, before: RunRecord, after: RunRecord) -> dic
 
     def value(run: RunRecord, key: str, otherwise: Any) -> Any:
         with suppress(AttributeError, LookupError, TypeError):  # not a rule
-            otherwise = json.loads(json.dumps(game.rules.build(game.rules.read(run.rules)).value(key)))
+            otherwise = as_json(game.rules.build(game.rules.read(run.rules)).value(key))
         return run.setting.get(key, otherwise)
 
     setting = {}

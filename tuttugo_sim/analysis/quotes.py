@@ -125,7 +125,7 @@ def _is_value(game: Descriptor, key: str, text: str, value: object) -> bool:
     """Whether a text is a way to write this value of the key."""
     with suppress(InputError):
         read = game.rules.find(key)[1].read(key, text)
-        return bool(read == (tuple(value) if isinstance(value, list) else value))
+        return bool(values.as_json(read) == values.as_json(value))
     if isinstance(value, int | float) and not isinstance(value, bool):
         return values.as_number(text) == value
     return names.plain(text) == names.plain(typed(value))

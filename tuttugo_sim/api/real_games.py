@@ -1,6 +1,5 @@
 """`advise` and `calibrate`, the questions about games that people really play. Their answers are not stored."""
 
-import json
 import shutil
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ..analysis import advise as advising
 from ..base.errors import InputError
 from ..base.threads import using_threads
+from ..base.values import as_json
 from ..base.version import FORMAT
 from ..experiment.files.sources import read_experiment
 from ..reporting.output.terminal import as_text
@@ -33,9 +33,7 @@ class _Reply:
 
     def to_json(self) -> dict[str, Any]:
         """What the command prints with `--json`."""
-        data = {"format": FORMAT, **self._data, "findings": self.findings, "notes": self.notes}
-        plain: dict[str, Any] = json.loads(json.dumps(data))  # a copy, with lists for tuples
-        return plain
+        return dict(as_json({"format": FORMAT, **self._data, "findings": self.findings, "notes": self.notes}))
 
     def __repr__(self) -> str:
         notes = [f"Note: {note}" for note in self.notes]

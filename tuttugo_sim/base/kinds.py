@@ -80,12 +80,8 @@ class Real(Kind[float]):
 class Switch(Kind[bool]):
     """True or false."""
 
-    @property
-    def allowed(self) -> str:
-        return "true or false (or yes, no, on, off)"
-
-    def convert(self, value: object) -> bool | None:
-        return values.as_switch(value)
+    allowed = "true or false (or yes, no, on, off)"
+    convert = staticmethod(values.as_switch)
 
 
 @dataclass(frozen=True)

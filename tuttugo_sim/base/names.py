@@ -19,9 +19,10 @@ def plain(name: str) -> str:
 def find(typed: object, names: Iterable[str]) -> str | None:
     """The one of `names` that `typed` spells, if any. An exact match comes first."""
     names = list(names)
-    if isinstance(typed, str) and typed in names:
-        return str(typed)
-    wanted = plain(str(typed))
+    text = str(typed)
+    if text in names:
+        return text
+    wanted = plain(text)
     for name in names:
         if plain(name) == wanted:
             return name

@@ -15,6 +15,7 @@ from . import names
 from .errors import InputError, add_once, concerning, shown
 from .kinds import Kind, ListOf, Real, Span, Whole
 from .limits import MOST_PLAYERS
+from .values import as_json
 
 G = TypeVar("G", bound="Group")
 Entries = tuple[tuple[str, Any], ...]  # a family's, sorted by name
@@ -155,11 +156,7 @@ class Rules(Group):
 
     def nested(self) -> dict[str, Any]:
         """Every key with its value, in tables and lists as JSON shows them."""
-        flat = self.flat()
-        for key, value in flat.items():
-            if isinstance(value, tuple):
-                flat[key] = list(value)
-        nested = _nest(flat)
+        nested = _nest(as_json(self.flat()))
         for family in self._families:
             nested.setdefault(family, {})
         return nested

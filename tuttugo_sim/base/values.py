@@ -1,5 +1,6 @@
 """Numbers and lists as people type them. Whatever could be read two ways is asked back."""
 
+import json
 import math
 import numbers
 import re
@@ -54,6 +55,11 @@ def as_table(value: Any) -> Any:
     if hasattr(value, "to_dict") and hasattr(value, "keys"):
         value = dict(value)
     return native(value)
+
+
+def as_json(value: object) -> Any:
+    """A copy of a value as JSON gives it back, with lists for tuples."""
+    return json.loads(json.dumps(value))
 
 
 def as_number(value: object) -> int | float | None:

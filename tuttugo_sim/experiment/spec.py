@@ -146,7 +146,7 @@ class Experiment:
         for key in (*TABLES, "show"):
             if key in keys:
                 with in_table(key):
-                    new = replace(new, **{key: new._read(key, keys[key], folder)})
+                    new = replace(new, **{key: new.read(key, keys[key], folder)})
         for key in PLUGINS:
             new = new.with_plugins(key, file_labeller(new.every(key)))
         return new
@@ -185,8 +185,8 @@ class Experiment:
             elif self.metrics == "core" and quantity.metric.name not in CORE:
                 raise InputError(f"{quantity.key} is not recorded with metrics = core. Use metrics = all.", "metrics")
 
-    def _read(self, key: str, given: Any, folder: Path) -> Any:
-        """The new value of `show` or of one of the `TABLES`."""
+    def read(self, key: str, given: Any, folder: Path = Path()) -> Any:
+        """The value that `show`, or one of the `TABLES`, would have with `given` laid over it."""
         if key in ("rules", "sweep", "targets"):
             _refuse_misplaced(self.measured if key == "targets" else self.game, given, key, self.policies)
         match key:

@@ -55,11 +55,8 @@ def with_rules_file(experiment: Experiment, file: TomlFile, used: tuple[str, ...
         if unused:
             tell(f"Warning: {file.path} is read as a rules file, so this is left aside: {', '.join(unused)}.")
         experiment = experiment.updated({key: keys[key] for key in used if key in keys}, file.path.parent)
-        try:
-            experiment = experiment.updated({"rules": bare_rules})
-        except InputError as error:
-            raise InputError(str(error), error.key.removeprefix("rules.")) from None
-    return replace(experiment, rules_files=(*experiment.rules_files, file))
+        rules = experiment.read("rules", bare_rules)
+    return replace(experiment, rules=rules, rules_files=(*experiment.rules_files, file))
 
 
 def _is_file(source: object) -> bool:

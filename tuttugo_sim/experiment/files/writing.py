@@ -1,6 +1,5 @@
 """Writes an experiment out as plain data, which reads back as the same experiment."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...base.files import relative
+from ...base.values import as_json
 from ...engine.jobs.commands import spec_word
 from ...plugins.plugin import Plugin
 from ..goals.targets import targets_table
@@ -37,8 +37,7 @@ def plain_data(experiment: Experiment, folder: Path | None = None) -> dict[str, 
         "targets": targets_table(experiment.targets),
         "tune": experiment.tune.table(),
     }
-    data = json.loads(json.dumps(data))  # with lists for tuples
-    return {key: value for key, value in data.items() if value or key not in _LEFT_OUT_IF_EMPTY}
+    return {key: as_json(value) for key, value in data.items() if value or key not in _LEFT_OUT_IF_EMPTY}
 
 
 def _specs(folder: Path | None, sources: Mapping[str, str], plugins: Sequence[Plugin]) -> list[str] | dict[str, str]:
