@@ -28,10 +28,9 @@ def _alternatives(plan: Plan) -> list[Alternative]:
 
 def points_of(plan: Plan) -> list[Point]:
     """The baseline, and then each alternative."""
-    points = [Point(plan, {RULING: BASELINE}, Variant(), {})]
-    rules = plan.baseline.rules
-    for alternative in _alternatives(plan):
-        points.append(Point(plan, {RULING: alternative.label}, Variant(rules.read(alternative.changes)), {}))
+    points = []
+    for each in [Alternative(BASELINE, {}, ""), *_alternatives(plan)]:
+        points.append(Point(plan, {RULING: each.label}, Variant(plan.baseline.rules.read(each.changes)), {}))
     return points
 
 

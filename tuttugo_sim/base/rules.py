@@ -305,13 +305,10 @@ def families_of(model: type[Group]) -> list[str]:
     return list(model._families)
 
 
-def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
-    """Merges clean keys, of which later layers win. A whole list also replaces earlier changes to its elements."""
-    merged: dict[str, Any] = {}
-    for layer in layers:
-        merged = {key: value for key, value in merged.items() if key.rpartition(".")[0] not in layer}
-        merged.update(layer)
-    return merged
+def layered(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    """Merges clean keys, of which those `over` win. A whole list also replaces earlier changes to its elements."""
+    kept = {key: value for key, value in under.items() if key.rpartition(".")[0] not in over}
+    return {**kept, **over}
 
 
 def flatten(
