@@ -122,8 +122,10 @@ class Progress:
 
     def close(self) -> None:
         """Removes the bar, until more work is done."""
-        self._screen.close()
-        self._move_bar = None
+        if self._move_bar:
+            self._screen.close()
+            self._move_bar = None
+            self._next_showing = 0
 
 
 @contextmanager
