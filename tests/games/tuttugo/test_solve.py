@@ -141,7 +141,7 @@ def test_a_chain_is_about_as_large_as_foreseen_at_most(symmetric):
     for seed in SEEDS:
         rules = tuttugo.GAME.rules().changed(tuttugo_rules(random.Random(seed), 4, 3, FOLLOWED))
         numbering = chain.Numbering(rules, chain.money_unit(rules), symmetric)
-        positions = chain.explore(numbering, rounds.opening(rules)).positions
+        positions = chain.Chain(numbering, rounds.opening(rules)).positions
         assert (positions.stage != rounds.OVER).sum() <= limits.estimated_positions(numbering)
 
 
@@ -180,7 +180,7 @@ def test_best_picks_are_said_to_be_best_and_bad_ones_to_lose():
     ],
 )
 def test_games_too_long_to_follow_are_refused_before_any_work(rules, monkeypatch):
-    monkeypatch.setattr("tuttugo_sim.games.tuttugo.solver.exact.explore", None)
+    monkeypatch.setattr("tuttugo_sim.games.tuttugo.solver.exact.Chain", None)
     with pytest.raises(ts.InputError, match="too long to solve. Simulate instead"):
         ts.solve("tuttugo", rules=rules)
 

@@ -6,45 +6,54 @@ from ...engine.definition.descriptor import Event, house_action
 from ...engine.kernel.seats import NOBODY
 from ...measure.wording import counted, winners_text
 from ...plugins.house.rule import HouseRule
-from .events import ANTE, END, FLIP, HEADS_UP, PICK, RESCUE, ROLL, ROUND, STACK, STEAL, TAKE
-from .rules import COLOURS, TuttugoRules
-
-_FACES = (*COLOURS, "T")
+from . import events
+from .rules import FACES, TuttugoRules
 
 
-def narrate(rules: TuttugoRules, events: Sequence[Event], *house_rules: HouseRule) -> Iterator[str]:
+def narrate(rules: TuttugoRules, log: Sequence[Event], *house_rules: HouseRule) -> Iterator[str]:
+    """The lines of a replay."""
     yield f"Stacks: {', '.join(map(str, rules.stacks))} DD."
     yield ""
-    stacks, rounds, in_round = [], 0, False
-    for event in events:
-        in_round |= event[0] in (ROUND, ANTE)
-        if action := house_action(event, house_rules, rules):
-            yield f"  {action}" if in_round else f"Before round {rounds + 1}, {action}"
-        elif event[0] == STACK:
-            stacks.append(str(event[2]))
-            if len(stacks) == rules.players:
-                yield f"  Stacks: {', '.join(stacks)}. Pot: {event[3]}."
-                yield ""
-                stacks, rounds, in_round = [], rounds + 1, False
-        elif line := _line(*event):
-            yield line
-
-
-def _line(kind: int, seat: int, first: int, second: int, third: int) -> str:
-    who = f"Seat {seat + 1}"
-    if kind == ROUND:
-        return f"Round {first}. {who} {'has red' if second else 'is broke and rolls to steal'}."
-    if kind == HEADS_UP:
-        return f"Heads-up: seat {seat + 1} against seat {first + 1}, with {second} DD in the pot."
-    if kind == ANTE:
-        return f"Round {first}. {who} has red. The ante is {second} and both pay {third}."
-    if kind == FLIP:
-        flip = f" Play turns towards {'lower' if third else 'higher'} seats." if first else ""
-        return f" {' A double!' if second else ''}{flip}".rstrip()
-    if kind == END:
-        return f"{winners_text(first)} after {counted(second, 'round')}."
-    if seat == NOBODY:
-        return f"  The pot of {first} DD stays." if kind == TAKE else ""
-    if kind in (PICK, ROLL, RESCUE):
-        return f"  {who} { {PICK: 'picks', ROLL: 'rolls', RESCUE: 'tries a rescue and rolls'}[kind] } {_FACES[first]}."
-    return f"  {who} steals {first} DD." if kind == STEAL else f"  {who} takes the pot of {first} DD."
+    stacks = []
+    number = 0  # of the latest round
+    before_action = "Before round 1, "
+    for event in log:
+        action = house_action(event, house_rules, rules)
+        if action:
+            yield before_action + action
+        who = f"Seat {event[1] + 1}"
+        match event:
+            case events.ROUND, _, number, has_red, _:
+                before_action = "  "
+                yield f"Round {number}. {who} {'has red' if has_red else 'is broke and rolls to steal'}."
+            case events.ANTE, _, number, called, paid:
+                before_action = "  "
+                yield f"Round {number}. {who} has red. The ante is {called} and both pay {paid}."
+            case events.PICK, seat, colour, *_ if seat != NOBODY:
+                yield f"  {who} picks {FACES[colour]}."
+            case events.ROLL, _, face, *_:
+                yield f"  {who} rolls {FACES[face]}."
+            case events.RESCUE, _, face, *_:
+                yield f"  {who} tries a rescue and rolls {FACES[face]}."
+            case events.TAKE, seat, pot, *_ if seat != NOBODY:
+                yield f"  {who} takes the pot of {pot} DD."
+            case events.TAKE, _, pot, *_:
+                yield f"  The pot of {pot} DD stays."
+            case events.STEAL, _, dd, *_:
+                yield f"  {who} steals {dd} DD."
+            case events.FLIP, _, 0, *_:  # a double that flips twice
+                yield "  A double!"
+            case events.FLIP, _, _, double, backwards:
+                flip = f"Play turns towards {'lower' if backwards else 'higher'} seats."
+                yield f"  A double! {flip}" if double else f"  {flip}"
+            case events.STACK, _, dd, pot, _:
+                stacks.append(str(dd))
+                if len(stacks) == rules.players:
+                    yield f"  Stacks: {', '.join(stacks)}. Pot: {pot}."
+                    yield ""
+                    stacks.clear()
+                    before_action = f"Before round {number + 1}, "
+            case events.HEADS_UP, _, rival, pot, _:
+                yield f"Heads-up: {who.lower()} against seat {rival + 1}, with {pot} DD in the pot."
+            case events.END, _, winners, rounds, _:
+                yield f"{winners_text(winners)} after {counted(rounds, 'round')}."

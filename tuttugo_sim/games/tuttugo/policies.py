@@ -15,13 +15,12 @@ from .view import FREE_COLOURS, INTERFACE, POSITION
 
 Tactics = tuple[int, ...]  # the colour to pick from each set of free chips, by the set's bits
 AT_RANDOM = 0  # in tactics, where red could never be
-
-_FREE = [colours[colours > 0].tolist() for colours in FREE_COLOURS]  # the colours in each set
+_CHOICES = (0b011, 0b101, 0b110, 0b111)  # the sets with more than one chip
 
 
 def _preferring(rank: Callable[[int], Any]) -> Tactics:
     """Tactics that pick the free colour with the lowest rank."""
-    return tuple(min(colours, key=rank, default=BLUE) for colours in _FREE)
+    return tuple(min(colours, key=rank, default=BLUE) for colours in FREE_COLOURS)
 
 
 FIRST_FREE = _preferring(lambda colour: colour)
@@ -64,9 +63,8 @@ def tabulated(policy: Policy, rules: TuttugoRules, seat: int) -> Tactics | None:
     fields = code.fields_read
     if code.uses_global_generator or code.opaque or fields is None or not fields <= {"free", "die", "seat"}:
         return None
-    choices = [free for free, colours in enumerate(_FREE) if len(colours) > 1]
     shown = np.zeros(1, POSITION)  # with one of the choices in each lane
-    shown["free"] = np.resize(choices, POOL)
+    shown["free"] = np.resize(_CHOICES, POOL)
     shown["die"] = rules.die.faces
     try:
         ask_directly(policy, "pick", seat - 1, shown)
@@ -75,8 +73,8 @@ def tabulated(policy: Policy, rules: TuttugoRules, seat: int) -> Tactics | None:
     except PolicyError:
         return None
     tactics = list(FIRST_FREE)
-    for free, colour in zip(choices, shown["answer"][0].tolist(), strict=False):
-        if colour not in _FREE[free]:
+    for free, colour in zip(_CHOICES, shown["answer"][0].tolist(), strict=False):
+        if colour not in FREE_COLOURS[free]:
             return None
         tactics[free] = colour
     return tuple(tactics)

@@ -9,10 +9,11 @@ from ...base.kinds import Real, Switch, Whole
 from ...base.rules import BoxMinutes, Group, Key, Players, Rules, per_seat
 
 COLOURS = ("red", "blue", "green", "yellow")
+FACES = (*COLOURS, "T")
 RED, BLUE, GREEN, YELLOW, TUTTUGO = range(5)
 MOST_FACES = 1000
 
-_FACES = Whole(0, MOST_FACES)
+_SIDES = Whole(0, MOST_FACES)
 _DD = Whole(0, 100_000)
 _SOME_DD = Whole(1, _DD.high)
 
@@ -27,14 +28,14 @@ HOUSE_KEYS = (*_OF_A_BROKE_ROLLER, "ante_step", "ante_factor", "ante_cap")
 class Die(Group):
     """How many faces of each sort the die has."""
 
-    red: Annotated[int, Key(_FACES, "red faces; the roller holds red", ruling=True)] = 1
-    blue: Annotated[int, Key(_FACES, "blue faces", ruling=True)] = 1
-    green: Annotated[int, Key(_FACES, "green faces", ruling=True)] = 1
-    yellow: Annotated[int, Key(_FACES, "yellow faces", ruling=True)] = 1
-    tuttugo: Annotated[int, Key(_FACES, "faces marked T", ruling=True)] = 2
+    red: Annotated[int, Key(_SIDES, "red faces; the roller holds red", ruling=True)] = 1
+    blue: Annotated[int, Key(_SIDES, "blue faces", ruling=True)] = 1
+    green: Annotated[int, Key(_SIDES, "green faces", ruling=True)] = 1
+    yellow: Annotated[int, Key(_SIDES, "yellow faces", ruling=True)] = 1
+    tuttugo: Annotated[int, Key(_SIDES, "faces marked T", ruling=True)] = 2
 
     @property
-    def faces(self) -> tuple[int, int, int, int, int]:
+    def faces(self) -> tuple[int, ...]:
         """The number of faces of each colour, and then of T."""
         return self.red, self.blue, self.green, self.yellow, self.tuttugo
 
@@ -46,7 +47,7 @@ class Die(Group):
     @property
     def text(self) -> list[str]:
         """The faces in words, from "1 red" to "2 T"."""
-        return [f"{count} {name}" for count, name in zip(self.faces, (*COLOURS, "T"), strict=True)]
+        return [f"{count} {name}" for count, name in zip(self.faces, FACES, strict=True)]
 
     @property
     def picks_matter(self) -> bool:

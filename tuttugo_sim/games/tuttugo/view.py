@@ -14,10 +14,9 @@ from .rules import BLUE, COLOURS, GREEN, YELLOW
 
 # A set of free chips has bit 0 for blue, bit 1 for green and bit 2 for yellow.
 ALL_FREE = 0b111
-FREE_COLOURS = np.array(
-    [([colour for colour in (BLUE, GREEN, YELLOW) if free >> colour - 1 & 1] + [0] * 3)[:3] for free in range(8)]
-)
-_HOW_MANY = np.count_nonzero(FREE_COLOURS, axis=1)
+FREE_COLOURS = [[colour for colour in (BLUE, GREEN, YELLOW) if free >> colour - 1 & 1] for free in range(8)]
+_PADDED = np.array([[*colours, 0, 0, 0][:3] for colours in FREE_COLOURS])  # for compiled code
+_HOW_MANY = np.array(list(map(len, FREE_COLOURS)))
 
 POSITION = position_layout(
     "free roller direction streak heads_up",
@@ -49,7 +48,7 @@ class View(NamedTuple):
 def view_of(position: Record, lane: int, stream: int) -> View:
     free, seat = position.free[lane], position.seat[lane]
     return View(
-        read_only(FREE_COLOURS[free][: _HOW_MANY[free]]),
+        read_only(_PADDED[free][: _HOW_MANY[free]]),
         read_only(position.die[:]),
         lane_of(position.stacks, lane, position.players),
         position.stacks[seat, lane],

@@ -15,7 +15,7 @@ from ....plugins.policy import Policy
 from ..policies import likeliest
 from ..rules import BLUE, COLOURS, TuttugoRules
 from . import limits
-from .chain import explore, money_unit
+from .chain import Chain, money_unit
 from .exact import WinChances, win_chances
 from .markov import SolvedChain
 from .picks import chip_chances, picks_of
@@ -60,23 +60,16 @@ def _chances_after(wins: Array, picks: Array, taken: list[int]) -> Array:
 
 def _after_the_roll(rules: TuttugoRules, seats: Sequence[Policy], now: Positions) -> Array:
     """[chip, seat]: the chances if that chip's colour is rolled. Row NO_CHIP has the others, times their chance."""
-    known = _chances_from(rules, seats, now)
+    known = win_chances(rules, seats, unit=math.gcd(money_unit(rules), *now.stacks[0]))
+    if not known.covers(now):
+        # No game reaches this position. A side chain goes from it, and ends in the known ones with their chances.
+        side = Chain(known.numbering, now, stop_at=known.keys)
+        side.has_won = np.maximum(side.has_won, known.by_seat(side.positions))
+        known = WinChances(known.numbering, side.keys, SolvedChain(side, seats, limits.FULL.work).wins)
     wins = np.zeros((NO_CHIP + 1, rules.players))
     for branch in branches(rules, now):
         wins[branch.chip] += branch.chance * known.by_seat(branch.after)[:, 0]
     return wins
-
-
-def _chances_from(rules: TuttugoRules, seats: Sequence[Policy], now: Positions) -> WinChances:
-    """Chances that cover `now` and all that one round can make of it, even if no game reaches it."""
-    known = win_chances(rules, seats, unit=math.gcd(money_unit(rules), *now.stacks[0]))
-    if known.covers(now):
-        return known
-    # A side chain goes from there until it joins the known positions.
-    chain = explore(known.numbering, now, stop_at=known.keys)
-    has_won = np.maximum(chain.has_won, known.by_seat(chain.positions))
-    side = SolvedChain(chain, picks_of(rules, seats, chain.positions), has_won, limits.FULL.work)
-    return WinChances(known.numbering, chain.keys, side.wins)
 
 
 ADVISER = Adviser(KEYS, ("win",), appraise)

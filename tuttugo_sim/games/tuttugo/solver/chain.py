@@ -1,14 +1,14 @@
 """Lists every position that a game can reach, and the rounds that lead from one to another."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from ....jit.compiling import Array
 from ..rules import TuttugoRules
-from .rounds import HEADS_UP, NO_SEAT, OVER, Branch, Positions, branches
+from .rounds import HEADS_UP, OVER, Positions, branches
 
 _NO_KEYS = np.zeros(0, np.int64)
 
@@ -60,67 +60,53 @@ class Numbering:
         return Positions(stacks, stage, roller, rival, 1 - 2 * backwards, streak, ante * self.unit)
 
 
-class Transitions(NamedTuple):
-    """Rounds that lead from one position to another, a row each."""
-
-    source: Array
-    target: Array
-    chip: Array  # as in a `Branch`
-    chance: Array  # likewise
-    seats: Array  # [transition, seat]: the number that the seat has in the target
-
-
-@dataclass(frozen=True)
-class Chain:
-    """Positions, and the transitions between them under any picks. Those name a position by its row."""
-
-    numbering: Numbering
-    keys: Array  # sorted, so that a position's row is its place here
-    positions: Positions
-    transitions: Transitions
-    start: int
-
-    @property
-    def has_won(self) -> Array:
-        """[seat, position]: whether that seat has won there."""
-        now = self.positions
-        return now.flags(np.where(now.stage == OVER, now.roller, NO_SEAT)).T
-
-
 def is_among(keys: Array, known: Array) -> Array:
     """Whether each key is in `known`, which is sorted."""
     found: Array = np.searchsorted(known, keys) < np.searchsorted(known, keys, "right")
     return found
 
 
-def explore(numbering: Numbering, start: Positions, stop_at: Array = _NO_KEYS) -> Chain:
-    """The chain of all that can follow one position. It goes no further from a key in `stop_at`."""
-    start_key = numbering.keys(start)
-    keys = frontier = start_key
-    found: list[Transitions] = []
-    while len(frontier):
-        ways = branches(numbering.rules, numbering.positions(frontier))
-        onward = [_transitions(numbering, frontier, branch) for branch in ways]
-        if not onward:
-            break
-        found += onward
-        reached = np.sort(np.concatenate([transitions.target for transitions in onward]))
-        reached = reached[np.diff(reached, prepend=-1) != 0]
-        new = reached[~is_among(reached, keys)]
-        keys = np.insert(keys, np.searchsorted(keys, new), new)
-        frontier = new[~is_among(new, stop_at)]
+class Chain:
+    """All the positions that can follow one, and the transitions between them under any picks.
 
-    def rows_of(some_keys: Array) -> Array:
-        return np.searchsorted(keys, some_keys).astype(np.int32)
+    A position's row is its place in `keys`. A transition is one round, and has an entry in each of these arrays:
+    `source` and `target` are rows, `chip` and `chance` are as in a `Branch`, and `seats`, by [transition, seat], is the
+    number that the seat has in the target.
+    """
 
-    source, target, *rest = map(np.concatenate, zip(*found, strict=True))
-    transitions = Transitions(rows_of(source), rows_of(target), *rest)
-    return Chain(numbering, keys, numbering.positions(keys), transitions, rows_of(start_key)[0])
+    def __init__(self, numbering: Numbering, start: Positions, stop_at: Array = _NO_KEYS) -> None:
+        """It goes no further from a key in `stop_at`."""
+        self.numbering = numbering
+        self.rules = numbering.rules
+        self.keys = frontier = start_key = numbering.keys(start)
+        found = []
+        while len(frontier):
+            onward = list(_transitions(numbering, frontier))
+            if not onward:
+                break
+            found += onward
+            reached = np.sort(np.concatenate([targets for _, targets, *_ in onward]))
+            reached = reached[np.diff(reached, prepend=-1) != 0]
+            new = reached[~is_among(reached, self.keys)]
+            self.keys = np.insert(self.keys, np.searchsorted(self.keys, new), new)
+            frontier = new[~is_among(new, stop_at)]
+
+        sources, targets, self.chip, self.chance, self.seats = map(np.concatenate, zip(*found, strict=True))
+        self.source = self._rows(sources)
+        self.target = self._rows(targets)
+        (self.start,) = self._rows(start_key)
+        now = self.positions = numbering.positions(self.keys)
+        self.in_heads_up = now.stage == HEADS_UP
+        self.has_won = now.flags(now.roller).T & (now.stage == OVER)  # [seat, position]
+
+    def _rows(self, keys: Array) -> Array:
+        return np.searchsorted(self.keys, keys).astype(np.int32)
 
 
-def _transitions(numbering: Numbering, sources: Array, branch: Branch) -> Transitions:
-    """Those of a branch that have any chance, from key to key."""
-    chip = np.full(len(branch.rows), branch.chip, np.int8)
-    chance = np.broadcast_to(branch.chance, len(branch.rows))
-    columns = sources[branch.rows], numbering.keys(branch.after), chip, chance, numbering.seats(branch.after)
-    return Transitions(*(column[chance > 0] for column in columns))
+def _transitions(numbering: Numbering, keys: Array) -> Iterator[list[Array]]:
+    """For each branch from these positions, its transitions that have any chance, from key to key."""
+    for rows, after, chip, chance in branches(numbering.rules, numbering.positions(keys)):
+        chips = np.full(len(rows), chip, np.int8)
+        chances = np.broadcast_to(chance, len(rows))
+        columns = keys[rows], numbering.keys(after), chips, chances, numbering.seats(after)
+        yield [column[chances > 0] for column in columns]

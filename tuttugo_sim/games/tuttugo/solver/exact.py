@@ -18,10 +18,10 @@ from ..events import STACK
 from ..policies import likeliest
 from ..rules import TuttugoRules
 from . import limits
-from .chain import Numbering, explore, is_among, money_unit
+from .chain import Chain, Numbering, is_among, money_unit
 from .exact_figures import add_best_responses, solution_of
 from .markov import SolvedChain
-from .picks import all_pick_alike, picks_of
+from .picks import all_pick_alike
 from .rounds import HEADS_UP, Positions, opening
 
 _SUPPORTED = SupportedKeys(
@@ -105,8 +105,7 @@ def _solved_chain(rules: TuttugoRules, seats: Sequence[Policy], unit: int, most:
     _SUPPORTED.check(rules)
     numbering = Numbering(rules, unit, symmetric=all_pick_alike(rules, seats))
     limits.check_before_exploring(numbering, most)
-    chain = explore(numbering, opening(rules))
-    return SolvedChain(chain, picks_of(rules, seats, chain.positions), chain.has_won, most.work)
+    return SolvedChain(Chain(numbering, opening(rules)), seats, most.work)
 
 
 SOLVER = Solver(

@@ -16,7 +16,7 @@ from ....plugins.policy import Policy
 from ..metrics import CLOCK, CURVE_STEPS, ante_table
 from .limits import LARGEST_FOR_BEST_RESPONSE
 from .markov import SolvedChain
-from .rounds import HEADS_UP, ante_paid
+from .rounds import ante_paid
 
 _DIGITS = 11  # of a chance. Beyond them it is rounding error
 _RAREST_ROUND = 1e-6  # the ante curve stops at a round that fewer heads-ups reach
@@ -37,14 +37,13 @@ def solution_of(solved: SolvedChain, policies: Sequence[Policy]) -> Solution:
     """All that `solve` reports, but for the best responses."""
     rules = solved.rules
     lengths, are_cut_off = solved.lengths
-    in_heads_up = solved.chain.positions.stage == HEADS_UP
     labels = [policy.label for policy in policies]
     notes = [f"Exact, from a Markov chain of {solved.size:,} states."]
     if are_cut_off:
-        totals = _totals_with_cut_off(solved, in_heads_up, lengths)
+        totals = _totals_with_cut_off(solved, lengths)
         notes.append(f"max_length = {rules.max_length:,} cuts some games off, so the ante curve is left out.")
     else:
-        totals = _totals(solved, in_heads_up)
+        totals = _totals(solved)
     wins = totals.wins.clip(0, 1) * lengths.any()
     finished = wins.sum() if are_cut_off or not solved.can_end.all() else 1.0
     figures = [
@@ -88,8 +87,9 @@ def solution_of(solved: SolvedChain, policies: Sequence[Policy]) -> Solution:
     return Solution(figures, labels, notes, tables)
 
 
-def _totals(solved: SolvedChain, in_heads_up: Array) -> _Totals:
+def _totals(solved: SolvedChain) -> _Totals:
     """The totals when no game is cut off, from the mean number of visits to each position."""
+    in_heads_up = solved.chain.in_heads_up
     finishes = solved.wins.sum(axis=0) * ~solved.is_over  # the chance that a game goes on from there to an end
     visits = solved.fixed_point(solved.matrix.T.tocsr(), solved.at_start)
     rounds_to_go = solved.fixed_point(solved.matrix, finishes)
@@ -106,8 +106,9 @@ def _totals(solved: SolvedChain, in_heads_up: Array) -> _Totals:
     )
 
 
-def _totals_with_cut_off(solved: SolvedChain, in_heads_up: Array, lengths: Array) -> _Totals:
+def _totals_with_cut_off(solved: SolvedChain, lengths: Array) -> _Totals:
     """The totals when games are cut off, worked back from the last round that `max_length` allows."""
+    in_heads_up = solved.chain.in_heads_up
     matrix_by_seat = solved.matrix_by_seat()
     wins = solved.has_won
     heads_up = heads_up_rounds = np.zeros(solved.size)
@@ -129,7 +130,7 @@ def _totals_with_cut_off(solved: SolvedChain, in_heads_up: Array, lengths: Array
 
 
 def _ante_curve(solved: SolvedChain, heads_up_starts: Array) -> FigureTable:
-    rows = np.flatnonzero(solved.chain.positions.stage == HEADS_UP)
+    rows = np.flatnonzero(solved.chain.in_heads_up)
     now = solved.chain.positions.select(rows)
     matrix = solved.matrix[rows][:, rows]
     paid = ante_paid(now)
@@ -168,9 +169,10 @@ def add_best_responses(solved: SolvedChain, solution: Solution) -> None:
         solution.notes.append("Under these rules no seat's picks of chip change its chances.")
         return
     if loss:
-        falls = []
-        for seat, chance in enumerate(as_played):
-            falls.append(f"seat {seat + 1} from {rounded(chance, SHARE)} to {rounded(worst[seat], SHARE)}")
+        falls = [
+            f"seat {seat + 1} from {rounded(chance, SHARE)} to {rounded(worst[seat], SHARE)}"
+            for seat, chance in enumerate(as_played)
+        ]
         note += f" Bad picks lose a seat up to {rounded(loss, POINTS_OF_SHARE)}: the worst take {listed(falls, 12)}."
     else:
         note += " No picks do worse than these."

@@ -1,6 +1,7 @@
 """The linear algebra on a chain: who wins, how long it takes, and the best picks."""
 
 import itertools
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -10,10 +11,11 @@ import scipy  # its parts, which are slow to load, are loaded as they are first 
 from ....base.errors import InputError
 from ....base.progress import tracking
 from ....jit.compiling import Array
+from ....plugins.policy import Policy
 from ..metrics import CLOCK
 from .chain import Chain
 from .limits import TAIL, TOO_LONG, check_work, rounds_foreseen, work_per_round
-from .picks import Picks, chip_chances, transition_chances
+from .picks import Picks, chip_chances, picks_of, transition_chances
 from .rounds import NO_CHIP, pickers
 
 _RESIDUAL = 1e-12
@@ -28,32 +30,29 @@ class SolvedChain:
     A vector has a number for each position. One "by seat" has all positions for each seat in turn.
     """
 
-    def __init__(self, chain: Chain, picks: Picks, has_won: Array, most_work: float) -> None:
-        """`has_won`, by [seat, position], is the seat's chance where the chain ends, and 0 where it goes on."""
-        self.rules = chain.numbering.rules
+    def __init__(self, chain: Chain, seats: Sequence[Policy], most_work: float) -> None:
+        self.rules = chain.rules
         self.chain = chain
-        self.picks = picks
+        self.picks = picks_of(chain.rules, seats, chain.positions)
         self.most_work = most_work
         self.size = len(chain.keys)
-        self.has_won = has_won.ravel().astype(float)
-        self.is_over = has_won.any(axis=0)
+        self.has_won = chain.has_won.ravel().astype(float)
+        self.is_over = chain.has_won.any(axis=0)
         self.at_start = np.asarray(np.arange(self.size) == chain.start, float)
-        transitions = chain.transitions
         # [seat, transition]: where the transition takes that seat, in a vector by seat.
-        self._targets_by_seat = transitions.seats.T.astype(np.int32, "C") * self.size + transitions.target
+        self._targets_by_seat = chain.seats.T.astype(np.int32, "C") * self.size + chain.target
 
-        self._chances = transition_chances(self.rules, transitions, picks)
-        backwards = self._matrix(self._chances, transitions.target).T
+        self._chances = transition_chances(chain, self.picks)
+        backwards = self._matrix(self._chances, chain.target).T
         rounds = scipy.sparse.csgraph.dijkstra(
             backwards, indices=np.flatnonzero(self.is_over), unweighted=True, min_only=True
         )
         self.can_end = np.isfinite(rounds)
-        self._chances *= self.can_end[transitions.target]
-        self.matrix = self._matrix(self._chances, transitions.target)  # [from, to]: the chance of that, in one round
+        self._chances *= self.can_end[chain.target]
+        self.matrix = self._matrix(self._chances, chain.target)  # [from, to]: the chance of that, in one round
 
     def _matrix(self, chances: Array, targets: Array, seats: int = 1) -> Any:
-        shape = (self.size, self.size * seats)
-        matrix = scipy.sparse.csr_array((chances, (self.chain.transitions.source, targets)), shape=shape)
+        matrix = scipy.sparse.csr_array((chances, (self.chain.source, targets)), shape=(self.size, self.size * seats))
         matrix.eliminate_zeros()
         return matrix
 
@@ -112,14 +111,13 @@ class SolvedChain:
             if all(map(np.array_equal, picks, better)):
                 return wins[:, self.chain.start]
             picks = better
-            matrix = self.matrix_by_seat([transition_chances(self.rules, self.chain.transitions, own) for own in picks])
+            matrix = self.matrix_by_seat([transition_chances(self.chain, own) for own in picks])
             wins = self.fixed_point(matrix, self.has_won, guess=wins.ravel()).reshape(-1, self.size)
 
     def _improved(self, picks: Picks, aim: Array, seat: int, may_change: Array) -> Picks:
         """The picks, with the seat's changed to those that do best in one round, by its row of `aim` after it."""
-        transitions = self.chain.transitions
         by_chip = np.zeros((self.size, NO_CHIP + 1))
-        by_chip[transitions.source, transitions.chip] = aim.ravel()[self._targets_by_seat[seat]]
+        by_chip[self.chain.source, self.chain.chip] = aim.ravel()[self._targets_by_seat[seat]]
         of_second = np.inner(by_chip, chip_chances(self.rules))  # [position, first pick, second pick]
         of_first = (of_second * picks[:, 1:]).sum(axis=2)
         worth = np.insert(of_second, 0, of_first, axis=1)  # of each pick, laid out as the picks are

@@ -12,10 +12,10 @@ from ....jit.compiling import Array
 from ....jit.steps.lanes import POOL
 from ....plugins.policy import Policy
 from ....plugins.policy_calls import ask_directly
-from ..policies import AT_RANDOM, FIRST_FREE, Tactics, tabulated
-from ..rules import BLUE, RED, TuttugoRules
+from ..policies import FIRST_FREE, Tactics, tabulated
+from ..rules import BLUE, RED, TUTTUGO, TuttugoRules
 from ..view import ALL_FREE, FREE_COLOURS, POSITION
-from .chain import Transitions
+from .chain import Chain
 from .rounds import HEADS_UP, NO_CHIP, Positions, pickers
 
 # [position, row, colour]: the chance that the colour is picked. Colours count from blue here. Row 0 is for the first
@@ -39,18 +39,13 @@ def picks_of(rules: TuttugoRules, seats: Sequence[Policy], now: Positions) -> Pi
     by_seat = _known_tactics(rules, seats)
     for row, picker in enumerate([first, second, second, second]):
         free = ALL_FREE & ~(1 << row >> 1)  # without the bit of the colour that is gone, if any
-        is_free = (free >> np.arange(3)) & 1
-        at_random = is_free / is_free.sum()
-        picks[:, row] = _certainly(FIRST_FREE[free])  # where nobody picks, any colour will do
+        at_random = np.isin(range(BLUE, TUTTUGO), FREE_COLOURS[free]) / free.bit_count()
+        chances = np.vstack([at_random, np.eye(3)])  # of each colour, by what tactics say: AT_RANDOM, or a colour
+        picks[:, row] = chances[FIRST_FREE[free]]  # where nobody picks, any colour will do
         for seat, tactics in enumerate(by_seat):
-            positions = np.flatnonzero(picker == seat)
-            if tactics is None:
-                meant = _certainly(_asked(rules, seats[seat], seat, now.select(positions), free))
-            elif tactics[free] == AT_RANDOM:
-                meant = at_random
-            else:
-                meant = _certainly(tactics[free])
-            picks[positions, row] = meant + seats[seat].mistakes * (at_random - meant)
+            rows = np.flatnonzero(picker == seat)
+            meant = chances[tactics[free] if tactics else _asked(rules, seats[seat], seat, now.select(rows), free)]
+            picks[rows, row] = meant + seats[seat].mistakes * (at_random - meant)
     return picks
 
 
@@ -63,12 +58,13 @@ def chip_chances(rules: TuttugoRules) -> Array:
     return chances
 
 
-def transition_chances(rules: TuttugoRules, transitions: Transitions, picks: Picks) -> Array:
+def transition_chances(chain: Chain, picks: Picks) -> Array:
     """The chance of each transition under these picks."""
+    rules = chain.rules
     both_picks = picks[:, 0, :, None] * picks[:, 1:]
     by_chip = np.einsum("pfs,fsc->pc", both_picks, chip_chances(rules))
     by_chip[:, [RED, NO_CHIP]] = rules.die.chances[RED], 1  # free of rounding, since no pick changes them
-    chances: Array = transitions.chance * by_chip[transitions.source, transitions.chip]
+    chances: Array = chain.chance * by_chip[chain.source, chain.chip]
     return chances
 
 
@@ -78,11 +74,6 @@ def _known_tactics(rules: TuttugoRules, seats: Sequence[Policy]) -> list[Tactics
     if rules.die.picks_matter:
         return by_seat
     return [tactics and FIRST_FREE for tactics in by_seat]
-
-
-def _certainly(colour: Array | int) -> Array:
-    """The chances of a pick that is sure to be this colour."""
-    return np.asarray(np.eye(3)[colour - BLUE])
 
 
 def _asked(rules: TuttugoRules, policy: Policy, seat: int, now: Positions, free: int) -> Array:
@@ -104,6 +95,6 @@ def _asked(rules: TuttugoRules, policy: Policy, seat: int, now: Positions, free:
         if shown["draws"].any():
             raise InputError(f"policy {policy.label} draws random numbers, so it cannot be solved. Use `run`.")
         answers[rows] = shown["answer"]
-    if not np.isin(answers, FREE_COLOURS[free, : free.bit_count()]).all():
+    if not np.isin(answers, FREE_COLOURS[free]).all():
         raise InputError(f"policy {policy.label} picks a chip that is not in view.free. Use `run` to find such a game.")
     return answers
