@@ -25,7 +25,7 @@ def read(path, game=tuttugo, **given):
 
 
 def games_in(path, game=tuttugo):
-    return [(each.duration.minutes, *each[2:]) for each in read(path, game).games]
+    return [(each.duration.minutes, each.rules, each.length, each.winner) for each in read(path, game).games]
 
 
 def sheet(text):

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from statistics import fmean, median
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from ...base.errors import InputError, concerning
-from ...base.rules import unchecked
+from ...base.rules import Rules
 from ...experiment.spec import Experiment
 from ...jit.compiling import Array
 from ...measure.metrics import SHARE
@@ -19,7 +19,7 @@ from ...measure.statistics import ONE_SIDED_RISK, Estimate, Z
 from ...measure.wording import counted, listed, rounded, typed
 from .columns import MINUTES, PLAYERS, Header, Playtest
 from .durations import hours_or_minutes
-from .expectations import Group, expectations, group_by_rules, simulate
+from .expectations import Group, add_expectations, group_by_rules, simulate
 from .plausibility import Check, check_lengths, check_winners
 from .reading import read_playtests
 
@@ -45,6 +45,7 @@ class Calibrated:
 
     game: str
     length_unit: str
+    games: int
     factor: Estimate
     assumed: dict[str, float]  # the pace, by the last word of its keys
     pace: dict[str, float]
@@ -53,11 +54,6 @@ class Calibrated:
     winners: Check | None
     notes: list[str]
 
-    @property
-    def games(self) -> int:
-        """How many playtests were fitted."""
-        return sum(setting.games for setting in self.settings)
-
 
 def calibrate(experiment: Experiment, source: object) -> Calibrated:
     """Fits the pace of the experiment's game to the playtests in a file or a DataFrame."""
@@ -65,37 +61,41 @@ def calibrate(experiment: Experiment, source: object) -> Calibrated:
     if game.clock is None:
         raise InputError(f"{game.name} has no pace to fit.")
     with concerning(os.fspath(source) if isinstance(source, str | os.PathLike) else "the sheet"):
-        sheet = read_playtests(game, source, experiment.rules)
-        groups = group_by_rules(experiment, sheet.header, sheet.games)
+        header, rules, playtests, notes = read_playtests(game, source, experiment.rules)
+        groups = group_by_rules(experiment, header, playtests)
         simulate(groups, experiment.games)
-        by_group = [expectations(group, game.clock) for group in groups]
-        playtests = [playtest for group in groups for playtest in group.playtests]
-        observed = np.array([playtest.duration.minutes for playtest in playtests])
-        expected, variances, margins = np.concatenate(by_group).T
-        ratios = list(zip(playtests, observed / expected, strict=True))
-        _check_hours(sheet.header, ratios)
-    factor = fitted_factor(observed, expected, variances, math.fsum(margins) / math.fsum(expected))
+        for group in groups:
+            add_expectations(group, game.clock)
+        usual = median(playtest.slowness for playtest in playtests)
+        _check_hours(header, playtests, usual)
+    columns = [(each.duration.minutes, each.expected, each.variance, each.margin) for each in playtests]
+    factor = fitted_factor(*np.transpose(columns))
 
-    keys = sheet.header.rule_keys
+    keys = header.rule_keys
     settings = []
-    for group, modelled in zip(groups, by_group, strict=True):
-        rules = {key: group.job.rules.value(key) for key in keys}
-        mean_observed = fmean(playtest.duration.minutes for playtest in group.playtests)
-        mean_expected = fmean(expectation.minutes for expectation in modelled)
-        settings.append(RuleSet(rules, len(modelled), mean_observed, mean_expected))
+    for group in groups:
+        setting = {key: group.job.rules.value(key) for key in keys}
+        observed = fmean(playtest.duration.minutes for playtest in group.playtests)
+        expected = fmean(playtest.expected for playtest in group.playtests)
+        settings.append(RuleSet(setting, len(group.playtests), observed, expected))
 
-    assumed, pace = _paces(experiment, factor.value or 0)
+    # One slip of the pen can carry the whole fit.
+    outliers = [playtest.row for playtest in playtests if playtest.slowness > _OUTLIER * usual]
+    if outliers:
+        notes.insert(0, f"Check row {listed(outliers)}: over {_OUTLIER} times as slow as most, and counted in full.")
+    notes = list(dict.fromkeys([*notes, *_assumed_rules(groups, keys), *_model_notes(groups, keys)]))
+    assumed, pace = _paces(rules, factor.value or 0)
     lengths, winners = _checks(groups)
-    notes = [*_outlier_notes(ratios), *sheet.notes, *_assumed_rules(groups, keys), *_model_notes(groups, keys)]
-    notes = list(dict.fromkeys(notes))
-    return Calibrated(game.name, game.length_unit, factor, assumed, pace, settings, lengths, winners, notes)
+    return Calibrated(
+        game.name, game.length_unit, len(playtests), factor, assumed, pace, settings, lengths, winners, notes
+    )
 
 
-def fitted_factor(observed: Array, expected: Array, variances: Array, model_error: float = 0) -> Estimate:
+def fitted_factor(observed: Array, expected: Array, variances: Array, margins: Iterable[float] = ()) -> Estimate:
     """The minutes observed over those expected, with an interval that is even in ratios.
 
     The arrays have a value for each game. `variances` are what the dice alone give its minutes, and
-    `model_error` is the simulation's margin as a share of the factor.
+    `margins` are the simulation's own errors in those expected.
     """
     total = math.fsum(expected)
     factor = math.fsum(observed) / total
@@ -111,9 +111,9 @@ def fitted_factor(observed: Array, expected: Array, variances: Array, model_erro
 
     # A few games may agree by chance, so the interval is never narrower than luck and rounding make it.
     rounding_variance = len(observed) * (_rounding_step(observed) / factor) ** 2 / 12
-    least_margin = Z * math.sqrt(np.sum(variances) + rounding_variance) / total
+    least_margin = Z * math.sqrt(math.fsum(variances) + rounding_variance) / total
 
-    margin = min(math.hypot(max(seen_margin, least_margin), model_error), _WIDEST_MARGIN)
+    margin = min(math.hypot(max(seen_margin, least_margin), math.fsum(margins) / total), _WIDEST_MARGIN)
     return Estimate(factor, factor * math.exp(-margin), factor * math.exp(margin))
 
 
@@ -125,24 +125,22 @@ def _rounding_step(minutes: Array) -> float:
     return 1 / 60
 
 
-def _check_hours(header: Header, ratios: list[tuple[Playtest, float]]) -> None:
-    """Asks about a time such as 2:30:00 that is too slow to be believed, and may be a typed 2:30."""
-    sure_ratios = [ratio for playtest, ratio in ratios if not playtest.duration.may_be_seconds]
-    slowest = max([1, *sure_ratios])
-    usual = median(ratio for _, ratio in ratios)
-    for playtest, ratio in ratios:
-        duration = playtest.duration
+def _check_hours(header: Header, playtests: list[Playtest], usual: float) -> None:
+    """Asks about a time such as 2:30:00 that is too slow to be believed, and may be a typed 2:30.
+
+    `usual` is the median slowness.
+    """
+    sure = [playtest.slowness for playtest in playtests if not playtest.duration.may_be_seconds]
+    too_slow = _TOO_SLOW_FOR_HOURS * max([1, *sure])
+    for playtest in playtests:
         # 0:40:00 is how many write 40 minutes, so it is doubted only if most of the sheet is nearer to seconds.
-        is_in_doubt = duration.may_be_seconds and (duration.minutes >= 60 or usual > math.sqrt(60))
-        if is_in_doubt and ratio > _TOO_SLOW_FOR_HOURS * slowest:
+        if playtest.slowness > too_slow and (playtest.duration.minutes >= 60 or usual > math.sqrt(60)):
             with header.locating(playtest.row, MINUTES):
-                raise hours_or_minutes(duration)
+                raise hours_or_minutes(playtest.duration)
 
 
-def _paces(experiment: Experiment, factor: float) -> tuple[dict[str, float], dict[str, float]]:
+def _paces(rules: Rules, factor: float) -> tuple[dict[str, float], dict[str, float]]:
     """The assumed pace, and the same times `factor`, to as many decimals as each key takes."""
-    model: type = experiment.game.rules
-    rules = unchecked(model).build(experiment.rules)  # only with a row's keys need they make sense
     assumed = {}
     scaled = {}
     for key, seconds in rules.flat().items():
@@ -168,14 +166,6 @@ def _checks(groups: list[Group]) -> tuple[Check | None, Check | None]:
     length_check = check_lengths(by_length) if by_length else None
     winner_check = check_winners(by_winner) if by_winner else None
     return length_check, winner_check
-
-
-def _outlier_notes(ratios: list[tuple[Playtest, float]]) -> Iterator[str]:
-    """Names the rows that are far slower than most, since one slip of the pen can carry the whole fit."""
-    usual = median(ratio for _, ratio in ratios)
-    rows = sorted(playtest.row for playtest, ratio in ratios if ratio > _OUTLIER * usual)
-    if rows:
-        yield f"Check row {listed(rows)}: over {_OUTLIER} times as slow as most, and counted in full."
 
 
 def _assumed_rules(groups: list[Group], keys: list[str]) -> Iterator[str]:

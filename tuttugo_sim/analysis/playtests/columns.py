@@ -6,11 +6,12 @@ the players, a rule or the time, and its cells would then change the fit. That i
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Any
 
 from openpyxl.utils import get_column_letter
 
@@ -44,14 +45,24 @@ _SEAT = re.compile(r"(?:seat ?)?#?([-+]?[\d.]+)", re.I)
 NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 
 
-class Playtest(NamedTuple):
-    """One timed game."""
+@dataclass
+class Playtest:
+    """One timed game, and what the model says of its minutes at the assumed pace."""
 
     row: int
     duration: Duration
     rules: dict[str, Any]
     length: int | None
     winner: int | str | None  # a seat, or else a name
+
+    expected: float = 0
+    variance: float = 0  # by the luck of the dice alone
+    margin: float = 0  # the simulation's own error in `expected`
+
+    @property
+    def slowness(self) -> float:
+        """How many times as long as expected it took."""
+        return self.duration.minutes / self.expected
 
 
 @lru_cache(maxsize=4096)
@@ -83,15 +94,15 @@ def _usual_key(game: Descriptor, heading: str) -> str:
     return ""
 
 
-def minutes_columns(game: Descriptor, row: Row) -> list[int]:
+def minutes_columns(row: Row) -> list[int]:
     """The columns in which a row could be heading the minutes."""
-    return [column for column in row.cells if _usual_key(game, row.text(column)) == MINUTES]
+    return [column for column in row.cells if re.fullmatch(_TIME, words_of(row.text(column)))]
 
 
 def header_rank(game: Descriptor, row: Row) -> tuple[bool, bool, int]:
     """How well a row would do as the header. With no minutes, the most text ranks best, for the error to quote."""
     headings = [cell for cell in row.cells.values() if isinstance(cell, str)]
-    if not minutes_columns(game, row):
+    if not minutes_columns(row):
         return False, False, len(headings)
     keys = [_exact_key(game, heading) for heading in headings]
     return True, MINUTES in keys, len(keys) - keys.count("")  # "Total minutes" may be the label of a figure
@@ -109,32 +120,28 @@ class Header:
     def __init__(self, game: Descriptor, top: Row, rows: list[Row], separator: str) -> None:
         self.game = game
         self.headings = {column: top.text(column) for column in sorted(top.cells)}
-        exact = self._keyed({column: _exact_key(game, heading) for column, heading in self.headings.items()})
-        usual = {column: _usual_key(game, heading) for column, heading in self.headings.items()}
-        self.columns = exact | self._keyed({column: key for column, key in usual.items() if key not in exact})
-        self.seats = self._seat_columns()
+        self.columns: dict[str, int] = {}
+        self._add_columns(_exact_key)
+        self._add_columns(_usual_key)
         self.minutes = self.columns[MINUTES]
-        times = [row.cells.get(self.minutes) for row in rows]
-        self._mark = decimal_mark([time for time in times if isinstance(time, str)], separator)
+        self._mark = decimal_mark([row.text(self.minutes) for row in rows], separator)
 
-    def _keyed(self, keys: dict[int, str]) -> dict[str, int]:
-        """The column of each key."""
-        columns: dict[str, int] = {}
-        for column, key in keys.items():
-            if key and columns.setdefault(key, column) != column:
-                raise InputError(f"{self.label(columns[key])} and {self.label(column)} both give {key}. Keep one.")
-        return columns
-
-    def _seat_columns(self) -> dict[int, str]:
-        """The seat of each column such as "player 2 name", from which the players are counted if nothing gives them."""
-        seats = {}
+        # If nothing gives the players, they are counted from columns such as "player 2 name". This has each one's seat.
+        self.seats = {}
         for column, heading in self.headings.items():
             match = _OF_ONE_PLAYER.fullmatch(words_of(heading))
             if match:
-                seats[column] = match[1]
-        if PLAYERS in self.columns or len(set(seats.values())) < 2:
-            return {}
-        return seats
+                self.seats[column] = match[1]
+        if PLAYERS in self.columns or len(set(self.seats.values())) < 2:
+            self.seats.clear()
+
+    def _add_columns(self, key_of: Callable[[Descriptor, str], str]) -> None:
+        """Finds the columns of the keys that have none yet."""
+        settled = {"", *self.columns}
+        for column, heading in self.headings.items():
+            key = key_of(self.game, heading)
+            if key not in settled and self.columns.setdefault(key, column) != column:
+                raise InputError(f"{self.label(self.columns[key])} and {self.label(column)} both give {key}. Keep one.")
 
     @property
     def rule_keys(self) -> list[str]:

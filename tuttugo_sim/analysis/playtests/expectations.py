@@ -1,9 +1,9 @@
 """The playtests that share their rules, and what the model expects of each."""
 
 import math
+from collections import defaultdict
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from ...base.errors import InputError, PolicyError
 from ...base.limits import DEFAULT_GAMES, MOST_PLAYTEST_RULES
@@ -40,30 +40,21 @@ class Group:
     tally: Tally = field(default_factory=Tally)
 
 
-class Expectation(NamedTuple):
-    """What the model says of one playtest's minutes, at the assumed pace."""
-
-    minutes: float
-    variance: float  # by the luck of the dice alone
-    margin: float  # the simulation's own error in `minutes`
-
-
 def group_by_rules(experiment: Experiment, header: Header, playtests: list[Playtest]) -> list[Group]:
     """The groups of a sheet, in an order that does not depend on that of its rows."""
-    settings = {tuple(playtest.rules.items()) for playtest in playtests}
-    if len(settings) > MOST_PLAYTEST_RULES:
-        raise InputError(f"it has {len(settings):,} different sets of rules, and the limit is {MOST_PLAYTEST_RULES}.")
-    jobs = {}
-    groups: dict[Rules, Group] = {}
+    by_setting = defaultdict(list)
     for playtest in playtests:
-        setting = tuple(playtest.rules.items())
-        if setting not in jobs:
-            jobs[setting] = _job(experiment, header, playtest)
-        job = jobs[setting]
-        if isinstance(playtest.winner, int) and playtest.winner > job.rules.players:
-            with header.locating(playtest.row, WINNER):
-                raise InputError(f"there is no seat {playtest.winner} with players = {job.rules.players}.")
-        groups.setdefault(job.rules, Group(job)).playtests.append(playtest)
+        by_setting[repr(playtest.rules)].append(playtest)
+    if len(by_setting) > MOST_PLAYTEST_RULES:
+        raise InputError(f"it has {len(by_setting):,} different sets of rules, and the limit is {MOST_PLAYTEST_RULES}.")
+    groups: dict[Rules, Group] = {}
+    for alike in by_setting.values():
+        job = _job(experiment, header, alike[0])
+        groups.setdefault(job.rules, Group(job)).playtests += alike
+        for playtest in alike:
+            if isinstance(playtest.winner, int) and playtest.winner > job.rules.players:
+                with header.locating(playtest.row, WINNER):
+                    raise InputError(f"there is no seat {playtest.winner} with players = {job.rules.players}.")
     return sorted(groups.values(), key=lambda group: (group.job.rules.players, str(group.job.rules.flat())))
 
 
@@ -95,8 +86,8 @@ def simulate(groups: list[Group], games: int | None) -> None:
         group.tally = done.tally
 
 
-def expectations(group: Group, clock: Clock) -> list[Expectation]:
-    """One for each playtest of a simulated group. That of a game with a length is for so many rounds or turns."""
+def add_expectations(group: Group, clock: Clock) -> None:
+    """Gives each playtest of a simulated group its expected minutes: if it has a length, those of so long a game."""
     tally = group.tally
     rules = group.job.rules
     row = group.playtests[0].row
@@ -114,16 +105,17 @@ def expectations(group: Group, clock: Clock) -> list[Expectation]:
     if clock.column != "length" and any(playtest.length for playtest in group.playtests):
         spread = _spread_per_step(group, clock)
 
-    found = []
     for playtest in group.playtests:
-        if not playtest.length:
-            found.append(Expectation(minutes, variance * tick**2, margin))
-            continue
-        share = playtest.length / mean_length
-        # A short game has fewer turns to even its luck out. A long one is given no credit for having more.
-        own_variance = (spread * minutes) ** 2 * max(share, share**2)
-        found.append(Expectation(share * minutes, own_variance, share * margin if spread else 0))
-    return found
+        if playtest.length:
+            share = playtest.length / mean_length
+            playtest.expected = share * minutes
+            # A short game has fewer turns to even its luck out. A long one is given no credit for having more.
+            playtest.variance = (spread * minutes) ** 2 * max(share, share**2)
+            playtest.margin = share * margin if spread else 0
+        else:
+            playtest.expected = minutes
+            playtest.variance = variance * tick**2
+            playtest.margin = margin
 
 
 def _spread_per_step(group: Group, clock: Clock) -> float:

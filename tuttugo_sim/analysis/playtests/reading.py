@@ -42,6 +42,7 @@ class Playtests(NamedTuple):
     """The games of a sheet, and the notes on how it was read."""
 
     header: Header
+    rules: Rules  # those that the user set. Only with a row's keys need they make sense
     games: list[Playtest]
     notes: list[str]
 
@@ -50,7 +51,7 @@ def read_playtests(game: Descriptor, source: object, given: Mapping[str, Any]) -
     """Reads the games in a file or a DataFrame. `given` has the rules that the user set for all of them."""
     sheet = read_sheet(game, source)
     top = likeliest_header(game, sheet.rows)
-    if not minutes_columns(game, top):
+    if not minutes_columns(top):
         raise _no_header(top)
     above = [row for row in sheet.rows if row.number < top.number]
     below = sheet.rows[len(above) + 1 :]
@@ -82,7 +83,7 @@ def read_playtests(game: Descriptor, source: object, given: Mapping[str, Any]) -
         titles = [" ".join(map(str, row.cells.values())) for row in (*above, *remarks)]
         cells = [row.text(column) for row in rows for column in row.cells]
         _check_players([sheet.tab, *titles, *filter(_SAYS_PLAYERS.fullmatch, cells)], rules.players)
-    return Playtests(header, games, list(_notes(sheet, _ignored_columns(header, rows), left_out, games)))
+    return Playtests(header, rules, games, list(_notes(sheet, _ignored_columns(header, rows), left_out, games)))
 
 
 def _no_header(likeliest: Row) -> InputError:

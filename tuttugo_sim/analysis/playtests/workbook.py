@@ -80,14 +80,14 @@ def _best_tab(game: Descriptor, book: Any) -> Sheet:
     tabs = [tab for tab in book.worksheets if tab.sheet_state == "visible"]
     headers = {tab: likeliest_header(game, _TabParser(tab).rows()) for tab in tabs}
     best = max(tabs, key=lambda tab: header_rank(game, headers[tab]))
-    timed = minutes_columns(game, headers[best])
+    timed = minutes_columns(headers[best])
     if not timed:
         return Sheet([headers[best]])  # enough for the error to quote
     parser = _TabParser(best)
     rows = filled_rows(parser.rows(), timed)  # games may be numbered in advance, or another list may run beside them
     if parser.merged_cells:
         _fill_merged(rows, parser.merged_cells.mergeCell)
-    others = [tab.title for tab in tabs if tab is not best and minutes_columns(game, headers[tab])]
+    others = [tab.title for tab in tabs if tab is not best and minutes_columns(headers[tab])]
     return Sheet(rows, tab=best.title, other_tabs=others)
 
 
