@@ -3,7 +3,6 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
 
 from ..base.rules import Rules
 from ..engine.definition.descriptor import Note
@@ -14,11 +13,11 @@ from ..measure.statistics import Estimate, Rough
 from ..measure.tally import Tally
 from ..measure.wording import counted, listed, rounded, typed
 from ..plugins.house.rule import HouseRule
-from ..store.records import HouseRuleRecord, PluginRecord, RunRecord
+from ..store.records import HouseRuleRecord, PluginRecord, RunRecord, Setting
 from .work import Done
 
 
-def record(setting: dict[str, Any], done: Done) -> RunRecord:
+def record(setting: Setting, done: Done) -> RunRecord:
     """The record of finished work. `setting` has the values that tell this run from the others."""
     job, tally = done.work.job, done.tally
     estimated = list(estimates(recorded(job), job.rules, tally))

@@ -6,10 +6,12 @@ Its notes and its labels were text alone, which is parsed here.
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -26,31 +28,51 @@ from ..plugins.edits import Fingerprints
 from .records import BASE_VARIANT, PluginRecord, Recommendation, RunRecord, Setting, Study
 from .tally_store import TALLY_FILE
 
+Stored = dict[str, Any]  # the content of a result.json
+
 _IN_THE_FOLDER = "  # in this report's folder"
 _LABEL = re.compile(r"^(?:(\d+|last|others)=)?(.*?)(?:\((\w+=.*)\))?(?: #(\d+))?\Z", re.S)
 _JOINTS = {POLICIES: " v ", "seats": " v ", HOUSE_RULES: " + "}  # between the labels in a setting
 
 
-def upgraded(data: dict[str, Any]) -> dict[str, Any]:
+def upgraded(stored: Stored) -> Stored:
     """The content of a result.json in today's shape, but for what `complete` works out from it."""
-    if data["format"] == RESULT_FORMAT:
-        return data
-    for key in ("own_cards", "own_metrics", "beside", "recommendations", "quoted", "warnings"):
-        data.setdefault(key, [])
-    for row in (*data["rows"], *(row for card in data["own_cards"] for row in card["changes"])):
-        _, (_, _, change, *_), _, verdict = row
-        if verdict == "noise" and change is None:  # release 1.0.0
-            row[3] = UNDEFINED
+    if stored["format"] == RESULT_FORMAT:
+        return stored
+    data = dict.fromkeys(("own_cards", "own_metrics", "beside", "recommendations", "quoted", "warnings"), ()) | stored
+    for rows in (data["rows"], *(card["changes"] for card in data["own_cards"])):
+        for row in rows:
+            _, (_, _, change, *_), _, verdict = row
+            if verdict == "noise" and change is None:  # release 1.0.0
+                row[3] = UNDEFINED
     for holder in (data, *data["examples"]):
-        _upgrade_command(holder)
+        # A command was quoted for sh alone, and a comment said where to run it.
+        command = holder["command"].removesuffix(_IN_THE_FOLDER)
+        holder["command_in_folder"] = command != holder["command"]
+        holder["command"] = command and command_line(*command_words(command))
+
+    fingerprints = _fingerprints(data)
+    plugin = partial(_plugin, fingerprints)
+    settings = []
+    for run in (*data["runs"], *data["beside"]):
+        settings.append(run["setting"])
+        run["notes"] = list(map(_note, run["notes"]))
+        run["lineup"] = list(map(plugin, run["policies"]))
+        for rule in run.get("house_rules", []):
+            rule[0] = plugin(rule[0])
+
     search = data["search"]  # it served tournaments too
-    search["answers"] = search.get("answers") or []
-    for answer in search["answers"]:
+    for answer in search.get("answers") or []:
         # Rivals that were stored as text are only counted.
         answer["rivals"] = [rival for rival in answer["rivals"] if isinstance(rival, dict)]
-    data["fingerprints"] = _fingerprints(data)
-    _upgrade_texts(data)
+        settings += answer["rivals"]
+    labels = {name: [plugin(name)] for name in search.get("entrants", [])}
+    for setting in settings:
+        for key in _JOINTS.keys() & setting.keys():
+            labels[setting[key]] = list(map(plugin, setting[key].split(_JOINTS[key])))
     return data | {
+        "fingerprints": fingerprints,
+        "labels": labels,
         "own_metrics": [record[:4] for record in data["own_metrics"]],
         "extra_runs": data["beside"],
         "search": search if data["kind"] == "tune" else None,
@@ -59,36 +81,19 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _fingerprints(data: dict[str, Any]) -> Fingerprints:
+def _fingerprints(data: Stored) -> Fingerprints:
     """Only own metrics had one, as the last item of their record. The code of the other plugins is unknown."""
     found: Fingerprints = {}
-    for name, _, _, _, code in data["own_metrics"]:
+    for name, *_, code in data["own_metrics"]:
         found.setdefault(f"own metric {name}", []).append(f"{code} format 1")
     for run in data["runs"]:
-        house_rules = [spec for _, spec, _, _ in run.get("house_rules", [])]
+        house_rules = [spec for _, spec, *_ in run.get("house_rules", [])]
         for noun, specs in (("policy", run["specs"]), ("house rule", house_rules)):
             for spec in specs:
                 file, _, name = spec.partition("(")[0].rpartition(":")
                 if file:
                     found[f"{noun} {name}"] = ["unknown format 1"]
     return found
-
-
-def _upgrade_texts(data: dict[str, Any]) -> None:
-    """Parses the notes and the labels of the runs, and adds the study's `labels`."""
-    runs = data["runs"] + data["beside"]
-    search = data["search"]
-    plugin = partial(_plugin, data["fingerprints"])
-    rivals = [rival for answer in search["answers"] for rival in answer["rivals"]]
-    labels = data["labels"] = {name: [plugin(name)] for name in search.get("entrants", [])}
-    for setting in [run["setting"] for run in runs] + rivals:
-        for key in _JOINTS.keys() & setting.keys():
-            labels[setting[key]] = list(map(plugin, setting[key].split(_JOINTS[key])))
-    for run in runs:
-        run["notes"] = list(map(_note, run["notes"]))
-        run["lineup"] = list(map(plugin, run["policies"]))
-        for rule in run.get("house_rules", []):
-            rule[0] = plugin(rule[0])
 
 
 def _plugin(fingerprints: Fingerprints, label: str) -> PluginRecord:
@@ -107,13 +112,6 @@ def _note(text: str) -> Note:
     return Note(text.removeprefix(WARNING), kind, text.startswith(WARNING), tuple(incomplete))
 
 
-def _upgrade_command(holder: dict[str, Any]) -> None:
-    """A command was quoted for sh alone, and a comment said where to run it."""
-    holder["command_in_folder"] = holder["command"].endswith(_IN_THE_FOLDER)
-    if holder["command"]:
-        holder["command"] = command_line(*command_words(holder["command"].removesuffix(_IN_THE_FOLDER)))
-
-
 def experiment_file_of(study: Study, folder: Path, presumed: Path | None) -> Path | None:
     """The file that a result was made from, or `presumed` if it may have had one that cannot be found.
 
@@ -129,7 +127,7 @@ def experiment_file_of(study: Study, folder: Path, presumed: Path | None) -> Pat
     return presumed
 
 
-def complete(study: Study, stored: dict[str, Any]) -> None:
+def complete(study: Study, stored: Stored) -> None:
     """Adds what a result of an earlier format did not store. Its runs and their figures stay as they are."""
     if stored["format"] == RESULT_FORMAT:
         return
@@ -140,7 +138,7 @@ def complete(study: Study, stored: dict[str, Any]) -> None:
     study.quoted = list(range(len(study.runs), len(study.all_runs)))
     if study.search:
         del study.search.meeting_each_target[len(study.targets) :]  # the objective was counted too
-        study.recommendations = _of_search(study, stored["search"]["answers"], bases)
+        study.recommendations = _of_search(study, stored["search"].get("answers"), bases)
     elif study.kind == "sweep" and study.targets and len(study.runs) > 1:
         study.recommendations = _of_sweep(study, bases)
     for fault in _faults_in(study):
@@ -198,7 +196,7 @@ def _added(study: Study, base: RunRecord, like: Setting) -> int:
     return len(study.all_runs) - 1
 
 
-def _of_search(study: Study, answers: list[Any], bases: list[RunRecord]) -> list[Recommendation]:
+def _of_search(study: Study, answers: list[Any] | None, bases: list[RunRecord]) -> list[Recommendation]:
     """The runs of a search were one row for each of its "answers", or else its finalists, best first."""
     size = len(study.runs) // len(answers) if answers else 1
     found = []
@@ -232,12 +230,14 @@ def _is_needless(study: Study, pick: RunRecord, base_place: int | None) -> bool:
 
 def _of_sweep(study: Study, bases: list[RunRecord]) -> list[Recommendation]:
     """A sweep's reference is its run nearest the base rules, so nearness is measured from there."""
-    varied = [key for key in study.columns if any(run.setting[key] != study.main.setting[key] for run in study.runs)]
+    settings = [run.setting for run in study.runs]
+    origin = study.main.setting
+    varied = [key for key in origin if any(setting[key] != origin[key] for setting in settings)]
     given = case_keys(varied, list(filter(is_circumstance, varied)))
-    by_case: dict[str, list[int]] = {}
-    distance = distances(((run.setting, study.main.setting) for run in study.runs), len(study.runs))
-    for place, run in enumerate(study.runs):
-        by_case.setdefault(repr([run.setting[key] for key in given]), []).append(place)
+    distance = distances(zip(settings, repeat(origin)), len(settings))
+    by_case = defaultdict(list)
+    for place, setting in enumerate(settings):
+        by_case[repr([setting[key] for key in given])].append(place)
     base_places = []
     cases = []
     for places in by_case.values():
@@ -247,7 +247,7 @@ def _of_sweep(study: Study, bases: list[RunRecord]) -> list[Recommendation]:
         options = {}
         for place in places if base is None else [base, *places]:
             run = study.all_runs[place]
-            name = repr({key: value for key, value in run.setting.items() if key not in given})
+            name = repr([run.setting[key] for key in origin if key not in given])
             options[name] = Option(place, study.verdict(run), total_shortfall(study.targets, run.figures))
         cases.append(options)
     found = []

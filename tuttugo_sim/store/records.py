@@ -110,7 +110,7 @@ class RunRecord:
     games: int | None  # None for an exact answer
     figures: Figures
     notes: list[Note]
-    setting: dict[str, Any] = field(default_factory=dict)
+    setting: Setting = field(default_factory=dict)
     # In result.json it is a lasting name, from which `tally_list` leads to the file.
     tally_file: Annotated[str, Field(validation_alias="piece")] = ""
     digest: str = ""  # of its job
@@ -162,7 +162,7 @@ class RunRecord:
 class Row(NamedTuple):
     """A figure made from several runs: a change, or a share of wins in a tournament."""
 
-    setting: dict[str, Any]
+    setting: Setting
     figure: Figure
     games: int
     verdict: str = ""

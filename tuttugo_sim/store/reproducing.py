@@ -1,5 +1,6 @@
 """What it takes to make a stored result again, on any machine: its experiment.toml, and its commands."""
 
+import json
 import re
 from decimal import Decimal
 from functools import cache
@@ -23,22 +24,17 @@ _SPEC_WITH_FILE = re.compile(r"(?P<file>.+\.py)(?P<call>:.*)", re.IGNORECASE | r
 
 def experiment_text(experiment: dict[str, Any]) -> str:
     """An experiment as TOML that reads back as the same experiment."""
-    table = _with_unmistakable_numbers(experiment)
+    table = json.loads(json.dumps(experiment), parse_float=_unmistakable_number)
     text = printable(tomli_w.dumps(table))
     if len(text.encode()) > LARGEST_FILE:  # a range is written value by value, and the longest fit only unindented
         text = printable(tomli_w.dumps(table, indent=0))
     return text
 
 
-def _with_unmistakable_numbers(value: Any) -> Any:
+def _unmistakable_number(text: str) -> float | Decimal:
     """1.125 becomes 1.1250, which cannot be taken for 1,125."""
-    if isinstance(value, dict):
-        return {key: _with_unmistakable_numbers(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return list(map(_with_unmistakable_numbers, value))
-    if isinstance(value, float) and unmistakable(str(value)) != str(value):
-        return Decimal(unmistakable(str(value)))
-    return value
+    written = unmistakable(text)
+    return float(text) if written == text else Decimal(written)
 
 
 def make_portable(study: Study, folder: Path, paths_in_command: int) -> None:
