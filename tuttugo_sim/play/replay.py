@@ -1,7 +1,5 @@
 """One game in words, from the events of the kernel that plays them all."""
 
-from collections.abc import Iterable, Iterator
-
 import numpy as np
 
 from ..base.errors import InputError, PolicyError
@@ -39,24 +37,14 @@ def narrated(
         stop[0] = 1
     story = job.game.narrate(job.rules, log.events, *job.house_rules)
     if odds and solver:
-        chances = iter(solver.odds(job.rules, job.seats, log.events))
-        lines = [*_with_odds(story, chances), solver.odds_assume]
-    else:
-        lines = [line for line in story if line]
+        chances = solver.odds(job.rules, job.seats, log.events)
+        told = (f"  Chance to win: seat 1 {chance:.1%}, seat 2 {1 - chance:.1%}." for chance in chances)
+        story = [line or next(told, "") for line in story]  # an empty line marks where a turn ends
+        story.append(solver.odds_assume)
+    lines = [line for line in story if line]
     if not log.whole:
         lines.append(f"The game goes on: only its first {most_events:,} events are shown.")
     return lines, log.failure
-
-
-def _with_odds(story: Iterable[str], chances: Iterator[float]) -> Iterator[str]:
-    """Puts the chances in the place of the empty lines, which mark where a turn ends."""
-    for line in story:
-        if line:
-            yield line
-            continue
-        chance = next(chances, None)
-        if chance is not None:
-            yield f"  Chance to win: seat 1 {chance:.1%}, seat 2 {1 - chance:.1%}."
 
 
 def examples(job: Job, games: int, mean_length: float) -> list[Example]:

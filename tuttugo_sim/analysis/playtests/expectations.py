@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from ...base.errors import InputError, PolicyError
 from ...base.limits import DEFAULT_GAMES, MOST_PLAYTEST_RULES
@@ -74,16 +75,14 @@ def _job(experiment: Experiment, header: Header, playtest: Playtest) -> Job:
 def simulate(groups: list[Group], games: int | None) -> None:
     """Fills in the tallies. Unless `games` is given, a few games show how many there is time for."""
     with closing(Threads()) as threads:
-        dispatcher = Dispatcher(threads, TallyStore())
-        played = play_all(dispatcher, _PLAYING, [Work(group.job, games or _FIRST_GAMES) for group in groups])
+        play = partial(play_all, Dispatcher(threads, TallyStore()), _PLAYING)
+        works = [Work(group.job, games or _FIRST_GAMES) for group in groups]
         if not games:
-            works = []
-            for pilot in played:
+            for pilot in play(works):
                 count = round(affordable(pilot, _STEPS // len(groups)), -3)
-                works.append(Work(pilot.work.job, min(max(count, _FIRST_GAMES), DEFAULT_GAMES)))
-            played = play_all(dispatcher, _PLAYING, works)
-    for group, done in zip(groups, played, strict=True):
-        group.tally = done.tally
+                works[pilot.number] = Work(pilot.work.job, min(max(count, _FIRST_GAMES), DEFAULT_GAMES))
+        for done in play(works):
+            groups[done.number].tally = done.tally
 
 
 def add_expectations(group: Group, clock: Clock) -> None:
