@@ -39,7 +39,9 @@ def upgraded(stored: Stored) -> Stored:
     """The content of a result.json in today's shape, but for what `complete` works out from it."""
     if stored["format"] == RESULT_FORMAT:
         return stored
-    data = dict.fromkeys(("own_cards", "own_metrics", "beside", "recommendations", "quoted", "warnings"), ()) | stored
+    data: Stored = (
+        dict.fromkeys(("own_cards", "own_metrics", "beside", "recommendations", "quoted", "warnings"), ()) | stored
+    )
     for rows in (data["rows"], *(card["changes"] for card in data["own_cards"])):
         for row in rows:
             _, (_, _, change, *_), _, verdict = row
