@@ -27,7 +27,7 @@ from .tally_store import ParquetTallyStore
 
 # The fields of a study that result.json holds, with their types.
 _STORED: dict[str, Any] = {each.name: each.type for each in fields(Study) if each.metadata.get("stored", True)}
-_SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+_SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, AssertionError, RecursionError)
 
 
 def write_study(folder: Folder, study: Study, summary: Iterable[Row], with_experiment: bool) -> None:
