@@ -109,7 +109,7 @@ class Effect:
         """The other keys' values on the line of its trend."""
         return self.grid.where(self.trend.line[0], self.key) if self.trend else ""
 
-    def headline(self, verb: str = "give") -> str:
+    def headline(self) -> str:
         """The effect without its figures. "No effect" keeps a bound, which holds on every line."""
         grid, key, quantity, trend = self.grid, self.key, self.quantity, self.trend
         noun, words = quantity.noun, key_words(grid.study, key)
@@ -129,7 +129,7 @@ class Effect:
         aside = where and f",{where}"
         result = trend.change.direction + where
         if trend.is_steady:
-            return f"{doing(words.more, verb)} {result}"
+            return f"{doing(words.more, 'give')} {result}"
         if trend.turn:
             turns = "peak" if trend.change.after in trend.turn else "dip"
             return f"{doing(noun, turns)} with {grid.values_phrase(key, trend.turn)}{aside}"
@@ -139,9 +139,9 @@ class Effect:
             return f"{spelt(len(trend.movers))} of the {'variants' if key == VARIANT else 'settings'} give {result}"
         return f"{doing(grid.values_phrase(key, trend.movers, 'and'), 'give')} {result}"
 
-    def finding(self, verb: str = "give") -> str:
+    def finding(self) -> str:
         """The effect as a sentence, with the figures that show it."""
-        study, key, text = self.grid.study, self.key, self.headline(verb)
+        study, key, text = self.grid.study, self.key, self.headline()
         if self.trend and self.is_real:
             change = self.trend.change
             text += f": {'' if self.is_local else leading(self.where)}{change.proof}"

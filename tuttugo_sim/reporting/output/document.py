@@ -1,10 +1,10 @@
 """What a report says, in order, before it is set as HTML or Markdown."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ...base.rules import PRESET
-from ...measure.wording import counted, setting_text
+from ...measure.wording import counted, listed, setting_text
 from ...store.records import Example, Study
 from ..figures.drawing import Plot
 from ..figures.of_run import run_plots
@@ -22,7 +22,6 @@ from .summary import filled_summary
 
 _ROWS_OF_A_PAGE = 13
 _TALLEST_EXHIBIT = 6  # inches; a taller figure would shrink past reading
-_MOST_OPEN_ROWS = 16
 _MOST_POLICIES = 12
 
 
@@ -35,14 +34,13 @@ class Section:
     markdown: str = ""  # the designer's
     points: Sequence[str] = ()
     plots: Sequence[Plot] = ()
-    tables: Sequence[TextTable] = ()
+    tables: Sequence[TextTable] = ()  # a long one is folded, and one with no rows is left out
     examples: Sequence[Example] = ()
-    folded: Sequence[TextTable] = ()  # for looking things up
     command: str = ""
     command_in_folder: bool = False
 
     def __bool__(self) -> bool:
-        return any((self.markdown, self.points, self.plots, self.tables, self.examples, self.folded))
+        return any((self.markdown, self.points, self.plots, self.examples, *(table.rows for table in self.tables)))
 
 
 @dataclass
@@ -69,18 +67,15 @@ def document(study: Study, presentation: Presentation) -> Document:
     of_study = {plot.name: plot for plot in presentation.plots(study) if not plot.is_extra}
     of_run = {plot.name: plot for plot in run_plots(study, study.main) if f"{plot.name}_by_setting" not in of_study}
     candidates = of_study or of_run
-    drawn = set(of_study)
     figure = candidates.get(page.figure)
     if figure and figure.height * len(figure.panels) <= _TALLEST_EXHIBIT:
         del candidates[page.figure]
     else:
         figure = None
-    # An effect needs no sentence if a figure's title and labels say as much.
-    points = dict.fromkeys(page.more + [text for text, name in page.effects.items() if name not in drawn])
 
     sections = [
         Section("The designer's summary", markdown=filled_summary(study)),
-        Section("What else the games show", points=list(points), plots=list(of_study.values())),
+        Section("What else the games show", points=page.further, plots=list(of_study.values())),
     ]
     if study.own_cards:
         sections.append(_own_cards(study, page))
@@ -110,35 +105,28 @@ def _footer(study: Study, page: Page) -> str:
 
 def _own_cards(study: Study, page: Page) -> Section:
     points = [card.finding for card in own_cards.cards_of(study) if card.finding != page.answer]
-    folded = [cards_in_brief(study), cards_in_full(study)]
-    return Section("What each own card is worth", points=points, plots=of_own_cards(study), folded=folded)
+    tables = [cards_in_brief(study), cards_in_full(study)]
+    return Section("What each own card is worth", points=points, plots=of_own_cards(study), tables=tables)
 
 
 def _figures_in_full(study: Study, presentation: Presentation) -> Section:
     tables = [figures_table(study, "Every figure")] if presentation.is_one_run else presentation.tables(study)
     text = "± or a range gives a 95% interval: how far luck alone could have moved a figure. summary.csv has them all."
-    return Section(
-        "The figures in full",
-        text if study.main.games else "",
-        tables=[table for table in tables if len(table.rows) <= _MOST_OPEN_ROWS],
-        folded=[table for table in tables if len(table.rows) > _MOST_OPEN_ROWS],
-    )
+    return Section("The figures in full", text if study.main.games else "", tables=tables)
 
 
 def _closer_look(study: Study, presentation: Presentation, plots: list[Plot]) -> Section:
-    folded = [] if presentation.is_one_run else [figures_table(study, "Every figure")]
-    for table in study.tables_of(study.main):
-        folded.append(replace(curve_table(table), title=f"The table: {table.title}"))
+    tables = [] if presentation.is_one_run else [figures_table(study, "Every figure")]
+    tables += map(curve_table, study.tables_of(study.main))
     where = where_phrase(study, study.main.setting) if study.is_swept else ""
-    return Section("A closer look", f"How the game plays{where}.", plots=plots, folded=folded)
+    return Section("A closer look", f"How the game plays{where}.", plots=plots, tables=tables)
 
 
 def _at_the_table(study: Study, page: Page) -> Section:
-    counts = figures_table(study, "How often each rule comes into play", study.game.frequencies)
-    folded = [counts] if counts.rows else []
+    tables = [figures_table(study, "How often each rule comes into play", study.game.frequencies)]
     if study.card and card_table(study.card) != page.exhibit:
-        folded.append(card_table(study.card))
-    return Section("At the table", folded=folded, examples=study.examples)
+        tables.append(card_table(study.card))
+    return Section("At the table", tables=tables, examples=study.examples)
 
 
 def _assumed(study: Study) -> Section:
@@ -147,16 +135,14 @@ def _assumed(study: Study) -> Section:
     points += notes(study)
     runs = study.main_first[:MOST_ROWS]
     points += dict.fromkeys(f"Ruling: {ruling}" for run in runs for ruling in study.game.rulings(study.rules_of(run)))
-    own_code = [assumptions.house_rules_table(study), assumptions.own_definitions_table(study)]
-    folded = [assumptions.rules_table(study), assumptions.definitions_table(study)]
-    return Section("What was assumed", points=points, tables=[each for each in own_code if each.rows], folded=folded)
+    return Section("What was assumed", points=points, tables=assumptions.tables(study))
 
 
 def _to_reproduce(study: Study) -> Section:
-    specs = list(dict.fromkeys(spec for run in study.main_first[:MOST_ROWS] for spec in run.specs))
-    points = [f"Policies: {', '.join(specs[:_MOST_POLICIES])}{' and more' if specs[_MOST_POLICIES:] else ''}."]
+    specs = dict.fromkeys(spec for run in study.main_first[:MOST_ROWS] for spec in run.specs)
+    points = [f"Policies: {listed(specs, _MOST_POLICIES)}."]
     seeds = dict.fromkeys(str(run.seed) for run in study.runs if run.seed is not None)
     if seeds:
-        points.append(f"Seed: {', '.join(seeds)}.")
+        points.append(f"Seed: {listed(seeds)}.")
     points.append(f"Made with {', '.join(map(' '.join, study.versions.items()))}.")
     return Section("To reproduce it", points=points, command=study.command, command_in_folder=study.command_in_folder)

@@ -91,7 +91,7 @@ def study_text(study: Study, presentation: Presentation, width: int, folder: Pat
         [study.title] if study.experiment.get("title") else [],
         [page.answer, *map(": ".join, page.consequences)],
         page.exhibit.abridged(_MOST_ROWS),
-        list(map(": ".join, page.doubts)),
+        [page.doubt],
         *(details(study, presentation, page) if presentation.always_prints_details or not folder else []),
         [line if is_warning else f"Note: {line}" for line, is_warning in notes(study).items()],
         _report_line(folder),

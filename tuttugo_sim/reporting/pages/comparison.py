@@ -119,5 +119,5 @@ def page(study: Study) -> Page:
         against=what_differs(study, before, after),
         price=price_of(by_point, told),
         caveat=caveat(study, [before, after], told[:1]),
-        more=[each for each in more if each not in sentences(verdict)],
+        more=more,
     )

@@ -12,7 +12,6 @@ from ..phrases.policies import seat_with_its_play
 from ..phrases.quantities import StudyQuantity
 from ..tables.exhibits import exhibit
 from .page import Page
-from .sweeps.further import further
 
 
 class Edge:
@@ -102,9 +101,4 @@ def by_table_size(grid: SweepGrid) -> Page:
         ["a fair share (in 100)", *(wins.cell(exact(edge.fair), least) for edge in edges)],
         StudyQuantity(study, "seat_gap").column([edge.run for edge in edges]),
     )
-    return Page(
-        sentences(verdict),
-        exhibit("By table size", columns),
-        caveat=caveat(study, runs, [wins]),
-        effects=further(grid, [(PLAYERS, grid.subjects[0])]),
-    )
+    return Page(sentences(verdict), exhibit("By table size", columns), caveat=caveat(study, runs, [wins]))

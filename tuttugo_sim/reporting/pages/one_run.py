@@ -79,7 +79,7 @@ def page(study: Study) -> Page:
         brief_table(study),
         against=listed([*changes, *map(house_rule_phrase, run.house_rules)], 4),
         caveat=caveat(study, [run], (aims or _telling(study, "minutes")) + asked),
-        more=[each for each in judged + told if each not in verdict],
+        more=judged + told,
     )
     if study.targets:
         found.exhibit = side_by_side(study, {"these rules": run}, aims, "Against the targets")

@@ -88,7 +88,6 @@ def take_over(study: Study, page: Page) -> None:
     """Gives the verdict and the exhibit of a run's page to its own cards."""
     cards = cards_of(study)
     top = weightiest(cards)
-    page.more = page.verdict + page.more
     page.verdict = sentences([top.worth, top.use])
     if top.lead:
         page.price = price_of([("", top.changes)], [top.lead.quantity])

@@ -16,8 +16,7 @@ class Page:
     against: str = ""  # these three follow a colon
     price: str = ""
     caveat: str = ""
-    more: list[str] = field(default_factory=list)
-    effects: dict[str, str] = field(default_factory=dict)  # more of a sweep, each with the name of any plot of it
+    more: list[str] = field(default_factory=list)  # it may repeat the verdict
 
     @property
     def answer(self) -> str:
@@ -31,12 +30,16 @@ class Page:
         return [(heading, f"{text}.") for heading, text in parts if text]
 
     @property
-    def doubts(self) -> list[tuple[str, str]]:
-        """The headings and texts that stand below it."""
-        return [("One caveat", self.caveat)] if self.caveat else []
+    def doubt(self) -> str:
+        """The line that stands below it."""
+        return f"One caveat: {self.caveat}"
+
+    @property
+    def further(self) -> list[str]:
+        """The findings that the verdict does not hold, each once."""
+        return [each for each in dict.fromkeys(self.more) if each not in self.verdict]
 
     @property
     def findings(self) -> list[str]:
         """All of it as sentences, the verdict first."""
-        parts = map(": ".join, self.consequences + self.doubts)
-        return list(dict.fromkeys([self.answer, *parts, *self.more, *self.effects]))
+        return [self.answer, *map(": ".join, self.consequences), self.doubt, *self.further]

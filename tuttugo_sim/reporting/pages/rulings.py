@@ -99,7 +99,7 @@ def page(study: Study) -> Page:
     rows = [[each.name, each.usual, each.verdict, *map(_cell, each.changes.values())] for each in rulings]
     table = TextTable("What changes if each is ruled another way", header, rows, [_THRESHOLDS], labels=3)
     verdict = sentences(_verdict(rulings))
-    more = verdict[2:] + [target_finding(study, target, study.runs[0]) for target in study.targets]
+    more = verdict + [target_finding(study, target, study.runs[0]) for target in study.targets]
     found = Page(verdict[:2], table, base=base_name(study), caveat=caveat(study, study.runs, []), more=more)
 
     top = largest(largest(changes) for each in rulings for changes in each.changes.values())

@@ -4,11 +4,16 @@ from collections import defaultdict
 
 from ...measure.wording import listed, typed
 from ...store.records import Study
-from .runs import MOST_ROWS, heading
+from .runs import heading
 from .text_table import TextTable
 
 
-def rules_table(study: Study) -> TextTable:
+def tables(study: Study) -> list[TextTable]:
+    """The designer's own code, and then the game's rules and figures. A table may have no rows."""
+    return [_house_rules(study), _own_metrics(study), _rules(study), _definitions(study)]
+
+
+def _rules(study: Study) -> TextTable:
     """The main run's rules, without those that can have no effect and were not given."""
     rules = study.rules_of(study.main)
     rows = []
@@ -21,31 +26,27 @@ def rules_table(study: Study) -> TextTable:
     return TextTable("Rules", ["rule", "meaning"], rows, labels=2)
 
 
-def house_rules_table(study: Study) -> TextTable:
-    """Each house rule once for each set of its parameters, with the settings that have it."""
-    settings = defaultdict(list)
-    firsts: dict[object, tuple[str, str, str]] = {}
+def _house_rules(study: Study) -> TextTable:
+    """Each house rule once, with its sets of parameters and the settings that have it."""
+    uses = defaultdict(list)
     for run in study.main_first:
         for rule in run.house_rules:
-            row = (rule.spec, ", ".join(rule.moments), " ".join(rule.doc.split()))
-            settings[row].append(run.name)
-            firsts.setdefault((rule.plugin.name, rule.doc), row)
-    # One set of each rule's parameters comes first, so that no rule is cut.
-    kept = list(dict.fromkeys([*firsts.values(), *settings]))[: max(MOST_ROWS, len(firsts))]
+            uses[rule.plugin.name, ", ".join(rule.moments), rule.doc].append((rule.spec, run.name))
     rows = []
-    for row in kept:
-        rows.append([*row, "every run" if len(settings[row]) == len(study.runs) else listed(settings[row], 3)])
-    notes = [f"The first {len(rows)} of {len(settings):,} sets of parameters."] if len(rows) < len(settings) else []
-    return TextTable("House rules", ["house rule", "called at", "what it does", "in force for"], rows, notes, 4)
+    for (_, moments, doc), each in uses.items():
+        specs, settings = map(dict.fromkeys, zip(*each, strict=True))
+        in_force = "every run" if len(settings) == len(study.runs) else listed(settings, 3)
+        rows.append([listed(specs), moments, " ".join(doc.split()), in_force])
+    return TextTable("House rules", ["house rule", "called at", "what it does", "in force for"], rows, labels=4)
 
 
-def own_definitions_table(study: Study) -> TextTable:
+def _own_metrics(study: Study) -> TextTable:
     """What each own metric measures, and where its code is."""
     rows = [[heading(each.name, each.unit), each.spec, each.definition] for each in study.own_metrics]
     return TextTable("Own metrics", ["figure", "from", "definition"], rows, labels=3)
 
 
-def definitions_table(study: Study) -> TextTable:
+def _definitions(study: Study) -> TextTable:
     """What each built-in metric of the main run measures."""
     metrics = map(study.game.metric, dict.fromkeys(figure.metric for figure in study.main.figures))
     rows = [[f"{each.label} ({each.name})", each.definition.replace("`", "")] for each in metrics if not each.own]

@@ -12,7 +12,6 @@ from ...phrases.policies import MISTAKES
 from ...phrases.quantities import StudyQuantity
 from ...tables.exhibits import of_sweep
 from ..page import Page
-from .further import further
 
 
 def _way_of_playing(grid: SweepGrid, runs: list[RunRecord], seat: int) -> str:
@@ -54,9 +53,6 @@ def page(grid: SweepGrid) -> Page | None:
         if level:
             found.more = [f"Among the best ways of playing, {bound}."]
     found.verdict = sentences(verdict)
-    told = []
     if len(grid.keys) == 1:
         found.figure = wins.plot_name
-        told = [(grid.keys[0], wins)]
-    found.effects = further(grid, told)
     return found

@@ -12,7 +12,6 @@ from ...phrases.keys import key_noun, key_words, value_phrase
 from ...phrases.policies import has_solved_policy, lineup_name
 from ...tables.exhibits import along_key
 from ..page import Page
-from .further import further
 
 
 def _frozen_twins(grid: SweepGrid) -> dict[RunRecord, RunRecord]:
@@ -80,5 +79,4 @@ def page(grid: SweepGrid) -> Page | None:
         against=against,
         price=price,
         caveat=caveat(study, study.runs, shown),
-        effects=further(grid, [(VARIANT, quantity) for quantity in shown]),
     )

@@ -16,7 +16,6 @@ from ...tables.text_table import TextTable
 from ..choices import Choice, base_phrase, cases_phrase, is_one_setting, reached, recommended, why_not
 from ..page import Page
 from ..recommending import case_by_case, lack, nothing_found, one_choice, what_to_use
-from .further import further
 
 
 def _having(study: Study, verdict: str) -> list[RunRecord]:
@@ -112,5 +111,4 @@ def page(grid: SweepGrid) -> Page:
     elif met and len(grid.keys) > 1:
         count = f"{met:,} of the {counted(len(study.runs), 'setting')} tried {'meets' if met == 1 else 'meet'}"
         found.more.insert(0, f"{count} {'every' if study.targets[1:] else 'the'} target.")
-    found.effects = further(grid)
     return found

@@ -14,7 +14,6 @@ from ...phrases.keys import PLAYERS, short_phrase, value_phrase
 from ...phrases.quantities import FAIRNESS, TIME
 from ...tables.exhibits import of_sweep
 from ..page import Page
-from .further import further
 
 _MOST_PRICED = 48
 
@@ -122,7 +121,7 @@ def page(grid: SweepGrid) -> Page:
         if both:
             verdict = both
         elif second:
-            verdict.append(second.finding("also give" if second.key == key and trend.is_steady else "give"))
+            verdict.append(second.finding())
             told.append(second)
         if key not in grid.circumstances:
             against = _against(lead, trend.change, before, after) if lead.is_real else ""
@@ -137,5 +136,4 @@ def page(grid: SweepGrid) -> Page:
         against=against,
         price=price,
         caveat=caveat(study, study.runs, [lead.quantity]),
-        effects=further(grid, [(each.key, each.quantity) for each in told]),
     )
