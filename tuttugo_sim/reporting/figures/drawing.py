@@ -29,7 +29,7 @@ class Plot:
     shows: str  # says what is drawn
     panels: Sequence[Panel]
     height: float  # of each panel, in inches
-    is_extra: bool = False  # it would repeat another, so it is drawn only on request
+    is_extra: bool = False  # it adds little, so it is drawn only on request
 
     @property
     def alt(self) -> str:

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from ...analysis import audit
 from ...analysis.differences import LEAST_RATIO, LEAST_SHARE
+from ...analysis.tournament import BETTER
 from ...measure.metrics import SHARE
 from ...measure.statistics import Estimate
 from ...measure.wording import counted
@@ -35,14 +36,13 @@ def of_tournament(study: Study) -> list[Plot]:
     shows = f"Each plays against {rival}, from every seat. {marks.WHISKERS}"
 
     best, rivals = ranking.names[labels[0]], len(labels) - 1
-    standing = "beats every rival" if ranking.beaten == rivals else "is among the best"
-    headline = ranking.why_none() or f"{best} {standing}"
-    beats = f"{best} is shown to beat {ranking.beaten or 'none'} of {counted(rivals, 'rival')}"
+    beaten = sum(ranking.verdicts[labels[0], other] == BETTER for other in labels[1:])
+    title = sentence(ranking.why_none() or f"{best} is shown to beat {beaten} of {counted(rivals, 'rival')}")
     by_pair = "The row's wins in 100 against the column."
     height = 1 + 0.5 * min(len(labels), 14)
     return [
-        Plot("standings", sentence(headline), shows, [standings], marks.rows_height(rivals) + 0.3),
-        Plot("matrix", sentence(beats), by_pair, [partial(_matrix, ranking)], height, is_extra=rivals < 2),
+        Plot("standings", title, shows, [standings], marks.rows_height(rivals) + 0.3),
+        Plot("matrix", title, by_pair, [partial(_matrix, ranking)], height, is_extra=rivals < 2),
     ]
 
 
@@ -90,8 +90,7 @@ def of_audit(study: Study) -> list[Plot]:
     names = [rulings.reading(study, pair.after) for pair in pairs]
     labels = {"win_rate": "largest change in a seat's wins", "length": "change in game length"}
     real = sum(audit.verdict(study, pair.rows) == audit.MUST_SETTLE for pair in pairs)
-    verb = "change" if real > 1 else "changes"
-    title = f"{real or 'none'} of the {counted(len(pairs), 'other reading')} clearly {verb} the game"
+    title = f"the game clearly changes under {real} of {counted(len(pairs), 'other reading')}"
     shows = "What each ruling changes when it is played the other way, with 95% intervals."
     height = marks.rows_height(len(pairs)) + 0.5
     return [Plot("ranking", sentence(title), shows, _panels_of_pairs(names, pairs, labels), height)]

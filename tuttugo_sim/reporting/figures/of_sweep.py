@@ -68,15 +68,10 @@ def of_sweep(study: Study) -> list[Plot]:
         return []
     grid = SweepGrid(study)
     plots = []
-    shapes: list[Any] = []
     for quantity in grid.subjects:
-        values = np.array([quantity.value(run) for run in study.runs])
-        shape = values / (np.abs(values).max() or 1)  # the minutes may be the length again, on another scale
-        is_repeat = any(np.allclose(shape, each, atol=1e-6) for each in shapes)
         plot = _sweep_plot(grid, quantity)
-        plot.is_extra = is_repeat or not any(quantity.is_telling(run) for run in study.runs)
+        plot.is_extra = not any(map(quantity.is_telling, study.runs))
         plots.append(plot)
-        shapes.append(shape)
     return plots + _curves(grid)
 
 

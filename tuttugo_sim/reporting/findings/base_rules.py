@@ -10,7 +10,7 @@ from ...experiment.references import rule_value
 from ...experiment.sweep.keys import HOUSE_RULES, VARIANT, RuleKey, parse_key
 from ...measure.wording import listed
 from ...store.records import HouseRuleRecord, RunRecord, Setting, Study
-from ..phrases.keys import short_phrase, value_phrase
+from ..phrases.keys import value_phrase
 from ..phrases.policies import house_rule_name, lineup_name
 
 _MOST_TOLD = 4
@@ -89,17 +89,14 @@ def plays_alike(one: RunRecord, other: RunRecord) -> bool:
 
 
 def rule_changes(study: Study, base: Rules, changed: Setting) -> Iterator[str]:
-    """A phrase for each changed key: "a goal of 16,500 in place of 10,000"."""
+    """A phrase for each changed key: "a goal of 16,500 in place of a goal of 10,000"."""
     for key, value in changed.items():
         old = _seatless(base.value(key), base.players)
         new = value_phrase(study, key, value)
         if old is None:
             yield new
         elif old != _seatless(value, base.players):
-            # "in place of 1" needs a number, or a "no", to stand against.
-            is_counted = new.startswith("no ") or any(map(str.isdigit, new))
-            phrase = short_phrase if is_counted else value_phrase
-            yield f"{new} in place of {phrase(study, key, old)}"
+            yield f"{new} in place of {value_phrase(study, key, old)}"
 
 
 def house_rule_phrase(rule: HouseRuleRecord) -> str:

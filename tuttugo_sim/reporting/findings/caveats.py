@@ -27,11 +27,9 @@ def _unfinished(study: Study, runs: Sequence[RunRecord]) -> str:
     if any(worst is study.all_runs[base] for base in bases):
         circumstances = {key: value for key, value in worst.setting.items() if is_circumstance(key)}
         where = f"{where_phrase(study, circumstances)} with {base_name(study)}"
-    text = f"{rounded(share, SHARE, 2)} of games{where} never finished"
-    if not where and len(runs) > 1 and share < 1:
-        text = f"up to {text}"
-    if not (where and "max_length" in worst.setting):
-        text += f", under {value_phrase(study, 'max_length', worst.rules['max_length'])}"
+    most = "up to " if len(runs) > 1 and not where else ""
+    cut_off = value_phrase(study, "max_length", worst.rules["max_length"])
+    text = f"{most}{rounded(share, SHARE, 2)} of games{where} never finished, under {cut_off}"
     if all(run.unfinished == 1 for run in runs):
         return f"{text}. Allow longer games to see any figures."
     return f"{text}. Averages leave those out, so real games would run longer."

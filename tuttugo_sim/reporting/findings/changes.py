@@ -72,21 +72,9 @@ class Change:
         return self.quantity.clause(self.after, self.before)
 
     @property
-    def proof(self) -> str:
-        """The figure after, to follow "longer games:". A percentile says what it is, or it would pass for the mean."""
-        if self.quantity.name.startswith(("length_p", "minutes_p")):
-            return self.clause
-        return self.quantity.amount(self.after, self.before)
-
-    @property
-    def not_as_before(self) -> str:
-        """As in "not 4.3"."""
-        return f"{'against' if self.was.startswith('under') else 'not'} {self.was}"
-
-    @property
     def instead(self) -> str:
         """Both figures: "a game takes 10 minutes, not 4.3"."""
-        return f"{self.clause}, {self.not_as_before}"
+        return f"{self.clause}, {'against' if self.was.startswith('under') else 'not'} {self.was}"
 
 
 def change_in(quantity: StudyQuantity, before: RunRecord, after: RunRecord, looks: int = 1) -> Change | None:
@@ -175,11 +163,7 @@ def price_of(pairs: Iterable[tuple[str, Sequence[Change]]], told: Collection[Stu
     top = largest(prices)
     if top:
         where, effects = prices[top]
-        parts = []
-        for each in effects:
-            opening = "" if each.family == TIME else "the largest side effect is that "
-            parts.append(opening + each.instead)
-        return leading(where) + "; ".join(parts)
+        return leading(where) + "; ".join(each.instead for each in effects)
     bounded = of_time(untold) or [each for each in untold if each.family != TIME]
     if not bounded:
         return ""

@@ -10,14 +10,13 @@ from ...experiment.sweep.keys import VARIANT
 from ...measure.metrics import ON_TIME
 from ...measure.wording import UNDEFINED
 from ...store.records import RunRecord
-from ..phrases.grammar import doing, leading, sentence, spelt, the
-from ..phrases.keys import PLAYERS, key_words, short_phrase, value_phrase
+from ..phrases.grammar import doing, leading, sentence, the
+from ..phrases.keys import PLAYERS, key_words
 from ..phrases.quantities import StudyQuantity
 from .changes import Change
 from .sweep_grid import SweepGrid
 
 _MOST_LINES = 60
-_MOST_NAMED = 3
 
 
 @dataclass
@@ -120,10 +119,10 @@ class Effect:
             return f"the effect of {the(words.noun)} on {noun} is {UNDEFINED}, as no setting has such a figure"
 
         if not self.is_real:
-            article, what = ("an", "effect that matters") if trend.change.is_clear else ("a", "clear effect")
-            subject = f"no variant has {article}" if key == VARIANT else f"changing {the(words.noun)} has no"
+            what = "effect that matters" if trend.change.is_clear else "clear effect"
             among = " in the games that finish" if quantity.is_skewed(trend.line) else ""
-            return f"{subject} {what} on {noun}{among}: {quantity.bound(max(each.reach for each in self.trends))}"
+            bound = quantity.bound(max(each.reach for each in self.trends))
+            return f"changing {the(words.noun)} has no {what} on {noun}{among}: {bound}"
 
         where = self.where if self.is_local else ""
         aside = where and f",{where}"
@@ -135,20 +134,18 @@ class Effect:
             return f"{doing(noun, turns)} with {grid.values_phrase(key, trend.turn)}{aside}"
         if not trend.movers:
             return f"{doing(noun, 'move')} both up and down with {the(words.noun)}{aside}"
-        if len(trend.movers) > _MOST_NAMED:
-            return f"{spelt(len(trend.movers))} of the {'variants' if key == VARIANT else 'settings'} give {result}"
         return f"{doing(grid.values_phrase(key, trend.movers, 'and'), 'give')} {result}"
 
     def finding(self) -> str:
         """The effect as a sentence, with the figures that show it."""
-        study, key, text = self.grid.study, self.key, self.headline()
         if self.trend and self.is_real:
-            change = self.trend.change
-            text += f": {'' if self.is_local else leading(self.where)}{change.proof}"
-            if len(self.trend.movers) != 1:  # or the headline has named it
-                text += f" with {value_phrase(study, key, change.after.setting[key])}"
-            text += f", against {change.was} with {short_phrase(study, key, change.before.setting[key])}"
-        return sentence(text)
+            return sentence(f"{self.headline()}: {self.proof(self.trend.change)}")
+        return sentence(self.headline())
+
+    def proof(self, change: Change) -> str:
+        """The figures at both ends of a change, each with its value of the key."""
+        new, old = (self.grid.values_phrase(self.key, [run]) for run in (change.after, change.before))
+        return f"{leading(self.where)}{change.clause} with {new}, against {change.was} with {old}"
 
 
 def _can_be_news(key: str, quantity: StudyQuantity) -> bool:

@@ -9,9 +9,9 @@ import numpy as np
 
 from ...experiment.goals.choosing import is_circumstance
 from ...experiment.sweep.keys import VARIANT
-from ...measure.wording import typed
+from ...measure.wording import listed, typed
 from ...store.records import RunRecord, Setting, Study
-from ..phrases.keys import is_number, value_name, values_phrase, where_phrase
+from ..phrases.keys import is_number, preposition, value_name, values_phrase, where_phrase
 from .base_rules import base_value, mark_of_base
 from .subjects import subjects
 
@@ -82,6 +82,13 @@ class SweepGrid:
     def values_phrase(self, key: str, runs: Iterable[RunRecord], joint: str = "or") -> str:
         """The runs' values of the key: "four or five players"."""
         return values_phrase(self.study, key, [run.setting[key] for run in runs], self.axes[key], joint)
+
+    def settings_phrase(self, runs: Iterable[RunRecord]) -> str:
+        """The runs' settings, with the preposition: "for four or five players"."""
+        key, *others = self.keys
+        if others:
+            return listed((self.where(run).strip() for run in runs), 4, "or")
+        return f"{preposition(key)} {self.values_phrase(key, runs)}"
 
     def where(self, run: RunRecord, *keys: str) -> str:
         """A run's setting without these keys: " for four players with 6 DD"."""

@@ -14,7 +14,7 @@ from ..findings.base_rules import base_name, base_value
 from ..findings.changes import real_change
 from ..findings.subjects import aimed_at
 from ..findings.targets import target_clause, unmet
-from ..phrases.keys import is_number, preposition, setting_phrase, values_phrase, where_phrase
+from ..phrases.keys import preposition, setting_phrase, values_phrase, where_phrase
 
 
 class Choice:
@@ -103,10 +103,7 @@ def cases_phrase(some: Sequence[Choice], among: Sequence[Choice]) -> str:
         if len(some) < 3:
             return listed(each.where.strip() for each in some)
         return f"in {len(some):,} of the {len(among):,} cases tried"
-    values, every = given_values(some, key), given_values(among, key)
-    if len(values) == len(every) > 3 and not is_number(values[0]):
-        return "in every case tried"
-    return f"{preposition(key)} {values_phrase(study, key, values, every)}"
+    return f"{preposition(key)} {values_phrase(study, key, given_values(some, key), given_values(among, key))}"
 
 
 def reached(study: Study, met: Sequence[Choice]) -> str:
@@ -119,8 +116,7 @@ def reached(study: Study, met: Sequence[Choice]) -> str:
     least, most = quantity.amount(runs[0], unit=False), runs[-1]
     if least == quantity.amount(most, unit=False):
         return quantity.clause(most)
-    start = "up" if least.startswith("under") else least
-    return f"{quantity.says} {start} to {quantity.amount(most).removeprefix('under ')}"
+    return f"{quantity.says} between {least} and {quantity.amount(most)}"
 
 
 def why_not(study: Study, run: RunRecord) -> str:

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 
 from ...analysis.compare import SIDE
-from ...analysis.differences import NOISE, REAL, SMALL
 from ...measure.wording import UNDEFINED, counted, listed
 from ...store.records import RunRecord, Study
 from ..findings.base_rules import departures, what_differs
@@ -39,16 +38,13 @@ def _main_stories(study: Study, changes: list[Change]) -> list[list[Change]]:
 
 
 def _gives(study: Study, change: Change) -> str:
-    return f"{change.direction}{_where(study, change.after)}: {change.proof}, {change.not_as_before}"
+    return f"{change.direction}{_where(study, change.after)}: {change.instead}"
 
 
 def _counts(study: Study) -> str:
     counts = Counter(row.verdict for row in study.rows)
-    parts = []
-    for verdict in (REAL, SMALL, NOISE, UNDEFINED):
-        if counts[verdict] or verdict == REAL:
-            parts.append(f"{counts[verdict]:,} {'is' if counts[verdict] == 1 else 'are'} {verdict}")
-    return f"of the changes in {counted(len(study.rows), 'figure')}, {listed(parts)}"
+    parts = (f"{verdict} for {count:,}" for verdict, count in counts.most_common())
+    return f"among {counted(len(study.rows), 'figure')}, the change is {listed(parts)}"
 
 
 def _hidden(study: Study, changes: list[Change]) -> str:

@@ -6,8 +6,8 @@ from ...store.records import RunRecord, Study
 from ..findings.caveats import caveat
 from ..findings.subjects import odd_seat
 from ..findings.sweep_grid import SweepGrid
-from ..phrases.grammar import sentences, spelt
-from ..phrases.keys import PLAYERS, value_phrase
+from ..phrases.grammar import sentences
+from ..phrases.keys import PLAYERS
 from ..phrases.policies import seat_with_its_play
 from ..phrases.quantities import StudyQuantity
 from ..tables.exhibits import exhibit
@@ -35,10 +35,10 @@ class Edge:
         standing = "has an edge" if self.is_ahead else "is at a disadvantage"
         return f"{seat_with_its_play(self.quantity.study, self.seat)} {standing}"
 
-    def proof(self, unit: bool = True) -> str:
+    def proof(self) -> str:
         """As in "it wins 37 games in 100, against a fair 33"."""
         phrase, fair = self.quantity.phrase, exact(self.fair)
-        return f"it wins {phrase(self.wins, fair, unit)}, against a fair {phrase(fair, self.wins, unit=False)}"
+        return f"it wins {phrase(self.wins, fair)}, against a fair {phrase(fair, self.wins, unit=False)}"
 
 
 def edge_to_tell(study: Study, run: RunRecord) -> Edge:
@@ -83,10 +83,8 @@ def by_table_size(grid: SweepGrid) -> Page:
     real = [edge for edge in edges if edge.is_real]
     if real:
         top = max(real, key=lambda edge: edge.size)
-        alike = {edge.run: edge for edge in real if edge.is_ahead == top.is_ahead}
-        proof = f"with {value_phrase(study, PLAYERS, top.run.players)} {top.proof()}"
-        if study.main in alike and study.main is not top.run:
-            proof += f"; with {spelt(study.main.players)} {alike[study.main].proof(unit=False)}"
+        alike = [edge.run for edge in real if edge.is_ahead == top.is_ahead]
+        proof = f"with {grid.values_phrase(PLAYERS, [top.run])} {top.proof()}"
         verdict = [f"{top.headline} with {grid.values_phrase(PLAYERS, alike)}", proof]
     elif seat:
         bound = wins.bound(max(edge.size + edge.wins.margin for edge in edges), "edge")

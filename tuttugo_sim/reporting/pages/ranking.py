@@ -3,7 +3,7 @@
 import itertools
 
 from ...analysis import tournament
-from ...analysis.tournament import BETTER, EDGE, EQUAL
+from ...analysis.tournament import EDGE, EQUAL
 from ...measure.statistics import Estimate, exact
 from ...measure.wording import UNDEFINED, listed
 from ...store.records import Study
@@ -29,16 +29,16 @@ class Ranking:
         rows = tournament.pairwise(study)
         self.verdicts = {pair: row.verdict for pair, row in rows.items()}
         self.shares = {pair: row.figure.estimate for pair, row in rows.items() if row.verdict != UNDEFINED}
-        self.beaten = sum(self.verdicts[labels[0], other] == BETTER for other in labels[1:])  # by the best
 
         usual = study.game.built_in[0].name  # the game's default is the rival that a reader knows
         self.rival = rival = usual if usual in labels[1:] else labels[1]
         wins = {label: self.shares.get((label, rival), Estimate()) for label in labels if label != rival}
         self.against_rival = dict(sorted(wins.items(), key=lambda each: -(each[1].value or 0)))
 
-    def wins(self, label: str, against: str, unit: bool = True) -> str:
-        """As in "59 games in 100"."""
-        return self.quantity.phrase(self.shares[label, against], self.fair, unit)
+    def wins(self, label: str, against: str) -> str:
+        """As in "“a” wins 59 games in 100 against “b”"."""
+        amount = self.quantity.phrase(self.shares[label, against], self.fair)
+        return f"{self.names[label]} wins {amount} against {self.names[against]}"
 
     def hidden_edge(self, pairs: list[tuple[str, str]]) -> str:
         """The bound on an edge in any of these pairs."""
@@ -73,19 +73,13 @@ def _verdict(ranking: Ranking) -> list[str]:
     rival, names = ranking.rival, ranking.names
     if (best, rival) not in ranking.shares:
         return [f"no game finished between {names[best]} and {names[rival]}, so which is better is {UNDEFINED}"]
-    first = f"{names[best]} wins {ranking.wins(best, rival)} against {names[rival]}"
+    first = ranking.wins(best, rival)
     if ranking.study.main.players > 2:
         first += f", where a fair share is {ranking.quantity.phrase(ranking.fair, unit=False)}"
     if ranking.verdicts[best, second] == EQUAL:
         return [first, f"these games cannot tell it from {names[second]}: {ranking.hidden_edge([(best, second)])}"]
     others = [label for label in ranking.against_rival if label != best and (label, rival) in ranking.shares]
-    if not others:
-        return [first]
-    good, last = others[(len(others) - 1) // 3], others[-1]
-    rest = f"{names[good]} wins {ranking.wins(good, rival, unit=False)}"
-    if last != good:
-        rest += f", and {names[last]} {ranking.wins(last, rival, unit=False)}"
-    return [first, rest]
+    return [first, *(ranking.wins(label, rival) for label in others[:1])]
 
 
 def _steps(ranking: Ranking) -> list[str]:
@@ -94,7 +88,7 @@ def _steps(ranking: Ranking) -> list[str]:
     found = []
     for one, other in itertools.pairwise(study.entrants[::-1] if study.is_ladder else ranking.labels):
         if ranking.rival not in (one, other) and ranking.verdicts[one, other] not in (EQUAL, UNDEFINED):
-            found.append(f"{names[one]} wins {ranking.wins(one, other)} against {names[other]}")
+            found.append(ranking.wins(one, other))
 
     def named(pairs: list[tuple[str, str]]) -> str:
         return "; ".join(listed(map(names.get, pair)) for pair in pairs[:_MOST_PAIRS])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...measure.metrics import ON_TIME
-from ...measure.wording import counted, listed
+from ...measure.wording import listed
 from ...store.records import Study
 from ..findings.base_rules import base_name, what_differs
 from ..findings.caveats import caveat
@@ -15,9 +15,6 @@ from ..phrases.keys import (
     PLAYERS,
     key_heading,
     key_noun,
-    preposition,
-    setting_phrase,
-    short_phrase,
     value_name,
     value_phrase,
     where_phrase,
@@ -25,10 +22,10 @@ from ..phrases.keys import (
 from ..phrases.quantities import FAIRNESS, StudyQuantity
 from ..tables.exhibits import exhibit, side_by_side, targets_note
 from ..tables.text_table import TextTable
-from .choices import Choice, base_phrase, cases_phrase, given_values, is_one_setting, why_not
+from .choices import Choice, base_phrase, cases_phrase, given_values, why_not
 from .page import Page
 
-_MOST_LISTED = 8
+_MOST_VALUES = 8  # of keys, in one sentence
 _MOST_FIGURES = 11
 _MOST_SEATS = 6
 _MOST_MISSES = 24
@@ -37,30 +34,19 @@ _MOST_MISSES = 24
 def nothing_found(study: Study, nearest: Choice, is_open: bool = False) -> list[str]:
     """The verdict if nothing is recommended. It `is_open` if some settings could not be ruled out."""
     tried = study.search.tried if study.search else len(study.runs)
-    which = f"none of the {counted(tried, 'setting')} tried" if tried > 1 else "no setting tried"
+    which = f"none of the {tried:,} settings tried" if tried > 1 else "no setting tried"
     aim = "can be recommended"
     if study.targets:
         clearly = "clearly " if is_open or nearest.is_close else ""
-        aim = f"{clearly}meets {'every' if study.targets[1:] else 'the'} target"
+        aim = f"{clearly}meets every target"
     return [f"{which} {aim}", f"the nearest is {nearest.phrase}{nearest.where}, where {why_not(study, nearest.run)}"]
 
 
-def what_to_use(study: Study, some: Sequence[Choice]) -> str:
-    """As in "use 5 DD for three players and 3 for six". Where that would be long, the table has it."""
-    first, *others = some
-    key, *other_keys = list(first.chosen) or [""]
-    case, *other_cases = first.given
-    is_plain = not (other_keys or other_cases) and all(each.chosen.get(key) is not None for each in some)
-    if len(some) > _MOST_LISTED or (others and not is_plain):
-        what = key_noun(study, key) if len(first.chosen) == 1 else "the setting"
-        return f"the table gives {what} to use in each case"
-    setting = setting_phrase(study, first.chosen) if is_plain else first.phrase
-    seat = " for " + setting.rpartition(" for ")[2]  # it is named once
-    parts = [setting + first.where.removesuffix(seat)]
-    for each in others:
-        where = f"{preposition(case)} {short_phrase(study, case, each.given[case])}"
-        parts.append(f"{value_name(study, key, each.chosen[key])} {where}")
-    return f"use {listed(parts)}"
+def what_to_use(some: Sequence[Choice]) -> str:
+    """As in "use 5 DD for three players and 3 DD for six players". Where that would be long, the table has it."""
+    if some[1:] and sum(len(each.run.setting) for each in some) > _MOST_VALUES:
+        return "the table gives the setting to use in each case"
+    return f"use {listed(each.phrase + each.where for each in some)}"
 
 
 def lack(study: Study, choices: Sequence[Choice]) -> str:
@@ -86,17 +72,12 @@ def _consequences(study: Study, changed: Sequence[Choice]) -> tuple[str, str]:
     gains = [real_change(aims[0], base, each.run) for each, base in known]
     gain = largest(gains)
     shown, base = known[gains.index(gain)]
-    against = what_differs(study, base, shown.run)
-    if is_one_setting(changed):
-        kept = [key_noun(study, key) for key in shown.chosen if key not in shown.changed and "." not in key]
-        if kept:
-            against += f", with no change to {listed(kept, 3, 'or')}"
-        joint = leading(shown.where)
-    else:
-        against = leading(shown.where) + against
-        joint = "then "
+    against = leading(shown.where) + what_differs(study, base, shown.run)
+    kept = [key_noun(study, key) for key in shown.chosen if key not in shown.changed and "." not in key]
+    if kept:
+        against += f", with no change to {listed(kept, 3, 'or')}"
     if gain and shown.given:  # the verdict on a single choice has it already
-        against += f"; {joint}{gain.instead}"
+        against += f"; then {gain.instead}"
     return against, price_of(((each.where, every_change(study, base, each.run)) for each, base in known), aims)
 
 
@@ -107,10 +88,7 @@ def _page(study: Study, choices: Sequence[Choice], verdict: Sequence[str], table
     if changed:
         page.against, page.price = _consequences(study, changed)
     for each in choices[:_MOST_MISSES]:
-        missed = unmet(study, each.run)
-        if not (each.given or each.is_close):
-            del missed[:1]  # the verdict has it
-        for target in missed:
+        for target in unmet(study, each.run):
             page.more.append(target_finding(study, target, each.run, f" with {each.phrase}{each.where}"))
     return page
 

@@ -24,6 +24,7 @@ _THRESHOLDS = (
     f"A ruling must be settled if it moves a seat's wins by {100 * LEAST_SHARE:g} in 100, or the length by "
     f"{LEAST_RATIO:.0%}. Of several other readings, the largest change is shown."
 )
+_OPENINGS = {audit.UNSURE: "more games are needed to judge", audit.HARMLESS: "it does not matter how you rule on"}
 
 
 class Ruling:
@@ -55,13 +56,11 @@ def _verdict(rulings: list[Ruling]) -> list[str]:
         told = ["no ruling can be judged"]
     else:
         told = ["no ruling shows an effect that the rulebook must settle"]
-    for verdict, opening in ((audit.UNSURE, "more games are needed to judge"), (audit.HARMLESS, "it does not matter")):
+    for verdict, opening in _OPENINGS.items():
         group = names[verdict]
         if not group:
             continue
-        which = listed(group, joint="or") if len(group) < 3 else f"{spelt(len(group))} of them"
-        if verdict == audit.HARMLESS and which.count("whether ") < len(group):
-            which = f"how you rule on {which}"
+        which = listed(group) if len(group) < 3 else f"{spelt(len(group))} of them"
         bounds = []
         for metric in audit.JUDGED_BY:
             changes = [change for each in rulings if each.verdict == verdict for change in each.changes[metric]]

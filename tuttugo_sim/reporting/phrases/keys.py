@@ -1,7 +1,7 @@
 """Swept keys and their values as a designer would say them."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from ...base.kinds import ListOf
@@ -46,13 +46,8 @@ def is_number(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
-def per_seat_keys(study: Study, keys: Iterable[str]) -> list[RuleKey]:
-    """Those of the keys that are one seat's value of a rule, such as `head_start.2`."""
-    rules = [key for key in map(parse_key, keys) if isinstance(key, RuleKey)]
-    return [key for key in rules if key.element and _is_per_seat(study, key.rule)]
-
-
-def _is_per_seat(study: Study, key: str) -> bool:
+def is_per_seat(study: Study, key: str) -> bool:
+    """Whether a rule can have a value for each seat, as `head_start` can."""
     found = keys_of(study.game.rules).get(key)
     return bool(found and isinstance(found.kind, ListOf) and found.kind.or_single)
 
@@ -81,7 +76,7 @@ def key_words(study: Study, key: str) -> KeyWords:
         return KeyWords("cut-off", f"a cut-off after {{}} {study.game.length_unit[:-1]}(s)", "a later cut-off")
     if isinstance(parsed, RuleKey) and parsed.element:
         whole = key_words(study, parsed.rule)
-        if _is_per_seat(study, parsed.rule):
+        if is_per_seat(study, parsed.rule):
             return _completed(whole, parsed.element)
         return _completed(KeyWords(f"entry {parsed.element} of {the(whole.noun)}"))
     return _completed(KeyWords(spaced(key.replace(".", " "))))
@@ -119,27 +114,20 @@ def value_phrase(study: Study, key: str, value: Any) -> str:
     """A key's value as it follows "with": "4 DD", "a goal of 10,000"."""
     words = key_words(study, key)
     if key == VARIANT:
-        return quoted(value.removeprefix("with "))
+        return quoted(value)
     if key == _BOX and not value:
         return "no time on the box"
     if isinstance(value, list | tuple):
-        if _is_per_seat(study, key):
+        if is_per_seat(study, key):
             if len(set(value)) > 3:
                 return f"{filled(words.phrase, plain_value(value))} by seat"
             phrases = (value_phrase(study, key, each) for each in value)
-            return seat_by_seat(enumerate(phrases, 1), "for", "everyone else", unsaid=words.special.get(0))
+            return seat_by_seat(enumerate(phrases, 1), "for", "everyone else")
     elif value in words.special:
         return words.special[value]
     elif isinstance(value, bool):
         return f"{the(words.noun)} {'on' if value else 'off'}"
     return filled(words.phrase, _in_sentence(study, key, value))
-
-
-def short_phrase(study: Study, key: str, value: Any) -> str:
-    """A key's value, where the sentence has just named another."""
-    if is_number(value) or (isinstance(value, list | tuple) and value):
-        return _in_sentence(study, key, value) if value else "none"
-    return value_phrase(study, key, value)
 
 
 def values_phrase(study: Study, key: str, values: Sequence[Any], among: Sequence[Any], joint: str = "or") -> str:
@@ -161,14 +149,8 @@ def preposition(key: str) -> str:
 
 
 def setting_phrase(study: Study, setting: Setting) -> str:
-    """The values of several keys. Where every seat has a key of its own, they are told as one."""
-    joined = dict(setting)
-    seats = range(1, setting.get(PLAYERS, study.main.players) + 1)
-    for rule in (key.rule for key in per_seat_keys(study, setting)):
-        keys = [str(RuleKey(rule, seat)) for seat in seats]
-        if all(key in joined for key in keys):
-            joined[rule] = list(map(joined.pop, keys))
-    return listed((value_phrase(study, *each) for each in joined.items()), 5)
+    """The values of several keys."""
+    return listed((value_phrase(study, *each) for each in setting.items()), 12)
 
 
 def where_phrase(study: Study, setting: Setting) -> str:

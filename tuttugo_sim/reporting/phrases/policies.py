@@ -93,23 +93,16 @@ def seat_with_its_play(study: Study, seat: int) -> str:
     return f"seat {seat}"
 
 
-def seat_by_seat(texts: Iterable[tuple[object, str]], joint: str, rest: str, unsaid: str | None = None) -> str:
-    """A phrase for each seat or place, as in "6 DD for seat 1 and 7 DD for everyone else". One may be left `unsaid`."""
+def seat_by_seat(texts: Iterable[tuple[object, str]], joint: str, rest: str) -> str:
+    """A phrase for each seat or place, as in "6 DD for seat 1 and 7 DD for everyone else"."""
     places = defaultdict(list)
     for place, text in texts:
         places[text].append(place)
-    commonest = max(places, key=lambda text: len(places[text]))
     if len(places) == 1:
-        return commonest
-    named = {}
-    for text, seats in places.items():
-        named[text] = f"seats {listed(seats, 12)}" if seats[1:] else seat_name(seats[0])
-    if unsaid in named:
-        del named[unsaid]
-    elif places[commonest][1:]:
-        del named[commonest]
-        named[commonest] = rest  # so that it comes last
-    return listed((f"{text} {joint} {where}" for text, where in named.items()), 3)
+        return text
+    *groups, (commonest, others) = sorted(places.items(), key=lambda group: len(group[1]))
+    parts = [f"{text} {joint} {listed(map(seat_name, seats), 12)}" for text, seats in groups]
+    return listed([*parts, f"{commonest} {joint} {rest if others[1:] else seat_name(others[0])}"], 3)
 
 
 def lineup_name(study: Study, lineup: Sequence[PluginRecord]) -> str:

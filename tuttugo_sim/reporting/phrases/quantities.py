@@ -11,7 +11,7 @@ from ...experiment.goals.targets import MOST_UNFINISHED, Quantity
 from ...measure.metrics import ON_TIME, SHARE, Metric
 from ...measure.rounding import Rounded, at_most, plainly
 from ...measure.statistics import Estimate
-from ...measure.wording import UNDEFINED, counted, display_scale, rounded, with_unit
+from ...measure.wording import UNDEFINED, display_scale, rounded, with_unit
 from ...play.runs import why_undefined
 from ...store.records import RunRecord, Study
 from .grammar import filled, spaced
@@ -208,11 +208,9 @@ class StudyQuantity:
         share = rounded(run.unfinished, SHARE, 2)
         if self.unwon(run):
             return f"{text} (with {share} of games never finished)"
-        if not self.left_out(run):
-            return text
-        if run.games and run.unfinished <= MOST_UNFINISHED:
-            return f"{text} (leaving out {counted(round(run.unfinished * run.games), 'unfinished game')})"
-        return f"{text} (leaving out the {share} of games that never finished)"
+        if self.left_out(run):
+            return f"{text} (leaving out the {share} of games that never finished)"
+        return text
 
     def clause(self, run: RunRecord, other: RunRecord | None = None) -> str:
         """As in "a game takes 4.3 minutes"."""
@@ -235,7 +233,7 @@ class StudyQuantity:
         unit = self.unit_words.replace("(s)", "s").removeprefix("times ")
         if unit.endswith("in 100"):
             unit = "in 100"
-        noun = "gap from best seat to worst" if self.name == "seat_gap" else self.noun.removeprefix("the ")
+        noun = self.noun.removeprefix("the ")
         return with_unit(noun, "" if unit in noun else unit)
 
     def cell(self, estimate: Estimate, spread: float = 0) -> str:

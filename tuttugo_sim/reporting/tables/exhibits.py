@@ -8,7 +8,7 @@ from ...store.records import RunRecord, Study
 from ..findings.sweep_grid import SweepGrid
 from ..findings.targets import range_phrase, targets_on, wanted_clause
 from ..phrases.keys import key_heading
-from ..phrases.quantities import LEFT_OUT, RULED_OUT, StudyQuantity, spread_of
+from ..phrases.quantities import FAIRNESS, LEFT_OUT, RULED_OUT, StudyQuantity, spread_of
 from .text_table import TextTable
 
 _MOST_FIGURES = 3
@@ -30,7 +30,7 @@ def footnotes(texts: Sequence[str]) -> list[str]:
 def targets_note(study: Study) -> str:
     """What the targets ask for. It is empty if there are none."""
     wanted = listed((wanted_clause(study, target) for target in study.targets), 6)
-    return wanted and f"The target{'s' if study.targets[1:] else ''}: {wanted}."
+    return wanted and f"To be met: {wanted}."
 
 
 def exhibit(
@@ -85,18 +85,15 @@ def _pivot(grid: SweepGrid, quantity: StudyQuantity) -> TextTable:
 def side_by_side(study: Study, runs: dict[str, RunRecord], shown: Iterable[StudyQuantity], title: str) -> TextTable:
     """A column for each of a few named runs, and a row for each figure."""
     shown = list(dict.fromkeys(shown))
-    header = ["", *runs, "target"] if study.targets else ["", *runs]
-    rows = []
+    rows = [["", *runs, "target"]]
     for quantity in shown:
         # Seats are read down the page too, so they are rounded alike, to show the narrowest gap.
         seats = [each for each in shown if each.name == quantity.name]
         gap = min(spread_of(each.estimate(run) for each in seats) for run in runs.values())
-        row = [quantity.heading, *quantity.cells(list(runs.values()), gap)]
-        if study.targets:
-            row.append(listed(range_phrase(target, quantity.scale) for target in targets_on(quantity)))
-        rows.append(row)
-    notes = footnotes([cell for row in rows for cell in row])
-    names = [each.name for each in shown]
-    if "seat_gap" in names and names.count("win_rate") > 1:
-        notes.append("The gap is worked out before rounding.")
-    return TextTable(title, header, rows, notes)
+        target = listed(range_phrase(each, quantity.scale) for each in targets_on(quantity))
+        rows.append([quantity.heading, *quantity.cells(list(runs.values()), gap), target])
+    *columns, targets = zip(*rows, strict=True)
+    if study.targets:
+        columns.append(targets)
+    is_split = len({each.seat for each in shown if each.family == FAIRNESS}) > 2
+    return exhibit(title, columns, "Any gap between seats is worked out before rounding." if is_split else "")

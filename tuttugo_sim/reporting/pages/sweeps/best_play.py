@@ -1,28 +1,14 @@
 """Which way of playing is best for a seat? It is asked by a sweep that varies nothing but that seat's policy."""
 
-from ....measure.wording import counted
-from ....store.records import RunRecord
 from ...findings.caveats import caveat
 from ...findings.changes import change_in
 from ...findings.subjects import varied_seat
 from ...findings.sweep_grid import SweepGrid
 from ...phrases.grammar import sentences
-from ...phrases.keys import setting_phrase
 from ...phrases.policies import MISTAKES
 from ...phrases.quantities import StudyQuantity
 from ...tables.exhibits import of_sweep
 from ..page import Page
-
-
-def _way_of_playing(grid: SweepGrid, runs: list[RunRecord], seat: int) -> str:
-    """How the seat plays in these runs, with a preposition if that needs one."""
-    key, *others = grid.keys
-    if others:
-        rest = f" (or in {counted(len(runs) - 1, 'other way')})" if runs[1:] else ""
-        text = setting_phrase(grid.study, grid.apart_from(runs[0])) + rest
-    else:
-        text = grid.values_phrase(key, runs)
-    return ("" if text.partition(" ")[0].endswith("ing") else "with ") + text.replace(f" for seat {seat}", "")
 
 
 def page(grid: SweepGrid) -> Page | None:
@@ -47,8 +33,8 @@ def page(grid: SweepGrid) -> Page | None:
         worst = next(each.after for each in losses if each.is_real)
         most, least = wins.amount(best, worst), wins.amount(worst, best, unit=False)
         verdict = [
-            f"seat {seat} does best {_way_of_playing(grid, [best, *(each.after for each in level)], seat)}",
-            f"it then wins {'up to ' if level else ''}{most}, against {least} {_way_of_playing(grid, [worst], seat)}",
+            f"seat {seat} does best {grid.settings_phrase([best, *(each.after for each in level)])}",
+            f"it then wins {'up to ' if level else ''}{most}, against {least}{grid.where(worst)}",
         ]
         if level:
             found.more = [f"Among the best ways of playing, {bound}."]

@@ -7,8 +7,8 @@ from ...findings.base_rules import base_name, plays_alike, what_differs
 from ...findings.caveats import caveat
 from ...findings.changes import change_in, every_change, largest, no_change, price_of, real_change
 from ...findings.sweep_grid import SweepGrid
-from ...phrases.grammar import doing, sentences
-from ...phrases.keys import key_noun, key_words, value_phrase
+from ...phrases.grammar import sentences
+from ...phrases.keys import key_noun
 from ...phrases.policies import has_solved_policy, lineup_name
 from ...tables.exhibits import along_key
 from ..page import Page
@@ -41,13 +41,12 @@ def page(grid: SweepGrid) -> Page | None:
     against = price = ""
     if top:
         at_top = (each for changes in by_figure for each in changes if each.after is top.after and each.is_real)
-        first, *rest = told = list(at_top)[:2]
-        value = top.after.setting[key]
-        is_raised = base and grid.is_ordered(key) and value > base.setting[key]
-        subject = doing(key_words(study, key).more, "change") if is_raised else f"changing {noun} changes"
-        proof = f"{first.clause} for players who adapt, against {first.was} for those who do not"
-        proof += "".join(f", and {each.clause} against {each.was}" for each in rest)
-        verdict = [f"{subject} decisions, not only scores", f"with {value_phrase(study, key, value)}, {proof}"]
+        told = list(at_top)[:2]
+        proof = listed(f"{each.clause} for players who adapt, against {each.was} for those who do not" for each in told)
+        verdict = [
+            f"changing {noun} changes decisions, not only scores",
+            f"with {grid.values_phrase(key, [top.after])}, {proof}",
+        ]
     else:
         told = [changes[0] for changes in by_figure if changes][:2]
         if has_solved_policy(study, [study.main]):

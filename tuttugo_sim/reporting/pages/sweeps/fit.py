@@ -2,14 +2,14 @@
 
 from ....experiment.goals.targets import CLOSE, MET, total_shortfall
 from ....experiment.sweep.keys import VARIANT
-from ....measure.wording import counted, listed
+from ....measure.wording import listed
 from ....store.records import RunRecord, Study
 from ...findings.caveats import caveat
 from ...findings.subjects import aimed_at
 from ...findings.sweep_grid import SweepGrid
 from ...findings.targets import goal_clause, unmet
 from ...phrases.grammar import sentences
-from ...phrases.keys import preposition, setting_phrase
+from ...phrases.keys import setting_phrase
 from ...phrases.quantities import StudyQuantity
 from ...tables.exhibits import exhibit, of_sweep, targets_note
 from ...tables.text_table import TextTable
@@ -20,14 +20,6 @@ from ..recommending import case_by_case, lack, nothing_found, one_choice, what_t
 
 def _having(study: Study, verdict: str) -> list[RunRecord]:
     return [run for run in study.runs if study.verdict(run) == verdict]
-
-
-def _settings_phrase(grid: SweepGrid, runs: list[RunRecord]) -> str:
-    """The settings of some runs, with the preposition."""
-    key, *others = grid.keys
-    if others:
-        return listed((grid.where(run).strip() for run in runs), 4, "or")
-    return f"{preposition(key)} {grid.values_phrase(key, runs)}"
 
 
 def _along_one_key(grid: SweepGrid, choice: Choice, page: Page) -> None:
@@ -52,7 +44,7 @@ def _along_one_key(grid: SweepGrid, choice: Choice, page: Page) -> None:
         page.against = page.price = ""
         run = min(misses, key=lambda run: total_shortfall(study.targets, run.figures), default=choice.run)
         second = f"with {setting_phrase(study, run.setting)} {why_not(study, run) if misses else choice.outcome}"
-    page.verdict = sentences([f"{goal_clause(study)} {extent}{_settings_phrase(grid, met)}", second])
+    page.verdict = sentences([f"{goal_clause(study)} {extent}{grid.settings_phrase(met)}", second])
 
 
 def _by_variant(grid: SweepGrid, choices: list[Choice]) -> TextTable:
@@ -85,7 +77,7 @@ def _for_each_case(grid: SweepGrid, choices: list[Choice]) -> Page:
         verdict = [advice, f"then {goal} {cases_phrase(met, met)}{figures}"]
     else:
         changed = [each for each in met if not each.keeps_base]
-        advice = "; ".join(filter(None, [what_to_use(study, changed) if changed else "", lack(study, choices)]))
+        advice = "; ".join(filter(None, [what_to_use(changed) if changed else "", lack(study, choices)]))
         verdict = [advice, f"then {goal}"]
         if kept:
             is_open = any(each.base and study.verdict(each.base) == CLOSE for each in choices)
@@ -105,10 +97,9 @@ def page(grid: SweepGrid) -> Page:
     met, close = len(_having(study, MET)), _having(study, CLOSE)
     if close:
         luck = "Among many settings some are lucky, so a verdict needs more room than one interval gives."
-        found.more.insert(0, f"It is too close to call {_settings_phrase(grid, close)}. {luck}")
+        found.more.insert(0, f"It is too close to call {grid.settings_phrase(close)}. {luck}")
     if len(grid.keys) == 1 and not first.given:
         _along_one_key(grid, first, found)
     elif met and len(grid.keys) > 1:
-        count = f"{met:,} of the {counted(len(study.runs), 'setting')} tried {'meets' if met == 1 else 'meet'}"
-        found.more.insert(0, f"{count} {'every' if study.targets[1:] else 'the'} target.")
+        found.more.insert(0, f"Every target is met with {met:,} of the {len(study.runs):,} settings tried.")
     return found

@@ -10,7 +10,7 @@ from ...findings.changes import Change, every_change, price_of, real_change
 from ...findings.effects import Effect, Trend, effects_on
 from ...findings.sweep_grid import SweepGrid
 from ...phrases.grammar import leading, sentences
-from ...phrases.keys import PLAYERS, short_phrase, value_phrase
+from ...phrases.keys import PLAYERS, value_phrase
 from ...phrases.quantities import FAIRNESS, TIME
 from ...tables.exhibits import of_sweep
 from ..page import Page
@@ -46,9 +46,7 @@ def _only_sometimes(lead: Effect, change: Change) -> list[str]:
     real = [each for each in lead.trends if each.change.is_real and each.change.rises == change.rises]
     when, otherwise = (grid.values_phrase(other, [each.line[0] for each in group]) for group in (real, quiet))
     bound = lead.quantity.bound(max(each.reach for each in quiet))
-    new, old = (grid.values_phrase(lead.key, [run]) for run in (change.after, change.before))
-    proof = f"{leading(lead.where)}{change.clause} with {new}, against {change.was} with {old}"
-    return sentences([f"with {when}, {lead.headline()}, but with {otherwise} {bound}", proof])
+    return sentences([f"with {when}, {lead.headline()}, but with {otherwise} {bound}", lead.proof(change)])
 
 
 def _second(lead: Effect, priced: tuple[RunRecord, RunRecord]) -> Effect | None:
@@ -92,7 +90,7 @@ def _against(lead: Effect, told: Change, before: RunRecord, after: RunRecord) ->
 
 def _price(lead: Effect, before: RunRecord, ends: list[RunRecord], told: list[Effect]) -> str:
     grid, key, study = lead.grid, lead.key, lead.grid.study
-    old = "" if grid.is_base(key, before) else f" in place of {short_phrase(study, key, before.setting[key])}"
+    old = "" if grid.is_base(key, before) else f" in place of {grid.values_phrase(key, [before])}"
     pairs = []
     for end in ends:
         if end is not before:
