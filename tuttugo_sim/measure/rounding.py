@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from .statistics import Estimate
 
+_EXACT_DIGITS = 7
 _FINEST_PLACE = -18
 _USUAL_FINEST_PLACE = -12  # beyond it lies only the noise of floating point
 
@@ -53,8 +54,8 @@ def at_most(bound: float) -> str:
     return significant(bound, 2, up=True)
 
 
-def place_beside_interval(estimate: Estimate, exact_digits: int) -> int:
-    """The last place to show of an estimate and of its interval. An exact figure gets up to `exact_digits`."""
+def place_beside_interval(estimate: Estimate) -> int:
+    """The last place to show of an estimate and of its interval. An exact figure gets up to seven digits."""
     size = abs(estimate.value or 0)
     if all(each is None or each == round(each) for each in estimate):
         return 0
@@ -62,7 +63,7 @@ def place_beside_interval(estimate: Estimate, exact_digits: int) -> int:
         return -1
     if estimate.margin:
         return max(min(_leading_place(estimate.margin / 2.5), 0), _finest_place(size))
-    digits = digits_at(size, min(_leading_place(size) + 1 - exact_digits, 0))
+    digits = digits_at(size, min(_leading_place(size) + 1 - _EXACT_DIGITS, 0))
     return -len(digits.partition(".")[2].rstrip("0"))
 
 

@@ -9,8 +9,6 @@ from .statistics import Estimate
 
 POINTS_OF_SHARE = "percentage points"  # the unit of a difference between shares
 UNDEFINED = "undefined"
-_EXACT_DIGITS_IN_A_TABLE = 7
-_EXACT_DIGITS_IN_A_SENTENCE = 5
 
 
 def display_scale(unit: str) -> int:
@@ -28,44 +26,37 @@ def with_unit(label: str, unit: str) -> str:
     return f"{label} ({unit})" if unit else label
 
 
+def _digits(estimate: Estimate, unit: str) -> list[str]:
+    """The value, the ends of the interval and the margin, all to one place. Those that are undefined are empty."""
+    shown = estimate.scaled(display_scale(unit))
+    place = place_beside_interval(shown)
+    return ["" if number is None else digits_at(number, place) for number in (*shown, shown.margin)]
+
+
 def value_text(estimate: Estimate, unit: str) -> str:
     """The figure alone, with a per cent sign if it is a share."""
-    shown = estimate.scaled(display_scale(unit))
-    if shown.value is None:
-        return UNDEFINED
-    return digits_at(shown.value, place_beside_interval(shown, _EXACT_DIGITS_IN_A_TABLE)) + _sign(unit)
+    value, *_ = _digits(estimate, unit)
+    return value + _sign(unit) if value else UNDEFINED
 
 
 def interval_text(estimate: Estimate, unit: str) -> str:
     """The interval alone: "17.30 to 17.34", or the one end that is known."""
-    shown = estimate.scaled(display_scale(unit))
-    if shown.value is None:
-        return ""
-    place = place_beside_interval(shown, _EXACT_DIGITS_IN_A_TABLE)
-    ends = " to ".join(digits_at(end, place) for end in (shown.low, shown.high) if end is not None)
-    if not ends:
-        return "too few games for an interval"
-    if shown.low is None:
-        ends = f"at most {ends}"
-    if shown.high is None:
-        ends = f"at least {ends}"
-    return ends + _sign(unit)
+    value, low, high, _ = _digits(estimate, unit)
+    if low and high:
+        return f"{low} to {high}{_sign(unit)}"
+    if low or high:
+        return f"at {'least' if low else 'most'} {low or high}{_sign(unit)}"
+    return value and "too few games for an interval"
 
 
 def estimate_text(estimate: Estimate, unit: str) -> str:
-    """The figure and its interval for a sentence: "17.32 ± 0.02 rounds", or both ends if they are lopsided."""
-    shown = estimate.scaled(display_scale(unit))
-    if shown.value is None:
-        return UNDEFINED
-    place = place_beside_interval(shown, _EXACT_DIGITS_IN_A_SENTENCE)
-    number = digits_at(shown.value, place)
-    if not shown.margin:
-        return _amount(number, unit)
-    if shown.value == shown.low == 0 and shown.high:
-        return f"{_amount('0', unit)} (under {digits_at(shown.high, place)}{_sign(unit)})"
-    if not shown.low or shown.high is None or shown.high - shown.low < 1.7 * shown.margin:
-        return f"{_amount(number, unit)} ({interval_text(estimate, unit)})"
-    return _amount(f"{number} ± {digits_at(shown.margin, place)}", unit)
+    """The figure and its interval for a table: "17.32 ± 0.02", or both ends if they are lopsided."""
+    if estimate.value is None or not estimate.margin:
+        return value_text(estimate, unit)
+    if not estimate.low or estimate.high is None or estimate.high - estimate.low < 1.7 * estimate.margin:
+        return f"{value_text(estimate, unit)} ({interval_text(estimate, unit)})"
+    value, *_, margin = _digits(estimate, unit)
+    return f"{value} ± {margin}{_sign(unit)}"
 
 
 def rounded(value: float, unit: str = "", digits: int = 3) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ..experiment.goals.targets import Quantity
 from ..store.records import Study
 from .pages.page import Page
-from .tables.differences import cards_in_brief
+from .tables.differences import of_own_cards
 from .tables.runs import settings_table
 from .tables.text_table import TextTable
 
@@ -34,8 +34,8 @@ class Presentation(ABC):
 
     def details(self, study: Study) -> list[TextTable]:
         """The tables that are worth a glance in a terminal or a notebook."""
-        own_cards = [cards_in_brief(study)] if study.own_cards else []
-        return [*self.tables(study), *own_cards]
+        own_cards = of_own_cards(study) if study.own_cards else []
+        return self.tables(study) + own_cards
 
     def plots(self, study: Study) -> list["Plot"]:
         """The figures about the study as a whole."""

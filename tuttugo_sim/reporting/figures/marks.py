@@ -71,7 +71,7 @@ def bars(
     number: int = 0,
     among: int = 1,
     label: str = "",
-) -> Any:
+) -> None:
     """A bar from 0 in each row, with its interval and its text. It may be one `number` `among` several in a row."""
     value, low, high = numbers(estimates, unit)
     height = 0.7 / among
@@ -89,7 +89,6 @@ def bars(
         ax.bar_label(drawn, list(map(plain, texts)), padding=4, bbox=BACKING, fontsize=11.5 / math.sqrt(among))
     ax.margins(x=0.18)
     name_rows(ax, names)
-    return drawn
 
 
 def name_rows(ax: Axes, names: Sequence[object]) -> None:
@@ -109,9 +108,9 @@ def rows_height(rows: int) -> float:
 
 def shading(values: Any, unit: str) -> colors.Normalize:
     """The scale of shades for these values."""
-    known = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
-    scale = colors.LogNorm if is_steep(values, unit) else colors.Normalize
-    return scale(known.min(), known.max() + 1e-9 * min(np.abs(known).max() or 1, 1))
+    scale = colors.LogNorm() if is_steep(values, unit) else colors.Normalize()
+    scale.autoscale(values[np.isfinite(values)])
+    return scale
 
 
 def heatmap(

@@ -153,6 +153,6 @@ def overlaid_plot(tables: Mapping[str, FigureTable], is_extra: bool) -> Plot:
         curves = [("" if place else name, table, table.series[place]) for name, table in tables.items()]
         panels.append(partial(_curves_panel, curves, series.label))
     (soonest, one), *_, (latest, other) = sorted((_rows_worth_drawing(table), name) for name, table in tables.items())
-    reach = f"{soonest} with every setting" if soonest == latest else f"{soonest} with {one}, and {latest} with {other}"
+    reach = f"{soonest} with {one}, and {latest} with {other}"
     title = f"One game in {1 / _RAREST:.0f} gets as far as {first.index_label} {reach}"
     return Plot(f"{first.name}_by_setting", title, first.definition, panels, 2.5, is_extra)

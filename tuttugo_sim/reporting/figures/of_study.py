@@ -19,11 +19,12 @@ from ..pages import own_cards, rulings
 from ..pages.ranking import Ranking
 from ..phrases.grammar import sentence
 from ..phrases.quantities import StudyQuantity
-from ..tables.differences import CARD_METRICS
 from . import marks
 from .drawing import Panel, Plot
 from .marks import COLOURS, GREY
 from .of_run import wins_panel
+
+_CARD_METRICS = ("length", "seat_gap", "comeback_rate")  # what an own card is first judged by
 
 
 def of_tournament(study: Study) -> list[Plot]:
@@ -101,7 +102,7 @@ def of_own_cards(study: Study) -> list[Plot]:
     cards = [card for card in own_cards.cards_of(study) if card.pair.shift("length").value is not None]
     if not cards:
         return []
-    labels = {name: f"change in {StudyQuantity(study, name).noun} without it" for name in CARD_METRICS}
+    labels = {name: f"change in {StudyQuantity(study, name).noun} without it" for name in _CARD_METRICS}
     panels = _panels_of_pairs([card.name for card in cards], [card.pair for card in cards], labels)
     title = sentence(own_cards.weightiest(cards).headline)
     shows = "What changes when each card is taken out, with 95% intervals."
@@ -122,14 +123,10 @@ def of_compare(study: Study) -> list[Plot]:
 
 def _changes_plot(name: str, changes: list[Change]) -> Plot:
     is_relative = name == "amounts"
-
-    def as_drawn(change: Change) -> Estimate:
-        return change.estimate.scaled(1 / abs(change.values[0]) if is_relative else 1)
-
-    top = largest(changes)
-    widest = max(changes, key=lambda each: as_drawn(each).reach)
+    drawn = {each: each.estimate.scaled(1 / abs(each.values[0]) if is_relative else 1) for each in changes}
+    top, widest = largest(changes), max(changes, key=lambda each: drawn[each].reach)
     title = top.instead if top else f"none of the {name} really changes: {no_change([widest])}"
     names = [each.quantity.noun.removeprefix("the ") for each in changes]
-    panel = partial(_changes_panel, names, list(map(as_drawn, changes)), is_relative, "change from A to B")
+    panel = partial(_changes_panel, names, list(drawn.values()), is_relative, "change from A to B")
     shows = "Each figure's change from A to B, with its 95% interval."
     return Plot(name, sentence(title), shows, [panel], marks.rows_height(len(changes)) + 0.3)

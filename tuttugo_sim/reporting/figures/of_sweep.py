@@ -51,7 +51,7 @@ def run_by_run(study: Study, asked: Quantity) -> Plot:
     first = study.runs[0]
     title = sentence(f"with {setting_phrase(study, first.setting) or base_name(study)}, {quantity.clause(first)}")
     shows = f"{capital(quantity.heading)} with 95% intervals, by {', '.join(study.columns) or 'run'}."
-    panel = partial(_bars_panel, quantity, names)
+    panel = partial(_bars_panel, quantity, "", names)
     return Plot(quantity.plot_name, title, shows, [panel], marks.rows_height(len(names)) + 0.4, is_extra=True)
 
 
@@ -95,9 +95,7 @@ def _sweep_plot(grid: SweepGrid, quantity: StudyQuantity) -> Plot:
     if grid.is_numeric(key) and (not others or (others == [VARIANT] and len(grid.axes[VARIANT]) <= _MOST_LINES)):
         return plot(" ".join([shows, marks.BAND, *notes]), [partial(_lines_panel, grid, key, quantity)], 3)
     if not others:
-        label = "" if key == VARIANT else key_heading(study, key)
-        base = grid.base_among(key, study.runs)
-        panel = partial(_bars_panel, quantity, grid.labels(key, study.runs), label=label, base=base)
+        panel = partial(_bars_panel, quantity, key_heading(study, key), grid.labels(key, study.runs))
         return plot(" ".join([shows, marks.WHISKERS, *notes]), [panel], marks.rows_height(len(study.runs)))
 
     longest = sorted(grid.keys, key=lambda key: -len(grid.axes[key]))[:2]
@@ -147,14 +145,10 @@ def _shade_targets(ax: Axes, axis: Any, quantity: StudyQuantity) -> None:
             span(low, high, color=COLOURS[2], alpha=0.17, linewidth=0, label="target")
 
 
-def _bars_panel(
-    quantity: StudyQuantity, names: list[str], ax: Axes, label: str = "", base: RunRecord | None = None
-) -> None:
-    """A bar for each run. That of the `base` rules is hollow."""
+def _bars_panel(quantity: StudyQuantity, label: str, names: list[str], ax: Axes) -> None:
+    """A bar for each run."""
     runs = quantity.study.runs
-    bars = marks.bars(ax, names, _estimates(quantity, runs), quantity.unit, quantity.cells(runs))
-    if base:
-        bars[runs.index(base)].set_facecolor("white")
+    marks.bars(ax, names, _estimates(quantity, runs), quantity.unit, quantity.cells(runs))
     ax.set(xlabel=plain(quantity.heading, 36), ylabel=plain(label, 30))
     _shade_targets(ax, ax.xaxis, quantity)
 
@@ -167,7 +161,7 @@ def _lines_panel(grid: SweepGrid, key: str, quantity: StudyQuantity, ax: Axes) -
         name = grid.labels(VARIANT, runs)[0] if len(lines) > 1 else ""
         marks.line(ax, places, _estimates(quantity, runs), unit, number, name)
     if len(study.runs) <= _MOST_WRITTEN:
-        _write_values(ax, grid, key, quantity)
+        _write_values(ax, key, quantity)
 
     # A figure from the few games that finish would pass for a good one.
     cut_off = [run for run in study.runs if quantity.bare.is_skewed(run.figures)]
@@ -186,17 +180,17 @@ def _lines_panel(grid: SweepGrid, key: str, quantity: StudyQuantity, ax: Axes) -
     _shade_targets(ax, ax.yaxis, quantity)
 
 
-def _write_values(ax: Axes, grid: SweepGrid, key: str, quantity: StudyQuantity) -> None:
+def _write_values(ax: Axes, key: str, quantity: StudyQuantity) -> None:
     """Writes its figure above each point of the lines, unless that would cover another."""
-    study = grid.study
-    too_near = np.ptp(np.nan_to_num(_values(quantity, study.runs))) / 12
+    runs = quantity.study.runs
+    values = _values(quantity, runs)
+    too_near = np.ptp(np.nan_to_num(values)) / 12
     written: dict[float, list[float]] = defaultdict(list)
-    for runs in grid.lines_along(key):
-        points = zip(grid.axes[key], _values(quantity, runs), _short_texts(quantity, runs), strict=True)
-        for place, value, text in points:
-            if not any(abs(value - other) < too_near for other in written[place]):
-                written[place].append(value)
-                ax.annotate(text, (place, value), (0, 8), textcoords="offset points", ha="center", bbox=marks.BACKING)
+    for run, value, text in zip(runs, values, _short_texts(quantity, runs), strict=True):
+        place = run.setting[key]
+        if not any(abs(value - other) < too_near for other in written[place]):
+            written[place].append(value)
+            ax.annotate(text, (place, value), (0, 8), textcoords="offset points", ha="center", bbox=marks.BACKING)
 
 
 def _heatmap_panel(grid: SweepGrid, down: str, across: str, sheet: Any, quantity: StudyQuantity, ax: Axes) -> None:
@@ -216,13 +210,9 @@ def _heatmap_panel(grid: SweepGrid, down: str, across: str, sheet: Any, quantity
     ]
     for row, column in met[:_MOST_OUTLINED]:
         marks.outline(ax, row, column)
-
-    def label(key: str, width: int) -> str:
-        return "" if key == VARIANT else plain(key_heading(study, key), width)
-
     rest = setting_phrase(study, grid.apart_from(runs[0], down, across))
     title = capital(quantity.heading) + (rest and f", with {rest}")
-    ax.set(ylabel=label(down, min(10 + 4 * len(sheet), 40)), xlabel=label(across, 40), title=plain(title, 44))
+    ax.set(ylabel=plain(key_heading(study, down), 24), xlabel=plain(key_heading(study, across)), title=plain(title, 44))
 
 
 def _heatmap_notes(quantity: StudyQuantity) -> list[str]:

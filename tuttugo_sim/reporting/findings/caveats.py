@@ -51,8 +51,7 @@ def _without_value(runs: Sequence[RunRecord], shown: Collection[StudyQuantity]) 
 
 def _few_games(runs: Sequence[RunRecord]) -> str:
     most = max(run.games or _FEW_GAMES for run in runs)
-    each = " each" if len(runs) > 1 else ""
-    warning = f"this rests on only {counted(most, 'game')}{each}, so luck weighs heavily. Play more."
+    warning = f"this rests on only {counted(most, 'game')} a setting, so luck weighs heavily. Play more."
     return warning if most < _FEW_GAMES else ""
 
 

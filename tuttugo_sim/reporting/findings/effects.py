@@ -124,17 +124,14 @@ class Effect:
             bound = quantity.bound(max(each.reach for each in self.trends))
             return f"changing {the(words.noun)} has no {what} on {noun}{among}: {bound}"
 
-        where = self.where if self.is_local else ""
-        aside = where and f",{where}"
-        result = trend.change.direction + where
-        if trend.is_steady:
-            return f"{doing(words.more, 'give')} {result}"
+        where = leading(self.where) if self.is_local else ""
         if trend.turn:
             turns = "peak" if trend.change.after in trend.turn else "dip"
-            return f"{doing(noun, turns)} with {grid.values_phrase(key, trend.turn)}{aside}"
-        if not trend.movers:
-            return f"{doing(noun, 'move')} both up and down with {the(words.noun)}{aside}"
-        return f"{doing(grid.values_phrase(key, trend.movers, 'and'), 'give')} {result}"
+            return f"{where}{doing(noun, turns)} with {grid.values_phrase(key, trend.turn)}"
+        if not (trend.is_steady or trend.movers):
+            return f"{where}{doing(noun, 'move')} both up and down with {the(words.noun)}"
+        cause = words.more if trend.is_steady else grid.values_phrase(key, trend.movers, "and")
+        return f"{where}{doing(cause, 'give')} {trend.change.direction}"
 
     def finding(self) -> str:
         """The effect as a sentence, with the figures that show it."""

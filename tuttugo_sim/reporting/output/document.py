@@ -14,8 +14,7 @@ from ..pages import own_cards
 from ..pages.page import Page
 from ..phrases.keys import PLAYERS, value_phrase, where_phrase
 from ..presentation import Presentation
-from ..tables import assumptions
-from ..tables.differences import cards_in_brief, cards_in_full
+from ..tables import assumptions, differences
 from ..tables.runs import MOST_ROWS, card_table, curve_table, figures_table
 from ..tables.text_table import TextTable
 from .summary import filled_summary
@@ -105,7 +104,7 @@ def _footer(study: Study, page: Page) -> str:
 
 def _own_cards(study: Study, page: Page) -> Section:
     points = [card.finding for card in own_cards.cards_of(study) if card.finding != page.answer]
-    tables = [cards_in_brief(study), cards_in_full(study)]
+    tables = differences.of_own_cards(study)
     return Section("What each own card is worth", points=points, plots=of_own_cards(study), tables=tables)
 
 

@@ -58,12 +58,9 @@ class OwnCard:
         facts = [f"is drawn {_amount('{} time(s)', draws)} a game"]
         if success.value is not None:
             facts.append(f"succeeds in {_amount('{}', success.scaled(100), 100)} of 100 draws")
-        if banked.value and banked.value > 0:
+        # A card that can succeed and banks nothing may have a reward of another sort.
+        if banked.value or (banked.value == 0 and success.value is None):
             facts.append(f"banks {_amount('{} point(s)', banked)} a draw")
-        elif banked.value:
-            facts.append(f"costs {_amount('{} point(s)', banked.negated())} a draw")
-        elif banked.value == 0 and success.value is None:  # a card that can succeed may have a reward of another sort
-            facts.append("banks nothing")
         return f"{self.subject} {listed(facts)}"
 
     @property

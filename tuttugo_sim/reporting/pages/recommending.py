@@ -25,7 +25,7 @@ from ..tables.text_table import TextTable
 from .choices import Choice, base_phrase, cases_phrase, given_values, why_not
 from .page import Page
 
-_MOST_VALUES = 8  # of keys, in one sentence
+_MOST_LISTED = 8
 _MOST_FIGURES = 11
 _MOST_SEATS = 6
 _MOST_MISSES = 24
@@ -44,7 +44,7 @@ def nothing_found(study: Study, nearest: Choice, is_open: bool = False) -> list[
 
 def what_to_use(some: Sequence[Choice]) -> str:
     """As in "use 5 DD for three players and 3 DD for six players". Where that would be long, the table has it."""
-    if some[1:] and sum(len(each.run.setting) for each in some) > _MOST_VALUES:
+    if len(some) > _MOST_LISTED or (some[1:] and len(some[0].run.setting) > 2):
         return "the table gives the setting to use in each case"
     return f"use {listed(each.phrase + each.where for each in some)}"
 
@@ -108,8 +108,7 @@ def one_choice(study: Study, choice: Choice, is_open: bool = False) -> Page:
     if any(each.family == FAIRNESS for each in aims) and run.players <= _MOST_SEATS:
         aims += [StudyQuantity(study, "win_rate", seat + 1) for seat in range(run.players)]
     shown = list(dict.fromkeys(aims + subjects(study)[:3]))[:_MOST_FIGURES]
-    title = "Before and after" if len(runs) > 1 else "What it gives"
-    return _page(study, [choice], verdict, side_by_side(study, runs, shown, title))
+    return _page(study, [choice], verdict, side_by_side(study, runs, shown, "What it gives"))
 
 
 def _cell_to_use(study: Study, choice: Choice) -> str:

@@ -52,6 +52,6 @@ def sentences(clauses: Iterable[str]) -> list[str]:
     return [sentence(clause) for clause in clauses if clause]
 
 
-def leading(phrase: str, joint: str = ", ") -> str:
+def leading(phrase: str) -> str:
     """A phrase as the opening of a clause: "for four players, ". It is empty if the phrase is."""
-    return phrase and phrase.strip() + joint
+    return phrase and f"{phrase.strip()}, "

@@ -3,7 +3,7 @@
 from ...analysis.playtests.calibrate import Calibrated
 from ...analysis.playtests.plausibility import IMPLAUSIBLE, PLAUSIBLE, Check
 from ...measure.metrics import SHARE
-from ...measure.wording import counted, listed, rounded, setting_text
+from ...measure.wording import counted, rounded, setting_text
 from ..tables.text_table import TextTable
 
 _MOST_SETTINGS = 30
@@ -35,10 +35,7 @@ def _verdict(fit: Calibrated) -> str:
     span = f"between {_times(low)} and {_times(high)} times"
     if low <= 1 <= high:
         return f"The minutes may be right. {took}, but the truth could be anywhere {span}."
-    verdict = f"The minutes are too {'low' if low > 1 else 'high'}. {took}."
-    if _times(low) == _times(high):
-        return verdict
-    return f"{verdict} The truth is very likely {span}."
+    return f"The minutes are too {'low' if low > 1 else 'high'}. {took}. The truth is very likely {span}."
 
 
 def _seconds(seconds: float) -> str:
@@ -46,7 +43,9 @@ def _seconds(seconds: float) -> str:
     return f"{round(seconds, 1 if seconds >= 2 else 2):g}"
 
 
-def _length_finding(check: Check, unit: str) -> str:
+def _length_finding(check: Check | None, unit: str) -> str:
+    if not check:
+        return "The sheet has no lengths to hold against the model."
     means = f"{_short(check.observed[0], unit)} a game, against the model's {_short(check.expected[0])}"
     if check.verdict == PLAUSIBLE:
         undetectable = _short(check.undetectable, SHARE)
@@ -57,7 +56,9 @@ def _length_finding(check: Check, unit: str) -> str:
     return f"The lengths are not plausible: {fault}. Check the rules and the policy, or the minutes will still be off."
 
 
-def _winner_finding(check: Check) -> str:
+def _winner_finding(check: Check | None) -> str:
+    if not check:
+        return "The sheet has no winning seats to hold against the model."
     seats = range(len(check.observed))
     seat = max(seats, key=lambda n: (check.observed[n] - check.expected[n]) ** 2 / max(check.expected[n], 1e-9))
     wins = (
@@ -78,18 +79,7 @@ def findings(fit: Calibrated) -> list[str]:
     found = [_verdict(fit), f"To use your pace: {sets}"]
     if not 1 / _ODD_FACTOR < (fit.factor.value or 0) < _ODD_FACTOR:
         found.append("That is so far off that the sheet may hold seconds, hours or days where minutes are meant.")
-    lacking = []
-    if fit.lengths:
-        found.append(_length_finding(fit.lengths, fit.length_unit))
-    else:
-        lacking.append("lengths")
-    if fit.winners:
-        found.append(_winner_finding(fit.winners))
-    else:
-        lacking.append("winning seats")
-    if lacking:
-        found.append(f"The sheet has no {listed(lacking, joint='or')} to hold against the model.")
-    return found
+    return [*found, _length_finding(fit.lengths, fit.length_unit), _winner_finding(fit.winners)]
 
 
 def _pace_table(fit: Calibrated) -> TextTable:
@@ -104,11 +94,9 @@ def _pace_table(fit: Calibrated) -> TextTable:
 def _games_table(fit: Calibrated) -> TextTable:
     rows = [
         [setting_text(each.rules) or "all", f"{each.games:,}", f"{each.observed:,.1f}", f"{each.expected:,.1f}"]
-        for each in fit.settings[:_MOST_SETTINGS]
+        for each in fit.settings
     ]
-    more = len(fit.settings) - len(rows)
-    notes = [f"The JSON has {counted(more, 'more set')} of rules."] if more else []
-    return TextTable("Minutes a game", ["rules", "games", "yours", "expected"], rows, notes)
+    return TextTable("Minutes a game", ["rules", "games", "yours", "expected"], rows).abridged(_MOST_SETTINGS)
 
 
 def tables(fit: Calibrated) -> list[TextTable]:

@@ -1,16 +1,14 @@
 """The results of a tournament, an audit, a comparison and own cards, with their intervals."""
 
-from collections.abc import Callable
-
 from ...analysis import audit, tournament
 from ...analysis.differences import VERDICT_NOTE
 from ...measure.metrics import SHARE
-from ...measure.statistics import Estimate
 from ...measure.wording import (
     POINTS_OF_SHARE,
     UNDEFINED,
     bound_text,
     counted,
+    estimate_text,
     interval_text,
     setting_text,
     unit_of_change,
@@ -20,11 +18,11 @@ from ...store.records import Row, Study
 from ..findings.pairs import Pair, audited_pairs, card_pair, compared_pairs, point_of
 from ..phrases.policies import has_solved_policy
 from ..phrases.quantities import StudyQuantity
-from .runs import cell, heading, own_metrics_tables
+from .runs import heading, own_metrics_tables
 from .text_table import TextTable
 
-CARD_METRICS = ("length", "seat_gap", "comeback_rate")  # what an own card is first judged by
 _MOST_COMPARED = 4
+_POINTS_NOTE = "A change in a share is in percentage points."
 
 
 def of_tournament(study: Study) -> list[TextTable]:
@@ -62,71 +60,47 @@ def of_audit(study: Study) -> list[TextTable]:
     rows = []
     for pair in audited_pairs(study):
         win = pair.shift("win_rate")
-        wins = f"{cell(win.estimate, POINTS_OF_SHARE)} (seat {win.seat})"
-        length = cell(pair.shift("length").estimate, unit)
+        wins = f"{estimate_text(win.estimate, POINTS_OF_SHARE)} (seat {win.seat})"
+        length = estimate_text(pair.shift("length").estimate, unit)
         rows.append([pair.after.setting[audit.RULING], audit.verdict(study, pair.rows), wins, length])
     header = ["played the other way", "verdict", "change in win rate (points)", f"change in length ({unit})"]
     return [TextTable("Rulings, by how much they matter", header, rows, labels=2), *own_metrics_tables(study)]
 
 
-def _figure_rows(study: Study, pair: Pair, write: Callable[[Estimate, str], str]) -> list[list[str]]:
-    """For each figure: its name, the verdict, both sides as `write` gives them, and the change."""
+def _figure_by_figure(study: Study, title: str, pair: Pair, sides: list[str], note: str) -> TextTable:
+    """Each figure of a pair, with its verdict, both sides and the change."""
     rows = []
     for _, figure, _, verdict in pair.rows:
-        quantity = StudyQuantity(study, *figure[:2])
+        quantity = StudyQuantity(study, figure.metric, figure.seat)
         unit = quantity.unit
-        sides = (write(run.figures.get(*figure[:2]), unit) for run in (pair.before, pair.after))
-        rows.append([heading(quantity.bare.label, unit), verdict, *sides, cell(figure.estimate, unit_of_change(unit))])
-    return rows
+        both = (estimate_text(quantity.estimate(run), unit) for run in (pair.before, pair.after))
+        change = estimate_text(figure.estimate, unit_of_change(unit))
+        rows.append([heading(quantity.bare.label, unit), verdict, *both, change])
+    return TextTable(title, ["figure", "verdict", *sides, "change"], rows, [note], labels=2)
 
 
 def of_compare(study: Study) -> list[TextTable]:
     """Every figure on both sides, for each of the first few points."""
     pairs = compared_pairs(study)
-    header = ["figure", "verdict", "A", "B", "change"]
-    notes = ["A change in a share is in percentage points."]
+    note = _POINTS_NOTE
     if len(pairs) > _MOST_COMPARED:
-        notes.append(f"summary.csv has all {len(pairs):,} points.")
+        note += f" summary.csv has all {len(pairs):,} points."
     return [
-        TextTable(
-            setting_text(point_of(pair.after)) or "Figure by figure",
-            header,
-            _figure_rows(study, pair, value_text),
-            notes,
-            2,
-        )
+        _figure_by_figure(study, setting_text(point_of(pair.after)) or "Figure by figure", pair, ["A", "B"], note)
         for pair in pairs[:_MOST_COMPARED]
     ]
 
 
-def cards_in_full(study: Study) -> TextTable:
-    """Every figure with and without each own card. Unfinished games are left out while there are none."""
-    rows = []
+def of_own_cards(study: Study) -> list[TextTable]:
+    """How each own card fares in play, and then every figure with it and without it."""
+    uses = []
+    changes = []
     for card in study.own_cards:
-        pair = card_pair(study, card)
-        if not (pair.before.unfinished or pair.after.unfinished):
-            pair = pair._replace(rows=[row for row in pair.rows if row.figure.metric != "unfinished"])
-        rows += [[card.name, *row] for row in _figure_rows(study, pair, cell)]
-    header = ["card", "figure", "verdict", "with it", "without it", "change"]
-    return TextTable("With and without each card", header, rows, [VERDICT_NOTE], labels=3)
-
-
-def cards_in_brief(study: Study) -> TextTable:
-    """How each own card fares in play, and the chief changes without it."""
-    metrics = list(map(study.game.metric, CARD_METRICS))
+        uses.append([card.name, *map(estimate_text, card.use, ("", SHARE, ""))])
+        title, pair = f"With and without {card.name}", card_pair(study, card)
+        changes.append(_figure_by_figure(study, title, pair, ["with it", "without it"], _POINTS_NOTE))
     header = ["card", "drawn (per game)", "succeeds", "banks per draw (points)"]
-    header += [f"without it: {heading(metric.label, metric.unit)}" for metric in metrics]
-    rows = []
-    for card in study.own_cards:
-        row = [card.name]
-        for estimate, unit in zip(card.use, ("", SHARE, ""), strict=True):
-            row.append("" if estimate.value is None else cell(estimate, unit))
-        for metric in metrics:
-            shift = card_pair(study, card).shift(metric.name)
-            sign = "+" if (shift.value or 0) > 0 else ""
-            row.append("" if card.unplayable else sign + cell(shift.estimate, unit_of_change(metric.unit)))
-        rows.append(row)
-    return TextTable("What each own card does, and what changes without it", header, rows, [_cards_method(study)])
+    return [TextTable("What each own card does", header, uses, [_cards_method(study), VERDICT_NOTE]), *changes]
 
 
 def _cards_method(study: Study) -> str:
@@ -138,6 +112,5 @@ def _cards_method(study: Study) -> str:
     return (
         f"From {games} with each card and as many without, on shared luck.{where}{frozen} "
         "Points count as banked by the last card drawn, so there is no such figure for a card whose reward is "
-        "carried on, wins the game or only costs a rival. "
-        "Changes in a share are in percentage points."
+        "carried on, wins the game or only costs a rival."
     )

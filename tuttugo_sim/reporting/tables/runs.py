@@ -3,11 +3,9 @@
 from collections.abc import Collection
 
 from ...measure.metrics import SHARE
-from ...measure.statistics import Estimate
 from ...measure.tables import FigureTable, StrategyCard
 from ...measure.wording import (
     counted,
-    display_scale,
     estimate_text,
     interval_text,
     listed,
@@ -35,13 +33,8 @@ _BRIEF = (
 )
 
 
-def cell(estimate: Estimate, unit: str) -> str:
-    """A figure and its interval. The unit is left to the column's heading, unless it is a per cent sign."""
-    return estimate_text(estimate, SHARE) if unit == SHARE else estimate_text(estimate.scaled(display_scale(unit)), "")
-
-
 def heading(label: str, unit: str) -> str:
-    """The heading for cells of this unit."""
+    """The heading for cells of this unit, which have no unit but a per cent sign."""
     return label if unit == SHARE else with_unit(label, unit)
 
 
@@ -87,22 +80,22 @@ def settings_table(study: Study) -> TextTable:
     """The figures that the study is about, for each of its settings."""
     if not study.columns:
         return brief_table(study)
-    return _by_setting(study, "Setting by setting", subjects(study), with_targets=bool(study.targets))
+    return _by_setting(study, "Setting by setting", subjects(study))
 
 
 def own_metrics_tables(study: Study) -> list[TextTable]:
     """The own metrics, if there are any, for a question whose tables have no place for them."""
     shown = [StudyQuantity(study, name) for name in study.own_names]
-    return [_by_setting(study, "Own metrics", shown, with_targets=False)] if shown else []
+    return [_by_setting(study, "Own metrics", shown)] if shown else []
 
 
-def _by_setting(study: Study, title: str, shown: list[StudyQuantity], with_targets: bool) -> TextTable:
+def _by_setting(study: Study, title: str, shown: list[StudyQuantity]) -> TextTable:
     header = study.columns + [heading(each.bare.label, each.unit) for each in shown]
-    if with_targets:
+    if study.targets:
         header.append("targets")
     rows = []
     for run in study.runs[:_MOST_SETTINGS]:
-        figures = [cell(each.estimate(run), each.unit) for each in shown]
+        figures = [estimate_text(each.estimate(run), each.unit) for each in shown]
         row = [*map(typed, run.setting.values()), *figures, study.verdict(run)]
         rows.append(row[: len(header)])
     notes = []
@@ -117,7 +110,7 @@ def curve_table(table: FigureTable, most_rows: int = MOST_ROWS) -> TextTable:
     header = [table.index_label, *(heading(series.label, series.unit) for series in table.series)]
     rows = []
     for place, name in enumerate(table.index[:most_rows]):
-        rows.append([str(name), *(cell(series.estimates[place], series.unit) for series in table.series)])
+        rows.append([str(name), *(estimate_text(series.estimates[place], series.unit) for series in table.series)])
     notes = [table.definition]
     if len(table.index) > most_rows:
         notes.append(f"The first {most_rows} rows of {len(table.index):,}.")

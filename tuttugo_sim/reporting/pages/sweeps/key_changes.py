@@ -84,7 +84,7 @@ def _against(lead: Effect, told: Change, before: RunRecord, after: RunRecord) ->
     if key == VARIANT:
         return differs and f"{grid.values_phrase(key, [after])} has {differs}"
     if change and {before, after} != {told.before, told.after}:
-        return f"{leading(lead.where, ' and ')}with {differs}, {change.instead}"
+        return f"{leading(lead.where)}with {differs}, {change.instead}"
     return differs
 
 
@@ -94,7 +94,7 @@ def _price(lead: Effect, before: RunRecord, ends: list[RunRecord], told: list[Ef
     pairs = []
     for end in ends:
         if end is not before:
-            where = f"{leading(lead.where, ' and ')}with {grid.values_phrase(key, [end])}{old}"
+            where = f"{leading(lead.where)}with {grid.values_phrase(key, [end])}{old}"
             pairs.append((where, every_change(study, before, end)))
     return price_of(pairs, [each.quantity for each in told])
 
