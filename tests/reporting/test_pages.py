@@ -35,8 +35,8 @@ def test_a_handicap_comes_with_its_price_though_the_time_is_not_shown():
     sweep, targets = {"starting_dd": [[4, 4, 4, 4], [6, 7, 7, 7]]}, {"seat_gap": {"max": 0.025}}
     for ask in (ts.tune, ts.sweep):
         page = page_of(ask("tuttugo", sweep=sweep, targets=targets, show=["seat_gap"], games=200_000))
-        assert "6 DD for seat 1 and 7 DD for everyone else" in page.answer
-        assert page.against.endswith("in place of 4") or "in place of 4;" in page.against
+        assert "6/7/7/7 DD by seat" in page.answer
+        assert "in place of 4 DD" in page.against
         assert page.price.startswith("a game takes 10 minutes, not 4.3")
 
 
@@ -51,8 +51,8 @@ def test_the_ante_changes_the_length_and_nobodys_chances():
     result = ts.sweep("tuttugo", sweep={"ante_step": [0, 1]}, show=["length", "win_rate.1"], games=50_000)
     first, second = page_of(result).verdict
     flat, rising = exact("length", ante_step=0), exact("length")
-    figures = f"{rising:.0f} rounds with an ante step of 1 DD, against {flat:.0f} with none"
-    assert first == f"A steeper ante gives shorter games: {figures}."
+    figures = f"a game lasts {rising:.0f} rounds with an ante step of 1 DD, against {flat:.0f} with"
+    assert first.startswith(f"A steeper ante gives shorter games: {figures}")
     assert re.fullmatch(
         r"Changing the ante's step has no clear effect on seat 1's wins: .* under 0\.\d+ games in 100.", second
     )
@@ -76,7 +76,7 @@ def test_noise_picks_no_best_and_no_effect():
 
 
 def test_the_best_way_to_play_leads():
-    assert STUDIES["best play"]().findings[0].startswith("Seat 2 does best banking at 350.")
+    assert STUDIES["best play"]().findings[0].startswith("Seat 2 does best with banking at 350 ")
 
 
 def test_a_tournament_is_told_against_one_rival_whoever_else_enters():
@@ -88,7 +88,7 @@ def test_a_tournament_is_told_against_one_rival_whoever_else_enters():
 
 def test_players_who_are_the_same_are_no_finding():
     result = STUDIES["decisions"]()
-    assert result.findings[0].startswith("Bigger bonuses change decisions, not only scores.")
+    assert result.findings[0].startswith("Changing the bonus values changes decisions, not only scores.")
     assert not any("no clear effect" in each.lower() for each in result.findings)
 
 
@@ -137,14 +137,14 @@ def test_a_second_key_that_decides_the_effect_is_named():
 def test_an_effect_that_goes_both_ways_says_where():
     variants = {"well": {}, "badly": {"policies": ["likeliest", "unlikeliest", "likeliest", "likeliest"]}}
     result = ts.sweep("tuttugo", variants=variants, sweep={"die.blue": [1, 3]}, show=["win_rate.2"], games=50_000)
-    assert any(each.startswith("More blue faces give seat 2 more wins with “well”") for each in result.findings)
+    assert any(each.startswith("With “well”, more blue faces give seat 2 more wins") for each in result.findings)
 
 
 def test_an_own_card_takes_the_verdict(no_drawing):
     gift = {"cards.big_gift": {"count": 10, "task": "gift", "bonus": 3000}}
     page = page_of(ts.run("fill-or-bust", rules=gift, games=3000, out="out"))
     assert page.verdict[0].startswith("The Big Gift card gives shorter games")
-    assert page.against == "10 Big Gift cards in place of none"
+    assert page.against == "10 Big Gift cards in place of no Big Gift cards"
 
 
 def test_a_house_rule_is_named_with_what_it_does():
@@ -157,7 +157,7 @@ def test_a_comparison_lists_its_other_changes_largest_first():
     result = STUDIES["compare"]()
     study = result._study
     sizes = {each.instead: each.size for each in every_change(study, *compared_pairs(study)[0])}
-    told = [size for text in page_of(result).more for clause, size in sizes.items() if text == sentence(clause)]
+    told = [size for text in page_of(result).further for clause, size in sizes.items() if text == sentence(clause)]
     assert len(told) > 2
     assert told == sorted(told, reverse=True)
 
@@ -206,7 +206,7 @@ def test_each_preset_is_set_against_its_own_rules():
     page = page_of(ts.tune("fill-or-bust", sweep=sweep, for_each="preset", targets=targets, games=1000))
     assert [row[1] for row in page.exhibit.rows] == ["keep 10,000", "10,000"]
     assert page.exhibit.header[-1].endswith("with the printed rules")
-    assert "a goal of 10,000 in place of 6,000" in page.against
+    assert "a goal of 10,000 in place of a goal of 6,000" in page.against
 
 
 def test_players_who_cannot_adapt_show_nothing_about_decisions():
@@ -229,9 +229,10 @@ def test_the_clock_changes_no_game_and_that_is_no_finding():
     assert "wins" not in " ".join(ts.sweep("tuttugo", sweep={"pace.round": [10, 20]}, games=500).findings)
 
 
-def test_variants_without_the_printed_rules_say_what_they_change():
+def test_variants_without_the_printed_rules_are_set_against_each_other():
     page = page_of(ts.sweep("tuttugo", variants={"quick": {"stake": 2}, "long": {"starting_dd": 8}}, games=500))
-    assert page.against == "“long” has 8 DD in place of 4; “quick” has a chip price of 2 DD in place of 1"
+    assert page.base == "“quick”"
+    assert page.against.startswith("“long” has 8 DD in place of 4 DD and a chip price of 1 DD")
 
 
 def test_a_mean_over_some_games_says_so():

@@ -179,12 +179,6 @@ def test_bars_start_at_zero_and_the_ante_is_on_a_plain_axis():
     pyplot.close("all")
 
 
-def test_no_figure_repeats_another(no_drawing):
-    ts.sweep("tuttugo", sweep={"stake": [1, 2]}, show=["minutes", "length"], games=500, out="out")
-    titles = [path.read_text("utf-8") for path in Path("out/figures").iterdir()]
-    assert len(titles) == len(set(titles))
-
-
 def test_plots_return_their_axes(folders):
     result, (_, ax) = ts.load(folders / "one key"), pyplot.subplots()
     assert result.plot("largest_pot", ax=ax) is ax

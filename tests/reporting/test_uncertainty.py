@@ -55,7 +55,7 @@ def test_an_undefined_figure_is_never_equal():
 def test_an_undefined_change_is_not_noise():
     result = ts.compare({"game": "tuttugo"}, ENDLESS, games=1000, targets={"length": {"max": 9}})
     assert (result.changes.verdict == "undefined").equals(result.changes.value.isna())
-    assert "29 are undefined" in said(result)
+    assert "undefined for 29" in said(result)
     assert "On side B, undefined, as no game finished" in said(result)
     assert result.met is False
 
@@ -71,7 +71,7 @@ def test_nothing_is_harmless_or_equal_if_no_game_finishes(ask):
 def test_no_different_has_a_bound():
     variants = {"printed": {}, "slow": {"pace.round": 20}}
     result = ts.sweep("tuttugo", variants=variants, show=["length"], games=1000)
-    assert "No variant has a clear effect on game length: any change is under 0." in result.findings[0]
+    assert "has no clear effect on game length: any change is under 0." in result.findings[0]
     assert "could still hide" in said(ts.compare({"stake": 1}, {"ante_cap": 6}, games=300))
     assert "any change in a seat's wins is under" in said(ts.audit("tuttugo", games=300, metrics="core"))
 

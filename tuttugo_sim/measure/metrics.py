@@ -224,11 +224,16 @@ def common_metrics(unit: str) -> tuple[Metric, ...]:
 
 def counted_metric(name: str, label: str, unit: str, definition: str, count: Callable[[Any], int]) -> Metric:
     """A metric that is counted from the rules, and not simulated."""
-
-    def estimate(rules: Rules, tally: Tally, seat: int | None) -> Estimate:
-        return statistics.exact(count(rules))
-
-    return Metric(name, label, unit, definition, estimate, smooth=False, from_core=True, count=count)
+    return Metric(
+        name,
+        label,
+        unit,
+        definition,
+        lambda rules, tally, seat: statistics.exact(count(rules)),
+        smooth=False,
+        from_core=True,
+        count=count,
+    )
 
 
 def lead_metrics(lead: str, comeback: str, among: str = "finished") -> tuple[Metric, ...]:

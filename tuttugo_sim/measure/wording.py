@@ -53,9 +53,11 @@ def estimate_text(estimate: Estimate, unit: str) -> str:
     """The figure and its interval for a table: "17.32 ± 0.02", or both ends if they are lopsided."""
     if estimate.value is None or not estimate.margin:
         return value_text(estimate, unit)
+    value, _, high, margin = _digits(estimate, unit)
+    if estimate.value == estimate.low == 0 and high:
+        return f"0{_sign(unit)} (under {high}{_sign(unit)})"
     if not estimate.low or estimate.high is None or estimate.high - estimate.low < 1.7 * estimate.margin:
         return f"{value_text(estimate, unit)} ({interval_text(estimate, unit)})"
-    value, *_, margin = _digits(estimate, unit)
     return f"{value} ± {margin}{_sign(unit)}"
 
 

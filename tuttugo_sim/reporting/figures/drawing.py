@@ -31,11 +31,6 @@ class Plot:
     height: float  # of each panel, in inches
     is_extra: bool = False  # it adds little, so it is drawn only on request
 
-    @property
-    def alt(self) -> str:
-        """The text for a reader who cannot see it."""
-        return f"{self.title.rstrip('.')}. {self.shows}"
-
 
 def plain(text: object, width: int = 200, longest: int = 200) -> str:
     """Text wrapped to a width, which matplotlib will not take for mathematics or hide from a legend."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib import colormaps, colors, patches, ticker
+from matplotlib import colormaps, colors, ticker
 from matplotlib.axes import Axes
 
 from ...measure.metrics import SHARE
@@ -136,8 +136,3 @@ def heatmap(
         bar = ax.figure.colorbar(image, ax=ax, pad=0.02)
         bar.minorticks_off()
         with_commas(bar.ax.yaxis)
-
-
-def outline(ax: Axes, row: int, column: int) -> None:
-    """Draws round one cell of a heat map."""
-    ax.add_patch(patches.Rectangle((column - 0.46, row - 0.43), 0.92, 0.86, fill=False, linewidth=1.6, clip_on=False))

@@ -53,8 +53,7 @@ def _win_rate_plot(study: Study, run: RunRecord) -> Plot | None:
     names = [f"seat {seat}" for seat in seats]
     panel = partial(wins_panel, names, wins, texts, edge.fair, "wins in 100 games")
     shows = f"Each seat's wins. {marks.WHISKERS}" if run.games else "Each seat's wins."
-    title = edge.headline if edge.is_real else fairness(study, run)
-    return Plot("win_rate", sentence(title), shows, [panel], 0.9 + 0.3 * run.players)
+    return Plot("win_rate", sentence(fairness(study, run)), shows, [panel], 0.9 + 0.3 * run.players)
 
 
 def _length_plot(study: Study, run: RunRecord) -> Plot | None:
@@ -138,10 +137,8 @@ def _table_plot(table: FigureTable) -> Plot:
     panel, height = (_curves_panel, 2.5) if is_curve(table) else (_bars_panel, 0.9 + 0.26 * len(table.index))
     panels = []
     for group in sorted(by_unit.values(), key=len, reverse=True):
-        if len(group) == 1:
-            panels.append(partial(panel, [("", table, group[0])], group[0].label))
-        else:
-            panels.append(partial(panel, [(series.label, table, series) for series in group], "amount"))
+        named = [(series.label, table, series) for series in group]
+        panels.append(partial(panel, named, "amount" if group[1:] else group[0].label))
     return Plot(table.name, table.title, table.definition, panels, height)
 
 

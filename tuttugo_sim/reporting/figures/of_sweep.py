@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
 
 from ...experiment.goals.targets import MET, MOST_UNFINISHED, Quantity, overall
 from ...experiment.sweep.keys import VARIANT
@@ -26,7 +27,7 @@ from ..phrases.quantities import StudyQuantity
 from ..tables.exhibits import footnotes
 from ..tables.text_table import evenly_spread
 from . import marks
-from .drawing import Plot, plain
+from .drawing import Panel, Plot, plain
 from .marks import COLOURS, GREY
 from .of_run import is_curve, overlaid_plot
 
@@ -67,12 +68,7 @@ def of_sweep(study: Study) -> list[Plot]:
     if len(study.runs) == 1:
         return []
     grid = SweepGrid(study)
-    plots = []
-    for quantity in grid.subjects:
-        plot = _sweep_plot(grid, quantity)
-        plot.is_extra = not any(map(quantity.is_telling, study.runs))
-        plots.append(plot)
-    return plots + _curves(grid)
+    return [_sweep_plot(grid, quantity) for quantity in grid.subjects] + _curves(grid)
 
 
 def _curves(grid: SweepGrid) -> list[Plot]:
@@ -88,27 +84,31 @@ def _curves(grid: SweepGrid) -> list[Plot]:
 
 def _sweep_plot(grid: SweepGrid, quantity: StudyQuantity) -> Plot:
     study, (*others, key) = grid.study, grid.keys
-    plot = partial(Plot, quantity.plot_name, _title(grid, quantity))
-    what = capital(quantity.heading)
     notes = footnotes(_short_texts(quantity, study.runs))
-    shows = f"{what} by {key_heading(study, key)}."
+    by = key_heading(study, key)
+    panels: list[Panel]
     if grid.is_numeric(key) and (not others or (others == [VARIANT] and len(grid.axes[VARIANT]) <= _MOST_LINES)):
-        return plot(" ".join([shows, marks.BAND, *notes]), [partial(_lines_panel, grid, key, quantity)], 3)
-    if not others:
-        panel = partial(_bars_panel, quantity, key_heading(study, key), grid.labels(key, study.runs))
-        return plot(" ".join([shows, marks.WHISKERS, *notes]), [panel], marks.rows_height(len(study.runs)))
-
-    longest = sorted(grid.keys, key=lambda key: -len(grid.axes[key]))[:2]
-    down, across = sorted(longest, key=grid.is_numeric)  # long labels, and the longer axis, read better down the side
-    sheets = np.moveaxis(grid.runs, [grid.keys.index(down), grid.keys.index(across)], [-2, -1])
-    sheets = sheets.reshape(-1, *sheets.shape[-2:])
-    shown = sheets[evenly_spread(len(sheets), _MOST_PANELS)]
-    if len(shown) < len(sheets):
-        notes.append(f"{len(shown)} of {len(sheets):,} panels are shown.")
-    shows = f"{what} by {key_heading(study, down)} and {key_heading(study, across)}."
-    panels = [partial(_heatmap_panel, grid, down, across, sheet, quantity) for sheet in shown]
-    height = 1.2 + (0.28 if grid.is_numeric(down) else 0.42) * min(len(grid.axes[down]), marks.MOST_ROWS)
-    return plot(" ".join([shows, *_heatmap_notes(quantity), *notes]), panels, height)
+        notes.insert(0, marks.BAND)
+        panels, height = [partial(_lines_panel, grid, key, quantity)], 3.0
+    elif not others:
+        notes.insert(0, marks.WHISKERS)
+        panels = [partial(_bars_panel, quantity, by, grid.labels(key, study.runs))]
+        height = marks.rows_height(len(study.runs))
+    else:
+        longest = sorted(grid.keys, key=lambda key: -len(grid.axes[key]))[:2]
+        down, across = sorted(longest, key=grid.is_numeric)  # long labels and the longer axis read better down the side
+        by = f"{key_heading(study, down)} and {key_heading(study, across)}"
+        sheets = np.moveaxis(grid.runs, [grid.keys.index(down), grid.keys.index(across)], [-2, -1])
+        sheets = sheets.reshape(-1, *sheets.shape[-2:])
+        shown = sheets[evenly_spread(len(sheets), _MOST_PANELS)]
+        notes += _heatmap_notes(quantity)
+        if len(shown) < len(sheets):
+            notes.append(f"{len(shown)} of {len(sheets):,} panels are shown.")
+        panels = [partial(_heatmap_panel, grid, down, across, sheet, quantity) for sheet in shown]
+        height = 1.2 + (0.28 if grid.is_numeric(down) else 0.42) * min(len(grid.axes[down]), marks.MOST_ROWS)
+    shows = " ".join([f"{capital(quantity.heading)} by {by}.", *notes])
+    is_blank = not any(map(quantity.is_telling, study.runs))
+    return Plot(quantity.plot_name, _title(grid, quantity), shows, panels, height, is_extra=is_blank)
 
 
 def _title(grid: SweepGrid, quantity: StudyQuantity) -> str:
@@ -209,7 +209,7 @@ def _heatmap_panel(grid: SweepGrid, down: str, across: str, sheet: Any, quantity
         at for at, run in np.ndenumerate(sheet) if targets and overall(targets, list(run.figures), study.stretch) == MET
     ]
     for row, column in met[:_MOST_OUTLINED]:
-        marks.outline(ax, row, column)
+        ax.add_patch(Rectangle((column - 0.46, row - 0.43), 0.92, 0.86, fill=False, linewidth=1.6, clip_on=False))
     rest = setting_phrase(study, grid.apart_from(runs[0], down, across))
     title = capital(quantity.heading) + (rest and f", with {rest}")
     ax.set(ylabel=plain(key_heading(study, down), 24), xlabel=plain(key_heading(study, across)), title=plain(title, 44))

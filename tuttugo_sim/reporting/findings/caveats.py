@@ -51,8 +51,9 @@ def _without_value(runs: Sequence[RunRecord], shown: Collection[StudyQuantity]) 
 
 def _few_games(runs: Sequence[RunRecord]) -> str:
     most = max(run.games or _FEW_GAMES for run in runs)
-    warning = f"this rests on only {counted(most, 'game')} a setting, so luck weighs heavily. Play more."
-    return warning if most < _FEW_GAMES else ""
+    if most >= _FEW_GAMES:
+        return ""
+    return f"this rests on only {counted(most, 'game')} a run, so luck weighs heavily. Play more."
 
 
 def _pace(study: Study, shown: Collection[StudyQuantity]) -> str:

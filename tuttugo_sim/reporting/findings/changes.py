@@ -27,24 +27,22 @@ class Change:
         self.family = quantity.family
         self.before = before
         self.after = after
-        old, new = quantity.value(before), quantity.value(after)
-        self.values = old, new
+        self.values = old, new = quantity.value(before), quantity.value(after)
 
         if judged and not (self.is_skewed and self.family == FAIRNESS):
-            estimate, is_clear = judged.figure.estimate, judged.verdict != NOISE
+            estimate, self.is_clear = judged.figure.estimate, judged.verdict != NOISE
         else:
             # Games that nobody wins take from every seat alike, and that is no unfairness.
             sides = (quantity.estimate(run).scaled(1 / (1 - quantity.unwon(run))) for run in (before, after))
             estimate, chance = independent(*sides)
-            is_clear = chance * looks < RISK and (new - old) * (estimate.value or 0) > 0
+            self.is_clear = chance * looks < RISK and (new - old) * (estimate.value or 0) > 0
         self.estimate = estimate
         self.reach = estimate.reach  # the largest that its interval allows
         self.rises = (estimate.value or 0) > 0
         self.amount = abs(estimate.value or 0)
         self.least = least_change(quantity.unit, old, new) or LEAST_RATIO  # that would matter
         self.size = self.amount / self.least
-        self.is_clear = is_clear  # it stands out from noise
-        self.is_real = is_clear and self.size >= 1
+        self.is_real = self.is_clear and self.size >= 1  # it stands out from noise, and matters
 
     @property
     def is_skewed(self) -> bool:

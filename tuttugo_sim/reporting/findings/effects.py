@@ -130,19 +130,20 @@ class Effect:
             return f"{where}{doing(noun, turns)} with {grid.values_phrase(key, trend.turn)}"
         if not (trend.is_steady or trend.movers):
             return f"{where}{doing(noun, 'move')} both up and down with {the(words.noun)}"
-        cause = words.more if trend.is_steady else grid.values_phrase(key, trend.movers, "and")
+        cause = words.more if trend.is_steady else grid.values_phrase(key, trend.movers)
         return f"{where}{doing(cause, 'give')} {trend.change.direction}"
 
     def finding(self) -> str:
         """The effect as a sentence, with the figures that show it."""
         if self.trend and self.is_real:
-            return sentence(f"{self.headline()}: {self.proof(self.trend.change)}")
+            where = "" if self.is_local else leading(self.where)  # or the headline has it
+            return sentence(f"{self.headline()}: {where}{self.proof(self.trend.change)}")
         return sentence(self.headline())
 
     def proof(self, change: Change) -> str:
         """The figures at both ends of a change, each with its value of the key."""
         new, old = (self.grid.values_phrase(self.key, [run]) for run in (change.after, change.before))
-        return f"{leading(self.where)}{change.clause} with {new}, against {change.was} with {old}"
+        return f"{change.clause} with {new}, against {change.was} with {old}"
 
 
 def _can_be_news(key: str, quantity: StudyQuantity) -> bool:

@@ -79,9 +79,9 @@ class SweepGrid:
             labels.append(label)
         return labels
 
-    def values_phrase(self, key: str, runs: Iterable[RunRecord], joint: str = "or") -> str:
+    def values_phrase(self, key: str, runs: Iterable[RunRecord]) -> str:
         """The runs' values of the key: "four or five players"."""
-        return values_phrase(self.study, key, [run.setting[key] for run in runs], self.axes[key], joint)
+        return values_phrase(self.study, key, [run.setting[key] for run in runs], self.axes[key])
 
     def settings_phrase(self, runs: Iterable[RunRecord]) -> str:
         """The runs' settings, with the preposition: "for four or five players"."""

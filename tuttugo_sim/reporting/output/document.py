@@ -35,8 +35,6 @@ class Section:
     plots: Sequence[Plot] = ()
     tables: Sequence[TextTable] = ()  # a long one is folded, and one with no rows is left out
     examples: Sequence[Example] = ()
-    command: str = ""
-    command_in_folder: bool = False
 
     def __bool__(self) -> bool:
         return any((self.markdown, self.points, self.plots, self.examples, *(table.rows for table in self.tables)))
@@ -46,7 +44,7 @@ class Section:
 class Document:
     """A whole report."""
 
-    title: str
+    study: Study  # for its title, and for its command, which ends the last section
     page: Page
     figure: Plot | None  # in place of the page's table
     footer: str  # of the first page
@@ -77,12 +75,12 @@ def document(study: Study, presentation: Presentation) -> Document:
         Section("What else the games show", points=page.further, plots=list(of_study.values())),
     ]
     if study.own_cards:
-        sections.append(_own_cards(study, page))
+        sections.append(_own_cards(study))
     sections.append(_figures_in_full(study, presentation))
     if presentation.shows_how_it_plays:
         sections.append(_closer_look(study, presentation, list(of_run.values())))
-    sections += [_at_the_table(study, page), _assumed(study), _to_reproduce(study)]
-    return Document(study.title, page, figure, _footer(study, page), list(filter(None, sections)))
+    sections += [_at_the_table(study), _assumed(study), _to_reproduce(study)]
+    return Document(study, page, figure, _footer(study, page), list(filter(None, sections)))
 
 
 def _footer(study: Study, page: Page) -> str:
@@ -102,8 +100,8 @@ def _footer(study: Study, page: Page) -> str:
     return " ".join([f"{played}, {basis}", *terms])
 
 
-def _own_cards(study: Study, page: Page) -> Section:
-    points = [card.finding for card in own_cards.cards_of(study) if card.finding != page.answer]
+def _own_cards(study: Study) -> Section:
+    points = [card.finding for card in own_cards.cards_of(study)]
     tables = differences.of_own_cards(study)
     return Section("What each own card is worth", points=points, plots=of_own_cards(study), tables=tables)
 
@@ -121,9 +119,9 @@ def _closer_look(study: Study, presentation: Presentation, plots: list[Plot]) ->
     return Section("A closer look", f"How the game plays{where}.", plots=plots, tables=tables)
 
 
-def _at_the_table(study: Study, page: Page) -> Section:
+def _at_the_table(study: Study) -> Section:
     tables = [figures_table(study, "How often each rule comes into play", study.game.frequencies)]
-    if study.card and card_table(study.card) != page.exhibit:
+    if study.card:
         tables.append(card_table(study.card))
     return Section("At the table", tables=tables, examples=study.examples)
 
@@ -144,4 +142,4 @@ def _to_reproduce(study: Study) -> Section:
     if seeds:
         points.append(f"Seed: {listed(seeds)}.")
     points.append(f"Made with {', '.join(map(' '.join, study.versions.items()))}.")
-    return Section("To reproduce it", points=points, command=study.command, command_in_folder=study.command_in_folder)
+    return Section("To reproduce it", points=points)

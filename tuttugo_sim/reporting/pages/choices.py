@@ -79,11 +79,6 @@ def recommended(study: Study) -> list[Choice]:
     return [Choice(study, each) for each in study.recommendations]
 
 
-def is_one_setting(choices: Sequence[Choice]) -> bool:
-    """Whether the same values are chosen in all these cases."""
-    return len({typed(each.chosen) for each in choices}) == 1
-
-
 def base_phrase(study: Study, keys: Sequence[str]) -> str:
     """The base rules. Where one key is in question, its value says more than "the printed rules"."""
     is_plain = len(keys) == 1 and keys[0] in study.base_rules.flat() and PRESET not in set(study.columns) - set(keys)

@@ -79,7 +79,8 @@ def _verdict(ranking: Ranking) -> list[str]:
     if ranking.verdicts[best, second] == EQUAL:
         return [first, f"these games cannot tell it from {names[second]}: {ranking.hidden_edge([(best, second)])}"]
     others = [label for label in ranking.against_rival if label != best and (label, rival) in ranking.shares]
-    return [first, *(ranking.wins(label, rival) for label in others[:1])]
+    ends = dict.fromkeys(others[:1] + others[-1:])
+    return [first, listed(ranking.wins(label, rival) for label in ends)]
 
 
 def _steps(ranking: Ranking) -> list[str]:

@@ -15,6 +15,7 @@ from ..phrases.keys import (
     PLAYERS,
     key_heading,
     key_noun,
+    setting_phrase,
     value_name,
     value_phrase,
     where_phrase,
@@ -42,11 +43,18 @@ def nothing_found(study: Study, nearest: Choice, is_open: bool = False) -> list[
     return [f"{which} {aim}", f"the nearest is {nearest.phrase}{nearest.where}, where {why_not(study, nearest.run)}"]
 
 
-def what_to_use(some: Sequence[Choice]) -> str:
-    """As in "use 5 DD for three players and 3 DD for six players". Where that would be long, the table has it."""
-    if len(some) > _MOST_LISTED or (some[1:] and len(some[0].run.setting) > 2):
+def what_to_use(study: Study, some: Sequence[Choice]) -> str:
+    """As in "use 5 DD for three players and 3 for six players". Where that would be long, the table has it."""
+    first, *others = some
+    if not others:
+        return f"use {first.phrase}{first.where}"
+    is_plain = len(first.chosen) == len(first.given) == 1 and all(None not in each.chosen.values() for each in some)
+    if len(some) > _MOST_LISTED or not is_plain:
         return "the table gives the setting to use in each case"
-    return f"use {listed(each.phrase + each.where for each in some)}"
+    (key,) = first.chosen
+    parts = [setting_phrase(study, first.chosen) + first.where]
+    parts += [value_name(study, key, each.chosen[key]) + each.where for each in others]
+    return f"use {listed(parts)}"
 
 
 def lack(study: Study, choices: Sequence[Choice]) -> str:

@@ -100,7 +100,7 @@ def _verdict_by_case(study: Study, choices: list[Choice]) -> list[str]:
     if len({each.advice for each in met}) == 1:
         advice = f"{met[0].advice} {cases_phrase(met, choices)}"
     else:
-        advice = what_to_use([each for each in met if not (each.found.is_level and each.keeps_base)] or met)
+        advice = what_to_use(study, [each for each in met if not (each.found.is_level and each.keeps_base)] or met)
     return ["; ".join(filter(None, [advice, lack(study, choices)])), _what_they_give(study, met)]
 
 

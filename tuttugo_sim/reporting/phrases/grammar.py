@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from ...measure.wording import capital
+
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _LONGEST_NAME = 48
 
@@ -44,7 +46,7 @@ def doing(subject: str, verb: str) -> str:
 
 def sentence(clause: str) -> str:
     """A clause with a capital letter and a full stop."""
-    return f"{clause[:1].upper()}{clause[1:]}."
+    return f"{capital(clause)}."
 
 
 def sentences(clauses: Iterable[str]) -> list[str]:

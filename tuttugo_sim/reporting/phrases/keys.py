@@ -25,7 +25,6 @@ from .policies import (
     parameter_value,
     parameter_words,
     plain_value,
-    seat_by_seat,
     seat_name,
 )
 
@@ -34,7 +33,7 @@ _PLUGIN_LISTS = (POLICIES, _SEATING, HOUSE_RULES)
 _COMMON = {
     PLAYERS: KeyWords("number of players", "{} players", "more players"),
     _BOX: KeyWords("time on the box", "{} minutes on the box", "a longer time on the box"),
-    VARIANT: KeyWords("variant"),
+    VARIANT: KeyWords("variant", "“{}”"),
     POLICIES: KeyWords("way of playing", "{}"),
     _SEATING: KeyWords("seating", "{}"),
     HOUSE_RULES: KeyWords("house rules", "{}", special={"none": "no house rules"}),
@@ -113,16 +112,11 @@ def _in_sentence(study: Study, key: str, value: Any) -> str:
 def value_phrase(study: Study, key: str, value: Any) -> str:
     """A key's value as it follows "with": "4 DD", "a goal of 10,000"."""
     words = key_words(study, key)
-    if key == VARIANT:
-        return quoted(value)
     if key == _BOX and not value:
         return "no time on the box"
     if isinstance(value, list | tuple):
         if is_per_seat(study, key):
-            if len(set(value)) > 3:
-                return f"{filled(words.phrase, plain_value(value))} by seat"
-            phrases = (value_phrase(study, key, each) for each in value)
-            return seat_by_seat(enumerate(phrases, 1), "for", "everyone else")
+            return f"{filled(words.phrase, plain_value(value))} by seat"
     elif value in words.special:
         return words.special[value]
     elif isinstance(value, bool):
@@ -130,10 +124,10 @@ def value_phrase(study: Study, key: str, value: Any) -> str:
     return filled(words.phrase, _in_sentence(study, key, value))
 
 
-def values_phrase(study: Study, key: str, values: Sequence[Any], among: Sequence[Any], joint: str = "or") -> str:
+def values_phrase(study: Study, key: str, values: Sequence[Any], among: Sequence[Any]) -> str:
     """Some of the values `among` those tried: "four or five players". Three or more in a row go by their ends."""
     if len(values) == 1 or not all(map(is_number, among)):
-        return listed((value_phrase(study, key, value) for value in values), 3, joint)
+        return listed((value_phrase(study, key, value) for value in values), 3, "or")
     tried = range(max(among) + 1) if key == PLAYERS else sorted(among)  # no table size is passed over
     texts = []
     for is_named, group in itertools.groupby(tried, set(values).__contains__):

@@ -93,22 +93,14 @@ def seat_with_its_play(study: Study, seat: int) -> str:
     return f"seat {seat}"
 
 
-def seat_by_seat(texts: Iterable[tuple[object, str]], joint: str, rest: str) -> str:
-    """A phrase for each seat or place, as in "6 DD for seat 1 and 7 DD for everyone else"."""
-    places = defaultdict(list)
-    for place, text in texts:
-        places[text].append(place)
-    if len(places) == 1:
-        return text
-    *groups, (commonest, others) = sorted(places.items(), key=lambda group: len(group[1]))
-    parts = [f"{text} {joint} {listed(map(seat_name, seats), 12)}" for text, seats in groups]
-    return listed([*parts, f"{commonest} {joint} {rest if others[1:] else seat_name(others[0])}"], 3)
-
-
 def lineup_name(study: Study, lineup: Sequence[PluginRecord]) -> str:
     """Who plays how. The policies are one for all, one for each seat, or each with its place."""
-    names = ((policy.place or seat, policy_name(study, policy)) for seat, policy in enumerate(lineup, 1))
-    return seat_by_seat(names, "in", seat_name(OTHERS))
+    seats = defaultdict(list)
+    for seat, policy in enumerate(lineup, 1):
+        seats[policy_name(study, policy)].append(seat_name(policy.place or seat))
+    if len(seats) == 1:
+        return listed(seats)
+    return listed((f"{name} in {listed(places, 12)}" for name, places in seats.items()), 3)
 
 
 def house_rule_name(rule: PluginRecord) -> str:

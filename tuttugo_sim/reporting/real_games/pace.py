@@ -1,5 +1,7 @@
 """A fitted pace, in words and tables."""
 
+from functools import partial
+
 from ...analysis.playtests.calibrate import Calibrated
 from ...analysis.playtests.plausibility import IMPLAUSIBLE, PLAUSIBLE, Check
 from ...measure.metrics import SHARE
@@ -11,8 +13,7 @@ _WIDEST = 100
 _ODD_FACTOR = 8  # beyond it either way, the unit is likelier to be wrong than the pace
 
 
-def _short(value: float, unit: str = "") -> str:
-    return rounded(value, unit, 2)
+_short = partial(rounded, digits=2)
 
 
 def _times(factor: float) -> str:

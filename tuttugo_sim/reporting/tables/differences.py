@@ -7,7 +7,6 @@ from ...measure.wording import (
     POINTS_OF_SHARE,
     UNDEFINED,
     bound_text,
-    counted,
     estimate_text,
     interval_text,
     setting_text,
@@ -23,19 +22,22 @@ from .text_table import TextTable
 
 _MOST_COMPARED = 4
 _POINTS_NOTE = "A change in a share is in percentage points."
+_CARDS_NOTE = (
+    "So many games were played with each card and as many without, on shared luck. Points count as banked by the last "
+    "card drawn, so there is no such figure for a card whose reward is carried on, wins the game or only costs a rival."
+)
 
 
 def of_tournament(study: Study) -> list[TextTable]:
     """The standings, and each policy against each other."""
     shares = {row.setting[tournament.POLICY]: row.figure.estimate for row in tournament.standings(study)}
     pairs = tournament.pairwise(study)
-    header = ["policy"]
     standings = []
     matrix = []
     for place, (name, share) in enumerate(shares.items(), 1):
-        header.append(str(place))
         standings.append([name, value_text(share, SHARE), interval_text(share, SHARE)])
         matrix.append([f"{place}. {name}", *(_pair_cell(pairs.get((name, other))) for other in shares)])
+    header = ["policy", *map(str, range(1, len(shares) + 1))]
     margin = max(row.figure.estimate.margin for row in pairs.values())
     within = f", to within {bound_text(margin, SHARE)}" if margin < 1 else ""
     note = f"The row's share of wins per seat against the column{within}. = marks no edge that shows (Holm-corrected)."
@@ -96,21 +98,11 @@ def of_own_cards(study: Study) -> list[TextTable]:
     uses = []
     changes = []
     for card in study.own_cards:
-        uses.append([card.name, *map(estimate_text, card.use, ("", SHARE, ""))])
+        uses.append([card.name, f"{card.games:,}", *map(estimate_text, card.use, ("", SHARE, ""))])
         title, pair = f"With and without {card.name}", card_pair(study, card)
         changes.append(_figure_by_figure(study, title, pair, ["with it", "without it"], _POINTS_NOTE))
-    header = ["card", "drawn (per game)", "succeeds", "banks per draw (points)"]
-    return [TextTable("What each own card does", header, uses, [_cards_method(study), VERDICT_NOTE]), *changes]
-
-
-def _cards_method(study: Study) -> str:
-    *fewer, most = sorted({card.games for card in study.own_cards})
-    games = f"{fewer[0]:,} to {most:,} games" if fewer else counted(most, "game")
-    frozen = " Solved policies do not adapt to its loss." if has_solved_policy(study, study.runs) else ""
-    settings = dict.fromkeys(card.where for card in study.own_cards if card.where)
-    where = f" Cards were tried with {'; '.join(settings)}." if settings else ""
-    return (
-        f"From {games} with each card and as many without, on shared luck.{where}{frozen} "
-        "Points count as banked by the last card drawn, so there is no such figure for a card whose reward is "
-        "carried on, wins the game or only costs a rival."
-    )
+    header = ["card", "games", "drawn (per game)", "succeeds", "banks per draw (points)"]
+    notes = [_CARDS_NOTE, VERDICT_NOTE]
+    if has_solved_policy(study, study.runs):
+        notes.append("Solved policies do not adapt to a card's loss.")
+    return [TextTable("What each own card does", header, uses, notes), *changes]

@@ -62,15 +62,14 @@ def of_sweep(grid: SweepGrid, shown: Sequence[StudyQuantity]) -> TextTable:
     columns = [quantity.column(study.runs) for quantity in list(dict.fromkeys(shown))[:_MOST_FIGURES]]
     if study.targets:
         columns.append(["targets", *map(study.verdict, study.runs)])
-    note = targets_note(study) if len(study.targets) > 2 else ""
-    return along_key(grid, key, study.runs, f"By {key_heading(study, key)}", columns, note)
+    return along_key(grid, key, study.runs, f"By {key_heading(study, key)}", columns, targets_note(study))
 
 
 def _pivot(grid: SweepGrid, quantity: StudyQuantity) -> TextTable:
-    """One key goes across, and the rest down the side."""
+    """One key goes across, by choice a numeric one that fits. The rest go down the side."""
     study = grid.study
-    narrow = [key for key in reversed(grid.keys) if len(grid.axes[key]) <= _WIDEST_PIVOT]
-    across = max(narrow, key=grid.is_numeric) if narrow else min(grid.keys, key=lambda key: len(grid.axes[key]))
+    excess = {key: max(len(values) - _WIDEST_PIVOT, 0) for key, values in grid.axes.items()}
+    across = max(reversed(grid.keys), key=lambda key: (-excess[key], grid.is_numeric(key)))
     lines = grid.lines_along(across)
     runs_by_column = list(zip(*lines, strict=True))[:: math.ceil(len(lines[0]) / _WIDEST_PIVOT)]
     texts = dict(zip(study.runs, quantity.cells(study.runs), strict=True))

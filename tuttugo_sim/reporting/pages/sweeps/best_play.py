@@ -13,11 +13,12 @@ from ..page import Page
 
 def page(grid: SweepGrid) -> Page | None:
     """The page on the wins of the seat in question. None if the sweep asks something else."""
-    study, seat = grid.study, varied_seat(grid.study)
-    wins, main = StudyQuantity(study, "win_rate", seat), study.main
+    study = grid.study
+    seat = varied_seat(study)
+    wins = StudyQuantity(study, "win_rate", seat)
     if not seat or (study.show and grid.subjects[0] != wins):
         return None
-    if any((run.rules, run.house_rules) != (main.rules, main.house_rules) for run in study.runs):
+    if any((run.rules, run.house_rules) != (study.main.rules, study.main.house_rules) for run in study.runs):
         return None
     if any(key.endswith(f".{MISTAKES}") for key in grid.keys):  # nobody chooses to be careless
         return None

@@ -38,7 +38,6 @@ def page(grid: SweepGrid) -> Page | None:
         by_figure.append(list(filter(None, (change_in(quantity, twins[run], run, len(apart)) for run in apart))))
     top = next(filter(None, map(largest, by_figure)), None)
 
-    against = price = ""
     if top:
         at_top = (each for changes in by_figure for each in changes if each.after is top.after and each.is_real)
         told = list(at_top)[:2]
@@ -59,23 +58,18 @@ def page(grid: SweepGrid) -> Page | None:
                 f"only a solved way of playing adapts to the rules, and {play} is not one",
             ]
     shown = [each.quantity for each in told]
-    if top and base:
-        against = what_differs(study, base, top.after)
-        moved = real_change(top.quantity, base, top.after)
-        if moved:
-            against = f"with {against}, {moved.instead}"
-        price = price_of([("", every_change(study, base, top.after))], shown)
 
     columns = []
     for quantity in shown:
         heading, *texts = quantity.column([run for pair in twins.items() for run in pair])
         columns += [[f"{heading}, adapting", *texts[::2]], [f"{heading}, not adapting", *texts[1::2]]]
     note = f"Players who do not adapt play as they would under {base_name(study)}."
-    return Page(
-        sentences(verdict),
-        along_key(grid, key, list(twins), "Players who adapt, and players who do not", columns, note),
-        base=base_name(study),
-        against=against,
-        price=price,
-        caveat=caveat(study, study.runs, shown),
-    )
+    table = along_key(grid, key, list(twins), "Players who adapt, and players who do not", columns, note)
+    found = Page(sentences(verdict), table, base=base_name(study), caveat=caveat(study, study.runs, shown))
+    if top and base:
+        found.against = what_differs(study, base, top.after)
+        moved = real_change(top.quantity, base, top.after)
+        if moved:
+            found.against += f"; then {moved.instead}"
+        found.price = price_of([("", every_change(study, base, top.after))], shown)
+    return found

@@ -13,7 +13,7 @@ from ...phrases.keys import setting_phrase
 from ...phrases.quantities import StudyQuantity
 from ...tables.exhibits import exhibit, of_sweep, targets_note
 from ...tables.text_table import TextTable
-from ..choices import Choice, base_phrase, cases_phrase, is_one_setting, reached, recommended, why_not
+from ..choices import Choice, base_phrase, cases_phrase, reached, recommended, why_not
 from ..page import Page
 from ..recommending import case_by_case, lack, nothing_found, one_choice, what_to_use
 
@@ -68,16 +68,15 @@ def _for_each_case(grid: SweepGrid, choices: list[Choice]) -> Page:
     usual, goal = base_phrase(study, keys), goal_clause(study)
     met = [each for each in choices if each.is_met]
     kept = [each for each in met if each.keeps_base]
-    is_one_for_all = met == choices and is_one_setting(met)
+    is_one_for_all = met == choices and all(each.chosen == first.chosen for each in met)
     if not met:
         verdict = nothing_found(study, min(choices, key=lambda each: each.shortfall))
     elif kept == choices or is_one_for_all:
         figures = f", and {reached(study, met)}" if len(study.targets) > 2 else ""
-        advice = f"keep {usual}" if kept == choices else f"play with {first.phrase}"
-        verdict = [advice, f"then {goal} {cases_phrase(met, met)}{figures}"]
+        verdict = [first.advice, f"then {goal} {cases_phrase(met, met)}{figures}"]
     else:
         changed = [each for each in met if not each.keeps_base]
-        advice = "; ".join(filter(None, [what_to_use(changed) if changed else "", lack(study, choices)]))
+        advice = "; ".join(filter(None, [what_to_use(study, changed) if changed else "", lack(study, choices)]))
         verdict = [advice, f"then {goal}"]
         if kept:
             is_open = any(each.base and study.verdict(each.base) == CLOSE for each in choices)

@@ -2,9 +2,8 @@
 
 from ....experiment.goals.choosing import is_circumstance
 from ....experiment.sweep.keys import VARIANT
-from ....measure.wording import listed
 from ....store.records import RunRecord
-from ...findings.base_rules import base_name, rule_changes, rules_changed, what_differs
+from ...findings.base_rules import base_name, what_differs
 from ...findings.caveats import caveat
 from ...findings.changes import Change, every_change, price_of, real_change
 from ...findings.effects import Effect, Trend, effects_on
@@ -46,7 +45,8 @@ def _only_sometimes(lead: Effect, change: Change) -> list[str]:
     real = [each for each in lead.trends if each.change.is_real and each.change.rises == change.rises]
     when, otherwise = (grid.values_phrase(other, [each.line[0] for each in group]) for group in (real, quiet))
     bound = lead.quantity.bound(max(each.reach for each in quiet))
-    return sentences([f"with {when}, {lead.headline()}, but with {otherwise} {bound}", lead.proof(change)])
+    proof = leading(lead.where) + lead.proof(change)
+    return sentences([f"with {when}, {lead.headline()}, but with {otherwise} {bound}", proof])
 
 
 def _second(lead: Effect, priced: tuple[RunRecord, RunRecord]) -> Effect | None:
@@ -64,25 +64,15 @@ def _second(lead: Effect, priced: tuple[RunRecord, RunRecord]) -> Effect | None:
     return None if is_priced and effect.is_real and effect.quantity.family == TIME else effect
 
 
-def _variant_changes(grid: SweepGrid, run: RunRecord) -> str:
-    study = grid.study
-    changed = rules_changed(study.rules_of(run), study.base_rules)
-    own = {key: value for key, value in changed.items() if key not in grid.keys}
-    changes = listed(rule_changes(study, study.base_rules, own), 3)
-    return changes and f"{grid.values_phrase(VARIANT, [run])} has {changes}"
-
-
 def _against(lead: Effect, told: Change, before: RunRecord, after: RunRecord) -> str:
-    """What a run changes in the base rules, with the figures unless the verdict has `told` them."""
+    """What a run changes in the base rules or another variant, with the figures unless the verdict has `told` them."""
     grid, key, study = lead.grid, lead.key, lead.grid.study
-    if grid.base[key] is None:
-        return "; ".join(filter(None, (_variant_changes(grid, run) for run in (after, before) if key == VARIANT)))
-    if not grid.is_base(key, before):
-        tried = grid.base_among(key, study.runs)
-        return "" if tried else f"they have {value_phrase(study, key, grid.base[key])}, which was not tried"
     differs, change = what_differs(study, before, after), real_change(lead.quantity, before, after)
     if key == VARIANT:
         return differs and f"{grid.values_phrase(key, [after])} has {differs}"
+    if not grid.is_base(key, before):
+        is_untried = grid.base[key] is not None and not grid.base_among(key, study.runs)
+        return f"they have {value_phrase(study, key, grid.base[key])}, which was not tried" if is_untried else ""
     if change and {before, after} != {told.before, told.after}:
         return f"{leading(lead.where)}with {differs}, {change.instead}"
     return differs
@@ -113,6 +103,7 @@ def page(grid: SweepGrid) -> Page:
     key, trend, told = lead.key, lead.trend, [lead]
     verdict = [lead.finding()]
     figure = against = price = ""
+    base = base_name(study)
     if trend:
         before, after = _from_base(lead, trend)
         both, second = _only_sometimes(lead, trend.change), _second(lead, (before, after))
@@ -121,6 +112,8 @@ def page(grid: SweepGrid) -> Page:
         elif second:
             verdict.append(second.finding())
             told.append(second)
+        if key == VARIANT and not grid.is_base(key, before):
+            base = grid.values_phrase(key, [before])
         if key not in grid.circumstances:
             against = _against(lead, trend.change, before, after) if lead.is_real else ""
             price = _price(lead, before, [after] if lead.is_real else trend.line[:_MOST_PRICED], told)
@@ -130,7 +123,7 @@ def page(grid: SweepGrid) -> Page:
         verdict,
         of_sweep(grid, [each.quantity for each in told] + grid.subjects),
         figure=figure,
-        base=base_name(study),
+        base=base,
         against=against,
         price=price,
         caveat=caveat(study, study.runs, [lead.quantity]),
