@@ -91,7 +91,7 @@ def of_audit(study: Study) -> list[Plot]:
     names = [rulings.reading(study, pair.after) for pair in pairs]
     labels = {"win_rate": "largest change in a seat's wins", "length": "change in game length"}
     real = sum(audit.verdict(study, pair.rows) == audit.MUST_SETTLE for pair in pairs)
-    title = f"the game clearly changes under {real} of {counted(len(pairs), 'other reading')}"
+    title = f"the game clearly changes with {real} of {counted(len(pairs), 'other reading')}"
     shows = "What each ruling changes when it is played the other way, with 95% intervals."
     height = marks.rows_height(len(pairs)) + 0.5
     return [Plot("ranking", sentence(title), shows, _panels_of_pairs(names, pairs, labels), height)]
