@@ -54,7 +54,7 @@ class Job:
     def check(self) -> None:
         """Raise whatever would stop this job, without playing or solving."""
         seated(self.policies, self.rules)
-        for policy in set(self.policies):
+        for policy in dict.fromkeys(self.policies):
             policy.check_for(self.rules)
             policy.identity()  # which reads its parameters
             for decision in policy.code:

@@ -13,7 +13,7 @@ How a step becomes machine code:
 A step means what it means in Python, or is refused with a `StepError` that has its file and line. A lane has 32 bits
 and a scalar kernel 64, so a *checked* step raises OverflowError for a number that does not fit. Every step is checked
 but this package's own, which for speed must keep their numbers, shifts and indexes in range by themselves.
-docs/internals/architecture.md lists what a step may use.
+docs/internals/kernels.md lists what a step may use.
 """
 
 from .arrays import LaneArray, StepArray, StepRecord, pick, read_flag, small_table
