@@ -5,7 +5,6 @@ import subprocess
 import sys
 from dataclasses import replace
 from random import Random
-from typing import Annotated
 
 import numpy as np
 import pytest
@@ -20,7 +19,7 @@ from random_rules import (
 from support import ROOT, rows_of, simulation
 
 from tuttugo_sim.base.kinds import Choice, Switch, Whole
-from tuttugo_sim.base.rules import Key
+from tuttugo_sim.base.rules import rule_key
 from tuttugo_sim.engine.jobs.job import Job
 from tuttugo_sim.engine.jobs.simulation import Simulation, stop_flag
 from tuttugo_sim.engine.kernel.block import LaneOverflow
@@ -103,9 +102,9 @@ def test_a_new_key_reaches_the_kernel_by_itself(monkeypatch):
     game = find_game("tuttugo")
 
     class WithNewKeys(game.rules):
-        closing_time: Annotated[int, Key(Whole(0, 99), "anything")] = 0
-        favoured: Annotated[str, Key(Choice(("first", "second")), "anything")] = "first"
-        closes: Annotated[bool, Key(Switch(), "anything")] = False
+        closing_time: int = rule_key(0, Whole(0, 99), "anything")
+        favoured: str = rule_key("first", Choice(("first", "second")), "anything")
+        closes: bool = rule_key(False, Switch(), "anything")
 
     @step
     def advance(game):

@@ -2,14 +2,13 @@
 
 import random
 from dataclasses import replace
-from typing import Annotated
 
 import pytest
 import random_rules
 
 from tuttugo_sim import InputError
 from tuttugo_sim.base.kinds import Switch, Whole
-from tuttugo_sim.base.rules import Key, keys_of
+from tuttugo_sim.base.rules import keys_of, rule_key
 from tuttugo_sim.games import fill_or_bust, find_game, game_names
 from tuttugo_sim.games.fill_or_bust.solver.points.best_play import points_problem
 from tuttugo_sim.games.fill_or_bust.solver.supported_rules import POINTS, WIN, cache_name, rules_for_the_win
@@ -21,8 +20,8 @@ every_solver = pytest.mark.parametrize(
 
 def extended(model):
     class Extended(model):
-        house_rule: Annotated[bool, Key(Switch(), "anything")] = False
-        house_fee: Annotated[int, Key(Whole(0, 50), "anything")] = 2
+        house_rule: bool = rule_key(False, Switch(), "anything")
+        house_fee: int = rule_key(2, Whole(0, 50), "anything")
 
     return Extended
 

@@ -6,10 +6,10 @@ values are "clean" once `Rules.read` has given them their proper spellings and t
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cache
 from operator import attrgetter
-from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform, get_args
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
 
 from . import names
 from .errors import InputError, add_once, concerning, shown
@@ -24,11 +24,16 @@ PRESET = "preset"
 
 @dataclass(frozen=True)
 class Key:
-    """Annotates a field of the rules. A `ruling` is a point that the printed rules leave open."""
+    """What a key takes and means. A `ruling` is a point that the printed rules leave open."""
 
     kind: Kind[Any]
     meaning: str
     ruling: bool = False
+
+
+def rule_key(default: Any, kind: Kind[Any], meaning: str, ruling: bool = False) -> Any:
+    """Declares a field of the rules."""
+    return field(default=default, metadata={"key": Key(kind, meaning, ruling)})
 
 
 class Family(Kind[Entries]):
@@ -68,12 +73,12 @@ class Group:
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True, kw_only=True)(cls)
         cls._keys = {}
-        for field in fields(cls):
-            if isinstance(field.default, Group):
-                for name, key in field.default._keys.items():
-                    cls._keys[f"{field.name}.{name}"] = key
+        for member in fields(cls):
+            if isinstance(member.default, Group):
+                for name, key in member.default._keys.items():
+                    cls._keys[f"{member.name}.{name}"] = key
             else:
-                cls._keys[field.name] = next(item for item in get_args(field.type) if isinstance(item, Key))
+                cls._keys[member.name] = member.metadata["key"]
         cls._families = {name: key.kind for name, key in cls._keys.items() if isinstance(key.kind, Family)}
         cls._per_seat = [name for name, key in cls._keys.items() if isinstance(key.kind, ListOf) and key.kind.or_single]
 
@@ -83,16 +88,21 @@ def per_seat(item: Kind[Any]) -> ListOf:
     return ListOf(item, 1, MOST_PLAYERS, or_single=True)
 
 
-Players = Annotated[int, Key(Whole(2, MOST_PLAYERS), "how many play")]
-BoxMinutes = Annotated[tuple[float, ...], Key(Span(Real(0, 100_000)), "the playing time on the box, for on_time")]
-MaxLength = Annotated[int, Key(Whole(1, 100_000_000), "length after which a game counts as unfinished")]
+def players_key(default: int) -> Any:
+    """Declares the key `players`."""
+    return rule_key(default, Whole(2, MOST_PLAYERS), "how many play")
+
+
+def box_minutes_key() -> Any:
+    """Declares the key `box_minutes`, which a game with a clock has."""
+    return rule_key((), Span(Real(0, 100_000)), "the playing time on the box, for on_time")
 
 
 class Rules(Group):
-    """The rules of a game. A game subclasses this, with a field annotated by a `Key` for each rule."""
+    """The rules of a game. A game subclasses this, with a `rule_key` for each rule."""
 
-    players: Players = 2
-    max_length: MaxLength = 100_000
+    players: int = players_key(2)
+    max_length: int = rule_key(100_000, Whole(1, 100_000_000), "length after which a game counts as unfinished")
 
     # For lists of the keys: each heading, by the first key under it.
     headings: ClassVar[Mapping[str, str]] = {}

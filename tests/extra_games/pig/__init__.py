@@ -3,12 +3,12 @@
 A player rolls one die as often as they like, and then holds and banks the sum. A 1 ends the turn with nothing.
 """
 
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from tuttugo_sim.base.kinds import Switch, Whole
-from tuttugo_sim.base.rules import Key, Rules
+from tuttugo_sim.base.rules import Rules, rule_key
 from tuttugo_sim.engine.definition.descriptor import Descriptor
 from tuttugo_sim.engine.kernel.decisions import OwnPolicies, call_policy, has_own_policy, own_policies
 from tuttugo_sim.engine.kernel.game import GameInPlay, Kernel, random_number, seat_after
@@ -30,8 +30,8 @@ STOP = 0  # the only decision
 class PigRules(Rules):
     """The keys that a designer can change."""
 
-    goal: Annotated[int, Key(Whole(1, 10_000), "points that win")] = 100
-    first_roll_is_safe: Annotated[bool, Key(Switch(), "a 1 on a turn's first roll scores 1", ruling=True)] = False
+    goal: int = rule_key(100, Whole(1, 10_000), "points that win")
+    first_roll_is_safe: bool = rule_key(False, Switch(), "a 1 on a turn's first roll scores 1", ruling=True)
 
 
 class View(NamedTuple):

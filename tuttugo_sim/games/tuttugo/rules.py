@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Annotated
 
 from ...base.errors import InputError
 from ...base.kinds import Real, Switch, Whole
-from ...base.rules import BoxMinutes, Group, Key, Players, Rules, per_seat
+from ...base.rules import Group, Rules, box_minutes_key, per_seat, players_key, rule_key
 
 COLOURS = ("red", "blue", "green", "yellow")
 FACES = (*COLOURS, "T")
@@ -28,11 +27,11 @@ HOUSE_KEYS = (*_OF_A_BROKE_ROLLER, "ante_step", "ante_factor", "ante_cap")
 class Die(Group):
     """How many faces of each sort the die has."""
 
-    red: Annotated[int, Key(_SIDES, "red faces; the roller holds red", ruling=True)] = 1
-    blue: Annotated[int, Key(_SIDES, "blue faces", ruling=True)] = 1
-    green: Annotated[int, Key(_SIDES, "green faces", ruling=True)] = 1
-    yellow: Annotated[int, Key(_SIDES, "yellow faces", ruling=True)] = 1
-    tuttugo: Annotated[int, Key(_SIDES, "faces marked T", ruling=True)] = 2
+    red: int = rule_key(1, _SIDES, "red faces; the roller holds red", ruling=True)
+    blue: int = rule_key(1, _SIDES, "blue faces", ruling=True)
+    green: int = rule_key(1, _SIDES, "green faces", ruling=True)
+    yellow: int = rule_key(1, _SIDES, "yellow faces", ruling=True)
+    tuttugo: int = rule_key(2, _SIDES, "faces marked T", ruling=True)
 
     @property
     def faces(self) -> tuple[int, ...]:
@@ -58,29 +57,27 @@ class Die(Group):
 class Pace(Group):
     """How long play takes at a real table."""
 
-    round: Annotated[float, Key(Real(0, 3600), "seconds per round at a real table (an assumption)")] = 15
+    round: float = rule_key(15, Real(0, 3600), "seconds per round at a real table (an assumption)")
 
 
 class TuttugoRules(Rules):
     """The rules of Tuttugo. The defaults are the printed game, for four."""
 
-    players: Players = 4
-    starting_dd: Annotated[int | tuple[int, ...], Key(per_seat(_SOME_DD), "DD that each seat starts with")] = 4
+    players: int = players_key(4)
+    starting_dd: int | tuple[int, ...] = rule_key(4, per_seat(_SOME_DD), "DD that each seat starts with")
     die: Die = Die()
-    stake: Annotated[int, Key(_SOME_DD, "price of a chip")] = 1
-    steal: Annotated[int, Key(_DD, "what a broke roller takes from each holder on a T")] = 1
-    first_ante: Annotated[int, Key(_DD, "the first heads-up ante")] = 1
-    ante_step: Annotated[int, Key(_DD, "added to the ante after each heads-up round")] = 1
-    ante_factor: Annotated[int, Key(Whole(1, 1000), "multiplies the ante after each heads-up round")] = 1
-    ante_cap: Annotated[int, Key(_DD, "ceiling on the ante; 0 is none")] = 0
+    stake: int = rule_key(1, _SOME_DD, "price of a chip")
+    steal: int = rule_key(1, _DD, "what a broke roller takes from each holder on a T")
+    first_ante: int = rule_key(1, _DD, "the first heads-up ante")
+    ante_step: int = rule_key(1, _DD, "added to the ante after each heads-up round")
+    ante_factor: int = rule_key(1, Whole(1, 1000), "multiplies the ante after each heads-up round")
+    ante_cap: int = rule_key(0, _DD, "ceiling on the ante; 0 is none")
     pace: Pace = Pace()
-    box_minutes: BoxMinutes = ()
-    broke_tuttugo_counts: Annotated[bool, Key(Switch(), "a broke roller's T is also a full T", ruling=True)] = False
-    double_flips_twice: Annotated[bool, Key(Switch(), "a double T flips the direction twice", ruling=True)] = False
-    streak_resets: Annotated[bool, Key(Switch(), "a double T clears the streak", ruling=True)] = False
-    lone_holder_wins: Annotated[
-        bool, Key(Switch(), "the only holder wins without first taking the pot", ruling=True)
-    ] = True
+    box_minutes: tuple[float, ...] = box_minutes_key()
+    broke_tuttugo_counts: bool = rule_key(False, Switch(), "a broke roller's T is also a full T", ruling=True)
+    double_flips_twice: bool = rule_key(False, Switch(), "a double T flips the direction twice", ruling=True)
+    streak_resets: bool = rule_key(False, Switch(), "a double T clears the streak", ruling=True)
+    lone_holder_wins: bool = rule_key(True, Switch(), "the only holder wins without first taking the pot", ruling=True)
 
     @property
     def stacks(self) -> tuple[int, ...]:

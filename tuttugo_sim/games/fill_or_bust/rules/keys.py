@@ -2,10 +2,10 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, ClassVar
+from typing import ClassVar
 
 from ....base.kinds import Choice, ListOf, Real, Switch, Whole
-from ....base.rules import BoxMinutes, Entries, Group, Key, Players, Rules, per_seat
+from ....base.rules import Entries, Group, Rules, box_minutes_key, per_seat, players_key, rule_key
 from ..cards.own_cards import COPIES, DICE, OwnCards
 from ..scoring.chart import Chart
 from ..scoring.patterns import POINTS, Combinations
@@ -28,9 +28,9 @@ _PRESET = Choice(tuple(PRESET_FILES))
 class Pace(Group):
     """How long things take at a real table."""
 
-    turn: Annotated[float, Key(_SECONDS, "seconds per turn at a real table (an assumption)")] = 5
-    card: Annotated[float, Key(_SECONDS, "seconds per card drawn (an assumption)")] = 3
-    toss: Annotated[float, Key(_SECONDS, "seconds per toss (an assumption)")] = 6
+    turn: float = rule_key(5, _SECONDS, "seconds per turn at a real table (an assumption)")
+    card: float = rule_key(3, _SECONDS, "seconds per card drawn (an assumption)")
+    toss: float = rule_key(6, _SECONDS, "seconds per toss (an assumption)")
 
 
 class FillOrBustKeys(Rules):
@@ -44,62 +44,60 @@ class FillOrBustKeys(Rules):
         "pace.turn": "Table time",
     }
 
-    players: Players = 2
-    preset: Annotated[str, Key(_PRESET, "a game that gives the other keys their defaults")] = "printed"
-    goal: Annotated[int, Key(Whole(1, HIGHEST_GOAL), "points that end the game")] = 10_000
-    head_start: Annotated[
-        int | tuple[int, ...], Key(per_seat(Whole(0, HIGHEST_GOAL)), "starting score, below the goal")
-    ] = 0
-    ending: Annotated[str, Key(_ENDING, "how the game ends")] = "first_to_goal"
-    rounds: Annotated[int, Key(Whole(1, 1_000_000), "turns per player when ending = rounds")] = 20
+    players: int = players_key(2)
+    preset: str = rule_key("printed", _PRESET, "a game that gives the other keys their defaults")
+    goal: int = rule_key(10_000, Whole(1, HIGHEST_GOAL), "points that end the game")
+    head_start: int | tuple[int, ...] = rule_key(0, per_seat(Whole(0, HIGHEST_GOAL)), "starting score, below the goal")
+    ending: str = rule_key("first_to_goal", _ENDING, "how the game ends")
+    rounds: int = rule_key(20, Whole(1, 1_000_000), "turns per player when ending = rounds")
 
-    printed_cards: Annotated[bool, Key(Switch(), "the printed cards are in the deck")] = True
-    bonus_values: Annotated[tuple[int, ...], Key(_BONUSES, "the kinds of Bonus card")] = (300, 400, 500)
-    bonus_counts: Annotated[tuple[int, ...], Key(_BONUS_COPIES, "how many of each kind of Bonus card")] = (12, 10, 8)
-    no_dice_cards: Annotated[int, Key(COPIES, "No Dice cards in the deck")] = 8
-    fill_cards: Annotated[int, Key(COPIES, "Fill 1000 cards in the deck")] = 6
-    must_bust_cards: Annotated[int, Key(COPIES, "Must Bust cards in the deck")] = 4
-    vengeance_cards: Annotated[int, Key(COPIES, "Vengeance cards in the deck")] = 4
-    double_trouble_cards: Annotated[int, Key(COPIES, "Double Trouble cards in the deck")] = 2
-    fill_bonus: Annotated[int, Key(POINTS, "what the Fill 1000 card adds")] = 1000
-    vengeance_penalty: Annotated[int, Key(POINTS, "what Vengeance takes from each leader")] = 2500
-    draw: Annotated[str, Key(Choice(("deck", "independent")), "a shuffled deck, or with replacement")] = "deck"
-    must_bust_penalty: Annotated[bool, Key(Switch(), "the rulebook's option: Must Bust subtracts")] = False
-    must_bust_risks_carry: Annotated[
-        bool, Key(Switch(), "carried points are lost if the first Must Bust toss busts", ruling=True)
-    ] = False
-    vengeance_hits_drawer: Annotated[
-        bool, Key(Switch(), "Vengeance also docks a drawer who is tied for the lead", ruling=True)
-    ] = False
-    cards: Annotated[Entries, Key(OwnCards(), "cards of your own")] = ()
+    printed_cards: bool = rule_key(True, Switch(), "the printed cards are in the deck")
+    bonus_values: tuple[int, ...] = rule_key((300, 400, 500), _BONUSES, "the kinds of Bonus card")
+    bonus_counts: tuple[int, ...] = rule_key((12, 10, 8), _BONUS_COPIES, "how many of each kind of Bonus card")
+    no_dice_cards: int = rule_key(8, COPIES, "No Dice cards in the deck")
+    fill_cards: int = rule_key(6, COPIES, "Fill 1000 cards in the deck")
+    must_bust_cards: int = rule_key(4, COPIES, "Must Bust cards in the deck")
+    vengeance_cards: int = rule_key(4, COPIES, "Vengeance cards in the deck")
+    double_trouble_cards: int = rule_key(2, COPIES, "Double Trouble cards in the deck")
+    fill_bonus: int = rule_key(1000, POINTS, "what the Fill 1000 card adds")
+    vengeance_penalty: int = rule_key(2500, POINTS, "what Vengeance takes from each leader")
+    draw: str = rule_key("deck", Choice(("deck", "independent")), "a shuffled deck, or with replacement")
+    must_bust_penalty: bool = rule_key(False, Switch(), "the rulebook's option: Must Bust subtracts")
+    must_bust_risks_carry: bool = rule_key(
+        False, Switch(), "carried points are lost if the first Must Bust toss busts", ruling=True
+    )
+    vengeance_hits_drawer: bool = rule_key(
+        False, Switch(), "Vengeance also docks a drawer who is tied for the lead", ruling=True
+    )
+    cards: Entries = rule_key((), OwnCards(), "cards of your own")
 
-    dice: Annotated[int, Key(DICE, "dice in the game")] = 6
-    single_one: Annotated[int, Key(POINTS, "a single 1")] = 100
-    single_five: Annotated[int, Key(POINTS, "a single 5")] = 50
-    triples: Annotated[tuple[int, ...], Key(ListOf(POINTS, 6, 6), "three of a kind, for faces 1 to 6")] = _TRIPLES
-    straight: Annotated[int, Key(POINTS, "1 to 6 in one toss")] = 1500
-    three_pairs: Annotated[int, Key(POINTS, "house combination: pairs of three different faces")] = 0
-    two_triples: Annotated[int, Key(POINTS, "house combination: triples of two different faces")] = 0
-    four_and_pair: Annotated[int, Key(POINTS, "house combination: four of one face, two of another")] = 0
-    four_of_a_kind: Annotated[int, Key(POINTS, "house combination, a flat value")] = 0
-    five_of_a_kind: Annotated[int, Key(POINTS, "house combination, a flat value")] = 0
-    six_of_a_kind: Annotated[int, Key(POINTS, "house combination, a flat value")] = 0
-    triple_multiples: Annotated[
-        tuple[int, ...], Key(ListOf(Whole(0, 100), 3, 3), "four, five and six of a kind, as multiples of the triple")
-    ] = (0, 0, 0)
-    no_score_toss: Annotated[int, Key(POINTS, "a toss of all the dice that has no other keep")] = 0
-    combo_five: Annotated[bool, Key(Switch(), "the rulebook's option: 2+3 or 4+1 is a 5 to make a FILL")] = False
-    combinations: Annotated[Entries, Key(Combinations(), "combinations of your own")] = ()
+    dice: int = rule_key(6, DICE, "dice in the game")
+    single_one: int = rule_key(100, POINTS, "a single 1")
+    single_five: int = rule_key(50, POINTS, "a single 5")
+    triples: tuple[int, ...] = rule_key(_TRIPLES, ListOf(POINTS, 6, 6), "three of a kind, for faces 1 to 6")
+    straight: int = rule_key(1500, POINTS, "1 to 6 in one toss")
+    three_pairs: int = rule_key(0, POINTS, "house combination: pairs of three different faces")
+    two_triples: int = rule_key(0, POINTS, "house combination: triples of two different faces")
+    four_and_pair: int = rule_key(0, POINTS, "house combination: four of one face, two of another")
+    four_of_a_kind: int = rule_key(0, POINTS, "house combination, a flat value")
+    five_of_a_kind: int = rule_key(0, POINTS, "house combination, a flat value")
+    six_of_a_kind: int = rule_key(0, POINTS, "house combination, a flat value")
+    triple_multiples: tuple[int, ...] = rule_key(
+        (0, 0, 0), ListOf(Whole(0, 100), 3, 3), "four, five and six of a kind, as multiples of the triple"
+    )
+    no_score_toss: int = rule_key(0, POINTS, "a toss of all the dice that has no other keep")
+    combo_five: bool = rule_key(False, Switch(), "the rulebook's option: 2+3 or 4+1 is a 5 to make a FILL")
+    combinations: Entries = rule_key((), Combinations(), "combinations of your own")
 
-    bank_minimum: Annotated[int, Key(POINTS, "the fewest turn points with which a player may stop")] = 0
-    opening_minimum: Annotated[int, Key(POINTS, "the same, for a player whose score is 0 or less")] = 0
-    must_redraw: Annotated[bool, Key(Switch(), "after a FILL the player must draw again (hot dice)")] = False
-    bust_streak: Annotated[int, Key(Whole(0, 100), "so many blank turns in a row cost the penalty; 0 is off")] = 0
-    bust_streak_penalty: Annotated[int, Key(POINTS, "what such a streak costs")] = 0
-    negative_scores: Annotated[bool, Key(Switch(), "a loss can take a score below 0")] = False
+    bank_minimum: int = rule_key(0, POINTS, "the fewest turn points with which a player may stop")
+    opening_minimum: int = rule_key(0, POINTS, "the same, for a player whose score is 0 or less")
+    must_redraw: bool = rule_key(False, Switch(), "after a FILL the player must draw again (hot dice)")
+    bust_streak: int = rule_key(0, Whole(0, 100), "so many blank turns in a row cost the penalty; 0 is off")
+    bust_streak_penalty: int = rule_key(0, POINTS, "what such a streak costs")
+    negative_scores: bool = rule_key(False, Switch(), "a loss can take a score below 0")
 
     pace: Pace = Pace()
-    box_minutes: BoxMinutes = ()
+    box_minutes: tuple[float, ...] = box_minutes_key()
 
     @property
     def chart(self) -> Chart:
