@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..base import names
+from ..base.aliases import Setting, Typed
 from ..base.errors import InputError, concerning
 from ..base.limits import DEFAULT_SEED
 from ..base.rules import keys_of
@@ -34,7 +35,7 @@ _PAIRED = "Both sides were played on the same luck, so means and rates are compa
 _UNPAIRED = "Stored results are compared as if their luck were independent, which errs on the side of caution."
 
 
-def prepare(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> tuple[list[Study | Plan], Experiment]:
+def prepare(sources: list[Study | TomlFile], keys: Typed) -> tuple[list[Study | Plan], Experiment]:
     """The two sides, read and checked, and an experiment with what holds for both.
 
     `keys` hold for both, and so do B's seed, games and targets, or else A's.
@@ -61,7 +62,7 @@ def prepare(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> tuple[l
     return sides, replace(overlaid(shared, keys), compared_metrics=sampled).with_quantities_reread()
 
 
-def _game_of(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> Descriptor:
+def _game_of(sources: list[Study | TomlFile], keys: Typed) -> Descriptor:
     tables = [each.experiment if isinstance(each, Study) else each.table for each in sources]
     games = list(dict.fromkeys(filter(None, map(game_in, [keys, *tables]))))
     if len(games) > 1:
@@ -86,7 +87,7 @@ def _game_with_these_rules(files: list[TomlFile]) -> Descriptor:
     return find_game(best[0])
 
 
-def _check_nothing_is_ignored(sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> None:
+def _check_nothing_is_ignored(sources: list[Study | TomlFile], keys: Typed) -> None:
     files = [each for each in sources if isinstance(each, TomlFile)]
     for place, table in [("", keys), *((f"{file.path}: ", file.table) for file in files)]:
         for key in table:
@@ -106,7 +107,7 @@ def _taking_over(shared: Experiment, side: Study | Experiment) -> Experiment:
     return replace(shared, seed=seed, games=side.games or shared.games)
 
 
-def _planned(name: str, side: Study | Experiment, shared: Experiment, keys: Mapping[str, Any]) -> Study | Plan:
+def _planned(name: str, side: Study | Experiment, shared: Experiment, keys: Typed) -> Study | Plan:
     if isinstance(side, Study):
         return side
     with concerning(name):
@@ -203,7 +204,7 @@ def _matched(before: list[Side], after: list[Side]) -> list[tuple[Side, Side]]:
     return pairs
 
 
-def _joint_setting(game: Descriptor, before: RunRecord, after: RunRecord) -> dict[str, Any]:
+def _joint_setting(game: Descriptor, before: RunRecord, after: RunRecord) -> Setting:
     """The swept keys of both runs. Where the sides differ in a key, both values are shown."""
 
     def value(run: RunRecord, key: str, otherwise: Any) -> Any:
@@ -218,6 +219,6 @@ def _joint_setting(game: Descriptor, before: RunRecord, after: RunRecord) -> dic
     return setting
 
 
-def _labelled(side: Side, setting: dict[str, Any]) -> RunRecord:
+def _labelled(side: Side, setting: Setting) -> RunRecord:
     """A side's run as the comparison stores it. The tallies of a stored side stay in its own folder."""
     return replace(side.run, setting=setting, tally_file=side.run.tally_file if side.played else "", met=None)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
+from ..base.aliases import Setting
 from ..engine.definition.descriptor import Descriptor
 from ..engine.jobs.job import Job
 from ..measure.metrics import SHARE, Figure, Metric
@@ -12,7 +13,7 @@ from ..measure.statistics import Estimate, Z, around, exact, t_quantile
 from ..measure.wording import UNDEFINED
 from ..play.runs import figures_of
 from ..play.work import Done
-from ..store.records import Row, RunRecord, Setting
+from ..store.records import Row, RunRecord
 
 REAL, SMALL, NOISE = "real", "too small to matter", "noise"
 # A smaller change is called too small to matter.

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from ..base import names, values
+from ..base.aliases import Setting
 from ..base.errors import InputError
 from ..base.rules import Rules
 from ..engine.definition.descriptor import Descriptor
@@ -14,7 +15,7 @@ from ..experiment.references import Reference, blaming, pieces_of, rule_value
 from ..experiment.spec import Experiment
 from ..measure.wording import listed, setting_text, typed
 from ..play.runs import recorded
-from ..store.records import Row, RunRecord, Setting, Study
+from ..store.records import Row, RunRecord, Study
 from . import audit
 from .search.candidates import Candidates
 from .tournament import AGAINST, POLICY, SHARE_OF_WINS

@@ -4,10 +4,10 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
+from ..base.aliases import Json
 from ..base.errors import InputError
 from ..base.limits import MOST_SEAT_ORDERS
 from ..base.progress import tell, tracking
@@ -201,7 +201,7 @@ def standings(study: Study) -> list[Row]:
     return [row for row in study.rows if row.setting.get(AGAINST) == ""]
 
 
-def standings_as_json(study: Study) -> list[dict[str, Any]]:
+def standings_as_json(study: Study) -> list[Json]:
     """The standings as plain data."""
     return [{POLICY: row.setting[POLICY], **row.figure.estimate._asdict()} for row in standings(study)]
 

@@ -2,8 +2,9 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ..base.aliases import Json, Keys
 from ..base.errors import InputError
 from ..base.files import as_path, reason
 from ..base.rules import PRESET, Family, Key, Rules, keys_of
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def _key_row(name: str, key: Key, default: object, group: str) -> dict[str, Any]:
+def _key_row(name: str, key: Key, default: object, group: str) -> Json:
     return {
         "key": name,
         "default": default,
@@ -29,7 +30,7 @@ def _key_row(name: str, key: Key, default: object, group: str) -> dict[str, Any]
     }
 
 
-def rule_rows(game: str) -> list[dict[str, Any]]:
+def rule_rows(game: str) -> list[Json]:
     """A row for each key of a game's rules. Its group is the last heading before it."""
     model = find_game(game).rules
     defaults = model().flat()
@@ -41,7 +42,7 @@ def rule_rows(game: str) -> list[dict[str, Any]]:
     return rows
 
 
-def entry_rows(game: str) -> list[dict[str, Any]]:
+def entry_rows(game: str) -> list[Json]:
     """A row for each key whose name the user makes up, such as an own card's, with its default in words."""
     rows = []
     for name, family in keys_of(find_game(game).rules).items():
@@ -51,13 +52,13 @@ def entry_rows(game: str) -> list[dict[str, Any]]:
     return rows
 
 
-def preset_rows(game: str) -> list[dict[str, Any]]:
+def preset_rows(game: str) -> list[Json]:
     """A row for each of a game's presets."""
     presets = find_game(game).rules.presets()
     return [{"preset": name, "title": preset.title, "rules": preset.keys} for name, preset in presets.items()]
 
 
-def policy_rows(game: str) -> list[dict[str, Any]]:
+def policy_rows(game: str) -> list[Json]:
     """A row for each of a game's built-in policies, the default first."""
     rows = []
     for policy in find_game(game).built_in:
@@ -82,7 +83,7 @@ def policies(game: str) -> "pd.DataFrame":
     return pd.DataFrame(policy_rows(game))
 
 
-def _rule_lines(model: type[Rules], given: dict[str, Any]) -> list[str]:
+def _rule_lines(model: type[Rules], given: Keys) -> list[str]:
     """The lines of TOML for every key with its default, each behind a # unless it was given."""
     values = model.build(given).flat()
     lines = []

@@ -1,13 +1,13 @@
 """The functions that play or solve."""
 
 import os
-from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..analysis.solve import objective_for
+from ..base.aliases import Keys, Typed
 from ..base.errors import InputError, shown
 from ..base.files import as_path
 from ..base.progress import tell
@@ -34,7 +34,7 @@ _MAY_BE_EMPTIED = (HOUSE_RULES, OWN_METRICS)  # from Python: no option takes the
 
 
 def _ask(
-    asked: Question, source: object, keys: dict[str, Any], out: Place | None, threads: object, scheduler: str | None
+    asked: Question, source: object, keys: Typed, out: Place | None, threads: object, scheduler: str | None
 ) -> Result:
     """Runs an experiment, from a file or a game's name, with `keys` laid over it."""
     aim = {key: value for key, value in keys.items() if aim_key(key) and value is not None}
@@ -126,7 +126,7 @@ def tournament(
     return _ask(TOURNAMENT, source, keys, out, threads, scheduler)
 
 
-def single_point(source: object, keys: Mapping[str, Any], measures: bool = True) -> Plan:
+def single_point(source: object, keys: Typed, measures: bool = True) -> Plan:
     """The checked plan of one set of rules. `measures` is False where no games are tallied."""
     experiment = read_experiment(source, keys)[0]
     if experiment.own_metrics and not measures:
@@ -159,7 +159,7 @@ def _run_command(plan: Plan) -> str:
     job, experiment = plan.base.job, plan.experiment
     if experiment.precision or experiment.targets or experiment.show or experiment.title:  # these have no option
         return RERUN_IN_FOLDER
-    flags: dict[str, Any] = {"games": experiment.ceiling, "seed": job.seed}
+    flags: Keys = {"games": experiment.ceiling, "seed": job.seed}
     if job.core:
         flags["metrics"] = "core"
     return command_for("run", job.game.name, job.rules, (*job.plugins, *job.own_metrics), **flags)
@@ -224,7 +224,7 @@ def compare(
         return answer(COMPARE, task, command, path, scheduler)
 
 
-def _compare_command(paths: list[Path], keys: Mapping[str, Any], experiment: Experiment) -> str:
+def _compare_command(paths: list[Path], keys: Keys, experiment: Experiment) -> str:
     """Empty if no command could ask the same."""
     have_options = set(keys) <= {*_COMPARE_FLAGS, "rules", "policies", *_MAY_BE_EMPTIED, "title"}
     empties_a_list = any(keys.get(key) in ([], ()) for key in _MAY_BE_EMPTIED)

@@ -1,10 +1,10 @@
 """`advise` and `calibrate`, the questions about games that people really play. Their answers are not stored."""
 
 import shutil
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..analysis import advise as advising
+from ..base.aliases import Json, Typed
 from ..base.errors import InputError
 from ..base.threads import using_threads
 from ..base.values import as_json
@@ -25,13 +25,13 @@ if TYPE_CHECKING:
 class _Reply:
     """An answer that prints as text, and displays as tables in a notebook. Its `findings` come first."""
 
-    def __init__(self, data: dict[str, Any], findings: list[str], tables: list[TextTable], notes: list[str]) -> None:
+    def __init__(self, data: Json, findings: list[str], tables: list[TextTable], notes: list[str]) -> None:
         self.findings = findings
         self.notes = notes
         self._data = data
         self._tables = tables
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         """What the command prints with `--json`."""
         return dict(as_json({"format": FORMAT, **self._data, "findings": self.findings, "notes": self.notes}))
 
@@ -51,7 +51,7 @@ class MoveAdvice(_Reply):
     def __init__(self, advised: advising.Advised) -> None:
         found = advised.appraisal
         self.moves = [{"move": move.name, "value": move.value, **move.details} for move in found.moves]
-        data: dict[str, Any] = {
+        data: Json = {
             "game": advised.game,
             "objective": advised.objective,
             "at": {name: fact.value for name, fact in advised.position.items()},
@@ -90,7 +90,7 @@ def advise(
     source: Place | None = None,
     /,
     *,
-    at: Mapping[str, Any] | None = None,
+    at: Typed | None = None,
     objective: str | None = None,
     threads: int | None = None,
     **keys: Any,

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..analysis import tournament
 from ..base import names
+from ..base.aliases import Json
 from ..base.errors import InputError, shown
 from ..base.kinds import Whole
 from ..base.progress import tell
@@ -39,7 +40,7 @@ if TYPE_CHECKING:
     from ..reporting.figures.drawing import Plot
 
 
-def _frame(rows: Iterable[dict[str, Any]], columns: list[str] | None = None) -> "pd.DataFrame":
+def _frame(rows: Iterable[Json], columns: list[str] | None = None) -> "pd.DataFrame":
     import pandas as pd
 
     frame = pd.DataFrame(list(rows), columns=columns)
@@ -47,7 +48,7 @@ def _frame(rows: Iterable[dict[str, Any]], columns: list[str] | None = None) -> 
     return frame.astype({column: kind for column, kind in kinds.items() if column in frame})
 
 
-def _table_rows(table: FigureTable) -> list[dict[str, Any]]:
+def _table_rows(table: FigureTable) -> list[Json]:
     return [
         {"at": at, "series": series.name, **estimate._asdict()}
         for series in table.series
@@ -90,7 +91,7 @@ class _Shown:
         """Assumptions and warnings."""
         return list(notes(self._study))
 
-    def _own_cards(self) -> dict[str, Any]:
+    def _own_cards(self) -> Json:
         cards = [card.to_json() for card in self._study.own_cards]
         return {"own_cards": cards} if cards else {}
 
@@ -182,7 +183,7 @@ class Run(_Shown):
         plots = {plot.name: plot for plot in run_plots(self._study, self._record)}
         return _draw(plots[names.choose(name, plots, "figure")], ax)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         """What `--json` prints."""
         tables = {table.name: _table_rows(table) for table in self._study.all_tables(self._record)}
         found = self._record.to_json() | {"tables": tables}
@@ -229,7 +230,7 @@ class Result(_Shown):
         return self._question.met(self._study)
 
     @property
-    def recommendations(self) -> list[dict[str, Any]]:
+    def recommendations(self) -> list[Json]:
         """What `tune`, or a sweep with targets, says to print in each case: `case`, `point`, `met`, `keeps_base`.
 
         Where `met` is false, `point` is the nearest miss.
@@ -246,7 +247,7 @@ class Result(_Shown):
         quantity = read_quantity(self._study.game, name).one_seat()
         return _draw(self._question.metric_plot(self._study, quantity), ax)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         """What `--json` prints."""
         found = {"format": FORMAT, "kind": self.kind} | self._question.to_json(self._study)
         if self.met is not None:

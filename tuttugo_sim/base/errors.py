@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
+from .aliases import Keys
 from .text import printable
 
 _LONGEST_SHOWN = 120  # characters of a value in a message
@@ -73,7 +73,7 @@ def in_table(table: str) -> Iterator[None]:
         raise
 
 
-def add_once(table: dict[str, Any], key: str, value: object, spelling: str = "") -> None:
+def add_once(table: Keys, key: str, value: object, spelling: str = "") -> None:
     """Adds an entry that the user gave, perhaps under another `spelling`. A second one for the same key is refused."""
     if key in table:
         raise InputError(f"{key} is given twice.", spelling)

@@ -12,6 +12,7 @@ from operator import attrgetter
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
 
 from . import names
+from .aliases import Json, Keys, Typed
 from .errors import InputError, add_once, concerning, shown
 from .kinds import Kind, ListOf, Real, Span, Whole
 from .limits import MOST_PLAYERS
@@ -58,7 +59,7 @@ class Preset(NamedTuple):
     """A named edition of a game, as the keys in which it differs from the defaults."""
 
     title: str
-    keys: dict[str, Any]
+    keys: Keys
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
@@ -153,7 +154,7 @@ class Rules(Group):
         """The value of a `per_seat` key, with one element for each seat."""
         return value if isinstance(value, tuple) else (value,) * self.players
 
-    def flat(self) -> dict[str, Any]:
+    def flat(self) -> Keys:
         """Every key with its value, and a family's entries in the family's place."""
         flat = {}
         values = attrgetter(*self._keys)(self)
@@ -164,14 +165,14 @@ class Rules(Group):
                 flat[name] = value
         return flat
 
-    def nested(self) -> dict[str, Any]:
+    def nested(self) -> Json:
         """Every key with its value, in tables and lists as JSON shows them."""
         nested = _nest(as_json(self.flat()))
         for family in self._families:
             nested.setdefault(family, {})
         return nested
 
-    def differences(self, other: "Rules") -> dict[str, Any]:
+    def differences(self, other: "Rules") -> Keys:
         """The keys whose values differ from `other`'s, with their values here."""
         different = {}
         for key in self.flat() | other.flat():
@@ -180,7 +181,7 @@ class Rules(Group):
                 different[key] = value
         return different
 
-    def given(self) -> dict[str, Any]:
+    def given(self) -> Keys:
         """The fewest keys that make these rules."""
         model: type = type(self)
         flat = self.flat()
@@ -190,14 +191,14 @@ class Rules(Group):
         defaults = _defaults(model, *preset.items())
         return preset | {key: value for key, value in flat.items() if value != defaults.get(key)}
 
-    def changed(self, changes: Mapping[str, object]) -> Self:
+    def changed(self, changes: Typed) -> Self:
         """These rules with some keys changed, as the user typed them."""
         return self.build(self.given() | self.read(changes))
 
     @classmethod
-    def read(cls, typed: Mapping[str, object]) -> dict[str, Any]:
+    def read(cls, typed: Typed) -> Keys:
         """Clean keys and values for what the user typed, each checked on its own."""
-        clean: dict[str, Any] = {}
+        clean: Keys = {}
         for spelling, value in flatten(typed):
             if isinstance(value, Mapping) and names.find(spelling, {key.rpartition(".")[0] for key in cls._keys}):
                 continue  # a group's table with nothing in it
@@ -232,7 +233,7 @@ class Rules(Group):
         return name, cls._keys[name].kind
 
     @classmethod
-    def build(cls, clean: Mapping[str, Any]) -> Self:
+    def build(cls, clean: Keys) -> Self:
         """Rules from clean keys, with defaults for the rest. Elements apply after whole lists."""
         preset = cls.presets().get(clean.get(PRESET, ""))
         if preset:
@@ -269,18 +270,18 @@ class Rules(Group):
 
 
 @cache
-def _defaults(model: type[Rules], *preset: tuple[str, str]) -> dict[str, Any]:
+def _defaults(model: type[Rules], *preset: tuple[str, str]) -> Keys:
     """The flat rules that nothing but a preset, if any, changes."""
     return model.build(dict(preset)).flat()
 
 
 @cache
-def _field_defaults(model: type[Rules]) -> dict[str, Any]:
+def _field_defaults(model: type[Rules]) -> Keys:
     """The clean default of each field, as the class gives it."""
     return {name: key.kind.read(name, attrgetter(name)(model)) for name, key in model._keys.items()}
 
 
-def _set_element(flat: dict[str, Any], key: str, value: Any) -> None:
+def _set_element(flat: Keys, key: str, value: Any) -> None:
     """Applies a key such as `head_start.2`. A single value for all seats first becomes a list."""
     name, _, place = key.rpartition(".")
     items = list(flat[name]) if isinstance(flat[name], tuple) else [flat[name]] * flat["players"]
@@ -290,7 +291,7 @@ def _set_element(flat: dict[str, Any], key: str, value: Any) -> None:
     flat[name] = tuple(items)
 
 
-def _instance(model: type[G], flat: Mapping[str, Any]) -> G:
+def _instance(model: type[G], flat: Keys) -> G:
     """A group with these values, in which the dotted keys make inner groups."""
     values = _nest(flat)
     for name, value in values.items():
@@ -315,14 +316,14 @@ def families_of(model: type[Group]) -> list[str]:
     return list(model._families)
 
 
-def layered(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+def layered(under: Keys, over: Keys) -> Keys:
     """Merges clean keys, of which those `over` win. A whole list also replaces earlier changes to its elements."""
     kept = {key: value for key, value in under.items() if key.rpartition(".")[0] not in over}
     return {**kept, **over}
 
 
 def flatten(
-    table: Mapping[str, object], what: str = "rules", is_value: Callable[[Any], bool] = lambda table: False
+    table: Typed, what: str = "rules", is_value: Callable[[Any], bool] = lambda table: False
 ) -> Iterator[tuple[str, object]]:
     """Each value in nested tables, with its dotted key. An empty table is a value, and so is one that `is_value`."""
     if not isinstance(table, Mapping):
@@ -335,9 +336,9 @@ def flatten(
             yield str(name), value
 
 
-def _nest(flat: Mapping[str, Any]) -> dict[str, Any]:
+def _nest(flat: Keys) -> Json:
     """Nested tables for dotted keys."""
-    nested: dict[str, Any] = {}
+    nested: Json = {}
     for key, value in flat.items():
         *groups, name = key.split(".")
         table = nested

@@ -1,10 +1,10 @@
 """Every argument and option of the commands, declared once. Values stay text here: the Python API reads them."""
 
 from inspect import Parameter
-from typing import Any
 
 from typer import Argument, Option
 
+from ..base.aliases import Keys
 from ..base.errors import InputError, add_once, shown
 
 
@@ -64,7 +64,7 @@ ODDS = _option("odds", "--odds", None, "Show two players' chances after each tur
 PRESET = _option("preset", "--preset", "NAME", "Start from one that `rules` lists.")
 
 
-def api_keywords(options: dict[str, Any]) -> dict[str, Any]:
+def api_keywords(options: Keys) -> Keys:
     """The Python API's keyword arguments for the options that were given."""
     keywords = {name: value for name, value in options.items() if value not in (None, False, [])}
     if "sets" in keywords:

@@ -4,8 +4,8 @@ import json
 import os
 import shutil
 import sys
-from typing import Any
 
+from ..base.aliases import Json
 from ..base.text import printable
 
 
@@ -17,7 +17,7 @@ def show(text: str) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def show_json(data: dict[str, Any]) -> None:
+def show_json(data: Json) -> None:
     """Prints data as one line of JSON."""
     show(json.dumps(data, allow_nan=False))
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from ..base.aliases import Keys, Setting
 from ..base.errors import InputError
 from ..base.limits import check_points
 from ..base.rules import layered, unchecked
@@ -27,7 +28,7 @@ class Point:
     """
 
     plan: "Plan"
-    setting: dict[str, Any]  # what tells it from the other points, as results show it
+    setting: Setting  # what tells it from the other points, as results show it
     variant: Variant
     values: dict[SweptKey, Any]  # a swept key that it lacks stays as in the baseline
 
@@ -61,7 +62,7 @@ class Point:
             own_metrics=self.given(OWN_METRICS),
         )
 
-    def rule_keys(self) -> dict[str, Any]:
+    def rule_keys(self) -> Keys:
         """The rules that are set: those of [rules], then the variant's, then the swept ones."""
         swept = {str(key): value for key, value in self.values.items() if isinstance(key, RuleKey)}
         return layered(self.plan.experiment.rules, self.variant.rules) | swept

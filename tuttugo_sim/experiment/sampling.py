@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..base import names
+from ..base.aliases import Setting
 from ..base.errors import InputError, concerning
 from ..base.threads import interruptibly
 from ..engine.jobs.job import Job
@@ -24,7 +25,7 @@ _ENOUGH_VALUES = 16
 _MOST_SAMPLES = 4  # for a metric that has a value in too few games
 
 
-def sampled(experiment: Experiment, points: Iterable[tuple[dict[str, object], Job]]) -> Experiment:
+def sampled(experiment: Experiment, points: Iterable[tuple[Setting, Job]]) -> Experiment:
     """The experiment with what samples of these points tell of its own metrics."""
     samples: defaultdict[str, list[Values]] = defaultdict(list)
     tried = set()  # each set of columns, with the metrics that were tried on it

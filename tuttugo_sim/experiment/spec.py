@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..base import limits, names, values
+from ..base.aliases import Keys, Typed
 from ..base.errors import InputError, add_once, concerning, in_table, shown
 from ..base.kinds import Choice, Kind, Prose, Real, Switch, Text
 from ..base.progress import tell
@@ -49,8 +50,8 @@ KEYS = ("game", *SIMPLE_KEYS, *PLUGINS, "show", *TABLES)
 class Variant:
     """A named bundle of changes to an experiment."""
 
-    rules: dict[str, Any] = field(default_factory=dict)
-    keys: dict[str, Any] = field(default_factory=dict)  # those that it replaces: lists of plugins, and `adapt`
+    rules: Keys = field(default_factory=dict)
+    keys: Keys = field(default_factory=dict)  # those that it replaces: lists of plugins, and `adapt`
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Experiment:
     house_rules: tuple[HouseRule, ...] = ()
     own_metrics: tuple[OwnMetric, ...] = ()
     show: tuple[Quantity, ...] = ()
-    rules: dict[str, Any] = field(default_factory=dict)
+    rules: Keys = field(default_factory=dict)
     sweep: tuple[Axis, ...] = ()
     variants: dict[str, Variant] = field(default_factory=dict)
     targets: tuple[Target, ...] = ()
@@ -134,7 +135,7 @@ class Experiment:
         lists += [variant.keys.get(key, ()) for variant in self.variants.values()]
         return list(chain(*lists))
 
-    def updated(self, typed: Mapping[str, object], folder: Path = Path()) -> "Experiment":
+    def updated(self, typed: Typed, folder: Path = Path()) -> "Experiment":
         """The experiment with these keys laid over it. Rules are merged, and any other key is replaced."""
         keys = proper_keys(typed, self.game)
         if "game" in keys:
@@ -205,11 +206,11 @@ class Experiment:
         return tuple(read_quantity(self.measured, each) for each in one_or_several(given))
 
 
-def proper_keys(typed: Mapping[str, object], game: Descriptor | None = None) -> dict[str, Any]:
+def proper_keys(typed: Typed, game: Descriptor | None = None) -> Keys:
     """The top-level keys under their proper names, leaving out those that are None."""
     if game:
         _refuse_misplaced(game, typed, "", ())
-    keys: dict[str, Any] = {}
+    keys: Keys = {}
     for spelling, value in typed.items():
         key = plugin_key(spelling) or names.choose(spelling, KEYS, "key")
         if value is not None:
@@ -217,20 +218,20 @@ def proper_keys(typed: Mapping[str, object], game: Descriptor | None = None) -> 
     return keys
 
 
-def split_bare_rules(table: Mapping[str, Any], known: Sequence[str] = KEYS) -> tuple[dict[str, Any], dict[str, Any]]:
+def split_bare_rules(table: Typed, known: Sequence[str] = KEYS) -> tuple[Typed, Typed]:
     """A table's `known` keys and lists of plugins, and its other keys, which are rules with no [rules] above them."""
     keys = {key: value for key, value in table.items() if names.find(key, known) or plugin_key(key)}
     bare_rules = {key: value for key, value in table.items() if key not in keys}
     return keys, bare_rules
 
 
-def game_in(typed: Mapping[str, object]) -> Descriptor | None:
+def game_in(typed: Typed) -> Descriptor | None:
     """The game that these keys name, if they name one."""
     name = typed.get(names.find("game", typed) or "game")
     return None if name is None else find_game(values.native(name))
 
 
-def _read_plugin_lists(game: Descriptor, keys: Mapping[str, object], folder: Path) -> dict[str, Any]:
+def _read_plugin_lists(game: Descriptor, keys: Keys, folder: Path) -> Keys:
     lists = {}
     for key, sort in PLUGINS.items():
         if key in keys:
@@ -239,7 +240,7 @@ def _read_plugin_lists(game: Descriptor, keys: Mapping[str, object], folder: Pat
     return lists
 
 
-def _read_variant(experiment: Experiment, table: Mapping[str, Any], folder: Path) -> Variant:
+def _read_variant(experiment: Experiment, table: Typed, folder: Path) -> Variant:
     game = experiment.game
     keys, bare_rules = split_bare_rules(table, ("adapt", "rules"))
     keys = proper_keys(keys)

@@ -6,7 +6,7 @@ kernel is handed its arrays, often as the fields of one record.
 
 import pickle
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -17,12 +17,13 @@ from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from ..base import progress
+from ..base.aliases import Function
 from ..base.errors import InputError
 from . import cache
 from .lowering import KernelCompiler
 from .sources import is_own_module, refuse_changed_sources
 
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Function)
 
 Record: TypeAlias = Any  # one element of a structured array, with its fields as attributes
 Array: TypeAlias = NDArray[Any]
@@ -96,7 +97,7 @@ def record(dtype: np.dtype[Any], **fields: object) -> Record:
 class _SourceKeyedCache(caching.NullCache):  # type: ignore[misc]
     """Stands in for numba's cache, which needs a writable folder at import and misses edits in other files."""
 
-    def __init__(self, function: Callable[..., Any], modules: Sequence[str]) -> None:
+    def __init__(self, function: Function, modules: Sequence[str]) -> None:
         self.function = function
         self.modules = modules
 

@@ -6,6 +6,8 @@ from typing import Any
 from numba import types
 from numba.extending import lower_builtin, type_callable
 
+from ..base.aliases import Function
+
 
 class Call:
     """One call that is being compiled."""
@@ -29,7 +31,7 @@ class Call:
 Emitter = Callable[[Call], Any]  # writes the instructions for a call, and returns the LLVM value of its result
 
 
-def native(function: Any, result: Callable[..., Any], *forms: tuple[Any, ...]) -> Callable[[Emitter], Emitter]:
+def native(function: Any, result: Function, *forms: tuple[Any, ...]) -> Callable[[Emitter], Emitter]:
     """Decorates the emitter for calls of `function`.
 
     `result` maps the arguments' types to the result's, or to None if they do not fit. Each of the `forms` is a tuple

@@ -1,8 +1,9 @@
 """Figures, settings and lists as text. `rounding` decides the digits."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
+from ..base.aliases import Setting
 from .metrics import SHARE
 from .rounding import digits_at, place_beside_interval, significant
 from .statistics import Estimate
@@ -89,7 +90,7 @@ def typed(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value)
 
 
-def setting_text(setting: Mapping[str, object]) -> str:
+def setting_text(setting: Setting) -> str:
     """Keys and their values, as in "players = 3, goal = 5000"."""
     return ", ".join(f"{key} = {typed(value)}" for key, value in setting.items())
 

@@ -4,6 +4,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable
 
+from ..base.aliases import Setting
 from ..base.rules import Rules
 from ..engine.definition.descriptor import Note
 from ..engine.jobs.job import Job
@@ -13,7 +14,7 @@ from ..measure.statistics import Estimate, Rough
 from ..measure.tally import Tally
 from ..measure.wording import counted, listed, rounded, typed
 from ..plugins.house.rule import HouseRule
-from ..store.records import HouseRuleRecord, PluginRecord, RunRecord, Setting
+from ..store.records import HouseRuleRecord, PluginRecord, RunRecord
 from .work import Done
 
 

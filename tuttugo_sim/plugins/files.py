@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numba
 
+from ..base.aliases import Namespace
 from ..base.errors import PolicyError
 from ..base.files import read_text
 from .imports import FreshImports
@@ -34,7 +35,7 @@ def plugins_in(path: Path, sort: type[P]) -> dict[str, P]:
     return {name: each.from_file(name, path.as_posix()) for name, each in found.items() if not each.is_part(name)}
 
 
-def run_file(path: Path) -> dict[str, Any]:
+def run_file(path: Path) -> Namespace:
     """What a file defines. It is run afresh each time, so that an edit always counts."""
     if path.resolve() in _files_running.get():
         raise PolicyError(f"{path} asks for itself as it is read. Put that call {_UNDER_MAIN}")

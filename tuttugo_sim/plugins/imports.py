@@ -14,6 +14,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from ..base.aliases import Namespace
 from .compiler.builtins import print_aside
 from .libraries import PACKAGE, is_installed
 
@@ -123,7 +124,7 @@ def _is_designers(name: str) -> bool:
 class _SourceLoader(SourceFileLoader):
     """Ignores bytecode files, which are trusted by size and whole seconds and so can be stale."""
 
-    def __init__(self, name: str, path: str, built_ins: dict[str, Any]) -> None:
+    def __init__(self, name: str, path: str, built_ins: Namespace) -> None:
         super().__init__(name, path)
         self._built_ins = built_ins
 

@@ -6,12 +6,13 @@ it stands, so that a later edit cannot reach a run that is under way.
 
 import copy
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from types import FunctionType
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from ..base import names
+from ..base.aliases import Function, Parameters, Typed
 from ..base.errors import InputError, PolicyError, concerning, shown
 from ..base.kinds import Kind
 from ..jit.cache import digest
@@ -42,7 +43,7 @@ class Naming(NamedTuple):
         """The error for a decorator that is written wrongly. It says what to write."""
         return PolicyError(f"{problem}. Write {decorator or self.decorator} above `def mine({self.usage}):`.")
 
-    def decorated(self, arguments: tuple[Any, ...], keywords: Mapping[str, Any], decorator: str = "") -> FunctionType:
+    def decorated(self, arguments: tuple[Any, ...], keywords: Typed, decorator: str = "") -> FunctionType:
         """The function that a decorator was called with. Anything else is refused."""
         function = getattr(arguments[0], "py_func", arguments[0]) if len(arguments) == 1 and not keywords else None
         if isinstance(function, FunctionType):
@@ -65,10 +66,10 @@ class Plugin(CallableInCode):
     name: str
     interface: Any  # has `game`, and the `constants` that a parameter may name
     doc: str
-    defaults: dict[str, Any] = field(default_factory=dict)  # by parameter
+    defaults: Parameters = field(default_factory=dict)  # by parameter
     kinds: dict[str, Kind[Any]] = field(default_factory=dict)  # likewise
-    given: dict[str, Any] = field(default_factory=dict)  # the parameters that were set
-    functions: dict[str, Callable[..., Any]] = field(default_factory=dict)  # by occasion, while it is live
+    given: Parameters = field(default_factory=dict)  # the parameters that were set
+    functions: dict[str, Function] = field(default_factory=dict)  # by occasion, while it is live
     code: dict[str, Snapshot] = field(default_factory=dict)  # by occasion, once it is pinned
     own: bool = True  # the designer's
     file: str = ""
@@ -79,7 +80,7 @@ class Plugin(CallableInCode):
         """A variation, with these parameters."""
         if len(unnamed) > len(self.kinds):
             raise InputError(f"{self.subject} has these parameters: {', '.join(self.kinds) or 'none'}.")
-        given: dict[str, Any] = {}
+        given: Parameters = {}
         with concerning(self.subject):
             for spelling, value in [*zip(self.kinds, unnamed, strict=False), *parameters.items()]:
                 name = names.choose(spelling, self.settable, "parameter")
@@ -99,7 +100,7 @@ class Plugin(CallableInCode):
         return self.kinds
 
     @property
-    def parameters(self) -> dict[str, Any]:
+    def parameters(self) -> Parameters:
         """The value of each parameter of its functions."""
         values = {}
         with concerning(self.subject):
@@ -111,7 +112,7 @@ class Plugin(CallableInCode):
         return values
 
     @property
-    def in_force(self) -> dict[str, Any]:
+    def in_force(self) -> Parameters:
         """Its parameters, and whatever else was given that changes its play."""
         return self.parameters
 
@@ -145,14 +146,14 @@ class Plugin(CallableInCode):
     def _source(self) -> str:
         return self.file or (IN_PYTHON if self.own else "")
 
-    def _spelt(self, file: str, parameters: Mapping[str, object]) -> str:
+    def _spelt(self, file: str, parameters: Parameters) -> str:
         texts = [f"{name}={typed(parameters[name])}" for name in self.settable if name in parameters]
         call = f"{self.name}({', '.join(texts)})" if texts else self.name
         return f"{file}:{call}" if file else call
 
     # Functions
 
-    def _add(self, occasion: str, function: Callable[..., Any]) -> Self:
+    def _add(self, occasion: str, function: Function) -> Self:
         declared = _parameters_of(function)
         if not declared or any(each.kind != each.POSITIONAL_OR_KEYWORD for each in declared):
             first, usage = self.naming.usage.partition(",")[0], self.naming.usage
@@ -171,7 +172,7 @@ class Plugin(CallableInCode):
     def _is_parameter(self, default: object) -> bool:
         return True
 
-    def as_helper(self) -> Callable[..., Any] | None:
+    def as_helper(self) -> Function | None:
         """Its first function, with the parameters that were given as the defaults."""
         if not self.functions:
             return None
@@ -225,5 +226,5 @@ class Plugin(CallableInCode):
 P = TypeVar("P", bound=Plugin)
 
 
-def _parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
+def _parameters_of(function: Function) -> list[inspect.Parameter]:
     return list(inspect.signature(function).parameters.values())

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..base import names
+from ..base.aliases import Function, Parameters
 from ..base.errors import PolicyError, concerning
 from ..base.kinds import Kind, Real
 from ..base.limits import MOST_POLICIES
@@ -26,11 +27,11 @@ class PolicyInterface:
     game: str
     decisions: tuple[str, ...]  # the decorated function makes the first
     position: np.dtype[Any]
-    view_of: Callable[..., Any]  # builds the policy's view from a position
+    view_of: Function  # builds the policy's view from a position
     constants: Mapping[str, int] = field(default_factory=dict)  # names that a parameter may take
     has_mistakes: bool = False  # its kernel makes them, for any policy
 
-    def policy(self, *decorated: Callable[..., Any], **keywords: Any) -> "Policy":
+    def policy(self, *decorated: Function, **keywords: Any) -> "Policy":
         """Decorate `function(view, **parameters)` to make a policy of it."""
         function = Policy.naming.decorated(decorated, keywords)
         policy = Policy(function.__name__, self, inspect.getdoc(function) or "", own=_is_designers(function))
@@ -38,13 +39,13 @@ class PolicyInterface:
 
     def built_in(
         self, check: Callable[[Any], object] | None = None, solved: bool = False, **kinds: Kind[Any]
-    ) -> Callable[[Callable[..., Any]], "Policy"]:
+    ) -> Callable[[Function], "Policy"]:
         """Decorate `make_tactics(rules, **parameters)`, which returns what the kernel looks moves up in.
 
         A `solved` one takes the rules that it is solved for as well, after the rules in force.
         """
 
-        def decorate(make_tactics: Callable[..., Any]) -> Policy:
+        def decorate(make_tactics: Function) -> Policy:
             defaults = {name: inspect.signature(make_tactics).parameters[name].default for name in kinds}
             doc = inspect.getdoc(make_tactics) or ""
             return Policy(
@@ -62,18 +63,18 @@ class Policy(Plugin):
 
     interface: PolicyInterface
     own: bool = False
-    make_tactics: Callable[..., Any] | None = None
+    make_tactics: Function | None = None
     check: Callable[[Any], object] | None = None  # refuses rules that it cannot play
     solved: bool = False
     solved_for: Rules | None = None  # None: the rules in force
 
-    def decide(self, decision: str, function: Callable[..., Any]) -> "Policy":
+    def decide(self, decision: str, function: Function) -> "Policy":
         """Let `function` make one of this policy's decisions."""
         if self.make_tactics or (_is_designers(function) and not self.own):
             raise PolicyError(f"{self.name} is built in and cannot be changed. Write a policy of your own.")
         return self._add(decision, function)
 
-    def __getattr__(self, name: str) -> Callable[[Callable[..., Any]], "Policy"]:
+    def __getattr__(self, name: str) -> Callable[[Function], "Policy"]:
         """`@cautious.keep` adds the decision of that name."""
         if "interface" not in vars(self):  # while it is being unpickled
             raise AttributeError(name)
@@ -81,7 +82,7 @@ class Policy(Plugin):
             hint = names.suggestion(name, self.interface.decisions)
             raise AttributeError(f"a policy has no decision or attribute '{name}'. {hint}")
 
-        def decorate(*decorated: Callable[..., Any], **keywords: Any) -> Policy:
+        def decorate(*decorated: Function, **keywords: Any) -> Policy:
             return self.decide(name, self.naming.decorated(decorated, keywords, f"@{self.name}.{name}"))
 
         return decorate
@@ -102,11 +103,11 @@ class Policy(Plugin):
         return self.kinds | {MISTAKES: Real(0, 1)} if self.takes_mistakes else self.kinds
 
     @property
-    def in_force(self) -> dict[str, Any]:
+    def in_force(self) -> Parameters:
         """Its parameters, and its mistakes if it makes any."""
         return self.parameters | {MISTAKES: self.mistakes} if self.mistakes else self.parameters
 
-    def as_helper(self) -> Callable[..., Any] | None:
+    def as_helper(self) -> Function | None:
         """Its first decision. Mistakes are made by the kernel, so a policy that has them is refused."""
         if self.mistakes:
             raise PolicyError(
@@ -140,5 +141,5 @@ class Policy(Plugin):
         return self.make_tactics(rules, **self.parameters)
 
 
-def _is_designers(function: Callable[..., Any]) -> bool:
+def _is_designers(function: Function) -> bool:
     return not (function.__module__ or "").startswith(f"{PACKAGE}.")

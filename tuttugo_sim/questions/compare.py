@@ -1,10 +1,11 @@
 """What did my change do?"""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..analysis import compare, quotes
+from ..base.aliases import Typed
 from ..base.errors import InputError
 from ..experiment.files.toml_file import TomlFile
 from ..reporting.pages import comparison
@@ -26,7 +27,7 @@ class Compare(Question):
     paths_in_command = 2
     always_prints_details = True
 
-    def prepare(self, sources: list[Study | TomlFile], keys: Mapping[str, Any]) -> Task:
+    def prepare(self, sources: list[Study | TomlFile], keys: Typed) -> Task:
         """Refuses bad input at once. `keys` hold for both sides."""
         if any(isinstance(side, Study) and side.kind == self.name for side in sources):
             raise InputError("a side is itself a comparison. Give the results or the rules that it compared.")

@@ -3,13 +3,14 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..analysis import quotes
 from ..analysis.audit import audit, points_of
 from ..analysis.search.tune import tune
 from ..analysis.sweep import sweep
 from ..analysis.tournament import make_schedule, standings_as_json, tournament
+from ..base.aliases import Json
 from ..base.errors import InputError
 from ..experiment.checks import checked_plan
 from ..experiment.goals.targets import Quantity
@@ -119,7 +120,7 @@ class Tournament(ExperimentQuestion):
     def summary(self, study: Study) -> Iterator[Row]:
         return iter(study.rows)
 
-    def to_json(self, study: Study) -> dict[str, Any]:
+    def to_json(self, study: Study) -> Json:
         return {"standings": standings_as_json(study), "pairs": study.changes()}
 
     def plots(self, study: Study) -> list["Plot"]:

@@ -1,8 +1,9 @@
 """What every question provides."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from ..base.aliases import Json
 from ..experiment.spec import Experiment
 from ..play.work import Dispatcher
 from ..reporting.presentation import Presentation
@@ -33,9 +34,9 @@ class Question(Presentation):
         """Whether the result passes its targets. None if this question is not such a test."""
         return None
 
-    def to_json(self, study: Study) -> dict[str, Any]:
+    def to_json(self, study: Study) -> Json:
         """This question's part of what `--json` prints."""
-        found: dict[str, Any] = {"runs": [run.to_json() for run in study.runs]}
+        found: Json = {"runs": [run.to_json() for run in study.runs]}
         if study.rows:
             found["changes"] = study.changes()
         if study.recommendations:

@@ -15,6 +15,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
+from ..base.aliases import Json, Setting
 from ..base.progress import WARNING
 from ..base.version import RESULT_FORMAT
 from ..engine.definition.descriptor import Note
@@ -25,21 +26,19 @@ from ..experiment.references import rule_value
 from ..experiment.sweep.keys import HOUSE_RULES, POLICIES, VARIANT, PolicyParameter, RuleKey, parse_key
 from ..measure.wording import UNDEFINED
 from ..plugins.edits import Fingerprints
-from .records import BASE_VARIANT, PluginRecord, Recommendation, RunRecord, Setting, Study
+from .records import BASE_VARIANT, PluginRecord, Recommendation, RunRecord, Study
 from .tally_store import TALLY_FILE
-
-Stored = dict[str, Any]  # the content of a result.json
 
 _IN_THE_FOLDER = "  # in this report's folder"
 _LABEL = re.compile(r"^(?:(\d+|last|others)=)?(.*?)(?:\((\w+=.*)\))?(?: #(\d+))?\Z", re.S)
 _JOINTS = {POLICIES: " v ", "seats": " v ", HOUSE_RULES: " + "}  # between the labels in a setting
 
 
-def upgraded(stored: Stored) -> Stored:
+def upgraded(stored: Json) -> Json:
     """The content of a result.json in today's shape, but for what `complete` works out from it."""
     if stored["format"] == RESULT_FORMAT:
         return stored
-    data: Stored = (
+    data: Json = (
         dict.fromkeys(("own_cards", "own_metrics", "beside", "recommendations", "quoted", "warnings"), ()) | stored
     )
     for rows in (data["rows"], *(card["changes"] for card in data["own_cards"])):
@@ -83,7 +82,7 @@ def upgraded(stored: Stored) -> Stored:
     }
 
 
-def _fingerprints(data: Stored) -> Fingerprints:
+def _fingerprints(data: Json) -> Fingerprints:
     """Only own metrics had one, as the last item of their record. The code of the other plugins is unknown."""
     found: Fingerprints = {}
     for name, *_, code in data["own_metrics"]:
@@ -129,7 +128,7 @@ def experiment_file_of(study: Study, folder: Path, presumed: Path | None) -> Pat
     return presumed
 
 
-def complete(study: Study, stored: Stored) -> None:
+def complete(study: Study, stored: Json) -> None:
     """Adds what a result of an earlier format did not store. Its runs and their figures stay as they are."""
     if stored["format"] == RESULT_FORMAT:
         return

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from ..base.aliases import Json
 from ..base.errors import InputError, shown
 from ..base.files import PARTIAL_SUFFIX, relative
 from ..jit.cache import digest
@@ -22,7 +23,7 @@ class Claim(NamedTuple):
     """An experiment that wants a folder."""
 
     question: str
-    experiment: dict[str, Any]
+    experiment: Json
     file: Path | None = None
 
     def as_owner(self, folder: Path) -> Owner:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
+from ..base.aliases import Json, Namespace, Parameters, Setting
 from ..base.errors import InputError
 from ..base.rules import Rules
 from ..base.version import FORMAT, VERSION
@@ -37,7 +38,6 @@ from ..plugins.plugin import Plugin
 from .pickled_jobs import PickledJobs
 from .tally_store import TallyStore
 
-Setting = dict[str, Any]  # values of the swept keys
 BASE_VARIANT = "base rules"  # their name among variants, where none of those is the base
 _NOT_STORED = {"stored": False}  # marks a field of a study that result.json does not hold
 
@@ -47,7 +47,7 @@ class PluginRecord(NamedTuple):
 
     label: str
     name: str  # after its file, if another has the same name
-    given: dict[str, Any]  # the parameters that were set
+    given: Parameters  # the parameters that were set
     own: bool = False  # the designer's
     place: str = ""  # of a policy that was given by seat: a number, "last" or "others"
     copy: int = 1  # among a tournament's entrants that are the same policy
@@ -103,7 +103,7 @@ class RunRecord:
     """One set of rules and policies, and its figures."""
 
     game: str
-    rules: dict[str, Any]
+    rules: Json
     lineup: list[PluginRecord]  # one policy for all, or one for each seat
     specs: list[str]  # with every parameter, and the file
     seed: int | None
@@ -140,7 +140,7 @@ class RunRecord:
     def is_exact(self) -> bool:
         return self.games is None
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         """The run as `--json` prints it."""
         found = {
             "format": FORMAT,
@@ -167,7 +167,7 @@ class Row(NamedTuple):
     games: int
     verdict: str = ""
 
-    def flat(self) -> dict[str, Any]:
+    def flat(self) -> Json:
         """As a row of a data frame. Lists become tuples, which can be grouped by."""
         setting = {key: tuple(value) if isinstance(value, list) else value for key, value in self.setting.items()}
         return setting | self.figure._asdict() | {"games": self.games or None}
@@ -196,7 +196,7 @@ class CardWorth:
     changes: list[Row]  # from taking it out
     unplayable: str = ""  # why the game cannot be played without it
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         use = {name: estimate._asdict() for name, estimate in self.use._asdict().items()}
         sides = {side: [figure._asdict() for figure in getattr(self, side)] for side in ("with_it", "without")}
         changes = [row.figure._asdict() | {"verdict": row.verdict} for row in self.changes]
@@ -270,7 +270,7 @@ class Study(Answer):
     """An answer with the experiment that asked for it: all that a result folder holds."""
 
     kind: str  # the question's name
-    experiment: dict[str, Any]
+    experiment: Json
     warnings: list[str] = field(default_factory=list)  # about the whole study
     examples: list[Example] = field(default_factory=list)
     own_cards: list[CardWorth] = field(default_factory=list)
@@ -282,7 +282,7 @@ class Study(Answer):
     used: set[str] = field(default_factory=set, metadata=_NOT_STORED)  # the tally files of all its work
     rebuild: str = field(default="Run its experiment again.", metadata=_NOT_STORED)  # what to do if a file is missing
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> Namespace:
         """A pickle or a copy has its tallies and jobs with it, whatever becomes of the folder."""
         jobs = self.job_of
         if jobs and not isinstance(jobs, PickledJobs):
@@ -392,11 +392,11 @@ class Study(Answer):
         """Whether every run has the same time on the box."""
         return all(run.rules["box_minutes"] == self.main.rules["box_minutes"] for run in self.runs)
 
-    def changes(self) -> list[dict[str, Any]]:
+    def changes(self) -> list[Json]:
         """The rows that have a verdict, as plain data."""
         return [row.flat() | {"verdict": row.verdict} for row in self.rows if row.verdict]
 
-    def recommendations_as_json(self) -> list[dict[str, Any]]:
+    def recommendations_as_json(self) -> list[Json]:
         """What is recommended in each case, as plain data."""
         runs = self.all_runs
         return [

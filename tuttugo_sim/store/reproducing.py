@@ -5,10 +5,10 @@ import re
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import tomli_w
 
+from ..base.aliases import Json
 from ..base.files import relative
 from ..base.limits import LARGEST_FILE
 from ..base.text import printable
@@ -22,7 +22,7 @@ RERUN_IN_FOLDER = command_line("sweep", EXPERIMENT, "--out", ".")  # for what no
 _SPEC_WITH_FILE = re.compile(r"(?P<file>.+\.py)(?P<call>:.*)", re.IGNORECASE | re.DOTALL)
 
 
-def experiment_text(experiment: dict[str, Any]) -> str:
+def experiment_text(experiment: Json) -> str:
     """An experiment as TOML that reads back as the same experiment."""
     table = json.loads(json.dumps(experiment), parse_float=_unmistakable_number)
     text = printable(tomli_w.dumps(table))

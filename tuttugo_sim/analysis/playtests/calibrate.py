@@ -5,11 +5,12 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from statistics import fmean, median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
 
+from ...base.aliases import Keys
 from ...base.errors import InputError, concerning
 from ...base.rules import Rules
 from ...experiment.spec import Experiment
@@ -33,7 +34,7 @@ _STEPS = (1, 0.5, 0.1)  # minutes, to which people round a time
 class RuleSet(NamedTuple):
     """The games of a sheet that share their rules. Minutes are means."""
 
-    rules: dict[str, Any]  # the keys that the sheet has
+    rules: Keys  # the keys that the sheet has
     games: int
     observed: float
     expected: float

@@ -16,6 +16,7 @@ from typing import Any
 from openpyxl.utils import get_column_letter
 
 from ...base import names
+from ...base.aliases import Keys
 from ...base.errors import InputError, concerning
 from ...base.kinds import ListOf, Whole
 from ...base.limits import MOST_PLAYERS
@@ -51,7 +52,7 @@ class Playtest:
 
     row: int
     duration: Duration
-    rules: dict[str, Any]
+    rules: Keys
     length: int | None
     winner: int | str | None  # a seat, or else a name
 

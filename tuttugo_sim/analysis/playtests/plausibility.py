@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import chdtr, ndtr, ndtri
 
+from ...base.aliases import Json
 from ...jit.compiling import Array
 from ...measure.statistics import Z, win_shares
 
@@ -31,7 +32,7 @@ class Check(NamedTuple):
     undetectable: float  # the difference that so few games could miss: a share of the length, or of the games
     in_spread: bool = False  # it is how much the lengths vary that is unlike the model
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         """The fields that the JSON of `calibrate` has."""
         return {name: getattr(self, name) for name in ("verdict", "games", "p_value", "observed", "expected")}
 

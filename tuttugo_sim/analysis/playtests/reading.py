@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...base import names
+from ...base.aliases import Keys
 from ...base.errors import InputError, shown
 from ...base.limits import MOST_PLAYTESTS
 from ...base.rules import Rules, keys_of, unchecked
@@ -47,7 +48,7 @@ class Playtests(NamedTuple):
     notes: list[str]
 
 
-def read_playtests(game: Descriptor, source: object, given: Mapping[str, Any]) -> Playtests:
+def read_playtests(game: Descriptor, source: object, given: Keys) -> Playtests:
     """Reads the games in a file or a DataFrame. `given` has the rules that the user set for all of them."""
     sheet = read_sheet(game, source)
     top = likeliest_header(game, sheet.rows)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from ...base.aliases import Setting
 from ...base.errors import InputError
 from ...engine.jobs.job import Job
 from ...engine.jobs.seating import entries_of
@@ -17,7 +18,7 @@ from ...experiment.sweep.axes import Axis
 from ...experiment.sweep.keys import HOUSE_RULES, POLICIES, VARIANT, HouseRuleParameter, RuleKey
 from ...play.work import Dispatcher, Work
 from ...plugins.policy import MISTAKES
-from ...store.records import BASE_VARIANT, Setting
+from ...store.records import BASE_VARIANT
 from ..playing import PILOT, play_all
 
 Candidate = tuple[Point, ...]  # one setting of the keys that are chosen: its point at each value of `for_all`
@@ -184,7 +185,7 @@ def _cell_in(job: Job, axis: Axis) -> Any:
     return _values(job).get(axis.key)
 
 
-def _values(job: Job) -> dict[str, Any]:
+def _values(job: Job) -> Setting:
     """All that a sweep can vary in a job, by key."""
     values = job.rules.flat()
     values[POLICIES] = [policy.with_place(policy.name) for policy in job.policies]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...base import names
+from ...base.aliases import Keys
 from ...base.errors import InputError, shown
 from ...base.rules import Key
 from ...base.values import as_table
@@ -24,7 +25,7 @@ class Position:
 
     def __init__(self, keys: Mapping[str, Key], typed: object) -> None:
         self.keys = keys
-        self.given: dict[str, Any] = {}
+        self.given: Keys = {}
         self.facts: dict[str, Fact] = {}
         typed = as_table(typed)
         if not isinstance(typed, Mapping):

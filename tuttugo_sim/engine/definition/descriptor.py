@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ...base import names
+from ...base.aliases import Keys, Typed
 from ...base.progress import WARNING
 from ...base.rules import Rules
 from ...jit.cache import source_digest
@@ -71,7 +72,7 @@ class Alternative(NamedTuple):
     """Another way to play a point that the printed rules leave open."""
 
     label: str
-    changes: dict[str, Any]  # to the rules
+    changes: Keys  # to the rules
     ruling: str  # shared by alternatives that answer one question
 
 
@@ -79,7 +80,7 @@ class OwnCard(NamedTuple):
     """A card that the designer added to the deck."""
 
     name: str
-    taken_out: dict[str, Any]  # the changes to the rules that take it out of the deck
+    taken_out: Keys  # the changes to the rules that take it out of the deck
     use: Callable[[Tally], CardUse]
 
 
@@ -123,7 +124,7 @@ class Descriptor:
     rulings: Callable[[Any], Sequence[str]] = lambda rules: []  # those that have no key, a sentence each
     headline: tuple[str, ...] = ()  # metrics that a short summary adds to the common ones
     frequencies: tuple[str, ...] = ()  # metrics that count how often a rule comes into play
-    starter: Mapping[str, Any] = field(default_factory=dict)  # the [sweep] that `init` writes
+    starter: Typed = field(default_factory=dict)  # the [sweep] that `init` writes
 
     def __post_init__(self) -> None:
         source_digest(self.rules.__module__)  # now, while the sources are those that were imported

@@ -1,8 +1,8 @@
 """The keys that a solver supports, declared so that it never ignores one in silence."""
 
-from collections.abc import Mapping
 from typing import TypeVar
 
+from ...base.aliases import Keys
 from ...base.errors import InputError, shown
 from ...base.rules import Rules
 
@@ -20,7 +20,7 @@ class SupportedKeys:
         self.follows = follows.split()
         self.leaves_out = leaves_out.split()
 
-    def refuse_others(self, changed: Mapping[str, object]) -> None:
+    def refuse_others(self, changed: Keys) -> None:
         """Refuses any of these changes from the defaults that is to another key."""
         for name, value in changed.items():
             if not _among(name, self.follows + self.leaves_out):

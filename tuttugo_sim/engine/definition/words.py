@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ...base.aliases import Json
+
 
 class KeyWords(NamedTuple):
     """How a report speaks of one key."""
@@ -46,7 +48,7 @@ class Words:
     metrics: Mapping[str, MetricWords] = field(default_factory=dict)
     policies: Mapping[str, str] = field(default_factory=dict)  # they may quote their parameters, as {name}
     # Whether these rules, as JSON shows them, leave no room for what the metric counts. A report is then silent on it.
-    rules_out: Callable[[Mapping[str, Any], str], bool] = lambda rules, metric: False
+    rules_out: Callable[[Json, str], bool] = lambda rules, metric: False
     # The game's least safe assumption, as a sentence. Without one it is how people play.
     assumption: Callable[[Any], str] = lambda rules: ""
     assumed: str = ""  # the key, or group of keys, that it concerns

@@ -7,9 +7,10 @@ forward slashes and no comment.
 import re
 import shlex
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from ...base.aliases import Keys
 from ...base.rules import Rules
 from ...base.values import unmistakable
 from ...measure.wording import typed
@@ -46,7 +47,7 @@ def command_for(command: str, game: str, rules: Rules, plugins: Sequence[Plugin]
     return command_line(command, game, flags=[*rule_flags(rules.given(), plugins), *options.items()])
 
 
-def rule_flags(changes: Mapping[str, object], plugins: Sequence[Plugin]) -> list[tuple[str, object]]:
+def rule_flags(changes: Keys, plugins: Sequence[Plugin]) -> list[tuple[str, object]]:
     """A `--set` for each changed rule, and each plugin's own option."""
     flags: list[tuple[str, object]] = [("set", f"{key}={typed(value)}") for key, value in changes.items()]
     for plugin in plugins:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ...base.aliases import Fields
 from ...jit.steps import Range, State, Watcher, only_if, step
 from ...jit.streams import policy_below, random_below
 from ...measure.columns import Columns
@@ -67,7 +68,7 @@ class Kernel:
     # From the rules, each seat's policy and each seat's tactics: the tables that the steps read as `game.setup`.
     make_setup: Callable[[Any, Sequence[Policy], Sequence[Any]], Any]
     # From the rules: the fields of a policy's position that never change.
-    fixed_position: Callable[[Any], dict[str, Any]]
+    fixed_position: Callable[[Any], Fields]
     recorder: Watcher  # fills in a game's outcome row
     recorded_game: type[GameInPlay]  # `game`, with the fields that the recorder adds
     columns: Callable[[Any], Columns]  # from the rules: what that row holds

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from ...base import names
+from ...base.aliases import Typed
 from ...base.errors import InputError, shown
 from ...base.files import as_path
 from ...base.progress import tell
@@ -22,7 +22,7 @@ _FROM_A_RULES_FILE = ("game", "rules", HOUSE_RULES, OWN_METRICS)
 _QUIETLY_LEFT_ASIDE = ("title", "summary", "targets")
 
 
-def read_experiment(source: object, keys: Mapping[str, Any]) -> tuple[Experiment, TomlFile | None]:
+def read_experiment(source: object, keys: Typed) -> tuple[Experiment, TomlFile | None]:
     """The experiment, and its file if it has one. `source` is a game's name, a file or None. `keys` win over it."""
     if _is_file(source):
         file = read_toml(as_path(source, "the experiment"))
@@ -31,7 +31,7 @@ def read_experiment(source: object, keys: Mapping[str, Any]) -> tuple[Experiment
     return overlaid(Experiment(game), keys), None
 
 
-def overlaid(experiment: Experiment, keys: Mapping[str, Any]) -> Experiment:
+def overlaid(experiment: Experiment, keys: Typed) -> Experiment:
     """As `updated`, but `rules` may also be a file's name, or a list of files and tables of which later ones win."""
     keys = proper_keys(keys, experiment.game)
     for rules in one_or_several(keys.pop("rules", [])):
@@ -68,14 +68,14 @@ def _is_file(source: object) -> bool:
     return any(mark in source for mark in "./\\~") or os.path.exists(source)  # noqa: PTH110
 
 
-def _required_game(keys: Mapping[str, Any]) -> Descriptor:
+def _required_game(keys: Typed) -> Descriptor:
     game = game_in(keys)
     if game is None:
         raise InputError(f'game is missing. Add game = "NAME", with one of: {", ".join(game_names())}.')
     return game
 
 
-def _from_file(file: TomlFile, keys: Mapping[str, Any]) -> Experiment:
+def _from_file(file: TomlFile, keys: Typed) -> Experiment:
     with file.locating():
         game = _required_game(file.table)
     keys = proper_keys(keys, game)

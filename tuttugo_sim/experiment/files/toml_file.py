@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ...base import names, values
+from ...base.aliases import Typed
 from ...base.errors import InputError, concerning
 from ...base.files import read_text
 
@@ -35,7 +36,7 @@ class TomlFile:
 
     path: Path
     text: str
-    table: dict[str, Any]
+    table: Typed
 
     @contextmanager
     def locating(self) -> Iterator[None]:

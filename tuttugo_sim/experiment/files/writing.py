@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
+from ...base.aliases import Json
 from ...base.files import relative
 from ...base.values import as_json
 from ...engine.jobs.commands import spec_word
@@ -19,7 +19,7 @@ from ..sweep.keys import HOUSE_RULES
 _LEFT_OUT_IF_EMPTY = ("summary", "precision", HOUSE_RULES, OWN_METRICS, "tune")
 
 
-def plain_data(experiment: Experiment, folder: Path | None = None) -> dict[str, Any]:
+def plain_data(experiment: Experiment, folder: Path | None = None) -> Json:
     """The experiment as JSON or TOML holds it, with its defaults filled in. Files are named from `folder`."""
     if not experiment.plays_the_ladder:
         experiment = replace(experiment, policies=experiment.lineup)

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...base import names
+from ...base.aliases import Json, Keys, Typed
 from ...base.errors import InputError, add_once, concerning, shown
 from ...base.rules import flatten
 from ...engine.definition.descriptor import Descriptor
@@ -82,9 +83,9 @@ class Aim(NamedTuple):
             raise InputError(f"{for_each} is both for_each and for_all. Keep one of the two.", f"tune.{FOR_ALL}")
         return Aim(for_each, for_all, self.objective)
 
-    def table(self) -> dict[str, Any]:
+    def table(self) -> Json:
         """The inverse of `read_aim`."""
-        table: dict[str, Any] = {}
+        table: Json = {}
         if self.for_each:
             table[FOR_EACH] = self.for_each
         if self.for_all:
@@ -107,7 +108,7 @@ def aim_key(spelling: object) -> str | None:
     return _SPELLINGS.get(names.find(spelling, _SPELLINGS) or "")
 
 
-def overlaid_aim(aim: Aim, keys: Mapping[str, object]) -> dict[str, object]:
+def overlaid_aim(aim: Aim, keys: Typed) -> Json:
     """A table [tune] in which `keys` win. An objective replaces one of any sense."""
     given = {aim_key(key) for key in keys}
     if given - {FOR_EACH, FOR_ALL}:
@@ -120,7 +121,7 @@ def read_aim(game: Descriptor, table: object) -> Aim:
     """The aim of a table [tune]."""
     if not isinstance(table, Mapping):
         raise InputError(f'tune must be a table, as in [tune] with for_each = "players", not {shown(table)}.')
-    keys: dict[str, Any] = {}
+    keys: Keys = {}
     for spelling, value in table.items():
         key = aim_key(spelling) or names.choose(spelling, AIM_KEYS, "key under [tune]")
         if value is not None:

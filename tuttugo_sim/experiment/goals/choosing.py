@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...base.aliases import Setting
 from .targets import CLOSE, MET
 
 _CIRCUMSTANCES = ("players", "policies", "policy", "adapt", "pace", "box_minutes", "max_length", "own_metrics")
@@ -32,7 +33,7 @@ def gap(one: Any, other: Any) -> float:
         return 1.0
 
 
-def distances(pairs: Iterable[tuple[Mapping[str, Any], Mapping[str, Any]]], count: int) -> list[float]:
+def distances(pairs: Iterable[tuple[Setting, Setting]], count: int) -> list[float]:
     """How far each of `count` settings is from its origin. Each key adds its change over its largest change."""
     gaps = defaultdict[str, Any](lambda: np.zeros(count))
     for number, (setting, origin) in enumerate(pairs):

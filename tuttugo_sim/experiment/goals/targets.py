@@ -2,10 +2,11 @@
 
 import math
 import sys
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from ...base import names, values
+from ...base.aliases import Json, Typed
 from ...base.errors import InputError, shown
 from ...base.limits import MOST_PLAYERS
 from ...base.rules import flatten
@@ -222,7 +223,7 @@ def read_bound(quantity: Quantity, key: str, value: object) -> float:
     raise InputError(f"{key} = {shown(value)} is not allowed. It must be {allowed}.", key)
 
 
-def read_targets(game: Descriptor, table: Mapping[str, object]) -> tuple[Target, ...]:
+def read_targets(game: Descriptor, table: Typed) -> tuple[Target, ...]:
     """The targets of a table [targets]."""
     bounds: dict[Quantity, dict[str, float]] = {}
     for key, value in flatten(table, what="targets"):
@@ -245,7 +246,7 @@ def read_targets(game: Descriptor, table: Mapping[str, object]) -> tuple[Target,
     return tuple(Target(quantity, ends.get("min"), ends.get("max")) for quantity, ends in bounds.items())
 
 
-def targets_table(targets: Iterable[Target]) -> dict[str, Any]:
+def targets_table(targets: Iterable[Target]) -> Json:
     """The inverse of `read_targets`."""
     table = {}
     for target in targets:

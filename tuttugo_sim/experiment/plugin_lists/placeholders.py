@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ...base.aliases import Typed
 from ...base.errors import InputError
 from ...base.progress import tell
 from ...engine.jobs.commands import spec_word
@@ -18,13 +19,13 @@ from .labels import python_sources
 from .specs import PLACEHOLDER, with_parameters
 
 
-def placeholders_in(table: Mapping[str, Any], naming: Naming) -> dict[str, str]:
+def placeholders_in(table: Typed, naming: Naming) -> dict[str, str]:
     """The names that an experiment's placeholders for one sort of plugin ask for, as in {"python#2:mine": "mine"}."""
     matches = filter(None, map(PLACEHOLDER.fullmatch, _specs(table, naming)))
     return dict(sorted((match["placeholder"], match["name"]) for match in matches))
 
 
-def fill_placeholders(table: Mapping[str, Any], naming: Naming, given: Sequence[Plugin]) -> dict[str, Any]:
+def fill_placeholders(table: Typed, naming: Naming, given: Sequence[Plugin]) -> Typed:
     """The table with the given plugins in their placeholders, whose seats and parameters they take.
 
     A placeholder that nothing fills stays, and is refused when it is read.
@@ -40,7 +41,7 @@ def fill_placeholders(table: Mapping[str, Any], naming: Naming, given: Sequence[
         placed.append(with_parameters(fillers[match["placeholder"]], match["inside"] or ""))
         return placed[-1]
 
-    filled: dict[str, Any] = _map_specs(table, naming, fill)
+    filled: Typed = _map_specs(table, naming, fill)
     for plugin in given:
         uses = [each for each in placed if each.definition == plugin.definition]
         if uses and not any(plugin.given.items() <= use.given.items() for use in uses):
@@ -48,7 +49,7 @@ def fill_placeholders(table: Mapping[str, Any], naming: Naming, given: Sequence[
     return filled
 
 
-def _match(table: Mapping[str, Any], naming: Naming, given: Sequence[Plugin]) -> dict[str, Plugin]:
+def _match(table: Typed, naming: Naming, given: Sequence[Plugin]) -> dict[str, Plugin]:
     """The plugin for each placeholder, by name. If just one of each is left over, it is taken to be renamed."""
     wanted = placeholders_in(table, naming)
     sources = python_sources(replace(plugin, file="") for plugin in given)
@@ -79,7 +80,7 @@ def _without_file(spec: str) -> str:
     return spec.rpartition(":")[2]
 
 
-def _specs(table: Mapping[str, Any], naming: Naming) -> list[str]:
+def _specs(table: Typed, naming: Naming) -> list[str]:
     specs: list[str] = []
     _map_specs(table, naming, specs.append)
     return specs

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...base import names, values
+from ...base.aliases import Typed
 from ...base.errors import InputError, add_once, concerning
 from ...base.kinds import Kind
 from ...base.limits import check_points
@@ -52,7 +53,7 @@ class Axis:
 
 
 def read_axes(
-    game: Descriptor, table: Mapping[str, object], unswept: Mapping[str, Sequence[Plugin]], folder: Path
+    game: Descriptor, table: Typed, unswept: Mapping[str, Sequence[Plugin]], folder: Path
 ) -> tuple[Axis, ...]:
     """The axes of a table [sweep]. `unswept` has the experiment's other policies and house rules, by their key."""
     plugins = dict(unswept)
@@ -143,7 +144,7 @@ def _alternatives(key: str, given: object) -> Sequence[object]:
     return alternatives
 
 
-def _range(key: str, given: Mapping[str, object]) -> list[object]:
+def _range(key: str, given: Typed) -> list[object]:
     """The values of an inclusive range. They are counted in decimals, so that steps of 0.1 reach its end."""
     parts = {names.choose(name, _RANGE_KEYS, f"key in the range of {key}"): value for name, value in given.items()}
     for part in parts.values():

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import numpy as np
 
+from ...base.aliases import Fields
 from ...base.kinds import ListOf, Whole
 from ...base.limits import MOST_PLAYERS
 from ...jit.steps.lanes import POOL
@@ -191,7 +192,7 @@ class Table(BaseTable):
         return "calls the toss a BUST" if action == BUST else f"skips seat {first}'s turn"
 
 
-def _fixed(rules: FillOrBustRules) -> dict[str, Any]:
+def _fixed(rules: FillOrBustRules) -> Fields:
     keys = {key: rules.value(key) for key in ("goal", "negative_scores")}
     return keys | {
         "names": _NO_CARD + name_codes(rules),

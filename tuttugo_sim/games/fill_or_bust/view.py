@@ -6,6 +6,7 @@ import numpy as np
 from numba import types
 from numba.extending import overload_method
 
+from ...base.aliases import Fields
 from ...base.limits import MOST_PLAYERS
 from ...jit.compiling import Array, Record, inlined, spliced
 from ...jit.memory import lane_of, record_at, whole
@@ -32,7 +33,7 @@ POSITION = position_layout(
 )
 
 
-def fixed_position(rules: FillOrBustRules) -> dict[str, Any]:
+def fixed_position(rules: FillOrBustRules) -> Fields:
     sorts = [sort_of(rules, kind) for kind in rules.piles]
     return {
         **{key: rules.value(key) for key in ("players", "goal", "dice")},

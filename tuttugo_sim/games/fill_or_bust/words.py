@@ -1,8 +1,6 @@
 """Fill or Bust in a designer's words, for reports."""
 
-from collections.abc import Mapping
-from typing import Any
-
+from ...base.aliases import Json
 from ...engine.definition.words import KeyWords, MetricWords, Words, count_words, switch_words
 from .rules import FillOrBustRules
 
@@ -118,7 +116,7 @@ _METRICS = {
 }
 
 
-def _rules_out(rules: Mapping[str, Any], metric: str) -> bool:
+def _rules_out(rules: Json, metric: str) -> bool:
     """Whether these rules, as JSON shows them, leave nothing to report of a metric."""
     has_vengeance = rules["vengeance_cards"] and rules.get("printed_cards", True)
     return metric == "deck_size" or (metric.startswith("vengeance_") and not has_vengeance)

@@ -1,10 +1,11 @@
 """What a Tuttugo house rule sees and does."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import numpy as np
 
+from ...base.aliases import Fields
 from ...base.kinds import Whole
 from ...base.limits import MOST_PLAYERS
 from ...jit.steps.lanes import POOL
@@ -197,7 +198,7 @@ class Table(BaseTable):
         return f"sets the price to {first}" if action == SET_PRICE else f"hands the die to seat {first}"
 
 
-def _fixed(rules: TuttugoRules) -> dict[str, Any]:
+def _fixed(rules: TuttugoRules) -> Fields:
     """With more DD than this, raising the ante could overflow 32 bits."""
     return {"most_in_a_lane": 2**30 // rules.ante_factor}
 

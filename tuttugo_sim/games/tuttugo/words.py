@@ -1,8 +1,6 @@
 """Tuttugo in a designer's words, for reports."""
 
-from collections.abc import Mapping
-from typing import Any
-
+from ...base.aliases import Json
 from ...engine.definition.words import KeyWords, MetricWords, Words, count_words, switch_words
 from ...measure.wording import listed
 from .rules import COLOURS, TuttugoRules
@@ -79,7 +77,7 @@ _RULED_OUT = {
 }
 
 
-def _rules_out(rules: Mapping[str, Any], metric: str) -> bool:
+def _rules_out(rules: Json, metric: str) -> bool:
     return metric in _RULED_OUT.get(rules["players"], ())
 
 

@@ -14,6 +14,7 @@ from functools import partial
 from types import FunctionType, MethodType
 from typing import Any
 
+from ...base.aliases import Namespace
 from ..sources import is_own_module
 from . import control
 from .lanes import current
@@ -49,7 +50,7 @@ class Interpreter:
     The method for an expression returns its value. That for a statement returns True if nothing can follow it.
     """
 
-    def __init__(self, function: FunctionType, arguments: Iterable[Any], keywords: dict[str, Any]) -> None:
+    def __init__(self, function: FunctionType, arguments: Iterable[Any], keywords: Namespace) -> None:
         self._definition = definition_of(function)
         self._code = function.__code__
         self._is_checked = not _is_own(function)
@@ -57,7 +58,7 @@ class Interpreter:
         closure = {name: cell.cell_contents for name, cell in cells}
         self._outer_names = ChainMap(closure, function.__globals__, vars(builtins))
         self._variables = {name: Variable() for name in self._definition.variables}
-        self._values: dict[str, Any] = {}  # of the local names that need no storage
+        self._values: Namespace = {}  # of the local names that need no storage
         self._assigned: frozenset[str] = frozenset()  # the local names that have a value on every path to here
         self._open_branches = 0  # that are decided only when the kernel runs
         self._returns_nothing: set[bool] = set()  # for each `return` in such a branch

@@ -5,11 +5,12 @@ import inspect
 import operator
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache, partial, reduce
 from types import FunctionType
 from typing import Any, NamedTuple
 
+from ...base.aliases import Function
 from .control import Range
 from .numbers import extreme, negated
 from .values import truth_of, whole_number
@@ -115,7 +116,7 @@ def _min_or_max(instruction: str, *values: Any, **options: Any) -> Any:
     return reduce(partial(extreme, instruction), values[0] if len(values) == 1 else values)
 
 
-BUILT_INS: dict[Any, Callable[..., Any]] = {
+BUILT_INS: dict[Any, Function] = {
     min: partial(_min_or_max, "smin"),
     max: partial(_min_or_max, "smax"),
     abs: lambda number: extreme("smax", number, -number),
@@ -127,7 +128,7 @@ BUILT_INS: dict[Any, Callable[..., Any]] = {
 }
 
 # Most are Python's own, which do the sum for constants and call a `Number`'s methods for the rest.
-OPERATORS: dict[type, Callable[..., Any]] = {
+OPERATORS: dict[type, Function] = {
     ast.UAdd: lambda number: number + 0,
     ast.USub: operator.neg,
     ast.Invert: operator.invert,

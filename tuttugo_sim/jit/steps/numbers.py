@@ -4,12 +4,12 @@ A value in a step is one of three things. A *constant* is an ordinary Python val
 `Number` is the same for all the lanes in hand, and has 64 bits. A `Number` that *varies* is a vector of 32-bit lanes.
 """
 
-from collections.abc import Callable
 from numbers import Integral
 from typing import Any
 
 from llvmlite import ir
 
+from ...base.aliases import Function
 from .lanes import current
 from .vectors import I1, I32, I64, Code
 
@@ -17,7 +17,7 @@ _OPPOSITES = {"!=": "==", "<=": ">", ">=": "<"}
 _CAN_OVERFLOW = ("add", "sub", "mul", "shl")
 
 
-def _operator(instruction: str) -> tuple[Callable[..., Any], Callable[..., Any]]:
+def _operator(instruction: str) -> tuple[Function, Function]:
     """The methods for `number + other` and `other + number`, or the like."""
     return (
         lambda number, other: _arithmetic(number, instruction, other),
@@ -25,7 +25,7 @@ def _operator(instruction: str) -> tuple[Callable[..., Any], Callable[..., Any]]
     )
 
 
-def _comparison(relation: str) -> Callable[..., Any]:
+def _comparison(relation: str) -> Function:
     return lambda number, other: _compared(number, relation, other)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from llvmlite import ir
 
+from ...base.aliases import Function
 from .lanes import current
 from .numbers import Number, code_of, narrowed
 from .values import Packed, choose, type_of, unpacked
@@ -122,7 +123,7 @@ class Variable:
         return Row(type_of(value))
 
 
-def _map(function: Callable[..., Any], first: Any, *others: Any) -> Any:
+def _map(function: Function, first: Any, *others: Any) -> Any:
     """Calls the function on single values, or on the items of tuples that have one shape, which its result has too."""
     if not isinstance(first, tuple):
         return function(first, *others)

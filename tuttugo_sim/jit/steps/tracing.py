@@ -7,6 +7,7 @@ from typing import Any
 from numba import types
 from numba.extending import intrinsic
 
+from ...base.aliases import Function
 from ..compiling import numeric_kernel
 from ..native import Call, Emitter
 from .arrays import step_value
@@ -42,7 +43,7 @@ def compile_steps(
     return numeric_kernel(entry, built_from=[play.__module__, sys.modules[module].__package__ or module])
 
 
-def as_native(function: Callable[..., Any]) -> Emitter:
+def as_native(function: Function) -> Emitter:
     """Lets code that numba compiles call a function written for a step's whole numbers."""
 
     def emit(call: Call) -> Any:

@@ -6,10 +6,11 @@ from functools import wraps
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
+from ...base.aliases import Function
 from .interpreter import Interpreter
 from .lanes import current
 
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Function)
 
 
 def step(function: F) -> F:
@@ -36,13 +37,13 @@ class Watcher:
     """Steps that run beside the rules, such as those that count events. A kernel without it has none of their code."""
 
     def __init__(self) -> None:
-        self.run_before: defaultdict[object, list[Callable[..., Any]]] = defaultdict(list)
-        self.run_after: defaultdict[object, list[Callable[..., Any]]] = defaultdict(list)
+        self.run_before: defaultdict[object, list[Function]] = defaultdict(list)
+        self.run_after: defaultdict[object, list[Function]] = defaultdict(list)
 
-    def before(self, rule: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:
+    def before(self, rule: Function) -> Callable[[Function], None]:
         """Decorates a step that runs before `rule`, with the same arguments."""
         return lambda watch: self.run_before[rule].append(step(watch))
 
-    def after(self, rule: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:
+    def after(self, rule: Function) -> Callable[[Function], None]:
         """Decorates a step that runs after `rule`, with the same arguments and then its result, if it has one."""
         return lambda watch: self.run_after[rule].append(step(watch))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
+from ...base.aliases import Namespace
 from ...jit.cache import digest
 
 _FLAGS_THAT_MATTER = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS | inspect.CO_GENERATOR
@@ -48,7 +49,7 @@ def texts_in(code: CodeType) -> set[str]:
     return {each for each in constants if isinstance(each, str)}
 
 
-def globals_of(function: Any, further: Iterable[str] = ()) -> dict[str, Any]:
+def globals_of(function: Any, further: Iterable[str] = ()) -> Namespace:
     """The globals and built-ins that a function loads, and any `further` ones, as they stand."""
     loads = instructions(function.__code__)
     names = {each.argval for each in loads if each.opname in ("LOAD_GLOBAL", "LOAD_NAME")}.union(further)
@@ -56,7 +57,7 @@ def globals_of(function: Any, further: Iterable[str] = ()) -> dict[str, Any]:
     return {name: visible[name] for name in sorted(names) if name in visible}
 
 
-def closure_of(function: FunctionType) -> dict[str, Any]:
+def closure_of(function: FunctionType) -> Namespace:
     """The variables of enclosing functions that a function reads, as they stand."""
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     return {name: cell.cell_contents for name, cell in cells if cell != CellType()}

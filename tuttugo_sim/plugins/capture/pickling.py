@@ -24,6 +24,7 @@ import numpy as np
 from numba.core.dispatcher import Dispatcher
 from numba.core.withcontexts import WithContext
 
+from ...base.aliases import Function, Namespace
 from ..compiler.builtins import print_aside
 from ..compiler.pipeline import CheckedFunction, is_global_generator
 from ..libraries import is_library_module, library_name
@@ -37,7 +38,7 @@ class CallableInCode(ABC):
     """Something of ours that a designer's function may call as it would a helper."""
 
     @abstractmethod
-    def as_helper(self) -> Callable[..., Any] | None:
+    def as_helper(self) -> Function | None:
         """The function that such a call runs, if there is one."""
 
 
@@ -58,12 +59,12 @@ def as_it_is(value: Aside) -> Reduced:
     return _first, (value,)
 
 
-def filled_later(make: Callable[..., Any], arguments: Any, fill: Callable[[Any, Any], object], state: Any) -> Reduced:
+def filled_later(make: Function, arguments: Any, fill: Callable[[Any, Any], object], state: Any) -> Reduced:
     """`fill(make(*arguments), state)`. Only `state` may lead back to the value itself."""
     return make, arguments, state, None, None, fill
 
 
-def described_by(description: object, make: Callable[..., Any], arguments: Any) -> Reduced:
+def described_by(description: object, make: Function, arguments: Any) -> Reduced:
     """`make(*arguments)`. The description is pickled too, only so that it counts in the fingerprint."""
     return filled_later(make, arguments, _first, (description,))
 
@@ -120,7 +121,7 @@ class CodePickler(pickle.Pickler):
             return Aside(value, type(value).__name__)
         return Opaque(value) if type(value) is bytearray else value
 
-    def _constants(self, values: dict[str, Any]) -> dict[str, Any]:
+    def _constants(self, values: Namespace) -> Namespace:
         return {name: self.constant(value) for name, value in values.items()}
 
     def _function(self, function: Any) -> Reduced:
@@ -194,7 +195,7 @@ def _first(value: Any, description: object = None) -> Any:
     return value
 
 
-def _new_function(marshalled: bytes, defaults: tuple[Any, ...], keyword_defaults: dict[str, Any]) -> CheckedFunction:
+def _new_function(marshalled: bytes, defaults: tuple[Any, ...], keyword_defaults: Namespace) -> CheckedFunction:
     code: CodeType = marshal.loads(marshalled)
     if 0 < len(keyword_defaults) == code.co_kwonlyargcount and not code.co_flags & inspect.CO_VARARGS:
         # numba finds only positional defaults.
@@ -207,7 +208,7 @@ def _new_function(marshalled: bytes, defaults: tuple[Any, ...], keyword_defaults
     return CheckedFunction(function)
 
 
-def _fill_function(checked: CheckedFunction, variables: tuple[dict[str, Any], dict[str, Any]]) -> None:
+def _fill_function(checked: CheckedFunction, variables: tuple[Namespace, Namespace]) -> None:
     function, (global_values, enclosed) = checked.py_func, variables
     function.__globals__.update(global_values)
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
@@ -219,7 +220,7 @@ def _new_module(name: str) -> ModuleType:
     return ModuleType(name)
 
 
-def _fill_module(module: ModuleType, members: dict[str, Any]) -> None:
+def _fill_module(module: ModuleType, members: Namespace) -> None:
     vars(module).update(members)
 
 

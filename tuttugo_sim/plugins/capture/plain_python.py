@@ -9,10 +9,10 @@ import io
 import pickle
 import re
 import sys
-from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any
 
+from ...base.aliases import Function
 from ..libraries import is_installed, library_name
 from . import bytecode
 from .pickling import CallableInCode, Reduced, described_by
@@ -21,7 +21,7 @@ from .pickling import CallableInCode, Reduced, described_by
 _WRAPPED = ("py_func", "__wrapped__", "fget")
 
 
-def fingerprint_of(function: Callable[..., Any]) -> str:
+def fingerprint_of(function: Function) -> str:
     """The same in any process for the same code and values, whatever their file and lines."""
     file = io.BytesIO()
     try:

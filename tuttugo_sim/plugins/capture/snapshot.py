@@ -4,7 +4,7 @@ import dis
 import hashlib
 import inspect
 import uuid
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import pairwise
@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numba.core import compiler, ir
 
+from ...base.aliases import Function
 from ...base.errors import PolicyError
 from ...jit.cache import digest
 from ..compiler.pipeline import CheckedFunction, is_global_generator
@@ -62,7 +63,7 @@ class Snapshot:
         return None if "" in fields else fields
 
 
-def take_snapshot(function: Callable[..., Any]) -> Snapshot:
+def take_snapshot(function: Function) -> Snapshot:
     """A snapshot of a function as it and its globals stand now."""
     pickler = _pickled(function)
     opaque = pickler.opaque
@@ -89,11 +90,11 @@ def take_snapshot(function: Callable[..., Any]) -> Snapshot:
     )
 
 
-def _copy_function(function: Callable[..., Any]) -> CheckedFunction:
+def _copy_function(function: Function) -> CheckedFunction:
     return take_snapshot(function).load()
 
 
-def _pickled(function: Callable[..., Any]) -> CodePickler:
+def _pickled(function: Function) -> CodePickler:
     """Compiled code can take from a module only what some code or string spells out, and a module can be passed on.
 
     So the pickle is made again until its modules have every attribute that is spelt out anywhere in it.

@@ -7,13 +7,13 @@ numpy's, which wrap round in plain Python too.
 import inspect
 import math
 import operator
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, lowering
 
+from ...base.aliases import Function
 from . import exact
 from .explain import CodeError
 from .statements import callee_of
@@ -180,7 +180,7 @@ class ArithmeticLower(lowering.Lower):  # type: ignore[misc]
     def _cast(self, operand: Operand, kind: Any) -> Operand:
         return Operand(self.context.cast(self.builder, *operand, kind), kind)
 
-    def _call(self, function: Callable[..., Any], *operands: Operand) -> Operand:
+    def _call(self, function: Function, *operands: Operand) -> Operand:
         """Writes a call of a function of `exact`."""
         values, kinds = zip(*(self._cast(each, types.unliteral(each.kind)) for each in operands), strict=True)
         if function.__code__.co_flags & inspect.CO_VARARGS:

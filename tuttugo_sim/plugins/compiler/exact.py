@@ -14,6 +14,8 @@ import numpy as np
 from numba import types
 from numba.extending import register_jitable
 
+from ...base.aliases import Function
+
 TOO_LARGE = "a whole number has outgrown 64 bits (about 9 × 10^18). Put a ceiling on it with min()"
 _NOT_WHOLE = "a decimal number is infinite, is NaN or has outgrown 64 bits, and cannot be made whole"
 _NEGATIVE_POWER = "a negative power of a whole number is not whole. Write 2.0 ** n in place of 2 ** n"
@@ -106,7 +108,7 @@ def round_whole(number: int, digits: int) -> int:
 
 
 # By operation and number of operands.
-OF_WHOLE_NUMBERS: dict[tuple[Any, int], Callable[..., Any]] = {
+OF_WHOLE_NUMBERS: dict[tuple[Any, int], Function] = {
     (operator.neg, 1): negate,
     (abs, 1): absolute,
     (operator.floordiv, 2): floor_divide,
@@ -161,7 +163,7 @@ def decimal_power(base: float, exponent: float) -> float:
 
 
 @cache
-def unchanged(function: Any) -> Callable[..., Any]:
+def unchanged(function: Any) -> Function:
     """numba's own `function`, to be given numbers of another type."""
     return lambda *numbers: function(*numbers)
 

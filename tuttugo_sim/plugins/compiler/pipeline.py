@@ -12,6 +12,7 @@ from numba.core import compiler, ir, typed_passes, untyped_passes
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.registry import CPUDispatcher
 
+from ...base.aliases import Function
 from .arithmetic import WITH_OVERFLOW, needs_array_check
 from .exact import ARRAY_CHECKS
 from .explain import CodeError
@@ -112,7 +113,7 @@ def is_global_generator(value: object) -> bool:
 
 
 @cache
-def _compile_exact(function: Callable[..., Any], kinds: tuple[Any, ...]) -> Any:
+def _compile_exact(function: Function, kinds: tuple[Any, ...]) -> Any:
     checked = CheckedFunction(function)
     checked.inline_into_callers()
     checked.compile(kinds)

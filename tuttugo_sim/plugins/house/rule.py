@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Self, TypeVar
 
 from ...base import limits, names
+from ...base.aliases import Fields, Function, Typed
 from ...base.errors import PolicyError, shown
 from ...base.rules import Rules
 from ...jit.cache import digest
@@ -15,7 +16,6 @@ from .memory import MemoryLayout
 from .table import FINISH, REMEMBER, THE_BEST, Action, BaseTable
 
 Moment = TypeVar("Moment", bound=str)
-Function = Callable[..., object]
 
 RETURNS_NOTHING = "A house rule returns nothing: it acts through the table."
 
@@ -26,7 +26,7 @@ class HouseInterface(Generic[Moment]):
 
     game: str
     table: type[BaseTable]
-    fixed: Callable[[Any], dict[str, Any]]  # what the rules fix of the table's record
+    fixed: Callable[[Any], Fields]  # what the rules fix of the table's record
     constants: Mapping[str, int] = field(default_factory=dict)  # names that a parameter may take
     keys: tuple[str, ...] = ()  # of the rules: those that a house rule can give an effect
     warnings: Callable[[Any, "HouseRule"], list[str]] = lambda rules, rule: []  # about a pinned rule, under these rules
@@ -52,7 +52,7 @@ class HouseInterface(Generic[Moment]):
 
         return decorate
 
-    def moment(self, given: object, more: tuple[object, ...], unknown: Mapping[str, object]) -> str:
+    def moment(self, given: object, more: tuple[object, ...], unknown: Typed) -> str:
         """The moment that a decorator was given. It must have been given nothing `more`, and nothing `unknown`."""
         moments = self.table._MOMENTS
         if not isinstance(given, str):

@@ -5,7 +5,7 @@ steps (see `jit/steps`) into a rule that plays games. `self._at` holds the posit
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from random import Random
 from types import SimpleNamespace
@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from ...base import limits, names
+from ...base.aliases import Typed
 from ...base.errors import PolicyError, shown
 from ...base.kinds import ListOf, Whole
 from ..position import record_layout
@@ -151,7 +152,7 @@ class BaseTable:
 
     # The rest is for plain Python only. `traced.py` has what compiled code needs of it, and of `memory` and `random`.
 
-    def __init__(self, players: int, memory: Mapping[str, Any], random: Iterable[float], **position: Any) -> None:
+    def __init__(self, players: int, memory: Typed, random: Iterable[float], **position: Any) -> None:
         self._at = SimpleNamespace(players=players, finisher=UNFINISHED, in_lanes=0, log_size=1, **position)
         self._draws = list(random)
         self._generator = Random(limits.DEFAULT_SEED)

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, Self, overload
 
 from ...base import limits
+from ...base.aliases import Function
 from ...base.kinds import Text
 from ...base.text import one_line
 from ...jit.cache import digest
@@ -17,8 +18,6 @@ from ...measure.wording import POINTS_OF_SHARE
 from ..capture.plain_python import fingerprint_of
 from ..parameters import LARGEST_NUMBER, LONGEST_LIST
 from ..plugin import Naming, Plugin
-
-Function = Callable[..., object]
 
 _VALUES = "values"  # its only occasion
 _UNIT = Text(40)

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ...base.aliases import Setting
 from ...base.rules import PRESET, Rules, families_of
 from ...experiment.goals.choosing import is_circumstance
 from ...experiment.plugin_lists.specs import PLUGINS
 from ...experiment.references import rule_value
 from ...experiment.sweep.keys import HOUSE_RULES, VARIANT, RuleKey, parse_key
 from ...measure.wording import listed
-from ...store.records import HouseRuleRecord, RunRecord, Setting, Study
+from ...store.records import HouseRuleRecord, RunRecord, Study
 from ..phrases.keys import value_phrase
 from ..phrases.policies import house_rule_name, lineup_name
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from ...analysis import audit
 from ...analysis.compare import SIDE
+from ...base.aliases import Setting
 from ...measure.metrics import Figure, Figures
-from ...store.records import CardWorth, Row, RunRecord, Setting, Study
+from ...store.records import CardWorth, Row, RunRecord, Study
 
 
 class Pair(NamedTuple):

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from ...base.aliases import Setting
 from ...experiment.goals.choosing import is_circumstance
 from ...experiment.sweep.keys import VARIANT
 from ...measure.wording import listed, typed
-from ...store.records import RunRecord, Setting, Study
+from ...store.records import RunRecord, Study
 from ..phrases.keys import is_number, preposition, value_name, values_phrase, where_phrase
 from .base_rules import base_value, mark_of_base
 from .subjects import subjects

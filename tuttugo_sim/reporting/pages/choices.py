@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from ...base.aliases import Setting
 from ...base.rules import PRESET
 from ...experiment.goals.choosing import is_circumstance
 from ...experiment.goals.targets import CLOSE, total_shortfall
 from ...experiment.sweep.keys import VARIANT
 from ...measure.wording import listed, typed
-from ...store.records import BASE_VARIANT, Recommendation, RunRecord, Setting, Study
+from ...store.records import BASE_VARIANT, Recommendation, RunRecord, Study
 from ..findings.base_rules import base_name, base_value
 from ..findings.changes import real_change
 from ..findings.subjects import aimed_at

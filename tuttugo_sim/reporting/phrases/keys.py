@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
+from ...base.aliases import Setting
 from ...base.kinds import ListOf
 from ...base.rules import keys_of
 from ...engine.definition.words import KeyWords
@@ -17,7 +18,7 @@ from ...experiment.sweep.keys import (
     parse_key,
 )
 from ...measure.wording import listed
-from ...store.records import Setting, Study
+from ...store.records import Study
 from .grammar import filled, quoted, spaced, spelt, the
 from .policies import (
     house_rule_name,

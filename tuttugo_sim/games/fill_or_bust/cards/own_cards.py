@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections import defaultdict
-from typing import Any, get_args
+from typing import get_args
 
 from ....base import names
+from ....base.aliases import Keys
 from ....base.errors import InputError
 from ....base.kinds import Choice, Switch, Whole
 from ....base.rules import Entries, Family, Key
@@ -81,9 +82,9 @@ class OwnCards(Family):
         return forms
 
 
-def by_card(entries: Entries) -> dict[str, dict[str, Any]]:
+def by_card(entries: Entries) -> dict[str, Keys]:
     """The properties given for each card, in the order of their names."""
-    cards = defaultdict[str, dict[str, Any]](dict)
+    cards = defaultdict[str, Keys](dict)
     for entry, value in entries:
         name, _, property_name = entry.partition(".")
         cards[name][property_name] = value

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from ....base import names
+from ....base.aliases import Keys, Typed
 from ....base.errors import InputError, shown
 from ....base.rules import Preset
 from ....measure.wording import listed
@@ -32,7 +33,7 @@ class FillOrBustRules(KeysWithDeck):
         return {name: Preset(file["title"], cls.read(file.get("rules", {}))) for name, file in PRESET_FILES.items()}
 
     @classmethod
-    def read(cls, typed: Mapping[str, object]) -> dict[str, Any]:
+    def read(cls, typed: Typed) -> Keys:
         clean = super().read(typed)
         # Now, so that a sweep does not find it out again at each of its points.
         _refuse_too_many({key.split(".")[1] for key in clean if key.startswith("cards.")})

@@ -1,5 +1,6 @@
 """The keys and card properties that each solver follows. It refuses any other that is not at its default."""
 
+from ....base.aliases import Keys
 from ....base.errors import InputError, concerning
 from ....engine.definition.supported_keys import SupportedKeys
 from ....jit import cache
@@ -27,7 +28,7 @@ _CARDS_FOR_THE_WIN = SupportedKeys(WIN.solver, f"{_PROPERTIES} barred_to_leader 
 def rules_for_points(rules: FillOrBustRules) -> FillOrBustRules:
     """The rules as far as the points solver follows them."""
     _check_cards(rules, _CARDS_FOR_POINTS)
-    fixed: dict[str, object] = {"ending": "rounds"}  # which allows a deck that cannot score
+    fixed: Keys = {"ending": "rounds"}  # which allows a deck that cannot score
     if any(card.can_succeed and card.then == "win" for card in rules.card_table):
         fixed["goal"] = rules.goal  # what such a card is worth
     return POINTS.followed(rules, **fixed)

@@ -1,7 +1,6 @@
 """Puts the choice of chip to a seat: to the designer's function if it has one, and otherwise to its tactics."""
 
-from typing import Any
-
+from ....base.aliases import Fields
 from ....engine.kernel.decisions import call_policy, check_answer, has_own_policy, roll_for_mistake
 from ....engine.kernel.game import policy_random_number
 from ....engine.kernel.seats import NOBODY
@@ -57,7 +56,7 @@ def _free_colour(index: int, gone: int) -> int:
     return colour + (gone != NO_CHIP and colour >= gone)
 
 
-def fixed_position(rules: TuttugoRules) -> dict[str, Any]:
+def fixed_position(rules: TuttugoRules) -> Fields:
     """The fields of a policy's position that never change."""
     return {"players": rules.players, "die": rules.die.faces}
 
