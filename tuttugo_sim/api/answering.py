@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..analysis.card_worth import card_worth
 from ..base.errors import InputError
-from ..base.progress import WARNING, tell, tracking
+from ..base.progress import tell, tracking, warn
 from ..engine.jobs.job import Job
 from ..experiment.files.writing import plain_data
 from ..measure.metrics import Figures
@@ -47,9 +47,9 @@ def answer(
     earlier = _stored_result_of(file)
     edits = edit_notes(earlier.fingerprints, fingerprints, "from the stored result's") if earlier else []
     for warning in edits:
-        tell(WARNING + warning)
+        warn(warning)
     if experiment.outcomes and not path:
-        tell("Warning: outcomes are stored only in a result folder. Give --out.")
+        warn("outcomes are stored only in a result folder. Give --out.")
 
     # The folder of a `run` or a `solve` belongs to that question, wherever its rules came from.
     claim = Claim(question.name, stored_experiment, file if question.name in EXPERIMENT_QUESTIONS else None)

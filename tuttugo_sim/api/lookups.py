@@ -8,7 +8,7 @@ from ..base import limits
 from ..base.errors import InputError
 from ..base.files import as_path
 from ..base.kinds import Switch
-from ..base.progress import tell
+from ..base.progress import warn
 from ..measure.wording import listed
 from ..play.replay import narrated
 from ..questions import QUESTIONS
@@ -54,7 +54,7 @@ def _opened_for_index(path: Path) -> Iterator[tuple[Path, Study, Question]]:
             study = opened(inner)
             yield inner, study, QUESTIONS[study.kind]
         except InputError as error:
-            tell(f"Warning: the index leaves out {inner.name}: {error}")
+            warn(f"the index leaves out {inner.name}: {error}")
 
 
 def report(folder: Place) -> Path:

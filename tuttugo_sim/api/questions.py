@@ -10,7 +10,7 @@ from ..analysis.solve import objective_for
 from ..base.aliases import Keys, Typed
 from ..base.errors import InputError, shown
 from ..base.files import as_path
-from ..base.progress import tell
+from ..base.progress import warn
 from ..base.threads import using_threads
 from ..base.values import as_table
 from ..engine.jobs.commands import command_for, command_line, path_word, rule_flags
@@ -130,7 +130,7 @@ def single_point(source: object, keys: Typed, measures: bool = True) -> Plan:
     """The checked plan of one set of rules. `measures` is False where no games are tallied."""
     experiment = read_experiment(source, keys)[0]
     if experiment.own_metrics and not measures:
-        tell("Warning: own metrics need simulated games, so they are left aside here.")
+        warn("own metrics need simulated games, so they are left aside here.")
         experiment = replace(experiment.without_own_quantities(), own_metrics=())
     if experiment.sweep or experiment.variants or experiment.kind != SWEEP.name:
         raise InputError("this takes one set of rules. Use `sweep` for [sweep], [variants] or another kind.")

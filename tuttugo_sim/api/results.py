@@ -14,7 +14,7 @@ from ..base import names
 from ..base.aliases import Json
 from ..base.errors import InputError, shown
 from ..base.kinds import Whole
-from ..base.progress import tell
+from ..base.progress import warn
 from ..base.version import FORMAT
 from ..engine.jobs.job import Job
 from ..experiment.goals.targets import read_quantity
@@ -265,5 +265,5 @@ def opened(path: Path) -> Study:
             result.to_json()
             list(result._question.summary(study))
     if folder.is_edited(RESULT):
-        tell(f"Warning: {path / RESULT} was edited or damaged, so its figures may be wrong. {how_to_rebuild(path)}")
+        warn(f"{path / RESULT} was edited or damaged, so its figures may be wrong. {how_to_rebuild(path)}")
     return study

@@ -32,6 +32,11 @@ def tell(message: str) -> None:
             print(printable(message), file=stream, flush=True)
 
 
+def warn(message: str) -> None:
+    """Tells the user of something that they probably did not mean."""
+    tell(WARNING + message)
+
+
 @cache
 def tell_once(message: str) -> None:
     """Prints a message, unless this process has done so before."""

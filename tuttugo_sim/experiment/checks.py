@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from ..base.errors import InputError, PolicyError
-from ..base.progress import WARNING, tell
+from ..base.progress import warn
 from ..base.rules import Rules
 from ..engine.jobs.job import Job
 from ..engine.jobs.seating import LAST, OTHERS, has_a_seat
@@ -39,7 +39,7 @@ def warn_of_unseated(is_seated: Mapping[str, bool]) -> None:
     """Warn of each entry of `policies` that never plays. The entries are given by their labels."""
     for label in is_seated:
         if not is_seated[label]:
-            tell(f"{WARNING}{POLICIES}: {label} covers no seat, since every seat has another entry.")
+            warn(f"{POLICIES}: {label} covers no seat, since every seat has another entry.")
 
 
 def _check_points(plan: Plan) -> None:
@@ -68,7 +68,7 @@ def _check_points(plan: Plan) -> None:
     reach.check()
     idle_rules |= {key: f"{key} can have no effect, as {why} at every point." for key, why in absent.items()}
     for warning in (*idle_rules.values(), *warnings):
-        tell(WARNING + warning)
+        warn(warning)
     reach.warn()
 
 
@@ -134,9 +134,9 @@ class _Reach:
         """Warn of what reaches less than it seems to. A parameter that only some variants have is no surprise."""
         for key in self._tables_missed:
             if isinstance(key, PolicyParameter) and key.place:
-                tell(f"{WARNING}{key} changes nothing at some points: {self._why_nobody(key)}.")
+                warn(f"{key} changes nothing at some points: {self._why_nobody(key)}.")
         for key, elements in self._overruled.items():
-            tell(f"{WARNING}the lists that are swept for {key} give way to {listed(elements)}.")
+            warn(f"the lists that are swept for {key} give way to {listed(elements)}.")
         warn_of_unseated(self._is_seated)
 
     def _reaches(self, key: SweptKey, point: Point, job: Job) -> bool:

@@ -11,7 +11,7 @@ from ..base import limits, names, values
 from ..base.aliases import Keys, Typed
 from ..base.errors import InputError, add_once, concerning, in_table, shown
 from ..base.kinds import Choice, Kind, Prose, Real, Switch, Text
-from ..base.progress import tell
+from ..base.progress import warn
 from ..base.rules import keys_of, layered
 from ..engine.definition.descriptor import Descriptor
 from ..games import find_game
@@ -179,7 +179,7 @@ class Experiment:
     def check(self) -> None:
         """Refuse keys that do not go together, whatever the point."""
         if self.tune.is_set and not self.is_search:
-            tell('Warning: [tune] is left aside. To search, run `tune` or add kind = "tune".')
+            warn('[tune] is left aside. To search, run `tune` or add kind = "tune".')
         for quantity in self.quantities:
             if quantity.metric.own:
                 read_quantity(self.measured, quantity.key)  # a later list of own metrics may have replaced it

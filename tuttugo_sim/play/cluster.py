@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from ..base.errors import InputError, PolicyError, shown
-from ..base.progress import WARNING, tell
+from ..base.progress import warn
 from ..base.threads import first_done, thread_count
 from ..engine.jobs.job import Job
 from ..engine.jobs.own_metrics import OwnMetrics
@@ -143,7 +143,7 @@ class Cluster(Executor):
             self._silent_looks = 0
             return
         if not heartbeat and (self.capacity > _SPARE_CHUNKS or not self._silent_looks):
-            tell(f"{WARNING}the cluster has no worker. Waiting up to {_WORKER_SECONDS} s for one.")
+            warn(f"the cluster has no worker. Waiting up to {_WORKER_SECONDS} s for one.")
         self._silent_looks += 1
         if self._silent_looks * _WATCH_SECONDS > _WORKER_SECONDS:
             raise InputError(

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 
 from ..base.errors import InputError
 from ..base.files import PARTIAL_SUFFIX, reason, replacing, write_text
-from ..base.progress import tell
+from ..base.progress import warn
 from ..measure.wording import listed
 from .marker import EXPERIMENT, FIGURES, LOCAL_CHECKSUMS, LOCK, MARKER, SUBFOLDERS, TALLY_LIST, read_marker
 
@@ -93,7 +93,7 @@ class Folder:
         names = [path.name for path in self._kept if path.parent == self.path]
         if len(names) < len(self._kept):
             names.append(f"copies in {FIGURES}/")
-        tell(f"Warning: {self.path} {self._why_kept}, so what is replaced is kept, as {listed(names)}.")
+        warn(f"{self.path} {self._why_kept}, so what is replaced is kept, as {listed(names)}.")
 
     def save(self) -> None:
         """Writes the local checksums and the marker to their files."""
@@ -177,7 +177,7 @@ def checksum(path: Path) -> str:
 
 def set_aside(path: Path, why: str) -> None:
     """Renames a file that is in the way, with a warning."""
-    tell(f"Warning: {path} {why}, so it is kept as {_rename_as_kept(path).name}.")
+    warn(f"{path} {why}, so it is kept as {_rename_as_kept(path).name}.")
 
 
 def _rename_as_kept(path: Path, first_number: int = 1) -> Path:

@@ -8,7 +8,7 @@ from ...base import names
 from ...base.aliases import Typed
 from ...base.errors import InputError, shown
 from ...base.files import as_path
-from ...base.progress import tell
+from ...base.progress import warn
 from ...engine.definition.descriptor import Descriptor
 from ...games import find_game, game_names
 from ..plugin_lists.by_seat import one_or_several
@@ -48,12 +48,12 @@ def with_rules_file(experiment: Experiment, file: TomlFile, used: tuple[str, ...
     """The experiment with a file's rules laid over it, and those of the file's other keys that are `used`."""
     keys, bare_rules = split_bare_rules(file.table)
     if not file.table and file.path.is_file():
-        tell(f"Warning: {file.path} sets nothing, so the default rules apply.")
+        warn(f"{file.path} sets nothing, so the default rules apply.")
     with file.locating():
         keys = proper_keys(keys)
         unused = [key for key in keys if key not in used + _QUIETLY_LEFT_ASIDE]
         if unused:
-            tell(f"Warning: {file.path} is read as a rules file, so this is left aside: {', '.join(unused)}.")
+            warn(f"{file.path} is read as a rules file, so this is left aside: {', '.join(unused)}.")
         experiment = experiment.updated({key: keys[key] for key in used if key in keys}, file.path.parent)
         rules = experiment.read("rules", bare_rules)
     return replace(experiment, rules=rules, rules_files=(*experiment.rules_files, file))
@@ -96,5 +96,5 @@ def _from_file(file: TomlFile, keys: Typed) -> Experiment:
     for axis in experiment.sweep:
         is_set = keys.get(axis.key) or experiment.rules.get(axis.key) != as_written.rules.get(axis.key)
         if is_set:
-            tell(f"Warning: {axis.key} is swept, so the value given for it is only the baseline.")
+            warn(f"{axis.key} is swept, so the value given for it is only the baseline.")
     return experiment

@@ -10,7 +10,7 @@ from typing import Any
 
 from ...base.aliases import Typed
 from ...base.errors import InputError
-from ...base.progress import tell
+from ...base.progress import warn
 from ...engine.jobs.commands import spec_word
 from ...measure.wording import listed
 from ...plugins.plugin import Naming, Plugin
@@ -45,7 +45,7 @@ def fill_placeholders(table: Typed, naming: Naming, given: Sequence[Plugin]) -> 
     for plugin in given:
         uses = [each for each in placed if each.definition == plugin.definition]
         if uses and not any(plugin.given.items() <= use.given.items() for use in uses):
-            tell(f"Warning: {plugin.label} plays with the parameters in the file, as {uses[0].label}.")
+            warn(f"{plugin.label} plays with the parameters in the file, as {uses[0].label}.")
     return filled
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
 
-from ...base.progress import tell
+from ...base.progress import warn
 from ...store.folder import Folder
 from ...store.marker import FIGURES, INDEX, PAGE, README
 from ...store.records import Study
@@ -30,7 +30,7 @@ def write_report(folder: Folder, study: Study, presentation: Presentation) -> Pa
         embedded[plot] = f"data:image/png;base64,{base64.b64encode(image).decode()}"
     for name, template, images in ((PAGE, "report.html", embedded), (README, "report.md", files)):
         if folder.is_taken(name):
-            tell(f"Warning: {folder.path / name} is not ours, so that page of the report is not written.")
+            warn(f"{folder.path / name} is not ours, so that page of the report is not written.")
             continue
         with folder.writing(name) as file:
             file.write(render(template, report=report, images=images))
