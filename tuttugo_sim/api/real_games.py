@@ -1,6 +1,5 @@
 """`advise` and `calibrate`, the questions about games that people really play. Their answers are not stored."""
 
-import shutil
 from typing import TYPE_CHECKING, Any
 
 from ..analysis import advise as advising
@@ -37,7 +36,7 @@ class _Reply:
 
     def __repr__(self) -> str:
         notes = [f"Note: {note}" for note in self.notes]
-        return as_text([self.findings, *self._tables, notes], shutil.get_terminal_size((120, 24)).columns)
+        return as_text([self.findings, *self._tables, notes])
 
     def _repr_html_(self) -> str:
         from ..reporting.output.markup import render

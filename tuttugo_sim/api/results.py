@@ -1,6 +1,5 @@
 """What the public functions return: a `Run`, or a `Result` of several."""
 
-import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -101,8 +100,7 @@ class _Shown:
             folder = folder.relative_to(Path.cwd())
         if is_brief:
             return terminal.brief_text(self._study, self._question, folder)
-        width = shutil.get_terminal_size((120, 24)).columns
-        return terminal.study_text(self._study, self._question, width, folder)
+        return terminal.study_text(self._study, self._question, folder)
 
     def __repr__(self) -> str:
         return self._text()

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import sys
 
 from ..base.aliases import Json
@@ -27,5 +26,4 @@ def show_table(title: str, header: list[str], rows: list[list[str]], *notes: str
     from ..reporting.output.terminal import as_text
     from ..reporting.tables.text_table import TextTable
 
-    width = shutil.get_terminal_size((120, 24)).columns
-    show(as_text([TextTable(title, header, rows, notes, len(header))], width))
+    show(as_text([TextTable(title, header, rows, notes, len(header))]))

@@ -1,6 +1,7 @@
 """A study's first page, and any other sentences and tables, as plain text."""
 
 import io
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -22,12 +23,12 @@ _LONGEST_LABEL = 24
 _LONGEST_FIGURE = 99
 
 
-def as_text(parts: Sequence[TextTable | list[str]], width: int) -> str:
+def as_text(parts: Sequence[TextTable | list[str]]) -> str:
     """Tables and groups of sentences, with a blank line after each."""
     lines = []
     for part in filter(None, parts):
         if isinstance(part, TextTable):
-            lines += [part.title, *_table_lines(part, width), *part.notes, ""]
+            lines += [part.title, *_table_lines(part), *part.notes, ""]
         else:
             lines += [*part, ""]
     return "\n".join(_one_line(line).rstrip() for line in lines).rstrip()
@@ -37,8 +38,8 @@ def _one_line(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def _table_lines(table: TextTable, width: int) -> list[str]:
-    """Words and long headings wrap to fit the width. A figure never does, so a table may come out wider."""
+def _table_lines(table: TextTable) -> list[str]:
+    """Words and long headings wrap to fit the terminal. A figure never does, so a table may come out wider."""
     if not table.rows:
         return []
     layout = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
@@ -60,7 +61,7 @@ def _table_lines(table: TextTable, width: int) -> list[str]:
     text = io.StringIO()
     Console(
         file=text,
-        width=max(width, needed),
+        width=max(shutil.get_terminal_size((120, 24)).columns, needed),
         color_system=None,
         markup=False,
         emoji=False,
@@ -81,10 +82,10 @@ def _report_line(folder: Path | None) -> list[str]:
 
 def brief_text(study: Study, presentation: Presentation, folder: Path | None) -> str:
     """The title and the verdict."""
-    return as_text([[study.title, presentation.page(study).answer, *_report_line(folder)]], 80)
+    return as_text([[study.title, presentation.page(study).answer, *_report_line(folder)]])
 
 
-def study_text(study: Study, presentation: Presentation, width: int, folder: Path | None) -> str:
+def study_text(study: Study, presentation: Presentation, folder: Path | None) -> str:
     """The first page and the notes. Tables of many runs are left to the report, if there is one."""
     page = presentation.page(study)
     parts: list[TextTable | list[str]] = [
@@ -96,4 +97,4 @@ def study_text(study: Study, presentation: Presentation, width: int, folder: Pat
         [line if is_warning else f"Note: {line}" for line, is_warning in notes(study).items()],
         _report_line(folder),
     ]
-    return as_text(parts, width)
+    return as_text(parts)
