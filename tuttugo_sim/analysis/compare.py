@@ -208,8 +208,8 @@ def _joint_setting(game: Descriptor, before: RunRecord, after: RunRecord) -> Set
     """The swept keys of both runs. Where the sides differ in a key, both values are shown."""
 
     def value(run: RunRecord, key: str, otherwise: Any) -> Any:
-        with suppress(AttributeError, LookupError, TypeError):  # not a rule
-            otherwise = as_json(game.rules.build(game.rules.read(run.rules)).value(key))
+        with suppress(AttributeError):  # not a rule
+            otherwise = as_json(game.rules.from_typed(run.rules).value(key))
         return run.setting.get(key, otherwise)
 
     setting = {}

@@ -11,7 +11,7 @@ from ..base.rules import Rules
 from ..engine.definition.descriptor import Descriptor
 from ..experiment.plan import Plan, Point
 from ..experiment.plugin_lists.specs import plugin_key
-from ..experiment.references import Reference, blaming, pieces_of, rule_value
+from ..experiment.references import Reference, blaming, pieces_of
 from ..experiment.spec import Experiment
 from ..measure.wording import listed, setting_text, typed
 from ..play.runs import recorded
@@ -147,7 +147,7 @@ def _named_by(reference: Reference, game: Descriptor, runs: Sequence[R], rules_o
             found = [run.setting[column] for run in runs]
         else:
             rule, _ = game.rules.find(key)
-            found = [rule_value(rules_of(run), rule) for run in runs]
+            found = [rules_of(run).value(rule) for run in runs]
         by_text = {typed(value): value for value in found}
         fitting = [text]
         if text not in by_text:

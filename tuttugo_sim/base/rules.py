@@ -141,14 +141,15 @@ class Rules(Group):
         self.check()
 
     def value(self, key: str) -> Any:
-        """The value of a clean key, or None for an entry that its family lacks."""
+        """The value of a clean key. It is None for an entry that its family lacks, or an element that its list does."""
         family, _, entry = key.partition(".")
         if entry and family in self._families:
             return dict(getattr(self, family)).get(entry)
-        found: Any = self
-        for part in key.split("."):
-            found = found[int(part) - 1] if part.isdigit() else getattr(found, part)
-        return found
+        name, _, place = key.rpartition(".")
+        if not place.isdigit():
+            return attrgetter(key)(self)
+        elements = dict(enumerate(self.by_seat(self.value(name)), 1))
+        return elements.get(int(place))
 
     def by_seat(self, value: int | tuple[int, ...]) -> tuple[int, ...]:
         """The value of a `per_seat` key, with one element for each seat."""
@@ -194,6 +195,11 @@ class Rules(Group):
     def changed(self, changes: Typed) -> Self:
         """These rules with some keys changed, as the user typed them."""
         return self.build(self.given() | self.read(changes))
+
+    @classmethod
+    def from_typed(cls, typed: Typed) -> Self:
+        """The rules with these keys, as the user typed them or a result stores them, and defaults for the rest."""
+        return cls.build(cls.read(typed))
 
     @classmethod
     def read(cls, typed: Typed) -> Keys:

@@ -2,14 +2,12 @@
 
 import re
 from contextlib import AbstractContextManager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..base import names
 from ..base.errors import InputError, add_once, concerning, shown
-from ..base.rules import Rules
 from ..engine.definition.descriptor import Descriptor
 from .goals.targets import Quantity, read_quantity
-from .sweep.keys import RuleKey, parse_key
 
 _BRACES = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|[{}])")
 # All up to a comma that comes before a key, outside brackets and quotes.
@@ -64,10 +62,3 @@ def pieces_of(game: Descriptor, summary: str) -> list[str | Reference]:
 def blaming(text: str) -> AbstractContextManager[None]:
     """Puts a reference's text before any refusal."""
     return concerning(f"summary: {text[:200]}", key="summary")
-
-
-def rule_value(rules: Rules, key: str) -> Any:
-    """The value of a rule that is known only by its text, as in a summary or a stored result."""
-    parsed = parse_key(key)
-    assert isinstance(parsed, RuleKey)
-    return parsed.value_in(rules)

@@ -22,7 +22,6 @@ from ..engine.definition.descriptor import Note
 from ..engine.jobs.commands import command_line, command_words
 from ..experiment.goals.choosing import Option, case_keys, choose, distances, is_circumstance
 from ..experiment.goals.targets import MET, total_shortfall
-from ..experiment.references import rule_value
 from ..experiment.sweep.keys import HOUSE_RULES, POLICIES, VARIANT, PolicyParameter, RuleKey, parse_key
 from ..measure.wording import UNDEFINED
 from ..plugins.edits import Fingerprints
@@ -190,7 +189,7 @@ def _added(study: Study, base: RunRecord, like: Setting) -> int:
         if key in base.setting or is_circumstance(key):
             setting[key] = value
         elif isinstance(parse_key(key), RuleKey):
-            setting[key] = rule_value(study.rules_of(base), key)
+            setting[key] = study.rules_of(base).value(key)
         else:
             setting[key] = BASE_VARIANT if key == VARIANT else None
     study.extra_runs.append(replace(base, setting=setting))

@@ -309,7 +309,7 @@ class Study(Answer):
     def base_rules(self) -> Rules:
         """The rules of [rules], or of the main run if they make no sense alone."""
         try:
-            return self.game.rules.build(self.game.rules.read(self.experiment.get("rules", {})))
+            return self.game.rules.from_typed(self.experiment.get("rules", {}))
         except InputError:
             return self.rules_of(self.main)
 
@@ -351,7 +351,7 @@ class Study(Answer):
 
     def rules_of(self, run: RunRecord) -> Rules:
         """A run's rules, as the game's own class."""
-        return self.game.rules.build(self.game.rules.read(run.rules))
+        return self.game.rules.from_typed(run.rules)
 
     def tally(self, run: RunRecord) -> Tally | None:
         """The totals of a run's games. None for a run that has no games of its own."""

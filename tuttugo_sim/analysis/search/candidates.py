@@ -177,7 +177,7 @@ def _without_rule_changes(variant: Variant) -> Variant:
 def _cell_in(job: Job, axis: Axis) -> Any:
     """A job's value of a swept rule or house rule, as results show it. None for a parameter that it lacks."""
     if isinstance(axis.swept, RuleKey):
-        value = axis.swept.value_in(job.rules)
+        value = job.rules.value(axis.key)
         as_listed = (each for each in axis.values if not gap(each, value))  # the grid may have 4 as [4, 4, 4, 4]
         return axis.cell(next(as_listed, value))
     if axis.key == HOUSE_RULES:

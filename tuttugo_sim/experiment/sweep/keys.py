@@ -5,9 +5,7 @@ Settings and stored results name a key by its text, such as `policy.2.bank_at`. 
 """
 
 from dataclasses import dataclass
-from typing import Any
 
-from ...base.rules import Rules, keys_of
 from ...plugins.house.rule import HouseRule
 from ...plugins.policy import Policy
 
@@ -27,13 +25,6 @@ class RuleKey:
         if self.element is None:
             return self.rule
         return f"{self.rule}.{self.element}"
-
-    def value_in(self, rules: Rules) -> Any:
-        """Its value under some rules, where one value may stand for a whole list. None for an element they lack."""
-        if self.element is None or self.rule not in keys_of(type(rules)):
-            return rules.value(str(self))
-        whole = rules.by_seat(rules.value(self.rule))
-        return whole[self.element - 1] if 0 < self.element <= len(whole) else None
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from ...base.aliases import Setting
 from ...base.rules import PRESET, Rules, families_of
 from ...experiment.goals.choosing import is_circumstance
 from ...experiment.plugin_lists.specs import PLUGINS
-from ...experiment.references import rule_value
 from ...experiment.sweep.keys import HOUSE_RULES, VARIANT, RuleKey, parse_key
 from ...measure.wording import listed
 from ...store.records import HouseRuleRecord, RunRecord, Study
@@ -72,7 +71,7 @@ def base_value(study: Study, key: str, rules: Rules | None = None) -> Any:
         return "none"
     if not isinstance(parse_key(key), RuleKey):
         return None
-    value = rule_value(rules or study.base_rules, key)
+    value = (rules or study.base_rules).value(key)
     return list(value) if isinstance(value, tuple) else value
 
 
