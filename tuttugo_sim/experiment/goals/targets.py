@@ -13,7 +13,7 @@ from ...base.rules import flatten
 from ...engine.definition.descriptor import Descriptor
 from ...measure.metrics import ON_TIME, SHARE, Figure, Metric
 from ...measure.statistics import ONE_SIDED_RISK, stretch_for
-from ...measure.wording import UNDEFINED, rounded, with_unit
+from ...measure.wording import UNDEFINED, display_scale, rounded, with_unit
 from ...plugins.metric.metric import OwnMetric
 
 MET, CLOSE, MISSED = "met", "too close to call", "missed"
@@ -96,21 +96,18 @@ class Target(NamedTuple):
     max: float | None = None
 
     @property
+    def bounds(self) -> str:
+        """Its bounds as they are shown, without their unit: "3 to 15" or "at most 30"."""
+        scale = display_scale(self.quantity.metric.unit)
+        ends = " to ".join(dict.fromkeys(rounded(end * scale, digits=10) for end in self[1:] if end is not None))
+        if self.min is None:
+            return f"at most {ends}"
+        return f"at least {ends}" if self.max is None else ends
+
+    @property
     def text(self) -> str:
-        """As in "table time at most 10 minutes"."""
-        unit = self.quantity.metric.unit
-        low = "" if self.min is None else rounded(self.min, unit, 10)
-        high = "" if self.max is None else rounded(self.max, unit, 10)
-        if not high:
-            bounds = f"at least {low}"
-        elif not low:
-            bounds = f"at most {high}"
-        elif self.min == self.max:
-            bounds = f"exactly {low}"
-        else:
-            bounds = f"from {low.partition(' ')[0]} to {high}"
-        every = " for every seat" if self.quantity.metric.per_seat and not self.quantity.seat else ""
-        return f"{self.quantity.label} {bounds}{every}"
+        """As in "a deck_size of 54"."""
+        return f"a {self.quantity.key} of {self.bounds}"
 
     def allows(self, value: float) -> bool:
         """Whether a value is within the bounds."""

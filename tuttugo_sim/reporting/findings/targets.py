@@ -3,7 +3,7 @@
 import math
 
 from ...experiment.goals.targets import CLOSE, MET, Target
-from ...measure.wording import UNDEFINED, listed, rounded
+from ...measure.wording import UNDEFINED, listed
 from ...store.records import RunRecord, Study
 from ..phrases.grammar import sentence, spelt
 from ..phrases.quantities import MEAN_TIMES, StudyQuantity
@@ -19,19 +19,11 @@ def targets_on(quantity: StudyQuantity) -> list[Target]:
     return [target for target in quantity.study.targets if target.quantity in bounded]
 
 
-def range_phrase(target: Target, scale: int) -> str:
-    """A target's bounds, without their unit: "3 to 15" or "at most 30"."""
-    ends = " to ".join(dict.fromkeys(rounded(end * scale, digits=10) for end in target[1:] if end is not None))
-    if target.min is None:
-        return f"at most {ends}"
-    return f"at least {ends}" if target.max is None else ends
-
-
 def wanted_clause(study: Study, target: Target) -> str:
     """As in "a game takes 3 to 15 minutes on average"."""
     quantity = StudyQuantity.of(study, target.quantity)
     mean = " on average" if quantity.name in MEAN_TIMES else ""
-    return f"{quantity.says} {quantity.in_unit(range_phrase(target, quantity.scale))}{mean}"
+    return f"{quantity.says} {quantity.in_unit(target.bounds)}{mean}"
 
 
 def goal_clause(study: Study) -> str:
@@ -66,7 +58,7 @@ def unmet(study: Study, run: RunRecord) -> list[Target]:
 def target_clause(study: Study, target: Target, run: RunRecord) -> str:
     """As in "a game takes 49 minutes, against a target of at most 30"."""
     shown = tightest(study, run, target, run.players)
-    text = f"{listed(each.clause(run) for each in shown)}, against a target of {range_phrase(target, shown[0].scale)}"
+    text = f"{listed(each.clause(run) for each in shown)}, against a target of {target.bounds}"
     if target.has_too_many_unfinished(run.figures) and not target.is_undefined(run.figures):
         text += " with nearly all games finishing"
     return text

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from ...measure.wording import capital, listed
 from ...store.records import RunRecord, Study
 from ..findings.sweep_grid import SweepGrid
-from ..findings.targets import range_phrase, targets_on, wanted_clause
+from ..findings.targets import targets_on, wanted_clause
 from ..phrases.keys import key_heading
 from ..phrases.quantities import FAIRNESS, LEFT_OUT, RULED_OUT, StudyQuantity, spread_of
 from .text_table import TextTable
@@ -89,7 +89,7 @@ def side_by_side(study: Study, runs: dict[str, RunRecord], shown: Iterable[Study
         # Seats are read down the page too, so they are rounded alike, to show the narrowest gap.
         seats = [each for each in shown if each.name == quantity.name]
         gap = min(spread_of(each.estimate(run) for each in seats) for run in runs.values())
-        target = listed(range_phrase(each, quantity.scale) for each in targets_on(quantity))
+        target = listed(each.bounds for each in targets_on(quantity))
         rows.append([quantity.heading, *quantity.cells(list(runs.values()), gap), target])
     *columns, targets = zip(*rows, strict=True)
     if study.targets:
