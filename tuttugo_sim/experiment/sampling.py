@@ -61,11 +61,11 @@ def _sample(job: Job) -> list[Values]:
     """The values of a job's own metrics in its first games, which are played a few at a time as they may be long."""
     stop = stop_flag()
     simulation = Simulation(job)
-    rows = np.zeros((_GAMES, len(simulation.columns.names)), np.int64)
+    rows = simulation.columns.new_rows(_GAMES)
 
     def sample() -> list[Values]:
         done = 0
-        while done < _GAMES and rows[:, LENGTH].sum() < _STEPS:
+        while done < _GAMES and rows[:done, LENGTH].sum() < _STEPS:
             end = 2 * done or 1
             simulation.play(done, rows[done:end], stop)
             done = end

@@ -2,7 +2,12 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from ..jit.compiling import Array
+
 # Every outcome starts with these. `winners` has a bit per seat, and is 0 for an unfinished game.
+_BLOCK_CELLS = 1 << 20  # 8 MB. In smaller blocks threads would wait for the GIL, and own metrics be called more often
 CORE_COLUMNS = ("winners", "length")
 WINNERS, LENGTH = range(2)
 
@@ -16,3 +21,12 @@ class Columns:
     histograms: tuple[str, ...] = CORE_COLUMNS  # columns whose distribution is kept
     curves: tuple[str, ...] = ()  # totals that the kernel keeps for each step, such as each round of a game
     curve_steps: int = 0  # the length of each curve
+
+    @property
+    def rows_in_a_block(self) -> int:
+        """How many games' rows are worked on, or sent back by a worker, at a time."""
+        return _BLOCK_CELLS // len(self.names)
+
+    def new_rows(self, games: int) -> Array:
+        """Room for the rows of so many games."""
+        return np.empty((games, len(self.names)), np.int64)

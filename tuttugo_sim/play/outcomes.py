@@ -4,8 +4,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from ..base.errors import InputError
 from ..base.files import replacing
 from ..base.limits import MOST_OUTCOME_CELLS
@@ -27,7 +25,7 @@ _ROWS_PER_GROUP = 200_000  # of a Parquet file
 
 def play_rows(simulation: Simulation, games: range, progress: Progress) -> Array:
     """The outcome rows of these games, played on this machine's threads."""
-    rows = np.empty((len(games), len(simulation.columns.names)), np.int64)
+    rows = simulation.columns.new_rows(len(games))
     with closing(Threads()) as threads:
         futures = [
             threads.pool.submit(simulation.play, games[start], rows[start : start + _ROWS_PER_CHUNK], threads.stop)

@@ -7,8 +7,6 @@ import zlib
 from dataclasses import replace
 from functools import lru_cache
 
-import numpy as np
-
 from ..base.errors import InputError, PolicyError
 from ..base.version import VERSION
 from ..engine.jobs.job import Job
@@ -20,7 +18,6 @@ from ..store.pickled_jobs import dumps, loads
 from .executors import Played, next_chunk_size, play_chunk
 
 _LIBRARIES = ("dask", "distributed", "numba", "numpy", "pandas")
-_CELLS_SENT_BACK = 1 << 20  # 8 MB of outcome rows for a chunk
 
 Versions = dict[str, str]
 
@@ -71,9 +68,8 @@ def play(
 
 def _play_for_rows(simulation: Simulation, games: range, seconds: float) -> Played:
     started = time.perf_counter()
-    width = len(simulation.columns.names)
-    most_rows = _CELLS_SENT_BACK // width
-    rows = np.empty((min(len(games), most_rows), width), np.int64)
+    most_rows = simulation.columns.rows_in_a_block
+    rows = simulation.columns.new_rows(min(len(games), most_rows))
     block = simulation.play(games.start, rows, stop_flag())
     tallier = Tallier(simulation.columns)
     tallier.add(rows, block.curves, block.cut_offs)

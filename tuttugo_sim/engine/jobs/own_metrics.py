@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_CELLS = 1 << 20  # 8 MB of rows at a time, since each call of a metric has a price
 _CALL_SECONDS = 1  # a slow function gets so few rows that it is never taken for an endless one
 _FEWEST_ROWS = 16
 _WINDOW = 4096  # rows in each frame, for a metric that rounds by place
@@ -58,8 +57,8 @@ class OwnMetrics:
         try:
             measurer = self._idle.get_nowait()
         except Empty:
-            width = len(self._job.columns().names)
-            measurer = Measurer(self._job, self._sizes, np.empty((_CELLS // width, width), np.int64))
+            columns = self._job.columns()
+            measurer = Measurer(self._job, self._sizes, columns.new_rows(columns.rows_in_a_block))
         done = measurer.watched(partial(task, measurer), stop)
         self._idle.put(measurer)
         return done

@@ -23,7 +23,6 @@ from .house_rules import HouseRules
 from .job import Job
 from .own_metrics import Measurer, OwnMetrics
 
-_BLOCK_CELLS = 1 << 20  # 8 MB of outcomes at a time: in smaller blocks, threads would often wait for the GIL
 _FIRST_BLOCK = 1024  # games
 _FIRST_BLOCK_STEPS = 10**8  # rounds or turns, if every game in it ran to `max_length`
 _BLOCK_GROWTH = 64
@@ -65,8 +64,7 @@ class Simulation:
         tally_in = partial(self._tally, games, stop, seconds)
         if self._own_metrics:
             return self._own_metrics.measuring(lambda measurer: tally_in(measurer.rows, measurer), stop)
-        width = len(self.columns.names)
-        return tally_in(np.empty((min(_BLOCK_CELLS // width, len(games)), width), np.int64))
+        return tally_in(self.columns.new_rows(min(self.columns.rows_in_a_block, len(games))))
 
     def play(self, first: int, outcomes: Array, stop: Array) -> Block:
         """Fills a row of `columns` for each game from `first` on.
