@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -32,14 +32,6 @@ def using_threads(threads: object) -> Iterator[None]:
         yield
     finally:
         _chosen.reset(token)
-
-
-def interruptibly(task: Callable[[], T]) -> T:
-    """Runs `task` on another thread, since Ctrl-C would wait for a kernel on this one."""
-    pool = ThreadPoolExecutor(1)
-    future = pool.submit(task)
-    pool.shutdown(wait=False)
-    return first_done([future]).result()
 
 
 def first_done(futures: Collection[Future[T]], meanwhile: Callable[[], object] = lambda: None) -> Future[T]:

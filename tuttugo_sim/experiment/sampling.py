@@ -9,10 +9,10 @@ import numpy as np
 from ..base import names
 from ..base.aliases import Setting
 from ..base.errors import InputError, concerning
-from ..base.threads import interruptibly
 from ..engine.jobs.job import Job
 from ..engine.jobs.own_metrics import OwnMetrics
-from ..engine.jobs.simulation import Simulation, stop_flag
+from ..engine.jobs.simulation import Simulation, interruptibly
+from ..jit.compiling import Array
 from ..measure.columns import LENGTH
 from ..measure.wording import setting_text
 from ..plugins.metric.metric import OwnMetric
@@ -59,11 +59,10 @@ def _needs_more_games(samples: list[Values]) -> bool:
 
 def _sample(job: Job) -> list[Values]:
     """The values of a job's own metrics in its first games, which are played a few at a time as they may be long."""
-    stop = stop_flag()
     simulation = Simulation(job)
     rows = simulation.columns.new_rows(_GAMES)
 
-    def sample() -> list[Values]:
+    def sample(stop: Array) -> list[Values]:
         done = 0
         while done < _GAMES and rows[:done, LENGTH].sum() < _STEPS:
             end = 2 * done or 1
@@ -71,10 +70,7 @@ def _sample(job: Job) -> list[Values]:
             done = end
         return OwnMetrics(job).sample(rows[:done], stop)
 
-    try:
-        return interruptibly(sample)
-    finally:
-        stop[0] = 1
+    return interruptibly(sample)
 
 
 def _as_sampled(metric: OwnMetric, samples: list[Values]) -> OwnMetric:

@@ -1,13 +1,14 @@
 """One game in words, from the events of the kernel that plays them all."""
 
+from functools import partial
+
 import numpy as np
 
 from ..base.errors import InputError, PolicyError
 from ..base.progress import tracking
-from ..base.threads import interruptibly
 from ..engine.jobs.commands import command_for
 from ..engine.jobs.job import Job
-from ..engine.jobs.simulation import Simulation, stop_flag
+from ..engine.jobs.simulation import Simulation, interruptibly
 from ..measure.columns import LENGTH
 from ..store.records import Example
 from .outcomes import play_rows
@@ -29,12 +30,7 @@ def narrated(
         job.refuse_house_rules("odds")
         if not solver or job.rules.players != 2:
             raise InputError(f"odds need a solved game of two players, and players = {job.rules.players}.")
-    simulation = Simulation(job)
-    stop = stop_flag()
-    try:
-        log = interruptibly(lambda: simulation.log(game, most_events, stop))
-    finally:
-        stop[0] = 1
+    log = interruptibly(partial(Simulation(job).log, game, most_events))
     story = job.game.narrate(job.rules, log.events, *job.house_rules)
     if odds and solver:
         chances = solver.odds(job.rules, job.seats, log.events)

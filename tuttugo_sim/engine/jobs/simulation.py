@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from ...base.errors import EndlessError, PolicyError
+from ...base.threads import first_done
 from ...jit.compiling import Array, Record, record
 from ...jit.streams import seed_key
 from ...measure.tally import Tallier, Tally
@@ -22,6 +24,8 @@ from ..kernel.rule_values import rule_values
 from .house_rules import HouseRules
 from .job import Job
 from .own_metrics import Measurer, OwnMetrics
+
+T = TypeVar("T")
 
 _FIRST_BLOCK = 1024  # games
 _FIRST_BLOCK_STEPS = 10**8  # rounds or turns, if every game in it ran to `max_length`
@@ -41,6 +45,16 @@ class Log(NamedTuple):
 def stop_flag() -> Array:
     """A flag that another thread can set to 1, to make play raise `Stopped`."""
     return np.zeros(1, np.int64)
+
+
+def interruptibly(task: Callable[[Array], T]) -> T:
+    """Runs `task(stop flag)` on another thread, since Ctrl-C would wait for a kernel on this one."""
+    stop, pool = stop_flag(), ThreadPoolExecutor(1)
+    try:
+        return first_done([pool.submit(task, stop)]).result()
+    finally:
+        stop[0] = 1
+        pool.shutdown(wait=False)
 
 
 class Simulation:
