@@ -12,7 +12,7 @@ from numba.core import cgutils
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from .compiling import Array, Record
-from .native import Call, native
+from .native import Call, flat_array, native
 
 whole: Callable[[Any], int] = np.int64  # type: ignore[assignment]  # numba's own int() keeps 32 bits
 # The first member of a set that has a bit for each, which is the place of the lowest bit that is set.
@@ -47,10 +47,7 @@ def _lane_of(call: Call) -> Any:
         place = builder.add(builder.mul(loop.index, length.type(lanes)), call.number(1))
         item = builder.load(builder.gep(source.data, [place]))
         builder.store(item, builder.gep(space, [loop.index]))
-    copy = call.context.make_array(call.result)(call.context, builder)
-    size = source.itemsize
-    call.context.populate_array(copy, data=space, shape=[length], strides=[size], itemsize=size, meminfo=None)
-    return copy._getvalue()
+    return flat_array(call.context, builder, call.result, space, length)
 
 
 def record_at(address: int, dtype: np.dtype[Any]) -> Record:

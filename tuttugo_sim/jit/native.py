@@ -3,10 +3,25 @@
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
 from ..base.aliases import Function
+
+
+def call_by_name(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    """Writes a call of a C function, or of one of LLVM's own, which returns the type `result`."""
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+
+def flat_array(context: Any, builder: Any, kind: Any, start: Any, length: Any) -> Any:
+    """Writes an array of 64-bit items that lies at an address, and does not own its memory."""
+    array, size = context.make_array(kind)(context, builder), length.type(8)
+    context.populate_array(array, data=start, shape=[length], strides=[size], itemsize=size, meminfo=None)
+    return array._getvalue()
 
 
 class Call:

@@ -18,7 +18,8 @@ from llvmlite import ir
 from numba import types
 
 from ..jit.compiling import Array
-from .compiler.thread_state import call_c, place_of, place_of_failure
+from ..jit.native import call_by_name
+from .compiler.thread_state import place_of, place_of_failure
 from .libraries import place_in
 
 T = TypeVar("T")
@@ -45,7 +46,7 @@ def leave_if_abandoned(lower: Any) -> None:
     address = builder.inttoptr(word(_abandoned.ctypes.data), word.as_pointer())
     abandoned = builder.load_atomic(address, "monotonic", 8)
     with builder.if_then(builder.icmp_unsigned("!=", abandoned, word(0)), likely=False):
-        thread = call_c(builder, "PyThread_get_thread_ident", lower.context.get_value_type(types.ulong))
+        thread = call_by_name(builder, "PyThread_get_thread_ident", lower.context.get_value_type(types.ulong))
         with builder.if_then(builder.icmp_unsigned("==", abandoned, builder.zext(thread, word))):
             lower.return_exception(Endless, (place_of(lower.loc),))
 

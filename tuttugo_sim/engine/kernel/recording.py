@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...jit.steps import step
+from ...jit.steps import append_row, step
 from ...measure.columns import CORE_COLUMNS, LENGTH, WINNERS
 from .game import GameInPlay
 from .seats import NO_SEATS, Seats
@@ -30,12 +30,6 @@ def record_leader(game: Any, leader: Seats) -> None:
     game.leader = leader
 
 
-@step
 def log_event(game: GameInPlay, *event: int) -> None:
-    """Logs what happened, the seat and up to three numbers. Events beyond the log's end are only counted."""
-    log = game.block.log
-    log[0][0] += 1
-    row = log[0][0]
-    if row < len(log):
-        for column, number in enumerate(event):
-            log[row][column] = number
+    """Logs what happened, the seat and up to three numbers."""
+    append_row(game.block.log, *event)

@@ -16,7 +16,7 @@ but this package's own, which for speed must keep their numbers, shifts and inde
 docs/internals/kernels.md lists what a step may use.
 """
 
-from .arrays import LaneArray, StepArray, StepRecord, pick, read_flag, small_table
+from .arrays import LaneArray, StepArray, StepRecord, append_row, pick, read_flag, small_table
 from .control import Range, counted_loop, rarely
 from .language import StepError
 from .numbers import raise_if
@@ -37,6 +37,7 @@ __all__ = [
     "StepError",
     "StepRecord",
     "Watcher",
+    "append_row",
     "compile_steps",
     "counted_loop",
     "counts",

@@ -220,6 +220,16 @@ class LaneArray(Opaque):
         Row(int, self._array[index].start).set(value, masked=False)
 
 
+@step
+def append_row(log: Any, *numbers: Any) -> None:
+    """Adds a row to a log, whose row 0 counts them. Rows beyond its end are only counted."""
+    log[0][0] += 1
+    row = log[0][0]
+    if row < len(log):
+        for column, number in enumerate(numbers):
+            log[row][column] = number
+
+
 def read_flag(flag: Any) -> Any:
     """The first item of an array that another thread writes. LLVM could move an ordinary read out of its loop."""
     return Number(current.get().builder.load_atomic(flag.start, "monotonic", 8))

@@ -6,11 +6,12 @@ A *mask* is a vector of truths: each lane is all ones for true, or all zeros for
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeAlias
 
 from llvmlite import binding, ir
-from numba.core import cgutils
+
+from ..native import call_by_name
 
 Code: TypeAlias = Any  # an LLVM value: a constant, or the result of an instruction
 
@@ -39,6 +40,7 @@ class Vectors:
     def __init__(self, context: Any, builder: Any) -> None:
         self.context = context
         self.builder = builder
+        self.intrinsic = partial(call_by_name, builder)  # calls one of LLVM's own functions
         self.register_bits = _register_bits(context.codegen())
         self.width = 16 if self.register_bits > 128 else 4  # with AVX2 that is two registers, which overlap well
         self.vector = ir.VectorType(I32, self.width)
@@ -86,8 +88,3 @@ class Vectors:
         reals = self.builder.bitcast(vector, ir.VectorType(ir.FloatType(), self.width))
         fenced = self.intrinsic(f"llvm.arithmetic.fence.v{self.width}f32", reals.type, reals)
         return self.builder.bitcast(fenced, self.vector)
-
-    def intrinsic(self, name: str, result: Any, *operands: Code) -> Code:
-        """Calls one of LLVM's built-in functions, which returns the type `result`."""
-        kind = ir.FunctionType(result, [operand.type for operand in operands])
-        return self.builder.call(cgutils.get_or_insert_function(self.builder.module, kind, name), operands)

@@ -8,6 +8,7 @@ from typing import Any
 from numba import types
 from numba.core import ir
 from numba.core.errors import TypingError
+from numba.core.utils import BINOPS_TO_OPERATORS
 
 from ...base.errors import EndlessError, PolicyError
 from ..watchdog import Endless
@@ -16,8 +17,7 @@ from .thread_state import place_of
 _MAY_USE = "Compiled code may use numbers, tuples, numpy, math and your own functions."
 _MIXED = "the items of a list, tuple or dict must be of one kind, if any may be picked. Write 1.0 beside 0.5."
 _COMPARISONS = ("lt", "le", "eq", "ne", "ge", "gt")
-_SYMBOLS = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**"}
-_SYMBOLS |= {"and": "&", "or": "|", "xor": "^", "lshift": "<<", "rshift": ">>"}
+_SYMBOLS = {function.__name__.rstrip("_"): symbol for symbol, function in BINOPS_TO_OPERATORS.items()}
 _TYPES_IN_WORDS = {
     r"unicode_type|Literal\[str\]": "text",
     r"none": "None",

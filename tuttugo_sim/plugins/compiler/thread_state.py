@@ -9,6 +9,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils
 
+from ...jit.native import call_by_name
 from ..libraries import nested_place
 
 WORD = cgutils.intp_t
@@ -29,17 +30,11 @@ class ThreadLocal:
 
     def load(self, builder: Any) -> Any:
         """Writes the instructions that read the number."""
-        return call_c(builder, "PyThread_tss_get", WORD, WORD(self._key))
+        return call_by_name(builder, "PyThread_tss_get", WORD, WORD(self._key))
 
     def store(self, builder: Any, value: Any) -> None:
         """Writes the instructions that set the number."""
-        call_c(builder, "PyThread_tss_set", ir.IntType(32), WORD(self._key), value)
-
-
-def call_c(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
-    """Writes a call of one of the interpreter's C functions."""
-    kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+        call_by_name(builder, "PyThread_tss_set", ir.IntType(32), WORD(self._key), value)
 
 
 STACK_TOP = ThreadLocal()  # the highest address at which a recursive call has been made

@@ -16,6 +16,7 @@ from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_seta
 from numba.core.typing import templates
 from numba.extending import register_model
 
+from ...jit.native import flat_array
 from ...jit.steps.numbers import Number, code_of
 from ...jit.steps.vectors import I64
 from ..compiler.explain import CodeError, type_in_words
@@ -127,10 +128,7 @@ def _result(context: Any, builder: Any, kind: Any, value: Any) -> Any:
         return cgutils.pack_struct(builder, [start, stop, I64(1)])
     if isinstance(kind, DiceType):
         faces, length = value
-        array = context.make_array(kind)(context, builder)
-        shape, size = [code_of(length, False)], I64(8)
-        context.populate_array(array, data=faces.start, shape=shape, strides=[size], itemsize=size, meminfo=None)
-        return array._getvalue()
+        return flat_array(context, builder, kind, faces.start, code_of(length, False))
     return code_of(value, False, as_truth=kind == types.boolean)
 
 

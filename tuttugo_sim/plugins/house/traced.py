@@ -13,7 +13,7 @@ import numba
 from llvmlite import ir
 from numba import types
 
-from ...jit.steps import LaneArray, StepArray, StepRecord, raise_if, step
+from ...jit.steps import LaneArray, StepArray, StepRecord, append_row, raise_if, step
 from ...jit.steps.lanes import POOL, Lanes, current, writing
 from ...jit.steps.numbers import Number
 from ...jit.steps.vectors import I64, Code
@@ -124,13 +124,9 @@ class TracedTable:
 
     @step
     def _note(self, *action: Any) -> None:
-        """As the kernel's `note`. Rules are numbered down from -1, to tell their events from the game's."""
+        """Logs an action. Rules are numbered down from -1, to tell their events from the game's."""
         if self._at.log_size:
-            log = _numbers_at(self._at.log, self._at.log_size, EVENT_SIZE)
-            log[0][0] += 1
-            if log[0][0] < len(log):
-                for place, number in enumerate((-1 - self._rule, *action)):
-                    log[log[0][0]][place] = number
+            append_row(_numbers_at(self._at.log, self._at.log_size, EVENT_SIZE), -1 - self._rule, *action)
 
 
 @contextmanager
