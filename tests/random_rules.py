@@ -9,7 +9,7 @@ import pytest
 
 from tuttugo_sim import InputError
 from tuttugo_sim.base.kinds import Choice, ListOf, Real, Span, Switch, Whole
-from tuttugo_sim.base.rules import Family, keys_of
+from tuttugo_sim.base.rules import Family
 from tuttugo_sim.games.fill_or_bust.cards.own_cards import PROPERTIES
 from tuttugo_sim.games.fill_or_bust.rules import FillOrBustRules
 from tuttugo_sim.games.fill_or_bust.scoring.chart import Chart
@@ -90,7 +90,7 @@ def drawn(model, chance, narrowings=None, keys=None, step=50, longest=4):
     """
     narrowings = narrowings or {}
     defaults = model()
-    kinds = {name: key.kind for name, key in keys_of(model).items() if keys is None or name in keys}
+    kinds = {name: key.kind for name, key in model.all_keys.items() if keys is None or name in keys}
     for _ in range(1000):
         rules = {}
         length = chance.randint(0, longest)  # of lists that must be equally long

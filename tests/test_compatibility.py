@@ -10,7 +10,6 @@ from support import ROOT, rows_of, simulation
 from typer.main import get_command
 
 import tuttugo_sim as ts
-from tuttugo_sim.base.rules import keys_of
 from tuttugo_sim.cli.commands import app
 from tuttugo_sim.games import fill_or_bust, tuttugo
 
@@ -71,7 +70,7 @@ def surface():
                 "exports": {
                     name: found if isinstance(found := getattr(module, name), int) else {} for name in module.__all__
                 },
-                "rules": {key: str(module.GAME.rules().value(key)) for key in keys_of(module.GAME.rules)},
+                "rules": {key: str(module.GAME.rules().value(key)) for key in module.GAME.rules.all_keys},
                 "policies": {
                     name: {key: str(each) for key, each in p.parameters.items()}
                     for name, p in module.GAME.policies.items()

@@ -9,7 +9,6 @@ import pytest
 from support import assert_near, figure, rows_of, simulation, value
 
 import tuttugo_sim as ts
-from tuttugo_sim.base.rules import keys_of
 from tuttugo_sim.engine.kernel.block import Stopped
 from tuttugo_sim.engine.kernel.pool import Form, compiled
 from tuttugo_sim.games import find_game, game_names
@@ -88,7 +87,7 @@ def test_rules_are_immutable_and_compile_nothing(game):
     kernels = len(kernel.signatures)
     with pytest.raises(AttributeError, match="cannot assign"):
         played.job.rules.players = 3
-    rulings = {name: True for name, key in keys_of(find_game(game).rules).items() if key.ruling and "die" not in name}
+    rulings = {name: True for name, key in find_game(game).rules.all_keys.items() if key.ruling and "die" not in name}
     rows_of(simulation(game, rules={"players": 3} | rulings), 1)
     assert len(kernel.signatures) == kernels
 

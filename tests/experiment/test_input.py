@@ -12,7 +12,6 @@ from support import ROOT, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.base.limits import GAMES
-from tuttugo_sim.base.rules import keys_of
 from tuttugo_sim.experiment.files.sources import read_experiment
 from tuttugo_sim.experiment.files.writing import plain_data
 from tuttugo_sim.experiment.plugin_lists.specs import read_plugin
@@ -264,7 +263,7 @@ VALUES = st.recursive(
 )
 
 
-@given(st.sampled_from(list(keys_of(FILL.rules))) | AWKWARD.map("head_start.{}".format), VALUES)
+@given(st.sampled_from(list(FILL.rules.all_keys)) | AWKWARD.map("head_start.{}".format), VALUES)
 def test_any_value_is_read_or_refused(key, typed):
     with contextlib.suppress(ts.InputError):
         found = rules(**{key: typed})

@@ -8,7 +8,7 @@ import random_rules
 
 from tuttugo_sim import InputError
 from tuttugo_sim.base.kinds import Switch, Whole
-from tuttugo_sim.base.rules import keys_of, rule_key
+from tuttugo_sim.base.rules import rule_key
 from tuttugo_sim.games import fill_or_bust, find_game, game_names
 from tuttugo_sim.games.fill_or_bust.solver.points.best_play import points_problem
 from tuttugo_sim.games.fill_or_bust.solver.supported_rules import POINTS, WIN, cache_name, rules_for_the_win
@@ -51,7 +51,7 @@ def test_an_added_key_at_its_default_changes_nothing(game):
 def test_every_declared_name_is_a_key_and_stands_once(game):
     for scope in game.solver.objectives.values():
         declared = scope.follows + scope.leaves_out
-        assert sorted(declared) == sorted(set(declared) & set(keys_of(game.rules)))
+        assert sorted(declared) == sorted(set(declared) & set(game.rules.all_keys))
 
 
 def is_refused(followed, rules):
@@ -81,7 +81,7 @@ def test_a_cache_name_changes_with_just_the_keys_that_are_followed(scope, follow
 )
 def test_the_random_rules_vary_every_key(game, draw):
     drawn = [draw(random.Random(seed)) for seed in range(30)]
-    assert [key for key in keys_of(find_game(game).rules) if len({str(rules[key]) for rules in drawn}) < 2] == []
+    assert [key for key in find_game(game).rules.all_keys if len({str(rules[key]) for rules in drawn}) < 2] == []
 
 
 @pytest.mark.parametrize("game", game_names())

@@ -9,7 +9,6 @@ from studies import STUDIES, page_of
 from support import ROOT
 
 import tuttugo_sim as ts
-from tuttugo_sim.base.rules import keys_of
 from tuttugo_sim.games import find_game
 from tuttugo_sim.measure.wording import display_scale
 from tuttugo_sim.reporting.phrases.grammar import doing
@@ -104,7 +103,7 @@ def test_verbs_agree():
 def test_every_key_metric_and_policy_has_words(name):
     game, common = find_game(name), ("players", "max_length", "box_minutes", "cards", "combinations")
     parameters = {key for policy in game.built_in for key in policy.kinds} - {"mistakes"}
-    assert [key for key in (*keys_of(game.rules), *parameters) if not game.words.key(key) and key not in common] == []
+    assert [key for key in (*game.rules.all_keys, *parameters) if not game.words.key(key) and key not in common] == []
     assert set(game.words.policies) == set(game.policies)
     shared = {each.name for each in find_game("tuttugo").metrics} & {
         each.name for each in find_game("fill-or-bust").metrics

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from ..base.errors import InputError
-from ..base.rules import families_of
 from ..engine.definition.descriptor import OwnCard
 from ..engine.jobs.job import Job
 from ..measure.metrics import Figure
@@ -37,7 +36,7 @@ def _own_cards(study: Study) -> list[tuple[OwnCard, RunRecord, Job]]:
     decks_seen = set()
     for number in (study.reference, *range(len(study.runs))):
         run = study.runs[number]
-        deck = repr([run.rules.get(family) for family in families_of(study.game.rules)])
+        deck = repr([run.rules.get(family) for family in study.game.rules.families])
         job = study.job(number) if run.games and deck not in decks_seen else None
         if job:
             decks_seen.add(deck)

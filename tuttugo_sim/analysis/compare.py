@@ -9,7 +9,6 @@ from ..base import names
 from ..base.aliases import Setting, Typed
 from ..base.errors import InputError, concerning
 from ..base.limits import DEFAULT_SEED
-from ..base.rules import keys_of
 from ..base.values import as_json
 from ..engine.definition.descriptor import Descriptor
 from ..experiment.checks import checked_plan
@@ -79,7 +78,7 @@ def _game_with_these_rules(files: list[TomlFile]) -> Descriptor:
             given += experiment_keys["rules"]
     fits = {}
     for name in game_names():
-        stems = {key.partition(".")[0] for key in keys_of(find_game(name).rules)}
+        stems = {key.partition(".")[0] for key in find_game(name).rules.all_keys}
         fits[name] = sum(bool(names.find(key.partition(".")[0], stems)) for key in given)
     best = [name for name, fit in fits.items() if fit == max(fits.values())]
     if len(best) > 1:

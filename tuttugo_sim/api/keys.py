@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ..base.aliases import Json, Keys
 from ..base.errors import InputError
 from ..base.files import as_path, reason
-from ..base.rules import PRESET, Family, Key, Rules, keys_of
+from ..base.rules import PRESET, Family, Key, Rules
 from ..base.text import one_line
 from ..engine.jobs.commands import path_word, quoted
 from ..games import find_game
@@ -36,7 +36,7 @@ def rule_rows(game: str) -> list[Json]:
     defaults = model().flat()
     rows = []
     heading = ""
-    for name, key in keys_of(model).items():
+    for name, key in model.all_keys.items():
         heading = model.headings.get(name, heading)
         rows.append(_key_row(name, key, defaults.get(name, {}), heading))
     return rows
@@ -45,10 +45,10 @@ def rule_rows(game: str) -> list[Json]:
 def entry_rows(game: str) -> list[Json]:
     """A row for each key whose name the user makes up, such as an own card's, with its default in words."""
     rows = []
-    for name, family in keys_of(find_game(game).rules).items():
-        if isinstance(family.kind, Family):
-            for form, (key, default) in family.kind.described().items():
-                rows.append(_key_row(f"{name}.{form}", key, default, family.meaning.capitalize()))
+    model = find_game(game).rules
+    for name, family in model.families.items():
+        for form, (key, default) in family.described().items():
+            rows.append(_key_row(f"{name}.{form}", key, default, model.key(name).meaning.capitalize()))
     return rows
 
 
@@ -87,7 +87,7 @@ def _rule_lines(model: type[Rules], given: Keys) -> list[str]:
     """The lines of TOML for every key with its default, each behind a # unless it was given."""
     values = model.build(given).flat()
     lines = []
-    for name, key in keys_of(model).items():
+    for name, key in model.all_keys.items():
         if name in model.headings:
             lines += ["", f"# {model.headings[name]}"]
         if isinstance(key.kind, Family):

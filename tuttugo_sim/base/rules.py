@@ -67,21 +67,23 @@ class Preset(NamedTuple):
 class Group:
     """Keys that belong together, such as `pace.*`. Every subclass is a frozen dataclass."""
 
-    _keys: ClassVar[dict[str, Key]]
-    _families: ClassVar[dict[str, Family]]
+    all_keys: ClassVar[dict[str, Key]]  # by dotted name, in the order of the class
+    families: ClassVar[dict[str, Family]]
     _per_seat: ClassVar[list[str]]
 
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True, kw_only=True)(cls)
-        cls._keys = {}
+        cls.all_keys = {}
         for member in fields(cls):
             if isinstance(member.default, Group):
-                for name, key in member.default._keys.items():
-                    cls._keys[f"{member.name}.{name}"] = key
+                for name, key in member.default.all_keys.items():
+                    cls.all_keys[f"{member.name}.{name}"] = key
             else:
-                cls._keys[member.name] = member.metadata["key"]
-        cls._families = {name: key.kind for name, key in cls._keys.items() if isinstance(key.kind, Family)}
-        cls._per_seat = [name for name, key in cls._keys.items() if isinstance(key.kind, ListOf) and key.kind.or_single]
+                cls.all_keys[member.name] = member.metadata["key"]
+        cls.families = {name: key.kind for name, key in cls.all_keys.items() if isinstance(key.kind, Family)}
+        cls._per_seat = [
+            name for name, key in cls.all_keys.items() if isinstance(key.kind, ListOf) and key.kind.or_single
+        ]
 
 
 def per_seat(item: Kind[Any]) -> ListOf:
@@ -143,7 +145,7 @@ class Rules(Group):
     def value(self, key: str) -> Any:
         """The value of a clean key. It is None for an entry that its family lacks, or an element that its list does."""
         family, _, entry = key.partition(".")
-        if entry and family in self._families:
+        if entry and family in self.families:
             return dict(getattr(self, family)).get(entry)
         name, _, place = key.rpartition(".")
         if not place.isdigit():
@@ -158,9 +160,9 @@ class Rules(Group):
     def flat(self) -> Keys:
         """Every key with its value, and a family's entries in the family's place."""
         flat = {}
-        values = attrgetter(*self._keys)(self)
-        for name, value in zip(self._keys, values, strict=True):
-            if name in self._families:
+        values = attrgetter(*self.all_keys)(self)
+        for name, value in zip(self.all_keys, values, strict=True):
+            if name in self.families:
                 flat.update({f"{name}.{entry}": item for entry, item in value})
             else:
                 flat[name] = value
@@ -169,7 +171,7 @@ class Rules(Group):
     def nested(self) -> Json:
         """Every key with its value, in tables and lists as JSON shows them."""
         nested = _nest(as_json(self.flat()))
-        for family in self._families:
+        for family in self.families:
             nested.setdefault(family, {})
         return nested
 
@@ -184,12 +186,11 @@ class Rules(Group):
 
     def given(self) -> Keys:
         """The fewest keys that make these rules."""
-        model: type = type(self)
         flat = self.flat()
         preset = {}
-        if flat.get(PRESET) != _defaults(model).get(PRESET):
+        if flat.get(PRESET) != self._defaults().get(PRESET):
             preset[PRESET] = flat[PRESET]
-        defaults = _defaults(model, *preset.items())
+        defaults = self._defaults(*preset.items())
         return preset | {key: value for key, value in flat.items() if value != defaults.get(key)}
 
     def changed(self, changes: Typed) -> Self:
@@ -206,37 +207,37 @@ class Rules(Group):
         """Clean keys and values for what the user typed, each checked on its own."""
         clean: Keys = {}
         for spelling, value in flatten(typed):
-            if isinstance(value, Mapping) and names.find(spelling, {key.rpartition(".")[0] for key in cls._keys}):
+            if isinstance(value, Mapping) and names.find(spelling, {key.rpartition(".")[0] for key in cls.all_keys}):
                 continue  # a group's table with nothing in it
             key, kind = cls.find(spelling)
             with concerning(key=spelling):
                 add_once(clean, key, kind.read(key, value))
-        return {key: value for key, value in clean.items() if key not in cls._families}
+        return {key: value for key, value in clean.items() if key not in cls.families}
 
     @classmethod
     def find(cls, spelling: str) -> tuple[str, Kind[Any]]:
         """The proper name and the kind of a key, a family's entry or a list's element, as the user spelt it."""
         first_word, _, entry = spelling.partition(".")
-        family = entry and names.find(first_word, cls._families)
+        family = entry and names.find(first_word, cls.families)
         if family:
             with concerning(spelling, key=spelling):
-                entry, key = cls._families[family].entry(entry)
+                entry, key = cls.families[family].entry(entry)
             return f"{family}.{entry}", key.kind
 
         stem, _, place = spelling.rpartition(".")
         if stem and place.strip().isdecimal() and len(place) < 9:
-            name = names.choose(stem, cls._keys, "rule", spelling)
-            kind = cls._keys[name].kind
+            name = names.choose(stem, cls.all_keys, "rule", spelling)
+            kind = cls.all_keys[name].kind
             if not isinstance(kind, ListOf):
                 raise InputError(f"{spelling}: {name} is a single value, not a list.", spelling)
             return f"{name}.{int(place)}", kind.item
 
         # In `card.heist.count` it is the first word that is misspelt.
-        family = entry and names.meant(first_word, cls._families)
-        if family and not names.find(spelling, cls._keys):
+        family = entry and names.meant(first_word, cls.families)
+        if family and not names.find(spelling, cls.all_keys):
             raise InputError(f"unknown rule {shown(spelling)}. Did you mean '{family}.{entry}'?", spelling)
-        name = names.choose(spelling, cls._keys, "rule")
-        return name, cls._keys[name].kind
+        name = names.choose(spelling, cls.all_keys, "rule")
+        return name, cls.all_keys[name].kind
 
     @classmethod
     def build(cls, clean: Keys) -> Self:
@@ -244,11 +245,10 @@ class Rules(Group):
         preset = cls.presets().get(clean.get(PRESET, ""))
         if preset:
             clean = layered(preset.keys, clean)
-        model: type = cls
-        defaults = _field_defaults(model)
+        defaults = cls._field_defaults()
         flat = defaults | {key: value for key, value in clean.items() if key in defaults}
 
-        entries: dict[str, list[tuple[str, Any]]] = {family: [] for family in cls._families}
+        entries: dict[str, list[tuple[str, Any]]] = {family: [] for family in cls.families}
         for key, value in clean.items():
             if key in defaults:
                 continue
@@ -260,7 +260,7 @@ class Rules(Group):
 
         for name, value in flat.items():
             if value is not defaults[name]:
-                flat[name] = cls._keys[name].kind.read(name, value)
+                flat[name] = cls.all_keys[name].kind.read(name, value)
         for family, found in entries.items():
             flat[family] = tuple(sorted(found))
         return _instance(cls, flat)
@@ -268,23 +268,29 @@ class Rules(Group):
     @classmethod
     def key(cls, name: str) -> Key:
         """The `Key` of a name that `flat` gives."""
-        if name in cls._keys:
-            return cls._keys[name]
+        if name in cls.all_keys:
+            return cls.all_keys[name]
         family, _, entry = name.partition(".")
-        _, key = cls._families[family].entry(entry)
+        _, key = cls.families[family].entry(entry)
         return key
 
+    @classmethod
+    @cache
+    def unchecked(cls) -> type["Rules"]:
+        """A class of rules that takes keys which make no sense together, for what can be counted from them anyway."""
+        return type(cls.__name__, (cls,), {"__post_init__": lambda self: None})
 
-@cache
-def _defaults(model: type[Rules], *preset: tuple[str, str]) -> Keys:
-    """The flat rules that nothing but a preset, if any, changes."""
-    return model.build(dict(preset)).flat()
+    @classmethod
+    @cache
+    def _defaults(cls, *preset: tuple[str, str]) -> Keys:
+        """The flat rules that nothing but a preset, if any, changes."""
+        return cls.build(dict(preset)).flat()
 
-
-@cache
-def _field_defaults(model: type[Rules]) -> Keys:
-    """The clean default of each field, as the class gives it."""
-    return {name: key.kind.read(name, attrgetter(name)(model)) for name, key in model._keys.items()}
+    @classmethod
+    @cache
+    def _field_defaults(cls) -> Keys:
+        """The clean default of each field, as the class gives it."""
+        return {name: key.kind.read(name, attrgetter(name)(cls)) for name, key in cls.all_keys.items()}
 
 
 def _set_element(flat: Keys, key: str, value: Any) -> None:
@@ -304,22 +310,6 @@ def _instance(model: type[G], flat: Keys) -> G:
         if isinstance(value, dict):
             values[name] = _instance(type(getattr(model, name)), value)
     return model(**values)
-
-
-def keys_of(model: type[Group]) -> dict[str, Key]:
-    """Every key by its dotted name, in the order of the class."""
-    return model._keys
-
-
-@cache
-def unchecked(model: type) -> type[Rules]:
-    """A class of rules that takes keys which make no sense together, for what can be counted from them anyway."""
-    return type(model.__name__, (model,), {"__post_init__": lambda self: None})
-
-
-def families_of(model: type[Group]) -> list[str]:
-    """The names of the keys that are a `Family`."""
-    return list(model._families)
 
 
 def layered(under: Keys, over: Keys) -> Keys:

@@ -10,7 +10,7 @@ from typing import Any
 from ..base.aliases import Keys, Setting
 from ..base.errors import InputError
 from ..base.limits import check_points
-from ..base.rules import layered, unchecked
+from ..base.rules import layered
 from ..engine.jobs.job import Job
 from .goals.aim import Aim
 from .spec import OWN_METRICS, Experiment, Variant
@@ -114,8 +114,7 @@ class Plan:
     def count(self, point: Point) -> int:
         """A point's figure for the target that prunes the grid, whether or not its rules make sense."""
         assert self.pruned_by and self.pruned_by.quantity.metric.count
-        model: type = self.experiment.game.rules
-        return self.pruned_by.quantity.metric.count(unchecked(model).build(point.rule_keys()))
+        return self.pruned_by.quantity.metric.count(self.experiment.game.rules.unchecked().build(point.rule_keys()))
 
     def _point(self, axes: Sequence[Axis], values: Iterable[Any]) -> Point:
         setting = {}

@@ -12,7 +12,7 @@ from ..base.aliases import Keys, Typed
 from ..base.errors import InputError, add_once, concerning, in_table, shown
 from ..base.kinds import Choice, Kind, Prose, Real, Switch, Text
 from ..base.progress import warn
-from ..base.rules import keys_of, layered
+from ..base.rules import layered
 from ..engine.definition.descriptor import Descriptor
 from ..games import find_game
 from ..measure.metrics import CORE, Metric
@@ -268,7 +268,7 @@ def _refuse_misplaced(game: Descriptor, given: object, table: str, policies: tup
     """Refuse a key that belongs in another table, and say where. The top of the file is the table ""."""
     if not isinstance(given, Mapping):
         return
-    rules = {key.partition(".")[0] for key in keys_of(game.rules)}
+    rules = {key.partition(".")[0] for key in game.rules.all_keys}
     parameters = {name for policy in (*policies, *game.built_in) for name in policy.settable}
     # Each group of names, which of the checked tables take them, and where to put them.
     homes = (

@@ -20,7 +20,7 @@ from ...base.aliases import Keys
 from ...base.errors import InputError, concerning
 from ...base.kinds import ListOf, Whole
 from ...base.limits import MOST_PLAYERS
-from ...base.rules import Rules, families_of, keys_of
+from ...base.rules import Rules
 from ...engine.definition.descriptor import Descriptor
 from .durations import Duration, decimal_mark, read_duration
 from .sheet import Row
@@ -81,7 +81,7 @@ def _exact_key(game: Descriptor, heading: str) -> str:
         return own if own in OWN_COLUMNS else LENGTH
     with suppress(InputError):
         key, _ = game.rules.find(heading)
-        if key not in families_of(game.rules):
+        if key not in game.rules.families:
             return key
     return ""
 
@@ -231,7 +231,7 @@ def _hinted_key(game: Descriptor, words: str) -> str:
     # "steals" counts what happened, and "round" numbers the games. Neither misspells a rule.
     if words == "round" or names.find(words, [metric.name for metric in game.metrics]):
         return ""
-    keys = {_gist(words_of(key)): key for key in keys_of(game.rules) if key not in families_of(game.rules)}
+    keys = {_gist(words_of(key)): key for key in game.rules.all_keys if key not in game.rules.families}
     close = difflib.get_close_matches(_gist(words), keys, cutoff=0.85)
     return keys[close[0]] if close else ""
 

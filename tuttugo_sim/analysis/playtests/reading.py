@@ -10,7 +10,7 @@ from ...base import names
 from ...base.aliases import Keys
 from ...base.errors import InputError, shown
 from ...base.limits import MOST_PLAYTESTS
-from ...base.rules import Rules, keys_of, unchecked
+from ...base.rules import Rules
 from ...engine.definition.descriptor import Descriptor
 from ...measure.wording import counted, listed
 from .columns import (
@@ -73,8 +73,7 @@ def read_playtests(game: Descriptor, source: object, given: Keys) -> Playtests:
 
     if _length_is_time(header, rows):
         del header.columns[LENGTH]
-    model: type = game.rules
-    rules = unchecked(model).build(given)
+    rules = game.rules.unchecked().build(given)
     check_unread(header, rows, rules)
     games = [header.playtest(row) for row in rows]
     for key in header.rule_keys:
@@ -196,7 +195,7 @@ def _check_players(texts: list[str], players: int) -> None:
 
 def _ignored_columns(header: Header, games: list[Row]) -> list[str]:
     """The ignored columns, as a note names them."""
-    known = {*OWN_COLUMNS, header.game.length_unit, *keys_of(header.game.rules)}
+    known = {*OWN_COLUMNS, header.game.length_unit, *header.game.rules.all_keys}
     unused = known.difference(header.columns, header.headings.values())
     found = []
     for column in header.unread:

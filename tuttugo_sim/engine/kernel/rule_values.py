@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...base.kinds import Choice, Kind, ListOf, Switch, Whole
-from ...base.rules import Rules, keys_of
+from ...base.rules import Rules
 from ...jit.compiling import Record, record
 
 
@@ -64,9 +64,9 @@ class ChoiceValue:
 
 
 @cache
-def _kinds(rules_class: type) -> dict[str, Kind[Any]]:
+def _kinds(rules_class: Any) -> dict[str, Kind[Any]]:
     """The kind of each key that a kernel can read."""
-    return {name: key.kind for name, key in keys_of(rules_class).items() if _fits_a_lane(key.kind)}
+    return {name: key.kind for name, key in rules_class.all_keys.items() if _fits_a_lane(key.kind)}
 
 
 def _fits_a_lane(kind: Kind[Any]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...base.aliases import Setting
-from ...base.rules import PRESET, Rules, families_of
+from ...base.rules import PRESET, Rules
 from ...experiment.goals.choosing import is_circumstance
 from ...experiment.plugin_lists.specs import PLUGINS
 from ...experiment.sweep.keys import HOUSE_RULES, VARIANT, RuleKey, parse_key
@@ -25,7 +25,7 @@ def rules_changed(rules: Rules, base: Rules) -> Setting:
         return preset | rules_changed(rules, base.changed(preset))
     for key in list(changed):
         card, _, part = key.rpartition(".")
-        is_of_card = card.rpartition(".")[0] in families_of(type(rules))
+        is_of_card = card.rpartition(".")[0] in rules.families
         if is_of_card and part != "count" and not base.value(f"{card}.count"):
             del changed[key]
     return changed

@@ -6,7 +6,6 @@ from typing import Any
 
 from ...base.aliases import Setting
 from ...base.kinds import ListOf
-from ...base.rules import keys_of
 from ...engine.definition.words import KeyWords
 from ...experiment.sweep.keys import (
     HOUSE_RULES,
@@ -48,7 +47,7 @@ def is_number(value: object) -> bool:
 
 def is_per_seat(study: Study, key: str) -> bool:
     """Whether a rule can have a value for each seat, as `head_start` can."""
-    found = keys_of(study.game.rules).get(key)
+    found = study.game.rules.all_keys.get(key)
     return bool(found and isinstance(found.kind, ListOf) and found.kind.or_single)
 
 
