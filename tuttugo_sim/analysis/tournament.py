@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,7 +23,7 @@ from ..measure.statistics import win_shares
 from ..measure.wording import UNDEFINED, counted
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
-from ..plugins.policy import Policy
+from ..plugins.policy import Lineup, Policy
 from ..store.records import Answer, PluginRecord, Row, Study
 from .differences import Difference, from_batches, holm
 
@@ -39,7 +39,7 @@ class Schedule:
     """Who enters, and every way that they are seated."""
 
     experiment: Experiment
-    policies: tuple[Policy, ...]
+    policies: Lineup
     entrants: dict[str, PluginRecord]  # the same policies, by their names in the result
     seatings: list[Seating]
     base: Job
@@ -73,7 +73,7 @@ def make_schedule(experiment: Experiment) -> Schedule:
     return Schedule(experiment, policies, _by_name(policies), seatings, base)
 
 
-def _entrants_and_seatings(policies: tuple[Policy, ...], players: int) -> tuple[tuple[Policy, ...], list[Seating]]:
+def _entrants_and_seatings(policies: Lineup, players: int) -> tuple[Lineup, list[Seating]]:
     """One policy per seat, with some repeated, is a table to play as it is. Otherwise each challenges each."""
     identities = [(policy.name, repr(policy.identity())) for policy in policies]
     distinct = list(dict.fromkeys(identities))
@@ -98,7 +98,7 @@ def _seat_orders(seats_taken: Counter[int]) -> Iterator[Seating]:
             yield entrant, *rest
 
 
-def _by_name(policies: Sequence[Policy]) -> dict[str, PluginRecord]:
+def _by_name(policies: Lineup) -> dict[str, PluginRecord]:
     """Policies with the same label are numbered."""
     entrants = {}
     copies = Counter[str]()

@@ -19,7 +19,7 @@ from ..measure.metrics import CORE, Metric
 from ..measure.statistics import Z
 from ..plugins.house.rule import HouseRule
 from ..plugins.metric.metric import OwnMetric
-from ..plugins.policy import Policy
+from ..plugins.policy import Lineup
 from .files.toml_file import TomlFile
 from .goals.aim import AIM_KEYS, Aim, read_aim
 from .goals.targets import Quantity, Target, read_quantity, read_targets, targets_table
@@ -68,7 +68,7 @@ class Experiment:
     adapt: bool = True
     metrics: str = "all"
     outcomes: bool = False
-    policies: tuple[Policy, ...] = ()  # as given; none means the game's default
+    policies: Lineup = ()  # as given; none means the game's default
     house_rules: tuple[HouseRule, ...] = ()
     own_metrics: tuple[OwnMetric, ...] = ()
     show: tuple[Quantity, ...] = ()
@@ -91,7 +91,7 @@ class Experiment:
         return self.kind == "tournament" and not self.policies
 
     @property
-    def lineup(self) -> tuple[Policy, ...]:
+    def lineup(self) -> Lineup:
         """The policies that were given, or else the game's default."""
         return self.policies or (self.game.built_in[0].pinned(),)
 
@@ -264,7 +264,7 @@ def _read_variants(experiment: Experiment, table: object, folder: Path) -> dict[
     return variants
 
 
-def _refuse_misplaced(game: Descriptor, given: object, table: str, policies: tuple[Policy, ...]) -> None:
+def _refuse_misplaced(game: Descriptor, given: object, table: str, policies: Lineup) -> None:
     """Refuse a key that belongs in another table, and say where. The top of the file is the table ""."""
     if not isinstance(given, Mapping):
         return

@@ -141,5 +141,8 @@ class Policy(Plugin):
         return self.make_tactics(rules, **self.parameters)
 
 
+Lineup = tuple[Policy, ...]  # who plays: one policy for all, one for each seat, or each with its `place`
+
+
 def _is_designers(function: Function) -> bool:
     return not (function.__module__ or "").startswith(f"{PACKAGE}.")

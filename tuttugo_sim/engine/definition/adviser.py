@@ -1,6 +1,6 @@
 """A game's adviser: the position that a designer describes to `advise`, and what it says of the moves there."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from ...base.aliases import Keys
 from ...base.errors import InputError, shown
 from ...base.rules import Key
 from ...base.values import as_table
-from ...plugins.policy import Policy
+from ...plugins.policy import Lineup
 
 
 class Fact(NamedTuple):
@@ -87,4 +87,4 @@ class Adviser(NamedTuple):
     keys: Mapping[str, Key]
     objectives: tuple[str, ...]  # the first is the default
     # From the rules, the policies given, the objective and the position.
-    appraise: Callable[[Any, Sequence[Policy], str, Position], Appraisal]
+    appraise: Callable[[Any, Lineup, str, Position], Appraisal]

@@ -14,7 +14,7 @@ from ...measure.tables import CardUse, FigureTable, StrategyCard
 from ...measure.tally import Tally
 from ...plugins.house.rule import HouseInterface, HouseRule
 from ...plugins.metric.metric import MetricInterface
-from ...plugins.policy import Policy, PolicyInterface
+from ...plugins.policy import Lineup, Policy, PolicyInterface
 from ..kernel.game import Kernel
 from .adviser import Adviser
 from .supported_keys import SupportedKeys
@@ -59,11 +59,11 @@ class Solver:
     """A game's exact answers, for `solve`, for the figures beside a run's, and for a replay's odds."""
 
     objectives: Mapping[str, SupportedKeys]  # the first is the default
-    solve: Callable[[Any, Sequence[Policy], str], Solution]  # from the rules, the policies given and the objective
+    solve: Callable[[Any, Lineup, str], Solution]  # from the rules, the policies given and the objective
     # What can be said exactly of play by these seats within a second or so, if anything.
-    quick: Callable[[Any, Sequence[Policy]], Solution | None]
+    quick: Callable[[Any, Lineup], Solution | None]
     # Seat 1's chance to win a two-player game, before it and after each of its rounds or turns.
-    odds: Callable[[Any, Sequence[Policy], Sequence[Event]], list[float]]
+    odds: Callable[[Any, Lineup, Sequence[Event]], list[float]]
     odds_assume: str  # a sentence
     metrics: tuple[Metric, ...] = ()  # figures that only the solver gives
 
@@ -110,10 +110,10 @@ class Descriptor:
     ladder: Callable[[Any], list[str]] | None = None
 
     # What a reader must know about figures from these rules and seats.
-    notes: Callable[[Any, Sequence[Policy]], list[Note]] = lambda rules, seats: []
+    notes: Callable[[Any, Lineup], list[Note]] = lambda rules, seats: []
     # What the designer probably did not mean: seen before play, and seen in a tally of all the columns.
-    warnings: Callable[[Any, Sequence[Policy]], list[str]] = lambda rules, seats: []
-    warnings_from_play: Callable[[Any, Sequence[Policy], Tally], list[str]] = lambda rules, seats, tally: []
+    warnings: Callable[[Any, Lineup], list[str]] = lambda rules, seats: []
+    warnings_from_play: Callable[[Any, Lineup, Tally], list[str]] = lambda rules, seats, tally: []
     # False if the rules give every policy the same chances, and the note to give then.
     choices_matter: Callable[[Any], bool] = lambda rules: True
     why_not: str = ""

@@ -1,6 +1,6 @@
 """The job: all that is needed to play games and measure them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -14,7 +14,7 @@ from ...plugins.house import entries
 from ...plugins.house.rule import HouseRule
 from ...plugins.metric.metric import OwnMetric
 from ...plugins.plugin import Plugin
-from ...plugins.policy import Policy
+from ...plugins.policy import Lineup
 from ...plugins.policy_calls import entry_for
 from ..definition.descriptor import Descriptor, Note
 from .seating import in_seat_order, seated
@@ -26,14 +26,14 @@ class Job:
 
     game: Descriptor
     rules: Rules
-    policies: tuple[Policy, ...]  # pinned: one for all seats, or one per seat
+    policies: Lineup  # pinned: one for all seats, or one per seat
     seed: int
     core: bool = False
     house_rules: tuple[HouseRule, ...] = ()  # pinned, in the order that they are called
     own_metrics: tuple[OwnMetric, ...] = ()  # pinned
 
     @property
-    def seats(self) -> tuple[Policy, ...]:
+    def seats(self) -> Lineup:
         """The policy in each seat."""
         return seated(self.policies, self.rules)
 
@@ -88,7 +88,7 @@ class Job:
         """Whether a policy can affect the result. A house rule can make any choice matter."""
         return bool(self.house_rules) or self.game.choices_matter(self.rules)
 
-    def notes(self, seats: Sequence[Policy]) -> list[Note]:
+    def notes(self, seats: Lineup) -> list[Note]:
         """What a reader must know about figures from play by these seats."""
         notes = []
         if not self.choices_matter:

@@ -4,24 +4,24 @@ A list of policies has one for all seats, one per seat, or entries by seat. Each
 number, `last` or `others`.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 
 from ...base.errors import InputError
 from ...base.rules import Rules
-from ...plugins.policy import Policy
+from ...plugins.policy import Lineup, Policy
 
 LAST = "last"
 OTHERS = "others"
 _KEY = Policy.naming.key
 
 
-def is_by_seat(policies: Sequence[Policy]) -> bool:
+def is_by_seat(policies: Lineup) -> bool:
     """Whether the policies were given by seat."""
     return any(policy.place for policy in policies)
 
 
-def entries_of(policies: Sequence[Policy]) -> dict[str, Policy]:
+def entries_of(policies: Lineup) -> dict[str, Policy]:
     """The policies by their places. Those of a plain list are numbered from 1."""
     return {policy.place or str(number): policy for number, policy in enumerate(policies, 1)}
 
@@ -40,13 +40,13 @@ def places_taken(places: Collection[str], players: int) -> list[str]:
     return [place_for(seat, places, players) for seat in range(1, players + 1)]
 
 
-def has_a_seat(policies: Sequence[Policy], players: int) -> dict[str, bool]:
+def has_a_seat(policies: Lineup, players: int) -> dict[str, bool]:
     """Whether each entry by seat plays at a table of this size, by its label."""
     taken = places_taken(entries_of(policies), players)
     return {policy.label: policy.place in taken for policy in policies if policy.place}
 
 
-def in_seat_order(policies: Sequence[Policy], players: int) -> tuple[Policy, ...]:
+def in_seat_order(policies: Lineup, players: int) -> Lineup:
     """The policies as a plain list: one for all, or one per seat."""
     if not is_by_seat(policies):
         return tuple(policies)
@@ -65,7 +65,7 @@ def in_seat_order(policies: Sequence[Policy], players: int) -> tuple[Policy, ...
     return tuple(seats)
 
 
-def seated(policies: Sequence[Policy], rules: Rules) -> tuple[Policy, ...]:
+def seated(policies: Lineup, rules: Rules) -> Lineup:
     """One policy for each seat."""
     policies = in_seat_order(policies, rules.players)
     if len(policies) not in (1, rules.players):

@@ -11,7 +11,7 @@ import numpy as np
 from ...jit.compiling import Array
 from ...jit.steps import Packed, pick, rarely, small_table, step
 from ...plugins.calls import call_each
-from ...plugins.policy import Policy
+from ...plugins.policy import Lineup
 from ...plugins.policy_calls import callees
 from .block import IllegalAnswer
 from .game import GameInPlay
@@ -29,7 +29,7 @@ class OwnPolicies(NamedTuple):
     callees: tuple[Array, ...]
 
 
-def own_policies(seats: Sequence[Policy], tactics: Sequence[object], *decisions: str) -> OwnPolicies | None:
+def own_policies(seats: Lineup, tactics: Sequence[object], *decisions: str) -> OwnPolicies | None:
     """A setup's `own`: the functions of the seats that have no tactics."""
     own = {seat: policy for seat, policy in enumerate(seats) if tactics[seat] is None}
     if not own:
@@ -64,7 +64,7 @@ def check_answer(is_legal: bool, reason: str) -> None:
         raise IllegalAnswer(reason)
 
 
-def chances_of_mistakes(seats: Sequence[Policy]) -> Array | None:
+def chances_of_mistakes(seats: Lineup) -> Array | None:
     """A setup's `mistakes`: each seat's chance to make a decision at random."""
     chances = [round(policy.mistakes * _CERTAIN) for policy in seats]
     return small_table(chances) if any(chances) else None

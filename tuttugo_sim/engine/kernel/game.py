@@ -8,7 +8,7 @@ from ...base.aliases import Fields
 from ...jit.steps import Range, State, Watcher, only_if, step
 from ...jit.streams import policy_below, random_below
 from ...measure.columns import Columns
-from ...plugins.policy import Policy
+from ...plugins.policy import Lineup
 from .block import Block
 from .seats import Seats
 
@@ -66,7 +66,7 @@ class Kernel:
     start: Callable[[Any], None]  # a step that sets a game up
     advance: Callable[[Any], None]  # a step that plays a short stretch, such as a round or a toss
     # From the rules, each seat's policy and each seat's tactics: the tables that the steps read as `game.setup`.
-    make_setup: Callable[[Any, Sequence[Policy], Sequence[Any]], Any]
+    make_setup: Callable[[Any, Lineup, Sequence[Any]], Any]
     # From the rules: the fields of a policy's position that never change.
     fixed_position: Callable[[Any], Fields]
     recorder: Watcher  # fills in a game's outcome row

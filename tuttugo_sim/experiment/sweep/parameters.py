@@ -7,7 +7,7 @@ from typing import Any
 from ...base.errors import InputError
 from ...engine.jobs.seating import LAST, OTHERS, entries_of, is_by_seat, place_for, places_taken
 from ...plugins.house.rule import HouseRule
-from ...plugins.policy import Policy
+from ...plugins.policy import Lineup, Policy
 from .axes import Axis
 from .keys import HouseRuleParameter, PolicyParameter, SweptKey
 
@@ -30,7 +30,7 @@ def varied_house_rules(rules: Iterable[HouseRule], values: Mapping[SweptKey, Any
     return tuple(varied)
 
 
-def with_seats_apart(policies: tuple[Policy, ...], axes: Iterable[Axis], players: int) -> tuple[Policy, ...]:
+def with_seats_apart(policies: Lineup, axes: Iterable[Axis], players: int) -> Lineup:
     """The same play, but a seat that a key names no longer shares its entry with the other seats."""
     keys = [axis.swept for axis in axes]
     places = [key.place for key in keys if isinstance(key, PolicyParameter) and key.place not in ("", OTHERS)]
@@ -43,7 +43,7 @@ def with_seats_apart(policies: tuple[Policy, ...], axes: Iterable[Axis], players
     return tuple(entries.values())
 
 
-def varied_policies(policies: tuple[Policy, ...], values: Mapping[SweptKey, Any], players: int) -> tuple[Policy, ...]:
+def varied_policies(policies: Lineup, values: Mapping[SweptKey, Any], players: int) -> Lineup:
     """The policies with the swept values. They must come from `with_seats_apart`."""
     entries = entries_of(policies)
     for (place, parameter), key in _deciding_keys(entries, values, players).items():
@@ -51,7 +51,7 @@ def varied_policies(policies: tuple[Policy, ...], values: Mapping[SweptKey, Any]
     return tuple(entries.values())
 
 
-def keys_reaching_a_seat(policies: tuple[Policy, ...], keys: Iterable[SweptKey], players: int) -> set[PolicyParameter]:
+def keys_reaching_a_seat(policies: Lineup, keys: Iterable[SweptKey], players: int) -> set[PolicyParameter]:
     """The keys that decide a parameter for somebody at the table."""
     entries = entries_of(policies)
     taken = places_taken(entries, players)

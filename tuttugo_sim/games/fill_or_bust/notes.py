@@ -1,13 +1,12 @@
 """What a report must say beside its figures: assumptions, rulings, and warnings of what was probably not meant."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from ...engine.definition.descriptor import Note
 from ...measure.metrics import rate
 from ...measure.tally import Tally
 from ...measure.wording import listed
-from ...plugins.policy import Policy
+from ...plugins.policy import Lineup, Policy
 from .card_names import unknown_names
 from .cards import Card
 from .policies import best_points, best_win, by_dice, can_play, catch_up
@@ -34,7 +33,7 @@ def rulings(rules: FillOrBustRules) -> list[str]:
     return found
 
 
-def assumptions(rules: FillOrBustRules, seats: Sequence[Policy]) -> list[Note]:
+def assumptions(rules: FillOrBustRules, seats: Lineup) -> list[Note]:
     """Where the solved policies at this table fall short of best play."""
     solved = {policy.name for policy in seats if policy.solved}
     notes = []
@@ -58,11 +57,11 @@ def assumptions(rules: FillOrBustRules, seats: Sequence[Policy]) -> list[Note]:
     return list(map(Note, notes))
 
 
-def _ignores_rivals_losses(seats: Sequence[Policy]) -> bool:
+def _ignores_rivals_losses(seats: Lineup) -> bool:
     return any(policy.solved and policy.parameters.get("spite") == 0 for policy in seats)
 
 
-def warnings_before_play(rules: FillOrBustRules, seats: Sequence[Policy]) -> list[str]:
+def warnings_before_play(rules: FillOrBustRules, seats: Lineup) -> list[str]:
     """An endless deck, cards that a policy asks about in vain, and parameters that have nothing to do."""
     found = []
     if rules.is_endless:
@@ -106,7 +105,7 @@ def _why_idle(rules: FillOrBustRules, policy: Policy, name: str) -> str:
     return ""
 
 
-def warnings_from_play(rules: FillOrBustRules, seats: Sequence[Policy], tally: Tally) -> list[str]:
+def warnings_from_play(rules: FillOrBustRules, seats: Lineup, tally: Tally) -> list[str]:
     """A warning for each own card whose reward the players seldom try for."""
     return [
         _untried_warning(rules, seats, card) for card in rules.deck if card.is_own and _is_untried(rules, card, tally)
@@ -126,7 +125,7 @@ def _is_untried(rules: FillOrBustRules, card: Card, tally: Tally) -> bool:
     return at_most is not None and at_most < enough * success_chance(rules.chart, replace(card, keep_all=True))
 
 
-def _untried_warning(rules: FillOrBustRules, seats: Sequence[Policy], card: Card) -> str:
+def _untried_warning(rules: FillOrBustRules, seats: Lineup, card: Card) -> str:
     ways_out = []
     switches = []
     if card.optional:
@@ -141,7 +140,7 @@ def _untried_warning(rules: FillOrBustRules, seats: Sequence[Policy], card: Card
     )
 
 
-def _how_to_tempt(rules: FillOrBustRules, seats: Sequence[Policy], card: Card) -> str:
+def _how_to_tempt(rules: FillOrBustRules, seats: Lineup, card: Card) -> str:
     """A change, not yet made, that could lead the players to try for a card."""
     if not all(policy.solved for policy in seats):
         playing = {policy.name for policy in seats}

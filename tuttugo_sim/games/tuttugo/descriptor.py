@@ -1,9 +1,7 @@
 """All that the rest of the package knows about Tuttugo."""
 
-from collections.abc import Sequence
-
 from ...engine.definition.descriptor import Alternative, Descriptor, Note
-from ...plugins.policy import Policy
+from ...plugins.policy import Lineup
 from .kernel import KERNEL
 from .metrics import CLOCK, METRICS, tables
 from .narrate import narrate
@@ -26,7 +24,7 @@ _OTHER_DICE = {
 }
 
 
-def _notes(rules: TuttugoRules, seats: Sequence[Policy]) -> list[Note]:
+def _notes(rules: TuttugoRules, seats: Lineup) -> list[Note]:
     faces = ", ".join(rules.die.text)
     text = f"The die ({faces}) and its colour names are assumptions: the printed rules do not list its faces."
     return [Note(text, "die")]

@@ -8,7 +8,7 @@ import numpy as np
 from ....engine.kernel.decisions import OwnPolicies, chances_of_mistakes, own_policies
 from ....jit.compiling import Array
 from ....jit.steps import reciprocal, small_table
-from ....plugins.policy import Policy
+from ....plugins.policy import Lineup
 from ..metrics import band_width, ticks_of
 from ..rules import FillOrBustRules
 from ..scoring import FIRST_TOSS, WAYS, faces_in_tosses, scoring
@@ -56,7 +56,7 @@ def most_points(rules: FillOrBustRules) -> int:
     return min(2**29 // (card.multiplier + 1) - largest_keep - card.bonus for card in rules.deck)
 
 
-def make_setup(rules: FillOrBustRules, seats: Sequence[Policy], given: Sequence[Tactics | None]) -> Setup:
+def make_setup(rules: FillOrBustRules, seats: Lineup, given: Sequence[Tactics | None]) -> Setup:
     """The setup for these seats. One with a designer's policy gets plain tactics, for what that does not decide."""
     by_seat = [tactics or Tactics() for tactics in given]
     scored = scoring(rules.chart)

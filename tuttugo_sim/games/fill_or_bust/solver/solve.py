@@ -9,7 +9,7 @@ from ....engine.definition.descriptor import Event, Solution, Solver
 from ....jit.compiling import Array
 from ....measure.metrics import SHARE, Metric, exact_by_seat, exact_figure
 from ....measure.wording import bound_text
-from ....plugins.policy import Policy
+from ....plugins.policy import Lineup
 from .. import events
 from ..rules import FillOrBustRules
 from ..tactics import OPEN
@@ -29,7 +29,7 @@ _MOST_QUICK_STATES = 400_000
 _SPARE_LENGTH = 20  # times the turns that a game would take with no setbacks
 
 
-def _solve(rules: FillOrBustRules, policies: Sequence[Policy], objective: str) -> Solution:
+def _solve(rules: FillOrBustRules, policies: Lineup, objective: str) -> Solution:
     if policies:
         raise InputError("solve finds best play for this game and takes no policy. Use `run` to measure one.")
     return _for_points(rules) if objective == "points" else _for_the_win(rules)
@@ -135,7 +135,7 @@ def _fairest_starts(chances: Array, first: int, second: int) -> tuple[int, int]:
     return by_first if unfairness[by_first] < unfairness[by_second] else by_second
 
 
-def _quick(rules: FillOrBustRules, seats: Sequence[Policy]) -> Solution | None:
+def _quick(rules: FillOrBustRules, seats: Lineup) -> Solution | None:
     """Only the strategy card: the solver's figures leave out the deck and the endgame, so they are not a run's."""
     largest = max(largest_combination(rules), *(card.bonus for card in rules.deck))
     if largest // turn_unit(rules) > _MOST_QUICK_UNITS:
@@ -147,7 +147,7 @@ def _quick(rules: FillOrBustRules, seats: Sequence[Policy]) -> Solution | None:
         return None
 
 
-def _odds(rules: FillOrBustRules, seats: Sequence[Policy], log: Sequence[Event]) -> list[float]:
+def _odds(rules: FillOrBustRules, seats: Lineup, log: Sequence[Event]) -> list[float]:
     """Seat 1's chance at the start of a game, and after each turn."""
     best = best_win_for(_two_player_problem(rules))
     known, unit = best.values, best.positions.unit

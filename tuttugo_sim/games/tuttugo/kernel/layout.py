@@ -10,7 +10,7 @@ from ....engine.kernel.decisions import OwnPolicies, chances_of_mistakes, own_po
 from ....engine.kernel.seats import NOBODY
 from ....jit.compiling import Array
 from ....jit.steps import small_table
-from ....plugins.policy import Policy
+from ....plugins.policy import Lineup
 from ..policies import AT_RANDOM, FIRST_FREE, Tactics, tabulated
 from ..rules import TuttugoRules
 
@@ -28,7 +28,7 @@ class Setup(NamedTuple):
     own: OwnPolicies | None
 
 
-def make_setup(rules: TuttugoRules, seats: Sequence[Policy], given: Sequence[Tactics | None]) -> Setup:
+def make_setup(rules: TuttugoRules, seats: Lineup, given: Sequence[Tactics | None]) -> Setup:
     """The setup for these seats. A designer's policy that is simple enough is turned into tactics too."""
     by_seat = [tactics or tabulated(seats[seat], rules, seat + 1) for seat, tactics in enumerate(given)]
     return Setup(

@@ -1,7 +1,6 @@
 """Answers `advise`: each seat's chance in a position, and what each free chip is worth to the next picker."""
 
 import math
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -11,7 +10,7 @@ from ....engine.jobs.seating import seated
 from ....jit.compiling import Array
 from ....measure.metrics import SHARE
 from ....measure.wording import listed
-from ....plugins.policy import Policy
+from ....plugins.policy import Lineup
 from ..policies import likeliest
 from ..rules import BLUE, COLOURS, TuttugoRules
 from . import limits
@@ -23,9 +22,9 @@ from .rounds import NO_CHIP, NO_SEAT, Positions, branches
 from .situation import KEYS, read_picks, read_position
 
 
-def appraise(rules: TuttugoRules, policies: Sequence[Policy], objective: str, at: Position) -> Appraisal:
+def appraise(rules: TuttugoRules, policies: Lineup, objective: str, at: Position) -> Appraisal:
     """The next picker's chance with each free chip. If nobody picks, the one move is the roller's."""
-    seats = seated(policies or [likeliest], rules)
+    seats = seated(policies or (likeliest,), rules)
     now = read_position(rules, at)
     taken, picker = read_picks(now, at)
     at.refuse_the_rest()
@@ -58,7 +57,7 @@ def _chances_after(wins: Array, picks: Array, taken: list[int]) -> Array:
     return np.asarray(chances).clip(0, 1)
 
 
-def _after_the_roll(rules: TuttugoRules, seats: Sequence[Policy], now: Positions) -> Array:
+def _after_the_roll(rules: TuttugoRules, seats: Lineup, now: Positions) -> Array:
     """[chip, seat]: the chances if that chip's colour is rolled. Row NO_CHIP has the others, times their chance."""
     known = win_chances(rules, seats, unit=math.gcd(money_unit(rules), *now.stacks[0]))
     if not known.covers(now):

@@ -13,7 +13,7 @@ from ....engine.jobs.seating import seated
 from ....jit import cache
 from ....jit.compiling import Array
 from ....measure.metrics import SHARE, Metric
-from ....plugins.policy import Policy
+from ....plugins.policy import Lineup
 from ..events import STACK
 from ..policies import likeliest
 from ..rules import TuttugoRules
@@ -32,9 +32,9 @@ _SUPPORTED = SupportedKeys(
 )
 
 
-def solve(rules: TuttugoRules, policies: Sequence[Policy], objective: str) -> Solution:
+def solve(rules: TuttugoRules, policies: Lineup, objective: str) -> Solution:
     """The exact figures under these policies, and what other picks could gain or lose."""
-    playing = policies or [likeliest]
+    playing = policies or (likeliest,)
     seats = seated(playing, rules)
     try:
         solved = _solved_chain(rules, seats, money_unit(rules), limits.FULL)
@@ -49,7 +49,7 @@ def solve(rules: TuttugoRules, policies: Sequence[Policy], objective: str) -> So
     return solution
 
 
-def quick(rules: TuttugoRules, seats: Sequence[Policy]) -> Solution | None:
+def quick(rules: TuttugoRules, seats: Lineup) -> Solution | None:
     """The exact figures, if they take no more than a second or so."""
     try:
         return solution_of(_solved_chain(rules, seats, money_unit(rules), limits.QUICK), seats)
@@ -57,7 +57,7 @@ def quick(rules: TuttugoRules, seats: Sequence[Policy]) -> Solution | None:
         return None
 
 
-def odds(rules: TuttugoRules, seats: Sequence[Policy], events: Sequence[Event]) -> list[float]:
+def odds(rules: TuttugoRules, seats: Lineup, events: Sequence[Event]) -> list[float]:
     """Seat 1's chance to win a two-player game, before it and after each of its rounds."""
     known = win_chances(rules, seats, money_unit(rules))
     logged = [event[2] for event in events if event[0] == STACK]
@@ -90,7 +90,7 @@ class WinChances(NamedTuple):
         return np.where(self.covers(now), self.wins[self.numbering.seats(now).T, rows], 0)
 
 
-def win_chances(rules: TuttugoRules, seats: Sequence[Policy], unit: int) -> WinChances:
+def win_chances(rules: TuttugoRules, seats: Lineup, unit: int) -> WinChances:
     """The chances in every position that a game can reach. They are kept in the disk cache."""
 
     def work_out() -> WinChances:
@@ -101,7 +101,7 @@ def win_chances(rules: TuttugoRules, seats: Sequence[Policy], unit: int) -> WinC
     return cache.kept(f"solved/chances-{name}", work_out)
 
 
-def _solved_chain(rules: TuttugoRules, seats: Sequence[Policy], unit: int, most: limits.Limits) -> SolvedChain:
+def _solved_chain(rules: TuttugoRules, seats: Lineup, unit: int, most: limits.Limits) -> SolvedChain:
     _SUPPORTED.check(rules)
     numbering = Numbering(rules, unit, symmetric=all_pick_alike(rules, seats))
     limits.check_before_exploring(numbering, most)

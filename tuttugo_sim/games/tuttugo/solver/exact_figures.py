@@ -1,7 +1,6 @@
 """Reads the metrics, curves and best responses off a solved chain."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from ....measure.metrics import ON_TIME, PERCENTILES, SHARE, exact_by_seat, exac
 from ....measure.statistics import exact
 from ....measure.tables import FigureTable, Series
 from ....measure.wording import POINTS_OF_SHARE, listed, rounded
-from ....plugins.policy import Policy
+from ....plugins.policy import Lineup
 from ..metrics import CLOCK, CURVE_STEPS, ante_table
 from .limits import LARGEST_FOR_BEST_RESPONSE
 from .markov import SolvedChain
@@ -33,7 +32,7 @@ class _Totals(NamedTuple):
     heads_up_starts: Array  # the chance that heads-up begins in each position. It is all 0 if games are cut off
 
 
-def solution_of(solved: SolvedChain, policies: Sequence[Policy]) -> Solution:
+def solution_of(solved: SolvedChain, policies: Lineup) -> Solution:
     """All that `solve` reports, but for the best responses."""
     rules = solved.rules
     lengths, are_cut_off = solved.lengths

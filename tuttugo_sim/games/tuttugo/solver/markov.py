@@ -1,7 +1,6 @@
 """The linear algebra on a chain: who wins, how long it takes, and the best picks."""
 
 import itertools
-from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +10,7 @@ import scipy  # its parts, which are slow to load, are loaded as they are first 
 from ....base.errors import InputError
 from ....base.progress import tracking
 from ....jit.compiling import Array
-from ....plugins.policy import Policy
+from ....plugins.policy import Lineup
 from ..metrics import CLOCK
 from .chain import Chain
 from .limits import TAIL, TOO_LONG, check_work, rounds_foreseen, work_per_round
@@ -30,7 +29,7 @@ class SolvedChain:
     A vector has a number for each position. One "by seat" has all positions for each seat in turn.
     """
 
-    def __init__(self, chain: Chain, seats: Sequence[Policy], most_work: float) -> None:
+    def __init__(self, chain: Chain, seats: Lineup, most_work: float) -> None:
         self.rules = chain.rules
         self.chain = chain
         self.picks = picks_of(chain.rules, seats, chain.positions)

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from ....base.errors import InputError
 from ....jit.compiling import Array
 from ....jit.steps.lanes import POOL
-from ....plugins.policy import Policy
+from ....plugins.policy import Lineup, Policy
 from ....plugins.policy_calls import ask_directly
 from ..policies import FIRST_FREE, Tactics, tabulated
 from ..rules import BLUE, RED, TUTTUGO, TuttugoRules
@@ -25,14 +24,14 @@ Picks: TypeAlias = Array
 _ASKED_TOGETHER = 2_000  # records, each with a position in every lane
 
 
-def all_pick_alike(rules: TuttugoRules, seats: Sequence[Policy]) -> bool:
+def all_pick_alike(rules: TuttugoRules, seats: Lineup) -> bool:
     """Whether it makes no difference to a pick which seat makes it."""
     tactics = set(_known_tactics(rules, seats))
     err_alike = len({policy.mistakes for policy in seats}) == 1 or not rules.die.picks_matter
     return len(tactics) == 1 and None not in tactics and err_alike
 
 
-def picks_of(rules: TuttugoRules, seats: Sequence[Policy], now: Positions) -> Picks:
+def picks_of(rules: TuttugoRules, seats: Lineup, now: Positions) -> Picks:
     """What these policies pick in each position, their mistakes included."""
     first, second, _ = pickers(now).T
     picks = np.zeros((len(first), 4, 3))
@@ -68,7 +67,7 @@ def transition_chances(chain: Chain, picks: Picks) -> Array:
     return chances
 
 
-def _known_tactics(rules: TuttugoRules, seats: Sequence[Policy]) -> list[Tactics | None]:
+def _known_tactics(rules: TuttugoRules, seats: Lineup) -> list[Tactics | None]:
     """Each seat's tactics, or None if its pick depends on more than the free chips. On an even die all are the same."""
     by_seat = [policy.tactics(rules) or tabulated(policy, rules, seat) for seat, policy in enumerate(seats, 1)]
     if rules.die.picks_matter:

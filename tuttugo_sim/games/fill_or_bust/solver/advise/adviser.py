@@ -1,7 +1,6 @@
 """Fill or Bust's adviser: reads a position, and values its moves for the win or for points."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +10,7 @@ from .....base.limits import MOST_PLAYERS
 from .....base.rules import Key
 from .....engine.definition.adviser import Adviser, Appraisal, Move, Position
 from .....measure.metrics import SHARE
-from .....plugins.policy import Policy
+from .....plugins.policy import Lineup
 from ...rules import FillOrBustRules
 from ...tactics import LAST, OPEN
 from ..points.best_play import points_problem, turn_solved_to
@@ -62,7 +61,7 @@ _KEYS = {
 }
 
 
-def _appraise(rules: FillOrBustRules, policies: Sequence[Policy], objective: str, at: Position) -> Appraisal:
+def _appraise(rules: FillOrBustRules, policies: Lineup, objective: str, at: Position) -> Appraisal:
     if policies:
         raise InputError("advise finds best play for this game and takes no policy.", "policies")
     state = read_turn_state(rules, at)
