@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ..base.aliases import Setting
 from ..engine.definition.descriptor import Descriptor
 from ..engine.jobs.job import Job
-from ..measure.metrics import SHARE, Figure, Metric
+from ..measure.metrics import SHARE, Figure, Metric, measured
 from ..measure.statistics import Estimate, Z, around, exact, t_quantile
 from ..measure.wording import UNDEFINED
-from ..play.runs import figures_of
+from ..play.runs import recorded
 from ..play.work import Done
 from ..store.records import Row, RunRecord
 
@@ -129,7 +129,9 @@ def differences(game: Descriptor, before: Side, after: Side) -> dict[FigureKey, 
 def _by_batch(done: Done | None) -> list[dict[FigureKey, float | None]]:
     if not done:
         return []
-    return [{figure[:2]: figure.value for figure in figures_of(done.work.job, batch)} for batch in done.batches]
+    job = done.work.job
+    by_batch = (measured(recorded(job), job.rules, batch) for batch in done.batches)
+    return [{figure[:2]: figure.value for figure in figures} for figures, _ in by_batch]
 
 
 def _weight_of_one_game(metric: Metric, before: float, change: float) -> float:

@@ -102,12 +102,17 @@ def _defined(numbers: list[float]) -> list[float | None]:
     return [None if math.isnan(number) else number for number in numbers]
 
 
-def estimates(metrics: Iterable[Metric], rules: Rules, tally: Tally) -> Iterator[tuple[str, int | None, Estimate]]:
-    """The name, the seat and the estimate of each figure. Unlike a `Figure`, an estimate can be `Rough`."""
+def measured(metrics: Iterable[Metric], rules: Rules, tally: Tally) -> tuple[list[Figure], list[str]]:
+    """The figures of these metrics, and the names of those whose intervals rest on too few games."""
+    figures, rough = [], []
     for metric in metrics:
         seats: Iterable[int | None] = range(1, rules.players + 1) if metric.per_seat else [None]
         for seat in seats:
-            yield metric.name, seat, metric.estimate(rules, tally, seat)
+            estimate = metric.estimate(rules, tally, seat)
+            figures.append(Figure(metric.name, seat, *estimate))
+            if isinstance(estimate, statistics.Rough) and metric.name not in rough:
+                rough.append(metric.name)
+    return figures, rough
 
 
 def exact_figure(metric: str, value: float | None, seat: int | None = None) -> Figure:

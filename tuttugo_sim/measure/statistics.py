@@ -36,16 +36,19 @@ class Estimate(NamedTuple):
     @property
     def margin(self) -> float:
         """The distance to the farther end, which is infinite if that is unknown."""
-        if self.value is None or self.low is None or self.high is None:
+        if self.value is None:
             return math.inf
-        return max(self.value - self.low, self.high - self.value)
+        return max(abs(end - self.value) for end in self.ends)
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """Those of the interval. One that is unknown is infinite."""
+        return -math.inf if self.low is None else self.low, math.inf if self.high is None else self.high
 
     @property
     def reach(self) -> float:
         """The largest size that the interval allows, of either sign."""
-        if self.low is None or self.high is None:
-            return math.inf
-        return max(-self.low, self.high)
+        return max(map(abs, self.ends))
 
     def scaled(self, factor: float) -> "Estimate":
         """The estimate times a positive factor."""

@@ -2,15 +2,13 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
 
 from ..base.aliases import Setting
 from ..base.rules import Rules
 from ..engine.definition.descriptor import Note
 from ..engine.jobs.job import Job
-from ..measure.metrics import CORE, SHARE, Figure, Figures, Metric, estimates
+from ..measure.metrics import CORE, SHARE, Figures, Metric, measured
 from ..measure.own_figures import games_with_a_value
-from ..measure.statistics import Estimate, Rough
 from ..measure.tally import Tally
 from ..measure.wording import counted, listed, rounded, typed
 from ..plugins.house.rule import HouseRule
@@ -21,13 +19,13 @@ from .work import Done
 def record(setting: Setting, done: Done) -> RunRecord:
     """The record of finished work. `setting` has the values that tell this run from the others."""
     job, tally = done.work.job, done.tally
-    estimated = list(estimates(recorded(job), job.rules, tally))
-    found = Figures(Figure(metric, seat, *estimate) for metric, seat, estimate in estimated)
+    figures, rough = measured(recorded(job), job.rules, tally)
+    found = Figures(figures)
     notes = [
         *warnings_for(job, tally),
         *_unfinished_notes(job, tally),
         *_left_out_notes(job, tally),
-        *_few_games_notes(rough_metrics(estimated), tally),
+        *_few_games_notes(rough, tally),
         *_undefined_notes(found),
         *job.notes(job.seats),
     ]
@@ -61,16 +59,6 @@ def recorded(job: Job) -> list[Metric]:
     if job.core:
         built_in = [metric for metric in built_in if metric.name in CORE]
     return built_in + [own.metric for own in job.own_metrics]
-
-
-def figures_of(job: Job, tally: Tally) -> list[Figure]:
-    """Every figure that a job measures, from a tally of its games."""
-    return [Figure(metric, seat, *estimate) for metric, seat, estimate in estimates(recorded(job), job.rules, tally)]
-
-
-def rough_metrics(found: Iterable[tuple[str, int | None, Estimate]]) -> list[str]:
-    """The metrics whose intervals rest on too few games."""
-    return list(dict.fromkeys(metric for metric, _, estimate in found if isinstance(estimate, Rough)))
 
 
 def why_undefined(found: Figures, metric: str, seat: int | None = None) -> str:

@@ -15,10 +15,9 @@ from ...experiment.goals.aim import MAXIMISE, Cost
 from ...experiment.goals.targets import Target
 from ...experiment.plan import Point
 from ...experiment.spec import Experiment
-from ...measure.metrics import ON_TIME, Figure, estimates
+from ...measure.metrics import ON_TIME, measured
 from ...measure.statistics import wilson
 from ...measure.wording import counted
-from ...play.runs import rough_metrics
 from ...play.work import Dispatcher, Done, Work
 from ..playing import PILOT, steps_of
 from .candidates import Candidate
@@ -147,9 +146,7 @@ class Screen:
     def judge(self, done: Done) -> Judgement:
         """How played games stand to the targets and the objective."""
         tally = done.tally
-        estimated = list(estimates(self._metrics.values(), done.work.job.rules, tally))
-        figures = [Figure(metric, seat, *estimate) for metric, seat, estimate in estimated]
-        rough = rough_metrics(estimated)
+        figures, rough = measured(self._metrics.values(), done.work.job.rules, tally)
         rooms = []
         for target in self.targets:
             room = target.room(figures)

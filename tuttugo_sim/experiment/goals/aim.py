@@ -48,8 +48,7 @@ class Objective(NamedTuple):
         """How bad a figure is for this objective."""
         if figure.value is None:
             return Cost(math.inf, math.inf, math.inf)
-        low = -math.inf if figure.low is None else figure.low
-        high = math.inf if figure.high is None else figure.high
+        low, high = figure.ends
         if self.sense == MAXIMISE:
             return Cost(-figure.value, -high, -low)
         if self.sense == MINIMISE:

@@ -162,8 +162,7 @@ class Target(NamedTuple):
         metric, value = self.quantity.metric, figure.value
         if value is None:
             return -math.inf
-        low = -math.inf if figure.low is None else figure.low
-        high = math.inf if figure.high is None else figure.high
+        low, high = figure.estimate.ends
         # No count of games proves "never" or "always", so those bounds ask only that no game went against them.
         is_never = metric.smooth and value == low == 0
         is_always = metric.smooth and metric.unit == SHARE and value == 1
