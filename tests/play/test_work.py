@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tuttugo_sim import PolicyError
-from tuttugo_sim.base.progress import Progress
+from tuttugo_sim.analysis.playing import play_all
 from tuttugo_sim.measure.tally import Tally
 from tuttugo_sim.play.executors import Executor, Played
 from tuttugo_sim.play.work import Dispatcher, Work
@@ -51,7 +51,7 @@ def work(name, failing=(), batches=False):
 @given(st.integers())
 def test_each_game_is_counted_once_in_its_own_batch(seed):
     dispatcher = Dispatcher(Disorderly(seed), TallyStore())
-    whole, batched = dispatcher.all_of([work("a"), work("b", batches=True)], Progress("", 1000))
+    whole, batched = play_all(dispatcher, "", [work("a"), work("b", batches=True)])
     assert [batch.sums["numbers"] for batch in whole.batches] == [sum(range(500))]
     assert [batch.sums["numbers"] for batch in batched.batches] == [sum(range(n, n + 10)) for n in range(0, 500, 10)]
 
@@ -60,7 +60,7 @@ def test_each_game_is_counted_once_in_its_own_batch(seed):
 def test_the_first_failure_is_raised_and_what_came_before_is_stored(seed):
     works, tallies = [work("a"), work("b", failing=(430, 499)), work("c", failing=(0,))], TallyStore()
     with pytest.raises(PolicyError, match="b 430"):
-        Dispatcher(Disorderly(seed), tallies).all_of(works, Progress("", 1500))
+        play_all(Dispatcher(Disorderly(seed), tallies), "", works)
     assert tallies.longest(works[0].key, 500)[0].games == 500
     for first in tallies.longest(works[1].key, 500):
         assert first.sums["numbers"] == sum(range(first.games))

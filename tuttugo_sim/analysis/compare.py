@@ -24,6 +24,7 @@ from ..measure.wording import listed, typed
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
 from ..plugins.edits import Fingerprints, edit_notes, fingerprints_of
+from ..plugins.plugin import without_file
 from ..store.records import Answer, OwnMetricRecord, RunRecord, Study, own_records
 from .differences import VERDICT_NOTE, Side, judged
 from .playing import play_all
@@ -168,7 +169,7 @@ def _fingerprints(side: Study | Plan) -> Fingerprints:
 def _own_metric_notes(before: list[OwnMetricRecord], after: list[OwnMetricRecord], unlike: set[str]) -> list[str]:
     """`unlike` are the metrics that have one name on both sides, but not one unit."""
     old_names, new_names = {each.name for each in before}, {each.name for each in after}
-    same_parameters = {old.name for old in before for new in after if _without_file(old) == _without_file(new)}
+    same_parameters = {old.name for old in before for new in after if without_file(old.spec) == without_file(new.spec)}
     groups = {
         "Not compared, as only one side has it": old_names ^ new_names,
         "Not compared, as its unit or kind differs between the sides": unlike,
@@ -177,10 +178,6 @@ def _own_metric_notes(before: list[OwnMetricRecord], after: list[OwnMetricRecord
         ),
     }
     return [f"{why}: {listed(sorted(metrics))}." for why, metrics in groups.items() if metrics]
-
-
-def _without_file(metric: OwnMetricRecord) -> str:
-    return metric.spec.rpartition(":")[2]
 
 
 def _without(side: Side, metrics: set[str]) -> Side:

@@ -19,7 +19,7 @@ _PLAYING_EXTRA = "Playing the rules to compare with"
 def play_all(dispatcher: Dispatcher, label: str, works: list[Work]) -> list[Done]:
     """Plays the works under one progress bar, and returns them in the order given."""
     with tracking(label, sum(work.games for work in works)) as progress:
-        return dispatcher.all_of(works, progress)
+        return sorted(dispatcher.play(works, progress), key=lambda done: done.number)
 
 
 def steps_of(done: Done) -> int:

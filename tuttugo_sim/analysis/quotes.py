@@ -127,7 +127,7 @@ def _is_value(game: Descriptor, key: str, text: str, value: object) -> bool:
     with suppress(InputError):
         read = game.rules.find(key)[1].read(key, text)
         return bool(values.as_json(read) == values.as_json(value))
-    if isinstance(value, int | float) and not isinstance(value, bool):
+    if values.is_number(value):
         return values.as_number(text) == value
     return names.plain(text) == names.plain(typed(value))
 

@@ -21,6 +21,7 @@ from .values import as_json
 G = TypeVar("G", bound="Group")
 Entries = tuple[tuple[str, Any], ...]  # a family's, sorted by name
 PRESET = "preset"
+PACE = "pace."
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Group:
 
     all_keys: ClassVar[dict[str, Key]]  # by dotted name, in the order of the class
     families: ClassVar[dict[str, Family]]
-    _per_seat: ClassVar[list[str]]
+    per_seat_keys: ClassVar[list[str]]
 
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True, kw_only=True)(cls)
@@ -81,7 +82,7 @@ class Group:
             else:
                 cls.all_keys[member.name] = member.metadata["key"]
         cls.families = {name: key.kind for name, key in cls.all_keys.items() if isinstance(key.kind, Family)}
-        cls._per_seat = [
+        cls.per_seat_keys = [
             name for name, key in cls.all_keys.items() if isinstance(key.kind, ListOf) and key.kind.or_single
         ]
 
@@ -132,7 +133,7 @@ class Rules(Group):
         return {key: f"{key} can have no effect, as {why}." for key, why in reasons.items() if why}
 
     def __post_init__(self) -> None:
-        for name in self._per_seat:
+        for name in self.per_seat_keys:
             value = self.value(name)
             if isinstance(value, tuple) and len(value) != self.players:
                 raise InputError(
@@ -167,6 +168,10 @@ class Rules(Group):
             else:
                 flat[name] = value
         return flat
+
+    def paces(self) -> Keys:
+        """The keys `pace.*`, with their seconds."""
+        return {key: seconds for key, seconds in self.flat().items() if key.startswith(PACE)}
 
     def nested(self) -> Json:
         """Every key with its value, in tables and lists as JSON shows them."""

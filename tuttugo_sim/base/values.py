@@ -6,7 +6,7 @@ import numbers
 import re
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -60,6 +60,11 @@ def as_table(value: Any) -> Any:
 def as_json(value: object) -> Any:
     """A copy of a value as JSON gives it back, with lists for tuples."""
     return json.loads(json.dumps(value))
+
+
+def is_number(value: object) -> TypeGuard[float]:
+    """Whether a value is a number, which a switch is not."""
+    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def as_number(value: object) -> int | float | None:

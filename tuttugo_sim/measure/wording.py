@@ -10,6 +10,7 @@ from .statistics import Estimate
 
 POINTS_OF_SHARE = "percentage points"  # the unit of a difference between shares
 UNDEFINED = "undefined"
+NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 
 def display_scale(unit: str) -> int:

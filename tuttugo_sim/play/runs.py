@@ -83,7 +83,7 @@ def warnings_for(job: Job, tally: Tally | None = None) -> list[Note]:
 
 def pace_notes(rules: Rules) -> list[Note]:
     """The note on the pace that the minutes assume, if the game has one."""
-    paces = [f"{key} = {typed(value)} s" for key, value in rules.flat().items() if key.startswith("pace.")]
+    paces = [f"{key} = {typed(value)} s" for key, value in rules.paces().items()]
     if not paces:
         return []
     return [Note(f"Minutes assume {listed(paces)}.", "pace")]

@@ -143,10 +143,6 @@ class Dispatcher:
         self.used: set[str] = set()  # the tally files of all finished work
         self._saved_at = time.monotonic()
 
-    def all_of(self, works: list[Work], progress: Progress) -> list[Done]:
-        """Plays the works, and returns them in the order given."""
-        return sorted(self.play(works, progress), key=lambda done: done.number)
-
     def play(self, works: Iterable[Work], progress: Progress) -> Iterator[Done]:
         """Yields each work when it is finished, a stored one at once. An interruption keeps what was played."""
         queue = _Queue(self.executor, progress)

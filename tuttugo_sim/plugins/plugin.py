@@ -13,7 +13,7 @@ from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from ..base import names
 from ..base.aliases import Function, Parameters, Typed
-from ..base.errors import InputError, PolicyError, concerning, shown
+from ..base.errors import InputError, PolicyError, add_once, concerning, shown
 from ..base.kinds import Kind
 from ..jit.cache import digest
 from ..measure.wording import typed
@@ -84,9 +84,7 @@ class Plugin(CallableInCode):
         with concerning(self.subject):
             for spelling, value in [*zip(self.kinds, unnamed, strict=False), *parameters.items()]:
                 name = names.choose(spelling, self.settable, "parameter")
-                if name in given:
-                    raise InputError(f"{name} is given twice.", spelling)
-                given[name] = self.settable[name].read(name, value)
+                add_once(given, name, self.settable[name].read(name, value), spelling)
         return replace(self, given=self.given | given)
 
     def __repr__(self) -> str:
@@ -221,6 +219,11 @@ class Plugin(CallableInCode):
     def definition(self) -> str:
         """The same for a pinned plugin with any parameters."""
         return digest(self.name, self.fingerprint, self.reuse_keys, self.defaults)
+
+
+def without_file(spec: str) -> str:
+    """A spec's name and parameters."""
+    return spec.rpartition(":")[2]
 
 
 P = TypeVar("P", bound=Plugin)

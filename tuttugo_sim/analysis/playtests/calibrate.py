@@ -12,7 +12,7 @@ from scipy.special import stdtrit
 
 from ...base.aliases import Keys
 from ...base.errors import InputError, concerning
-from ...base.rules import Rules
+from ...base.rules import PACE, Rules
 from ...experiment.spec import Experiment
 from ...jit.compiling import Array
 from ...measure.metrics import SHARE
@@ -24,7 +24,6 @@ from .expectations import Group, add_expectations, group_by_rules, simulate
 from .plausibility import Check, check_lengths, check_winners
 from .reading import read_playtests
 
-_PACE = "pace."
 _OUTLIER = 10  # times the usual ratio of minutes to those expected
 _TOO_SLOW_FOR_HOURS = 5  # times as slow as the model, and as every game whose time is beyond doubt
 _WIDEST_MARGIN = 50  # as a logarithm. It only keeps the interval's ends finite
@@ -144,12 +143,11 @@ def _paces(rules: Rules, factor: float) -> tuple[dict[str, float], dict[str, flo
     """The assumed pace, and the same times `factor`, to as many decimals as each key takes."""
     assumed = {}
     scaled = {}
-    for key, seconds in rules.flat().items():
-        if key.startswith(_PACE):
-            name = key.removeprefix(_PACE)
-            decimals = getattr(rules.key(key).kind, "decimals", None) or 12
-            assumed[name] = seconds
-            scaled[name] = round(seconds * factor, decimals)
+    for key, seconds in rules.paces().items():
+        name = key.removeprefix(PACE)
+        decimals = getattr(rules.key(key).kind, "decimals", None) or 12
+        assumed[name] = seconds
+        scaled[name] = round(seconds * factor, decimals)
     return assumed, scaled
 
 

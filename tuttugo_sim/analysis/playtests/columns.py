@@ -22,6 +22,7 @@ from ...base.kinds import ListOf, Whole
 from ...base.limits import MOST_PLAYERS
 from ...base.rules import Rules
 from ...engine.definition.descriptor import Descriptor
+from ...measure.wording import NUMBERS
 from .durations import Duration, decimal_mark, read_duration
 from .sheet import Row
 
@@ -43,7 +44,6 @@ _MAY_BE_GOAL = re.compile(r"\b(target|(play\w*|up|first|race) to|to win|limit)\b
 _FILLER = re.compile(r"\b(start\w*|initial|each|per|player|points?|score|number|num|of)\b")
 
 _SEAT = re.compile(r"(?:seat ?)?#?([-+]?[\d.]+)", re.I)
-NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 
 
 @dataclass
@@ -257,8 +257,8 @@ def players_in(text: str) -> int:
     word, _, _ = words_of(text).partition(" ")
     if word.isdecimal():
         return int(word[:3])
-    if word in NUMBERS:
-        return NUMBERS.index(word) + 1
+    if word in NUMBERS[1:]:
+        return NUMBERS.index(word)
     return len(re.split(r"[,;/&+|]| and ", text))
 
 

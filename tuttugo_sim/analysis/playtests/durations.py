@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...base.errors import InputError, shown
+from ...base.values import is_number
 
 _NUMBER = r"(\d+(?:[.,]\d*)?|[.,]\d+)"
 _PLAIN = re.compile(rf"\+?{_NUMBER}(e[+-]?\d\d?)?")
@@ -69,7 +70,7 @@ def _read(cell: object, mark: str) -> Duration:
         raise InputError(
             f"the spreadsheet holds a date there ({cell:%Y-%m-%d}). Format it as a number, and type it again."
         )
-    if isinstance(cell, int | float) and not isinstance(cell, bool):
+    if is_number(cell):
         return Duration(cell)
 
     text = str(cell).lower()  # a spreadsheet's time or duration prints as on a clock

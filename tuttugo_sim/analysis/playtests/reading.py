@@ -12,11 +12,10 @@ from ...base.errors import InputError, shown
 from ...base.limits import MOST_PLAYTESTS
 from ...base.rules import Rules
 from ...engine.definition.descriptor import Descriptor
-from ...measure.wording import counted, listed
+from ...measure.wording import NUMBERS, counted, listed
 from .columns import (
     LENGTH,
     MINUTES,
-    NUMBERS,
     OWN_COLUMNS,
     PLAYERS,
     Header,
@@ -34,7 +33,7 @@ from .sheet import TOO_LONG, Row, Sheet
 _DITTO = re.compile(r"[\"“”„〃]|''|′′|-+ ?(\"|''|\|\||//) ?-+|ditto|same( as above)?", re.I)
 # "Six-player games" and "Players: 6", but not the "2-6 players" of a box.
 _SAYS_PLAYERS = re.compile(
-    rf"(?<![-–])(?<!to )\b(\d+|{'|'.join(NUMBERS)})[- ]?(players?|p)\b|players:? (?P<last>\d+)$", re.I
+    rf"(?<![-–])(?<!to )\b(\d+|{'|'.join(NUMBERS[1:])})[- ]?(players?|p)\b|players:? (?P<last>\d+)$", re.I
 )
 _WIDEST_GAP = 1000  # empty rows, within one table
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ...base import names
 from ...base.aliases import Keys
-from ...base.errors import InputError, shown
+from ...base.errors import InputError, add_once, shown
 from ...base.rules import Key
 from ...base.values import as_table
 from ...plugins.policy import Lineup
@@ -32,9 +32,7 @@ class Position:
             raise InputError(f"at must be a table of keys and values, not {shown(typed)}.", "at")
         for spelling, value in typed.items():
             name = names.choose(spelling, keys, "part of a position", "at")
-            if name in self.given:
-                raise InputError(f"{name} is given twice.", "at")
-            self.given[name] = keys[name].kind.read(name, value)
+            add_once(self.given, name, keys[name].kind.read(name, value), "at")
 
     def take(self, name: str, default: Any) -> Any:
         """The value given for a key, or else the default. Either becomes a fact."""

@@ -13,7 +13,7 @@ from ...base.errors import InputError
 from ...base.progress import warn
 from ...engine.jobs.commands import spec_word
 from ...measure.wording import listed
-from ...plugins.plugin import Naming, Plugin
+from ...plugins.plugin import Naming, Plugin, without_file
 from .by_seat import find_place
 from .labels import python_sources
 from .specs import PLACEHOLDER, with_parameters
@@ -61,9 +61,9 @@ def _match(table: Typed, naming: Naming, given: Sequence[Plugin]) -> dict[str, P
     unfilled = [placeholder for placeholder in wanted if placeholder not in fillers]
 
     # The plugins that the file names in the usual way may be given too, as they were the first time.
-    named = {_without_file(spec) for spec in _specs(table, naming) if not PLACEHOLDER.fullmatch(spec)}
+    named = {without_file(spec) for spec in _specs(table, naming) if not PLACEHOLDER.fullmatch(spec)}
     used = {plugin.definition for plugin in fillers.values()}
-    spare = [each for each in given if each.definition not in used and _without_file(spec_word(each)) not in named]
+    spare = [each for each in given if each.definition not in used and without_file(spec_word(each)) not in named]
     if len(unfilled) == len(spare) == 1:
         fillers[unfilled[0]] = spare[0]
     elif spare:
@@ -74,10 +74,6 @@ def _match(table: Typed, naming: Naming, given: Sequence[Plugin]) -> dict[str, P
             naming.key,
         )
     return fillers
-
-
-def _without_file(spec: str) -> str:
-    return spec.rpartition(":")[2]
 
 
 def _specs(table: Typed, naming: Naming) -> list[str]:

@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
+from ...base.values import is_number
 from ...experiment.goals.targets import MET, MOST_UNFINISHED, Quantity, overall
 from ...experiment.sweep.keys import VARIANT
 from ...measure.statistics import Estimate
@@ -22,7 +23,7 @@ from ..findings.subjects import subjects
 from ..findings.sweep_grid import SweepGrid
 from ..findings.targets import targets_on, wanted_clause
 from ..phrases.grammar import sentence
-from ..phrases.keys import is_number, key_heading, setting_phrase, value_name, value_phrase
+from ..phrases.keys import key_heading, setting_phrase, value_name, value_phrase
 from ..phrases.quantities import StudyQuantity
 from ..tables.exhibits import footnotes
 from ..tables.text_table import evenly_spread

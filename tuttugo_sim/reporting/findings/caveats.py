@@ -8,7 +8,7 @@ from ...measure.metrics import ON_TIME, SHARE
 from ...measure.wording import counted, listed, rounded
 from ...store.records import RunRecord, Study
 from ..phrases.grammar import quoted
-from ..phrases.keys import value_phrase, where_phrase
+from ..phrases.keys import setting_phrase, value_phrase, where_phrase
 from ..phrases.policies import by_seat, lineup_name, policy_name
 from ..phrases.quantities import StudyQuantity
 from .base_rules import base_name, is_assumed
@@ -60,8 +60,10 @@ def _pace(study: Study, shown: Collection[StudyQuantity]) -> str:
     if not any(each.unit == "minutes" or each.name == ON_TIME for each in shown):
         return ""
     rules = study.rules_of(study.main)
-    keys = [key for key in rules.flat() if key.startswith("pace.") and key not in study.columns]
-    paces = listed(value_phrase(study, key, rules.value(key)) for key in keys if not rules.why_idle(key))
+    fixed = {
+        key: seconds for key, seconds in rules.paces().items() if not (key in study.columns or rules.why_idle(key))
+    }
+    paces = setting_phrase(study, fixed)
     return paces and f"the minutes assume {paces}. Time a few real games before you print them."
 
 

@@ -4,7 +4,6 @@ from ...experiment.goals.targets import Target
 from ...experiment.sweep.keys import RuleKey, parse_key
 from ...measure.metrics import ON_TIME
 from ...store.records import RunRecord, Study
-from ..phrases.keys import is_per_seat
 from ..phrases.policies import by_seat
 from ..phrases.quantities import StudyQuantity
 
@@ -53,7 +52,7 @@ def odd_seat(study: Study) -> int | None:
 
 def _seat_in_question(study: Study) -> int:
     rules = (key for key in map(parse_key, study.columns) if isinstance(key, RuleKey))
-    swept = {key.element for key in rules if key.element and is_per_seat(study, key.rule)}
+    swept = {key.element for key in rules if key.element and key.rule in study.game.rules.per_seat_keys}
     seat = swept.pop() if len(swept) == 1 else odd_seat(study)
     return varied_seat(study) or seat or 1
 

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from ...base.aliases import Setting
+from ...base.values import is_number
 from ...experiment.goals.choosing import is_circumstance
 from ...experiment.sweep.keys import VARIANT
 from ...measure.wording import listed, typed
 from ...store.records import RunRecord, Study
-from ..phrases.keys import is_number, preposition, value_name, values_phrase, where_phrase
+from ..phrases.keys import preposition, value_name, values_phrase, where_phrase
 from .base_rules import base_value, mark_of_base
 from .subjects import subjects
 

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterable
 
-from ...measure.wording import capital
+from ...measure.wording import NUMBERS, capital
 
-_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _LONGEST_NAME = 48
 
 
 def spelt(number: int) -> str:
     """A number in words, if it is small."""
-    return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else f"{number:,}"
+    return NUMBERS[number] if 0 <= number < len(NUMBERS) else f"{number:,}"
 
 
 def filled(template: str, value: str) -> str:

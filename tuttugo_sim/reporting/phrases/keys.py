@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...base.aliases import Setting
-from ...base.kinds import ListOf
+from ...base.values import is_number
 from ...engine.definition.words import KeyWords
 from ...experiment.sweep.keys import (
     HOUSE_RULES,
@@ -40,17 +40,6 @@ _COMMON = {
 }
 
 
-def is_number(value: object) -> bool:
-    """Whether a value is a number, which a switch is not."""
-    return isinstance(value, int | float) and not isinstance(value, bool)
-
-
-def is_per_seat(study: Study, key: str) -> bool:
-    """Whether a rule can have a value for each seat, as `head_start` can."""
-    found = study.game.rules.all_keys.get(key)
-    return bool(found and isinstance(found.kind, ListOf) and found.kind.or_single)
-
-
 def _completed(words: KeyWords, place: object = None) -> KeyWords:
     """The words with plain ones where they have none, and with the seat that they are for."""
     end = f" for {seat_name(place)}" if place else ""
@@ -75,7 +64,7 @@ def key_words(study: Study, key: str) -> KeyWords:
         return KeyWords("cut-off", f"a cut-off after {{}} {study.game.length_unit[:-1]}(s)", "a later cut-off")
     if isinstance(parsed, RuleKey) and parsed.element:
         whole = key_words(study, parsed.rule)
-        if is_per_seat(study, parsed.rule):
+        if parsed.rule in study.game.rules.per_seat_keys:
             return _completed(whole, parsed.element)
         return _completed(KeyWords(f"entry {parsed.element} of {the(whole.noun)}"))
     return _completed(KeyWords(spaced(key.replace(".", " "))))
@@ -115,7 +104,7 @@ def value_phrase(study: Study, key: str, value: Any) -> str:
     if key == _BOX and not value:
         return "no time on the box"
     if isinstance(value, list | tuple):
-        if is_per_seat(study, key):
+        if key in study.game.rules.per_seat_keys:
             return f"{filled(words.phrase, plain_value(value))} by seat"
     elif value in words.special:
         return words.special[value]

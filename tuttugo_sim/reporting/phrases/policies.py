@@ -8,10 +8,9 @@ from ...engine.definition.words import KeyWords
 from ...engine.jobs.seating import LAST, OTHERS
 from ...experiment.sweep.keys import PolicyParameter, parse_key
 from ...measure.wording import listed, rounded
+from ...plugins.policy import MISTAKES
 from ...store.records import PluginRecord, RunRecord, Study
 from .grammar import filled, quoted, spaced
-
-MISTAKES = "mistakes"
 
 
 def seat_name(place: object) -> str:

@@ -1,11 +1,11 @@
 """Which way of playing is best for a seat? It is asked by a sweep that varies nothing but that seat's policy."""
 
+from ....plugins.policy import MISTAKES
 from ...findings.caveats import caveat
 from ...findings.changes import change_in
 from ...findings.subjects import varied_seat
 from ...findings.sweep_grid import SweepGrid
 from ...phrases.grammar import sentences
-from ...phrases.policies import MISTAKES
 from ...phrases.quantities import StudyQuantity
 from ...tables.exhibits import of_sweep
 from ..page import Page
