@@ -95,7 +95,7 @@ def value_name(study: Study, key: str, value: Any) -> str:
 
 
 def _in_sentence(study: Study, key: str, value: Any) -> str:
-    return spelt(value) if key == PLAYERS and is_number(value) else value_name(study, key, value)
+    return spelt(value) if key == PLAYERS and isinstance(value, int) else value_name(study, key, value)
 
 
 def value_phrase(study: Study, key: str, value: Any) -> str:
