@@ -51,16 +51,16 @@ class Table(BaseTable):
         "seat": "To pass over a player, write table.skip_turn() in before_turn.",
         "goal": "It is a key of the rules. To end a game early, write table.finish() in after_turn.",
     }
-    _OTHER_NAMES = {  # noqa: RUF012
-        **dict.fromkeys(("dice", "faces", "roll"), "table.toss"),
-        **dict.fromkeys(("player", "current_player", "roller"), "table.seat"),
-        **dict.fromkeys(("set_score", "move"), "table.add_score(seat, points)"),
-        "scores": "table.score(seat)",
-        "card": 'table.card_is("bonus"), with the name of a card',
-        "dice_left": "len(table.toss), in after_toss",
-        "best_rival": "table.score(table.leader) for the highest score",
-        "points": "table.turn_points",
-        "round": "table.turn, which counts over all players",
+    _GUESSES = {  # noqa: RUF012
+        "table.toss": "dice faces roll",
+        "table.seat": "player current_player roller",
+        "table.add_score(seat, points)": "set_score move",
+        "table.score(seat)": "scores",
+        'table.card_is("bonus"), with the name of a card': "card",
+        "len(table.toss), in after_toss": "dice_left",
+        "table.score(table.leader) for the highest score": "best_rival",
+        "table.turn_points": "points",
+        "table.turn, which counts over all players": "round",
     }
     _HINTS = {  # noqa: RUF012
         r"an array is compared with a (list|tuple)|tuple\(\) cannot": "Write sorted(table.toss) == [1, 1, 5].",

@@ -39,15 +39,17 @@ class Table(BaseTable):
         "roller": "Write table.set_roller(seat), in after_round.",
         "is_out": "Write table.knock_out(seat), in after_round.",
     }
-    _OTHER_NAMES = {  # noqa: RUF012
-        **dict.fromkeys(("stack", "stacks", "score", "money"), "table.dd(seat)"),
-        **dict.fromkeys(("seat", "player", "current_player"), "table.roller"),
-        **dict.fromkeys(("ante", "stake"), "table.price"),
-        **dict.fromkeys(("give", "take", "pay", "steal", "add_dd", "set_dd"), "table.move(source, target, dd)"),
-        **{name: f"tuttugo.{name.upper()}" for name in ("POT", "BOX", "box", "TUTTUGO")},
-        "leader": "table.richest",
-        "roll": "table.face",
-        "turn": "table.round",
+    _GUESSES = {  # noqa: RUF012
+        "table.dd(seat)": "stack stacks score money",
+        "table.roller": "seat player current_player",
+        "table.price": "ante stake",
+        "table.move(source, target, dd)": "give take pay steal add_dd set_dd",
+        "tuttugo.POT": "POT",
+        "tuttugo.BOX": "BOX box",
+        "tuttugo.TUTTUGO": "TUTTUGO",
+        "table.richest": "leader",
+        "table.face": "roll",
+        "table.round": "turn",
     }
     _HINTS = {  # noqa: RUF012
         r"in table\.move\(\) must be a seat": _MOVE_INSTEAD,

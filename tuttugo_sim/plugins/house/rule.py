@@ -148,7 +148,7 @@ class HouseRule(Plugin):
             return f"A further moment gets only the parameters that it names: write (table, {name})."
         if name in self.memory.names:
             return f"For the rule's memory, write table.memory.{name}."
-        meant = f"table.{name}" if name in table._members() else table._OTHER_NAMES.get(name)
+        meant = f"table.{name}" if name in table._members() else table._meant_by(name)
         return f"Did you mean {meant}?" if meant else ""
 
     @property

@@ -38,9 +38,11 @@ SEAT_PARAMETERS = ("seat", "source", "target")  # the names that they have in a 
 
 Action = tuple[int, int, int, int]  # which one, and three numbers
 
-_OTHER_NAMES = dict.fromkeys(("end", "end_game", "win", "winner"), "table.finish() or table.finish(seat)")
-_OTHER_NAMES |= dict.fromkeys(("num_players", "n_players"), "table.players")
-_OTHER_NAMES["rules"] = "the value as a parameter of the function: (table, amount=2)"
+_GUESSES = {
+    "table.finish() or table.finish(seat)": "end end_game win winner",
+    "table.players": "num_players n_players",
+    "the value as a parameter of the function: (table, amount=2)": "rules",
+}
 _HINTS = {
     r"cannot change a global": 'Declare memory=["count"] in the decorator, and write table.memory.count.',
     r"breakpoint\(\)|pdb": "A debugger works on one position: call the rule's try_on(Table(...)).",
@@ -63,7 +65,7 @@ class BaseTable:
     _MOMENTS: ClassVar[tuple[str, ...]]  # in order. A game can be finished in the last
     _LAYOUT: ClassVar[np.dtype[Any]]
     _INSTEAD: ClassVar[dict[str, str]]  # of assigning to a member
-    _OTHER_NAMES: ClassVar[dict[str, str]]  # what to write for a name that is often guessed
+    _GUESSES: ClassVar[dict[str, str]]  # what to write, and the names that are often guessed for it
     _HINTS: ClassVar[dict[str, str]]  # by a pattern in the reason why a rule cannot be compiled
     _NO_SEATS: ClassVar[dict[str, str]] = {}  # members that look like a seat, and what was meant
 
@@ -209,8 +211,12 @@ class BaseTable:
         return [name for name in dir(cls) if not name.startswith("_")]
 
     @classmethod
+    def _meant_by(cls, guess: str) -> str:
+        return next((meant for meant, guesses in (_GUESSES | cls._GUESSES).items() if guess in guesses.split()), "")
+
+    @classmethod
     def _lacks(cls, name: str) -> str:
-        meant = _OTHER_NAMES.get(name) or cls._OTHER_NAMES.get(name)
+        meant = cls._meant_by(name)
         hint = f"Write {meant}." if meant else names.suggestion(name, cls._members())
         return f"the table has no '{name}'. {hint}"
 
