@@ -46,10 +46,13 @@ class KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
     """numba's compiler with both changes."""
 
     def define_pipelines(self) -> list[Any]:
-        """numba's usual series of passes, with another in place of its lowering."""
-        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        for place, (usual, name) in enumerate(pipeline.passes):
-            if usual is typed_passes.NativeLowering:
-                pipeline.passes[place] = _KernelLowering, name
+        pipeline = usual_passes(self.state, {typed_passes.NativeLowering: _KernelLowering})
         pipeline.finalize()
         return [pipeline]
+
+
+def usual_passes(state: Any, replacements: dict[type, Any]) -> Any:
+    """numba's usual series of passes, with ours in place of some."""
+    pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
+    pipeline.passes = [(replacements.get(each, each), description) for each, description in pipeline.passes]
+    return pipeline

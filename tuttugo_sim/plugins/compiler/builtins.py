@@ -5,16 +5,7 @@ from typing import Any
 
 import numba
 from numba import types
-from numba.core.typing import templates
 from numba.extending import overload
-
-
-@templates.infer_global(pow)
-class _ModularPower(templates.ConcreteTemplate):  # type: ignore[misc]
-    """The type of `pow` with three arguments. `exact.modular_power` works it out."""
-
-    cases = (types.int64(types.int64, types.int64, types.int64),)
-    unsafe_casting = False
 
 
 @overload(any)  # type: ignore[untyped-decorator]

@@ -66,20 +66,6 @@ def power(base: int, exponent: int) -> int:
     return result
 
 
-def modular_power(base: int, exponent: int, modulus: int) -> int:
-    """`pow(base, exponent, modulus)`, by squaring."""
-    if exponent < 0:
-        raise ArithmeticError(_NEGATIVE_POWER)
-    result = 1 % modulus
-    while exponent:
-        base %= modulus
-        if exponent & 1:
-            result = result * base % modulus
-        exponent >>= 1
-        base *= base
-    return result
-
-
 def shift_right(number: int, count: int) -> int:
     """`number >> count`. The processor would take the count modulo 64."""
     if count < 0:
@@ -115,7 +101,6 @@ OF_WHOLE_NUMBERS: dict[tuple[Any, int], Function] = {
     (divmod, 2): divide_with_rest,
     (math.gcd, 2): common_divisor,
     (operator.pow, 2): power,
-    (operator.pow, 3): modular_power,
     (operator.rshift, 2): shift_right,
     (operator.lshift, 2): shift_left,
     (round, 2): round_whole,

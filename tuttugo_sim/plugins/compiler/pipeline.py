@@ -13,6 +13,7 @@ from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.registry import CPUDispatcher
 
 from ...base.aliases import Function
+from ...jit.lowering import usual_passes
 from .arithmetic import WITH_OVERFLOW, needs_array_check
 from .exact import ARRAY_CHECKS
 from .explain import CodeError
@@ -44,9 +45,8 @@ class Compiler(compiler.CompilerBase):  # type: ignore[misc]
 
     def define_pipelines(self) -> list[Any]:
         self.state.metadata.update(optimise_for_size=self.optimise_for_size, compile_exact=_compile_exact)
-        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         ours = {typed_passes.NopythonRewrites: _fuse_array_operations, typed_passes.NativeLowering: _Lowering}
-        pipeline.passes = [(ours.get(each, each), description) for each, description in pipeline.passes]
+        pipeline = usual_passes(self.state, ours)
         pipeline.add_pass_after(_check_untyped, untyped_passes.InlineClosureLikes)
         pipeline.add_pass_after(_compile_inner_functions_alike, untyped_passes.MakeFunctionToJitFunction)
         pipeline.add_pass_after(_check_typed, typed_passes.NopythonTypeInference)

@@ -7,13 +7,11 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numba import types
 from numba.core import ir
+from numba.core.utils import BINOPS_TO_OPERATORS, INPLACE_BINOPS_TO_OPERATORS
 from numba.np.ufunc.ufunc_base import UfuncBase
 
 # Other spellings of an operation. For numbers, `a += b` is `a = a + b`.
-_SPELLINGS: dict[Any, Any] = {
-    getattr(operator, f"__i{name}__"): getattr(operator, f"__{name}__")
-    for name in ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "lshift", "rshift", "and", "or", "xor")
-}
+_SPELLINGS = {function: BINOPS_TO_OPERATORS[symbol[:-1]] for symbol, function in INPLACE_BINOPS_TO_OPERATORS.items()}
 _SPELLINGS |= {pow: operator.pow, np.power: operator.pow, operator.abs: abs, operator.inv: operator.invert}
 _SPELLINGS |= {np.left_shift: operator.lshift, np.right_shift: operator.rshift}
 
