@@ -5,7 +5,7 @@ values are "clean" once `Rules.read` has given them their proper spellings and t
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
 from operator import attrgetter
@@ -126,11 +126,6 @@ class Rules(Group):
     def why_absent(self, key: str) -> str:
         """Why the thing that the key describes is not in the game, if that is so. Only a sweep of it is warned of."""
         return ""
-
-    def idle(self, keys: Iterable[str]) -> dict[str, str]:
-        """A warning for each of those keys that can have no effect."""
-        reasons = {key: self.why_idle(key) for key in keys}
-        return {key: f"{key} can have no effect, as {why}." for key, why in reasons.items() if why}
 
     def __post_init__(self) -> None:
         for name in self.per_seat_keys:

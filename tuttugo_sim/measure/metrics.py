@@ -173,6 +173,13 @@ def share_of(column: str, among: str = "finished") -> Estimator:
     return lambda rules, tally, seat: statistics.wilson(tally.sums[column], tally.sums[among])
 
 
+def mean_metric(
+    name: str, label: str, unit: str, definition: str, among: str = "finished", per_seat: bool = False
+) -> Metric:
+    """The metric that is the mean of the outcome column of its name, over the games that `among` flags."""
+    return Metric(name, label, unit, definition, mean_of(name, among), per_seat)
+
+
 def _length_percentile(percent: int, unit: str) -> Metric:
     return Metric(
         f"length_p{percent}",
@@ -213,7 +220,7 @@ def common_metrics(unit: str) -> tuple[Metric, ...]:
             "Games that were cut off with no winner, over all games played.",
             lambda rules, tally, seat: statistics.wilson(tally.games - tally.finished, tally.games),
         ),
-        Metric("length", "mean length", unit, f"Mean {unit} per finished game.", mean_of("length")),
+        mean_metric("length", "mean length", unit, f"Mean {unit} per finished game."),
         Metric(
             "length_sd",
             "spread of length",
@@ -245,7 +252,7 @@ def lead_metrics(lead: str, comeback: str, among: str = "finished") -> tuple[Met
     """The metrics of the columns `lead_changes` and `comeback`. The two texts say what they mean in the game."""
     changes = f"Times per game that the sole leader ({lead}) differs from the previous sole leader."
     return (
-        Metric("lead_changes", "number of lead changes", "per game", changes, mean_of("lead_changes")),
+        mean_metric("lead_changes", "number of lead changes", "per game", changes),
         Metric("comeback_rate", "comeback rate", SHARE, comeback, share_of("comeback", among)),
     )
 

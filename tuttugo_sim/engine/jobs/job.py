@@ -104,7 +104,8 @@ class Job:
     def idle(self, keys: Iterable[str]) -> dict[str, str]:
         """A warning for each of those keys that can have no effect."""
         used_by_house_rules = {key for rule in self.house_rules for key in rule.interface.keys}
-        return self.rules.idle(key for key in keys if key not in used_by_house_rules)
+        reasons = {key: self.rules.why_idle(key) for key in keys if key not in used_by_house_rules}
+        return {key: f"{key} can have no effect, as {why}." for key, why in reasons.items() if why}
 
     def warnings(self) -> list[str]:
         """What the designer probably did not mean, as far as it shows before play."""

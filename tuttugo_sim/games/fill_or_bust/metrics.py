@@ -14,6 +14,7 @@ from ...measure.metrics import (
     counted_metric,
     lead_metrics,
     mean,
+    mean_metric,
     mean_of,
     rate,
     rate_of,
@@ -47,10 +48,6 @@ def band_width(rules: FillOrBustRules) -> int:
 CLOCK = Clock("ticks", lambda rules: ticks_of(rules)[0], lambda rules: rules.pace.turn)
 
 
-def _count(name: str, label: str, definition: str) -> Metric:
-    return Metric(name, f"number of {label}", "per game", definition, mean_of(name))
-
-
 def _margin(rules: FillOrBustRules, tally: Tally, seat: int | None) -> Estimate:
     """The mean winning margin. It can be negative if a card can win the game from behind."""
     if "win" in rules.after_success:
@@ -78,8 +75,8 @@ METRICS = (
         "Turns that bank nothing, over all turns.",
         rate_of("blank_turns", "length"),
     ),
-    _count("tosses", "tosses", "Tosses per game."),
-    _count("fills", "FILLs", "FILLs per game, under any card."),
+    mean_metric("tosses", "number of tosses", "per game", "Tosses per game."),
+    mean_metric("fills", "number of FILLs", "per game", "FILLs per game, under any card."),
     Metric(
         "redraw_rate",
         "redraw rate",
@@ -88,8 +85,10 @@ METRICS = (
         rate_of("redraws", "redraw_choices"),
     ),
     Metric("margin", "winning margin", "points", "The winner's score minus the best of the others'.", _margin),
-    _count("vengeance_played", "Vengeances played", "Vengeance cards accepted per game."),
-    _count("vengeance_landed", "Vengeances landed", "Vengeance cards per game that ended in a FILL."),
+    mean_metric("vengeance_played", "number of Vengeances played", "per game", "Vengeance cards accepted per game."),
+    mean_metric(
+        "vengeance_landed", "number of Vengeances landed", "per game", "Vengeance cards per game that ended in a FILL."
+    ),
     counted_metric(
         "deck_size",
         "size of the deck",

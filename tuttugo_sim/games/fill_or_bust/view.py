@@ -82,6 +82,11 @@ def _undrawn(deck: Array, first: int, beyond: int) -> int:
 
 
 @inlined
+def _undrawn_of_sort(deck: Array, first_piles: Array, sort: int) -> int:
+    return _undrawn(deck, first_piles[sort], first_piles[sort + 1])
+
+
+@inlined
 def _is_called(position: Record, pile: int, code: int) -> bool:
     first = pile * NAMES_PER_CARD
     return bool(
@@ -137,12 +142,12 @@ def view_of(position: Record, lane: int, stream: int) -> View:
         seat + 1,
         whole(position.turn[lane]),
         (
-            _undrawn(deck, firsts[NO_DICE], firsts[NO_DICE + 1]),
-            _undrawn(deck, firsts[FILL], firsts[FILL + 1]),
-            _undrawn(deck, firsts[MUST_BUST], firsts[MUST_BUST + 1]),
-            _undrawn(deck, firsts[VENGEANCE], firsts[VENGEANCE + 1]),
-            _undrawn(deck, firsts[DOUBLE_TROUBLE], firsts[DOUBLE_TROUBLE + 1]),
-            _undrawn(deck, firsts[BONUS], firsts[BONUS + 1]),
+            _undrawn_of_sort(deck, firsts, NO_DICE),
+            _undrawn_of_sort(deck, firsts, FILL),
+            _undrawn_of_sort(deck, firsts, MUST_BUST),
+            _undrawn_of_sort(deck, firsts, VENGEANCE),
+            _undrawn_of_sort(deck, firsts, DOUBLE_TROUBLE),
+            _undrawn_of_sort(deck, firsts, BONUS),
         ),
         _undrawn(deck, 0, firsts[OWN + 1]),
         bonus_points,

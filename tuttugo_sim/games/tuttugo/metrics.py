@@ -7,6 +7,7 @@ from ...measure.metrics import (
     Metric,
     common_metrics,
     lead_metrics,
+    mean_metric,
     mean_of,
     rate_of,
     share_of,
@@ -24,11 +25,6 @@ SHARE_BANDS = 5  # of the richer finalist's share of DD, above one half. Band 0 
 CLOCK = Clock("length", lambda rules: rules.pace.round, lambda rules: rules.pace.round)
 
 
-def _mean(name: str, label: str, unit: str, definition: str, among: str = "finished") -> Metric:
-    """The metric that is the mean of the outcome column of its name, over the games that `among` flags."""
-    return Metric(name, label, unit, definition, mean_of(name, among), per_seat=name.startswith("rounds_"))
-
-
 def _first_broke_round(rules: TuttugoRules, tally: Tally, seat: int | None) -> Estimate:
     """The mean wait, without the games that a house rule ended before anyone was broke."""
     sums = tally.sums.copy()
@@ -41,9 +37,11 @@ METRICS = (
     *time_metrics(CLOCK),
     *lead_metrics("most DD", "Share of heads-up games whose winner began heads-up with fewer DD.", "heads_up"),
     Metric("heads_up_rate", "heads-up rate", SHARE, "Share of games that reach heads-up.", share_of("heads_up")),
-    _mean("heads_up_rounds", "heads-up length", "rounds", "Heads-up rounds per game, 0 for games without any."),
-    _mean("peak_ante", "highest ante called", "DD", "The highest ante called in a heads-up game.", "heads_up"),
-    _mean("peak_ante_paid", "highest ante paid", "DD", "The highest ante really paid in a heads-up game.", "heads_up"),
+    mean_metric("heads_up_rounds", "heads-up length", "rounds", "Heads-up rounds per game, 0 for games without any."),
+    mean_metric("peak_ante", "highest ante called", "DD", "The highest ante called in a heads-up game.", "heads_up"),
+    mean_metric(
+        "peak_ante_paid", "highest ante paid", "DD", "The highest ante really paid in a heads-up game.", "heads_up"
+    ),
     Metric(
         "ante_capped_share",
         "share of antes not paid in full",
@@ -51,7 +49,7 @@ METRICS = (
         "Heads-up rounds in which a short stack held the payment below the ante, over all heads-up rounds.",
         rate_of("ante_capped", "heads_up_rounds"),
     ),
-    _mean("largest_pot", "largest pot", "DD", "A game's largest pot, after a round's payments."),
+    mean_metric("largest_pot", "largest pot", "DD", "A game's largest pot, after a round's payments."),
     Metric(
         "first_broke_round",
         "wait until someone is broke",
@@ -59,11 +57,15 @@ METRICS = (
         "The first round that ends with someone broke.",
         _first_broke_round,
     ),
-    _mean("rounds_broke", "time spent broke", "rounds", "Table rounds that the seat begins broke."),
-    _mean("rounds_out", "time spent out", "rounds", "Rounds that the seat watches after elimination."),
-    _mean("steals", "number of steals", "per game", "Ts rolled by broke rollers."),
-    _mean("rescues", "number of rescues", "per game", "Rescue rolls that came up T."),
-    _mean("reversals", "number of reversals", "per game", "Rounds that change the direction."),
+    mean_metric(
+        "rounds_broke", "time spent broke", "rounds", "Table rounds that the seat begins broke.", per_seat=True
+    ),
+    mean_metric(
+        "rounds_out", "time spent out", "rounds", "Rounds that the seat watches after elimination.", per_seat=True
+    ),
+    mean_metric("steals", "number of steals", "per game", "Ts rolled by broke rollers."),
+    mean_metric("rescues", "number of rescues", "per game", "Rescue rolls that came up T."),
+    mean_metric("reversals", "number of reversals", "per game", "Rounds that change the direction."),
     Metric(
         "revived_winner_rate",
         "share of winners who had been broke",

@@ -121,6 +121,13 @@ def look_at_scores(game: Game) -> None:
 
 
 @step
+def copy_scores(game: Game, copy: Any) -> None:
+    """Writes every seat's score as it stands now, for a designer's code to see."""
+    for seat in game.seats:
+        copy[seat] = game.score if seat == game.seat else game.scores[seat]
+
+
+@step
 def _next_random_number(game: Game, ways: int) -> Any:
     index = game.length * _DRAWS_PER_TURN + game.tosses_and_draws
     game.tosses_and_draws += 1

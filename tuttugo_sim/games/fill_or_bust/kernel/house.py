@@ -6,7 +6,7 @@ from ....engine.kernel.moments import call_house_rules, has_rule_at, house_table
 from ....engine.kernel.seats import Seats
 from ....jit.steps import is_beyond, step
 from ....plugins.house.table import LARGEST, UNFINISHED
-from .game import Game, look_at_scores
+from .game import Game, copy_scores, look_at_scores
 
 BEFORE_TURN, AFTER_TOSS, ON_SUCCESS, ON_BUST, AFTER_TURN = range(5)
 
@@ -67,8 +67,7 @@ def _call_rules(game: Game, moment: int) -> None:
 def _show(game: Game, with_scores: bool) -> None:
     table = house_table(game)
     if with_scores:
-        for seat in game.seats:
-            table.scores[seat] = game.score if seat == game.seat else game.scores[seat]
+        copy_scores(game, table.scores)
     table.turn, table.seat, table.banked = game.length + 1, game.seat, game.banked_in_turn
     table.turn_points, table.card = game.turn_points, game.pile + 1 if game.tosses_and_draws else 0
 

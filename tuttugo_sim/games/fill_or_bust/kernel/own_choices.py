@@ -5,7 +5,7 @@ from ....jit.steps import rarely, step
 from ..scoring import MOST_KEEPS
 from ..scoring.patterns import MOST_DICE
 from ..view import DECISIONS
-from .game import Game, Keep, Offer, finish_line, tosses_of
+from .game import Game, Keep, Offer, copy_scores, finish_line, tosses_of
 from .straights import how_many
 
 STOP, KEEP, PLAY = range(len(DECISIONS))
@@ -14,8 +14,7 @@ STOP, KEEP, PLAY = range(len(DECISIONS))
 @step
 def _show_position(game: Game) -> None:
     position = game.block.position
-    for seat in game.seats:
-        position.scores[seat] = game.score if seat == game.seat else game.scores[seat]
+    copy_scores(game, position.scores)
     for pile in range(len(game.deck)):
         position.deck[pile] = game.deck[pile]
     position.best_rival = game.best_rival
