@@ -1,7 +1,7 @@
-"""A house rule's memory: the whole numbers that it keeps through a game, and how plain Python reaches them."""
+"""A house rule's memory: the whole numbers that it keeps through a game, and where each lies."""
 
 import keyword
-from typing import Any, NamedTuple, Protocol, Self
+from typing import NamedTuple, Self
 
 from ...base import limits, names
 from ...base.errors import PolicyError, shown
@@ -55,58 +55,3 @@ def _checked_names(key: str, given: object) -> tuple[str, ...]:
 
 def _is_name(name: object) -> bool:
     return isinstance(name, str) and name.isidentifier() and not name.startswith("_") and not keyword.iskeyword(name)
-
-
-class _Cells(Protocol):
-    """What a memory needs of the table that holds its numbers."""
-
-    @property
-    def seats(self) -> range: ...
-    def _cell_for_seat(self, singles: int, row: int, seat: int) -> int: ...
-    def _recall(self, cell: int) -> int: ...
-    def _remember(self, cell: int, value: int) -> None: ...
-
-
-class Memory:
-    """`table.memory`: it has `NAME` and `NAME[seat]`, as the rule declares them."""
-
-    _cells: _Cells
-    _layout: MemoryLayout
-
-    def __init__(self, cells: _Cells, layout: MemoryLayout) -> None:
-        vars(self).update(_cells=cells, _layout=layout)
-
-    def _cell_of(self, name: str) -> int:
-        problem = self._layout.problem_with(name, has_seat=False)
-        if problem:
-            raise PolicyError(problem)
-        return self._layout.single.index(name)
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        if name in self._layout.per_seat:
-            return _BySeat(self._cells, len(self._layout.single), self._layout.per_seat.index(name))
-        return self._cells._recall(self._cell_of(name))
-
-    def __setattr__(self, name: str, value: int) -> None:
-        self._cells._remember(self._cell_of(name), value)
-
-    def __repr__(self) -> str:
-        return repr({name: getattr(self, name) for name in self._layout.names})
-
-
-class _BySeat:
-    __iter__ = None  # compiled code could not do it
-
-    def __init__(self, cells: _Cells, singles: int, row: int) -> None:
-        self._cells, self._singles, self._row = cells, singles, row
-
-    def __getitem__(self, seat: int) -> int:
-        return self._cells._recall(self._cells._cell_for_seat(self._singles, self._row, seat))
-
-    def __setitem__(self, seat: int, value: int) -> None:
-        self._cells._remember(self._cells._cell_for_seat(self._singles, self._row, seat), value)
-
-    def __repr__(self) -> str:
-        return repr({seat: self[seat] for seat in self._cells.seats})

@@ -19,7 +19,7 @@ from ...base.errors import PolicyError, shown
 from ...base.kinds import ListOf, Whole
 from ..position import record_layout
 from .dice import Dice
-from .memory import Memory, MemoryLayout
+from .memory import MemoryLayout
 
 LARGEST = 10**15
 EVENT_SIZE = 5  # numbers in a row of a replay's log
@@ -84,7 +84,7 @@ class BaseTable:
         return range(1, self._at.players + 1)
 
     @property
-    def memory(self) -> Memory:
+    def memory(self) -> "Memory":
         """The whole numbers that the rule declares, which are 0 as a game starts."""
         return Memory(self, self._memory_layout)
 
@@ -242,3 +242,48 @@ class BaseTable:
             if not name.startswith("_"):
                 raise PolicyError(self._cannot_assign(name))
             super().__setattr__(name, value)
+
+
+class Memory:
+    """`table.memory`: it has `NAME` and `NAME[seat]`, as the rule declares them."""
+
+    _table: BaseTable
+    _layout: MemoryLayout
+
+    def __init__(self, table: BaseTable, layout: MemoryLayout) -> None:
+        vars(self).update(_table=table, _layout=layout)
+
+    def _cell_of(self, name: str) -> int:
+        problem = self._layout.problem_with(name, has_seat=False)
+        if problem:
+            raise PolicyError(problem)
+        return self._layout.single.index(name)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name in self._layout.per_seat:
+            return _BySeat(self._table, len(self._layout.single), self._layout.per_seat.index(name))
+        return self._table._recall(self._cell_of(name))
+
+    def __setattr__(self, name: str, value: int) -> None:
+        self._table._remember(self._cell_of(name), value)
+
+    def __repr__(self) -> str:
+        return repr({name: getattr(self, name) for name in self._layout.names})
+
+
+class _BySeat:
+    __iter__ = None  # compiled code could not do it
+
+    def __init__(self, table: BaseTable, singles: int, row: int) -> None:
+        self._table, self._singles, self._row = table, singles, row
+
+    def __getitem__(self, seat: int) -> int:
+        return self._table._recall(self._table._cell_for_seat(self._singles, self._row, seat))
+
+    def __setitem__(self, seat: int, value: int) -> None:
+        self._table._remember(self._table._cell_for_seat(self._singles, self._row, seat), value)
+
+    def __repr__(self) -> str:
+        return repr({seat: self[seat] for seat in self._table.seats})

@@ -18,8 +18,8 @@ from ...jit.steps.lanes import POOL, Lanes, current, writing
 from ...jit.steps.numbers import Number
 from ...jit.steps.vectors import I64, Code
 from ...jit.streams import house_below, keys_of_game
-from .memory import Memory, MemoryLayout
-from .table import CHANGES_SEATS, CHANGING, EVENT_SIZE, IGNORES_SEATS, READS_SEATS, BaseTable
+from .memory import MemoryLayout
+from .table import CHANGES_SEATS, CHANGING, EVENT_SIZE, IGNORES_SEATS, READS_SEATS, BaseTable, Memory
 
 _UNBOUNDED = 2**62
 
@@ -86,7 +86,7 @@ class TracedTable:
     def __init__(self, use: TableUse, address: Code, rule: Code) -> None:
         self._table, self._moment, self._at = use.table, use.moment, _Position(use, address)
         self._rule: Any = Number(rule)
-        self.memory = Memory(self, use.memory)
+        self.memory = Memory(self, use.memory)  # type: ignore[arg-type]
 
     def __getattr__(self, name: str) -> Any:
         member = inspect.getattr_static(self._table, name)
