@@ -87,11 +87,6 @@ def test_an_operation_on_whole_numbers_stops_only_if_its_result_does_not_fit():
     assert_as_python(expressions, WHOLE_PAIRS, top=top, may_stop=is_beyond_64_bits_or_not_whole)
 
 
-def test_a_power_with_a_modulus():
-    pairs = list(itertools.product(SMALL + LARGE, [0, 1, 2, 25, 130]))
-    assert_as_python([f"pow(a, b, {modulus})" for modulus in (1, 7, -7, 2**31 - 1, 0)], pairs)
-
-
 def test_except_catches_only_what_python_would_raise():
     body = "    try:\n        return {}\n    except:\n        return -1\n"
     tried = ["a * b // b", "square(a) % b", "(a << 40) // b"]

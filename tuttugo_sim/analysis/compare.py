@@ -7,6 +7,7 @@ from typing import Any
 
 from ..base import names
 from ..base.aliases import Setting, Typed
+from ..base.containers import distinct
 from ..base.errors import InputError, concerning
 from ..base.limits import DEFAULT_SEED
 from ..base.values import as_json
@@ -64,7 +65,7 @@ def prepare(sources: list[Study | TomlFile], keys: Typed) -> tuple[list[Study | 
 
 def _game_of(sources: list[Study | TomlFile], keys: Typed) -> Descriptor:
     tables = [each.experiment if isinstance(each, Study) else each.table for each in sources]
-    games = list(dict.fromkeys(filter(None, map(game_in, [keys, *tables]))))
+    games = distinct(filter(None, map(game_in, [keys, *tables])))
     if len(games) > 1:
         raise InputError(f"compare needs one game on both sides, not {listed(game.name for game in games)}.")
     return games[0] if games else _game_with_these_rules([each for each in sources if isinstance(each, TomlFile)])
@@ -136,7 +137,7 @@ def compare(compared: list[Study | Plan], experiment: Experiment, dispatcher: Di
     if not answer.rows:
         raise InputError("the two sides have no figure in common, so there is nothing to compare.")
     answer.job_of = lambda number: sides[number].job
-    answer.own_metrics = list(dict.fromkeys(new_metrics + [each for each in old_metrics if each.name not in unlike]))
+    answer.own_metrics = distinct(new_metrics + [each for each in old_metrics if each.name not in unlike])
 
     stored = [side for side in compared if isinstance(side, Study)]
     for study in stored:

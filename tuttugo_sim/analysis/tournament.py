@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..base.aliases import Json
+from ..base.containers import distinct
 from ..base.errors import InputError
 from ..base.limits import MOST_SEAT_ORDERS
 from ..base.progress import tell, tracking
@@ -76,17 +77,17 @@ def make_schedule(experiment: Experiment) -> Schedule:
 def _entrants_and_seatings(policies: Lineup, players: int) -> tuple[Lineup, list[Seating]]:
     """One policy per seat, with some repeated, is a table to play as it is. Otherwise each challenges each."""
     identities = [(policy.name, repr(policy.identity())) for policy in policies]
-    distinct = list(dict.fromkeys(identities))
-    if len(policies) == players and 1 < len(distinct) < players:
-        orders = _seat_orders(Counter(map(distinct.index, identities)))
+    kinds = distinct(identities)
+    if len(policies) == players and 1 < len(kinds) < players:
+        orders = _seat_orders(Counter(map(kinds.index, identities)))
         seatings = list(itertools.islice(orders, MOST_SEAT_ORDERS + 1))
         if len(seatings) > MOST_SEAT_ORDERS:
             raise InputError(f"policies: this table has too many seat orders. The limit is {MOST_SEAT_ORDERS:,}.")
-        return tuple(policies[identities.index(each)] for each in distinct), seatings
+        return tuple(policies[identities.index(each)] for each in kinds), seatings
     seatings = []
     for challenger, field in itertools.permutations(range(len(policies)), 2):
         seatings += _seat_orders(Counter({challenger: 1, field: players - 1}))
-    return policies, list(dict.fromkeys(seatings))
+    return policies, distinct(seatings)
 
 
 def _seat_orders(seats_taken: Counter[int]) -> Iterator[Seating]:

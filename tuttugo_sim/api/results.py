@@ -11,6 +11,7 @@ import numpy as np
 from ..analysis import tournament
 from ..base import names
 from ..base.aliases import Json
+from ..base.containers import part_of
 from ..base.errors import InputError, shown
 from ..base.kinds import Whole
 from ..base.progress import warn
@@ -44,7 +45,7 @@ def _frame(rows: Iterable[Json], columns: list[str] | None = None) -> "pd.DataFr
 
     frame = pd.DataFrame(list(rows), columns=columns)
     kinds: dict[str, Any] = {"seat": "Int64", "games": "Int64", "value": float, "low": float, "high": float}
-    return frame.astype({column: kind for column, kind in kinds.items() if column in frame})
+    return frame.astype(part_of(kinds, frame))
 
 
 def _table_rows(table: FigureTable) -> list[Json]:

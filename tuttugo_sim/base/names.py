@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 
+from .containers import distinct
 from .errors import InputError, shown
 
 _CLOSE_ENOUGH = 0.85  # as a likeness: two typos in a long name
@@ -40,7 +41,7 @@ def choose(typed: object, names: Iterable[str], what: str, key: str = "", advice
 
 def suggestion(typed: object, names: Iterable[str], advice: str = "") -> str:
     """What to tell someone who typed an unknown name: a guess or else `advice`, and the names allowed."""
-    names = list(dict.fromkeys(names))
+    names = distinct(names)
     guess = meant(typed, names)
     hint = f"Did you mean '{guess}'?" if guess else advice
     return f"{hint} Allowed: {', '.join(names) or 'none'}.".lstrip()

@@ -13,6 +13,7 @@ from typing import Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
 
 from . import names
 from .aliases import Json, Keys, Typed
+from .containers import part_of, without
 from .errors import InputError, add_once, concerning, shown
 from .kinds import Kind, ListOf, Real, Span, Whole
 from .limits import MOST_PLAYERS
@@ -212,7 +213,7 @@ class Rules(Group):
             key, kind = cls.find(spelling)
             with concerning(key=spelling):
                 add_once(clean, key, kind.read(key, value))
-        return {key: value for key, value in clean.items() if key not in cls.families}
+        return without(clean, cls.families)
 
     @classmethod
     def find(cls, spelling: str) -> tuple[str, Kind[Any]]:
@@ -246,7 +247,7 @@ class Rules(Group):
         if preset:
             clean = layered(preset.keys, clean)
         defaults = cls._field_defaults()
-        flat = defaults | {key: value for key, value in clean.items() if key in defaults}
+        flat = defaults | part_of(clean, defaults)
 
         entries: dict[str, list[tuple[str, Any]]] = {family: [] for family in cls.families}
         for key, value in clean.items():

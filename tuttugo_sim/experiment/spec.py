@@ -9,6 +9,7 @@ from typing import Any
 
 from ..base import limits, names, values
 from ..base.aliases import Keys, Typed
+from ..base.containers import without
 from ..base.errors import InputError, add_once, concerning, in_table, shown
 from ..base.kinds import Choice, Kind, Prose, Real, Switch, Text
 from ..base.progress import warn
@@ -221,8 +222,7 @@ def proper_keys(typed: Typed, game: Descriptor | None = None) -> Keys:
 def split_bare_rules(table: Typed, known: Sequence[str] = KEYS) -> tuple[Typed, Typed]:
     """A table's `known` keys and lists of plugins, and its other keys, which are rules with no [rules] above them."""
     keys = {key: value for key, value in table.items() if names.find(key, known) or plugin_key(key)}
-    bare_rules = {key: value for key, value in table.items() if key not in keys}
-    return keys, bare_rules
+    return keys, without(table, keys)
 
 
 def game_in(typed: Typed) -> Descriptor | None:

@@ -4,6 +4,7 @@ import sys
 from collections import defaultdict
 
 from ..base.aliases import Setting
+from ..base.containers import distinct
 from ..base.rules import Rules
 from ..engine.definition.descriptor import Note
 from ..engine.jobs.job import Job
@@ -139,6 +140,6 @@ def _few_games_notes(rough: list[str], tally: Tally) -> list[Note]:
 
 def _undefined_notes(found: Figures) -> list[Note]:
     by_reason = defaultdict(list)
-    for metric in dict.fromkeys(figure.metric for figure in found if figure.value is None):
+    for metric in distinct(figure.metric for figure in found if figure.value is None):
         by_reason[why_undefined(found, metric)].append(metric)
     return [Note(f"Undefined, as {reason}: {listed(metrics, 5)}.") for reason, metrics in by_reason.items()]

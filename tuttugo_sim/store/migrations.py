@@ -20,7 +20,7 @@ from ..base.progress import WARNING
 from ..base.version import RESULT_FORMAT
 from ..engine.definition.descriptor import Note
 from ..engine.jobs.commands import command_line, command_words
-from ..experiment.goals.choosing import Option, case_keys, choose, distances, is_circumstance
+from ..experiment.goals.choosing import Option, case_keys, choose, circumstances_in, distances, is_circumstance
 from ..experiment.goals.targets import MET, total_shortfall
 from ..experiment.sweep.keys import HOUSE_RULES, POLICIES, VARIANT, PolicyParameter, RuleKey, parse_key
 from ..measure.wording import UNDEFINED
@@ -176,7 +176,7 @@ def _place_of_base(study: Study, bases: list[RunRecord], run: RunRecord, among: 
 
 
 def _circumstances(run: RunRecord) -> object:
-    return run.specs, {key: value for key, value in run.rules.items() if is_circumstance(key)}
+    return run.specs, circumstances_in(run.rules)
 
 
 def _added(study: Study, base: RunRecord, like: Setting) -> int:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field
 
 from ..base.aliases import Json, Namespace, Parameters, Setting
+from ..base.containers import distinct
 from ..base.errors import InputError
 from ..base.rules import Rules
 from ..base.version import FORMAT, VERSION
@@ -95,7 +96,7 @@ def own_records(experiment: Experiment) -> list[OwnMetricRecord]:
     """A record of each own metric that an experiment has."""
     metrics = experiment.every_own_metric
     records = [OwnMetricRecord(own.name, own.metric.unit, own.metric.definition, own.full_spec) for own in metrics]
-    return list(dict.fromkeys(records))
+    return distinct(records)
 
 
 @dataclass(eq=False)
@@ -303,7 +304,7 @@ class Study(Answer):
     @property
     def own_names(self) -> list[str]:
         """Those of the designer's own metrics."""
-        return list(dict.fromkeys(each.name for each in self.own_metrics))
+        return distinct(each.name for each in self.own_metrics)
 
     @cached_property
     def base_rules(self) -> Rules:

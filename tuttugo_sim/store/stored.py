@@ -11,6 +11,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from ..base.containers import without
 from ..base.errors import InputError
 from ..base.files import reason
 from ..base.text import one_line
@@ -50,11 +51,9 @@ def _plain(record: object) -> object:
     """A record as JSON can hold it. A run goes without what changes with every edit of the simulator."""
     if isinstance(record, Figures):
         return list(record)
-    plain = dict(vars(record))
     if isinstance(record, RunRecord):
-        del plain["tally_file"], plain["digest"]
-        plain["piece"] = lasting_name(record)
-    return plain
+        return without(vars(record), ("tally_file", "digest")) | {"piece": lasting_name(record)}
+    return vars(record)
 
 
 def _write_summary(folder: Folder, summary: Iterable[Row]) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from ...base.aliases import Keys
+from ...base.containers import distinct
 from ...base.errors import InputError, concerning
 from ...base.rules import PACE, Rules
 from ...experiment.spec import Experiment
@@ -83,7 +84,7 @@ def calibrate(experiment: Experiment, source: object) -> Calibrated:
     outliers = [playtest.row for playtest in playtests if playtest.slowness > _OUTLIER * usual]
     if outliers:
         notes.insert(0, f"Check row {listed(outliers)}: over {_OUTLIER} times as slow as most, and counted in full.")
-    notes = list(dict.fromkeys([*notes, *_assumed_rules(groups, keys), *_model_notes(groups, keys)]))
+    notes = distinct([*notes, *_assumed_rules(groups, keys), *_model_notes(groups, keys)])
     assumed, pace = _paces(rules, factor.value or 0)
     lengths, winners = _checks(groups)
     return Calibrated(
@@ -178,7 +179,7 @@ def _assumed_rules(groups: list[Group], keys: list[str]) -> Iterator[str]:
                 if key not in playtest.rules:
                     taken[playtest.row] = typed(group.job.rules.value(key))
         if taken:
-            values = listed(dict.fromkeys(taken.values()), joint="or")
+            values = listed(distinct(taken.values()), joint="or")
             yield f"{key} is empty in row {listed(sorted(taken))}, and is taken as {values}."
 
 
@@ -196,7 +197,7 @@ def _model_notes(groups: list[Group], keys: list[str]) -> Iterator[str]:
             )
     job = groups[0].job
     fewest = min(group.tally.games for group in groups)
-    policies = listed(dict.fromkeys(policy.label for group in groups for policy in group.job.policies))
+    policies = listed(distinct(policy.label for group in groups for policy in group.job.policies))
     house = f", under {listed(rule.label for rule in job.house_rules)}" if job.house_rules else ""
     yield f"Each set of rules is simulated for {counted(fewest, 'game')} or more, with {policies}{house}."
     yield from map(str, job.notes(job.seats))

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import chdtr, ndtr, ndtri
 
 from ...base.aliases import Json
+from ...base.containers import without
 from ...jit.compiling import Array
 from ...measure.statistics import Z, win_shares
 
@@ -34,7 +35,7 @@ class Check(NamedTuple):
 
     def to_json(self) -> Json:
         """The fields that the JSON of `calibrate` has."""
-        return {name: getattr(self, name) for name in ("verdict", "games", "p_value", "observed", "expected")}
+        return without(self._asdict(), ("undetectable", "in_spread"))
 
 
 def _verdict(p_value: float, has_enough: bool) -> str:

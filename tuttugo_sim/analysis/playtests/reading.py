@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...base import names
 from ...base.aliases import Keys
+from ...base.containers import distinct
 from ...base.errors import InputError, shown
 from ...base.limits import MOST_PLAYTESTS
 from ...base.rules import Rules
@@ -202,7 +203,7 @@ def _ignored_columns(header: Header, games: list[Row]) -> list[str]:
         guess = names.meant(heading, unused)
         found.append(f"{shown(heading)} (did you mean {guess}?)" if guess else shown(heading))
     unheaded = {column for row in games for column in row.cells} - header.headings.keys()
-    return [*dict.fromkeys(found), *map(header.label, sorted(unheaded))]
+    return [*distinct(found), *map(header.label, sorted(unheaded))]
 
 
 def _notes(sheet: Sheet, ignored: list[str], left_out: dict[int, str], games: list[Playtest]) -> Iterator[str]:
@@ -210,7 +211,7 @@ def _notes(sheet: Sheet, ignored: list[str], left_out: dict[int, str], games: li
         yield f"Only the tab {shown(sheet.tab)} is read, and not {listed(map(shown, sheet.other_tabs))}."
     if ignored:
         yield f"Ignored {'column' if len(ignored) == 1 else 'columns'}: {listed(ignored, 30)}."
-    for reason in dict.fromkeys(left_out.values()):
+    for reason in distinct(left_out.values()):
         numbers = sorted(number for number in left_out if left_out[number] == reason)
         yield f"Left out, as {reason}: {'row' if len(numbers) == 1 else 'rows'} {listed(numbers)}."
     *earlier, last = [game.duration.minutes for game in games]

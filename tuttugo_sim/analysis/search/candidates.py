@@ -8,10 +8,11 @@ from functools import cached_property
 from typing import Any
 
 from ...base.aliases import Setting
+from ...base.containers import distinct, part_of, without
 from ...base.errors import InputError
 from ...engine.jobs.job import Job
 from ...engine.jobs.seating import entries_of
-from ...experiment.goals.choosing import distances, gap, is_circumstance
+from ...experiment.goals.choosing import circumstances_in, distances, gap, is_circumstance
 from ...experiment.plan import Plan, Point
 from ...experiment.spec import OWN_METRICS, Variant
 from ...experiment.sweep.axes import Axis
@@ -54,7 +55,7 @@ class Candidates:
 
     def choice_of(self, point: Point) -> Setting:
         """A point's values of the other keys."""
-        return {key: value for key, value in point.setting.items() if key not in self.given}
+        return without(point.setting, self.given)
 
     def base_of(self, point: Point) -> Point | None:
         """A point's base rules. None if they cannot be played in its circumstances."""
@@ -77,7 +78,7 @@ class Candidates:
             if not target or all(target.allows(plan.count(base)) for base in bases):
                 found.append(bases)
         size = len(plan.varying([for_all]))
-        found = [candidate for candidate in dict.fromkeys(found) if len(candidate) == size]
+        found = [candidate for candidate in distinct(found) if len(candidate) == size]
 
         if all(map(is_circumstance, self.given)):  # they add the same to every distance of a case
             distance = self.distances
@@ -116,11 +117,6 @@ class Candidates:
                 name = BASE_VARIANT if base.variant == Variant() else f"{setting[VARIANT]}, with the {BASE_VARIANT}"
                 setting[VARIANT] = names.setdefault(_identity(base), name)
             yield circumstances, replace(base, setting=setting)
-
-
-def part_of(setting: Setting, keys: Sequence[str]) -> Setting:
-    """A setting's values of these keys, in its own order."""
-    return {key: value for key, value in setting.items() if key in keys}
 
 
 def distances_from_rules(plan: Plan, points: Sequence[Point], given: Sequence[str] = ()) -> dict[Point, float]:
@@ -170,8 +166,7 @@ def _without_rule_changes(variant: Variant) -> Variant:
     kept = [POLICIES, "adapt"]
     if HOUSE_RULES not in variant.keys:  # own metrics that come with house rules may read what those keep
         kept.append(OWN_METRICS)
-    rules = {key: value for key, value in variant.rules.items() if is_circumstance(key)}
-    return Variant(rules, part_of(variant.keys, kept))
+    return Variant(circumstances_in(variant.rules), part_of(variant.keys, kept))
 
 
 def _cell_in(job: Job, axis: Axis) -> Any:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from statistics import fmean
 
+from ...base.containers import distinct
 from ..differences import least_change
 from ..playing import PILOT
 from .candidates import Candidate, Candidates
@@ -184,4 +185,4 @@ def _nearest_to_passing(runners: Sequence[Runner], count: int) -> list[Runner]:
         missed = [place for place, shortfall in enumerate(runner.latest.shortfalls) if shortfall]
         if len(missed) == 1:
             trades.setdefault(missed[0], runner)
-    return list(dict.fromkeys([*ranked[:count], *trades.values()]))
+    return distinct([*ranked[:count], *trades.values()])

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...base.containers import distinct
 from ...base.errors import InputError
 from ...base.progress import tell
 from ...engine.jobs.job import Job
@@ -145,7 +146,7 @@ def _extent(plan: Plan, races: Sequence[Race], first: _Trial, settings: int) -> 
 
 def _notes(plan: Plan, jobs: Sequence[Job]) -> list[str]:
     """What a reader must know of how the figures of a search came about."""
-    seeds = dict.fromkeys(job.seed for job in jobs)
+    seeds = distinct(job.seed for job in jobs)
     which = "seeds" if len(seeds) > 1 else "seed"
     notes = [f"The figures come from {which} {listed(seeds)}, which played no part in the search."]
     if plan.experiment.targets:

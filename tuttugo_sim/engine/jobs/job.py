@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from ...base.containers import distinct
 from ...base.errors import InputError
 from ...base.rules import Rules
 from ...jit import cache
@@ -54,7 +55,7 @@ class Job:
     def check(self) -> None:
         """Raise whatever would stop this job, without playing or solving."""
         seated(self.policies, self.rules)
-        for policy in dict.fromkeys(self.policies):
+        for policy in distinct(self.policies):
             policy.check_for(self.rules)
             policy.identity()  # which reads its parameters
             for decision in policy.code:
@@ -93,7 +94,7 @@ class Job:
         notes = []
         if not self.choices_matter:
             notes.append(self.game.why_not)
-        solved = dict.fromkeys(policy.name for policy in seats if policy.solved)
+        solved = distinct(policy.name for policy in seats if policy.solved)
         if self.house_rules and solved:
             verb = "is" if len(solved) == 1 else "are"
             notes.append(f"{listed(solved)} {verb} solved without the house rules, and may play badly under them.")

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...base import names
 from ...base.aliases import Typed
+from ...base.containers import part_of
 from ...base.errors import InputError, shown
 from ...base.files import as_path
 from ...base.progress import warn
@@ -54,7 +55,7 @@ def with_rules_file(experiment: Experiment, file: TomlFile, used: tuple[str, ...
         unused = [key for key in keys if key not in used + _QUIETLY_LEFT_ASIDE]
         if unused:
             warn(f"{file.path} is read as a rules file, so this is left aside: {', '.join(unused)}.")
-        experiment = experiment.updated({key: keys[key] for key in used if key in keys}, file.path.parent)
+        experiment = experiment.updated(part_of(keys, used), file.path.parent)
         rules = experiment.read("rules", bare_rules)
     return replace(experiment, rules=rules, rules_files=(*experiment.rules_files, file))
 

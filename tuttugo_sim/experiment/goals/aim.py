@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...base import names
 from ...base.aliases import Json, Keys, Typed
+from ...base.containers import without
 from ...base.errors import InputError, add_once, concerning, shown
 from ...base.rules import flatten
 from ...engine.definition.descriptor import Descriptor
@@ -112,8 +113,7 @@ def overlaid_aim(aim: Aim, keys: Typed) -> Json:
     given = {aim_key(key) for key in keys}
     if given - {FOR_EACH, FOR_ALL}:
         aim = aim._replace(objective=None)
-    kept = {key: value for key, value in aim.table().items() if key not in given}
-    return kept | dict(keys)
+    return without(aim.table(), given) | dict(keys)
 
 
 def read_aim(game: Descriptor, table: object) -> Aim:

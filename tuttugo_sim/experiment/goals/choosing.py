@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...base.aliases import Setting
+from ...base.aliases import Keys, Setting
 from .targets import CLOSE, MET
 
 _CIRCUMSTANCES = ("players", "policies", "policy", "adapt", "pace", "box_minutes", "max_length", "own_metrics")
@@ -15,6 +15,11 @@ _CIRCUMSTANCES = ("players", "policies", "policy", "adapt", "pace", "box_minutes
 def is_circumstance(key: str) -> bool:
     """Whether a key says who plays, how fast or how the game is measured, and so is no part of the rulebook."""
     return key.partition(".")[0] in _CIRCUMSTANCES
+
+
+def circumstances_in(keys: Keys) -> Keys:
+    """Those of the keys that are circumstances."""
+    return {key: value for key, value in keys.items() if is_circumstance(key)}
 
 
 def case_keys(varied: Sequence[str], circumstances: Sequence[str]) -> list[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...base import names, values
 from ...base.aliases import Json, Typed
+from ...base.containers import distinct
 from ...base.errors import InputError, shown
 from ...base.limits import MOST_PLAYERS
 from ...base.rules import flatten
@@ -99,7 +100,7 @@ class Target(NamedTuple):
     def bounds(self) -> str:
         """Its bounds as they are shown, without their unit: "3 to 15" or "at most 30"."""
         scale = display_scale(self.quantity.metric.unit)
-        ends = " to ".join(dict.fromkeys(rounded(end * scale, digits=10) for end in self[1:] if end is not None))
+        ends = " to ".join(distinct(rounded(end * scale, digits=10) for end in self[1:] if end is not None))
         if self.min is None:
             return f"at most {ends}"
         return f"at least {ends}" if self.max is None else ends

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ...base.containers import distinct
 from ...engine.definition.descriptor import Note
 from ...measure.metrics import rate
 from ...measure.tally import Tally
@@ -75,7 +76,7 @@ def warnings_before_play(rules: FillOrBustRules, seats: Lineup) -> list[str]:
                 reason = ", as these rules never leave a player a choice"
             if reason:
                 found.append(f"policy {policy.name}: {name} can have no effect{reason}.")
-    return list(dict.fromkeys(found))
+    return distinct(found)
 
 
 def _why_idle(rules: FillOrBustRules, policy: Policy, name: str) -> str:

@@ -19,6 +19,7 @@ from numba.np.ufunc.dufunc import DUFunc
 from numba.np.ufunc.gufunc import GUFunc
 from numba.stencils.stencil import StencilFunc
 
+from ...base.containers import part_of
 from ..compiler.pipeline import CheckedFunction, compiler_in_use
 from ..libraries import is_library_file, library_name
 from .pickling import Aside, Opaque, Reduced, as_it_is, described_by, filled_later
@@ -85,7 +86,7 @@ def _is_designers(template: Any) -> bool:
 
 def _options(given: dict[str, Any]) -> dict[str, Any]:
     """Those that change a result."""
-    options: dict[str, Any] = {name: given[name] for name in ("error_model", "fastmath") if name in given}
+    options = part_of(given, ("error_model", "fastmath"))
     if isinstance(options.get("fastmath"), set):  # which has no fixed order
         options["fastmath"] = dict.fromkeys(sorted(options["fastmath"]), True)
     return options

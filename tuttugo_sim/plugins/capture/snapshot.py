@@ -15,6 +15,7 @@ import numpy as np
 from numba.core import compiler, ir
 
 from ...base.aliases import Function
+from ...base.containers import distinct
 from ...base.errors import PolicyError
 from ...jit.cache import digest
 from ..compiler.pipeline import CheckedFunction, is_global_generator
@@ -81,7 +82,7 @@ def take_snapshot(function: Function) -> Snapshot:
         place=bytecode.first_line_of(function),
         parameters=tuple(inspect.signature(function).parameters)[1:],
         uses_global_generator=uses_generator,
-        opaque=tuple(dict.fromkeys(opaque)),
+        opaque=tuple(distinct(opaque)),
         first_uses=pickler.first_uses,
         texts=pickler.texts,
         first_arguments={pair for code in codes for pair in _first_arguments(code)},

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...base.aliases import Setting
+from ...base.containers import without
 from ...base.rules import PRESET, Rules
-from ...experiment.goals.choosing import is_circumstance
+from ...experiment.goals.choosing import circumstances_in
 from ...experiment.plugin_lists.specs import PLUGINS
 from ...experiment.sweep.keys import HOUSE_RULES, VARIANT, RuleKey, parse_key
 from ...measure.wording import listed
@@ -34,7 +35,7 @@ def rules_changed(rules: Rules, base: Rules) -> Setting:
 def departures(study: Study, rules: Rules) -> Setting:
     """How rules differ from the printed game, in what a rulebook would say."""
     changed = rules_changed(rules, study.game.rules())
-    return {key: value for key, value in changed.items() if not is_circumstance(key)}
+    return without(changed, circumstances_in(changed))
 
 
 def _base_word(study: Study) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from ...experiment.goals.choosing import is_circumstance
+from ...experiment.goals.choosing import circumstances_in
 from ...experiment.goals.targets import MOST_UNFINISHED
 from ...measure.metrics import ON_TIME, SHARE
 from ...measure.wording import counted, listed, rounded
@@ -25,7 +25,7 @@ def _unfinished(study: Study, runs: Sequence[RunRecord]) -> str:
     where = where_phrase(study, worst.setting) if study.is_swept else ""
     bases = [each.base for each in study.recommendations if each.base is not None and not each.keeps_base]
     if any(worst is study.all_runs[base] for base in bases):
-        circumstances = {key: value for key, value in worst.setting.items() if is_circumstance(key)}
+        circumstances = circumstances_in(worst.setting)
         where = f"{where_phrase(study, circumstances)} with {base_name(study)}"
     most = "up to " if len(runs) > 1 and not where else ""
     cut_off = value_phrase(study, "max_length", worst.rules["max_length"])

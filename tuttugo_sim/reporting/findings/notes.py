@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+from ...base.containers import distinct
 from ...base.progress import WARNING
 from ...measure.wording import listed
 from ...store.records import Study
@@ -10,7 +11,7 @@ from ...store.records import Study
 def notes(study: Study) -> dict[str, bool]:
     """Each line to show, and whether it is a warning. Of the notes of one kind, only one run's is shown."""
     lines = {WARNING + warning: True for warning in study.warnings} | dict.fromkeys(study.notes, False)
-    house_rules = dict.fromkeys(rule.plugin.name for run in study.runs for rule in run.house_rules)
+    house_rules = distinct(rule.plugin.name for run in study.runs for rule in run.house_rules)
     if house_rules and len(study.runs) > 1:
         lines[f"House rules are in play: {listed(house_rules, len(house_rules))}."] = False
 

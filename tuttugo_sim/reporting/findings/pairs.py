@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...analysis import audit
 from ...analysis.compare import SIDE
 from ...base.aliases import Setting
+from ...base.containers import without
 from ...measure.metrics import Figure, Figures
 from ...store.records import CardWorth, Row, RunRecord, Study
 
@@ -26,7 +27,7 @@ class Pair(NamedTuple):
 
 def point_of(side: RunRecord) -> Setting:
     """The setting that a side of a comparison shares with the other."""
-    return {key: value for key, value in side.setting.items() if key != SIDE}
+    return without(side.setting, [SIDE])
 
 
 def compared_pairs(study: Study) -> list[Pair]:

@@ -1,5 +1,6 @@
 """Which figures, and which seat, a study is about."""
 
+from ...base.containers import distinct
 from ...experiment.goals.targets import Target
 from ...experiment.sweep.keys import RuleKey, parse_key
 from ...measure.metrics import ON_TIME
@@ -15,7 +16,7 @@ def tightest(study: Study, run: RunRecord, target: Target, seats: int) -> list[S
     quantity = StudyQuantity.of(study, target.quantity.one_seat())
     values = {each.seat: each.value or 0 for each in target.quantity.among(run.figures) if (each.seat or 0) <= seats}
     extremes = [extreme for extreme, bound in ((min, target.min), (max, target.max)) if bound is not None]
-    nearest = dict.fromkeys(extreme(values, key=values.__getitem__, default=quantity.seat) for extreme in extremes)
+    nearest = distinct(extreme(values, key=values.__getitem__, default=quantity.seat) for extreme in extremes)
     return list(map(quantity.for_seat, nearest))
 
 
@@ -25,7 +26,7 @@ def aimed_at(study: Study) -> list[StudyQuantity]:
     seats = min(run.players for run in study.runs)
     for target in study.targets:
         found += tightest(study, study.main, target, seats)
-    return list(dict.fromkeys(found))
+    return distinct(found)
 
 
 def asked_for(study: Study) -> list[StudyQuantity]:
@@ -67,4 +68,4 @@ def subjects(study: Study) -> list[StudyQuantity]:
     for name in own + [name for name in (time, ON_TIME, fairness, *study.game.headline[:2]) if name in recorded]:
         seat = _seat_in_question(study) if name == "win_rate" else 1
         usual.append(StudyQuantity(study, name, seat if study.game.metric(name).per_seat else None))
-    return list(dict.fromkeys(asked_for(study) or usual))[: _MOST_SUBJECTS + len(own)]
+    return distinct(asked_for(study) or usual)[: _MOST_SUBJECTS + len(own)]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...base.containers import distinct
 from ...base.rules import PRESET
 from ...measure.wording import counted, listed, setting_text
 from ...store.records import Example, Study
@@ -131,14 +132,14 @@ def _assumed(study: Study) -> Section:
     points = [f'The variant "{name}" has {setting_text(keys) or "the base rules"}.' for name, keys in variants.items()]
     points += notes(study)
     runs = study.main_first[:MOST_ROWS]
-    points += dict.fromkeys(f"Ruling: {ruling}" for run in runs for ruling in study.game.rulings(study.rules_of(run)))
+    points += distinct(f"Ruling: {ruling}" for run in runs for ruling in study.game.rulings(study.rules_of(run)))
     return Section("What was assumed", points=points, tables=assumptions.tables(study))
 
 
 def _to_reproduce(study: Study) -> Section:
-    specs = dict.fromkeys(spec for run in study.main_first[:MOST_ROWS] for spec in run.specs)
+    specs = distinct(spec for run in study.main_first[:MOST_ROWS] for spec in run.specs)
     points = [f"Policies: {listed(specs, _MOST_POLICIES)}."]
-    seeds = dict.fromkeys(str(run.seed) for run in study.runs if run.seed is not None)
+    seeds = distinct(str(run.seed) for run in study.runs if run.seed is not None)
     if seeds:
         points.append(f"Seed: {listed(seeds)}.")
     points.append(f"Made with {', '.join(map(' '.join, study.versions.items()))}.")

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from ...base.aliases import Setting
+from ...base.containers import without
 from ...base.rules import PRESET
 from ...experiment.goals.choosing import is_circumstance
 from ...experiment.goals.targets import CLOSE, total_shortfall
@@ -33,7 +34,7 @@ class Choice:
         self.is_close = study.verdict(run) == CLOSE
         self.shortfall = total_shortfall(study.targets, run.figures)
         self.where = where_phrase(study, found.case)
-        self.chosen = {key: value for key, value in run.setting.items() if key not in found.case}
+        self.chosen = without(run.setting, found.case)
         self._rule_keys = [key for key in self.chosen if not is_circumstance(key)]
 
     @cached_property

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from ...analysis.compare import SIDE
+from ...base.containers import distinct
 from ...measure.wording import UNDEFINED, counted, listed
 from ...store.records import RunRecord, Study
 from ..findings.base_rules import departures, what_differs
@@ -67,7 +68,7 @@ def _undefined(study: Study, pairs: list[Pair]) -> list[str]:
                 if not quantity.is_defined(run):
                     why = f"on side {run.setting[SIDE]}, {quantity.why_undefined(run)}"
                     nouns[why].append(quantity.for_seat(None).noun)
-    return [f"{why}: {listed(dict.fromkeys(each), 5)}" for why, each in nouns.items()]
+    return [f"{why}: {listed(distinct(each), 5)}" for why, each in nouns.items()]
 
 
 def page(study: Study) -> Page:

@@ -1,5 +1,6 @@
 """How does this game play? Simulated or solved."""
 
+from ...base.containers import distinct
 from ...measure.metrics import ON_TIME
 from ...measure.wording import listed
 from ...store.records import Study
@@ -61,7 +62,7 @@ def _facts(study: Study, asked: list[StudyQuantity], length: str) -> list[str]:
 def page(study: Study) -> Page:
     """The first page of a study that has one run."""
     run, aims, length = study.main, aimed_at(study), _length_clause(study)
-    wanted = dict.fromkeys(asked_for(study) + _telling(study, *study.own_names, ON_TIME))
+    wanted = distinct(asked_for(study) + _telling(study, *study.own_names, ON_TIME))
     # The time and the seats are always told.
     asked = [
         each for each in wanted if not (each.name in MEAN_TIMES or each.family == FAIRNESS or each.is_ruled_out(run))

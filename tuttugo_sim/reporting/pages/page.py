@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ...base.containers import distinct
 from ..tables.text_table import TextTable
 
 
@@ -37,7 +38,7 @@ class Page:
     @property
     def further(self) -> list[str]:
         """The findings that the verdict does not hold, each once."""
-        return [each for each in dict.fromkeys(self.more) if each not in self.verdict]
+        return [each for each in distinct(self.more) if each not in self.verdict]
 
     @property
     def findings(self) -> list[str]:

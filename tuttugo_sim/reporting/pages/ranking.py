@@ -4,6 +4,7 @@ import itertools
 
 from ...analysis import tournament
 from ...analysis.tournament import EDGE, EQUAL
+from ...base.containers import distinct
 from ...measure.statistics import Estimate, exact
 from ...measure.wording import UNDEFINED, listed
 from ...store.records import Study
@@ -79,7 +80,7 @@ def _verdict(ranking: Ranking) -> list[str]:
     if ranking.verdicts[best, second] == EQUAL:
         return [first, f"these games cannot tell it from {names[second]}: {ranking.hidden_edge([(best, second)])}"]
     others = [label for label in ranking.against_rival if label != best and (label, rival) in ranking.shares]
-    ends = dict.fromkeys(others[:1] + others[-1:])
+    ends = distinct(others[:1] + others[-1:])
     return [first, listed(ranking.wins(label, rival) for label in ends)]
 
 

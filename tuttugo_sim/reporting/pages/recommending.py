@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ...base.containers import distinct
 from ...measure.metrics import ON_TIME
 from ...measure.wording import listed
 from ...store.records import Study
@@ -90,7 +91,7 @@ def _consequences(study: Study, changed: Sequence[Choice]) -> tuple[str, str]:
 
 
 def _page(study: Study, choices: Sequence[Choice], verdict: Sequence[str], table: TextTable) -> Page:
-    runs = dict.fromkeys(run for each in choices for run in (each.run, each.base) if run)
+    runs = distinct(run for each in choices for run in (each.run, each.base) if run)
     page = Page(sentences(verdict), table, base=base_name(study), caveat=caveat(study, list(runs), aimed_at(study)))
     changed = [each for each in choices if each.is_met and not each.keeps_base]
     if changed:
@@ -115,7 +116,7 @@ def one_choice(study: Study, choice: Choice, is_open: bool = False) -> Page:
         runs["the change" if choice.is_met else "the nearest"] = run
     if any(each.family == FAIRNESS for each in aims) and run.players <= _MOST_SEATS:
         aims += [StudyQuantity(study, "win_rate", seat + 1) for seat in range(run.players)]
-    shown = list(dict.fromkeys(aims + subjects(study)[:3]))[:_MOST_FIGURES]
+    shown = distinct(aims + subjects(study)[:3])[:_MOST_FIGURES]
     return _page(study, [choice], verdict, side_by_side(study, runs, shown, "What it gives"))
 
 
@@ -144,7 +145,7 @@ def case_by_case(study: Study, choices: Sequence[Choice], verdict: Sequence[str]
     what = key_heading(study, keys[0]) if len(keys) == 1 else "what"
     cells = [_cell_to_use(study, each) for each in choices]
     columns.append([f"{what} to use", *cells])
-    columns += [quantity.column([each.run for each in choices]) for quantity in dict.fromkeys(aims)]
+    columns += [quantity.column([each.run for each in choices]) for quantity in distinct(aims)]
     bases = [each.base for each in choices]
     if any(bases):
         columns.append(aims[0].column(bases, f" with {base_phrase(study, keys)}"))

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from ...analysis import audit
 from ...analysis.differences import LEAST_RATIO, LEAST_SHARE
+from ...base.containers import part_of
 from ...measure.metrics import SHARE
 from ...measure.rounding import at_most
 from ...measure.wording import UNDEFINED, listed
@@ -37,7 +38,7 @@ class Ruling:
         self.changes = {metric: of_metric(changes, metric) for metric in audit.JUDGED_BY}
         base = study.rules_of(study.runs[0])
         keys = {key for pair in pairs for key in rules_changed(study.rules_of(pair.after), base)}
-        self.usual = setting_phrase(study, {key: value for key, value in base.flat().items() if key in keys})
+        self.usual = setting_phrase(study, part_of(base.flat(), keys))
 
 
 def reading(study: Study, run: RunRecord) -> str:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from ...base.containers import distinct
 from ...measure.wording import listed, typed
 from ...store.records import Study
 from .runs import heading
@@ -34,7 +35,7 @@ def _house_rules(study: Study) -> TextTable:
             uses[rule.plugin.name, ", ".join(rule.moments), rule.doc].append((rule.spec, run.name))
     rows = []
     for (_, moments, doc), each in uses.items():
-        specs, settings = map(dict.fromkeys, zip(*each, strict=True))
+        specs, settings = map(distinct, zip(*each, strict=True))
         in_force = "every run" if len(settings) == len(study.runs) else listed(settings, 3)
         rows.append([listed(specs), moments, " ".join(doc.split()), in_force])
     return TextTable("House rules", ["house rule", "called at", "what it does", "in force for"], rows, labels=4)
@@ -48,6 +49,6 @@ def _own_metrics(study: Study) -> TextTable:
 
 def _definitions(study: Study) -> TextTable:
     """What each built-in metric of the main run measures."""
-    metrics = map(study.game.metric, dict.fromkeys(figure.metric for figure in study.main.figures))
+    metrics = map(study.game.metric, distinct(figure.metric for figure in study.main.figures))
     rows = [[f"{each.label} ({each.name})", each.definition.replace("`", "")] for each in metrics if not each.own]
     return TextTable("What the figures mean", ["figure", "definition"], rows, labels=2)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
+from ...base.containers import distinct
 from ...measure.wording import capital, listed
 from ...store.records import RunRecord, Study
 from ..findings.sweep_grid import SweepGrid
@@ -59,7 +60,7 @@ def of_sweep(grid: SweepGrid, shown: Sequence[StudyQuantity]) -> TextTable:
     study, (key, *others) = grid.study, grid.keys
     if others:
         return _pivot(grid, shown[0])
-    columns = [quantity.column(study.runs) for quantity in list(dict.fromkeys(shown))[:_MOST_FIGURES]]
+    columns = [quantity.column(study.runs) for quantity in distinct(shown)[:_MOST_FIGURES]]
     if study.targets:
         columns.append(["targets", *map(study.verdict, study.runs)])
     return along_key(grid, key, study.runs, f"By {key_heading(study, key)}", columns, targets_note(study))
@@ -83,7 +84,7 @@ def _pivot(grid: SweepGrid, quantity: StudyQuantity) -> TextTable:
 
 def side_by_side(study: Study, runs: dict[str, RunRecord], shown: Iterable[StudyQuantity], title: str) -> TextTable:
     """A column for each of a few named runs, and a row for each figure."""
-    shown = list(dict.fromkeys(shown))
+    shown = distinct(shown)
     rows = [["", *runs, "target"]]
     for quantity in shown:
         # Seats are read down the page too, so they are rounded alike, to show the narrowest gap.

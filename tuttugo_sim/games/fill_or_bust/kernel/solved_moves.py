@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ....base.containers import distinct
 from ....base.errors import InputError
 from ....engine.kernel.seats import Seats
 from ....jit.compiling import Array
@@ -44,7 +45,7 @@ class SolvedMoves(NamedTuple):
 def solved_moves(rules: FillOrBustRules, seats: Sequence[Tactics]) -> SolvedMoves | None:
     """A setup's `solved`, which is None if no seat plays solved moves."""
     by_seat = [tactics.moves for tactics in seats]
-    tables = tuple(dict.fromkeys(moves for moves in by_seat if moves))
+    tables = tuple(distinct(moves for moves in by_seat if moves))
     if not tables:
         return None
     pages, entries, rows, starts = _joined(tables, rules.phases)

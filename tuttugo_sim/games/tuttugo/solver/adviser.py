@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from ....base.containers import distinct
 from ....engine.definition.adviser import Adviser, Appraisal, Move, Position
 from ....engine.jobs.seating import seated
 from ....jit.compiling import Array
@@ -31,7 +32,7 @@ def appraise(rules: TuttugoRules, policies: Lineup, objective: str, at: Position
     wins = chip_chances(rules) @ _after_the_roll(rules, seats, now)
     chances_after = partial(_chances_after, wins, picks_of(rules, seats, now)[0])
     chances = chances_after(taken).tolist()
-    labels = dict.fromkeys(policy.label for policy in seats)
+    labels = distinct(policy.label for policy in seats)
     notes = [f"Exact, if players pick as {listed(labels, 12)} from here on."]
     # A position does not say how many rounds have been played, so max_length cannot be followed.
     condition = "if games are never cut off" if "max_length" in rules.given() else ""

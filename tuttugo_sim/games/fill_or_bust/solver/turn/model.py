@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .....base.containers import distinct
 from .....jit.compiling import Array, inlined
 from ...cards import Card, first_phases
 from ...rules import FillOrBustRules
@@ -135,7 +136,7 @@ def turn_model(
     """
     starts = first_phases(table, kinds)
     tosses = {kind: tosses_under(rules.chart, table[kind]) for kind in kinds if table[kind].has_dice_choices}
-    distinct_tosses = tuple(dict.fromkeys(tosses.values()))
+    distinct_tosses = tuple(distinct(tosses.values()))
     deck_size = sum(card.count for card in rules.deck)
     records = []
     # The order decides only the rounding, and through it the ties between moves in seeded games.
