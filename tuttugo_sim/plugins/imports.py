@@ -15,8 +15,9 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from ..base.aliases import Namespace
+from ..jit.sources import PACKAGE
 from .compiler.builtins import print_aside
-from .libraries import PACKAGE, is_installed
+from .libraries import is_installed
 
 _readings = itertools.count()
 _importing_later = threading.RLock()

@@ -14,7 +14,8 @@ from traceback import FrameSummary
 from types import ModuleType
 from typing import Any
 
-PACKAGE = __name__.partition(".")[0]
+from ..jit.sources import PACKAGE
+
 _NUMERIC = ("numpy", "numba", "llvmlite", "scipy", "pandas")
 # Their functions do not all say which module they are in.
 _UNSTATED_MODULES = ("random", "numpy.random", "numpy", "scipy.special")

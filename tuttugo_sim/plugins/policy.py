@@ -14,7 +14,7 @@ from ..base.errors import PolicyError, concerning
 from ..base.kinds import Kind, Real
 from ..base.limits import MOST_POLICIES
 from ..base.rules import Rules
-from .libraries import PACKAGE
+from ..jit.sources import is_own_module
 from .plugin import Naming, Plugin
 
 MISTAKES = "mistakes"
@@ -145,4 +145,4 @@ Lineup = tuple[Policy, ...]  # who plays: one policy for all, one for each seat,
 
 
 def _is_designers(function: Function) -> bool:
-    return not (function.__module__ or "").startswith(f"{PACKAGE}.")
+    return not is_own_module(function.__module__ or "")

@@ -9,6 +9,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from ...base.text import one_line
 from ...store.marker import PAGE
 from ...store.records import Study
 from ..findings.notes import notes
@@ -31,11 +32,7 @@ def as_text(parts: Sequence[TextTable | list[str]]) -> str:
             lines += [part.title, *_table_lines(part), *part.notes, ""]
         else:
             lines += [*part, ""]
-    return "\n".join(_one_line(line).rstrip() for line in lines).rstrip()
-
-
-def _one_line(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    return "\n".join(one_line(line).rstrip() for line in lines).rstrip()
 
 
 def _table_lines(table: TextTable) -> list[str]:
@@ -53,11 +50,11 @@ def _table_lines(table: TextTable) -> list[str]:
         )
         needed += least + 3
         if is_label:
-            layout.add_column(_one_line(heading), overflow="fold", min_width=least)
+            layout.add_column(one_line(heading), overflow="fold", min_width=least)
         else:
-            layout.add_column(_one_line(heading), justify="right", overflow="fold", width=least)
+            layout.add_column(one_line(heading), justify="right", overflow="fold", width=least)
     for row in table.rows:
-        layout.add_row(*map(_one_line, row))
+        layout.add_row(*map(one_line, row))
     text = io.StringIO()
     Console(
         file=text,

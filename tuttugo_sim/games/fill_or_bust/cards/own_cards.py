@@ -61,10 +61,7 @@ class OwnCards(Family):
     """The kind of the key `cards`."""
 
     example = "doubler = { count = 3, multiplier = 2 }"
-
-    @property
-    def allowed(self) -> str:
-        return "a table for each card, as in cards.doubler.count = 3"
+    allowed = "a table for each card, as in cards.doubler.count = 3"
 
     def entry(self, spelling: str) -> tuple[str, Key]:
         card, dot, rest = spelling.partition(".")

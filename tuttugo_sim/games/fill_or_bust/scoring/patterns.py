@@ -53,10 +53,7 @@ class Combinations(Family):
 
     example = "12345 = 500"
     _KEY = Key(POINTS, "points for dice of this pattern: a digit is that face, and a letter any other face")
-
-    @property
-    def allowed(self) -> str:
-        return "a table of patterns and their points, as in combinations.12345 = 500"
+    allowed = "a table of patterns and their points, as in combinations.12345 = 500"
 
     def entry(self, spelling: str) -> tuple[str, Key]:
         return proper_pattern(spelling), self._KEY
