@@ -9,7 +9,7 @@ from ..base.errors import InputError
 from ..base.files import as_path
 from ..base.kinds import Switch
 from ..base.progress import warn
-from ..measure.wording import listed
+from ..measure.wording import under
 from ..play.replay import narrated
 from ..questions import QUESTIONS
 from ..questions.question import Question
@@ -29,8 +29,7 @@ def replay(name: str, /, *, game: int | str = 0, odds: bool = False, **keys: Any
     job = single_point(name, keys, measures=False).base.job
     lines, failure = narrated(job, number, Switch().read("odds", odds))
     players = " v ".join(policy.label for policy in job.policies)
-    if job.house_rules:
-        players += f", under {listed(rule.label for rule in job.house_rules)}"
+    players += under(rule.label for rule in job.house_rules)
     text = "\n".join([f"{job.game.title}, seed {job.seed}, game {number}: {players}.", *lines])
     if failure:
         failure.story = text

@@ -13,11 +13,11 @@ def distinct(items: Iterable[T]) -> list[T]:
     return list(dict.fromkeys(items))
 
 
-def part_of(table: Typed, keys: Container[str]) -> Keys:
+def part_of(table: Typed, keys: Container[object]) -> Keys:
     """A table's entries for these keys, in its own order."""
     return {key: value for key, value in table.items() if key in keys}
 
 
-def without(table: Typed, keys: Container[str]) -> Keys:
+def without(table: Typed, keys: Container[object]) -> Keys:
     """A table's entries for all other keys."""
     return {key: value for key, value in table.items() if key not in keys}

@@ -21,9 +21,7 @@ first: Callable[[int], int] = trailing_zeros
 
 def read_only(array: Array) -> Array:
     """A view of an array that cannot be written."""
-    view = array.view()
-    view.flags.writeable = False
-    return view
+    raise NotImplementedError("only compiled code has use for this")
 
 
 @native(read_only, lambda array: types.Array(array.dtype, array.ndim, array.layout, readonly=True))

@@ -106,6 +106,12 @@ def listed(items: Iterable[object], most: int = 8, joint: str = "and") -> str:
     return f"{', '.join(texts[:-1])} {joint} {texts[-1]}"
 
 
+def under(house_rules: Iterable[str]) -> str:
+    """The end of a line that says what was played: ", under jackpot". It is empty without house rules."""
+    named = listed(house_rules)
+    return named and f", under {named}"
+
+
 def counted(number: int, thing: str) -> str:
     """A count with its noun: "1 game", "2,000 games"."""
     return f"{number:,} {thing}{'' if number == 1 else 's'}"

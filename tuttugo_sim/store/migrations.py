@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from ..base.aliases import Json, Setting
+from ..base.containers import part_of, without
 from ..base.progress import WARNING
 from ..base.version import RESULT_FORMAT
 from ..engine.definition.descriptor import Note
@@ -206,7 +207,7 @@ def _of_search(study: Study, answers: list[Any] | None, bases: list[RunRecord]) 
         base_places = [_place_of_base(study, bases, run, range(len(study.runs))) for run in runs]
         keeps_base = is_met and all(map(partial(_is_needless, study), runs, base_places))
         for place, base in enumerate(base_places, row * size):
-            case = {key: study.runs[place].setting[key] for key in study.aim.given_keys}
+            case = part_of(study.runs[place].setting, study.aim.given_keys)
             if keeps_base and base is not None and base != place:
                 found.append(Recommendation(case, base, base, is_met))
             else:
@@ -237,7 +238,7 @@ def _of_sweep(study: Study, bases: list[RunRecord]) -> list[Recommendation]:
     distance = distances(zip(settings, repeat(origin)), len(settings))
     by_case = defaultdict(list)
     for place, setting in enumerate(settings):
-        by_case[repr([setting[key] for key in given])].append(place)
+        by_case[repr(part_of(setting, given))].append(place)
     base_places = []
     cases = []
     for places in by_case.values():
@@ -247,11 +248,11 @@ def _of_sweep(study: Study, bases: list[RunRecord]) -> list[Recommendation]:
         options = {}
         for place in places if base is None else [base, *places]:
             run = study.all_runs[place]
-            name = repr([run.setting[key] for key in origin if key not in given])
+            name = repr(without(run.setting, given))
             options[name] = Option(place, study.verdict(run), total_shortfall(study.targets, run.figures))
         cases.append(options)
     found = []
     for option, base in zip(choose(cases), base_places, strict=True):
-        case = {key: study.all_runs[option.number].setting[key] for key in given}
+        case = part_of(study.all_runs[option.number].setting, given)
         found.append(Recommendation(case, option.number, base, option.is_met))
     return found

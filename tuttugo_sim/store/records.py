@@ -1,6 +1,5 @@
 """Results as plain data. This is all that a report, a comparison or `load` sees: none of it is code."""
 
-import json
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple
@@ -11,6 +10,7 @@ from ..base.aliases import Json, Namespace, Parameters, Setting
 from ..base.containers import distinct
 from ..base.errors import InputError
 from ..base.rules import Rules
+from ..base.values import as_json
 from ..base.version import FORMAT, VERSION
 from ..engine.definition.descriptor import Descriptor, Note
 from ..engine.jobs.job import Job
@@ -58,7 +58,7 @@ class PluginRecord(NamedTuple):
         """The record of a plugin. Its parameters are as they will be read back, with lists for tuples."""
         name = f"{plugin.shown_file}:{plugin.name}" if plugin.shown_file else plugin.name
         given = {key: plugin.given[key] for key in plugin.settable if key in plugin.given}
-        return cls(plugin.label, name, json.loads(json.dumps(given)), plugin.own, plugin.place)
+        return cls(plugin.label, name, as_json(given), plugin.own, plugin.place)
 
 
 Labels = dict[str, list[PluginRecord]]  # the plugins behind each text that names some, such as "by_dice v random"

@@ -18,7 +18,7 @@ from ...experiment.spec import Experiment
 from ...jit.compiling import Array
 from ...measure.metrics import SHARE
 from ...measure.statistics import ONE_SIDED_RISK, Estimate, Z
-from ...measure.wording import counted, listed, rounded, typed
+from ...measure.wording import counted, listed, rounded, typed, under
 from .columns import MINUTES, PLAYERS, Header, Playtest
 from .durations import hours_or_minutes
 from .expectations import Group, add_expectations, group_by_rules, simulate
@@ -198,6 +198,6 @@ def _model_notes(groups: list[Group], keys: list[str]) -> Iterator[str]:
     job = groups[0].job
     fewest = min(group.tally.games for group in groups)
     policies = listed(distinct(policy.label for group in groups for policy in group.job.policies))
-    house = f", under {listed(rule.label for rule in job.house_rules)}" if job.house_rules else ""
+    house = under(rule.label for rule in job.house_rules)
     yield f"Each set of rules is simulated for {counted(fewest, 'game')} or more, with {policies}{house}."
     yield from map(str, job.notes(job.seats))

@@ -41,7 +41,8 @@ class Table(BaseTable):
         names=(np.int64, (MOST_KINDS + 1) * NAMES_PER_CARD),  # by `card`
         first_toss=(np.int64, len(FIRST_TOSS)),
         faces=(np.int64, MOST_DICE),
-        **dict.fromkeys(("goal", "negative_scores"), (np.int64,)),
+        goal=(np.int64,),
+        negative_scores=(np.int64,),
     )
     _INSTEAD = {  # noqa: RUF012
         "score": "Write table.add_score(seat, points).",
@@ -193,8 +194,9 @@ class Table(BaseTable):
 
 
 def _fixed(rules: FillOrBustRules) -> Fields:
-    keys = {key: rules.value(key) for key in ("goal", "negative_scores")}
-    return keys | {
+    return {
+        "goal": rules.goal,
+        "negative_scores": rules.negative_scores,
         "names": _NO_CARD + name_codes(rules),
         "first_toss": FIRST_TOSS,
         "most_in_a_lane": most_points(rules) - 1,

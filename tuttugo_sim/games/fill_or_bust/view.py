@@ -26,17 +26,22 @@ POSITION = position_layout(
     toss=(np.int64, (6, POOL)),
     keep_points=(np.int64, (MOST_KEEPS, POOL)),
     keep_dice=(np.int64, (MOST_KEEPS, POOL)),
-    **dict.fromkeys(("bonuses", "sorts"), (np.int64, MOST_KINDS)),  # by pile
+    bonuses=(np.int64, MOST_KINDS),  # by pile
+    sorts=(np.int64, MOST_KINDS),  # likewise
     names=(np.int64, MOST_KINDS * NAMES_PER_CARD),
     first_piles=(np.int64, OWN + 2),  # by sort of card, and then the number of piles
-    **dict.fromkeys(("players", "goal", "dice"), (np.int64,)),
+    players=(np.int64,),
+    goal=(np.int64,),
+    dice=(np.int64,),
 )
 
 
 def fixed_position(rules: FillOrBustRules) -> Fields:
     sorts = [sort_of(rules, kind) for kind in rules.piles]
     return {
-        **{key: rules.value(key) for key in ("players", "goal", "dice")},
+        "players": rules.players,
+        "goal": rules.goal,
+        "dice": rules.dice,
         "bonuses": [card.bonus for card in rules.deck],
         "sorts": sorts,
         "names": name_codes(rules),

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...base.aliases import Setting
+from ...base.containers import part_of, without
 from ...base.values import is_number
 from ...experiment.goals.choosing import is_circumstance
 from ...experiment.sweep.keys import VARIANT
@@ -57,7 +58,7 @@ class SweepGrid:
 
     def apart_from(self, run: RunRecord, *keys: str) -> Setting:
         """A run's setting without these keys."""
-        return {key: run.setting[key] for key in self.keys if key not in keys}
+        return without(part_of(run.setting, self.keys), keys)
 
     def is_numeric(self, key: str) -> bool:
         """Whether the key's values are numbers."""

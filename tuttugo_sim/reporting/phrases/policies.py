@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from ...base.values import is_number
 from ...engine.definition.words import KeyWords
 from ...engine.jobs.seating import LAST, OTHERS
 from ...experiment.sweep.keys import PolicyParameter, parse_key
@@ -24,7 +25,7 @@ def plain_value(value: object) -> str:
         return "/".join(map(plain_value, value)) or "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return rounded(value, digits=10) if isinstance(value, int | float) else spaced(str(value))
+    return rounded(value, digits=10) if is_number(value) else spaced(str(value))
 
 
 def parameter_words(study: Study, name: str) -> KeyWords:
@@ -41,7 +42,7 @@ def parameter_words(study: Study, name: str) -> KeyWords:
 
 def parameter_value(name: str, value: object) -> str:
     """The value of a policy's parameter, for a reader."""
-    return f"{100 * value:g}%" if name == MISTAKES and isinstance(value, int | float) else plain_value(value)
+    return f"{100 * value:g}%" if name == MISTAKES and is_number(value) else plain_value(value)
 
 
 def _parameter_phrase(study: Study, name: str, value: object) -> str:

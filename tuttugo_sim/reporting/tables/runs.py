@@ -8,8 +8,8 @@ from ...measure.wording import (
     counted,
     estimate_text,
     interval_text,
-    listed,
     typed,
+    under,
     value_text,
     with_unit,
 )
@@ -66,7 +66,7 @@ def figures_table(study: Study, title: str, only: Collection[str] | None = None)
 def brief_table(study: Study) -> TextTable:
     """The main run's chief figures, under a title that says what was played."""
     run = study.main
-    house = f", under {listed(rule.plugin.label for rule in run.house_rules)}" if run.house_rules else ""
+    house = under(rule.plugin.label for rule in run.house_rules)
     played = f"{study.game.title}, {run.players} players, {' v '.join(run.policies)}{house}"
     if not run.games:
         return figures_table(study, f"{played}: exact")

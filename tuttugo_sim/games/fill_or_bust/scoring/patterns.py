@@ -10,7 +10,7 @@ from ....base.errors import InputError
 from ....base.kinds import Whole
 from ....base.rules import Family, Key
 
-Dice = tuple[int, ...]  # faces, in rising order
+Dice = tuple[int, ...]  # faces. Those of a combination or a keep are in rising order
 
 MOST_DICE = 6
 POINTS = Whole(0, 1_000_000)

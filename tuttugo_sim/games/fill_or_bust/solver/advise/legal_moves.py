@@ -8,6 +8,7 @@ from .....engine.definition.adviser import Move
 from .....jit.compiling import Array
 from ...rules import FillOrBustRules
 from ...scoring import dice_text, keeps_of
+from ...scoring.patterns import Dice
 from ..turn.model import BUST_SIGNS
 from ..turn.move_writer import TIE
 from ..turn.tosses import gain_chances, mean_gain, tosses_under
@@ -94,7 +95,7 @@ class Decision:
             return moves[:1], f"{card.title} leaves no choice of keep."
         return moves, "No other dice count."
 
-    def _keep(self, faces: tuple[int, ...], gain: int) -> Move:
+    def _keep(self, faces: Dice, gain: int) -> Move:
         """Setting these dice aside, with the best move to follow."""
         left = self.state.dice - len(faces)
         total = self.points + gain

@@ -10,6 +10,7 @@ from ...card_names import names_of
 from ...cards import Card
 from ...rules import FillOrBustRules
 from ...scoring import dice_text
+from ...scoring.patterns import Dice
 
 
 class Stage(Enum):
@@ -30,8 +31,8 @@ class TurnState(NamedTuple):
     card: Card
     dice: int = 0  # to toss, or just tossed
     fills_made: int = 0
-    toss: tuple[int, ...] = ()
-    held: tuple[int, ...] = ()  # for a straight
+    toss: Dice = ()
+    held: Dice = ()  # for a straight
 
     @property
     def is_first_toss(self) -> bool:
@@ -138,13 +139,13 @@ def _read_fills_made(at: Position, card: Card) -> int:
     return made
 
 
-def _read_held(at: Position, card: Card, dice: int) -> tuple[int, ...]:
+def _read_held(at: Position, card: Card, dice: int) -> Dice:
     """The faces set aside for a straight. Only a toss makes it matter which they are."""
     count = card.dice - dice
     matters = "held" in at.given or ("toss" in at.given and count > 0)
     if card.task != "straight" or not matters:
         return ()
-    held: tuple[int, ...] = at.take("held", tuple(range(1, count + 1)))
+    held: Dice = at.take("held", tuple(range(1, count + 1)))
     if not len(held) == len(set(held)) == count:
         raise at.impossible("held", f"{dice_text(dice)} left means {counted(count, 'different face')} held")
     return held
