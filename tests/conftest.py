@@ -36,10 +36,15 @@ def _in_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def no_reports(monkeypatch):
+def no_examples(monkeypatch):
+    """For tests that need no example games or exact figures in a result, which take most of a small one's time."""
+    monkeypatch.setattr("tuttugo_sim.api.answering._add_examples_and_exact_figures", lambda study, job: None)
+
+
+@pytest.fixture
+def no_reports(monkeypatch, no_examples):
     """For tests of storing, which would spend most of their time drawing."""
     monkeypatch.setattr("tuttugo_sim.reporting.output.publish.write_report", lambda folder, *_: folder.path)
-    monkeypatch.setattr("tuttugo_sim.api.answering._add_examples_and_exact_figures", lambda study, job: None)
 
 
 @pytest.fixture

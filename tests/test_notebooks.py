@@ -37,6 +37,7 @@ def written(notebook, stream):
     return "".join(output.text for output in outputs(notebook) if output.get("name") == stream)
 
 
+@pytest.mark.slow
 def test_progress_is_a_widget_that_leaves_nothing_behind():
     interrupted = """
 with progress.tracking("Outer", 2) as outer:

@@ -91,7 +91,7 @@ def test_a_bad_reference_is_refused_before_any_game(monkeypatch, summary, messag
 
 
 @pytest.mark.parametrize("kind", ["sweep", "tune"])
-def test_new_words_play_nothing(monkeypatch, no_drawing, kind):
+def test_new_words_play_nothing(monkeypatch, no_drawing, no_examples, kind):
     rest = f'game = "tuttugo"\nkind = "{kind}"\ngames = 2000\nsweep.stake = [2, 3]\ntargets.length.max = 12\n'
     ts.sweep(write("e.toml", f'title = "Old"\n{rest}'))
     monkeypatch.setattr("tuttugo_sim.play.executors.Threads.prepare", None)

@@ -107,7 +107,7 @@ def test_a_step_means_what_it_says(rule_file, name, scalar):
     assert compare(rule_file(SAME_AS_PYTHON[name]), scalar, STARTS) == 0
 
 
-SEEDS = [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 100))]
+SEEDS = [*range(2), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 100))]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

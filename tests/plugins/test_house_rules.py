@@ -44,6 +44,20 @@ def test_a_rule_is_tried_on_a_position_in_plain_python(capsys):
     assert capsys.readouterr().out == "1 {'any': 'Python'}\n3 {'any': 'Python'}\n"
 
 
+def test_a_rule_may_call_another():
+    @tuttugo.house_rule("after_round")
+    def tithe(table, dd=1):
+        table.move(table.richest, tuttugo.POT, dd)
+
+    @tuttugo.house_rule("after_round")
+    def double_tithe(table):
+        tithe(table, 2)
+
+    assert double_tithe.try_on(tuttugo.Table([5, 1, 1])) == ["double_tithe moves 2 DD from seat 1 to the pot."]
+    rules = {"max_length": 50}
+    assert games_of("tuttugo", double_tithe, rules=rules).equals(games_of("tuttugo", tithe(2), rules=rules))
+
+
 def test_a_scripted_table_keeps_memory_between_moments():
     table = fill_or_bust.Table([0, 900], turn_points=700)
     assert RULES["jackpot"](percent=10).try_on(table) == ["jackpot remembers pot = 70."]

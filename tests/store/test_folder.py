@@ -11,7 +11,7 @@ import tuttugo_sim as ts
 from tuttugo_sim.store import tally_list
 from tuttugo_sim.store.marker import MARKER
 
-pytestmark = pytest.mark.usefixtures("no_drawing")
+pytestmark = pytest.mark.usefixtures("no_drawing", "no_examples")
 SMALL = {"games": 50, "metrics": "core"}
 TEXT = 'game = "tuttugo"\ngames = 50\nmetrics = "core"\n'
 OLD = ROOT / "tests" / "fixtures" / "format-1"

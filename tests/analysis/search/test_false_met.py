@@ -94,6 +94,7 @@ def test_the_nearest_pass_beats_a_safer_one(searches):
     assert sum(runs[0].setting == {"first_ante": 2} for runs in found) >= 38
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "aim",
     [

@@ -83,6 +83,7 @@ def test_a_designers_policy(seed):
     assert_as_refereed(played, moody.functions, games=4)
 
 
+@pytest.mark.xdist_group("restless Fill or Bust")  # so that its rules are compiled once
 @pytest.mark.parametrize("is_own", [False, pytest.param(True, marks=pytest.mark.slow)])
 @each_seed(quick=12, in_all=30)
 def test_house_rules(is_own, seed):

@@ -38,6 +38,7 @@ def test_built_in_policies(seed):
     assert_as_refereed(chance, tuttugo_rules(chance), [])
 
 
+@pytest.mark.xdist_group("restless Tuttugo")  # so that its rules are compiled once
 @each_seed(quick=20, in_all=50)
 def test_house_rules(seed):
     chance = Random(seed)
