@@ -139,7 +139,7 @@ def test_with_bounds_checks_really_on():
             rows_of(played, 10)
     """
     checked = {"NUMBA_BOUNDSCHECK": "1"}
-    subprocess.run([sys.executable, "-c", proof], cwd=ROOT / "tests", env=os.environ | checked, check=True)
+    subprocess.run([sys.executable, "-c", proof], cwd=ROOT / "tests" / "helpers", env=os.environ | checked, check=True)
     _rerun(
         checked,
         *LANE_TESTS,

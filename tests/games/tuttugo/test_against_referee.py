@@ -3,6 +3,7 @@
 from random import Random
 
 import numpy as np
+import pytest
 import restless_rules
 from random_rules import each_seed, some_house_rules, tuttugo_policies, tuttugo_rules
 from referees import assert_same_outcome, house_for

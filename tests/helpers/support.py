@@ -20,7 +20,7 @@ from tuttugo_sim.engine.jobs.simulation import Simulation, stop_flag
 from tuttugo_sim.jit.steps import step
 from tuttugo_sim.measure.statistics import Z
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "tuttugo_sim"]
 NO_CARDS = {"bonus_counts": [0, 0, 0]} | {
     f"{kind}_cards": 0 for kind in ("no_dice", "fill", "must_bust", "vengeance", "double_trouble")
