@@ -1,8 +1,9 @@
 """Checks every point of a plan before any game is played."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
+from ..base.containers import distinct
 from ..base.errors import InputError, PolicyError
 from ..base.progress import warn
 from ..base.rules import Rules
@@ -48,7 +49,7 @@ def _check_points(plan: Plan) -> None:
     # Why each of these rules is absent, or idle, for as long as it has been so at every point.
     absent = {axis.key: "" for axis in plan.axes if isinstance(axis.swept, RuleKey)}
     idle_rules = dict.fromkeys(_rules_set(plan), "") | absent
-    warnings: dict[str, None] = {}
+    warnings = Counter[str]()  # at how many points each holds
     for point in plan.points:
         try:
             unseated = point.unseated_job()
@@ -57,7 +58,7 @@ def _check_points(plan: Plan) -> None:
             _check_quantities(plan.experiment, job.rules)
             idle_rules = job.idle(idle_rules)
             absent = {key: job.rules.why_absent(key) for key in absent if job.rules.why_absent(key)}
-            warnings |= dict.fromkeys(job.warnings())
+            warnings.update(distinct(job.warnings()))
             reach.add(point, unseated)
         except InputError as error:
             if len(plan.points) == 1 or isinstance(error, PolicyError):
@@ -67,8 +68,10 @@ def _check_points(plan: Plan) -> None:
         raise _unplayable(plan, errors)
     reach.check()
     idle_rules |= {key: f"{key} can have no effect, as {why} at every point." for key, why in absent.items()}
-    for warning in (*idle_rules.values(), *warnings):
+    for warning in idle_rules.values():
         warn(warning)
+    for warning, points in warnings.items():
+        warn(warning if points == len(plan.points) else f"at {counted(points, 'point')} of the sweep, {warning}")
     reach.warn()
 
 

@@ -171,3 +171,8 @@ def test_a_policy_that_asks_for_a_card_that_the_rules_lack(capsys):
     assert "'hiest'" in warning
     assert "'heist'" in warning
     assert warning in capsys.readouterr().err
+
+
+def test_a_warning_that_holds_at_some_points_says_at_how_many(capsys):
+    ts.sweep(GAME, games=10, policies=["best_points(spite=1)"], sweep={"vengeance_cards": [0, 4]})
+    assert "at 1 point of the sweep, policy best_points: spite" in capsys.readouterr().err
