@@ -14,8 +14,10 @@ from ..findings.targets import goal_clause, target_finding, unmet
 from ..phrases.grammar import leading, sentences
 from ..phrases.keys import (
     PLAYERS,
+    in_sentence,
     key_heading,
     key_noun,
+    preposition,
     setting_phrase,
     value_name,
     value_phrase,
@@ -45,16 +47,18 @@ def nothing_found(study: Study, nearest: Choice, is_open: bool = False) -> list[
 
 
 def what_to_use(study: Study, some: Sequence[Choice]) -> str:
-    """As in "use 5 DD for three players and 3 for six players". Where that would be long, the table has it."""
+    """As in "use 5 DD for three players and 3 for six". Where that would be long, the table has it."""
     first, *others = some
     if not others:
         return f"use {first.phrase}{first.where}"
     is_plain = len(first.chosen) == len(first.given) == 1 and all(None not in each.chosen.values() for each in some)
     if len(some) > _MOST_LISTED or not is_plain:
         return "the table gives the setting to use in each case"
-    (key,) = first.chosen
+    (key,), (case,) = first.chosen, first.given
     parts = [setting_phrase(study, first.chosen) + first.where]
-    parts += [value_name(study, key, each.chosen[key]) + each.where for each in others]
+    for each in others:
+        value, given = value_name(study, key, each.chosen[key]), in_sentence(study, case, each.given[case])
+        parts.append(f"{value} {preposition(case)} {given}")
     return f"use {listed(parts)}"
 
 

@@ -94,7 +94,8 @@ def value_name(study: Study, key: str, value: Any) -> str:
     return parameter_value(parsed.parameter, value) if isinstance(parsed, PolicyParameter) else plain_value(value)
 
 
-def _in_sentence(study: Study, key: str, value: Any) -> str:
+def in_sentence(study: Study, key: str, value: Any) -> str:
+    """A value as it stands in a sentence, where the number of players is a word."""
     return spelt(value) if key == PLAYERS and isinstance(value, int) else value_name(study, key, value)
 
 
@@ -110,7 +111,7 @@ def value_phrase(study: Study, key: str, value: Any) -> str:
         return words.special[value]
     elif isinstance(value, bool):
         return f"{the(words.noun)} {'on' if value else 'off'}"
-    return filled(words.phrase, _in_sentence(study, key, value))
+    return filled(words.phrase, in_sentence(study, key, value))
 
 
 def values_phrase(study: Study, key: str, values: Sequence[Any], among: Sequence[Any]) -> str:
@@ -121,7 +122,7 @@ def values_phrase(study: Study, key: str, values: Sequence[Any], among: Sequence
     texts = []
     for is_named, group in itertools.groupby(tried, set(values).__contains__):
         if is_named:
-            stretch = [_in_sentence(study, key, value) for value in group]
+            stretch = [in_sentence(study, key, value) for value in group]
             texts += [f"{stretch[0]} to {stretch[-1]}"] if len(stretch) > 2 else stretch
     return filled(key_words(study, key).phrase, listed(texts, 5, "or"))
 
