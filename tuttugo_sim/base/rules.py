@@ -21,6 +21,8 @@ from .values import as_json
 
 G = TypeVar("G", bound="Group")
 Entries = tuple[tuple[str, Any], ...]  # a family's, sorted by name
+PerSeat = int | tuple[int, ...]  # one value for all seats, or one for each
+PLAYERS = "players"
 PRESET = "preset"
 PACE = "pace."
 
@@ -150,7 +152,7 @@ class Rules(Group):
         elements = dict(enumerate(self.by_seat(self.value(name)), 1))
         return elements.get(int(place))
 
-    def by_seat(self, value: int | tuple[int, ...]) -> tuple[int, ...]:
+    def by_seat(self, value: PerSeat) -> tuple[int, ...]:
         """The value of a `per_seat` key, with one element for each seat."""
         return value if isinstance(value, tuple) else (value,) * self.players
 

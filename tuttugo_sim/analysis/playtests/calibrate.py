@@ -13,13 +13,13 @@ from scipy.special import stdtrit
 from ...base.aliases import Keys
 from ...base.containers import distinct
 from ...base.errors import InputError, concerning
-from ...base.rules import PACE, Rules
+from ...base.rules import PACE, PLAYERS, Rules
 from ...experiment.spec import Experiment
 from ...jit.compiling import Array
 from ...measure.metrics import SHARE
 from ...measure.statistics import ONE_SIDED_RISK, Estimate, Z
 from ...measure.wording import counted, listed, rounded, typed, under
-from .columns import MINUTES, PLAYERS, Header, Playtest
+from .columns import MINUTES, Header, Playtest
 from .durations import hours_or_minutes
 from .expectations import Group, add_expectations, group_by_rules, simulate
 from .plausibility import Check, check_lengths, check_winners

@@ -20,14 +20,13 @@ from ...base.aliases import Keys
 from ...base.errors import InputError, concerning
 from ...base.kinds import ListOf, Whole
 from ...base.limits import MOST_PLAYERS
-from ...base.rules import Rules
+from ...base.rules import PLAYERS, Rules
 from ...engine.definition.descriptor import Descriptor
 from ...measure.wording import NUMBERS
 from .durations import Duration, decimal_mark, read_duration
 from .sheet import Row
 
 MINUTES, LENGTH, WINNER = OWN_COLUMNS = "minutes", "length", "winner"
-PLAYERS = "players"
 _LAST_HEADER_ROW = 100
 
 # These match a heading's words, as `words_of` gives them.

@@ -11,14 +11,13 @@ from ...base.aliases import Keys
 from ...base.containers import distinct
 from ...base.errors import InputError, shown
 from ...base.limits import MOST_PLAYTESTS
-from ...base.rules import Rules
+from ...base.rules import PLAYERS, Rules
 from ...engine.definition.descriptor import Descriptor
 from ...measure.wording import NUMBERS, counted, listed
 from .columns import (
     LENGTH,
     MINUTES,
     OWN_COLUMNS,
-    PLAYERS,
     Header,
     Playtest,
     check_unread,

@@ -16,6 +16,8 @@ from ...base.values import unmistakable
 from ...measure.wording import typed
 from ...plugins.plugin import Plugin
 
+Flag = tuple[str, object]  # an option without its dashes, and its value
+
 _NEEDS_NO_QUOTES = re.compile(r"[\w+=:./-]+")
 _SPECIAL_TO_SH = re.compile(r'["$`!]|\\\\|\\$')  # even within double quotes
 
@@ -29,7 +31,7 @@ def quoted(word: str) -> str:
     return '"' + word.replace('"', '\\"') + '"'
 
 
-def command_line(*words: str, flags: Iterable[tuple[str, object]] = ()) -> str:
+def command_line(*words: str, flags: Iterable[Flag] = ()) -> str:
     """The command with these words after the program's name, and then each flag with its value."""
     line = ["tuttugo-sim", *words]
     for flag, value in flags:
@@ -47,9 +49,9 @@ def command_for(command: str, game: str, rules: Rules, plugins: Sequence[Plugin]
     return command_line(command, game, flags=[*rule_flags(rules.given(), plugins), *options.items()])
 
 
-def rule_flags(changes: Keys, plugins: Sequence[Plugin]) -> list[tuple[str, object]]:
+def rule_flags(changes: Keys, plugins: Sequence[Plugin]) -> list[Flag]:
     """A `--set` for each changed rule, and each plugin's own option."""
-    flags: list[tuple[str, object]] = [("set", f"{key}={typed(value)}") for key, value in changes.items()]
+    flags: list[Flag] = [("set", f"{key}={typed(value)}") for key, value in changes.items()]
     for plugin in plugins:
         flags.append((plugin.naming.option, plugin.with_place(spec_word(plugin))))
     return flags

@@ -5,7 +5,7 @@ from itertools import islice
 
 from ...base.errors import InputError
 from ...base.kinds import Real, Switch, Whole
-from ...base.rules import Group, Rules, box_minutes_key, per_seat, players_key, rule_key
+from ...base.rules import Group, PerSeat, Rules, box_minutes_key, per_seat, players_key, rule_key
 
 COLOURS = ("red", "blue", "green", "yellow")
 FACES = (*COLOURS, "T")
@@ -64,7 +64,7 @@ class TuttugoRules(Rules):
     """The rules of Tuttugo. The defaults are the printed game, for four."""
 
     players: int = players_key(4)
-    starting_dd: int | tuple[int, ...] = rule_key(4, per_seat(_SOME_DD), "DD that each seat starts with")
+    starting_dd: PerSeat = rule_key(4, per_seat(_SOME_DD), "DD that each seat starts with")
     die: Die = Die()
     stake: int = rule_key(1, _SOME_DD, "price of a chip")
     steal: int = rule_key(1, _DD, "what a broke roller takes from each holder on a T")

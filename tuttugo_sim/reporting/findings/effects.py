@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from ...base.rules import PLAYERS
 from ...experiment.goals.targets import MOST_UNFINISHED
 from ...experiment.sweep.keys import VARIANT
 from ...measure.metrics import ON_TIME
 from ...measure.wording import UNDEFINED
 from ...store.records import RunRecord
 from ..phrases.grammar import doing, leading, sentence, the
-from ..phrases.keys import PLAYERS, key_words
+from ..phrases.keys import key_words
 from ..phrases.quantities import StudyQuantity
 from .changes import Change
 from .sweep_grid import SweepGrid

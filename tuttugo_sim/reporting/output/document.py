@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...base.containers import distinct
-from ...base.rules import PRESET
+from ...base.rules import PLAYERS, PRESET
 from ...measure.wording import counted, listed, setting_text
 from ...store.records import Example, Study
 from ..figures.drawing import Plot
@@ -13,7 +13,7 @@ from ..figures.of_study import of_own_cards
 from ..findings.notes import notes
 from ..pages import own_cards
 from ..pages.page import Page
-from ..phrases.keys import PLAYERS, value_phrase, where_phrase
+from ..phrases.keys import value_phrase, where_phrase
 from ..presentation import Presentation
 from ..tables import assumptions, differences
 from ..tables.runs import MOST_ROWS, card_table, curve_table, figures_table

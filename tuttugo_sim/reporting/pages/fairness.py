@@ -1,13 +1,13 @@
 """Does a seat have an edge? Of one run, and across table sizes."""
 
 from ...analysis.differences import LEAST_SHARE
+from ...base.rules import PLAYERS
 from ...measure.statistics import exact
 from ...store.records import RunRecord, Study
 from ..findings.caveats import caveat
 from ..findings.subjects import odd_seat
 from ..findings.sweep_grid import SweepGrid
 from ..phrases.grammar import sentences
-from ..phrases.keys import PLAYERS
 from ..phrases.policies import seat_with_its_play
 from ..phrases.quantities import StudyQuantity
 from ..tables.exhibits import exhibit

@@ -1,6 +1,7 @@
 """How does this game play? Simulated or solved."""
 
 from ...base.containers import distinct
+from ...base.rules import PLAYERS
 from ...measure.metrics import ON_TIME
 from ...measure.wording import listed
 from ...store.records import Study
@@ -9,7 +10,7 @@ from ..findings.caveats import caveat
 from ..findings.subjects import aimed_at, asked_for
 from ..findings.targets import on_targets, target_finding
 from ..phrases.grammar import sentence, sentences
-from ..phrases.keys import PLAYERS, value_phrase
+from ..phrases.keys import value_phrase
 from ..phrases.policies import lineup_name
 from ..phrases.quantities import FAIRNESS, MEAN_TIMES, TIME, StudyQuantity
 from ..tables.exhibits import side_by_side

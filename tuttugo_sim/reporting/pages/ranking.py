@@ -17,6 +17,8 @@ from .page import Page
 
 _MOST_PAIRS = 12
 
+Pairs = list[tuple[str, str]]  # of policies, by their labels
+
 
 class Ranking:
     """A tournament's policies by their labels, best first, and how each pair stands."""
@@ -41,12 +43,12 @@ class Ranking:
         amount = self.quantity.phrase(self.shares[label, against], self.fair)
         return f"{self.names[label]} wins {amount} against {self.names[against]}"
 
-    def hidden_edge(self, pairs: list[tuple[str, str]]) -> str:
+    def hidden_edge(self, pairs: Pairs) -> str:
         """The bound on an edge in any of these pairs."""
         edges = tournament.pairwise(self.study, EDGE)
         return self.quantity.bound(max(edges[pair].figure.estimate.reach for pair in pairs), "edge")
 
-    def having(self, verdict: str) -> list[tuple[str, str]]:
+    def having(self, verdict: str) -> Pairs:
         """The pairs that have this verdict, each once."""
         return [pair for pair in itertools.combinations(self.labels, 2) if self.verdicts[pair] == verdict]
 
@@ -92,7 +94,7 @@ def _steps(ranking: Ranking) -> list[str]:
         if ranking.rival not in (one, other) and ranking.verdicts[one, other] not in (EQUAL, UNDEFINED):
             found.append(ranking.wins(one, other))
 
-    def named(pairs: list[tuple[str, str]]) -> str:
+    def named(pairs: Pairs) -> str:
         return "; ".join(listed(map(names.get, pair)) for pair in pairs[:_MOST_PAIRS])
 
     level, undefined = map(ranking.having, (EQUAL, UNDEFINED))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ...base.containers import distinct
+from ...base.rules import PLAYERS
 from ...measure.metrics import ON_TIME
 from ...measure.wording import listed
 from ...store.records import Study
@@ -13,7 +14,6 @@ from ..findings.subjects import aimed_at, subjects
 from ..findings.targets import goal_clause, target_finding, unmet
 from ..phrases.grammar import leading, sentences
 from ..phrases.keys import (
-    PLAYERS,
     in_sentence,
     key_heading,
     key_noun,

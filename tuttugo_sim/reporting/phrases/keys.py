@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...base.aliases import Setting
+from ...base.rules import PLAYERS
 from ...base.values import is_number
 from ...engine.definition.words import KeyWords
 from ...experiment.sweep.keys import (
@@ -28,7 +29,7 @@ from .policies import (
     seat_name,
 )
 
-PLAYERS, _BOX, _SEATING = "players", "box_minutes", "seats"
+_BOX, _SEATING = "box_minutes", "seats"
 _PLUGIN_LISTS = (POLICIES, _SEATING, HOUSE_RULES)
 _COMMON = {
     PLAYERS: KeyWords("number of players", "{} players", "more players"),

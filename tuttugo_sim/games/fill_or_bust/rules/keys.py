@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from ....base.kinds import Choice, ListOf, Real, Switch, Whole
-from ....base.rules import Entries, Group, Rules, box_minutes_key, per_seat, players_key, rule_key
+from ....base.rules import Entries, Group, PerSeat, Rules, box_minutes_key, per_seat, players_key, rule_key
 from ..cards.own_cards import COPIES, DICE, OwnCards
 from ..scoring.chart import Chart
 from ..scoring.patterns import POINTS, Combinations
@@ -47,7 +47,7 @@ class FillOrBustKeys(Rules):
     players: int = players_key(2)
     preset: str = rule_key("printed", _PRESET, "a game that gives the other keys their defaults")
     goal: int = rule_key(10_000, Whole(1, HIGHEST_GOAL), "points that end the game")
-    head_start: int | tuple[int, ...] = rule_key(0, per_seat(Whole(0, HIGHEST_GOAL)), "starting score, below the goal")
+    head_start: PerSeat = rule_key(0, per_seat(Whole(0, HIGHEST_GOAL)), "starting score, below the goal")
     ending: str = rule_key("first_to_goal", _ENDING, "how the game ends")
     rounds: int = rule_key(20, Whole(1, 1_000_000), "turns per player when ending = rounds")
 

@@ -3,12 +3,12 @@
 import itertools
 from collections import defaultdict
 
+from ....base.rules import PLAYERS
 from ....measure.wording import counted
 from ....store.records import Study
 from ...findings.effects import effects_on
 from ...findings.sweep_grid import SweepGrid
 from ...phrases.grammar import sentence
-from ...phrases.keys import PLAYERS
 from .. import fairness, one_run
 from ..page import Page
 from . import best_play, decisions, fit, key_changes

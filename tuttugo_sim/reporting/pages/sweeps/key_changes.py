@@ -1,5 +1,6 @@
 """What does a key change, and which variant changes most?"""
 
+from ....base.rules import PLAYERS
 from ....experiment.goals.choosing import is_circumstance
 from ....experiment.sweep.keys import VARIANT
 from ....store.records import RunRecord
@@ -9,7 +10,7 @@ from ...findings.changes import Change, every_change, price_of, real_change
 from ...findings.effects import Effect, Trend, effects_on
 from ...findings.sweep_grid import SweepGrid
 from ...phrases.grammar import leading, sentences
-from ...phrases.keys import PLAYERS, value_phrase
+from ...phrases.keys import value_phrase
 from ...phrases.quantities import FAIRNESS, TIME
 from ...tables.exhibits import of_sweep
 from ..page import Page

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from .....base.rules import PerSeat
 from .....engine.definition.adviser import Position
 from ...rules import FillOrBustRules
 
@@ -41,7 +42,7 @@ def read_scores(rules: FillOrBustRules, at: Position) -> Scores:
     return Scores(own, max(rivals), _read_last_turn(rules, at, seat, max(rivals) >= rules.goal))
 
 
-def _as_tuple(rival: int | tuple[int, ...]) -> tuple[int, ...]:
+def _as_tuple(rival: PerSeat) -> tuple[int, ...]:
     return rival if isinstance(rival, tuple) else (rival,)
 
 
