@@ -48,7 +48,7 @@ def audit(plan: Plan, dispatcher: Dispatcher) -> Answer:
 
     def weight(side: Side) -> tuple[float, float]:
         """Real changes come first, so that a large one that is only noise cannot lead."""
-        changes = [row for row in rows if row.setting[RULING] == side.run.setting[RULING]]
+        changes = changes_under(side.run, rows)
         sizes = [(row, abs(row.figure.value or 0) / _least(game, baseline.run, row)) for row in changes]
         largest_real = max((size for row, size in sizes if row.verdict == REAL), default=0)
         return largest_real, max((size for _, size in sizes), default=0)
@@ -57,9 +57,9 @@ def audit(plan: Plan, dispatcher: Dispatcher) -> Answer:
     return Answer([side.run for side in ranked], rows, [VERDICT_NOTE], job_of=lambda place: ranked[place].job)
 
 
-def changes_under(study: Study, label: str) -> list[Row]:
-    """What one alternative changes."""
-    return [row for row in study.rows if row.setting[RULING] == label]
+def changes_under(run: RunRecord, rows: list[Row]) -> list[Row]:
+    """The rows of what one alternative's run changes."""
+    return [row for row in rows if row.setting[RULING] == run.setting[RULING]]
 
 
 def verdict(study: Study, rows: list[Row]) -> str:

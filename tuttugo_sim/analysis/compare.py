@@ -30,13 +30,16 @@ from ..store.records import Answer, OwnMetricRecord, RunRecord, Study, own_recor
 from .differences import VERDICT_NOTE, Side, judged
 from .playing import play_all
 
+Source = Study | TomlFile  # a side as it is given
+Prepared = Study | Plan  # and once it is checked
+
 SIDE, CHANGE = "side", "B - A"
 _FROM_FILES = ("game", "rules", "policies", "house_rules", "own_metrics", "targets", "seed", "games")
 _PAIRED = "Both sides were played on the same luck, so means and rates are compared game for game."
 _UNPAIRED = "Stored results are compared as if their luck were independent, which errs on the side of caution."
 
 
-def prepare(sources: list[Study | TomlFile], keys: Typed) -> tuple[list[Study | Plan], Experiment]:
+def prepare(sources: list[Source], keys: Typed) -> tuple[list[Prepared], Experiment]:
     """The two sides, read and checked, and an experiment with what holds for both.
 
     `keys` hold for both, and so do B's seed, games and targets, or else A's.
@@ -63,7 +66,7 @@ def prepare(sources: list[Study | TomlFile], keys: Typed) -> tuple[list[Study | 
     return sides, replace(overlaid(shared, keys), compared_metrics=sampled).with_quantities_reread()
 
 
-def _game_of(sources: list[Study | TomlFile], keys: Typed) -> Descriptor:
+def _game_of(sources: list[Source], keys: Typed) -> Descriptor:
     tables = [each.experiment if isinstance(each, Study) else each.table for each in sources]
     games = distinct(filter(None, map(game_in, [keys, *tables])))
     if len(games) > 1:
@@ -88,7 +91,7 @@ def _game_with_these_rules(files: list[TomlFile]) -> Descriptor:
     return find_game(best[0])
 
 
-def _check_nothing_is_ignored(sources: list[Study | TomlFile], keys: Typed) -> None:
+def _check_nothing_is_ignored(sources: list[Source], keys: Typed) -> None:
     files = [each for each in sources if isinstance(each, TomlFile)]
     for place, table in [("", keys), *((f"{file.path}: ", file.table) for file in files)]:
         for key in table:
@@ -108,7 +111,7 @@ def _taking_over(shared: Experiment, side: Study | Experiment) -> Experiment:
     return replace(shared, seed=seed, games=side.games or shared.games)
 
 
-def _planned(name: str, side: Study | Experiment, shared: Experiment, keys: Typed) -> Study | Plan:
+def _planned(name: str, side: Study | Experiment, shared: Experiment, keys: Typed) -> Prepared:
     if isinstance(side, Study):
         return side
     with concerning(name):
@@ -116,7 +119,7 @@ def _planned(name: str, side: Study | Experiment, shared: Experiment, keys: Type
         return checked_plan(overlaid(experiment, keys).without_own_quantities())  # a side need not have them all
 
 
-def compare(compared: list[Study | Plan], experiment: Experiment, dispatcher: Dispatcher) -> Answer:
+def compare(compared: list[Prepared], experiment: Experiment, dispatcher: Dispatcher) -> Answer:
     """Plays the sides that are not stored, and judges each change from A to B."""
     before, after = (_runs(side, dispatcher) for side in compared)
     old_metrics, new_metrics = map(_own_metrics, compared)
@@ -152,18 +155,18 @@ def compare(compared: list[Study | Plan], experiment: Experiment, dispatcher: Di
     return answer
 
 
-def _runs(side: Study | Plan, dispatcher: Dispatcher) -> list[Side]:
+def _runs(side: Prepared, dispatcher: Dispatcher) -> list[Side]:
     if isinstance(side, Study):
         return list(map(Side, side.runs))
     (done,) = play_all(dispatcher, "Playing a side", [Work(side.base.job, side.experiment.fixed_games, batches=True)])
     return [Side(record({}, done), done)]
 
 
-def _own_metrics(side: Study | Plan) -> list[OwnMetricRecord]:
+def _own_metrics(side: Prepared) -> list[OwnMetricRecord]:
     return side.own_metrics if isinstance(side, Study) else own_records(side.experiment)
 
 
-def _fingerprints(side: Study | Plan) -> Fingerprints:
+def _fingerprints(side: Prepared) -> Fingerprints:
     return side.fingerprints if isinstance(side, Study) else fingerprints_of(side.experiment.every_plugin)
 
 

@@ -38,10 +38,11 @@ def independent(before: Estimate, after: Estimate) -> Difference:
     if before.value is None or after.value is None:
         return Difference(Estimate(), 1)
     value = after.value - before.value
-    if before.low is None or before.high is None or after.low is None or after.high is None:
+    (old_low, old_high), (new_low, new_high) = before.ends, after.ends
+    down = math.hypot(after.value - new_low, old_high - before.value)
+    up = math.hypot(new_high - after.value, before.value - old_low)
+    if math.isinf(down + up):
         return Difference(Estimate(value), 1)
-    down = math.hypot(after.value - after.low, before.high - before.value)
-    up = math.hypot(after.high - after.value, before.value - before.low)
     towards_zero = down if value > 0 else up
     p_value = 2 * NormalDist().cdf(-Z * abs(value) / towards_zero) if towards_zero else float(not value)
     return Difference(Estimate(value, value - down, value + up), p_value)

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..analysis.solve import objective_for
 from ..base.aliases import Keys, Typed
+from ..base.containers import without
 from ..base.errors import InputError, shown
 from ..base.files import as_path
 from ..base.progress import warn
@@ -38,7 +39,7 @@ def _ask(
 ) -> Result:
     """Runs an experiment, from a file or a game's name, with `keys` laid over it."""
     aim = {key: value for key, value in keys.items() if aim_key(key) and value is not None}
-    keys = {key: value for key, value in keys.items() if not aim_key(key)}
+    keys = without(keys, list(filter(aim_key, keys)))
     experiment, file = read_experiment(source, keys)
     if aim:
         experiment = experiment.updated({"tune": overlaid_aim(experiment.tune, aim)})

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from ..analysis import compare, quotes
 from ..base.aliases import Typed
 from ..base.errors import InputError
-from ..experiment.files.toml_file import TomlFile
 from ..reporting.pages import comparison
 from ..reporting.tables import differences
 from ..store.records import Row, Study
@@ -27,7 +26,7 @@ class Compare(Question):
     paths_in_command = 2
     always_prints_details = True
 
-    def prepare(self, sources: list[Study | TomlFile], keys: Typed) -> Task:
+    def prepare(self, sources: list[compare.Source], keys: Typed) -> Task:
         """Refuses bad input at once. `keys` hold for both sides."""
         if any(isinstance(side, Study) and side.kind == self.name for side in sources):
             raise InputError("a side is itself a comparison. Give the results or the rules that it compared.")

@@ -75,7 +75,7 @@ def read_axes(
     return tuple(axes.values())
 
 
-def _is_range(table: Mapping[Any, object]) -> bool:
+def _is_range(table: Typed) -> bool:
     """Whether a table is a range. One whose `step` is a table is not: that is a card called "step"."""
     return any(names.find(key, _RANGE_KEYS) and not isinstance(value, Mapping) for key, value in table.items())
 

@@ -19,6 +19,7 @@ from numba.np.ufunc.dufunc import DUFunc
 from numba.np.ufunc.gufunc import GUFunc
 from numba.stencils.stencil import StencilFunc
 
+from ...base.aliases import Keys
 from ...base.containers import part_of
 from ..compiler.pipeline import CheckedFunction, compiler_in_use
 from ..libraries import is_library_file, library_name
@@ -84,7 +85,7 @@ def _is_designers(template: Any) -> bool:
     return code is not None and not is_library_file(code.co_filename)
 
 
-def _options(given: dict[str, Any]) -> dict[str, Any]:
+def _options(given: Keys) -> Keys:
     """Those that change a result."""
     options = part_of(given, ("error_model", "fastmath"))
     if isinstance(options.get("fastmath"), set):  # which has no fixed order

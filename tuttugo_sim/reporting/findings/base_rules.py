@@ -6,6 +6,7 @@ from typing import Any
 from ...base.aliases import Setting
 from ...base.containers import without
 from ...base.rules import PRESET, Rules
+from ...base.values import as_json
 from ...experiment.goals.choosing import circumstances_in
 from ...experiment.plugin_lists.specs import PLUGINS
 from ...experiment.sweep.keys import HOUSE_RULES, VARIANT, RuleKey, parse_key
@@ -72,8 +73,7 @@ def base_value(study: Study, key: str, rules: Rules | None = None) -> Any:
         return "none"
     if not isinstance(parse_key(key), RuleKey):
         return None
-    value = (rules or study.base_rules).value(key)
-    return list(value) if isinstance(value, tuple) else value
+    return as_json((rules or study.base_rules).value(key))
 
 
 def _seatless(value: Any, players: int) -> Any:

@@ -39,7 +39,7 @@ def compared_pairs(study: Study) -> list[Pair]:
 def audited_pairs(study: Study) -> list[Pair]:
     """The base rules and each other reading of an audit."""
     base, *others = study.runs
-    return [Pair(base, run, audit.changes_under(study, run.setting[audit.RULING])) for run in others]
+    return [Pair(base, run, audit.changes_under(run, study.rows)) for run in others]
 
 
 def card_pair(study: Study, card: CardWorth) -> Pair:
