@@ -7,7 +7,7 @@ from typing import Any
 from ...base.aliases import Setting
 from ...base.rules import PLAYERS
 from ...base.values import is_number
-from ...engine.definition.words import KeyWords
+from ...engine.definition.words import KeyWords, switch_words
 from ...experiment.sweep.keys import (
     HOUSE_RULES,
     POLICIES,
@@ -68,7 +68,10 @@ def key_words(study: Study, key: str) -> KeyWords:
         if parsed.rule in study.game.rules.per_seat_keys:
             return _completed(whole, parsed.element)
         return _completed(KeyWords(f"entry {parsed.element} of {the(whole.noun)}"))
-    return _completed(KeyWords(spaced(key.replace(".", " "))))
+    noun = spaced(key.replace(".", " "))
+    if isinstance(study.base_rules.flat().get(key), bool):
+        return _completed(switch_words(f"“{noun}” applies", f"“{noun}” on", f"“{noun}” off"))
+    return _completed(KeyWords(noun))
 
 
 def key_noun(study: Study, key: str) -> str:
