@@ -26,8 +26,9 @@ from tuttugo_sim.engine.kernel.block import LaneOverflow
 from tuttugo_sim.engine.kernel.pool import Form
 from tuttugo_sim.engine.kernel.seats import Seats
 from tuttugo_sim.games import find_game
+from tuttugo_sim.jit.native import call_by_name
 from tuttugo_sim.jit.steps import step
-from tuttugo_sim.jit.steps.vectors import I32, Vectors
+from tuttugo_sim.jit.steps.vectors import I32
 
 
 def in_form(played, form, games, first=0):
@@ -152,19 +153,19 @@ def test_with_bounds_checks_really_on():
 @pytest.mark.parametrize("game", ["tuttugo", "fill-or-bust"])
 def test_the_code_for_avx512_on_any_processor(game, monkeypatch):
     """LLVM can lower all of it but one instruction, which is spelt out here."""
-    played, call = simulation(game, rules={"players": 9}, policies=["random"]), Vectors.intrinsic
+    played = simulation(game, rules={"players": 9}, policies=["random"])
     expected = rows_of(played, 200)
 
-    def llvm(self, name, result, *operands):
+    def llvm(builder, name, result, *operands):
         if "avx512" not in name:
-            return call(self, name, result, *operands)
+            return call_by_name(builder, name, result, *operands)
         found, (items, places) = result(None), operands
         for lane in map(I32, range(16)):
-            place = self.builder.and_(self.builder.extract_element(places, lane), I32(15))
-            found = self.builder.insert_element(found, self.builder.extract_element(items, place), lane)
+            place = builder.and_(builder.extract_element(places, lane), I32(15))
+            found = builder.insert_element(found, builder.extract_element(items, place), lane)
         return found
 
-    monkeypatch.setattr(Vectors, "intrinsic", llvm)
+    monkeypatch.setattr("tuttugo_sim.jit.steps.vectors.call_by_name", llvm)
     monkeypatch.setattr("tuttugo_sim.jit.steps.vectors._register_bits", lambda codegen: 512)
     monkeypatch.setattr("tuttugo_sim.jit.cache.load", lambda name: None)
     rules = type("For512", (type(played.job.rules),), {})(players=9)
