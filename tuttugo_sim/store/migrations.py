@@ -18,7 +18,6 @@ from typing import Any
 from ..base.aliases import Json, Setting
 from ..base.containers import part_of, without
 from ..base.progress import WARNING
-from ..base.version import RESULT_FORMAT
 from ..engine.definition.descriptor import Note
 from ..engine.jobs.commands import command_line, command_words
 from ..experiment.goals.choosing import Option, case_keys, choose, circumstances_in, distances, is_circumstance
@@ -36,7 +35,7 @@ _JOINTS = {POLICIES: " v ", "seats": " v ", HOUSE_RULES: " + "}  # between the l
 
 def upgraded(stored: Json) -> Json:
     """The content of a result.json in today's shape, but for what `complete` works out from it."""
-    if stored["format"] == RESULT_FORMAT:
+    if stored["format"] > 1:
         return stored
     data: Json = (
         dict.fromkeys(("own_cards", "own_metrics", "beside", "recommendations", "quoted", "warnings"), ()) | stored
@@ -130,7 +129,7 @@ def experiment_file_of(study: Study, folder: Path, presumed: Path | None) -> Pat
 
 def complete(study: Study, stored: Json) -> None:
     """Adds what a result of an earlier format did not store. Its runs and their figures stay as they are."""
-    if stored["format"] == RESULT_FORMAT:
+    if stored["format"] > 1:
         return
     # Release 1.0.0 had no tallies.json, and named each run's tally file in result.json.
     study.used.update(filter(TALLY_FILE.fullmatch, (run.tally_file for run in study.runs)))
