@@ -54,7 +54,7 @@ class Game(GameInPlay):
 
     scores: list[int] = by_seat()  # during a turn, that player's is in `score` instead
     deck: list[int] = rows(MOST_KINDS, piles)  # by pile: the cards left in it and in all before it
-    streaks: list[int] = by_seat()  # turns in a row that banked nothing
+    streaks: list[int] = by_seat()  # turns in a row that banked nothing, kept only under the rule `bust_streak`
     last_turn: int  # the number of the turn that ends a closing phase, or 0
 
     # The turn under way.

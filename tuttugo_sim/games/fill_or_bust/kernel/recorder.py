@@ -178,6 +178,7 @@ def _write_row(game: RecordedGame, outcome: Any) -> None:
     for band in range(len(BANDS)):
         outcome[len(_COLUMNS) + band] = game.bands.get(band)
     per_turn, per_card, per_toss = game.setup.ticks[0], game.setup.ticks[1], game.setup.ticks[2]
+    # The columns that are not named here are the game's fields of the same names.
     write_columns(
         game,
         outcome,
