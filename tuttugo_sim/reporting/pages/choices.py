@@ -113,7 +113,7 @@ def reached(study: Study, met: Sequence[Choice]) -> str:
     least, most = quantity.amount(runs[0], unit=False), runs[-1]
     if least == quantity.amount(most, unit=False):
         return quantity.clause(most)
-    return f"{quantity.says} between {least} and {quantity.amount(most)}"
+    return f"{quantity.says} {least} to {quantity.amount(most)}"
 
 
 def why_not(study: Study, run: RunRecord) -> str:

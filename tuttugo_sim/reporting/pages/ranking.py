@@ -83,7 +83,7 @@ def _verdict(ranking: Ranking) -> list[str]:
         return [first, f"these games cannot tell it from {names[second]}: {ranking.hidden_edge([(best, second)])}"]
     others = [label for label in ranking.against_rival if label != best and (label, rival) in ranking.shares]
     ends = distinct(others[:1] + others[-1:])
-    return [first, listed(ranking.wins(label, rival) for label in ends)]
+    return [first, ", and ".join(ranking.wins(label, rival) for label in ends)]
 
 
 def _steps(ranking: Ranking) -> list[str]:

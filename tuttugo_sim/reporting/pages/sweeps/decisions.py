@@ -41,10 +41,10 @@ def page(grid: SweepGrid) -> Page | None:
     if top:
         at_top = (each for changes in by_figure for each in changes if each.after is top.after and each.is_real)
         told = list(at_top)[:2]
-        proof = listed(f"{each.clause} for players who adapt, against {each.was} for those who do not" for each in told)
+        proofs = (f"{each.clause} for players who adapt, against {each.was} for those who do not" for each in told)
         verdict = [
             f"changing {noun} changes decisions, not only scores",
-            f"with {grid.values_phrase(key, [top.after])}, {proof}",
+            f"with {grid.values_phrase(key, [top.after])}, {'; '.join(proofs)}",
         ]
     else:
         told = [changes[0] for changes in by_figure if changes][:2]
