@@ -28,7 +28,7 @@ from tuttugo_sim.engine.kernel.seats import Seats
 from tuttugo_sim.games import find_game
 from tuttugo_sim.jit.native import call_by_name
 from tuttugo_sim.jit.steps import step
-from tuttugo_sim.jit.steps.vectors import I32
+from tuttugo_sim.jit.steps.machine.vectors import I32
 
 
 def in_form(played, form, games, first=0):

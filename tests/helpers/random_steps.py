@@ -10,7 +10,7 @@ import numpy as np
 from tuttugo_sim.engine.kernel.seats import Seats
 from tuttugo_sim.jit import steps
 from tuttugo_sim.jit.steps import Counts, State, counts, rarely, rows, step
-from tuttugo_sim.jit.steps.lanes import POOL
+from tuttugo_sim.jit.steps.machine.lanes import POOL
 
 SIZE = 5
 SMALL = [list(range(5)), list(range(100, 112)), [number * number for number in range(40)]]

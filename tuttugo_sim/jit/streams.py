@@ -11,10 +11,10 @@ from llvmlite import ir
 from numba import types
 
 from .native import native
-from .steps.lanes import current
-from .steps.numbers import Number, code_of, varies
+from .steps.machine.lanes import current
+from .steps.machine.numbers import Number, code_of, varies
+from .steps.machine.vectors import I64
 from .steps.tracing import as_native
-from .steps.vectors import I64
 
 _GAMMA = 0x9E3779B97F4A7C15  # SplitMix64's step
 _SPLITMIX = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))  # each round's shift and factor

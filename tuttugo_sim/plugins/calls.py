@@ -15,8 +15,8 @@ from ..base.errors import PolicyError
 from ..base.progress import tell_once
 from ..jit.compiling import Array, Record, refuse_without_compiler
 from ..jit.steps import counted_loop
-from ..jit.steps.lanes import current
-from ..jit.steps.vectors import I64
+from ..jit.steps.machine.lanes import current
+from ..jit.steps.machine.vectors import I64
 from .compiler.explain import why_not_compiled
 from .compiler.pipeline import CheckedFunction, Compiler, compiler_in_use
 from .parameters import packed

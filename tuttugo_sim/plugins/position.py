@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..jit.steps.lanes import POOL
+from ..jit.steps.machine.lanes import POOL
 
 
 def record_layout(small: str, large: str, others: dict[str, tuple[Any, ...]], single: Iterable[str]) -> np.dtype[Any]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...base.errors import PolicyError
 from ...jit.compiling import Array, Record, record
-from ...jit.steps.lanes import POOL
+from ...jit.steps.machine.lanes import POOL
 from ...jit.streams import seed_key
 from ...plugins.compiler.explain import failure_in_play
 from ...plugins.house.entries import callees, use_of_seats

@@ -9,7 +9,7 @@ import numpy as np
 from ...base.aliases import Fields
 from ...base.kinds import ListOf, Whole
 from ...base.limits import MOST_PLAYERS
-from ...jit.steps.lanes import POOL
+from ...jit.steps.machine.lanes import POOL
 from ...plugins.house.dice import Dice
 from ...plugins.house.rule import HouseInterface, HouseRule
 from ...plugins.house.table import LARGEST, OWN_ACTIONS, BaseTable, table_layout

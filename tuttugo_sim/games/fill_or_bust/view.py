@@ -10,7 +10,7 @@ from ...base.aliases import Fields
 from ...base.limits import MOST_PLAYERS
 from ...jit.compiling import Array, Record, inlined, spliced
 from ...jit.memory import lane_of, record_at, whole
-from ...jit.steps.lanes import POOL
+from ...jit.steps.machine.lanes import POOL
 from ...plugins.policy import PolicyInterface
 from ...plugins.position import position_layout
 from .card_names import NAMES_PER_CARD, name_code, name_codes, sort_of

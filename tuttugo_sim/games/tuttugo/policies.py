@@ -7,7 +7,7 @@ import numpy as np
 
 from ...base.errors import EndlessError, PolicyError
 from ...base.kinds import Choice
-from ...jit.steps.lanes import POOL
+from ...jit.steps.machine.lanes import POOL
 from ...plugins.policy import Policy
 from ...plugins.policy_calls import ask_directly, entry_for
 from .rules import BLUE, COLOURS, TuttugoRules

@@ -8,7 +8,7 @@ import numpy as np
 from ...base.aliases import Fields
 from ...base.kinds import Whole
 from ...base.limits import MOST_PLAYERS
-from ...jit.steps.lanes import POOL
+from ...jit.steps.machine.lanes import POOL
 from ...plugins.house.rule import HouseInterface
 from ...plugins.house.table import LARGEST, OWN_ACTIONS, BaseTable, table_layout
 from .rules import HOUSE_KEYS, TUTTUGO, TuttugoRules

@@ -7,7 +7,7 @@ import numpy as np
 from ...base.limits import MOST_PLAYERS
 from ...jit.compiling import Array, Record, spliced
 from ...jit.memory import lane_of, read_only, whole
-from ...jit.steps.lanes import POOL
+from ...jit.steps.machine.lanes import POOL
 from ...plugins.policy import PolicyInterface
 from ...plugins.position import position_layout
 from .rules import BLUE, COLOURS, GREEN, YELLOW

@@ -16,14 +16,14 @@ but this package's own, which for speed must keep their numbers, shifts and inde
 docs/internals/kernels.md lists what a step may use.
 """
 
-from .arrays import LaneArray, StepArray, StepRecord, append_row, pick, read_flag, small_table
-from .control import Range, counted_loop, rarely
-from .language import StepError
-from .numbers import raise_if
-from .state import Counts, State, counts, only_if, rows
-from .storage import Cell
+from .data.arrays import LaneArray, StepArray, StepRecord, append_row, pick, read_flag, small_table
+from .data.state import Counts, State, counts, only_if, rows
+from .machine.control import Range, counted_loop, rarely
+from .machine.numbers import raise_if
+from .machine.storage import Cell
+from .machine.values import Packed, is_beyond, out_of_reach, part, reciprocal, rounded_quotient
+from .python.language import StepError
 from .tracing import compile_steps, for_each_game, games_in_play, lane_number, pool_size
-from .values import Packed, is_beyond, out_of_reach, part, reciprocal, rounded_quotient
 from .watching import Watcher, step
 
 __all__ = [

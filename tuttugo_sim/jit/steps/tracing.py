@@ -10,10 +10,10 @@ from numba.extending import intrinsic
 from ...base.aliases import Function
 from ..compiling import numeric_kernel
 from ..native import Call, Emitter
-from .arrays import step_value
-from .lanes import Lanes, current, writing
-from .numbers import Number
-from .storage import Cell
+from .data.arrays import step_value
+from .machine.lanes import Lanes, current, writing
+from .machine.numbers import Number
+from .machine.storage import Cell
 from .watching import Watcher
 
 

@@ -7,8 +7,8 @@ from types import FunctionType
 from typing import Any, TypeVar, cast
 
 from ...base.aliases import Function
-from .interpreter import Interpreter
-from .lanes import current
+from .machine.lanes import current
+from .python.interpreter import Interpreter
 
 F = TypeVar("F", bound=Function)
 

@@ -11,7 +11,7 @@ from numba.extending import intrinsic
 
 from ...jit.compiling import Array
 from ...jit.memory import first
-from ...jit.steps.numbers import Number
+from ...jit.steps.machine.numbers import Number
 from ..calls import Entry, compile_entry_function, compiled_entry
 from ..compiler.explain import CodeError, first_unfit_return
 from ..compiler.pipeline import CheckedFunction

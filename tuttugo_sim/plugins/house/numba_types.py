@@ -17,8 +17,8 @@ from numba.core.typing import templates
 from numba.extending import register_model
 
 from ...jit.native import flat_array
-from ...jit.steps.numbers import Number, code_of
-from ...jit.steps.vectors import I64
+from ...jit.steps.machine.numbers import Number, code_of
+from ...jit.steps.machine.vectors import I64
 from ..compiler.explain import CodeError, type_in_words
 from .dice import Dice, DiceType
 from .table import SEAT_PARAMETERS

@@ -14,9 +14,9 @@ from llvmlite import ir
 from numba import types
 
 from ...jit.steps import LaneArray, StepArray, StepRecord, append_row, raise_if, step
-from ...jit.steps.lanes import POOL, Lanes, current, writing
-from ...jit.steps.numbers import Number
-from ...jit.steps.vectors import I64, Code
+from ...jit.steps.machine.lanes import POOL, Lanes, current, writing
+from ...jit.steps.machine.numbers import Number
+from ...jit.steps.machine.vectors import I64, Code
 from ...jit.streams import house_below, keys_of_game
 from .memory import MemoryLayout
 from .table import CHANGES_SEATS, CHANGING, EVENT_SIZE, IGNORES_SEATS, READS_SEATS, BaseTable, Memory

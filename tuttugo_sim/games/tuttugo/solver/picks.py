@@ -8,7 +8,7 @@ import numpy as np
 
 from ....base.errors import InputError
 from ....jit.compiling import Array
-from ....jit.steps.lanes import POOL
+from ....jit.steps.machine.lanes import POOL
 from ....plugins.policy import Lineup, Policy
 from ....plugins.policy_calls import ask_directly
 from ..policies import FIRST_FREE, Tactics, tabulated

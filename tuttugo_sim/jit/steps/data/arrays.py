@@ -8,14 +8,14 @@ from llvmlite import ir
 from numba import config, types
 from numba.core import cgutils
 
-from ..compiling import Array
-from .control import counted_loop
-from .lanes import POOL, current
-from .numbers import Number, check, code_of, extreme, narrowed, varies, where
-from .storage import Change, Row
-from .values import Opaque, unpacked, whole_number
-from .vectors import I32, I64, Code
-from .watching import step
+from ...compiling import Array
+from ..machine.control import counted_loop
+from ..machine.lanes import POOL, current
+from ..machine.numbers import Number, check, code_of, extreme, narrowed, varies, where
+from ..machine.storage import Change, Row
+from ..machine.values import Opaque, unpacked, whole_number
+from ..machine.vectors import I32, I64, Code
+from ..watching import step
 
 _IN_A_REGISTER = 8  # items of 32 bits, with AVX2
 

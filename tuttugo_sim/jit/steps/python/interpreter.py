@@ -14,14 +14,14 @@ from functools import partial
 from types import FunctionType, MethodType
 from typing import Any
 
-from ...base.aliases import Namespace
-from ..sources import is_own_module
-from . import control
-from .lanes import current
+from ....base.aliases import Namespace
+from ...sources import is_own_module
+from ..machine import control
+from ..machine.lanes import current
+from ..machine.numbers import Number, negated, raise_if
+from ..machine.storage import Change, Variable
+from ..machine.values import Packed, truth_of
 from .language import BUILT_INS, OPERATORS, StepError, definition_of, has_return, names_in
-from .numbers import Number, negated, raise_if
-from .storage import Change, Variable
-from .values import Packed, truth_of
 
 
 def _is_own(function: Any) -> bool:

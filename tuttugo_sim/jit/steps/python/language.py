@@ -10,10 +10,10 @@ from functools import cache, partial, reduce
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from ...base.aliases import Function
-from .control import Range
-from .numbers import extreme, negated
-from .values import truth_of, whole_number
+from ....base.aliases import Function
+from ..machine.control import Range
+from ..machine.numbers import extreme, negated
+from ..machine.values import truth_of, whole_number
 
 _STATEMENTS = "Assign AnnAssign AugAssign Expr Pass If For While Return Raise Assert"
 _VALUES = "Constant JoinedStr FormattedValue Name Attribute Subscript Tuple List Starred"

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from llvmlite import binding, ir
 
-from ..native import call_by_name
+from ...native import call_by_name
 
 Code: TypeAlias = Any  # an LLVM value: a constant, or the result of an instruction
 

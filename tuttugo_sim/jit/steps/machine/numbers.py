@@ -9,7 +9,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from ...base.aliases import Function
+from ....base.aliases import Function
 from .lanes import current
 from .vectors import I1, I32, I64, Code
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from ...base.aliases import Function
+from ....base.aliases import Function
 from .lanes import current
 from .numbers import Number, code_of, narrowed
 from .values import Packed, choose, type_of, unpacked

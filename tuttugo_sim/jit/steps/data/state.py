@@ -8,13 +8,13 @@ from typing import Any, NamedTuple, get_type_hints
 
 from llvmlite import ir
 
+from ..machine.control import counted_loop, masked
+from ..machine.lanes import current
+from ..machine.numbers import Number, code_of, extreme, varies, where
+from ..machine.storage import Change, Row, Variable
+from ..machine.values import Opaque
+from ..machine.vectors import I32, I64, Code
 from .arrays import checked_index
-from .control import counted_loop, masked
-from .lanes import current
-from .numbers import Number, code_of, extreme, varies, where
-from .storage import Change, Row, Variable
-from .values import Opaque
-from .vectors import I32, I64, Code
 
 
 class Rows(Opaque):

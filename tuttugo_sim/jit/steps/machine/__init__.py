@@ -1,0 +1,1 @@
+"""Writes instructions for many games at once: numbers, their storage, branches and loops."""
