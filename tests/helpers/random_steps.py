@@ -10,12 +10,13 @@ import numpy as np
 from tuttugo_sim.engine.kernel.seats import Seats
 from tuttugo_sim.jit import steps
 from tuttugo_sim.jit.steps import Counts, State, counts, rarely, rows, step
-from tuttugo_sim.jit.steps.machine.lanes import POOL
+from tuttugo_sim.jit.steps.data.variables import ROOM
+from tuttugo_sim.jit.steps.machine.lanes import POOL, current
 
 SIZE = 5
 SMALL = [list(range(5)), list(range(100, 112)), [number * number for number in range(40)]]
 TABLE = [*range(-20, 37, 3), 2**40]
-ERRORS = (ArithmeticError, IndexError, ValueError, AssertionError)
+ERRORS = (ArithmeticError, LookupError, ValueError, AssertionError, TypeError, UnboundLocalError)
 
 
 class Setup(NamedTuple):
@@ -59,7 +60,7 @@ def _play(rule, game, numbers):
 
 def _rule_in(path, pick):
     names = {"rarely": rarely, "pick": pick, "Seats": Seats, "NamedTuple": NamedTuple, "random": random, "np": np}
-    exec(compile(path.read_text(), path, "exec"), names)
+    exec(compile(path.read_text(), str(path), "exec"), names)
     return names["rule"]
 
 
@@ -85,18 +86,21 @@ def compiled(path: Path, scalar: bool):
     rule = step(_rule_in(path, steps.pick))
     setup = Setup(SIZE, np.array(TABLE), tuple(map(steps.small_table, SMALL)), np.array([0.5, np.nan]))
 
-    def play(_, setup, numbers):
+    def play(room, setup, numbers):
+        current.get().host.room = room
         steps.games_in_play().set(numbers.shape[0])
         steps.for_each_game(_play, rule, Game(setup=setup), numbers)
 
     kernel = steps.compile_steps(play, "builtins", "rule", scalar)
+
+    room = np.empty(ROOM, np.int64)
 
     def outcomes(starts):
         numbers = np.zeros((len(starts), 4 + SIZE), np.int64)
         numbers[:, :3] = np.reshape(starts, (-1, 3))
         size = 1 if scalar else POOL
         for first in range(0, len(starts), size):
-            kernel(None, setup, numbers[first : first + size])
+            kernel(room, setup, numbers[first : first + size])
         return numbers.tolist()
 
     return outcomes
@@ -132,9 +136,14 @@ class Writer:
         self.helpers = []
         for name in ("first", "second", "rule"):
             self.returns = name != "rule"
-            lines.append(f"def {name}(game, x=1, y=-2):")
-            body = self.block(["x", "y"], depth=3 if name == "rule" else 1, in_loop=False, single=False)
-            body.append(f"return {self.number(['x', 'y'], 1)} + 0" if self.returns else "game.c ^= x + 3 * y")
+            lines.append(f"def {name}(game, x=1, y=-2{', hand=()' if name == 'rule' else ', *, hand'}):")
+            body = ["hand = [game.a, 2]"] * (name == "rule") + ["pile = [x, y, 3]"]
+            body += self.block(["x", "y"], depth=3 if name == "rule" else 1, in_loop=False)
+            body.append(
+                f"return {self.number(['x', 'y'], 1)} + 0"
+                if self.returns
+                else "game.c ^= x + 3 * y + sum(hand) - sum(pile)"
+            )
             lines += _indented(body)
             self.helpers.append(name)
         return "\n".join(lines)
@@ -169,7 +178,28 @@ class Writer:
         def call():
             if not self.helpers:
                 return part()
-            return f"{self.pick(*self.helpers)}(game, {self.pick('', 'y=')}{part()} + 0)"
+            return f"{self.pick(*self.helpers)}(game, {self.pick('', 'y=')}{part()}, hand={self.pick('hand', 'pile')})"
+
+        def items():
+            return self.items(names, depth - 1)
+
+        def generator():
+            name = self.new_name()
+            inner = [*names, name]
+            return f"{self.number(inner, depth - 1)} for {name} in {items()} if {self.truth(inner, depth - 1)}"
+
+        def of_items():
+            return self.pick(
+                lambda: f"{self.pick('sum', 'len', 'any', 'all')}({items()})",
+                lambda: f"{self.pick('sum', 'any', 'all')}({generator()})",
+                lambda: f"{self.pick('min', 'max')}({items()}, default=0{self.pick('', ', key=abs')})",
+                lambda: f"next(({generator()}), {part()})",
+                lambda: f"{items()}.count({part()})",
+                lambda: f"({items()} or [4])[{self.pick('0', '-1', lambda: f'{part()} % 2 - 1')}]",
+                lambda: f"{part()} in {items()}",
+                lambda: f"{items()} {self.pick('==', '<', '>=')} {items()}",
+                lambda: f"({part()}, 7, {part()})[{part()} % 6 - 3]",
+            )
 
         text = self.pick(
             lambda: f"{part()} {self.pick(*'+-&|^')} {part()}",
@@ -188,6 +218,31 @@ class Writer:
             lambda: f"game.setup.table[{part()} % 19]",
             truth,
             call,
+            of_items,
+        )
+        return f"({text})"
+
+    def items(self, names, depth):
+        """A list."""
+        if depth <= 0:
+            return self.pick("hand", "pile", "hand", "pile", "list(game.items)", "[3, 1]")
+
+        def number():
+            return self.number(names, depth - 1)
+
+        def part():
+            return self.items(names, depth - 1)
+
+        name = self.new_name()
+        text = self.pick(
+            lambda: f"[{number()}, {number()}]",
+            lambda: f"[{number()}] * ({number()} % 3)",
+            lambda: f"{part()} + {part()}",
+            lambda: f"{part()}[{self.pick('', number)} : {self.pick('', number)} : {self.pick('1', '2', '-1')}]",
+            lambda: f"[{self.number([*names, name], depth - 1)} for {name} in {part()}]",
+            lambda: f"sorted({part()}{self.pick('', ', key=abs', ', reverse=game.flag')})",
+            lambda: f"{part()} if {self.truth(names, depth - 1)} else {part()}",
+            part,
         )
         return f"({text})"
 
@@ -214,13 +269,12 @@ class Writer:
         variables = [name for name in names if not name.startswith("fixed")]
         return self.pick(*variables, "game.a", "game.b", "game.c", lambda: f"game.items[{self.index(names, 1)}]")
 
-    def block(self, names, depth, in_loop, single):
-        """`single` says that it runs for one game at a time."""
+    def block(self, names, depth, in_loop):
         names = list(names)
         lines = []
         for _ in range(self.random.randint(1, 3)):
             if depth and self.random.random() < 0.6:
-                lines += self.compound(names, depth - 1, in_loop, single)
+                lines += self.compound(names, depth - 1, in_loop)
             else:
                 lines.append(self.simple(names))
         return lines
@@ -229,8 +283,11 @@ class Writer:
         def value():
             return self.number(names, 2)
 
+        def a_list():
+            return self.pick("hand", "pile")
+
         def new_variable():
-            line = f"{(name := self.new_name())} = {value()} + 0"
+            line = f"{(name := self.new_name())} = {value()}"
             names.append(name)
             return line
 
@@ -242,14 +299,18 @@ class Writer:
             lambda: f"{self.target(names)}, {self.target(names)} = {self.number(names, 0)}, {value()}",
             lambda: f"game.flag {self.pick('=', '^=', '|=', '&=')} {self.truth(names, 2)}",
             new_variable,
+            lambda: f"{a_list()} = {self.items(names, 2)}[:6]",
+            lambda: f"{a_list()} = {a_list()}",
+            lambda: f"if len(hand + pile) < 12: {a_list()}.{self.pick('append(', 'insert(game.a, ')}{value()})",
+            lambda: f"if hand and pile: {self.pick('hand[-1] += ', 'pile[0] = hand.pop() + ')}{self.number(names, 0)}",
         )
 
-    def compound(self, names, depth, in_loop, single):
+    def compound(self, names, depth, in_loop):
         test = self.pick(lambda: self.truth(names, 2), lambda: self.truth(names, 1), lambda: self.number(names, 1))
         name = self.new_name()
 
-        def body(*more_names, in_loop=in_loop, single=single):
-            return _indented(self.block([*names, *more_names], depth, in_loop, single))
+        def body(*more_names, in_loop=in_loop):
+            return _indented(self.block([*names, *more_names], depth, in_loop))
 
         def both_arms_assign():
             arms = [[*body(), f"    {name} = {self.number(names, 1)} + 0"] for _ in range(2)]
@@ -258,26 +319,37 @@ class Writer:
 
         def leaving():
             result = f"return {self.number(names, 1)} + 0" if self.returns else "return"
-            if in_loop or self.random.random() < 0.2:
+            if in_loop:
+                result = self.pick(result, "break", "continue")
+            if self.random.random() < 0.1:
                 return [f"if {test} and game.a == 7:", "    raise ValueError('seven')"]
             return [f"if {self.pick(test, f'rarely({test})')}:", *body(), f"    {result}"]
 
+        def otherwise():
+            return self.pick([], [], lambda: ["else:", *body()])
+
         def for_loop():
-            items = self.pick("range(2)", "range(game.setup.size - 2)", "range(4, game.setup.size)", "(game.a, 3)")
-            if single:
-                items = self.pick(items, f"range({self.number(names, 1)} % 4)")
-            counter = self.pick(name, f"fixed_{name}") if single else f"fixed_{name}"
-            return [f"for {counter} in {items}:", *body(counter, in_loop=True)]
+            items = self.pick(
+                "range(game.setup.size - 2)",
+                "(game.a, 3)",
+                "(1, 5, -2)",
+                lambda: f"range({self.number(names, 1)} % 4)",
+                lambda: f"range({self.number(names, 0)} % 5, 0, -2)",
+                lambda: f"{self.items(names, 1)}[:4]",
+            )
+            counter = self.pick(name, f"fixed_{name}")
+            return [f"for {counter} in {items}:", *body(counter, in_loop=True), *otherwise()]
 
         def while_loop():
-            loop = [f"while {name} < 3 and {test}:", f"    {name} += 1", *body(in_loop=True, single=True)]
-            return [f"{name} = 0", f"if rarely({self.truth(names, 1)}):", *_indented(loop)]
+            loop = [f"while {name} < 3 and {test}:", f"    {name} += 1", *body(in_loop=True), *otherwise()]
+            return [f"{name} = 0", *loop]
 
         return self.pick(
             lambda: [f"if {test}:", *body()],
             lambda: [f"if {test}:", *body(), "else:", *body()],
-            lambda: [f"if rarely({test}):", *body(single=True), "else:", *body()],
+            lambda: [f"if rarely({test}):", *body(), "else:", *body()],
             both_arms_assign,
+            leaving,
             leaving,
             for_loop,
             while_loop,

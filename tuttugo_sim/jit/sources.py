@@ -5,6 +5,7 @@ import importlib.util
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from types import FunctionType
 from typing import NamedTuple
 
 from ..base.errors import InputError
@@ -29,6 +30,11 @@ _first_read: dict[tuple[str, Path], dict[str, Source]] = {}
 def is_own_module(name: str) -> bool:
     """Whether a module is part of this package."""
     return name.startswith(f"{PACKAGE}.")
+
+
+def is_own_function(function: object) -> bool:
+    """Whether a function is this package's."""
+    return isinstance(function, FunctionType) and is_own_module(function.__globals__.get("__name__", ""))
 
 
 def sources_for(*modules: str) -> dict[str, Source]:

@@ -12,6 +12,7 @@ import numpy as np
 from ...base.kinds import Choice, Kind, ListOf, Switch, Whole
 from ...base.rules import Rules
 from ...jit.compiling import Record, record
+from ...jit.steps import Packed
 
 
 def rule_values(rules: Rules) -> Record:
@@ -49,18 +50,18 @@ class RuleValues:
         return value
 
 
-class ChoiceValue:
+class ChoiceValue(Packed):
     """One of a few words, held as its index. A step compares it with a word, as in `ending == "rounds"`."""
 
     def __init__(self, index: Any, options: Sequence[str]) -> None:
-        self.index = index
+        super().__init__(index)
         self.options = options
 
     def __eq__(self, word: Any) -> Any:
-        return self.index == self.options.index(word)
+        return self.bits == self.options.index(word)
 
     def __ne__(self, word: Any) -> Any:
-        return self.index != self.options.index(word)
+        return self.bits != self.options.index(word)
 
 
 @cache

@@ -17,12 +17,13 @@ docs/internals/kernels.md lists what a step may use.
 """
 
 from .data.arrays import LaneArray, StepArray, StepRecord, append_row, pick, read_flag, small_table
+from .data.sequences import Range
 from .data.state import Counts, State, counts, only_if, rows
-from .machine.control import Range, counted_loop, rarely
+from .machine.control import counted_loop, rarely
 from .machine.numbers import raise_if
 from .machine.storage import Cell
 from .machine.values import Packed, is_beyond, out_of_reach, part, reciprocal, rounded_quotient
-from .python.language import StepError
+from .python.source import StepError
 from .tracing import compile_steps, for_each_game, games_in_play, lane_number, pool_size
 from .watching import Watcher, step
 

@@ -8,21 +8,23 @@ from typing import Any, TypeVar, cast
 
 from ...base.aliases import Function
 from .machine.lanes import current
-from .python.interpreter import Interpreter
+from .python.calls import Step
 
 F = TypeVar("F", bound=Function)
 
 
 def step(function: F) -> F:
-    """Makes a function a step. Calling it then writes its code into the kernel that is being compiled."""
+    """Makes a function a step. Calling it then writes its code into the kernel that is being compiled, if any."""
 
     @wraps(function)
     def watched(*arguments: Any, **keywords: Any) -> Any:
+        if current.get(None) is None:
+            return function(*arguments, **keywords)
         watchers = current.get().watchers
         for watcher in watchers:
             for watch in watcher.run_before[watched]:
                 watch(*arguments, **keywords)
-        result = Interpreter(cast(FunctionType, function), arguments, keywords).run()
+        result = Step.of(cast(FunctionType, function))(*arguments, **keywords)
         if result is not None:
             arguments = (*arguments, result)
         for watcher in watchers:

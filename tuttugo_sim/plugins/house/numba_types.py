@@ -124,7 +124,7 @@ def _result(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if kind == types.none:
         return context.get_dummy_value()
     if isinstance(kind, types.RangeType):
-        start, stop = (code_of(bound, False) for bound in value.bounds)
+        start, stop = (code_of(bound, False) for bound in (value.start, value.stop))
         return cgutils.pack_struct(builder, [start, stop, I64(1)])
     if isinstance(kind, DiceType):
         faces, length = value

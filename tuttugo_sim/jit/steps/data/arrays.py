@@ -5,17 +5,18 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import config, types
+from numba import types
 from numba.core import cgutils
 
 from ...compiling import Array
 from ..machine.control import counted_loop
 from ..machine.lanes import POOL, current
-from ..machine.numbers import Number, check, code_of, extreme, narrowed, varies, where
+from ..machine.numbers import Number, code_of, extreme, narrowed, varies, where
 from ..machine.storage import Change, Row
 from ..machine.values import Opaque, unpacked, whole_number
 from ..machine.vectors import I32, I64, Code
 from ..watching import step
+from .sequences import Series, checked_index
 
 _IN_A_REGISTER = 8  # items of 32 bits, with AVX2
 
@@ -39,25 +40,7 @@ def step_value(kind: Any, code: Code, read_only: bool) -> Any:
     return Number(code, kind == types.boolean)
 
 
-def checked_index(index: Any, length: Any) -> Any:
-    """The index to use for `items[index]`.
-
-    In a checked step a negative one counts from the end, and one out of range raises. The package's own steps must
-    stay in range by themselves, which NUMBA_BOUNDSCHECK=1 checks.
-    """
-    index = whole_number(index)
-    if current.get().checked_at:
-        index = index + where(index < 0, length, 0)
-    elif not isinstance(index, Number) and index < 0:
-        raise IndexError("an index cannot be negative")
-    elif not config.BOUNDSCHECK:
-        return index
-    is_outside = (index < 0) | (index >= length)
-    check(is_outside, IndexError, "index out of range")
-    return where(is_outside, 0, index)  # for the lanes that are idle or masked
-
-
-class StepArray(Opaque):
+class StepArray(Series):
     """An array, which all the games share. Only a flat one of whole numbers takes an index that varies."""
 
     def __init__(self, item: Any, start: Code, shape: Sequence[Any], read_only: bool = False) -> None:
@@ -69,8 +52,7 @@ class StepArray(Opaque):
     def __len__(self) -> Any:
         return self.shape[0]
 
-    def __getitem__(self, index: Any) -> Any:
-        index = checked_index(index, self.shape[0])
+    def at(self, index: Any) -> Any:
         if len(self.shape) > 1:
             return StepArray(self.item, self._address(index), self.shape[1:], self.read_only)
         if varies(index):

@@ -11,14 +11,18 @@ from llvmlite import ir
 from ..machine.control import counted_loop, masked
 from ..machine.lanes import current
 from ..machine.numbers import Number, code_of, extreme, varies, where
-from ..machine.storage import Change, Row, Variable
-from ..machine.values import Opaque
+from ..machine.storage import Change, Row, ScatteredRow, fastest_row
 from ..machine.vectors import I32, I64, Code
-from .arrays import checked_index
+from .sequences import Series, checked_index
+
+_LONGEST_LOOPED = 12  # items. In a longer list each lane finds its own
 
 
-class Rows(Opaque):
-    """A short list for each game. An index that differs between games costs a loop over the list."""
+class Rows(Series):
+    """A list for each game. An index that differs between games costs a loop over the list, or over the lanes."""
+
+    noun = "field"
+    kind = "row"
 
     def __init__(self, capacity: int, length: Any, counters: int = 1) -> None:
         self._start = current.get().allocate_rows(capacity * counters)
@@ -31,7 +35,12 @@ class Rows(Opaque):
 
     def _row(self, index: Any, counter: int = 0) -> Row:
         lanes = current.get()
-        offset = index * lanes.size * self._counters + counter
+        with lanes.checking(""):
+            if varies(index):
+                lane = Number(lanes.places_in_vector()) + Number(lanes.cursor.lane)
+                index = extreme("umin", index, self._capacity - 1)  # an idle lane holds any number
+                return ScatteredRow(int, self._start, index * lanes.size + lane)
+            offset = index * lanes.size * self._counters + counter
         return Row(int, lanes.builder.gep(self._start, [code_of(offset, False)], inbounds=True), self._counters)
 
     def all_rows(self) -> Iterator[Row]:
@@ -40,19 +49,24 @@ class Rows(Opaque):
             for counter in range(self._counters):
                 yield self._row(index, counter)
 
-    def __getitem__(self, index: Any) -> Any:
-        index = checked_index(index, self._length)
-        if not varies(index):
+    def at(self, index: Any) -> Any:
+        if not self._needs_a_loop(index):
             return self._row(index).get()
-        found = Variable()
-        found.set(0)
+        found = fastest_row()(int)
+        found.set(0, masked=False)
         for place in counted_loop(0, self._length):
-            found.set(found.get() | where(index == place, self._row(place).get(), 0))
+            found.set(found.get() | where(index == place, self._row(place).get(), 0), masked=False)
         return found.get()
 
+    def _needs_a_loop(self, index: Any) -> bool:
+        return varies(index) and self._capacity <= _LONGEST_LOOPED
+
     def __setitem__(self, index: Any, value: Any) -> None:
-        index = checked_index(index, self._length)
-        if not varies(index):
+        self.put(checked_index(index, self._length), value)
+
+    def put(self, index: Any, value: Any) -> None:
+        """Assigns the item at a place that is known to be in the list."""
+        if not self._needs_a_loop(index):
             self._row(index).set(value)
             return
         for place in counted_loop(0, self._length):
@@ -63,6 +77,8 @@ class Rows(Opaque):
 
 class Counts(Rows):
     """A list of entries with one or four counters each. Adding to one costs the same however long the list is."""
+
+    kind = ""  # no sequence of Python's is like it
 
     def get(self, index: Any, counter: int = 0) -> Any:
         """One counter of an entry, for one game at a time."""

@@ -4,14 +4,13 @@ Where games can disagree about an `if`, both arms run, each under a mask of the 
 it is a real branch. The generators here yield once for each piece of code that must be written.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
 from .lanes import current
-from .numbers import Number, code_of, is_truth, narrowed_mask, negated, varies
-from .storage import Cell, Variable
-from .values import Opaque, choose, truth_of
+from .numbers import Number, code_of, holds_for_any, narrowed_mask, negated, varies
+from .storage import Cell, LocalRow
 
 T = TypeVar("T")
 
@@ -33,8 +32,11 @@ def masked(truth: Any) -> Iterator[None]:
     lanes.mask = outer
 
 
-def branches(truth: Any, one_by_one: bool = False) -> Iterator[bool]:
-    """The arms of an `if`: yields True while its body is to be written, and False for its `else`."""
+def branches(truth: Any, one_by_one: bool = False, long_arms: Container[bool] = ()) -> Iterator[bool]:
+    """The arms of an `if`: yields True while its body is to be written, and False for its `else`.
+
+    One of the `long_arms` is jumped over when no game takes it.
+    """
     lanes = current.get()
     if one_by_one and lanes.cursor.is_vector and truth is not False:
         with masked(truth), lanes.one_by_one():
@@ -45,10 +47,10 @@ def branches(truth: Any, one_by_one: bool = False) -> Iterator[bool]:
     elif isinstance(truth, bool):
         yield truth
     elif varies(truth):
-        with masked(truth):
-            yield True
-        with masked(negated(truth)):
-            yield False
+        for arm in (True, False):
+            skipping = _skipped_if_no_game_is_here if arm in long_arms else nullcontext
+            with masked(truth if arm else negated(truth)), skipping():
+                yield arm
     else:
         with lanes.uncut(), lanes.builder.if_else(truth.code) as (body, otherwise):
             with body:
@@ -57,57 +59,47 @@ def branches(truth: Any, one_by_one: bool = False) -> Iterator[bool]:
                 yield False
 
 
-def conditional(truth: Any, arm: Callable[[bool], Any]) -> Any:
-    """`arm(True) if truth else arm(False)`"""
-    if isinstance(truth, bool):
-        return arm(truth)
-    if varies(truth):
-        return choose(truth, *map(arm, branches(truth)))
-    result = Variable()
-    are_truths = True
-    for taken in branches(truth):
-        value = arm(taken)
-        are_truths &= is_truth(value)
-        result.set(value + 0 if is_truth(value) else value)  # the other arm's may be any number
-    return result.get() != 0 if are_truths else result.get()
-
-
-def short_circuit(left: Any, right: Callable[[], Any], is_and: bool) -> Any:
-    """`left and right()`, or else `left or right()`."""
-    goes_on = truth_of(left) if is_and else negated(truth_of(left))
-    if isinstance(goes_on, bool) or not current.get().cursor.is_vector:
-        decided = not is_and if is_truth(left) else left
-        return conditional(goes_on, lambda taken: right() if taken else decided)
-    with masked(goes_on):  # even for a uniform test, since a real branch would keep the pass from being cut
-        value = right()
-    if not (is_truth(left) and is_truth(value)):
-        return choose(goes_on, value, left)
-    if value is (not is_and):
-        return value  # `x and False` is known while compiling
-    return left & value if is_and else left | value
-
-
-def while_loop(test: Callable[[], Any]) -> Iterator[None]:
-    """A `while` loop, for one game at a time."""
+@contextmanager
+def _skipped_if_no_game_is_here() -> Iterator[None]:
     lanes = current.get()
-    if lanes.cursor.is_vector:
-        raise TypeError("a while loop must stand under `if rarely(...)`")
-    with lanes.loop() as go_on_if:
-        go_on_if(code_of(test(), False, as_truth=True))
+    with lanes.uncut(), lanes.builder.if_then(holds_for_any(lanes.mask)):
         yield
 
 
-class Range(Opaque):
-    """A step's `range`, whose bounds are the same for all the lanes in hand."""
+def while_loop(test: Callable[[], Any], place: str = "") -> Iterator[None]:
+    """A `while` loop. In lanes it goes on for as long as any game is in it, and the others wait."""
+    lanes = current.get()
+    outer = lanes.mask
+    in_loop = LocalRow(bool) if lanes.cursor.is_vector else None
+    if in_loop:
+        in_loop.set(narrowed_mask(True), masked=False)
+    with lanes.loop(place) as go_on_if:
+        if in_loop:
+            lanes.mask = in_loop.get()
+            lanes.mask = narrowed_mask(test())
+            in_loop.set(lanes.mask, masked=False)
+            go_on_if(holds_for_any(lanes.mask))
+        else:
+            go_on_if(code_of(test(), False, as_truth=True))
+        if lanes.checked_at:
+            lanes.host.at_each_round()
+        yield
+    lanes.mask = outer
 
-    def __init__(self, *bounds: Any) -> None:
-        if len(bounds) not in (1, 2):
-            raise TypeError("a step's range takes a stop, or a start and a stop. It always counts up by 1")
-        self.bounds = bounds if len(bounds) == 2 else (0, *bounds)
+
+def numbered_rounds(test: Callable[[Any], Any]) -> Iterator[Any]:
+    """A loop over 0, 1, 2 and so on, for as long as `test` of that number holds. Yields the number."""
+    counter = Cell()
+    counter.set(0, masked=False)
+    for _ in while_loop(lambda: test(counter.get())):
+        number = counter.get()
+        with current.get().checking(""):
+            counter.set(number + 1, masked=False)
+        yield number
 
 
 def counted_loop(start: Any, stop: Any) -> Iterator[Any]:
-    """A loop over `range(start, stop)`. Yields its counter."""
+    """A loop over `range(start, stop)`, whose bounds are the same for all the lanes in hand. Yields its counter."""
     if not isinstance(start, Number) and not isinstance(stop, Number) and stop - start <= _MOST_UNROLLED:
         yield from range(start, stop)
         return

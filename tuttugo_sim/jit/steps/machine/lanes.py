@@ -7,8 +7,8 @@ of lanes at a time. What must be done for one game at a time stands between two 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from llvmlite import ir
 from numba.core import cgutils
@@ -41,6 +41,23 @@ class Cursor:
     depth: int = 0  # real branches and loops that are open. A pass cannot be cut inside one
 
 
+@dataclass(eq=False)
+class Host:
+    """What a kernel provides for checked steps."""
+
+    room: Any = None  # an array that holds their lists
+    culprits: Any = None  # an array that gets the numbers in an error's message
+    at_each_round: Callable[[], None] = lambda: None  # of a loop. It may write the code that gives up
+    texts: list[str] = field(default_factory=lambda: [""])  # those that a game holds as numbers
+
+
+class OpenLoop(NamedTuple):
+    """A loop whose body is being written."""
+
+    place: str  # its file and line, if it is a checked `while`
+    lists_kept: Code  # the address of how many lists must outlast a round of it
+
+
 class Lanes(Vectors):
     """One kernel as it is written. A `scalar` one plays one game in 64 bits, and any other POOL games in 32 bits."""
 
@@ -56,6 +73,25 @@ class Lanes(Vectors):
         self.mask: Any = None  # a truth for the lanes that have taken the open `if`s, or None for all
         self.checked_at = ""  # the file and line in hand, if its arithmetic and indexes are to be checked
         self.stores = 0  # how many assignments have been written
+        self.loops: list[OpenLoop] = []
+
+        # For checked steps.
+        self.host = Host()
+        self.path: tuple[Any, ...] = ()  # the syntax nodes that led here, through every call
+        self.open_calls: tuple[Any, ...] = ()  # the functions among them
+        self.slots: dict[Any, Any] = {}  # by such a path: what a variable or a list has been found to hold
+        self.attempts = 0  # at writing their code
+        self.lists_in_use = self.allocate(I64)
+
+    @contextmanager
+    def checking(self, place: str) -> Iterator[None]:
+        """Code written inside is checked, and its errors have this file and line. With "" it is not checked."""
+        outer = self.checked_at
+        self.checked_at = place
+        try:
+            yield
+        finally:
+            self.checked_at = outer
 
     def allocate(self, kind: Any, count: int = 1) -> Code:
         """The address of room on the stack for `count` values."""
@@ -74,6 +110,10 @@ class Lanes(Vectors):
         if cursor.is_vector:
             return self.builder.bitcast(place, ir.VectorType(row.type.pointee, self.width).as_pointer())
         return place
+
+    def places_in_vector(self) -> Code:
+        """The vector of 0, 1, 2 and so on."""
+        return self.vector(list(range(self.width)))
 
     # Passes.
 
@@ -189,10 +229,12 @@ class Lanes(Vectors):
         self.cursor.depth -= 1
 
     @contextmanager
-    def loop(self) -> Iterator[Callable[[Code], None]]:
+    def loop(self, place: str = "") -> Iterator[Callable[[Code], None]]:
         """Code written inside repeats. Yields a function that leaves the loop unless its argument holds."""
         builder = self.builder
         head, body, after = map(builder.append_basic_block, ("loop", "body", "looped"))
+        lists_kept = self.allocate(I64)
+        builder.store(builder.load(self.lists_in_use), lists_kept)
 
         def go_on_if(condition: Code) -> None:
             builder.cbranch(condition, body, after)
@@ -200,10 +242,33 @@ class Lanes(Vectors):
 
         builder.branch(head)
         builder.position_at_end(head)
+        self.loops.append(OpenLoop(place, lists_kept))
         with self.uncut():
             yield go_on_if
+        self.loops.pop()
+        if self.checked_at:  # the lists that this round made are gone, unless they were kept
+            builder.store(builder.load(lists_kept), self.lists_in_use)
         self._keep_as_written(builder.branch(head))
         builder.position_at_end(after)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Code written inside is taken back if an exception ends the writing. The pass must not be cut there."""
+        blocks = self.builder.function.blocks
+        start = self.builder.append_basic_block("attempt")
+        self.builder.branch(start)
+        self.builder.position_at_end(start)
+        before = self.cursor, self.cursor.depth, self.mask, list(self.loops)
+        self.attempts += 1
+        try:
+            yield
+        except Exception:
+            del blocks[blocks.index(start) + 1 :]
+            start.instructions.clear()
+            start.terminator = None
+            self.builder.position_at_end(start)
+            self.cursor, self.cursor.depth, self.mask, self.loops = before
+            raise
 
     def _keep_as_written(self, jump_back: Code) -> None:
         """LLVM would unroll a loop over two seats as if it ran thousands of times, or turn it into slow scatters."""

@@ -4,6 +4,8 @@ A value in a step is one of three things. A *constant* is an ordinary Python val
 `Number` is the same for all the lanes in hand, and has 64 bits. A `Number` that *varies* is a vector of 32-bit lanes.
 """
 
+from collections.abc import Sequence
+from contextlib import ExitStack
 from numbers import Integral
 from typing import Any
 
@@ -15,6 +17,8 @@ from .vectors import I1, I32, I64, Code
 
 _OPPOSITES = {"!=": "==", "<=": ">", ">=": "<"}
 _CAN_OVERFLOW = ("add", "sub", "mul", "shl")
+_TOO_LARGE = "a whole number has outgrown 64 bits (about 9 × 10^18)"  # or a lane's 32, which no designer is told
+CULPRIT = "\0"  # stands in an error's message for a number that is known only in play
 
 
 def _operator(instruction: str) -> tuple[Function, Function]:
@@ -91,6 +95,11 @@ class Number:
     __eq__ = _comparison("==")
     __ne__ = _comparison("!=")
 
+    def __truediv__(self, other: Any) -> Any:
+        raise TypeError("/ gives a decimal number, and a game has only whole ones. Write //, which rounds down")
+
+    __rtruediv__ = __truediv__
+
     def __neg__(self) -> Any:
         return 0 - self
 
@@ -134,36 +143,78 @@ def code_of(value: Any, vector: bool, as_truth: bool = False) -> Code:
     return lanes.broadcast(narrowed(code, I32))
 
 
+def not_whole(value: Any) -> TypeError:
+    """The error for a value that stands where a whole number must."""
+    advice = ""
+    if isinstance(value, float):
+        advice = ". A game has only whole numbers: for x * 1.5 write x * 3 // 2"
+    elif callable(value):
+        advice = ". Are its brackets missing?"
+    return TypeError(f"a whole number is needed here, not {in_words(value)}{advice}")
+
+
+def in_words(value: Any) -> str:
+    """What sort of value this is, for a message."""
+    if value is None:
+        return "None"
+    if isinstance(value, Number | Integral):
+        return "a number"
+    if isinstance(value, str):
+        return "text"
+    if callable(value):
+        return "a function"
+    return f"a {getattr(type(value), 'noun', None) or type(value).__name__}"
+
+
 def _constant(value: Any, vector: bool, as_truth: bool) -> Code:
     lanes = current.get()
     if not isinstance(value, Integral):
-        raise TypeError(f"a whole number is needed here, not a {type(value).__name__}")
+        raise not_whole(value)
     number = int(value)
     bits = 32 if vector else 64
     value_bits = bits - 1 if lanes.checked_at else bits  # a hash's constants use the sign bit too
     if not -(2 ** (bits - 1)) <= number < 2**value_bits:
-        raise OverflowError(f"{number} does not fit in {bits} bits")
+        if not lanes.checked_at:
+            raise OverflowError(f"{number} does not fit in {bits} bits")
+        check(True, OverflowError, _TOO_LARGE)
+        number = 0
     if vector:
         return lanes.vector([-number if as_truth else number] * lanes.width)
     return I1(number) if as_truth else I64(number)
 
 
-def raise_if(truth: Any, error: BaseException) -> None:
+def raise_if(truth: Any, error: BaseException, culprits: Sequence[Any] = ()) -> None:
     """Makes the kernel raise `error` if `truth` holds for any game that gets here."""
     lanes = current.get()
     if not isinstance(truth, Number) and not truth:
         return
-    if lanes.cursor.is_vector:
-        games = lanes.without_idle(lanes.pool_bits(narrowed_mask(truth)))
-        truth = Number(games) != 0
-    with lanes.builder.if_then(code_of(truth, False, as_truth=True), likely=False):
+    with ExitStack() as tests:
+        if not varies(truth):
+            tests.enter_context(lanes.builder.if_then(code_of(truth, False, as_truth=True), likely=False))
+        if lanes.cursor.is_vector:
+            tests.enter_context(lanes.builder.if_then(holds_for_any(narrowed_mask(truth)), likely=False))
+        elif lanes.host.culprits is not None:
+            with lanes.checking(""):
+                for place, culprit in enumerate(culprits):
+                    lanes.host.culprits[place] = culprit
         lanes.context.call_conv.return_user_exc(lanes.builder, type(error), error.args)
 
 
-def check(fails: Any, kind: type[Exception], reason: str) -> None:
-    """Likewise for an error of Python's own. In a checked step its message begins with the file and line."""
+def check(fails: Any, kind: type[Exception], reason: str, *culprits: Any) -> None:
+    """Likewise for an error of Python's own. In a checked step its message begins with the file and line.
+
+    Each CULPRIT in the reason stands for one of the `culprits`.
+    """
     place = current.get().checked_at
-    raise_if(fails, kind(f"{place}: {reason}" if place else reason))
+    raise_if(fails, kind(f"{place}: {reason}" if place else reason), culprits)
+
+
+def holds_for_any(mask: Number) -> Code:
+    """Whether a mask holds for any game of the vector."""
+    lanes = current.get()
+    if lanes.checked_at:  # its masks leave the idle lanes out
+        return lanes.holds_for_any(mask.code)
+    return lanes.builder.icmp_signed("!=", lanes.without_idle(lanes.pool_bits(mask)), I64(0))
 
 
 def narrowed_mask(truth: Any) -> Number:
@@ -179,7 +230,7 @@ def narrowed(code: Code, kind: Any) -> Code:
     narrow = lanes.builder.trunc(code, kind)
     if lanes.checked_at and code.type != kind:
         differs = lanes.builder.icmp_signed("!=", lanes.builder.sext(narrow, code.type), code)
-        check(_as_truth(differs), OverflowError, "a number does not fit in a lane's 32 bits, or in 64")
+        check(_as_truth(differs), OverflowError, _TOO_LARGE)
     return narrow
 
 
@@ -203,7 +254,9 @@ def _arithmetic(left: Any, instruction: str, right: Any) -> Any:
     lanes = current.get()
     if instruction in ("sdiv", "srem"):
         quotient, remainder = _divmod(left, right)
-        return quotient if instruction == "sdiv" else remainder
+        if instruction == "srem":
+            return remainder
+        return quotient * where(right == -1, -1, 1)
     if instruction in ("shl", "ashr") and lanes.checked_at:
         check(right < 0, ValueError, "negative shift count")
         # LLVM leaves a shift by the whole width undefined. A checked left shift has twice the width.
@@ -221,6 +274,8 @@ def _instruction(left: Any, name: str, right: Any) -> Number:
             raise TypeError("real numbers can only be added, subtracted, multiplied and compared")
         name = f"f{name}"
     write = getattr(lanes.builder, name)
+    if lanes.checked_at and name in ("add", "sub") and one.type == lanes.vector:
+        return _checked_sum(one, name, other)
     if lanes.checked_at and name in _CAN_OVERFLOW:
         wide = ir.VectorType(I64, lanes.width) if one.type == lanes.vector else ir.IntType(128)
         exact = write(lanes.builder.sext(one, wide), lanes.builder.sext(other, wide))
@@ -228,14 +283,49 @@ def _instruction(left: Any, name: str, right: Any) -> Number:
     return Number(write(one, other), is_logical)
 
 
+def _checked_sum(one: Code, name: str, other: Code) -> Number:
+    """The sum or difference of two vectors. An overflow shows in the signs, which is cheaper than 64 bits."""
+    builder = current.get().builder
+    result = getattr(builder, name)(one, other)
+    total, part = (result, one) if name == "add" else (one, result)
+    overflows = builder.and_(builder.xor(total, part), builder.xor(total, other))
+    check(Number(overflows) < 0, OverflowError, _TOO_LARGE)
+    return Number(result)
+
+
 def _divmod(left: Any, right: Any) -> tuple[Any, Any]:
-    """As Python's, which rounds down. The processor rounds towards 0, and kills the process on 0 and sometimes -1."""
+    """As Python's, which rounds down, but -1 divides as 1 does.
+
+    The processor rounds towards 0, and kills the process on 0 and sometimes on -1.
+    """
+    if varies(left) or varies(right):
+        left, right = map(_in_lanes, (left, right))
     check(right == 0, ZeroDivisionError, "division by zero")
     divisor = where((right == 0) | (right == -1), 1, right)
-    remainder: Any = _instruction(left, "srem", divisor)
-    rounded_up = (remainder != 0) & ((remainder ^ divisor) < 0)
-    quotient = _instruction(left, "sdiv", divisor) - rounded_up
-    return quotient * where(right == -1, -1, 1), remainder + where(rounded_up, divisor, 0)
+    with current.get().checking(""):
+        quotient = _truncated_quotient(left, divisor)
+        remainder = left - quotient * divisor
+        rounded_up = (remainder != 0) & ((remainder ^ divisor) < 0)
+        quotient -= rounded_up
+        remainder += where(rounded_up, divisor, 0)
+    return quotient, remainder
+
+
+def _in_lanes(value: Any) -> Any:
+    """The value, checked to fit a lane. A constant that fits stays one."""
+    if isinstance(value, Integral) and abs(int(value)) < 2**31:
+        return value
+    return Number(code_of(value, True))
+
+
+def _truncated_quotient(left: Any, right: Any) -> Any:
+    """A vector has no instruction for it, but 64-bit reals hold the quotient of two lanes closely enough."""
+    if not (isinstance(right, Number) and (varies(left) or varies(right))):
+        return _instruction(left, "sdiv", right)  # LLVM multiplies in place of dividing by a constant
+    lanes = current.get()
+    reals = ir.VectorType(ir.DoubleType(), lanes.width)
+    one, other = (lanes.builder.sitofp(code, reals) for code in _operands(left, right))
+    return Number(lanes.builder.fptosi(lanes.builder.fdiv(one, other), lanes.vector))
 
 
 def _compared(left: Any, relation: str, right: Any) -> Any:

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from llvmlite import ir
 
-from ....base.aliases import Function
 from .lanes import current
 from .numbers import Number, code_of, narrowed
-from .values import Packed, choose, type_of, unpacked
-from .vectors import I64, Code
+from .values import Packed, choose, present, type_of, unpacked
+from .vectors import I32, I64, Code
 
 
 @dataclass
@@ -66,6 +64,7 @@ class Row:
         if isinstance(value, Change):
             value = value.result(mask)
             mask = None
+        value = present(value)
         given = type_of(value)
         if given is not self.holds and (given, self.holds) != (bool, int):
             raise TypeError(f"this holds only values of the type {self.holds.__name__}, not {given.__name__}")
@@ -94,40 +93,41 @@ class Cell(Row):
         return self.start
 
 
-class Variable:
-    """A local variable of the call that is starting. Its first value fixes its type, which may be a tuple."""
+class LocalRow(Row):
+    """A number for each lane of one vector, for code in which the pass is not cut. It can stay in registers."""
 
-    def __init__(self) -> None:
+    def __init__(self, holds: type, start: Code = None) -> None:
         lanes = current.get()
-        self._is_vector = lanes.cursor.is_vector
-        self._mask_of_call = lanes.mask
-        self._storage: Any = None  # a Row, or a tuple of them
+        super().__init__(holds, start or lanes.allocate(lanes.vector))
 
-    def get(self) -> Any:
-        """The value, or None if there has never been one."""
-        return self._storage and _map(Row.get, self._storage)
-
-    def set(self, value: Any) -> None:
-        """Assigns a value or a `Change`."""
-        # Lanes that hold nothing yet, or did not make this call, have nothing to lose.
-        masked = self._storage is not None and current.get().mask is not self._mask_of_call
-        if self._storage is None:
-            self._storage = _map(self._allocate, value)
-        _map(partial(Row.set, masked=masked), self._storage, value)
-
-    def _allocate(self, value: Any) -> Row:
-        if not self._is_vector:
-            return Cell(type_of(value))
-        if type_of(value) is float:
-            raise TypeError("a real number can be stored only by a step that is called under `if rarely(...)`")
-        return Row(type_of(value))
+    def _address(self) -> Code:
+        lanes = current.get()
+        builder = lanes.builder
+        if lanes.cursor.is_vector:
+            return builder.bitcast(self.start, lanes.vector.as_pointer())
+        place = builder.and_(lanes.cursor.lane, I64(lanes.width - 1))
+        return builder.gep(builder.bitcast(self.start, I32.as_pointer()), [place])
 
 
-def _map(function: Function, first: Any, *others: Any) -> Any:
-    """Calls the function on single values, or on the items of tuples that have one shape, which its result has too."""
-    if not isinstance(first, tuple):
-        return function(first, *others)
-    if any(type(other) is not type(first) or len(other) != len(first) for other in others):
-        raise TypeError(f"this holds only a {type(first).__name__} of {len(first)} values")
-    make: Any = getattr(first, "_make", tuple)  # a NamedTuple keeps its type
-    return make(map(partial(_map, function), first, *others))
+class ScatteredRow(LocalRow):
+    """A number for each lane of one vector, each at its own place from the address `start`."""
+
+    def __init__(self, holds: type, start: Code, places: Number) -> None:
+        super().__init__(holds)
+        lanes = current.get()
+        self._items = start
+        self._places = places
+        lanes.builder.store(lanes.gather(start, places.code), self.start)
+
+    def set(self, value: Any, masked: bool = True) -> None:
+        super().set(value, masked)
+        lanes = current.get()
+        lanes.scatter(self._items, self._places.code, lanes.builder.load(self.start))
+
+
+def fastest_row() -> type[Row]:
+    """The kind of row for a number that lasts no longer than the code in hand."""
+    cursor = current.get().cursor
+    if not cursor.is_vector:
+        return Cell
+    return LocalRow if cursor.depth else Row

@@ -1,12 +1,13 @@
 """What a step has besides plain numbers: packed numbers, truth tests, and a few functions of numbers."""
 
+from dataclasses import dataclass
 from typing import Any, NoReturn, Self, cast
 
 import numpy as np
 from llvmlite import ir
 
 from .lanes import current
-from .numbers import Number, code_of, is_truth, varies, where
+from .numbers import Number, check, code_of, in_words, is_truth, negated, not_whole, varies, where
 from .vectors import I32
 
 
@@ -40,6 +41,47 @@ def unpacked(value: Any) -> Any:
     return value.bits if isinstance(value, Packed) else value
 
 
+class Text(Packed):
+    """A text that is chosen in play, held as its place among the host's texts."""
+
+    noun = "text"
+
+    @classmethod
+    def of(cls, text: "str | Text") -> "Text":
+        """The one that stands for a constant text."""
+        if isinstance(text, Text):
+            return text
+        texts = current.get().host.texts
+        if text not in texts:
+            texts.append(text)
+        return cls(texts.index(text))
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    """What an f-string gives if it has a game's numbers: constant texts, with a number between each two."""
+
+    noun = "text with numbers in it"
+
+    parts: list[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Maybe:
+    """A value that is None in some games."""
+
+    is_none: Any
+    value: Any
+
+
+def present(value: Any) -> Any:
+    """A value that must not be None."""
+    if not isinstance(value, Maybe):
+        return value
+    check(value.is_none, TypeError, "this is None, where a value is needed")
+    return value.value
+
+
 class Opaque:
     """A list, record or range whose contents are known only when the kernel runs.
 
@@ -47,9 +89,14 @@ class Opaque:
     """
 
     def _refuse(self, *_: object) -> NoReturn:
-        raise TypeError("a step cannot use this as a whole. Take its items, as in `for i in range(len(items))`")
+        raise TypeError(f"{in_words(self)} cannot be used in this way")
 
     __iter__ = __bool__ = __eq__ = _refuse
+
+
+def is_whole(value: Any) -> bool:
+    """Whether a value is a whole number or a truth."""
+    return isinstance(value, int | np.integer) or (isinstance(value, Number) and not value.is_real)
 
 
 def type_of(value: Any) -> type:
@@ -62,18 +109,23 @@ def type_of(value: Any) -> type:
         return type(value)
     if isinstance(value, int | np.integer):
         return int
-    raise TypeError(f"a {type(value).__name__} cannot be stored, or chosen while the game is played")
+    raise not_whole(value)
 
 
 def whole_number(value: Any) -> Any:
     """A whole number as it is, or a truth as 0 or 1."""
+    value = present(value)
     if type_of(value) not in (int, bool):
-        raise TypeError(f"a whole number is needed here, not a {type_of(value).__name__}")
+        raise not_whole(value)
     return value + 0 if is_truth(value) else value
 
 
 def truth_of(value: Any) -> Any:
     """`bool(value)`. It is a plain bool if it is known while compiling."""
+    if isinstance(value, Maybe):
+        return negated(value.is_none) & truth_of(value.value)
+    if isinstance(value, Opaque) and hasattr(type(value), "__len__"):
+        value = cast(Any, value).__len__()
     value = unpacked(value)
     if not isinstance(value, Number):
         return bool(value)

@@ -83,6 +83,27 @@ class Vectors:
             bits = builder.or_(bits, builder.shl(signs, I64(8 * place)))
         return bits
 
+    def holds_for_any(self, mask: Code) -> Code:
+        """Whether a mask holds in any lane."""
+        bits = self.builder.bitcast(self.as_truths(mask), ir.IntType(self.width))
+        return self.builder.icmp_unsigned("!=", bits, bits.type(0))
+
+    def gather(self, start: Code, places: Code) -> Code:
+        """The vector of the items at `places` from an address. Gather instructions are no faster."""
+        builder = self.builder
+        items = self.vector(None)
+        for lane in map(I32, range(self.width)):
+            address = builder.gep(start, [builder.zext(builder.extract_element(places, lane), I64)])
+            items = builder.insert_element(items, builder.load(address), lane)
+        return items
+
+    def scatter(self, start: Code, places: Code, items: Code) -> None:
+        """Stores a vector's items where `gather` would find them."""
+        builder = self.builder
+        for lane in map(I32, range(self.width)):
+            address = builder.gep(start, [builder.zext(builder.extract_element(places, lane), I64)])
+            builder.store(builder.extract_element(items, lane), address)
+
     def fenced(self, vector: Code) -> Code:
         """The same vector at no cost, but LLVM no longer knows how it was made, and so cannot rearrange that."""
         reals = self.builder.bitcast(vector, ir.VectorType(ir.FloatType(), self.width))
