@@ -12,10 +12,6 @@ os.environ["MPLBACKEND"] = "agg"
 # A job in the background ignores Ctrl-C, and so would the programs that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-from tuttugo_sim import games  # noqa: E402
-
-games.__path__.append(str(HERE / "extra_games"))
-
 hypothesis.settings.register_profile(
     "suite",
     deadline=None,

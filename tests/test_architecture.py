@@ -80,5 +80,5 @@ def test_neither_the_rules_nor_the_solvers_name_a_printed_card():
     )
     rulings = re.compile("must_bust_risks_carry|vengeance_hits_drawer")  # they hold for every card of that sort
     for path in [*solver_modules(), *(path for path in layered_modules() if "kernel" in path.parts)]:
-        if path.stem not in ("supported_rules", "recorder"):  # one lists the keys, and the other counts Vengeances
+        if path.stem not in ("supported_rules", "recorder", "narrator"):  # they list keys, or speak of Vengeance
             assert not named.findall(rulings.sub("", SOURCES[path])), path

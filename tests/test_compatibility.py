@@ -75,7 +75,7 @@ def surface():
                     name: {key: str(each) for key, each in p.parameters.items()}
                     for name, p in module.GAME.policies.items()
                 },
-                "view": {name: {} for name in module.GAME.interface.view_of.__annotations__["return"]._fields},
+                "view": {name: {} for name in module.GAME.interface.view._members()},
                 "table": {name: parameters(each) if callable(each) else {} for name, each in table_of(module).items()},
                 "moments": {name: {} for name in module.Table._MOMENTS},
                 "metrics": {metric.name: metric.unit for metric in module.GAME.metrics},

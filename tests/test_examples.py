@@ -118,9 +118,9 @@ def test_every_page_that_the_code_names_exists():
 @pytest.mark.parametrize("name", ["tuttugo", "fill-or-bust"])
 def test_the_docs_cover_every_key_metric_and_policy(name):
     game, pages = find_game(name), {page.stem: page.read_text("utf-8") for page in PAGES}
-    view = game.interface.view_of.__annotations__["return"]._fields
+    view = game.interface.view._members()
     assert not [key for key in game.rules.all_keys if "pace" not in key and f"`{key}" not in pages["rules"]]
-    assert not [each for each in (*game.policies, *view[:-2]) if f"`{each}" not in pages["policies"]]
+    assert not [each for each in (*game.policies, *view) if f"`{each}" not in pages["policies"]]
     assert not [metric.name for metric in game.metrics if f"`{metric.name}`" not in pages["metrics"]]
     assert not [
         metric.name

@@ -18,7 +18,7 @@ every_game = pytest.mark.parametrize("game", game_names())
 
 
 def test_games_are_found_by_their_folders():
-    assert game_names() == ["fill-or-bust", "pig", "tuttugo"]
+    assert game_names() == ["fill-or-bust", "tuttugo"]
 
 
 @every_game
@@ -115,30 +115,8 @@ def test_simulated_reference_values():
     assert_near(figure(run, "win_rate", 1), 0.5128)
     assert_near(figure(run, "length"), 50.533)
     assert round(value(ts.run("fill-or-bust", games=400_000), "length_sd"), 1) == 12.2
-    assert_near(figure(ts.run("pig", games=1_000_000), "win_rate", 1), 0.5347)
     run = ts.run("tuttugo", games=2_000_000)
     for seat, rate in enumerate([0.276209947, 0.248888568, 0.235922717, 0.238978768], 1):
         assert_near(figure(run, "win_rate", seat), rate)
     assert_near(figure(run, "length"), 17.3160172)
     assert_near(figure(run, "heads_up_rounds"), 5.1327036)
-
-
-@pytest.mark.slow
-def test_pig_goes_through_every_question(tmp_path):
-    from tuttugo_sim.games import pig
-
-    @pig.policy
-    def timid(view, at=5):
-        return view.turn_points >= at
-
-    swept = ts.sweep("pig", sweep={"goal": [20, 50], "policy.at": [10, 20]}, games=2000, out="swept")
-    assert len(swept.runs) == 4
-    tuned = ts.tune("pig", sweep={"goal": range(10, 101, 10)}, targets={"length": {"max": 10}}, games=5000, out="tuned")
-    assert tuned.runs[0].point == {"goal": 50}
-    played = ts.tournament("pig", policies=["hold", timid], games=5000, out="played")
-    assert played.standings.policy.tolist() == ["hold", "timid"]
-    assert "settle whether “first roll is safe” applies" in ts.audit("pig", games=5000).findings[0]
-    for folder in ("swept", "tuned", "played"):
-        assert "Pig" in ts.report(folder).read_text("utf-8")
-    with pytest.raises(ts.InputError, match="no solver"):
-        ts.solve("pig")

@@ -22,13 +22,13 @@ from tuttugo_sim.base.kinds import Choice, Switch, Whole
 from tuttugo_sim.base.rules import rule_key
 from tuttugo_sim.engine.jobs.job import Job
 from tuttugo_sim.engine.jobs.simulation import Simulation, stop_flag
-from tuttugo_sim.engine.kernel.block import LaneOverflow
 from tuttugo_sim.engine.kernel.pool import Form
 from tuttugo_sim.engine.kernel.seats import Seats
 from tuttugo_sim.games import find_game
 from tuttugo_sim.jit.native import call_by_name
 from tuttugo_sim.jit.steps import step
 from tuttugo_sim.jit.steps.machine.vectors import I32
+from tuttugo_sim.plugins.window.window import Outgrown
 
 
 def in_form(played, form, games, first=0):
@@ -94,7 +94,7 @@ def test_tables_that_mind_the_scores(seed):
 )
 def test_games_that_outgrow_32_bits_are_played_again_in_64(column, keys):
     played = simulation("fill-or-bust", **keys | {"rules": keys["rules"] | {"single_one": 10**6, "single_five": 10**6}})
-    with pytest.raises(LaneOverflow):
+    with pytest.raises(Outgrown):
         in_form(played, Form(records=True), 5)
     assert rows_of(played, 5)[:, played.columns.names.index(column)].min() > 2**31
 
@@ -135,7 +135,7 @@ def test_with_bounds_checks_really_on():
         import numpy, pytest
         from support import simulation, rows_of
         played = simulation("fill-or-bust")
-        played.setup.tosses[6] += 20_000 << 16
+        played.tables.tosses[6] += 20_000 << 16
         with pytest.raises(IndexError):
             rows_of(played, 10)
     """
@@ -165,8 +165,8 @@ def test_the_code_for_avx512_on_any_processor(game, monkeypatch):
             found = builder.insert_element(found, builder.extract_element(items, place), lane)
         return found
 
-    monkeypatch.setattr("tuttugo_sim.jit.steps.vectors.call_by_name", llvm)
-    monkeypatch.setattr("tuttugo_sim.jit.steps.vectors._register_bits", lambda codegen: 512)
+    monkeypatch.setattr("tuttugo_sim.jit.steps.machine.vectors.call_by_name", llvm)
+    monkeypatch.setattr("tuttugo_sim.jit.steps.machine.vectors._register_bits", lambda codegen: 512)
     monkeypatch.setattr("tuttugo_sim.jit.cache.load", lambda name: None)
     rules = type("For512", (type(played.job.rules),), {})(players=9)
     assert (rows_of(Simulation(replace(played.job, rules=rules)), 200) == expected).all()

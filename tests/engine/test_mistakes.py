@@ -14,7 +14,6 @@ import tuttugo_sim as ts
 from tuttugo_sim.engine.jobs.simulation import stop_flag
 from tuttugo_sim.engine.kernel.pool import Form
 from tuttugo_sim.games import fill_or_bust, tuttugo
-from tuttugo_sim.games.fill_or_bust import events
 from tuttugo_sim.measure.statistics import Z
 
 GAME = "fill-or-bust"
@@ -194,10 +193,7 @@ def test_a_game_errs_alike_in_a_lane_and_in_the_scalar_form(game, rules, name):
 def test_a_game_is_replayed_with_its_mistakes():
     played = simulation(GAME, rules=CARDS, policies="threshold(mistakes=0.5)")
     for game, row in enumerate(rows_of(played, 100)):
-        assert (
-            sum(event[0] == events.TOSS for event in events_of(played, game))
-            == (row[played.columns.names.index("tosses")])
-        )
+        assert len(events_of(played, game)["toss_dice"]) == (row[played.columns.names.index("tosses")])
 
 
 def test_they_are_swept_and_stored(no_reports):
@@ -225,7 +221,6 @@ def test_a_parameter_of_that_name_is_the_policys_own():
         (GAME, "threshold(mistakes=30)", "must be a number from 0 to 1"),
         (GAME, "threshold(mistake=0.3)", "Did you mean 'mistakes'"),
         ("tuttugo", "likeliest(0.3)", "has these parameters"),
-        ("pig", "hold(mistakes=0.3)", "unknown parameter 'mistakes'"),  # its kernel would make none
     ],
 )
 def test_what_is_refused(game, spec, message):

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tuttugo_sim.base.fields import adjusted, field, row
 from tuttugo_sim.engine.kernel.seats import Seats
 from tuttugo_sim.jit import steps
-from tuttugo_sim.jit.steps import Counts, State, counts, rarely, rows, step
+from tuttugo_sim.jit.steps import State, counts, rarely, step
 from tuttugo_sim.jit.steps.data.variables import ROOM
 from tuttugo_sim.jit.steps.machine.lanes import POOL, current
 
@@ -28,12 +29,12 @@ class Setup(NamedTuple):
 
 class Game(State):
     setup: Setup
-    a: int
-    b: int
-    c: int
-    flag: bool
-    items: list[int] = rows(8, lambda game: game.setup.size)
-    tallies: Counts = counts(5, lambda game: 5, 4)
+    a = field("")
+    b = field("")
+    c = field("")
+    flag = field("", bool)
+    items = adjusted(row(8, ""), length=lambda game: game.setup.size)
+    tallies = counts(5, "", 4)
 
 
 class _PlainCounts(dict):
@@ -86,10 +87,11 @@ def compiled(path: Path, scalar: bool):
     rule = step(_rule_in(path, steps.pick))
     setup = Setup(SIZE, np.array(TABLE), tuple(map(steps.small_table, SMALL)), np.array([0.5, np.nan]))
 
-    def play(room, setup, numbers):
+    def play(room, setup, block):
         current.get().host.room = room
+        state, numbers = block
         steps.games_in_play().set(numbers.shape[0])
-        steps.for_each_game(_play, rule, Game(setup=setup), numbers)
+        steps.for_each_game(_play, rule, Game.in_kernel(state, setup=setup), numbers)
 
     kernel = steps.compile_steps(play, "builtins", "rule", scalar)
 
@@ -100,7 +102,7 @@ def compiled(path: Path, scalar: bool):
         numbers[:, :3] = np.reshape(starts, (-1, 3))
         size = 1 if scalar else POOL
         for first in range(0, len(starts), size):
-            kernel(room, setup, numbers[first : first + size])
+            kernel(room, setup, (Game.new_array(), numbers[first : first + size]))
         return numbers.tolist()
 
     return outcomes

@@ -5,7 +5,9 @@ import os
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from contextlib import redirect_stderr, redirect_stdout
+from copy import copy
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -15,8 +17,10 @@ from unittest.mock import patch
 import numpy as np
 
 from tuttugo_sim.api.questions import single_point
+from tuttugo_sim.base.fields import fields_of
 from tuttugo_sim.cli import run_command
 from tuttugo_sim.engine.jobs.simulation import Simulation, stop_flag
+from tuttugo_sim.engine.kernel.narrating import Event
 from tuttugo_sim.jit.steps import step
 from tuttugo_sim.measure.statistics import Z
 
@@ -90,7 +94,19 @@ def rows_of(played, games, first=0):
 
 
 def events_of(played, game):
-    return played.log(game, 200_000, stop_flag()).events
+    return events_in(played, played.log(game, 800_000, stop_flag()))
+
+
+def events_in(played, log):
+    """By the name of each step that the narrator speaks of: its arguments, and the game's fields as they then stood."""
+    game, events = played.plain_game(), defaultdict(list)
+    for event in played.job.game.kernel.narrator.events(game, log.events.tolist()):
+        if isinstance(event, Event):
+            fields = {name: copy(getattr(game, name)) for name in fields_of(type(game))}
+            found = SimpleNamespace(**fields, arguments=event.arguments, step=event.step.__name__)
+            events[found.step].append(found)
+            events["all"].append(found)
+    return events
 
 
 @step
@@ -116,6 +132,6 @@ def play_script(played, script):
     scripted = Simulation(replace(job, rules=_scripted(type(job.rules)).build(job.rules.flat())))
     luck = f"{job.game.kernel.game.__module__}.random_number"
     with patch(luck, _next_in_script), patch("tuttugo_sim.jit.cache.load", return_value=None):
-        events = scripted.log(0, 10_000, flag).events
+        events = events_in(scripted, scripted.log(0, 10_000, flag))
     assert flag[1] == len(script)
     return events, flag[2:].tolist()

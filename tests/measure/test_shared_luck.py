@@ -5,7 +5,6 @@ import pytest
 from scipy import stats
 from support import events_of, simulation
 
-from tuttugo_sim.games.tuttugo.events import ROLL
 from tuttugo_sim.jit import streams
 
 
@@ -26,7 +25,7 @@ def test_beyond_the_published_games_none_draw_alike():
 @pytest.mark.parametrize("game", [2**24 - 1, 2**24, 10**12])
 def test_the_kernel_draws_from_those_streams(game):
     keys = streams.keys_of_game(streams.seed_key(1), game)
-    rolls = [event[2] for event in events_of(simulation("tuttugo"), game) if event[0] == ROLL]
+    rolls = [event.arguments[0] for event in events_of(simulation("tuttugo"), game)["roll"]]
     assert rolls == [min(streams.random_below(6, *keys, 16 * number), 4) for number in range(len(rolls))]
 
 

@@ -1,22 +1,13 @@
 """A mistake in a designer's code gets its line, and what to write instead."""
 
-import numba
-import numpy as np
 import pytest
 from support import write
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import fill_or_bust
-from tuttugo_sim.games.fill_or_bust.view import View
-from tuttugo_sim.plugins.calls import compiled_entry
-from tuttugo_sim.plugins.compiler.pipeline import Compiler
+from tuttugo_sim.plugins.policy_calls import entry_for
 
 IMPORTS = "import functools, time\nfrom tuttugo_sim.games import fill_or_bust, tuttugo\n"
-
-
-def compile_on_a_view(function, arguments):
-    """A real view takes far longer to compile than these functions do."""
-    function.compile((numba.typeof(View._make(range(len(View._fields)))._replace(scores=np.zeros(2, int))),))
 
 
 @pytest.mark.parametrize(
@@ -48,7 +39,7 @@ def test_code_that_cannot_be_compiled(top, body, message):
     exec(compile(source, write("mine.py", source), "exec"), defined := {})
     policy = fill_or_bust.policy(defined["mine"]).pinned()
     with pytest.raises(ts.PolicyError, match=f"^mine.py, {message}") as raised:
-        compiled_entry(policy, "stop", compile_on_a_view, Compiler)
+        entry_for(policy, "stop")
     assert len(str(raised.value)) < 500
 
 

@@ -290,7 +290,7 @@ def test_a_policy_that_never_banks_never_wins():
 
 def test_an_endless_turn_is_unfinished():
     played = simulation(GAME, policies=[sparing])
-    played.setup.deck[:] = [0, 0, 0] + [54] * 5  # nothing but Vengeance, which the rules refuse
+    played.tables.deck[:] = [0, 0, 0] + [54] * 5  # nothing but Vengeance, which the rules refuse
     assert rows_of(played, 1)[0, :2].tolist() == [0, 1]
 
 

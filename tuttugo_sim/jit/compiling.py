@@ -75,17 +75,16 @@ def _cached(function: F, built_from: Sequence[str] = (), **options: Any) -> F:
     return cast(F, compiled)
 
 
-def aligned(count: int, dtype: np.dtype[Any]) -> Array:
-    """Zeroed records on cache lines of their own: vector loads stay whole, and threads do not collide."""
-    size = count * dtype.itemsize
+def aligned(size: int) -> Array:
+    """So many zeroed bytes on cache lines of their own: vector loads stay whole, and threads do not collide."""
     space = np.zeros(size + 2 * _CACHE_LINE, np.uint8)
     start = -space.ctypes.data % _CACHE_LINE
-    return space[start : start + size].view(dtype).view(np.recarray)
+    return space[start : start + size]
 
 
 def record(dtype: np.dtype[Any], **fields: object) -> Record:
     """A zeroed record with some fields filled in. A short sequence fills the start of an array field."""
-    made = aligned(1, dtype)[0]
+    made = aligned(dtype.itemsize).view(dtype).view(np.recarray)[0]
     for name, value in fields.items():
         if isinstance(value, list | tuple | np.ndarray):
             made[name][: len(value)] = value

@@ -8,13 +8,10 @@ same function serves one game or a vector of them.
 from typing import Any
 
 from llvmlite import ir
-from numba import types
 
-from .native import native
 from .steps.machine.lanes import current
 from .steps.machine.numbers import Number, code_of, varies
 from .steps.machine.vectors import I64
-from .steps.tracing import as_native
 
 _GAMMA = 0x9E3779B97F4A7C15  # SplitMix64's step
 _SPLITMIX = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))  # each round's shift and factor
@@ -82,7 +79,3 @@ def policy_below(ways: Any, key: Any, other_key: Any, third_key: Any, position: 
 def house_below(ways: Any, key: Any, other_key: Any, third_key: Any, position: Any) -> Any:
     """Likewise from its third, which is the house rules'."""
     return random_below(ways, key ^ _HOUSE_SALTS[0], other_key ^ _HOUSE_SALTS[1], third_key, position)
-
-
-# A designer's policy, which numba compiles, draws through this one too.
-native(policy_below, lambda ways, key, other_key, third_key, position: types.int64)(as_native(policy_below))

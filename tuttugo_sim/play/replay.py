@@ -13,8 +13,8 @@ from ..measure.columns import LENGTH
 from ..store.records import Example
 from .outcomes import play_rows
 
-MOST_EVENTS = 2_000_000
-_EXAMPLE_EVENTS = 50_000
+MOST_EVENTS = 8_000_000  # each change of a field is one
+_EXAMPLE_EVENTS = 200_000
 _EXAMPLE_GAMES = 10_000  # to look through for examples
 _EXAMPLE_STEPS = 20_000_000  # rounds or turns in all of those
 _FIRST_LINES = 120
@@ -30,14 +30,16 @@ def narrated(
         job.refuse_house_rules("odds")
         if not solver or job.rules.players != 2:
             raise InputError(f"odds need a solved game of two players, and players = {job.rules.players}.")
-    log = interruptibly(partial(Simulation(job).log, game, most_events))
-    story = job.game.narrate(job.rules, log.events, *job.house_rules)
+    simulation = Simulation(job)
+    log = interruptibly(partial(simulation.log, game, most_events))
+    story = simulation.story(log)
+    lines = story.lines
     if odds and solver:
-        chances = solver.odds(job.rules, job.seats, log.events)
+        chances = solver.odds(job.rules, job.seats, story.standings)
         told = (f"  Chance to win: seat 1 {chance:.1%}, seat 2 {1 - chance:.1%}." for chance in chances)
-        story = [line or next(told, "") for line in story]  # an empty line marks where a turn ends
-        story.append(solver.odds_assume)
-    lines = [line for line in story if line]
+        lines = [line or next(told, "") for line in lines]  # an empty line marks where a turn ends
+        lines.append(solver.odds_assume)
+    lines = [line for line in lines if line]
     if not log.whole:
         lines.append(f"The game goes on: only its first {most_events:,} events are shown.")
     return lines, log.failure

@@ -52,7 +52,7 @@ def compiled_entry(
     occasion: str,
     build: Callable[[CheckedFunction, Any], Any],
     compiler: type[Compiler],
-    variety: object = None,
+    variety: object,
 ) -> Entry:
     """The entry for one of a pinned plugin's functions. It is compiled once for all parameters of the same types.
 
@@ -61,7 +61,7 @@ def compiled_entry(
     snapshot, parameters = plugin.code[occasion], plugin.parameters
     arguments = tuple(parameters[name] for name in snapshot.parameters)
     kind = numba.typeof(arguments)
-    key = compiler, plugin.interface.game, variety, snapshot.reuse_key, snapshot.lines, kind
+    key = compiler, variety, snapshot.reuse_key, snapshot.lines, kind
     with _compiling:
         if key not in _compiled:
             refuse_without_compiler()
@@ -93,14 +93,14 @@ def call_each(callees: Any, record: Any) -> None:
             address, arguments, number = (callees[row][place].code for place in range(3))
             entry = builder.inttoptr(address, convention.get_function_type(types.none, _TAKES).as_pointer())
             operands = [builder.ptrtoint(record.start, I64), asking, arguments, number]
-            record.calls[0] += 1
+            record.calls += 1
             status, _ = convention.call_function(builder, entry, types.none, _TAKES, operands)
             with builder.if_then(status.is_error, likely=False):
                 convention.return_status_propagate(builder, status)
-            record.calls[0] += 1
+            record.calls += 1
 
 
 def call_under_way(record: Record) -> object:
     """What tells one call of a designer's function from the next. It is None between them."""
-    calls = int(record.calls[0])
-    return (calls, record.lane) if calls % 2 else None
+    calls = int(record.calls)
+    return (calls, int(record.games_shown)) if calls % 2 else None

@@ -6,8 +6,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from ..base import names
 from ..base.aliases import Function, Parameters
 from ..base.errors import PolicyError, concerning
@@ -16,6 +14,7 @@ from ..base.limits import MOST_POLICIES
 from ..base.rules import Rules
 from ..jit.sources import is_own_module
 from .plugin import Naming, Plugin
+from .window.window import BaseView
 
 MISTAKES = "mistakes"
 
@@ -26,10 +25,8 @@ class PolicyInterface:
 
     game: str
     decisions: tuple[str, ...]  # the decorated function makes the first
-    position: np.dtype[Any]
-    view_of: Function  # builds the policy's view from a position
+    view: type[BaseView]
     constants: Mapping[str, int] = field(default_factory=dict)  # names that a parameter may take
-    has_mistakes: bool = False  # its kernel makes them, for any policy
 
     def policy(self, *decorated: Function, **keywords: Any) -> "Policy":
         """Decorate `function(view, **parameters)` to make a policy of it."""
@@ -90,7 +87,7 @@ class Policy(Plugin):
     @property
     def takes_mistakes(self) -> bool:
         """Whether `mistakes` can be given. A parameter of that name is the policy's own affair."""
-        return self.interface.has_mistakes and not names.find(MISTAKES, self.kinds)
+        return not names.find(MISTAKES, self.kinds)
 
     @property
     def mistakes(self) -> float:
@@ -118,9 +115,7 @@ class Policy(Plugin):
     def hint_for(self, reason: str) -> str:
         """The nearest field, for one that the view does not have."""
         unknown = re.search(r"the view has no '(\w+)'", reason)
-        view = self.interface.view_of.__annotations__["return"]
-        fields = {name for name in vars(view) if not name.startswith("_")} - {"stream", "address"} | {"random"}
-        return names.suggestion(unknown[1], sorted(fields)) if unknown else ""
+        return names.suggestion(unknown[1], self.interface.view._members()) if unknown else ""
 
     def identity(self) -> object:
         """All that a pinned policy's moves depend on, beside the game's own code and rules."""

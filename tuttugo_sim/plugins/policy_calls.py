@@ -8,22 +8,25 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.extending import overload, overload_method, register_jitable
+from numba.extending import overload, register_jitable
 
-from ..jit.compiling import Array, Record, inlined
-from ..jit.memory import first, record_at
-from ..jit.streams import policy_below
+from ..jit.compiling import Array
+from ..jit.memory import first
 from .calls import Entry, compile_entry_function, compiled_entry
-from .compiler.explain import failure_in_play, first_unfit_return
+from .compiler.explain import first_unfit_return
 from .compiler.pipeline import CheckedFunction, Compiler
 from .compiler.thread_state import place_of
 from .parameters import unpacked
-from .policy import Policy, PolicyInterface
-from .position import position_layout
-from .watchdog import watched
+from .policy import Policy
+from .window.numba_types import compiled_method, opener
+from .window.record import NO_RULE
+from .window.traced import WindowUse
+from .window.window import BaseView
 
-_STREAM = position_layout()
-_EVERY_LANE = -1
+_is_asked = compiled_method(BaseView._is_asked)
+_needs_seeding = compiled_method(BaseView._needs_seeding)
+_random_bits = compiled_method(BaseView._random_bits)
+_answer = compiled_method(BaseView._answer)
 
 
 class _UnseededCompiler(Compiler):
@@ -42,43 +45,12 @@ def callees(policies: Mapping[int, Policy], decision: str) -> Array:
 
 
 def entry_for(policy: Policy, decision: str) -> Entry:
-    """The compiled entry for a decision. It is called with a position, and a bit for each seat that it answers for."""
+    """The compiled entry for a decision. It is called with a window's record, and a bit for each of its seats."""
     needs_seeding = policy.code[decision].uses_global_generator
-    build = partial(_entry_point, policy.interface, needs_seeding)
-    return compiled_entry(policy, decision, build, Compiler if needs_seeding else _UnseededCompiler)
-
-
-def ask_directly(policy: Policy, decision: str, seat: int, positions: Array) -> None:
-    """Fills in `answer` for every lane of some position records, without a kernel."""
-    entry = entry_for(policy, decision)
-    positions["seat"] = seat
-    row = 0
-
-    def ask_all() -> None:
-        nonlocal row
-        for row in range(len(positions)):
-            entry.function(positions.ctypes.data + row * positions.itemsize, _EVERY_LANE, entry.arguments, 1 << seat)
-
-    try:
-        watched(ask_all, lambda: (row, positions["lane"][row]))
-    except Exception as error:
-        subject = f"policy {policy.label} in seat {seat + 1}"
-        raise failure_in_play(error, subject, then="Use `run` to find a game where it does.") from None
-
-
-@inlined
-def next_policy_draw(stream: int) -> int:
-    """32 random bits. A view's `stream` is the position's address, moved on so that its own lane comes first."""
-    position = record_at(stream, _STREAM)
-    position.draws[0] += 1
-    return int(policy_below(2**32, position.key[0], position.other_key[0], position.third_key[0], position.draws[0]))
-
-
-@overload_method(types.BaseNamedTuple, "random", strict=False)  # type: ignore[untyped-decorator]
-def _view_random(view: Any) -> Any:
-    if "stream" in view.fields:
-        return lambda view: next_policy_draw(view.stream) / 2.0**32
-    return None
+    build = partial(_entry_point, policy.interface.view, needs_seeding)
+    return compiled_entry(
+        policy, decision, build, Compiler if needs_seeding else _UnseededCompiler, policy.interface.view
+    )
 
 
 def _as_answer(value: object, function: object) -> int:
@@ -105,37 +77,22 @@ def _refuse(reason: str) -> int:
     return -1
 
 
-# numba drops a write to a record's array if it stands beside spliced code, so these two stand apart.
-@register_jitable  # type: ignore[untyped-decorator]
-def _seed_generators(stream: int) -> None:
-    """Seeds np.random and random once a game, so that they repeat with the game, as all else does."""
-    if not record_at(stream, _STREAM).seeded[0]:
-        record_at(stream, _STREAM).seeded[0] = 1
-        np.random.seed(next_policy_draw(stream))
-        random.seed(next_policy_draw(stream))
+def _begin_call(view: Any) -> None:
+    view._window.rule = NO_RULE
 
 
-@inlined
-def _note_answer(position: Record, lane: int, answer: int) -> None:
-    position.answered = answer
-    position.answer[lane] = answer if 0 <= answer < 2**31 else -1
-
-
-def _entry_point(interface: PolicyInterface, needs_seeding: bool, function: CheckedFunction, kind: Any) -> Any:
-    view_of, layout = interface.view_of, interface.position
+def _entry_point(window: type[BaseView], uses_global_generator: bool, function: CheckedFunction, kind: Any) -> Any:
+    view_at = opener(WindowUse(window), _begin_call)
 
     def entry(address: int, lanes: int, arguments_address: int, seats: int) -> None:
-        position = record_at(address, layout)
         arguments = unpacked(arguments_address, kind)
         while lanes:
-            lane = first(lanes)
+            view = view_at(address, first(lanes), NO_RULE)
             lanes &= lanes - 1
-            position.lane = lane
-            if seats >> position.seat[lane] & 1:
-                stream = address + 4 * lane
-                if needs_seeding:
-                    _seed_generators(stream)
-                answer = function(view_of(position, lane, stream), *arguments)
-                _note_answer(position, lane, _as_answer(answer, function))
+            if _is_asked(view, seats):
+                if uses_global_generator and _needs_seeding(view):  # they then repeat with the game
+                    np.random.seed(_random_bits(view))
+                    random.seed(_random_bits(view))
+                _answer(view, _as_answer(function(view, *arguments), function))
 
     return compile_entry_function(entry)

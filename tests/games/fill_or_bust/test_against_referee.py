@@ -9,11 +9,10 @@ import restless_rules
 from random_rules import each_seed, fill_or_bust_rules, some_house_rules
 from referees import assert_same_outcome, house_for
 from referees.fill_or_bust import FillOrBustReferee, threshold
-from support import events_of, rows_of, simulation
+from support import events_in, events_of, rows_of, simulation
 
 from tuttugo_sim.engine.jobs.simulation import stop_flag
 from tuttugo_sim.games import fill_or_bust
-from tuttugo_sim.games.fill_or_bust import events as logged
 from tuttugo_sim.games.fill_or_bust.metrics import TURN_BANDS, band_width, ticks_of
 from tuttugo_sim.games.fill_or_bust.scoring import faces_of
 
@@ -22,11 +21,12 @@ def assert_as_refereed(played, decisions, games=8, house_rules=(), every=1):
     """Checks so many games, each `every` after the last, so that some come from a lane that has played before."""
     rules = played.job.rules
     for game, row in list(enumerate(rows_of(played, games * every)))[::every]:
-        events, whole, _ = played.log(game, 20_000, stop_flag())
-        if not whole:  # an endless turn, which the tests of own cards cover
+        log = played.log(game, 60_000, stop_flag())
+        if not log.whole:  # an endless turn, which the tests of own cards cover
             continue
-        draws = [rules.card_table[event[2]].name for event in events if event[0] == logged.DRAW]
-        tosses = [faces_of(*event[2:4]) for event in events if event[0] == logged.TOSS]
+        events = events_in(played, log)
+        draws = [rules.deck[event.card_traits % 32].name for event in events["draw_card"]]
+        tosses = [faces_of(*event.arguments, event.dice) for event in events["toss_dice"]]
         referee = FillOrBustReferee(rules, draws, tosses, decisions, house_for(played, house_rules, game))
         expected = referee.outcome()
         if expected["winners"]:
@@ -98,15 +98,17 @@ def test_house_rules(is_own, seed):
 @each_seed(quick=0, in_all=60)
 def test_a_score_falls_only_by_a_rule(seed):
     played = simulation("fill-or-bust", rules=fill_or_bust_rules(Random(seed)), policies=["by_dice"])
-    rules, docked, card = played.job.rules, set(), None
+    rules, docked = played.job.rules, set()
     scores = list(rules.by_seat(rules.head_start))
-    for kind, seat, first, *_ in events_of(played, 0):
-        if kind == logged.TURN:
+    for event in events_of(played, 0)["all"]:
+        card = rules.deck[event.card_traits % 32]
+        if event.step == "begin_turn":
             docked = set()
-        elif kind == logged.DRAW:
-            card = rules.card_table[first]
-        elif kind in (logged.DOCK, logged.STREAK) or (kind == logged.BANK and card.on_bust == "subtract"):
-            docked |= {seat} if kind != logged.DOCK or card.leader_loses else set()
-        elif kind == logged.SCORE:
-            assert first >= scores[seat] or (seat in docked and (first >= 0 or rules.negative_scores))
-            scores[seat] = first
+        elif event.step == "dock" and card.leader_loses:
+            docked.add(event.arguments[0])
+        elif event.step == "pay_for_streak" or (event.step == "bank" and card.on_bust == "subtract"):
+            docked.add(event.seat)
+        elif event.step == "has_ended":
+            for seat, score in enumerate(event.scores):
+                assert score >= scores[seat] or (seat in docked and (score >= 0 or rules.negative_scores))
+            scores = event.scores

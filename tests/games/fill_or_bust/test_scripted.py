@@ -3,8 +3,6 @@
 import pytest
 from support import NO_CARDS, play_script, simulation
 
-from tuttugo_sim.games.fill_or_bust.events import SCORE
-
 CARDS = ["none", "fill", "must", "vengeance", "double", "b300", "b400", "b500"]
 # A FILL of 500, 1500, 400 with three dice left, 100 with five left, and a BUST.
 TOSSES = {"F": "222333", "S": "123456", "four": "444236", "one": "123466", "X": "223346"}
@@ -25,9 +23,9 @@ def play(script, policies=(), **rules):
     numbers, ways = zip(*map(draw_for, words), strict=True)
     events, asked_for = play_script(played, numbers)
     assert asked_for == list(ways)
-    assert events[-1][3] == turns
-    scores = [event[2] for event in events if event[0] == SCORE][-players:]
-    return scores, [seat + 1 for seat in range(players) if events[-1][2] >> seat & 1]
+    (end,) = events["write_outcome"]
+    assert end.length == turns
+    return end.scores, [seat + 1 for seat in range(players) if seat in end.winners]
 
 
 NEAR = {"goal": 1000, "head_start": 700}

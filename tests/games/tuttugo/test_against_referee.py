@@ -12,8 +12,16 @@ from support import events_of, simulation
 
 from tuttugo_sim.engine.jobs.simulation import stop_flag
 from tuttugo_sim.engine.kernel.seats import NOBODY
-from tuttugo_sim.games.tuttugo.events import PICK, RESCUE, ROLL, STACK
 from tuttugo_sim.games.tuttugo.metrics import CURVE_STEPS
+
+
+def picks_in(events):
+    for event in events["pick_chips"]:
+        pickers, first, second = event.arguments[0]
+        yield pickers.first, first
+        if not event.heads_up:
+            yield pickers.second, second
+            yield pickers.third, 6 - first - second
 
 
 def assert_as_refereed(chance, rules, house_rules):
@@ -24,8 +32,8 @@ def assert_as_refereed(chance, rules, house_rules):
     antes = np.zeros((CURVE_STEPS, 5), np.int64)
     for game, row in enumerate(rows):
         events = events_of(played, game)
-        rolls = [event[2] for event in events if event[0] in (ROLL, RESCUE)]
-        picks = [event[1:3] for event in events if event[0] == PICK and event[1] != NOBODY]
+        rolls = [event.arguments[-1] for event in events["all"] if event.step in ("roll", "roll_for_rescue")]
+        picks = [pick for pick in picks_in(events) if pick[0] != NOBODY]
         referee = TuttugoReferee(played.job.rules, rolls, picks, house_for(played, house_rules, game))
         assert_same_outcome(played, row, referee.outcome())
         for step, (paid, pot) in enumerate(np.minimum(referee.antes[:CURVE_STEPS], 2**21)):
@@ -50,7 +58,6 @@ def test_house_rules(seed):
 @each_seed(quick=20, in_all=60)
 def test_dd_are_conserved(seed):
     played = simulation("tuttugo", rules=tuttugo_rules(Random(seed)), policies=["random"])
-    logged = np.array([event[2:4] for event in events_of(played, 0) if event[0] == STACK])
-    stacks, pots = logged.T.reshape(2, -1, played.job.rules.players)
-    assert logged.min() >= 0
-    assert (stacks.sum(axis=1) + pots[:, 0] == played.job.rules.total_dd).all()
+    for event in events_of(played, 0)["end_round"]:
+        assert min(*event.dd, event.pot) >= 0
+        assert sum(event.dd) + event.pot == played.job.rules.total_dd

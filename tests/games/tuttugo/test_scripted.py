@@ -3,21 +3,19 @@
 import pytest
 from support import play_script, simulation
 
-from tuttugo_sim.games.tuttugo.events import ANTE, ROUND, STACK
-
 
 def play(rolls, policies=(), **rules):
     """`rolls` are initials, one a round; rescue rolls are in lower case."""
     played = simulation("tuttugo", rules=rules | {"max_length": sum(map(str.isupper, rolls))}, policies=policies)
     faces = played.job.rules.die.faces
     events, _ = play_script(played, [sum(faces[: "RBGYT".index(letter.upper())]) for letter in rolls])
-    stacks = [event for event in events if event[0] == STACK][-played.job.rules.players :]
+    last = events["end_round"][-1]
     return {
-        "dd": [event[2] for event in stacks],
-        "pot": stacks[0][3],
-        "rollers": [event[1] + 1 for event in events if event[0] in (ROUND, ANTE)],
-        "antes": [event[3:5] for event in events if event[0] == ANTE],
-        "winner": events[-1][2].bit_length(),
+        "dd": last.dd,
+        "pot": last.pot,
+        "rollers": [event.roller + 1 for event in events["before_round"]],
+        "antes": [(event.ante, *event.arguments) for event in events["call_price"] if event.heads_up],
+        "winner": events["write_outcome"][0].winners.bits.bit_length(),
     }
 
 

@@ -12,7 +12,7 @@ from ...jit.cache import source_digest
 from ...measure.metrics import Clock, Figure, Metric
 from ...measure.tables import CardUse, FigureTable, StrategyCard
 from ...measure.tally import Tally
-from ...plugins.house.rule import HouseInterface, HouseRule
+from ...plugins.house.rule import HouseInterface
 from ...plugins.metric.metric import MetricInterface
 from ...plugins.policy import Lineup, Policy, PolicyInterface
 from ..kernel.game import Kernel
@@ -20,15 +20,12 @@ from .adviser import Adviser
 from .supported_keys import SupportedKeys
 from .words import Words
 
-Event = tuple[int, int, int, int, int]  # of a replay: what happened, the seat (from 0) and three numbers
 
+class Standing(NamedTuple):
+    """How a game stands after a round or a turn."""
 
-def house_action(event: Event, house_rules: Sequence[HouseRule], rules: Rules) -> str:
-    """What a house rule did, in words, or "" for any other event. The first rule's are of kind -1, and so on down."""
-    kind = event[0]
-    if kind >= 0:
-        return ""
-    return house_rules[-1 - kind].action_in_words(event[1:], rules.players)
+    scores: list[int]
+    winners: int  # a bit for each seat
 
 
 class Note(NamedTuple):
@@ -63,7 +60,7 @@ class Solver:
     # What can be said exactly of play by these seats within a second or so, if anything.
     quick: Callable[[Any, Lineup], Solution | None]
     # Seat 1's chance to win a two-player game, before it and after each of its rounds or turns.
-    odds: Callable[[Any, Lineup, Sequence[Event]], list[float]]
+    odds: Callable[[Any, Lineup, Sequence[Standing]], list[float]]
     odds_assume: str  # a sentence
     metrics: tuple[Metric, ...] = ()  # figures that only the solver gives
 
@@ -95,8 +92,6 @@ class Descriptor:
     built_in: tuple[Policy, ...]  # the first is the default
     kernel: Kernel
     metrics: tuple[Metric, ...]
-    # A replay's lines, from the rules, the events and then each house rule. An empty one closes a round or turn.
-    narrate: Callable[..., Iterable[str]]
 
     # What else the game can do.
     house: HouseInterface[Any] | None = None  # without it, the game takes no house rules

@@ -10,17 +10,21 @@ import numpy as np
 
 from ...base.errors import EndlessError, PolicyError
 from ...base.threads import first_done
-from ...jit.compiling import Array, Record, record
+from ...jit.compiling import Array
+from ...jit.steps.machine.numbers import CULPRIT
 from ...jit.streams import seed_key
 from ...measure.tally import Tallier, Tally
 from ...plugins.calls import call_under_way
 from ...plugins.compiler.explain import failure_in_play
-from ...plugins.house.table import EVENT_SIZE
 from ...plugins.watchdog import watched
-from ..definition.descriptor import Event
-from ..kernel.block import Block, IllegalAnswer, LaneOverflow, Stopped
+from ...plugins.window.record import EVENT_SIZE, NO_RULE
+from ...plugins.window.traced import ActionRefused
+from ...plugins.window.window import Outgrown
+from ..kernel.block import Block, House, IllegalAnswer, Stopped
+from ..kernel.narrating import Story
 from ..kernel.pool import Form, compiled
 from ..kernel.rule_values import rule_values
+from ..kernel.windows import OpenWindow
 from .house_rules import HouseRules
 from .job import Job
 from .own_metrics import Measurer, OwnMetrics
@@ -31,13 +35,14 @@ _FIRST_BLOCK = 1024  # games
 _FIRST_BLOCK_STEPS = 10**8  # rounds or turns, if every game in it ran to `max_length`
 _BLOCK_GROWTH = 64
 _SHORT_REST = 128  # lanes are slow to fill and to drain, so fewer games than this join the block before them
+_BLAMED = ("number", "decider")  # the fields that say whose failure it is
 _NO_LOG = np.zeros((0, EVENT_SIZE), np.int64)
 
 
 class Log(NamedTuple):
     """The events of one game."""
 
-    events: list[Event]
+    events: Array  # a row for each
     whole: bool  # false if there were more than were asked for
     failure: PolicyError | None  # if a failure of the designer's code ended the game
 
@@ -67,9 +72,9 @@ class Simulation:
         self.columns = job.columns()
         self.setup = kernel.make_setup(job.rules, job.seats, tactics or job.tactics())
         self._seed_key = seed_key(job.seed)
+        self.tables = kernel.game.tables_for(job.rules)
         self._rule_values = rule_values(job.rules)
         self._own_code = [code for policy in job.policies for code in policy.code.values()]
-        self._fixed_position = kernel.fixed_position(job.rules) if self._own_code else {}
         self._house = HouseRules(job) if job.house_rules else None
         self._own_metrics = OwnMetrics(job) if job.own_metrics else None
 
@@ -92,7 +97,7 @@ class Simulation:
                 return self._play(form, first, outcomes, stop)
             except EndlessError:
                 raise
-            except (LaneOverflow, PolicyError):
+            except (Outgrown, PolicyError):
                 pass
         return self._play(form._replace(scalar=True), first, outcomes, stop)
 
@@ -105,7 +110,18 @@ class Simulation:
         except PolicyError as error:
             failure = error
         count = int(log[0, 0])
-        return Log([tuple(row) for row in log[1 : count + 1].tolist()], count <= most_events, failure)
+        return Log(log[1 : count + 1], count <= most_events, failure)
+
+    def plain_game(self) -> Any:
+        """A new game in plain Python, through which a narrator goes."""
+        job = self.job
+        return job.game.kernel.game.plain(rules=job.rules, tables=self.tables, has_house_rules=bool(job.house_rules))
+
+    def story(self, log: Log) -> Story:
+        """A game's events in words."""
+        events = (row.tolist() for row in log.events)
+        story: Story = self.job.game.kernel.narrator.tell(self.plain_game(), events, self.job.house_rules)
+        return story
 
     def _tally(self, games: range, stop: Array, seconds: float, rows: Array, measurer: Measurer | None = None) -> Tally:
         """Plays blocks into `rows`, each as large as the time that is left allows."""
@@ -136,48 +152,70 @@ class Simulation:
     def _play(self, form: Form, first: int, outcomes: Array, stop: Array, log: Array = _NO_LOG) -> Block:
         """Plays one block in one form."""
         kernel = self.job.game.kernel
-        position = record(self.job.game.interface.position, lane=-1, **self._fixed_position)
-        house = self._house.for_block(first, form.scalar, log) if self._house else None
+        state = (kernel.recorded_game if form.records else kernel.game).new_array()
+        house = self._house.for_block() if self._house else None
+        window = self._window_on(state, form, house, log) if house or self._own_code else None
         block = Block(
             seed_key=self._seed_key,
             first=first,
+            state=state,
             outcomes=outcomes,
             curves=np.zeros((self.columns.curve_steps, len(self.columns.curves)), np.int64),
             cut_offs=np.zeros(len(kernel.cut_offs) + 1, np.int64),
-            position=position,
+            window=window and window.record,
             log=log,
+            logged_state=np.zeros(len(state), np.int64),
             stop=stop,
             house=house,
         )
         rules_class: type = type(self.job.rules)
-        play = partial(compiled(kernel, rules_class, form), self._rule_values, self.setup, block)
-        if house or self._own_code:
+        play = partial(compiled(kernel, rules_class, form), (self._rule_values, self.tables), self.setup, block)
+        if window:
             self._play_watched(play, block)
         else:
             play()
         return block
 
+    def _window_on(self, state: Array, form: Form, house: House | None, log: Array) -> OpenWindow:
+        """What leads the designer's code to a block's games."""
+        table = self._house.table if self._house else None
+        window = OpenWindow(state, self._rule_values, self.tables, self.job.game.interface.view, table)
+        record = window.record
+        record.in_lanes = not form.scalar
+        record.log, record.log_size = log.ctypes.data, len(log)
+        if self._house and house:
+            record.has_house_rules, record.memory = True, house.memory.ctypes.data
+            record.memory_starts[: len(self._house.memory_starts)] = self._house.memory_starts
+        return window
+
     def _play_watched(self, play: Callable[[], None], block: Block) -> None:
         """Blames a failure on the designer's code that was running."""
-        position = block.position
-        table = block.house.table if block.house else position
+        window = block.window
         try:
-            watched(play, lambda: call_under_way(position) or call_under_way(table), block.stop)
+            watched(play, partial(call_under_way, window), block.stop)
         except Exception as error:
             if block.stop[0]:
                 raise Stopped from None
-            if self._house and call_under_way(table):
-                raise self._house.failure(table, error) from None
-            if position.lane < 0 or isinstance(error, LaneOverflow):  # no policy is at fault
+            if isinstance(error, Outgrown) or not (call_under_way(window) or isinstance(error, IllegalAnswer)):
                 raise
-            raise self._policy_failure(block.first, position, error) from None
+            raise self._failure(block, error) from None
         finally:
-            if self._house and table.outgrown:  # a rule may have caught that, or failed for it
-                raise LaneOverflow
+            if window.outgrown:  # a rule may have caught that, or failed for it
+                raise Outgrown
 
-    def _policy_failure(self, first: int, position: Record, error: Exception) -> PolicyError:
-        seat = position.seat[position.lane]
-        game = first + int(position.number[position.lane])
-        what = f"answered {position.answered}, but {error}" if isinstance(error, IllegalAnswer) else ""
-        subject = f"policy {self.job.seats[seat].label} in seat {seat + 1}"
-        return failure_in_play(error, subject, what, self.job.how_to_see(game))
+    def _failure(self, block: Block, error: Exception) -> PolicyError:
+        """The error to show for one that a policy or a house rule has caused."""
+        window = block.window
+        lanes = block.state.view(np.int32) if window.in_lanes else block.state
+        number, seat = (int(lanes[self.job.game.kernel.game.first_rows()[name], window.lane]) for name in _BLAMED)
+        if self._house and window.rule != NO_RULE:
+            rule, moment = self.job.house_rules[window.rule], self._house.table._MOMENTS[window.moment]
+            subject = f"house rule {rule.label}, in {moment},"
+        else:
+            subject = f"policy {self.job.seats[seat].label} in seat {seat + 1}"
+        what = ""
+        if isinstance(error, ActionRefused):
+            what = f"failed: {str(error).replace(CULPRIT, str(window.culprits[0]))}"
+        elif isinstance(error, IllegalAnswer):
+            what = f"answered {window.answered}, but {error}"
+        return failure_in_play(error, subject, what, self.job.how_to_see(block.first + number))

@@ -8,9 +8,7 @@ from ...jit.compiling import Array, Record
 class House(NamedTuple):
     """The house rules in force, as a kernel sees them."""
 
-    table: Record  # the copy of the games that the rules read and change
     callees: tuple[Array, ...]  # by moment: the compiled rules to call
-    use_of_seats: tuple[int, ...]  # by moment: whether they ignore, read or change what a game has by seat
     memory: Array  # [place, lane]. A count of a game's random draws comes first
 
 
@@ -19,21 +17,19 @@ class Block(NamedTuple):
 
     seed_key: int
     first: int  # the number of the first game
+    state: Array  # of the games in play
     outcomes: Array  # a row per game
     curves: Array  # [step, curve]: totals over all the games
     cut_offs: Array  # how many games each `cut_off` ended
-    position: Record  # shows a game to a designer's policy
+    window: Record  # leads a designer's code to the games. It is None if there is none
     log: Array  # for a replay: row 0 counts the events that follow
+    logged_state: Array  # by row of the state: what the log has last said of it
     stop: Array  # another thread sets this to abandon the block
     house: House | None  # None compiles the calls to house rules out
 
 
 class Stopped(Exception):
     """Raised in a kernel whose stop flag was set."""
-
-
-class LaneOverflow(Exception):
-    """Raised in a kernel when a game's numbers are about to overflow the 32 bits of a lane."""
 
 
 class IllegalAnswer(Exception):

@@ -45,16 +45,10 @@ def has_own_policy(game: GameInPlay, seat: int, decision: int) -> Any:
 
 @step
 def call_policy(game: GameInPlay, seat: int, decision: int) -> int:
-    """What the seat's function answers to `block.position`. An answer that is out of all range comes back as -1."""
-    position = game.block.position
-    position.key, position.other_key, position.third_key = game.key, game.other_key, game.third_key
-    position.number = game.number
-    position.seat = seat
-    position.draws = game.policy_draws
-    call_each(game.setup.own.callees[decision], position)
-    game.policy_draws = position.draws
-    answer: int = position.answer
-    return answer
+    """What the seat's function answers, as the game stands."""
+    game.decider = seat
+    call_each(game.setup.own.callees[decision], game.block.window)
+    return game.answer
 
 
 @step

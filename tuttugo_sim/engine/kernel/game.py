@@ -2,15 +2,27 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self, get_type_hints
 
-from ...base.aliases import Fields
-from ...jit.steps import Range, State, Watcher, only_if, step
+from ...base.fields import adjusted, field
+from ...jit.steps import State, Watcher, step
 from ...jit.streams import policy_below, random_below
 from ...measure.columns import Columns
 from ...plugins.policy import Lineup
 from .block import Block
+from .rule_values import RuleValues
 from .seats import Seats
+from .windows import TablesFromOutside
+
+
+def house_field(text: str, holds: Any = int) -> Any:
+    """Declares a field that means something only under house rules. Without them it is always 0, at no cost."""
+    return adjusted(field(text, holds), is_kept=lambda game: game.has_house_rules)
+
+
+def shown_field(text: str, holds: Any = int) -> Any:
+    """Likewise for a field that is kept only for a designer's policies and house rules to see."""
+    return adjusted(field(text, holds), is_kept=lambda game: game.has_house_rules or game.setup.own is not None)
 
 
 class GameInPlay(State):
@@ -19,38 +31,62 @@ class GameInPlay(State):
     Every field is 0 as a game starts. The game ends when it has winners, is cut off or reaches `max_length`.
     """
 
-    # All the games of a block share these.
+    # All the games of a block share these. A subclass annotates the first two with its own classes.
     rules: Any
-    setup: Any  # what `Kernel.make_setup` returned
+    tables: Any  # a NamedTuple of arrays and numbers, whose `of` works them out from the rules
+    has_house_rules: bool  # in a kernel, this is known as it is compiled
+    setup: Any  # what `Kernel.make_setup` returned. Only a kernel has this and the next
     block: Block
 
-    number: int  # the game's place in the block
+    number = field("the game's place in the block")
+    key = field("the first of the three keys that name its streams of random numbers")
+    other_key = field("the second")
+    third_key = field("the third")
+    policy_draws = field("the random numbers that its policies have used")
+    mistake_generator = adjusted(field("its state"), is_kept=lambda game: game.setup.mistakes is not None)
 
-    # Its random numbers. The three keys name its streams.
-    key: int
-    other_key: int
-    third_key: int
-    policy_draws: int  # how many its policies have used
-    mistake_generator: int = only_if(lambda game: getattr(game.setup, "mistakes", None) is not None)
+    length = field("rounds or turns so far")
+    winners = field("the seats that have won", Seats)
+    cut_off = field("which of the kernel's `cut_offs` ended it, counted from 1")
 
-    length: int  # rounds or turns so far
-    winners: Seats
-    cut_off: int  # which of the kernel's `cut_offs` ended it, counted from 1
+    decider: int = shown_field("the seat that a designer's policy is asked for")
+    answer: int = shown_field("what that answered")
+    has_seeded: bool = shown_field("whether it has seeded Python's and numpy's random numbers", bool)
+    is_finished: bool = house_field("whether a house rule has ended the game", bool)
+    named_winners: Seats = house_field("those whom it gave the win, if any", Seats)
+
+    @classmethod
+    def tables_for(cls, rules: Any) -> Any:
+        """Its `tables` under these rules."""
+        return get_type_hints(cls)["tables"].of(rules)
+
+    @classmethod
+    def seen_through(cls, window: Any) -> Self:
+        """The game in the lane in hand, for a step in a designer's code."""
+        rules_class, tables_class = (get_type_hints(cls)[name] for name in ("rules", "tables"))
+        return cls.from_outside(
+            window.state,
+            window.in_lanes != 0,
+            rules=RuleValues.lying_at(window.rules, rules_class),
+            tables=TablesFromOutside(window, tables_class, rules_class),
+            has_house_rules=window.has_house_rules != 0,
+        )
 
     @property
-    def seats(self) -> Any:
-        """The seats in order, for a step to loop over."""
-        return Range(self.rules.players)
+    @step
+    def seats(self) -> range:
+        """The seats in order."""
+        return range(self.rules.players)
 
     @property
     def everyone(self) -> Seats:
         """The set of all seats."""
         return Seats((1 << self.rules.players) - 1)
 
-    @property
-    def has_house_rules(self) -> bool:
-        """Whether any house rule is in force. This is known as the kernel is compiled."""
-        return self.block.house is not None
+    def finish(self, named_winners: int) -> None:
+        """Notes that a house rule has ended the game, in favour of the seats whose bits are given, if any."""
+        self.is_finished = True
+        self.named_winners = Seats(named_winners)
 
     @property
     def may_overflow(self) -> bool:
@@ -62,17 +98,16 @@ class GameInPlay(State):
 class Kernel:
     """The parts from which the engine compiles the code that plays one game."""
 
+    module: str  # one that imports all the parts, so that the cache sees an edit to any
     game: type[GameInPlay]
     start: Callable[[Any], None]  # a step that sets a game up
     advance: Callable[[Any], None]  # a step that plays a short stretch, such as a round or a toss
-    # From the rules, each seat's policy and each seat's tactics: the tables that the steps read as `game.setup`.
+    # From the rules, each seat's policy and each seat's tactics: what the steps read as `game.setup`.
     make_setup: Callable[[Any, Lineup, Sequence[Any]], Any]
-    # From the rules: the fields of a policy's position that never change.
-    fixed_position: Callable[[Any], Fields]
-    recorder: Watcher  # fills in a game's outcome row
-    recorded_game: type[GameInPlay]  # `game`, with the fields that the recorder adds
+    recorder: Watcher  # keeps the counts behind a game's outcome row
+    recorded_game: type[GameInPlay]  # `game`, with the fields and the columns that the recorder adds
     columns: Callable[[Any], Columns]  # from the rules: what that row holds
-    logger: Watcher  # logs the events of a replay
+    narrator: Any  # a `Narrator`, which logs the events of a replay and tells them
     cut_offs: tuple[str, ...] = ()  # each way but `max_length` to be unfinished, in words that follow "cut off"
 
 

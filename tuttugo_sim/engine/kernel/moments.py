@@ -1,24 +1,12 @@
 """Steps with which a kernel calls the house rules at their moments, and keeps their memory."""
 
-from collections.abc import Callable
 from typing import Any
 
-from ...jit.steps import LaneArray, only_if, step
+from ...jit.steps import LaneArray, step
 from ...plugins.calls import call_each
-from ...plugins.house.table import CHANGES_SEATS, IGNORES_SEATS
 from .game import GameInPlay
 
 FIRST_MEMORY = 1  # where the first rule's memory starts, after the count of random draws
-
-
-def house_field() -> Any:
-    """Declares a field that means something only under house rules. Without them it is always 0, at no cost."""
-    return only_if(lambda game: game.has_house_rules)
-
-
-def house_table(game: GameInPlay) -> Any:
-    """The record that the house rules read and change."""
-    return game.block.house and game.block.house.table
 
 
 def has_rule_at(game: GameInPlay, moment: int) -> Any:
@@ -27,26 +15,21 @@ def has_rule_at(game: GameInPlay, moment: int) -> Any:
 
 
 @step
-def call_house_rules(game: GameInPlay, moment: int, show: Callable[..., None], take_back: Callable[..., None]) -> None:
-    """Calls a moment's house rules, in the order that they were given.
-
-    `show` copies the game into their table, and `take_back` copies their changes out. Each is told whether to include
-    what the game has by seat.
-    """
-    house: Any = game.block.house
-    if has_rule_at(game, moment):
-        house.table.number = game.number
-        show(game, house.use_of_seats[moment] != IGNORES_SEATS)
-    # A call takes all the lanes at once, which it could not do under a test that is made at run time.
-    if game.has_house_rules:
-        call_each(house.callees[moment], house.table)
-    if has_rule_at(game, moment):
-        take_back(game, house.use_of_seats[moment] == CHANGES_SEATS)
+def call_house_rules(game: GameInPlay, moment: int) -> None:
+    """Calls a moment's house rules, in the order that they were given. They change the game in place."""
+    if game.block.house is not None:
+        call_each(game.block.house.callees[moment], game.block.window)
 
 
 def _memory(game: GameInPlay) -> Any:
     """The house rules' memory, by [place, lane]. It has 64 bits even in lanes, and so is no field of the game's."""
     return game.block.house.memory if game.block.house else ()
+
+
+@step
+def memory_columns(game: GameInPlay) -> int:
+    """How many columns the house rules' memory has, at the end of an outcome row."""
+    return max(len(_memory(game)) - FIRST_MEMORY, 0)
 
 
 @step

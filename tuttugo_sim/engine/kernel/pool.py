@@ -19,10 +19,11 @@ from ...jit.steps import (
     step,
 )
 from ...jit.streams import keys_of_game
-from .block import Block, LaneOverflow, Stopped
+from ...plugins.window.window import Outgrown
+from .block import Block, Stopped
 from .game import GameInPlay, Kernel
 from .moments import clear_memory, take_over_memory, write_memory
-from .recording import write_outcome
+from .recording import write_declared_columns, write_outcome
 from .rule_values import RuleValues
 from .seats import NO_SEATS
 
@@ -37,21 +38,29 @@ class Form(NamedTuple):
 
 @cache
 def compiled(kernel: Kernel, rules_class: type, form: Form) -> Callable[[Any, Any, Block], None]:
-    """The function of (rule values, setup, block) that plays the block. It is compiled when it is first called."""
+    """The function of ((rule values, tables), setup, block) that plays the block. Its first call compiles it."""
     game_class = kernel.recorded_game if form.records else kernel.game
 
     def play(rules: Any, setup: Any, block: Any) -> None:
-        game = game_class(rules=RuleValues(rules_class, rules), setup=setup, block=block)
+        values, tables = rules
+        game = game_class.in_kernel(
+            block.state,
+            rules=RuleValues(rules_class, values),
+            tables=tables,
+            has_house_rules=block.house is not None,
+            setup=setup,
+            block=block,
+        )
         _play_block(kernel, game, form.records)
 
     watchers = []
     if form.records:
         watchers.append(kernel.recorder)
     if form.logs:
-        watchers.append(kernel.logger)
+        watchers.append(kernel.narrator)
     switches = [switch for switch, is_on in form._asdict().items() if is_on]
     name = "_".join([rules_class.__name__, *switches])
-    return compile_steps(play, kernel.game.__module__, name, form.scalar, watchers)
+    return compile_steps(play, kernel.module, name, form.scalar, watchers)
 
 
 @step
@@ -78,7 +87,7 @@ def _advance(kernel: Kernel, game: GameInPlay, records: bool, started: Cell) -> 
     overflows = pool_size() > 1 and game.may_overflow
     if rarely(game.winners or game.cut_off or game.length >= game.rules.max_length or overflows):
         if overflows:
-            raise LaneOverflow()
+            raise Outgrown()
         _end_game(game, records)
         number = started.get()
         if number < len(game.block.outcomes):
@@ -97,8 +106,6 @@ def _start_game(kernel: Kernel, game: GameInPlay, number: Any) -> None:
     game.block.outcomes[number].prefetch()
     game.clear(number=number, key=key, other_key=other_key, third_key=third_key, mistake_generator=other_key)
     clear_memory(game)
-    if pool_size() == 1:
-        game.block.position.seeded = 0  # a policy that uses numpy's generator seeds it anew for each game
     kernel.start(game)
 
 
@@ -109,4 +116,5 @@ def _end_game(game: GameInPlay, records: bool) -> None:
         game.block.cut_offs[game.cut_off] += 1
     write_outcome(game, game.block.outcomes[game.number])
     if records:
+        write_declared_columns(game, game.block.outcomes[game.number])
         write_memory(game, game.block.outcomes[game.number])

@@ -12,7 +12,7 @@ import numpy as np
 from ...base.kinds import Choice, Kind, ListOf, Switch, Whole
 from ...base.rules import Rules
 from ...jit.compiling import Record, record
-from ...jit.steps import Packed
+from ...jit.steps import Packed, StepRecord
 
 
 def rule_values(rules: Rules) -> Record:
@@ -29,6 +29,11 @@ class RuleValues:
         self._rules_class = rules_class
         self._values = values
         self._group = group  # the start of a dotted key, such as "pace."
+
+    @classmethod
+    def lying_at(cls, address: Any, rules_class: type) -> "RuleValues":
+        """Those in the record at an address."""
+        return cls(rules_class, StepRecord.lying_at(address, _dtype(rules_class), read_only=True))
 
     def by_seat(self, values: Any) -> Any:
         """As `Rules.by_seat`. The record has a value for each seat already."""

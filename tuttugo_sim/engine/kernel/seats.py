@@ -1,9 +1,8 @@
-"""Sets of seats, and fields that hold a number for each seat. A kernel counts seats from 0."""
+"""Sets of seats. A kernel counts seats from 0."""
 
 from typing import Any
 
-from ...base.limits import MOST_PLAYERS
-from ...jit.steps import Packed, rows
+from ...jit.steps import Packed
 
 NOBODY = 15  # a seat that no table has
 
@@ -51,8 +50,3 @@ class Seats(Packed):
 
 
 NO_SEATS = Seats(0)
-
-
-def by_seat() -> Any:
-    """Declares a field with a number for each seat."""
-    return rows(MOST_PLAYERS, lambda game: game.rules.players)

@@ -6,7 +6,6 @@ solver/                             best play and exact figures
 policies.py, tactics.py             the built-in policies, and the tables through which they reach the kernel
 view.py, table.py, card_names.py    what a designer's policies and house rules see
 metrics.py, notes.py, words.py      what a report says
-events.py, narrate.py               what a replay says
 descriptor.py                       hands all that to the rest of the package
 """
 

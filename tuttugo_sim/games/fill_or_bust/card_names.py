@@ -1,6 +1,7 @@
 """Cards by name, for a designer's code. Compiled code compares numbers that stand for the names."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from ...plugins.capture.snapshot import Snapshot
 from .cards import BONUS, OWN
 from .rules import FillOrBustRules
 
-NAMES_PER_CARD = 3
+NO_NAMES = [-1] * 3  # no name has this code
 _PRIME = 2**42 - 11
 _SPACERS = tuple(map(ord, " _-"))
 
@@ -39,7 +40,11 @@ def _code_of(name: str) -> int:
 
 
 def name_code(name: str) -> int:
-    return _code_of(name.lower())
+    """The number that stands for a name, however that is spelt."""
+    return _remembered_code(name.lower())
+
+
+_remembered_code = lru_cache(_code_of)
 
 
 @overload(name_code, prefer_literal=True, strict=False)  # type: ignore[untyped-decorator]
@@ -61,9 +66,9 @@ def names_of(rules: FillOrBustRules, kind: int) -> tuple[str, str, str]:
     return ("bonus", card.name, f"bonus_{card.bonus}") if sort_of(rules, kind) == BONUS else (card.name,) * 3
 
 
-def name_codes(rules: FillOrBustRules) -> list[int]:
-    """The codes of each pile's names, end to end."""
-    return [name_code(name) for kind in rules.piles for name in names_of(rules, kind)]
+def name_codes(rules: FillOrBustRules) -> list[list[int]]:
+    """The codes of each pile's names."""
+    return [list(map(name_code, names_of(rules, kind))) for kind in rules.piles]
 
 
 def unknown_names(rules: FillOrBustRules, subject: str, snapshots: Iterable[Snapshot]) -> list[str]:

@@ -2,9 +2,8 @@
 
 from ...engine.definition.descriptor import Descriptor
 from . import notes
-from .kernel import KERNEL
+from .kernel.assembled import KERNEL
 from .metrics import CLOCK, METRICS, own_cards, tables
-from .narrate import narrate
 from .policies import BUILT_IN, ladder
 from .rules import FillOrBustRules
 from .solver.advise.adviser import ADVISER
@@ -21,7 +20,6 @@ GAME = Descriptor(
     built_in=BUILT_IN,
     kernel=KERNEL,
     metrics=METRICS,
-    narrate=narrate,
     house=HOUSE,
     clock=CLOCK,
     tables=tables,

@@ -72,12 +72,12 @@ def best_win(rules: FillOrBustRules, solved_for: FillOrBustRules) -> Tactics:
 @INTERFACE.policy
 def random(view: View) -> bool:
     """Makes every choice at random."""
-    return bool(view.random() < 0.5)  # type: ignore[attr-defined]
+    return view.random() < 0.5
 
 
 @random.keep
 def _any_keep(view: View) -> int:
-    return int(view.random() * len(view.keep_points))  # type: ignore[attr-defined]
+    return int(view.random() * len(view.keep_points))
 
 
 random.decide("vengeance", random.functions["stop"])

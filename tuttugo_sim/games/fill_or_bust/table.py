@@ -6,16 +6,15 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from ...base.aliases import Fields
+from ...base.fields import BySeat
 from ...base.kinds import ListOf, Whole
-from ...base.limits import MOST_PLAYERS
-from ...jit.steps.machine.lanes import POOL
-from ...plugins.house.dice import Dice
 from ...plugins.house.rule import HouseInterface, HouseRule
-from ...plugins.house.table import LARGEST, OWN_ACTIONS, BaseTable, table_layout
-from .card_names import NAMES_PER_CARD, name_code, name_codes, unknown_names
-from .cards import MOST_KINDS
-from .kernel.layout import most_points
+from ...plugins.house.table import LARGEST, OWN_ACTIONS, BaseTable
+from ...plugins.window.arrays import Numbers
+from ...plugins.window.window import Seat
+from .card_names import NO_NAMES, name_code, unknown_names
+from .kernel.game import Game, faces_tossed, is_called, look_at_scores, score_of
+from .kernel.tables import TOSSES
 from .rules import FillOrBustRules
 from .scoring import FIRST_TOSS
 from .scoring.patterns import MOST_DICE
@@ -24,9 +23,7 @@ from .view import INTERFACE
 Moment = Literal["before_turn", "after_toss", "on_success", "on_bust", "after_turn"]
 ADD_SCORE, ADD_TURN_POINTS, BUST, SKIP_TURN = range(OWN_ACTIONS, OWN_ACTIONS + 4)
 
-_NO_CARD = [-1] * NAMES_PER_CARD  # no name has this code
 _MOST_CHANGE = 10 * LARGEST  # takes any score past the limit, and leaves room in 64 bits for a card's multiplier
-_SIXTH = 43_691  # in units of 2^-18, which is exact enough to divide any toss by 6
 _POINTS, _SCORE, _FACE = Whole(0, LARGEST), Whole(-LARGEST, LARGEST), Whole(1, 6)
 
 
@@ -34,16 +31,7 @@ class Table(BaseTable):
     """A game of Fill or Bust, at a house rule's moment. Seats count from 1."""
 
     _MOMENTS = get_args(Moment)
-    _LAYOUT = table_layout(
-        "turn seat card toss dice calls_off",  # `card` is a pile from 1, and 0 before the first draw
-        "turn_points banked",
-        scores=(np.int64, (MOST_PLAYERS, POOL)),
-        names=(np.int64, (MOST_KINDS + 1) * NAMES_PER_CARD),  # by `card`
-        first_toss=(np.int64, len(FIRST_TOSS)),
-        faces=(np.int64, MOST_DICE),
-        goal=(np.int64,),
-        negative_scores=(np.int64,),
-    )
+    _GAME = Game
     _INSTEAD = {  # noqa: RUF012
         "score": "Write table.add_score(seat, points).",
         "banked": "Write table.add_score(table.seat, points).",
@@ -69,6 +57,11 @@ class Table(BaseTable):
         r"a name in quotes": 'Write table.card_is("bonus"), or "no_dice", "fill" and so on.',
     }
 
+    _game: Game
+
+    seat: Seat  # whose turn it is
+    goal: int
+
     def __init__(
         self,
         scores: Sequence[int],
@@ -86,72 +79,69 @@ class Table(BaseTable):
     ) -> None:
         """A position for a rule's `try_on`. `random` lists the first numbers that `random()` gives."""
         held, faces = self._listed("scores", _SCORE, scores), ListOf(_FACE, 0, MOST_DICE).read("toss", toss)
-        super().__init__(len(held), memory or {}, random, scores=held, goal=goal, negative_scores=negative_scores)
-        at, sort = self._at, re.sub(r"^bonus[ _-]*\d+$", "bonus", card.lower())
-        at.seat, at.turn, at.card, at.names = self._index(seat), turn, 0, [*map(name_code, (card, sort, sort))]
-        at.turn_points, at.banked = _POINTS.read("turn_points", turn_points), _POINTS.read("banked", banked)
-        at.first_toss, at.dice, at.faces = FIRST_TOSS, len(faces), [0] * MOST_DICE
-        at.toss = FIRST_TOSS[at.dice] + sum((face - 1) * 6**die for die, face in enumerate(faces))
+        sort = re.sub(r"^bonus[ _-]*\d+$", "bonus", card.lower())
+        rules = {"players": len(held), "goal": goal, "negative_scores": negative_scores}
+        names = [NO_NAMES, [name_code(each) for each in (card, sort, sort)]]
+        tables = {"cards": None, "deck": np.ones(1), "tosses": TOSSES.tolist(), "names": names}
+        super().__init__(rules, tables, memory or {}, random)
+        game = self._game
+        for index, score in enumerate(held):
+            game.scores[index] = score
+        game.seat, game.length, game.tosses_and_draws = self._index(seat), turn - 1, 1
+        game.turn_points, game.banked_in_turn = _POINTS.read("turn_points", turn_points), _POINTS.read("banked", banked)
+        game.dice = len(faces)
+        game.toss = FIRST_TOSS[game.dice] + sum((face - 1) * 6**die for die, face in enumerate(faces))
+        look_at_scores(game)
 
     @property
     def turn(self) -> int:
         """From 1, counted over all players."""
-        return self._whole(self._at.turn)
-
-    @property
-    def seat(self) -> int:
-        """Whose turn it is."""
-        return self._whole(self._at.seat + 1)
-
-    @property
-    def goal(self) -> int:
-        return self._whole(self._at.goal)
+        return self._game.length + 1
 
     @property
     def turn_points(self) -> int:
         """Those at risk. They are 0 in after_turn."""
-        return 0 if self._is_in("after_turn") else self._whole(self._at.turn_points)
+        return 0 if self._is_in("after_turn") else self._game.turn_points
 
     @property
     def banked(self) -> int:
         """The points that this turn has banked so far."""
-        return self._whole(self._at.banked)
+        return self._game.banked_in_turn
 
     @property
-    def toss(self) -> Dice:
+    def toss(self) -> Numbers:
         """In after_toss, the faces. At other moments there are none."""
-        at = self._at
-        dice = at.dice if self._is_in("after_toss") else 0
-        rest = at.toss - at.first_toss[dice]
-        for die in range(MOST_DICE):
-            higher = rest * _SIXTH >> 18
-            at.faces[die] = rest - 6 * higher + 1
-            rest = higher
-        return self._dice(at.faces, dice)
+        return self._numbers(faces_tossed(self._game), self._game.dice if self._is_in("after_toss") else 0)
 
     def card_is(self, name: str) -> bool:
         """Whether the last card drawn in this turn is that one: an own card's name, "bonus", "no_dice" and so on."""
-        names, first, code = self._at.names, self._at.card * NAMES_PER_CARD, self._coded(name)
-        return self._whole((names[first] == code) | (names[first + 1] == code) | (names[first + 2] == code)) != 0
+        game = self._game
+        return is_called(game, game.pile if game.tosses_and_draws else -1, self._coded(name))
 
     def score(self, seat: int) -> int:
-        return self._whole(self._at.scores[self._index(seat)])
+        """The seat's score."""
+        return score_of(self._game, self._index(seat))
+
+    def _scores(self) -> BySeat:
+        self._game.scores[self._game.seat] = self._game.score
+        return self._game.scores
 
     @property
     def leader(self) -> int:
         """The seat with the highest score. In a tie, the first after `seat`, and `seat` itself last."""
-        return self._first_with_most(1, self._at.scores, self.seat, 1, 0)
+        return self._first_with_most(1, self._scores(), self.seat, 1, 0)
 
     @property
     def trailer(self) -> int:
         """As `leader`, with the lowest score."""
-        return self._first_with_most(-1, self._at.scores, self.seat, 1, 0)
+        return self._first_with_most(-1, self._scores(), self.seat, 1, 0)
 
     def add_score(self, seat: int, points: int) -> int:
         """Returns the change: a score stops at 0, unless `negative_scores`. This is not banking."""
         before = self.score(seat)
-        after = self._changed(before, points if self._at.negative_scores else max(self._whole(points), -before))
-        self._at.scores[seat - 1] = after
+        after = self._changed(before, points if self._game.rules.negative_scores else max(self._whole(points), -before))
+        self._scores()[seat - 1] = after
+        look_at_scores(self._game)
         self._note(ADD_SCORE, seat, after - before, after)
         return after - before
 
@@ -159,25 +149,28 @@ class Table(BaseTable):
         """They stop at 0. In after_turn they stay 0, because the turn is over."""
         before = self.turn_points
         after = self._changed(before, 0 if self._is_in("after_turn") else max(self._whole(points), -before))
-        self._at.turn_points = after
+        if not self._is_in("after_turn"):
+            self._game.turn_points = after
         self._note(ADD_TURN_POINTS, after - before, after)
 
     def _changed(self, before: int, points: int) -> int:
         """What has passed the limit stays there, and the game is left unfinished."""
         change = 0 if abs(before) > LARGEST else min(max(self._whole(points), -_MOST_CHANGE), _MOST_CHANGE)
-        self._fit_in_a_lane(abs(before + change))
+        self._fit_in_a_lane(abs(before + change) + 1)
+        if abs(before + change) > LARGEST:
+            self._game.is_past_the_limit = True
         return before + change
 
     def bust(self) -> None:
         """In after_toss: the toss is a BUST, whatever it shows."""
         self._only_in("after_toss", "bust")
-        self._at.calls_off = 1
+        self._game.is_called_bust = True
         self._note(BUST)
 
     def skip_turn(self) -> None:
         """In before_turn: no card is drawn. It is still a turn, which banks nothing."""
         self._only_in("before_turn", "skip_turn")
-        self._at.calls_off = 1
+        self._game.is_skipped = True
         self._note(SKIP_TURN, self.seat)
 
     _coded = staticmethod(name_code)
@@ -191,16 +184,6 @@ class Table(BaseTable):
             change = f"adds {first} to" if first >= 0 else f"takes {-first} from"
             return f"{change} the turn points, which are now {second}"
         return "calls the toss a BUST" if action == BUST else f"skips seat {first}'s turn"
-
-
-def _fixed(rules: FillOrBustRules) -> Fields:
-    return {
-        "goal": rules.goal,
-        "negative_scores": rules.negative_scores,
-        "names": _NO_CARD + name_codes(rules),
-        "first_toss": FIRST_TOSS,
-        "most_in_a_lane": most_points(rules) - 1,
-    }
 
 
 _IDLE = (
@@ -219,4 +202,4 @@ def _warnings(rules: FillOrBustRules, rule: HouseRule) -> list[str]:
     return found
 
 
-HOUSE = HouseInterface[Moment](INTERFACE.game, Table, _fixed, keys=("negative_scores",), warnings=_warnings)
+HOUSE = HouseInterface[Moment](INTERFACE.game, Table, keys=("negative_scores",), warnings=_warnings)

@@ -1,168 +1,144 @@
 """What a Fill or Bust policy sees."""
 
-from typing import Any, NamedTuple
-
-import numpy as np
-from numba import types
-from numba.extending import overload_method
-
-from ...base.aliases import Fields
-from ...base.limits import MOST_PLAYERS
-from ...jit.compiling import Array, Record, inlined, spliced
-from ...jit.memory import lane_of, record_at, whole
-from ...jit.steps.machine.lanes import POOL
+from ...jit.steps import step
 from ...plugins.policy import PolicyInterface
-from ...plugins.position import position_layout
-from .card_names import NAMES_PER_CARD, name_code, name_codes, sort_of
-from .cards import BONUS, DOUBLE_TROUBLE, FILL, MOST_KINDS, MUST_BUST, NO_DICE, OWN, VENGEANCE
-from .rules import FillOrBustRules
+from ...plugins.window.arrays import Numbers
+from ...plugins.window.window import BaseView
+from .card_names import name_code
+from .cards import BONUS, DOUBLE_TROUBLE, FILL, MUST_BUST, NO_DICE, VENGEANCE
+from .kernel.card_rows import CardRow
+from .kernel.game import Game, Keep, Offer, faces_tossed, finish_line, is_called, score_of
 from .scoring import MOST_KEEPS
 
-POSITION = position_layout(
-    "turn pile dice_left keeps",
-    "turn_points best_rival finish_line",
-    scores=(np.int64, (MOST_PLAYERS, POOL)),
-    deck=(np.int32, (MOST_KINDS, POOL)),  # cards left in each pile and all before it
-    toss=(np.int64, (6, POOL)),
-    keep_points=(np.int64, (MOST_KEEPS, POOL)),
-    keep_dice=(np.int64, (MOST_KEEPS, POOL)),
-    bonuses=(np.int64, MOST_KINDS),  # by pile
-    sorts=(np.int64, MOST_KINDS),  # likewise
-    names=(np.int64, MOST_KINDS * NAMES_PER_CARD),
-    first_piles=(np.int64, OWN + 2),  # by sort of card, and then the number of piles
-    players=(np.int64,),
-    goal=(np.int64,),
-    dice=(np.int64,),
-)
 
+class View(BaseView):
+    """A game of Fill or Bust, as a player decides."""
 
-def fixed_position(rules: FillOrBustRules) -> Fields:
-    sorts = [sort_of(rules, kind) for kind in rules.piles]
-    return {
-        "players": rules.players,
-        "goal": rules.goal,
-        "dice": rules.dice,
-        "bonuses": [card.bonus for card in rules.deck],
-        "sorts": sorts,
-        "names": name_codes(rules),
-        "first_piles": np.searchsorted(sorts, range(OWN + 2)).tolist(),
-    }
+    _GAME = Game
+    _coded = staticmethod(name_code)
+    _game: Game
 
-
-class View(NamedTuple):
     turn_points: int  # what stopping would bank, an earned bonus included
-    filled: bool  # the choice is whether to draw again
-    dice_left: int  # dice that would be tossed next: all the game's after a FILL. In a keep, the dice just tossed
-    card: int  # BONUS, FILL, MUST_BUST, VENGEANCE, DOUBLE_TROUBLE or OWN
-    bonus: int  # what a FILL adds under this card
     score: int
     best_rival: int  # the highest other score
-    scores: Array  # every seat's score, seat 1 first
     goal: int
-    would_win: bool  # stopping reaches the goal and beats every rival
-    must_chase: bool  # stopping leaves a rival at the goal unbeaten
-    seat: int  # from 1
-    turn: int  # from 1, counted over all players
-    undrawn: tuple[int, ...]  # cards left, by NO_DICE, FILL, MUST_BUST, VENGEANCE, DOUBLE_TROUBLE and BONUS
-    cards_left: int  # own cards too
-    undrawn_bonus_points: int  # the values of the Bonus cards left, added up
-    toss: Array  # in a keep: the faces
-    keep_points: Array  # in a keep: the points of each keep on offer. Keep 0 is keeping all
-    keep_dice: Array  # in a keep: how many dice each sets aside
-    stream: int
-    address: int
+
+    @property
+    def turn(self) -> int:
+        """From 1, counted over all players."""
+        return self._game.length + 1
+
+    @property
+    def scores(self) -> Numbers:
+        """Every seat's score, seat 1 first."""
+        return self._numbers(score_of(self._game, seat) for seat in self._game.seats)
+
+    @property
+    def would_win(self) -> bool:
+        """Whether stopping reaches the goal and beats every rival."""
+        total = self.score + self.turn_points
+        return (total >= finish_line(self._game)) & (total > self.best_rival)
+
+    @property
+    def must_chase(self) -> bool:
+        """Whether stopping leaves a rival at the goal unbeaten."""
+        return (not self.would_win) & (self.best_rival >= finish_line(self._game))
+
+    # The dice.
+
+    @property
+    def filled(self) -> bool:
+        """Whether the choice is to draw again or not."""
+        return self._game.dice == 0
+
+    @property
+    def dice_left(self) -> int:
+        """The dice that would be tossed next: all the game's after a FILL. In a keep, the dice just tossed."""
+        return self._game.dice or self._game.rules.dice
+
+    @property
+    def toss(self) -> Numbers:
+        """In a keep: the faces."""
+        dice = self._game.dice if self._game.keeps_on_offer else 0
+        return self._numbers(faces_tossed(self._game), dice)
+
+    @property
+    def keep_points(self) -> Numbers:
+        """In a keep: the points of each keep on offer. Keep 0 is keeping all."""
+        return self._numbers(_points_of_keep(self._game, choice) for choice in range(self._game.keeps_on_offer))
+
+    @property
+    def keep_dice(self) -> Numbers:
+        """In a keep: how many dice each sets aside."""
+        return self._numbers(_dice_of_keep(self._game, choice) for choice in range(self._game.keeps_on_offer))
+
+    # The cards.
+
+    @property
+    def card(self) -> int:
+        """The sort in play: BONUS, FILL, MUST_BUST, VENGEANCE, DOUBLE_TROUBLE or OWN."""
+        return int(self._game.tables.sorts[self._game.pile])
+
+    @property
+    def bonus(self) -> int:
+        """What a FILL adds under this card."""
+        return self._game.card.bonus
 
     def card_is(self, name: str) -> bool:
         """Whether the card in play is that one: an own card's name, "bonus", "bonus_400", "no_dice" and so on."""
-        raise NotImplementedError("only compiled code has a view")
+        return is_called(self._game, self._game.pile, self._coded(name))
+
+    @property
+    def cards_left(self) -> int:
+        """Own cards too."""
+        return _cards_in(self._game, 0, len(self._game.deck))
+
+    @property
+    def undrawn(self) -> tuple[int, int, int, int, int, int]:
+        """The cards left, by NO_DICE, FILL, MUST_BUST, VENGEANCE, DOUBLE_TROUBLE and BONUS."""
+        left = self._undrawn
+        return left(NO_DICE), left(FILL), left(MUST_BUST), left(VENGEANCE), left(DOUBLE_TROUBLE), left(BONUS)
+
+    def _undrawn(self, sort: int) -> int:
+        first_piles = self._game.tables.first_piles
+        return _cards_in(self._game, first_piles[sort], first_piles[sort + 1])
 
     def undrawn_of(self, name: str) -> int:
         """How many cards of that name are left in the deck."""
-        raise NotImplementedError("only compiled code has a view")
+        game = self._game
+        code = self._coded(name)
+        return sum(_cards_in(game, pile, pile + 1) * is_called(game, pile, code) for pile in range(len(game.deck)))
+
+    @property
+    def undrawn_bonus_points(self) -> int:
+        """The values of the Bonus cards left, added up."""
+        game = self._game
+        piles = range(game.tables.first_piles[BONUS], game.tables.first_piles[BONUS + 1])
+        # A card's traits begin with its pile.
+        return sum(_cards_in(game, pile, pile + 1) * CardRow(game.tables.cards, pile).bonus for pile in piles)
 
 
-@inlined
-def _undrawn(deck: Array, first: int, beyond: int) -> int:
-    return whole((deck[beyond - 1] if beyond else 0) - (deck[first - 1] if first else 0))
+@step
+def _cards_in(game: Game, first: int, beyond: int) -> int:
+    """The cards left in the piles from `first` up to `beyond`."""
+    return (game.deck[beyond - 1] if beyond else 0) - (game.deck[first - 1] if first else 0)
 
 
-@inlined
-def _undrawn_of_sort(deck: Array, first_piles: Array, sort: int) -> int:
-    return _undrawn(deck, first_piles[sort], first_piles[sort + 1])
+def _keep(game: Game, choice: int) -> Keep:
+    return Keep(game.tables.keeps[Offer(game.tables.offers[game.toss]).toss_class * MOST_KEEPS + choice])
 
 
-@inlined
-def _is_called(position: Record, pile: int, code: int) -> bool:
-    first = pile * NAMES_PER_CARD
-    return bool(
-        (position.names[first] == code) | (position.names[first + 1] == code) | (position.names[first + 2] == code)
-    )
+@step
+def _points_of_keep(game: Game, choice: int) -> int:
+    return _keep(game, choice).points if game.card.dice_score and game.card.task != "straight" else 0
 
 
-@overload_method(types.BaseNamedTuple, "card_is", prefer_literal=True, strict=False)  # type: ignore[untyped-decorator]
-def _card_is(view: Any, name: Any) -> Any:
-    def card_is(view: Any, name: str) -> bool:
-        return _is_called(record_at(view.address, POSITION), record_at(view.stream, POSITION).pile[0], name_code(name))
-
-    return card_is if view.instance_class is View else None
-
-
-@overload_method(types.BaseNamedTuple, "undrawn_of", prefer_literal=True, strict=False)  # type: ignore[untyped-decorator]
-def _undrawn_of(view: Any, name: Any) -> Any:
-    def undrawn_of(view: Any, name: str) -> int:
-        position, deck, code = (
-            record_at(view.address, POSITION),
-            record_at(view.stream, POSITION).deck[:, 0],
-            name_code(name),
-        )
-        left = 0
-        for pile in range(position.first_piles[OWN + 1]):
-            left += _undrawn(deck, pile, pile + 1) * _is_called(position, pile, code)
-        return left
-
-    return undrawn_of if view.instance_class is View else None
-
-
-@spliced
-def view_of(position: Record, lane: int, stream: int) -> View:
-    seat, pile, dice, keeps = position.seat[lane], position.pile[lane], position.dice_left[lane], position.keeps[lane]
-    deck, score, rival = position.deck[:, lane], position.scores[seat, lane], position.best_rival[lane]
-    firsts, bonus_points = position.first_piles, 0
-    for each in range(firsts[BONUS], firsts[BONUS + 1]):
-        bonus_points += _undrawn(deck, each, each + 1) * position.bonuses[each]
-    banked = score + position.turn_points[lane]
-    would_win = banked >= position.finish_line[lane] and banked > rival
-    return View(
-        position.turn_points[lane],
-        dice == 0,
-        whole(dice) if dice else position.dice,
-        position.sorts[pile],
-        position.bonuses[pile],
-        score,
-        rival,
-        lane_of(position.scores, lane, position.players),
-        position.goal,
-        would_win,
-        not would_win and rival >= position.finish_line[lane],
-        seat + 1,
-        whole(position.turn[lane]),
-        (
-            _undrawn_of_sort(deck, firsts, NO_DICE),
-            _undrawn_of_sort(deck, firsts, FILL),
-            _undrawn_of_sort(deck, firsts, MUST_BUST),
-            _undrawn_of_sort(deck, firsts, VENGEANCE),
-            _undrawn_of_sort(deck, firsts, DOUBLE_TROUBLE),
-            _undrawn_of_sort(deck, firsts, BONUS),
-        ),
-        _undrawn(deck, 0, firsts[OWN + 1]),
-        bonus_points,
-        lane_of(position.toss, lane, dice if keeps else 0),
-        lane_of(position.keep_points, lane, keeps),
-        lane_of(position.keep_dice, lane, keeps),
-        stream,
-        stream - 4 * lane,
-    )
+@step
+def _dice_of_keep(game: Game, choice: int) -> int:
+    if game.card.task == "straight":
+        return game.keeps_on_offer - choice
+    return game.dice - _keep(game, choice).dice_left
 
 
 DECISIONS = ("stop", "keep", "vengeance")
-INTERFACE = PolicyInterface("fill-or-bust", DECISIONS, POSITION, view_of, has_mistakes=True)
+INTERFACE = PolicyInterface("fill-or-bust", DECISIONS, View)

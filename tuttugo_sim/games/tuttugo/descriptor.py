@@ -2,9 +2,8 @@
 
 from ...engine.definition.descriptor import Alternative, Descriptor, Note
 from ...plugins.policy import Lineup
-from .kernel import KERNEL
+from .kernel.assembled import KERNEL
 from .metrics import CLOCK, METRICS, tables
-from .narrate import narrate
 from .policies import BUILT_IN
 from .rules import Die, TuttugoRules
 from .solver.adviser import ADVISER
@@ -48,7 +47,6 @@ GAME = Descriptor(
     built_in=BUILT_IN,
     kernel=KERNEL,
     metrics=METRICS,
-    narrate=narrate,
     house=HOUSE,
     clock=CLOCK,
     tables=tables,

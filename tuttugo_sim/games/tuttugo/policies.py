@@ -7,11 +7,11 @@ import numpy as np
 
 from ...base.errors import EndlessError, PolicyError
 from ...base.kinds import Choice
-from ...jit.steps.machine.lanes import POOL
+from ...engine.jobs.asking import ask_directly
 from ...plugins.policy import Policy
-from ...plugins.policy_calls import ask_directly, entry_for
-from .rules import BLUE, COLOURS, TuttugoRules
-from .view import FREE_COLOURS, INTERFACE, POSITION
+from ...plugins.policy_calls import entry_for
+from .rules import BLUE, COLOURS, FREE_COLOURS, TuttugoRules
+from .view import INTERFACE
 
 Tactics = tuple[int, ...]  # the colour to pick from each set of free chips, by the set's bits
 AT_RANDOM = 0  # in tactics, where red could never be
@@ -63,17 +63,14 @@ def tabulated(policy: Policy, rules: TuttugoRules, seat: int) -> Tactics | None:
     fields = code.fields_read
     if code.uses_global_generator or code.opaque or fields is None or not fields <= {"free", "die", "seat"}:
         return None
-    shown = np.zeros(1, POSITION)  # with one of the choices in each lane
-    shown["free"] = np.resize(_CHOICES, POOL)
-    shown["die"] = rules.die.faces
     try:
-        ask_directly(policy, "pick", seat - 1, shown)
+        answers = ask_directly(policy, "pick", rules, seat - 1, {"free": np.array(_CHOICES)})
     except EndlessError:
         raise
     except PolicyError:
         return None
     tactics = list(FIRST_FREE)
-    for free, colour in zip(_CHOICES, shown["answer"][0].tolist(), strict=False):
+    for free, colour in zip(_CHOICES, answers.moves.tolist(), strict=True):
         if colour not in FREE_COLOURS[free]:
             return None
         tactics[free] = colour

@@ -12,6 +12,10 @@ FACES = (*COLOURS, "T")
 RED, BLUE, GREEN, YELLOW, TUTTUGO = range(5)
 MOST_FACES = 1000
 
+# A set of free chips has bit 0 for blue, bit 1 for green and bit 2 for yellow.
+ALL_FREE = 0b111
+FREE_COLOURS = [[colour for colour in (BLUE, GREEN, YELLOW) if free >> colour - 1 & 1] for free in range(8)]
+
 _SIDES = Whole(0, MOST_FACES)
 _DD = Whole(0, 100_000)
 _SOME_DD = Whole(1, _DD.high)

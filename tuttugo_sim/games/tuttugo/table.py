@@ -3,21 +3,18 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, get_args
 
-import numpy as np
-
-from ...base.aliases import Fields
 from ...base.kinds import Whole
-from ...base.limits import MOST_PLAYERS
-from ...jit.steps.machine.lanes import POOL
+from ...engine.kernel.seats import NOBODY, Seats
 from ...plugins.house.rule import HouseInterface
-from ...plugins.house.table import LARGEST, OWN_ACTIONS, BaseTable, table_layout
-from .rules import HOUSE_KEYS, TUTTUGO, TuttugoRules
+from ...plugins.house.table import LARGEST, OWN_ACTIONS, BaseTable
+from ...plugins.window.window import Seat
+from .kernel.game import NOT_ROLLED, Game
+from .rules import HOUSE_KEYS, TUTTUGO
 from .view import INTERFACE
 
 Moment = Literal["before_round", "steal", "after_round"]
 POT, BOX = -1001, -1002  # far from any number that could be mistaken for a seat
 MOVE, SET_PRICE, SET_ROLLER, KNOCK_OUT = range(OWN_ACTIONS, OWN_ACTIONS + 4)
-NOT_ROLLED = -1
 
 _AMOUNT = Whole(0, LARGEST)
 _MOVE_INSTEAD = "Write table.move(source, target, dd), with seats, tuttugo.POT or tuttugo.BOX."
@@ -27,11 +24,7 @@ class Table(BaseTable):
     """A game of Tuttugo, at a house rule's moment. Seats count from 1."""
 
     _MOMENTS = get_args(Moment)
-    _LAYOUT = table_layout(
-        "round roller direction heads_up face taker out rolls_next",  # the last two have a bit for each seat
-        "pot price total",
-        stacks=(np.int64, (MOST_PLAYERS, POOL)),
-    )
+    _GAME = Game
     _INSTEAD = {  # noqa: RUF012
         "pot": _MOVE_INSTEAD,
         "dd": _MOVE_INSTEAD,
@@ -57,6 +50,14 @@ class Table(BaseTable):
     }
     _NO_SEATS = {"pot": "table.pot is how many DD the pot has. To move DD to or from it, write tuttugo.POT."}  # noqa: RUF012
 
+    _game: Game
+
+    roller: Seat
+    heads_up: bool
+    pot: int
+    face: int  # what the roller rolled: RED, BLUE, GREEN, YELLOW or TUTTUGO. It is -1 in before_round
+    price: int  # this round's stake, or in heads-up the ante called
+
     def __init__(
         self,
         dd: Sequence[int],
@@ -75,65 +76,47 @@ class Table(BaseTable):
     ) -> None:
         """A position for a rule's `try_on`. `random` lists the first numbers that `random()` gives."""
         stacks, pot = self._listed("dd", _AMOUNT, dd), _AMOUNT.read("pot", pot)
-        super().__init__(len(stacks), memory or {}, random, stacks=stacks, pot=pot, total=sum(stacks) + pot)
-        at = self._at
-        at.round, at.direction, at.heads_up, at.face, at.price = round, direction, heads_up, face, price
-        at.roller, at.taker, at.rolls_next = self._index(roller), taker and self._index(taker) + 1, 0
-        at.out = sum({1 << self._index(seat) for seat in out})
+        super().__init__({"players": len(stacks)}, {"total_dd": sum(stacks) + pot}, memory or {}, random)
+        game = self._game
+        for seat, stack in enumerate(stacks):
+            game.dd[seat] = stack
+        game.pot, game.length, game.price, game.face = pot, round - 1, price, face
+        game.roller, game.backwards, game.heads_up = self._index(roller), direction == -1, heads_up
+        game.taker = self._index(taker) if taker else NOBODY
+        game.out = Seats.of(*map(self._index, out))
 
     @property
     def round(self) -> int:
         """This round's number, from 1."""
-        return self._whole(self._at.round)
-
-    @property
-    def roller(self) -> int:
-        return self._whole(self._at.roller + 1)
+        return self._game.length + 1
 
     @property
     def direction(self) -> int:
         """1 towards higher seats and -1 towards lower. In heads-up it is 1."""
-        return self._whole(self._at.direction)
-
-    @property
-    def heads_up(self) -> bool:
-        return self._whole(self._at.heads_up) != 0
-
-    @property
-    def pot(self) -> int:
-        return self._whole(self._at.pot)
-
-    @property
-    def face(self) -> int:
-        """What the roller rolled: RED, BLUE, GREEN, YELLOW or TUTTUGO. It is -1 in before_round."""
-        return self._whole(self._at.face)
-
-    @property
-    def price(self) -> int:
-        """This round's stake, or in heads-up the ante called."""
-        return self._whole(self._at.price)
+        return 1 - 2 * self._game.backwards
 
     @property
     def taker(self) -> int:
         """In after_round: the last seat that a roll gave the pot to in this round, even an empty pot, or 0."""
-        return self._whole(self._at.taker)
+        return (self._game.taker + 1) * (self._game.taker != NOBODY)
 
     def dd(self, seat: int) -> int:
-        return self._whole(self._at.stacks[self._index(seat)])
+        """The seat's DD."""
+        return self._game.dd[self._index(seat)]
 
     def is_out(self, seat: int) -> bool:
         """In heads-up, everyone but the two finalists is out."""
-        return self._whole(self._at.out) >> self._index(seat) & 1 == 1
+        return self._index(seat) in self._game.out
 
     @property
     def richest(self) -> int:
         """Among the seats not out. In a tie, the first after the roller in the current direction, the roller last."""
-        return self._first_with_most(1, self._at.stacks, self.roller, self.direction, self._at.out)
+        return self._first_with_most(1, self._game.dd, self.roller, self.direction, self._game.out.bits)
 
     @property
     def poorest(self) -> int:
         """As `richest`."""
-        return self._first_with_most(-1, self._at.stacks, self.roller, self.direction, self._at.out)
+        return self._first_with_most(-1, self._game.dd, self.roller, self.direction, self._game.out.bits)
 
     def move(self, source: int, target: int, dd: int) -> int:
         """Moves what the source has, up to `dd`, and returns that. Nothing moves to a seat that is out.
@@ -147,23 +130,26 @@ class Table(BaseTable):
         if source == BOX and target != BOX:
             self._bring_in(moved)
         elif target == BOX and source != BOX:
-            self._at.total -= moved
+            self._game.from_the_box -= moved
         self._add(source, -moved)
         self._add(target, moved)
         self._note(MOVE, source, target, moved)
         return moved
 
     def _bring_in(self, dd: int) -> None:
-        if dd > LARGEST - self._at.total:
+        if dd > LARGEST - self._game.total_dd:
             self._refuse("{} DD from the box would put more than 10^15 in the game", dd)
-        self._at.total += dd
-        self._fit_in_a_lane(self._at.total)
+        self._fit_in_a_lane(self._game.total_dd + dd)
+        self._game.from_the_box += dd
 
     def _add(self, place: int, dd: int) -> None:
+        game = self._game
         if place == POT:
-            self._at.pot += dd
+            game.pot += dd
         elif place != BOX:
-            self._at.stacks[place - 1] += dd
+            stack = game.dd[place - 1] + dd
+            game.dd[place - 1] = stack
+            game.holders = (game.holders - Seats.of(place - 1)) | Seats((stack > 0) << place - 1)
 
     def set_price(self, dd: int) -> None:
         """In before_round: for this round only, and not capped. Later antes are as if it had not been set."""
@@ -171,21 +157,22 @@ class Table(BaseTable):
         if self._whole(dd) < 0 or dd > LARGEST:
             self._refuse("set_price() takes 0 to 10^15 DD, not {}", dd)
         self._fit_in_a_lane(dd)
-        self._at.price = dd
+        self._game.price = dd
         self._note(SET_PRICE, dd)
 
     def set_roller(self, seat: int) -> None:
         """In after_round: it rolls next, unless it is then out."""
         self._only_in("after_round", "set_roller")
-        self._at.rolls_next = 1 << self._index(seat)
+        self._game.rolls_next = Seats.of(self._index(seat))
         self._note(SET_ROLLER, seat)
 
     def knock_out(self, seat: int) -> None:
         """In after_round: its DD go to the pot, and it never rolls again. The last seat in is never knocked out."""
         self._only_in("after_round", "knock_out")
-        at, stack, out = self._at, self.dd(seat), self._at.out | 1 << self._index(seat)
-        if out != at.out and out != (1 << at.players) - 1:
-            at.out = out
+        game, stack = self._game, self.dd(seat)
+        out = game.out | Seats.of(seat - 1)
+        if out != game.out and out != game.everyone:
+            game.out = out
             self._add(seat, -stack)
             self._add(POT, stack)
             self._note(KNOCK_OUT, seat, stack)
@@ -200,11 +187,4 @@ class Table(BaseTable):
         return f"sets the price to {first}" if action == SET_PRICE else f"hands the die to seat {first}"
 
 
-def _fixed(rules: TuttugoRules) -> Fields:
-    """With more DD than this, raising the ante could overflow 32 bits."""
-    return {"most_in_a_lane": 2**30 // rules.ante_factor}
-
-
-HOUSE = HouseInterface[Moment](
-    INTERFACE.game, Table, _fixed, {**INTERFACE.constants, "tuttugo": TUTTUGO}, keys=HOUSE_KEYS
-)
+HOUSE = HouseInterface[Moment](INTERFACE.game, Table, {**INTERFACE.constants, "tuttugo": TUTTUGO}, keys=HOUSE_KEYS)

@@ -16,9 +16,10 @@ but this package's own, which for speed must keep their numbers, shifts and inde
 docs/internals/kernels.md lists what a step may use.
 """
 
-from .data.arrays import LaneArray, StepArray, StepRecord, append_row, pick, read_flag, small_table
+from .data.arrays import LaneArray, StepArray, StepRecord, append_row, array_at, pick, read_flag, small_table
+from .data.rows import Counts, counts
 from .data.sequences import Range
-from .data.state import Counts, State, counts, only_if, rows
+from .data.state import State
 from .machine.control import counted_loop, rarely
 from .machine.numbers import raise_if
 from .machine.storage import Cell
@@ -39,6 +40,7 @@ __all__ = [
     "StepRecord",
     "Watcher",
     "append_row",
+    "array_at",
     "compile_steps",
     "counted_loop",
     "counts",
@@ -46,7 +48,6 @@ __all__ = [
     "games_in_play",
     "is_beyond",
     "lane_number",
-    "only_if",
     "out_of_reach",
     "part",
     "pick",
@@ -56,7 +57,6 @@ __all__ = [
     "read_flag",
     "reciprocal",
     "rounded_quotient",
-    "rows",
     "small_table",
     "step",
 ]

@@ -1,15 +1,12 @@
 """Joins steps to numba, and gives the outermost steps their hold on the pool."""
 
-import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from numba import types
 from numba.extending import intrinsic
 
-from ...base.aliases import Function
 from ..compiling import numeric_kernel
-from ..native import Call, Emitter
 from .data.arrays import step_value
 from .machine.lanes import Lanes, current, writing
 from .machine.numbers import Number
@@ -22,8 +19,8 @@ def compile_steps(
 ) -> Callable[[Any, Any, Any], None]:
     """The kernel for `play(rules, setup, block)`, which calls steps and may write only to `block`.
 
-    It is compiled when it is first called, and cached under `name` and `module`. The package of `module` must import
-    every step and class that `play` is handed, so that the cache sees edits to them.
+    It is compiled when it is first called, and cached under `name` and `module`. That module must import every
+    step and class that `play` is handed, so that the cache sees edits to them.
     """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -40,18 +37,7 @@ def compile_steps(
 
     entry.__module__ = module
     entry.__name__ = entry.__qualname__ = name
-    return numeric_kernel(entry, built_from=[play.__module__, sys.modules[module].__package__ or module])
-
-
-def as_native(function: Function) -> Emitter:
-    """Lets code that numba compiles call a function written for a step's whole numbers."""
-
-    def emit(call: Call) -> Any:
-        with writing(Lanes(call.context, call.builder, scalar=True)):
-            numbers = [Number(call.number(place)) for place in range(len(call.types))]
-            return function(*numbers).code
-
-    return emit
+    return numeric_kernel(entry, built_from=[play.__module__, module])
 
 
 def for_each_game(rule: Callable[..., None], *arguments: Any) -> None:

@@ -11,9 +11,9 @@ from ..compiler.builtins import print_aside
 from ..compiler.explain import CodeError
 from ..compiler.pipeline import Compiler
 from ..compiler.statements import Statements, Use, callee_of, operation_of
-from .memory import MemoryLayout
-from .numba_types import HandleType, MemoryType, TableType, whole_number
-from .table import SEAT_PARAMETERS, BaseTable
+from ..window.memory import MemoryLayout
+from ..window.numba_types import SEAT_PARAMETERS, HandleType, MemoryType, WindowType, whole_number
+from .table import BaseTable
 
 _IN_PLACE = ("sort", "fill", "append", "remove", "pop")
 _NO_KEY = "key= cannot be used here. Write a loop, as in `for seat in table.seats`, that keeps the best."
@@ -37,8 +37,8 @@ class HouseRuleCompiler(Compiler):
                 raise CodeError(_NO_KEY, statement.loc)
         for argument in statements.assigning(ir.Arg):
             kind = self.state.args[argument.value.index]
-            if isinstance(kind, TableType):
-                _check_table(statements, argument.target, kind.use.table, kind.use.memory)
+            if isinstance(kind, WindowType):
+                _check_table(statements, argument.target, kind.use.window, kind.use.memory)
             elif isinstance(kind, MemoryType):
                 _check_memory(statements, argument.target, kind.use.memory)
 
@@ -52,7 +52,7 @@ class HouseRuleCompiler(Compiler):
             raise CodeError(_NO_PRINTING, statement.loc)
 
 
-def _check_table(statements: Statements, variable: ir.Var, table: type[BaseTable], memory: MemoryLayout) -> None:
+def _check_table(statements: Statements, variable: ir.Var, table: Any, memory: MemoryLayout) -> None:
     members = [use for use in statements.uses_of(variable) if use.attribute]
     no_seats: dict[str, str] = {}  # the variables that hold such a member, each with what was meant
     for statement, how, name in members:

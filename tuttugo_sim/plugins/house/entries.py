@@ -6,21 +6,18 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from ...jit.compiling import Array
 from ...jit.memory import first
-from ...jit.steps.machine.numbers import Number
+from ...jit.steps.machine.lanes import current
 from ..calls import Entry, compile_entry_function, compiled_entry
 from ..compiler.explain import CodeError, first_unfit_return
 from ..compiler.pipeline import CheckedFunction
 from ..parameters import unpacked
+from ..window.numba_types import opener
+from ..window.traced import WindowUse
 from .checks import HouseRuleCompiler
-from .numba_types import TableType
 from .rule import RETURNS_NOTHING, HouseRule
-from .table import IGNORES_SEATS
-from .traced import TableUse, tracing
 
 
 def callees(rules: Sequence[HouseRule], moment: str) -> Array:
@@ -29,30 +26,20 @@ def callees(rules: Sequence[HouseRule], moment: str) -> Array:
     return np.array(rows, np.int64).reshape(-1, 3)
 
 
-def use_of_seats(rules: Sequence[HouseRule], moment: str) -> int:
-    """The most that any rule does at this moment with the amounts that a table has by seat."""
-    uses = [entry_for(rule, moment).function.use for rule in rules if moment in rule.code]
-    return max((use.of_seats for use in uses), default=IGNORES_SEATS)
-
-
 def entry_for(rule: HouseRule, moment: str) -> Entry:
-    """The compiled entry for a moment. It is called with a table's record, and the rule's number."""
-    variety = rule.interface.table, rule.memory, moment
-    return compiled_entry(rule, moment, partial(_entry_point, TableUse(*variety)), HouseRuleCompiler, variety)
+    """The compiled entry for a moment. It is called with a window's record, and the rule's number."""
+    variety = rule.interface.table, moment, rule.memory
+    return compiled_entry(rule, moment, partial(_entry_point, WindowUse(*variety)), HouseRuleCompiler, variety)
 
 
-def _entry_point(use: TableUse, function: CheckedFunction, kind: Any) -> Any:
-    def begin_call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        """Notes in the record whose call this is, for a message if it fails, and returns the table."""
-        builder.function.attributes.add("optsize")  # as the rule is, which becomes part of it
-        handle = cgutils.pack_struct(builder, arguments)
-        with tracing(context, builder, signature.return_type, handle) as table:
-            table._at.lane, table._at.rule = map(Number, arguments[1:])
-            table._at.moment = use.table._MOMENTS.index(use.moment)
-        return handle
+def _entry_point(use: WindowUse, function: CheckedFunction, kind: Any) -> Any:
+    def begin_call(table: Any) -> None:
+        """Notes in the record whose call this is, for a message if it fails."""
+        current.get().builder.function.attributes.add("optsize")  # as the rule is, which becomes part of it
+        table._window.rule = table._rule
+        table._window.moment = table._MOMENTS.index(use.occasion)
 
-    signature = TableType(use)(types.int64, types.int64, types.int64)
-    table_at = intrinsic(lambda typing_context, address, lane, rule: (signature, begin_call))
+    table_at = opener(use, begin_call)
 
     def entry(address: int, lanes: int, arguments_address: int, rule: int) -> None:
         arguments = unpacked(arguments_address, kind)
@@ -64,5 +51,4 @@ def _entry_point(use: TableUse, function: CheckedFunction, kind: Any) -> Any:
     if function.nopython_signatures[-1].return_type != types.none:
         location, returned = first_unfit_return(function, lambda kind: kind == types.none)
         raise CodeError(f"it returns {returned}. {RETURNS_NOTHING}", location)
-    compiled.use = use
     return compiled

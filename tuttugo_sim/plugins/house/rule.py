@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Self, TypeVar
 
 from ...base import limits, names
-from ...base.aliases import Fields, Function, Typed
+from ...base.aliases import Function, Typed
 from ...base.errors import PolicyError, shown
 from ...base.rules import Rules
 from ...jit.cache import digest
 from ..plugin import Naming, Plugin
-from .memory import MemoryLayout
-from .table import FINISH, REMEMBER, THE_BEST, Action, BaseTable
+from ..window.memory import MemoryLayout
+from .table import FINISH, REMEMBER, BaseTable
 
 Moment = TypeVar("Moment", bound=str)
 
@@ -26,7 +26,6 @@ class HouseInterface(Generic[Moment]):
 
     game: str
     table: type[BaseTable]
-    fixed: Callable[[Any], Fields]  # what the rules fix of the table's record
     constants: Mapping[str, int] = field(default_factory=dict)  # names that a parameter may take
     keys: tuple[str, ...] = ()  # of the rules: those that a house rule can give an effect
     warnings: Callable[[Any, "HouseRule"], list[str]] = lambda rules, rule: []  # about a pinned rule, under these rules
@@ -116,7 +115,7 @@ class HouseRule(Plugin):
             raise PolicyError(f"{function.__name__} returns {shown(result)}. {RETURNS_NOTHING}")
         return [self.action_in_words(action, table.players) for action in table._actions]
 
-    def action_in_words(self, action: Action, players: int) -> str:
+    def action_in_words(self, action: Sequence[int], players: int) -> str:
         """One of its actions in words."""
         kind, first, second, _ = action
         if kind == REMEMBER:
@@ -124,7 +123,7 @@ class HouseRule(Plugin):
             index = f"[{seat}]" if seat else ""
             return f"{self.name} remembers {name}{index} = {second}."
         if kind == FINISH:
-            winner = "" if first == THE_BEST else f" in favour of seat {first + 1}"
+            winner = f" in favour of seat {first.bit_length()}" if first else ""
             return f"{self.name} ends the game{winner}."
         return f"{self.name} {self.interface.table._words(*action)}."
 

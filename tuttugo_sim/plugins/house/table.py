@@ -1,8 +1,4 @@
-"""What every game's `Table` has.
-
-A table's members are written once. They run as plain Python when a rule is tried on one position, and are compiled as
-steps (see `jit/steps`) into a rule that plays games. `self._at` holds the position, with seats counted from 0.
-"""
+"""What every game's `Table` has."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -13,28 +9,17 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from ...base import limits, names
-from ...base.aliases import Typed
+from ...base import limits
+from ...base.aliases import Keys, Typed
 from ...base.errors import PolicyError, shown
+from ...base.fields import BySeat
 from ...base.kinds import ListOf, Whole
-from ..position import record_layout
-from .dice import Dice
-from .memory import MemoryLayout
+from ..window.memory import Memory, MemoryLayout
+from ..window.window import Window
 
 LARGEST = 10**15
-EVENT_SIZE = 5  # numbers in a row of a replay's log
-# What `finish` notes in place of a seat.
-UNFINISHED, THE_BEST = -1, -2
 # Actions, for the log. A game numbers its own from OWN_ACTIONS.
 REMEMBER, FINISH, OWN_ACTIONS = range(3)
-
-# A table's numbers that all games share. `memory` and `log` are addresses. Those that change say what went wrong.
-_FIXED = ("players", "seed_key", "first_game", "in_lanes", "most_in_a_lane", "memory", "log", "log_size")
-CHANGING = ("lane", "rule", "moment", "culprit", "outgrown")
-# What a compiled rule does with the amounts that a table has by seat. A kernel copies them only as far as it must.
-IGNORES_SEATS, READS_SEATS, CHANGES_SEATS = range(3)
-
-SEAT_PARAMETERS = ("seat", "source", "target")  # the names that they have in a table's methods
 
 Action = tuple[int, int, int, int]  # which one, and three numbers
 
@@ -53,60 +38,50 @@ _HINTS = {
 }
 
 
-def table_layout(small: str, large: str, /, **others: tuple[Any, ...]) -> np.dtype[Any]:
-    """The record that a kernel copies its games into. `small` and `large` name numbers of 32 and 64 bits by lane."""
-    others["memory_starts"] = np.int64, limits.MOST_HOUSE_RULES
-    return record_layout(f"number finisher {small}", large, others, (*_FIXED, *CHANGING))
+class BaseTable(Window):
+    """A game as a house rule sees it."""
 
-
-class BaseTable:
-    """A game as a house rule sees it. Members that are not for the designer begin with an underscore."""
-
+    _NOUN = "table"
     _MOMENTS: ClassVar[tuple[str, ...]]  # in order. A game can be finished in the last
-    _LAYOUT: ClassVar[np.dtype[Any]]
     _INSTEAD: ClassVar[dict[str, str]]  # of assigning to a member
     _GUESSES: ClassVar[dict[str, str]]  # what to write, and the names that are often guessed for it
     _HINTS: ClassVar[dict[str, str]]  # by a pattern in the reason why a rule cannot be compiled
     _NO_SEATS: ClassVar[dict[str, str]] = {}  # members that look like a seat, and what was meant
 
-    _at: Any
-    _moment: str
     _memory: list[int]  # of the rule in hand
 
-    @property
-    def players(self) -> int:
-        """How many play."""
-        return self._whole(self._at.players)
+    players: int
 
     @property
     def seats(self) -> range:
         """From 1 to `players`."""
-        return range(1, self._at.players + 1)
+        return range(1, self.players + 1)
 
     @property
-    def memory(self) -> "Memory":
+    def memory(self) -> Memory:
         """The whole numbers that the rule declares, which are 0 as a game starts."""
         return Memory(self, self._memory_layout)
 
     def random(self) -> float:
         """From 0 up to 1. It repeats with the seed and game, and moves neither the dice nor a policy's draws."""
-        return self._draws.pop(0) if self._draws else self._generator.random()
+        return self._house_random()
 
     def finish(self, seat: int | None = None) -> None:
         """Ends the game once this moment's rules have run. That seat wins, or else the best placed."""
         self._only_in(self._MOMENTS[-1], "finish")
-        self._at.finisher = THE_BEST if seat is None else self._index(seat)
-        self._note(FINISH, self._at.finisher)
+        named = 0 if seat is None else 1 << self._index(seat)
+        self._game.finish(named)
+        self._note(FINISH, named)
 
     def _is_in(self, moment: str) -> bool:
-        return self._moment == moment
+        return self._occasion == moment
 
     def _only_in(self, moment: str, action: str) -> None:
         if not self._is_in(moment):
             self._refuse(f'{action}() can be used only in {moment}. Move it to a function under .also("{moment}")')
 
     def _index(self, seat: int) -> int:
-        if self._whole(seat) < 1 or seat > self._at.players:
+        if self._whole(seat) < 1 or seat > self.players:
             self._refuse("seat {} does not exist. Seats count from 1 to table.players", seat)
         return seat - 1
 
@@ -115,11 +90,11 @@ class BaseTable:
 
         The flag outlasts a `try` in the rule.
         """
-        if self._at.in_lanes and amount > self._at.most_in_a_lane:
-            self._at.outgrown = 1
+        if self._window.in_lanes and amount > self._game.tables.most_in_a_lane:
+            self._window.outgrown = 1
             self._refuse("{} does not fit in a lane", amount)
 
-    def _first_with_most(self, sign: int, amounts: Sequence[int], last: int, direction: int, out: int) -> int:
+    def _first_with_most(self, sign: int, amounts: BySeat, last: int, direction: int, out: int) -> int:
         """The seat with most (`sign` 1) or least (-1), among those with no bit in `out`.
 
         A tie goes to the first in `direction` after the seat `last`. One number ranks a seat, since a branch would
@@ -143,7 +118,7 @@ class BaseTable:
         number = self._whole(value)
         if number > LARGEST or number < -LARGEST:
             self._refuse("memory cannot hold {}, which is beyond 10^15", number)
-        if self._at.log_size and number != self._memory[cell]:
+        if self._window.log_size and number != self._memory[cell]:
             self._note(REMEMBER, cell, number)
         self._memory[cell] = number
 
@@ -152,16 +127,19 @@ class BaseTable:
         """One of the game's own actions in words."""
         raise NotImplementedError
 
-    # The rest is for plain Python only. `traced.py` has what compiled code needs of it, and of `memory` and `random`.
+    # The rest is for plain Python only. `window/traced.py` has what compiled code needs of it, and of `memory`.
 
-    def __init__(self, players: int, memory: Typed, random: Iterable[float], **position: Any) -> None:
-        self._at = SimpleNamespace(players=players, finisher=UNFINISHED, in_lanes=0, log_size=1, **position)
+    def __init__(self, rules: Keys, tables: Keys, memory: Typed, random: Iterable[float]) -> None:
+        """`rules` and `tables` have only what the members read of them."""
+        shared = {"rules": SimpleNamespace(**rules), "tables": SimpleNamespace(**tables)}
+        self._game = self._GAME.plain(**shared, has_house_rules=True)
+        self._window = SimpleNamespace(in_lanes=False, log_size=1)
         self._draws = list(random)
         self._generator = Random(limits.DEFAULT_SEED)
         self._scripted_memory = dict(memory)
         self._memories: dict[str, list[int]] = {}  # by rule
         self._actions: list[Action] = []
-        self._moment, self._memory_layout, self._memory = "", MemoryLayout(), []
+        self._occasion, self._memory_layout, self._memory = "", MemoryLayout(), []
 
     @staticmethod
     def _listed(name: str, kind: Whole, by_seat: object) -> list[int]:
@@ -169,7 +147,7 @@ class BaseTable:
 
     def _begin_moment(self, rule: str, layout: MemoryLayout, moment: str) -> None:
         """Each rule finds its memory as it left it, or at first as it was scripted."""
-        self._moment, self._memory_layout = moment, layout
+        self._occasion, self._memory_layout = moment, layout
         if rule not in self._memories:
             scripted = {name: self._scripted(name, layout) for name in self._scripted_memory}
             cells = layout.cells(self.players)
@@ -192,13 +170,8 @@ class BaseTable:
             raise PolicyError(f"{shown(value)} is not a whole number. Divide with //, or use int() or round().")
         return int(value)
 
-    @staticmethod
-    def _coded(name: str) -> int:
-        """The number that stands for a name, if the game's table takes any."""
-        raise NotImplementedError
-
-    def _dice(self, faces: Sequence[int], count: int) -> Dice:
-        return Dice.of(faces[:count])
+    def _house_random(self) -> float:
+        return self._draws.pop(0) if self._draws else self._generator.random()
 
     def _refuse(self, reason: str, culprit: int = 0) -> None:
         raise PolicyError(f"{reason.format(culprit)}.")
@@ -207,18 +180,13 @@ class BaseTable:
         self._actions.append((action, first, second, third))
 
     @classmethod
-    def _members(cls) -> list[str]:
-        return [name for name in dir(cls) if not name.startswith("_")]
-
-    @classmethod
     def _meant_by(cls, guess: str) -> str:
         return next((meant for meant, guesses in (_GUESSES | cls._GUESSES).items() if guess in guesses.split()), "")
 
     @classmethod
     def _lacks(cls, name: str) -> str:
         meant = cls._meant_by(name)
-        hint = f"Write {meant}." if meant else names.suggestion(name, cls._members())
-        return f"the table has no '{name}'. {hint}"
+        return f"the table has no '{name}'. Write {meant}." if meant else super()._lacks(name)
 
     @classmethod
     def _cannot_assign(cls, name: str) -> str:
@@ -242,48 +210,3 @@ class BaseTable:
             if not name.startswith("_"):
                 raise PolicyError(self._cannot_assign(name))
             super().__setattr__(name, value)
-
-
-class Memory:
-    """`table.memory`: it has `NAME` and `NAME[seat]`, as the rule declares them."""
-
-    _table: BaseTable
-    _layout: MemoryLayout
-
-    def __init__(self, table: BaseTable, layout: MemoryLayout) -> None:
-        vars(self).update(_table=table, _layout=layout)
-
-    def _cell_of(self, name: str) -> int:
-        problem = self._layout.problem_with(name, has_seat=False)
-        if problem:
-            raise PolicyError(problem)
-        return self._layout.single.index(name)
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        if name in self._layout.per_seat:
-            return _BySeat(self._table, len(self._layout.single), self._layout.per_seat.index(name))
-        return self._table._recall(self._cell_of(name))
-
-    def __setattr__(self, name: str, value: int) -> None:
-        self._table._remember(self._cell_of(name), value)
-
-    def __repr__(self) -> str:
-        return repr({name: getattr(self, name) for name in self._layout.names})
-
-
-class _BySeat:
-    __iter__ = None  # compiled code could not do it
-
-    def __init__(self, table: BaseTable, singles: int, row: int) -> None:
-        self._table, self._singles, self._row = table, singles, row
-
-    def __getitem__(self, seat: int) -> int:
-        return self._table._recall(self._table._cell_for_seat(self._singles, self._row, seat))
-
-    def __setitem__(self, seat: int, value: int) -> None:
-        self._table._remember(self._table._cell_for_seat(self._singles, self._row, seat), value)
-
-    def __repr__(self) -> str:
-        return repr({seat: self[seat] for seat in self._table.seats})

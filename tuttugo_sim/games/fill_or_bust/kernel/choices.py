@@ -2,16 +2,17 @@
 
 from typing import Any
 
-from ....engine.kernel.decisions import MistakeRoll, has_own_policy, roll_for_mistake
+from ....engine.kernel.decisions import MistakeRoll, call_policy, check_answer, has_own_policy, roll_for_mistake
 from ....engine.kernel.seats import Seats
 from ....jit.steps import pick, rarely, step
 from ..scoring import MOST_KEEPS
 from ..tactics import DARING_SHIFT, DECLINES, STRAIGHT_COLUMNS, straight_column
+from ..view import DECISIONS
 from .game import Game, Keep, Offer, finish_line
-from .own_choices import KEEP, PLAY, STOP, ask_for_keep, ask_yes_or_no
 from .solved_moves import deck_is_against, is_last_chance, solved_entry, solved_keep
 from .straights import how_many, keep_of
 
+STOP, KEEP, PLAY = range(len(DECISIONS))
 _FARTHEST_BEHIND = 2**20  # more would overflow a lane
 
 
@@ -21,12 +22,12 @@ def choose_keep(game: Game, toss: int) -> Keep:
     setup = game.setup
     roll = roll_for_mistake(game, game.seat)
     keep = _scoring_keep(game, toss, roll)
-    if setup.has_straights:  # noqa: SIM102
+    if game.tables.has_straights:  # noqa: SIM102
         if game.card.task == "straight":
             keep = _straight_keep(game, roll)
     if setup.own is not None and setup.own.seats[KEEP]:  # noqa: SIM102
         if has_own_policy(game, game.seat, KEEP) and keep and not (game.card.keep_all or roll.is_mistake):
-            keep = ask_for_keep(game, toss, keep)
+            keep = _ask_for_keep(game, toss, keep)
     return keep
 
 
@@ -45,12 +46,12 @@ def _scoring_keep(game: Game, toss: int, roll: MistakeRoll) -> Keep:
     """The keep that the tactics, or a mistake, make from the dice that score."""
     setup = game.setup
     if setup.solved is None and setup.mistakes is None:
-        return Keep(setup.keep_all[toss])
-    offer = Offer(setup.offers[toss])
+        return Keep(game.tables.keep_all[toss])
+    offer = Offer(game.tables.offers[toss])
     choice = solved_keep(game, STRAIGHT_COLUMNS + offer.toss_class)
     if roll.is_mistake and not game.card.keep_all:
         choice = roll.choice(offer.keeps)
-    return Keep(setup.keeps[offer.toss_class * MOST_KEEPS + choice])
+    return Keep(game.tables.keeps[offer.toss_class * MOST_KEEPS + choice])
 
 
 @step
@@ -73,7 +74,7 @@ def wants_to_stop(game: Game) -> bool:
     if roll.is_mistake:
         stops = roll.choice(2) == 0
     elif has_own_policy(game, game.seat, STOP):
-        stops = ask_yes_or_no(game, STOP)
+        stops = _ask_yes_or_no(game, STOP)
     return stops
 
 
@@ -101,7 +102,29 @@ def plays_card(game: Game) -> Any:
     if game.setup.solved is not None or game.setup.own is not None:  # noqa: SIM102
         if rarely(not roll.is_mistake):
             if has_own_policy(game, game.seat, PLAY):
-                plays = ask_yes_or_no(game, PLAY)
+                plays = _ask_yes_or_no(game, PLAY)
             elif game.setup.solved is not None:
                 plays = not solved_entry(game) & DECLINES
     return plays
+
+
+@step
+def _ask_yes_or_no(game: Game, decision: int) -> bool:
+    """What the designer's function answers to STOP or PLAY."""
+    answer = call_policy(game, game.seat, decision)
+    check_answer(answer == 0 or answer == 1, "it must be True or False")
+    return answer == 1
+
+
+@step
+def _ask_for_keep(game: Game, toss: int, largest: Keep) -> Keep:
+    """The keep that the designer's function chooses. `largest` is the one that keeps most dice."""
+    offer = Offer(game.tables.offers[toss])
+    offered = how_many(game.new_faces) if game.card.task == "straight" else offer.keeps
+    game.keeps_on_offer = offered
+    choice = call_policy(game, game.seat, KEEP)
+    game.keeps_on_offer = 0
+    check_answer(choice >= 0 and choice < offered, "it must be a place in view.keep_points")
+    if game.card.task == "straight":
+        return Keep(largest.bits + choice)  # each further choice leaves one more die
+    return Keep(game.tables.keeps[offer.toss_class * MOST_KEEPS + choice])

@@ -2,17 +2,18 @@
 
 from typing import Any, cast
 
-from ....engine.kernel.game import GameInPlay, random_number
-from ....engine.kernel.moments import house_field
-from ....engine.kernel.seats import by_seat
-from ....jit.steps import Packed, out_of_reach, part, pick, rarely, rows, step
+from ....base.fields import adjusted, field, per_seat, row, score
+from ....engine.kernel.game import GameInPlay, house_field, random_number, shown_field
+from ....jit.steps import Packed, out_of_reach, part, pick, rarely, step
 from ..cards import MOST_KINDS, Card
 from ..rules import FillOrBustRules
+from ..scoring.patterns import MOST_DICE
 from .card_rows import CardRow
-from .layout import Setup
+from .tables import Tables
 
 # Turn n draws from index 4099 n of the stream on, so that two settings share each turn's dice whatever went before.
 _DRAWS_PER_TURN = 4099
+_SIXTH = 43_691  # in units of 2^-18, which is exact enough to divide any toss by 6
 
 
 class Keep(Packed):
@@ -43,46 +44,48 @@ class Tosses(Packed):
 
 def piles(game: Any) -> Any:
     """How many piles the deck has. A pile is all its cards of one kind."""
-    return game.setup.deck.shape[0]
+    return game.tables.deck.shape[0]
 
 
 class Game(GameInPlay):
     """The state of a game of Fill or Bust."""
 
     rules: FillOrBustRules
-    setup: Setup
+    tables: Tables
 
-    scores: list[int] = by_seat()  # during a turn, that player's is in `score` instead
-    deck: list[int] = rows(MOST_KINDS, piles)  # by pile: the cards left in it and in all before it
-    streaks: list[int] = by_seat()  # turns in a row that banked nothing, kept only under the rule `bust_streak`
-    last_turn: int  # the number of the turn that ends a closing phase, or 0
+    scores = adjusted(score("each seat's. During a turn, that player's is in `score` instead"), column="score")
+    deck = adjusted(row(MOST_KINDS, "by pile: the cards left in it and in all before it"), length=piles)
+    streaks = per_seat("turns in a row that banked nothing, kept only under the rule `bust_streak`")
+    last_turn = field("the number of the turn that ends a closing phase, or 0")
 
     # The turn under way.
-    in_turn: bool
-    seat: int
-    score: int
-    best_rival: int  # the highest other score
-    turn_points: int
-    banked_in_turn: int
-    tosses_and_draws: int
+    in_turn = field("whether there is one", bool)
+    seat = field("whose turn it is")
+    score = field("that player's score")
+    best_rival = field("the highest other score")
+    turn_points = field("the points at risk")
+    banked_in_turn = field("the points that this turn has banked")
+    tosses_and_draws = field("those of this turn")
 
     # The card in play.
-    card_traits: int  # read them through `card`
-    dice: int  # to toss next. With none, a card is drawn
-    fills_made: int
-    has_kept: bool  # any dice have been set aside under it
-    straight: Faces  # those set aside for a straight since the dice were fresh
-    new_faces: Faces  # those in this toss that the straight lacks
+    card_traits = field("read them through `card`")
+    dice = field("the dice to toss next. With none, a card is drawn")
+    fills_made = field("the FILLs under it")
+    has_kept = field("whether any dice have been set aside under it", bool)
+    straight = field("the faces set aside for a straight since the dice were fresh", Faces)
+    new_faces = field("those in this toss that the straight lacks", Faces)
+    toss: int = shown_field("the last toss's number, as in `scoring`")
+    keeps_on_offer: int = shown_field("how many the player chooses from. It is 0 in any other decision")
 
     # What the house rules have done.
-    is_skipped: bool = house_field()  # the turn
-    is_finished: bool = house_field()  # the game
-    is_past_the_limit: bool = house_field()  # a score or the turn points
+    is_skipped: bool = house_field("whether they have skipped the turn", bool)
+    is_called_bust: bool = house_field("whether they have called the toss a BUST", bool)
+    is_past_the_limit: bool = house_field("whether they have taken a score or the turn points too far", bool)
 
     @property
     def card(self) -> Card:
         """The card in play."""
-        return cast(Card, CardRow(self.setup.cards, self.card_traits))
+        return cast(Card, CardRow(self.tables.cards, self.card_traits))
 
     @property
     def pile(self) -> int:
@@ -103,7 +106,7 @@ class Game(GameInPlay):
     @step
     def may_overflow(self) -> bool:
         """Whether the next toss could take the points past 32 bits."""
-        return max(abs(self.score), self.turn_points, self.banked_in_turn) >= self.setup.most_points
+        return max(abs(self.score), self.turn_points, self.banked_in_turn) >= self.tables.most_in_a_lane
 
 
 @step
@@ -121,10 +124,9 @@ def look_at_scores(game: Game) -> None:
 
 
 @step
-def copy_scores(game: Game, copy: Any) -> None:
-    """Writes every seat's score as it stands now, for a designer's code to see."""
-    for seat in game.seats:
-        copy[seat] = game.score if seat == game.seat else game.scores[seat]
+def score_of(game: Game, seat: int) -> int:
+    """A seat's score as it stands now."""
+    return game.score if seat == game.seat else game.scores[seat]
 
 
 @step
@@ -138,7 +140,7 @@ def _next_random_number(game: Game, ways: int) -> Any:
 def shuffle(game: Game) -> None:
     """Puts every card back into the deck."""
     for pile in range(len(game.deck)):
-        game.deck[pile] = game.setup.deck[pile]
+        game.deck[pile] = game.tables.deck[pile]
 
 
 @step
@@ -152,7 +154,7 @@ def draw_card(game: Game) -> None:
             pile -= 1
             game.deck[each] -= game.rules.draw == "deck"
     game.deck[last] -= game.rules.draw == "deck"
-    game.card_traits = pick(game.setup.cards[0], pile)  # row 0 has the traits
+    game.card_traits = pick(game.tables.cards[0], pile)  # row 0 has the traits
 
 
 @step
@@ -164,7 +166,7 @@ def reshuffle_if_empty(game: Game) -> None:
 
 def tosses_of(game: Game) -> Tosses:
     """The tosses that the dice in hand can make."""
-    return Tosses(pick(game.setup.tosses, game.dice))
+    return Tosses(pick(game.tables.tosses, game.dice))
 
 
 @step
@@ -172,7 +174,25 @@ def toss_dice(game: Game) -> int:
     """Tosses the dice in hand, and returns the toss's number, as in `scoring`."""
     tosses = tosses_of(game)
     toss: int = tosses.first + _next_random_number(game, tosses.ways)
+    game.toss = toss
     return toss
+
+
+def faces_tossed(game: Game) -> tuple[int, ...]:
+    """The faces of the last toss, and then any number for each die that it lacked."""
+    faces = []
+    digits = game.toss - tosses_of(game).first  # in base 6
+    for _ in range(MOST_DICE):
+        higher = digits * _SIXTH >> 18
+        faces.append(digits - 6 * higher + 1)
+        digits = higher
+    return tuple(faces)
+
+
+def is_called(game: Game, pile: int, code: int) -> bool:
+    """Whether that is the code of one of the pile's names. Pile -1 has none."""
+    names = game.tables.names[pile + 1]
+    return cast(bool, (names[0] == code) | (names[1] == code) | (names[2] == code))
 
 
 @step

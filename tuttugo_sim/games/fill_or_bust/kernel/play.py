@@ -74,7 +74,7 @@ def take_up_card(game: Game) -> None:
 
 @step
 def pass_card_up(game: Game, barred: bool) -> None:
-    """The card is not played. Only the logger needs to know why."""
+    """The card is not played. Only the narrator needs to know why."""
     game.dice = 0
 
 
@@ -96,10 +96,10 @@ def play_dice(game: Game) -> None:
 def toss_for_keep(game: Game) -> Keep:
     """The player tosses, and chooses what to set aside. The keep is false for a BUST."""
     toss = toss_dice(game)
-    if game.setup.has_straights:
+    if game.tables.has_straights:
         look_for_new_faces(game, toss)
-    keep = NO_KEEP if house.after_toss(game, toss) else choose_keep(game, toss)
-    if game.setup.has_straights:  # noqa: SIM102
+    keep = NO_KEEP if house.after_toss(game) else choose_keep(game, toss)
+    if game.tables.has_straights:  # noqa: SIM102
         if keep and game.card.task == "straight":
             add_to_straight(game, keep)
     return keep
@@ -240,7 +240,8 @@ def end_turn(game: Game) -> None:
     game.length += 1
     if game.is_past_the_limit:
         game.cut_off = TOO_MANY_POINTS
-    elif rarely(has_ended(game) or game.is_finished):  # noqa: SIM102
+        return
+    if rarely(has_ended(game) or game.is_finished):  # noqa: SIM102
         if not game.winners:
             game.winners = leaders(game)
     game.seat = seat_after(game, game.seat)

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from ....engine.kernel.recording import record_leader, write_columns, write_outcome
-from ....engine.kernel.seats import NO_SEATS, Seats
-from ....jit.steps import Counts, Watcher, counts, out_of_reach, rounded_quotient, step
+from ....base.fields import adjusted, count, field
+from ....engine.kernel.recording import column, column_names, first_further_column, record_leader, write_outcome
+from ....engine.kernel.seats import Seats
+from ....jit.steps import Watcher, counts, out_of_reach, rounded_quotient, step
 from ....measure.columns import CORE_COLUMNS, Columns
 from ..cards import MOST_KINDS, VENGEANCE
 from ..metrics import BANDS, TURN_BANDS
@@ -12,11 +13,6 @@ from ..rules import FillOrBustRules
 from . import choices, play
 from .game import Game, draw_card, piles, toss_dice
 
-_COLUMNS = (
-    *CORE_COLUMNS,
-    *("lead_changes", "comeback", "margin", "points", "tosses", "cards", "fills", "ticks"),
-    *("redraw_choices", "redraws", "vengeance_played", "vengeance_landed"),
-)
 _BY_CARD = ("draws", "filled", "banked", "lost")
 _DRAWS, _FILLED, _BANKED, _LOST = range(4)
 
@@ -24,48 +20,88 @@ RECORDER = Watcher()
 
 
 def columns(rules: FillOrBustRules) -> Columns:
-    """What an outcome row holds: the named columns, turns by band, four for each kind of card, and the scores."""
+    """What an outcome row holds: the declared columns, turns by band, four for each kind of card, and the scores."""
     cards = [card.name for card in rules.card_table]
-    scores = [f"score_{seat}" for seat in range(1, rules.players + 1)]
-    by_card = [f"{card}_{column}" for card in cards for column in _BY_CARD]
+    by_card = [f"{card}_{name}" for card in cards for name in _BY_CARD]
     return Columns(
-        (*_COLUMNS, *BANDS, *by_card, *scores),
+        column_names(RecordedGame, rules, (*BANDS, *by_card)),
         pairs=(
             ("redraws", "redraw_choices"),
-            *((column, "length") for column in ("points", *BANDS)),
-            *((f"{card}_{column}", f"{card}_draws") for card in cards for column in _BY_CARD[1:]),
+            *((name, "length") for name in ("points", *BANDS)),
+            *((f"{card}_{name}", f"{card}_draws") for card in cards for name in _BY_CARD[1:]),
         ),
         histograms=(*CORE_COLUMNS, "ticks"),
     )
 
 
 class RecordedGame(Game):
-    """A game with the running counts behind its outcome row."""
+    """A game with the columns of its outcome row, in their order, and the running counts behind them."""
 
-    lead_changes: int
-    leader: Seats  # the last sole one
-    behind: Seats  # those who trailed when a turn first ended with someone halfway to the goal
-    tosses: int
-    fills: int
-    redraw_choices: int
-    redraws: int
-    vengeance_played: int
-    bands: Counts = counts(len(BANDS), lambda game: len(BANDS))  # turns, by the points that they banked
-    by_card: Counts = counts(MOST_KINDS, piles, len(_BY_CARD))  # by pile
-    bound: int  # no count or sum here is larger
-    streak_penalties: int
+    lead_changes = count("times that the sole leader changed")
+
+    @column()
+    def comeback(self) -> bool:
+        """Whether a winner was behind at the halfway mark."""
+        return bool(self.winners & self.behind)
+
+    @column()
+    def margin(self) -> int:
+        """The sole winner's lead over the runner-up, or 0. It is negative if a card won the game from behind."""
+        winner = runner_up = -out_of_reach()
+        for seat in self.seats:
+            if seat in self.winners:
+                winner = self.scores[seat]
+            else:
+                runner_up = max(runner_up, self.scores[seat])
+        return winner - runner_up if len(self.winners) == 1 else 0
+
+    @column()
+    def points(self) -> int:
+        """The points banked, less any penalties."""
+        return _total_of_all(self, _BANKED) - self.streak_penalties
+
+    tosses = count("tosses")
+
+    @column()
+    def cards(self) -> int:
+        """The cards drawn."""
+        return _total_of_all(self, _DRAWS)
+
+    fills = count("FILLs")
+
+    @column()
+    def ticks(self) -> int:
+        """The time at a real table, in the steps of the game's clock."""
+        per_turn, per_card, per_toss = self.tables.ticks[0], self.tables.ticks[1], self.tables.ticks[2]
+        return per_turn * self.length + per_card * self.cards() + per_toss * self.tosses  # type: ignore[no-any-return]
+
+    redraw_choices = count("FILLs after which the player could stop with points at risk")
+    redraws = count("those after which they drew again")
+    vengeance_played = count("Vengeance cards played")
+
+    @column()
+    def vengeance_landed(self) -> int:
+        """Those that succeeded."""
+        return _total_of(self, VENGEANCE, _FILLED)
+
+    leader = field("the last sole leader", Seats)
+    behind = field("those who trailed when a turn first ended with someone halfway to the goal", Seats)
+    bands = counts(len(BANDS), "turns, by the points that they banked")
+    by_card = adjusted(counts(MOST_KINDS, "by pile", len(_BY_CARD)), length=piles)
+    bound = field("no count or sum here is larger")
+    streak_penalties = field("the points that those have cost")
 
     # What this toss adds to its card.
-    drew: bool
-    filled: bool
-    banked: int
-    lost: int
+    drew = field("whether it was drawn", bool)
+    filled = field("whether it succeeded", bool)
+    banked = field("the points banked")
+    lost = field("the points lost")
 
     @property
     @step
     def may_overflow(self) -> bool:
         """Whether the next toss could take the points, or any count, past 32 bits."""
-        return max(abs(self.score), self.turn_points, self.bound) >= self.setup.most_points
+        return max(abs(self.score), self.turn_points, self.bound) >= self.tables.most_in_a_lane
 
 
 @RECORDER.before(play.advance)
@@ -79,9 +115,9 @@ def _count_toss_for_its_card(game: RecordedGame) -> None:
     game.bound += abs(game.banked) + game.lost + 1
     game.by_card.add(game.pile, game.drew, game.filled, game.banked, game.lost)
     if not game.in_turn or game.cut_off:
-        banked = min(game.banked_in_turn, TURN_BANDS * game.setup.band)
-        nearest = rounded_quotient(banked, game.setup.per_band)
-        rounded_up = nearest + (nearest * game.setup.band < banked)
+        banked = min(game.banked_in_turn, TURN_BANDS * game.tables.band)
+        nearest = rounded_quotient(banked, game.tables.per_band)
+        rounded_up = nearest + (nearest * game.tables.band < banked)
         game.bands.add(rounded_up, 1)
 
 
@@ -92,7 +128,7 @@ def _note_draw(game: RecordedGame) -> None:
 
 @RECORDER.after(play.take_up_card)
 def _count_vengeance(game: RecordedGame) -> None:
-    game.vengeance_played += game.pile == game.setup.pile_of[VENGEANCE] and game.dice > 0
+    game.vengeance_played += game.pile == game.tables.pile_of[VENGEANCE] and game.dice > 0
 
 
 @RECORDER.after(toss_dice)
@@ -140,53 +176,29 @@ def _note_standings(game: RecordedGame) -> None:
 
 
 @step
-def _margin(game: RecordedGame) -> int:
-    """The sole winner's lead over the runner-up, or 0. It is negative if a card won the game from behind."""
-    winner = runner_up = -out_of_reach()
-    for seat in game.seats:
-        if seat in game.winners:
-            winner = game.scores[seat]
-        else:
-            runner_up = max(runner_up, game.scores[seat])
-    return winner - runner_up if len(game.winners) == 1 else 0
+def _total_of_all(game: RecordedGame, counter: int) -> int:
+    """One of the counts by card, over the whole deck."""
+    total = 0
+    for pile in range(len(game.by_card)):
+        total += game.by_card.get(pile, counter)
+    return total
 
 
 @step
-def _total_of(game: RecordedGame, kind: int, column: int) -> int:
+def _total_of(game: RecordedGame, kind: int, counter: int) -> int:
     """One of the counts by card, for a kind that the deck may lack."""
-    pile = game.setup.pile_of[kind]
-    return game.by_card.get(max(pile, 0), column) * (pile >= 0)  # type: ignore[no-any-return]
+    pile = game.tables.pile_of[kind]
+    return game.by_card.get(max(pile, 0), counter) * (pile >= 0)  # type: ignore[no-any-return]
 
 
 @RECORDER.after(write_outcome)
-def _write_row(game: RecordedGame, outcome: Any) -> None:
-    cards = 0
-    points = -game.streak_penalties
-    for pile in range(len(game.by_card)):
-        cards += game.by_card.get(pile, _DRAWS)
-        points += game.by_card.get(pile, _BANKED)
-    kinds = len(game.setup.pile_of)
-    first_card = len(_COLUMNS) + len(BANDS)
-    for kind in range(kinds):
-        for column in range(len(_BY_CARD)):
-            outcome[first_card + kind * len(_BY_CARD) + column] = _total_of(game, kind, column)
-    first_score = first_card + kinds * len(_BY_CARD)
-    for seat in game.seats:
-        outcome[first_score + seat] = game.scores[seat]
-    if game.cut_off:  # perhaps in mid-turn
-        outcome[first_score + game.seat] = game.score
+def _write_further_columns(game: RecordedGame, outcome: Any) -> None:
+    first_band = first_further_column(RecordedGame)
     for band in range(len(BANDS)):
-        outcome[len(_COLUMNS) + band] = game.bands.get(band)
-    per_turn, per_card, per_toss = game.setup.ticks[0], game.setup.ticks[1], game.setup.ticks[2]
-    # The columns that are not named here are the game's fields of the same names.
-    write_columns(
-        game,
-        outcome,
-        _COLUMNS,
-        comeback=(game.winners & game.behind) != NO_SEATS,
-        margin=_margin(game),
-        points=points,
-        cards=cards,
-        ticks=per_turn * game.length + per_card * cards + per_toss * game.tosses,
-        vengeance_landed=_total_of(game, VENGEANCE, _FILLED),
-    )
+        outcome[first_band + band] = game.bands.get(band)
+    first_card = first_band + len(BANDS)
+    for kind in range(len(game.tables.pile_of)):
+        for counter in range(len(_BY_CARD)):
+            outcome[first_card + kind * len(_BY_CARD) + counter] = _total_of(game, kind, counter)
+    if game.cut_off:  # perhaps in mid-turn
+        game.scores[game.seat] = game.score

@@ -9,7 +9,7 @@ def look_for_new_faces(game: Game, toss: int) -> None:
     """Notes the faces in a toss that the straight lacks. Fresh dice begin a new straight."""
     if game.dice == game.card.dice:
         game.straight = Faces(0)
-    game.new_faces = Faces(game.setup.faces_in[toss] & ~game.straight.bits)
+    game.new_faces = Faces(game.tables.faces_in[toss] & ~game.straight.bits)
 
 
 @step

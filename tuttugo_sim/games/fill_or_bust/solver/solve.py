@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ....base.errors import InputError
-from ....engine.definition.descriptor import Event, Solution, Solver
+from ....engine.definition.descriptor import Solution, Solver, Standing
 from ....jit.compiling import Array
 from ....measure.metrics import SHARE, Metric, exact_by_seat, exact_figure
 from ....measure.wording import bound_text
 from ....plugins.policy import Lineup
-from .. import events
 from ..rules import FillOrBustRules
 from ..tactics import OPEN
 from .points.best_play import best_points_for
@@ -147,22 +146,19 @@ def _quick(rules: FillOrBustRules, seats: Lineup) -> Solution | None:
         return None
 
 
-def _odds(rules: FillOrBustRules, seats: Lineup, log: Sequence[Event]) -> list[float]:
+def _odds(rules: FillOrBustRules, seats: Lineup, standings: Sequence[Standing]) -> list[float]:
     """Seat 1's chance at the start of a game, and after each turn."""
     best = best_win_for(_two_player_problem(rules))
     known, unit = best.values, best.positions.unit
     first, second = (score // unit for score in rules.by_seat(rules.head_start))
     chances = [float(known.at_the_start[first, second])]
-    scores = [score // unit for kind, _, score, _, _ in log if kind == events.SCORE]
     layer = OPEN
-    for turn, pair in enumerate(zip(scores[::2], scores[1::2], strict=False)):
+    for turn, (scores, winners) in enumerate(standings[1:]):
         seat = turn % 2
-        chance = chance_after_turn(known, layer, pair[seat], pair[1 - seat])
+        own, rival = scores[seat] // unit, scores[1 - seat] // unit
+        chance = 1.0 if winners else chance_after_turn(known, layer, own, rival)  # a card can win whatever the scores
         chances.append(1 - chance if seat else chance)
-        layer = next_layer(known.rules, layer, pair[seat])
-    for kind, seat, *_ in log:
-        if kind == events.WIN:  # by a card, whatever the scores
-            chances[-1] = float(seat == 0)
+        layer = next_layer(known.rules, layer, own)
     return chances
 
 

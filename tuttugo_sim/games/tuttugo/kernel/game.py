@@ -2,16 +2,18 @@
 
 from typing import Any, NamedTuple
 
-from ....engine.kernel.game import GameInPlay, random_number
-from ....engine.kernel.moments import house_field
-from ....engine.kernel.seats import NO_SEATS, NOBODY, Seats, by_seat
+from ....base.fields import field, per_seat
+from ....engine.kernel.game import GameInPlay, house_field, random_number, shown_field
+from ....engine.kernel.seats import NO_SEATS, NOBODY, Seats
 from ....jit.steps import Packed, part, step
 from ..rules import RED, TUTTUGO, TuttugoRules
-from .layout import Setup
+from .tables import Tables
 
 NO_CHIP = RED  # as a pick, since red is never free
 # Round n draws from index 16 n of the stream on, so that two settings share each round's roll whatever went before.
 _DRAWS_PER_ROUND = 16
+
+NOT_ROLLED = -1  # as a face
 
 
 class InTurn(Packed):
@@ -40,25 +42,25 @@ class Game(GameInPlay):
     """The state of a game of Tuttugo."""
 
     rules: TuttugoRules
-    setup: Setup
+    tables: Tables
 
-    dd: list[int] = by_seat()
-    pot: int
-    holders: Seats  # those who have DD
-    roller: int
-    backwards: bool  # play goes towards lower seats
-    streak: bool  # a T now would be a double
-    heads_up: bool
-    rival: int  # the roller's, in heads-up
-    ante: int
+    dd = per_seat("each seat's DD")
+    pot = field("the DD in the pot")
+    holders = field("those who have DD", Seats)
+    roller = field("the seat that rolls")
+    backwards = field("whether play goes towards lower seats", bool)
+    streak = field("whether a T now would be a double", bool)
+    heads_up = field("whether only two are left", bool)
+    rival = field("the roller's, in heads-up")
+    ante = field("the ante, in heads-up")
+    free: int = shown_field("the set of chips that can still be picked")
 
-    # What the house rules have done.
-    out: Seats = house_field()
-    from_the_box: int = house_field()  # DD brought into the game, less those taken out
-    price: int = house_field()  # this round's stake or ante
-    taker: int = house_field()  # of the pot, in this round
-    rolls_next: Seats = house_field()  # a seat that a house rule names
-    named_winners: Seats = house_field()
+    out: Seats = house_field("those who are knocked out", Seats)
+    from_the_box: int = house_field("the DD brought into the game, less those taken out")
+    price: int = house_field("this round's stake or ante")
+    face: int = house_field("what the roller rolled")
+    taker: int = house_field("of the pot, in this round")
+    rolls_next: Seats = house_field("a seat that a house rule names", Seats)
 
     @property
     def seats_in(self) -> Seats:
@@ -68,14 +70,16 @@ class Game(GameInPlay):
     @property
     def total_dd(self) -> int:
         """All the DD in the game, the pot included."""
-        return self.setup.total_dd + self.from_the_box
+        return self.tables.total_dd + self.from_the_box
 
     @property
+    @step
     def stake_called(self) -> int:
         """This round's price of a chip at the table."""
         return self.price if self.has_house_rules else self.rules.stake
 
     @property
+    @step
     def ante_called(self) -> int:
         """This round's ante in heads-up."""
         return self.price if self.has_house_rules else self.ante
@@ -85,7 +89,7 @@ class Game(GameInPlay):
     def highest_ante(self) -> int:
         """The ceiling on the ante: `ante_cap`, or all the DD in the game."""
         if not self.has_house_rules:
-            return self.setup.highest_ante
+            return self.tables.highest_ante
         return min(self.rules.ante_cap, self.total_dd) if self.rules.ante_cap else self.total_dd
 
 
@@ -102,7 +106,7 @@ def count_holders(game: Game) -> None:
 @step
 def roll_die(game: Game, attempt: int) -> int:
     """The face that comes up. The round's own roll is attempt 0, and its rescue rolls follow."""
-    up_to = game.setup.faces_up_to
+    up_to = game.tables.faces_up_to
     side = random_number(game, up_to[TUTTUGO], game.length * _DRAWS_PER_ROUND + attempt)
     face = RED
     for earlier in range(TUTTUGO):
@@ -113,4 +117,4 @@ def roll_die(game: Game, attempt: int) -> int:
 def after_roller(game: Game, among: Seats) -> InTurn:
     """The first three of `among`, going round from the roller in the current direction. The roller comes last."""
     index: Any = ((among.bits << 5) | (game.roller << 1)) + game.backwards
-    return InTurn(game.setup.following[index])
+    return InTurn(game.tables.following[index])

@@ -163,7 +163,7 @@ def rescue(game: Game) -> None:
 
 @step
 def roll_for_rescue(game: Game, seat: int, attempt: int) -> int:
-    """A broke player rolls the die. Only the logger needs to know which."""
+    """A broke player rolls the die. Only the narrator needs to know which."""
     return roll_die(game, attempt)
 
 

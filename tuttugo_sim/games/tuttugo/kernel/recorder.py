@@ -2,21 +2,17 @@
 
 from typing import Any
 
-from ....base.limits import MOST_PLAYERS
-from ....engine.kernel.recording import record_leader, write_columns, write_outcome
-from ....engine.kernel.seats import NO_SEATS, Seats, by_seat
-from ....jit.steps import Watcher, rarely, rows, step
-from ....measure.columns import CORE_COLUMNS, Columns
+from ....base.fields import adjusted, count, field, per_seat
+from ....engine.kernel.moments import call_house_rules
+from ....engine.kernel.recording import column, column_names, record_leader, write_outcome
+from ....engine.kernel.seats import NO_SEATS, Seats
+from ....jit.steps import Watcher, rarely, step
+from ....measure.columns import Columns
 from ..metrics import CURVE_STEPS, SHARE_BANDS
 from ..rules import TUTTUGO, TuttugoRules
 from . import house, play
 from .game import Game, InTurn
 
-_COLUMNS = (
-    *CORE_COLUMNS,
-    *("lead_changes", "heads_up", "heads_up_rounds", "comeback", "peak_ante", "peak_ante_paid", "ante_capped"),
-    *("largest_pot", "first_broke_round", "steals", "rescues", "reversals", "revived_winner"),
-)
 # A curve is a total over games, with an entry for each step along it.
 CURVES = (
     *("running", "paid", "paid_squares", "pot", "pot_squares"),  # by heads-up round
@@ -31,29 +27,61 @@ RECORDER = Watcher()
 
 
 def columns(rules: TuttugoRules) -> Columns:
-    """What an outcome row holds: the named columns, and then two for each seat."""
-    by_seat = [f"{name}_{seat}" for seat in range(1, rules.players + 1) for name in ("rounds_broke", "rounds_out")]
-    return Columns((*_COLUMNS, *by_seat), (("ante_capped", "heads_up_rounds"),), curves=CURVES, curve_steps=CURVE_STEPS)
+    """What an outcome row holds."""
+    names = column_names(RecordedGame, rules)
+    return Columns(names, (("ante_capped", "heads_up_rounds"),), curves=CURVES, curve_steps=CURVE_STEPS)
 
 
 class RecordedGame(Game):
-    """A game with the running counts behind its outcome row."""
+    """A game with the columns of its outcome row, in their order, and the running counts behind them."""
 
-    lead_changes: int
-    leader: Seats  # the last sole one
-    heads_up_rounds: int
-    peak_ante: int
-    peak_ante_paid: int
-    ante_capped: int
-    largest_pot: int
-    first_broke_round: int
-    steals: int
-    rescues: int
-    reversals: int
-    rounds_broke: list[int] = by_seat()
-    rounds_knocked_out: list[int] = rows(MOST_PLAYERS, lambda game: game.rules.players if game.has_house_rules else 0)
-    richer_finalist: Seats  # as heads-up began. It is empty if they were level
-    share_band: int  # of that finalist's share of the DD in hand
+    lead_changes = count("times that the sole leader changed")
+
+    @column("heads_up")
+    def reached_heads_up(self) -> bool:
+        """A game can be cut off just as it reaches heads-up, and that does not count."""
+        return self.heads_up_rounds > 0
+
+    heads_up_rounds = count("rounds in heads-up")
+
+    @column()
+    def comeback(self) -> bool:
+        """Whether the poorer finalist won."""
+        is_decided = self.heads_up_rounds > 0 and self.winners != NO_SEATS
+        return is_decided and self.richer_finalist != NO_SEATS and not self.winners & self.richer_finalist
+
+    peak_ante = count("the highest ante called")
+    peak_ante_paid = count("the highest ante paid")
+    ante_capped = count("antes not paid in full")
+    largest_pot = count("the largest pot")
+    first_broke_round = count("the first round that ended with someone broke")
+    steals = count("Ts rolled by broke rollers")
+    rescues = count("rescue rolls that came up T")
+    reversals = count("changes of direction")
+
+    @column()
+    def revived_winner(self) -> bool:
+        """Whether a winner had begun a round broke."""
+        revived = False
+        for seat in self.seats:
+            revived |= (seat in self.winners) & (self.rounds_broke[seat] > 0)
+        return revived
+
+    rounds_broke = adjusted(per_seat("table rounds begun broke"), is_column=True)
+
+    @column()
+    def rounds_out(self, seat: int) -> int:
+        """The rounds that the seat watched."""
+        missed_heads_up = (seat != self.roller) & (seat != self.rival)
+        knocked_out = self.rounds_knocked_out[seat] if self.has_house_rules else 0
+        return missed_heads_up * self.heads_up_rounds + knocked_out
+
+    rounds_knocked_out = adjusted(
+        per_seat("table rounds"), length=lambda game: game.rules.players if game.has_house_rules else 0
+    )
+    leader = field("the last sole leader", Seats)
+    richer_finalist = field("as heads-up began. It is empty if they were level", Seats)
+    share_band = field("of that finalist's share of the DD in hand")
 
 
 @RECORDER.after(house.before_round)
@@ -66,9 +94,10 @@ def _count_rounds_broke(game: RecordedGame) -> None:
                 game.rounds_broke[seat] += game.dd[seat] == 0
 
 
-@RECORDER.after(house.take_back)
-def _note_pot_after_house_rules(game: RecordedGame, with_stacks: bool) -> None:
-    game.largest_pot = max(game.largest_pot, game.pot)
+@RECORDER.after(call_house_rules)
+def _note_pot_after_house_rules(game: RecordedGame, moment: int) -> None:
+    if game.has_house_rules:
+        game.largest_pot = max(game.largest_pot, game.pot)
 
 
 @step
@@ -143,22 +172,11 @@ def _note_finalists(game: RecordedGame, roller: int, rival: int) -> None:
 
 
 @RECORDER.after(write_outcome)
-def _write_row(game: RecordedGame, outcome: Any) -> None:
-    revived_winner = False
-    for seat in game.seats:
-        is_out = (seat != game.roller) & (seat != game.rival)
-        column = len(_COLUMNS) + 2 * seat
-        outcome[column] = game.rounds_broke[seat]
-        knocked_out = game.rounds_knocked_out[seat] if game.has_house_rules else 0
-        outcome[column + 1] = is_out * game.heads_up_rounds + knocked_out
-        revived_winner |= (seat in game.winners) & (game.rounds_broke[seat] > 0)
-    heads_up = game.heads_up_rounds > 0  # a game can be cut off just as it reaches heads-up
-    decided = heads_up and game.winners != NO_SEATS
-    level = game.richer_finalist == NO_SEATS
-    richer_won = not level and game.winners == game.richer_finalist
-    comeback = decided and not level and not game.winners & game.richer_finalist
-    game.block.curves[game.share_band][_ENTERED] += decided and (level or richer_won or comeback)  # not if they tie
-    game.block.curves[game.share_band][_RICHER_WON] += heads_up and richer_won
+def _add_to_totals(game: RecordedGame, outcome: Any) -> None:
+    is_decided = game.heads_up_rounds > 0 and game.winners != NO_SEATS
+    is_level = game.richer_finalist == NO_SEATS
+    richer_won = is_decided and game.winners == game.richer_finalist
+    game.block.curves[game.share_band][_ENTERED] += is_decided and (is_level or richer_won or game.comeback())  # no tie
+    game.block.curves[game.share_band][_RICHER_WON] += richer_won
     if game.has_house_rules:
         game.block.curves[0][_NOBODY_BROKE] += game.winners != NO_SEATS and not game.first_broke_round
-    write_columns(game, outcome, _COLUMNS, heads_up=heads_up, comeback=comeback, revived_winner=revived_winner)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....base.errors import InputError
-from ....engine.definition.descriptor import Event, Solution, Solver
+from ....engine.definition.descriptor import Solution, Solver, Standing
 from ....engine.definition.supported_keys import SupportedKeys
 from ....engine.jobs.commands import command_for
 from ....engine.jobs.seating import seated
@@ -14,7 +14,6 @@ from ....jit import cache
 from ....jit.compiling import Array
 from ....measure.metrics import SHARE, Metric
 from ....plugins.policy import Lineup
-from ..events import STACK
 from ..policies import likeliest
 from ..rules import TuttugoRules
 from . import limits
@@ -57,11 +56,10 @@ def quick(rules: TuttugoRules, seats: Lineup) -> Solution | None:
         return None
 
 
-def odds(rules: TuttugoRules, seats: Lineup, events: Sequence[Event]) -> list[float]:
+def odds(rules: TuttugoRules, seats: Lineup, standings: Sequence[Standing]) -> list[float]:
     """Seat 1's chance to win a two-player game, before it and after each of its rounds."""
     known = win_chances(rules, seats, money_unit(rules))
-    logged = [event[2] for event in events if event[0] == STACK]
-    stacks_by_round = [rules.stacks, *zip(logged[::2], logged[1::2], strict=True)]
+    stacks_by_round = [tuple(each.scores) for each in standings]
     antes = rules.antes(len(stacks_by_round))
     chances = []
     for played, stacks in enumerate(stacks_by_round):

@@ -1,27 +1,22 @@
 """What the policies pick in every position of a chain, and so the chance of each transition."""
 
 import itertools
-import math
 from typing import TypeAlias
 
 import numpy as np
 
 from ....base.errors import InputError
+from ....engine.jobs.asking import ask_directly
 from ....jit.compiling import Array
-from ....jit.steps.machine.lanes import POOL
 from ....plugins.policy import Lineup, Policy
-from ....plugins.policy_calls import ask_directly
 from ..policies import FIRST_FREE, Tactics, tabulated
-from ..rules import BLUE, RED, TUTTUGO, TuttugoRules
-from ..view import ALL_FREE, FREE_COLOURS, POSITION
+from ..rules import ALL_FREE, BLUE, FREE_COLOURS, RED, TUTTUGO, TuttugoRules
 from .chain import Chain
 from .rounds import HEADS_UP, NO_CHIP, Positions, pickers
 
 # [position, row, colour]: the chance that the colour is picked. Colours count from blue here. Row 0 is for the first
 # pick, and the others are for the second, by the colour that is gone. The third picker gets what is left.
 Picks: TypeAlias = Array
-
-_ASKED_TOGETHER = 2_000  # records, each with a position in every lane
 
 
 def all_pick_alike(rules: TuttugoRules, seats: Lineup) -> bool:
@@ -77,23 +72,14 @@ def _known_tactics(rules: TuttugoRules, seats: Lineup) -> list[Tactics | None]:
 
 def _asked(rules: TuttugoRules, policy: Policy, seat: int, now: Positions, free: int) -> Array:
     """The colour that a designer's policy picks in each position, from one set of free chips."""
-    answers = np.zeros(len(now.stage), np.int64)
-    by_lane = np.resize(np.arange(len(answers)), (math.ceil(len(answers) / POOL), POOL))
-    for start in range(0, len(by_lane), _ASKED_TOGETHER):
-        rows = by_lane[start : start + _ASKED_TOGETHER]
-        shown = np.zeros(len(rows), POSITION)
-        shown["players"] = rules.players
-        shown["die"] = rules.die.faces
-        shown["free"] = free
-        shown["stacks"][:, : rules.players] = now.stacks[rows].swapaxes(1, 2)
-        shown["pot"] = now.pot(rules)[rows]
-        shown["heads_up"] = now.stage[rows] == HEADS_UP
-        for name in ("roller", "direction", "streak", "ante"):
-            shown[name] = getattr(now, name)[rows]
-        ask_directly(policy, "pick", seat, shown)
-        if shown["draws"].any():
-            raise InputError(f"policy {policy.label} draws random numbers, so it cannot be solved. Use `run`.")
-        answers[rows] = shown["answer"]
+    if not len(now.stage):
+        return np.zeros(0, np.int64)
+    fields = {name: getattr(now, name) for name in ("roller", "streak", "ante")}
+    fields |= {"dd": now.stacks, "pot": now.pot(rules), "heads_up": now.stage == HEADS_UP}
+    fields |= {"backwards": now.direction < 0, "free": np.full(len(now.stage), free)}
+    answers, drew_random_numbers = ask_directly(policy, "pick", rules, seat, fields)
+    if drew_random_numbers:
+        raise InputError(f"policy {policy.label} draws random numbers, so it cannot be solved. Use `run`.")
     if not np.isin(answers, FREE_COLOURS[free]).all():
         raise InputError(f"policy {policy.label} picks a chip that is not in view.free. Use `run` to find such a game.")
     return answers

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import from_dtype, types
 from numba.core import cgutils
 
 from ...compiling import Array
@@ -152,14 +152,16 @@ def _permute(table: StepArray, index: Any, size: int) -> Any:
 
 
 class StepRecord(Opaque):
-    """A record. A field whose last axis is POOL long has a place for each lane, and a step sees its own.
-
-    Such places carry arguments to code outside the kernel, and are no part of a game's state. For speed, writing
-    one ignores the mask, so a step must write it again before each use.
-    """
+    """A record, which all the games share."""
 
     def __init__(self, kind: Any, start: Code, read_only: bool = False) -> None:
         vars(self).update(_kind=kind, start=start, _read_only=read_only)
+
+    @classmethod
+    def lying_at(cls, address: Any, dtype: np.dtype[Any], read_only: bool = False) -> "StepRecord":
+        """The record that lies at an address."""
+        lanes, kind = current.get(), from_dtype(dtype)
+        return cls(kind, lanes.builder.inttoptr(address.code, lanes.context.get_value_type(kind)), read_only)
 
     def _as_array(self, name: str) -> StepArray:
         """A field as an array. A single number is an array of one."""
@@ -175,22 +177,21 @@ class StepRecord(Opaque):
 
     def __getattr__(self, name: str) -> Any:
         array = self._as_array(name)
-        if array.shape == (POOL,):
-            return Row(int, array.start).get()
-        if array.shape[-1] == POOL:
-            return LaneArray(array)
         return array if isinstance(self._kind.typeof(name), types.NestedArray) else array[0]
 
     def __setattr__(self, name: str, value: Any) -> None:
-        array = self._as_array(name)
-        if array.shape == (POOL,):
-            Row(int, array.start).set(unpacked(value), masked=False)
-        else:
-            array[0] = value
+        self._as_array(name)[0] = value
+
+
+def array_at(address: Any, *shape: Any, item: Any = types.int64, read_only: bool = False) -> StepArray:
+    """The array that lies at an address."""
+    lanes = current.get()
+    start = lanes.builder.inttoptr(address.code, lanes.context.get_data_type(item).as_pointer())
+    return StepArray(item, start, shape, read_only)
 
 
 class LaneArray(Opaque):
-    """An array of the shape (n, POOL), seen as n numbers for each lane. As in a record, writing ignores the mask."""
+    """An array of the shape (n, POOL), seen as n numbers for each lane. Writing one ignores the mask."""
 
     def __init__(self, array: StepArray) -> None:
         self._array = array

@@ -1,153 +1,117 @@
-"""The state of the games in a pool. It is declared as for one game, and each field is kept as a row of lanes."""
+"""The state of a game, as its class declares it, wherever that is kept.
 
-import inspect
-import operator
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from typing import Any, NamedTuple, get_type_hints
+In a kernel it lies in one array, with a row of lanes for each number. A designer's compiled code reads and changes it
+there, in place. In plain Python, as for a replay, it is a dict.
+"""
 
-from llvmlite import ir
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, Self
 
-from ..machine.control import counted_loop, masked
+import numpy as np
+
+from ....base.fields import Field, fields_of
+from ...compiling import Array, aligned
+from ..machine.control import branches
 from ..machine.lanes import current
-from ..machine.numbers import Number, code_of, extreme, varies, where
-from ..machine.storage import Change, Row, ScatteredRow, fastest_row
-from ..machine.vectors import I32, I64, Code
-from .sequences import Series, checked_index
+from ..machine.numbers import code_of, where
+from ..machine.storage import Cell, Change, Row
+from ..machine.values import Packed, unpacked
+from ..machine.vectors import I32, I64
+from .rows import ROW_BYTES, Counts, Rows, row_length
 
-_LONGEST_LOOPED = 12  # items. In a longer list each lane finds its own
 
+class State:
+    """The games in play. A subclass declares its fields as `base/fields.py` has it."""
 
-class Rows(Series):
-    """A list for each game. An index that differs between games costs a loop over the list, or over the lanes."""
+    _places: Any  # by name: a `Row` or `Rows`, or what stands in for them
 
-    noun = "field"
-    kind = "row"
+    def __init__(self, **shared: Any) -> None:
+        """`shared` is what all the games have in common, such as the rules."""
+        vars(self).update(shared, _places={})
 
-    def __init__(self, capacity: int, length: Any, counters: int = 1) -> None:
-        self._start = current.get().allocate_rows(capacity * counters)
-        self._capacity = capacity
-        self._length = length
-        self._counters = counters
-
-    def __len__(self) -> Any:
-        return self._length
-
-    def _row(self, index: Any, counter: int = 0) -> Row:
+    @classmethod
+    def in_kernel(cls, array: Any, **shared: Any) -> Self:
+        """The games of the kernel that is being written, in an array from `new_array`."""
+        game = cls(**shared)
         lanes = current.get()
-        with lanes.checking(""):
-            if varies(index):
-                lane = Number(lanes.places_in_vector()) + Number(lanes.cursor.lane)
-                index = extreme("umin", index, self._capacity - 1)  # an idle lane holds any number
-                return ScatteredRow(int, self._start, index * lanes.size + lane)
-            offset = index * lanes.size * self._counters + counter
-        return Row(int, lanes.builder.gep(self._start, [code_of(offset, False)], inbounds=True), self._counters)
+        start = lanes.builder.bitcast(array.start, (I64 if lanes.scalar else I32).as_pointer())
+        for name, declared in fields_of(cls).items():
+            offset = cls.first_rows()[name] * row_length()
+            if declared.is_kept and not declared.is_kept(game):
+                game._places[name] = _AbsentRow(declared.holds, start)
+            elif declared.size is None:
+                game._places[name] = Row(declared.holds, start, offset=offset)
+            else:
+                kind = Counts if declared.counters else Rows
+                game._places[name] = kind(start, offset, declared.size, _length(declared, game), declared.counters or 1)
+        return game
 
-    def all_rows(self) -> Iterator[Row]:
-        """A loop over the rows that hold the list."""
-        for index in counted_loop(0, self._length):
-            for counter in range(self._counters):
-                yield self._row(index, counter)
+    @classmethod
+    def from_outside(cls, address: Any, in_lanes: Any, **shared: Any) -> Self:
+        """The game in the lane in hand, for code that is compiled apart and serves every form of a kernel."""
+        game = cls(**shared)
+        vars(game)["_places"] = _PlacesFromOutside(game, address, in_lanes)
+        return game
 
-    def at(self, index: Any) -> Any:
-        if not self._needs_a_loop(index):
-            return self._row(index).get()
-        found = fastest_row()(int)
-        found.set(0, masked=False)
-        for place in counted_loop(0, self._length):
-            found.set(found.get() | where(index == place, self._row(place).get(), 0), masked=False)
-        return found.get()
+    @classmethod
+    def plain(cls, **shared: Any) -> Self:
+        """One game in plain Python."""
+        game = cls(**shared)
+        for name, declared in fields_of(cls).items():
+            is_list = declared.size is not None
+            game._places[name] = [0] * _length(declared, game) if is_list else _PlainRow(declared.holds)
+        return game
 
-    def _needs_a_loop(self, index: Any) -> bool:
-        return varies(index) and self._capacity <= _LONGEST_LOOPED
+    @classmethod
+    @cache
+    def first_rows(cls) -> dict[str, int]:
+        """Where each field begins in the array. The number of rows is under ""."""
+        first_rows, rows = {}, 0
+        for name, declared in fields_of(cls).items():
+            first_rows[name] = rows
+            rows += (declared.size or 1) * (declared.counters or 1)
+        return first_rows | {"": rows}
 
-    def __setitem__(self, index: Any, value: Any) -> None:
-        self.put(checked_index(index, self._length), value)
+    @classmethod
+    def new_array(cls) -> Array:
+        """Room for the games of a kernel, as [row, 64-bit number]. Lanes take half a number each."""
+        rows = cls.first_rows()[""]
+        return aligned(rows * ROW_BYTES).view(np.int64).reshape(rows, -1)
 
-    def put(self, index: Any, value: Any) -> None:
-        """Assigns the item at a place that is known to be in the list."""
-        if not self._needs_a_loop(index):
-            self._row(index).set(value)
-            return
-        for place in counted_loop(0, self._length):
-            row = self._row(place)
-            with masked(index == place):
-                row.set(replace(value, start=row.get()) if isinstance(value, Change) else value)
+    def __getattr__(self, name: str) -> Any:
+        place = self._place(name)
+        return place if isinstance(place, Rows | list) else place.get()
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._place(name).set(value)
 
-class Counts(Rows):
-    """A list of entries with one or four counters each. Adding to one costs the same however long the list is."""
+    def _place(self, name: str) -> Any:
+        if name not in fields_of(type(self)):
+            raise AttributeError(f"{type(self).__name__} has no field {name}")
+        return self._places[name]
 
-    kind = ""  # no sequence of Python's is like it
+    def _all_rows(self) -> Iterator[Row]:
+        for place in self._places.values():
+            if isinstance(place, Rows):
+                yield from place.all_rows()
+            else:
+                yield place
 
-    def get(self, index: Any, counter: int = 0) -> Any:
-        """One counter of an entry, for one game at a time."""
-        return self._row(checked_index(index, self._length), counter).get()
+    def clear(self, **values: Any) -> None:
+        """Sets every field to 0 but those given."""
+        given = {self._place(name): value for name, value in values.items()}
+        for row in self._all_rows():
+            row.set(given.get(row, row.holds(0)))
 
-    def add(self, index: Any, *amounts: Any) -> None:
-        """Adds an amount to each counter of an entry. In lanes, nothing checks the sums for overflow."""
-        lanes = current.get()
-        builder = lanes.builder
-        size = self._counters
-        index = checked_index(index, self._length)
-        if not lanes.cursor.is_vector:
-            for counter, amount in enumerate(amounts):
-                self._row(index, counter).set(self.get(index, counter) + amount)
-            return
-        # The amounts are stored so that each lane's lie side by side, as its counters do. One addition then does all.
-        vectors = [code_of(Change(0, operator.add, amount).result(lanes.mask), True) for amount in amounts]
-        stored = lanes.allocate_rows(size)
-        for row, vector in enumerate(vectors if size == 1 else _interleaved(vectors)):
-            builder.store(vector, lanes.address(builder.gep(stored, [I64(row * lanes.size)])))
-        index = extreme("umin", index, self._capacity - 1)  # an idle lane holds any number
-        entries = Number(code_of(index * (lanes.size * size), True))
-        entry_pointer = ir.VectorType(I32, size).as_pointer()
-        for offset, (lane, entry) in enumerate(lanes.lane_by_lane(entries.spilled())):
-            row = offset % size
-            source = builder.gep(stored, [builder.add(lane, I64(row * lanes.size - row))])
-            target = builder.gep(self._start, [builder.add(entry, builder.mul(lane, I64(size)))])
-            source = builder.bitcast(source, entry_pointer)
-            target = builder.bitcast(target, entry_pointer)
-            builder.store(builder.add(builder.load(target), builder.load(source)), target)
-
-
-def _interleaved(vectors: list[Code]) -> list[Code]:
-    """Transposes every four lanes of four vectors, in the way that processors do fastest."""
-    lanes = current.get()
-    # Of every four lanes, the first two of one vector and of the other, in turn.
-    low = [start + place for start in range(0, lanes.width, 4) for place in (0, lanes.width, 1, lanes.width + 1)]
-    high = [place + 2 for place in low]
-
-    def zipped(one: Code, other: Code) -> list[Code]:
-        return [lanes.fenced(lanes.shuffle(one, places, other)) for places in (low, high)]
-
-    even = zipped(vectors[0], vectors[2])
-    odd = zipped(vectors[1], vectors[3])
-    return zipped(even[0], odd[0]) + zipped(even[1], odd[1])
+    def take_over(self, lane: Any) -> None:
+        """Moves the game in that lane into this one."""
+        for row in self._all_rows():
+            row.set(row.get(lane))
 
 
-class _Declared(NamedTuple):
-    """A field that is more than a plain row. `make` takes the game and the field's type."""
-
-    make: Callable[[Any, type], Row | Rows]
-
-    def __get__(self, *_: object) -> None:
-        raise AttributeError  # which leaves the field to `State.__getattr__`
-
-
-def rows(capacity: int, length: Callable[[Any], int]) -> Any:
-    """Declares a list field. `length` takes the game, and is the same for all games."""
-    return _Declared(lambda game, _: Rows(capacity, length(game)))
-
-
-def counts(capacity: int, length: Callable[[Any], int], counters: int = 1) -> Any:
-    """Declares a field of `Counts`, likewise."""
-    return _Declared(lambda game, _: Counts(capacity, length(game), counters))
-
-
-def only_if(is_kept: Callable[[Any], bool]) -> Any:
-    """Declares a field that some kernels compile out. There it is always 0, whatever is assigned."""
-    return _Declared(lambda game, holds: Row(holds) if is_kept(game) else _AbsentRow(holds))
+def _length(declared: Field, game: State) -> Any:
+    return declared.length(game) if declared.length else declared.size
 
 
 class _AbsentRow(Row):
@@ -158,47 +122,59 @@ class _AbsentRow(Row):
         pass
 
 
-class State:
-    """The games in play. A subclass annotates its fields as int, bool or a Packed, or declares them with `rows`."""
+class _PlainRow:
+    def __init__(self, holds: type) -> None:
+        self._holds = holds
+        self._value = holds(0)
 
-    def __init__(self, **shared: Any) -> None:
-        """`shared` is what all the games have in common, such as the rules."""
-        vars(self).update(shared, _fields={})
-        for name, holds in get_type_hints(type(self)).items():
-            if name in shared:
-                continue
-            declared = inspect.getattr_static(self, name, None)
-            field = Row(holds) if declared is None else declared.make(self, holds)
-            if isinstance(field, Rows):
-                vars(self)[name] = field
-            else:
-                self._fields[name] = field
+    def get(self) -> Any:
+        return self._value
 
-    def __getattr__(self, name: str) -> Any:
-        return self._field(name).get()
+    def set(self, value: Any) -> None:
+        self._value = self._holds(unpacked(value))
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        self._field(name).set(value)
 
-    def _field(self, name: str) -> Row:
-        if name not in self._fields:
-            raise AttributeError(f"{type(self).__name__} has no field {name}")
-        field: Row = self._fields[name]
-        return field
+class _PlacesFromOutside:
+    """Makes each place as it is needed, since the code that uses one may be anywhere in a function."""
 
-    def _all_rows(self) -> Iterator[Row]:
-        yield from self._fields.values()
-        for member in vars(self).values():
-            if isinstance(member, Rows):
-                yield from member.all_rows()
+    def __init__(self, game: State, address: Any, in_lanes: Any) -> None:
+        self._game = game
+        self._address = address
+        self._in_lanes = in_lanes
 
-    def clear(self, **values: Any) -> None:
-        """Sets every field to 0 but those given."""
-        given = {self._field(name): value for name, value in values.items()}
-        for row in self._all_rows():
-            row.set(given.get(row, row.holds(0)))
+    def __getitem__(self, name: str) -> Row | Rows:
+        declared = fields_of(type(self._game))[name]
+        address = self._address + self._game.first_rows()[name] * ROW_BYTES
+        if declared.size is None:
+            return _RowFromOutside(declared.holds, address, self._in_lanes)
+        return _RowsFromOutside(address, declared.size, _length(declared, self._game), self._in_lanes)
 
-    def take_over(self, lane: Any) -> None:
-        """Moves the game in that lane into this one."""
-        for row in self._all_rows():
-            row.set(row.get(lane))
+
+class _RowFromOutside(Row):
+    """A row of 32-bit lanes or a single 64-bit number, which is known only when the code runs."""
+
+    def __init__(self, holds: type, address: Any, in_lanes: Any) -> None:
+        builder = current.get().builder
+        self.holds = holds
+        self._in_lanes = in_lanes
+        self._narrow = Row(holds, builder.inttoptr(code_of(address, False), I32.as_pointer()))
+        self._wide = Cell(holds, builder.inttoptr(code_of(address, False), I64.as_pointer()))
+
+    def get(self, lane: Any = None) -> Any:
+        number = where(self._in_lanes, unpacked(self._narrow.get()), unpacked(self._wide.get()))
+        return self.holds(number) if issubclass(self.holds, Packed) else number
+
+    def set(self, value: Any, masked: bool = True) -> None:
+        if isinstance(value, Change):
+            value = value.result()
+        for in_lanes in branches(self._in_lanes):
+            (self._narrow if in_lanes else self._wide).set(value)
+
+
+class _RowsFromOutside(Rows):
+    def __init__(self, address: Any, capacity: int, length: Any, in_lanes: Any) -> None:
+        super().__init__(address, 0, capacity, length)
+        self._in_lanes = in_lanes
+
+    def _row(self, index: Any, counter: int = 0) -> Row:
+        return _RowFromOutside(int, self._start + index * ROW_BYTES, self._in_lanes)

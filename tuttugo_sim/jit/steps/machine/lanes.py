@@ -103,10 +103,12 @@ class Lanes(Vectors):
         """Likewise for `count` rows. A row has a number for every lane."""
         return self.allocate(I64 if self.scalar else I32, count * self.size)
 
-    def address(self, row: Code, cursor: Cursor | None = None) -> Code:
+    def address(self, row: Code, cursor: Cursor | None = None, offset: int = 0) -> Code:
         """The address of the part of a row that is under the cursor."""
         cursor = cursor or self.cursor
         place = self.builder.gep(row, [cursor.lane], inbounds=True)  # LLVM's `&row[lane]`
+        if offset:
+            place = self.builder.gep(place, [I64(offset)], inbounds=True)
         if cursor.is_vector:
             return self.builder.bitcast(place, ir.VectorType(row.type.pointee, self.width).as_pointer())
         return place

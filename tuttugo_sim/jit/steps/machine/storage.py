@@ -31,24 +31,27 @@ class Change:
 
 
 class Row:
-    """A number for each lane, of the type `holds`. They lie `stride` places apart from the address `start` on.
+    """A number for each lane, of the type `holds`. They lie `stride` places apart, `offset` places after `start`.
 
-    Without an address, the row gets room of its own.
+    Without that address, the row gets room of its own. The offset is added last, since it then costs no register.
     """
 
-    def __init__(self, holds: type, start: Code = None, stride: int = 1) -> None:
+    def __init__(self, holds: type, start: Code = None, stride: int = 1, offset: int = 0) -> None:
         self.holds = holds
         self.start = start or current.get().allocate_rows()
         self.stride = stride
+        self.offset = offset
 
     def _address(self) -> Code:
         lanes = current.get()
         if self.stride == 1:
-            return lanes.address(self.start)
+            return lanes.address(self.start, offset=self.offset)
         return self._address_in(Number(lanes.cursor.lane))
 
     def _address_in(self, lane: Any) -> Code:
-        return current.get().builder.gep(self.start, [(lane * self.stride).code], inbounds=True)
+        builder = current.get().builder
+        place = builder.gep(self.start, [(lane * self.stride).code], inbounds=True)
+        return builder.gep(place, [I64(self.offset)], inbounds=True)
 
     def get(self, lane: Any = None) -> Any:
         """The value under the cursor, or else that in another `lane`."""

@@ -144,7 +144,8 @@ def choose(truth: Any, chosen: Any, otherwise: Any) -> Any:
 
 def out_of_reach() -> int:
     """A number greater than any in a game."""
-    return 2**62 if current.get().scalar else 2**31 - 1
+    lanes = current.get(None)
+    return 2**31 - 1 if lanes and not lanes.scalar else 2**62
 
 
 def is_beyond(number: Any, limit: int) -> Any:

@@ -8,7 +8,7 @@ Games in lanes cannot jump. A game that returns, breaks or continues sets a flag
 
 import ast
 import builtins
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -56,19 +56,22 @@ class Interpreter(Expressions):
 
     # Branches, loops and jumps.
 
-    def _block(self, statements: list[ast.stmt]) -> bool:
+    def _block(self, statements: Sequence[ast.stmt]) -> bool:
         for place, statement in enumerate(statements):
             rest = statements[place + 1 :]
-            jumps = jumps_in(statement)
-            if not jumps or always_jumps([statement]) or (not rest and not isinstance(statement, ast.For | ast.While)):
-                if self._run(statement):
-                    return True
-            elif isinstance(statement, ast.If) and (always_jumps(statement.body) or always_jumps(statement.orelse)):
-                return bool(self._run(statement, rest))  # which moves into the other arm, and so needs no flag
-            else:
-                with self._flagging(jumps):
-                    return self._run(statement) or self._unless(self._has_jumped(jumps), rest)
+            if jumps_in(statement) and isinstance(statement, ast.If):
+                return bool(self._run(statement, rest))
+            if jumps_in(statement) and not always_jumps([statement]):
+                return self._skipping(rest, statement, partial(self._run, statement))
+            if self._run(statement):
+                return True
         return False
+
+    def _skipping(self, rest: Sequence[ast.stmt], statement: ast.stmt, run: Callable[[], bool]) -> bool:
+        """Runs a statement, and then the rest of its block for the games that have not jumped out of it."""
+        jumps = jumps_in(statement)
+        with self._flagging(jumps):
+            return run() or (bool(rest) and self._branch(negated(self._has_jumped(jumps)), rest, None))
 
     @contextmanager
     def _flagging(self, jumps: frozenset[type]) -> Iterator[None]:
@@ -90,22 +93,22 @@ class Interpreter(Expressions):
             has_jumped = self._taker[1]() | has_jumped
         return has_jumped
 
-    def _unless(self, truth: Any, statements: list[ast.stmt]) -> bool:
-        """Runs statements for the games that have not jumped. Returns whether they all end in a jump too."""
-        return bool(statements) and self._branch(negated(truth), statements, None)
-
-    def _If(self, node: ast.If, rest: list[ast.stmt] | None = None) -> bool:
+    def _If(self, node: ast.If, rest: Sequence[ast.stmt] = ()) -> bool:
         test = node.test
         is_rare = False
         match test:
             case ast.Call(ast.Name("rarely") as function, [argument], []) if self._run(function) is control.rarely:
                 test = argument
                 is_rare = True
-        body, otherwise = ([*arm, *(rest or ())] for arm in (node.body, node.orelse))
-        return self._branch(self._truth(test), body, otherwise, is_rare)
+        truth = self._truth(test)
+        is_known = isinstance(truth, bool) and not is_rare
+        if not rest or is_known or always_jumps(node.body) or always_jumps(node.orelse):
+            # The rest moves into the arms, where it is written only once and needs no flag.
+            return self._branch(truth, [*node.body, *rest], [*node.orelse, *rest], is_rare)
+        return self._skipping(rest, node, partial(self._branch, truth, node.body, node.orelse, is_rare))
 
     def _branch(
-        self, truth: Any, body: list[ast.stmt], otherwise: list[ast.stmt] | None, is_rare: bool = False
+        self, truth: Any, body: Sequence[ast.stmt], otherwise: Sequence[ast.stmt] | None, is_rare: bool = False
     ) -> bool:
         """An `if`. With None for `otherwise`, the games that fail the test have jumped."""
         scope = self._scope
@@ -283,7 +286,7 @@ class Interpreter(Expressions):
         return partial(self._item, owner, index), partial(owner.__setitem__, index)
 
 
-def _is_long(statements: list[ast.stmt]) -> bool:
+def _is_long(statements: Sequence[ast.stmt]) -> bool:
     """Whether running them for nobody would cost more than a test that the processor often guesses wrongly."""
     nodes = [node for each in statements for node in ast.walk(each) if isinstance(node, ast.stmt | ast.expr)]
     return len(nodes) > _LONG_ARM or any(isinstance(node, ast.Call) for node in nodes)

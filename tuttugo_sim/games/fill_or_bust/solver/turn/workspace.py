@@ -44,7 +44,7 @@ class Workspace(NamedTuple):
 def zeros(*shape: int, lanes: tuple[int, ...]) -> Array:
     """An array of `Reals`. `lanes` is the shape of one: () or (WIDTH,)."""
     shape += lanes
-    return np.asarray(aligned(math.prod(shape), np.dtype(float))).reshape(shape)
+    return aligned(8 * math.prod(shape)).view(float).reshape(shape)
 
 
 def new_workspace(model: TurnModel, last_row: int, lanes: tuple[int, ...] = ()) -> Workspace:

@@ -1,12 +1,13 @@
-"""Teaches numba a table and its memory, from the annotations of the table's class.
+"""Teaches numba a window and a table's memory, from the annotations of the window's class.
 
 Each member has two halves: a template, which gives numba its type, and a lowering, which writes its instructions.
 """
 
 import inspect
 import operator
+from collections.abc import Callable
 from functools import cache, partial
-from typing import Any
+from typing import Any, get_args
 
 from llvmlite import ir
 from numba import types
@@ -14,40 +15,46 @@ from numba.core import cgutils
 from numba.core.datamodel import models
 from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
 from numba.core.typing import templates
-from numba.extending import register_model
+from numba.extending import intrinsic, register_model
 
+from ...base.fields import BySeat
 from ...jit.native import flat_array
 from ...jit.steps.machine.numbers import Number, code_of
 from ...jit.steps.machine.vectors import I64
 from ..compiler.explain import CodeError, type_in_words
-from .dice import Dice, DiceType
-from .table import SEAT_PARAMETERS
-from .traced import TableUse, tracing
+from .arrays import NUMBERS, BySeatType, Numbers, NumbersType
+from .traced import WindowUse, tracing
 
+SEAT_PARAMETERS = ("seat", "source", "target")  # the names that they have in a window's methods
 _HANDLE = ir.LiteralStructType([I64] * 3)  # the record's address, the lane and the rule's number
 
 
 class HandleType(types.Type):  # type: ignore[misc]
-    """The type of something through which compiled code reaches one game. `path` leads to it from the table."""
+    """The type of something through which compiled code reaches one game. `path` leads to it from the window."""
 
-    def __init__(self, use: TableUse, *path: str) -> None:
+    def __init__(self, use: WindowUse, *path: str) -> None:
         self.use, self.path = use, path
-        super().__init__(f"{type(self).__name__.removesuffix('Type')}[{use.number} {'.'.join(path)}]")
+        super().__init__(f"{self.noun}[{use.number} {'.'.join(path)}]")
+
+    @property
+    def noun(self) -> str:
+        """What messages call it."""
+        return self.path[0] if self.path else self.use.window._NOUN
 
     def type_of(self, name: str) -> Any:
         """The type of its attribute, or None if it has no such one."""
 
 
-class TableType(HandleType):
-    """The type of `table`."""
+class WindowType(HandleType):
+    """The type of `view` or `table`."""
 
     def type_of(self, name: str) -> Any:
-        if name not in self.use.table._members():
+        if name not in self.use.window._members():
             return None
-        member = getattr(self.use.table, name)
+        member = getattr(self.use.window, name)
         if not isinstance(member, property):
-            return types.BoundFunction(_action(member), self)
-        return MemoryType(self.use, name) if name == "memory" else _RESULTS[member.fget.__annotations__["return"]]
+            return types.BoundFunction(_action(self.noun, member), self)
+        return MemoryType(self.use, name) if name == "memory" else _type_for(self.use.window._result_of(name))
 
 
 class MemoryType(HandleType):
@@ -63,7 +70,7 @@ class RowType(HandleType):
     """The type of `table.memory.NAME`, where that has a number for each seat."""
 
 
-@register_model(TableType)
+@register_model(WindowType)
 @register_model(MemoryType)
 @register_model(RowType)
 class _Model(models.PrimitiveModel):  # type: ignore[misc]
@@ -77,8 +84,14 @@ _RESULTS: dict[Any, Any] = {
     bool: types.boolean,
     float: types.float64,
     range: types.range_state64_type,
-    Dice: DiceType(),
+    Numbers: NUMBERS,
+    BySeat: BySeatType(),
 }
+
+
+def _type_for(annotation: Any) -> Any:
+    """numba's type for what a member gives."""
+    return _RESULTS.get(annotation) or types.UniTuple(types.int64, len(get_args(annotation)))
 
 
 def whole_number(kind: Any, what: str, loc: Any = None) -> Any:
@@ -91,7 +104,7 @@ def whole_number(kind: Any, what: str, loc: Any = None) -> Any:
 
 
 def _argument_type(action: str, parameter: inspect.Parameter, kind: Any) -> Any:
-    what = f"`{parameter.name}` in table.{action}()"
+    what = f"`{parameter.name}` in {action}()"
     if parameter.annotation is str and types.unliteral(kind) != types.unicode_type:
         raise CodeError(f"{what} must be a name in quotes, and is {type_in_words(kind)}.")
     is_left_out = parameter.default is None and kind == types.none
@@ -106,7 +119,7 @@ def _call(name: str, context: Any, builder: Any, signature: Any, codes: Any) -> 
     """Writes the call of a method."""
     owner, *kinds = signature.args
     with tracing(context, builder, owner, codes[0]) as traced:
-        given = map(partial(_operand, context, builder, owner.use.table._coded), kinds, codes[1:])
+        given = map(partial(_operand, context, builder, owner.use.window._coded), kinds, codes[1:])
         return _result(context, builder, signature.return_type, getattr(traced, name)(*given))
 
 
@@ -126,15 +139,16 @@ def _result(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if isinstance(kind, types.RangeType):
         start, stop = (code_of(bound, False) for bound in (value.start, value.stop))
         return cgutils.pack_struct(builder, [start, stop, I64(1)])
-    if isinstance(kind, DiceType):
-        faces, length = value
-        return flat_array(context, builder, kind, faces.start, code_of(length, False))
+    if isinstance(kind, NumbersType | BySeatType):
+        return flat_array(context, builder, NUMBERS, value.start, code_of(value.shape[0], False))
+    if isinstance(kind, types.UniTuple):
+        return cgutils.pack_array(builder, [code_of(item, False) for item in value])
     return code_of(value, False, as_truth=kind == types.boolean)
 
 
 @cache
-def _action(method: Any) -> Any:
-    """The template that types a call of a table's method."""
+def _action(noun: str, method: Any) -> Any:
+    """The template that types a call of a window's method."""
     with_self = inspect.signature(method)
     form = with_self.replace(parameters=list(with_self.parameters.values())[1:])
 
@@ -145,15 +159,39 @@ def _action(method: Any) -> Any:
             try:
                 given = form.bind(*args, **kws).arguments
             except TypeError as error:
-                raise CodeError(f"{error}. Write table.{method.__name__}({', '.join(form.parameters)}).") from None
+                raise CodeError(f"{error}. Write {noun}.{method.__name__}({', '.join(form.parameters)}).") from None
             kinds = [
-                _argument_type(method.__name__, parameter, given.get(name, types.none))
+                _argument_type(f"{noun}.{method.__name__}", parameter, given.get(name, types.none))
                 for name, parameter in form.parameters.items()
             ]
-            return templates.signature(_RESULTS[form.return_annotation], *kinds, recvr=self.this).replace(pysig=form)
+            return templates.signature(_type_for(form.return_annotation), *kinds, recvr=self.this).replace(pysig=form)
 
-    lower_builtin(method, TableType, types.VarArg(types.Any))(partial(_call, method.__name__))
+    lower_builtin(method, WindowType, types.VarArg(types.Any))(partial(_call, method.__name__))
     return Template
+
+
+def opener(use: WindowUse, begin: Callable[[Any], None]) -> Any:
+    """The compiled function of (record's address, lane, rule) that gives the window. `begin` adds to its code."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        handle = cgutils.pack_struct(builder, arguments)
+        with tracing(context, builder, signature.return_type, handle) as window:
+            window._window.lane = Number(arguments[1])
+            window._window.games_shown += 1
+            begin(window)
+        return handle
+
+    signature = WindowType(use)(types.int64, types.int64, types.int64)
+    return intrinsic(lambda typing_context, address, lane, rule: (signature, emit))
+
+
+def compiled_method(method: Any) -> Any:
+    """A window's method that is not for the designer, as a compiled function of the window and perhaps a number."""
+    result = _type_for(method.__annotations__["return"])
+    emit = partial(_call, method.__name__)
+    if method.__code__.co_argcount == 1:
+        return intrinsic(lambda typing_context, window: (result(window), emit))
+    return intrinsic(lambda typing_context, window, number: (result(window, types.int64), emit))
 
 
 @templates.infer_getattr

@@ -1,7 +1,7 @@
 """A house rule's memory: the whole numbers that it keeps through a game, and where each lies."""
 
 import keyword
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from ...base import limits, names
 from ...base.errors import PolicyError, shown
@@ -55,3 +55,48 @@ def _checked_names(key: str, given: object) -> tuple[str, ...]:
 
 def _is_name(name: object) -> bool:
     return isinstance(name, str) and name.isidentifier() and not name.startswith("_") and not keyword.iskeyword(name)
+
+
+class Memory:
+    """`table.memory`: it has `NAME` and `NAME[seat]`, as the rule declares them."""
+
+    _table: Any
+    _layout: MemoryLayout
+
+    def __init__(self, table: Any, layout: MemoryLayout) -> None:
+        vars(self).update(_table=table, _layout=layout)
+
+    def _cell_of(self, name: str) -> int:
+        problem = self._layout.problem_with(name, has_seat=False)
+        if problem:
+            raise PolicyError(problem)
+        return self._layout.single.index(name)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name in self._layout.per_seat:
+            return _BySeat(self._table, len(self._layout.single), self._layout.per_seat.index(name))
+        return self._table._recall(self._cell_of(name))
+
+    def __setattr__(self, name: str, value: int) -> None:
+        self._table._remember(self._cell_of(name), value)
+
+    def __repr__(self) -> str:
+        return repr({name: getattr(self, name) for name in self._layout.names})
+
+
+class _BySeat:
+    __iter__ = None  # compiled code could not do it
+
+    def __init__(self, table: Any, singles: int, row: int) -> None:
+        self._table, self._singles, self._row = table, singles, row
+
+    def __getitem__(self, seat: int) -> Any:
+        return self._table._recall(self._table._cell_for_seat(self._singles, self._row, seat))
+
+    def __setitem__(self, seat: int, value: int) -> None:
+        self._table._remember(self._table._cell_for_seat(self._singles, self._row, seat), value)
+
+    def __repr__(self) -> str:
+        return repr({seat: self[seat] for seat in self._table.seats})

@@ -1,0 +1,61 @@
+"""Leads a designer's compiled code to a kernel's games: one half fills the record in, and the other reads it."""
+
+from functools import cache
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+
+from ...jit.compiling import Array, Record, record
+from ...jit.steps import array_at
+from ...plugins.window.record import WINDOW
+from ...plugins.window.traced import new_scratch
+from ...plugins.window.window import Window
+
+
+class OpenWindow:
+    """The `record` for one block, with all that it holds the address of."""
+
+    def __init__(self, state: Array, rule_values: Record, tables: Any, *classes: type[Window] | None) -> None:
+        scratch = list(map(new_scratch, classes))
+        self._kept = state, rule_values, tables, scratch
+        described = np.zeros(WINDOW["tables"].shape, np.int64)
+        for row, table in zip(described, tables or (), strict=False):
+            numbers = (table.ctypes.data, *table.shape) if isinstance(table, np.ndarray) else (table,)
+            row[: len(numbers)] = numbers
+        self.record = record(
+            WINDOW,
+            state=state.ctypes.data,
+            rules=address_of(rule_values),
+            tables=described,
+            scratch=[each.ctypes.data for each in scratch],
+        )
+
+
+def address_of(values: Record) -> int:
+    """Where a record lies."""
+    return np.frombuffer(values, np.uint8).ctypes.data
+
+
+class TablesFromOutside:
+    """A game's tables, as a step in a designer's code sees them."""
+
+    def __init__(self, window: Any, tables_class: Any, rules_class: type) -> None:
+        self._window = window
+        self._types = _types_of(tables_class, rules_class)
+
+    def __getattr__(self, name: str) -> Any:
+        place, kind = self._types[name]
+        numbers = self._window.tables[place]
+        if isinstance(kind, types.Array):
+            shape = [numbers[1 + axis] for axis in range(kind.ndim)]
+            return array_at(numbers[0], *shape, item=kind.dtype, read_only=True)
+        return numbers[0] != 0 if kind == types.boolean else numbers[0]
+
+
+@cache
+def _types_of(tables_class: Any, rules_class: type) -> dict[str, tuple[int, Any]]:
+    """The place of each table, and numba's type for it, which is the same under any rules."""
+    tables = tables_class.of(rules_class())
+    return {name: (place, numba.typeof(table)) for place, (name, table) in enumerate(tables._asdict().items())}

@@ -1,0 +1,151 @@
+"""Stands in for a window while one of its members is written into a designer's compiled function."""
+
+import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import reduce
+from itertools import count
+from types import FunctionType, MethodType
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+
+from ...jit.compiling import Array
+from ...jit.steps import LaneArray, StepArray, StepRecord, append_row, array_at, raise_if, step
+from ...jit.steps.data.variables import LONGEST_LIST
+from ...jit.steps.machine.lanes import POOL, Lanes, current, writing
+from ...jit.steps.machine.numbers import CULPRIT, Number
+from ...jit.steps.machine.vectors import Code
+from ...jit.streams import house_below
+from .memory import Memory, MemoryLayout
+from .record import EVENT_SIZE, FIXED, WINDOW
+from .window import BaseView, Shown, Window
+
+_UNBOUNDED = 2**62
+# An array's room in the scratch has the game that it was filled for, its length, and then its numbers.
+_FILLED_FOR, _LENGTH, _FIRST = range(3)
+_ARRAY_SPACE = _FIRST + LONGEST_LIST
+
+
+class ActionRefused(Exception):
+    """A house rule's action cannot be done."""
+
+
+@dataclass(eq=False)
+class WindowUse:
+    """How one compiled function uses a window. Its number tells its numba types from those of any other."""
+
+    window: type[Window]
+    occasion: str = ""
+    memory: MemoryLayout = MemoryLayout()  # noqa: RUF009
+    number: int = field(default_factory=count().__next__)
+
+
+def new_scratch(window: type[Window] | None) -> Array:
+    """Room for the arrays that a window gives."""
+    return np.zeros((len(window._arrays()) if window else 0, _ARRAY_SPACE), np.int64)
+
+
+class _Record:
+    """The window's record. What does not change is read once for all the lanes."""
+
+    def __init__(self, address: Any) -> None:
+        fixed, changing = (StepRecord.lying_at(address, WINDOW, read_only) for read_only in (True, False))
+        vars(self).update(_fixed=fixed, _changing=changing)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._fixed if name in FIXED else self._changing, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        setattr(self._changing, name, value)
+
+
+class TracedWindow:
+    """Has the members of a window's class as steps, and compiled forms of those that are only for plain Python.
+
+    A game's memory is a count of its house rules' random draws, and then each rule's numbers.
+    """
+
+    def __init__(self, use: WindowUse, address: Code, rule: Code) -> None:
+        self._class, self._occasion = use.window, use.occasion
+        self._window = _Record(Number(address))
+        self._game = use.window._GAME.seen_through(self._window)
+        self._rule: Any = Number(rule)
+        self._member = ""  # the last that was asked for
+        self.memory = Memory(self, use.memory)
+
+    def __getattr__(self, name: str) -> Any:
+        member = inspect.getattr_static(self._class, name)
+        if name in self._class._arrays():
+            self._member = name
+        if isinstance(member, Shown):
+            return member.__get__(self)
+        if isinstance(member, property) and member.fget:
+            return step(member.fget)(self)
+        return MethodType(step(member), self) if isinstance(member, FunctionType) else member
+
+    def _numbers(self, items: Any, count: Any = None) -> StepArray:
+        """An array of the items. It is filled once for each game that is shown, unless it is there already."""
+        if not (isinstance(items, StepArray) and items.item == types.int64):
+            scratch = self._window.scratch[0 if issubclass(self._class, BaseView) else 1]
+            address = scratch + 8 * _ARRAY_SPACE * self._class._arrays().index(self._member)
+            space = array_at(address, _ARRAY_SPACE)
+            _fill(space, items, self._window.games_shown)
+            items = array_at(address + 8 * _FIRST, space[_LENGTH])
+        return StepArray(types.int64, items.start, [items.shape[0] if count is None else count])
+
+    def _share_of_2_to_the_32(self, number: Any) -> Number:
+        builder, real = current.get().builder, ir.DoubleType()
+        return Number(builder.fmul(builder.sitofp(number.code, real), real(2.0**-32)))
+
+    def _whole(self, value: Any) -> Any:
+        return value
+
+    def _coded(self, name: Any) -> Any:
+        return name
+
+    # For house rules.
+
+    def _memory_from(self, place: Any) -> LaneArray:
+        return LaneArray(array_at(self._window.memory + 8 * POOL * place, _UNBOUNDED, POOL))
+
+    @property
+    def _memory(self) -> LaneArray:
+        return self._memory_from(self._window.memory_starts[self._rule])
+
+    def _house_random(self) -> Number:
+        game, draws = self._game, self._memory_from(0)
+        draws[0] += 1
+        return self._share_of_2_to_the_32(house_below(2**32, game.key, game.other_key, game.third_key, draws[0]))
+
+    def _refuse(self, reason: str, culprit: Any = 0) -> None:
+        self._window.culprits[0] = culprit
+        raise_if(True, ActionRefused(reason.format(CULPRIT)))
+
+    @step
+    def _note(self, *action: Any) -> None:
+        """Logs an action. Rules are numbered down from -1, to tell their events from the game's."""
+        if self._window.log_size:
+            append_row(array_at(self._window.log, self._window.log_size, EVENT_SIZE), -1 - self._rule, *action)
+
+
+@step
+def _fill(space: Any, items: Any, game_shown: Any) -> None:
+    if space[_FILLED_FOR] != game_shown:
+        space[_FILLED_FOR] = game_shown
+        length = 0
+        for item in items:
+            space[_FIRST + length] = item
+            length += 1
+        space[_LENGTH] = length
+
+
+@contextmanager
+def tracing(context: Any, builder: Any, kind: Any, handle: Code) -> Iterator[Any]:
+    """The window, or the part of it that a `HandleType` names, whose members write instructions with `builder`."""
+    address, lane, rule = (builder.extract_value(handle, place) for place in range(3))
+    with writing(Lanes(context, builder, scalar=True, lane=lane)):
+        yield reduce(getattr, kind.path, TracedWindow(kind.use, address, rule))

@@ -1,0 +1,129 @@
+"""What a policy's view and a house rule's table share.
+
+A window's members are written once, on the game's own fields, in which seats count from 0. They are compiled as steps
+(see `jit/steps`) into the designer's function, and a table's also run as plain Python when a rule is tried.
+"""
+
+import inspect
+from collections.abc import Iterable
+from functools import cache
+from typing import Annotated, Any, ClassVar, TypeAlias
+
+from ...base import names
+from ...base.fields import BySeat, fields_of
+from ...jit.steps import raise_if
+from ...jit.streams import policy_below
+from .arrays import Numbers
+
+Seat: TypeAlias = Annotated[int, "counted from 1"]
+
+
+class Outgrown(Exception):
+    """Raised in a kernel when a game's numbers are about to overflow the 32 bits of a lane."""
+
+
+class Shown(property):
+    """A member that shows the game's field of its name, or else its rule."""
+
+    def __init__(self, name: str, annotation: Any) -> None:
+        def read(window: Any) -> Any:
+            game = window._game
+            value = getattr(game if name in fields_of(type(game)) else game.rules, name)
+            if annotation in (Numbers, BySeat):
+                return window._numbers(value)
+            return value + 1 if annotation is Seat else value
+
+        read.__annotations__["return"] = int if annotation is Seat else annotation
+        super().__init__(read)
+
+
+class Window:
+    """A game as a designer's code sees it. Members that are not for the designer begin with an underscore.
+
+    A subclass shows a field or a rule as it is by annotating its name, and works anything else out in a property.
+    """
+
+    _NOUN: ClassVar[str]
+    _GAME: ClassVar[Any]  # the class of the game in play
+
+    _game: Any
+    _window: Any  # the record of `record.py`
+    _occasion: str  # the moment, of a house rule
+
+    def __init_subclass__(cls) -> None:
+        for name, annotation in inspect.get_annotations(cls).items():
+            if not name.startswith("_"):
+                setattr(cls, name, Shown(name, annotation))
+
+    def _numbers(self, items: Iterable[int], count: int | None = None) -> Numbers:
+        """A read-only array of the items, or of the first so many."""
+        return Numbers.of(list(items)[:count])
+
+    @staticmethod
+    def _coded(name: str) -> int:
+        """The number that stands for a name, if any member takes one."""
+        raise NotImplementedError
+
+    @classmethod
+    @cache
+    def _members(cls) -> list[str]:
+        return [name for name in dir(cls) if not name.startswith("_")]
+
+    @classmethod
+    def _result_of(cls, name: str) -> Any:
+        """The annotation of what a member gives."""
+        member = getattr(cls, name)
+        return getattr(member, "fget", member).__annotations__["return"]
+
+    @classmethod
+    @cache
+    def _arrays(cls) -> list[str]:
+        """The members that give an array."""
+        return [name for name in cls._members() if cls._result_of(name) in (Numbers, BySeat)]
+
+    @classmethod
+    def _lacks(cls, name: str) -> str:
+        return f"the {cls._NOUN} has no '{name}'. {names.suggestion(name, cls._members())}"
+
+
+class BaseView(Window):
+    """A game as a policy sees it."""
+
+    _NOUN = "view"
+
+    @property
+    def seat(self) -> int:
+        """The seat that decides, from 1."""
+        seat: int = self._game.decider + 1
+        return seat
+
+    def random(self) -> float:
+        """From 0 up to 1. It repeats with the seed and game, and does not move the dice."""
+        return self._share_of_2_to_the_32(self._random_bits())
+
+    # These are only ever compiled.
+
+    def _share_of_2_to_the_32(self, number: int) -> float:
+        raise NotImplementedError
+
+    def _random_bits(self) -> int:
+        """The next 32 of the policies' stream."""
+        game = self._game
+        game.policy_draws += 1
+        bits: int = policy_below(2**32, game.key, game.other_key, game.third_key, game.policy_draws)
+        return bits
+
+    def _is_asked(self, seats: int) -> bool:
+        """Whether the seat that decides has a bit among these."""
+        return bool(seats >> self._game.decider & 1)
+
+    def _needs_seeding(self) -> bool:
+        """True only the first time in each game."""
+        has_seeded: bool = self._game.has_seeded
+        self._game.has_seeded = True
+        return not has_seeded
+
+    def _answer(self, answer: int) -> None:
+        self._window.answered = answer
+        raise_if(self._window.in_lanes != 0 and not -(2**31) <= answer < 2**31, Outgrown())
+        self._game.answer = answer
