@@ -10,6 +10,7 @@ LAYERS = [
     "measure",
     "plugins",
     "engine",
+    "own_games",
     "games",
     "experiment",
     "store",

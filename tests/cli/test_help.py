@@ -15,7 +15,7 @@ COMMANDS = get_command(app).commands
 
 def examples_in(*words):
     text = CliRunner().invoke(app, [*words, "--help"]).output
-    assert "Games: fill-or-bust, tuttugo." in text
+    assert "Games: fill-or-bust, tuttugo, or your own FILE.py." in text
     return [shlex.split(line)[1:] for line in text.partition("Examples:")[2].strip().splitlines()]
 
 

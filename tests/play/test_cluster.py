@@ -17,6 +17,8 @@ from tuttugo_sim.play import cluster, work, worker
 distributed = pytest.importorskip("distributed")
 pytestmark = [pytest.mark.xdist_group("cluster"), pytest.mark.usefixtures("no_reports")]
 
+RULES_MODULE = "tuttugo_sim.games.tuttugo.rules"
+
 
 def start_cluster(workers, processes):
     return distributed.LocalCluster(
@@ -92,14 +94,14 @@ def test_a_cluster_that_never_has_a_worker(impatient, capsys):
 
 @pytest.mark.parametrize("name", ["Python", "tuttugo-sim", "dask", "numba", "numpy", "pandas"])
 def test_a_worker_plays_nothing_for_another_version(name):
-    ours = worker.versions("tuttugo")
+    ours = worker.versions(RULES_MODULE)
     with pytest.raises(ts.InputError, match=f"has {name} .*, but this machine has 0.1"):
-        worker.play(b"", "tuttugo", ours | {name: "0.1"}, range(1), 1, 0)
+        worker.play(b"", RULES_MODULE, ours | {name: "0.1"}, range(1), 1, 0)
 
 
 def test_a_worker_that_joins_late_is_checked(monkeypatch):
     with start_cluster(0, processes=False) as empty:
-        executor = cluster.Cluster(empty.scheduler_address, "tuttugo")
+        executor = cluster.Cluster(empty.scheduler_address, RULES_MODULE)
         monkeypatch.setattr("numba.__version__", "0.1")
         empty.scale(1)
         with pytest.raises(ts.InputError, match=r"worker tcp://127.0.0.1:\d+ has numba 0.1"):

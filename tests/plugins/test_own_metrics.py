@@ -257,7 +257,6 @@ def test_stored_results_have_it_and_never_run_it(no_drawing):
     assert "Games of &lt;b&gt;over&lt;/b&gt; twenty rounds." in ts.report("o").read_text("utf-8")
     assert ts.load("o").plot("at_table").get_ylabel() == "at table (rounds)"
     assert ts.compare("o", "o", targets={"at_table": {"max": 99}}).met
-    assert json.loads(Path("o/result.json").read_text())["format"] == 2
     with pytest.raises(ts.InputError, match="own metrics.*outcomes = true"):
         ts.load("o").runs[0].outcomes()
 

@@ -48,7 +48,7 @@ def test_outcomes_are_stored_on_request_and_opening_runs_no_policy_file(monkeypa
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        ({"format": 3}, "format 3, from a newer"),
+        ({"format": 4}, "format 4, from a newer"),
         ({"runs": [{}]}, "damaged"),
         ({"rows": 5}, "damaged"),
         ({"kind": "tune"}, "damaged"),

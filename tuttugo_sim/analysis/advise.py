@@ -30,7 +30,7 @@ def advise(plan: Plan, at: object, objective: object) -> Advised:
     job = plan.base.job
     adviser = job.game.adviser
     if adviser is None:
-        raise InputError(f"{job.game.name} has no solver to advise with. Use `run`.")
+        raise InputError(f"advise needs a built-in game, and {job.game.name} is not one. Use `run`.")
     job.refuse_house_rules("advise")
     aim = adviser.objectives[0] if objective is None else names.choose(objective, adviser.objectives, "objective")
     position = Position(adviser.keys, at)

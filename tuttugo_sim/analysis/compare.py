@@ -22,9 +22,10 @@ from ..experiment.spec import OWN_METRICS, Experiment, game_in, proper_keys, spl
 from ..games import find_game, game_names
 from ..measure.metrics import Figures
 from ..measure.wording import listed, typed
+from ..own_games.descriptor import described
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
-from ..plugins.edits import Fingerprints, edit_notes, fingerprints_of
+from ..plugins.edits import Fingerprints, edit_notes
 from ..plugins.plugin import without_file
 from ..store.records import Answer, OwnMetricRecord, RunRecord, Study, own_records
 from .differences import VERDICT_NOTE, Side, judged
@@ -44,7 +45,8 @@ def prepare(sources: list[Source], keys: Typed) -> tuple[list[Prepared], Experim
 
     `keys` hold for both, and so do B's seed, games and targets, or else A's.
     """
-    shared = Experiment(_game_of(sources, keys))
+    games = _games_of(sources, keys)
+    shared = Experiment(games[0] if isinstance(sources[1], Study) else games[1])
     keys = proper_keys(keys, shared.game)
     _check_nothing_is_ignored(sources, keys)
 
@@ -54,7 +56,7 @@ def prepare(sources: list[Source], keys: Typed) -> tuple[list[Prepared], Experim
     metrics = [each.metric for each in keys.get(OWN_METRICS, ())]
     metrics += [record.metric for each in sources if isinstance(each, Study) for record in each.own_metrics]
     shared = replace(shared, compared_metrics=tuple(metrics))
-    read = [with_rules_file(shared, each, _FROM_FILES) if isinstance(each, TomlFile) else each for each in sources]
+    read = [_read(each, replace(shared, game=game)) for each, game in zip(sources, games, strict=True)]
     for side in read:
         shared = _taking_over(shared, side)
     in_files = [own.metric for side in read if isinstance(side, Experiment) for own in side.own_metrics]
@@ -63,15 +65,44 @@ def prepare(sources: list[Source], keys: Typed) -> tuple[list[Prepared], Experim
     sides = [_planned(name, side, shared, keys) for name, side in zip("AB", read, strict=True)]
     # Only now is it known which own metrics are shares. B's come first, since the targets are B's.
     sampled = tuple(record.metric for side in reversed(sides) for record in _own_metrics(side))
-    return sides, replace(overlaid(shared, keys), compared_metrics=sampled).with_quantities_reread()
+    shared = replace(overlaid(shared, keys), game=_joined(*games), compared_metrics=sampled)
+    return sides, shared.with_quantities_reread()
 
 
-def _game_of(sources: list[Source], keys: Typed) -> Descriptor:
-    tables = [each.experiment if isinstance(each, Study) else each.table for each in sources]
-    games = distinct(filter(None, map(game_in, [keys, *tables])))
-    if len(games) > 1:
-        raise InputError(f"compare needs one game on both sides, not {listed(game.name for game in games)}.")
-    return games[0] if games else _game_with_these_rules([each for each in sources if isinstance(each, TomlFile)])
+def _read(source: Source, experiment: Experiment) -> Study | Experiment:
+    return with_rules_file(experiment, source, _FROM_FILES) if isinstance(source, TomlFile) else source
+
+
+def _games_of(sources: list[Source], keys: Typed) -> list[Descriptor]:
+    """Each side's game. They are one game, but an own game may have been edited between them."""
+    given = game_in(keys)
+    of_sides = [
+        each.bare_game if isinstance(each, Study) else game_in(each.table, each.path.parent) for each in sources
+    ]
+    named = [game for game in (given, *of_sides) if game]
+    if not named:
+        return [_game_with_these_rules([each for each in sources if isinstance(each, TomlFile)])] * 2
+    if not all(game.is_version_of(named[0]) for game in named):
+        raise InputError(f"compare needs one game on both sides, not {listed(distinct(game.name for game in named))}.")
+    return [game or _playable(given, sources, of_sides) for game in of_sides]
+
+
+def _playable(given: Descriptor | None, sources: list[Source], of_sides: list[Descriptor | None]) -> Descriptor:
+    """The game for a side that names none. A stored result does not hold an own game's code."""
+    jobs = [each.job(each.reference) for each in sources if isinstance(each, Study)]
+    for game in (given, *(job.game for job in jobs if job), *of_sides):
+        if game and (not game.origin or game.origin.code):
+            return game
+    raise InputError(
+        'one side is to be played, so it needs the game\'s file. Add game = "FILE.py" to it, or give --game.'
+    )
+
+
+def _joined(before: Descriptor, after: Descriptor) -> Descriptor:
+    """The game whose keys and metrics are those of both sides."""
+    if not (before.origin and after.origin):
+        return after
+    return described(after.origin.description.joined_with(before.origin.description), after.spec)
 
 
 def _game_with_these_rules(files: list[TomlFile]) -> Descriptor:
@@ -115,7 +146,7 @@ def _planned(name: str, side: Study | Experiment, shared: Experiment, keys: Type
     if isinstance(side, Study):
         return side
     with concerning(name):
-        experiment = replace(shared, rules=side.rules, **{key: getattr(side, key) for key in PLUGINS})
+        experiment = replace(shared, game=side.game, rules=side.rules, **{key: getattr(side, key) for key in PLUGINS})
         return checked_plan(overlaid(experiment, keys).without_own_quantities())  # a side need not have them all
 
 
@@ -167,7 +198,7 @@ def _own_metrics(side: Prepared) -> list[OwnMetricRecord]:
 
 
 def _fingerprints(side: Prepared) -> Fingerprints:
-    return side.fingerprints if isinstance(side, Study) else fingerprints_of(side.experiment.every_plugin)
+    return side.fingerprints if isinstance(side, Study) else side.experiment.fingerprints
 
 
 def _own_metric_notes(before: list[OwnMetricRecord], after: list[OwnMetricRecord], unlike: set[str]) -> list[str]:

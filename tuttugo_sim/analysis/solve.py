@@ -11,7 +11,7 @@ from ..store.records import Answer, PluginRecord, RunRecord
 
 def _solver(game: Descriptor) -> Solver:
     if game.solver is None:
-        raise InputError(f"{game.name} has no solver. Use `run`.")
+        raise InputError(f"solve needs a built-in game, and {game.name} is not one. Use `run`.")
     return game.solver
 
 

@@ -12,13 +12,14 @@ from ..base.progress import tell, tracking, warn
 from ..engine.jobs.job import Job
 from ..experiment.files.writing import plain_data
 from ..measure.metrics import Figures
+from ..own_games.game import Game
 from ..play.cluster import Cluster
 from ..play.executors import Executor, Threads
 from ..play.outcomes import store_outcomes
 from ..play.replay import examples
 from ..play.runs import warnings_for
 from ..play.work import Dispatcher
-from ..plugins.edits import edit_notes, fingerprints_of
+from ..plugins.edits import edit_notes
 from ..questions import EXPERIMENT_QUESTIONS, QUESTIONS
 from ..questions.question import Question, Task
 from ..store.folder import Folder
@@ -32,6 +33,7 @@ from ..store.tally_store import ParquetTallyStore, TallyStore
 from .results import Result
 
 Place = str | os.PathLike[str]
+Source = Place | type[Game]  # a game or an experiment file
 
 
 def answer(
@@ -43,7 +45,7 @@ def answer(
     """
     experiment = task.experiment
     stored_experiment = plain_data(experiment, path)
-    fingerprints = fingerprints_of(experiment.every_plugin)
+    fingerprints = experiment.fingerprints
     earlier = _stored_result_of(file)
     edits = edit_notes(earlier.fingerprints, fingerprints, "from the stored result's") if earlier else []
     for warning in edits:
@@ -55,12 +57,13 @@ def answer(
     claim = Claim(question.name, stored_experiment, file if question.name in EXPERIMENT_QUESTIONS else None)
     with claiming(path, claim) if path else nullcontext() as folder:
         tallies = ParquetTallyStore(folder.path / TALLIES) if folder else TallyStore()
-        with closing(_executor(scheduler, experiment.game.name)) as executor:
+        with closing(_executor(scheduler, experiment.game.rules.__module__)) as executor:
             dispatcher = Dispatcher(executor, tallies)
             study = Study(
                 **vars(task.work(dispatcher)),
                 kind=question.name,
                 experiment=stored_experiment,
+                own_game=experiment.game.origin and experiment.game.origin.description,
                 warnings=edits,
                 fingerprints=fingerprints,
                 command=command,
@@ -79,10 +82,10 @@ def answer(
     return Result(study, path)
 
 
-def _executor(scheduler: str | None, game: str) -> Executor:
+def _executor(scheduler: str | None, module: str) -> Executor:
     if scheduler is None:
         return Threads()
-    return Cluster(str(scheduler), game)
+    return Cluster(str(scheduler), module)
 
 
 def _stored_result_of(file: Path | None) -> Study | None:

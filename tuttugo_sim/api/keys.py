@@ -1,22 +1,29 @@
 """The functions that list what can be changed, and start an experiment from it."""
 
 import json
+import keyword
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..base import names
 from ..base.aliases import Json, Keys
 from ..base.errors import InputError
 from ..base.files import as_path, reason
 from ..base.rules import PRESET, Family, Key, Rules
 from ..base.text import one_line
 from ..engine.jobs.commands import path_word, quoted
+from ..experiment.files.writing import game_spec
 from ..games import find_game
 from ..measure.wording import typed
 from ..plugins.policy import MISTAKES
-from .answering import Place
+from .answering import Place, Source
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+_NEW_GAME = "game"
 
 
 def _key_row(name: str, key: Key, default: object, group: str) -> Json:
@@ -30,7 +37,7 @@ def _key_row(name: str, key: Key, default: object, group: str) -> Json:
     }
 
 
-def rule_rows(game: str) -> list[Json]:
+def rule_rows(game: Source) -> list[Json]:
     """A row for each key of a game's rules. Its group is the last heading before it."""
     model = find_game(game).rules
     defaults = model().flat()
@@ -42,7 +49,7 @@ def rule_rows(game: str) -> list[Json]:
     return rows
 
 
-def entry_rows(game: str) -> list[Json]:
+def entry_rows(game: Source) -> list[Json]:
     """A row for each key whose name the user makes up, such as an own card's, with its default in words."""
     rows = []
     model = find_game(game).rules
@@ -52,13 +59,13 @@ def entry_rows(game: str) -> list[Json]:
     return rows
 
 
-def preset_rows(game: str) -> list[Json]:
+def preset_rows(game: Source) -> list[Json]:
     """A row for each of a game's presets."""
     presets = find_game(game).rules.presets()
     return [{"preset": name, "title": preset.title, "rules": preset.keys} for name, preset in presets.items()]
 
 
-def policy_rows(game: str) -> list[Json]:
+def policy_rows(game: Source) -> list[Json]:
     """A row for each of a game's built-in policies, the default first."""
     rows = []
     for policy in find_game(game).built_in:
@@ -69,14 +76,14 @@ def policy_rows(game: str) -> list[Json]:
     return rows
 
 
-def rules(game: str) -> "pd.DataFrame":
+def rules(game: Source) -> "pd.DataFrame":
     """Every key of a game: key, default, allowed, meaning, ruling, group."""
     import pandas as pd
 
     return pd.DataFrame(rule_rows(game))
 
 
-def policies(game: str) -> "pd.DataFrame":
+def policies(game: Source) -> "pd.DataFrame":
     """A game's built-in policies, the default first: policy, parameters, does."""
     import pandas as pd
 
@@ -99,10 +106,15 @@ def _rule_lines(model: type[Rules], given: Keys) -> list[str]:
     return lines
 
 
-def init(game: str, path: Place | None = None, *, preset: str | None = None) -> Path:
-    """Writes a commented starter experiment, by default to GAME.toml or PRESET.toml. It never replaces a file."""
+def init(game: Source, path: Place | None = None, *, preset: str | None = None) -> Path:
+    """Writes a commented starter experiment, by default to GAME.toml or PRESET.toml. It never replaces a file.
+
+    `init("game", "mine.py")` writes a starter game.
+    """
     from ..reporting.output.markup import render
 
+    if names.find(game, [_NEW_GAME]):
+        return _init_game(as_path(path or "my_game.py", "the new game"), preset)
     found = find_game(game)
     given = {}
     title = found.title
@@ -112,16 +124,35 @@ def init(game: str, path: Place | None = None, *, preset: str | None = None) -> 
         given = found.rules.read({PRESET: preset})
         title = given[PRESET].capitalize()
     if isinstance(path, str | None) and not path:
-        path = f"{given.get(PRESET, found.name)}.toml"
+        path = f"{given.get(PRESET, found.name.lower())}.toml"
     path = as_path(path, "the new experiment")
     text = render(
         "starter.toml",
         game=found,
+        game_spec=json.dumps(game_spec(found, path.parent), ensure_ascii=False),
         title=title,
         rules=_rule_lines(found.rules, given),
         sweep="".join(f"{key} = {typed(values)}\n" for key, values in found.starter.items()),
         name=quoted(one_line(path_word(Path(path.name)))),
     )
+    return _write_new(path, text)
+
+
+def _init_game(path: Path, preset: str | None) -> Path:
+    from ..reporting.output.markup import render
+
+    if path.suffix.lower() != ".py":
+        raise InputError(f"a game is a Python file, so its name must end in .py, as in {path.with_suffix('.py')}.")
+    if preset is not None:
+        raise InputError("a new game has no presets.")
+    name = "".join(re.findall(r"[^\W_]+", path.stem.title()))
+    if not name.isidentifier() or keyword.iskeyword(name):
+        name = "MyGame"
+    file = json.dumps(quoted(path_word(Path(path.name))), ensure_ascii=False)[1:-1]  # it stands in a docstring
+    return _write_new(path, render("starter_game.txt", name=name, file=file))
+
+
+def _write_new(path: Path, text: str) -> Path:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:

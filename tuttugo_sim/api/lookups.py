@@ -18,12 +18,12 @@ from ..store.marker import RESULT, holds_results, is_result
 from ..store.records import Study
 from ..store.stored import blaming_damage, read_study
 from ..store.tally_list import delete_unused
-from .answering import Place
+from .answering import Place, Source
 from .questions import single_point
 from .results import Result, opened
 
 
-def replay(name: str, /, *, game: int | str = 0, odds: bool = False, **keys: Any) -> str:
+def replay(name: Source, /, *, game: int | str = 0, odds: bool = False, **keys: Any) -> str:
     """Game number `game` of a `seed`, move by move. With `odds`, the chances after each turn of two players."""
     number = limits.GAME_NUMBER.read("game", game)
     job = single_point(name, keys, measures=False).base.job

@@ -22,12 +22,13 @@ from ..experiment.goals.aim import aim_key, overlaid_aim
 from ..experiment.plan import Plan
 from ..experiment.spec import OWN_METRICS, Experiment, proper_keys
 from ..experiment.sweep.keys import HOUSE_RULES
+from ..own_games.finding import names_own_game
 from ..questions import AUDIT, COMPARE, EXPERIMENT_QUESTIONS, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE
 from ..questions.question import Question
 from ..store.owner import default_folder
 from ..store.records import Study
 from ..store.reproducing import RERUN_IN_FOLDER
-from .answering import Place, answer
+from .answering import Place, Source, answer
 from .results import Result, Run, opened
 
 _COMPARE_FLAGS = ("games", "seed", "metrics", "game")
@@ -63,12 +64,16 @@ def _ask(
         return answer(question, task, command, path or usual_path, scheduler, file.path)
 
 
-def _path(place: Place | None, what: str = "out") -> Path | None:
-    return None if place is None else as_path(place, what)
+def _path(place: Place | None) -> Path | None:
+    return None if place is None else as_path(place, "out")
+
+
+def _file_of(source: object) -> Path | None:
+    return None if source is None or names_own_game(source) else as_path(source, "the experiment")
 
 
 def sweep(
-    source: Place | None = None,
+    source: Source | None = None,
     /,
     *,
     out: Place | None = None,
@@ -78,14 +83,14 @@ def sweep(
 ) -> Result:
     """How does the game change across these settings? Runs an experiment of any kind.
 
-    `source` is a game's name or an experiment file, and `keys` are the experiment's keys, which win over the
+    `source` is a game or an experiment file, and `keys` are the experiment's keys, which win over the
     file's. Results are stored in `out`, which for a file defaults to results/<its stem>.
     """
     return _ask(SWEEP, source, keys, out, threads, scheduler)
 
 
 def tune(
-    source: Place | None = None,
+    source: Source | None = None,
     /,
     *,
     out: Place | None = None,
@@ -102,7 +107,7 @@ def tune(
 
 
 def audit(
-    source: Place | None = None,
+    source: Source | None = None,
     /,
     *,
     out: Place | None = None,
@@ -115,7 +120,7 @@ def audit(
 
 
 def tournament(
-    source: Place | None = None,
+    source: Source | None = None,
     /,
     *,
     out: Place | None = None,
@@ -139,7 +144,7 @@ def single_point(source: object, keys: Typed, measures: bool = True) -> Plan:
 
 
 def run(
-    source: Place | None = None,
+    source: Source | None = None,
     /,
     *,
     out: Place | None = None,
@@ -150,9 +155,7 @@ def run(
     """How does this game play? The usual keys are `rules`, `policies`, `house_rules`, `games`, `seed` and `metrics`."""
     with using_threads(threads):
         plan = single_point(source, keys)
-        result = answer(
-            RUN, RUN.prepare(plan), _run_command(plan), _path(out), scheduler, _path(source, "the experiment")
-        )
+        result = answer(RUN, RUN.prepare(plan), _run_command(plan), _path(out), scheduler, _file_of(source))
     return result.runs[0]
 
 
@@ -163,11 +166,11 @@ def _run_command(plan: Plan) -> str:
     flags: Keys = {"games": experiment.ceiling, "seed": job.seed}
     if job.core:
         flags["metrics"] = "core"
-    return command_for("run", job.game.name, job.rules, (*job.plugins, *job.own_metrics), **flags)
+    return command_for("run", job.game.spec, job.rules, (*job.plugins, *job.own_metrics), **flags)
 
 
 def solve(
-    source: Place | None = None,
+    source: Source | None = None,
     /,
     *,
     objective: str | None = None,
@@ -181,11 +184,9 @@ def solve(
     job.refuse_house_rules("solve")
     objective = objective_for(job.game, objective)
     policies = job.policies if plan.experiment.policies else ()
-    command = command_for("solve", job.game.name, job.rules, policies, objective=objective)
+    command = command_for("solve", job.game.spec, job.rules, policies, objective=objective)
     with using_threads(threads):
-        result = answer(
-            SOLVE, SOLVE.prepare(plan, objective), command, _path(out), None, _path(source, "the experiment")
-        )
+        result = answer(SOLVE, SOLVE.prepare(plan, objective), command, _path(out), None, _file_of(source))
     return result.runs[0]
 
 
@@ -193,6 +194,8 @@ def _side(name: str, given: object) -> tuple[Study | TomlFile, Path | None]:
     """A side of a comparison, and the file or folder that holds it, if any."""
     if isinstance(given, Result | Run):
         return given._study, given._folder
+    if names_own_game(given):
+        return TomlFile(Path("the game given"), "", {"game": given}), None
     if isinstance(given, str | os.PathLike):
         path = as_path(given, name)
         return opened(path) if path.is_dir() else read_toml(path), path
@@ -212,7 +215,7 @@ def compare(
     scheduler: str | None = None,
     **keys: Any,
 ) -> Result:
-    """What did my change do? Each side is a rules file, a table of rules, a result folder or a result."""
+    """What did my change do? Each side is a rules file, an own game, a table of rules, a result folder or a result."""
     (one, first), (other, second) = _side("A", before), _side("B", after)
     path = _path(out)
     if path and path.resolve() in [place.resolve() for place in (first, second) if place]:

@@ -12,7 +12,7 @@ from ..experiment.files.sources import read_experiment
 from ..reporting.output.terminal import as_text
 from ..reporting.real_games import moves
 from ..reporting.tables.text_table import TextTable
-from .answering import Place
+from .answering import Place, Source
 from .questions import single_point
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ class Calibration(_Reply):
 
 
 def advise(
-    source: Place | None = None,
+    source: Source | None = None,
     /,
     *,
     at: Typed | None = None,
@@ -101,7 +101,7 @@ def advise(
 
 
 def calibrate(
-    source: Place, sheet: "Place | pd.DataFrame", /, *, threads: int | None = None, **keys: Any
+    source: Source, sheet: "Place | pd.DataFrame", /, *, threads: int | None = None, **keys: Any
 ) -> Calibration:
     """Are the minutes right? `sheet` has a row for each timed game: a CSV or .xlsx file, or a DataFrame.
 

@@ -162,7 +162,9 @@ class Run(_Shown):
         if job and job.digest == record.digest:  # a pickle may outlive its simulator
             return job
         with suppress(InputError):
-            if not record.house_rules and not any(":" in spec for spec in record.specs):  # it never runs a file
+            if not (study.own_game or record.house_rules) and not any(
+                ":" in spec for spec in record.specs
+            ):  # it never runs a file
                 job = Job(
                     study.game, study.rules_of(record), read_plugins(study.game, Policy, record.specs), record.seed or 0
                 )
@@ -170,9 +172,9 @@ class Run(_Shown):
                     if candidate.digest == record.digest:
                         return candidate
         raise InputError(
-            "these games cannot be played again from the stored result alone: it used a policy of the designer's, "
-            "house rules, own metrics, frozen policies or another version. Run its experiment again, with "
-            "outcomes = true."
+            "these games cannot be played again from the stored result alone: it used a game or a policy of the "
+            "designer's, house rules, own metrics, frozen policies or another version. Run its experiment again, "
+            "with outcomes = true."
         )
 
     def plot(self, name: str = "win_rate", ax: "Axes | Sequence[Axes] | None" = None) -> "Axes":

@@ -4,6 +4,7 @@ A field stands once, as a line in the game's class. Its storage in a kernel, wha
 its outcome column and its part in a replay are all derived from that line.
 """
 
+import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -12,6 +13,7 @@ from typing import Any, Protocol, TypeVar, overload
 from .limits import MOST_PLAYERS
 
 T = TypeVar("T")
+_PACKAGE = __name__.partition(".")[0] + "."
 
 
 class BySeat(Protocol):
@@ -30,6 +32,7 @@ class Field:
     """The declaration of one number, or of a list of them. It starts a game at 0."""
 
     text: str
+    place: str = ""  # the file and line of a designer's
     holds: type = int  # or bool, or a class of `Packed`
     size: int | None = None  # the most numbers that a list can have
     length: Callable[[Any], Any] | None = None  # from the game: how many it has, if that is not its size
@@ -46,9 +49,17 @@ class Field:
         return self
 
 
+def place_of_declaration() -> str:
+    """The file and line outside this package whose code is running, if any."""
+    frame = inspect.currentframe()
+    while frame and frame.f_globals.get("__name__", "").startswith(_PACKAGE):
+        frame = frame.f_back
+    return f"{frame.f_code.co_filename}, line {frame.f_lineno}" if frame else ""
+
+
 def _declared(text: str, **properties: Any) -> Any:
     """Editors are told the type that the field has in play."""
-    return Field(text, **properties)
+    return Field(text, place_of_declaration(), **properties)
 
 
 @overload

@@ -111,6 +111,8 @@ class Rules(Group):
     players: int = players_key(2)
     max_length: int = rule_key(100_000, Whole(1, 100_000_000), "length after which a game counts as unfinished")
 
+    # Whether its kernel checks that a value fits a lane. Any other can read only the keys that always do.
+    is_checked_in_play: ClassVar[bool] = False
     # For lists of the keys: each heading, by the first key under it.
     headings: ClassVar[Mapping[str, str]] = {}
 

@@ -2,4 +2,4 @@
 
 VERSION = "1.1.0"
 FORMAT = 1  # of JSON output
-RESULT_FORMAT = 2  # of result folders
+RESULT_FORMAT = 3  # of result folders

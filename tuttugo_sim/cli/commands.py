@@ -53,7 +53,7 @@ def _examples_of(command: str | None) -> list[str]:
 def _epilog(examples: list[str]) -> str:
     games = ", ".join(file.parent.name.replace("_", "-") for file in _EXAMPLE_FILES)
     lines = "".join(f"\n  tuttugo-sim {example}" for example in examples)
-    return f"Games: {games}.\n\n\b\nExamples:{lines}"  # \b keeps the lines as they are
+    return f"Games: {games}, or your own FILE.py.\n\n\b\nExamples:{lines}"  # \b keeps the lines as they are
 
 
 def _command(name: str, *parameters: Parameter, help: str | None = None) -> Callable[[Any], Any]:
@@ -205,11 +205,12 @@ def list_policies(game: str, as_json: bool) -> None:
 
 @_command("init", o.GAME, o.NEW_FILE, o.PRESET)
 def init(game: str, path: str | None, preset: str | None) -> None:
-    """Write a commented starter experiment."""
+    """Write a starter experiment, or with `init game FILE.py` a starter game."""
     from ..engine.jobs.commands import command_line, path_word
 
     written = ts.init(game, path, preset=preset)
-    show(f"Wrote {written}. Run it with: {command_line('sweep', path_word(written))}")
+    command = "run" if written.suffix.lower() == ".py" else "sweep"
+    show(f"Wrote {written}. Run it with: {command_line(command, path_word(written))}")
 
 
 # The main help ends with the first example of each command.

@@ -18,13 +18,13 @@ def _option(name: str, flag: str, metavar: str | None, help: str, kind: object =
     return Parameter(name, Parameter.KEYWORD_ONLY, default=option, annotation=kind)
 
 
-_GAME_HELP = "The game's name. A wrong one lists them all."
+_GAME_HELP = "A game's name, or file.py or file.py:Name for one of your own."
 GAME = _argument("game", "GAME", _GAME_HELP)
 SOURCE_GAME = _argument("source", "GAME", _GAME_HELP)
 SOURCE_FILE = _argument("source", "FILE", "An experiment in TOML. `init` writes one.")
 FOLDER = _argument("folder", "DIR", "A result folder, or a folder of them.")
 SHEET = _argument("sheet", "FILE", "CSV or .xlsx: a row per game, with a column of minutes.")
-BEFORE = _argument("before", "A", "A rules file or a result folder.")
+BEFORE = _argument("before", "A", "A rules file, a game's file or a result folder.")
 AFTER = _argument("after", "B", "The changed one. Targets are checked on it.")
 NEW_FILE = _argument("path", "[FILE]", "Default: GAME.toml.", default=None)
 

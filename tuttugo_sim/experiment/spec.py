@@ -18,6 +18,7 @@ from ..engine.definition.descriptor import Descriptor
 from ..games import find_game
 from ..measure.metrics import CORE, Metric
 from ..measure.statistics import Z
+from ..plugins.edits import Fingerprints, fingerprints_of
 from ..plugins.house.rule import HouseRule
 from ..plugins.metric.metric import OwnMetric
 from ..plugins.policy import Lineup
@@ -120,6 +121,11 @@ class Experiment:
         return [plugin for key in PLUGINS for plugin in self.every(key)]
 
     @property
+    def fingerprints(self) -> Fingerprints:
+        """Those of all the designer's code in it."""
+        return fingerprints_of(self.every_plugin, self.game.fingerprints)
+
+    @property
     def every_own_metric(self) -> list[OwnMetric]:
         """Its own metrics, with those of its variants."""
         return self.every(OWN_METRICS)
@@ -140,8 +146,8 @@ class Experiment:
         """The experiment with these keys laid over it. Rules are merged, and any other key is replaced."""
         keys = proper_keys(typed, self.game)
         if "game" in keys:
-            game = find_game(keys["game"])
-            if game is not self.game:
+            game = find_game(keys["game"], folder)
+            if not game.is_version_of(self.game):
                 raise InputError(f"game = {game.name} does not fit: this is for {self.game.name}.", "game")
         simple = {key: kind.read(key, keys[key]) for key, kind in SIMPLE_KEYS.items() if key in keys}
         new = replace(self, **simple, **_read_plugin_lists(self.game, keys, folder))
@@ -225,10 +231,10 @@ def split_bare_rules(table: Typed, known: Sequence[str] = KEYS) -> tuple[Typed, 
     return keys, without(table, keys)
 
 
-def game_in(typed: Typed) -> Descriptor | None:
+def game_in(typed: Typed, folder: Path = Path()) -> Descriptor | None:
     """The game that these keys name, if they name one."""
     name = typed.get(names.find("game", typed) or "game")
-    return None if name is None else find_game(values.native(name))
+    return None if name is None else find_game(values.native(name), folder)
 
 
 def _read_plugin_lists(game: Descriptor, keys: Keys, folder: Path) -> Keys:

@@ -2,12 +2,15 @@
 
 import importlib
 import pkgutil
+from pathlib import Path
 
 from ..base import names, values
 from ..base.errors import InputError
 from ..engine.definition.descriptor import Descriptor
+from ..own_games.finding import find_own_game, names_own_game
 
 __all__: list[str] = []
+_FOR_OWN_GAMES = "For one of your own, give its file, as in mine.py."
 
 
 def game_names() -> list[str]:
@@ -15,19 +18,26 @@ def game_names() -> list[str]:
     return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__) if module.ispkg)
 
 
-def find_game(name: object) -> Descriptor:
-    """The game that a designer named."""
+def find_game(name: object, folder: Path = Path()) -> Descriptor:
+    """The game that a designer named. The file of one of their own is looked for from `folder`."""
+    if names_own_game(name):
+        return find_own_game(name, folder)
+    return built_in_game(name)
+
+
+def built_in_game(name: object) -> Descriptor:
+    """The game of that name among these. This runs no designer's code."""
     name = values.native(name)
     if not names.find(name, game_names()):
         _refuse_a_preset(name)
-    folder = names.choose(name, game_names(), "game", "game").replace("-", "_")
-    game: Descriptor = importlib.import_module(f"{__name__}.{folder}").GAME
+    module = names.choose(name, game_names(), "game", "game", _FOR_OWN_GAMES).replace("-", "_")
+    game: Descriptor = importlib.import_module(f"{__name__}.{module}").GAME
     return game
 
 
 def _refuse_a_preset(name: object) -> None:
     """Says what to write instead, if the name is that of some game's preset."""
-    for game in map(find_game, game_names()):
+    for game in map(built_in_game, game_names()):
         preset = names.find(name, game.rules.presets())
         if preset:
             raise InputError(

@@ -13,7 +13,7 @@ from ..base.errors import InputError
 PACKAGE = __name__.partition(".")[0]
 
 # With a game's own folder, these hold all the code between an experiment's settings and its tallies.
-_PLAYING_FOLDERS = ("base", "jit", "measure", "plugins", "engine", "play")
+_PLAYING_FOLDERS = ("base", "jit", "measure", "plugins", "engine", "own_games", "play")
 
 
 class Source(NamedTuple):

@@ -66,7 +66,7 @@ def random_below(ways: Any, key: Any, other_key: Any, third_key: Any, position: 
     wide = ir.VectorType(I64, lanes.width)
     product = builder.mul(builder.zext(mixed.code, wide), builder.zext(code_of(ways, True), wide))
     high_half = builder.lshr(product, lanes.broadcast(I64(32)))
-    found = Number(builder.trunc(high_half, lanes.vector))
+    found = Number(lanes.fenced(builder.trunc(high_half, lanes.vector)))  # or LLVM compares it in 64 bits
     lanes.cut_pass()  # the hash is a long chain, which the next vector's can overlap
     return found
 

@@ -248,13 +248,24 @@ def counted_metric(name: str, label: str, unit: str, definition: str, count: Cal
     )
 
 
-def lead_metrics(lead: str, comeback: str, among: str = "finished") -> tuple[Metric, ...]:
-    """The metrics of the columns `lead_changes` and `comeback`. The two texts say what they mean in the game."""
+def lead_change_metric(lead: str) -> Metric:
+    """The metric of the column `lead_changes`. The text says what leads in the game."""
     changes = f"Times per game that the sole leader ({lead}) differs from the previous sole leader."
-    return (
-        mean_metric("lead_changes", "number of lead changes", "per game", changes),
-        Metric("comeback_rate", "comeback rate", SHARE, comeback, share_of("comeback", among)),
+    return mean_metric("lead_changes", "number of lead changes", "per game", changes)
+
+
+def lead_metrics(lead: str, comeback: str, among: str = "finished") -> tuple[Metric, ...]:
+    """That one, and the metric of the column `comeback`, which the second text defines."""
+    return lead_change_metric(lead), Metric(
+        "comeback_rate", "comeback rate", SHARE, comeback, share_of("comeback", among)
     )
+
+
+def in_ticks(*paces: float) -> tuple[float, list[int]]:
+    """The longest step that measures each of these seconds, which have at most two decimals, and the steps in each."""
+    hundredths = [round(100 * pace) for pace in paces]
+    tick = math.gcd(*hundredths) or 1
+    return tick / 100, [pace // tick for pace in hundredths]
 
 
 class Clock(NamedTuple):

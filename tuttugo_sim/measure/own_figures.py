@@ -8,7 +8,7 @@ from ..jit.compiling import Array
 from . import statistics
 from .exact_sums import exact_sums, from_digits
 from .metrics import SHARE, Metric, allowing_for_a_tail
-from .statistics import Estimate
+from .statistics import Estimate, Exact
 from .tally import Tally
 
 # A tally has five entries for each own metric: "NAME counted", "NAME above", "NAME below", "NAME total" and
@@ -48,11 +48,13 @@ def _share(tally: Tally, name: str) -> Estimate:
 
 
 def _mean(tally: Tally, name: str) -> Estimate:
-    """Values of one sign are treated as the game's own counts are."""
-    total, squares = _totals(tally, name)
     above, below = tally.sums[f"{name} above"], tally.sums[f"{name} below"]
-    games = games_with_a_value(tally, name)
+    return mean_of_any_signs(tally, *_totals(tally, name), games_with_a_value(tally, name), above, below)
+
+
+def mean_of_any_signs(tally: Tally, total: Exact, squares: Exact, games: int, above: int, below: int) -> Estimate:
+    """The mean of values of which so many are `above` 0 and so many `below`. If all agree, they are like counts."""
     if above and below:
         return statistics.signed_mean(total, squares, games, above + below)
-    size = allowing_for_a_tail(statistics.mean_size(abs(total), squares, games), tally, games)
+    size = allowing_for_a_tail(statistics.mean_size(max(total, -total), squares, games), tally, games)
     return size.negated() if below else size

@@ -27,12 +27,12 @@ _GO_ON = "Then run the same command again: a result folder keeps the games that 
 class Cluster(Executor):
     """A connection to a scheduler. `address` is the scheduler's, or "local" to start one.
 
-    While it waits, it sees to it that a worker is alive, and that each has our versions.
+    `module` has the game's rules. While it waits, it sees that a worker is alive, and that each has our versions.
     """
 
     chunk_seconds = 0.5
 
-    def __init__(self, address: str, game: str) -> None:
+    def __init__(self, address: str, module: str) -> None:
         try:
             import distributed
         except ImportError:
@@ -40,8 +40,8 @@ class Cluster(Executor):
                 "--scheduler needs the 'cluster' extra. In a clone of the project run: pip install \".[cluster]\" "
                 "(for a wheel, put its path in place of the dot)"
             ) from None
-        self._game = game
-        self._versions = worker.versions(game)
+        self._module = module
+        self._versions = worker.versions(module)
         self._to_measure: dict[Future[Played], tuple[OwnMetrics, int]] = {}  # with the chunk's first game
         self._checked: set[str] = set()  # the addresses of workers
         self._looked_at = 0.0
@@ -82,7 +82,7 @@ class Cluster(Executor):
         def submit(games: range) -> Future[Played]:
             with _explaining_failure():
                 future: Future[Played] = self._tasks.submit(
-                    worker.play, held, self._game, self._versions, games, self.chunk_seconds, with_rows
+                    worker.play, held, self._module, self._versions, games, self.chunk_seconds, with_rows
                 )
             self._to_measure[future] = own_metrics, games.start
             return future
@@ -123,7 +123,7 @@ class Cluster(Executor):
             return
         # The function travels by name, as its bytecode could crash another version of Python.
         answers = self._client.run(
-            worker.versions, self._game, workers=addresses, on_error="return", callback_timeout=_VERSIONS_SECONDS
+            worker.versions, self._module, workers=addresses, on_error="return", callback_timeout=_VERSIONS_SECONDS
         )
         for address, answer in answers.items():
             if isinstance(answer, OSError):  # it has died meanwhile

@@ -28,7 +28,9 @@ def narrated(
     solver = job.game.solver
     if odds:
         job.refuse_house_rules("odds")
-        if not solver or job.rules.players != 2:
+        if not solver:
+            raise InputError(f"odds need a built-in game, and {job.game.name} is not one.")
+        if job.rules.players != 2:
             raise InputError(f"odds need a solved game of two players, and players = {job.rules.players}.")
     simulation = Simulation(job)
     log = interruptibly(partial(simulation.log, game, most_events))
@@ -47,7 +49,7 @@ def narrated(
 
 def examples(job: Job, games: int, mean_length: float) -> list[Example]:
     """A game of median length and the longest, from among the first."""
-    count = min(games, _EXAMPLE_GAMES, max(int(_EXAMPLE_STEPS / mean_length), 1))
+    count = min(games, _EXAMPLE_GAMES, max(int(_EXAMPLE_STEPS / max(mean_length, 1)), 1))
     with tracking("Finding example games", count) as progress:
         lengths = play_rows(Simulation(job), range(count), progress)[:, LENGTH]
     median = np.sort(lengths)[(count - 1) // 2]
@@ -63,7 +65,7 @@ def _example(job: Job, game: int, title: str, length: int) -> Example:
     command = ""
     # `replay` has no way to freeze a policy, so its command would show another game.
     if all(policy.solved_for in (None, job.rules) for policy in job.policies):
-        command = command_for("replay", job.game.name, job.rules, job.plugins, seed=job.seed, game=game)
+        command = command_for("replay", job.game.spec, job.rules, job.plugins, seed=job.seed, game=game)
     lines, _ = narrated(job, game, most_events=_EXAMPLE_EVENTS)
     left_out = len(lines) - _FIRST_LINES - _LAST_LINES
     if left_out > 20:

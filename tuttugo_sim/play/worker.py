@@ -11,7 +11,6 @@ from ..base.errors import InputError, PolicyError
 from ..base.version import VERSION
 from ..engine.jobs.job import Job
 from ..engine.jobs.simulation import Simulation, stop_flag
-from ..games import find_game
 from ..jit import cache
 from ..measure.tally import Tallier
 from ..store.pickled_jobs import dumps, loads
@@ -22,9 +21,10 @@ _LIBRARIES = ("dask", "distributed", "numba", "numpy", "pandas")
 Versions = dict[str, str]
 
 
-def versions(game: str) -> Versions:
-    """The versions of the software that this process has loaded. Results are identical only if all of them are."""
-    sources = cache.source_digest(find_game(game).rules.__module__)
+def versions(module: str) -> Versions:
+    """The versions of the software that plays the game whose rules are in that module. Results depend on them."""
+    importlib.import_module(module)
+    sources = cache.source_digest(module)
     found = {"Python": "{}.{}".format(*sys.version_info), "tuttugo-sim": f"{VERSION} ({sources[:8]})"}
     for name in _LIBRARIES:
         found[name] = importlib.import_module(name).__version__
@@ -44,20 +44,20 @@ def check_versions(worker: str, theirs: Versions, ours: Versions) -> None:
 
 def pack(job: Job) -> bytes:
     """A job as it is sent to the workers. Its tables are solved here, so that a worker solves nothing."""
-    return zlib.compress(dumps(job.game.name, (replace(job, own_metrics=()), job.tactics())), 1)
+    return zlib.compress(dumps([job.game], (replace(job, own_metrics=()), job.tactics())), 1)
 
 
 @lru_cache(maxsize=4)
-def _unpack(game: str, packed: bytes) -> Simulation:
-    return Simulation(*loads(game, zlib.decompress(packed)))
+def _unpack(packed: bytes) -> Simulation:
+    return Simulation(*loads(zlib.decompress(packed)))
 
 
 def play(
-    packed: bytes, game: str, wanted: Versions, games: range, seconds: float, with_rows: bool
+    packed: bytes, module: str, wanted: Versions, games: range, seconds: float, with_rows: bool
 ) -> Played | PolicyError:
     """Plays a chunk. `with_rows` returns its outcome rows too, and so plays no more games than can be sent back."""
-    check_versions("a worker", versions(game), wanted)  # it may have joined since the last check
-    simulation = _unpack(game, packed)
+    check_versions("a worker", versions(module), wanted)  # it may have joined since the last check
+    simulation = _unpack(packed)
     try:
         if with_rows:
             return _play_for_rows(simulation, games, seconds)

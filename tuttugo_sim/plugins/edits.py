@@ -1,7 +1,7 @@
 """Tells a designer when a plugin's code is not what it was in a stored result."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from ..base.version import VERSION
 from .plugin import Plugin
@@ -13,9 +13,9 @@ Fingerprints = dict[str, list[str]]
 _MADE_BY = f"tuttugo-sim {VERSION} on Python {sys.version_info.major}.{sys.version_info.minor}"
 
 
-def fingerprints_of(plugins: Iterable[Plugin]) -> Fingerprints:
-    """What a result stores of the designer's own among these pinned plugins."""
-    found: dict[str, set[str]] = {}
+def fingerprints_of(plugins: Iterable[Plugin], others: Mapping[str, str]) -> Fingerprints:
+    """What a result stores of the designer's own among these pinned plugins, and of `others`, which go by subject."""
+    found = {subject: {f"{fingerprint} {_MADE_BY}"} for subject, fingerprint in others.items()}
     for plugin in plugins:
         if plugin.own:
             found.setdefault(plugin.subject, set()).add(f"{plugin.fingerprint} {_MADE_BY}")

@@ -2,6 +2,7 @@
 
 import contextvars
 import io
+import linecache
 import os
 import sys
 import tempfile
@@ -40,6 +41,12 @@ def run_file(path: Path) -> Namespace:
     if path.resolve() in _files_running.get():
         raise PolicyError(f"{path} asks for itself as it is read. Put that call {_UNDER_MAIN}")
     source, imports = read_text(path), FreshImports(path.resolve().parent)
+    linecache.cache[str(path)] = (
+        len(source),
+        None,
+        io.StringIO(source, None).readlines(),
+        str(path),
+    )  # as it was decoded
     module = ModuleType("designers_file")
     defined = vars(module)
     defined.update(__file__=str(path.resolve()), __builtins__=imports.builtins)

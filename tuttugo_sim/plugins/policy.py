@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..base import names
@@ -13,6 +13,7 @@ from ..base.kinds import Kind, Real
 from ..base.limits import MOST_POLICIES
 from ..base.rules import Rules
 from ..jit.sources import is_own_module
+from .capture.bytecode import first_line_of
 from .plugin import Naming, Plugin
 from .window.window import BaseView
 
@@ -33,6 +34,16 @@ class PolicyInterface:
         function = Policy.naming.decorated(decorated, keywords)
         policy = Policy(function.__name__, self, inspect.getdoc(function) or "", own=_is_designers(function))
         return policy.decide(self.decisions[0], function)
+
+    def deciding(self, decision: object, decorator: str) -> Callable[[Function], "Policy"]:
+        """The decorator for a function that makes a new policy, which answers that decision."""
+        name = _decision_named(decision, decorator)
+
+        def decorate(decorated: Function) -> Policy:
+            function = Policy.naming.decorated((decorated,), {}, decorator)
+            return Policy(function.__name__, self, inspect.getdoc(function) or "", own=True).decide(name, function)
+
+        return decorate
 
     def built_in(
         self, check: Callable[[Any], object] | None = None, solved: bool = False, **kinds: Kind[Any]
@@ -70,6 +81,20 @@ class Policy(Plugin):
         if self.make_tactics or (_is_designers(function) and not self.own):
             raise PolicyError(f"{self.name} is built in and cannot be changed. Write a policy of your own.")
         return self._add(decision, function)
+
+    def decides(self, decision: str) -> Callable[[Function], "Policy"]:
+        """Decorate `function(view, **parameters)` to have this policy answer that decision too."""
+        decorator = f'@{self.name}.decides("DECISION")'
+        name = _decision_named(decision, decorator)
+        return lambda decorated: self.decide(name, self.naming.decorated((decorated,), {}, decorator))
+
+    def for_game(self, interface: PolicyInterface) -> "Policy":
+        """As the policy of a game whose code may have been read since, which must have its decisions."""
+        for decision, function in self.functions.items():
+            if decision not in interface.decisions:
+                hint = names.suggestion(decision, interface.decisions)
+                raise PolicyError(f"{first_line_of(function)}: {interface.game} has no decision '{decision}'. {hint}")
+        return self if interface is self.interface else replace(self, interface=interface)
 
     def __getattr__(self, name: str) -> Callable[[Function], "Policy"]:
         """`@cautious.keep` adds the decision of that name."""
@@ -137,6 +162,12 @@ class Policy(Plugin):
 
 
 Lineup = tuple[Policy, ...]  # who plays: one policy for all, one for each seat, or each with its `place`
+
+
+def _decision_named(given: object, decorator: str) -> str:
+    if not isinstance(given, str):
+        raise Policy.naming.misuse("the decorator needs the name of a decision", decorator)
+    return given
 
 
 def _is_designers(function: Function) -> bool:

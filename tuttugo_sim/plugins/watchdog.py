@@ -9,8 +9,9 @@ import ctypes
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,8 +20,10 @@ from numba import types
 
 from ..jit.compiling import Array
 from ..jit.native import call_by_name
+from ..jit.steps import lane_number, raise_if
+from ..jit.steps.machine.lanes import current
 from .compiler.thread_state import place_of, place_of_failure
-from .libraries import place_in
+from .libraries import nested_place, place_in
 
 T = TypeVar("T")
 
@@ -40,15 +43,35 @@ class Endless(Exception):
         return f"gave no answer in {LONGEST_CALL_SECONDS} seconds{where}"
 
 
+def abandoned_address() -> int:
+    """Where compiled code finds the number of the thread that has been abandoned."""
+    return _abandoned.ctypes.data
+
+
+@contextmanager
+def _if_abandoned(context: Any, builder: Any, address: Any) -> Iterator[None]:
+    """Code written inside runs if this thread has been abandoned."""
+    word = ir.IntType(64)
+    abandoned = builder.load_atomic(builder.inttoptr(address, word.as_pointer()), "monotonic", 8)
+    with builder.if_then(builder.icmp_unsigned("!=", abandoned, word(0)), likely=False):
+        thread = call_by_name(builder, "PyThread_get_thread_ident", context.get_value_type(types.ulong))
+        with builder.if_then(builder.icmp_unsigned("==", abandoned, builder.zext(thread, word))):
+            yield
+
+
 def leave_if_abandoned(lower: Any) -> None:
     """Writes into the function that numba is lowering: raise `Endless` if this thread has been abandoned."""
-    builder, word = lower.builder, ir.IntType(64)
-    address = builder.inttoptr(word(_abandoned.ctypes.data), word.as_pointer())
-    abandoned = builder.load_atomic(address, "monotonic", 8)
-    with builder.if_then(builder.icmp_unsigned("!=", abandoned, word(0)), likely=False):
-        thread = call_by_name(builder, "PyThread_get_thread_ident", lower.context.get_value_type(types.ulong))
-        with builder.if_then(builder.icmp_unsigned("==", abandoned, builder.zext(thread, word))):
-            lower.return_exception(Endless, (place_of(lower.loc),))
+    with _if_abandoned(lower.context, lower.builder, ir.IntType(64)(abandoned_address())):
+        lower.return_exception(Endless, (place_of(lower.loc),))
+
+
+def leave_loop_if_abandoned(window: Any) -> None:
+    """Likewise into a loop of a step. The record is told the lane of a game that is still in that loop."""
+    lanes = current.get()
+    places = [loop.place for loop in lanes.loops if loop.place] or [lanes.checked_at]
+    with _if_abandoned(lanes.context, lanes.builder, window.abandoned.code), lanes.uncut(), lanes.one_by_one():
+        window.lane = lane_number()
+        raise_if(True, Endless(nested_place(places[0], places[-1])))
 
 
 def watched(

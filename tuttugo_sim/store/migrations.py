@@ -35,6 +35,8 @@ _JOINTS = {POLICIES: " v ", "seats": " v ", HOUSE_RULES: " + "}  # between the l
 
 def upgraded(stored: Json) -> Json:
     """The content of a result.json in today's shape, but for what `complete` works out from it."""
+    if stored["format"] < 3:  # which brought own games
+        stored = stored | {"own_game": None}
     if stored["format"] > 1:
         return stored
     data: Json = (

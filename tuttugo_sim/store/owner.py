@@ -110,7 +110,7 @@ def _owner_shown_by_result(path: Path, claim: Claim) -> Owner:
     """Whose result it is, where the marker does not say. The claim has the benefit of any doubt."""
     with suppress(InputError):
         study = read_study(path)
-        presumed_file = claim.file if study.game.name == claim.experiment["game"] else None
+        presumed_file = claim.file if study.experiment["game"] == claim.experiment["game"] else None
         return Claim(study.kind, study.experiment, experiment_file_of(study, path, presumed_file)).as_owner(path)
     is_default_folder = claim.file and claim.file.stem == path.resolve().name
     has_only_figures = (path / SUMMARY).exists() and not (path / RESULT).exists()

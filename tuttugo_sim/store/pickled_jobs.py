@@ -1,4 +1,4 @@
-"""Pickles of jobs, for another process. A designer's code is sent whole, and a game's own code by its name."""
+"""Pickles of jobs, for another process. A designer's code is sent whole, and the package's own by its name."""
 
 import io
 import pickle
@@ -10,41 +10,47 @@ from typing import Any
 
 import cloudpickle
 
-from ..engine.definition.descriptor import Descriptor
+from ..base.containers import distinct
+from ..engine.definition.descriptor import Descriptor, Origin
 from ..engine.jobs.job import Job
 from ..games import find_game
+from ..own_games.descriptor import descriptor_for
 
 
-def dumps(game: str, value: object) -> bytes:
-    """The pickle of anything that holds jobs of this game."""
-    places = {id(part): place for place, part in enumerate(_built_in_parts(game)) if part is not None}
+def dumps(games: Iterable[Descriptor], value: object) -> bytes:
+    """The pickle of anything that holds jobs of these games."""
+    games = distinct(games)
+    places = {id(part): place for place, part in enumerate(_parts_of(games)) if part is not None}
 
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         def persistent_id(self, part: object) -> int | None:
-            if isinstance(part, Descriptor):  # it may be a copy, with own metrics
-                return 0
             return places.get(id(part))
 
     file = io.BytesIO()
     Pickler(file).dump(value)
-    return file.getvalue()
+    pickled: bytes = cloudpickle.dumps(([game.origin or game.name for game in games], file.getvalue()))
+    return pickled
 
 
-def loads(game: str, pickled: bytes) -> Any:
+def loads(pickled: bytes) -> Any:
     """What `dumps` was given."""
-    parts = _built_in_parts(game)
+    games, inner = pickle.loads(pickled)
+    parts = _parts_of(descriptor_for(game) if isinstance(game, Origin) else find_game(game) for game in games)
 
     class Unpickler(pickle.Unpickler):
         def persistent_load(self, place: int) -> object:
             return parts[place]
 
-    return Unpickler(io.BytesIO(pickled)).load()
+    return Unpickler(io.BytesIO(inner)).load()
 
 
-def _built_in_parts(name: str) -> list[object]:
-    """What the other process has of its own."""
-    game = find_game(name)
-    return [game, game.interface, *(part for policy in game.built_in for part in (policy.make_tactics, policy.check))]
+def _parts_of(games: Iterable[Descriptor]) -> list[object]:
+    """What the other process makes for itself."""
+    parts: list[object] = []
+    for game in games:
+        parts += [game, game.rules, game.interface]
+        parts += [part for policy in game.built_in if not policy.own for part in (policy.make_tactics, policy.check)]
+    return parts
 
 
 _loads_once = lru_cache(maxsize=1)(loads)
@@ -53,16 +59,16 @@ _loads_once = lru_cache(maxsize=1)(loads)
 class PickledJobs:
     """Takes the place of `Study.job_of`. It is unpickled when it is used, so the result needs none of the code."""
 
-    def __init__(self, game: str, jobs: Iterable[Job | None]) -> None:
-        self._game = game
+    def __init__(self, jobs: Iterable[Job | None]) -> None:
         self._pickled = b""
         with suppress(Exception):  # a policy can hold anything, and the figures are worth having without it
-            self._pickled = dumps(game, [job and _without_metric_functions(job) for job in jobs])
+            kept = [job and _without_metric_functions(job) for job in jobs]
+            self._pickled = dumps((job.game for job in kept if job), kept)
 
     def __call__(self, number: int) -> Any:
         """The job of the run with that number, or None."""
         with suppress(Exception):  # as when a module that the policy imports is not here
-            return _loads_once(self._game, self._pickled)[number]
+            return _loads_once(self._pickled)[number]
         return None
 
 

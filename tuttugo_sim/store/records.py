@@ -28,12 +28,14 @@ from ..experiment.goals.targets import (
 from ..experiment.spec import Experiment
 from ..experiment.sweep.axes import LISTS
 from ..experiment.sweep.keys import VARIANT
-from ..games import find_game
+from ..games import built_in_game
 from ..measure.metrics import CORE, Figure, Figures, Metric
 from ..measure.own_figures import own_metric
 from ..measure.tables import CardUse, FigureTable, StrategyCard, length_table
 from ..measure.tally import Tally, total
 from ..measure.wording import setting_text
+from ..own_games.description import Description
+from ..own_games.descriptor import described
 from ..plugins.edits import Fingerprints
 from ..plugins.plugin import Plugin
 from .pickled_jobs import PickledJobs
@@ -272,6 +274,7 @@ class Study(Answer):
 
     kind: str  # the question's name
     experiment: Json
+    own_game: Description | None = None  # if the game is a designer's
     warnings: list[str] = field(default_factory=list)  # about the whole study
     examples: list[Example] = field(default_factory=list)
     own_cards: list[CardWorth] = field(default_factory=list)
@@ -287,7 +290,7 @@ class Study(Answer):
         """A pickle or a copy has its tallies and jobs with it, whatever becomes of the folder."""
         jobs = self.job_of
         if jobs and not isinstance(jobs, PickledJobs):
-            jobs = PickledJobs(self.game.name, map(self.job, range(len(self.runs))))
+            jobs = PickledJobs(map(self.job, range(len(self.runs))))
         tallies = self.tallies.in_memory(run.tally_file for run in self.runs)
         return {each.name: getattr(self, each.name) for each in fields(self)} | {"job_of": jobs, "tallies": tallies}
 
@@ -296,10 +299,16 @@ class Study(Answer):
         single = Answer([replace(run, setting={})], tables=self.tables, card=self.card, own_metrics=self.own_metrics)
         return replace(self, **vars(single), kind=kind, own_cards=[])
 
+    @property
+    def bare_game(self) -> Descriptor:
+        """The game. An own one is as it was described, and cannot be played."""
+        spec = self.experiment["game"]
+        return described(self.own_game, spec) if self.own_game else built_in_game(spec)
+
     @cached_property
     def game(self) -> Descriptor:
         """The game, with the own metrics among its metrics."""
-        return find_game(self.experiment["game"]).with_metrics(each.metric for each in self.own_metrics)
+        return self.bare_game.with_metrics(each.metric for each in self.own_metrics)
 
     @property
     def own_names(self) -> list[str]:

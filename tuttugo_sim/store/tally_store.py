@@ -103,7 +103,7 @@ class ParquetTallyStore(TallyStore):
         import pyarrow.parquet as pq
 
         columns = tuple(map(list, zip(*_rows(batches), strict=True)))
-        types = {"batch": pa.int32(), "name": pa.string(), "bin": pa.int64(), "total": pa.decimal128(38, 0)}
+        types = {"batch": pa.int32(), "name": pa.string(), "bin": pa.int64(), "total": pa.decimal256(76, 0)}
         table = pa.table(list(columns), schema=pa.schema(types, {"checksum": _checksum(name, columns)}))
         with replacing(self.folder / name) as partial, partial.open("wb") as file:
             pq.write_table(table, file, write_statistics=False)

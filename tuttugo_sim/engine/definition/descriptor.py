@@ -12,8 +12,10 @@ from ...jit.cache import source_digest
 from ...measure.metrics import Clock, Figure, Metric
 from ...measure.tables import CardUse, FigureTable, StrategyCard
 from ...measure.tally import Tally
+from ...plugins.capture.classes import ClassSnapshot
 from ...plugins.house.rule import HouseInterface
 from ...plugins.metric.metric import MetricInterface
+from ...plugins.plugin import Plugin
 from ...plugins.policy import Lineup, Policy, PolicyInterface
 from ..kernel.game import Kernel
 from .adviser import Adviser
@@ -81,17 +83,26 @@ class OwnCard(NamedTuple):
     use: Callable[[Tally], CardUse]
 
 
+class Origin(NamedTuple):
+    """Where a designer's own game comes from."""
+
+    spec: str  # what names it in a command, such as mine.py:Mine
+    description: Any  # what its class declares, as plain data
+    code: ClassSnapshot | None  # a stored result's game has none
+
+
 @dataclass(frozen=True, eq=False)
 class Descriptor:
     """One game: its rules, how it is played, and what can be said about it. A field with a default is optional."""
 
-    name: str  # as typed in a command
+    name: str
     title: str
     rules: type[Rules]
     interface: PolicyInterface  # what a designer's policy sees and decides
     built_in: tuple[Policy, ...]  # the first is the default
     kernel: Kernel
     metrics: tuple[Metric, ...]
+    origin: Origin | None = None  # of a designer's own
 
     # What else the game can do.
     house: HouseInterface[Any] | None = None  # without it, the game takes no house rules
@@ -123,6 +134,30 @@ class Descriptor:
 
     def __post_init__(self) -> None:
         source_digest(self.rules.__module__)  # now, while the sources are those that were imported
+
+    @property
+    def spec(self) -> str:
+        """What names it in a command or a file."""
+        return self.origin.spec if self.origin else self.name
+
+    @property
+    def family(self) -> tuple[str, ...]:
+        """Its name, and those of the own games that it extends."""
+        return self.origin.description.family if self.origin else (self.name,)
+
+    def is_version_of(self, other: "Descriptor") -> bool:
+        """Whether both are one game, of which either may be an edited or an extended form."""
+        return bool(self.origin) == bool(other.origin) and not set(self.family).isdisjoint(other.family)
+
+    def takes(self, plugin: Plugin) -> bool:
+        """Whether a policy, a house rule or an own metric is for this game."""
+        return plugin.interface.game in self.family
+
+    @property
+    def fingerprints(self) -> dict[str, str]:
+        """That of a designer's code for it, if it has any, by what a message calls it."""
+        code = self.origin and self.origin.code
+        return {f"the game {self.name}": code.fingerprint} if code else {}
 
     @property
     def policies(self) -> dict[str, Policy]:

@@ -131,6 +131,9 @@ class Job:
     def digest(self) -> str:
         """A name that changes with anything that could change its games, and with the code of its own metrics."""
         code = cache.source_digest(self.game.rules.__module__)
+        origin = self.game.origin
+        if origin:
+            code = cache.digest(code, origin.description, origin.code and origin.code.reuse_key)
         identities = {policy: policy.identity() for policy in self.policies}
         seats = [identities[policy] for policy in self.seats]
         house = [rule.identity() for rule in self.house_rules]

@@ -11,20 +11,17 @@ import numpy as np
 from ...base.errors import EndlessError, PolicyError
 from ...base.threads import first_done
 from ...jit.compiling import Array
-from ...jit.steps.machine.numbers import CULPRIT
+from ...jit.steps.data.variables import ROOM
 from ...jit.streams import seed_key
 from ...measure.tally import Tallier, Tally
-from ...plugins.calls import call_under_way
-from ...plugins.compiler.explain import failure_in_play
-from ...plugins.watchdog import watched
-from ...plugins.window.record import EVENT_SIZE, NO_RULE
-from ...plugins.window.traced import ActionRefused
+from ...plugins.window.record import EVENT_SIZE
 from ...plugins.window.window import Outgrown
-from ..kernel.block import Block, House, IllegalAnswer, Stopped
+from ..kernel.block import Block, House
 from ..kernel.narrating import Story
 from ..kernel.pool import Form, compiled
 from ..kernel.rule_values import rule_values
 from ..kernel.windows import OpenWindow
+from .failures import play_watched
 from .house_rules import HouseRules
 from .job import Job
 from .own_metrics import Measurer, OwnMetrics
@@ -35,7 +32,6 @@ _FIRST_BLOCK = 1024  # games
 _FIRST_BLOCK_STEPS = 10**8  # rounds or turns, if every game in it ran to `max_length`
 _BLOCK_GROWTH = 64
 _SHORT_REST = 128  # lanes are slow to fill and to drain, so fewer games than this join the block before them
-_BLAMED = ("number", "decider")  # the fields that say whose failure it is
 _NO_LOG = np.zeros((0, EVENT_SIZE), np.int64)
 
 
@@ -154,7 +150,7 @@ class Simulation:
         kernel = self.job.game.kernel
         state = (kernel.recorded_game if form.records else kernel.game).new_array()
         house = self._house.for_block() if self._house else None
-        window = self._window_on(state, form, house, log) if house or self._own_code else None
+        window = self._window_on(state, form, house, log) if house or self._own_code or kernel.is_designers else None
         block = Block(
             seed_key=self._seed_key,
             first=first,
@@ -165,13 +161,14 @@ class Simulation:
             window=window and window.record,
             log=log,
             logged_state=np.zeros(len(state), np.int64),
+            room=np.empty(ROOM if kernel.is_designers else 0, np.int64),
             stop=stop,
             house=house,
         )
         rules_class: type = type(self.job.rules)
         play = partial(compiled(kernel, rules_class, form), (self._rule_values, self.tables), self.setup, block)
         if window:
-            self._play_watched(play, block)
+            play_watched(self.job, play, block)
         else:
             play()
         return block
@@ -187,35 +184,3 @@ class Simulation:
             record.has_house_rules, record.memory = True, house.memory.ctypes.data
             record.memory_starts[: len(self._house.memory_starts)] = self._house.memory_starts
         return window
-
-    def _play_watched(self, play: Callable[[], None], block: Block) -> None:
-        """Blames a failure on the designer's code that was running."""
-        window = block.window
-        try:
-            watched(play, partial(call_under_way, window), block.stop)
-        except Exception as error:
-            if block.stop[0]:
-                raise Stopped from None
-            if isinstance(error, Outgrown) or not (call_under_way(window) or isinstance(error, IllegalAnswer)):
-                raise
-            raise self._failure(block, error) from None
-        finally:
-            if window.outgrown:  # a rule may have caught that, or failed for it
-                raise Outgrown
-
-    def _failure(self, block: Block, error: Exception) -> PolicyError:
-        """The error to show for one that a policy or a house rule has caused."""
-        window = block.window
-        lanes = block.state.view(np.int32) if window.in_lanes else block.state
-        number, seat = (int(lanes[self.job.game.kernel.game.first_rows()[name], window.lane]) for name in _BLAMED)
-        if self._house and window.rule != NO_RULE:
-            rule, moment = self.job.house_rules[window.rule], self._house.table._MOMENTS[window.moment]
-            subject = f"house rule {rule.label}, in {moment},"
-        else:
-            subject = f"policy {self.job.seats[seat].label} in seat {seat + 1}"
-        what = ""
-        if isinstance(error, ActionRefused):
-            what = f"failed: {str(error).replace(CULPRIT, str(window.culprits[0]))}"
-        elif isinstance(error, IllegalAnswer):
-            what = f"answered {window.answered}, but {error}"
-        return failure_in_play(error, subject, what, self.job.how_to_see(block.first + number))

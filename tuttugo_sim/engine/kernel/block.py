@@ -24,6 +24,7 @@ class Block(NamedTuple):
     window: Record  # leads a designer's code to the games. It is None if there is none
     log: Array  # for a replay: row 0 counts the events that follow
     logged_state: Array  # by row of the state: what the log has last said of it
+    room: Array  # for the lists of a designer's steps
     stop: Array  # another thread sets this to abandon the block
     house: House | None  # None compiles the calls to house rules out
 

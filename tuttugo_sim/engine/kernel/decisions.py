@@ -32,7 +32,7 @@ class OwnPolicies(NamedTuple):
 def own_policies(seats: Lineup, tactics: Sequence[object], *decisions: str) -> OwnPolicies | None:
     """A setup's `own`: the functions of the seats that have no tactics."""
     own = {seat: policy for seat, policy in enumerate(seats) if tactics[seat] is None}
-    if not own:
+    if not own or not decisions:
         return None
     by_decision = tuple(callees(own, decision) for decision in decisions)
     return OwnPolicies(np.array([functions[:, 2].sum() for functions in by_decision]), by_decision)

@@ -108,6 +108,8 @@ class Kernel:
     recorded_game: type[GameInPlay]  # `game`, with the fields and the columns that the recorder adds
     columns: Callable[[Any], Columns]  # from the rules: what that row holds
     narrator: Any  # a `Narrator`, which logs the events of a replay and tells them
+    is_designers: bool = False  # the steps are: they may fail, never end, or make lists
+    variety: str = ""  # all that its code depends on, beside the package's own
     cut_offs: tuple[str, ...] = ()  # each way but `max_length` to be unfinished, in words that follow "cut off"
 
 

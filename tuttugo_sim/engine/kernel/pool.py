@@ -59,7 +59,7 @@ def compiled(kernel: Kernel, rules_class: type, form: Form) -> Callable[[Any, An
     if form.logs:
         watchers.append(kernel.narrator)
     switches = [switch for switch, is_on in form._asdict().items() if is_on]
-    name = "_".join([rules_class.__name__, *switches])
+    name = "_".join([rules_class.__name__ + kernel.variety, *switches])
     return compile_steps(play, kernel.module, name, form.scalar, watchers)
 
 

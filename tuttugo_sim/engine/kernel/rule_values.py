@@ -14,11 +14,17 @@ from ...base.rules import Rules
 from ...jit.compiling import Record, record
 from ...jit.steps import Packed, StepRecord
 
+_LENGTH = "{} length"  # the field beside a list whose length can be set
+
 
 def rule_values(rules: Rules) -> Record:
     """The rules as a record of whole numbers, which a kernel is called with."""
     rules_class: type = type(rules)
-    numbers = {name: _as_number(rules, kind, rules.value(name)) for name, kind in _kinds(rules_class).items()}
+    numbers = {}
+    for name, kind in _kinds(rules_class).items():
+        numbers[name] = _as_number(rules, kind, rules.value(name))
+        if _has_any_length(kind):
+            numbers[_LENGTH.format(name)] = len(numbers[name])
     return record(_dtype(rules_class), **numbers)
 
 
@@ -52,6 +58,9 @@ class RuleValues:
             return ChoiceValue(value, kind.options)
         if isinstance(kind, Switch):
             return value != 0
+        if _has_any_length(kind):
+            value.shape = [getattr(self._values, _LENGTH.format(key))]
+            value.kind = "tuple"
         return value
 
 
@@ -72,16 +81,20 @@ class ChoiceValue(Packed):
 @cache
 def _kinds(rules_class: Any) -> dict[str, Kind[Any]]:
     """The kind of each key that a kernel can read."""
-    return {name: key.kind for name, key in rules_class.all_keys.items() if _fits_a_lane(key.kind)}
+    most = 2**63 if rules_class.is_checked_in_play else 2**31
+    return {name: key.kind for name, key in rules_class.all_keys.items() if _fits(key.kind, most)}
 
 
-def _fits_a_lane(kind: Kind[Any]) -> bool:
+def _fits(kind: Kind[Any], most: int) -> bool:
     if isinstance(kind, ListOf):
-        has_known_length = kind.or_single or kind.shortest == kind.longest
-        return has_known_length and _fits_a_lane(kind.item)
+        return _fits(kind.item, most)
     if isinstance(kind, Whole):
-        return max(-kind.low, kind.high) < 2**31
+        return max(-kind.low, kind.high) < most
     return isinstance(kind, Switch | Choice)
+
+
+def _has_any_length(kind: Kind[Any]) -> bool:
+    return isinstance(kind, ListOf) and not kind.or_single and kind.shortest < kind.longest
 
 
 @cache
@@ -90,6 +103,8 @@ def _dtype(rules_class: type) -> np.dtype[Any]:
     for name, kind in _kinds(rules_class).items():
         shape = (kind.longest,) if isinstance(kind, ListOf) else ()
         fields.append((name, np.int64, shape))
+        if _has_any_length(kind):
+            fields.append((_LENGTH.format(name), np.int64, ()))
     return np.dtype(fields)
 
 

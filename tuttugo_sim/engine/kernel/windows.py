@@ -9,6 +9,7 @@ from numba import types
 
 from ...jit.compiling import Array, Record, record
 from ...jit.steps import array_at
+from ...plugins.watchdog import abandoned_address
 from ...plugins.window.record import WINDOW
 from ...plugins.window.traced import new_scratch
 from ...plugins.window.window import Window
@@ -29,6 +30,7 @@ class OpenWindow:
             state=state.ctypes.data,
             rules=address_of(rule_values),
             tables=described,
+            abandoned=abandoned_address(),
             scratch=[each.ctypes.data for each in scratch],
         )
 

@@ -3,15 +3,17 @@
 import os
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from ...base import names
 from ...base.aliases import Typed
-from ...base.containers import part_of
+from ...base.containers import part_of, without
 from ...base.errors import InputError, shown
 from ...base.files import as_path
 from ...base.progress import warn
 from ...engine.definition.descriptor import Descriptor
 from ...games import find_game, game_names
+from ...own_games.finding import names_own_game
 from ..plugin_lists.by_seat import one_or_several
 from ..plugin_lists.placeholders import fill_placeholders, placeholders_in
 from ..plugin_lists.specs import PLUGINS, plugin_key, read_plugins
@@ -62,6 +64,8 @@ def with_rules_file(experiment: Experiment, file: TomlFile, used: tuple[str, ...
 
 def _is_file(source: object) -> bool:
     """Whether it names a file, rather than being a game's name or an attempt at one."""
+    if names_own_game(source):
+        return False
     if not isinstance(source, str):
         return isinstance(source, os.PathLike)
     if names.find(source, game_names()):
@@ -69,18 +73,24 @@ def _is_file(source: object) -> bool:
     return any(mark in source for mark in "./\\~") or os.path.exists(source)  # noqa: PTH110
 
 
-def _required_game(keys: Typed) -> Descriptor:
-    game = game_in(keys)
+def _required_game(keys: Typed, folder: Path = Path()) -> Descriptor:
+    game = game_in(keys, folder)
     if game is None:
-        raise InputError(f'game is missing. Add game = "NAME", with one of: {", ".join(game_names())}.')
+        raise InputError(
+            f'game is missing. Add game = "NAME", with a file of your own or one of: {", ".join(game_names())}.'
+        )
     return game
 
 
 def _from_file(file: TomlFile, keys: Typed) -> Experiment:
-    with file.locating():
-        game = _required_game(file.table)
-    keys = proper_keys(keys, game)
     table = file.table
+    if names_own_game(keys.get("game")):  # it stands in for the file's, which may have been written in Python
+        game = find_game(keys["game"])
+        table = without(table, [names.find("game", table) or ""])
+    else:
+        with file.locating():
+            game = _required_game(table, file.path.parent)
+    keys = proper_keys(keys, game)
     for key, sort in PLUGINS.items():
         if keys.get(key) and placeholders_in(table, sort.naming):
             given = read_plugins(game, sort, keys.pop(key))

@@ -8,8 +8,9 @@ from pathlib import Path
 from ...base.aliases import Json
 from ...base.files import relative
 from ...base.values import as_json
+from ...engine.definition.descriptor import Descriptor
 from ...engine.jobs.commands import spec_word
-from ...plugins.plugin import Plugin
+from ...plugins.plugin import IN_PYTHON, Plugin
 from ..goals.targets import targets_table
 from ..plugin_lists.labels import python_sources
 from ..plugin_lists.specs import PLUGINS
@@ -27,7 +28,7 @@ def plain_data(experiment: Experiment, folder: Path | None = None) -> Json:
         experiment = experiment.with_plugins(key, partial(_specs, folder, python_sources(experiment.every(key))))
 
     data = {
-        "game": experiment.game.name,
+        "game": game_spec(experiment.game, folder),
         **{key: getattr(experiment, key) for key in (*SIMPLE_KEYS, *PLUGINS)},
         "games": experiment.ceiling,
         "show": [quantity.key for quantity in experiment.show],
@@ -38,6 +39,14 @@ def plain_data(experiment: Experiment, folder: Path | None = None) -> Json:
         "tune": experiment.tune.table(),
     }
     return {key: as_json(value) for key, value in data.items() if value or key not in _LEFT_OUT_IF_EMPTY}
+
+
+def game_spec(game: Descriptor, folder: Path | None) -> str:
+    """What names a game in a file that is in that folder."""
+    file, _, name = game.spec.rpartition(":")
+    if folder and file not in ("", IN_PYTHON):
+        return f"{relative(Path(file), folder)}:{name}"
+    return game.spec
 
 
 def _specs(folder: Path | None, sources: Mapping[str, str], plugins: Sequence[Plugin]) -> list[str] | dict[str, str]:

@@ -47,15 +47,19 @@ def read_plugins(game: Descriptor, sort: type[P], specs: object, folder: Path = 
 
 def read_plugin(game: Descriptor, sort: type[P], spec: object, folder: Path = Path()) -> P:
     """The pinned plugin for a spec, which may also be the plugin itself. A file is looked for from `folder`."""
+    if sort is HouseRule and game.house is None:
+        raise InputError(f"{game.name} takes no house rules. Edit the game itself, or add a key.", sort.naming.key)
     if isinstance(spec, sort):
         plugin = spec
     else:
         _refuse_misplaced(sort.naming, spec)
         plugin = _parse(game, sort, spec, folder)
-    if plugin.interface.game != game.name:
+    if not game.takes(plugin):
         raise InputError(f"{plugin.subject} is for {plugin.interface.game}, not for {game.name}.", sort.naming.key)
     if isinstance(plugin, OwnMetric):
         _check_name(game, plugin)
+    if isinstance(plugin, Policy):
+        return cast(P, plugin.for_game(game.interface).pinned())
     return plugin.pinned()
 
 

@@ -1,6 +1,5 @@
 """Fill or Bust's metrics and tables, from the columns that the recorder fills in."""
 
-import math
 from functools import partial
 from statistics import median_high
 
@@ -12,6 +11,7 @@ from ...measure.metrics import (
     Metric,
     common_metrics,
     counted_metric,
+    in_ticks,
     lead_metrics,
     mean,
     mean_metric,
@@ -35,9 +35,7 @@ BANDS = ("blank_turns", *(f"turns_in_band_{band}" for band in range(1, TURN_BAND
 def ticks_of(rules: FillOrBustRules) -> tuple[float, list[int]]:
     """The longest step that measures every pace, in seconds, and the steps per turn, card and toss."""
     per_card = rules.pace.card if rules.has_cards else 0
-    hundredths = [round(100 * pace) for pace in (rules.pace.turn, per_card, rules.pace.toss)]
-    tick = math.gcd(*hundredths) or 1
-    return tick / 100, [pace // tick for pace in hundredths]
+    return in_ticks(rules.pace.turn, per_card, rules.pace.toss)
 
 
 def band_width(rules: FillOrBustRules) -> int:

@@ -20,6 +20,7 @@ from .data.arrays import LaneArray, StepArray, StepRecord, append_row, array_at,
 from .data.rows import Counts, counts
 from .data.sequences import Range
 from .data.state import State
+from .library.marks import library_step
 from .machine.control import counted_loop, rarely
 from .machine.numbers import raise_if
 from .machine.storage import Cell
@@ -48,6 +49,7 @@ __all__ = [
     "games_in_play",
     "is_beyond",
     "lane_number",
+    "library_step",
     "out_of_reach",
     "part",
     "pick",

@@ -3,7 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numba
+from llvmlite import ir
 from numba import types
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 from ..compiling import numeric_kernel
@@ -38,6 +41,21 @@ def compile_steps(
     entry.__module__ = module
     entry.__name__ = entry.__qualname__ = name
     return numeric_kernel(entry, built_from=[play.__module__, module])
+
+
+def rehearse(play: Callable[..., None], *examples: Any) -> None:
+    """Writes a scalar kernel's code for arguments like these, and throws it away. That takes a moment, and no LLVM."""
+    context = cpu_target.target_context
+    function = ir.Function(
+        context.create_module("rehearsal"), context.call_conv.get_function_type(types.none, ()), "play"
+    )
+    builder = ir.IRBuilder(function.append_basic_block("entry"))
+    body = function.append_basic_block("body")
+    builder.branch(body)
+    builder.position_at_end(body)
+    with writing(Lanes(context, builder, scalar=True)):
+        kinds = map(numba.typeof, examples)
+        play(*(step_value(kind, context.get_constant_undef(kind), read_only=False) for kind in kinds))
 
 
 def for_each_game(rule: Callable[..., None], *arguments: Any) -> None:

@@ -25,6 +25,7 @@ from numba.core.dispatcher import Dispatcher
 from numba.core.withcontexts import WithContext
 
 from ...base.aliases import Function, Namespace
+from ...base.errors import PolicyError
 from ..compiler.builtins import print_aside
 from ..compiler.pipeline import CheckedFunction, is_global_generator
 from ..libraries import is_library_module, library_name
@@ -75,7 +76,9 @@ class CodePickler(pickle.Pickler):
     The same code and values give the same bytes in any process, whatever their file and lines.
     """
 
-    def __init__(self, attributes: Iterable[str], reduce_other: Callable[[Any], Reduced | None]) -> None:
+    def __init__(
+        self, attributes: Iterable[str], reduce_other: Callable[[Any], Reduced | None] = lambda value: None
+    ) -> None:
         self.file = io.BytesIO()
         super().__init__(self.file, protocol=4)
         self._attributes, self._reduce_other = sorted(attributes), reduce_other
@@ -131,7 +134,7 @@ class CodePickler(pickle.Pickler):
         code = Aside(marshal.dumps(function.__code__), bytecode.behaviour_of(function.__code__))
         defaults = self.constant(function.__defaults__ or ()), self._constants(function.__kwdefaults__ or {})
         variables = self._constants(bytecode.globals_of(function)), self._constants(bytecode.closure_of(function))
-        return filled_later(_new_function, (code, *defaults), _fill_function, variables)
+        return filled_later(_new_function, (code, *defaults), fill_function, variables)
 
     def _module(self, module: ModuleType) -> Reduced:
         if not is_library_module(module):
@@ -171,19 +174,38 @@ class CodePickler(pickle.Pickler):
         return as_it_is(Opaque(value))
 
 
-def unpickle(pickled: bytes, aside: Sequence[Any]) -> CheckedFunction:
-    """A new copy of a pickled function."""
+def pickled_whole(value: Any, new_pickler: Callable[[set[str]], CodePickler]) -> CodePickler:
+    """The pickler that has taken a function or a class, with all the attributes of modules that it could reach.
+
+    Compiled code can take from a module only what some code or string spells out, and a module can be passed on. So
+    the pickle is made again until its modules have every attribute that is spelt out anywhere in it.
+    """
+    attributes: set[str] = set()
+    while True:
+        pickler = new_pickler(attributes)
+        try:
+            pickler.dump(value)
+        except RecursionError:
+            raise PolicyError(f"{value.__name__} reads a list that holds itself, or is nested too deeply.") from None
+        spelt = pickler.texts.union(pickler.first_uses)
+        if spelt <= attributes:
+            return pickler
+        attributes |= spelt
+
+
+def unpickle(pickled: bytes, aside: Sequence[Any]) -> Any:
+    """A new copy of what was pickled."""
 
     class Unpickler(pickle.Unpickler):
         def persistent_load(self, key: Any) -> Any:
             return key if isinstance(key, str) else aside[key[0]]
 
     unpickler = Unpickler(io.BytesIO(pickled))
-    function: CheckedFunction = unpickler.load()
+    copy = unpickler.load()
     for each in unpickler.memo.copy().values():  # only now has every function got its globals
         if isinstance(each, CheckedFunction):
             each.compile_declared()
-    return function
+    return copy
 
 
 def _import(module: str, name: str = "") -> Any:
@@ -208,8 +230,9 @@ def _new_function(marshalled: bytes, defaults: tuple[Any, ...], keyword_defaults
     return CheckedFunction(function)
 
 
-def _fill_function(checked: CheckedFunction, variables: tuple[Namespace, Namespace]) -> None:
-    function, (global_values, enclosed) = checked.py_func, variables
+def fill_function(made: Any, variables: tuple[Namespace, Namespace]) -> None:
+    """Gives a new function its globals, and the variables of the functions around it."""
+    function, (global_values, enclosed) = getattr(made, "py_func", made), variables
     function.__globals__.update(global_values)
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         if name in enclosed:

@@ -23,7 +23,7 @@ from ..compiler.statements import Statements
 from ..libraries import library_versions
 from . import bytecode
 from .numba_objects import overloads_of_libraries, reduce_numba_object
-from .pickling import CodePickler, unpickle
+from .pickling import CodePickler, pickled_whole, unpickle
 
 _first_overloads: dict[str, bytes] = {}  # of a library's function, as this process first saw each
 
@@ -47,7 +47,8 @@ class Snapshot:
 
     def load(self) -> CheckedFunction:
         """A new copy of the function, which is compiled when it is first called."""
-        return unpickle(self.pickled, self.aside)
+        copy: CheckedFunction = unpickle(self.pickled, self.aside)
+        return copy
 
     def texts_given_to(self, methods: Collection[str]) -> set[str]:
         """The strings that the code may pass to these methods. One in a variable could be any word that it holds."""
@@ -96,21 +97,8 @@ def _copy_function(function: Function) -> CheckedFunction:
 
 
 def _pickled(function: Function) -> CodePickler:
-    """Compiled code can take from a module only what some code or string spells out, and a module can be passed on.
-
-    So the pickle is made again until its modules have every attribute that is spelt out anywhere in it.
-    """
-    attributes: set[str] = set()
-    while True:
-        pickler = CodePickler(attributes, partial(reduce_numba_object, copy_function=_copy_function))
-        try:
-            pickler.dump(function)
-        except RecursionError:
-            raise PolicyError(f"{function.__name__} reads a list that holds itself, or is nested too deeply.") from None
-        spelt = pickler.texts.union(pickler.first_uses)
-        if spelt <= attributes:
-            return pickler
-        attributes |= spelt
+    reduce_other = partial(reduce_numba_object, copy_function=_copy_function)
+    return pickled_whole(function, partial(CodePickler, reduce_other=reduce_other))
 
 
 def _first_arguments(code: CodeType) -> Iterator[tuple[str, str | None]]:

@@ -21,9 +21,11 @@ FIXED = {
     "memory_starts": (limits.MOST_HOUSE_RULES,),
     "log": (),  # the address of a replay's events
     "log_size": (),
+    "abandoned": (),  # the address of the watchdog's number
 }
 _CHANGING = {
     "calls": (),  # it is odd during a call of the designer's code
+    "turns": (),  # that an own game has begun, each for many lanes
     "games_shown": (),  # to that code, so far
     "lane": (),  # of the last of them
     "rule": (),  # the house rule that was called last

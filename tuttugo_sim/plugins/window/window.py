@@ -7,6 +7,7 @@ A window's members are written once, on the game's own fields, in which seats co
 import inspect
 from collections.abc import Iterable
 from functools import cache
+from operator import attrgetter
 from typing import Annotated, Any, ClassVar, TypeAlias
 
 from ...base import names
@@ -23,12 +24,11 @@ class Outgrown(Exception):
 
 
 class Shown(property):
-    """A member that shows the game's field of its name, or else its rule."""
+    """A member that shows a field of the game as it is, or a rule. `path` leads to that from the game."""
 
-    def __init__(self, name: str, annotation: Any) -> None:
+    def __init__(self, path: str, annotation: Any) -> None:
         def read(window: Any) -> Any:
-            game = window._game
-            value = getattr(game if name in fields_of(type(game)) else game.rules, name)
+            value = attrgetter(path)(window._game)
             if annotation in (Numbers, BySeat):
                 return window._numbers(value)
             return value + 1 if annotation is Seat else value
@@ -53,7 +53,8 @@ class Window:
     def __init_subclass__(cls) -> None:
         for name, annotation in inspect.get_annotations(cls).items():
             if not name.startswith("_"):
-                setattr(cls, name, Shown(name, annotation))
+                is_field = name in fields_of(getattr(cls, "_GAME", object))
+                setattr(cls, name, Shown(name if is_field else f"rules.{name}", annotation))
 
     def _numbers(self, items: Iterable[int], count: int | None = None) -> Numbers:
         """A read-only array of the items, or of the first so many."""

@@ -289,7 +289,7 @@ def _checked_sum(one: Code, name: str, other: Code) -> Number:
     result = getattr(builder, name)(one, other)
     total, part = (result, one) if name == "add" else (one, result)
     overflows = builder.and_(builder.xor(total, part), builder.xor(total, other))
-    check(Number(overflows) < 0, OverflowError, _TOO_LARGE)
+    check(Number(overflows, is_truth=True), OverflowError, _TOO_LARGE)  # which looks only at the signs
     return Number(result)
 
 

@@ -84,9 +84,13 @@ class Vectors:
         return bits
 
     def holds_for_any(self, mask: Code) -> Code:
-        """Whether a mask holds in any lane."""
-        bits = self.builder.bitcast(self.as_truths(mask), ir.IntType(self.width))
-        return self.builder.icmp_unsigned("!=", bits, bits.type(0))
+        """Whether a mask holds in any lane. Only its sign bits count."""
+        builder = self.builder
+        if self.register_bits == 256:
+            reals = builder.bitcast(builder.or_(*self.eights(mask)), ir.VectorType(ir.FloatType(), 8))
+            return builder.icmp_unsigned("==", self.intrinsic("llvm.x86.avx.vtestz.ps.256", I32, reals, reals), I32(0))
+        bits = builder.bitcast(self.as_truths(mask), ir.IntType(self.width))
+        return builder.icmp_unsigned("!=", bits, bits.type(0))
 
     def gather(self, start: Code, places: Code) -> Code:
         """The vector of the items at `places` from an address. Gather instructions are no faster."""

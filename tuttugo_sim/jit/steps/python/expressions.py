@@ -59,7 +59,8 @@ class Expressions:
             return value.item() if isinstance(value, np.generic) else value
         except StepError as error:
             if isinstance(node, ast.Call) and error.file != self._file and not self._place:
-                error.add_note(f"called from {self._file}, line {node.lineno}")
+                error.callers.append(f"{self._file}, line {node.lineno}")
+                error.add_note(f"called from {error.callers[-1]}")
             raise
         except Exception as error:
             if self._place:
@@ -213,6 +214,8 @@ class Expressions:
         for keyword in node.keywords:
             value = self._run(keyword.value)
             keywords |= {keyword.arg: value} if keyword.arg else value
+        if function is super:
+            return super(*arguments or (self._scope.read("__class__"), self._scope.first_argument()))
         if not callable(function):
             raise TypeError(f"{ast.unparse(node.func)} is {in_words(function)}. Write it without round brackets")
         return self._call(function, *arguments, **keywords)

@@ -46,6 +46,10 @@ class Scope:
             check(negated(self._flags[name].get()), UnboundLocalError, reason)
         return self._variables[name].get() if name in self._variables else self.values[name]
 
+    def first_argument(self) -> Any:
+        """That of a method: its `self`."""
+        return self.read(self._definition.node.args.args[0].arg)
+
     def write(self, name: str, value: Any, is_certain: bool = False) -> None:
         """Assigns a name. If every game of the call is certain to get here, its earlier values no longer count."""
         if name in self._definition.nonlocals and isinstance(self._outer, Scope):

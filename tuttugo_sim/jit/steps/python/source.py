@@ -3,6 +3,7 @@
 import ast
 import dis
 import linecache
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
@@ -23,6 +24,16 @@ class StepError(Exception):
         super().__init__(f"{file}, line {line}: {reason}")
         self.file = file
         self.line = line
+        self.reason = reason
+        self.callers: list[str] = []  # the lines in other files that led there, the nearest first
+
+    @property
+    def place(self) -> str:
+        """The file and line."""
+        return f"{self.file}, line {self.line}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.file, self.line, self.reason)
 
 
 class Definition:
@@ -137,16 +148,21 @@ def _definition_of(code: CodeType, file: str) -> Definition:
     line = code.co_firstlineno
     linecache.checkcache(file)
     text = "".join(linecache.getlines(file))
+    if file == "<string>" and "-c" in sys.orig_argv[:-1]:
+        text = sys.orig_argv[sys.orig_argv.index("-c") + 1]
     if not text:
         raise StepError(file, line, f"the source of {code.co_name} cannot be read. Write it in a file or a notebook")
     functions, codes = _parsed(text, file)
-    found = [node for node in functions if _first_line(node) == line and Definition(file, node).name in code.co_name]
+    found = [
+        node
+        for node in functions
+        if _first_line(node) == line and Definition(file, node).name == code.co_name.strip("<>")
+    ]
     if len(found) > 1:
         raise StepError(file, line, "this line has two functions. Give each a line of its own")
-    # pytest compiles an `assert` in its own way.
-    has_assert = any(isinstance(node, ast.Assert) for each in found for node in ast.walk(each))
+    is_rewritten = "@pytest_ar" in code.co_names  # pytest compiles an `assert` in its own way
     compiled = [_instructions(each) for each in codes if each.co_firstlineno == line]
-    if not found or not (has_assert or _instructions(code) in compiled):
+    if not found or not (is_rewritten or _instructions(code) in compiled):
         raise StepError(file, line, "this file has changed since Python read it. Import or run it again")
     return Definition(file, found[0])
 

@@ -1,0 +1,123 @@
+"""All that the rest of the package knows about an own game."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from ..base.containers import distinct
+from ..engine.definition.descriptor import Descriptor, Note, Origin
+from ..engine.definition.words import KeyWords, MetricWords, Words, switch_words
+from ..measure.metrics import Clock, Metric, common_metrics, lead_change_metric, time_metrics
+from ..measure.own_figures import mean_of_any_signs
+from ..measure.statistics import Estimate
+from ..measure.tally import Tally
+from ..measure.wording import listed
+from ..plugins.policy import Lineup, PolicyInterface
+from .description import Description, OwnField, OwnKey, describe
+from .game import Game
+from .in_play import OwnRules, classes_for, ticks_of
+from .kernel import SIGNS, OwnKernel
+
+_CLOCK = Clock("ticks", lambda rules: ticks_of(rules)[0], lambda rules: rules.pace.turn)
+_COMMON = (*common_metrics("turns"), *time_metrics(_CLOCK), lead_change_metric("highest score among those still in"))
+_PACES = {
+    f"pace.{name}": KeyWords(f"seconds a {name}", f"{{}} second(s) a {name}", "slower play")
+    for name in ("turn", "roll", "decision")
+}
+_MOST_IN_A_SUMMARY = 4  # counts
+
+_kernels: dict[object, OwnKernel] = {}  # so that what has been compiled for a game's code serves while that is the same
+
+
+def description_of(game: type[Game]) -> Description:
+    """What a designer's class declares."""
+    return describe(game, Game, [metric.name for metric in _COMMON])
+
+
+def random(rules: OwnRules) -> tuple[()]:
+    """Makes every decision at random."""
+    return ()  # the tactics, of which it needs none
+
+
+def descriptor_for(origin: Origin) -> Descriptor:
+    """The game that a description and its code make. Without the code it can be reported on, but not played."""
+    description: Description = origin.description
+    code = origin.code
+    key = description, code and (code.reuse_key, code.lines)
+    own = _kernels.get(key) or OwnKernel(description, code)
+    decisions = tuple(own.outline.decisions)
+    _kernels[key] = own
+    classes = classes_for(description)
+    interface = PolicyInterface(description.name, decisions, classes.view)
+    counts = [each for each in description.fields if each.form == "count"]
+    key_words = {each.name: _words_for(each) for each in description.keys if each.name != "max_length"} | _PACES
+    return Descriptor(
+        name=description.name,
+        title=description.name,
+        origin=origin,
+        rules=classes.rules,
+        interface=interface,
+        built_in=(interface.built_in()(random),),
+        kernel=own.kernel,
+        metrics=(*_COMMON, *map(_count_metric, counts)),
+        clock=_CLOCK,
+        notes=partial(_notes, decisions),
+        warnings=partial(_warnings, decisions),
+        choices_matter=lambda rules: bool(decisions) or code is None,
+        why_not="This game never asks for a decision, so every policy plays the same games.",
+        words=Words(
+            key=key_words.get,
+            metrics={each.name: MetricWords(each.text, f"the number of {each.text} is", "a game") for each in counts},
+            policies={"random": "deciding at random"},
+            terms={"seat": "Seat 1 plays first."},
+        ),
+        headline=tuple(each.name for each in counts[:_MOST_IN_A_SUMMARY]),
+        frequencies=tuple(each.name for each in counts),
+        starter=_starter(description),
+    )
+
+
+def described(description: Description, spec: str) -> Descriptor:
+    """The game of a stored result. No code is run for it."""
+    return descriptor_for(Origin(spec, description, None))
+
+
+def _words_for(key: OwnKey) -> KeyWords:
+    label = f"“{key.text}”".replace("{}", "{ }")
+    if isinstance(key.default, bool):
+        return switch_words(f"{label} applies", f"{label} on", f"{label} off")
+    return KeyWords(key.text.replace("{}", "{ }"), f"{label} at {{}}", f"a higher figure for {label}")
+
+
+def _count_metric(field: OwnField) -> Metric:
+    name = field.name
+
+    def estimate(rules: OwnRules, tally: Tally, seat: int | None) -> Estimate:
+        above, below = (tally.bins[f"{name} {sign}"][0] for sign in SIGNS)
+        return mean_of_any_signs(tally, tally.sums[name], tally.sums[f"{name}*{name}"], tally.finished, above, below)
+
+    return Metric(name, field.text, "per game", f"The mean of “{field.text}” as a game ends.", estimate)
+
+
+def _notes(decisions: Sequence[str], rules: OwnRules, seats: Lineup) -> list[Note]:
+    if not decisions or any(policy.own for policy in seats):
+        return []
+    return [Note(f"No policy answers {listed(decisions, 8)}, so every decision is made at random.", "at random")]
+
+
+def _warnings(decisions: Sequence[str], rules: OwnRules, seats: Lineup) -> list[str]:
+    warnings = []
+    for policy in seats:
+        lacking = [name for name in decisions if name not in policy.code]
+        if policy.own and lacking:
+            warnings.append(f"{policy.subject} does not answer {listed(lacking, 8)}, so that is decided at random.")
+    return distinct(warnings)
+
+
+def _starter(description: Description) -> dict[str, Any]:
+    """A sweep of the first key that is a number, from half its default to twice that, or else of the players."""
+    for key in description.keys:
+        if type(key.default) is int and key.name != "max_length":
+            tried = (key.default // 2, key.default, max(2 * key.default, key.default + 1))
+            return {key.name: sorted({min(max(value, key.low), key.high) for value in tried})}
+    return {"players": [2, 3, 4]}
