@@ -31,18 +31,10 @@ class Standoff(ts.Game):
 @Standoff.policy("victim")
 def strongest(view):
     """Shoots at the rival with most lives. In a tie, that is the first in seat order."""
-    victim = view.options[0]
-    for seat in view.options:
-        if view.lives[seat] > view.lives[victim]:
-            victim = seat
-    return victim
+    return max(view.options, key=lambda seat: view.lives[seat])
 
 
 @Standoff.policy("victim")
 def weakest(view):
     """Shoots at the rival with fewest lives."""
-    victim = view.options[0]
-    for seat in view.options:
-        if view.lives[seat] < view.lives[victim]:
-            victim = seat
-    return victim
+    return min(view.options, key=lambda seat: view.lives[seat])

@@ -56,7 +56,7 @@ MISTAKES = {
         ("pot += 1", "write table.memory.pot"),
         ("add_score(1, 5)", "Did you mean table.add_score"),
         ("global COUNT; COUNT += 1", "table.memory.count"),
-        ("best = max(table.seats, key=table.score)", "Write a loop"),
+        ("best = max(1, 2, key=table.score)", "one list"),
         ("best = max(table.score(s) for s in table.seats)", "square brackets"),
         ("for seat in table.players: pass", "for seat in table.seats"),
         ("table.add_score(1, random.randint(1, 6))", "Use table.random()"),

@@ -18,6 +18,7 @@ from .arithmetic import WITH_OVERFLOW, needs_array_check
 from .exact import ARRAY_CHECKS
 from .explain import CodeError
 from .lowering import CheckedLower
+from .sort_keys import write_out_calls_with_keys
 from .statements import Statements, callee_of, function_of, is_vectorized, operation_of
 
 
@@ -47,6 +48,7 @@ class Compiler(compiler.CompilerBase):  # type: ignore[misc]
         self.state.metadata.update(optimise_for_size=self.optimise_for_size, compile_exact=_compile_exact)
         ours = {typed_passes.NopythonRewrites: _fuse_array_operations, typed_passes.NativeLowering: _Lowering}
         pipeline = usual_passes(self.state, ours)
+        pipeline.add_pass_after(_write_out_calls_with_keys, untyped_passes.WithLifting)
         pipeline.add_pass_after(_check_untyped, untyped_passes.InlineClosureLikes)
         pipeline.add_pass_after(_compile_inner_functions_alike, untyped_passes.MakeFunctionToJitFunction)
         pipeline.add_pass_after(_check_typed, typed_passes.NopythonTypeInference)
@@ -135,6 +137,11 @@ def _as_pass(work: Callable[[Any], None]) -> Any:
             return True
 
     return Pass
+
+
+@_as_pass
+def _write_out_calls_with_keys(state: Any) -> None:
+    write_out_calls_with_keys(state.func_ir)
 
 
 @_as_pass

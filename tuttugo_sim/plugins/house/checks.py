@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 from numba.core import ir
-from numba.core.ir_utils import get_definition, guard
 
 from ..compiler.builtins import print_aside
 from ..compiler.explain import CodeError
@@ -16,7 +15,6 @@ from ..window.numba_types import SEAT_PARAMETERS, HandleType, MemoryType, Window
 from .table import BaseTable
 
 _IN_PLACE = ("sort", "fill", "append", "remove", "pop")
-_NO_KEY = "key= cannot be used here. Write a loop, as in `for seat in table.seats`, that keeps the best."
 _NO_PRINTING = "a game in play can print only numbers, such as table.players. To see it all, use the rule's try_on."
 
 
@@ -32,9 +30,6 @@ class HouseRuleCompiler(Compiler):
     def check_untyped(self, statements: Statements) -> None:
         """Refuses the wrong use of a table or a memory that is an argument."""
         super().check_untyped(statements)
-        for statement in statements:
-            if operation_of(statement) == "call" and _has_unusable_key(self.state.func_ir, statement.value):
-                raise CodeError(_NO_KEY, statement.loc)
         for argument in statements.assigning(ir.Arg):
             kind = self.state.args[argument.value.index]
             if isinstance(kind, WindowType):
@@ -103,14 +98,3 @@ def _check_memory(statements: Statements, variable: ir.Var, memory: MemoryLayout
         problem = memory.problem_with(name, has_seat=any(indexed) and (all(indexed) or name not in memory.per_seat))
         if problem:
             raise CodeError(problem, statement.loc)
-
-
-def _has_unusable_key(function: Any, call: Any) -> bool:
-    """Only `sorted` takes a key, and only one that needs nothing but its argument."""
-    keywords = dict(call.kws)
-    if "key" not in keywords:
-        return False
-    callee, key = guard(get_definition, function, call.func), guard(get_definition, function, keywords["key"])
-    if isinstance(callee, ir.Global) and callee.name in ("min", "max"):
-        return True
-    return isinstance(key, ir.Expr) and (key.op == "getattr" or bool(getattr(key, "closure", None)))

@@ -97,6 +97,11 @@ def _seats(by_seat: Any) -> Any:
     return (lambda by_seat: len(_in_order(by_seat))) if isinstance(by_seat, BySeatType) else None
 
 
+@overload(sum, **_INLINED)  # type: ignore[untyped-decorator]
+def _sum_of_seats(by_seat: Any) -> Any:
+    return (lambda by_seat: sum(_in_order(by_seat))) if isinstance(by_seat, BySeatType) else None
+
+
 @overload(operator.contains, **_INLINED)  # type: ignore[untyped-decorator]
 def _any_seat_has(by_seat: Any, value: Any) -> Any:
     return (lambda by_seat, value: by_seat.count(value) > 0) if isinstance(by_seat, BySeatType) else None
