@@ -14,7 +14,7 @@ from tuttugo_sim.cli.commands import app
 from tuttugo_sim.games import fill_or_bust, tuttugo
 
 FIXTURES = ROOT / "tests" / "fixtures"
-STORED = sorted(path for path in (FIXTURES / "format-1").iterdir() if path.is_dir())
+STORED = sorted(path for path in FIXTURES.glob("format-*/*") if path.is_dir())
 
 
 def fields(data):
@@ -133,8 +133,8 @@ def contents(result):
     return json.loads(json.dumps(figures(result.to_json()) | stored | {"runs": runs, "summary": summary}))
 
 
-@pytest.mark.parametrize("folder", STORED, ids=lambda folder: folder.name)
-def test_a_result_of_format_1_opens_whole(folder):
+@pytest.mark.parametrize("folder", STORED, ids=lambda folder: f"{folder.parent.name}-{folder.name}")
+def test_a_stored_result_opens_whole(folder):
     result = ts.load(copy := shutil.copytree(folder, "copy"))
     assert_holds(json.loads(folder.with_suffix(".json").read_text()), contents(result))
     assert result.findings[0].split()[0] in ts.report(copy).read_text("utf-8")

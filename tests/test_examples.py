@@ -164,7 +164,11 @@ def test_a_wheel_works_read_only_in_a_clean_environment(tmp_path):
         "init fill-or-bust my.toml",
         "sweep my.toml --games 500",
         "report results/my",
+        "init game race.py",
+        "run race.py --games 1000",
+        "run pig.py --policy pig.py:hold_at(points=25) --set players=3 --set goal=60",
     ]
+    shutil.copy(ROOT / "examples" / "pig.py", "pig.py")
     assert [done.stderr for line in lines if (done := run(*line.split())).returncode] == []
     assert 'class="verdict"' in Path("results/my/report.html").read_text("utf-8")
     assert '[cluster]"' in run("run", "tuttugo", "--scheduler", "local").stderr

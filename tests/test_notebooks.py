@@ -68,6 +68,17 @@ def test_without_widgets_progress_is_ordinary_text():
     assert not written(notebook, "stderr")
 
 
+@pytest.mark.slow
+def test_a_game_is_written_and_edited_in_a_cell():
+    pig = (ROOT / "examples" / "pig.py").read_text("utf-8")
+    play = "print(ts.run(Pig, policies=[hold_at], games=1000).outcomes().score_1.max() > 150)"
+    broken = pig.replace("self.roll(6)", "self.roll(6 // self.busts)")
+    notebook = executed(pig, play, pig.replace("key(100", "key(200"), play, broken, play, allow_errors=True)
+    assert re.findall("True|False", written(notebook, "stdout")) == ["False", "True"]
+    (error,) = (output for output in outputs(notebook) if "ename" in output)
+    assert re.search("line 16: .*ZeroDivisionError", error.evalue)
+
+
 def test_importing_a_kernel_does_not_make_a_script_a_notebook(capsys):
     import ipykernel.zmqshell  # noqa: F401
 

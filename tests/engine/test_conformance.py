@@ -1,4 +1,4 @@
-"""What every game must do, the test-only Pig included."""
+"""What every game must do, an own game too."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import tomllib
 
 import numpy as np
 import pytest
-from support import assert_near, figure, rows_of, simulation, value
+from support import ROOT, assert_near, figure, rows_of, simulation, value
 
 import tuttugo_sim as ts
 from tuttugo_sim.engine.kernel.block import Stopped
@@ -14,7 +14,7 @@ from tuttugo_sim.engine.kernel.pool import Form, compiled
 from tuttugo_sim.games import find_game, game_names
 from tuttugo_sim.play.executors import Threads
 
-every_game = pytest.mark.parametrize("game", game_names())
+every_game = pytest.mark.parametrize("game", [*game_names(), pytest.param(ROOT / "examples" / "pig.py", id="pig")])
 
 
 def test_games_are_found_by_their_folders():

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from small_games import game_file
 from support import write
 
 import tuttugo_sim as ts
@@ -163,6 +164,19 @@ def test_an_own_metric_reads_the_designers_file(processes):
     keys = {"games": 5000, "own_metrics": ["mine.py:short"]}
     on_cluster = ts.run("tuttugo", **keys, scheduler=processes.scheduler_address)
     assert on_cluster.to_json() == ts.run("tuttugo", **keys).to_json()
+
+
+@pytest.mark.slow
+def test_an_own_game_plays_and_fails_on_workers_that_lack_its_file(processes):
+    write("sides.py", "def sides(turn):\n    return 12 // (40 - turn) % 5 + 2")
+    members = "def play_turn(self):\n    self.score[self.seat] += self.roll(sides(self.turn))"
+    members += "\n    if self.score[self.seat] > self.goal and self.ask(self.seat, 'stop'): self.finish()"
+    after = "from sides import sides\n@Mine.policy('stop')\ndef late(view): return view.turn > 3"
+    file = game_file(f"goal = ts.key(5, 'goal')\n{members}", after)
+    keys, address = {"policies": ["late(mistakes=0.1)"], "games": 50_000}, processes.scheduler_address
+    assert ts.run(file, **keys, scheduler=address).to_json() == ts.run(file, **keys).to_json()
+    with pytest.raises(ts.PolicyError, match="sides.py, line 2.*ZeroDivisionError"):
+        ts.run(file, **keys, rules={"goal": 500}, scheduler=address)
 
 
 @pytest.mark.slow

@@ -14,7 +14,7 @@ from tuttugo_sim.measure.wording import display_scale
 from tuttugo_sim.reporting.phrases.grammar import doing
 
 pytestmark = pytest.mark.xdist_group("first pages")
-STORED = [*ROOT.glob("results/*/result.json"), *ROOT.glob("tests/fixtures/format-1/*/result.json")]
+STORED = [*ROOT.glob("results/*/result.json"), *ROOT.glob("tests/fixtures/format-*/*/result.json")]
 OPENERS = STUDIES | {f"{p.parents[1].name}/{p.parent.name}": lambda p=p: ts.load(p.parent) for p in sorted(STORED)}
 every_shape = pytest.mark.parametrize("name", OPENERS)
 

@@ -218,6 +218,7 @@ class _Row(Series):
         self.game = game
         self.field = field
         self._numbers = game._stored(field)
+        self.how_to_change = field.how_to_change
 
     def __len__(self) -> Any:
         return self._numbers.__len__()

@@ -87,6 +87,15 @@ class OwnField(NamedTuple):
     form: Literal["field", "count", "per_seat", "score", "row"]  # the function that declares it
     size: int = 0  # of a row
 
+    @property
+    def how_to_change(self) -> str:
+        """For code that tries another way to change a field with several numbers."""
+        index = "place" if self.form == "row" else "seat"
+        return (
+            f"{self.name} is a field with a number for each {index}. Write self.{self.name}[{index}] = ..., "
+            f"or self.{self.name}[:] = ... for them all, or work on a copy: list(self.{self.name})"
+        )
+
 
 class Description(NamedTuple):
     """All that is needed to read and to report on an own game's results."""

@@ -343,10 +343,8 @@ class Game:
 
     def _instead_of_assigning(self, name: str) -> str:
         field = self._field_named(name)
-        if field and field.form == "row":
-            return f"Write self.{name}[place] = ..., or self.{name}[:] = ... for all its numbers."
         if field:
-            return f"It has a number for each seat. Write self.{name}[seat] = ..."
+            return field.how_to_change
         if name in (*(each.name for each in self._description.keys), "players", "max_length"):
             return "A key stays the same for a whole game. Copy it into a field in set_up, and change that."
         if name == "seat":

@@ -155,7 +155,7 @@ class _Row(list[int]):
         self.game._tell_change(self.field, place, before, stored[place])
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
-        raise TypeError(f"{self.field.name} is a field, whose numbers can only be assigned. Change a copy: list(...)")
+        raise TypeError(self.field.how_to_change)
 
     append = extend = insert = pop = remove = clear = sort = reverse = _refuse
     __delitem__ = __iadd__ = __imul__ = _refuse

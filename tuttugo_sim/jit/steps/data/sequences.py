@@ -20,6 +20,7 @@ class Series(Opaque):
 
     noun = "list"
     kind = "array"
+    how_to_change = ""  # advice for code that changes it in a way that it does not allow
 
     def __len__(self) -> Any:
         raise NotImplementedError

@@ -161,6 +161,8 @@ def _lists_that_fit() -> int:
 
 def cannot_change(items: Any) -> TypeError:
     """The error for changing a sequence that is not a list of the game's own."""
+    if isinstance(items, Series) and items.how_to_change:
+        return TypeError(items.how_to_change)
     kind = {"sequence": "list that may be a tuple or a constant"}.get(kind_of(items), kind_of(items))
     what = f"a {kind}" if kind else in_words(items)
     return TypeError(f"{what} cannot be changed in this way. Change a copy: list(...), or declare a ts.row")
