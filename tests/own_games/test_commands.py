@@ -82,7 +82,7 @@ def test_calibrating_fits_the_three_paces(pig):
     minutes = value(ts.run(pig, policies=["hold_at"]), "minutes")
     write("games.csv", "players,minutes\n" + f"2,{2 * minutes - 3:.2f}\n2,{2 * minutes + 3:.2f}\n" * 15)
     pace = ts.calibrate(pig, "games.csv", policies=["hold_at"]).pace
-    assert pace == pytest.approx({"pace.turn": 10, "pace.roll": 6, "pace.decision": 6}, rel=0.02)
+    assert pace == pytest.approx({"turn": 10, "roll": 6, "decision": 6}, rel=0.02)
 
 
 def test_an_own_metric_reads_the_scores(pig):
