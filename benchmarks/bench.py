@@ -4,6 +4,7 @@ Each table is a function that takes the yardstick's program, if there is one, an
 """
 
 import argparse
+import os
 import tempfile
 from pathlib import Path
 
@@ -13,12 +14,14 @@ from house import house_compiling, house_rules
 from measuring import Rows, built
 from mistakes import mistakes
 from other_simulators import open_spiel
+from own_games import own_games
 from own_metrics import own_metrics
 from speed import breadth, processors, speed
 
 TABLES = [
     speed,
     own_metrics,
+    own_games,
     processors,
     breadth,
     mistakes,
@@ -51,6 +54,7 @@ def main() -> None:
         program = None
         if options.yardstick:
             program = built(options.yardstick, Path(folder))
+        os.chdir(Path(__file__).parents[1])  # the tables name files of the project
         for name in options.only:
             print(f"\n{name}\n")
             print_table(tables[name](program))

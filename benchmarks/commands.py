@@ -10,6 +10,7 @@ from measuring import Cost, Rows, command, mean
 _GROWING: list[tuple[str, int, str, dict[str, Any], dict[str, Any]]] = [
     ("tuttugo", 10, "games", {}, {}),
     ("fill-or-bust", 2, "games", {}, {}),
+    ("examples/pig.py", 5, "games", {}, {}),
     ("fill-or-bust", 2, "goal", {"goal": 10_000}, {"goal": 100_000}),
     ("fill-or-bust", 2, "players (2 to 12, the most)", {"players": 2}, {"players": 12}),
 ]
@@ -17,6 +18,7 @@ _WAITED_FOR = [
     "--help",
     "run tuttugo --games 1000",
     "run fill-or-bust --games 1000",
+    "run examples/pig.py --policy hold_at --games 1000",
     "solve tuttugo",
     "solve tuttugo --set players=6",
     "solve fill-or-bust --objective points",

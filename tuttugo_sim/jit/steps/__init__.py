@@ -2,12 +2,11 @@
 
 How a step becomes machine code:
 
-1. `language` parses it, and refuses the syntax that steps do not have.
-2. `interpreter` runs it once, on stand-ins for the game's numbers (`numbers`, `values`), state (`state`) and tables
-   (`arrays`). A stand-in does no sum: `a + b` writes an instruction of LLVM's, a portable assembly language.
-3. Each instruction works on a vector with one game in each *lane* (`vectors`, `lanes`). Where games disagree about an
-   `if`, both arms run, and a *mask* lets each assignment change only the lanes that took its arm (`control`,
-   `storage`).
+1. `python` finds its syntax tree and runs it once, on stand-ins for the game's numbers. A stand-in does no sum:
+   `a + b` writes an instruction of LLVM's, a portable assembly language. `library` has Python's built-in functions.
+2. `data` has the stand-ins for a game's state, and for variables, lists and tables.
+3. In `machine`, each instruction works on a vector with one game in each *lane*. Where games disagree about an `if`,
+   both arms run, and a *mask* lets each assignment change only the lanes that took its arm.
 4. numba has LLVM optimise the instructions and turn them into code for this processor (`tracing`).
 
 A step means what it means in Python, or is refused with a `StepError` that has its file and line. A lane has 32 bits
