@@ -177,9 +177,14 @@ def _has_only_a_bound(runner: Runner, games: int) -> bool:
     return runner.latest.is_cut_off and math.isinf(runner.costs[games].high)
 
 
+def _nearness_to_passing(runner: Runner) -> tuple[float, ...]:
+    """The objective decides among those that seem to meet the targets, though too few games show it."""
+    return runner.latest.is_cut_off, sum(runner.latest.shortfalls), runner.cost.value, -runner.room
+
+
 def _nearest_to_passing(runners: Sequence[Runner], count: int) -> list[Runner]:
     """The `count` nearest overall, and for each target the nearest to it among those that meet all the others."""
-    ranked = sorted(runners, key=lambda each: (each.latest.is_cut_off, sum(each.latest.shortfalls), -each.room))
+    ranked = sorted(runners, key=_nearness_to_passing)
     trades: dict[int, Runner] = {}
     for runner in ranked:
         missed = [place for place, shortfall in enumerate(runner.latest.shortfalls) if shortfall]
