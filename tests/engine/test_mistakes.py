@@ -95,11 +95,14 @@ class CarelessTuttugo(TuttugoReferee):
     """`likeliest` on the UNEVEN die, with dice that owe nothing to a kernel."""
 
     def __init__(self, rules, chances, generator):
-        super().__init__(rules, [], [], House([], rules.players, None))
+        super().__init__(rules, [], [], House([], rules.players, None, []), {})
         self.chances, self.generator = chances, generator
 
-    def roll(self):
+    def begin_round(self, price):
         self.free = [1, 2, 3]
+        return super().begin_round(price)
+
+    def roll(self):
         return self.generator.choices(range(5), self.rules.die.faces)[0]
 
     def pick(self, seat):
@@ -119,9 +122,9 @@ class CarelessFillOrBust(FillOrBustReferee):
         decisions = {
             "stop": erring(threshold(350, 1000)["stop"], lambda view: 2),
             "keep": erring(lambda view: 0, lambda view: len(view.keep_dice)),
-            "vengeance": erring(lambda view: True, lambda view: 2),
+            "play_card": erring(lambda view: True, lambda view: 2),
         }
-        super().__init__(rules, [], [], decisions, House([], rules.players, None))
+        super().__init__(rules, [], [], decisions, House([], rules.players, None, []))
         self.generator = generator
 
     def next_toss(self, dice):

@@ -1,17 +1,17 @@
 """The referees' own tables, on which they run house rules as plain Python. They share nothing with the package's."""
 
 import inspect
-from collections import Counter
+from collections import Counter, deque
 from types import SimpleNamespace
 
 from tuttugo_sim.games.tuttugo import BOX, POT
 
 
 class House:
-    """The house rules of one game. `draws` gives the numbers of `random()`."""
+    """The house rules of one game. `draws` gives the numbers of `random()`, and `answers` each seat and its answer."""
 
-    def __init__(self, rules, players, draws):
-        self.rules, self.draws = rules, draws
+    def __init__(self, rules, players, draws, answers):
+        self.rules, self.draws, self.answers = rules, draws, deque(answers)
         self.memories = [
             SimpleNamespace(
                 **dict.fromkeys(rule.memory.single, 0),
@@ -24,11 +24,20 @@ class House:
         return any(moment in rule.functions for rule in self.rules)
 
     def call(self, moment, table):
-        table.random = self.draws.__next__
+        table.random, table.house = self.draws.__next__, self
         for rule, table.memory in zip(self.rules, self.memories, strict=True):
+            if moment == "after_draw" and table.calls_off:
+                break
             if function := rule.functions.get(moment):
                 names = list(inspect.signature(function).parameters)[1:]
                 function(table, *(rule.parameters[name] for name in names))
+
+    def shared_memory(self):
+        """As a policy sees it."""
+        pairs = zip(self.rules, self.memories, strict=True)
+        return SimpleNamespace(
+            **{f"{rule.name}_{name}": each for rule, its in pairs for name, each in vars(its).items()}
+        )
 
     def columns(self):
         found = Counter()
@@ -39,12 +48,39 @@ class House:
         return found
 
 
-class TuttugoTable:
+class Table:
+    """Takes each answer from the kernel's log, and holds it to the seat's policy if the referee has that."""
+
+    def choose(self, seat, decision, options):
+        options = list(options)
+        if len(options) == 1:
+            return options[0]
+        if not self.house.answers:
+            raise CutOff
+        asked, answer = self.house.answers.popleft()
+        assert asked == seat and answer in options
+        if decision in self.game.decisions:
+            view = self.view(seat)
+            view.options, view.memory = options, self.house.shared_memory()
+            assert self.game.decisions[decision](view) == answer
+        return answer
+
+    choose_seat = choose
+
+    def ask(self, seat, decision):
+        return bool(self.choose(seat, decision, (0, 1)))
+
+    def side(self, sides):
+        return int(self.random() * sides)
+
+
+class TuttugoTable(Table):
     """One round's. The referee reads `price`, `next_roller` and `finished` back."""
 
     def __init__(self, game, price):
         self.game, self.price, self.face, self.taker = game, price, -1, 0
         self.next_roller = self.finished = None
+        self.owners = {}  # by colour
         self.players, self.seats = len(game.dd), range(1, len(game.dd) + 1)
         self.round, self.roller, self.heads_up = len(game.positions) + 1, game.roller + 1, game.is_heads_up
 
@@ -73,6 +109,20 @@ class TuttugoTable:
             self.game.dd[target - 1] += dd
         return dd
 
+    def view(self, seat):
+        facts = {name: getattr(self, name) for name in ("pot", "face", "roller", "direction", "heads_up")}
+        return SimpleNamespace(seat=seat, stack=self.dd(seat), stacks=self.game.dd, free=(), **facts)
+
+    def holder_of(self, face):
+        return self.owners.get(face, -1) + 1
+
+    def reroll(self):
+        sides = [face for face, number in enumerate(self.game.rules.die.faces) for _ in range(number)]
+        self.face = sides[self.side(len(sides))]
+
+    def set_face(self, face):
+        self.face = face
+
     def set_price(self, dd):
         self.price = dd
 
@@ -84,22 +134,24 @@ class TuttugoTable:
             self.move(seat, POT, self.dd(seat))
             self.game.knocked_out.add(seat - 1)
 
-    def finish(self, seat=None):
-        self.finished = [seat - 1] if seat else []
+    def finish(self, *seats):
+        self.finished = sorted({seat - 1 for seat in seats})
 
 
 class CutOff(Exception):
     """With a reason, it came in mid-toss, and the kernel may have played that toss out."""
 
 
-class FillOrBustTable:
-    """One moment's. The referee reads `calls_off` back."""
+class FillOrBustTable(Table):
+    """One moment's. The referee reads `calls_off`, `toss`, `first_dice` and `stops` back."""
 
     def __init__(self, game, moment, toss):
         self.game, self.moment, self.toss, self.calls_off = game, moment, toss, False
         self.players, self.seats = len(game.scores), range(1, len(game.scores) + 1)
         self.turn, self.seat, self.goal, self.banked = game.turn, game.seat + 1, game.rules.goal, game.banked[-1]
         self.from_the_next = [*self.seats[self.seat :], *self.seats[: self.seat]]
+        self.first_dice = self.stops = None
+        self.dice_left = game.dice
         self.check_limit()
 
     turn_points = property(lambda self: self.game.points)
@@ -128,7 +180,32 @@ class FillOrBustTable:
     def bust(self):
         self.calls_off = True
 
-    skip_turn = bust
+    skip_turn = redraw = bust
 
-    def finish(self, seat=None):
-        self.game.finished = [seat - 1] if seat else []
+    @property
+    def is_bust(self):
+        return self.moment == "after_toss" and (self.calls_off or not self.game.keeps_in(self.toss))
+
+    def reroll(self):
+        self.toss = tuple(1 + self.side(6) for _ in self.toss)
+        self.game.row["tosses"] += 1
+
+    def set_die(self, place, face):
+        faces = list(self.toss)
+        faces[place] = face
+        self.toss = tuple(faces)
+
+    def set_dice(self, dice):
+        self.first_dice = dice
+
+    def forbid_stop(self):
+        self.stops = False
+
+    def force_stop(self):
+        self.stops = True
+
+    def view(self, seat):
+        return self.game.view(self.dice_left, self.toss, seat=seat - 1)
+
+    def finish(self, *seats):
+        self.game.finished = sorted({seat - 1 for seat in seats})

@@ -22,6 +22,8 @@ def any_place(table):
 def mover(table, often=0.3, size=3):
     stir(table, table.round, table.roller, table.direction, int(table.heads_up), table.pot, table.face, table.price)
     stir(table, table.taker, table.richest, table.poorest)
+    for face in range(5):
+        stir(table, table.holder_of(face))
     if table.random() < often:
         source, target = any_place(table), any_place(table)
         moved = table.move(source, target, int(table.random() * size))
@@ -31,7 +33,28 @@ def mover(table, often=0.3, size=3):
         stir(table, table.dd(seat), int(table.is_out(seat)))
 
 
+mover.also("after_roll")(mover)
 mover.also("after_round")(mover)
+
+
+@tuttugo.house_rule("after_roll")
+def turner(table, often=0.3, size=3):
+    while table.random() < often / 2:
+        table.reroll()
+    if table.random() < often / 2:
+        table.set_face(int(table.random() * 5))
+
+
+@tuttugo.house_rule("before_round", memory=["seen"], memory_per_seat=["asked"])
+def asker(table, often=0.3, size=3):
+    seat = any_seat(table)
+    table.memory.asked[seat] += 1
+    if table.random() < often and table.ask(seat, "agree"):
+        stir(table, table.choose(seat, "number", range(size, size - 2 * seat, -2)))
+        stir(table, table.choose_seat(any_seat(table), "whom", [each for each in table.seats if each != seat]))
+
+
+asker.also("after_roll")(asker)
 
 
 @tuttugo.house_rule("steal", memory=["seen"])
@@ -58,11 +81,13 @@ def usher(table, often=0.3, size=3):
 def closer(table, often=0.3, size=3):
     if table.random() < often / 8:
         table.finish(any_seat(table))
+    if table.random() < often / 8:
+        table.finish(any_seat(table), 1, any_seat(table))
     if table.random() < often / 4:
         table.finish()
 
 
-TUTTUGO = (mover, robber, pricer, usher, closer)
+TUTTUGO = (mover, robber, pricer, usher, closer, turner, asker)
 
 
 @fill_or_bust.house_rule("before_turn", memory=["seen"], memory_per_seat=["got"])
@@ -70,6 +95,7 @@ def meddler(table, often=0.3, size=3):
     stir(table, table.turn, table.seat, table.goal, table.turn_points, table.banked, table.leader, table.trailer)
     stir(table, int(table.card_is("bonus")), int(table.card_is("card_1")), len(table.toss), table.toss.count(2))
     stir(table, int(table.card_is("no_dice")), int(table.card_is("vengeance")), int(table.card_is("bonus_2")))
+    stir(table, table.dice_left, int(table.is_bust))
     for face in table.toss:
         stir(table, face)
     if table.random() < often:
@@ -81,7 +107,7 @@ def meddler(table, often=0.3, size=3):
         stir(table, table.score(seat))
 
 
-for moment in ("after_toss", "on_success", "on_bust", "after_turn"):
+for moment in ("after_draw", "after_toss", "before_stop", "on_success", "on_bust", "after_turn"):
     meddler.also(moment)(meddler)
 
 
@@ -104,6 +130,38 @@ def bouncer(table, often=0.3, size=3):
             table.add_score(seat, table.goal - table.score(seat) - 50)
 
 
+@fill_or_bust.house_rule("after_draw")
+def dealer(table, often=0.3, size=3):
+    if table.random() < often / 2:
+        table.redraw()
+    if table.random() < often:
+        table.set_dice(1 + int(table.random() * 6))
+
+
+@fill_or_bust.house_rule("after_toss", memory=["seen"])
+def juggler(table, often=0.3, size=3):
+    before = table.toss
+    while table.random() < often / 2:
+        table.reroll()
+    if table.random() < often:
+        table.set_die(int(table.random() * 2 * len(before)) - len(before), 1 + int(table.random() * 6))
+    stir(table, table.toss[0], before[0], int(table.is_bust))
+
+
+@juggler.also("before_stop")
+def overrule(table, often=0.3):
+    if table.random() < often / 2:
+        table.forbid_stop()
+    if table.random() < often / 3:
+        table.force_stop()
+
+
+questioner = fill_or_bust.house_rule("before_turn", memory=["seen"], memory_per_seat=["asked"])(
+    asker.functions["before_round"]
+)
+for moment in ("after_toss", "after_turn"):
+    questioner.also(moment)(questioner)
+
 finisher = fill_or_bust.house_rule("after_turn")(closer.functions["after_round"])
 
-FILL_OR_BUST = (meddler, spoiler, skipper, bouncer, finisher)
+FILL_OR_BUST = (meddler, spoiler, skipper, bouncer, finisher, dealer, juggler, questioner)

@@ -17,7 +17,7 @@ import tuttugo_sim as ts
 class Mine(ts.Game):
     score = ts.score("points")
 """
-_LUCK = re.compile(r"  (?:Rolls|Draws) (\d+)")
+_LUCK = re.compile(r"  (?:Rolls|Draws from .*: place) (\d+)")
 _ANSWER = re.compile(r"  Seat \d+, \w+: (?:seat )?(-?\w+)\.")
 
 

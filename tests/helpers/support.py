@@ -23,6 +23,7 @@ from tuttugo_sim.engine.jobs.simulation import Simulation, stop_flag
 from tuttugo_sim.engine.kernel.narrating import Event
 from tuttugo_sim.jit.steps import step
 from tuttugo_sim.measure.statistics import Z
+from tuttugo_sim.plugins.files import run_file
 
 ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "tuttugo_sim"]
@@ -81,6 +82,12 @@ def assert_near(estimate, truth):
     """Within 4.5 standard errors."""
     reach = estimate["high"] - estimate["value"] if truth > estimate["value"] else estimate["value"] - estimate["low"]
     assert abs(estimate["value"] - truth) <= 4.5 * reach / Z + 1e-9, (estimate, truth)
+
+
+@cache
+def choices():
+    """What experiments/choices.py defines."""
+    return run_file(ROOT / "experiments" / "choices.py")
 
 
 def simulation(game, **keys):

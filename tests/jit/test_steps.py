@@ -70,7 +70,7 @@ SAME_AS_PYTHON = {
         game.c += bumped(game)
         game.flag = game.b < bumped(game) < bumped(game, *(3,)) + 1
         alias, before = game.items, game.a
-        game.a += ~(game.a > 0)
+        game.a += ~int(game.a > 0)
         alias[-1] = before + max((game.b, TABLE[2])) + TABLE[3] * game.b
     """,
     "variables": """

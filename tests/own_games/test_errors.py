@@ -24,6 +24,7 @@ TURN = "\ndef play_turn(self): self.finish()"
         ('turn = ts.field("x")', "my_turn"),
         ('roll = ts.field("x")', "my_roll"),
         ('length = ts.count("x")', "my_length"),
+        ('minutes = ts.key(5, "x")', "my_minutes"),
         ('players = ts.key(13, "x")', "12"),
     ],
 )
@@ -76,12 +77,19 @@ def test_a_wrong_class(members, cause):
         ("self.play_turn()", "itself"),
         ("SEEN.append(self.pot)", "ts.row"),
         ("SEEN[0] += 1", "ts.row"),
+        ("self.pot = ~SAFE[self.roll(1)]", "`not`"),
+        ("self.pot = COUNTED[self.roll(6)]", ".get(key, 0)"),
+        ("self.pot = self.score[-1]", "from 1"),
+        ("self.pot = self.score.index(3)", "key="),
+        ("self.pot = self.first", "field"),
         ("undefined_name(3)", "undefined_name"),
     ],
 )
 def test_code_that_cannot_be_compiled(statement, cause):
     declarations = 'goal = ts.key(9, "goal")\npot = ts.field("pot")\ndeck = ts.row(3, "deck")\n'
-    file = game_file(f"{declarations}def play_turn(self):\n    {statement}", "import random\nSEEN = [0]")
+    declarations += "import functools\nfirst = functools.cached_property(lambda self: self.roll(6))\n"
+    after = "import collections, random\nSEEN = [0]\nSAFE = np.ones(2, bool)\nCOUNTED = collections.Counter([1])"
+    file = game_file(f"{declarations}def play_turn(self):\n    {statement}", after)
     error = cli("run", file, status=2).stderr
     assert line_of(file, statement) in error
     assert cause in error

@@ -170,6 +170,51 @@ def test_a_game_may_extend_another():
     assert value(taxed, "paid") > 1
 
 
+NATURAL = """
+prizes = ts.key([1, 2], "prizes")
+
+@property
+def mine(self):
+    return self.score[self.seat]
+
+@mine.setter
+def mine(self, points):
+    self.score[self.seat] = points
+
+def play_turn(self):
+    dice = {self.roll(4) for _ in range(4)}
+    self.mine += ({1, 2} <= dice) + 2 * (dice > {3}) + 4 * ({1, 2, 3} >= dice) + 8 * (dice < {2, 3, 4})
+    self.mine += len(dice - {1}) + 3 * len(dice & {2, 4}) + 5 * sum(sorted(dice | {9}))
+    self.mine += sum(self.prizes + [3]) + (self.prizes == [1, 2]) + CARDS[self.roll(2) - 1].rank
+    self.mine += sum(suit * suit.value for suit in Suit) + Suit(2)
+    if self.turn == 30:
+        self.finish()
+"""
+NATURAL_HELPERS = """
+import enum, typing
+
+Suit = enum.IntEnum("Suit", "HEARTS SPADES")
+
+class Card(typing.NamedTuple):
+    rank: int
+
+CARDS = Card(3), Card(10)
+"""
+
+
+def test_sets_properties_enums_and_named_tuples():
+    file = game_file(NATURAL, NATURAL_HELPERS)
+    lines = replay_lines(file)
+    assert tried_like(class_in(file), lines) == lines
+
+
+def test_a_count_that_is_never_seen_in_few_games_is_said_to_be_unsure():
+    file = turn_file(
+        "self.prize = 10**6 * (self.roll(10**6) == 1)", "self.finish()", declarations='prize = ts.count("p")'
+    )
+    assert [note for note in ts.run(file, games=500).notes if note.startswith("Too few") and "prize" in note]
+
+
 def test_what_a_game_says():
     file = turn_file(
         "face = self.roll(1)",

@@ -42,6 +42,8 @@ SEEN = {
     "view.options[-1] + len(view.options) - 1": 60,
     "max(view.options) - (7 in view.options) - (8 in view.prices) - (20 in view.coins)": 57,
     "int(view.random() < 1)": 1,
+    "max(view.pile + view.prices) + len(view.prices + [1]) + view.prices.index(8) + sum(view.prices[1:])": 43,
+    "(1 if view.pile else 9) + list(reversed(view.prices))[0] + view.pile[view.is_on]": 16,
     "max(view.seats, key=lambda seat: view.coins[seat])": 2,
     "min(view.options, key=lambda option: (option % 7 != 3, abs(option - view.pot - 2)))": 10,
     "max(view.options, key=lambda option: option % 10)": 59,

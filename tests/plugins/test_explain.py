@@ -53,7 +53,7 @@ RULE = f"@fill_or_bust.house_rule('on_bust')\n{FUNCTION}\n"
     [
         *[
             (f"@fill_or_bust.policy{brackets}\n{FUNCTION}", "Write @policy above")
-            for brackets in ("()", "('x')", "(limit=3)", "(1, 2)", "\n@fill_or_bust.policy", "\n@functools.cache")
+            for brackets in ("()", "(base='x')", "(limit=3)", "(1, 2)", "\n@fill_or_bust.policy", "\n@functools.cache")
         ],
         *[
             (f"@fill_or_bust.metric{brackets}\n{FUNCTION}", '@metric(unit="rounds")')

@@ -14,7 +14,7 @@ from support import assert_near, figure, rows_of, simulation, value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import fill_or_bust, tuttugo
-from tuttugo_sim.games.tuttugo.policies import tabulated
+from tuttugo_sim.games.tuttugo.policies import tactics_of
 from tuttugo_sim.games.tuttugo.rules import TuttugoRules
 from tuttugo_sim.plugins import calls
 
@@ -253,8 +253,8 @@ def test_only_a_policy_that_ignores_the_position_becomes_a_table():
     def peeks(view):
         return view.free[0] if view[4] else view.free[-1]
 
-    assert tabulated(last_free.pinned(), TuttugoRules(), 1) == (1, 1, 2, 2, 3, 3, 3, 3)
-    assert peeks.pinned().code["pick"].fields_read is None
+    assert tactics_of(last_free.pinned(), TuttugoRules(), 1) == (1, 1, 2, 2, 3, 3, 3, 3)
+    assert peeks.pinned().code["chip"].fields_read is None
 
 
 def test_a_policy_from_python_is_never_taken_for_a_built_in_one(no_reports):

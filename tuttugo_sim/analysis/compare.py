@@ -60,7 +60,8 @@ def prepare(sources: list[Source], keys: Typed) -> tuple[list[Prepared], Experim
     for side in read:
         shared = _taking_over(shared, side)
     in_files = [own.metric for side in read if isinstance(side, Experiment) for own in side.own_metrics]
-    shared = replace(shared, compared_metrics=(*metrics, *reversed(in_files)))
+    house_rules = tuple(rule for side in read if isinstance(side, Experiment) for rule in side.house_rules)
+    shared = replace(shared, compared_metrics=(*metrics, *reversed(in_files)), compared_rules=house_rules)
 
     sides = [_planned(name, side, shared, keys) for name, side in zip("AB", read, strict=True)]
     # Only now is it known which own metrics are shares. B's come first, since the targets are B's.

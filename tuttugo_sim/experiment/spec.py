@@ -22,6 +22,7 @@ from ..plugins.edits import Fingerprints, fingerprints_of
 from ..plugins.house.rule import HouseRule
 from ..plugins.metric.metric import OwnMetric
 from ..plugins.policy import Lineup
+from ..plugins.window.memory import MemoryLayout
 from .files.toml_file import TomlFile
 from .goals.aim import AIM_KEYS, Aim, read_aim
 from .goals.targets import Quantity, Target, read_quantity, read_targets, targets_table
@@ -81,6 +82,7 @@ class Experiment:
     tune: Aim = field(default_factory=Aim)
     rules_files: tuple[TomlFile, ...] = ()  # for the lines of keys that are wrong only together
     compared_metrics: tuple[Metric, ...] = ()  # in a comparison, the own metrics of its sides
+    compared_rules: tuple[HouseRule, ...] = ()  # and their house rules
 
     @property
     def is_search(self) -> bool:
@@ -157,7 +159,8 @@ class Experiment:
                     new = replace(new, **{key: new.read(key, keys[key], folder)})
         for key in PLUGINS:
             new = new.with_plugins(key, file_labeller(new.every(key)))
-        return new
+        memory = MemoryLayout.joined(rule.shared_memory for rule in (*new.every(HOUSE_RULES), *new.compared_rules))
+        return new.with_plugins(POLICIES, lambda policies: tuple(policy.seeing(memory) for policy in policies))
 
     def with_plugins(self, key: str, change: Callable[[Any], Any]) -> "Experiment":
         """The experiment with each list of one sort of plugin changed: at the top, under [sweep] and in variants."""

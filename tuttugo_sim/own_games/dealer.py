@@ -4,9 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..base.limits import MOST_PLAYERS
-from ..engine.kernel.block import IllegalAnswer
-from ..engine.kernel.decisions import call_policy, has_own_policy, roll_for_mistake
-from ..engine.kernel.game import policy_random_number, random_number
+from ..engine.kernel.game import random_number
 from ..jit.steps import append_row, library_step, step
 from ..jit.steps.data.sequences import Series, checked_index, kind_of
 from ..jit.steps.machine.control import branches
@@ -15,13 +13,11 @@ from ..jit.steps.machine.numbers import Number, extreme, in_words, is_truth
 from ..jit.steps.machine.storage import Change
 from ..jit.steps.machine.values import Maybe, Sentence, Text, choose, present, whole_number
 from ..jit.steps.python.iteration import Generator
+from ..plugins.window.named import add_decision
 from . import story
 from .description import OwnField
 from .game import Game
 from .in_play import OwnGameInPlay
-
-MOST_DECISIONS = 64
-_LONGEST_NAME = 60
 
 
 @dataclass
@@ -94,17 +90,15 @@ class KernelDealer:
     def check_decision(self, decision: Any, form: str) -> None:
         if isinstance(decision, Text | Sentence):
             raise TypeError("the name of a decision cannot be chosen in play. Write a call for each name")
-        if not (isinstance(decision, str) and decision.isprintable() and 0 < len(decision) <= _LONGEST_NAME):
-            raise TypeError(f'{form}() needs a seat, and then a short name in quotes, as in {form}(self.seat, "stop")')
-        known = self._outline.decisions.setdefault(decision, form)
-        if known != form:
-            raise TypeError(f"'{decision}' is asked by {known}() too. Give each kind of decision a name of its own")
-        if len(self._outline.decisions) > MOST_DECISIONS:
-            raise TypeError(f"a game can have at most {MOST_DECISIONS} decisions")
+        add_decision(self._outline.decisions, decision, form)
 
+    @step
     def decide(self, seat: Any, decision: str, form: str, options: Any) -> Any:
-        allowed = "it must be True or False" if form == "ask" else "it must be one of view.options"
-        return _decide(self._game, seat, list(self._outline.decisions).index(decision), options, allowed)
+        self._game.decisions += 1
+        return self._game.decide(seat, self._number_of(decision), options, form)
+
+    def _number_of(self, decision: str) -> int:
+        return list(self._outline.decisions).index(decision)
 
     # Lines.
 
@@ -172,33 +166,6 @@ def _is_indexed_from_0(items: Any) -> bool:
     return kind_of(items) not in ("", "seats")
 
 
-@step
-def _decide(game: Any, seat: int, decision: int, options: Any, allowed: str) -> Any:
-    """The option that the seat takes: by a mistake, by its policy's function, or else at random."""
-    game.decisions += 1
-    roll = roll_for_mistake(game, seat)
-    is_answered = has_own_policy(game, seat, decision) and not roll.is_mistake
-    chosen = 0
-    if game.setup.decides_at_random[decision]:  # noqa: SIM102
-        if not is_answered:
-            place = roll.choice(len(options)) if roll.is_mistake else policy_random_number(game, len(options))
-            chosen = options[place] + 0
-    if is_answered:
-        if game.setup.shows_options:
-            _show(game, options)
-        chosen = call_policy(game, seat, decision)
-        if chosen not in options:
-            raise IllegalAnswer(allowed)
-    return chosen
-
-
-@step
-def _show(game: Any, options: Any) -> None:
-    game.option_count = len(options)
-    for place, option in enumerate(options):
-        game.options.put(place, option)
-
-
 class _SeatInTurn(Number):
     """The number of the seat whose turn it is, which needs no check. It remembers its index."""
 
@@ -248,6 +215,8 @@ class _BySeat(_Row):
     kind = "seats"
 
     def _place_of(self, index: Any) -> Any:
+        if isinstance(index, int) and index < 1:
+            raise TypeError(f"there is no seat {index}. Seats count from 1, and the last is self.players")
         place = step(Game._index)(self.game, index)
         with current.get().checking(""):
             return extreme("umin", place, MOST_PLAYERS - 1)  # a game that is not here may have any seat

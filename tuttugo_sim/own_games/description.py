@@ -23,9 +23,10 @@ _LARGEST = 10**18
 _LABEL = Text(200)
 _RANGES = {"players": Whole(2, MOST_PLAYERS), "max_length": Whole(1, 100_000_000)}
 
-# The names that a policy's view, an experiment, a summary.csv or the outcomes have for something else.
+# The names that a policy's view, an experiment, playtests, a summary.csv or the outcomes have for something else.
 _OF_A_VIEW = ("random", "options", "memory")
 _OF_AN_EXPERIMENT = ("pace", "preset", "variant", "policy", "policies", "house_rule", "house_rules", "by_players")
+_OF_PLAYTESTS = ("length", "minutes")
 _OF_A_SUMMARY = ("metric", "low", "high", "games", "side", "ruling", "verdict")
 _OF_THE_OUTCOMES = ("game", "games", "finished", "winner", "winners", "ticks")
 
@@ -49,7 +50,7 @@ def key(default: bool, text: str, *, ruling: bool = False) -> bool: ...
 @overload
 def key(default: int, text: str, *, low: int | None = None, high: int | None = None) -> int: ...
 @overload
-def key(default: Sequence[int], text: str, *, low: int | None = None, high: int | None = None) -> tuple[int, ...]: ...
+def key(default: Sequence[int], text: str, *, low: int | None = None, high: int | None = None) -> list[int]: ...
 def key(default: Any, text: str, *, low: int | None = None, high: int | None = None, ruling: bool = False) -> Any:
     """Declares a rule that can be set, swept and tuned: a whole number, a switch or a list of whole numbers.
 
@@ -151,7 +152,7 @@ def describe(game: type, base: type, metric_names: Sequence[str]) -> Description
 def _check_name(name: str, declaration: Field | KeyDeclaration, base: type, metric_names: Sequence[str]) -> None:
     taken = {*vars(base), *_OF_A_VIEW, *_RANGES, BOX_MINUTES}
     if isinstance(declaration, KeyDeclaration):
-        taken |= {*dir(Rules), *_OF_AN_EXPERIMENT, *_OF_A_SUMMARY}
+        taken |= {*dir(Rules), *_OF_AN_EXPERIMENT, *_OF_PLAYTESTS, *_OF_A_SUMMARY}
         taken -= {*_RANGES, BOX_MINUTES}
     elif declaration.is_column and not declaration.is_by_seat:
         taken |= {*_OF_THE_OUTCOMES, *metric_names}

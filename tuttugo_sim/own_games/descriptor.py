@@ -9,7 +9,7 @@ from ..engine.definition.descriptor import Descriptor, Note, Origin
 from ..engine.definition.words import KeyWords, MetricWords, Words, switch_words
 from ..measure.metrics import Clock, Metric, common_metrics, lead_change_metric, time_metrics
 from ..measure.own_figures import mean_of_any_signs
-from ..measure.statistics import Estimate
+from ..measure.statistics import Estimate, Rough
 from ..measure.tally import Tally
 from ..measure.wording import listed
 from ..plugins.policy import Lineup, PolicyInterface
@@ -25,6 +25,7 @@ _PACES = {
     for name in ("turn", "roll", "decision")
 }
 _MOST_IN_A_SUMMARY = 4  # counts
+_ENOUGH_FOR_NEVER = 100_000  # games. With fewer, a count that is always 0 may be rare and large
 
 _kernels: dict[object, OwnKernel] = {}  # so that what has been compiled for a game's code serves while that is the same
 
@@ -94,9 +95,12 @@ def _count_metric(field: OwnField) -> Metric:
 
     def estimate(rules: OwnRules, tally: Tally, seat: int | None) -> Estimate:
         above, below = (tally.bins[f"{name} {sign}"][0] for sign in SIGNS)
-        return mean_of_any_signs(tally, tally.sums[name], tally.sums[f"{name}*{name}"], tally.finished, above, below)
+        mean = mean_of_any_signs(tally, tally.sums[name], tally.sums[f"{name}*{name}"], tally.finished, above, below)
+        is_unseen = not above + below and 0 < tally.finished < _ENOUGH_FOR_NEVER
+        return Rough(*mean) if is_unseen else mean
 
-    return Metric(name, field.text, "per game", f"The mean of “{field.text}” as a game ends.", estimate)
+    definition = f"The mean of “{field.text}” as a game ends. If it is always 0, the interval takes a rare one to be 1."
+    return Metric(name, field.text, "per game", definition, estimate)
 
 
 def _notes(decisions: Sequence[str], rules: OwnRules, seats: Lineup) -> list[Note]:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, overload
 from ..base import names
 from ..base.aliases import Function
 from ..base.fields import place_of_declaration
+from ..base.limits import MOST_OPTIONS
 from ..engine.kernel.recording import record_leader
 from ..engine.kernel.seats import NO_SEATS, Seats
 from ..jit.steps import StepError, library_step, step
@@ -20,7 +21,7 @@ from ..plugins.metric.metric import MetricInterface, OwnMetric
 from ..plugins.policy import Policy, PolicyInterface
 from .dealing import Dealer
 from .description import Description, OwnField
-from .in_play import MOST_OPTIONS, OwnGameInPlay, OwnView, stored_name
+from .in_play import OwnGameInPlay, OwnView, stored_name
 
 _MOST_SIDES = 10**9
 _DRAWS_PER_TURN = (
@@ -142,7 +143,7 @@ class Game:
         if total > _MOST_SIDES:
             raise ValueError(f"nothing can be drawn from {label}, which has more than 1,000,000,000")
         place = self._dealer.draw(row, total)
-        self._dealer.say("  Draws {} from {}.", place, label)
+        self._dealer.say("  Draws from {}: place {}.", label, place)
         row[place] -= 1
         return place
 
@@ -327,19 +328,22 @@ class Game:
             if field:
                 return self._stored(field) if field.form in ("field", "count") else self._dealer.numbers_of(self, field)
             if name in (*(each.name for each in self._description.keys), "players", "max_length"):
-                return getattr(self._game.rules, name)
+                value = getattr(self._game.rules, name)
+                return list(value) if isinstance(value, tuple) else value
             members = [each for each in (*dir(type(self)), "players") if not each.startswith("_")]
             hint = names.meant(name, members)
             advice = f"Did you mean self.{hint}?" if hint else _how_to_declare(name)
             raise AttributeError(f"the game has no '{name}'. {advice}")
 
         def __setattr__(self, name, value):
+            if getattr(getattr(type(self), name, None), "fset", None):
+                return super().__setattr__(name, value)
             field = self._field_named(name)
             if not field or field.form not in ("field", "count"):
                 raise TypeError(f"self.{name} cannot be assigned. {self._instead_of_assigning(name)}")
             before, after = self._stored(field), self._dealer.whole(value)
             setattr(self._game, stored_name(name), after)
-            self._tell_change(field, None, before, after)
+            return self._tell_change(field, None, before, after)
 
     def _instead_of_assigning(self, name: str) -> str:
         field = self._field_named(name)

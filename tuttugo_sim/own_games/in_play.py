@@ -7,16 +7,14 @@ from ..base import fields
 from ..base.fields import BySeat, Field, adjusted, count, field, row
 from ..base.kinds import Real, Whole
 from ..base.rules import Group, Rules, box_minutes_key, rule_key
-from ..engine.kernel.game import GameInPlay, shown_field
+from ..engine.kernel.game import GameInPlay
 from ..engine.kernel.recording import column
 from ..engine.kernel.seats import Seats
 from ..jit.steps import step
 from ..measure.metrics import in_ticks
-from ..plugins.window.arrays import Numbers
 from ..plugins.window.window import BaseView, Shown
 from .description import BOX_MINUTES, Description, OwnField
 
-MOST_OPTIONS = 64
 _SECONDS = Real(0, 3600, 2)
 
 
@@ -69,8 +67,6 @@ class OwnGameInPlay(GameInPlay):
     is_finished = field("whether the game ends with this turn", bool)
     named_winners = field("those who are then to win, if any are named", Seats)
     position = field("in the stream of its dice")
-    option_count: int = shown_field("of the decision in hand")
-    options = adjusted(row(MOST_OPTIONS, "those options, which need not be cleared"), length=lambda game: 0)
 
     leader = field("the last sole leader", Seats)
     lead_changes = count("times that the sole leader changed")
@@ -105,12 +101,6 @@ class OwnView(BaseView):
         """From 1 to `players`."""
         return range(1, self.players + 1)
 
-    @property
-    def options(self) -> Numbers:
-        """What the seat may answer, in the order that the game gave. For `ask` they are 0 and 1."""
-        options: Any = self._game.options
-        return self._numbers(options.at(place) for place in range(self._game.option_count))
-
 
 def stored_name(name: str) -> str:
     """The name of a designer's field in the state, where it cannot meet any of ours."""
@@ -137,10 +127,10 @@ def classes_for(description: Description) -> Classes:
     for key in description.keys:
         if key.name != BOX_MINUTES:
             shown[key.name] = Shown(
-                f"rules.{key.name}", Numbers if isinstance(key.default, tuple) else type(key.default)
+                f"rules.{key.name}", list[int] if isinstance(key.default, tuple) else type(key.default)
             )
     for each in description.fields:
-        gives = {"row": Numbers, "per_seat": BySeat, "score": BySeat}.get(each.form, int)
+        gives = {"row": list[int], "per_seat": BySeat, "score": BySeat}.get(each.form, int)
         shown[each.name] = Shown(stored_name(each.name), gives)
     return Classes(rules, game, _subclass(OwnView, shown | {"_GAME": game}, {}))
 

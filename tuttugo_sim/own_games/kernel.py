@@ -121,7 +121,7 @@ class OwnKernel:
             decides_at_random=np.array(at_random, np.int64),
             shows_options=any(code.opaque or "options" in code.texts.union(code.first_uses) for code in codes),
             mistakes=chances_of_mistakes(seats),
-            own=own_policies(seats, tactics, *decisions),
+            own=own_policies(dict(enumerate(seats)), decisions),
         )
 
     def _columns(self, rules: OwnRules) -> Columns:

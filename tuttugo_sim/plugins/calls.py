@@ -14,7 +14,7 @@ from numba import types
 from ..base.errors import PolicyError
 from ..base.progress import tell_once
 from ..jit.compiling import Array, Record, refuse_without_compiler
-from ..jit.steps import counted_loop
+from ..jit.steps import StepRecord, counted_loop
 from ..jit.steps.machine.lanes import current
 from ..jit.steps.machine.vectors import I64
 from .compiler.explain import why_not_compiled
@@ -86,6 +86,7 @@ def compiled_entry(
 
 def call_each(callees: Any, record: Any) -> None:
     """In a step: calls entries for the step's games. A row of `callees` is an entry's addresses and the number."""
+    is_from_kernel = isinstance(record, StepRecord)  # a house rule's call of a policy is part of its own
     lanes = current.get()
     builder, convention = lanes.builder, lanes.context.call_conv
     with lanes.once_for_all() as asking:
@@ -93,14 +94,14 @@ def call_each(callees: Any, record: Any) -> None:
             address, arguments, number = (callees[row][place].code for place in range(3))
             entry = builder.inttoptr(address, convention.get_function_type(types.none, _TAKES).as_pointer())
             operands = [builder.ptrtoint(record.start, I64), asking, arguments, number]
-            record.calls += 1
+            record.calls += is_from_kernel
             status, _ = convention.call_function(builder, entry, types.none, _TAKES, operands)
             with builder.if_then(status.is_error, likely=False):
                 convention.return_status_propagate(builder, status)
-            record.calls += 1
+            record.calls += is_from_kernel
 
 
 def call_under_way(record: Record) -> object:
     """What tells one call of a designer's function from the next. It is None between them."""
     calls = int(record.calls)
-    return (calls, int(record.games_shown)) if calls % 2 else None
+    return (calls, int(record.lane)) if calls % 2 else None

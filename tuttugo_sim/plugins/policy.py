@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, overload
 
 from ..base import names
 from ..base.aliases import Function, Parameters
@@ -12,9 +12,12 @@ from ..base.errors import PolicyError, concerning
 from ..base.kinds import Kind, Real
 from ..base.limits import MOST_POLICIES
 from ..base.rules import Rules
+from ..jit.cache import digest
 from ..jit.sources import is_own_module
 from .capture.bytecode import first_line_of
+from .capture.snapshot import Snapshot
 from .plugin import Naming, Plugin
+from .window.memory import MemoryLayout
 from .window.window import BaseView
 
 MISTAKES = "mistakes"
@@ -25,23 +28,32 @@ class PolicyInterface:
     """What a game lets a policy see and decide."""
 
     game: str
-    decisions: tuple[str, ...]  # the decorated function makes the first
+    decisions: tuple[str, ...]  # the game's own. A bare `@policy` makes the first
     view: type[BaseView]
     constants: Mapping[str, int] = field(default_factory=dict)  # names that a parameter may take
+    synonyms: Mapping[str, str] = field(default_factory=dict)  # further names for its decisions
 
-    def policy(self, *decorated: Function, **keywords: Any) -> "Policy":
-        """Decorate `function(view, **parameters)` to make a policy of it."""
-        function = Policy.naming.decorated(decorated, keywords)
-        policy = Policy(function.__name__, self, inspect.getdoc(function) or "", own=_is_designers(function))
-        return policy.decide(self.decisions[0], function)
+    @overload
+    def policy(self, function: Function, /) -> "Policy": ...
+    @overload
+    def policy(self, decision: str, /, *, base: "str | Policy | None" = None) -> Callable[[Function], "Policy"]: ...
+    def policy(self, *given: Any, **keywords: Any) -> Any:
+        """Decorate `function(view, **parameters)` to make a policy of it.
 
-    def deciding(self, decision: object, decorator: str) -> Callable[[Function], "Policy"]:
+        `@policy("name")` answers the decision of that name, and leaves the game's own to `base`.
+        """
+        if len(given) == 1 and isinstance(given[0], str) and keywords.keys() <= {"base"}:
+            return self.deciding(given[0], '@policy("DECISION")', **keywords)
+        return self.deciding(self.decisions[0], "")(Policy.naming.decorated(given, keywords))
+
+    def deciding(self, decision: object, decorator: str, base: object = None) -> Callable[[Function], "Policy"]:
         """The decorator for a function that makes a new policy, which answers that decision."""
         name = _decision_named(decision, decorator)
 
         def decorate(decorated: Function) -> Policy:
             function = Policy.naming.decorated((decorated,), {}, decorator)
-            return Policy(function.__name__, self, inspect.getdoc(function) or "", own=True).decide(name, function)
+            doc, is_own = inspect.getdoc(function) or "", _is_designers(function)
+            return Policy(function.__name__, self, doc, own=is_own, base_spec=base).decide(name, function)
 
         return decorate
 
@@ -75,12 +87,15 @@ class Policy(Plugin):
     check: Callable[[Any], object] | None = None  # refuses rules that it cannot play
     solved: bool = False
     solved_for: Rules | None = None  # None: the rules in force
+    base_spec: object = None  # as the decorator was given it
+    base: "Policy | None" = None  # once it is pinned: what makes a built-in game's decisions that it does not
+    memory: MemoryLayout = MemoryLayout()  # all that `view.memory` has  # noqa: RUF009
 
     def decide(self, decision: str, function: Function) -> "Policy":
         """Let `function` make one of this policy's decisions."""
         if self.make_tactics or (_is_designers(function) and not self.own):
             raise PolicyError(f"{self.name} is built in and cannot be changed. Write a policy of your own.")
-        return self._add(decision, function)
+        return self._add(self.interface.synonyms.get(decision, decision), function)
 
     def decides(self, decision: str) -> Callable[[Function], "Policy"]:
         """Decorate `function(view, **parameters)` to have this policy answer that decision too."""
@@ -96,11 +111,37 @@ class Policy(Plugin):
                 raise PolicyError(f"{first_line_of(function)}: {interface.game} has no decision '{decision}'. {hint}")
         return self if interface is self.interface else replace(self, interface=interface)
 
+    def based_on(self, base: "Policy") -> "Policy":
+        """With a pinned policy that makes the decisions that it does not."""
+        if base.mistakes:
+            raise PolicyError(f"the base of {self.subject} cannot have {MISTAKES}. Give them to {self.name} itself.")
+        return replace(self, base=base, base_spec=None, solved=base.solved, check=base.check)
+
+    def seeing(self, memory: MemoryLayout) -> "Policy":
+        """With this as `view.memory`, if a pinned policy reads that."""
+        if not any("memory" in code.first_uses for code in self.all_code):
+            return self
+        return replace(self, memory=memory, base=self.base and self.base.seeing(memory))
+
+    @property
+    def with_bases(self) -> list["Policy"]:
+        """Itself, its base, and so on."""
+        return [self, *self.base.with_bases] if self.base else [self]
+
+    @property
+    def all_code(self) -> list[Snapshot]:
+        """A pinned policy's functions, with those of its base."""
+        return [code for policy in self.with_bases for code in policy.code.values()]
+
+    def answering(self, decision: str) -> "Policy | None":
+        """Itself or the base that has a function for a decision, if any does."""
+        return next((policy for policy in self.with_bases if decision in policy.code), None)
+
     def __getattr__(self, name: str) -> Callable[[Function], "Policy"]:
         """`@cautious.keep` adds the decision of that name."""
         if "interface" not in vars(self):  # while it is being unpickled
             raise AttributeError(name)
-        if name not in self.interface.decisions:
+        if name not in (*self.interface.decisions, *self.interface.synonyms):
             hint = names.suggestion(name, self.interface.decisions)
             raise AttributeError(f"a policy has no decision or attribute '{name}'. {hint}")
 
@@ -139,12 +180,23 @@ class Policy(Plugin):
 
     def hint_for(self, reason: str) -> str:
         """The nearest field, for one that the view does not have."""
-        unknown = re.search(r"the view has no '(\w+)'", reason)
-        return names.suggestion(unknown[1], self.interface.view._members()) if unknown else ""
+        unknown = re.search(r"the (view|memory) has no '(\w+)'", reason)
+        if not unknown:
+            return ""
+        if unknown[1] == "view":
+            return names.suggestion(unknown[2], self.interface.view._members())
+        hint = names.suggestion(unknown[2], self.memory.names)
+        return f"It has RULE_NAME for each memory of a house rule in the experiment. {hint}"
+
+    @property
+    def fingerprint(self) -> str:
+        """Of its code, the values that it reads, and its base."""
+        return digest(super().fingerprint, self.base and (self.base.fingerprint, self.base.name, self.base.parameters))
 
     def identity(self) -> object:
         """All that a pinned policy's moves depend on, beside the game's own code and rules."""
-        return self.reuse_keys or self.name, self.in_force, self.solved_for and self.solved_for.flat()
+        solved_for = self.solved_for and self.solved_for.flat()
+        return self.reuse_keys or self.name, self.in_force, solved_for, self.base and self.base.identity()
 
     def check_for(self, rules: Rules) -> None:
         """Raises if it cannot play under these rules."""
@@ -153,7 +205,9 @@ class Policy(Plugin):
                 self.check(self.solved_for or rules)
 
     def tactics(self, rules: Rules) -> Any:
-        """The table that the kernel looks its moves up in, or None if its functions are asked. This may solve it."""
+        """The table in which the kernel looks up the moves that no function makes, if any. This may solve it."""
+        if self.base:
+            return replace(self.base, solved_for=self.solved_for).tactics(rules)
         if self.make_tactics is None:
             return None
         if self.solved:

@@ -39,18 +39,18 @@ def callees(policies: Mapping[int, Policy], decision: str) -> Array:
     """For policies by seat, a row for each distinct function: its address, its arguments' and a bit for each seat."""
     seats: Counter[tuple[int, int]] = Counter()
     for seat, policy in policies.items():
-        if decision in policy.code:
-            seats[entry_for(policy, decision).addresses] += 1 << seat
+        answering = policy.answering(decision)
+        if answering:
+            seats[entry_for(answering, decision).addresses] += 1 << seat
     return np.array([(*addresses, bits) for addresses, bits in seats.items()], np.int64).reshape(-1, 3)
 
 
 def entry_for(policy: Policy, decision: str) -> Entry:
     """The compiled entry for a decision. It is called with a window's record, and a bit for each of its seats."""
     needs_seeding = policy.code[decision].uses_global_generator
-    build = partial(_entry_point, policy.interface.view, needs_seeding)
-    return compiled_entry(
-        policy, decision, build, Compiler if needs_seeding else _UnseededCompiler, policy.interface.view
-    )
+    view, memory = policy.interface.view, policy.memory
+    build = partial(_entry_point, WindowUse(view, memory=memory), needs_seeding)
+    return compiled_entry(policy, decision, build, Compiler if needs_seeding else _UnseededCompiler, (view, memory))
 
 
 def _as_answer(value: object, function: object) -> int:
@@ -81,8 +81,8 @@ def _begin_call(view: Any) -> None:
     view._window.rule = NO_RULE
 
 
-def _entry_point(window: type[BaseView], uses_global_generator: bool, function: CheckedFunction, kind: Any) -> Any:
-    view_at = opener(WindowUse(window), _begin_call)
+def _entry_point(use: WindowUse, uses_global_generator: bool, function: CheckedFunction, kind: Any) -> Any:
+    view_at = opener(use, _begin_call)
 
     def entry(address: int, lanes: int, arguments_address: int, seats: int) -> None:
         arguments = unpacked(arguments_address, kind)

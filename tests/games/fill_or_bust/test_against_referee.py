@@ -9,7 +9,7 @@ import restless_rules
 from random_rules import each_seed, fill_or_bust_rules, some_house_rules
 from referees import assert_same_outcome, house_for
 from referees.fill_or_bust import FillOrBustReferee, threshold
-from support import events_in, events_of, rows_of, simulation
+from support import choices, events_in, events_of, rows_of, simulation
 
 from tuttugo_sim.engine.jobs.simulation import stop_flag
 from tuttugo_sim.games import fill_or_bust
@@ -27,7 +27,7 @@ def assert_as_refereed(played, decisions, games=8, house_rules=(), every=1):
         events = events_in(played, log)
         draws = [rules.deck[event.card_traits % 32].name for event in events["draw_card"]]
         tosses = [faces_of(*event.arguments, event.dice) for event in events["toss_dice"]]
-        referee = FillOrBustReferee(rules, draws, tosses, decisions, house_for(played, house_rules, game))
+        referee = FillOrBustReferee(rules, draws, tosses, decisions, house_for(played, house_rules, game, log))
         expected = referee.outcome()
         if expected["winners"]:
             bands = Counter(min(-(-points // band_width(rules)), TURN_BANDS) for points in referee.banked if points)
@@ -52,6 +52,7 @@ def test_built_in_policies(seed):
 def mood_of(view):
     """A number that turns on every field of the view."""
     total = view.turn_points // 7 + view.filled + 3 * view.dice_left + 5 * view.card + view.bonus // 7 + view.turn
+    total += len(view.options)
     total += view.score // 3 + view.best_rival // 11 + view.scores[0] // 13 + view.would_win + 2 * view.must_chase
     total += 2 * view.seat + view.cards_left + view.undrawn_bonus_points // 17
     for sort in range(6):
@@ -93,6 +94,31 @@ def test_house_rules(is_own, seed):
     policy, decisions = (moody, moody.functions) if is_own else ("threshold", threshold(350, 1000))
     keys = {"rules": rules, "policies": [policy], "house_rules": house_rules, "seed": chance.getrandbits(64)}
     assert_as_refereed(simulation("fill-or-bust", **keys), decisions, 3 if is_own else 6, house_rules, every=15)
+
+
+@fill_or_bust.policy("number", base=moody)
+def moodier(view):
+    mood = mood_of(view) + view.active + sum(view.toss) + view.memory.asker_seen + view.memory.asker_asked[view.seat]
+    return view.options[mood % len(view.options)]
+
+
+@pytest.mark.xdist_group("restless Fill or Bust")
+@each_seed(quick=0, in_all=12)
+def test_a_policy_for_a_house_rules_decision(seed):
+    chance = Random(seed)
+    rules = fill_or_bust_rules(chance) | {"max_length": 40}
+    house_rules = [restless_rules.juggler, restless_rules.questioner(often=0.9)]
+    played = simulation("fill-or-bust", rules=rules, policies=[moodier], house_rules=house_rules, seed=seed)
+    assert_as_refereed(played, moody.functions | moodier.functions, 3, house_rules, every=15)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["second_chance", "insurance", "take_over", "second_look", "partners"])
+def test_the_choices_that_designers_copy(name):
+    rule, thrifty = choices()[name], choices()["thrifty"]
+    policy = thrifty if name == "second_chance" else "threshold(400)"
+    played = simulation("fill-or-bust", rules={"players": 4, "goal": 5000}, policies=[policy], house_rules=[rule])
+    assert_as_refereed(played, threshold(400, 1000) | thrifty.functions, 12, [rule], every=9)
 
 
 @each_seed(quick=0, in_all=60)

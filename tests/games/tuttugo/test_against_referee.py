@@ -8,10 +8,11 @@ import restless_rules
 from random_rules import each_seed, some_house_rules, tuttugo_policies, tuttugo_rules
 from referees import assert_same_outcome, house_for
 from referees.tuttugo import TuttugoReferee
-from support import events_of, simulation
+from support import choices, events_in, events_of, simulation
 
 from tuttugo_sim.engine.jobs.simulation import stop_flag
 from tuttugo_sim.engine.kernel.seats import NOBODY
+from tuttugo_sim.games import tuttugo
 from tuttugo_sim.games.tuttugo.metrics import CURVE_STEPS
 
 
@@ -24,17 +25,19 @@ def picks_in(events):
             yield pickers.third, 6 - first - second
 
 
-def assert_as_refereed(chance, rules, house_rules):
-    policies = tuttugo_policies(chance, rules["players"])
+def assert_as_refereed(chance, rules, house_rules, own_policy=None):
+    policies = [own_policy] if own_policy else tuttugo_policies(chance, rules["players"])
     played = simulation("tuttugo", rules=rules, policies=policies, house_rules=house_rules, seed=chance.getrandbits(64))
     rows = np.zeros((12, len(played.columns.names)), np.int64)
     curves = played.play(0, rows, stop_flag()).curves
     antes = np.zeros((CURVE_STEPS, 5), np.int64)
     for game, row in enumerate(rows):
-        events = events_of(played, game)
+        log = played.log(game, 800_000, stop_flag())
+        events = events_in(played, log)
         rolls = [event.arguments[-1] for event in events["all"] if event.step in ("roll", "roll_for_rescue")]
         picks = [pick for pick in picks_in(events) if pick[0] != NOBODY]
-        referee = TuttugoReferee(played.job.rules, rolls, picks, house_for(played, house_rules, game))
+        house = house_for(played, house_rules, game, log)
+        referee = TuttugoReferee(played.job.rules, rolls, picks, house, own_policy.functions if own_policy else {})
         assert_same_outcome(played, row, referee.outcome())
         for step, (paid, pot) in enumerate(np.minimum(referee.antes[:CURVE_STEPS], 2**21)):
             antes[step] += 1, paid, paid**2, pot, pot**2
@@ -53,6 +56,28 @@ def test_house_rules(seed):
     chance = Random(seed)
     rules = tuttugo_rules(chance) | {"max_length": 150}
     assert_as_refereed(chance, rules, some_house_rules(restless_rules.TUTTUGO, chance))
+
+
+@tuttugo.policy("number", base="random")
+def moody(view):
+    mood = view.seat + 2 * view.stack + view.pot + 3 * view.face + view.roller + view.direction + view.heads_up
+    mood += view.stacks[0] + len(view.free) + view.memory.asker_seen + view.memory.asker_asked[view.seat]
+    return view.options[mood % len(view.options)]
+
+
+@pytest.mark.xdist_group("restless Tuttugo")
+@each_seed(quick=4, in_all=12)
+def test_a_policy_for_a_house_rules_decision(seed):
+    chance = Random(seed)
+    rules = tuttugo_rules(chance) | {"max_length": 150}
+    assert_as_refereed(chance, rules, [restless_rules.mover, restless_rules.asker(often=0.9)], moody)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["raise_the_stake", "side_bet", "pick_a_pocket"])
+def test_the_choices_that_designers_copy(name):
+    for players in (3, 6):
+        assert_as_refereed(Random(players), {"players": players, "max_length": 300}, [choices()[name]])
 
 
 @each_seed(quick=20, in_all=60)

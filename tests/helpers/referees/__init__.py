@@ -1,7 +1,7 @@
 """Referees: each game's rules and metrics once more, as plainly as possible, to check the kernels against.
 
-A referee shares no code with a kernel. It takes only the dice and cards from a kernel's log, and works out the game's
-outcome row for itself.
+A referee shares no code with a kernel. It takes only the dice, cards and answers from a kernel's log, and works out
+the game's outcome row for itself.
 """
 
 import itertools
@@ -9,6 +9,7 @@ import itertools
 from house_tables import House
 
 from tuttugo_sim.jit.streams import house_below, keys_of_game, seed_key
+from tuttugo_sim.plugins.house.table import DECIDE
 
 
 def count_lead_changes(positions):
@@ -17,11 +18,12 @@ def count_lead_changes(positions):
     return sum(one != other for one, other in itertools.pairwise(leaders))
 
 
-def house_for(played, house_rules, game):
+def house_for(played, house_rules, game, log):
     """The house rules as a referee plays them, with the random numbers that they had in that game of a simulation."""
     keys = keys_of_game(seed_key(played.job.seed), game)
     draws = (house_below(2**32, *keys, draw) / 2**32 for draw in itertools.count(1))
-    return House(house_rules, played.job.rules.players, draws)
+    answers = [row[3:] for row in log.events.tolist() if row[0] < 0 and row[1] == DECIDE]
+    return House(house_rules, played.job.rules.players, draws, answers)
 
 
 def assert_same_outcome(played, row, expected):

@@ -59,7 +59,7 @@ class FillOrBustReferee:
 
         self.scores = list(rules.by_seat(rules.head_start))
         self.streaks = [0] * rules.players
-        self.turn = 0
+        self.turn = self.dice = 0
         self.winners = []
         self.finished = None  # the winners that a house rule names, or [] for the leaders
         self.shuffle()
@@ -71,22 +71,23 @@ class FillOrBustReferee:
         self.undrawn = Counter({name: card.count for name, card in self.cards.items()})
 
     def moment(self, name, toss=()):
-        """Whether a house rule has called the toss or the turn off."""
+        """The table as the house rules leave it."""
         if not self.house.has(name):
-            return False
+            return SimpleNamespace(calls_off=False, toss=toss, first_dice=None, stops=None)
         table = FillOrBustTable(self, name, toss)
         self.house.call(name, table)
-        return table.calls_off
+        return table
 
     def is_called(self, card, name):
-        return name in (card.name, *(("bonus", f"bonus_{card.bonus}") if card.sort == "bonus" else ()))
+        return bool(card) and name in (card.name, *(("bonus", f"bonus_{card.bonus}") if card.sort == "bonus" else ()))
 
-    def view(self, dice, toss=(), keeps=()):
+    def view(self, dice, toss=(), keeps=(), seat=None):
         """What a policy sees, with so many dice to toss."""
         rules = self.rules
-        score = self.scores[self.seat]
-        rival = max(score for seat, score in enumerate(self.scores) if seat != self.seat)
-        total = score + self.points
+        seat = self.seat if seat is None else seat
+        score = self.scores[seat]
+        rival = max(score for other, score in enumerate(self.scores) if other != seat)
+        total = score + self.points * (seat == self.seat)
         left = [self.cards[name] for name in self.undrawn.elements()]
         if rules.ending == "rounds":
             closes = rival_closes = self.turn == rules.rounds * rules.players
@@ -96,14 +97,16 @@ class FillOrBustReferee:
             turn_points=self.points,
             filled=not dice,
             dice_left=dice or rules.dice,
-            card=SORTS.index(self.card.sort),
-            bonus=self.card.bonus,
+            card=SORTS.index(self.card.sort) if self.card else -1,
+            bonus=self.card.bonus if self.card else 0,
             score=score,
             best_rival=rival,
             scores=self.scores,
             would_win=closes and total > rival,
             must_chase=rival_closes and not (closes and total > rival),
-            seat=self.seat + 1,
+            seat=seat + 1,
+            active=self.seat + 1,
+            options=range(len(keeps) or 2),
             turn=self.turn,
             undrawn=[sum(card.sort == sort for card in left) for sort in SORTS[:6]],
             cards_left=len(left),
@@ -119,6 +122,10 @@ class FillOrBustReferee:
         minimum = max(self.rules.bank_minimum, self.rules.opening_minimum * (self.scores[self.seat] <= 0))
         if 0 < self.points < minimum:
             return False
+        self.dice = dice
+        ruled = self.moment("before_stop").stops
+        if ruled is not None:
+            return ruled
         stops = self.decisions["stop"](self.view(dice))
         if self.points and not dice:
             self.row.update(redraw_choices=1, redraws=int(not stops))
@@ -147,22 +154,24 @@ class FillOrBustReferee:
     def next_card(self):
         return self.next_from(self.draws)
 
-    def keeps_in(self, toss, held):
+    def keeps_in(self, toss):
         if self.card.task == "straight":
-            return [(dice, 0) for dice in range(len(set(toss) - held), 0, -1)]
+            return [(dice, 0) for dice in range(len(set(toss) - self.held), 0, -1)]
         keeps = sorted(brute_keeps(self.rules.chart, tuple(sorted(toss))), reverse=True)
         return [(dice, points * self.card.dice_score) for dice, points in keeps]
 
     def toss_for_fill(self, is_last):
         """Tosses until the dice end in a "fill", a "bust" or a "stop"."""
-        dice = self.card.dice
-        held = set()  # the faces of a straight
+        dice, self.first_dice = self.first_dice, self.card.dice
+        held = self.held = set()  # the faces of a straight
         while dice:
             toss = self.next_toss(dice)
             assert len(toss) == dice
             self.row["tosses"] += 1
-            keeps = self.keeps_in(toss, held)
-            if self.moment("after_toss", toss) or not keeps:
+            self.dice = dice
+            table = self.moment("after_toss", toss)
+            toss, keeps = table.toss, self.keeps_in(table.toss)
+            if table.calls_off or not keeps:
                 return "bust"
             chooses = "keep" in self.decisions and not self.card.keep_all
             kept, points = keeps[self.decisions["keep"](self.view(dice, toss, keeps)) if chooses else 0]
@@ -201,10 +210,15 @@ class FillOrBustReferee:
         self.row.update(["cards", f"{self.card.name}_draws"])
 
     def is_played(self):
+        self.dice = 0
+        table = self.moment("after_draw")
+        if table.calls_off:
+            return False
+        self.first_dice = self.card.dice if self.card.task in ("bust", "gift") else table.first_dice or self.card.dice
         if self.card.barred_to_leader and self.leaders() == [self.seat]:
             return False
-        asks = self.card.optional and "vengeance" in self.decisions
-        return self.decisions["vengeance"](self.view(self.card.dice)) if asks else True
+        asks = self.card.optional and "play_card" in self.decisions
+        return self.decisions["play_card"](self.view(self.first_dice)) if asks else True
 
     def bust(self):
         self.moment("on_bust")
@@ -230,11 +244,13 @@ class FillOrBustReferee:
             if not self.is_played():
                 continue
             self.row["vengeance_played"] += self.card.name == "vengeance"
+            self.dice = self.first_dice
             result = self.work_on_task()
             if result == "bust":
                 return self.bust()
             if result == "stop":
                 return self.bank(self.points)
+            self.dice = 0
             self.reward()
             self.moment("on_success")
             then = "draw" if rules.must_redraw and self.card.then == "choose" else self.card.then
@@ -269,7 +285,9 @@ class FillOrBustReferee:
             self.points = 0
             self.banked.append(0)
             self.card = None
-            if not self.moment("before_turn"):
+            is_skipped = self.moment("before_turn").calls_off
+            self.dice = 0
+            if not is_skipped:
                 self.play_turn()
             if max(*map(abs, self.scores), self.points * len(self.winners)) > 10**15:
                 raise CutOff
@@ -301,6 +319,7 @@ class FillOrBustReferee:
             return {"winners": 0, "length": self.turn}
         assert not self.draws and not self.tosses
         winners = self.winners or self.leaders()
+        lead = self.scores[winners[0]] - max(s for seat, s in enumerate(self.scores) if seat != winners[0])
         halfway = [scores for scores in positions if 2 * max(scores) >= self.rules.goal]
         self.row.update(
             self.house.columns(),
@@ -308,7 +327,7 @@ class FillOrBustReferee:
             length=self.turn,
             lead_changes=count_lead_changes(positions),
             comeback=int(bool(halfway) and any(halfway[0][seat] < max(halfway[0]) for seat in winners)),
-            margin=self.scores[winners[0]] - max(s for seat, s in enumerate(self.scores) if seat != winners[0]),
+            margin=lead if len(winners) == 1 else 0,
             blank_turns=self.banked.count(0),
         )
         self.row.update({f"score_{seat}": score for seat, score in enumerate(self.scores, 1)})

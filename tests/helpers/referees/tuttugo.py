@@ -12,11 +12,12 @@ RED, BLUE, GREEN, YELLOW, T = range(5)
 class TuttugoReferee:
     """Plays one game on the given faces, and the given picks of (seat, colour). Seats count from 0."""
 
-    def __init__(self, rules, rolls, picks, house):
+    def __init__(self, rules, rolls, picks, house, decisions):
         self.rules = rules
         self.rolls = deque(rolls)
         self.picks = deque(picks)
         self.house = house
+        self.decisions = decisions  # of the house rules, in plain Python
         self.seats = range(rules.players)
 
         self.dd = list(rules.stacks)
@@ -66,7 +67,7 @@ class TuttugoReferee:
 
     def play_table_round(self):
         rules = self.rules
-        price, face = self.begin_round(rules.stake)
+        price = self.begin_round(rules.stake)
         self.row.update(f"rounds_broke_{seat + 1}" for seat in self.round_the_table() if not self.dd[seat])
         roller_holds = self.dd[self.roller] > 0
         if roller_holds:
@@ -74,11 +75,12 @@ class TuttugoReferee:
             owners = {RED: self.roller} | {self.pick(seat): seat for seat in pickers}
             assert len(owners) == len(pickers) + 1
             self.pot += sum(self.pay(seat, price) for seat in pickers)
+            face = self.roll_for(owners)
             self.take_pot(owners.get(face))
-        elif face == T:
+        elif (face := self.roll_for({})) == T:
             self.moment("steal")
             if not self.house.has("steal"):
-                self.dd[self.roller] = sum(self.pay(seat, rules.steal) for seat in self.seats)
+                self.dd[self.roller] += sum(self.pay(seat, rules.steal) for seat in self.seats if seat != self.roller)
             self.row["steals"] += 1
         is_full_t = face == T and (roller_holds or rules.broke_tuttugo_counts)
         double = is_full_t and self.streak
@@ -117,23 +119,29 @@ class TuttugoReferee:
         return []
 
     def play_heads_up_round(self, roller, rival, ante):
-        called, face = self.begin_round(ante)
+        called = self.begin_round(ante)
         paid = min(called, self.dd[roller], self.dd[rival])
         owners = dict.fromkeys((BLUE, GREEN, YELLOW), rival) | {RED: roller, self.pick(roller): roller}
         self.pot += self.pay(roller, paid) + self.pay(rival, paid)
         self.antes.append((paid, self.pot))
-        self.take_pot(owners.get(face))
+        self.take_pot(owners.get(self.roll_for(owners)))
         self.row.update(heads_up_rounds=1, ante_capped=paid < called)
         self.row["peak_ante"] = max(self.row["peak_ante"], called)
         self.row["peak_ante_paid"] = max(self.row["peak_ante_paid"], paid)
 
     def begin_round(self, price):
-        """Returns the price as the house rules leave it, and the face rolled."""
+        """Returns the price as the house rules leave it."""
         self.table = TuttugoTable(self, price)
         self.moment("before_round")
         self.row.update(f"rounds_out_{seat + 1}" for seat in self.knocked_out)
-        self.table.face = self.roll()
-        return self.table.price, self.table.face
+        return self.table.price
+
+    def roll_for(self, owners):
+        """Returns the face as the house rules leave it."""
+        self.take_pot(None)
+        self.table.owners, self.table.face = owners, self.roll()
+        self.moment("after_roll")
+        return self.table.face
 
     def end_round(self):
         """Returns the winners, if a house rule has ended the game."""

@@ -12,6 +12,7 @@ from ...plugins.compiler.explain import failure_in_play
 from ...plugins.policy import Policy
 from ...plugins.policy_calls import entry_for
 from ...plugins.watchdog import watched
+from ...plugins.window.named import table_of
 from ..kernel.rule_values import rule_values
 from ..kernel.windows import OpenWindow, address_of
 
@@ -32,7 +33,8 @@ def ask_directly(policy: Policy, decision: str, rules: Rules, seat: int, fields:
     state = view._GAME.new_array()
     opened = OpenWindow(state, rule_values(rules), view._GAME.tables_for(rules), view)
     window = opened.record
-    window.in_lanes = True
+    named = table_of({})
+    window.in_lanes, window.named = True, named.ctypes.data
     lanes = state.view(np.int32)
     lanes[first_rows["decider"]] = seat
     answers = np.zeros(max(map(len, fields.values())), np.int64)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ...base.containers import distinct
-from ...base.errors import InputError
+from ...base.errors import InputError, PolicyError
 from ...base.rules import Rules
 from ...jit import cache
 from ...measure.columns import Columns
@@ -17,6 +17,7 @@ from ...plugins.metric.metric import OwnMetric
 from ...plugins.plugin import Plugin
 from ...plugins.policy import Lineup
 from ...plugins.policy_calls import entry_for
+from ...plugins.window.named import add_decision
 from ..definition.descriptor import Descriptor, Note
 from .seating import in_seat_order, seated
 
@@ -58,13 +59,27 @@ class Job:
         for policy in distinct(self.policies):
             policy.check_for(self.rules)
             policy.identity()  # which reads its parameters
-            for decision in policy.code:
-                entry_for(policy, decision)
-        for rule in self.house_rules:
-            for moment in rule.code:
-                entries.entry_for(rule, moment)
+            for each in policy.with_bases:
+                for decision in each.code:
+                    entry_for(each, decision)
         if self.house_rules:
+            self.house_decisions()
             self._all_columns()
+
+    def house_decisions(self) -> dict[str, str]:
+        """Those that its house rules can ask, by name: the method that does. This compiles the rules."""
+        found: dict[str, str] = {}
+        printed = self.game.interface
+        for rule in self.house_rules:
+            try:
+                for name, form in entries.decisions_of(rule):
+                    if name in (*printed.decisions, *printed.synonyms):
+                        raise TypeError(f"'{name}' is one of the game's own decisions. Give yours another name")
+                    add_decision(found, name, form)
+            except TypeError as error:
+                place = next(iter(rule.code.values())).place
+                raise PolicyError(f"{place}: {rule.subject}: {error}.") from None
+        return found
 
     def columns(self) -> Columns:
         """The columns of its outcome rows."""
@@ -94,7 +109,7 @@ class Job:
         notes = []
         if not self.choices_matter:
             notes.append(self.game.why_not)
-        solved = distinct(policy.name for policy in seats if policy.solved)
+        solved = distinct(policy.with_bases[-1].name for policy in seats if policy.solved)
         if self.house_rules and solved:
             verb = "is" if len(solved) == 1 else "are"
             notes.append(f"{listed(solved)} {verb} solved without the house rules, and may play badly under them.")

@@ -14,6 +14,7 @@ from ...jit.compiling import Array
 from ...jit.steps.data.variables import ROOM
 from ...jit.streams import seed_key
 from ...measure.tally import Tallier, Tally
+from ...plugins.window.named import table_of
 from ...plugins.window.record import EVENT_SIZE
 from ...plugins.window.window import Outgrown
 from ..kernel.block import Block, House
@@ -70,8 +71,9 @@ class Simulation:
         self._seed_key = seed_key(job.seed)
         self.tables = kernel.game.tables_for(job.rules)
         self._rule_values = rule_values(job.rules)
-        self._own_code = [code for policy in job.policies for code in policy.code.values()]
+        self._own_code = [code for policy in job.policies for code in policy.all_code]
         self._house = HouseRules(job) if job.house_rules else None
+        self._named = table_of(self._house.rows if self._house else {})
         self._own_metrics = OwnMetrics(job) if job.own_metrics else None
 
     def tally(self, games: range, stop: Array, seconds: float = np.inf) -> Tally:
@@ -179,8 +181,10 @@ class Simulation:
         window = OpenWindow(state, self._rule_values, self.tables, self.job.game.interface.view, table)
         record = window.record
         record.in_lanes = not form.scalar
+        record.named = self._named.ctypes.data
         record.log, record.log_size = log.ctypes.data, len(log)
         if self._house and house:
             record.has_house_rules, record.memory = True, house.memory.ctypes.data
             record.memory_starts[: len(self._house.memory_starts)] = self._house.memory_starts
+            record.mistakes[: self.job.rules.players] = self._house.mistakes
         return window

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any, Self, get_type_hints
 
-from ...base.fields import adjusted, field
+from ...base.fields import adjusted, field, row
+from ...base.limits import MOST_OPTIONS
 from ...jit.steps import State, Watcher, step
-from ...jit.streams import policy_below, random_below
+from ...jit.streams import random_below
 from ...measure.columns import Columns
 from ...plugins.policy import Lineup
 from .block import Block
+from .decisions import SetupFromOutside, decide
 from .rule_values import RuleValues
 from .seats import Seats
 from .windows import TablesFromOutside
@@ -51,6 +54,8 @@ class GameInPlay(State):
 
     decider: int = shown_field("the seat that a designer's policy is asked for")
     answer: int = shown_field("what that answered")
+    option_count: int = shown_field("of a designer's decision that is in hand")
+    options = adjusted(row(MOST_OPTIONS, "those options, which need not be cleared"), length=lambda game: 0)
     has_seeded: bool = shown_field("whether it has seeded Python's and numpy's random numbers", bool)
     is_finished: bool = house_field("whether a house rule has ended the game", bool)
     named_winners: Seats = house_field("those whom it gave the win, if any", Seats)
@@ -70,6 +75,8 @@ class GameInPlay(State):
             rules=RuleValues.lying_at(window.rules, rules_class),
             tables=TablesFromOutside(window, tables_class, rules_class),
             has_house_rules=window.has_house_rules != 0,
+            setup=SetupFromOutside(window),
+            block=SimpleNamespace(window=window),
         )
 
     @property
@@ -82,6 +89,10 @@ class GameInPlay(State):
     def everyone(self) -> Seats:
         """The set of all seats."""
         return Seats((1 << self.rules.players) - 1)
+
+    def decide(self, seat: int, decision: int, options: Any, form: str) -> Any:
+        """The option that the seat takes in a designer's decision. `form` is the method that asks."""
+        return decide(self, seat, decision, options, form)
 
     def finish(self, named_winners: int) -> None:
         """Notes that a house rule has ended the game, in favour of the seats whose bits are given, if any."""
@@ -116,13 +127,6 @@ class Kernel:
 def random_number(game: GameInPlay, ways: int, index: int) -> Any:
     """The number from 0 to `ways` - 1 at an index of the stream that decides the game's dice and cards."""
     return random_below(ways, game.key, game.other_key, game.third_key, index)
-
-
-@step
-def policy_random_number(game: GameInPlay, ways: int) -> Any:
-    """The next number from 0 to `ways` - 1 in the policies' stream, which never moves the dice."""
-    game.policy_draws += 1
-    return policy_below(ways, game.key, game.other_key, game.third_key, game.policy_draws)
 
 
 @step

@@ -124,5 +124,5 @@ def _rebuilt(types: Iterable[type], numbers: Iterator[int]) -> list[Any]:
 def _change(game: GameInPlay, name: str, index: int | None, value: int) -> None:
     if index is None:
         setattr(game, name, value)
-    else:
+    elif index < len(getattr(game, name)):  # the options of a decision are no part of the position
         getattr(game, name)[index] = value

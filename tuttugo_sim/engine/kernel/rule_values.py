@@ -60,7 +60,8 @@ class RuleValues:
             return value != 0
         if _has_any_length(kind):
             value.shape = [getattr(self._values, _LENGTH.format(key))]
-            value.kind = "tuple"
+            value.kind = "constant list"
+            value.how_to_change = "a key stays the same for a whole game. Change a copy: list(...)"
         return value
 
 

@@ -26,6 +26,7 @@ PLACEHOLDER = re.compile(
 _SPEC = re.compile(r"(?:(?P<file>.+\.py)\s*:)?(?P<name>\w[\w\s\-]*)(?:\((?P<inside>.*)\))?", re.I | re.S)
 _PARAMETER_NAME = re.compile(r"(?:^|,)\s*([^\W\d][\w \-]*)=")
 _LONGEST_SPEC = 2000
+_MOST_BASES = 8
 _LONGEST_METRIC_NAME = 100  # in bytes, since it names a figure's file
 
 
@@ -59,8 +60,26 @@ def read_plugin(game: Descriptor, sort: type[P], spec: object, folder: Path = Pa
     if isinstance(plugin, OwnMetric):
         _check_name(game, plugin)
     if isinstance(plugin, Policy):
-        return cast(P, plugin.for_game(game.interface).pinned())
+        return cast(P, _pinned_policy(game, plugin))
     return plugin.pinned()
+
+
+def _pinned_policy(game: Descriptor, policy: Policy, depth: int = 0) -> Policy:
+    """With its base, in a built-in game."""
+    if game.origin:
+        return policy.for_game(game.interface).pinned()
+    if not (policy.own and policy.functions):
+        return policy.pinned()
+    if depth == _MOST_BASES:
+        raise InputError(f"{policy.subject} is its own base, or has more than {_MOST_BASES} below it.", "policies")
+    base = policy.base_spec or game.built_in[0]
+    with concerning(f"the base of {policy.subject}"):
+        if not isinstance(base, Policy):
+            _refuse_misplaced(Policy.naming, base)
+            base = _parse(game, Policy, base, Path(policy.file).parent)
+        if not game.takes(base):
+            raise InputError(f"{base.subject} is for {base.interface.game}.", "policies")
+    return policy.pinned().based_on(_pinned_policy(game, base, depth + 1))
 
 
 def with_parameters(plugin: P, inside: str) -> P:

@@ -13,6 +13,7 @@ from .cards import BONUS, DOUBLE_TROUBLE, FILL, MUST_BUST, NO_DICE, OWN, VENGEAN
 from .descriptor import GAME
 from .policies import best_points, best_win, by_dice, card_counter, catch_up, random, strategy_card, threshold
 from .table import HOUSE, Table
+from .view import View
 
 policy = GAME.interface.policy
 house_rule = HOUSE.house_rule
@@ -27,6 +28,7 @@ __all__ = [
     "OWN",
     "VENGEANCE",
     "Table",
+    "View",
     "best_points",
     "best_win",
     "by_dice",

@@ -36,6 +36,7 @@ def rulings(rules: FillOrBustRules) -> list[str]:
 
 def assumptions(rules: FillOrBustRules, seats: Lineup) -> list[Note]:
     """Where the solved policies at this table fall short of best play."""
+    seats = tuple(policy.with_bases[-1] for policy in seats)
     solved = {policy.name for policy in seats if policy.solved}
     notes = []
     if solved and rules.draw == "deck" and rules.has_cards:
@@ -69,7 +70,7 @@ def warnings_before_play(rules: FillOrBustRules, seats: Lineup) -> list[str]:
         found.append("every card is a gift that forces another draw, so no turn can end.")
     for policy in seats:
         if policy.code:
-            found += unknown_names(rules, f"policy {policy.name}", policy.code.values())
+            found += unknown_names(rules, f"policy {policy.name}", policy.all_code)
         for name in policy.given:
             reason = _why_idle(rules, policy, name)
             if not (reason or rules.leaves_a_choice()):

@@ -80,7 +80,7 @@ def _any_keep(view: View) -> int:
     return int(view.random() * len(view.keep_points))
 
 
-random.decide("vengeance", random.functions["stop"])
+random.decide("play_card", random.functions["stop"])
 
 BUILT_IN = (threshold, by_dice, catch_up, card_counter, strategy_card, best_points, best_win, random)
 

@@ -7,7 +7,8 @@ from ...plugins.window.window import BaseView
 from .card_names import name_code
 from .cards import BONUS, DOUBLE_TROUBLE, FILL, MUST_BUST, NO_DICE, VENGEANCE
 from .kernel.card_rows import CardRow
-from .kernel.game import Game, Keep, Offer, faces_tossed, finish_line, is_called, score_of
+from .kernel.game import Game, Keep, Offer, finish_line, is_called, score_of
+from .kernel.house import AFTER_TOSS, AFTER_TURN
 from .scoring import MOST_KEEPS
 
 
@@ -18,10 +19,41 @@ class View(BaseView):
     _coded = staticmethod(name_code)
     _game: Game
 
-    turn_points: int  # what stopping would bank, an earned bonus included
-    score: int
-    best_rival: int  # the highest other score
     goal: int
+
+    @property
+    def active(self) -> int:
+        """The seat whose turn it is. In a house rule's decision, `seat` may be another."""
+        return self._game.seat + 1
+
+    @property
+    def turn_points(self) -> int:
+        """What stopping would bank, an earned bonus included."""
+        return 0 if self._is_asked_in(AFTER_TURN) else self._game.turn_points
+
+    @property
+    def score(self) -> int:
+        """That of the seat that decides."""
+        return score_of(self._game, self._game.decider)
+
+    @property
+    def best_rival(self) -> int:
+        """The highest other score."""
+        game = self._game
+        if game.decider == game.seat:
+            return game.best_rival
+        best = game.score
+        for seat in game.seats:
+            if seat != game.decider:
+                best = max(best, score_of(game, seat))
+        return best
+
+    def _is_asked_in(self, moment: int) -> bool:
+        """Whether this is a house rule's decision at that moment."""
+        return self._game.option_count > 0 and bool(self._window.moment == moment)
+
+    def _printed_option_count(self) -> int:
+        return self._game.keeps_on_offer or 2
 
     @property
     def turn(self) -> int:
@@ -36,7 +68,7 @@ class View(BaseView):
     @property
     def would_win(self) -> bool:
         """Whether stopping reaches the goal and beats every rival."""
-        total = self.score + self.turn_points
+        total = self.score + self.turn_points * (self.seat == self.active)
         return (total >= finish_line(self._game)) & (total > self.best_rival)
 
     @property
@@ -58,9 +90,10 @@ class View(BaseView):
 
     @property
     def toss(self) -> Numbers:
-        """In a keep: the faces."""
-        dice = self._game.dice if self._game.keeps_on_offer else 0
-        return self._numbers(faces_tossed(self._game), dice)
+        """In a keep, and in a decision in after_toss: the faces."""
+        game = self._game
+        is_tossed = game.keeps_on_offer > 0 or self._is_asked_in(AFTER_TOSS)
+        return self._numbers(game.tables.faces[game.toss], game.dice if is_tossed else 0)
 
     @property
     def keep_points(self) -> Numbers:
@@ -76,17 +109,19 @@ class View(BaseView):
 
     @property
     def card(self) -> int:
-        """The sort in play: BONUS, FILL, MUST_BUST, VENGEANCE, DOUBLE_TROUBLE or OWN."""
-        return int(self._game.tables.sorts[self._game.pile])
+        """The sort in play: BONUS, FILL, MUST_BUST, VENGEANCE, DOUBLE_TROUBLE or OWN. Before the first it is -1."""
+        game = self._game
+        return int(game.tables.sorts[game.pile]) if game.tosses_and_draws else -1
 
     @property
     def bonus(self) -> int:
         """What a FILL adds under this card."""
-        return self._game.card.bonus
+        return self._game.card.bonus if self._game.tosses_and_draws else 0
 
     def card_is(self, name: str) -> bool:
         """Whether the card in play is that one: an own card's name, "bonus", "bonus_400", "no_dice" and so on."""
-        return is_called(self._game, self._game.pile, self._coded(name))
+        game = self._game
+        return is_called(game, game.pile if game.tosses_and_draws else -1, self._coded(name))
 
     @property
     def cards_left(self) -> int:
@@ -140,5 +175,5 @@ def _dice_of_keep(game: Game, choice: int) -> int:
     return game.dice - _keep(game, choice).dice_left
 
 
-DECISIONS = ("stop", "keep", "vengeance")
-INTERFACE = PolicyInterface("fill-or-bust", DECISIONS, View)
+DECISIONS = ("stop", "keep", "play_card")
+INTERFACE = PolicyInterface("fill-or-bust", DECISIONS, View, synonyms={"vengeance": "play_card"})

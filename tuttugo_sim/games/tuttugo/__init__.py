@@ -4,6 +4,7 @@ from .descriptor import GAME
 from .policies import favourite, likeliest, random, unlikeliest
 from .rules import BLUE, GREEN, RED, TUTTUGO, YELLOW
 from .table import BOX, HOUSE, POT, Table
+from .view import View
 
 policy = GAME.interface.policy
 metric = GAME.metric_interface.metric
@@ -18,6 +19,7 @@ __all__ = [
     "TUTTUGO",
     "YELLOW",
     "Table",
+    "View",
     "favourite",
     "house_rule",
     "likeliest",

@@ -1,7 +1,7 @@
 """The built-in ways to pick a chip."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ...engine.jobs.asking import ask_directly
 from ...plugins.policy import Policy
 from ...plugins.policy_calls import entry_for
 from .rules import BLUE, COLOURS, FREE_COLOURS, TuttugoRules
-from .view import INTERFACE
+from .view import CHIP, INTERFACE
 
 Tactics = tuple[int, ...]  # the colour to pick from each set of free chips, by the set's bits
 AT_RANDOM = 0  # in tactics, where red could never be
@@ -53,18 +53,24 @@ def favourite(rules: TuttugoRules, colour: str = "green") -> Tactics:
 BUILT_IN = (likeliest, unlikeliest, random, favourite)
 
 
-def tabulated(policy: Policy, rules: TuttugoRules, seat: int) -> Tactics | None:
+def tactics_of(policy: Policy, rules: TuttugoRules, seat: int) -> Tactics | None:
+    """A seat's tactics, or None if its function must be asked at each pick."""
+    answering = policy.answering(CHIP)
+    return _tabulated(answering, rules, seat) if answering else cast(Tactics, policy.tactics(rules))
+
+
+def _tabulated(policy: Policy, rules: TuttugoRules, seat: int) -> Tactics | None:
     """Tactics for a designer's policy that looks only at the free chips, the die and its seat.
 
     The compiled policy is asked once for each choice. Any failure just means that the kernel must ask it.
     """
-    code = policy.code["pick"]
-    entry_for(policy, "pick")  # so that code that cannot be compiled is explained
+    code = policy.code[CHIP]
+    entry_for(policy, CHIP)  # so that code that cannot be compiled is explained
     fields = code.fields_read
-    if code.uses_global_generator or code.opaque or fields is None or not fields <= {"free", "die", "seat"}:
+    if code.uses_global_generator or code.opaque or fields is None or not fields <= {"free", "options", "die", "seat"}:
         return None
     try:
-        answers = ask_directly(policy, "pick", rules, seat - 1, {"free": np.array(_CHOICES)})
+        answers = ask_directly(policy, CHIP, rules, seat - 1, {"free": np.array(_CHOICES)})
     except EndlessError:
         raise
     except PolicyError:

@@ -3,18 +3,19 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, get_args
 
-from ...base.kinds import Whole
+from ...base.kinds import ListOf, Whole
 from ...engine.kernel.seats import NOBODY, Seats
 from ...plugins.house.rule import HouseInterface
 from ...plugins.house.table import LARGEST, OWN_ACTIONS, BaseTable
 from ...plugins.window.window import Seat
-from .kernel.game import NOT_ROLLED, Game
-from .rules import HOUSE_KEYS, TUTTUGO
+from .kernel.game import NOT_ROLLED, Chips, Game, InTurn, face_on
+from .kernel.play import holder_of_chip
+from .rules import BLUE, FACES, GREEN, HOUSE_KEYS, RED, TUTTUGO
 from .view import INTERFACE
 
-Moment = Literal["before_round", "steal", "after_round"]
+Moment = Literal["before_round", "after_roll", "steal", "after_round"]
 POT, BOX = -1001, -1002  # far from any number that could be mistaken for a seat
-MOVE, SET_PRICE, SET_ROLLER, KNOCK_OUT = range(OWN_ACTIONS, OWN_ACTIONS + 4)
+MOVE, SET_PRICE, SET_ROLLER, KNOCK_OUT, REROLL, SET_FACE = range(OWN_ACTIONS, OWN_ACTIONS + 6)
 
 _AMOUNT = Whole(0, LARGEST)
 _MOVE_INSTEAD = "Write table.move(source, target, dd), with seats, tuttugo.POT or tuttugo.BOX."
@@ -30,6 +31,7 @@ class Table(BaseTable):
         "dd": _MOVE_INSTEAD,
         "price": "Write table.set_price(dd), in before_round.",
         "roller": "Write table.set_roller(seat), in after_round.",
+        "face": "Write table.set_face(face) or table.reroll(), in after_roll.",
         "is_out": "Write table.knock_out(seat), in after_round.",
     }
     _GUESSES = {  # noqa: RUF012
@@ -72,11 +74,18 @@ class Table(BaseTable):
         taker: int = 0,
         out: Iterable[int] = (),
         memory: Mapping[str, int | Sequence[int]] | None = None,
+        chips: Sequence[int] = (),
         random: Iterable[float] = (),
+        dice: Iterable[int] = (),
+        answers: Iterable[int] = (),
     ) -> None:
-        """A position for a rule's `try_on`. `random` lists the first numbers that `random()` gives."""
+        """A position for a rule's `try_on`. `chips` has the seats that hold blue, green and yellow, or 0.
+
+        The last three list what `random()`, `reroll()` and the decisions give, in turn.
+        """
         stacks, pot = self._listed("dd", _AMOUNT, dd), _AMOUNT.read("pot", pot)
-        super().__init__({"players": len(stacks)}, {"total_dd": sum(stacks) + pot}, memory or {}, random)
+        tables = {"total_dd": sum(stacks) + pot, "faces_up_to": range(1, len(FACES) + 1)}  # a side for each face
+        super().__init__({"players": len(stacks)}, tables, memory or {}, random=random, dice=dice, answers=answers)
         game = self._game
         for seat, stack in enumerate(stacks):
             game.dd[seat] = stack
@@ -84,6 +93,10 @@ class Table(BaseTable):
         game.roller, game.backwards, game.heads_up = self._index(roller), direction == -1, heads_up
         game.taker = self._index(taker) if taker else NOBODY
         game.out = Seats.of(*map(self._index, out))
+        if chips:
+            holders = ListOf(Whole(0, len(stacks)), 3, 3).read("chips", chips)
+            game.pickers = InTurn.of(*(seat - 1 if seat else NOBODY for seat in holders))
+            game.has_chips, game.first_chip, game.second_chip = True, BLUE, GREEN
 
     @property
     def round(self) -> int:
@@ -117,6 +130,30 @@ class Table(BaseTable):
     def poorest(self) -> int:
         """As `richest`."""
         return self._first_with_most(-1, self._game.dd, self.roller, self.direction, self._game.out.bits)
+
+    def holder_of(self, face: int) -> int:
+        """The seat that has the chip of that colour in this round, or 0. Before the roll nobody has one."""
+        game = self._game
+        holder = holder_of_chip(game, Chips(game.pickers, game.first_chip, game.second_chip), self._face(face))
+        return holder + 1 if game.has_chips and holder != NOBODY else 0
+
+    def reroll(self) -> None:
+        """In after_roll: the die is rolled again, and the moment does not come again."""
+        self._only_in("after_roll", "reroll")
+        game = self._game
+        game.face = face_on(game, self._rolled(0, game.tables.faces_up_to[TUTTUGO] - 1))
+        self._note(REROLL, game.face)
+
+    def set_face(self, face: int) -> None:
+        """In after_roll: the die is turned to that face."""
+        self._only_in("after_roll", "set_face")
+        self._game.face = self._face(face)
+        self._note(SET_FACE, face)
+
+    def _face(self, face: int) -> int:
+        if not RED <= self._whole(face) <= TUTTUGO:
+            self._refuse("{} is no face. Write tuttugo.RED, BLUE, GREEN, YELLOW or TUTTUGO", face)
+        return face
 
     def move(self, source: int, target: int, dd: int) -> int:
         """Moves what the source has, up to `dd`, and returns that. Nothing moves to a seat that is out.
@@ -182,6 +219,8 @@ class Table(BaseTable):
         if action == MOVE:
             source, target = ({POT: "the pot", BOX: "the box"}.get(end, f"seat {end}") for end in (first, second))
             return f"moves {third} DD from {source} to {target}"
+        if action in (REROLL, SET_FACE):
+            return f"{'has the die rolled again:' if action == REROLL else 'turns the die to'} {FACES[first]}"
         if action == KNOCK_OUT:
             return f"knocks seat {first} out{f', and its {second} DD go to the pot' if second else ''}"
         return f"sets the price to {first}" if action == SET_PRICE else f"hands the die to seat {first}"

@@ -3,12 +3,12 @@
 from ...plugins.policy import PolicyInterface
 from ...plugins.window.arrays import Numbers
 from ...plugins.window.window import BaseView, Seat
-from .kernel.game import Game
+from .kernel.game import NOT_ROLLED, Game
 from .rules import COLOURS
 
 
 class View(BaseView):
-    """A game of Tuttugo, as a chip is picked. Stacks and pot are as the round began, before anyone paid."""
+    """A game of Tuttugo, as a player decides. At a pick, stacks and pot are as the round began, before anyone paid."""
 
     _GAME = Game
     _game: Game
@@ -20,9 +20,21 @@ class View(BaseView):
 
     @property
     def free(self) -> Numbers:
-        """The colours that can still be picked."""
+        """The colours that can still be picked. In a house rule's decision there are none."""
+        count = 0 if self._game.option_count else self._printed_option_count()
+        return self._numbers(self._game.tables.free_colours[self._game.free], count)
+
+    def _printed_option_count(self) -> int:
         free = self._game.free
-        return self._numbers(self._game.tables.free_colours[free], (free & 1) + (free >> 1 & 1) + (free >> 2))
+        return (free & 1) + (free >> 1 & 1) + (free >> 2)
+
+    def _printed_option(self, place: int) -> int:
+        return int(self._game.tables.free_colours[self._game.free][place])
+
+    @property
+    def face(self) -> int:
+        """What the roller rolled in this round. It is -1 before the roll, and so as a chip is picked."""
+        return self._game.face if self._game.option_count else NOT_ROLLED
 
     @property
     def die(self) -> Numbers:
@@ -36,7 +48,7 @@ class View(BaseView):
 
     @property
     def stack(self) -> int:
-        """The picker's DD."""
+        """The DD of the seat that decides."""
         return self._game.dd[self._game.decider]
 
     @property
@@ -50,4 +62,5 @@ class View(BaseView):
         return 1 - 2 * self._game.backwards
 
 
-INTERFACE = PolicyInterface("tuttugo", ("pick",), View, {name: colour for colour, name in enumerate(COLOURS)})
+CHIP = "chip"  # the game's only decision
+INTERFACE = PolicyInterface("tuttugo", (CHIP,), View, {name: colour for colour, name in enumerate(COLOURS)})

@@ -80,7 +80,7 @@ class _ClassPickler(CodePickler):
             case Dispatcher():
                 return self._function(value.py_func)
             case property():
-                return property, (value.fget,)
+                return property, (value.fget, value.fset)
             case staticmethod() | classmethod():
                 return type(value), (value.__func__,)
         if value is print or value is print_aside:

@@ -30,6 +30,11 @@ def _overload_all(items: Any) -> Any:
     return compiled if isinstance(items, types.IterableType) else None
 
 
+@overload(reversed)  # type: ignore[untyped-decorator]
+def _overload_reversed(items: Any) -> Any:
+    return (lambda items: list(items)[::-1]) if isinstance(items, types.IterableType) else None
+
+
 def print_aside(*values: object, **options: Any) -> None:
     """The designer's `print`. It writes to standard error, since standard output is for results."""
     options.setdefault("file", sys.stderr)

@@ -27,6 +27,8 @@ _TYPES_IN_WORDS = {
     r"Optional": "a value that may be None",
     r"(readonly |unaligned )*array": "an array",
     r"(Uni)?Tuple": "a tuple",
+    r"list by seat": "a list by seat",
+    r"list of the game's": "a list of the game's (to use it in other ways, copy it with list())",
     r"(reflected |Literal)?[lL]ist": "a list",
     r"Dict|LiteralStrKey": "a dict",
     r"type\(|Function|BoundFunction": "a function (are its brackets missing?)",

@@ -77,7 +77,7 @@ def _misuse_of_member(uses: list[Use], table: type[BaseTable], name: str, no_sea
         return f"table.{name} is not a function. Write it without brackets." if "call" in ways else ""
     _, *parameters = inspect.signature(member).parameters.values()
     if ways != {"call"}:
-        needed = ", ".join(each.name for each in parameters if each.default is each.empty)
+        needed = ", ".join(each.name for each in parameters if each.default is each.empty and each.name != "others")
         return f"table.{name} is a function. Write table.{name}({needed}), with round brackets."
     for use in uses:
         call = use.statement.value

@@ -14,10 +14,18 @@ from ..calls import Entry, compile_entry_function, compiled_entry
 from ..compiler.explain import CodeError, first_unfit_return
 from ..compiler.pipeline import CheckedFunction
 from ..parameters import unpacked
-from ..window.numba_types import opener
+from ..window.numba_types import compiled_method, opener
 from ..window.traced import WindowUse
 from .checks import HouseRuleCompiler
 from .rule import RETURNS_NOTHING, HouseRule
+from .table import BaseTable
+
+_is_called_off = compiled_method(BaseTable._is_called_off)
+
+
+def decisions_of(rule: HouseRule) -> list[tuple[str, str]]:
+    """The name of each decision that a pinned rule can ask, and the method that does. This compiles it."""
+    return [each for moment in rule.code for each in entry_for(rule, moment).function.decisions.items()]
 
 
 def callees(rules: Sequence[HouseRule], moment: str) -> Array:
@@ -44,11 +52,14 @@ def _entry_point(use: WindowUse, function: CheckedFunction, kind: Any) -> Any:
     def entry(address: int, lanes: int, arguments_address: int, rule: int) -> None:
         arguments = unpacked(arguments_address, kind)
         while lanes:
-            function(table_at(address, first(lanes), rule), *arguments)
+            table = table_at(address, first(lanes), rule)
+            if not _is_called_off(table):
+                function(table, *arguments)
             lanes &= lanes - 1
 
     compiled = compile_entry_function(entry)
     if function.nopython_signatures[-1].return_type != types.none:
         location, returned = first_unfit_return(function, lambda kind: kind == types.none)
         raise CodeError(f"it returns {returned}. {RETURNS_NOTHING}", location)
+    compiled.decisions = use.decisions
     return compiled

@@ -11,9 +11,11 @@ from ...base.aliases import Function, Typed
 from ...base.errors import PolicyError, shown
 from ...base.rules import Rules
 from ...jit.cache import digest
+from ...measure.wording import listed
 from ..plugin import Naming, Plugin
 from ..window.memory import MemoryLayout
-from .table import FINISH, REMEMBER, BaseTable
+from ..window.named import name_for
+from .table import DECIDE, FINISH, FORMS, REMEMBER, BaseTable
 
 Moment = TypeVar("Moment", bound=str)
 
@@ -117,14 +119,19 @@ class HouseRule(Plugin):
 
     def action_in_words(self, action: Sequence[int], players: int) -> str:
         """One of its actions in words."""
-        kind, first, second, _ = action
+        kind, first, second, third = action
         if kind == REMEMBER:
             name, seat = self.memory.cells(players)[first]
             index = f"[{seat}]" if seat else ""
             return f"{self.name} remembers {name}{index} = {second}."
         if kind == FINISH:
-            winner = f" in favour of seat {first.bit_length()}" if first else ""
-            return f"{self.name} ends the game{winner}."
+            seats = [seat for seat in range(1, players + 1) if first >> (seat - 1) & 1]
+            winners = f" in favour of {'seats' if len(seats) > 1 else 'seat'} {listed(seats, players)}" if seats else ""
+            return f"{self.name} ends the game{winners}."
+        if kind == DECIDE:
+            number, form = divmod(first, len(FORMS))
+            answer = ("yes" if third else "no", third, f"seat {third}")[form]
+            return f"{self.name} asks seat {second} to decide {name_for(number)}: {answer}."
         return f"{self.name} {self.interface.table._words(*action)}."
 
     def is_part(self, name: str) -> bool:
@@ -135,6 +142,12 @@ class HouseRule(Plugin):
         """The outcome columns of its memory."""
         cells = self.memory.cells(rules.players)
         return [f"{self.name}_{name}_{seat}" if seat else f"{self.name}_{name}" for name, seat in cells]
+
+    @property
+    def shared_memory(self) -> MemoryLayout:
+        """Its memory, by the names that a policy's view has for it."""
+        single, per_seat = (tuple(f"{self.name}_{name}" for name in names) for names in self.memory)
+        return MemoryLayout(single, per_seat)
 
     def hint_for(self, reason: str) -> str:
         """What to write instead, where a house rule has a better way than compiled code in general."""

@@ -14,12 +14,15 @@ from ...base.aliases import Keys, Typed
 from ...base.errors import PolicyError, shown
 from ...base.fields import BySeat
 from ...base.kinds import ListOf, Whole
+from ...base.values import native
 from ..window.memory import Memory, MemoryLayout
+from ..window.named import add_decision, number_for
 from ..window.window import Window
 
 LARGEST = 10**15
 # Actions, for the log. A game numbers its own from OWN_ACTIONS.
-REMEMBER, FINISH, OWN_ACTIONS = range(3)
+REMEMBER, FINISH, DECIDE, OWN_ACTIONS = range(4)
+FORMS = ("ask", "choose", "choose_seat")  # of a decision
 
 Action = tuple[int, int, int, int]  # which one, and three numbers
 
@@ -36,6 +39,10 @@ _HINTS = {
     r"a range cannot be indexed": "The first seat is 1, and the last is table.players.",
     r"a seat, and is a range": "Write it for one seat, under `for seat in table.seats`.",
 }
+
+
+def _place_of(form: str) -> int:
+    return FORMS.index(form)
 
 
 class BaseTable(Window):
@@ -66,12 +73,44 @@ class BaseTable(Window):
         """From 0 up to 1. It repeats with the seed and game, and moves neither the dice nor a policy's draws."""
         return self._house_random()
 
-    def finish(self, seat: int | None = None) -> None:
-        """Ends the game once this moment's rules have run. That seat wins, or else the best placed."""
+    def finish(self, seat: int | None = None, *others: int) -> None:
+        """Ends the game once this moment's rules have run. These seats share the win, or else the best placed."""
         self._only_in(self._MOMENTS[-1], "finish")
         named = 0 if seat is None else 1 << self._index(seat)
+        for other in others:
+            named |= 1 << self._index(other)
         self._game.finish(named)
         self._note(FINISH, named)
+
+    def ask(self, seat: int, decision: str) -> bool:
+        """Whether the seat says yes. `decision` is the name by which a policy answers."""
+        return self._decide(seat, decision, "ask", (0, 1)) != 0
+
+    def choose(self, seat: int, decision: str, options: Iterable[int]) -> int:
+        """The seat's choice among 1 to 64 whole numbers. A single option is not asked."""
+        return self._decide(seat, decision, "choose", self._listed_options(options))
+
+    def choose_seat(self, seat: int, decision: str, seats: Iterable[int]) -> int:
+        """As `choose`, where the options are seats."""
+        return self._decide(seat, decision, "choose_seat", self._listed_options(seats))
+
+    def _decide(self, seat: int, decision: str, form: str, options: Sequence[int]) -> int:
+        index = self._index(seat)
+        if not 1 <= len(options) <= limits.MOST_OPTIONS:
+            self._refuse(f"{form}() needs 1 to {limits.MOST_OPTIONS} options, not {{}}", len(options))
+        for option in options:
+            self._fit_in_a_lane(abs(option))
+            if form == "choose_seat":
+                self._index(option)
+        if len(options) == 1:
+            return options[0]
+        chosen = self._answer_of(index, decision, form, options)
+        self._note(DECIDE, number_for(decision) * len(FORMS) + _place_of(form), seat, chosen)
+        return chosen
+
+    def _is_called_off(self) -> bool:
+        """Whether an earlier rule has made this moment void."""
+        return False
 
     def _is_in(self, moment: str) -> bool:
         return self._occasion == moment
@@ -129,12 +168,12 @@ class BaseTable(Window):
 
     # The rest is for plain Python only. `window/traced.py` has what compiled code needs of it, and of `memory`.
 
-    def __init__(self, rules: Keys, tables: Keys, memory: Typed, random: Iterable[float]) -> None:
-        """`rules` and `tables` have only what the members read of them."""
+    def __init__(self, rules: Keys, tables: Keys, memory: Typed, **scripts: Iterable[Any]) -> None:
+        """`rules` and `tables` have only what the members read. The scripts are `random`, `dice` and `answers`."""
         shared = {"rules": SimpleNamespace(**rules), "tables": SimpleNamespace(**tables)}
         self._game = self._GAME.plain(**shared, has_house_rules=True)
         self._window = SimpleNamespace(in_lanes=False, log_size=1)
-        self._draws = list(random)
+        self._scripts = {name: list(map(native, script)) for name, script in scripts.items()}
         self._generator = Random(limits.DEFAULT_SEED)
         self._scripted_memory = dict(memory)
         self._memories: dict[str, list[int]] = {}  # by rule
@@ -171,7 +210,26 @@ class BaseTable(Window):
         return int(value)
 
     def _house_random(self) -> float:
-        return self._draws.pop(0) if self._draws else self._generator.random()
+        draws = self._scripts["random"]
+        return float(draws.pop(0)) if draws else self._generator.random()
+
+    def _rolled(self, lowest: int, highest: int) -> int:
+        dice = self._scripts["dice"]
+        return Whole(lowest, highest).read("dice", dice.pop(0)) if dice else self._generator.randint(lowest, highest)
+
+    def _listed_options(self, options: Iterable[int]) -> Sequence[int]:
+        return list(map(self._whole, options))
+
+    def _answer_of(self, index: int, decision: str, form: str, options: Sequence[int]) -> int:
+        try:
+            add_decision({}, decision, form)
+        except TypeError as error:
+            raise PolicyError(f"{error}.") from None
+        answers = self._scripts["answers"]
+        if not answers or answers[0] not in options:
+            allowed = "True or False" if form == "ask" else f"one of {shown(options)}"
+            raise PolicyError(f"seat {index + 1} is asked {decision}. Give the Table answers=[...], with {allowed}.")
+        return int(answers.pop(0))
 
     def _refuse(self, reason: str, culprit: int = 0) -> None:
         raise PolicyError(f"{reason.format(culprit)}.")

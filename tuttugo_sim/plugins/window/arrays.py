@@ -57,56 +57,79 @@ def _count(numbers: Any, value: Any) -> Any:
     return count if isinstance(value, types.Integer | types.Boolean) else None
 
 
-class BySeatType(types.SimpleIterableType):  # type: ignore[misc]
-    """numba's type for a number for each seat. It is held as `Numbers` are, but is indexed from 1."""
+class ListedType(types.SimpleIterableType):  # type: ignore[misc]
+    """numba's type for an own game's row or list key. It is held as `Numbers` are, but reads as a list does."""
 
     dtype = types.int64
+    noun = "list of the game's"
 
     def __init__(self) -> None:
-        super().__init__("BySeat", NUMBERS.iterator_type)
+        super().__init__(self.noun, NUMBERS.iterator_type)
 
 
+class BySeatType(ListedType):
+    """Likewise for a number for each seat, which is indexed from 1."""
+
+    noun = "list by seat"
+
+
+@register_model(ListedType)
 @register_model(BySeatType)
-class _BySeatModel(models.ArrayModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: BySeatType) -> None:
+class _ListedModel(models.ArrayModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: ListedType) -> None:
         super().__init__(manager, NUMBERS)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _in_order(typing_context: Any, by_seat: Any) -> Any:
-    return NUMBERS(by_seat), lambda context, builder, signature, codes: codes[0]
+def _in_order(typing_context: Any, listed: Any) -> Any:
+    return NUMBERS(listed), lambda context, builder, signature, codes: codes[0]
 
 
-@lower_builtin("getiter", BySeatType)  # type: ignore[untyped-decorator]
+@lower_builtin("getiter", ListedType)  # type: ignore[untyped-decorator]
 def _iterate(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
     return context.get_function("getiter", signature.return_type(NUMBERS))(builder, codes)
 
 
 @overload(operator.getitem, **_INLINED)  # type: ignore[untyped-decorator]
-def _of_seat(by_seat: Any, seat: Any) -> Any:
-    def of_seat(by_seat: Any, seat: Any) -> Any:
-        if not 1 <= seat <= len(_in_order(by_seat)):
+def _item(listed: Any, index: Any) -> Any:
+    def of_seat(listed: Any, index: Any) -> Any:
+        if not 1 <= index <= len(listed):
             raise IndexError("there is no such seat. Seats count from 1")
-        return _in_order(by_seat)[seat - 1]
+        return _in_order(listed)[index - 1]
 
-    return of_seat if isinstance(by_seat, BySeatType) and isinstance(seat, types.Integer) else None
+    def at_place(listed: Any, index: Any) -> Any:
+        if not -len(listed) <= index < len(listed):
+            raise IndexError("there is no such place. Places count from 0")
+        return _in_order(listed)[index + 0]
 
-
-@overload(len, **_INLINED)  # type: ignore[untyped-decorator]
-def _seats(by_seat: Any) -> Any:
-    return (lambda by_seat: len(_in_order(by_seat))) if isinstance(by_seat, BySeatType) else None
-
-
-@overload(sum, **_INLINED)  # type: ignore[untyped-decorator]
-def _sum_of_seats(by_seat: Any) -> Any:
-    return (lambda by_seat: sum(_in_order(by_seat))) if isinstance(by_seat, BySeatType) else None
-
-
-@overload(operator.contains, **_INLINED)  # type: ignore[untyped-decorator]
-def _any_seat_has(by_seat: Any, value: Any) -> Any:
-    return (lambda by_seat, value: by_seat.count(value) > 0) if isinstance(by_seat, BySeatType) else None
+    if isinstance(listed, ListedType) and isinstance(index, types.Integer | types.Boolean):
+        return of_seat if isinstance(listed, BySeatType) else at_place
+    if type(listed) is ListedType and isinstance(index, types.SliceType):
+        return lambda listed, index: list(listed)[index]
+    return None
 
 
-@overload_method(BySeatType, "count", **_INLINED)  # type: ignore[untyped-decorator]
-def _seats_with(by_seat: Any, value: Any) -> Any:
-    return lambda by_seat, value: _in_order(by_seat).count(value)
+def _for_listed(function: Any, implementation: Any) -> None:
+    """Teaches numba a function whose first argument is such a list."""
+
+    def choose(listed: Any, *others: Any) -> Any:
+        return implementation if isinstance(listed, ListedType) else None
+
+    overload(function, **_INLINED)(choose)
+
+
+_for_listed(len, lambda listed: len(_in_order(listed)))
+_for_listed(bool, lambda listed: len(listed) > 0)
+_for_listed(sum, lambda listed: sum(_in_order(listed)))
+_for_listed(operator.contains, lambda listed, value: listed.count(value) > 0)
+_for_listed(operator.add, lambda listed, other: list(listed) + list(other))
+
+
+@overload_method(ListedType, "count", **_INLINED)  # type: ignore[untyped-decorator]
+def _count_in_list(listed: Any, value: Any) -> Any:
+    return lambda listed, value: _in_order(listed).count(value)
+
+
+@overload_method(ListedType, "index", strict=False)  # type: ignore[untyped-decorator]
+def _place_in_list(listed: Any, value: Any) -> Any:
+    return None if isinstance(listed, BySeatType) else lambda listed, value: list(listed).index(value)

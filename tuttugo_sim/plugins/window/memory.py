@@ -1,10 +1,12 @@
 """A house rule's memory: the whole numbers that it keeps through a game, and where each lies."""
 
 import keyword
+from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
 from ...base import limits, names
 from ...base.errors import PolicyError, shown
+from .named import memory_name
 
 
 class MemoryLayout(NamedTuple):
@@ -23,6 +25,14 @@ class MemoryLayout(NamedTuple):
             if layout.names.count(name) > 1:
                 raise PolicyError(f"the memory '{name}' is declared twice.")
         return layout
+
+    @classmethod
+    def joined(cls, layouts: Iterable["MemoryLayout"]) -> Self:
+        """The layout with the names of them all."""
+        listed = list(layouts)
+        single = sorted({name for each in listed for name in each.single})
+        per_seat = sorted({name for each in listed for name in each.per_seat})
+        return cls(tuple(single), tuple(per_seat))
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -100,3 +110,23 @@ class _BySeat:
 
     def __repr__(self) -> str:
         return repr({seat: self[seat] for seat in self._table.seats})
+
+
+class SharedMemory:
+    """`view.memory`: it has `RULE_NAME` and `RULE_NAME[seat]`, for every house rule of an experiment."""
+
+    def __init__(self, view: Any, layout: MemoryLayout) -> None:
+        self._view, self._layout = view, layout
+
+    def __getattr__(self, name: str) -> Any:
+        if name in self._layout.per_seat:
+            return _SharedBySeat(self._view, memory_name(name, is_by_seat=True))
+        return self._view._shared(memory_name(name, is_by_seat=False))
+
+
+class _SharedBySeat:
+    def __init__(self, view: Any, name: str) -> None:
+        self._view, self._name = view, name
+
+    def __getitem__(self, seat: int) -> Any:
+        return self._view._shared(self._name, seat)

@@ -5,7 +5,7 @@ Each member has two halves: a template, which gives numba its type, and a loweri
 
 import inspect
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import Any, get_args
 
@@ -18,14 +18,19 @@ from numba.core.typing import templates
 from numba.extending import intrinsic, register_model
 
 from ...base.fields import BySeat
+from ...base.limits import MOST_OPTIONS
 from ...jit.native import flat_array
+from ...jit.steps import StepArray
 from ...jit.steps.machine.numbers import Number, code_of
 from ...jit.steps.machine.vectors import I64
 from ..compiler.explain import CodeError, type_in_words
-from .arrays import NUMBERS, BySeatType, Numbers, NumbersType
+from .arrays import NUMBERS, BySeatType, ListedType, Numbers, NumbersType
+from .named import add_decision
 from .traced import WindowUse, tracing
+from .window import BaseView
 
 SEAT_PARAMETERS = ("seat", "source", "target")  # the names that they have in a window's methods
+_ROOM = types.int64[::1]
 _HANDLE = ir.LiteralStructType([I64] * 3)  # the record's address, the lane and the rule's number
 
 
@@ -86,6 +91,7 @@ _RESULTS: dict[Any, Any] = {
     range: types.range_state64_type,
     Numbers: NUMBERS,
     BySeat: BySeatType(),
+    list[int]: ListedType(),
 }
 
 
@@ -110,26 +116,59 @@ def _argument_type(action: str, parameter: inspect.Parameter, kind: Any) -> Any:
     is_left_out = parameter.default is None and kind == types.none
     if parameter.annotation is str or is_left_out:
         return kind
+    if parameter.annotation == Iterable[int]:
+        return _options_type(what, kind)
+    if parameter.kind == parameter.VAR_POSITIONAL:
+        return types.Tuple([whole_number(each, f"a seat in {action}()") for each in kind])
     if parameter.name in SEAT_PARAMETERS and not isinstance(getattr(kind, "type", kind), types.Integer | types.Float):
         raise CodeError(f"{what} must be a seat, and is {type_in_words(kind)}.")
     return whole_number(kind, what)
+
+
+def _options_type(what: str, kind: Any) -> Any:
+    each = f"each of the {what}"
+    if isinstance(kind, types.BaseTuple) and len(kind):
+        return types.Tuple([whole_number(item, each) for item in kind])
+    if not isinstance(kind, types.RangeType | types.List | types.Array | ListedType):
+        raise CodeError(f"{what} must be a range, a tuple or a list of numbers, and is {type_in_words(kind)}.")
+    whole_number(kind.iterator_type.yield_type, each)
+    return kind
 
 
 def _call(name: str, context: Any, builder: Any, signature: Any, codes: Any) -> Any:
     """Writes the call of a method."""
     owner, *kinds = signature.args
     with tracing(context, builder, owner, codes[0]) as traced:
-        given = map(partial(_operand, context, builder, owner.use.window._coded), kinds, codes[1:])
-        return _result(context, builder, signature.return_type, getattr(traced, name)(*given))
+        given = list(map(partial(_operand, context, builder, owner.use.window._coded), kinds, codes[1:]))
+        method = getattr(traced, name)
+        if "others" in inspect.signature(method).parameters:  # numba has made one tuple of those
+            given += given.pop()
+        return _result(context, builder, signature.return_type, method(*given))
 
 
 def _operand(context: Any, builder: Any, coded: Any, kind: Any, code: Any) -> Any:
-    """A name arrives as the number that `coded` makes of it."""
+    """An argument as a step has it. A name that is known only in play arrives as the number that `coded` makes."""
     if isinstance(kind, types.StringLiteral):
-        return coded(kind.literal_value)
+        return kind.literal_value
     if kind == types.unicode_type:
-        code = context.compile_internal(builder, lambda name: coded(name), types.int64(kind), [code])
+        return Number(context.compile_internal(builder, lambda name: coded(name), types.int64(kind), [code]))
+    if isinstance(kind, types.BaseTuple):
+        return tuple(map(Number, cgutils.unpack_tuple(builder, code, len(kind))))
+    if isinstance(kind, types.IterableType):
+        room = cgutils.alloca_once(builder, I64, MOST_OPTIONS)
+        array = flat_array(context, builder, _ROOM, room, I64(MOST_OPTIONS))
+        count = context.compile_internal(builder, _copy_options, types.int64(kind, _ROOM), [code, array])
+        return StepArray(types.int64, room, [Number(count)])
     return None if kind == types.none else Number(code)
+
+
+def _copy_options(options: Any, room: Any) -> int:
+    """Copies as many as fit, and returns how many there are. The table refuses too many before it reads any."""
+    for place, option in enumerate(options):
+        if place == len(room):
+            break
+        room[place] = option
+    return len(options)
 
 
 def _result(context: Any, builder: Any, kind: Any, value: Any) -> Any:
@@ -139,7 +178,7 @@ def _result(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if isinstance(kind, types.RangeType):
         start, stop = (code_of(bound, False) for bound in (value.start, value.stop))
         return cgutils.pack_struct(builder, [start, stop, I64(1)])
-    if isinstance(kind, NumbersType | BySeatType):
+    if isinstance(kind, NumbersType | ListedType):
         return flat_array(context, builder, NUMBERS, value.start, code_of(value.shape[0], False))
     if isinstance(kind, types.UniTuple):
         return cgutils.pack_array(builder, [code_of(item, False) for item in value])
@@ -157,9 +196,11 @@ def _action(noun: str, method: Any) -> Any:
 
         def generic(self, args: Any, kws: Any) -> Any:
             try:
-                given = form.bind(*args, **kws).arguments
+                given = {"others": ()} | form.bind(*args, **kws).arguments
             except TypeError as error:
                 raise CodeError(f"{error}. Write {noun}.{method.__name__}({', '.join(form.parameters)}).") from None
+            if "decision" in given:
+                _note_decision(self.this.use, given["decision"], method.__name__)
             kinds = [
                 _argument_type(f"{noun}.{method.__name__}", parameter, given.get(name, types.none))
                 for name, parameter in form.parameters.items()
@@ -168,6 +209,15 @@ def _action(noun: str, method: Any) -> Any:
 
     lower_builtin(method, WindowType, types.VarArg(types.Any))(partial(_call, method.__name__))
     return Template
+
+
+def _note_decision(use: WindowUse, kind: Any, form: str) -> None:
+    if kind == types.unicode_type:
+        raise CodeError(f'write the name of the decision in the call itself, as in table.{form}(seat, "spend").')
+    try:
+        add_decision(use.decisions, getattr(kind, "literal_value", None), form)
+    except TypeError as error:
+        raise CodeError(f"{error}.") from None
 
 
 def opener(use: WindowUse, begin: Callable[[Any], None]) -> Any:
@@ -213,6 +263,7 @@ def _read(context: Any, builder: Any, kind: HandleType, handle: Any, name: str) 
 
 @lower_setattr_generic(MemoryType)  # type: ignore[untyped-decorator]
 def _remember(context: Any, builder: Any, signature: Any, codes: Any, name: str) -> None:
+    _refuse_change_by_a_policy(signature.args[0])
     with tracing(context, builder, signature.args[0], codes[0]) as memory:
         setattr(memory, name, Number(codes[1]))
 
@@ -227,7 +278,13 @@ class _BySeat(templates.AbstractTemplate):  # type: ignore[misc]
         seat = whole_number(args[1], "a seat")
         if len(args) == 2:
             return types.int64(row, seat)
+        _refuse_change_by_a_policy(row)
         return types.none(row, seat, whole_number(args[2], f"memory.{row.path[-1]}[seat]"))
+
+
+def _refuse_change_by_a_policy(kind: HandleType) -> None:
+    if issubclass(kind.use.window, BaseView):
+        raise CodeError("a policy can only read view.memory. Have the house rule remember what was answered.")
 
 
 lower_builtin(operator.getitem, RowType, types.int64)(partial(_call, "__getitem__"))

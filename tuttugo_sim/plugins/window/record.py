@@ -19,6 +19,8 @@ FIXED = {
     "scratch": (2,),  # the addresses of room for a view's arrays, and for a table's
     "memory": (),  # the address of the house rules'
     "memory_starts": (limits.MOST_HOUSE_RULES,),
+    "named": (),  # the address of the job's table of decisions and memories: see `named.py`
+    "mistakes": (limits.MOST_PLAYERS,),  # each seat's chance of one
     "log": (),  # the address of a replay's events
     "log_size": (),
     "abandoned": (),  # the address of the watchdog's number

@@ -20,7 +20,8 @@ from ...jit.steps.machine.lanes import POOL, Lanes, current, writing
 from ...jit.steps.machine.numbers import CULPRIT, Number
 from ...jit.steps.machine.vectors import Code
 from ...jit.streams import house_below
-from .memory import Memory, MemoryLayout
+from .memory import Memory, MemoryLayout, SharedMemory
+from .named import ROW_SIZE, number_for
 from .record import EVENT_SIZE, FIXED, WINDOW
 from .window import BaseView, Shown, Window
 
@@ -41,6 +42,7 @@ class WindowUse:
     window: type[Window]
     occasion: str = ""
     memory: MemoryLayout = MemoryLayout()  # noqa: RUF009
+    decisions: dict[str, str] = field(default_factory=dict)  # those that it asks, by name: the method that does
     number: int = field(default_factory=count().__next__)
 
 
@@ -75,7 +77,8 @@ class TracedWindow:
         self._game = use.window._GAME.seen_through(self._window)
         self._rule: Any = Number(rule)
         self._member = ""  # the last that was asked for
-        self.memory = Memory(self, use.memory)
+        memory_class = SharedMemory if issubclass(use.window, BaseView) else Memory
+        self.memory = memory_class(self, use.memory)
 
     def __getattr__(self, name: str) -> Any:
         member = inspect.getattr_static(self._class, name)
@@ -105,7 +108,14 @@ class TracedWindow:
         return value
 
     def _coded(self, name: Any) -> Any:
-        return name
+        return self._class._coded(name) if isinstance(name, str) else name
+
+    @step
+    def _shared(self, name: str, seat: Any = 1) -> Any:
+        """For a policy: a number of the house rules' memory. It is 0 if no rule in force has it."""
+        raise_if(not 1 <= seat <= self._game.rules.players, IndexError("there is no such seat. Seats count from 1"))
+        place = array_at(self._window.named + 8 * ROW_SIZE * number_for(name), 1, read_only=True)[0]
+        return self._memory_from(place)[seat - 1] if place else 0
 
     # For house rules.
 
@@ -116,10 +126,26 @@ class TracedWindow:
     def _memory(self) -> LaneArray:
         return self._memory_from(self._window.memory_starts[self._rule])
 
-    def _house_random(self) -> Number:
+    def _house_below(self, ways: Any) -> Any:
         game, draws = self._game, self._memory_from(0)
         draws[0] += 1
-        return self._share_of_2_to_the_32(house_below(2**32, game.key, game.other_key, game.third_key, draws[0]))
+        return house_below(ways, game.key, game.other_key, game.third_key, draws[0])
+
+    def _house_random(self) -> Number:
+        return self._share_of_2_to_the_32(self._house_below(2**32))
+
+    def _rolled(self, lowest: int, highest: Any) -> Any:
+        return lowest + self._house_below(highest - lowest + 1)
+
+    def _listed_options(self, options: Any) -> Any:
+        return options
+
+    @step
+    def _answer_of(self, index: Any, decision: str, form: str, options: Any) -> Any:
+        chosen = self._game.decide(index, number_for(decision), options, form)
+        self._game.option_count = 0
+        self._window.rule = self._rule  # a policy has put its own mark there
+        return chosen
 
     def _refuse(self, reason: str, culprit: Any = 0) -> None:
         self._window.culprits[0] = culprit

@@ -16,6 +16,7 @@ from ...jit.steps import raise_if
 from ...jit.streams import policy_below
 from .arrays import Numbers
 
+SEQUENCES = (Numbers, BySeat, list[int])  # what a member may give as an array
 Seat: TypeAlias = Annotated[int, "counted from 1"]
 
 
@@ -29,7 +30,7 @@ class Shown(property):
     def __init__(self, path: str, annotation: Any) -> None:
         def read(window: Any) -> Any:
             value = attrgetter(path)(window._game)
-            if annotation in (Numbers, BySeat):
+            if annotation in SEQUENCES:
                 return window._numbers(value)
             return value + 1 if annotation is Seat else value
 
@@ -80,7 +81,7 @@ class Window:
     @cache
     def _arrays(cls) -> list[str]:
         """The members that give an array."""
-        return [name for name in cls._members() if cls._result_of(name) in (Numbers, BySeat)]
+        return [name for name in cls._members() if cls._result_of(name) in SEQUENCES]
 
     @classmethod
     def _lacks(cls, name: str) -> str:
@@ -97,6 +98,27 @@ class BaseView(Window):
         """The seat that decides, from 1."""
         seat: int = self._game.decider + 1
         return seat
+
+    @property
+    def options(self) -> Numbers:
+        """What the seat may answer, in the order given. For a yes or a no they are 0 and 1."""
+        game = self._game
+        count = game.option_count or self._printed_option_count()
+        return self._numbers(
+            game.options.at(place) if game.option_count else self._printed_option(place) for place in range(count)
+        )
+
+    def _printed_option_count(self) -> int:
+        """How many options a built-in game's own decision has."""
+        return 0
+
+    def _printed_option(self, place: int) -> int:
+        return place
+
+    @property
+    def memory(self) -> Any:
+        """The house rules' memory, read-only, as `memory.RULE_NAME` or `memory.RULE_NAME[seat]`."""
+        raise NotImplementedError
 
     def random(self) -> float:
         """From 0 up to 1. It repeats with the seed and game, and does not move the dice."""

@@ -7,13 +7,13 @@ from ....engine.kernel.game import GameInPlay, house_field, random_number, shown
 from ....jit.steps import Packed, out_of_reach, part, pick, rarely, step
 from ..cards import MOST_KINDS, Card
 from ..rules import FillOrBustRules
-from ..scoring.patterns import MOST_DICE
 from .card_rows import CardRow
 from .tables import Tables
 
 # Turn n draws from index 4099 n of the stream on, so that two settings share each turn's dice whatever went before.
 _DRAWS_PER_TURN = 4099
-_SIXTH = 43_691  # in units of 2^-18, which is exact enough to divide any toss by 6
+
+FORBIDDEN, FORCED = 1, 2
 
 
 class Keep(Packed):
@@ -79,7 +79,11 @@ class Game(GameInPlay):
 
     # What the house rules have done.
     is_skipped: bool = house_field("whether they have skipped the turn", bool)
+    is_redrawn: bool = house_field("whether they have discarded the card", bool)
+    first_dice: int = house_field("the dice that they have given its first toss, or 0")
     is_called_bust: bool = house_field("whether they have called the toss a BUST", bool)
+    rerolls: int = house_field("how often they have had it tossed again")
+    stop_ruling: int = house_field("FORBIDDEN or FORCED, if they have decided whether the player stops")
     is_past_the_limit: bool = house_field("whether they have taken a score or the turn points too far", bool)
 
     @property
@@ -176,17 +180,6 @@ def toss_dice(game: Game) -> int:
     toss: int = tosses.first + _next_random_number(game, tosses.ways)
     game.toss = toss
     return toss
-
-
-def faces_tossed(game: Game) -> tuple[int, ...]:
-    """The faces of the last toss, and then any number for each die that it lacked."""
-    faces = []
-    digits = game.toss - tosses_of(game).first  # in base 6
-    for _ in range(MOST_DICE):
-        higher = digits * _SIXTH >> 18
-        faces.append(digits - 6 * higher + 1)
-        digits = higher
-    return tuple(faces)
 
 
 def is_called(game: Game, pile: int, code: int) -> bool:

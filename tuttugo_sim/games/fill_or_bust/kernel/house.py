@@ -4,7 +4,7 @@ from ....engine.kernel.moments import call_house_rules, has_rule_at
 from ....jit.steps import step
 from .game import Game
 
-BEFORE_TURN, AFTER_TOSS, ON_SUCCESS, ON_BUST, AFTER_TURN = range(5)
+BEFORE_TURN, AFTER_DRAW, AFTER_TOSS, BEFORE_STOP, ON_SUCCESS, ON_BUST, AFTER_TURN = range(7)
 
 
 @step
@@ -19,11 +19,29 @@ def before_turn(game: Game) -> None:
 
 
 @step
-def after_toss(game: Game) -> bool:
-    """Calls the rules that see a toss, and returns whether one calls it a BUST."""
+def after_draw(game: Game) -> None:
+    """Calls the rules that may discard the card, or change the dice of its first toss."""
+    game.is_redrawn = False
+    game.first_dice = 0
+    call_house_rules(game, AFTER_DRAW)
+
+
+@step
+def after_toss(game: Game, toss: int) -> int:
+    """Calls the rules that may change a toss or call it a BUST, and returns the toss as it then lies."""
+    if not game.has_house_rules:
+        return toss
     game.is_called_bust = False
+    game.rerolls = 0
     call_house_rules(game, AFTER_TOSS)
-    return game.is_called_bust
+    return game.toss
+
+
+@step
+def before_stop(game: Game) -> None:
+    """Calls the rules that may forbid a stop, or force one."""
+    game.stop_ruling = 0
+    call_house_rules(game, BEFORE_STOP)
 
 
 @step

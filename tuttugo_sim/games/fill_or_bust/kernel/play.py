@@ -9,8 +9,19 @@ from ....engine.kernel.seats import NO_SEATS, Seats
 from ....jit.steps import is_beyond, out_of_reach, rarely, step
 from . import house
 from .choices import choose_keep, plays_card, wants_to_stop
-from .game import EVERY_DIE, NO_KEEP, Game, Keep, draw_card, look_at_scores, reshuffle_if_empty, shuffle, toss_dice
-from .straights import add_to_straight, look_for_new_faces
+from .game import (
+    EVERY_DIE,
+    FORCED,
+    NO_KEEP,
+    Game,
+    Keep,
+    draw_card,
+    look_at_scores,
+    reshuffle_if_empty,
+    shuffle,
+    toss_dice,
+)
+from .straights import add_to_straight, look_for_new_faces, start_straight
 
 LONGEST_TURN = 100_000  # tosses and draws
 MOST_POINTS = 10**15
@@ -32,10 +43,13 @@ def advance(game: Game) -> None:
     if not game.in_turn:
         begin_turn(game)
         house.before_turn(game)
+        game.dice = 0  # only now, since those rules see the dice that the last turn left
     if game.dice == 0 and not game.is_skipped:  # a new turn, or the player draws again
         draw_card(game)
         reshuffle_if_empty(game)
-        take_up_card(game)
+        house.after_draw(game)
+        if not game.is_redrawn:
+            take_up_card(game)
     if game.dice > 0:
         play_dice(game)
     if is_beyond(max(abs(game.score), game.turn_points), MOST_POINTS) or game.is_past_the_limit:
@@ -57,7 +71,7 @@ def cut_off(game: Game, reason: int) -> None:
 def begin_turn(game: Game) -> None:
     """A turn begins before its first card is drawn."""
     game.in_turn = True
-    game.dice = game.tosses_and_draws = game.banked_in_turn = 0
+    game.tosses_and_draws = game.banked_in_turn = 0
     look_at_scores(game)
 
 
@@ -66,7 +80,8 @@ def take_up_card(game: Game) -> None:
     """The player takes the card's dice. One who may not or will not play it gets none, and so draws again."""
     game.fills_made = 0
     game.has_kept = False
-    game.dice = game.card.dice
+    start_straight(game)
+    game.dice = game.first_dice if game.first_dice and game.card.has_tosses else game.card.dice
     barred = game.card.barred_to_leader and game.score > game.best_rival
     if barred or (game.card.optional and not plays_card(game)):
         pass_card_up(game, barred)
@@ -86,7 +101,7 @@ def play_dice(game: Game) -> None:
         set_aside(game, keep.points if game.card.dice_score else 0, keep.dice_left)
         if game.dice == 0:
             fill(game)
-        if game.in_turn and may_stop(game) and wants_to_stop(game):
+        if game.in_turn and may_stop(game) and stops(game):
             stop(game)
     else:
         settle_bust(game)
@@ -95,10 +110,10 @@ def play_dice(game: Game) -> None:
 @step
 def toss_for_keep(game: Game) -> Keep:
     """The player tosses, and chooses what to set aside. The keep is false for a BUST."""
-    toss = toss_dice(game)
+    toss = house.after_toss(game, toss_dice(game))
     if game.tables.has_straights:
         look_for_new_faces(game, toss)
-    keep = NO_KEEP if house.after_toss(game) else choose_keep(game, toss)
+    keep = NO_KEEP if game.is_called_bust else choose_keep(game, toss)
     if game.tables.has_straights:  # noqa: SIM102
         if keep and game.card.task == "straight":
             add_to_straight(game, keep)
@@ -125,6 +140,7 @@ def fill(game: Game) -> None:
     game.fills_made += 1
     if game.card.task == "until_bust" or game.fills_made < game.card.fills:
         game.dice = game.card.dice
+        start_straight(game)
     else:
         succeed(game)
 
@@ -193,6 +209,13 @@ def may_stop(game: Game) -> bool:
         minimum = max(game.rules.bank_minimum, to_open)
         allowed = allowed and (game.turn_points == 0 or game.turn_points >= minimum)
     return allowed
+
+
+@step
+def stops(game: Game) -> bool:
+    """Whether the player stops. That is their choice, unless a house rule makes it."""
+    house.before_stop(game)
+    return game.stop_ruling == FORCED if game.stop_ruling else wants_to_stop(game)
 
 
 @step

@@ -10,7 +10,7 @@ from ....measure.columns import CORE_COLUMNS, Columns
 from ..cards import MOST_KINDS, VENGEANCE
 from ..metrics import BANDS, TURN_BANDS
 from ..rules import FillOrBustRules
-from . import choices, play
+from . import choices, house, play
 from .game import Game, draw_card, piles, toss_dice
 
 _BY_CARD = ("draws", "filled", "banked", "lost")
@@ -134,6 +134,12 @@ def _count_vengeance(game: RecordedGame) -> None:
 @RECORDER.after(toss_dice)
 def _count_toss(game: RecordedGame, toss: int) -> None:
     game.tosses += 1
+
+
+@RECORDER.after(house.after_toss)
+def _count_rerolls(game: RecordedGame, toss: int, final_toss: int) -> None:
+    game.tosses += game.rerolls
+    game.bound += game.rerolls
 
 
 @RECORDER.after(play.fill)

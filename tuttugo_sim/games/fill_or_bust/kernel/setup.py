@@ -25,7 +25,7 @@ class Setup(NamedTuple):
 
 
 def make_setup(rules: FillOrBustRules, seats: Lineup, given: Sequence[Tactics | None]) -> Setup:
-    """The setup for these seats. One with a designer's policy gets plain tactics, for what that does not decide."""
+    """The setup for these seats. One whose functions make every decision needs no tactics."""
     by_seat = [tactics or Tactics() for tactics in given]
     return Setup(
         stop_at=small_table([points for tactics in by_seat for points in (*tactics.stop_at, NEVER)]),
@@ -33,5 +33,5 @@ def make_setup(rules: FillOrBustRules, seats: Lineup, given: Sequence[Tactics | 
         dares=any(tactics.daring for tactics in by_seat),
         solved=solved_moves(rules, by_seat),
         mistakes=chances_of_mistakes(seats),
-        own=own_policies(seats, given, *DECISIONS),
+        own=own_policies(dict(enumerate(seats)), DECISIONS),
     )

@@ -5,10 +5,15 @@ from .game import EVERY_DIE, Faces, Game, Keep
 
 
 @step
-def look_for_new_faces(game: Game, toss: int) -> None:
-    """Notes the faces in a toss that the straight lacks. Fresh dice begin a new straight."""
-    if game.dice == game.card.dice:
+def start_straight(game: Game) -> None:
+    """Fresh dice begin a new straight."""
+    if game.tables.has_straights:
         game.straight = Faces(0)
+
+
+@step
+def look_for_new_faces(game: Game, toss: int) -> None:
+    """Notes the faces in a toss that the straight lacks."""
     game.new_faces = Faces(game.tables.faces_in[toss] & ~game.straight.bits)
 
 

@@ -10,7 +10,7 @@ from ..card_names import NO_NAMES, name_codes, sort_of
 from ..cards import OWN
 from ..metrics import band_width, ticks_of
 from ..rules import FillOrBustRules
-from ..scoring import FIRST_TOSS, WAYS, faces_in_tosses, scoring
+from ..scoring import FIRST_TOSS, WAYS, faces_by_toss, faces_in_tosses, scoring
 from .card_rows import card_rows
 
 TOSSES = small_table([(first << 16) | ways for first, ways in zip(FIRST_TOSS, WAYS, strict=True)])
@@ -34,6 +34,7 @@ class Tables(NamedTuple):
     most_in_a_lane: int  # with fewer points, no toss and reward can overflow a lane
 
     # For a designer's code.
+    faces: Any  # by toss
     names: Any  # the codes of the names of no card, and then of each pile's
     sorts: Any  # by pile: what a view calls its sort of card
     first_piles: Any  # by sort of card, and then the number of piles
@@ -60,6 +61,7 @@ class Tables(NamedTuple):
             faces_in=faces_in_tosses(),
             keeps=scored.keeps,
             most_in_a_lane=_most_points(rules),
+            faces=faces_by_toss(),
             names=np.array([NO_NAMES, *name_codes(rules)]),
             sorts=sorts,
             first_piles=np.searchsorted(sorts, range(OWN + 2)),

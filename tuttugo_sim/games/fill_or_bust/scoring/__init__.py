@@ -70,6 +70,15 @@ def keeps_of(chart: Chart, faces: Dice) -> dict[Keep, Dice]:
 
 
 @cache
+def faces_by_toss() -> Array:
+    """By toss: its faces, and then a 0 for each die that it lacks."""
+    faces = np.zeros((sum(WAYS), 6), np.int64)
+    for dice in range(1, 7):
+        faces[FIRST_TOSS[dice] :][: WAYS[dice], :dice] = np.indices([6] * dice).reshape(dice, -1)[::-1].T + 1
+    return faces
+
+
+@cache
 def sorted_tosses() -> tuple[list[Dice], Array]:
     """The tosses that differ once order is ignored, and which of them each numbered toss is."""
     codes = []  # in base 7, with a digit for each face that counts the dice showing it

@@ -1,7 +1,12 @@
 """Puts the choice of chip to a seat: to the designer's function if it has one, and otherwise to its tactics."""
 
-from ....engine.kernel.decisions import call_policy, check_answer, has_own_policy, roll_for_mistake
-from ....engine.kernel.game import policy_random_number
+from ....engine.kernel.decisions import (
+    call_policy,
+    check_answer,
+    has_own_policy,
+    policy_random_number,
+    roll_for_mistake,
+)
 from ....engine.kernel.seats import NOBODY
 from ....jit.steps import pick, step
 from ..policies import AT_RANDOM

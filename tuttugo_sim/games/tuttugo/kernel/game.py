@@ -59,6 +59,10 @@ class Game(GameInPlay):
     from_the_box: int = house_field("the DD brought into the game, less those taken out")
     price: int = house_field("this round's stake or ante")
     face: int = house_field("what the roller rolled")
+    has_chips: bool = house_field("whether they have been picked in this round", bool)
+    pickers: InTurn = house_field("those who picked", InTurn)
+    first_chip: int = house_field("the colour that the first took")
+    second_chip: int = house_field("likewise for the second")
     taker: int = house_field("of the pot, in this round")
     rolls_next: Seats = house_field("a seat that a house rule names", Seats)
 
@@ -106,11 +110,16 @@ def count_holders(game: Game) -> None:
 @step
 def roll_die(game: Game, attempt: int) -> int:
     """The face that comes up. The round's own roll is attempt 0, and its rescue rolls follow."""
-    up_to = game.tables.faces_up_to
-    side = random_number(game, up_to[TUTTUGO], game.length * _DRAWS_PER_ROUND + attempt)
+    sides = game.tables.faces_up_to[TUTTUGO]
+    return face_on(game, random_number(game, sides, game.length * _DRAWS_PER_ROUND + attempt))
+
+
+@step
+def face_on(game: Game, side: int) -> int:
+    """The face that a side of the die shows. Sides count from 0."""
     face = RED
     for earlier in range(TUTTUGO):
-        face += side >= up_to[earlier]
+        face += side >= game.tables.faces_up_to[earlier]
     return face
 
 

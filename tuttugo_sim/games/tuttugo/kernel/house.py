@@ -3,10 +3,9 @@
 from ....engine.kernel.moments import call_house_rules, has_rule_at
 from ....engine.kernel.seats import NO_SEATS, NOBODY, Seats
 from ....jit.steps import rarely, step
-from ..rules import TUTTUGO
-from .game import NOT_ROLLED, Game
+from .game import NOT_ROLLED, Chips, Game
 
-BEFORE_ROUND, STEAL, AFTER_ROUND = range(3)
+BEFORE_ROUND, AFTER_ROLL, STEAL, AFTER_ROUND = range(4)
 
 
 @step
@@ -15,20 +14,31 @@ def before_round(game: Game) -> None:
     game.price = game.ante if game.heads_up else game.rules.stake
     game.taker = NOBODY
     game.face = NOT_ROLLED
+    game.has_chips = False
     call_house_rules(game, BEFORE_ROUND)
+
+
+@step
+def after_roll(game: Game, has_chips: bool, chips: Chips, face: int) -> int:
+    """Calls the rules that may change the die, and returns the face that counts."""
+    if not game.has_house_rules:
+        return face
+    game.has_chips = has_chips
+    game.pickers, game.first_chip, game.second_chip = chips
+    game.face = face
+    call_house_rules(game, AFTER_ROLL)
+    return game.face
 
 
 @step
 def steal(game: Game) -> None:
     """Calls the rules that replace the printed steal."""
-    game.face = TUTTUGO
     call_house_rules(game, STEAL)
 
 
 @step
-def after_round(game: Game, face: int) -> None:
+def after_round(game: Game) -> None:
     """Calls the rules that may knock seats out, name the next roller or end the game."""
-    game.face = face
     game.rolls_next = NO_SEATS
     call_house_rules(game, AFTER_ROUND)
     if has_rule_at(game, AFTER_ROUND):

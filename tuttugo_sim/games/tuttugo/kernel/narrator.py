@@ -63,8 +63,8 @@ def _(story: Story, game: Game, taker: int) -> None:
 
 
 @NARRATOR.after(play.rob_every_holder)
-def _(story: Story, game: Game) -> None:
-    story.say(f"  Seat {game.roller + 1} steals {game.dd[game.roller]} DD.")
+def _(story: Story, game: Game, stolen: int) -> None:
+    story.say(f"  Seat {game.roller + 1} steals {stolen} DD.")
 
 
 @NARRATOR.after(play.flip)

@@ -33,7 +33,7 @@ def play_round(game: Game) -> None:
         price = call_price(game)
         chips = pick_chips(game)
         pay_for_chips(game, chips.pickers, price)
-    face = roll(game)
+    face = house.after_roll(game, has_red, chips, roll(game))
     if has_red:
         give_pot(game, holder_of_chip(game, chips, face))
     elif rarely(face == TUTTUGO):
@@ -41,7 +41,7 @@ def play_round(game: Game) -> None:
     count_holders(game)
     if not game.heads_up:
         follow_streak(game, face == TUTTUGO and (has_red or game.rules.broke_tuttugo_counts))
-    house.after_round(game, face)
+    house.after_round(game)
     end_round(game)
 
 
@@ -122,9 +122,11 @@ def steal(game: Game) -> None:
 
 
 @step
-def rob_every_holder(game: Game) -> None:
-    """The roller, who had nothing, takes from every holder."""
-    game.dd[game.roller] = collect(game, game.holders, game.rules.steal)
+def rob_every_holder(game: Game) -> int:
+    """The roller takes from every other holder, and the total is returned."""
+    stolen = collect(game, game.holders - Seats.of(game.roller), game.rules.steal)
+    game.dd[game.roller] += stolen
+    return stolen
 
 
 @step

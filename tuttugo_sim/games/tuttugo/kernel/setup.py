@@ -7,8 +7,9 @@ from ....engine.kernel.decisions import OwnPolicies, chances_of_mistakes, own_po
 from ....jit.compiling import Array
 from ....jit.steps import small_table
 from ....plugins.policy import Lineup
-from ..policies import AT_RANDOM, FIRST_FREE, Tactics, tabulated
+from ..policies import AT_RANDOM, FIRST_FREE, Tactics, tactics_of
 from ..rules import TuttugoRules
+from ..view import CHIP
 
 
 class Setup(NamedTuple):
@@ -22,12 +23,13 @@ class Setup(NamedTuple):
 
 def make_setup(rules: TuttugoRules, seats: Lineup, given: Sequence[Tactics | None]) -> Setup:
     """The setup for these seats. A designer's policy that is simple enough is turned into tactics too."""
-    by_seat = [tactics or tabulated(seats[seat], rules, seat + 1) for seat, tactics in enumerate(given)]
+    by_seat = [tactics_of(policy, rules, seat) for seat, policy in enumerate(seats, 1)]
+    asked = {seat: policy for seat, policy in enumerate(seats) if not by_seat[seat]}
     return Setup(
         picks=small_table([_packed(tactics or FIRST_FREE) for tactics in by_seat]),
         picks_at_random=any(tactics and AT_RANDOM in tactics for tactics in by_seat),
         mistakes=chances_of_mistakes(seats),
-        own=own_policies(seats, by_seat, "pick"),
+        own=own_policies(asked, [CHIP]),
     )
 
 

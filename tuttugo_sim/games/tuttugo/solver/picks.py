@@ -9,8 +9,9 @@ from ....base.errors import InputError
 from ....engine.jobs.asking import ask_directly
 from ....jit.compiling import Array
 from ....plugins.policy import Lineup, Policy
-from ..policies import FIRST_FREE, Tactics, tabulated
+from ..policies import FIRST_FREE, Tactics, tactics_of
 from ..rules import ALL_FREE, BLUE, FREE_COLOURS, RED, TUTTUGO, TuttugoRules
+from ..view import CHIP
 from .chain import Chain
 from .rounds import HEADS_UP, NO_CHIP, Positions, pickers
 
@@ -64,7 +65,7 @@ def transition_chances(chain: Chain, picks: Picks) -> Array:
 
 def _known_tactics(rules: TuttugoRules, seats: Lineup) -> list[Tactics | None]:
     """Each seat's tactics, or None if its pick depends on more than the free chips. On an even die all are the same."""
-    by_seat = [policy.tactics(rules) or tabulated(policy, rules, seat) for seat, policy in enumerate(seats, 1)]
+    by_seat = [tactics_of(policy, rules, seat) for seat, policy in enumerate(seats, 1)]
     if rules.die.picks_matter:
         return by_seat
     return [tactics and FIRST_FREE for tactics in by_seat]
@@ -77,7 +78,7 @@ def _asked(rules: TuttugoRules, policy: Policy, seat: int, now: Positions, free:
     fields = {name: getattr(now, name) for name in ("roller", "streak", "ante")}
     fields |= {"dd": now.stacks, "pot": now.pot(rules), "heads_up": now.stage == HEADS_UP}
     fields |= {"backwards": now.direction < 0, "free": np.full(len(now.stage), free)}
-    answers, drew_random_numbers = ask_directly(policy, "pick", rules, seat, fields)
+    answers, drew_random_numbers = ask_directly(policy.answering(CHIP) or policy, CHIP, rules, seat, fields)
     if drew_random_numbers:
         raise InputError(f"policy {policy.label} draws random numbers, so it cannot be solved. Use `run`.")
     if not np.isin(answers, FREE_COLOURS[free]).all():

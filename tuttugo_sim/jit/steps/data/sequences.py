@@ -153,7 +153,7 @@ def constant_at(items: Any, index: Any) -> Any:
     if all(isinstance(item, str) for item in items):
         return Text(constant_at([Text.of(item).bits for item in items], index))
     if not all(type(item) is type(first) and kind_of(item) not in ("", "set") for item in items):
-        raise TypeError("to pick one in play, the items must be all whole numbers, all texts, or all tuples or lists")
+        raise TypeError("to pick one in play, all must be whole numbers, texts, tuples, NamedTuples or lists")
     lengths = list(map(len, items))
     if isinstance(first, tuple) and len(set(lengths)) == 1 and len(first) <= _WIDEST_RECORD:
         return tuple_like(first, [constant_at(column, index) for column in zip(*items, strict=True)])

@@ -6,6 +6,7 @@ of the loop that made it ends, unless the list has been put somewhere that lasts
 """
 
 from collections.abc import Iterator
+from enum import Enum
 from types import NoneType
 from typing import Any
 
@@ -192,7 +193,8 @@ def shape_of(value: Any) -> Shape:
         return type_of(value)
     if isinstance(value, float):
         raise not_whole(value)
-    raise TypeError(f"{in_words(value)} cannot be chosen in play, or kept under a name that is assigned twice")
+    advice = ". Make it an IntEnum" if isinstance(value, Enum) else ""
+    raise TypeError(f"{in_words(value)} cannot be chosen in play, or kept under a name that is assigned twice{advice}")
 
 
 def _held_as(shape: Shape) -> Any:

@@ -186,7 +186,7 @@ _METHODS: dict[str, dict[str, Function]] = {
     "list": _READING | _CHANGING | _by_name(copy),
     "constant list": _READING | _by_name(copy),
     "row": _READING | _by_name(copy),
-    "seats": _by_name(count),  # `index` would leave it unclear whether that counts from 0 or 1
+    "seats": _by_name(count),
     "set": {"add": add_to_set},
     "array": _OF_TABLE_ROW,
 }
@@ -207,6 +207,8 @@ def method_of(owner: Any, name: str) -> Function | None:
         return methods[name]
     if name in _CHANGING or name in ("add", "fill", "update"):
         raise cannot_change(owner)
+    if (kind, name) == ("seats", "index"):
+        raise TypeError("a place could count from 0 or from 1 here. Write max(self.seats, key=...) or a loop")
     is_data = isinstance(owner, tuple) or (isinstance(owner, np.ndarray) and name in ("shape", "size", "ndim", "T"))
     if is_data and hasattr(owner, name):
         return None

@@ -51,6 +51,8 @@ _LISTS = ("list", "constant list", "row", "seats")  # the kinds of sequence that
 
 def unary(symbol: ast.unaryop, value: Any) -> Any:
     """`-value`, `+value` or `~value`."""
+    if isinstance(symbol, ast.Invert) and is_truth(value) and current.get().checked_at:
+        raise TypeError("~ of a truth is -1 or -2 in Python, and the opposite in numpy. Write `not`")
     if not isinstance(value, float):
         value = whole_number(value)
     if isinstance(symbol, ast.Invert):
@@ -71,9 +73,10 @@ def function_for(symbol: ast.AST, left: Any, right: Any) -> tuple[Function, tupl
         return _equal if kind is ast.Eq else _differs, (left, right)
     left, right = present(left), present(right)
     if kind_of(left) or kind_of(right):
-        if kind not in _OF_SEQUENCES:
+        functions = _OF_SETS if kind_of(left) == kind_of(right) == "set" else _OF_SEQUENCES
+        if kind not in functions:
             raise TypeError(f"this operator cannot be used between {in_words(left)} and {in_words(right)}")
-        return _OF_SEQUENCES[kind], (left, right)
+        return functions[kind], (left, right)
     if any(isinstance(each, str | Text) for each in (left, right)) and kind not in _TESTS:
         raise TypeError('text can be put together only by an f-string, or by say("Rolls {}", face)')
     if kind is ast.Pow:
@@ -193,7 +196,9 @@ def _has(items: Any, wanted: Any) -> Any:
 
 
 def _check_can_search(items: Any) -> None:
-    if isinstance(items, str) or (isinstance(items, np.ndarray) and items.ndim > 1):
+    if isinstance(items, str):
+        raise TypeError('`in` cannot search a text in play. Write a tuple of texts, as in ("C", "R")')
+    if isinstance(items, np.ndarray) and items.ndim > 1:
         raise TypeError("`in` needs a list, a tuple, a range or one row of a table")
 
 
@@ -246,6 +251,55 @@ _OF_SEQUENCES: dict[type, Function] = {
 }
 
 
+# Sets.
+
+
+@library_step
+def _is_subset(left: Any, right: Any) -> Any:
+    return all(item in right for item in in_any_order(left))
+
+
+@library_step
+def _is_proper_subset(left: Any, right: Any) -> Any:
+    return len(left) < len(right) and _is_subset(left, right)
+
+
+@library_step
+def _is_superset(left: Any, right: Any) -> Any:
+    return _is_subset(right, left)
+
+
+@library_step
+def _is_proper_superset(left: Any, right: Any) -> Any:
+    return _is_proper_subset(right, left)
+
+
+@library_step
+def _union(left: Any, right: Any) -> Any:
+    return {*in_any_order(left), *in_any_order(right)}
+
+
+@library_step
+def _intersection(left: Any, right: Any) -> Any:
+    return {item for item in in_any_order(left) if item in right}
+
+
+@library_step
+def _difference(left: Any, right: Any) -> Any:
+    return {item for item in in_any_order(left) if item not in right}
+
+
+_OF_SETS: dict[type, Function] = {
+    ast.LtE: _is_subset,
+    ast.Lt: _is_proper_subset,
+    ast.GtE: _is_superset,
+    ast.Gt: _is_proper_superset,
+    ast.BitOr: _union,
+    ast.BitAnd: _intersection,
+    ast.Sub: _difference,
+}
+
+
 # Taking items.
 
 
@@ -293,7 +347,9 @@ def _direct_item(owner: Any, index: Any) -> Any:
 
 
 def _check_has_rows(owner: Any, index: Any) -> None:
-    if kind_of(owner) != "array" or any(isinstance(each, slice) for each in index):
+    if any(isinstance(each, slice) for each in index):
+        raise TypeError("a table cannot be sliced along two axes in play. Write [row[column] for row in table]")
+    if kind_of(owner) != "array":
         raise TypeError("only a numpy table takes several numbers in its brackets. Write items[row][column]")
 
 

@@ -77,7 +77,7 @@ class Number:
         return self._row
 
     def __bool__(self) -> bool:
-        raise TypeError("only a @step can branch on a game's numbers")
+        raise TypeError("this runs before play, so it cannot test a number that is known only in play")
 
     __array_ufunc__ = None  # numpy's numbers then leave an operator to this class
 
@@ -162,7 +162,9 @@ def in_words(value: Any) -> str:
     if isinstance(value, str):
         return "text"
     if callable(value):
-        return "a function"
+        return "a class" if isinstance(value, type) else "a function"
+    if getattr(value, "kind", "") in ("set", "tuple"):
+        return f"a {value.kind}"
     return f"a {getattr(type(value), 'noun', None) or type(value).__name__}"
 
 

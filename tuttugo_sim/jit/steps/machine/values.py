@@ -124,6 +124,8 @@ def truth_of(value: Any) -> Any:
     """`bool(value)`. It is a plain bool if it is known while compiling."""
     if isinstance(value, Maybe):
         return negated(value.is_none) & truth_of(value.value)
+    if getattr(value, "kind", "") == "array":
+        raise TypeError("a row of a numpy table is neither true nor false. Write any(...) or len(...)")
     if isinstance(value, Opaque) and hasattr(type(value), "__len__"):
         value = cast(Any, value).__len__()
     value = unpacked(value)

@@ -8,6 +8,7 @@ from collections import ChainMap
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
+from enum import EnumType
 from functools import cache
 from types import FunctionType, MethodType
 from typing import Any
@@ -47,6 +48,10 @@ def call(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
         return call(BUILT_INS[function], *arguments, **keywords)
     if any(isinstance(argument, Spread) for argument in arguments):
         raise _cannot_spread()
+    if isinstance(function, EnumType):
+        if not is_constant(list(arguments)):
+            raise TypeError(f"{function.__name__}() cannot be called in play. An IntEnum's members equal their numbers")
+        return function(*arguments)
     is_value_class = isinstance(function, type) and function is not tuple
     if is_own or (is_value_class and issubclass(function, Packed | tuple | Exception)):
         return function(*arguments, **keywords)

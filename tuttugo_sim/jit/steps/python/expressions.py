@@ -2,7 +2,8 @@
 
 import ast
 import inspect
-from functools import partial
+from enum import Enum
+from functools import cached_property, partial
 from types import MethodType
 from typing import Any, NamedTuple
 
@@ -35,6 +36,17 @@ class Spread(NamedTuple):
     items: Any
 
 
+def _as_plain_data(value: Any) -> Any:
+    """A numpy number as Python's. A subclass of a list or a dict is refused, since it may act in ways of its own."""
+    for plain in (list, dict, set):
+        if isinstance(value, plain) and type(value) is not plain:
+            advice = ", and .get(key, 0) for a key that it may lack" if plain is dict else ""
+            raise TypeError(
+                f"a {type(value).__name__} cannot be used in a game. Write a plain {plain.__name__}{advice}"
+            )
+    return value.item() if isinstance(value, np.generic) else value
+
+
 class Expressions:
     """Has a method for each kind of node, such as `_Name`, which writes the node's code and returns its value."""
 
@@ -56,7 +68,7 @@ class Expressions:
         try:
             with lanes.checking(f"{self._file}, line {node.lineno}" if self._place is None else self._place):
                 value = getattr(self, f"_{type(node).__name__}", self._refuse)(node, *more)
-            return value.item() if isinstance(value, np.generic) else value
+            return _as_plain_data(value)
         except StepError as error:
             if isinstance(node, ast.Call) and error.file != self._file and not self._place:
                 error.callers.append(f"{self._file}, line {node.lineno}")
@@ -123,6 +135,10 @@ class Expressions:
         member = inspect.getattr_static(type(owner), node.attr, None)
         if isinstance(member, property):
             return self._call(member.fget, owner)
+        if isinstance(member, cached_property):
+            raise TypeError(f"{node.attr} is a cached_property. What a game remembers must be a field")
+        if isinstance(owner, Enum):
+            return getattr(owner, node.attr)
         is_ours = self._place is not None and hasattr(owner, node.attr) and isinstance(owner, Series)
         method = None if is_ours else methods.method_of(owner, node.attr)
         if method:

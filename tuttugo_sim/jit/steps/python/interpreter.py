@@ -8,6 +8,7 @@ Games in lanes cannot jump. A game that returns, breaks or continues sets a flag
 
 import ast
 import builtins
+import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -275,6 +276,9 @@ class Interpreter(Expressions):
         assert isinstance(target, ast.Attribute | ast.Subscript)
         owner = present(self._run(target.value))
         if isinstance(target, ast.Attribute):
+            member = inspect.getattr_static(type(owner), target.attr, None)
+            if isinstance(member, property) and member.fset:
+                return partial(self._call, member.fget, owner), partial(self._call, member.fset, owner)
             if not is_own_function(type(owner).__setattr__):
                 raise TypeError(f"{ast.unparse(target)} cannot be assigned. What a game changes must be a field")
             return partial(getattr, owner, target.attr), partial(setattr, owner, target.attr)

@@ -1,6 +1,7 @@
 """Goes through the items of whatever a `for` can run over."""
 
 from collections.abc import Callable
+from enum import EnumType
 from typing import Any
 
 from ..data.sequences import Range, Series, as_series, is_constant, kind_of
@@ -48,7 +49,7 @@ class Places(Series):
 def for_each(items: Any, body: Body, has_left: HasLeft) -> None:
     """Writes a loop over the items."""
     items = present(items)
-    if isinstance(items, dict):
+    if isinstance(items, dict | EnumType):
         items = tuple(items)
     if kind_of(items) == "set":
         raise TypeError("a set's items are in no fixed order. Write sorted(...) round it")
