@@ -30,7 +30,7 @@ def _overload_all(items: Any) -> Any:
     return compiled if isinstance(items, types.IterableType) else None
 
 
-@overload(reversed)  # type: ignore[untyped-decorator]
+@overload(reversed, strict=False)  # type: ignore[untyped-decorator]
 def _overload_reversed(items: Any) -> Any:
     return (lambda items: list(items)[::-1]) if isinstance(items, types.IterableType) else None
 
