@@ -11,6 +11,7 @@ from pathlib import Path
 from cards import presets
 from commands import growth, sweeping, waiting
 from house import house_compiling, house_rules
+from learning import learning
 from measuring import Rows, built
 from mistakes import mistakes
 from other_simulators import open_spiel
@@ -22,6 +23,7 @@ TABLES = [
     speed,
     own_metrics,
     own_games,
+    learning,
     processors,
     breadth,
     mistakes,

@@ -165,7 +165,7 @@ def test_a_wheel_works_read_only_in_a_clean_environment(tmp_path):
         "sweep my.toml --games 500",
         "report results/my",
         "init game race.py",
-        "run race.py --games 1000",
+        "run race.py --games 1000 --policy learned(games=5000)",
         "run pig.py --policy pig.py:hold_at(points=25) --set players=3 --set goal=60",
     ]
     shutil.copy(ROOT / "examples" / "pig.py", "pig.py")

@@ -14,7 +14,9 @@ from tuttugo_sim.engine.kernel.pool import Form, compiled
 from tuttugo_sim.games import find_game, game_names
 from tuttugo_sim.play.executors import Threads
 
-every_game = pytest.mark.parametrize("game", [*game_names(), pytest.param(ROOT / "examples" / "pig.py", id="pig")])
+every_game = pytest.mark.parametrize(
+    "game", [*game_names(), pytest.param(ROOT / "tests" / "helpers" / "race.py", id="own")]
+)
 
 
 def test_games_are_found_by_their_folders():

@@ -19,8 +19,9 @@ import numpy as np
 from tuttugo_sim.api.questions import single_point
 from tuttugo_sim.base.fields import fields_of
 from tuttugo_sim.cli import run_command
-from tuttugo_sim.engine.jobs.simulation import Simulation, stop_flag
+from tuttugo_sim.engine.jobs.simulation import stop_flag
 from tuttugo_sim.engine.kernel.narrating import Event
+from tuttugo_sim.engine.learning.players import simulation_of
 from tuttugo_sim.jit.steps import step
 from tuttugo_sim.measure.statistics import Z
 from tuttugo_sim.plugins.files import run_file
@@ -91,7 +92,7 @@ def choices():
 
 
 def simulation(game, **keys):
-    return Simulation(single_point(game, keys).base.job)
+    return simulation_of(single_point(game, keys).base.job)
 
 
 def rows_of(played, games, first=0):
@@ -136,7 +137,7 @@ def _scripted(rules):
 def play_script(played, script):
     """Plays one game on the given luck. Returns its events, and in how many ways each draw could have fallen."""
     job, flag = played.job, np.array([0, 0, *script])
-    scripted = Simulation(replace(job, rules=_scripted(type(job.rules)).build(job.rules.flat())))
+    scripted = simulation_of(replace(job, rules=_scripted(type(job.rules)).build(job.rules.flat())))
     luck = f"{job.game.kernel.game.__module__}.random_number"
     with patch(luck, _next_in_script), patch("tuttugo_sim.jit.cache.load", return_value=None):
         events = events_in(scripted, scripted.log(0, 10_000, flag))

@@ -66,9 +66,11 @@ def test_tuning_a_list_and_a_number_for_a_count(no_reports):
     assert result.runs[0].point == {"cards": [1, 5, 4, 3], "rounds": 3}
 
 
+@pytest.mark.slow
 def test_a_tournament_plays_the_policies_of_the_file():
     standings = ts.tournament(example("dive"), games=5000).standings
-    assert standings.policy.tolist() == ["by_the_odds", "content_with", "random"]
+    assert set(standings.policy[:2]) == {"learned", "by_the_odds"}
+    assert standings.policy[2:].tolist() == ["content_with", "random"]
 
 
 def test_an_audit_tries_the_rulings(pig):
@@ -132,9 +134,9 @@ def test_two_versions_of_a_file_are_compared(pig):
     shutil.copy(pig, "new.py")
     edit("new.py", "    score =", '    sides = ts.key(8, "sides")\n    wins = ts.count("wins")\n    score =')
     edit("new.py", "self.roll(6)", "self.roll(self.sides)")
-    result = ts.compare(pig, "new.py", games=2000)
+    result = ts.compare(pig, "new.py", **SMALL)
     assert [value(run, "length") for run in result.runs] == [
-        value(ts.run(file, games=2000), "length") for file in (pig, "new.py")
+        value(ts.run(file, **SMALL), "length") for file in (pig, "new.py")
     ]
 
 

@@ -129,12 +129,12 @@ FAILING = "\n".join(
 @pytest.mark.parametrize(("case", "statement"), list(enumerate(FAILURES)))
 def test_a_failure_in_play_has_its_line_and_its_game(case, statement):
     file = game_file(FAILING, "TABLE = np.array([1, 2, 3])")
-    error = cli("run", file, "--set", f"case={case}", "--seed", 5, status=2).stderr
+    error = cli("run", file, "--set", f"case={case}", "--seed", 5, "--policy", "random", status=2).stderr
     assert line_of(file, statement) in error
     assert FAILURES[statement] in error
 
     game = re.search(r"--seed 5 --game (\d+)", error)[1]
-    replayed = cli("replay", file, "--set", f"case={case}", "--seed", 5, "--game", game, status=2)
+    replayed = cli("replay", file, "--set", f"case={case}", "--seed", 5, "--game", game, "--policy", "random", status=2)
     assert "Rolls 1." in replayed.stdout
     assert line_of(file, statement) in replayed.stderr
     with pytest.raises((LookupError, ValueError, ArithmeticError, AssertionError)):

@@ -5,8 +5,9 @@ from functools import cache
 
 import numpy as np
 import pytest
+from best_pig import best_pig
 from small_games import class_in, example, replay_lines, tried_like
-from support import assert_near, figure, write
+from support import assert_near, figure
 
 import tuttugo_sim as ts
 
@@ -16,36 +17,13 @@ def test_pig_when_both_hold_at_20():
     assert_near(figure(run, "win_rate", 1), 0.5347)  # Neller and Presser
 
 
-def best_holds(goal):
-    """By own score, the other's and the turn's points: whether holding wins more often. By value iteration."""
-    mine, theirs, at_risk = np.ogrid[:goal, :goal, :goal]
-    chance = np.ones((goal, goal, goal + 6))
-    is_open = mine + at_risk < goal
-    for _ in range(400):
-        handed_over = 1 - chance[:, :, 0].T
-        rolling = (handed_over[:, :, None] + sum(chance[:, :, face : goal + face] for face in range(2, 7))) / 6
-        holding = handed_over[np.minimum(mine + at_risk, goal - 1), theirs]
-        chance[:, :, :goal] = np.where(is_open, np.maximum(rolling, np.where(at_risk > 0, holding, 0)), 1)
-    return holding > rolling
-
-
 @pytest.mark.slow
-def test_pig_under_best_play():
-    np.save("holds.npy", best_holds(100))
-    write(
-        "best.py",
-        """import numpy as np
-from pig import Pig
-
-HOLDS = np.load("holds.npy")
-
-@Pig.policy("hold")
-def best(view):
-    return HOLDS[view.score[view.seat], view.score[3 - view.seat], view.at_risk]
-""",
-    )
-    run = ts.run(example("pig"), policies=["best.py:best"], games=4_000_000)
+def test_pig_under_best_play_and_against_it():
+    best = best_pig()
+    run = ts.run(example("pig"), policies=[best], games=4_000_000)
     assert_near(figure(run, "win_rate", 1), 0.5306)  # Neller and Presser
+    standings = ts.tournament("pig.py", policies=["learned", best], games=300_000).standings
+    assert standings.set_index("policy").high["learned"] > 0.493
 
 
 @cache
@@ -124,5 +102,5 @@ def test_standoff(policies):
 def test_plain_python_tells_the_same_games(name):
     file = example(name)
     for number in range(5):
-        lines = replay_lines(file, game=number, rules={"players": 4})
+        lines = replay_lines(file, game=number, policies=["random"], rules={"players": 4})
         assert tried_like(class_in(file, name.title()), lines, {"players": 4}) == lines

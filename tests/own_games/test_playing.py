@@ -110,7 +110,7 @@ def play_turn(self):
 
 @pytest.mark.parametrize("sides", [1, 7, 10**9])
 def test_dice_draws_and_random_answers_are_fair(sides):
-    run = ts.run(game_file(LUCK), rules={"sides": sides}, games=200_000)
+    run = ts.run(game_file(LUCK), policies=["random"], rules={"sides": sides}, games=200_000)
     assert_near(figure(run, "face"), (sides + 1) / 2)
     assert_near(figure(run, "below"), -(sides + 1) / 2)
     assert_near(figure(run, "picked"), 108)
@@ -125,7 +125,7 @@ def test_dice_draws_and_random_answers_are_fair(sides):
 def test_the_clock_and_the_lead():
     """A turn has three rolls and draws, and one decision, since a single option is not asked."""
     rules = {"pace": {"turn": 7, "roll": 0.5, "decision": 20}, "box_minutes": [1, 2]}
-    run = ts.run(game_file(LUCK), rules=rules, games=10)
+    run = ts.run(game_file(LUCK), policies=["random"], rules=rules, games=10)
     assert value(run, "minutes") == pytest.approx(4 * (7 + 3 * 0.5 + 20) / 60)
     assert value(run, "on_time") == 1
     assert value(run, "lead_changes") == 3

@@ -1,6 +1,7 @@
 """What each own card is worth: its deck is played with it and without it, on the same random numbers."""
 
 from dataclasses import replace
+from functools import partial
 
 from ..base.errors import InputError
 from ..engine.definition.descriptor import OwnCard
@@ -48,9 +49,10 @@ def _own_cards(study: Study) -> list[tuple[OwnCard, RunRecord, Job]]:
 def _try(card: OwnCard, run: RunRecord, job: Job, dispatcher: Dispatcher) -> tuple[CardWorth, list[Side]]:
     """Plays a run's deck with a card, and without it if that can be played. The changes are not yet judged."""
     job = replace(job, core=False, own_metrics=())
-    # Solving afresh for each card could take minutes, so solved policies stay as they are.
+    # Solving afresh for each card could take minutes, so solved and learned policies stay as they are.
     if not any(policy.solved_for for policy in job.policies):
         job = job.frozen_at(job.rules)
+    job = job.practised_in(partial(replace, job))
     jobs = [job]  # the cards of one deck share its stored tallies
     unplayable = ""
     try:

@@ -58,7 +58,8 @@ def make_schedule(experiment: Experiment) -> Schedule:
     policies = in_seat_order(experiment.policies, rules.players)
     warn_of_unseated(has_a_seat(experiment.policies, rules.players))
     if not policies:
-        policies = read_plugins(game, Policy, game.ladder(rules) if game.ladder else game.built_in)
+        ladder = game.ladder(rules) if game.ladder else sorted(game.built_in, key=lambda policy: policy.is_learned)
+        policies = read_plugins(game, Policy, ladder)
     if len(policies) < 2:
         raise InputError("a tournament needs at least two policies.", "policies")
     policies, seatings = _entrants_and_seatings(policies, rules.players)
@@ -71,7 +72,10 @@ def make_schedule(experiment: Experiment) -> Schedule:
     if experiment.own_metrics:
         experiment = sampled(experiment, [({}, job) for job in jobs])
         base = replace(base, own_metrics=experiment.own_metrics)
-    return Schedule(experiment, policies, _by_name(policies), seatings, base)
+    schedule = Schedule(experiment, policies, _by_name(policies), seatings, base)
+    if any(any(job.learned_decisions) for job in jobs):  # an entrant is one player, whoever it meets
+        schedule = replace(schedule, base=replace(base, practice=tuple(map(schedule.job, seatings))))
+    return schedule
 
 
 def _entrants_and_seatings(policies: Lineup, players: int) -> tuple[Lineup, list[Seating]]:

@@ -10,6 +10,7 @@ from ..analysis.card_worth import card_worth
 from ..base.errors import InputError
 from ..base.progress import tell, tracking, warn
 from ..engine.jobs.job import Job
+from ..engine.learning.players import files_of, look_for_players_in
 from ..experiment.files.writing import plain_data
 from ..measure.metrics import Figures
 from ..own_games.game import Game
@@ -56,6 +57,8 @@ def answer(
     # The folder of a `run` or a `solve` belongs to that question, wherever its rules came from.
     claim = Claim(question.name, stored_experiment, file if question.name in EXPERIMENT_QUESTIONS else None)
     with claiming(path, claim) if path else nullcontext() as folder:
+        for holder in filter(None, [path, file.parent if file and earlier else None]):
+            look_for_players_in(holder)
         tallies = ParquetTallyStore(folder.path / TALLIES) if folder else TallyStore()
         with closing(_executor(scheduler, experiment.game.rules.__module__)) as executor:
             dispatcher = Dispatcher(executor, tallies)
@@ -126,6 +129,7 @@ def _store(folder: Folder, study: Study) -> None:
         _add_examples_and_exact_figures(study, job)
     if study.experiment.get("outcomes"):
         _store_outcomes(folder, study)
+    _store_players(folder, study)
     make_portable(study, folder.path, question.paths_in_command)
     write_study(folder, study, question.summary(study), question.stores_experiment)
     study.rebuild = how_to_rebuild(folder.path, study)
@@ -146,6 +150,14 @@ def _add_examples_and_exact_figures(study: Study, job: Job) -> None:
     length = run.figures.get("length").value or 0
     steps = length * (1 - run.unfinished) + job.rules.max_length * run.unfinished
     study.examples = examples(job, run.games or 1, steps)
+
+
+def _store_players(folder: Folder, study: Study) -> None:
+    files: dict[str, bytes] = {}
+    for job in filter(None, map(study.job, range(len(study.runs)))):
+        files |= files_of(job)
+    for name, content in files.items():
+        folder.write_bytes(name, content)
 
 
 def _store_outcomes(folder: Folder, study: Study) -> None:

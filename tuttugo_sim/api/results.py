@@ -17,6 +17,7 @@ from ..base.kinds import Whole
 from ..base.progress import warn
 from ..base.version import FORMAT
 from ..engine.jobs.job import Job
+from ..engine.learning.players import look_for_players_in
 from ..experiment.goals.targets import read_quantity
 from ..experiment.plugin_lists.specs import read_plugins
 from ..measure.metrics import Figure
@@ -259,6 +260,7 @@ class Result(_Shown):
 def opened(path: Path) -> Study:
     """A stored result. One that no checksum vouches for is tried out, so that damage shows now and by name."""
     study, folder = read_study(path), Folder(path)
+    look_for_players_in(path)
     if not folder.is_as_written(RESULT):
         with blaming_damage(path):
             result = Result(study, path)

@@ -3,7 +3,8 @@
 import itertools
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -41,7 +42,21 @@ class Point:
         """Its job, with policies that were given by seat still in that form."""
         if self.given("adapt"):
             return self.adapting_job()
-        return self.adapting_job().frozen_at(self.plan.baseline.rules)
+        return self.adapting_job().frozen_at(self.plan.baseline.rules).practised_in(self.job_under_base_rules)
+
+    def job_under_base_rules(self) -> Job:
+        """The job in which learners that do not adapt learn: [rules], at this point's table and with its policies.
+
+        It keeps the point's house rules if those bring a decision, and its rules if [rules] cannot seat its players.
+        """
+        job, base = self.adapting_job(), self.plan.baseline
+        rules = job.rules
+        with suppress(InputError):
+            rules = base.rules.changed({"players": job.rules.players})
+        brings_a_decision = job.house_decisions.keys() - base.house_decisions.keys()
+        house_rules = self.given(HOUSE_RULES) if brings_a_decision else base.house_rules
+        policies = self.given(POLICIES) or self.plan.experiment.lineup
+        return replace(job, rules=rules, house_rules=house_rules, policies=policies)
 
     def adapting_job(self) -> Job:
         """Its unseated job, with any solved policies solved for its own rules."""

@@ -11,7 +11,8 @@ from ..base.aliases import Setting
 from ..base.errors import InputError, concerning
 from ..engine.jobs.job import Job
 from ..engine.jobs.own_metrics import OwnMetrics
-from ..engine.jobs.simulation import Simulation, interruptibly
+from ..engine.jobs.simulation import interruptibly
+from ..engine.learning.players import simulation_of
 from ..jit.compiling import Array
 from ..measure.columns import LENGTH
 from ..measure.wording import setting_text
@@ -59,7 +60,7 @@ def _needs_more_games(samples: list[Values]) -> bool:
 
 def _sample(job: Job) -> list[Values]:
     """The values of a job's own metrics in its first games, which are played a few at a time as they may be long."""
-    simulation = Simulation(job)
+    simulation = simulation_of(job)
     rows = simulation.columns.new_rows(_GAMES)
 
     def sample(stop: Array) -> list[Values]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..base.limits import MOST_PLAYERS
+from ..base.limits import MOST_LOCALS, MOST_PLAYERS
 from ..engine.kernel.game import random_number
 from ..jit.steps import append_row, library_step, step
 from ..jit.steps.data.sequences import Series, checked_index, kind_of
@@ -18,6 +18,7 @@ from . import story
 from .description import OwnField
 from .game import Game
 from .in_play import OwnGameInPlay
+from .local_variables import local_numbers
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Outline:
     """What is learnt of a game by compiling it."""
 
     decisions: dict[str, str] = field(default_factory=dict)  # by name: the method that asks it
+    local_variables: dict[str, list[str]] = field(default_factory=dict)  # by decision: one for each number in hand
     texts: list[str] = field(default_factory=lambda: [""])  # all that it can say
 
 
@@ -95,7 +97,17 @@ class KernelDealer:
     @step
     def decide(self, seat: Any, decision: str, form: str, options: Any) -> Any:
         self._game.decisions += 1
+        if self._game.setup.shows_locals:
+            self._show_locals(decision)
         return self._game.decide(seat, self._number_of(decision), options, form)
+
+    def _show_locals(self, decision: str) -> None:
+        """Where several lines ask one decision, those with fewer numbers in hand add zeros."""
+        found = list(local_numbers())
+        names = self._outline.local_variables.setdefault(decision, [])
+        names += [name for name, _ in found[len(names) :]]
+        for place in range(min(len(names), MOST_LOCALS)):
+            self._game.local_numbers.put(place, found[place][1] if place < len(found) else 0)
 
     def _number_of(self, decision: str) -> int:
         return list(self._outline.decisions).index(decision)

@@ -1,21 +1,17 @@
 """All that the rest of the package knows about an own game."""
 
-from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
-from ..base.containers import distinct
-from ..engine.definition.descriptor import Descriptor, Note, Origin
+from ..engine.definition.descriptor import Descriptor, Origin
 from ..engine.definition.words import KeyWords, MetricWords, Words, switch_words
 from ..measure.metrics import Clock, Metric, common_metrics, lead_change_metric, time_metrics
 from ..measure.own_figures import mean_of_any_signs
 from ..measure.statistics import Estimate, Rough
 from ..measure.tally import Tally
-from ..measure.wording import listed
-from ..plugins.policy import Lineup, PolicyInterface
+from ..plugins.policy import PolicyInterface
 from .description import Description, OwnField, OwnKey, describe
 from .game import Game
-from .in_play import OwnRules, classes_for, ticks_of
+from .in_play import OwnRules, classes_for, facts_in, ticks_of
 from .kernel import SIGNS, OwnKernel
 
 _CLOCK = Clock("ticks", lambda rules: ticks_of(rules)[0], lambda rules: rules.pace.turn)
@@ -46,10 +42,11 @@ def descriptor_for(origin: Origin) -> Descriptor:
     code = origin.code
     key = description, code and (code.reuse_key, code.lines)
     own = _kernels.get(key) or OwnKernel(description, code)
-    decisions = tuple(own.outline.decisions)
+    decisions = own.outline.decisions
     _kernels[key] = own
     classes = classes_for(description)
     interface = PolicyInterface(description.name, decisions, classes.view)
+    at_random = interface.built_in()(random)
     counts = [each for each in description.fields if each.form == "count"]
     key_words = {each.name: _words_for(each) for each in description.keys if each.name != "max_length"} | _PACES
     return Descriptor(
@@ -58,18 +55,18 @@ def descriptor_for(origin: Origin) -> Descriptor:
         origin=origin,
         rules=classes.rules,
         interface=interface,
-        built_in=(interface.built_in()(random),),
+        built_in=(interface.learned(), at_random) if decisions else (at_random, interface.learned()),
+        facts=facts_in(description),
+        local_variables=own.outline.local_variables,
         kernel=own.kernel,
         metrics=(*_COMMON, *map(_count_metric, counts)),
         clock=_CLOCK,
-        notes=partial(_notes, decisions),
-        warnings=partial(_warnings, decisions),
         choices_matter=lambda rules: bool(decisions) or code is None,
         why_not="This game never asks for a decision, so every policy plays the same games.",
         words=Words(
             key=key_words.get,
             metrics={each.name: MetricWords(each.text, f"the number of {each.text} is", "a game") for each in counts},
-            policies={"random": "deciding at random"},
+            policies={"random": "deciding at random", "learned": "learned play"},
             terms={"seat": "Seat 1 plays first."},
         ),
         headline=tuple(each.name for each in counts[:_MOST_IN_A_SUMMARY]),
@@ -101,21 +98,6 @@ def _count_metric(field: OwnField) -> Metric:
 
     definition = f"The mean of “{field.text}” as a game ends. If it is always 0, the interval takes a rare one to be 1."
     return Metric(name, field.text, "per game", definition, estimate)
-
-
-def _notes(decisions: Sequence[str], rules: OwnRules, seats: Lineup) -> list[Note]:
-    if not decisions or any(policy.own for policy in seats):
-        return []
-    return [Note(f"No policy answers {listed(decisions, 8)}, so every decision is made at random.", "at random")]
-
-
-def _warnings(decisions: Sequence[str], rules: OwnRules, seats: Lineup) -> list[str]:
-    warnings = []
-    for policy in seats:
-        lacking = [name for name in decisions if name not in policy.code]
-        if policy.own and lacking:
-            warnings.append(f"{policy.subject} does not answer {listed(lacking, 8)}, so that is decided at random.")
-    return distinct(warnings)
 
 
 def _starter(description: Description) -> dict[str, Any]:

@@ -179,7 +179,7 @@ class Game:
     @classmethod
     def policy(cls, decision: str) -> Callable[[Function], Policy]:
         """Decorate `function(view, **parameters)` to make a policy that answers that decision."""
-        return PolicyInterface(cls.__name__, (), OwnView).deciding(decision, f'@{cls.__name__}.policy("DECISION")')
+        return PolicyInterface(cls.__name__, {}, OwnView).deciding(decision, f'@{cls.__name__}.policy("DECISION")')
 
     @overload
     @classmethod

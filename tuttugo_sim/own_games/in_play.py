@@ -1,15 +1,18 @@
 """The classes that follow from an own game's description: its rules, its state in play, and its policies' view."""
 
+from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from ..base import fields
 from ..base.fields import BySeat, Field, adjusted, count, field, row
 from ..base.kinds import Real, Whole
+from ..base.limits import MOST_LOCALS
 from ..base.rules import Group, Rules, box_minutes_key, rule_key
 from ..engine.kernel.game import GameInPlay
 from ..engine.kernel.recording import column
 from ..engine.kernel.seats import Seats
+from ..jit.cache import digest
 from ..jit.steps import step
 from ..measure.metrics import in_ticks
 from ..plugins.window.window import BaseView, Shown
@@ -67,6 +70,7 @@ class OwnGameInPlay(GameInPlay):
     is_finished = field("whether the game ends with this turn", bool)
     named_winners = field("those who are then to win, if any are named", Seats)
     position = field("in the stream of its dice")
+    local_numbers: Any = adjusted(row(MOST_LOCALS, "those in hand, for the learner"), length=lambda game: 0)
 
     leader = field("the last sole leader", Seats)
     lead_changes = count("times that the sole leader changed")
@@ -90,6 +94,9 @@ class OwnView(BaseView):
     """What a policy sees of every own game. A subclass adds the designer's keys and fields."""
 
     _GAME = OwnGameInPlay
+    _SINGLE: ClassVar[tuple[str, ...]]  # the designer's fields of each sort, by their stored names
+    _ROWS: ClassVar[tuple[str, ...]]
+    _BY_SEAT: ClassVar[tuple[str, ...]]
     _game: OwnGameInPlay
 
     players: int
@@ -100,6 +107,39 @@ class OwnView(BaseView):
     def seats(self) -> range:
         """From 1 to `players`."""
         return range(1, self.players + 1)
+
+    def _facts(self) -> Iterator[int]:
+        game = self._game
+        yield self._seats_on(game.seat)
+        yield game.is_finished
+        yield self._seats_on(game.plays_next - 1) if game.plays_next else -1
+        for number in _stored(game, self._SINGLE):
+            yield number
+        for numbers in _stored(game, self._ROWS):
+            for number in numbers:
+                yield number
+
+    def _facts_of_seat(self, seat: int) -> Iterator[int]:
+        yield seat in self._game.out
+        for numbers in _stored(self._game, self._BY_SEAT):
+            yield numbers[seat]
+
+    def _local(self, place: int) -> int:
+        return int(self._game.local_numbers.at(place))
+
+
+def facts_in(description: Description) -> tuple[int, int]:
+    """How many facts its view gives the learner, alone and for each seat."""
+    by_seat = _named(description, "per_seat", "score")
+    return 5 + sum(each.size or 1 for each in description.fields) - len(by_seat), 1 + len(by_seat)
+
+
+def _named(description: Description, *forms: str) -> tuple[str, ...]:
+    return tuple(stored_name(each.name) for each in description.fields if each.form in forms)
+
+
+def _stored(game: Any, names: tuple[str, ...]) -> tuple[Any, ...]:
+    return tuple(getattr(game, name) for name in names)
 
 
 def stored_name(name: str) -> str:
@@ -132,7 +172,14 @@ def classes_for(description: Description) -> Classes:
     for each in description.fields:
         gives = {"row": list[int], "per_seat": BySeat, "score": BySeat}.get(each.form, int)
         shown[each.name] = Shown(stored_name(each.name), gives)
-    return Classes(rules, game, _subclass(OwnView, shown | {"_GAME": game}, {}))
+    hidden = {
+        "_GAME": game,
+        "_VARIETY": digest(description),
+        "_SINGLE": _named(description, "field", "count"),
+        "_ROWS": _named(description, "row"),
+        "_BY_SEAT": _named(description, "per_seat", "score"),
+    }
+    return Classes(rules, game, _subclass(OwnView, shown | hidden, {}))
 
 
 def _subclass(base: Any, members: dict[str, Any], annotations: dict[str, Any]) -> Any:

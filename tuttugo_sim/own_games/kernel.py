@@ -1,6 +1,7 @@
 """The kernel of an own game, which plays a turn at each step."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -36,6 +37,7 @@ class Setup(NamedTuple):
 
     decides_at_random: Array  # by decision: whether any seat ever does
     shows_options: bool  # whether any policy may read them
+    shows_locals: bool  # whether any seat learns
     mistakes: Array | None
     own: OwnPolicies | None
 
@@ -95,7 +97,11 @@ class OwnKernel:
         block = _SomeBlock(numbers, numbers, numbers[0], np.zeros(1, WINDOW)[0])
         try:
             rehearse(
-                play, rule_values(rules), classes.game.tables_for(rules), Setup(numbers[0], True, None, None), block
+                play,
+                rule_values(rules),
+                classes.game.tables_for(rules),
+                Setup(numbers[0], True, True, None, None),
+                block,
             )
         except StepError as error:
             raise PolicyError(_refusal(self._description.name, error)) from None
@@ -110,16 +116,22 @@ class OwnKernel:
         return self._class._playing(self._description, game, KernelDealer(game, outline, logs))
 
     def _advance(self, game: OwnGameInPlay) -> None:
-        outline = Outline(dict(self.outline.decisions), list(self.outline.texts))
+        outline = deepcopy(self.outline)
         _play(self._instance(game, outline, logs=self._narrator in current.get().watchers))
 
     def _make_setup(self, rules: OwnRules, seats: Lineup, tactics: Sequence[object]) -> Setup:
         decisions = list(self.outline.decisions)
-        at_random = [any(policy.mistakes or name not in policy.code for policy in seats) for name in decisions]
+        made = [{*policy.code, *policy.learner} for policy in seats]
+        at_random = [
+            any(policy.mistakes for policy in seats) or any(name not in each for each in made) for name in decisions
+        ]
+        learns = any(policy.learner for policy in seats)
         codes = [code for policy in seats for code in policy.code.values()]
         return Setup(
             decides_at_random=np.array(at_random, np.int64),
-            shows_options=any(code.opaque or "options" in code.texts.union(code.first_uses) for code in codes),
+            shows_locals=learns,
+            shows_options=learns
+            or any(code.opaque or "options" in code.texts.union(code.first_uses) for code in codes),
             mistakes=chances_of_mistakes(seats),
             own=own_policies(dict(enumerate(seats)), decisions),
         )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..base.threads import first_done, thread_count
 from ..engine.jobs.job import Job
 from ..engine.jobs.simulation import Simulation, stop_flag
+from ..engine.learning.players import simulation_of
 from ..jit.compiling import Array
 from ..measure.tally import Tally
 
@@ -75,7 +76,7 @@ class Threads(Executor):
         self.stop = stop_flag()
 
     def prepare(self, job: Job) -> Submit:
-        simulation = Simulation(job)
+        simulation = simulation_of(job)
         return lambda games: self.pool.submit(play_chunk, simulation, games, self.stop, self.chunk_seconds)
 
     def close(self) -> None:

@@ -12,6 +12,7 @@ from ..base.threads import first_done
 from ..engine.jobs.frames import OutcomeFrames
 from ..engine.jobs.job import Job
 from ..engine.jobs.simulation import Simulation
+from ..engine.learning.players import simulation_of
 from ..jit.compiling import Array
 from ..store.folder import set_aside
 from .executors import Threads
@@ -43,7 +44,7 @@ def _play_frame(simulation: Simulation, games: range, progress: Progress) -> "pd
 
 def outcomes(job: Job, games: int) -> "pd.DataFrame":
     """The outcomes of a job's first games, played again."""
-    simulation = Simulation(job)
+    simulation = simulation_of(job)
     most = MOST_OUTCOME_CELLS // len(simulation.columns.names)
     if games > most:
         raise InputError(
@@ -64,7 +65,7 @@ def store_outcomes(job: Job, games: int, path: Path, progress: Progress) -> None
         return
     if path.exists():
         set_aside(path, "is damaged or was edited")
-    simulation = Simulation(job)
+    simulation = simulation_of(job)
 
     def row_group(start: int) -> pa.Table:
         frame = _play_frame(simulation, range(start, min(start + _ROWS_PER_GROUP, games)), progress)

@@ -8,7 +8,8 @@ from ..base.errors import InputError, PolicyError
 from ..base.progress import tracking
 from ..engine.jobs.commands import command_for
 from ..engine.jobs.job import Job
-from ..engine.jobs.simulation import Simulation, interruptibly
+from ..engine.jobs.simulation import interruptibly
+from ..engine.learning.players import simulation_of
 from ..measure.columns import LENGTH
 from ..store.records import Example
 from .outcomes import play_rows
@@ -32,7 +33,7 @@ def narrated(
             raise InputError(f"odds need a built-in game, and {job.game.name} is not one.")
         if job.rules.players != 2:
             raise InputError(f"odds need a solved game of two players, and players = {job.rules.players}.")
-    simulation = Simulation(job)
+    simulation = simulation_of(job)
     log = interruptibly(partial(simulation.log, game, most_events))
     story = simulation.story(log)
     lines = story.lines
@@ -51,7 +52,7 @@ def examples(job: Job, games: int, mean_length: float) -> list[Example]:
     """A game of median length and the longest, from among the first."""
     count = min(games, _EXAMPLE_GAMES, max(int(_EXAMPLE_STEPS / max(mean_length, 1)), 1))
     with tracking("Finding example games", count) as progress:
-        lengths = play_rows(Simulation(job), range(count), progress)[:, LENGTH]
+        lengths = play_rows(simulation_of(job), range(count), progress)[:, LENGTH]
     median = np.sort(lengths)[(count - 1) // 2]
     typical = int(np.argmax(lengths == median))
     longest = int(lengths.argmax())
@@ -64,7 +65,7 @@ def examples(job: Job, games: int, mean_length: float) -> list[Example]:
 def _example(job: Job, game: int, title: str, length: int) -> Example:
     command = ""
     # `replay` has no way to freeze a policy, so its command would show another game.
-    if all(policy.solved_for in (None, job.rules) for policy in job.policies):
+    if not job.practice and all(policy.solved_for in (None, job.rules) for policy in job.policies):
         command = command_for("replay", job.game.spec, job.rules, job.plugins, seed=job.seed, game=game)
     lines, _ = narrated(job, game, most_events=_EXAMPLE_EVENTS)
     left_out = len(lines) - _FIRST_LINES - _LAST_LINES

@@ -8,6 +8,7 @@ from ..base.containers import distinct
 from ..base.rules import Rules
 from ..engine.definition.descriptor import Note
 from ..engine.jobs.job import Job
+from ..engine.learning.players import players_of
 from ..measure.metrics import CORE, SHARE, Figures, Metric, measured
 from ..measure.own_figures import games_with_a_value
 from ..measure.tally import Tally
@@ -34,6 +35,7 @@ def record(setting: Setting, done: Done) -> RunRecord:
         notes += pace_notes(job.rules)
     if any(policy.solved_for for policy in job.policies):
         notes.append(Note("Solved policies stay as solved for the baseline rules."))
+    notes += map(Note, _learning_notes(job))
     return RunRecord(
         game=job.game.name,
         rules=job.rules.nested(),
@@ -48,6 +50,16 @@ def record(setting: Setting, done: Done) -> RunRecord:
         digest=job.digest,
         house_rules=list(map(_house_rule, job.house_rules)),
     )
+
+
+def _learning_notes(job: Job) -> list[str]:
+    players = distinct(filter(None, players_of(job)))
+    notes = [
+        f"Nothing was learned, as {each.why_no_more}: learners play at random." for each in players if each.why_no_more
+    ]
+    if players and len(job.practice) == 1:
+        notes.append("Learned players stay as they learned under the baseline rules.")
+    return distinct(notes)
 
 
 def _house_rule(rule: HouseRule) -> HouseRuleRecord:

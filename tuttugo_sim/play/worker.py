@@ -11,6 +11,7 @@ from ..base.errors import InputError, PolicyError
 from ..base.version import VERSION
 from ..engine.jobs.job import Job
 from ..engine.jobs.simulation import Simulation, stop_flag
+from ..engine.learning.players import players_of, simulation_of
 from ..jit import cache
 from ..measure.tally import Tallier
 from ..store.pickled_jobs import dumps, loads
@@ -43,13 +44,13 @@ def check_versions(worker: str, theirs: Versions, ours: Versions) -> None:
 
 
 def pack(job: Job) -> bytes:
-    """A job as it is sent to the workers. Its tables are solved here, so that a worker solves nothing."""
-    return zlib.compress(dumps([job.game], (replace(job, own_metrics=()), job.tactics())), 1)
+    """A job as it is sent to the workers. Its tables are solved and its players learned here, and not there."""
+    return zlib.compress(dumps([job.game], (replace(job, own_metrics=()), job.tactics(), players_of(job))), 1)
 
 
 @lru_cache(maxsize=4)
 def _unpack(packed: bytes) -> Simulation:
-    return Simulation(*loads(zlib.decompress(packed)))
+    return simulation_of(*loads(zlib.decompress(packed)))
 
 
 def play(

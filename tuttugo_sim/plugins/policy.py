@@ -9,7 +9,7 @@ from typing import Any, overload
 from ..base import names
 from ..base.aliases import Function, Parameters
 from ..base.errors import PolicyError, concerning
-from ..base.kinds import Kind, Real
+from ..base.kinds import Kind, Real, Whole
 from ..base.limits import MOST_POLICIES
 from ..base.rules import Rules
 from ..jit.cache import digest
@@ -21,6 +21,9 @@ from .window.memory import MemoryLayout
 from .window.window import BaseView
 
 MISTAKES = "mistakes"
+LEARNED, RANDOM = "learned", "random"  # built-in policies of every game
+GAMES = "games"  # the parameter of `learned`
+MOST_PRACTICE = 2_000_000  # its default
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class PolicyInterface:
     """What a game lets a policy see and decide."""
 
     game: str
-    decisions: tuple[str, ...]  # the game's own. A bare `@policy` makes the first
+    decisions: Mapping[str, str]  # the game's own, each with the method that would ask it. `@policy` makes the first
     view: type[BaseView]
     constants: Mapping[str, int] = field(default_factory=dict)  # names that a parameter may take
     synonyms: Mapping[str, str] = field(default_factory=dict)  # further names for its decisions
@@ -44,7 +47,7 @@ class PolicyInterface:
         """
         if len(given) == 1 and isinstance(given[0], str) and keywords.keys() <= {"base"}:
             return self.deciding(given[0], '@policy("DECISION")', **keywords)
-        return self.deciding(self.decisions[0], "")(Policy.naming.decorated(given, keywords))
+        return self.deciding(next(iter(self.decisions)), "")(Policy.naming.decorated(given, keywords))
 
     def deciding(self, decision: object, decorator: str, base: object = None) -> Callable[[Function], "Policy"]:
         """The decorator for a function that makes a new policy, which answers that decision."""
@@ -56,6 +59,11 @@ class PolicyInterface:
             return Policy(function.__name__, self, doc, own=is_own, base_spec=base).decide(name, function)
 
         return decorate
+
+    def learned(self) -> "Policy":
+        """The built-in policy that learns every decision."""
+        doc = "Learns to win by playing under the rules in force, for at most so many games."
+        return Policy(LEARNED, self, doc, {GAMES: MOST_PRACTICE}, {GAMES: Whole(1, 10**10)})
 
     def built_in(
         self, check: Callable[[Any], object] | None = None, solved: bool = False, **kinds: Kind[Any]
@@ -90,10 +98,11 @@ class Policy(Plugin):
     base_spec: object = None  # as the decorator was given it
     base: "Policy | None" = None  # once it is pinned: what makes a built-in game's decisions that it does not
     memory: MemoryLayout = MemoryLayout()  # all that `view.memory` has  # noqa: RUF009
+    learner: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # in play: what to call for learned decisions
 
     def decide(self, decision: str, function: Function) -> "Policy":
         """Let `function` make one of this policy's decisions."""
-        if self.make_tactics or (_is_designers(function) and not self.own):
+        if self.make_tactics or self.is_learned or (_is_designers(function) and not self.own):
             raise PolicyError(f"{self.name} is built in and cannot be changed. Write a policy of your own.")
         return self._add(self.interface.synonyms.get(decision, decision), function)
 
@@ -136,6 +145,22 @@ class Policy(Plugin):
     def answering(self, decision: str) -> "Policy | None":
         """Itself or the base that has a function for a decision, if any does."""
         return next((policy for policy in self.with_bases if decision in policy.code), None)
+
+    @property
+    def is_learned(self) -> bool:
+        """Whether it is `learned`, or has that for its base."""
+        return self.base.is_learned if self.base else self.name == LEARNED and not self.own
+
+    @property
+    def practice_games(self) -> int | None:
+        """The most that its learner may play, if that was given."""
+        return self.with_bases[-1].given.get(GAMES) if self.is_learned else None
+
+    def learns(self, decision: str, is_printed: bool) -> bool:
+        """Whether a pinned policy leaves a decision to the learner. A printed one is of a built-in game's own rules."""
+        if self.answering(decision) or (self.name == RANDOM and not self.own):
+            return False
+        return self.is_learned or not is_printed
 
     def __getattr__(self, name: str) -> Callable[[Function], "Policy"]:
         """`@cautious.keep` adds the decision of that name."""

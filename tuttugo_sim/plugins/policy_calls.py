@@ -23,10 +23,10 @@ from .window.record import NO_RULE
 from .window.traced import WindowUse
 from .window.window import BaseView
 
-_is_asked = compiled_method(BaseView._is_asked)
+is_asked = compiled_method(BaseView._is_asked)
 _needs_seeding = compiled_method(BaseView._needs_seeding)
-_random_bits = compiled_method(BaseView._random_bits)
-_answer = compiled_method(BaseView._answer)
+random_bits = compiled_method(BaseView._random_bits)
+answer = compiled_method(BaseView._answer)
 
 
 class _UnseededCompiler(Compiler):
@@ -42,6 +42,8 @@ def callees(policies: Mapping[int, Policy], decision: str) -> Array:
         answering = policy.answering(decision)
         if answering:
             seats[entry_for(answering, decision).addresses] += 1 << seat
+        elif decision in policy.learner:
+            seats[policy.learner[decision]] += 1 << seat
     return np.array([(*addresses, bits) for addresses, bits in seats.items()], np.int64).reshape(-1, 3)
 
 
@@ -77,22 +79,27 @@ def _refuse(reason: str) -> int:
     return -1
 
 
-def _begin_call(view: Any) -> None:
-    view._window.rule = NO_RULE
+def view_opener(use: WindowUse) -> Any:
+    """The compiled function of (record's address, lane, NO_RULE) that gives the view."""
+
+    def begin_call(view: Any) -> None:
+        view._window.rule = NO_RULE
+
+    return opener(use, begin_call)
 
 
 def _entry_point(use: WindowUse, uses_global_generator: bool, function: CheckedFunction, kind: Any) -> Any:
-    view_at = opener(use, _begin_call)
+    view_at = view_opener(use)
 
     def entry(address: int, lanes: int, arguments_address: int, seats: int) -> None:
         arguments = unpacked(arguments_address, kind)
         while lanes:
             view = view_at(address, first(lanes), NO_RULE)
             lanes &= lanes - 1
-            if _is_asked(view, seats):
+            if is_asked(view, seats):
                 if uses_global_generator and _needs_seeding(view):  # they then repeat with the game
-                    np.random.seed(_random_bits(view))
-                    random.seed(_random_bits(view))
-                _answer(view, _as_answer(function(view, *arguments), function))
+                    np.random.seed(random_bits(view))
+                    random.seed(random_bits(view))
+                answer(view, _as_answer(function(view, *arguments), function))
 
     return compile_entry_function(entry)

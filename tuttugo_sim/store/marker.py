@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from ..base.errors import InputError
 from ..base.version import RESULT_FORMAT
+from ..engine.learning.players import PLAYERS
 
 MARKER = ".tuttugo-sim.json"
 LOCAL_CHECKSUMS = ".tuttugo-sim.local"
@@ -26,12 +27,12 @@ INDEX = "index.html"
 TALLIES = "tallies"
 OUTCOMES = "outcomes"
 FIGURES = "figures"
-SUBFOLDERS = (FIGURES, TALLIES, OUTCOMES)
+SUBFOLDERS = (FIGURES, PLAYERS, TALLIES, OUTCOMES)
 
 RESERVED_NAMES = {LOCK, LOCAL_CHECKSUMS, MARKER, PAGE, README.lower(), *DATA_FILES, *SUBFOLDERS}  # in lower case
 
 # A marker may be someone else's, so it cannot name a path that leads out of the folder.
-_OUTPUT = re.compile(rf"({FIGURES}/)?\w[\w-]*\.\w+", re.ASCII)
+_OUTPUT = re.compile(rf"(({FIGURES}|{PLAYERS})/)?\w[\w-]*\.\w+", re.ASCII)
 
 
 class Owner(BaseModel):

@@ -11,7 +11,7 @@ from ...base.limits import DEFAULT_GAMES, MOST_PLAYTEST_RULES
 from ...base.progress import tracking
 from ...base.rules import Rules
 from ...engine.jobs.job import Job
-from ...engine.jobs.simulation import Simulation
+from ...engine.learning.players import simulation_of
 from ...experiment.plan import Plan
 from ...experiment.spec import Experiment
 from ...measure.columns import LENGTH, WINNERS
@@ -119,7 +119,7 @@ def add_expectations(group: Group, clock: Clock) -> None:
 
 def _spread_per_step(group: Group, clock: Clock) -> float:
     """How much the time per round or turn varies from game to game, as a share. A tally does not hold that."""
-    simulation = Simulation(group.job)
+    simulation = simulation_of(group.job)
     games = min(group.tally.games, _GAMES_FOR_SPREAD)
     with tracking(_PLAYING, games) as progress:
         rows = play_rows(simulation, range(games), progress)

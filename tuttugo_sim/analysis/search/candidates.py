@@ -42,7 +42,9 @@ class Candidates:
 
         by_setting = {repr(point.setting): point for point in plan.points}
         for circumstances, base in self._base_rules():
-            if repr(base.setting) in by_setting or not (dispatcher and _own_code_fails(base.job, dispatcher)):
+            if repr(base.setting) in by_setting or not (
+                dispatcher and _own_code_fails(base.job.practised_in(base.job_under_base_rules), dispatcher)
+            ):
                 base = by_setting.setdefault(repr(base.setting), base)
                 self._bases[self._circumstances_of(circumstances)] = base
                 self._bases[self._circumstances_of(base)] = base  # its variant may go by another name
@@ -191,5 +193,5 @@ def _values(job: Job) -> Setting:
     for rule in job.house_rules:
         for name, value in rule.parameters.items():
             values[str(HouseRuleParameter(rule.name, name))] = value
-    values["frozen"] = any(policy.solved_for for policy in job.policies)
+    values["frozen"] = bool(job.practice) or any(policy.solved_for for policy in job.policies)
     return values

@@ -162,8 +162,8 @@ class Screen:
         return Judgement(rooms, shortfalls, cost, steps_of(done) / tally.games)
 
     def _job(self, runner: Runner, point: Point) -> Job:
-        """The job that records only what the targets need, and cuts games off if it may."""
-        job = point.job
+        """The job that records only what the targets need, and cuts games off if it may. Its learners do not adapt."""
+        job = point.job.practised_in(point.job_under_base_rules)
         own = tuple(metric for metric in job.own_metrics if metric.name in self._metrics)
         job = replace(job, core=job.core or all(metric.from_core for metric in self._metrics.values()), own_metrics=own)
         bounds = self._bounds_on_time(job)

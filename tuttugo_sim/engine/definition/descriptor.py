@@ -104,6 +104,11 @@ class Descriptor:
     metrics: tuple[Metric, ...]
     origin: Origin | None = None  # of a designer's own
 
+    # For the learner: at most how many facts its view gives, alone and for each seat, and by decision the name of the
+    # local variable behind each further number.
+    facts: tuple[int, int] = (40, 4)
+    local_variables: Mapping[str, list[str]] = field(default_factory=dict)
+
     # What else the game can do.
     house: HouseInterface[Any] | None = None  # without it, the game takes no house rules
     clock: Clock | None = None  # turns a game into minutes

@@ -1,12 +1,13 @@
 """The job: all that is needed to play games and measure them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from ...base.containers import distinct
 from ...base.errors import InputError, PolicyError
+from ...base.limits import MOST_LOCALS
 from ...base.rules import Rules
 from ...jit import cache
 from ...measure.columns import Columns
@@ -15,9 +16,11 @@ from ...plugins.house import entries
 from ...plugins.house.rule import HouseRule
 from ...plugins.metric.metric import OwnMetric
 from ...plugins.plugin import Plugin
-from ...plugins.policy import Lineup
+from ...plugins.policy import Lineup, Policy
 from ...plugins.policy_calls import entry_for
+from ...plugins.window.memory import MemoryLayout
 from ...plugins.window.named import add_decision
+from ...plugins.window.position import MOST_FACTS, MOST_FACTS_OF_A_SEAT
 from ..definition.descriptor import Descriptor, Note
 from .seating import in_seat_order, seated
 
@@ -33,6 +36,7 @@ class Job:
     core: bool = False
     house_rules: tuple[HouseRule, ...] = ()  # pinned, in the order that they are called
     own_metrics: tuple[OwnMetric, ...] = ()  # pinned
+    practice: tuple["Job", ...] = ()  # the games in which its learners learn, if those are not its own
 
     @property
     def seats(self) -> Lineup:
@@ -53,6 +57,12 @@ class Job:
         policies = [replace(policy, solved_for=rules) if policy.solved else policy for policy in self.policies]
         return replace(self, policies=tuple(policies))
 
+    def practised_in(self, job: Callable[[], "Job"]) -> "Job":
+        """With any learners as they learn in another job, unless they do so already."""
+        if self.practice or not any(self.in_seat_order().learned_decisions):
+            return self
+        return replace(self, practice=(job().in_seat_order(),))
+
     def check(self) -> None:
         """Raise whatever would stop this job, without playing or solving."""
         seated(self.policies, self.rules)
@@ -63,16 +73,65 @@ class Job:
                 for decision in each.code:
                     entry_for(each, decision)
         if self.house_rules:
-            self.house_decisions()
             self._all_columns()
+        if any(self.learned_decisions):
+            self.check_can_learn()
 
+    def check_can_learn(self) -> None:
+        """Raises if the learner could not be shown all of a position."""
+        learned = {name for names in self.learned_decisions for name in names}
+        variables = [self.game.local_variables.get(name, []) for name in learned]
+        for use in (
+            use for rule in self.house_rules for use in entries.uses_of(rule) if learned & use.decisions.keys()
+        ):
+            variables.append([name for (_, name, _), places in use.local_places.items() for _ in places])
+        for names in variables:
+            if len(names) > MOST_LOCALS:
+                raise PolicyError(
+                    f"the learner can be shown {MOST_LOCALS} numbers in local variables, and {names[MOST_LOCALS]} is "
+                    "beyond those. Declare it as a field or a memory."
+                )
+        memories = MemoryLayout.joined(rule.shared_memory for rule in self.house_rules)
+        single, of_a_seat = self.game.facts
+        single, of_a_seat = single + len(memories.single), of_a_seat + len(memories.per_seat)
+        if of_a_seat > MOST_FACTS_OF_A_SEAT or single + of_a_seat * (self.rules.players + 1) > MOST_FACTS:
+            raise InputError(
+                f"the learner can be shown {MOST_FACTS:,} numbers, {MOST_FACTS_OF_A_SEAT} of them for each seat, and "
+                "this game has more. Name a policy that answers every decision.",
+                "policies",
+            )
+
+    @property
+    def decisions(self) -> dict[str, str]:
+        """The game's and the house rules', by name: the method that asks."""
+        return {**self.game.interface.decisions, **self.house_decisions}
+
+    @cached_property
+    def learned_decisions(self) -> list[list[str]]:
+        """By seat: the decisions that its policy leaves to the learner."""
+        return list(map(self.learned_by, self.seats))
+
+    def learned_by(self, policy: Policy) -> list[str]:
+        """The decisions that a policy leaves to the learner."""
+        printed = () if self.game.origin else self.game.interface.decisions
+        return [name for name in self.decisions if policy.learns(name, name in printed)]
+
+    def locals_at(self, decision: str) -> int:
+        """How many numbers the local variables have that the learner is shown at a decision."""
+        counts = [len(self.game.local_variables.get(decision, []))]
+        for rule in self.house_rules:
+            uses = (use for use in entries.uses_of(rule) if decision in use.decisions)
+            counts += [sum(map(len, use.local_places.values())) for use in uses]
+        return min(max(counts), MOST_LOCALS)
+
+    @cached_property
     def house_decisions(self) -> dict[str, str]:
         """Those that its house rules can ask, by name: the method that does. This compiles the rules."""
         found: dict[str, str] = {}
         printed = self.game.interface
         for rule in self.house_rules:
             try:
-                for name, form in entries.decisions_of(rule):
+                for name, form in (each for use in entries.uses_of(rule) for each in use.decisions.items()):
                     if name in (*printed.decisions, *printed.synonyms):
                         raise TypeError(f"'{name}' is one of the game's own decisions. Give yours another name")
                     add_decision(found, name, form)
@@ -113,9 +172,20 @@ class Job:
         if self.house_rules and solved:
             verb = "is" if len(solved) == 1 else "are"
             notes.append(f"{listed(solved)} {verb} solved without the house rules, and may play badly under them.")
+        notes += self._notes_on_learning(seats)
         if any(policy.mistakes for policy in seats):
             notes.append("A mistake is a decision made at random, however much is at stake. It may be the right one.")
         return [*self.game.notes(self.rules, seats), *map(Note, notes)]
+
+    def _notes_on_learning(self, seats: Lineup) -> list[str]:
+        notes = []
+        for policy in seats:
+            names = self.learned_by(policy)
+            if policy.is_learned and names:
+                notes.append("Learned players have learned by practice. They play well, but not perfectly.")
+            elif names:
+                notes.append(f"{policy.name} does not answer {listed(names, 8)}, so that is learned by practice.")
+        return distinct(notes)
 
     def idle(self, keys: Iterable[str]) -> dict[str, str]:
         """A warning for each of those keys that can have no effect."""
@@ -153,7 +223,8 @@ class Job:
         seats = [identities[policy] for policy in self.seats]
         house = [rule.identity() for rule in self.house_rules]
         own = [metric.identity() for metric in self.own_metrics]
-        return cache.digest(self.game.name, code, self.rules.flat(), seats, self.seed, self.core, house, own)
+        practice = [job.digest for job in self.practice]
+        return cache.digest(self.game.name, code, self.rules.flat(), seats, self.seed, self.core, house, own, practice)
 
     @property
     def tally_key(self) -> str:

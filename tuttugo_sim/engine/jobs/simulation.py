@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -60,19 +61,25 @@ def interruptibly(task: Callable[[Array], T]) -> T:
 
 
 class Simulation:
-    """A job that is ready to play. Any number of threads can share it."""
+    """A job that is ready to play, as `simulation_of` makes it. Any number of threads can share it."""
 
-    def __init__(self, job: Job, tactics: Sequence[Any] | None = None) -> None:
-        """`tactics` are the job's, if they have been worked out already."""
+    def __init__(self, job: Job, tactics: Sequence[Any] | None, brains: Sequence[Any]) -> None:
+        """`tactics` are the job's, if they have been worked out already. `brains` has each learning seat's."""
         kernel = job.game.kernel
         self.job = job
         self.columns = job.columns()
-        self.setup = kernel.make_setup(job.rules, job.seats, tactics or job.tactics())
+        self._brains = brains  # whose addresses the kernel holds
+        seats = tuple(
+            replace(policy, learner={name: brain.entries[name] for name in names}) if names else policy
+            for policy, brain, names in zip(job.seats, brains, job.learned_decisions, strict=True)
+        )
+        self._calls_out = any(policy.code or policy.learner for policy in seats) or kernel.is_designers
+        self.setup = kernel.make_setup(job.rules, seats, tactics or job.tactics())
         self._seed_key = seed_key(job.seed)
         self.tables = kernel.game.tables_for(job.rules)
         self._rule_values = rule_values(job.rules)
         self._own_code = [code for policy in job.policies for code in policy.all_code]
-        self._house = HouseRules(job) if job.house_rules else None
+        self._house = HouseRules(job, seats) if job.house_rules else None
         self._named = table_of(self._house.rows if self._house else {})
         self._own_metrics = OwnMetrics(job) if job.own_metrics else None
 
@@ -152,7 +159,7 @@ class Simulation:
         kernel = self.job.game.kernel
         state = (kernel.recorded_game if form.records else kernel.game).new_array()
         house = self._house.for_block() if self._house else None
-        window = self._window_on(state, form, house, log) if house or self._own_code or kernel.is_designers else None
+        window = self._window_on(state, form, house, log) if house or self._calls_out else None
         block = Block(
             seed_key=self._seed_key,
             first=first,

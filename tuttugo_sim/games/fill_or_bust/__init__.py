@@ -11,7 +11,7 @@ descriptor.py                       hands all that to the rest of the package
 
 from .cards import BONUS, DOUBLE_TROUBLE, FILL, MUST_BUST, NO_DICE, OWN, VENGEANCE
 from .descriptor import GAME
-from .policies import best_points, best_win, by_dice, card_counter, catch_up, random, strategy_card, threshold
+from .policies import best_points, best_win, by_dice, card_counter, catch_up, learned, random, strategy_card, threshold
 from .table import HOUSE, Table
 from .view import View
 
@@ -35,6 +35,7 @@ __all__ = [
     "card_counter",
     "catch_up",
     "house_rule",
+    "learned",
     "metric",
     "policy",
     "random",

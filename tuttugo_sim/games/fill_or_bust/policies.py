@@ -82,7 +82,8 @@ def _any_keep(view: View) -> int:
 
 random.decide("play_card", random.functions["stop"])
 
-BUILT_IN = (threshold, by_dice, catch_up, card_counter, strategy_card, best_points, best_win, random)
+learned = INTERFACE.learned()
+BUILT_IN = (threshold, by_dice, catch_up, card_counter, strategy_card, best_points, best_win, random, learned)
 
 
 def can_play(policy: Policy, rules: FillOrBustRules) -> bool:

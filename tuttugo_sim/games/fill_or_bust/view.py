@@ -1,5 +1,7 @@
 """What a Fill or Bust policy sees."""
 
+from collections.abc import Iterator
+
 from ...jit.steps import step
 from ...plugins.policy import PolicyInterface
 from ...plugins.window.arrays import Numbers
@@ -10,12 +12,14 @@ from .kernel.card_rows import CardRow
 from .kernel.game import Game, Keep, Offer, finish_line, is_called, score_of
 from .kernel.house import AFTER_TOSS, AFTER_TURN
 from .scoring import MOST_KEEPS
+from .scoring.patterns import MOST_DICE
 
 
 class View(BaseView):
     """A game of Fill or Bust, as a player decides."""
 
     _GAME = Game
+    _VARIETY = "fill_or_bust"
     _coded = staticmethod(name_code)
     _game: Game
 
@@ -152,6 +156,38 @@ class View(BaseView):
         # A card's traits begin with its pile.
         return sum(_cards_in(game, pile, pile + 1) * CardRow(game.tables.cards, pile).bonus for pile in piles)
 
+    # What the learner sees.
+
+    def _facts(self) -> Iterator[int]:
+        game = self._game
+        yield self.turn_points
+        yield game.dice
+        yield game.kind_of_card if game.tosses_and_draws else -1
+        yield self.bonus
+        yield game.fills_made
+        yield game.has_kept
+        yield game.has_banked
+        yield self._seats_on(game.seat)
+        yield self.would_win
+        yield self.must_chase
+        yield game.last_turn - game.length if game.last_turn else 0
+        yield self.cards_left
+        for sort in (NO_DICE, FILL, MUST_BUST, VENGEANCE, DOUBLE_TROUBLE):
+            yield self._undrawn(sort)
+        is_tossed = self._is_asked_in(AFTER_TOSS)
+        yield Keep(game.tables.keep_all[game.toss]).points if is_tossed else 0
+        for place in range(MOST_DICE):
+            yield game.tables.faces[game.toss][place] if is_tossed else 0
+
+    def _facts_of_seat(self, seat: int) -> tuple[int, int]:
+        return score_of(self._game, seat), self._game.streaks[seat]
+
+    def _facts_of_option(self, place: int) -> tuple[int, int]:
+        game = self._game
+        if not game.keeps_on_offer:
+            return 0, 0
+        return _points_of_keep(game, place), game.dice - _dice_of_keep(game, place)
+
 
 @step
 def _cards_in(game: Game, first: int, beyond: int) -> int:
@@ -175,5 +211,5 @@ def _dice_of_keep(game: Game, choice: int) -> int:
     return game.dice - _keep(game, choice).dice_left
 
 
-DECISIONS = ("stop", "keep", "play_card")
+DECISIONS = {"stop": "ask", "keep": "choose", "play_card": "ask"}
 INTERFACE = PolicyInterface("fill-or-bust", DECISIONS, View, synonyms={"vengeance": "play_card"})

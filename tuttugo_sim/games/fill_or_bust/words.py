@@ -134,6 +134,7 @@ WORDS = Words(
         "best_points": "best play for points",
         "best_win": "best play",
         "random": "random play",
+        "learned": "learned play",
     },
     _rules_out,
     terms={

@@ -1,7 +1,7 @@
 """Tuttugo: the decorators for policies, house rules and metrics, the names that they use, and the built-in policies."""
 
 from .descriptor import GAME
-from .policies import favourite, likeliest, random, unlikeliest
+from .policies import favourite, learned, likeliest, random, unlikeliest
 from .rules import BLUE, GREEN, RED, TUTTUGO, YELLOW
 from .table import BOX, HOUSE, POT, Table
 from .view import View
@@ -22,6 +22,7 @@ __all__ = [
     "View",
     "favourite",
     "house_rule",
+    "learned",
     "likeliest",
     "metric",
     "policy",

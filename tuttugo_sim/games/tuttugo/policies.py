@@ -50,7 +50,8 @@ def favourite(rules: TuttugoRules, colour: str = "green") -> Tactics:
     return _preferring(lambda each: (COLOURS[each] != colour, -rules.die.faces[each]))
 
 
-BUILT_IN = (likeliest, unlikeliest, random, favourite)
+learned = INTERFACE.learned()
+BUILT_IN = (likeliest, unlikeliest, random, favourite, learned)
 
 
 def tactics_of(policy: Policy, rules: TuttugoRules, seat: int) -> Tactics | None:

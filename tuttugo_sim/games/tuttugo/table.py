@@ -8,8 +8,7 @@ from ...engine.kernel.seats import NOBODY, Seats
 from ...plugins.house.rule import HouseInterface
 from ...plugins.house.table import LARGEST, OWN_ACTIONS, BaseTable
 from ...plugins.window.window import Seat
-from .kernel.game import NOT_ROLLED, Chips, Game, InTurn, face_on
-from .kernel.play import holder_of_chip
+from .kernel.game import NOT_ROLLED, Game, InTurn, face_on, holder_of_face
 from .rules import BLUE, FACES, GREEN, HOUSE_KEYS, RED, TUTTUGO
 from .view import INTERFACE
 
@@ -133,9 +132,8 @@ class Table(BaseTable):
 
     def holder_of(self, face: int) -> int:
         """The seat that has the chip of that colour in this round, or 0. Before the roll nobody has one."""
-        game = self._game
-        holder = holder_of_chip(game, Chips(game.pickers, game.first_chip, game.second_chip), self._face(face))
-        return holder + 1 if game.has_chips and holder != NOBODY else 0
+        holder = holder_of_face(self._game, self._face(face))
+        return 0 if holder == NOBODY else holder + 1
 
     def reroll(self) -> None:
         """In after_roll: the die is rolled again, and the moment does not come again."""

@@ -1,9 +1,11 @@
 """What a Tuttugo policy sees."""
 
+from collections.abc import Iterator
+
 from ...plugins.policy import PolicyInterface
 from ...plugins.window.arrays import Numbers
 from ...plugins.window.window import BaseView, Seat
-from .kernel.game import NOT_ROLLED, Game
+from .kernel.game import NOT_ROLLED, Game, holder_of_face
 from .rules import COLOURS
 
 
@@ -11,6 +13,7 @@ class View(BaseView):
     """A game of Tuttugo, as a player decides. At a pick, stacks and pot are as the round began, before anyone paid."""
 
     _GAME = Game
+    _VARIETY = "tuttugo"
     _game: Game
 
     pot: int
@@ -61,6 +64,24 @@ class View(BaseView):
         """1 towards higher seats and -1 towards lower. In heads-up it is 1."""
         return 1 - 2 * self._game.backwards
 
+    def _facts(self) -> Iterator[int]:
+        game = self._game
+        yield game.pot
+        yield game.heads_up
+        yield game.ante_called if game.heads_up else game.stake_called
+        yield self._seats_on(game.roller)
+        yield game.backwards
+        yield game.streak
+        yield self.face
+        yield 0 if game.option_count else game.free
+
+    def _facts_of_seat(self, seat: int) -> Iterator[int]:
+        game = self._game
+        yield game.dd[seat]
+        yield seat in game.holders
+        yield seat in game.out
+        yield game.option_count > 0 and seat == holder_of_face(game)
+
 
 CHIP = "chip"  # the game's only decision
-INTERFACE = PolicyInterface("tuttugo", (CHIP,), View, {name: colour for colour, name in enumerate(COLOURS)})
+INTERFACE = PolicyInterface("tuttugo", {CHIP: "choose"}, View, {name: colour for colour, name in enumerate(COLOURS)})

@@ -93,6 +93,7 @@ WORDS = Words(
         "likeliest": "picking the likeliest chip",
         "unlikeliest": "picking the least likely chip",
         "random": "picking at random",
+        "learned": "learned play",
         "favourite": "picking {colour}",
     },
     rules_out=_rules_out,

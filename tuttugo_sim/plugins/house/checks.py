@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from numba.core import ir
+from numba.core.ir_utils import build_definitions
 
 from ..compiler.builtins import print_aside
 from ..compiler.explain import CodeError
@@ -12,6 +13,7 @@ from ..compiler.pipeline import Compiler
 from ..compiler.statements import Statements, Use, callee_of, operation_of
 from ..window.memory import MemoryLayout
 from ..window.numba_types import SEAT_PARAMETERS, HandleType, MemoryType, WindowType, whole_number
+from .local_variables import show_variables
 from .table import BaseTable
 
 _IN_PLACE = ("sort", "fill", "append", "remove", "pop")
@@ -45,6 +47,18 @@ class HouseRuleCompiler(Compiler):
         is_print = operation_of(statement) == "call" and callee_of(statement.value, type_of) is print_aside
         if is_print and any(isinstance(type_of(each.name), HandleType) for each in statement.value.args):
             raise CodeError(_NO_PRINTING, statement.loc)
+
+
+class AskingRuleCompiler(HouseRuleCompiler):
+    """For a rule that may ask for a decision, and so has to show its variables."""
+
+    def check_untyped(self, statements: Statements) -> None:
+        super().check_untyped(statements)
+        for argument in statements.assigning(ir.Arg):
+            if isinstance(self.state.args[argument.value.index], WindowType):
+                show_variables(self.state.func_ir, argument.target)
+                self.state.func_ir._definitions = build_definitions(self.state.func_ir.blocks)
+        self.state.typingctx.refresh()  # so that it knows the functions that do the showing
 
 
 def _check_table(statements: Statements, variable: ir.Var, table: Any, memory: MemoryLayout) -> None:

@@ -9,6 +9,7 @@ from numba import types
 
 from ...jit.compiling import Array
 from ...jit.memory import first
+from ...jit.steps import step
 from ...jit.steps.machine.lanes import current
 from ..calls import Entry, compile_entry_function, compiled_entry
 from ..compiler.explain import CodeError, first_unfit_return
@@ -16,16 +17,16 @@ from ..compiler.pipeline import CheckedFunction
 from ..parameters import unpacked
 from ..window.numba_types import compiled_method, opener
 from ..window.traced import WindowUse
-from .checks import HouseRuleCompiler
+from .checks import AskingRuleCompiler, HouseRuleCompiler
 from .rule import RETURNS_NOTHING, HouseRule
-from .table import BaseTable
+from .table import FORMS, BaseTable
 
 _is_called_off = compiled_method(BaseTable._is_called_off)
 
 
-def decisions_of(rule: HouseRule) -> list[tuple[str, str]]:
-    """The name of each decision that a pinned rule can ask, and the method that does. This compiles it."""
-    return [each for moment in rule.code for each in entry_for(rule, moment).function.decisions.items()]
+def uses_of(rule: HouseRule) -> list[WindowUse]:
+    """What each moment of a pinned rule does with its table. This compiles it."""
+    return [entry_for(rule, moment).function.use for moment in rule.code]
 
 
 def callees(rules: Sequence[HouseRule], moment: str) -> Array:
@@ -37,7 +38,14 @@ def callees(rules: Sequence[HouseRule], moment: str) -> Array:
 def entry_for(rule: HouseRule, moment: str) -> Entry:
     """The compiled entry for a moment. It is called with a window's record, and the rule's number."""
     variety = rule.interface.table, moment, rule.memory
-    return compiled_entry(rule, moment, partial(_entry_point, WindowUse(*variety)), HouseRuleCompiler, variety)
+    compiler = AskingRuleCompiler if rule.code[moment].first_uses.keys() & FORMS else HouseRuleCompiler
+    return compiled_entry(rule, moment, partial(_entry_point, WindowUse(*variety)), compiler, variety)
+
+
+@step
+def _clear_locals(window: Any) -> None:
+    for place in range(len(window.locals)):
+        window.locals[place] = 0
 
 
 def _entry_point(use: WindowUse, function: CheckedFunction, kind: Any) -> Any:
@@ -46,6 +54,8 @@ def _entry_point(use: WindowUse, function: CheckedFunction, kind: Any) -> Any:
         current.get().builder.function.attributes.add("optsize")  # as the rule is, which becomes part of it
         table._window.rule = table._rule
         table._window.moment = table._MOMENTS.index(use.occasion)
+        if use.decisions:
+            _clear_locals(table._window)
 
     table_at = opener(use, begin_call)
 
@@ -61,5 +71,5 @@ def _entry_point(use: WindowUse, function: CheckedFunction, kind: Any) -> Any:
     if function.nopython_signatures[-1].return_type != types.none:
         location, returned = first_unfit_return(function, lambda kind: kind == types.none)
         raise CodeError(f"it returns {returned}. {RETURNS_NOTHING}", location)
-    compiled.decisions = use.decisions
+    compiled.use = use
     return compiled

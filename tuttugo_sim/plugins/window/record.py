@@ -34,6 +34,7 @@ _CHANGING = {
     "moment": (),
     "answered": (),  # by the policy that was called last
     "culprits": (MOST_CULPRITS,),  # the numbers in an error's message
+    "locals": (limits.MOST_LOCALS,),  # the variables of the house rule that is running, for the learner
     "outgrown": (),  # whether a number has been too large for a lane
 }
 WINDOW = np.dtype([(name, np.int64, shape) for name, shape in (FIXED | _CHANGING).items()])

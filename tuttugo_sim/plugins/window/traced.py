@@ -43,6 +43,7 @@ class WindowUse:
     occasion: str = ""
     memory: MemoryLayout = MemoryLayout()  # noqa: RUF009
     decisions: dict[str, str] = field(default_factory=dict)  # those that it asks, by name: the method that does
+    local_places: dict[tuple[str, str, int], range] = field(default_factory=dict)  # by function, variable and size
     number: int = field(default_factory=count().__next__)
 
 

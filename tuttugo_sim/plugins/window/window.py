@@ -12,8 +12,10 @@ from typing import Annotated, Any, ClassVar, TypeAlias
 
 from ...base import names
 from ...base.fields import BySeat, fields_of
-from ...jit.steps import raise_if
+from ...base.limits import MOST_PLAYERS
+from ...jit.steps import array_at, raise_if
 from ...jit.streams import policy_below
+from . import position
 from .arrays import Numbers
 
 SEQUENCES = (Numbers, BySeat, list[int])  # what a member may give as an array
@@ -92,6 +94,7 @@ class BaseView(Window):
     """A game as a policy sees it."""
 
     _NOUN = "view"
+    _VARIETY: ClassVar[str] = ""  # all that its code depends on, beside the package's own
 
     @property
     def seat(self) -> int:
@@ -135,6 +138,61 @@ class BaseView(Window):
         game.policy_draws += 1
         bits: int = policy_below(2**32, game.key, game.other_key, game.third_key, game.policy_draws)
         return bits
+
+    # What the learner sees. A game adds to it in `_facts`, `_facts_of_seat` and `_facts_of_option`.
+
+    def _describe(self, address: int) -> None:
+        """Writes the position into the array at that address, as `position.py` lays it out."""
+        game, room = self._game, array_at(address, position.POSITION_SIZE)
+        room[position.SEAT], room[position.PLAYERS] = game.decider, game.rules.players
+        room[position.GAME_NUMBER] = game.number
+        count = 0
+        for option in self.options:
+            start = position.OPTIONS + position.OPTION_SIZE * count
+            room[start] = option
+            room[start + 1], room[start + 2] = self._facts_of_option(count)
+            count += 1
+        room[position.OPTION_COUNT] = count
+        if count > 1:
+            self._describe_facts(room)
+
+    def _describe_facts(self, room: Any) -> None:
+        game = self._game
+        room[position.FACTS], room[position.FACTS + 1] = game.decider, game.length
+        count = 2
+        for fact in self._facts():
+            room[position.FACTS + count] = fact
+            count += 1
+        room[position.FACT_COUNT] = count
+        for seat in game.seats:
+            count = 0
+            for fact in self._facts_of_seat(seat):
+                room[position.SEAT_FACTS + count * MOST_PLAYERS + seat] = fact
+                count += 1
+            room[position.SEAT_FACT_COUNT] = count
+        for place in range(room[position.LOCAL_COUNT]):
+            room[position.LOCALS + place] = self._local(place)
+
+    def _facts(self) -> Iterable[int]:
+        """The numbers that describe the position, apart from the seats' own. There are as many under any rules."""
+        raise NotImplementedError
+
+    def _facts_of_seat(self, seat: int) -> Iterable[int]:
+        """Likewise those of one seat, counted from 0."""
+        raise NotImplementedError
+
+    def _facts_of_option(self, place: int) -> tuple[int, int]:
+        """What an option means, if its number does not say."""
+        return 0, 0
+
+    def _local(self, place: int) -> int:
+        """A number in a variable of the code that asks."""
+        return int(self._window.locals[place])
+
+    def _seats_on(self, seat: int) -> int:
+        """How far round the table a seat is from the one that decides."""
+        distance: int = seat - self._game.decider
+        return distance + self._game.rules.players if distance < 0 else distance
 
     def _is_asked(self, seats: int) -> bool:
         """Whether the seat that decides has a bit among these."""

@@ -123,6 +123,25 @@ def face_on(game: Game, side: int) -> int:
     return face
 
 
+@step
+def holder_of_chip(game: Game, chips: Chips, face: int) -> int:
+    """The seat whose chip has the colour rolled, or NOBODY."""
+    if face == TUTTUGO:
+        return NOBODY
+    if face == RED:
+        return game.roller
+    if face == chips.first:
+        return chips.pickers.first
+    return chips.pickers.second if face == chips.second else chips.pickers.third
+
+
+@step
+def holder_of_face(game: Game, face: int | None = None) -> int:
+    """As `holder_of_chip`, from the chips as a house rule sees them. The face is by default the one that was rolled."""
+    chips = Chips(game.pickers, game.first_chip, game.second_chip)
+    return holder_of_chip(game, chips, game.face if face is None else face) if game.has_chips else NOBODY
+
+
 def after_roller(game: Game, among: Seats) -> InTurn:
     """The first three of `among`, going round from the roller in the current direction. The roller comes last."""
     index: Any = ((among.bits << 5) | (game.roller << 1)) + game.backwards

@@ -4,10 +4,10 @@ from ....engine.kernel.game import seat_after
 from ....engine.kernel.moments import has_rule_at
 from ....engine.kernel.seats import NO_SEATS, NOBODY, Seats
 from ....jit.steps import rarely, step
-from ..rules import RED, TUTTUGO
+from ..rules import TUTTUGO
 from . import house
 from .choices import pick_chip
-from .game import NO_CHIP, NO_CHIPS, Chips, Game, InTurn, after_roller, count_holders, roll_die
+from .game import NO_CHIP, NO_CHIPS, Chips, Game, InTurn, after_roller, count_holders, holder_of_chip, roll_die
 
 
 @step
@@ -89,18 +89,6 @@ def collect(game: Game, payers: Seats, price: int) -> int:
 def roll(game: Game) -> int:
     """The roller rolls the die."""
     return roll_die(game, 0)
-
-
-@step
-def holder_of_chip(game: Game, chips: Chips, face: int) -> int:
-    """The seat whose chip has the colour rolled, or NOBODY."""
-    if face == TUTTUGO:
-        return NOBODY
-    if face == RED:
-        return game.roller
-    if face == chips.first:
-        return chips.pickers.first
-    return chips.pickers.second if face == chips.second else chips.pickers.third
 
 
 @step

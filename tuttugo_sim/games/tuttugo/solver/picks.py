@@ -65,6 +65,8 @@ def transition_chances(chain: Chain, picks: Picks) -> Array:
 
 def _known_tactics(rules: TuttugoRules, seats: Lineup) -> list[Tactics | None]:
     """Each seat's tactics, or None if its pick depends on more than the free chips. On an even die all are the same."""
+    if any(policy.is_learned and not policy.answering(CHIP) for policy in seats):
+        raise InputError("policy learned cannot be solved. Use `run`.")
     by_seat = [tactics_of(policy, rules, seat) for seat, policy in enumerate(seats, 1)]
     if rules.die.picks_matter:
         return by_seat

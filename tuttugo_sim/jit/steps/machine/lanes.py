@@ -79,6 +79,7 @@ class Lanes(Vectors):
         self.host = Host()
         self.path: tuple[Any, ...] = ()  # the syntax nodes that led here, through every call
         self.open_calls: tuple[Any, ...] = ()  # the functions among them
+        self.open_scopes: tuple[Any, ...] = ()  # the names of those calls that are a designer's
         self.slots: dict[Any, Any] = {}  # by such a path: what a variable or a list has been found to hold
         self.attempts = 0  # at writing their code
         self.lists_in_use = self.allocate(I64)

@@ -116,7 +116,7 @@ class Step:
 
     def _run(self, arguments: Mapping[str, Any], taker: Any = None) -> Any:
         lanes = current.get()
-        outer_path, outer_calls = lanes.path, lanes.open_calls
+        outer_path, outer_calls, outer_scopes = lanes.path, lanes.open_calls, lanes.open_scopes
         if outer_calls.count(self.definition.node) >= _MOST_OPEN:
             raise TypeError(f"{self.definition.name} calls itself, and a game cannot use recursion. Write a loop")
         lanes.path = (outer_path, self.definition.node)
@@ -125,11 +125,13 @@ class Step:
         try:
             with lanes.checking(own_line if self.place is None else self.place):
                 scope = Scope(self.definition, self.outer)
+                if self.place is None:
+                    lanes.open_scopes = (*outer_scopes, scope)
                 for name, value in arguments.items():
                     scope.write(name, value)
                 return _Call(self.definition, scope, self.place).run(taker)
         finally:
-            lanes.path, lanes.open_calls = outer_path, outer_calls
+            lanes.path, lanes.open_calls, lanes.open_scopes = outer_path, outer_calls, outer_scopes
 
     def _run_until_shapes_fit(self, arguments: Mapping[str, Any]) -> Any:
         """Runs a checked step that the package's own code calls. Its lists last until it returns."""

@@ -1,0 +1,53 @@
+"""Plays blocks of games with learners at the table, two blocks at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ...base.threads import first_done, thread_count
+from ...jit.compiling import Array
+from ...measure.columns import WINNERS
+from ..jobs.simulation import Simulation, stop_flag
+
+T = TypeVar("T")
+
+SHARDS = 2  # the work is cut into so many parts whatever the threads, so that it always has the same result
+
+
+class Threads:
+    """Runs the shards of some work, so that Ctrl-C can stop them."""
+
+    def __init__(self) -> None:
+        self._pool = ThreadPoolExecutor(min(thread_count(), SHARDS))
+        self.stop = stop_flag()
+
+    def each(self, work: Callable[[Any], T], shards: Sequence[Any]) -> list[T]:
+        """The result of the work for each shard."""
+        futures = [self._pool.submit(work, shard) for shard in shards]
+        return [first_done([future]).result() for future in futures]
+
+    def winners(self, simulation: Simulation, games: range) -> Array:
+        """Plays the games here and now, and returns the winners of each, as bits."""
+        rows = simulation.columns.new_rows(len(games))
+        simulation.play(games.start, rows, self.stop)
+        return np.ascontiguousarray(rows[:, WINNERS])
+
+
+@contextmanager
+def threads() -> Iterator[Threads]:
+    """Threads that are stopped at the end."""
+    started = Threads()
+    try:
+        yield started
+    finally:
+        started.stop[0] = 1
+        started._pool.shutdown(wait=False, cancel_futures=True)
+
+
+def share_of(seat: int, winners: Array) -> Array:
+    """A seat's share of the win in each game. Seats count from 0."""
+    share: Array = (winners >> seat & 1) / np.maximum(np.bitwise_count(winners), 1)
+    return share
