@@ -20,7 +20,7 @@ INPUT = np.dtype(
         ("row", np.int32),  # of the weights for its scaled value. Those for its knots follow
         ("knots", np.int32),
         ("is_skewed", np.int32),  # its knots are then even in the square root, and so closer together at the low end
-        ("stretch", np.float32),  # turns the distance from the first into knots, or into their square
+        ("stretch", np.float32),  # turns the distance from the first into knots, or their square. 0: a knot each
         ("centre", np.float32),
         ("scale", np.float32),
     ]
@@ -54,7 +54,7 @@ class Encoder:
         for place, column in enumerate(sample.T, first_place):
             lowest, highest = (int(column.min()), int(column.max())) if len(column) else (0, 0)
             span = highest - lowest
-            knots, is_skewed, stretch = 0, False, 1.0
+            knots, is_skewed, stretch = 0, False, 0.0
             if span > 1:
                 knots = span + 1
                 centre, spread = _centre_and_spread(column)
@@ -87,19 +87,29 @@ def _centre_and_spread(column: Array) -> tuple[float, float]:
 
 @inlined
 def encode(inputs: Array, start: int, end: int, facts: Array, rows: Array, values: Array, count: int) -> int:
-    """Writes a stretch of inputs into `rows` and `values`, from `count` on, and returns the new count."""
+    """Writes a stretch of inputs into `rows` and `values`, from `count` on, and returns the new count.
+
+    The count follows branches and not values, or each fact would have to wait for the last.
+    """
     for number in range(start, end):
         each = inputs[number]
         fact = facts[each.place]
-        value = min(max((np.float32(fact) - each.centre) * each.scale, -_FARTHEST), _FARTHEST)
-        rows[count], values[count] = each.row, value
-        count += value != 0
-        if each.knots:
-            distance = np.float32(max(fact - each.lowest, 0)) * each.stretch
-            distance = min(np.sqrt(distance) if each.is_skewed else distance, np.float32(each.knots - 1))
-            knot = np.int32(distance)
-            beyond = distance - np.float32(knot)
-            rows[count], values[count] = each.row + 1 + knot, np.float32(1) - beyond
-            rows[count + 1], values[count + 1] = each.row + 2 + knot, beyond
-            count += 1 + (beyond != 0)
+        if not each.knots and fact == each.lowest:
+            continue
+        rows[count] = each.row
+        values[count] = min(max((np.float32(fact) - each.centre) * each.scale, -_FARTHEST), _FARTHEST)
+        count += 1
+        if not each.knots:
+            continue
+        if each.stretch == 0:
+            rows[count], values[count] = each.row + 1 + min(max(fact - each.lowest, 0), each.knots - 1), 1
+            count += 1
+            continue
+        distance = np.float32(max(fact - each.lowest, 0)) * each.stretch
+        distance = min(np.sqrt(distance) if each.is_skewed else distance, np.float32(each.knots - 1))
+        knot = min(np.int64(distance), each.knots - 2)
+        beyond = distance - np.float32(knot)
+        rows[count], values[count] = each.row + 1 + knot, np.float32(1) - beyond
+        rows[count + 1], values[count + 1] = each.row + 2 + knot, beyond
+        count += 2
     return count

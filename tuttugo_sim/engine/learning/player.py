@@ -70,5 +70,6 @@ class Player:
             if not 0 <= end - start <= beyond - lowest or ((places < lowest) | (places >= beyond)).any():
                 return False
         ends = inputs["row"].astype(np.int64) + inputs["knots"]
-        has_rows = ((inputs["row"] >= 0) & (inputs["knots"] >= 0) & (ends < rows)).all()
+        has_knots = ((inputs["knots"] == 0) | (inputs["knots"] >= 2)) & (inputs["stretch"] >= 0)
+        has_rows = ((inputs["row"] >= 0) & has_knots & (inputs["stretch"] < np.inf) & (ends < rows)).all()
         return bool(has_rows and len(self.decisions) <= rows and len(self.weights) == WIDTH * (FIRST_INPUT + rows))

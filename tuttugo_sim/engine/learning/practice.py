@@ -30,7 +30,7 @@ NO_GAME_ENDS = "no game at random came to an end"
 _DECISIONS_LOOKED_AT = 30_000
 _MOST_GAMES_LOOKED_AT = 4096
 # The decisions in practice, unless `games` is given. More inputs get more, up to a limit.
-_DECISIONS_AN_INPUT, _FEWEST_DECISIONS, _MOST_DECISIONS = 900_000, 24_000_000, 40_000_000
+_DECISIONS_AN_INPUT, _FEWEST_DECISIONS, _MOST_DECISIONS = 900_000, 15_000_000, 40_000_000
 _DECISIONS_TO_A_PLATEAU = 100_000  # before that, no gain may mean that learning has not begun
 _DECISIONS_TO_FIRST_TEST = 1_000_000
 _EXPLORES = 0.04, 0.3  # the least and the most chance of trying any option
