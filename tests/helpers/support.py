@@ -21,6 +21,7 @@ from tuttugo_sim.base.fields import fields_of
 from tuttugo_sim.cli import run_command
 from tuttugo_sim.engine.jobs.simulation import stop_flag
 from tuttugo_sim.engine.kernel.narrating import Event
+from tuttugo_sim.engine.learning.brain import beginner
 from tuttugo_sim.engine.learning.players import simulation_of
 from tuttugo_sim.jit.steps import step
 from tuttugo_sim.measure.statistics import Z
@@ -93,6 +94,12 @@ def choices():
 
 def simulation(game, **keys):
     return simulation_of(single_point(game, keys).base.job)
+
+
+def simulation_without_learning(game, **keys):
+    """What no policy answers is decided at random."""
+    job = single_point(game, keys).base.job
+    return simulation_of(job, players=[beginner()] * job.rules.players if any(job.learned_decisions) else None)
 
 
 def rows_of(played, games, first=0):

@@ -130,6 +130,11 @@ def test_a_mistake_in_a_policy(decorator, statement, cause):
         polled("p.py:mine")
 
 
+def test_a_misspelt_decision_gets_a_warning(capsys):
+    ts.run(GAME, policies=[last], games=10)
+    assert "'pick', which no house rule asks" in capsys.readouterr().err
+
+
 def test_a_rule_that_asks_for_ever_is_stopped(monkeypatch):
     monkeypatch.setattr("tuttugo_sim.plugins.watchdog.LONGEST_CALL_SECONDS", 1)
     loop = 'while not table.ask(1, "agree"): pass'

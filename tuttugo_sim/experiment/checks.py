@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
+from ..base import names
 from ..base.containers import distinct
 from ..base.errors import InputError, PolicyError
 from ..base.progress import warn
@@ -10,6 +11,7 @@ from ..base.rules import Rules
 from ..engine.jobs.job import Job
 from ..engine.jobs.seating import LAST, OTHERS, has_a_seat
 from ..measure.wording import counted, listed, setting_text
+from ..plugins.house.entries import uses_of
 from .plan import Plan, Point
 from .sampling import sampled
 from .spec import Experiment
@@ -31,6 +33,7 @@ def checked_plan(experiment: Experiment) -> Plan:
                 with file.locating():
                     raise
         raise
+    _warn_of_unasked(experiment)
     if experiment.every_own_metric:
         return Plan(sampled(experiment, ((point.setting, point.job) for point in plan.points)))
     return plan
@@ -41,6 +44,17 @@ def warn_of_unseated(is_seated: Mapping[str, bool]) -> None:
     for label in is_seated:
         if not is_seated[label]:
             warn(f"{POLICIES}: {label} covers no seat, since every seat has another entry.")
+
+
+def _warn_of_unasked(experiment: Experiment) -> None:
+    """Warn of each decision that a policy answers and that no setting asks, whose name may be misspelt."""
+    rules = (*experiment.every(HOUSE_RULES), *experiment.compared_rules)
+    answered = distinct((policy.subject, name) for policy in experiment.every(POLICIES) for name in policy.code)
+    for subject, name in answered:
+        if name not in experiment.game.interface.decisions:
+            asked = distinct(each for rule in rules for use in uses_of(rule) for each in use.decisions)
+            if name not in asked:
+                warn(f"{subject} answers '{name}', which no house rule asks. {names.suggestion(name, asked)}")
 
 
 def _check_points(plan: Plan) -> None:

@@ -9,7 +9,7 @@ import restless_rules
 from random_rules import each_seed, fill_or_bust_rules, some_house_rules
 from referees import assert_same_outcome, house_for
 from referees.fill_or_bust import FillOrBustReferee, threshold
-from support import choices, events_in, events_of, rows_of, simulation
+from support import choices, events_in, events_of, rows_of, simulation_without_learning
 
 from tuttugo_sim.engine.jobs.simulation import stop_flag
 from tuttugo_sim.games import fill_or_bust
@@ -43,7 +43,7 @@ def assert_as_refereed(played, decisions, games=8, house_rules=(), every=1):
 def test_built_in_policies(seed):
     chance = Random(seed)
     limits = chance.choice([0, 350, 600]), chance.choice([0, 1000, 3000])
-    played = simulation(
+    played = simulation_without_learning(
         "fill-or-bust", rules=fill_or_bust_rules(chance), policies=[f"threshold{limits}"], seed=chance.getrandbits(64)
     )
     assert_as_refereed(played, threshold(*limits))
@@ -80,7 +80,7 @@ def _plays(view):
 def test_a_designers_policy(seed):
     chance = Random(seed)
     rules = fill_or_bust_rules(chance) | {"max_length": 60}
-    played = simulation("fill-or-bust", rules=rules, policies=[moody], seed=chance.getrandbits(64))
+    played = simulation_without_learning("fill-or-bust", rules=rules, policies=[moody], seed=chance.getrandbits(64))
     assert_as_refereed(played, moody.functions, games=4)
 
 
@@ -93,7 +93,9 @@ def test_house_rules(is_own, seed):
     house_rules = some_house_rules(restless_rules.FILL_OR_BUST, chance, 10**13, 10**17)
     policy, decisions = (moody, moody.functions) if is_own else ("threshold", threshold(350, 1000))
     keys = {"rules": rules, "policies": [policy], "house_rules": house_rules, "seed": chance.getrandbits(64)}
-    assert_as_refereed(simulation("fill-or-bust", **keys), decisions, 3 if is_own else 6, house_rules, every=15)
+    assert_as_refereed(
+        simulation_without_learning("fill-or-bust", **keys), decisions, 3 if is_own else 6, house_rules, every=15
+    )
 
 
 @fill_or_bust.policy("number", base=moody)
@@ -108,7 +110,9 @@ def test_a_policy_for_a_house_rules_decision(seed):
     chance = Random(seed)
     rules = fill_or_bust_rules(chance) | {"max_length": 40}
     house_rules = [restless_rules.juggler, restless_rules.questioner(often=0.9)]
-    played = simulation("fill-or-bust", rules=rules, policies=[moodier], house_rules=house_rules, seed=seed)
+    played = simulation_without_learning(
+        "fill-or-bust", rules=rules, policies=[moodier], house_rules=house_rules, seed=seed
+    )
     assert_as_refereed(played, moody.functions | moodier.functions, 3, house_rules, every=15)
 
 
@@ -117,13 +121,15 @@ def test_a_policy_for_a_house_rules_decision(seed):
 def test_the_choices_that_designers_copy(name):
     rule, thrifty = choices()[name], choices()["thrifty"]
     policy = thrifty if name == "second_chance" else "threshold(400)"
-    played = simulation("fill-or-bust", rules={"players": 4, "goal": 5000}, policies=[policy], house_rules=[rule])
+    played = simulation_without_learning(
+        "fill-or-bust", rules={"players": 4, "goal": 5000}, policies=[policy], house_rules=[rule]
+    )
     assert_as_refereed(played, threshold(400, 1000) | thrifty.functions, 12, [rule], every=9)
 
 
 @each_seed(quick=0, in_all=60)
 def test_a_score_falls_only_by_a_rule(seed):
-    played = simulation("fill-or-bust", rules=fill_or_bust_rules(Random(seed)), policies=["by_dice"])
+    played = simulation_without_learning("fill-or-bust", rules=fill_or_bust_rules(Random(seed)), policies=["by_dice"])
     rules, docked = played.job.rules, set()
     scores = list(rules.by_seat(rules.head_start))
     for event in events_of(played, 0)["all"]:

@@ -8,7 +8,7 @@ import restless_rules
 from random_rules import each_seed, some_house_rules, tuttugo_policies, tuttugo_rules
 from referees import assert_same_outcome, house_for
 from referees.tuttugo import TuttugoReferee
-from support import choices, events_in, events_of, simulation
+from support import choices, events_in, events_of, simulation, simulation_without_learning
 
 from tuttugo_sim.engine.jobs.simulation import stop_flag
 from tuttugo_sim.engine.kernel.seats import NOBODY
@@ -27,7 +27,8 @@ def picks_in(events):
 
 def assert_as_refereed(chance, rules, house_rules, own_policy=None):
     policies = [own_policy] if own_policy else tuttugo_policies(chance, rules["players"])
-    played = simulation("tuttugo", rules=rules, policies=policies, house_rules=house_rules, seed=chance.getrandbits(64))
+    keys = {"rules": rules, "policies": policies, "house_rules": house_rules, "seed": chance.getrandbits(64)}
+    played = simulation_without_learning("tuttugo", **keys)
     rows = np.zeros((12, len(played.columns.names)), np.int64)
     curves = played.play(0, rows, stop_flag()).curves
     antes = np.zeros((CURVE_STEPS, 5), np.int64)
