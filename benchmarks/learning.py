@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from measuring import Rows, race, simulator, yardstick
 import tuttugo_sim as ts
 from tuttugo_sim.api.questions import single_point
 from tuttugo_sim.engine.learning.players import simulation_of
-from tuttugo_sim.engine.learning.tables import share_of, threads
+from tuttugo_sim.engine.learning.shards import Runner, share_of
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "helpers"))
 from best_pig import best_pig
@@ -56,8 +57,8 @@ def _wins(game: str, keys: dict[str, Any], rival: Any) -> tuple[float, int]:
     for seat in range(players):
         policies = ["learned" if each == seat else rival for each in range(players)]
         job = replace(single_point(game, keys | {"policies": policies, "metrics": "core"}).base.job, practice=(alone,))
-        with threads() as pool:
+        with closing(Runner()) as runner:
             halves = [range(half * 150_000 // players, (half + 1) * 150_000 // players) for half in range(2)]
-            winners = np.concatenate(pool.each(partial(pool.winners, simulation_of(job)), halves))
+            winners = np.concatenate(runner.each(partial(runner.winners, simulation_of(job)), halves))
         total += share_of(seat, winners).mean()
     return total / players, players

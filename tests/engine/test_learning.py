@@ -141,6 +141,15 @@ def test_a_decision_that_a_policy_does_not_answer_is_learned_from_memory_and_var
     assert [note for note in run.notes if "answer" in note and "learned" in note]
 
 
+def test_a_position_that_is_too_large_to_show_is_refused():
+    lists = [f"hand_{number} = [self.roll(6)]" for number in range(11)]
+    with pytest.raises(ts.PolicyError, match="hand_[0-9] is beyond"):
+        ts.run(turn_file(*lists, 'self.ask(1, "go")'))
+    rows = "\n".join(f'row_{number} = ts.row(1000, "r")' for number in range(2))
+    with pytest.raises(ts.InputError, match="2,000 numbers"):
+        ts.run(turn_file('self.ask(1, "go")', declarations=rows))
+
+
 def test_it_cannot_be_solved():
     with pytest.raises(ts.InputError, match="cannot be solved"):
         ts.solve("tuttugo", policies=["learned"])

@@ -11,7 +11,7 @@ from ..base.rules import Rules
 from ..engine.jobs.job import Job
 from ..engine.jobs.seating import LAST, OTHERS, has_a_seat
 from ..measure.wording import counted, listed, setting_text
-from ..plugins.house.entries import uses_of
+from ..plugins.house.entries import decisions_of
 from .plan import Plan, Point
 from .sampling import sampled
 from .spec import Experiment
@@ -52,7 +52,7 @@ def _warn_of_unasked(experiment: Experiment) -> None:
     answered = distinct((policy.subject, name) for policy in experiment.every(POLICIES) for name in policy.code)
     for subject, name in answered:
         if name not in experiment.game.interface.decisions:
-            asked = distinct(each for rule in rules for use in uses_of(rule) for each in use.decisions)
+            asked = distinct(each for rule in rules for each, _ in decisions_of(rule))
             if name not in asked:
                 warn(f"{subject} answers '{name}', which no house rule asks. {names.suggestion(name, asked)}")
 

@@ -102,11 +102,10 @@ class Descriptor:
     built_in: tuple[Policy, ...]  # the first is the default
     kernel: Kernel
     metrics: tuple[Metric, ...]
+    facts: tuple[int, int]  # how many its view gives the learner: of the position, and of each seat
     origin: Origin | None = None  # of a designer's own
 
-    # For the learner: at most how many facts its view gives, alone and for each seat, and by decision the name of the
-    # local variable behind each further number.
-    facts: tuple[int, int] = (40, 4)
+    # For the learner, by decision: the name of the local variable behind each number that it is shown.
     local_variables: Mapping[str, list[str]] = field(default_factory=dict)
 
     # What else the game can do.

@@ -7,7 +7,6 @@ from typing import Any
 
 from ...base.containers import distinct
 from ...base.errors import InputError, PolicyError
-from ...base.limits import MOST_LOCALS
 from ...base.rules import Rules
 from ...jit import cache
 from ...measure.columns import Columns
@@ -18,10 +17,9 @@ from ...plugins.metric.metric import OwnMetric
 from ...plugins.plugin import Plugin
 from ...plugins.policy import Lineup, Policy
 from ...plugins.policy_calls import entry_for
-from ...plugins.window.memory import MemoryLayout
 from ...plugins.window.named import add_decision
-from ...plugins.window.position import MOST_FACTS, MOST_FACTS_OF_A_SEAT
 from ..definition.descriptor import Descriptor, Note
+from .learner_limits import check_can_learn
 from .seating import in_seat_order, seated
 
 
@@ -74,32 +72,9 @@ class Job:
                     entry_for(each, decision)
         if self.house_rules:
             self._all_columns()
-        if any(self.learned_decisions):
-            self.check_can_learn()
-
-    def check_can_learn(self) -> None:
-        """Raises if the learner could not be shown all of a position."""
-        learned = {name for names in self.learned_decisions for name in names}
-        variables = [self.game.local_variables.get(name, []) for name in learned]
-        for use in (
-            use for rule in self.house_rules for use in entries.uses_of(rule) if learned & use.decisions.keys()
-        ):
-            variables.append([name for (_, name, _), places in use.local_places.items() for _ in places])
-        for names in variables:
-            if len(names) > MOST_LOCALS:
-                raise PolicyError(
-                    f"the learner can be shown {MOST_LOCALS} numbers in local variables, and {names[MOST_LOCALS]} is "
-                    "beyond those. Declare it as a field or a memory."
-                )
-        memories = MemoryLayout.joined(rule.shared_memory for rule in self.house_rules)
-        single, of_a_seat = self.game.facts
-        single, of_a_seat = single + len(memories.single), of_a_seat + len(memories.per_seat)
-        if of_a_seat > MOST_FACTS_OF_A_SEAT or single + of_a_seat * (self.rules.players + 1) > MOST_FACTS:
-            raise InputError(
-                f"the learner can be shown {MOST_FACTS:,} numbers, {MOST_FACTS_OF_A_SEAT} of them for each seat, and "
-                "this game has more. Name a policy that answers every decision.",
-                "policies",
-            )
+        learned = distinct(name for names in self.learned_decisions for name in names)
+        if learned:
+            check_can_learn(self.game, self.house_rules, self.rules.players, learned)
 
     @property
     def decisions(self) -> dict[str, str]:
@@ -116,14 +91,6 @@ class Job:
         printed = () if self.game.origin else self.game.interface.decisions
         return [name for name in self.decisions if policy.learns(name, name in printed)]
 
-    def locals_at(self, decision: str) -> int:
-        """How many numbers the local variables have that the learner is shown at a decision."""
-        counts = [len(self.game.local_variables.get(decision, []))]
-        for rule in self.house_rules:
-            uses = (use for use in entries.uses_of(rule) if decision in use.decisions)
-            counts += [sum(map(len, use.local_places.values())) for use in uses]
-        return min(max(counts), MOST_LOCALS)
-
     @cached_property
     def house_decisions(self) -> dict[str, str]:
         """Those that its house rules can ask, by name: the method that does. This compiles the rules."""
@@ -131,7 +98,7 @@ class Job:
         printed = self.game.interface
         for rule in self.house_rules:
             try:
-                for name, form in (each for use in entries.uses_of(rule) for each in use.decisions.items()):
+                for name, form in entries.decisions_of(rule):
                     if name in (*printed.decisions, *printed.synonyms):
                         raise TypeError(f"'{name}' is one of the game's own decisions. Give yours another name")
                     add_decision(found, name, form)

@@ -10,6 +10,7 @@ from ...plugins.window.memory import MemoryLayout
 from ...plugins.window.named import memory_name
 from ..jobs.house_rules import memory_places
 from ..jobs.job import Job
+from ..jobs.learner_limits import local_variables
 from ..kernel.windows import address_of
 from .encoding import Encoder
 from .entry import ASKING, BRAIN, LOOKING, PLAYING, PRACTISING, UNPRACTISED, entry_for
@@ -30,6 +31,11 @@ def beginner(why_no_more: str = "") -> Player:
     return Player((), MemoryLayout(), encoder.finish(), new_weights(0, [], 0), why_no_more=why_no_more)
 
 
+def locals_at(job: Job, decision: str) -> int:
+    """How many numbers in local variables the learner is shown at a decision."""
+    return min(len(local_variables(job.game, job.house_rules, decision)), MOST_LOCALS)
+
+
 class Brain:
     """What the entry reads, for a player in a job's games. Threads can share one that only plays."""
 
@@ -47,7 +53,7 @@ class Brain:
         self.entries = {}  # by decision: the addresses that a kernel calls
         for name, form in job.decisions.items():
             number = player.decisions.index(name) if name in player.decisions else UNPRACTISED
-            fields = address_of(self.record), number, form == "choose_seat", job.locals_at(name)
+            fields = address_of(self.record), number, form == "choose_seat", locals_at(job, name)
             asking = np.array([fields], ASKING)
             self._kept.append(asking)
             self.entries[name] = entry_for(job.game.interface.view, asking).addresses

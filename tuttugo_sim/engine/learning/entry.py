@@ -48,7 +48,8 @@ BRAIN = np.dtype(
     [
         (name, np.int64)
         for name in (
-            *("mode", "explores", "doubt", "in_lanes", "is_full"),  # both out of 2^16: see `Pupil`
+            *("mode", "in_lanes", "is_full"),
+            *("explores", "doubt"),  # out of 2^16: the chance of any option, and the most noise on a logit
             *("weights", "weights_size", "inputs", "inputs_size", "starts", "starts_size"),
             *("memory_places", "memory_places_size", "single_memories"),
             *("samples", "samples_size", "sample_count"),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import cycle
@@ -16,13 +17,13 @@ from ...plugins.window.memory import MemoryLayout
 from ...plugins.window.position import FACTS, LOCALS, OPTION_SIZE
 from ..jobs.job import Job
 from ..jobs.simulation import Simulation
-from .brain import Brain, Looker, Pupil, beginner
+from .brain import Brain, Looker, Pupil, beginner, locals_at
 from .encoding import Encoder
 from .network import new_weights
 from .player import Player
 from .rounds import Rounds, Shard
+from .shards import SHARDS, Runner
 from .strength import Gain, gain
-from .tables import SHARDS, Threads, threads
 
 NO_CHOICE_MATTERS = "no choice changed who won"
 NO_GAME_ENDS = "no game at random came to an end"
@@ -44,13 +45,15 @@ def practise(jobs: Sequence[Job], most_games: int | None) -> Player:
     """The player that learns in all the learning seats of these jobs, which differ only in who sits where."""
     if not jobs[0].choices_matter:
         return beginner(NO_CHOICE_MATTERS)
-    with threads() as pool:
-        return _Practice(jobs, most_games, pool).player()
+    with closing(Runner()) as runner:
+        return _Practice(jobs, most_games, runner).player()
 
 
 class _Practice:
-    def __init__(self, jobs: Sequence[Job], most_games: int | None, pool: Threads) -> None:
-        self._jobs, self._given_games, self._threads = jobs, most_games, pool
+    """The making of one player."""
+
+    def __init__(self, jobs: Sequence[Job], most_games: int | None, runner: Runner) -> None:
+        self._jobs, self._given_games, self._runner = jobs, most_games, runner
         self._tactics = {job: job.tactics() for job in jobs}
         self._seats = [(job, seat) for job in jobs for seat, names in enumerate(job.learned_decisions) if names]
         self._decisions_a_game = 0.0
@@ -109,7 +112,7 @@ class _Practice:
         for job in cycle(self._jobs):
             block = range(games, max(2 * games, 8))
             simulation = self._simulation(job, [looker] * job.rules.players)
-            (winners,) = self._threads.each(partial(self._threads.winners, simulation), [block])
+            (winners,) = self._runner.each(partial(self._runner.winners, simulation), [block])
             games, finished = block.stop, finished + int(np.count_nonzero(winners))
             if looker.record.sample_count >= _DECISIONS_LOOKED_AT or games >= _MOST_GAMES_LOOKED_AT:
                 break
@@ -122,7 +125,7 @@ class _Practice:
         encoder.add_stretch(facts, FACTS)
         for number, name in enumerate(names):
             is_of_seats = self._jobs[0].decisions[name] == "choose_seat"
-            encoder.add_stretch(local_facts[decisions == number, : self._jobs[0].locals_at(name)], LOCALS)
+            encoder.add_stretch(local_facts[decisions == number, : locals_at(self._jobs[0], name)], LOCALS)
             encoder.add_stretch(of_options[decisions == number, : None if is_of_seats else OPTION_SIZE], 0, True)
         encoding = encoder.finish()
         return Player(names, memory, encoding, new_weights(encoding.rows, encoder.silent_rows, self._jobs[0].seed))
@@ -135,7 +138,7 @@ class _Practice:
             pupil = Pupil(self._jobs[0], untrained.copy(), explores)
             tables = [self._simulation(job, [pupil] * job.rules.players) for job in self._jobs]
             shards.append(Shard(pupil, cycle(tables[number:] + tables[:number]), self._jobs[0].seed + number))
-        return Rounds(untrained, shards, self._decisions_a_game, self._threads)
+        return Rounds(untrained, shards, self._decisions_a_game, self._runner)
 
     def _simulation(self, job: Job, brains: Sequence[Brain]) -> Simulation:
         return Simulation(job, self._tactics.get(job), brains)
@@ -152,13 +155,13 @@ class _Practice:
 
     def _gain(self, old: Player, new: Player) -> Gain:
         tables = partial(self._table, old, old), partial(self._table, new, old)
-        return gain(self._threads, self._seats, *tables, self._test_games(new))
+        return gain(self._runner, self._seats, *tables, self._test_games(new))
 
     def _simple_rivals(self, player: Player) -> Iterator[tuple[str, Gain]]:
         """What a seat gains by playing at random, or by the game's default, at a table of this player."""
         usual = partial(self._table, player, player)
         at_random = partial(self._table, beginner(), player)
-        yield "random", gain(self._threads, self._seats, usual, at_random, self._test_games(player))
+        yield "random", gain(self._runner, self._seats, usual, at_random, self._test_games(player))
 
         default = self._jobs[0].game.built_in[0]
         learning_all = [(job, seat) for job, seat in self._seats if job.seats[seat].is_learned]
@@ -168,4 +171,4 @@ class _Practice:
                 changed = replace(job, policies=(*job.seats[:seat], default, *job.seats[seat + 1 :]))
                 return usual(changed, seat)
 
-            yield default.name, gain(self._threads, learning_all, usual, by_default, self._test_games(player))
+            yield default.name, gain(self._runner, learning_all, usual, by_default, self._test_games(player))

@@ -10,7 +10,7 @@ from ...base.progress import Progress
 from ..jobs.simulation import Simulation
 from .brain import Pupil
 from .player import Player
-from .tables import SHARDS, Threads
+from .shards import SHARDS, Runner
 from .training import Trainer
 
 _DECISIONS_A_ROUND = 24_000  # in each shard
@@ -28,9 +28,9 @@ class Shard:
         self._pupil, self._tables = pupil, tables
         self._trainer = Trainer(self.weights, seed)
 
-    def play_and_learn(self, pool: Threads, games: range, rate: float) -> int:
+    def play_and_learn(self, runner: Runner, games: range, rate: float) -> int:
         """Returns how many decisions there were."""
-        winners = pool.winners(next(self._tables), games)
+        winners = runner.winners(next(self._tables), games)
         notes = self._pupil.take_notes()
         passes = min(max(_DECISIONS_A_ROUND // (2 * len(notes.samples) + 1), 1), _MOST_PASSES)
         self._trainer.train(self.weights, notes, winners, rate, passes)
@@ -40,9 +40,9 @@ class Shard:
 class Rounds:
     """Practice, a round at a time. In a round each shard plays and learns, and then all take their mean weights."""
 
-    def __init__(self, untrained: Player, shards: list[Shard], decisions_a_game: float, pool: Threads) -> None:
+    def __init__(self, untrained: Player, shards: list[Shard], decisions_a_game: float, runner: Runner) -> None:
         self.player = untrained.copy()  # a running mean, which has less noise
-        self._shards, self.decisions_a_game, self._threads = shards, decisions_a_game, pool
+        self._shards, self.decisions_a_game, self._runner = shards, decisions_a_game, runner
         self._full_rounds = 0.0  # the first rounds are short, and count for less
         self._rounds = 0
 
@@ -65,9 +65,9 @@ class Rounds:
         rate = _RATE / math.sqrt(1 + self._full_rounds / _ROUNDS_AT_FULL_RATE)
 
         def work(number: int) -> int:
-            return self._shards[number].play_and_learn(self._threads, parts[number], rate)
+            return self._shards[number].play_and_learn(self._runner, parts[number], rate)
 
-        decisions = sum(self._threads.each(work, [number for number in range(SHARDS) if parts[number]]))
+        decisions = sum(self._runner.each(work, [number for number in range(SHARDS) if parts[number]]))
         self.decisions_a_game = max(0.8 * self.decisions_a_game + 0.2 * decisions / len(games), 1e-3)
         self._full_rounds += share
         mean = sum(shard.weights for shard in self._shards) / np.float32(SHARDS)

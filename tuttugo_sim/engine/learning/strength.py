@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...jit.compiling import Array
 from ..jobs.job import Job
 from ..jobs.simulation import Simulation
-from .tables import Threads, share_of
+from .shards import Runner, share_of
 
 
 class Gain(NamedTuple):
@@ -18,7 +18,7 @@ class Gain(NamedTuple):
 
 
 def gain(
-    threads: Threads,
+    runner: Runner,
     seats: Sequence[tuple[Job, int]],
     before: Callable[[Job, int], Simulation],
     after: Callable[[Job, int], Simulation],
@@ -31,9 +31,9 @@ def gain(
         part = range(games.start + number * size, games.start + (number + 1) * size)
 
         def shares(simulation: Simulation, seat: int = seat, part: range = part) -> Array:
-            return share_of(seat, threads.winners(simulation, part))
+            return share_of(seat, runner.winners(simulation, part))
 
-        old, new = threads.each(shares, [before(job, seat), after(job, seat)])
+        old, new = runner.each(shares, [before(job, seat), after(job, seat)])
         total += math.fsum(new - old)
         squares += math.fsum((new - old) ** 2)
     count = size * len(seats)

@@ -20,6 +20,7 @@ GAME = Descriptor(
     built_in=BUILT_IN,
     kernel=KERNEL,
     metrics=METRICS,
+    facts=(26, 2),
     house=HOUSE,
     clock=CLOCK,
     tables=tables,

@@ -47,6 +47,7 @@ GAME = Descriptor(
     built_in=BUILT_IN,
     kernel=KERNEL,
     metrics=METRICS,
+    facts=(10, 4),
     house=HOUSE,
     clock=CLOCK,
     tables=tables,

@@ -29,6 +29,11 @@ def uses_of(rule: HouseRule) -> list[WindowUse]:
     return [entry_for(rule, moment).function.use for moment in rule.code]
 
 
+def decisions_of(rule: HouseRule) -> list[tuple[str, str]]:
+    """The name of each decision that a pinned rule can ask, and the method that does."""
+    return [decision for use in uses_of(rule) for decision in use.decisions.items()]
+
+
 def callees(rules: Sequence[HouseRule], moment: str) -> Array:
     """A row for each rule that has this moment: its entry's addresses and its number."""
     rows = [(*entry_for(rule, moment).addresses, number) for number, rule in enumerate(rules) if moment in rule.code]

@@ -1,8 +1,7 @@
 """Plays blocks of games with learners at the table, two blocks at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,7 +16,7 @@ T = TypeVar("T")
 SHARDS = 2  # the work is cut into so many parts whatever the threads, so that it always has the same result
 
 
-class Threads:
+class Runner:
     """Runs the shards of some work, so that Ctrl-C can stop them."""
 
     def __init__(self) -> None:
@@ -35,16 +34,10 @@ class Threads:
         simulation.play(games.start, rows, self.stop)
         return np.ascontiguousarray(rows[:, WINNERS])
 
-
-@contextmanager
-def threads() -> Iterator[Threads]:
-    """Threads that are stopped at the end."""
-    started = Threads()
-    try:
-        yield started
-    finally:
-        started.stop[0] = 1
-        started._pool.shutdown(wait=False, cancel_futures=True)
+    def close(self) -> None:
+        """Stops whatever is still being played."""
+        self.stop[0] = 1
+        self._pool.shutdown(wait=False, cancel_futures=True)
 
 
 def share_of(seat: int, winners: Array) -> Array:
