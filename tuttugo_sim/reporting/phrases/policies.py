@@ -58,6 +58,8 @@ def _quoted_name(plugin: PluginRecord) -> str:
 def policy_name(study: Study, policy: PluginRecord) -> str:
     """A policy by what it does, if the game has words for it, with the parameters that were given."""
     template = "" if policy.own else study.game.words.policies.get(policy.name, "")
+    if study.experiment.get("adapt") is False or any(run.house_rules for run in study.runs):
+        template = template.replace("best play", "solved play")  # it is not solved for all the rules in force
     in_template = re.findall(r"\{(\w+)\}", template)
     keys = map(parse_key, study.experiment.get("sweep", {}))
     swept = {key.parameter for key in keys if isinstance(key, PolicyParameter) and not key.place}
