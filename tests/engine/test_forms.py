@@ -21,9 +21,10 @@ from support import ROOT, rows_of, simulation
 from tuttugo_sim.base.kinds import Choice, Switch, Whole
 from tuttugo_sim.base.rules import rule_key
 from tuttugo_sim.engine.jobs.job import Job
-from tuttugo_sim.engine.jobs.simulation import Simulation, stop_flag
+from tuttugo_sim.engine.jobs.simulation import stop_flag
 from tuttugo_sim.engine.kernel.pool import Form
 from tuttugo_sim.engine.kernel.seats import Seats
+from tuttugo_sim.engine.learning.players import simulation_of
 from tuttugo_sim.games import find_game
 from tuttugo_sim.jit.native import call_by_name
 from tuttugo_sim.jit.steps import step
@@ -116,7 +117,7 @@ def test_a_new_key_reaches_the_kernel_by_itself(monkeypatch):
     monkeypatch.setattr("tuttugo_sim.jit.cache.load", lambda name: None)
     changed = replace(game, kernel=replace(game.kernel, advance=advance))
     rules = WithNewKeys().changed({"closing_time": 7, "favoured": "second", "closes": True})
-    assert rows_of(Simulation(Job(changed, rules, game.built_in[:1], 1, core=True)), 2).tolist() == [[2, 7]] * 2
+    assert rows_of(simulation_of(Job(changed, rules, game.built_in[:1], 1, core=True)), 2).tolist() == [[2, 7]] * 2
 
 
 def _rerun(environment, *tests):
@@ -169,7 +170,7 @@ def test_the_code_for_avx512_on_any_processor(game, monkeypatch):
     monkeypatch.setattr("tuttugo_sim.jit.steps.machine.vectors._register_bits", lambda codegen: 512)
     monkeypatch.setattr("tuttugo_sim.jit.cache.load", lambda name: None)
     rules = type("For512", (type(played.job.rules),), {})(players=9)
-    assert (rows_of(Simulation(replace(played.job, rules=rules)), 200) == expected).all()
+    assert (rows_of(simulation_of(replace(played.job, rules=rules)), 200) == expected).all()
 
 
 @pytest.mark.slow

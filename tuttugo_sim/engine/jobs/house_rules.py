@@ -20,7 +20,11 @@ class HouseRules:
 
     def __init__(self, job: Job, seats: Lineup) -> None:
         self.table = job.house_rules[0].interface.table
-        self._callees = tuple(callees(job.house_rules, moment) for moment in self.table._MOMENTS)
+        rare = self.table._RARE_MOMENTS
+        left_out = () if any(moment in rule.code for rule in job.house_rules for moment in rare) else rare
+        self._callees = tuple(
+            None if moment in left_out else callees(job.house_rules, moment) for moment in self.table._MOMENTS
+        )
         *self.memory_starts, self._memory_size = _memory_starts(job)
         self.mistakes = list(map(mistake_chance, seats))
         self._answering = {name: policy_calls.callees(dict(enumerate(seats)), name) for name in job.house_decisions}

@@ -8,7 +8,7 @@ from ...jit.compiling import Array, Record
 class House(NamedTuple):
     """The house rules in force, as a kernel sees them."""
 
-    callees: tuple[Array, ...]  # by moment: the compiled rules to call
+    callees: tuple[Array | None, ...]  # by moment: the compiled rules to call. None compiles the moment out
     memory: Array  # [place, lane]. A count of a game's random draws comes first
 
 

@@ -9,16 +9,25 @@ from .game import GameInPlay
 FIRST_MEMORY = 1  # where the first rule's memory starts, after the count of random draws
 
 
+def is_compiled_in(game: GameInPlay, moment: int) -> bool:
+    """Whether this form of the kernel has the moment at all."""
+    return game.block.house is not None and game.block.house.callees[moment] is not None
+
+
 def has_rule_at(game: GameInPlay, moment: int) -> Any:
     """Whether any house rule is called at this moment."""
-    return game.block.house is not None and game.block.house.callees[moment].shape[0] > 0
+    return is_compiled_in(game, moment) and _callees(game, moment).shape[0] > 0
 
 
 @step
 def call_house_rules(game: GameInPlay, moment: int) -> None:
     """Calls a moment's house rules, in the order that they were given. They change the game in place."""
-    if game.block.house is not None:
-        call_each(game.block.house.callees[moment], game.block.window)
+    if is_compiled_in(game, moment):
+        call_each(_callees(game, moment), game.block.window)
+
+
+def _callees(game: Any, moment: int) -> Any:
+    return game.block.house.callees[moment]
 
 
 def _memory(game: GameInPlay) -> Any:

@@ -35,6 +35,7 @@ class Table(BaseTable):
     """A game of Fill or Bust, at a house rule's moment. Seats count from 1."""
 
     _MOMENTS = get_args(Moment)
+    _RARE_MOMENTS = ("after_draw", "before_stop")
     _GAME = Game
     _INSTEAD = {  # noqa: RUF012
         "score": "Write table.add_score(seat, points).",

@@ -9,8 +9,7 @@ from ...plugins.window.window import BaseView
 from .card_names import name_code
 from .cards import BONUS, DOUBLE_TROUBLE, FILL, MUST_BUST, NO_DICE, VENGEANCE
 from .kernel.card_rows import CardRow
-from .kernel.game import Game, Keep, Offer, finish_line, is_called, score_of
-from .kernel.house import AFTER_TOSS, AFTER_TURN
+from .kernel.game import AFTER_TOSS, AFTER_TURN, Game, Keep, Offer, finish_line, is_called, score_of
 from .scoring import MOST_KEEPS
 from .scoring.patterns import MOST_DICE
 

@@ -74,6 +74,7 @@ _KEYS = {
     "pace.turn": KeyWords("seconds a turn", "{} second(s) a turn", "slower turns"),
     "pace.card": KeyWords("seconds a card", "{} second(s) a card", "slower draws"),
     "pace.toss": KeyWords("seconds a toss", "{} second(s) a toss", "slower tosses"),
+    "games": KeyWords("most games of practice", "up to {} games of practice", "more practice"),
     "bank_at": KeyWords("points at which to bank", "banking at {}", "banking later"),
     "redraw_below": KeyWords(
         "points at which to stop after a FILL", "stopping after a FILL at {} points", "stopping later after a FILL"

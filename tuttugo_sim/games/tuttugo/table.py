@@ -24,6 +24,7 @@ class Table(BaseTable):
     """A game of Tuttugo, at a house rule's moment. Seats count from 1."""
 
     _MOMENTS = get_args(Moment)
+    _RARE_MOMENTS = ("after_roll",)
     _GAME = Game
     _INSTEAD = {  # noqa: RUF012
         "pot": _MOVE_INSTEAD,

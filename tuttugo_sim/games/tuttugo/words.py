@@ -33,6 +33,7 @@ _KEYS = {
     "lone_holder_wins": switch_words(
         "the only holder wins at once", "the only holder winning at once", "the only holder having to take the pot"
     ),
+    "games": KeyWords("most games of practice", "up to {} games of practice", "more practice"),
     "colour": KeyWords("favourite colour", "a liking for {}"),
 }
 

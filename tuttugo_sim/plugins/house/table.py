@@ -50,6 +50,7 @@ class BaseTable(Window):
 
     _NOUN = "table"
     _MOMENTS: ClassVar[tuple[str, ...]]  # in order. A game can be finished in the last
+    _RARE_MOMENTS: ClassVar[tuple[str, ...]]  # they are compiled out together, unless a rule has one
     _INSTEAD: ClassVar[dict[str, str]]  # of assigning to a member
     _GUESSES: ClassVar[dict[str, str]]  # what to write, and the names that are often guessed for it
     _HINTS: ClassVar[dict[str, str]]  # by a pattern in the reason why a rule cannot be compiled

@@ -4,6 +4,7 @@ from typing import Any, cast
 
 from ....base.fields import adjusted, field, per_seat, row, score
 from ....engine.kernel.game import GameInPlay, house_field, random_number, shown_field
+from ....engine.kernel.moments import is_compiled_in
 from ....jit.steps import Packed, out_of_reach, part, pick, rarely, step
 from ..cards import MOST_KINDS, Card
 from ..rules import FillOrBustRules
@@ -14,6 +15,7 @@ from .tables import Tables
 _DRAWS_PER_TURN = 4099
 
 FORBIDDEN, FORCED = 1, 2
+BEFORE_TURN, AFTER_DRAW, AFTER_TOSS, BEFORE_STOP, ON_SUCCESS, ON_BUST, AFTER_TURN = range(7)  # the moments
 
 
 class Keep(Packed):
@@ -40,6 +42,11 @@ class Tosses(Packed):
     """The tosses of some number of dice: the number of the first one, and how many there are."""
 
     first, ways = part(16), part(0, 16)
+
+
+def _rare_field(text: str, holds: Any = int) -> Any:
+    """Declares a field that only the rules at the rare moments change. Without those it is always 0, at no cost."""
+    return adjusted(field(text, holds), is_kept=lambda game: is_compiled_in(game, AFTER_DRAW))
 
 
 def piles(game: Any) -> Any:
@@ -79,11 +86,11 @@ class Game(GameInPlay):
 
     # What the house rules have done.
     is_skipped: bool = house_field("whether they have skipped the turn", bool)
-    is_redrawn: bool = house_field("whether they have discarded the card", bool)
-    first_dice: int = house_field("the dice that they have given its first toss, or 0")
+    is_redrawn: bool = _rare_field("whether they have discarded the card", bool)
+    first_dice: int = _rare_field("the dice that they have given its first toss, or 0")
     is_called_bust: bool = house_field("whether they have called the toss a BUST", bool)
     rerolls: int = house_field("how often they have had it tossed again")
-    stop_ruling: int = house_field("FORBIDDEN or FORCED, if they have decided whether the player stops")
+    stop_ruling: int = _rare_field("FORBIDDEN or FORCED, if they have decided whether the player stops")
     is_past_the_limit: bool = house_field("whether they have taken a score or the turn points too far", bool)
 
     @property

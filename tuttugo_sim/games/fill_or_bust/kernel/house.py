@@ -2,9 +2,7 @@
 
 from ....engine.kernel.moments import call_house_rules, has_rule_at
 from ....jit.steps import step
-from .game import Game
-
-BEFORE_TURN, AFTER_DRAW, AFTER_TOSS, BEFORE_STOP, ON_SUCCESS, ON_BUST, AFTER_TURN = range(7)
+from .game import AFTER_DRAW, AFTER_TOSS, AFTER_TURN, BEFORE_STOP, BEFORE_TURN, ON_BUST, ON_SUCCESS, Game
 
 
 @step

@@ -1,6 +1,6 @@
 """Calls the house rules at their moments."""
 
-from ....engine.kernel.moments import call_house_rules, has_rule_at
+from ....engine.kernel.moments import call_house_rules, has_rule_at, is_compiled_in
 from ....engine.kernel.seats import NO_SEATS, NOBODY, Seats
 from ....jit.steps import rarely, step
 from .game import NOT_ROLLED, Chips, Game
@@ -27,7 +27,7 @@ def after_roll(game: Game, has_chips: bool, chips: Chips, face: int) -> int:
     game.pickers, game.first_chip, game.second_chip = chips
     game.face = face
     call_house_rules(game, AFTER_ROLL)
-    return game.face
+    return game.face if is_compiled_in(game, AFTER_ROLL) else face
 
 
 @step
