@@ -63,6 +63,7 @@ def test_it_is_the_default_and_sees_local_variables():
     assert wins(run) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("guess")
 def test_a_sweep_learns_for_each_setting_unless_it_may_not_adapt(practices, no_reports):
     keys = {"sweep": {"shift": [0, 1]}, "policies": [BRIEF], "games": 1000}
@@ -71,6 +72,7 @@ def test_a_sweep_learns_for_each_setting_unless_it_may_not_adapt(practices, no_r
     assert [job.rules.shift for job in practices] == [0, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("guess")
 def test_a_search_learns_under_the_base_rules_and_for_its_answer(practices, no_reports):
     keys = {"sweep": {"shift": range(1, 9)}, "targets": {"win_rate.2": {"min": 0.9}}, "policies": [BRIEF]}
@@ -80,6 +82,7 @@ def test_a_search_learns_under_the_base_rules_and_for_its_answer(practices, no_r
     assert len(practices) < 8
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("guess")
 def test_a_player_is_cached_stored_and_learned_again_if_damaged(practices, no_drawing):
     def run(**keys):
@@ -107,6 +110,7 @@ def test_a_player_is_cached_stored_and_learned_again_if_damaged(practices, no_dr
     assert Player.from_bytes(Path("edited.npz").read_bytes()) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lines", "why"),
     [
@@ -118,6 +122,7 @@ def test_it_stops_at_once_when_there_is_nothing_to_learn(lines, why):
     assert why in cli("run", turn_file(*lines), "--games", 100).stdout
 
 
+@pytest.mark.slow
 def test_a_player_that_loses_to_the_default_is_refused():
     with pytest.raises(ts.InputError, match="fewer than threshold"):
         ts.run(FOB, policies=["learned(games=20)"], games=10)
@@ -135,6 +140,7 @@ def answer_of(table):
     return table.choose(2, "answer", (0, 1, 2, 3))
 
 
+@pytest.mark.slow
 def test_a_decision_that_a_policy_does_not_answer_is_learned_from_memory_and_variables():
     run = ts.run(FOB, house_rules=[riddle], games=2000)
     assert wins(run, 2) == 1

@@ -46,6 +46,7 @@ def test_a_sweep_of_keys_and_parameters(pig, no_reports):
         assert alone.to_json()["metrics"] == run.to_json()["metrics"]
 
 
+@pytest.mark.slow
 def test_tuning_a_list_and_a_number_for_a_count(no_reports):
     example("dive")
     write(
@@ -73,6 +74,7 @@ def test_a_tournament_plays_the_policies_of_the_file():
     assert standings.policy[2:].tolist() == ["content_with", "random"]
 
 
+@pytest.mark.slow
 def test_an_audit_tries_the_rulings(pig):
     edit(pig, "    score =", '    is_sudden = ts.key(False, "half the goal wins", ruling=True)\n    score =')
     edit(pig, "] >= self.goal:", "] >= self.goal // (1 + self.is_sudden):")
@@ -80,6 +82,7 @@ def test_an_audit_tries_the_rulings(pig):
     assert changes.verdict["length"] == "real"
 
 
+@pytest.mark.slow
 def test_calibrating_fits_the_three_paces(pig):
     minutes = value(ts.run(pig, policies=["hold_at"]), "minutes")
     write("games.csv", "players,minutes\n" + f"2,{2 * minutes - 3:.2f}\n2,{2 * minutes + 3:.2f}\n" * 15)
@@ -87,6 +90,7 @@ def test_calibrating_fits_the_three_paces(pig):
     assert pace == pytest.approx({"turn": 10, "roll": 6, "decision": 6}, rel=0.02)
 
 
+@pytest.mark.slow
 def test_an_own_metric_reads_the_scores(pig):
     write(pig, Path(pig).read_text("utf-8") + MORE)
     run = ts.run(pig, own_metrics=["pig.py:margin"], **SMALL)
@@ -94,6 +98,7 @@ def test_an_own_metric_reads_the_scores(pig):
     assert value(run, "margin") == pytest.approx(abs(games.score_1 - games.score_2).mean())
 
 
+@pytest.mark.slow
 def test_an_edit_counts_from_the_next_run_and_a_comment_does_not(pig, no_reports):
     write("sides.py", "SIDES = 6")
     edit(pig, "self.roll(6)", "self.roll(sides.SIDES)")
@@ -130,6 +135,7 @@ def test_a_stored_result_needs_no_file_and_runs_none(pig):
     assert "points that win" in cli_process("compare", "before", "after").stdout
 
 
+@pytest.mark.slow
 def test_two_versions_of_a_file_are_compared(pig):
     shutil.copy(pig, "new.py")
     edit("new.py", "    score =", '    sides = ts.key(8, "sides")\n    wins = ts.count("wins")\n    score =')
@@ -140,6 +146,7 @@ def test_two_versions_of_a_file_are_compared(pig):
     ]
 
 
+@pytest.mark.slow
 def test_a_stored_experiment_and_its_commands_play_the_same_games(pig, monkeypatch):
     made = ts.run(pig, out="results/first", rules={"goal": 40}, **SMALL)
     stored = json.loads(Path("results/first/result.json").read_text("utf-8"))
@@ -166,6 +173,7 @@ def test_a_class_from_python(pig, no_reports):
     assert again.runs[0].metrics.equals(made.metrics)
 
 
+@pytest.mark.slow
 def test_labels_stay_text(pig):
     edit(pig, '"turns lost to a 1"', '"=<script>{0} $x^$ *lost*</script>"')
     edit(pig, '"points that win"', '"<img src=x> {} {goal} $"')
@@ -176,6 +184,7 @@ def test_labels_stay_text(pig):
     assert "<img src=x>" not in page + Path("out/README.md").read_text("utf-8").replace("\\<", "")
 
 
+@pytest.mark.slow
 def test_the_starter_game_runs():
     cli("init", "game", "my race.py")
     assert "falls back to the start" in cli("run", "my race.py", "--policy", "careful", "--games", 100).stdout

@@ -141,6 +141,7 @@ def test_a_failure_in_play_has_its_line_and_its_game(case, statement):
         class_in(file).try_on(dice=[1], rules={"case": case})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("loop", ["while self.roll(6) < 7:", "while not self.ask(1, 'stop'):"])
 def test_a_turn_that_never_ends(monkeypatch, loop):
     monkeypatch.setattr("tuttugo_sim.plugins.watchdog.LONGEST_CALL_SECONDS", 1)
@@ -152,6 +153,7 @@ def test_a_turn_that_never_ends(monkeypatch, loop):
     assert "--game" in error
 
 
+@pytest.mark.slow
 def test_a_game_that_never_ends_is_unfinished():
     assert "unfinished" in cli("run", turn_file("self.score[1] += 1"), "--games", 100).stdout
 

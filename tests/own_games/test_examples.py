@@ -45,6 +45,7 @@ def dive(deck, in_hand, sharks, content, keeps_half):
     return result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("cards", "keeps_half"), [((4, 5, 4, 3), False), ((2, 0, 3, 9), True), ((1, 1, 0, 1), False)])
 def test_dive(cards, keeps_half):
     rules = {"cards": cards, "keeps_half": keeps_half, "players": 3, "rounds": 4}
@@ -87,6 +88,7 @@ VICTIMS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("policies", [["random"] * 3, ["strongest", "weakest", "random", "weakest(mistakes=0.5)"]])
 def test_standoff(policies):
     players = len(policies)
@@ -98,6 +100,7 @@ def test_standoff(policies):
     assert_near(figure(run, "misses"), turns / 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["pig", "dive", "standoff"])
 def test_plain_python_tells_the_same_games(name):
     file = example(name)

@@ -102,7 +102,7 @@ def generated_game(seed):
     return game_file(MEMBERS, HELPERS + source)
 
 
-SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (3, 4, 6))]
+SEEDS = [pytest.param(seed, marks=pytest.mark.slow) for seed in (0, 3, 4, 6)]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

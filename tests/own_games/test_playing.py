@@ -132,6 +132,7 @@ def test_the_clock_and_the_lead():
     assert run.outcomes().loc[0, ["score_1", "score_2"]].tolist() == [6, 4]
 
 
+@pytest.mark.slow
 def test_numbers_beyond_32_bits_are_exact():
     declarations = 'big = ts.count("big")\nfactor = ts.key(10**15, "factor")'
     file = turn_file(
@@ -144,6 +145,7 @@ def test_numbers_beyond_32_bits_are_exact():
     assert_near(figure(run, "big"), 1.5e15)
 
 
+@pytest.mark.slow
 def test_a_game_may_extend_another():
     example("pig")
     file = game_file(
@@ -202,12 +204,14 @@ CARDS = Card(3), Card(10)
 """
 
 
+@pytest.mark.slow
 def test_sets_properties_enums_and_named_tuples():
     file = game_file(NATURAL, NATURAL_HELPERS)
     lines = replay_lines(file)
     assert tried_like(class_in(file), lines) == lines
 
 
+@pytest.mark.slow
 def test_a_count_that_is_never_seen_in_few_games_is_said_to_be_unsure():
     file = turn_file(
         "self.prize = 10**6 * (self.roll(10**6) == 1)", "self.finish()", declarations='prize = ts.count("p")'

@@ -81,6 +81,7 @@ def file():
     return game_file(GAME, POLICIES)
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("looks")  # so that it is compiled once
 def test_a_view_has_every_key_and_field(file):
     result = ts.sweep(file, policies=["looks"], sweep={"policy.case": range(len(SEEN))}, games=70)
@@ -100,6 +101,7 @@ def test_each_seat_has_its_own_policy_and_mistakes_cover_every_decision(file):
     assert value(run, "said_yes") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("looks")
 def test_an_answer_that_is_no_option_stops_the_run(file):
     error = cli("run", file, "--policy", "looks(case=99)", status=2).stderr
@@ -107,6 +109,7 @@ def test_an_answer_that_is_no_option_stops_the_run(file):
     assert "replay" in error
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("decision", "body", "cause"),
     [

@@ -49,10 +49,12 @@ def test_a_policy_answers_but_for_its_mistakes(policy, share_at_random):
     assert_near(figure(run, "said"), 1 - share_at_random / 2)
 
 
+@pytest.mark.slow
 def test_an_option_beyond_32_bits():
     assert value(polled(last, poll(large=10**12)), "picked") == 10**12 + 107
 
 
+@pytest.mark.slow
 def test_the_base_makes_the_games_own_decisions_and_memory_is_0_without_its_rule(no_reports):
     rule, thrifty = choices()["second_chance"], choices()["thrifty"]
     result = ts.sweep(GAME, policies=[thrifty], variants={"with": {"house_rules": [rule]}, "without": {}}, games=3000)
@@ -63,6 +65,7 @@ def test_the_base_makes_the_games_own_decisions_and_memory_is_0_without_its_rule
     assert [value(run, "length") for run in compared.runs] == [value(run, "length") for run in result.runs[::-1]]
 
 
+@pytest.mark.slow
 def test_a_printed_decision_reads_memory_and_options(no_reports):
     @fill_or_bust.policy
     def stops_once_polled(view):
@@ -77,6 +80,7 @@ def test_a_printed_decision_reads_memory_and_options(no_reports):
     assert one.metrics.equals(other.metrics)
 
 
+@pytest.mark.slow
 def test_a_tuttugo_policy_with_a_base_is_solved_as_that():
     @tuttugo.policy("bet", base="unlikeliest")
     def never(view):
@@ -89,6 +93,7 @@ def test_a_tuttugo_policy_with_a_base_is_solved_as_that():
     assert ours.metrics.equals(base.metrics)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [
@@ -111,6 +116,7 @@ def test_a_mistake_in_a_rule(statement, cause):
     assert cause in error
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("decorator", "statement", "cause"),
     [
@@ -130,11 +136,13 @@ def test_a_mistake_in_a_policy(decorator, statement, cause):
         polled("p.py:mine")
 
 
+@pytest.mark.slow
 def test_a_misspelt_decision_gets_a_warning(capsys):
     ts.run(GAME, policies=[last], games=10)
     assert "'pick', which no house rule asks" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_rule_that_asks_for_ever_is_stopped(monkeypatch):
     monkeypatch.setattr("tuttugo_sim.plugins.watchdog.LONGEST_CALL_SECONDS", 1)
     loop = 'while not table.ask(1, "agree"): pass'
