@@ -48,7 +48,7 @@ def _own_cards(study: Study) -> list[tuple[OwnCard, RunRecord, Job]]:
 
 def _try(card: OwnCard, run: RunRecord, job: Job, dispatcher: Dispatcher) -> tuple[CardWorth, list[Side]]:
     """Plays a run's deck with a card, and without it if that can be played. The changes are not yet judged."""
-    job = replace(job, core=False, own_metrics=())
+    job = replace(job, core=False, own_metrics=(), requested=())
     # Solving afresh for each card could take minutes, so solved and learned policies stay as they are.
     if not any(policy.solved_for for policy in job.policies):
         job = job.frozen_at(job.rules)

@@ -12,7 +12,6 @@ from ..store.records import Answer, RunRecord
 
 PILOT = 64  # games, which tell how long the rest will take
 _MOST_STEPS = 20_000_000  # rounds or turns
-_STEPS_OF_A_CUT_OFF = 100_000  # a game can be cut off in a turn that never ends
 _PLAYING_EXTRA = "Playing the rules to compare with"
 
 
@@ -22,19 +21,9 @@ def play_all(dispatcher: Dispatcher, label: str, works: list[Work]) -> list[Done
         return sorted(dispatcher.play(works, progress), key=lambda done: done.number)
 
 
-def steps_of(done: Done) -> int:
-    """About how many rounds or turns were played, counting those of unfinished games."""
-    job, tally = done.work.job, done.tally
-    reasons = range(1, len(job.game.kernel.cut_offs) + 1)
-    steps = int(tally.sums["length"])
-    steps += (tally.games - tally.finished) * job.rules.max_length
-    steps += sum(map(tally.cut_off, reasons)) * _STEPS_OF_A_CUT_OFF
-    return steps or 1
-
-
 def affordable(pilot: Done, steps: int = _MOST_STEPS) -> int:
     """How many games like the pilot's fit in so many rounds or turns."""
-    return max(steps * pilot.tally.games // steps_of(pilot), PILOT)
+    return max(steps * pilot.tally.games // pilot.steps, PILOT)
 
 
 def place_of(point: Point, answer: Answer, dispatcher: Dispatcher) -> int:

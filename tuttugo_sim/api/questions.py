@@ -164,8 +164,8 @@ def _run_command(plan: Plan) -> str:
     if experiment.precision or experiment.targets or experiment.show or experiment.title:  # these have no option
         return RERUN_IN_FOLDER
     flags: Keys = {"games": experiment.ceiling, "seed": job.seed}
-    if job.core:
-        flags["metrics"] = "core"
+    if experiment.metrics != "all":
+        flags["metrics"] = experiment.metrics
     return command_for("run", job.game.spec, job.rules, (*job.plugins, *job.own_metrics), **flags)
 
 

@@ -47,7 +47,12 @@ OWN_METRICS = _option(
 GAMES = _option("games", "--games", "N", "Games to play: 500k, 2M, 1e6. Default: 1M.")
 SEED = _option("seed", "--seed", "S", "The same seed gives the same games. Default: 1.")
 THREADS = _option("threads", "--threads", "T", "Default: the usable cores.")
-METRICS = _option("metrics", "--metrics", "all|core", "core is faster: only win rates and length.")
+METRICS = _option(
+    "metrics",
+    "--metrics",
+    "all|core|drama",
+    "core is faster: only win rates and length. drama adds suspense, waits and skill.",
+)
 OUT = _option("out", "--out", "DIR", "Where to store the results and their report.")
 OUTCOMES = _option("outcomes", "--outcomes", None, "Also store a row per game.", bool)
 SCHEDULER = _option("scheduler", "--scheduler", "ADDRESS", "A dask scheduler to play on, or `local`.")

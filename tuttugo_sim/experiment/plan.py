@@ -75,6 +75,7 @@ class Point:
             core=experiment.metrics == "core",
             house_rules=varied_house_rules(self.given(HOUSE_RULES), self.values),
             own_metrics=self.given(OWN_METRICS),
+            requested=experiment.requested,
         )
 
     def rule_keys(self) -> Keys:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -41,7 +42,7 @@ SIMPLE_KEYS: dict[str, Kind[Any]] = {
     "games": limits.GAMES,
     "precision": Real(1e-6, 0.5),
     "adapt": Switch(),
-    "metrics": Choice(("all", "core")),
+    "metrics": Choice(("all", "core", "drama")),
     "outcomes": Switch(),
 }
 OWN_METRICS = OwnMetric.naming.key
@@ -116,6 +117,12 @@ class Experiment:
         """The figures that it shows or aims at."""
         goals = (*self.targets, self.tune.objective)
         return [*self.show, *(goal.quantity for goal in goals if goal)]
+
+    @cached_property
+    def requested(self) -> tuple[str, ...]:
+        """The names of the metrics that it wants, and that need further play."""
+        wanted = self.measured.metrics if self.metrics == "drama" else [each.metric for each in self.quantities]
+        return tuple(metric.name for metric in wanted if metric.further_play)
 
     @property
     def every_plugin(self) -> list[Any]:

@@ -41,6 +41,8 @@ class Metric:
     from_core: bool = False  # it needs only the winners and the length
     needs: str = ""  # a key, without which there is no such figure
     count: Callable[[Any], int] | None = None  # if the rules alone give the figure
+    further_play: str = ""  # what it needs beyond a run's own tally. It is then worked out only on request
+    yields_its_name: bool = False  # it is newer than designers' metrics and counts, so theirs may have that name
 
     def exists_for(self, rules: Rules) -> bool:
         """Whether games under these rules have this figure."""

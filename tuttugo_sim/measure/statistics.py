@@ -54,6 +54,12 @@ class Estimate(NamedTuple):
         """The estimate times a positive factor."""
         return self._mapped(lambda number: number * factor)
 
+    def widened(self, allowance: float) -> "Estimate":
+        """The estimate with each end moved outwards, for an error other than luck."""
+        if self.low is None or self.high is None:
+            return self
+        return self._replace(low=self.low - allowance, high=self.high + allowance)
+
     def negated(self) -> "Estimate":
         """The estimate of minus the figure."""
         return self._replace(low=self.high, high=self.low)._mapped(lambda number: 0 - number)  # never -0.0
@@ -187,7 +193,7 @@ def standard_deviation(histogram: Mapping[int, int], long_tail: bool = False) ->
     return _rough_if(count < _ENOUGH_FOR_SPREAD or log_margin > _WIDEST_FOR_SPREAD, estimate)
 
 
-def quantile(histogram: Mapping[int, int], percent: int) -> Estimate:
+def quantile(histogram: Mapping[int, int], percent: Exact) -> Estimate:
     """The smallest value that `percent` of the games do not exceed. Its interval is two order statistics."""
     values = sorted(histogram)
     if not values:
@@ -200,7 +206,7 @@ def quantile(histogram: Mapping[int, int], percent: int) -> Estimate:
             return None
         return float(values[bisect.bisect_left(last_ranks, rank)])
 
-    share = percent / 100
+    share = float(percent) / 100
     margin = Z * math.sqrt(count * share * (1 - share))
     low = value_at(math.floor(count * share - margin + 0.5))
     high = value_at(math.ceil(count * share + margin + 0.5))

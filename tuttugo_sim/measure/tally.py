@@ -38,6 +38,15 @@ class Tally:
         """The number of games that were unfinished for this reason of their kernel's, from 1."""
         return self.sums[f"cut off {reason}"]
 
+    def as_part(self, name: str) -> "Tally":
+        """Its sums under names of their own, to be added to the tally of other games."""
+        return Tally(Counter({f"{name}: {key}": amount for key, amount in self.sums.items()}))
+
+    def part(self, name: str) -> "Tally":
+        """The sums that were added under that name."""
+        start = f"{name}: "
+        return Tally(Counter({key.removeprefix(start): self.sums[key] for key in self.sums if key.startswith(start)}))
+
     def add(self, other: "Tally") -> "Tally":
         """Add another tally to this one, and return this one."""
         self.sums.update(other.sums)

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from ..base.limits import MOST_LOCALS, MOST_PLAYERS
 from ..engine.kernel.game import random_number
+from ..engine.kernel.seats import NO_SEATS, Seats
+from ..engine.kernel.spectating import note_part
 from ..jit.steps import append_row, library_step, step
 from ..jit.steps.data.sequences import Series, checked_index, kind_of
 from ..jit.steps.machine.control import branches
@@ -77,6 +79,7 @@ class KernelDealer:
         game = self._game
         game.position += 1
         game.rolls += 1
+        note_part(game, Seats.of(game.seat) if game.turn else NO_SEATS)
         face: int = random_number(game, sides, game.position) + 1
         return face
 

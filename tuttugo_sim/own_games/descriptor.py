@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from ..base import names
+from ..base.text import one_line
 from ..engine.definition.descriptor import Descriptor, Origin
 from ..engine.definition.words import KeyWords, MetricWords, Words, switch_words
+from ..measure.drama import drama_metrics
 from ..measure.metrics import Clock, Metric, common_metrics, lead_change_metric, time_metrics
 from ..measure.own_figures import mean_of_any_signs
 from ..measure.statistics import Estimate, Rough
@@ -17,8 +20,7 @@ from .kernel import SIGNS, OwnKernel
 _CLOCK = Clock("ticks", lambda rules: ticks_of(rules)[0], lambda rules: rules.pace.turn)
 _COMMON = (*common_metrics("turns"), *time_metrics(_CLOCK), lead_change_metric("highest score among those still in"))
 _PACES = {
-    f"pace.{name}": KeyWords(f"seconds a {name}", f"{{}} second(s) a {name}", "slower play")
-    for name in ("turn", "roll", "decision")
+    f"pace.{name}": KeyWords(f"seconds a {name}", f"{{}} second(s) a {name}") for name in ("turn", "roll", "decision")
 }
 _MOST_IN_A_SUMMARY = 4  # counts
 _ENOUGH_FOR_NEVER = 100_000  # games. With fewer, a count that is always 0 may be rare and large
@@ -48,6 +50,7 @@ def descriptor_for(origin: Origin) -> Descriptor:
     interface = PolicyInterface(description.name, decisions, classes.view)
     at_random = interface.built_in()(random)
     counts = [each for each in description.fields if each.form == "count"]
+    drama = [each for each in drama_metrics(_CLOCK) if not names.find(each.name, [count.name for count in counts])]
     key_words = {each.name: _words_for(each) for each in description.keys if each.name != "max_length"} | _PACES
     return Descriptor(
         name=description.name,
@@ -56,18 +59,18 @@ def descriptor_for(origin: Origin) -> Descriptor:
         rules=classes.rules,
         interface=interface,
         built_in=(interface.learned(), at_random) if decisions else (at_random, interface.learned()),
-        facts=facts_in(description),
+        facts=lambda rules: facts_in(description),
         local_variables=own.outline.local_variables,
         kernel=own.kernel,
-        metrics=(*_COMMON, *map(_count_metric, counts)),
+        metrics=(*_COMMON, *map(_count_metric, counts), *drama),
         clock=_CLOCK,
         choices_matter=lambda rules: bool(decisions) or code is None,
         why_not="This game never asks for a decision, so every policy plays the same games.",
         words=Words(
+            about=[*map(one_line, filter(None, description.doc.split("\n\n"))), "Seat 1 plays first."],
             key=key_words.get,
             metrics={each.name: MetricWords(each.text, f"the number of {each.text} is", "a game") for each in counts},
             policies={"random": "deciding at random", "learned": "learned play"},
-            terms={"seat": "Seat 1 plays first."},
         ),
         headline=tuple(each.name for each in counts[:_MOST_IN_A_SUMMARY]),
         frequencies=tuple(each.name for each in counts),
@@ -84,7 +87,7 @@ def _words_for(key: OwnKey) -> KeyWords:
     label = f"“{key.text}”".replace("{}", "{ }")
     if isinstance(key.default, bool):
         return switch_words(f"{label} applies", f"{label} on", f"{label} off")
-    return KeyWords(key.text.replace("{}", "{ }"), f"{label} at {{}}", f"a higher figure for {label}")
+    return KeyWords(key.text.replace("{}", "{ }"), f"{label} at {{}}")
 
 
 def _count_metric(field: OwnField) -> Metric:

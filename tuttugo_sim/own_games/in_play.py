@@ -9,6 +9,7 @@ from ..base.fields import BySeat, Field, adjusted, count, field, row
 from ..base.kinds import Real, Whole
 from ..base.limits import MOST_LOCALS
 from ..base.rules import Group, Rules, box_minutes_key, rule_key
+from ..engine.definition.words import Facts, FactWords
 from ..engine.kernel.game import GameInPlay
 from ..engine.kernel.recording import column
 from ..engine.kernel.seats import Seats
@@ -128,10 +129,20 @@ class OwnView(BaseView):
         return int(self._game.local_numbers.at(place))
 
 
-def facts_in(description: Description) -> tuple[int, int]:
-    """How many facts its view gives the learner, alone and for each seat."""
-    by_seat = _named(description, "per_seat", "score")
-    return 5 + sum(each.size or 1 for each in description.fields) - len(by_seat), 1 + len(by_seat)
+def facts_in(description: Description) -> Facts:
+    """The words for what its view gives the learner."""
+
+    def having(*forms: str) -> list[OwnField]:
+        return [each for each in description.fields if each.form in forms]
+
+    of_position = [FactWords(clauses={0: "it is your turn"}), FactWords(), FactWords()]
+    of_position += [FactWords(f"“{each.text}”") for each in having("field", "count")]
+    of_position += [
+        FactWords(f"“{each.text}” in place {place}") for each in having("row") for place in range(each.size)
+    ]
+    by_seat = having("per_seat", "score")
+    of_seat = [FactWords(), *(FactWords(f"“{each.text}”") for each in by_seat)]
+    return Facts(of_position, of_seat, 1 + by_seat.index(description.score))
 
 
 def _named(description: Description, *forms: str) -> tuple[str, ...]:

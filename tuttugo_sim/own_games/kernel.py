@@ -12,6 +12,7 @@ from ..engine.kernel.decisions import OwnPolicies, chances_of_mistakes, own_poli
 from ..engine.kernel.game import Kernel
 from ..engine.kernel.recording import column_names, write_outcome
 from ..engine.kernel.rule_values import RuleValues, rule_values
+from ..engine.kernel.spectating import show_turn
 from ..jit import cache
 from ..jit.compiling import Array
 from ..jit.steps import StepError, Watcher, rarely, step
@@ -53,6 +54,7 @@ class OwnKernel:
         self._narrator = OwnNarrator(lambda: self.outline.texts)
         recorder = Watcher()
         recorder.run_after[write_outcome].append(self._count_signs)
+        recorder.before(Game._play_one_turn)(_show_turn)
         is_cached = code is not None and not code.opaque
         self._name = cache.digest(description, code and code.reuse_key, code and code.lines)
         self.kernel = Kernel(
@@ -159,6 +161,7 @@ class _SomeBlock(NamedTuple):
     log: Array
     room: Array
     window: Any
+    spectator: None = None
 
 
 @step
@@ -170,6 +173,10 @@ def _play(own: Game) -> None:
         own._set_game_up()
     if not game.winners:
         own._play_one_turn()
+
+
+def _show_turn(own: Game) -> None:
+    show_turn(own._game, own._game.seat)
 
 
 def _note_progress(window: Any) -> None:

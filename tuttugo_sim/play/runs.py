@@ -20,7 +20,8 @@ from .work import Done
 
 def record(setting: Setting, done: Done) -> RunRecord:
     """The record of finished work. `setting` has the values that tell this run from the others."""
-    job, tally = done.work.job, done.tally
+    job = done.work.job
+    tally = done.tally_for(recorded(job))
     figures, rough = measured(recorded(job), job.rules, tally)
     found = Figures(figures)
     notes = [
@@ -68,10 +69,12 @@ def _house_rule(rule: HouseRule) -> HouseRuleRecord:
 
 def recorded(job: Job) -> list[Metric]:
     """The metrics that a job measures: the game's, then the designer's own."""
-    built_in = [metric for metric in job.game.metrics if metric.exists_for(job.rules)]
-    if job.core:
-        built_in = [metric for metric in built_in if metric.name in CORE]
-    return built_in + [own.metric for own in job.own_metrics]
+    found = []
+    for metric in job.game.with_metrics(own.metric for own in job.own_metrics).metrics:
+        is_wanted = metric.name in job.requested if metric.further_play else not job.core or metric.name in CORE
+        if metric.own or (is_wanted and metric.exists_for(job.rules)):
+            found.append(metric)
+    return found
 
 
 def why_undefined(found: Figures, metric: str, seat: int | None = None) -> str:

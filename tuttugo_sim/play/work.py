@@ -6,16 +6,20 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..base.containers import distinct
 from ..base.errors import EndlessError, InputError, PolicyError
 from ..base.progress import Progress
+from ..engine.drama.parts import further_tally
 from ..engine.jobs.job import Job
 from ..jit import cache
+from ..measure.metrics import Metric
 from ..measure.tally import Tally, total
 from ..store.tally_store import TallyStore, tally_file_name
 from .executors import Executor, Played, Submit
 
 _CHECKPOINT_SECONDS = 20
 _BATCHES = 50
+_STEPS_OF_A_CUT_OFF = 100_000  # a game can be cut off in a turn that never ends
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,22 @@ class Done:
     def tally(self) -> Tally:
         """The tally of all the games, once the work is finished."""
         return total(self.batches)
+
+    @property
+    def steps(self) -> int:
+        """About how many rounds or turns were played, counting those of unfinished games."""
+        job, tally = self.work.job, self.tally
+        reasons = range(1, len(job.game.kernel.cut_offs) + 1)
+        steps = int(tally.sums["length"])
+        steps += (tally.games - tally.finished) * job.rules.max_length
+        steps += sum(map(tally.cut_off, reasons)) * _STEPS_OF_A_CUT_OFF
+        return steps or 1
+
+    def tally_for(self, metrics: Iterable[Metric]) -> Tally:
+        """Its tally, with any further play that these metrics need."""
+        parts = distinct(metric.further_play for metric in metrics if metric.further_play and self.tally.finished)
+        further = [further_tally(self.work.job, part, self.games, self.steps / self.games) for part in parts]
+        return total([self.tally, *further])
 
     def add(self, following: Tally) -> None:
         """Adds the games that come next."""

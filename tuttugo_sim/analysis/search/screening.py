@@ -19,7 +19,7 @@ from ...measure.metrics import ON_TIME, measured
 from ...measure.statistics import wilson
 from ...measure.wording import counted
 from ...play.work import Dispatcher, Done, Work
-from ..playing import PILOT, steps_of
+from ..playing import PILOT
 from .candidates import Candidate
 
 _FIRST_GAMES = 256
@@ -145,7 +145,7 @@ class Screen:
 
     def judge(self, done: Done) -> Judgement:
         """How played games stand to the targets and the objective."""
-        tally = done.tally
+        tally = done.tally_for(self._metrics.values())
         figures, rough = measured(self._metrics.values(), done.work.job.rules, tally)
         rooms = []
         for target in self.targets:
@@ -159,7 +159,7 @@ class Screen:
         cost = Cost(0, 0, 0)
         if self.objective:
             cost = self.objective.cost(self.objective.quantity.among(figures)[0].estimate)
-        return Judgement(rooms, shortfalls, cost, steps_of(done) / tally.games)
+        return Judgement(rooms, shortfalls, cost, done.steps / tally.games)
 
     def _job(self, runner: Runner, point: Point) -> Job:
         """The job that records only what the targets need, and cuts games off if it may. Its learners do not adapt."""

@@ -20,7 +20,7 @@ from ...plugins.policy import Lineup, Policy, PolicyInterface
 from ..kernel.game import Kernel
 from .adviser import Adviser
 from .supported_keys import SupportedKeys
-from .words import Words
+from .words import Facts, Words
 
 
 class Standing(NamedTuple):
@@ -75,12 +75,21 @@ class Alternative(NamedTuple):
     ruling: str  # shared by alternatives that answer one question
 
 
+class Offer(NamedTuple):
+    """Where an optional card is offered: in this decision, when one of the position's facts has this value."""
+
+    decision: str
+    fact: int  # its place in `Facts.of_position`
+    value: int
+
+
 class OwnCard(NamedTuple):
     """A card that the designer added to the deck."""
 
     name: str
     taken_out: Keys  # the changes to the rules that take it out of the deck
     use: Callable[[Tally], CardUse]
+    offer: Offer | None  # if it may be passed up
 
 
 class Origin(NamedTuple):
@@ -102,7 +111,7 @@ class Descriptor:
     built_in: tuple[Policy, ...]  # the first is the default
     kernel: Kernel
     metrics: tuple[Metric, ...]
-    facts: tuple[int, int]  # how many its view gives the learner: of the position, and of each seat
+    facts: Callable[[Any], Facts]  # from the rules
     origin: Origin | None = None  # of a designer's own
 
     # For the learner, by decision: the name of the local variable behind each number that it is shown.
@@ -184,7 +193,8 @@ class Descriptor:
         by_name: dict[str, Metric] = {}
         for metric in own:
             by_name.setdefault(metric.name, metric)
-        return replace(self, metrics=(*self.metrics, *by_name.values())) if by_name else self
+        kept = [metric for metric in self.metrics if not names.find(metric.name, by_name)]
+        return replace(self, metrics=(*kept, *by_name.values())) if by_name else self
 
     @property
     def length_unit(self) -> str:

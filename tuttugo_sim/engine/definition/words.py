@@ -1,10 +1,10 @@
-"""A game's own words for its keys, metrics and policies, from which reports make their sentences.
+"""A game's own words for its keys, metrics, policies and decisions, which reports put into their sentences.
 
 In a template, {} is the value, and "(s)" makes a plural unless the value is 1.
 Whatever has no words here goes by its name.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -16,7 +16,6 @@ class KeyWords(NamedTuple):
 
     noun: str  # follows "the": "number of red faces". That of a switch starts with "whether"
     phrase: str = ""  # follows "with": "{} red face(s)"
-    more: str = ""  # what raising it amounts to: "more red faces"
     special: Mapping[Any, str] = {}  # phrases for single values: those of a switch or a choice, or 0
 
 
@@ -27,7 +26,7 @@ def switch_words(noun: str, on: str, off: str) -> KeyWords:
 
 def count_words(thing: str) -> KeyWords:
     """The words for a key that counts things, from the name of one."""
-    return KeyWords(f"number of {thing}s", f"{{}} {thing}(s)", f"more {thing}s", {0: f"no {thing}s"})
+    return KeyWords(f"number of {thing}s", f"{{}} {thing}(s)", {0: f"no {thing}s"})
 
 
 class MetricWords(NamedTuple):
@@ -36,20 +35,44 @@ class MetricWords(NamedTuple):
     noun: str  # "comebacks"
     says: str  # an amount ends the sentence: "the winner comes from behind in"
     unit: str = ""  # "game(s) in 100", if not the metric's own
-    more: str = ""  # if not "more" and the noun
-    less: str = ""  # if not "fewer" and the noun
+
+
+class DecisionWords(NamedTuple):
+    """How a report speaks of one of the game's own decisions."""
+
+    noun: str  # "when to stop"
+    answers: Mapping[int, str]  # as orders: "stop"
+    other_answers: str = ""  # for all the rest, if their numbers mean nothing
+    extremes: Sequence[tuple[str, str]] = ()  # for each fact of an option: the orders to take its least and its most
+
+
+class FactWords(NamedTuple):
+    """How a rule of thumb speaks of one number that the learner sees. One with no words is left out of such rules."""
+
+    noun: str = ""  # of an amount: "the pot". That of a seat follows "your"
+    clauses: Mapping[int, str] = {}  # or else what each value means: "stopping would win"
+
+
+class Facts(NamedTuple):
+    """The numbers that a game's view gives the learner, in their order."""
+
+    of_position: Sequence[FactWords]
+    of_seat: Sequence[FactWords]
+    score: int = 0  # the place among a seat's of the one that says who leads
 
 
 @dataclass(frozen=True)
 class Words:
     """All of a game's words."""
 
+    about: Sequence[str] = ()  # the game in about five lines
     key: Callable[[str], KeyWords | None] = lambda key: None  # of a rule, or of a built-in policy's parameter
     metrics: Mapping[str, MetricWords] = field(default_factory=dict)
     policies: Mapping[str, str] = field(default_factory=dict)  # they may quote their parameters, as {name}
+    decisions: Mapping[str, DecisionWords] = field(default_factory=dict)
+    card_text: Callable[[Any, str], str] = lambda rules, name: ""  # what an own card would say, as printed
+    box: Mapping[str, str] = field(default_factory=dict)  # by the metric that counts them: things in the box
     # Whether these rules, as JSON shows them, leave no room for what the metric counts. A report is then silent on it.
     rules_out: Callable[[Json, str], bool] = lambda rules, metric: False
-    # The game's least safe assumption, as a sentence. Without one it is how people play.
-    assumption: Callable[[Any], str] = lambda rules: ""
+    assumption: Callable[[Any], str] = lambda rules: ""  # what the printed rules leave unsaid. It follows "assume"
     assumed: str = ""  # the key, or group of keys, that it concerns
-    terms: Mapping[str, str] = field(default_factory=dict)  # explained at the foot of a first page that uses them

@@ -5,17 +5,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from ...base.containers import distinct
+from ...base.containers import distinct, without
 from ...base.errors import InputError, PolicyError
 from ...base.rules import Rules
 from ...jit import cache
 from ...measure.columns import Columns
+from ...measure.drama import SKILL
 from ...measure.wording import listed
 from ...plugins.house import entries
 from ...plugins.house.rule import HouseRule
 from ...plugins.metric.metric import OwnMetric
 from ...plugins.plugin import Plugin
-from ...plugins.policy import Lineup, Policy
+from ...plugins.policy import LEARNED, MISTAKES, Lineup, Policy
 from ...plugins.policy_calls import entry_for
 from ...plugins.window.named import add_decision
 from ..definition.descriptor import Descriptor, Note
@@ -35,6 +36,7 @@ class Job:
     house_rules: tuple[HouseRule, ...] = ()  # pinned, in the order that they are called
     own_metrics: tuple[OwnMetric, ...] = ()  # pinned
     practice: tuple["Job", ...] = ()  # the games in which its learners learn, if those are not its own
+    requested: tuple[str, ...] = ()  # the metrics to work out that need further play. They change no game
 
     @property
     def seats(self) -> Lineup:
@@ -57,9 +59,18 @@ class Job:
 
     def practised_in(self, job: Callable[[], "Job"]) -> "Job":
         """With any learners as they learn in another job, unless they do so already."""
-        if self.practice or not any(self.in_seat_order().learned_decisions):
+        if self.practice or not (SKILL in self.requested or any(self.in_seat_order().learned_decisions)):
             return self
         return replace(self, practice=(job().in_seat_order(),))
+
+    def with_learners(self) -> "Job":
+        """With `learned` in every seat. If that is so already, they keep their limit on practice."""
+        learners = [policy for policy in self.policies if policy.is_learned and not policy.own]
+        learner = self.game.policies[LEARNED].pinned()
+        if len(learners) == len(self.policies):
+            learner = replace(learner, given=without(learners[0].given, [MISTAKES]))
+        practice = tuple(replace(job, policies=(learner,)) for job in self.practice)
+        return replace(self, policies=(learner,), practice=practice)
 
     def check(self) -> None:
         """Raise whatever would stop this job, without playing or solving."""
@@ -74,9 +85,9 @@ class Job:
             self._all_columns()
         learned = distinct(name for names in self.learned_decisions for name in names)
         if learned:
-            check_can_learn(self.game, self.house_rules, self.rules.players, learned)
+            check_can_learn(self.game, self.house_rules, self.rules, learned)
 
-    @property
+    @cached_property
     def decisions(self) -> dict[str, str]:
         """The game's and the house rules', by name: the method that asks."""
         return {**self.game.interface.decisions, **self.house_decisions}
@@ -123,12 +134,13 @@ class Job:
                         rule.naming.key,
                     )
                 names.append(name)
-        return replace(columns, names=tuple(names))
+        further = self.house_rules[0].interface.histograms if self.house_rules else ()
+        return replace(columns, names=tuple(names), histograms=columns.histograms + further)
 
     @property
     def choices_matter(self) -> bool:
         """Whether a policy can affect the result. A house rule can make any choice matter."""
-        return bool(self.house_rules) or self.game.choices_matter(self.rules)
+        return not all(map(entries.only_measures, self.house_rules)) or self.game.choices_matter(self.rules)
 
     def notes(self, seats: Lineup) -> list[Note]:
         """What a reader must know about figures from play by these seats."""

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -18,7 +19,7 @@ from ...measure.tally import Tallier, Tally
 from ...plugins.window.named import table_of
 from ...plugins.window.record import EVENT_SIZE
 from ...plugins.window.window import Outgrown
-from ..kernel.block import Block, House
+from ..kernel.block import Block, House, Spectator
 from ..kernel.narrating import Story
 from ..kernel.pool import Form, compiled
 from ..kernel.rule_values import rule_values
@@ -34,6 +35,7 @@ _FIRST_BLOCK = 1024  # games
 _FIRST_BLOCK_STEPS = 10**8  # rounds or turns, if every game in it ran to `max_length`
 _BLOCK_GROWTH = 64
 _SHORT_REST = 128  # lanes are slow to fill and to drain, so fewer games than this join the block before them
+_EVERY_SEAT = -1
 _NO_LOG = np.zeros((0, EVENT_SIZE), np.int64)
 
 
@@ -82,6 +84,13 @@ class Simulation:
         self._house = HouseRules(job, seats) if job.house_rules else None
         self._named = table_of(self._house.rows if self._house else {})
         self._own_metrics = OwnMetrics(job) if job.own_metrics else None
+        self._spectators: Array | None = None
+
+    def watched_by(self, *entries: tuple[int, int]) -> "Simulation":
+        """The same, but it counts the waits, and shows these entries each turn. The job must record all columns."""
+        watched = copy(self)
+        watched._spectators = np.array([(*addresses, _EVERY_SEAT) for addresses in entries], np.int64).reshape(-1, 3)
+        return watched
 
     def tally(self, games: range, stop: Array, seconds: float = np.inf) -> Tally:
         """Plays the first of `games`, and as many more as fit in about `seconds`."""
@@ -159,7 +168,11 @@ class Simulation:
         kernel = self.job.game.kernel
         state = (kernel.recorded_game if form.records else kernel.game).new_array()
         house = self._house.for_block() if self._house else None
-        window = self._window_on(state, form, house, log) if house or self._calls_out else None
+        spectator = None
+        if self._spectators is not None:
+            last_parts = np.zeros((len(outcomes), self.job.rules.players), np.int64)
+            spectator = Spectator(self._spectators, last_parts, np.zeros(len(outcomes), np.int64))
+        window = self._window_on(state, form, house, log) if house or spectator or self._calls_out else None
         block = Block(
             seed_key=self._seed_key,
             first=first,
@@ -173,6 +186,7 @@ class Simulation:
             room=np.empty(ROOM if kernel.is_designers else 0, np.int64),
             stop=stop,
             house=house,
+            spectator=spectator,
         )
         rules_class: type = type(self.job.rules)
         play = partial(compiled(kernel, rules_class, form), (self._rule_values, self.tables), self.setup, block)

@@ -12,6 +12,14 @@ class House(NamedTuple):
     memory: Array  # [place, lane]. A count of a game's random draws comes first
 
 
+class Spectator(NamedTuple):
+    """What watches each turn begin, for the metrics of drama."""
+
+    callees: Array  # the compiled code to call with the position, if any
+    last_parts: Array  # [game, seat]: the clock's ticks when the seat last had a part in a turn
+    longest_waits: Array  # by game, in ticks
+
+
 class Block(NamedTuple):
     """A stretch of games for a kernel to play, and the arrays that it writes to."""
 
@@ -27,6 +35,7 @@ class Block(NamedTuple):
     room: Array  # for the lists of a designer's steps
     stop: Array  # another thread sets this to abandon the block
     house: House | None  # None compiles the calls to house rules out
+    spectator: Spectator | None  # likewise
 
 
 class Stopped(Exception):

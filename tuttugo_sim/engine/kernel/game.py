@@ -25,7 +25,15 @@ def house_field(text: str, holds: Any = int) -> Any:
 
 def shown_field(text: str, holds: Any = int) -> Any:
     """Likewise for a field that is kept only for a designer's policies and house rules to see."""
-    return adjusted(field(text, holds), is_kept=lambda game: game.has_house_rules or game.setup.own is not None)
+    return adjusted(field(text, holds), is_kept=_is_shown)
+
+
+def _is_shown(game: Any) -> bool:
+    return game.has_house_rules or game.setup.own is not None or _has_spectator(game)
+
+
+def _has_spectator(game: Any) -> bool:
+    return game.block.spectator is not None
 
 
 class GameInPlay(State):
@@ -57,6 +65,7 @@ class GameInPlay(State):
     option_count: int = shown_field("of a designer's decision that is in hand")
     options = adjusted(row(MOST_OPTIONS, "those options, which need not be cleared"), length=lambda game: 0)
     has_seeded: bool = shown_field("whether it has seeded Python's and numpy's random numbers", bool)
+    took_part = adjusted(field("those who have had a part in this turn", Seats), is_kept=_has_spectator)
     is_finished: bool = house_field("whether a house rule has ended the game", bool)
     named_winners: Seats = house_field("those whom it gave the win, if any", Seats)
 
@@ -92,6 +101,7 @@ class GameInPlay(State):
 
     def decide(self, seat: int, decision: int, options: Any, form: str) -> Any:
         """The option that the seat takes in a designer's decision. `form` is the method that asks."""
+        self.took_part |= Seats.of(seat)
         return decide(self, seat, decision, options, form)
 
     def finish(self, named_winners: int) -> None:

@@ -26,6 +26,7 @@ from .moments import clear_memory, take_over_memory, write_memory
 from .recording import write_declared_columns, write_outcome
 from .rule_values import RuleValues
 from .seats import NO_SEATS
+from .spectating import count_waits
 
 
 class Form(NamedTuple):
@@ -116,5 +117,6 @@ def _end_game(game: GameInPlay, records: bool) -> None:
         game.block.cut_offs[game.cut_off] += 1
     write_outcome(game, game.block.outcomes[game.number])
     if records:
+        count_waits(game)
         write_declared_columns(game, game.block.outcomes[game.number])
         write_memory(game, game.block.outcomes[game.number])

@@ -1,6 +1,7 @@
 """A learned player at one job's table."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 
@@ -13,15 +14,17 @@ from ..jobs.job import Job
 from ..jobs.learner_limits import local_variables
 from ..kernel.windows import address_of
 from .encoding import Encoder
-from .entry import ASKING, BRAIN, LOOKING, PLAYING, PRACTISING, UNPRACTISED, entry_for
+from .entry import ASKING, BRAIN, PRACTISING, UNPRACTISED, entry_for
+from .lines import Line, as_numbers
 from .network import new_weights
 from .player import Player
 from .training import SAMPLE, Notes
 
+TURN = "\nturn"  # stands among the decisions for the start of a turn, which a spectator is shown
+
 _DOUBT = 0.15  # the most noise that is added to a logit, so that options which are nearly as good get tried
 _MOST_SAMPLES = 200_000  # in one block
 _MOST_ROWS = 40 * _MOST_SAMPLES
-_MOST_SEEN = 4_000_000  # numbers
 
 
 def beginner(why_no_more: str = "") -> Player:
@@ -36,27 +39,54 @@ def locals_at(job: Job, decision: str) -> int:
     return min(len(local_variables(job.game, job.house_rules, decision)), MOST_LOCALS)
 
 
+def is_of_seats(job: Job, decision: str) -> bool:
+    """Whether a decision's options are seats."""
+    return job.decisions.get(decision) == "choose_seat"
+
+
+def memory_of(job: Job) -> MemoryLayout:
+    """All that a job's house rules remember."""
+    return MemoryLayout.joined(rule.shared_memory for rule in job.house_rules)
+
+
 class Brain:
     """What the entry reads, for a player in a job's games. Threads can share one that only plays."""
 
-    def __init__(self, job: Job, player: Player) -> None:
+    def __init__(self, job: Job, player: Player, mistakes: float = 0) -> None:
+        """`mistakes` is the chance that it makes a decision at random."""
         self.player = player
         self._kept: list[object] = []  # all whose addresses the entry has
-        self.record = record(BRAIN, mode=PLAYING, single_memories=len(player.memory.single))
+        self.record = record(BRAIN, single_memories=len(player.memory.single), explores=int(mistakes * 2**16))
         places = memory_places(job)
         names = [memory_name(name, name in player.memory.per_seat) for name in player.memory.names]
         self._lend("memory_places", np.array([places.get(name, 0) for name in names], np.int64))
         self._lend("weights", player.weights)
         self._lend("inputs", player.encoding.inputs)
         self._lend("starts", player.encoding.starts)
-
+        self._askings = {}
         self.entries = {}  # by decision: the addresses that a kernel calls
-        for name, form in job.decisions.items():
-            number = player.decisions.index(name) if name in player.decisions else UNPRACTISED
-            fields = address_of(self.record), number, form == "choose_seat", locals_at(job, name)
-            asking = np.array([fields], ASKING)
-            self._kept.append(asking)
+        for name in (*job.decisions, TURN):
+            self._askings[name] = asking = record(
+                ASKING,
+                brain=address_of(self.record),
+                decision=player.decisions.index(name) if name in player.decisions else UNPRACTISED,
+                is_of_seats=is_of_seats(job, name),
+                local_count=locals_at(job, name),
+                is_watched=name == TURN,
+            )
             self.entries[name] = entry_for(job.game.interface.view, asking).addresses
+
+    def at_random(self, decision: str) -> Self:
+        """Has it make that decision at random."""
+        self._askings[decision].decision = UNPRACTISED
+        return self
+
+    def following(self, decision: str, lines: Sequence[Line]) -> Self:
+        """Has it make that decision by a rule of thumb."""
+        numbers = as_numbers(lines)
+        self._kept.append(numbers)
+        self._askings[decision].lines, self._askings[decision].lines_size = numbers.ctypes.data, len(numbers)
+        return self
 
     def _lend(self, name: str, array: Array) -> Array:
         self._kept.append(array)
@@ -64,27 +94,12 @@ class Brain:
         return array
 
 
-class Looker(Brain):
-    """Plays at random, and notes the facts that it sees."""
-
-    def __init__(self, job: Job, decisions: tuple[str, ...], memory: MemoryLayout) -> None:
-        super().__init__(job, replace(beginner(), decisions=decisions, memory=memory))
-        self.record.mode = LOOKING
-        self._seen = self._lend("seen", np.zeros(_MOST_SEEN, np.int64))
-
-    def seen(self) -> tuple[Array, Array, Array, Array]:
-        """A row for each decision that it has noted: its number, the position's facts, the option's and the locals."""
-        _, facts, of_option = self._seen[:3]
-        rows = self._seen[: self.record.seen_count].reshape(-1, 3 + facts + of_option + MOST_LOCALS)
-        return rows[:, 0], rows[:, 3 : 3 + facts], rows[:, 3 + facts : -MOST_LOCALS], rows[:, -MOST_LOCALS:]
-
-
 class Pupil(Brain):
     """Plays with weights that are being trained, sometimes tries another option, and notes what it took."""
 
     def __init__(self, job: Job, player: Player, explores: float) -> None:
-        super().__init__(job, player)
-        self.record.mode, self.record.explores = PRACTISING, int(explores * 2**16)
+        super().__init__(job, player, explores)
+        self.record.mode = PRACTISING
         self.record.doubt = int(_DOUBT * 2**16)
         self._samples = self._lend("samples", np.empty(_MOST_SAMPLES, SAMPLE))
         self._rows = self._lend("rows", np.empty(_MOST_ROWS, np.int32))

@@ -6,8 +6,8 @@ from typing import Any, cast
 import numpy as np
 from numba import types
 
-from ...base.limits import MOST_LOCALS, MOST_PLAYERS
-from ...jit.compiling import Array, inlined, numeric_kernel
+from ...base.limits import MOST_LOCALS, MOST_OPTIONS, MOST_PLAYERS
+from ...jit.compiling import Array, Record, inlined, numeric_kernel
 from ...jit.memory import first
 from ...jit.neurons import WIDTH, array_reader, put_row, record_reader, row_of, stack_room
 from ...jit.steps.machine.lanes import POOL
@@ -18,6 +18,7 @@ from ...plugins.window.position import (
     FACT_COUNT,
     FACTS,
     GAME_NUMBER,
+    IS_WATCHED,
     LOCAL_COUNT,
     LOCALS,
     MOST_FACTS,
@@ -33,12 +34,14 @@ from ...plugins.window.position import (
 from ...plugins.window.record import NO_RULE, WINDOW
 from ...plugins.window.traced import WindowUse
 from ...plugins.window.window import BaseView
+from ..kernel.windows import address_of
 from .encoding import INPUT, encode
+from .lines import place_by_lines
 from .network import FIRST_INPUT, chance_of, logit_of, second_layer, with_inputs
 from .position import add_memory, add_seats, describe_option
 from .training import SAMPLE
 
-PLAYING, PRACTISING, LOOKING = range(3)  # in the last, it answers at random and notes the facts that it sees
+PLAYING, PRACTISING, WITNESSING = range(3)  # in the last, it plays and notes the positions that it meets
 MOST_INPUTS = 3 * (MOST_FACTS + MOST_LOCALS + OPTION_SIZE + MOST_FACTS_OF_A_SEAT) + MOST_PLAYERS + 2
 _MULTIPLIER = 0x915F77F5  # of a linear congruential generator
 UNPRACTISED = -1  # as a decision's number
@@ -54,11 +57,24 @@ BRAIN = np.dtype(
             *("memory_places", "memory_places_size", "single_memories"),
             *("samples", "samples_size", "sample_count"),
             *("rows", "values", "rows_size", "row_count"),
-            *("seen", "seen_size", "seen_count"),
+            *("seen", "seen_size", "seen_count", "fact_count", "local_room"),
+            *("options_seen", "options_seen_size", "option_count", "option_size"),
         )
     ]
 )
-ASKING = np.dtype([(name, np.int64) for name in ("brain", "decision", "is_of_seats", "local_count")])
+ASKING = np.dtype(
+    [
+        (name, np.int64)
+        for name in (
+            *("brain", "decision", "is_of_seats", "local_count"),
+            "is_watched",  # it is no decision, but the start of a turn
+            "noted_as",  # from 1, the decision's number in a witness's notes
+            *("lines", "lines_size"),  # of a rule of thumb, which then answers in the network's place
+        )
+    ]
+)
+NOTE_HEAD = 4  # numbers before a noted position's facts: the decision, the game, the place taken and the options
+SURE_WIN = 2**24  # as a noted chance
 
 _brain_at, _asking_at, _window_at = map(record_reader, (BRAIN, ASKING, WINDOW))
 _wholes_at, _rows_at, _reals_at, _inputs_at, _samples_at = map(
@@ -67,12 +83,13 @@ _wholes_at, _rows_at, _reals_at, _inputs_at, _samples_at = map(
 _describe = compiled_method(BaseView._describe)
 _OPTION_ROOM = OPTION_SIZE + MOST_FACTS_OF_A_SEAT
 _room_for_position, _room_for_option = stack_room(8 * POSITION_SIZE), stack_room(8 * _OPTION_ROOM)
+_room_for_logits = stack_room(4 * MOST_OPTIONS)
 _room_for_inputs, _room_for_layer = stack_room(4 * MOST_INPUTS), stack_room(4 * 2 * WIDTH)
 
 
-def entry_for(view: type[BaseView], asking: Array) -> Entry:
+def entry_for(view: type[BaseView], asking: Record) -> Entry:
     """The entry for one decision, which a record of `ASKING` describes."""
-    return Entry(_compiled(cast(Any, view)), asking.ctypes.data)
+    return Entry(_compiled(cast(Any, view)), address_of(asking))
 
 
 @cache
@@ -85,26 +102,29 @@ def _compiled(view_class: Any) -> Any:
         start = _room_for_position()
         position, option = _wholes_at(start, POSITION_SIZE), _wholes_at(_room_for_option(), _OPTION_ROOM)
         rows, values = _rows_at(_room_for_inputs(), MOST_INPUTS), _reals_at(_room_for_inputs(), MOST_INPUTS)
-        layer = _reals_at(_room_for_layer(), 2 * WIDTH)
+        layer, logits = _reals_at(_room_for_layer(), 2 * WIDTH), _reals_at(_room_for_logits(), MOST_OPTIONS)
         while lanes:
             lane = first(lanes)
             lanes &= lanes - 1
             view = view_at(address, lane, NO_RULE)
             if not is_asked(view, seats):
                 continue
-            position[LOCAL_COUNT] = asking.local_count
+            position[LOCAL_COUNT], position[IS_WATCHED] = asking.local_count, asking.is_watched
             _describe(view, start)
             place = 0
-            if position[OPTION_COUNT] > 1:
-                luck = random_bits(view)
+            if position[OPTION_COUNT] > 1 or asking.is_watched:
+                luck = 0 if asking.is_watched else random_bits(view)  # a spectator must not move the policies' stream
                 place = _any_place(position, luck)
+                _complete(position, brain, window, lane)
                 if asking.decision != UNPRACTISED:
-                    _complete(position, brain, window, lane)
-                    if brain.mode == LOOKING:
-                        _note_facts(brain, asking, position, place, option)
-                    else:
-                        place = _choose(brain, asking, position, luck, option, rows, values, layer)
-            answer(view, position[OPTIONS + OPTION_SIZE * place])
+                    place = _choose(brain, asking, position, luck, option, rows, values, layer, logits)
+                if asking.lines_size:
+                    lines = _wholes_at(asking.lines, asking.lines_size)
+                    place = place_by_lines(lines, position, asking.is_of_seats, option)
+                if asking.noted_as:
+                    _note_position(brain, asking, position, place, option, logits)
+            if not asking.is_watched:
+                answer(view, position[OPTIONS + OPTION_SIZE * place])
 
     entry.__name__ = entry.__qualname__ = f"learner_{view_class._VARIETY}"
     compiled: Any = numeric_kernel(entry, built_from=[view_class.__module__])
@@ -119,14 +139,22 @@ def _complete(position: Array, brain: Any, window: Any, lane: int) -> None:
     add_seats(position)
     if brain.mode != PLAYING and brain.in_lanes != window.in_lanes:  # the block is being played again, in 64 bits
         brain.in_lanes = window.in_lanes
-        brain.sample_count = brain.row_count = brain.seen_count = brain.is_full = 0
+        brain.sample_count = brain.row_count = brain.seen_count = brain.option_count = brain.is_full = 0
 
 
 @inlined
 def _choose(
-    brain: Any, asking: Any, position: Array, luck: int, option: Array, rows: Array, values: Array, layer: Array
+    brain: Any,
+    asking: Any,
+    position: Array,
+    luck: int,
+    option: Array,
+    rows: Array,
+    values: Array,
+    layer: Array,
+    logits: Array,
 ) -> int:
-    """The place of the option with the best chance, though in practice it may try another."""
+    """The place of the option with the best chance, though it may make a mistake or, in practice, try another."""
     weights = _reals_at(brain.weights, brain.weights_size)
     inputs, starts = _inputs_at(brain.inputs, brain.inputs_size), _wholes_at(brain.starts, brain.starts_size)
     of_locals, of_options = 2 * asking.decision + 1, 2 * asking.decision + 2
@@ -142,20 +170,20 @@ def _choose(
         describe_option(position, place, asking.is_of_seats, option)
         end = encode(inputs, starts[of_options], starts[of_options + 1], option, rows, values, shared)
         second = second_layer(weights, with_inputs(sums, weights, rows, values, shared, end), layer)
-        logit = logit_of(weights, second, 0)
+        logit = logits[place] = logit_of(weights, second, 0)
         if logit > best_logit:
             best, best_logit = place, logit
-            if brain.mode != PLAYING:
+            if brain.mode == PRACTISING:
                 put_row(layer, 1, second)
         noise = (noise * _MULTIPLIER + 1) & 0xFFFFFFFF
         logit += brain.doubt * noise / 2**48
         if logit > taken_logit:
             taken, taken_logit = place, logit
-    if brain.mode == PLAYING:
-        return best
-
     if luck & 0xFFFF < brain.explores:
         taken = _any_place(position, luck)
+    if brain.mode != PRACTISING:
+        return taken
+
     describe_option(position, taken, asking.is_of_seats, option)
     end = encode(inputs, starts[of_options], starts[of_options + 1], option, rows, values, shared)
     for output in range(position[PLAYERS]):
@@ -187,20 +215,27 @@ def _note_sample(brain: Any, position: Array, rows: Array, values: Array, inputs
 
 
 @inlined
-def _note_facts(brain: Any, asking: Any, position: Array, place: int, option: Array) -> None:
-    """Notes the decision, how many facts the position and an option have, those of both, and the locals."""
-    facts, of_option = position[FACT_COUNT], OPTION_SIZE + position[SEAT_FACT_COUNT]
-    end = brain.seen_count + 3 + facts + of_option + MOST_LOCALS
+def _note_position(brain: Any, asking: Any, position: Array, taken: int, option: Array, logits: Array) -> None:
+    """Notes a row for the position, and one for each option, which begins with its chance to win."""
+    facts, options = position[FACT_COUNT], position[OPTION_COUNT]
+    size, option_size = NOTE_HEAD + facts + brain.local_room, 1 + OPTION_SIZE + position[SEAT_FACT_COUNT]
+    brain.fact_count, brain.option_size = facts, option_size
     brain.sample_count += 1
-    if end > brain.seen_size:
+    if (brain.seen_count + 1) * size > brain.seen_size:
         return
-    seen = _wholes_at(brain.seen + 8 * brain.seen_count, end - brain.seen_count)
-    seen[0], seen[1], seen[2] = asking.decision, facts, of_option
-    describe_option(position, place, asking.is_of_seats, option)
+    if (brain.option_count + options) * option_size > brain.options_seen_size:
+        return
+    row = _wholes_at(brain.seen + 8 * size * brain.seen_count, size)
+    row[0], row[1], row[2], row[3] = asking.noted_as - 1, position[GAME_NUMBER], taken, options
     for fact in range(facts):
-        seen[3 + fact] = position[FACTS + fact]
-    for fact in range(of_option):
-        seen[3 + facts + fact] = option[fact] if fact < OPTION_SIZE or asking.is_of_seats else 0
-    for fact in range(MOST_LOCALS):
-        seen[3 + facts + of_option + fact] = position[LOCALS + fact] if fact < asking.local_count else 0
-    brain.seen_count = end
+        row[NOTE_HEAD + fact] = position[FACTS + fact]
+    for fact in range(brain.local_room):
+        row[NOTE_HEAD + facts + fact] = position[LOCALS + fact] if fact < asking.local_count else 0
+    brain.seen_count += 1
+    for place in range(options):
+        row = _wholes_at(brain.options_seen + 8 * option_size * brain.option_count, option_size)
+        row[0] = 0 if asking.decision == UNPRACTISED else int(SURE_WIN * chance_of(logits[place]))
+        describe_option(position, place, asking.is_of_seats, option)
+        for fact in range(option_size - 1):
+            row[1 + fact] = option[fact] if fact < OPTION_SIZE or asking.is_of_seats else 0
+        brain.option_count += 1

@@ -33,12 +33,12 @@ def simulation_of(job: Job, tactics: Any = None, players: Sequence[Player | None
 
 def players_of(job: Job) -> list[Player | None]:
     """Each seat's, if it has a decision to learn."""
-    return [practice.player() if practice else None for practice in _practices(job)]
+    return [source.player() if source else None for source in _sources(job)]
 
 
 def files_of(job: Job) -> dict[str, bytes]:
     """A job's players as files of a result, by their names."""
-    return {each.file_name: each.player().to_bytes() for each in _practices(job) if each}
+    return {each.file_name: each.player().to_bytes() for each in _sources(job) if each}
 
 
 def look_for_players_in(folder: Path) -> None:
@@ -47,8 +47,8 @@ def look_for_players_in(folder: Path) -> None:
         _result_folders.append(folder.resolve())
 
 
-class _Practice:
-    """All that decides one player."""
+class _Source:
+    """Where one player comes from: all that decides it, and so its file."""
 
     def __init__(self, job: Job, games: int | None) -> None:
         tables = [each for each in job.practice or [job] if any(each.learned_decisions)]
@@ -74,10 +74,10 @@ class _Practice:
                 yield (folder / self.file_name).read_bytes()
 
 
-def _practices(job: Job) -> list[_Practice | None]:
+def _sources(job: Job) -> list[_Source | None]:
     """Each seat's. Seats share a player unless they differ in `games`."""
     seats = [policy if names else None for policy, names in zip(job.seats, job.learned_decisions, strict=True)]
-    by_games = {games: _Practice(job, games) for games in distinct(policy.practice_games for policy in seats if policy)}
+    by_games = {games: _Source(job, games) for games in distinct(policy.practice_games for policy in seats if policy)}
     return [by_games[policy.practice_games] if policy else None for policy in seats]
 
 

@@ -13,6 +13,7 @@ from .player import Player
 from .shards import SHARDS, Runner
 from .training import Trainer
 
+_FIRST_GAME = 2**41  # beyond those of any run
 _DECISIONS_A_ROUND = 24_000  # in each shard
 _GAMES_A_ROUND = 8, 8192  # the fewest and the most
 _MOST_PASSES = 8  # over the decisions of a short round
@@ -23,10 +24,11 @@ _ROUNDS_AT_FULL_RATE = 40
 class Shard:
     """One of the copies of the network, which plays its own games and learns from them."""
 
-    def __init__(self, pupil: Pupil, tables: Iterator[Simulation], seed: int) -> None:
+    def __init__(self, pupil: Pupil, tables: Iterator[Simulation], seed: int, looks_ahead: float = 0.4) -> None:
+        """`looks_ahead` is λ: how much of a target comes from beyond the next decision."""
         self.weights = pupil.player.weights
         self._pupil, self._tables = pupil, tables
-        self._trainer = Trainer(self.weights, seed)
+        self._trainer = Trainer(self.weights, seed, looks_ahead)
 
     def play_and_learn(self, runner: Runner, games: range, rate: float) -> int:
         """Returns how many decisions there were."""
@@ -60,7 +62,7 @@ class Rounds:
         share = min(self._rounds / 64, 1)
         fewest, most = _GAMES_A_ROUND
         size = min(max(int(share * min(_DECISIONS_A_ROUND / self.decisions_a_game, most)), fewest), most)
-        games = range(self.player.games, self.player.games + min(SHARDS * size, most_games))
+        games = range(_FIRST_GAME + self.player.games, 2**62)[: min(SHARDS * size, most_games)]
         parts = [games[number * size : (number + 1) * size] for number in range(SHARDS)]
         rate = _RATE / math.sqrt(1 + self._full_rounds / _ROUNDS_AT_FULL_RATE)
 
@@ -74,4 +76,4 @@ class Rounds:
         for shard in self._shards:
             shard.weights[:] = mean
         self.player.weights[:] += (mean - self.player.weights) * np.float32(8 / (self._rounds + 7))
-        self.player = replace(self.player, games=games.stop)
+        self.player = replace(self.player, games=self.player.games + len(games))

@@ -28,11 +28,13 @@ class Runner:
         futures = [self._pool.submit(work, shard) for shard in shards]
         return [first_done([future]).result() for future in futures]
 
+    def rows(self, simulation: Simulation, games: range) -> Array:
+        """Plays the games here and now, and returns their outcome rows."""
+        return simulation.play(games.start, simulation.columns.new_rows(len(games)), self.stop).outcomes
+
     def winners(self, simulation: Simulation, games: range) -> Array:
-        """Plays the games here and now, and returns the winners of each, as bits."""
-        rows = simulation.columns.new_rows(len(games))
-        simulation.play(games.start, rows, self.stop)
-        return np.ascontiguousarray(rows[:, WINNERS])
+        """Likewise the winners of each, as bits."""
+        return np.ascontiguousarray(self.rows(simulation, games)[:, WINNERS])
 
     def close(self) -> None:
         """Stops whatever is still being played."""
@@ -40,7 +42,7 @@ class Runner:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
 
-def share_of(seat: int, winners: Array) -> Array:
-    """A seat's share of the win in each game. Seats count from 0."""
-    share: Array = (winners >> seat & 1) / np.maximum(np.bitwise_count(winners), 1)
-    return share
+def shards_of(games: range) -> list[range]:
+    """The games, cut into a part for each shard. There are fewer parts if there are too few games."""
+    size = -(-len(games) // SHARDS)
+    return [games[start : start + size] for start in range(0, len(games), size)]

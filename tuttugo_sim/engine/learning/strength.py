@@ -1,40 +1,49 @@
 """Measures what a seat gains when it changes its way of playing."""
 
-import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import Any
+
+import numpy as np
 
 from ...jit.compiling import Array
+from ...measure import statistics
+from ...measure.drama import WHOLE
+from ...measure.statistics import Estimate
 from ..jobs.job import Job
 from ..jobs.simulation import Simulation
-from .shards import Runner, share_of
+from .brain import Brain
+from .shards import Runner, shards_of
+
+Seating = tuple[Job, int]  # a table, and one of its seats, counted from 0
 
 
-class Gain(NamedTuple):
-    """A change in a seat's share of the wins."""
-
-    value: float
-    error: float  # its standard error
+def every_seat(job: Job) -> list[Seating]:
+    """Each seat of one table."""
+    return [(job, seat) for seat in range(job.rules.players)]
 
 
-def gain(
-    runner: Runner,
-    seats: Sequence[tuple[Job, int]],
-    before: Callable[[Job, int], Simulation],
-    after: Callable[[Job, int], Simulation],
-    games: range,
-) -> Gain:
-    """The mean over some seats, each of which plays its part of the games in both ways, on the same dice."""
-    size = max(len(games) // len(seats), 1)
-    total = squares = 0.0
-    for number, (job, seat) in enumerate(seats):
+def one_among(job: Job, seat: int, one: Brain, others: Brain, tactics: Sequence[Any] | None = None) -> Simulation:
+    """A table at which one seat has a brain of its own."""
+    brains = [others] * job.rules.players
+    brains[seat] = one
+    return Simulation(job, tactics, brains)
+
+
+def shares_of_wins(
+    runner: Runner, seatings: Sequence[Seating], table: Callable[[Job, int], Simulation], games: range
+) -> Array:
+    """A seat's share of the win in each game, out of WHOLE. The seatings take equal parts of the games in turn."""
+    size = max(len(games) // len(seatings), 1)
+    shares = []
+    for number, (job, seat) in enumerate(seatings):
         part = range(games.start + number * size, games.start + (number + 1) * size)
+        winners = np.concatenate(runner.each(partial(runner.winners, table(job, seat)), shards_of(part)))
+        shares.append((winners >> seat & 1) * WHOLE // np.maximum(np.bitwise_count(winners), 1))
+    return np.concatenate(shares)
 
-        def shares(simulation: Simulation, seat: int = seat, part: range = part) -> Array:
-            return share_of(seat, runner.winners(simulation, part))
 
-        old, new = runner.each(shares, [before(job, seat), after(job, seat)])
-        total += math.fsum(new - old)
-        squares += math.fsum((new - old) ** 2)
-    count = size * len(seats)
-    return Gain(total / count, math.sqrt(max(squares - total**2 / count, 0)) / count)
+def gain(before: Array, after: Array) -> Estimate:
+    """The mean change in a seat's share, from the same games played in two ways."""
+    changes = after - before
+    return statistics.mean(int(changes.sum()), int((changes**2).sum()), len(changes)).scaled(1 / WHOLE)

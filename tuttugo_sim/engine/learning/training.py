@@ -14,7 +14,6 @@ from .network import FIRST_INPUT, add_gradient, new_rows
 SAMPLE = np.dtype([(name, np.int32) for name in ("start", "end", "game", "seat", "is_exploring")])
 _BATCH = 256
 _FASTER_FOR_INPUTS = np.float32(4)  # than for the later weights, whose neurons die at such a rate
-_LOOKS_AHEAD = 0.4  # λ: how much of a target comes from beyond the next decision
 _KEPT_OF_MEAN, _KEPT_OF_SQUARE = np.float32(0.9), np.float32(0.995)
 _TINY = np.float32(1e-15)  # keeps the running means out of the denormal numbers, which are slow
 _EPSILON = np.float32(1e-3)
@@ -29,11 +28,16 @@ class Notes(NamedTuple):
     players: int
     is_cut_short: bool  # the ends of the games are missing, so the last estimates stand for them
 
+    def by_game(self) -> Array:
+        """The places of the samples, game after game."""
+        return np.argsort(self.samples["game"].astype(np.int16), kind="stable")
+
 
 class Trainer:
     """Adam's memory for one copy of the weights."""
 
-    def __init__(self, weights: Array, seed: int) -> None:
+    def __init__(self, weights: Array, seed: int, looks_ahead: float) -> None:
+        self._looks_ahead = looks_ahead
         rows = len(weights) // WIDTH
         self._gradient, self._mean, self._square = (new_rows(rows) for _ in range(3))
         self._square[:] = 1
@@ -42,15 +46,15 @@ class Trainer:
 
     def train(self, weights: Array, notes: Notes, winners: Array, rate: float, passes: int) -> None:
         """Changes the weights by some passes over a block's decisions. `winners` has each game's, as bits."""
-        by_game = np.argsort(notes.samples["game"].astype(np.int16), kind="stable")
-        _set_targets(notes, by_game, winners, np.zeros(MOST_PLAYERS))
+        by_game = notes.by_game()
+        _set_targets(notes, by_game, winners, self._looks_ahead, np.zeros(MOST_PLAYERS))
         for _ in range(passes):
             order = self._generator.permutation(by_game)
             _train(weights, self._gradient, self._mean, self._square, notes, order, np.float32(rate), self._room)
 
 
 @kernel
-def _set_targets(notes: Notes, by_game: Array, winners: Array, to_come: Array) -> None:
+def _set_targets(notes: Notes, by_game: Array, winners: Array, looks_ahead: float, to_come: Array) -> None:
     """Replaces each sample's chances by what they should have been, going back from the end of each game."""
     game = -1
     for place in range(len(by_game) - 1, -1, -1):
@@ -59,7 +63,7 @@ def _set_targets(notes: Notes, by_game: Array, winners: Array, to_come: Array) -
         game = sample.game
         if is_last:
             _share_out(winners[game], to_come)
-        beyond = 0 if sample.is_exploring else _LOOKS_AHEAD
+        beyond = 0 if sample.is_exploring else looks_ahead
         seat = sample.seat
         for output in range(sample.end, sample.end + notes.players):
             best = notes.values[output]

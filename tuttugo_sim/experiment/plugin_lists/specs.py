@@ -161,7 +161,7 @@ def _refuse_misplaced(naming: Naming, spec: object) -> None:
 
 def _check_name(game: Descriptor, metric: OwnMetric) -> None:
     built_in = game.metrics + (game.solver.metrics if game.solver else ())
-    taken = names.find(metric.name, [each.name for each in built_in])
+    taken = names.find(metric.name, [each.name for each in built_in if not each.yields_its_name])
     if taken:
         raise InputError(f"{metric.subject} has the name of the built-in metric {taken}. Rename it.", metric.naming.key)
     if not metric.name.isidentifier() or len(metric.name.encode()) > _LONGEST_METRIC_NAME:

@@ -9,7 +9,7 @@ from .rules import FillOrBustRules
 from .solver.advise.adviser import ADVISER
 from .solver.solve import SOLVER
 from .table import HOUSE
-from .view import INTERFACE
+from .view import INTERFACE, facts
 from .words import WORDS
 
 GAME = Descriptor(
@@ -20,7 +20,7 @@ GAME = Descriptor(
     built_in=BUILT_IN,
     kernel=KERNEL,
     metrics=METRICS,
-    facts=(26, 2),
+    facts=facts,
     house=HOUSE,
     clock=CLOCK,
     tables=tables,

@@ -3,8 +3,9 @@
 from functools import partial
 from statistics import median_high
 
-from ...engine.definition.descriptor import OwnCard
+from ...engine.definition.descriptor import Offer, OwnCard
 from ...measure import statistics
+from ...measure.drama import drama_metrics
 from ...measure.metrics import (
     SHARE,
     Clock,
@@ -25,7 +26,7 @@ from ...measure.statistics import Estimate
 from ...measure.tables import CardUse, FigureTable, Series
 from ...measure.tally import Tally
 from ...measure.wording import rounded
-from .cards import Card
+from .cards import CARD_FACT, Card
 from .rules import FillOrBustRules, count_key
 
 TURN_BANDS = 12  # of points banked in a turn, beside the turns that bank nothing
@@ -94,6 +95,7 @@ METRICS = (
         "Cards in the deck, printed and own. It is counted, not simulated.",
         lambda rules: rules.deck_size,
     ),
+    *drama_metrics(CLOCK),
 )
 
 
@@ -159,7 +161,12 @@ def _use(rules: FillOrBustRules, card: Card, tally: Tally) -> CardUse:
 
 def own_cards(rules: FillOrBustRules) -> list[OwnCard]:
     """The designer's cards in the deck, for the report on what each is worth."""
-    return [OwnCard(card.name, {count_key(card): 0}, partial(_use, rules, card)) for card in rules.deck if card.is_own]
+    found = []
+    for kind, card in enumerate(rules.card_table):
+        if card.is_own and card.count:
+            offer = Offer("play_card", CARD_FACT, kind) if card.optional else None
+            found.append(OwnCard(card.name, {count_key(card): 0}, partial(_use, rules, card), offer))
+    return found
 
 
 def _turns_table(rules: FillOrBustRules, tally: Tally) -> FigureTable:

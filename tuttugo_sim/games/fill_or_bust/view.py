@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...engine.definition.words import Facts, FactWords
 from ...jit.steps import step
 from ...plugins.policy import PolicyInterface
 from ...plugins.window.arrays import Numbers
@@ -10,6 +11,7 @@ from .card_names import name_code
 from .cards import BONUS, DOUBLE_TROUBLE, FILL, MUST_BUST, NO_DICE, VENGEANCE
 from .kernel.card_rows import CardRow
 from .kernel.game import AFTER_TOSS, AFTER_TURN, Game, Keep, Offer, finish_line, is_called, score_of
+from .rules import FillOrBustRules
 from .scoring import MOST_KEEPS
 from .scoring.patterns import MOST_DICE
 
@@ -186,6 +188,29 @@ class View(BaseView):
         if not game.keeps_on_offer:
             return 0, 0
         return _points_of_keep(game, place), game.dice - _dice_of_keep(game, place)
+
+
+
+
+def facts(rules: FillOrBustRules) -> Facts:
+    """The words for what `View._facts` and `View._facts_of_seat` give."""
+    unspoken = FactWords()
+    of_position = (
+        FactWords("the turn's total"),
+        FactWords("the number of dice left"),
+        FactWords(clauses={kind: f"the card is {card.title}" for kind, card in enumerate(rules.card_table)}),
+        FactWords("the card's bonus"),
+        FactWords("the number of FILLs under this card"),
+        unspoken,
+        unspoken,
+        FactWords(clauses={0: "it is your turn"}),
+        FactWords(clauses={0: "stopping would not win", 1: "stopping would win"}),
+        FactWords(clauses={0: "no rival is past the goal", 1: "a rival past the goal is still ahead"}),
+        *[unspoken] * 7,  # the closing phase, and what is left in the deck
+        FactWords("this toss's score"),
+        *[unspoken] * MOST_DICE,
+    )
+    return Facts(of_position, (FactWords("score"), FactWords("run of blank turns")))
 
 
 @step

@@ -1,7 +1,8 @@
 """Fill or Bust in a designer's words, for reports."""
 
 from ...base.aliases import Json
-from ...engine.definition.words import KeyWords, MetricWords, Words, count_words, switch_words
+from ...engine.definition.words import DecisionWords, KeyWords, MetricWords, Words, count_words, switch_words
+from .cards.text import card_text
 from .rules import FillOrBustRules
 
 
@@ -18,7 +19,7 @@ _KEYS = {
         | {"printed": "the printed rules"},
     ),
     "goal": KeyWords("goal", "a goal of {}"),
-    "head_start": KeyWords("head start", "a head start of {}", "a bigger head start", {0: "no head start"}),
+    "head_start": KeyWords("head start", "a head start of {}", {0: "no head start"}),
     "ending": KeyWords(
         "ending",
         special={
@@ -30,14 +31,14 @@ _KEYS = {
     ),
     "rounds": count_words("round"),
     "printed_cards": switch_words("the printed cards are used", "the printed cards", "no printed cards"),
-    "bonus_values": KeyWords("bonus values", "bonuses of {}", "bigger bonuses"),
-    "bonus_counts": KeyWords("numbers of Bonus cards", "{} Bonus cards", "more Bonus cards"),
+    "bonus_values": KeyWords("bonus values", "bonuses of {}"),
+    "bonus_counts": KeyWords("numbers of Bonus cards", "{} Bonus cards"),
     "no_dice_cards": count_words("No Dice card")._replace(special={}),
     "fill_cards": count_words("Fill 1000 card"),
     "must_bust_cards": count_words("Must Bust card"),
     "vengeance_cards": count_words("Vengeance card"),
     "double_trouble_cards": count_words("Double Trouble card"),
-    "fill_bonus": KeyWords("Fill card's bonus", "a Fill card worth {}", "a richer Fill card"),
+    "fill_bonus": KeyWords("Fill card's bonus", "a Fill card worth {}"),
     "vengeance_penalty": KeyWords("Vengeance penalty", "a Vengeance penalty of {}"),
     "draw": KeyWords("way of drawing", special={"deck": "a shuffled deck", "independent": "independent draws"}),
     "must_bust_penalty": switch_words("Must Bust subtracts", "Must Bust subtracting", "Must Bust adding"),
@@ -49,10 +50,10 @@ _KEYS = {
     "vengeance_hits_drawer": switch_words(
         "Vengeance hits a drawer tied for the lead", "Vengeance hitting a tied drawer", "Vengeance sparing its drawer"
     ),
-    "dice": KeyWords("number of dice", "{} dice", "more dice", {1: "1 die"}),
+    "dice": KeyWords("number of dice", "{} dice", {1: "1 die"}),
     "single_one": _scores("single 1", "a"),
     "single_five": _scores("single 5", "a"),
-    "triples": KeyWords("scores for triples", "triples worth {}", "richer triples"),
+    "triples": KeyWords("scores for triples", "triples worth {}"),
     **{f"triples.{face}": _scores(f"three {face}s") for face in range(1, 7)},
     "straight": _scores("straight", "a"),
     **{key: _scores(key.replace("_", " ")) for key in ("three_pairs", "two_triples")},
@@ -66,23 +67,17 @@ _KEYS = {
     "must_redraw": switch_words(
         "a player must go on after a FILL", "a forced toss after a FILL", "a free choice after a FILL"
     ),
-    "bust_streak": KeyWords(
-        "streak of blank turns", "a penalty after {} blank turn(s)", "a longer streak", {0: "no streak penalty"}
-    ),
+    "bust_streak": KeyWords("streak of blank turns", "a penalty after {} blank turn(s)", {0: "no streak penalty"}),
     "bust_streak_penalty": KeyWords("streak penalty", "a streak penalty of {}"),
     "negative_scores": switch_words("a score can go below 0", "scores below 0", "no scores below 0"),
-    "pace.turn": KeyWords("seconds a turn", "{} second(s) a turn", "slower turns"),
-    "pace.card": KeyWords("seconds a card", "{} second(s) a card", "slower draws"),
-    "pace.toss": KeyWords("seconds a toss", "{} second(s) a toss", "slower tosses"),
-    "games": KeyWords("most games of practice", "up to {} games of practice", "more practice"),
-    "bank_at": KeyWords("points at which to bank", "banking at {}", "banking later"),
-    "redraw_below": KeyWords(
-        "points at which to stop after a FILL", "stopping after a FILL at {} points", "stopping later after a FILL"
-    ),
-    "daring": KeyWords("daring when behind", "a daring of {}", "more daring"),
-    "spite": KeyWords(
-        "weight on a rival's loss", "a rival's loss weighed at {}", "more spite", {1: "counting what rivals lose"}
-    ),
+    "pace.turn": KeyWords("seconds a turn", "{} second(s) a turn"),
+    "pace.card": KeyWords("seconds a card", "{} second(s) a card"),
+    "pace.toss": KeyWords("seconds a toss", "{} second(s) a toss"),
+    "games": KeyWords("most games of practice", "up to {} games of practice"),
+    "bank_at": KeyWords("points at which to bank", "banking at {}"),
+    "redraw_below": KeyWords("points at which to stop after a FILL", "stopping after a FILL at {} points"),
+    "daring": KeyWords("daring when behind", "a daring of {}"),
+    "spite": KeyWords("weight on a rival's loss", "a rival's loss weighed at {}", {1: "counting what rivals lose"}),
 }
 
 
@@ -104,15 +99,15 @@ def _key(key: str) -> KeyWords | None:
 _TIMES = "time(s) a game"
 _METRICS = {
     "comeback_rate": MetricWords("comebacks", "the winner comes from behind in"),
-    "points_per_turn": MetricWords("points a turn", "the average turn banks", "", "more points a turn"),
+    "points_per_turn": MetricWords("points a turn", "the average turn banks"),
     "blank_turn_rate": MetricWords("blank turns", "blank turns come to", "in 100"),
     "tosses": MetricWords("tosses", "the dice are tossed", _TIMES),
     "fills": MetricWords("FILLs", "someone makes a FILL", _TIMES),
     "redraw_rate": MetricWords("draws after a FILL", "after a FILL, players draw again", "time(s) in 100"),
-    "margin": MetricWords("the winning margin", "the winner leads by", "", "wider wins", "closer finishes"),
+    "margin": MetricWords("the winning margin", "the winner leads by"),
     "vengeance_played": MetricWords("Vengeances played", "Vengeance is played", _TIMES),
     "vengeance_landed": MetricWords("Vengeances that land", "Vengeance lands", _TIMES),
-    "deck_size": MetricWords("the size of the deck", "the deck has", "", "a larger deck", "a smaller deck"),
+    "deck_size": MetricWords("the size of the deck", "the deck has"),
     "fairest_head_start": MetricWords("the fairest head start", "the fairest head start for {seat} is"),
 }
 
@@ -123,28 +118,41 @@ def _rules_out(rules: Json, metric: str) -> bool:
     return metric == "deck_size" or (metric.startswith("vengeance_") and not has_vengeance)
 
 
+_ABOUT = (
+    "Players race to a goal in points. Seat 1 plays first.",
+    "In a turn you draw a card and toss the dice, and set aside some that score. Then you bank, or toss the rest.",
+    "A toss in which nothing scores is a BUST, and loses the turn's points. A turn that banks nothing is blank.",
+    "Setting every die aside is a FILL. It earns the card's reward, and you may draw again.",
+    "A comeback is a win by someone who was behind when a player first held half the goal.",
+)
+_DECISIONS = {
+    "stop": DecisionWords("when to stop", {1: "stop", 0: "go on"}),
+    "keep": DecisionWords(
+        "which dice to keep",
+        {0: "keep all that score"},
+        "leave some that score",
+        [("keep the fewest points", "keep the most points"), ("keep the most dice", "keep the fewest dice")],
+    ),
+    "play_card": DecisionWords("whether to play a card", {1: "play the card", 0: "pass the card up"}),
+}
+
 WORDS = Words(
-    _key,
-    _METRICS,
-    {
+    about=_ABOUT,
+    key=_key,
+    metrics=_METRICS,
+    policies={
         "threshold": "“bank at {bank_at}”",
         "by_dice": "“bank by the dice left”",
         "catch_up": "“dare more when behind”",
         "card_counter": "card counting",
         "strategy_card": "the strategy card",
-        "best_points": "best play for points",
-        "best_win": "best play",
+        "best_points": "solved play for points",
+        "best_win": "solved play to win",
         "random": "random play",
         "learned": "learned play",
     },
-    _rules_out,
-    terms={
-        "seat": "Seat 1 plays first.",
-        "comeback": "A comeback is a win by someone who was behind when a player first held half the goal.",
-        "blank turn": "A blank turn banks nothing.",
-        "“bank at": "“Bank at” a number is a rule of thumb: stop once the turn is worth that much.",
-        "“bank by the dice": "“Bank by the dice left” has such a number for each count of dice.",
-        "strategy card": "The strategy card is a one-page chart of when to bank.",
-        "best play": "Best play is solved: it plays to win or, if “for points”, to score most.",
-    },
+    decisions=_DECISIONS,
+    card_text=lambda rules, name: card_text(rules.own_cards[name], rules.dice),
+    box={"deck_size": "cards"},
+    rules_out=_rules_out,
 )

@@ -9,7 +9,7 @@ from .rules import Die, TuttugoRules
 from .solver.adviser import ADVISER
 from .solver.exact import SOLVER
 from .table import HOUSE
-from .view import INTERFACE
+from .view import FACTS, INTERFACE
 from .words import WORDS
 
 # What the printed game's die might be, for `audit`.
@@ -47,7 +47,7 @@ GAME = Descriptor(
     built_in=BUILT_IN,
     kernel=KERNEL,
     metrics=METRICS,
-    facts=(10, 4),
+    facts=lambda rules: FACTS,
     house=HOUSE,
     clock=CLOCK,
     tables=tables,

@@ -1,6 +1,10 @@
 """Tuttugo's metrics and curves, from the columns that the recorder fills in."""
 
+from collections import Counter
+from fractions import Fraction
+
 from ...measure import statistics
+from ...measure.drama import drama_metrics
 from ...measure.metrics import (
     SHARE,
     Clock,
@@ -30,6 +34,14 @@ def _first_broke_round(rules: TuttugoRules, tally: Tally, seat: int | None) -> E
     sums = tally.sums.copy()
     sums["someone_broke"] = tally.finished - sum(tally.bins.get("nobody_broke", {}).values())
     return mean_of("first_broke_round", "someone_broke")(rules, Tally(sums), seat)
+
+
+def _dd_needed(rules: TuttugoRules, tally: Tally, seat: int | None) -> Estimate:
+    """The DD dealt out, and what house rules take from the box in all but the greediest game in 1,000."""
+    from_box = tally.bins.get("from_box", Counter[int]())
+    if not any(from_box):
+        return statistics.exact(rules.total_dd)
+    return statistics.quantile({rules.total_dd + dd: games for dd, games in from_box.items()}, Fraction(999, 10))
 
 
 METRICS = (
@@ -73,6 +85,16 @@ METRICS = (
         "Share of games whose winner had begun a table round broke.",
         share_of("revived_winner"),
     ),
+    Metric(
+        "dd_needed",
+        "number of DD needed",
+        "DD",
+        "The DD that suffice in 999 games of 1,000, counting those that a house rule takes from the box.",
+        _dd_needed,
+        smooth=False,
+        yields_its_name=True,
+    ),
+    *drama_metrics(CLOCK),
 )
 
 

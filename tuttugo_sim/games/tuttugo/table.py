@@ -177,6 +177,7 @@ class Table(BaseTable):
             self._refuse("{} DD from the box would put more than 10^15 in the game", dd)
         self._fit_in_a_lane(self._game.total_dd + dd)
         self._game.from_the_box += dd
+        self._game.most_from_the_box = max(self._game.most_from_the_box, self._game.from_the_box)
 
     def _add(self, place: int, dd: int) -> None:
         game = self._game
@@ -225,4 +226,6 @@ class Table(BaseTable):
         return f"sets the price to {first}" if action == SET_PRICE else f"hands the die to seat {first}"
 
 
-HOUSE = HouseInterface[Moment](INTERFACE.game, Table, {**INTERFACE.constants, "tuttugo": TUTTUGO}, keys=HOUSE_KEYS)
+HOUSE = HouseInterface[Moment](
+    INTERFACE.game, Table, {**INTERFACE.constants, "tuttugo": TUTTUGO}, keys=HOUSE_KEYS, histograms=("from_box",)
+)

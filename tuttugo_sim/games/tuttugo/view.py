@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from ...engine.definition.words import Facts, FactWords
 from ...plugins.policy import PolicyInterface
 from ...plugins.window.arrays import Numbers
 from ...plugins.window.window import BaseView, Seat
 from .kernel.game import NOT_ROLLED, Game, holder_of_face
-from .rules import COLOURS
+from .rules import COLOURS, FACES
 
 
 class View(BaseView):
@@ -79,8 +80,32 @@ class View(BaseView):
         game = self._game
         yield game.dd[seat]
         yield seat in game.holders
-        yield seat in game.out
+        yield seat != game.roller and seat != game.rival if game.heads_up else seat in game.out
         yield game.option_count > 0 and seat == holder_of_face(game)
+
+    def _facts_of_option(self, place: int) -> tuple[int, int]:
+        game = self._game
+        return 0 if game.option_count else game.tables.faces[self._printed_option(place)], 0
+
+
+FACTS = Facts(
+    of_position=(
+        FactWords("the pot"),
+        FactWords(clauses={0: "three or more are left", 1: "you are in the heads-up"}),
+        FactWords("the price of a chip"),
+        FactWords(clauses={0: "you are the roller"}),
+        FactWords(),
+        FactWords(clauses={0: "the last roll was no T", 1: "the last roll was a T"}),
+        FactWords(clauses={face: f"the die shows {name}" for face, name in enumerate(FACES)}),
+        FactWords(),
+    ),
+    of_seat=(
+        FactWords("stack"),
+        FactWords(),
+        FactWords(),
+        FactWords(clauses={0: "the roll is not your colour", 1: "the roll is your colour"}),
+    ),
+)
 
 
 CHIP = "chip"  # the game's only decision

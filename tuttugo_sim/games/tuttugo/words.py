@@ -1,24 +1,22 @@
 """Tuttugo in a designer's words, for reports."""
 
 from ...base.aliases import Json
-from ...engine.definition.words import KeyWords, MetricWords, Words, count_words, switch_words
+from ...engine.definition.words import DecisionWords, KeyWords, MetricWords, Words, count_words, switch_words
 from ...measure.wording import listed
-from .rules import COLOURS, TuttugoRules
+from .rules import BLUE, COLOURS
 
 _KEYS = {
-    "starting_dd": KeyWords("starting DD", "{} DD", "more starting DD"),
+    "starting_dd": KeyWords("starting DD", "{} DD"),
     "die": KeyWords("faces of the die"),
     **{f"die.{colour}": count_words(f"{colour} face") for colour in COLOURS},
     "die.tuttugo": count_words("T face"),
-    "stake": KeyWords("price of a chip", "a chip price of {} DD", "dearer chips"),
-    "steal": KeyWords("size of a steal", "a steal of {} DD", "a larger steal", {0: "no stealing"}),
+    "stake": KeyWords("price of a chip", "a chip price of {} DD"),
+    "steal": KeyWords("size of a steal", "a steal of {} DD", {0: "no stealing"}),
     "first_ante": KeyWords("first ante", "a first ante of {} DD"),
-    "ante_step": KeyWords(
-        "ante's step", "an ante step of {} DD", "a steeper ante", {0: "an ante that does not step up"}
-    ),
-    "ante_factor": KeyWords("ante's multiplier", "an ante multiplier of {}", "a steeper ante"),
+    "ante_step": KeyWords("ante's step", "an ante step of {} DD", {0: "an ante that does not step up"}),
+    "ante_factor": KeyWords("ante's multiplier", "an ante multiplier of {}"),
     "ante_cap": KeyWords("ceiling on the ante", "an ante ceiling of {} DD", special={0: "no ceiling on the ante"}),
-    "pace.round": KeyWords("seconds a round", "{} second(s) a round", "slower play"),
+    "pace.round": KeyWords("seconds a round", "{} second(s) a round"),
     "broke_tuttugo_counts": switch_words(
         "a broke roller's T counts as a full T",
         "a broke roller's T counting in full",
@@ -33,7 +31,7 @@ _KEYS = {
     "lone_holder_wins": switch_words(
         "the only holder wins at once", "the only holder winning at once", "the only holder having to take the pot"
     ),
-    "games": KeyWords("most games of practice", "up to {} games of practice", "more practice"),
+    "games": KeyWords("most games of practice", "up to {} games of practice"),
     "colour": KeyWords("favourite colour", "a liking for {}"),
 }
 
@@ -41,33 +39,20 @@ _TIMES = "time(s) a game"
 _METRICS = {
     "comeback_rate": MetricWords("comebacks", "the poorer finalist wins", "heads-up(s) in 100"),
     "heads_up_rate": MetricWords("games that reach heads-up", "there is a heads-up in"),
-    "heads_up_rounds": MetricWords("the heads-up", "the heads-up lasts", "", "longer heads-ups", "shorter heads-ups"),
-    "peak_ante": MetricWords("the highest ante", "the ante climbs to", "", "higher antes", "lower antes"),
-    "peak_ante_paid": MetricWords(
-        "the highest ante paid", "the highest ante paid is", "", "higher antes paid", "lower antes paid"
-    ),
+    "heads_up_rounds": MetricWords("the heads-up", "the heads-up lasts"),
+    "peak_ante": MetricWords("the highest ante", "the ante climbs to"),
+    "peak_ante_paid": MetricWords("the highest ante paid", "the highest ante paid is"),
     "ante_capped_share": MetricWords(
         "antes not paid in full", "the ante is not paid in full in", "heads-up round(s) in 100"
     ),
-    "largest_pot": MetricWords("the largest pot", "the pot reaches", "", "larger pots", "smaller pots"),
-    "first_broke_round": MetricWords(
-        "the wait until someone is broke",
-        "someone first goes broke after",
-        more="a longer wait until someone is broke",
-        less="a shorter wait until someone is broke",
-    ),
-    "rounds_broke": MetricWords(
-        "{seat}'s time spent broke", "{seat} sits broke for", "", "{seat} more time broke", "{seat} less time broke"
-    ),
-    "rounds_out": MetricWords(
-        "{seat}'s time out of the game",
-        "{seat} is out and watching for",
-        more="{seat} more time out of the game",
-        less="{seat} less time out of the game",
-    ),
+    "largest_pot": MetricWords("the largest pot", "the pot reaches"),
+    "first_broke_round": MetricWords("the wait until someone is broke", "someone first goes broke after"),
+    "rounds_broke": MetricWords("{seat}'s time spent broke", "{seat} sits broke for"),
+    "rounds_out": MetricWords("{seat}'s time out of the game", "{seat} is out and watching for"),
     "steals": MetricWords("steals", "a broke player steals", _TIMES),
     "rescues": MetricWords("rescues", "a player is rescued", _TIMES),
     "reversals": MetricWords("reversals", "the direction changes", _TIMES),
+    "dd_needed": MetricWords("the DD needed", "the box needs"),
     "revived_winner_rate": MetricWords("winners who had been broke", "the winner had been broke in"),
 }
 
@@ -82,12 +67,21 @@ def _rules_out(rules: Json, metric: str) -> bool:
     return metric in _RULED_OUT.get(rules["players"], ())
 
 
-def _assumption(rules: TuttugoRules) -> str:
-    faces = listed(rules.die.text)
-    return f"the printed rules do not list the die's faces, so this assumes {faces}. Another die gives other figures."
-
+_ABOUT = (
+    "Everyone starts with some Dansie Dollars (DD), and the aim is to hold them all. Seat 1 rolls first.",
+    "In each round the roller takes the red chip. The next three players who have DD each pay for another colour.",
+    "The die decides which colour takes the pot. A T leaves the pot standing, and turns play round.",
+    "A player with no DD is broke, but can steal with a T, or win the pot after two Ts in a row.",
+    "The last two with DD play a heads-up, for a rising ante. A comeback is a win by the poorer of them.",
+)
+_CHIP = DecisionWords(
+    "which chip to pick",
+    {colour: f"pick {name}" for colour, name in enumerate(COLOURS) if colour >= BLUE},
+    extremes=[("pick the colour with fewest faces", "pick the colour with most faces")],
+)
 
 WORDS = Words(
+    about=_ABOUT,
     key=_KEYS.get,
     metrics=_METRICS,
     policies={
@@ -97,12 +91,9 @@ WORDS = Words(
         "learned": "learned play",
         "favourite": "picking {colour}",
     },
+    decisions={"chip": _CHIP},
+    box={"dd_needed": "DD"},
     rules_out=_rules_out,
-    assumption=_assumption,
+    assumption=lambda rules: f"a die with {listed(rules.die.text)}",
     assumed="die",
-    terms={
-        "seat": "Seat 1 rolls first.",
-        "comeback": "A comeback is a win by the one of the last two players who began their heads-up with fewer DD.",
-        "holder": "A holder is a player who has DD.",
-    },
 )

@@ -19,7 +19,7 @@ from ..window.numba_types import compiled_method, opener
 from ..window.traced import WindowUse
 from .checks import AskingRuleCompiler, HouseRuleCompiler
 from .rule import RETURNS_NOTHING, HouseRule
-from .table import FORMS, BaseTable
+from .table import FORMS, REMEMBER, BaseTable
 
 _is_called_off = compiled_method(BaseTable._is_called_off)
 
@@ -32,6 +32,11 @@ def uses_of(rule: HouseRule) -> list[WindowUse]:
 def decisions_of(rule: HouseRule) -> list[tuple[str, str]]:
     """The name of each decision that a pinned rule can ask, and the method that does."""
     return [decision for use in uses_of(rule) for decision in use.decisions.items()]
+
+
+def only_measures(rule: HouseRule) -> bool:
+    """Whether a pinned rule does nothing but remember."""
+    return all(use.actions <= {REMEMBER} for use in uses_of(rule))
 
 
 def callees(rules: Sequence[HouseRule], moment: str) -> Array:

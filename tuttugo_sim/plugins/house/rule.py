@@ -30,6 +30,7 @@ class HouseInterface(Generic[Moment]):
     table: type[BaseTable]
     constants: Mapping[str, int] = field(default_factory=dict)  # names that a parameter may take
     keys: tuple[str, ...] = ()  # of the rules: those that a house rule can give an effect
+    histograms: tuple[str, ...] = ()  # outcome columns whose distribution is kept only under house rules
     warnings: Callable[[Any, "HouseRule"], list[str]] = lambda rules, rule: []  # about a pinned rule, under these rules
 
     def house_rule(

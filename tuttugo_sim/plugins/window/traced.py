@@ -44,6 +44,7 @@ class WindowUse:
     memory: MemoryLayout = MemoryLayout()  # noqa: RUF009
     decisions: dict[str, str] = field(default_factory=dict)  # those that it asks, by name: the method that does
     local_places: dict[tuple[str, str, int], range] = field(default_factory=dict)  # by function, variable and size
+    actions: set[int] = field(default_factory=set)  # those of a house rule
     number: int = field(default_factory=count().__next__)
 
 
@@ -73,7 +74,7 @@ class TracedWindow:
     """
 
     def __init__(self, use: WindowUse, address: Code, rule: Code) -> None:
-        self._class, self._occasion = use.window, use.occasion
+        self._class, self._occasion, self._actions = use.window, use.occasion, use.actions
         self._window = _Record(Number(address))
         self._game = use.window._GAME.seen_through(self._window)
         self._rule: Any = Number(rule)
@@ -152,9 +153,13 @@ class TracedWindow:
         self._window.culprits[0] = culprit
         raise_if(True, ActionRefused(reason.format(CULPRIT)))
 
+    def _count_in(self, action: int) -> None:
+        self._actions.add(action)
+
     @step
     def _note(self, *action: Any) -> None:
         """Logs an action. Rules are numbered down from -1, to tell their events from the game's."""
+        self._count_in(action[0])
         if self._window.log_size:
             append_row(array_at(self._window.log, self._window.log_size, EVENT_SIZE), -1 - self._rule, *action)
 

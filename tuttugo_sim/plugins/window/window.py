@@ -142,8 +142,12 @@ class BaseView(Window):
     # What the learner sees. A game adds to it in `_facts`, `_facts_of_seat` and `_facts_of_option`.
 
     def _describe(self, address: int) -> None:
-        """Writes the position into the array at that address, as `position.py` lays it out."""
+        """Writes the position into the array at that address, as `position.py` lays it out.
+
+        A turn that is only watched has one option, which means nothing.
+        """
         game, room = self._game, array_at(address, position.POSITION_SIZE)
+        is_watched = room[position.IS_WATCHED] != 0
         room[position.SEAT], room[position.PLAYERS] = game.decider, game.rules.players
         room[position.GAME_NUMBER] = game.number
         count = 0
@@ -153,13 +157,16 @@ class BaseView(Window):
             room[start + 1], room[start + 2] = self._facts_of_option(count)
             count += 1
         room[position.OPTION_COUNT] = count
-        if count > 1:
+        if is_watched:
+            room[position.OPTION_COUNT] = 1
+            room[position.OPTIONS] = room[position.OPTIONS + 1] = room[position.OPTIONS + 2] = 0
+        if count > 1 or is_watched:
             self._describe_facts(room)
 
     def _describe_facts(self, room: Any) -> None:
         game = self._game
         room[position.FACTS], room[position.FACTS + 1] = game.decider, game.length
-        count = 2
+        count = position.COMMON_FACTS
         for fact in self._facts():
             room[position.FACTS + count] = fact
             count += 1

@@ -32,8 +32,8 @@ from .policies import (
 _BOX, _SEATING = "box_minutes", "seats"
 _PLUGIN_LISTS = (POLICIES, _SEATING, HOUSE_RULES)
 _COMMON = {
-    PLAYERS: KeyWords("number of players", "{} players", "more players"),
-    _BOX: KeyWords("time on the box", "{} minutes on the box", "a longer time on the box"),
+    PLAYERS: KeyWords("number of players", "{} players"),
+    _BOX: KeyWords("time on the box", "{} minutes on the box"),
     VARIANT: KeyWords("variant", "“{}”"),
     POLICIES: KeyWords("way of playing", "{}"),
     _SEATING: KeyWords("seating", "{}"),
@@ -47,7 +47,7 @@ def _completed(words: KeyWords, place: object = None) -> KeyWords:
     phrase = words.phrase or f"{the(words.noun)} at {{}}"
     more = words.more or f"a higher {words.noun}"
     special = {value: text + end for value, text in words.special.items()}
-    return KeyWords(words.noun + end, phrase + end, more + end, special)
+    return KeyWords(words.noun + end, phrase + end, special)
 
 
 def key_words(study: Study, key: str) -> KeyWords:
@@ -62,7 +62,7 @@ def key_words(study: Study, key: str) -> KeyWords:
     if known:
         return _completed(known)
     if key == "max_length":
-        return KeyWords("cut-off", f"a cut-off after {{}} {study.game.length_unit[:-1]}(s)", "a later cut-off")
+        return KeyWords("cut-off", f"a cut-off after {{}} {study.game.length_unit[:-1]}(s)")
     if isinstance(parsed, RuleKey) and parsed.element:
         whole = key_words(study, parsed.rule)
         if parsed.rule in study.game.rules.per_seat_keys:

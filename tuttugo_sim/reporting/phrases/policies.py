@@ -31,12 +31,7 @@ def plain_value(value: object) -> str:
 def parameter_words(study: Study, name: str) -> KeyWords:
     """The words for a policy's parameter."""
     if name == MISTAKES:
-        return KeyWords(
-            "share of careless choices",
-            "{} of choices made at random",
-            "more careless play",
-            {0: "no careless choices"},
-        )
+        return KeyWords("share of careless choices", "{} of choices made at random", {0: "no careless choices"})
     return study.game.words.key(name) or KeyWords(spaced(name), f"{spaced(name)} {{}}")
 
 

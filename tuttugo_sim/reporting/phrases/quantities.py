@@ -25,28 +25,20 @@ _LONGER, _SHORTER = "longer games", "shorter games"
 
 
 def _over_in(noun: str, games: str) -> MetricWords:
-    return MetricWords(noun, f"{games} over in", "", _LONGER, _SHORTER)
+    return MetricWords(noun, f"{games} over in")
 
 
 _COMMON = {
-    "win_rate": MetricWords("{seat}'s wins", "{seat} wins", "", "{seat} more wins", "{seat} fewer wins"),
-    "seat_gap": MetricWords(
-        "the gap between seats",
-        "the best seat leads the worst by",
-        "win(s) in 100",
-        "a wider gap between seats",
-        "a narrower gap between seats",
-    ),
+    "win_rate": MetricWords("{seat}'s wins", "{seat} wins"),
+    "seat_gap": MetricWords("the gap between seats", "the best seat leads the worst by", "win(s) in 100"),
     "unfinished": MetricWords("unfinished games", "play is cut off unfinished in"),
-    "length": MetricWords("game length", "a game lasts", "", _LONGER, _SHORTER),
-    "length_sd": MetricWords(
-        "the spread of game lengths", "game length varies by", "", "less even game lengths", "more even game lengths"
-    ),
+    "length": MetricWords("game length", "a game lasts"),
+    "length_sd": MetricWords("the spread of game lengths", "game length varies by"),
     "length_p10": _over_in("the length of a short game", "one game in ten is"),
     "length_p50": _over_in("the length of a typical game", "half of the games are"),
     "length_p90": _over_in("the length of a long game", "nine games in ten are"),
     "length_p99": _over_in("the length of a very long game", "99 games in 100 are"),
-    "minutes": MetricWords("table time", "a game takes", "", _LONGER, _SHORTER),
+    "minutes": MetricWords("table time", "a game takes"),
     "minutes_p90": _over_in("the time of a long game", "nine games in ten are"),
     ON_TIME: MetricWords("games on time", "play takes the time on the box in"),
     "lead_changes": MetricWords("lead changes", "the lead changes", "time(s) a game"),
@@ -63,7 +55,7 @@ def _words_for(study: Study, metric: Metric) -> MetricWords:
         return known
     label = spaced(metric.label) + (" for {seat}" if metric.per_seat else "")
     says = f"“{label}” holds in" if metric.own and metric.unit == SHARE else f"{label} is"
-    return MetricWords(label, says, "", f"a higher figure for {label}", f"a lower figure for {label}")
+    return MetricWords(label, says)
 
 
 def _unit_words(unit: str) -> str:
@@ -163,9 +155,9 @@ class StudyQuantity:
 
     def more_or_less(self, rises: bool) -> str:
         """What a rise or a fall amounts to, as in "longer games"."""
-        text = self._words.less or f"fewer {self.noun}"
+        text = f"fewer {self.noun}"
         if rises:
-            text = self._words.more or f"more {self.noun}"
+            text = f"more {self.noun}"
         return text.replace("{seat}", seat_with_its_play(self.study, self.seat) if self.seat else self._seat_name)
 
     def in_unit(self, number: str) -> str:

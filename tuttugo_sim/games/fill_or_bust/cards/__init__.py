@@ -18,6 +18,7 @@ Then = Literal["choose", "draw", "bank", "end", "win"]
 # A card's `kind` is its row in the card table, which begins with these. Bonus cards are BONUS, BONUS + 1 and so on.
 NO_DICE, FILL, MUST_BUST, VENGEANCE, DOUBLE_TROUBLE, BONUS = range(6)
 OWN = 6  # what a policy's view calls any card of the designer's
+CARD_FACT = 2  # the place of the card's kind among the facts that a view gives the learner
 MOST_KINDS = 32  # in a deck
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from ....base.fields import adjusted, count, field
 from ....engine.kernel.recording import column, column_names, first_further_column, record_leader, write_outcome
 from ....engine.kernel.seats import Seats
+from ....engine.kernel.spectating import note_part, show_turn
 from ....jit.steps import Watcher, counts, out_of_reach, rounded_quotient, step
 from ....measure.columns import CORE_COLUMNS, Columns
 from ..cards import MOST_KINDS, VENGEANCE
@@ -121,6 +122,16 @@ def _count_toss_for_its_card(game: RecordedGame) -> None:
         game.bands.add(rounded_up, 1)
 
 
+@RECORDER.after(play.begin_turn)
+def _show_turn(game: RecordedGame) -> None:
+    show_turn(game, game.seat)
+
+
+@RECORDER.after(choices.plays_card)
+def _note_choice_of_card(game: RecordedGame, plays: bool) -> None:
+    note_part(game, Seats.of(game.seat))
+
+
 @RECORDER.after(draw_card)
 def _note_draw(game: RecordedGame) -> None:
     game.drew = True
@@ -133,6 +144,7 @@ def _count_vengeance(game: RecordedGame) -> None:
 
 @RECORDER.after(toss_dice)
 def _count_toss(game: RecordedGame, toss: int) -> None:
+    note_part(game, Seats.of(game.seat))
     game.tosses += 1
 
 
@@ -157,6 +169,7 @@ def _count_streak_penalty(game: RecordedGame, points: int) -> None:
 
 @RECORDER.after(choices.wants_to_stop)
 def _count_redraw(game: RecordedGame, stops: bool) -> None:
+    note_part(game, Seats.of(game.seat))
     if game.dice == 0 and game.turn_points > 0:
         game.redraw_choices += 1
         game.redraws += not stops

@@ -57,6 +57,7 @@ class Game(GameInPlay):
 
     out: Seats = house_field("those who are knocked out", Seats)
     from_the_box: int = house_field("the DD brought into the game, less those taken out")
+    most_from_the_box: int = house_field("the highest that has been")
     price: int = house_field("this round's stake or ante")
     face: int = house_field("what the roller rolled")
     has_chips: bool = house_field("whether they have been picked in this round", bool)

@@ -6,6 +6,7 @@ from ....base.fields import adjusted, count, field, per_seat
 from ....engine.kernel.moments import call_house_rules
 from ....engine.kernel.recording import column, column_names, record_leader, write_outcome
 from ....engine.kernel.seats import NO_SEATS, Seats
+from ....engine.kernel.spectating import note_part, show_turn
 from ....jit.steps import Watcher, rarely, step
 from ....measure.columns import Columns
 from ..metrics import CURVE_STEPS, SHARE_BANDS
@@ -67,6 +68,15 @@ class RecordedGame(Game):
             revived |= (seat in self.winners) & (self.rounds_broke[seat] > 0)
         return revived
 
+    @column()
+    def from_box(self) -> int:
+        """The most DD that house rules had brought into the game at any time."""
+        return self.most_from_the_box
+
+    def ticks(self) -> int:
+        """The time at a real table, in the steps of the game's clock."""
+        return self.length
+
     rounds_broke = adjusted(per_seat("table rounds begun broke"), is_column=True)
 
     @column()
@@ -82,6 +92,12 @@ class RecordedGame(Game):
     leader = field("the last sole leader", Seats)
     richer_finalist = field("as heads-up began. It is empty if they were level", Seats)
     share_band = field("of that finalist's share of the DD in hand")
+
+
+@RECORDER.before(play.play_round)
+def _show_round(game: RecordedGame) -> None:
+    show_turn(game, game.roller)
+    note_part(game, Seats.of(game.roller))
 
 
 @RECORDER.after(house.before_round)
@@ -124,6 +140,7 @@ def _add_to_curves(game: RecordedGame, price: int) -> None:
 
 @RECORDER.after(play.pay_for_chips)
 def _note_payments(game: RecordedGame, pickers: InTurn, price: int) -> None:
+    note_part(game, Seats.of(pickers.first, pickers.second, pickers.third))
     game.largest_pot = max(game.largest_pot, game.pot)
     if rarely(game.heads_up and game.heads_up_rounds < CURVE_STEPS):
         _add_to_curves(game, price)
@@ -146,6 +163,7 @@ def _count_reversal(game: RecordedGame, double: bool, changes: bool) -> None:
 
 @RECORDER.after(play.roll_for_rescue)
 def _count_rescue(game: RecordedGame, seat: int, attempt: int, face: int) -> None:
+    note_part(game, Seats.of(seat))
     game.rescues += face == TUTTUGO
 
 
