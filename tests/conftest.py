@@ -34,7 +34,7 @@ def _in_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def no_examples(monkeypatch):
     """For tests that need no example games or exact figures in a result, which take most of a small one's time."""
-    monkeypatch.setattr("tuttugo_sim.api.answering._add_examples_and_exact_figures", lambda study, job: None)
+    monkeypatch.setattr("tuttugo_sim.api.answering._add_examples_and_exact_figures", lambda study: None)
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from .base.version import VERSION
 if TYPE_CHECKING:
     from .api.keys import init, policies, rules
     from .api.lookups import load, prune, replay, report
-    from .api.questions import audit, compare, run, solve, sweep, tournament, tune
+    from .api.questions import audit, compare, run, solve, strategy, sweep, tournament, tune
     from .api.real_games import advise, calibrate
     from .api.results import Result, Run
     from .base.fields import count, field, per_seat, row, score
@@ -43,6 +43,7 @@ __all__ = [
     "run",
     "score",
     "solve",
+    "strategy",
     "sweep",
     "tournament",
     "tune",

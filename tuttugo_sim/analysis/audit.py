@@ -6,9 +6,11 @@ from ..experiment.spec import Variant
 from ..measure.wording import UNDEFINED, counted, typed
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
-from ..store.records import Answer, Row, RunRecord, Study
+from ..store.records import Row, RunRecord
+from ..store.study import Answer, Study
 from .differences import REAL, VERDICT_NOTE, Side, judged, least_change
 from .playing import play_all
+from .printed import PrintedTargets
 
 RULING = "ruling"
 BASELINE = "baseline"
@@ -41,6 +43,7 @@ def audit(plan: Plan, dispatcher: Dispatcher) -> Answer:
     works = [Work(point.job, games, batches=True) for point in points]
     played = play_all(dispatcher, f"Playing {counted(len(points) - 1, 'other reading')}", works)
     baseline, *others = (Side(record(point.setting, done), done) for point, done in zip(points, played, strict=True))
+    PrintedTargets(plan.experiment, dispatcher).for_run(baseline.run, points[0].job)
     comparisons = []
     for alternative, side in zip(_alternatives(plan), others, strict=True):
         comparisons.append(({RULING: alternative.label, "question": alternative.ruling}, baseline, side))

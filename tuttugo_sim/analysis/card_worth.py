@@ -1,5 +1,6 @@
 """What each own card is worth: its deck is played with it and without it, on the same random numbers."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -9,9 +10,11 @@ from ..engine.jobs.job import Job
 from ..measure.metrics import Figure
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
-from ..store.records import CardWorth, RunRecord, Study
+from ..store.records import CardWorth, RunRecord
+from ..store.study import Study
 from .differences import Side, judged
 from .playing import PILOT, affordable, play_all
+from .strategy.habits import share_accepted
 
 _JUDGED_BY = ("length", "minutes", "seat_gap", "comeback_rate", "unfinished")
 _MOST_GAMES = 200_000
@@ -68,7 +71,13 @@ def _try(card: OwnCard, run: RunRecord, job: Job, dispatcher: Dispatcher) -> tup
     played = play_all(dispatcher, label, [Work(each, games, batches=True) for each in jobs])
     sides = [Side(record({}, done), done) for done in played]
     use = card.use(played[0].tally)
-    return CardWorth(card.name, run.name, games, use, _figures(sides[:1]), _figures(sides[1:]), [], unplayable), sides
+    worth = CardWorth(card.name, run.name, games, use, _figures(sides[:1]), _figures(sides[1:]), [], unplayable)
+    if card.offer:
+        learners = replace(job, practice=()).with_learners()
+        with suppress(InputError):  # the learner may refuse a game that a written policy can play
+            learners.check()
+            worth.played = share_accepted(learners, card.offer)
+    return worth, sides
 
 
 def _figures(sides: list[Side]) -> list[Figure]:

@@ -12,10 +12,11 @@ from ..base.errors import InputError, concerning
 from ..base.limits import DEFAULT_SEED
 from ..base.values import as_json
 from ..engine.definition.descriptor import Descriptor
+from ..engine.jobs.job import Job
 from ..experiment.checks import checked_plan
 from ..experiment.files.sources import overlaid, with_rules_file
 from ..experiment.files.toml_file import TomlFile
-from ..experiment.goals.targets import MET, overall
+from ..experiment.goals.targets import MET, Target, overall, resolved
 from ..experiment.plan import Plan
 from ..experiment.plugin_lists.specs import PLUGINS
 from ..experiment.spec import OWN_METRICS, Experiment, game_in, proper_keys, split_bare_rules
@@ -27,9 +28,12 @@ from ..play.runs import record
 from ..play.work import Dispatcher, Work
 from ..plugins.edits import Fingerprints, edit_notes
 from ..plugins.plugin import without_file
-from ..store.records import Answer, OwnMetricRecord, RunRecord, Study, own_records
+from ..store.proposals import proposals_of_sides
+from ..store.records import OwnMetricRecord, RunRecord, own_records
+from ..store.study import Answer, Study
 from .differences import VERDICT_NOTE, Side, judged
 from .playing import play_all
+from .printed import PrintedTargets
 
 Source = Study | TomlFile  # a side as it is given
 Prepared = Study | Plan  # and once it is checked
@@ -159,6 +163,7 @@ def compare(compared: list[Prepared], experiment: Experiment, dispatcher: Dispat
     before = [_without(side, unlike) for side in before]
 
     answer = Answer([], reference=1)
+    printed = PrintedTargets(experiment, dispatcher)
     sides = []
     changes = []
     for a, b in _matched(before, after):
@@ -166,7 +171,9 @@ def compare(compared: list[Prepared], experiment: Experiment, dispatcher: Dispat
         sides += [a, b]
         answer.runs += [_labelled(a, setting | {SIDE: "A"}), _labelled(b, setting | {SIDE: "B"})]
         if experiment.targets:
-            answer.runs[-1].met = overall(experiment.targets, b.run.figures) == MET
+            answer.runs[-1].met = (
+                overall(_targets_for(answer.runs[-1], b.job, printed, experiment), b.run.figures) == MET
+            )
         changes.append((setting | {SIDE: CHANGE}, a, b))
     answer.rows = judged(experiment.measured, changes)
     if not answer.rows:
@@ -181,10 +188,25 @@ def compare(compared: list[Prepared], experiment: Experiment, dispatcher: Dispat
     answer.notes += _own_metric_notes(old_metrics, new_metrics, unlike)
     old_code, new_code = map(_fingerprints, compared)
     answer.notes += edit_notes(old_code, new_code, "between the sides, which may itself be the change")
+    answer.proposals = proposals_of_sides(len(answer.runs), has_other_code=old_code != new_code)
+    answer.names_policies = any(
+        side.names_policies if isinstance(side, Study) else side.experiment.names_policies for side in compared
+    )
     left_out = len(before) + len(after) - len(set(map(id, sides)))
     if left_out:
         answer.notes.append(f"Points on one side only are left out: {left_out:,}.")
     return answer
+
+
+def _targets_for(run: RunRecord, job: Job | None, printed: PrintedTargets, experiment: Experiment) -> list[Target]:
+    """Those of side B. A stored one cannot have the printed rules played beside it."""
+    if job:
+        return printed.for_run(run, job)
+    for target in experiment.targets:
+        if target.printed_ends and not target.quantity.among(run.printed):
+            advice = "Give side B as a rules file, or give the target a number."
+            raise InputError(f"the stored result lacks the printed rules' {target.quantity.key}. {advice}", "targets")
+    return resolved(experiment.targets, run.printed)
 
 
 def _runs(side: Prepared, dispatcher: Dispatcher) -> list[Side]:

@@ -15,7 +15,8 @@ from ..experiment.references import Reference, blaming, pieces_of
 from ..experiment.spec import Experiment
 from ..measure.wording import listed, setting_text, typed
 from ..play.runs import recorded
-from ..store.records import Row, RunRecord, Study
+from ..store.records import Row, RunRecord
+from ..store.study import Study
 from . import audit
 from .search.candidates import Candidates
 from .tournament import AGAINST, POLICY, SHARE_OF_WINS

@@ -6,7 +6,8 @@ from ..engine.definition.descriptor import Descriptor, Note, Solver
 from ..experiment.plan import Plan
 from ..measure.metrics import Figures
 from ..play.runs import pace_notes, warnings_for
-from ..store.records import Answer, PluginRecord, RunRecord
+from ..store.records import PluginRecord, RunRecord
+from ..store.study import Answer
 
 
 def _solver(game: Descriptor) -> Solver:

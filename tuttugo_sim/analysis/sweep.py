@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 
 from ..base.progress import tell, tracking
-from ..experiment.goals.choosing import Option, case_keys, choose, is_circumstance
-from ..experiment.goals.targets import overall, shared_stretch, total_shortfall
+from ..experiment.files.writing import plain_data
+from ..experiment.goals.choosing import Option, case_keys, choose
+from ..experiment.goals.targets import overall, resolved, shared_stretch, total_shortfall
 from ..experiment.plan import Plan, Point
-from ..experiment.sweep.keys import VARIANT
 from ..measure.wording import counted
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
-from ..store.records import Answer, Recommendation, RunRecord
-from .playing import extra_run
+from ..store.proposals import are_few, case_keys_of, cases_to_show, settings_to_show, varied_keys
+from ..store.records import Proposal, Recommendation, RunRecord
+from ..store.study import Answer
+from .playing import add_extra_run, place_of
+from .printed import PrintedTargets
 from .search.candidates import Candidates, distances_from_rules
 
 _FIRST_CHECK = 10_000
@@ -40,8 +43,12 @@ def sweep(plan: Plan, dispatcher: Dispatcher) -> Answer:
     answer.reference = points.index(min(points, key=distances_from_rules(plan, points).__getitem__))
     if pending:
         answer.notes.append(f"{counted(len(pending), 'point')} reached the ceiling on games short of the precision.")
-    if experiment.targets and is_grid:
-        _recommend(plan, answer, dispatcher)
+    printed = PrintedTargets(experiment, dispatcher)
+    if any(target.printed_ends for target in experiment.targets):
+        for point in points:
+            printed.for_run(runs[point], point.job)
+    if is_grid:
+        _weigh_settings(plan, answer, printed, dispatcher)
     return answer
 
 
@@ -60,19 +67,47 @@ def _is_precise(run: RunRecord, precision: float | None) -> bool:
     return all(run.figures.get("win_rate", seat + 1).margin <= precision for seat in range(run.players))
 
 
-def _recommend(plan: Plan, answer: Answer, dispatcher: Dispatcher) -> None:
-    """Adds a recommendation for each combination of the circumstances that vary. Only the base rules need games."""
+def _weigh_settings(plan: Plan, answer: Answer, printed: PrintedTargets, dispatcher: Dispatcher) -> None:
+    """Adds any recommendations, and the settings to show. Only the base rules need games."""
     targets = plan.experiment.targets
-    varied = [axis.key for axis in plan.axes if len(axis.values) > 1]
-    circumstances = list(filter(is_circumstance, varied))
-    variants = plan.experiment.variants.values()
-    if VARIANT in varied and all(is_circumstance(key) for each in variants for key in (*each.rules, *each.keys)):
-        circumstances.append(VARIANT)
-    candidates = Candidates(plan, case_keys(varied, circumstances), dispatcher)
-    if len(circumstances) < len(varied):  # or else no rule is in question
-        for point in candidates.outside_the_grid:
-            answer.extra_runs.append(extra_run(point, answer, dispatcher, targets))
+    circumstances = case_keys_of(answer.runs, plain_data(plan.experiment))
+    cases = cases_to_show(answer.runs, circumstances)
+    if not (cases or targets):
+        return
+    candidates = Candidates(plan, case_keys(varied_keys(answer.runs), circumstances), dispatcher)
+    if targets:
+        for point in candidates.outside_the_grid if cases else ():  # or else no rule is in question
+            place = add_extra_run(point.setting, point.job, answer, dispatcher, printed.for_job(point.job))
+            printed.for_run(answer.all_runs[place], point.job)
+        _recommend(plan, answer, candidates)
+    for places in cases:
+        answer.proposals += _proposals(plan, answer, candidates, places, len(cases), dispatcher)
 
+
+def _proposals(
+    plan: Plan, answer: Answer, candidates: Candidates, places: list[int], cases: int, dispatcher: Dispatcher
+) -> list[Proposal]:
+    """Those of one case, whose runs have these places."""
+    points = plan.points
+    others = [place for place in places if points[place] is not candidates.base_of(points[place])]
+    case = candidates.case_of(points[places[0]])
+    picked = next((each for each in answer.recommendations if each.case == case), None)
+    if picked and not are_few(len(others), cases):
+        others = []
+    proposals = []
+    for place in settings_to_show(answer.runs, others, next(iter(plan.experiment.show), None), cases):
+        base = candidates.base_of(points[place])
+        proposals.append(Proposal(place, place_of(base, answer, dispatcher) if base else None))
+    if picked:
+        if picked.run not in others:
+            proposals.insert(0, Proposal(picked.run, picked.base))
+        for proposal in proposals:
+            proposal.is_recommended = picked.met and proposal.run == picked.run
+    return proposals
+
+
+def _recommend(plan: Plan, answer: Answer, candidates: Candidates) -> None:
+    """Adds a recommendation for each combination of the circumstances that vary."""
     runs = answer.all_runs
     places: dict[Point | None, int] = dict(zip(candidates.points, range(len(runs)), strict=False))
     stretch = shared_stretch(len(runs))
@@ -82,6 +117,7 @@ def _recommend(plan: Plan, answer: Answer, dispatcher: Dispatcher) -> None:
         for (point,) in case:
             if point in places:
                 figures = list(runs[places[point]].figures)
+                targets = resolved(plan.experiment.targets, runs[places[point]].printed)
                 verdict = overall(targets, figures, stretch)
                 options[point] = Option(places[point], verdict, total_shortfall(targets, figures))
         # Variants can bring circumstances of their own, and the base rules must fit in all of those to be kept.

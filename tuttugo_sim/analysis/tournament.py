@@ -25,7 +25,8 @@ from ..measure.wording import UNDEFINED, counted
 from ..play.runs import record
 from ..play.work import Dispatcher, Work
 from ..plugins.policy import Lineup, Policy
-from ..store.records import Answer, PluginRecord, Row, Study
+from ..store.records import PluginRecord, Row
+from ..store.study import Answer, Study
 from .differences import Difference, from_batches, holm
 
 POLICY, AGAINST = "policy", "against"

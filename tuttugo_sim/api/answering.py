@@ -7,9 +7,10 @@ from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 
 from ..analysis.card_worth import card_worth
+from ..analysis.scorecard.cases import Scorecard
+from ..analysis.scorecard.further import complete_scorecard
 from ..base.errors import InputError
 from ..base.progress import tell, tracking, warn
-from ..engine.jobs.job import Job
 from ..engine.learning.players import files_of, look_for_players_in
 from ..experiment.files.writing import plain_data
 from ..measure.metrics import Figures
@@ -26,9 +27,10 @@ from ..questions.question import Question, Task
 from ..store.folder import Folder
 from ..store.marker import OUTCOMES, TALLIES
 from ..store.owner import Claim, claiming, is_stored_in
-from ..store.records import Study, own_records, swept_labels
+from ..store.records import own_records, swept_labels
 from ..store.reproducing import how_to_rebuild, make_portable
 from ..store.stored import read_study, write_study
+from ..store.study import Study
 from ..store.tally_list import mention_unused
 from ..store.tally_store import ParquetTallyStore, TallyStore
 from .results import Result
@@ -77,8 +79,10 @@ def answer(
             study.labels |= swept_labels(experiment)
             if folder and earlier and is_stored_in(folder.path, claim.file):
                 _keep_question_if_rebuilt(study, earlier)
+            study.names_policies |= experiment.names_policies
             if folder:  # these games are played only for the report
                 study.own_cards = card_worth(study, dispatcher)
+            complete_scorecard(study, experiment, dispatcher, is_stored=bool(folder))
         _tell_new_warnings(study)
         if folder:
             _store(folder, study)
@@ -124,37 +128,38 @@ def _store(folder: Folder, study: Study) -> None:
     question = QUESTIONS[study.kind]
     study.versions["Python"] = platform.python_version()
     study.versions |= {name: importlib.metadata.version(name) for name in ("numba", "numpy")}
-    job = study.job(study.reference)
-    if job:
-        _add_examples_and_exact_figures(study, job)
+    _add_examples_and_exact_figures(study)
     if study.experiment.get("outcomes"):
         _store_outcomes(folder, study)
     _store_players(folder, study)
+    study.tallies.tidy()
     make_portable(study, folder.path, question.paths_in_command)
     write_study(folder, study, question.summary(study), question.stores_experiment)
     study.rebuild = how_to_rebuild(folder.path, study)
-    write_report(folder, study, question)
+    write_report(folder, study, question.page(study))
     folder.drop_unwritten()
     tell(f"Stored in {folder.path}.")
     mention_unused(folder.path, study)
 
 
-def _add_examples_and_exact_figures(study: Study, job: Job) -> None:
-    """Adds the main run's example games and exact figures, since a report plays and solves nothing."""
-    run, solver = study.main, job.game.solver
-    if solver and not any(each.house_rules for each in study.runs):
+def _add_examples_and_exact_figures(study: Study) -> None:
+    """Adds those of the run that the report looks at closely, since a report plays and solves nothing."""
+    place = Scorecard(study).closer_look
+    run, job = study.all_runs[place], study.job(place)
+    if not job:
+        return
+    solver = job.game.solver
+    if solver and not job.house_rules:
         solution = solver.quick(job.rules, job.seats)
         if solution:
             run.exact = Figures(solution.figures)
             study.card = solution.card
-    length = run.figures.get("length").value or 0
-    steps = length * (1 - run.unfinished) + job.rules.max_length * run.unfinished
-    study.examples = examples(job, run.games or 1, steps)
+    study.examples = examples(job, run.games or 1, run.steps_a_game)
 
 
 def _store_players(folder: Folder, study: Study) -> None:
     files: dict[str, bytes] = {}
-    for job in filter(None, map(study.job, range(len(study.runs)))):
+    for job in (*filter(None, map(study.job, range(len(study.all_runs)))), *study.further_jobs):
         files |= files_of(job)
     for name, content in files.items():
         folder.write_bytes(name, content)

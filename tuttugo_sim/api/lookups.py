@@ -12,11 +12,11 @@ from ..base.progress import warn
 from ..measure.wording import under
 from ..play.replay import narrated
 from ..questions import QUESTIONS
-from ..questions.question import Question
+from ..reporting.pages.page import Page
 from ..store.folder import holding
 from ..store.marker import RESULT, holds_results, is_result
-from ..store.records import Study
 from ..store.stored import blaming_damage, read_study
+from ..store.study import Study
 from ..store.tally_list import delete_unused
 from .answering import Place, Source
 from .questions import single_point
@@ -47,11 +47,12 @@ def _finished_in(path: Path) -> list[Path]:
     return sorted(inner for inner in path.iterdir() if (inner / RESULT).is_file())
 
 
-def _opened_for_index(path: Path) -> Iterator[tuple[Path, Study, Question]]:
+def _opened_for_index(path: Path) -> Iterator[tuple[Path, Study, Page, bool]]:
     for inner in _finished_in(path):
         try:
             study = opened(inner)
-            yield inner, study, QUESTIONS[study.kind]
+            question = QUESTIONS[study.kind]
+            yield inner, study, question.page(study), question.heads_the_index
         except InputError as error:
             warn(f"the index leaves out {inner.name}: {error}")
 
@@ -66,7 +67,7 @@ def report(folder: Place) -> Path:
             return write_index(held, _opened_for_index(path))
     study = opened(path)
     with holding(path) as held, blaming_damage(path):
-        return write_report(held, study, QUESTIONS[study.kind])
+        return write_report(held, study, QUESTIONS[study.kind].page(study))
 
 
 def prune(folder: Place) -> list[Path]:

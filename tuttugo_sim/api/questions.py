@@ -23,11 +23,11 @@ from ..experiment.plan import Plan
 from ..experiment.spec import OWN_METRICS, Experiment, proper_keys
 from ..experiment.sweep.keys import HOUSE_RULES
 from ..own_games.finding import names_own_game
-from ..questions import AUDIT, COMPARE, EXPERIMENT_QUESTIONS, RUN, SOLVE, SWEEP, TOURNAMENT, TUNE
+from ..questions import AUDIT, COMPARE, EXPERIMENT_QUESTIONS, RUN, SOLVE, STRATEGY, SWEEP, TOURNAMENT, TUNE
 from ..questions.question import Question
 from ..store.owner import default_folder
-from ..store.records import Study
 from ..store.reproducing import RERUN_IN_FOLDER
+from ..store.study import Study
 from .answering import Place, Source, answer
 from .results import Result, Run, opened
 
@@ -101,7 +101,7 @@ def tune(
     """Which setting in `sweep`, or the base rules, meets the `targets`? Arguments are as for `sweep`.
 
     The runs begin with what is recommended: one, or one for each value of `for_each` and `for_all`.
-    The keys of [tune] are keywords too: `for_each`, `for_all`, and one of `maximise`, `minimise` and `closest`.
+    The keys of [tune] are keywords too: `for_each`, `for_all`, `shared`, `budget` and the objectives.
     """
     return _ask(TUNE, source, keys, out, threads, scheduler)
 
@@ -130,6 +130,19 @@ def tournament(
 ) -> Result:
     """Which of `policies` is best? Without any, the game's ladder of skill. Arguments are as for `sweep`."""
     return _ask(TOURNAMENT, source, keys, out, threads, scheduler)
+
+
+def strategy(
+    source: Source | None = None,
+    /,
+    *,
+    out: Place | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    **keys: Any,
+) -> Result:
+    """Is a choice interesting, how do I play it, and can `policies` be beaten? Arguments are as for `run`."""
+    return _ask(STRATEGY, source, keys, out, threads, scheduler)
 
 
 def single_point(source: object, keys: Typed, measures: bool = True) -> Plan:
@@ -166,7 +179,8 @@ def _run_command(plan: Plan) -> str:
     flags: Keys = {"games": experiment.ceiling, "seed": job.seed}
     if experiment.metrics != "all":
         flags["metrics"] = experiment.metrics
-    return command_for("run", job.game.spec, job.rules, (*job.plugins, *job.own_metrics), **flags)
+    plugins = job.plugins if experiment.names_policies else job.house_rules
+    return command_for("run", job.game.spec, job.rules, (*plugins, *job.own_metrics), **flags)
 
 
 def solve(

@@ -11,7 +11,7 @@ from ..base.version import FORMAT
 from ..experiment.files.sources import read_experiment
 from ..reporting.output.terminal import as_text
 from ..reporting.real_games import moves
-from ..reporting.tables.text_table import TextTable
+from ..reporting.text_table import TextTable
 from .answering import Place, Source
 from .questions import single_point
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..analysis import tournament
+from ..analysis.scorecard.cases import Scorecard
 from ..base import names
 from ..base.aliases import Json
 from ..base.containers import part_of
@@ -26,19 +27,20 @@ from ..play import outcomes
 from ..plugins.policy import Policy
 from ..questions import QUESTIONS, RUN
 from ..questions.question import Question
-from ..reporting.findings.notes import notes
+from ..reporting import pictures
+from ..reporting.assumptions import notes
 from ..reporting.output import terminal
+from ..reporting.pages.page import Page
 from ..store.folder import Folder
 from ..store.marker import OUTCOMES, RESULT
-from ..store.records import RunRecord, Study
+from ..store.records import RunRecord, Tried
 from ..store.reproducing import how_to_rebuild
 from ..store.stored import blaming_damage, read_study
+from ..store.study import Study
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
-
-    from ..reporting.figures.drawing import Plot
 
 
 def _frame(rows: Iterable[Json], columns: list[str] | None = None) -> "pd.DataFrame":
@@ -57,10 +59,10 @@ def _table_rows(table: FigureTable) -> list[Json]:
     ]
 
 
-def _draw(plot: "Plot", ax: "Axes | Sequence[Axes] | None") -> "Axes":
+def _draw(plot: pictures.Picture, ax: "Axes | Sequence[Axes] | None") -> "Axes":
     from matplotlib.axes import Axes
 
-    from ..reporting.figures.drawing import draw
+    from ..reporting.output.drawing import draw
 
     if ax is not None:
         axes: list[Any] = list(np.ravel(np.asarray(ax, object)))
@@ -83,26 +85,41 @@ class _Shown:
         return QUESTIONS[self._study.kind]
 
     @property
+    def _page(self) -> Page:
+        return self._question.page(self._study)
+
+    @property
+    def scorecard(self) -> list[Json]:
+        """Each figure under the base rules and under each proposal, with a word for the change, as in the JSON."""
+        return Scorecard(self._study).to_json()
+
+    @property
     def findings(self) -> list[str]:
         """What the figures say, in plain sentences. The verdict comes first."""
-        return self._question.page(self._study).findings
+        return self._page.findings
 
     @property
     def notes(self) -> list[str]:
         """Assumptions and warnings."""
         return list(notes(self._study))
 
-    def _own_cards(self) -> Json:
-        cards = [card.to_json() for card in self._study.own_cards]
-        return {"own_cards": cards} if cards else {}
+    def _judgements(self) -> Json:
+        """The part of the JSON that a run and a result share."""
+        study = self._study
+        found: Json = {"findings": self.findings, "scorecard": self.scorecard}
+        if study.adapted:
+            found["adapted"] = [run.to_json() for run in study.adapted]
+        if study.own_cards:
+            found["own_cards"] = [card.to_json() for card in study.own_cards]
+        return found
 
     def _text(self, is_brief: bool = False) -> str:
         folder = self._folder
         if folder and folder.is_relative_to(Path.cwd()):
             folder = folder.relative_to(Path.cwd())
         if is_brief:
-            return terminal.brief_text(self._study, self._question, folder)
-        return terminal.study_text(self._study, self._question, folder)
+            return terminal.brief_text(self._study, self._page, folder)
+        return terminal.study_text(self._study, self._page, folder)
 
     def __repr__(self) -> str:
         return self._text()
@@ -110,8 +127,8 @@ class _Shown:
     def _repr_html_(self) -> str:
         from ..reporting.output.markup import render
 
-        page = self._question.page(self._study)
-        tables = terminal.details(self._study, self._question, page)
+        page = self._page
+        tables = terminal.further_tables(self._study, page, is_stored=False)
         return render("notebook.html", page=page, tables=tables, notes=notes(self._study))
 
 
@@ -180,9 +197,7 @@ class Run(_Shown):
 
     def plot(self, name: str = "win_rate", ax: "Axes | Sequence[Axes] | None" = None) -> "Axes":
         """Draws "win_rate" or one of `tables`. A figure with several panels fills as many as `ax` has."""
-        from ..reporting.figures.of_run import run_plots
-
-        plots = {plot.name: plot for plot in run_plots(self._study, self._record)}
+        plots = {plot.name: plot for plot in pictures.of_run(self._study, self._record)}
         return _draw(plots[names.choose(name, plots, "figure")], ax)
 
     def to_json(self) -> Json:
@@ -191,7 +206,7 @@ class Run(_Shown):
         found = self._record.to_json() | {"tables": tables}
         if self._record.is_exact and self._study.card:
             found["card"] = vars(self._study.card)
-        return found | self._own_cards()
+        return found | self._judgements()
 
 
 class Result(_Shown):
@@ -239,22 +254,40 @@ class Result(_Shown):
         """
         return self._study.recommendations_as_json()
 
+    @property
+    def tried(self) -> "pd.DataFrame":
+        """A row for each setting that a search played: its keys, `games` and figures. It is empty for no search."""
+        tried = self._study.tried or Tried([], [])
+        return _frame((dict(zip(tried.columns, row, strict=True)) for row in tried.rows), tried.columns)
+
+    @property
+    def decisions(self) -> list[Json]:
+        """What `strategy` finds of each decision, as in its JSON."""
+        return [each.to_json() for each in self._study.decisions]
+
+    @property
+    def exploitable(self) -> Json | None:
+        """What a player who learns wins above a fair share against the `policies` given to `strategy`."""
+        return self._study.exploitable and self._study.exploitable._asdict()
+
     def plot(self, name: str | None = None, ax: "Axes | Sequence[Axes] | None" = None) -> "Axes":
         """Draws a metric across the runs ("minutes", "win_rate.2") or a figure of the report. By default, its first."""
-        plots = {plot.name: plot for plot in self._question.plots(self._study)}
-        if name is None and not plots:
-            return self.runs[0].plot(ax=ax)
-        if name is None or (isinstance(name, str) and name in plots):
-            return _draw(plots[name or next(iter(plots))], ax)
-        quantity = read_quantity(self._study.game, name).one_seat()
-        return _draw(self._question.metric_plot(self._study, quantity), ax)
+        study = self._study
+        if name is not None and str(name).endswith("_by_setting"):
+            curves = {each.name: each for each in pictures.curves_by_setting(study)}
+            return _draw(curves[names.choose(name, curves, "figure")], ax)
+        first = self._page.picture() if name in (None, "standings", "ranking", "tried", "decisions") else None
+        if first and name in (None, first.name):
+            return _draw(first, ax)
+        quantity = read_quantity(study.game, "length" if name is None else name).one_seat()
+        return _draw(pictures.across_runs(study, quantity), ax)
 
     def to_json(self) -> Json:
         """What `--json` prints."""
         found = {"format": FORMAT, "kind": self.kind} | self._question.to_json(self._study)
         if self.met is not None:
             found["met"] = self.met
-        return found | {"findings": self.findings, "notes": self.notes} | self._own_cards()
+        return found | {"notes": self.notes} | self._judgements()
 
 
 def opened(path: Path) -> Study:

@@ -1,6 +1,6 @@
 """Small jobs on lists and dicts, for which Python has only idioms."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from typing import TypeVar
 
 from .aliases import Keys, Typed
@@ -21,3 +21,10 @@ def part_of(table: Typed, keys: Container[object]) -> Keys:
 def without(table: Typed, keys: Container[object]) -> Keys:
     """A table's entries for all other keys."""
     return {key: value for key, value in table.items() if key not in keys}
+
+
+def evenly_spread(items: Sequence[T], most: int) -> list[T]:
+    """Up to `most` of the items, from the first to the last."""
+    if len(items) <= most:
+        return list(items)
+    return [items[round(step * (len(items) - 1) / max(most - 1, 1))] for step in range(most)]

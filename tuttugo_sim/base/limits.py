@@ -28,7 +28,11 @@ DEFAULT_GAMES = 1_000_000
 DEFAULT_CEILING = 100_000_000  # on games, when a precision is asked for
 
 
+class TooManyPoints(InputError):
+    """A grid cannot be listed. A search explores it instead."""
+
+
 def check_points(count: int, which: str) -> None:
     """Refuses a sweep that has too many points. `which` says what was counted."""
     if count > MOST_POINTS:
-        raise InputError(f"sweep has {count:,} points {which}. The limit is {MOST_POINTS:,}.", "sweep")
+        raise TooManyPoints(f"sweep has {count:,} points {which}. The limit is {MOST_POINTS:,}.", "sweep")

@@ -5,7 +5,7 @@ values are "clean" once `Rules.read` has given them their proper spellings and t
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
 from operator import attrgetter
@@ -25,6 +25,7 @@ PerSeat = int | tuple[int, ...]  # one value for all seats, or one for each
 PLAYERS = "players"
 PRESET = "preset"
 PACE = "pace."
+BY_PLAYERS = "by_players"  # as in `by_players.3.goal`, which is the goal if three play
 
 
 @dataclass(frozen=True)
@@ -145,6 +146,8 @@ class Rules(Group):
 
     def value(self, key: str) -> Any:
         """The value of a clean key. It is None for an entry that its family lacks, or an element that its list does."""
+        if key != without_table_size(key):
+            return self.value(without_table_size(key))
         family, _, entry = key.partition(".")
         if entry and family in self.families:
             return dict(getattr(self, family)).get(entry)
@@ -198,6 +201,11 @@ class Rules(Group):
         defaults = self._defaults(*preset.items())
         return preset | {key: value for key, value in flat.items() if value != defaults.get(key)}
 
+    def printed(self) -> Self:
+        """The preset's or the game's own rules, for the same players and measured in the same way."""
+        kept = (PRESET, PLAYERS, "box_minutes", "max_length")
+        return self.build({key: value for key, value in self.given().items() if key in kept or key.startswith(PACE)})
+
     def changed(self, changes: Typed) -> Self:
         """These rules with some keys changed, as the user typed them."""
         return self.build(self.given() | self.read(changes))
@@ -211,9 +219,10 @@ class Rules(Group):
     def read(cls, typed: Typed) -> Keys:
         """Clean keys and values for what the user typed, each checked on its own."""
         clean: Keys = {}
+        groups = {BY_PLAYERS, *(key.rpartition(".")[0] for key in cls.all_keys)}
         for spelling, value in flatten(typed):
-            if isinstance(value, Mapping) and names.find(spelling, {key.rpartition(".")[0] for key in cls.all_keys}):
-                continue  # a group's table with nothing in it
+            if isinstance(value, Mapping) and names.find(spelling.rstrip("0123456789").rstrip("."), groups):
+                continue  # a table with nothing in it
             key, kind = cls.find(spelling)
             with concerning(key=spelling):
                 add_once(clean, key, kind.read(key, value))
@@ -223,6 +232,8 @@ class Rules(Group):
     def find(cls, spelling: str) -> tuple[str, Kind[Any]]:
         """The proper name and the kind of a key, a family's entry or a list's element, as the user spelt it."""
         first_word, _, entry = spelling.partition(".")
+        if names.find(first_word, [BY_PLAYERS]):
+            return cls._find_for_a_size(spelling)
         family = entry and names.find(first_word, cls.families)
         if family:
             with concerning(spelling, key=spelling):
@@ -245,8 +256,30 @@ class Rules(Group):
         return name, cls.all_keys[name].kind
 
     @classmethod
+    def _find_for_a_size(cls, spelling: str) -> tuple[str, Kind[Any]]:
+        _, size, rest = [*spelling.split(".", 2), "", ""][:3]
+        with concerning(spelling, key=spelling):
+            if not rest:
+                raise InputError(f"write a number of players and then a rule, as in {BY_PLAYERS}.3.RULE.")
+            players = cls.all_keys[PLAYERS].kind.read(PLAYERS, size)
+            key, kind = cls.find(rest)
+            if key.partition(".")[0] in (PLAYERS, BY_PLAYERS):
+                raise InputError(f"{key} cannot depend on the number of players.")
+        return f"{BY_PLAYERS}.{players}.{key}", kind
+
+    @classmethod
+    def _in_force(cls, clean: Keys) -> Keys:
+        """The keys that hold at their own size of table, where those for that size win."""
+        plain = {key: value for key, value in clean.items() if not key.startswith(f"{BY_PLAYERS}.")}
+        if len(plain) == len(clean):
+            return clean
+        start = f"{BY_PLAYERS}.{plain.get(PLAYERS, cls._field_defaults()[PLAYERS])}."
+        return layered(plain, {key.removeprefix(start): clean[key] for key in clean if key.startswith(start)})
+
+    @classmethod
     def build(cls, clean: Keys) -> Self:
         """Rules from clean keys, with defaults for the rest. Elements apply after whole lists."""
+        clean = cls._in_force(clean)
         preset = cls.presets().get(clean.get(PRESET, ""))
         if preset:
             clean = layered(preset.keys, clean)
@@ -320,7 +353,22 @@ def _instance(model: type[G], flat: Keys) -> G:
 def layered(under: Keys, over: Keys) -> Keys:
     """Merges clean keys, of which those `over` win. A whole list also replaces earlier changes to its elements."""
     kept = {key: value for key, value in under.items() if key.rpartition(".")[0] not in over}
-    return {**kept, **over}
+    return without_sizes_of(kept, over) | over
+
+
+def without_table_size(key: str) -> str:
+    """The rule that a key sets: `goal` for `by_players.3.goal`."""
+    return key.split(".", 2)[2] if key.startswith(f"{BY_PLAYERS}.") else key
+
+
+def without_sizes_of(clean: Keys, rules: Collection[str]) -> Keys:
+    """Clean keys, less those that set one of these rules, or an element of it, for one size of table."""
+    kept = {}
+    for key, value in clean.items():
+        rule = without_table_size(key)
+        if rule == key or not (rule in rules or rule.rpartition(".")[0] in rules):
+            kept[key] = value
+    return kept
 
 
 def flatten(

@@ -99,6 +99,12 @@ _question(
     [o.SOURCE_GAME],
     *_EXPERIMENT,
 )
+_question(
+    "strategy",
+    "Is this choice interesting, how do I play it, and does anything break the game?",
+    [o.SOURCE_GAME],
+    *_EXPERIMENT,
+)
 _question("audit", "Which unclear rules matter?", [o.SOURCE_GAME], *_EXPERIMENT)
 _question(
     "solve",

@@ -24,6 +24,6 @@ def show_json(data: Json) -> None:
 def show_table(title: str, header: list[str], rows: list[list[str]], *notes: str) -> None:
     """Prints a table of text, as wide as the terminal."""
     from ..reporting.output.terminal import as_text
-    from ..reporting.tables.text_table import TextTable
+    from ..reporting.text_table import TextTable
 
     show(as_text([TextTable(title, header, rows, notes, len(header))]))

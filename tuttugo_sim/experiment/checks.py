@@ -78,7 +78,7 @@ def _check_points(plan: Plan) -> None:
             if len(plan.points) == 1 or isinstance(error, PolicyError):
                 raise
             errors[point] = InputError(str(error), error.key)  # without its traceback, which holds the whole job
-    if errors:
+    if errors and not (plan.is_explored and len(errors) < len(plan.points)):  # a search passes over such points
         raise _unplayable(plan, errors)
     reach.check()
     idle_rules |= {key: f"{key} can have no effect, as {why} at every point." for key, why in absent.items()}

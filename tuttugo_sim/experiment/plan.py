@@ -2,23 +2,30 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Sequence
+import random
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from ..base.aliases import Keys, Setting
+from ..base.containers import part_of
 from ..base.errors import InputError
-from ..base.limits import check_points
-from ..base.rules import layered
+from ..base.limits import TooManyPoints, check_points
+from ..base.rules import PLAYERS, PRESET, layered, without_sizes_of
 from ..engine.jobs.job import Job
+from ..measure.metrics import exact_figure
 from .goals.aim import Aim
+from .goals.targets import Target
 from .spec import OWN_METRICS, Experiment, Variant
 from .sweep.axes import Axis
 from .sweep.keys import HOUSE_RULES, POLICIES, VARIANT, RuleKey, SweptKey
 from .sweep.parameters import varied_house_rules, varied_policies, with_seats_apart
 from .sweep.pruning import combinations_meeting
+
+_SAMPLE = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +59,7 @@ class Point:
         job, base = self.adapting_job(), self.plan.baseline
         rules = job.rules
         with suppress(InputError):
-            rules = base.rules.changed({"players": job.rules.players})
+            rules = job.game.rules.build(self.plan.experiment.rules | {PLAYERS: job.rules.players})
         brings_a_decision = job.house_decisions.keys() - base.house_decisions.keys()
         house_rules = self.given(HOUSE_RULES) if brings_a_decision else base.house_rules
         policies = self.given(POLICIES) or self.plan.experiment.lineup
@@ -81,7 +88,7 @@ class Point:
     def rule_keys(self) -> Keys:
         """The rules that are set: those of [rules], then the variant's, then the swept ones."""
         swept = {str(key): value for key, value in self.values.items() if isinstance(key, RuleKey)}
-        return layered(self.plan.experiment.rules, self.variant.rules) | swept
+        return without_sizes_of(layered(self.plan.experiment.rules, self.variant.rules), swept) | swept
 
     def given(self, key: str) -> Any:
         """Its `adapt`, or one of its lists of plugins as that was given, before any parameter is swept."""
@@ -100,19 +107,59 @@ class Plan:
         self.keys = [axis.key for axis in self.axes]
         self.base = Point(self, {}, Variant(keys={"adapt": True}), {})  # the experiment with nothing varied
 
-        # A search has no use for a point whose deck, say, is sure to miss its target.
-        counted = (target for target in experiment.targets if target.quantity.metric.count and experiment.is_search)
-        self.pruned_by = next(counted, None)
-        values = [axis.values for axis in self.axes]
-        size = math.prod(map(len, values))
-        if self.pruned_by:
-            kept = combinations_meeting(self.pruned_by, values, lambda each: self.count(self._point(self.axes, each)))
-            self.points = [self._point(self.axes, each) for each in kept]
-        else:
-            check_points(size, "from " + " × ".join(f"{axis.key} ({len(axis.values):,})" for axis in self.axes))
-            self.points = self.varying(self.keys)
-        self.dropped = size - len(self.points)
         self.aim = experiment.tune.among(self.keys) if experiment.is_search else Aim()
+        self.size = math.prod(len(axis.values) for axis in self.axes)
+        self.pruned_by = self._pruning_target()
+        self.is_explored = False  # it is too large to list, so its points are a sample until a search picks its own
+        try:
+            self.points = self._every_point()
+        except TooManyPoints:
+            if not experiment.is_search:
+                raise
+            self.is_explored = True
+        self.is_explored = self.is_explored or 0 < self.aim.budget < len(self.points)
+        if self.is_explored:
+            self.points = self._sample()
+        self.dropped = 0 if self.is_explored else self.size - len(self.points)
+
+    def _pruning_target(self) -> Target | None:
+        """A search has no use for a point whose deck, say, is sure to miss its target."""
+        for target in self.experiment.targets if self.experiment.is_search else ():
+            metric = target.quantity.metric
+            if metric.count:
+                printed = self.experiment.game.rules.build(part_of(self.experiment.rules, [PRESET]))
+                return target.resolved([exact_figure(metric.name, metric.count(printed))])
+        return None
+
+    def _every_point(self) -> list[Point]:
+        if not self.pruned_by:
+            check_points(self.size, "from " + " × ".join(f"{axis.key} ({len(axis.values):,})" for axis in self.axes))
+            return self.varying(self.keys)
+        values = [axis.values for axis in self.axes]
+        kept = combinations_meeting(self.pruned_by, values, lambda each: self.count(self._point(self.axes, each)))
+        return [self._point(self.axes, each) for each in kept]
+
+    def _sample(self) -> list[Point]:
+        """Some points at random, for the checks, at each value of the given keys."""
+        given = [axis for axis in self.axes if axis.key in self.aim.given_keys]
+        cases = list(itertools.product(*(range(len(axis.values)) for axis in given)))
+        check_points(len(cases), "in for_each and for_all alone")
+        generator = random.Random(self.experiment.seed)
+        points = []
+        for case in cases * math.ceil(_SAMPLE / len(cases)):
+            places = {axis.key: generator.randrange(len(axis.values)) for axis in self.axes}
+            points.append(self.point_at(places | {axis.key: place for axis, place in zip(given, case, strict=True)}))
+        return points
+
+    def point_at(self, places: Mapping[str, int]) -> Point:
+        """The point that has the value in that place of each axis."""
+        return self._point(self.axes, [axis.values[places[axis.key]] for axis in self.axes])
+
+    def with_points(self, points: list[Point]) -> "Plan":
+        """An explored plan, with the points that its search has picked."""
+        picked = copy(self)
+        picked.points = points
+        return picked
 
     @cached_property
     def baseline(self) -> Job:
@@ -123,8 +170,11 @@ class Plan:
             return self.points[0].adapting_job()
 
     def varying(self, keys: Sequence[str]) -> list[Point]:
-        """A point for each combination of only these keys."""
+        """A point for each combination of only these keys. In an explored plan, for each that its points have."""
         axes = [axis for axis in self.axes if axis.key in keys]
+        if self.is_explored:
+            having = {repr(part_of(point.setting, keys)): point for point in self.points}
+            return [self._point(axes, [point.values[axis.swept] for axis in axes]) for point in having.values()]
         return [self._point(axes, values) for values in itertools.product(*(axis.values for axis in axes))]
 
     def count(self, point: Point) -> int:

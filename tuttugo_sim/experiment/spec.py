@@ -14,7 +14,7 @@ from ..base.containers import without
 from ..base.errors import InputError, add_once, concerning, in_table, shown
 from ..base.kinds import Choice, Kind, Prose, Real, Switch, Text
 from ..base.progress import warn
-from ..base.rules import layered
+from ..base.rules import BY_PLAYERS, layered
 from ..engine.definition.descriptor import Descriptor
 from ..games import find_game
 from ..measure.metrics import CORE, Metric
@@ -31,13 +31,13 @@ from .plugin_lists.by_seat import one_or_several
 from .plugin_lists.labels import file_labeller
 from .plugin_lists.specs import PLUGINS, plugin_key, read_plugins
 from .sweep.axes import LISTS, Axis, read_axes
-from .sweep.keys import HOUSE_RULES, POLICIES
+from .sweep.keys import HOUSE_RULES, POLICIES, PolicyParameter
 
 # The keys that take one value. Each is a field of `Experiment`.
 SIMPLE_KEYS: dict[str, Kind[Any]] = {
     "title": Text(),
     "summary": Prose(),
-    "kind": Choice(("sweep", "tune", "audit", "tournament")),
+    "kind": Choice(("sweep", "tune", "audit", "tournament", "strategy", "edition")),
     "seed": limits.SEED,
     "games": limits.GAMES,
     "precision": Real(1e-6, 0.5),
@@ -101,6 +101,11 @@ class Experiment:
         return self.policies or (self.game.built_in[0].pinned(),)
 
     @property
+    def names_policies(self) -> bool:
+        """Whether the designer has said how anyone plays."""
+        return bool(self.every(POLICIES)) or any(isinstance(axis.swept, PolicyParameter) for axis in self.sweep)
+
+    @property
     def ceiling(self) -> int:
         """The most games that a point plays."""
         return self.games or (limits.DEFAULT_CEILING if self.precision else limits.DEFAULT_GAMES)
@@ -115,8 +120,11 @@ class Experiment:
     @property
     def quantities(self) -> list[Quantity]:
         """The figures that it shows or aims at."""
-        goals = (*self.targets, self.tune.objective)
-        return [*self.show, *(goal.quantity for goal in goals if goal)]
+        return [
+            *self.show,
+            *(each.quantity for each in self.targets),
+            *(each.quantity for each in self.tune.objectives),
+        ]
 
     @cached_property
     def requested(self) -> tuple[str, ...]:
@@ -195,7 +203,7 @@ class Experiment:
 
     def check(self) -> None:
         """Refuse keys that do not go together, whatever the point."""
-        if self.tune.is_set and not self.is_search:
+        if any(self.tune) and not self.is_search:
             warn('[tune] is left aside. To search, run `tune` or add kind = "tune".')
         for quantity in self.quantities:
             if quantity.metric.own:
@@ -284,7 +292,7 @@ def _refuse_misplaced(game: Descriptor, given: object, table: str, policies: Lin
     """Refuse a key that belongs in another table, and say where. The top of the file is the table ""."""
     if not isinstance(given, Mapping):
         return
-    rules = {key.partition(".")[0] for key in game.rules.all_keys}
+    rules = {BY_PLAYERS, *(key.partition(".")[0] for key in game.rules.all_keys)}
     parameters = {name for policy in (*policies, *game.built_in) for name in policy.settable}
     # Each group of names, which of the checked tables take them, and where to put them.
     homes = (

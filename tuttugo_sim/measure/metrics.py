@@ -19,6 +19,7 @@ from .tally import Tally
 SHARE = "share"  # the unit of a figure from 0 to 1
 CORE = ("win_rate", "seat_gap", "unfinished", "length")  # all that `metrics = core` reports
 ON_TIME = "on_time"
+TIME_UNITS = ("minutes", "rounds", "turns")
 PERCENTILES = (10, 50, 90, 99)
 _ENOUGH_FOR_TAIL = 1000  # finished games. With fewer, intervals allow for long games that were not seen
 
@@ -47,6 +48,15 @@ class Metric:
     def exists_for(self, rules: Rules) -> bool:
         """Whether games under these rules have this figure."""
         return not self.needs or bool(rules.value(self.needs))
+
+
+def least_size(metric: Metric, before: float, after: float) -> float:
+    """The least change in a figure that a player would notice."""
+    if metric.unit == SHARE:
+        return 0.01 if metric.name == "seat_gap" else 0.02
+    if metric.unit in TIME_UNITS:
+        return 0.1 * abs(before)
+    return 0.05 * max(abs(before), abs(after))
 
 
 class Figure(NamedTuple):

@@ -1,6 +1,7 @@
 """Figures, settings and lists as text. `rounding` decides the digits."""
 
 import json
+import re
 from collections.abc import Iterable
 
 from ..base.aliases import Setting
@@ -115,6 +116,11 @@ def under(house_rules: Iterable[str]) -> str:
 def counted(number: int, thing: str) -> str:
     """A count with its noun: "1 game", "2,000 games"."""
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def spaced(name: str) -> str:
+    """A name from code as words."""
+    return " ".join(re.sub(r"(?<=[^\W_])_+(?=[^\W_])", " ", name).split())
 
 
 def capital(text: str) -> str:

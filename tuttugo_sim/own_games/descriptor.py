@@ -5,7 +5,7 @@ from typing import Any
 from ..base import names
 from ..base.text import one_line
 from ..engine.definition.descriptor import Descriptor, Origin
-from ..engine.definition.words import KeyWords, MetricWords, Words, switch_words
+from ..engine.definition.words import KeyWords, Words, switch_words
 from ..measure.drama import drama_metrics
 from ..measure.metrics import Clock, Metric, common_metrics, lead_change_metric, time_metrics
 from ..measure.own_figures import mean_of_any_signs
@@ -69,11 +69,9 @@ def descriptor_for(origin: Origin) -> Descriptor:
         words=Words(
             about=[*map(one_line, filter(None, description.doc.split("\n\n"))), "Seat 1 plays first."],
             key=key_words.get,
-            metrics={each.name: MetricWords(each.text, f"the number of {each.text} is", "a game") for each in counts},
             policies={"random": "deciding at random", "learned": "learned play"},
         ),
         headline=tuple(each.name for each in counts[:_MOST_IN_A_SUMMARY]),
-        frequencies=tuple(each.name for each in counts),
         starter=_starter(description),
     )
 

@@ -6,13 +6,16 @@ from collections import defaultdict
 from ..base.aliases import Setting
 from ..base.containers import distinct
 from ..base.rules import Rules
+from ..base.values import as_json
 from ..engine.definition.descriptor import Note
 from ..engine.jobs.job import Job
 from ..engine.learning.players import players_of
+from ..measure.drama import forecast_check
 from ..measure.metrics import CORE, SHARE, Figures, Metric, measured
 from ..measure.own_figures import games_with_a_value
 from ..measure.tally import Tally
 from ..measure.wording import counted, listed, rounded, typed
+from ..plugins.house.entries import only_measures
 from ..plugins.house.rule import HouseRule
 from ..store.records import HouseRuleRecord, PluginRecord, RunRecord
 from .work import Done
@@ -50,6 +53,7 @@ def record(setting: Setting, done: Done) -> RunRecord:
         tally_file=done.work.tally_file,
         digest=job.digest,
         house_rules=list(map(_house_rule, job.house_rules)),
+        forecast=forecast_check(tally),
     )
 
 
@@ -64,7 +68,8 @@ def _learning_notes(job: Job) -> list[str]:
 
 
 def _house_rule(rule: HouseRule) -> HouseRuleRecord:
-    return HouseRuleRecord(PluginRecord.of(rule), rule.full_spec, list(rule.code), sys.intern(rule.doc))
+    facts = rule.full_spec, list(rule.code), sys.intern(rule.doc)
+    return HouseRuleRecord(PluginRecord.of(rule), *facts, as_json(rule.parameters), only_measures(rule))
 
 
 def recorded(job: Job) -> list[Metric]:

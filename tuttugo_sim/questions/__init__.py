@@ -4,7 +4,7 @@ The work itself is in `analysis/` and the words are in `reporting/`. Neither ask
 """
 
 from .compare import Compare
-from .experiments import Audit, ExperimentQuestion, Sweep, Tournament, Tune
+from .experiments import Audit, Edition, ExperimentQuestion, Strategy, Sweep, Tournament, Tune
 from .one_run import OneRun, Solve
 from .question import Question
 
@@ -15,6 +15,9 @@ SWEEP = Sweep()
 TUNE = Tune()
 AUDIT = Audit()
 TOURNAMENT = Tournament()
+STRATEGY = Strategy()
 
-EXPERIMENT_QUESTIONS: dict[str, ExperimentQuestion] = {each.name: each for each in (SWEEP, TUNE, AUDIT, TOURNAMENT)}
+EXPERIMENT_QUESTIONS: dict[str, ExperimentQuestion] = {
+    each.name: each for each in (SWEEP, TUNE, AUDIT, TOURNAMENT, STRATEGY, Edition())
+}
 QUESTIONS: dict[str, Question] = {each.name: each for each in (RUN, SOLVE, COMPARE, *EXPERIMENT_QUESTIONS.values())}

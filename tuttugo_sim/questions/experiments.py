@@ -1,31 +1,29 @@
 """The questions that an experiment's `kind` can name."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ..analysis import quotes
 from ..analysis.audit import audit, points_of
+from ..analysis.edition import check_edition, edition
 from ..analysis.search.tune import tune
+from ..analysis.strategy.decisions import strategy
 from ..analysis.sweep import sweep
 from ..analysis.tournament import make_schedule, standings_as_json, tournament
 from ..base.aliases import Json
 from ..base.errors import InputError
 from ..experiment.checks import checked_plan
-from ..experiment.goals.targets import Quantity
 from ..experiment.spec import Experiment
-from ..reporting.pages import ranking, rulings, search
-from ..reporting.pages.sweeps import by_shape as sweep_page
-from ..reporting.tables import differences
-from ..store.records import Row, Study
+from ..reporting.pages import change, ranking, rulings
+from ..reporting.pages import strategy as strategy_page
+from ..reporting.pages.page import Page
+from ..store.records import Row
+from ..store.study import Study
 from .question import Question, Task
 
-if TYPE_CHECKING:
-    from ..reporting.figures.drawing import Plot
 
-
-class ExperimentQuestion(Question):
+class ExperimentQuestion(Question, ABC):
     """A question that needs nothing but an experiment."""
 
     @abstractmethod
@@ -43,32 +41,20 @@ class Sweep(ExperimentQuestion):
     """How does the game change across these settings? Plays every point of a grid."""
 
     name = "sweep"
-    page = staticmethod(sweep_page.page)
 
     def prepare(self, experiment: Experiment) -> Task:
         plan = checked_plan(experiment)
         quotes.check_against_points(plan, plan.points)
         return Task(plan.experiment, partial(sweep, plan))
 
-    def plots(self, study: Study) -> list["Plot"]:
-        from ..reporting.figures import of_sweep
-
-        return of_sweep.of_sweep(study)
-
-    def metric_plot(self, study: Study, quantity: Quantity) -> "Plot":
-        from ..reporting.figures import of_sweep
-
-        return of_sweep.across_sweep(study, quantity)
-
 
 class Tune(ExperimentQuestion):
     """Which setting should be printed? Searches a grid, and the base rules, for the setting to recommend."""
 
     name = "tune"
-    page = staticmethod(search.page)
 
     def prepare(self, experiment: Experiment) -> Task:
-        if not (experiment.targets or experiment.tune.objective):
+        if not (experiment.targets or experiment.tune.objectives):
             raise InputError(
                 "tune needs [targets], such as minutes = { min = 20, max = 30 }, or under [tune] something "
                 "to maximise, minimise or be closest to.",
@@ -86,7 +72,6 @@ class Audit(ExperimentQuestion):
 
     name = "audit"
     page = staticmethod(rulings.page)
-    tables = staticmethod(differences.of_audit)
 
     def prepare(self, experiment: Experiment) -> Task:
         self.refuse_sweep(experiment)
@@ -94,19 +79,12 @@ class Audit(ExperimentQuestion):
         quotes.check_against_points(plan, points_of(plan))
         return Task(plan.experiment, partial(audit, plan))
 
-    def plots(self, study: Study) -> list["Plot"]:
-        from ..reporting.figures import of_study
-
-        return of_study.of_audit(study)
-
 
 class Tournament(ExperimentQuestion):
     """Which policy is best? Plays them in every seat order. Its answer is the ranking, not any one run."""
 
     name = "tournament"
     page = staticmethod(ranking.page)
-    tables = staticmethod(differences.of_tournament)
-    shows_how_it_plays = False
 
     def prepare(self, experiment: Experiment) -> Task:
         self.refuse_sweep(experiment)
@@ -123,7 +101,40 @@ class Tournament(ExperimentQuestion):
     def to_json(self, study: Study) -> Json:
         return {"standings": standings_as_json(study), "pairs": study.changes()}
 
-    def plots(self, study: Study) -> list["Plot"]:
-        from ..reporting.figures import of_study
 
-        return of_study.of_tournament(study)
+class Edition(ExperimentQuestion):
+    """Should this rulebook be printed? Sets it against the printed rules at each size of table."""
+
+    name = "edition"
+    heads_the_index = True
+
+    def prepare(self, experiment: Experiment) -> Task:
+        plan = checked_plan(experiment)
+        check_edition(plan)
+        quotes.check_against_points(plan, plan.points)
+        return Task(plan.experiment, partial(edition, plan))
+
+    def page(self, study: Study) -> Page:
+        return change.page(study, "edition")
+
+    def met(self, study: Study) -> bool | None:
+        return all(run.met for run in study.runs) if study.targets else None
+
+
+class Strategy(ExperimentQuestion):
+    """Is this choice interesting, how do I play it, and does anything break the game?"""
+
+    name = "strategy"
+    page = staticmethod(strategy_page.page)
+
+    def prepare(self, experiment: Experiment) -> Task:
+        self.refuse_sweep(experiment)
+        plan = checked_plan(experiment)
+        plan.base.job.with_learners().check()
+        quotes.check_against_points(plan, plan.points)
+        return Task(plan.experiment, partial(strategy, plan))
+
+    def to_json(self, study: Study) -> Json:
+        exploitable = study.exploitable and study.exploitable._asdict()
+        decisions = [each.to_json() for each in study.decisions]
+        return super().to_json(study) | {"decisions": decisions, "exploitable": exploitable}

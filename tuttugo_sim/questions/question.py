@@ -6,8 +6,10 @@ from typing import NamedTuple
 from ..base.aliases import Json
 from ..experiment.spec import Experiment
 from ..play.work import Dispatcher
-from ..reporting.presentation import Presentation
-from ..store.records import Answer, Row, Study
+from ..reporting.pages import change
+from ..reporting.pages.page import Page
+from ..store.records import Row
+from ..store.study import Answer, Study
 
 
 class Task(NamedTuple):
@@ -17,12 +19,19 @@ class Task(NamedTuple):
     work: Callable[[Dispatcher], Answer]
 
 
-class Question(Presentation):
+class Question:
     """A kind of result. Its name is the `kind` that the result is stored under."""
 
     name: str
     stores_experiment = True  # as experiment.toml, from which its folder can be filled again
     paths_in_command = 0  # how many paths follow its name on the command line
+
+    is_one_run = False  # its answer is a `Run`
+    heads_the_index = False
+
+    def page(self, study: Study) -> Page:
+        """The first page of its report, with the verdict."""
+        return change.page(study)
 
     def summary(self, study: Study) -> Iterator[Row]:
         """The rows of summary.csv."""

@@ -1,14 +1,13 @@
 """Turns a stored `Study` into what a designer reads. Nothing here plays a game or chooses a setting.
 
-Each package imports only from those above it:
+The sentences are in `templates/words.toml`, and the code only picks among them and fills them in.
 
-    phrases/      keys, policies and amounts in the game's words
-    findings/     what the runs show: changes, effects of swept keys, verdicts on targets, caveats and notes
-    tables/       tables of text
-    pages/        the first page of each question, with its verdict
-    figures/      plots
-    output/       the whole report as HTML and Markdown, and its first page in a terminal
-
-A question says which page, tables and plots are its own through `presentation.Presentation`. `real_games/` words the
-replies of `advise` and `calibrate`, which have no study.
+    words, names, amounts   those sentences, keys and policies in the game's words, and figures as text
+    text_table, tables      tables of text
+    pictures                plots, as data
+    rulebook, assumptions   the rule as it would be printed, and what the figures rest on
+    pages/                  the first page of each question
+    sections                what is closed below it
+    output/                 all that as HTML, Markdown, images and plain text
+    real_games/             the replies of `advise` and `calibrate`, which have no study
 """

@@ -18,6 +18,8 @@ RESULT = "result.json"
 SUMMARY = "summary.csv"
 EXPERIMENT = "experiment.toml"
 TALLY_LIST = "tallies.json"
+EDITION = "edition.toml"
+TRIED = "tried.csv"
 DATA_FILES = (SUMMARY, RESULT, EXPERIMENT, TALLY_LIST)
 
 PAGE = "report.html"
@@ -29,7 +31,8 @@ OUTCOMES = "outcomes"
 FIGURES = "figures"
 SUBFOLDERS = (FIGURES, PLAYERS, TALLIES, OUTCOMES)
 
-RESERVED_NAMES = {LOCK, LOCAL_CHECKSUMS, MARKER, PAGE, README.lower(), *DATA_FILES, *SUBFOLDERS}  # in lower case
+# In lower case.
+RESERVED_NAMES = {LOCK, LOCAL_CHECKSUMS, MARKER, PAGE, README.lower(), EDITION, TRIED, *DATA_FILES, *SUBFOLDERS}
 
 # A marker may be someone else's, so it cannot name a path that leads out of the folder.
 _OUTPUT = re.compile(rf"(({FIGURES}|{PLAYERS})/)?\w[\w-]*\.\w+", re.ASCII)
@@ -96,4 +99,4 @@ def is_result(path: Path) -> bool:
     """Whether it is the folder of a result, finished or begun."""
     if set(read_marker(path).outputs) - {README, INDEX}:
         return True
-    return (path / MARKER).is_file() and any((path / TALLIES).glob("*.parquet"))
+    return (path / MARKER).is_file() and any((path / TALLIES).glob("*.*"))

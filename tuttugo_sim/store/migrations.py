@@ -25,7 +25,9 @@ from ..experiment.goals.targets import MET, total_shortfall
 from ..experiment.sweep.keys import HOUSE_RULES, POLICIES, VARIANT, PolicyParameter, RuleKey, parse_key
 from ..measure.wording import UNDEFINED
 from ..plugins.edits import Fingerprints
-from .records import BASE_VARIANT, PluginRecord, Recommendation, RunRecord, Study
+from .proposals import case_keys_of, cases_to_show, proposals_of_sides, settings_to_show
+from .records import BASE_VARIANT, PluginRecord, Proposal, Recommendation, RunRecord
+from .study import Study
 from .tally_store import TALLY_FILE
 
 _IN_THE_FOLDER = "  # in this report's folder"
@@ -35,8 +37,9 @@ _JOINTS = {POLICIES: " v ", "seats": " v ", HOUSE_RULES: " + "}  # between the l
 
 def upgraded(stored: Json) -> Json:
     """The content of a result.json in today's shape, but for what `complete` works out from it."""
-    if stored["format"] < 3:  # which brought own games
-        stored = stored | {"own_game": None}
+    if stored["format"] < 3:  # which brought own games, learned players and the scorecard
+        stored = stored | dict.fromkeys(("own_game", "tried", "exploitable")) | {"names_policies": True}
+        stored |= dict.fromkeys(("proposals", "adapted", "decisions"), ())
     if stored["format"] > 1:
         return stored
     data: Json = (
@@ -131,8 +134,28 @@ def experiment_file_of(study: Study, folder: Path, presumed: Path | None) -> Pat
 
 def complete(study: Study, stored: Json) -> None:
     """Adds what a result of an earlier format did not store. Its runs and their figures stay as they are."""
-    if stored["format"] > 1:
-        return
+    if stored["format"] == 1:
+        _complete_format_1(study, stored)
+    if stored["format"] < 3:
+        study.proposals = _proposals(study)
+
+
+def _proposals(study: Study) -> list[Proposal]:
+    """What the scorecard can show of the runs that there are."""
+    if study.kind == "compare":
+        return proposals_of_sides(len(study.runs), has_other_code=bool(study.fingerprints))
+    if study.kind != "sweep" or study.targets or len(study.runs) == 1:
+        return [Proposal(each.run, each.base, is_recommended=each.met) for each in study.recommendations]
+    proposals = []
+    lead = next(iter(study.show), None)
+    for places in cases_to_show(study.runs, case_keys_of(study.runs, study.experiment)):
+        base = _place_of_base(study, [], study.runs[places[0]], places)
+        others = [place for place in places if place != base]
+        proposals += [Proposal(place, base) for place in settings_to_show(study.runs, others, lead, 1)]
+    return proposals
+
+
+def _complete_format_1(study: Study, stored: Json) -> None:
     # Release 1.0.0 had no tallies.json, and named each run's tally file in result.json.
     study.used.update(filter(TALLY_FILE.fullmatch, (run.tally_file for run in study.runs)))
     bases = [run for run in study.extra_runs if list(run.setting) != study.columns]  # named by the given keys alone

@@ -1,48 +1,38 @@
-"""Results as plain data. This is all that a report, a comparison or `load` sees: none of it is code."""
+"""The parts of a result, as plain data."""
 
-from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
-from ..base.aliases import Json, Namespace, Parameters, Setting
+from ..base.aliases import Json, Parameters, Setting
 from ..base.containers import distinct
-from ..base.errors import InputError
-from ..base.rules import Rules
 from ..base.values import as_json
-from ..base.version import FORMAT, VERSION
-from ..engine.definition.descriptor import Descriptor, Note
-from ..engine.jobs.job import Job
-from ..experiment.goals.aim import Aim, read_aim
+from ..base.version import FORMAT
+from ..engine.definition.descriptor import Note
 from ..experiment.goals.targets import (
-    CLOSE,
-    MET,
     Quantity,
-    Target,
-    overall,
-    read_quantity,
-    read_targets,
-    shared_stretch,
 )
 from ..experiment.spec import Experiment
 from ..experiment.sweep.axes import LISTS
-from ..experiment.sweep.keys import VARIANT
-from ..games import built_in_game
-from ..measure.metrics import CORE, Figure, Figures, Metric
+from ..measure.drama import ForecastBand
+from ..measure.metrics import Figure, Figures, Metric
 from ..measure.own_figures import own_metric
-from ..measure.tables import CardUse, FigureTable, StrategyCard, length_table
-from ..measure.tally import Tally, total
-from ..measure.wording import setting_text
-from ..own_games.description import Description
-from ..own_games.descriptor import described
-from ..plugins.edits import Fingerprints
+from ..measure.statistics import Estimate
+from ..measure.tables import CardUse
+from ..measure.wording import setting_text, typed
 from ..plugins.plugin import Plugin
-from .pickled_jobs import PickledJobs
-from .tally_store import TallyStore
 
+OTHER_ANSWERS = -(2**62)  # stands for all those whose numbers mean nothing
 BASE_VARIANT = "base rules"  # their name among variants, where none of those is the base
-_NOT_STORED = {"stored": False}  # marks a field of a study that result.json does not hold
+
+
+def for_all_seats(value: Any, players: int) -> Any:
+    """A list that has the same for every seat as that one value. Anything else stays as it is."""
+    if isinstance(value, list | tuple) and len(value) in (1, players) and len(set(value)) == 1:
+        return value[0]
+    return value
 
 
 class PluginRecord(NamedTuple):
@@ -79,6 +69,8 @@ class HouseRuleRecord(NamedTuple):
     spec: str  # with every parameter, and the file
     moments: list[str]
     doc: str
+    parameters: Mapping[str, Any] = {}  # all of them, with their defaults
+    only_measures: bool = False
 
 
 class OwnMetricRecord(NamedTuple):
@@ -101,6 +93,23 @@ def own_records(experiment: Experiment) -> list[OwnMetricRecord]:
     return distinct(records)
 
 
+class Habit(NamedTuple):
+    """How learned players answer one decision."""
+
+    decision: str
+    form: str  # the method that asks
+    per_game: Estimate
+    answers: list[tuple[int, Estimate]]  # each with its share, the commonest first
+
+    def key_for(self, answer: int) -> str:
+        """An answer as a key in JSON."""
+        return "other" if answer == OTHER_ANSWERS else typed(bool(answer) if self.form == "ask" else answer)
+
+    def share_of(self, answer: int) -> float:
+        """How often they give that answer."""
+        return next((share.value or 0 for given, share in self.answers if given == answer), 0)
+
+
 @dataclass(eq=False)
 class RunRecord:
     """One set of rules and policies, and its figures."""
@@ -120,6 +129,38 @@ class RunRecord:
     exact: Figures = field(default_factory=Figures)  # a solver's figures for the same play
     met: bool | None = None
     house_rules: list[HouseRuleRecord] = field(default_factory=list)
+    printed: Figures = field(default_factory=Figures)  # the printed rules' figures, for the targets that name them
+    further: Figures = field(default_factory=Figures)  # those that were played only for the scorecard
+    forecast: list[ForecastBand] = field(default_factory=list)  # the check of any fitted chances
+    habits: list[Habit] = field(default_factory=list)  # of learned players, where a verdict was checked by them
+
+    def estimate(self, quantity: Quantity) -> Estimate:
+        """One figure, whether it was played for the run or for the scorecard."""
+        own = self.figures.get(quantity.metric.name, quantity.seat)
+        return self.further.get(quantity.metric.name, quantity.seat) if own.value is None else own
+
+    def has(self, metric: str) -> bool:
+        """Whether it has a figure of that metric, be it undefined."""
+        return any(figure.metric == metric for figure in (*self.figures, *self.further))
+
+    def plays_like(self, other: "RunRecord") -> bool:
+        """Whether both have the same rules, house rules and policies, however those were written."""
+        return self._play() == other._play()
+
+    def _play(self) -> object:
+        rules = {key: for_all_seats(value, self.players) for key, value in self.rules.items()}
+        return rules, [rule.spec for rule in self.rules_in_play], for_all_seats(self.specs, self.players)
+
+    @property
+    def steps_a_game(self) -> float:
+        """Its mean rounds or turns, with those of unfinished games."""
+        length = self.figures.get("length").value or 0
+        return float(length * (1 - self.unfinished) + self.rules["max_length"] * self.unfinished)
+
+    @property
+    def rules_in_play(self) -> list[HouseRuleRecord]:
+        """Its house rules, but for those that only measure."""
+        return [rule for rule in self.house_rules if not rule.only_measures]
 
     @property
     def name(self) -> str:
@@ -198,9 +239,12 @@ class CardWorth:
     without: list[Figure]
     changes: list[Row]  # from taking it out
     unplayable: str = ""  # why the game cannot be played without it
+    played: Estimate | None = None  # of an optional card: the share of offers that learned players accept
 
     def to_json(self) -> Json:
         use = {name: estimate._asdict() for name, estimate in self.use._asdict().items()}
+        if self.played:
+            use["played"] = self.played._asdict()
         sides = {side: [figure._asdict() for figure in getattr(self, side)] for side in ("with_it", "without")}
         changes = [row.figure._asdict() | {"verdict": row.verdict} for row in self.changes]
         return {"card": self.name, "games": self.games} | use | sides | {"changes": changes}
@@ -231,185 +275,51 @@ class SearchExtent:
     tried: int
     meeting_each_target: list[int]  # by target, those that may meet it
     not_ruled_out: int = 0  # those that more games might show to be a better answer
+    is_explored: bool = False  # the grid was too large to try in full
 
 
 @dataclass
-class Answer:
-    """What an analysis finds."""
+class Proposal:
+    """A setting that the scorecard shows, and the rules that it is set against. Its runs are places in `all_runs`."""
 
-    runs: list[RunRecord]
-    rows: list[Row] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    reference: int = 0  # the run that a report looks at closely
-    search: SearchExtent | None = None
-    entrants: list[str] = field(default_factory=list)  # of a tournament
-    labels: Labels = field(default_factory=dict)  # of the entrants, and those in the runs' settings
-    is_ladder: bool = False  # they are the game's ladder of skill, weakest first
-    tables: list[FigureTable] = field(default_factory=list)  # a solver's
-    card: StrategyCard | None = None
-    own_metrics: list[OwnMetricRecord] = field(default_factory=list)
-    job_of: Any = field(default=None, metadata=_NOT_STORED)  # from a run's number to its Job, where it was played
-    recommendations: list[Recommendation] = field(default_factory=list)
-    extra_runs: list[RunRecord] = field(default_factory=list)  # the base rules, and what a summary quotes
-    quoted: list[int] = field(default_factory=list)  # the places in `all_runs` of the settings that a summary names
-
-    @property
-    def main(self) -> RunRecord:
-        """The run that a report looks at closely."""
-        return self.runs[self.reference]
-
-    @property
-    def main_first(self) -> list[RunRecord]:
-        """The runs, with the main one moved to the front."""
-        return sorted(self.runs, key=lambda run: run is not self.main)
-
-    @property
-    def all_runs(self) -> list[RunRecord]:
-        return self.runs + self.extra_runs
+    run: int
+    base: int | None  # None if those cannot be played
+    is_recommended: bool = False
+    has_other_code: bool = False  # the designer's code differs between them, whatever their keys
+    adapted: tuple[int, int] | None = None  # the same two as learned players play them: places in `Answer.adapted`
 
 
-@dataclass(kw_only=True)
-class Study(Answer):
-    """An answer with the experiment that asked for it: all that a result folder holds."""
+class Tried(NamedTuple):
+    """Every setting that a search played, as a table: its keys, its games and its figures with their intervals."""
 
-    kind: str  # the question's name
-    experiment: Json
-    own_game: Description | None = None  # if the game is a designer's
-    warnings: list[str] = field(default_factory=list)  # about the whole study
-    examples: list[Example] = field(default_factory=list)
-    own_cards: list[CardWorth] = field(default_factory=list)
-    fingerprints: Fingerprints = field(default_factory=dict)  # of the designer's code
-    command: str = ""
-    command_in_folder: bool = False  # whether it must be run in the result's folder
-    versions: dict[str, str] = field(default_factory=lambda: {"tuttugo-sim": VERSION})
-    tallies: TallyStore = field(default_factory=TallyStore, metadata=_NOT_STORED)
-    used: set[str] = field(default_factory=set, metadata=_NOT_STORED)  # the tally files of all its work
-    rebuild: str = field(default="Run its experiment again.", metadata=_NOT_STORED)  # what to do if a file is missing
+    columns: list[str]
+    rows: list[list[Any]]
 
-    def __getstate__(self) -> Namespace:
-        """A pickle or a copy has its tallies and jobs with it, whatever becomes of the folder."""
-        jobs = self.job_of
-        if jobs and not isinstance(jobs, PickledJobs):
-            jobs = PickledJobs(map(self.job, range(len(self.runs))))
-        tallies = self.tallies.in_memory(run.tally_file for run in self.runs)
-        return {each.name: getattr(self, each.name) for each in fields(self)} | {"job_of": jobs, "tallies": tallies}
 
-    def only(self, run: RunRecord, kind: str) -> "Study":
-        """A study of just one of its runs."""
-        single = Answer([replace(run, setting={})], tables=self.tables, card=self.card, own_metrics=self.own_metrics)
-        return replace(self, **vars(single), kind=kind, own_cards=[])
+class Shortcut(NamedTuple):
+    """A simple way to answer a decision, and the share of wins that it loses at a table of learned players."""
 
-    @property
-    def bare_game(self) -> Descriptor:
-        """The game. An own one is as it was described, and cannot be played."""
-        spec = self.experiment["game"]
-        return described(self.own_game, spec) if self.own_game else built_in_game(spec)
+    lines: list[str]
+    loses: Estimate
+    answer: bool | int | None = None  # if it never changes
 
-    @cached_property
-    def game(self) -> Descriptor:
-        """The game, with the own metrics among its metrics."""
-        return self.bare_game.with_metrics(each.metric for each in self.own_metrics)
 
-    @property
-    def own_names(self) -> list[str]:
-        """Those of the designer's own metrics."""
-        return distinct(each.name for each in self.own_metrics)
+@dataclass
+class DecisionRecord:
+    """What `strategy` finds of one decision."""
 
-    @cached_property
-    def base_rules(self) -> Rules:
-        """The rules of [rules], or of the main run if they make no sense alone."""
-        try:
-            return self.game.rules.from_typed(self.experiment.get("rules", {}))
-        except InputError:
-            return self.rules_of(self.main)
+    habit: Habit
+    worth: Estimate
+    best_fixed: Shortcut | None
+    rule_of_thumb: Shortcut | None
 
-    @cached_property
-    def targets(self) -> tuple[Target, ...]:
-        return read_targets(self.game, self.experiment.get("targets", {}))
-
-    @cached_property
-    def aim(self) -> Aim:
-        """The table [tune] of a search. It is empty for any other question."""
-        if not self.search:
-            return Aim()
-        return read_aim(self.game, self.experiment.get("tune", {})).among(self.columns)
-
-    @cached_property
-    def show(self) -> list[Quantity]:
-        """The figures that the designer asked to see."""
-        return [read_quantity(self.game, key) for key in self.experiment.get("show", [])]
-
-    @property
-    def title(self) -> str:
-        return self.experiment.get("title") or f"{self.game.title}: {self.kind}"
-
-    @property
-    def stretch(self) -> float:
-        """How far intervals are stretched to judge a run that no search has judged."""
-        return shared_stretch(len(self.runs) + len(self.extra_runs))
-
-    def verdict(self, run: RunRecord) -> str:
-        """How a run stands to all the targets."""
-        if run.met:
-            return MET
-        verdict = overall(self.targets, list(run.figures), self.stretch if run.met is None else 1)
-        return CLOSE if verdict == MET and run.met is False else verdict
-
-    def job(self, number: int) -> Job | None:
-        """The job behind a run. None for a result that was loaded."""
-        return self.job_of(number) if self.job_of else None
-
-    def rules_of(self, run: RunRecord) -> Rules:
-        """A run's rules, as the game's own class."""
-        return self.game.rules.from_typed(run.rules)
-
-    def tally(self, run: RunRecord) -> Tally | None:
-        """The totals of a run's games. None for a run that has no games of its own."""
-        if not run.tally_file:
-            return None
-        batches = self.tallies.read(run.tally_file)
-        if not batches:
-            raise InputError(
-                f"this needs the result's tallies, which are missing or damaged. Published results come without "
-                f"them. {self.rebuild}"
-            )
-        return total(batches)
-
-    def tables_of(self, run: RunRecord) -> list[FigureTable]:
-        """The game's curves and tables for a run, or else a solver's."""
-        is_core = {figure.metric for figure in run.figures} <= {*CORE, *self.own_names}
-        tally = None if is_core else self.tally(run)
-        return self.game.tables(self.rules_of(run), tally) if tally else self.tables
-
-    def all_tables(self, run: RunRecord) -> list[FigureTable]:
-        """A run's tables, after the distribution of its length."""
-        tally = self.tally(run)
-        length = [length_table(tally, self.game.length_unit)] if tally and tally.finished else []
-        return length + self.tables_of(run)
-
-    @property
-    def columns(self) -> list[str]:
-        """The keys that tell the runs apart."""
-        return list(self.runs[0].setting)
-
-    @property
-    def is_swept(self) -> bool:
-        """Whether its runs are points of the experiment's [sweep] and [variants]."""
-        return set(self.columns) <= {VARIANT, *self.experiment.get("sweep", {})}
-
-    @cached_property
-    def has_one_box(self) -> bool:
-        """Whether every run has the same time on the box."""
-        return all(run.rules["box_minutes"] == self.main.rules["box_minutes"] for run in self.runs)
-
-    def changes(self) -> list[Json]:
-        """The rows that have a verdict, as plain data."""
-        return [row.flat() | {"verdict": row.verdict} for row in self.rows if row.verdict]
-
-    def recommendations_as_json(self) -> list[Json]:
-        """What is recommended in each case, as plain data."""
-        runs = self.all_runs
-        return [
-            {"case": each.case, "point": runs[each.run].setting, "met": each.met, "keeps_base": each.keeps_base}
-            for each in self.recommendations
-        ]
+    def to_json(self) -> Json:
+        fixed, thumb = self.best_fixed, self.rule_of_thumb
+        return {
+            "name": self.habit.decision,
+            "per_game": self.habit.per_game.value,
+            "answers": {self.habit.key_for(answer): share.value for answer, share in self.habit.answers},
+            "worth": self.worth._asdict(),
+            "best_fixed": fixed and {"answer": fixed.answer, "text": fixed.lines[0], "loses": fixed.loses._asdict()},
+            "rule_of_thumb": thumb and {"text": "\n".join(thumb.lines), "loses": thumb.loses._asdict()},
+        }

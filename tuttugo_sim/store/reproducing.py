@@ -16,7 +16,8 @@ from ..base.values import unmistakable
 from ..engine.jobs.commands import command_line, command_words, path_word, quoted
 from ..experiment.plugin_lists.by_seat import PLACES, place_and_spec
 from .marker import EXPERIMENT
-from .records import Example, Study
+from .records import Example
+from .study import Study
 
 RERUN_IN_FOLDER = command_line("sweep", EXPERIMENT, "--out", ".")  # for what no other command can reproduce
 _SPEC_WITH_FILE = re.compile(r"(?P<file>.+\.py)(?P<call>:.*)", re.IGNORECASE | re.DOTALL)
@@ -44,7 +45,7 @@ def make_portable(study: Study, folder: Path, paths_in_command: int) -> None:
     def portable(spec: str) -> str:
         return _spec_from(folder, spec) if Path(spec).is_absolute() else spec
 
-    for run in study.all_runs:
+    for run in study.all_runs + study.adapted:
         run.specs = list(map(portable, run.specs))
         run.house_rules = [rule._replace(spec=portable(rule.spec)) for rule in run.house_rules]
     study.own_metrics = [metric._replace(spec=portable(metric.spec)) for metric in study.own_metrics]

@@ -11,18 +11,22 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from ..base.aliases import Json
 from ..base.containers import without
 from ..base.errors import InputError
 from ..base.files import reason
 from ..base.text import one_line
 from ..base.version import RESULT_FORMAT
+from ..experiment.files.writing import plain_data
+from ..experiment.sweep.keys import POLICIES
 from ..measure.metrics import Figure, Figures
 from ..measure.wording import typed
 from . import migrations
 from .folder import Folder
-from .marker import EXPERIMENT, RESULT, SUMMARY, TALLIES, check_format, holds_results, is_result
-from .records import Row, RunRecord, Study
+from .marker import EDITION, EXPERIMENT, RESULT, SUMMARY, TALLIES, TRIED, check_format, holds_results, is_result
+from .records import Row, RunRecord
 from .reproducing import experiment_text, how_to_rebuild
+from .study import Study
 from .tally_list import find_tallies, lasting_name, write_tally_list
 from .tally_store import ParquetTallyStore
 
@@ -35,8 +39,16 @@ def write_study(folder: Folder, study: Study, summary: Iterable[Row], with_exper
     """Stores a study. result.json comes last, so a result that opens is whole."""
     _write_summary(folder, summary)
     if with_experiment:
-        with folder.writing(EXPERIMENT) as file:
-            file.write(experiment_text(study.experiment))
+        # To name the default policy there would spare the verdict its check by players who adapt.
+        _write_experiment(folder, EXPERIMENT, study.experiment, study.names_policies)
+    if study.edition:
+        _write_experiment(folder, EDITION, plain_data(study.edition, folder.path), study.edition.names_policies)
+    if study.tried:
+        with folder.writing(TRIED) as file:
+            rows = (study.tried.columns, *study.tried.rows)
+            csv.writer(file, lineterminator="\n").writerows(
+                ["" if each is None else _cell(each) for each in row] for row in rows
+            )
     write_tally_list(folder, study)
     head = {"format": RESULT_FORMAT} | {name: getattr(study, name) for name in _STORED if name != "runs"}
     with folder.writing(RESULT) as file:
@@ -45,6 +57,11 @@ def write_study(folder: Folder, study: Study, summary: Iterable[Row], with_exper
             file.write(",\n" if number else "\n")
             file.write(json.dumps(run, default=_plain))
         file.write("]}\n")
+
+
+def _write_experiment(folder: Folder, name: str, experiment: Json, with_policies: bool) -> None:
+    with folder.writing(name) as file:
+        file.write(experiment_text(experiment if with_policies else without(experiment, [POLICIES])))
 
 
 def _plain(record: object) -> object:

@@ -17,8 +17,9 @@ from ..jit.cache import digest
 from ..measure.wording import counted
 from .folder import Folder
 from .marker import OUTCOMES, TALLIES, TALLY_LIST
-from .records import RunRecord, Study
-from .tally_store import TALLY_FILE
+from .records import RunRecord
+from .study import Study
+from .tally_store import TALLY_FILE, ParquetTallyStore
 
 _MANY_FILES = 200
 _MANY_BYTES = 20_000_000
@@ -38,7 +39,7 @@ def lasting_name(run: RunRecord) -> str:
 
 def write_tally_list(folder: Folder, study: Study) -> None:
     """Writes tallies.json."""
-    runs = {lasting_name(run): (run.tally_file, run.digest) for run in study.runs if run.tally_file}
+    runs = {lasting_name(run): (run.tally_file, run.digest) for run in study.runs_with_tallies}
     with folder.writing(TALLY_LIST) as file:
         file.write(json.dumps({"runs": runs, "used": sorted(study.used)}) + "\n")
 
@@ -48,42 +49,40 @@ def find_tallies(folder: Path, study: Study) -> None:
     with suppress(OSError, ValueError):
         listed = _TallyList.model_validate_json((folder / TALLY_LIST).read_bytes())
         study.used = listed.used
-        for run in study.runs:
+        for run in study.runs_with_tallies:
             if run.tally_file in listed.runs:
                 run.tally_file, run.digest = listed.runs[run.tally_file]
 
 
-def _unused_files(folder: Path, study: Study) -> list[Path]:
-    outcome_files = set()
-    if study.experiment.get("outcomes"):
-        outcome_files = {run.tally_file for run in study.runs}
-    unused = []
-    for subfolder, used in ((TALLIES, study.used), (OUTCOMES, outcome_files)):
-        for path in sorted((folder / subfolder).glob("*.parquet")):
-            if TALLY_FILE.fullmatch(path.name) and path.name not in used and path.is_file():
-                unused.append(path)
-    return unused
+def _unused_outcomes(folder: Path, study: Study) -> list[Path]:
+    used = {run.tally_file for run in study.runs} if study.experiment.get("outcomes") else set()
+    paths = sorted((folder / OUTCOMES).glob("*.parquet"))
+    return [path for path in paths if TALLY_FILE.fullmatch(path.name) and path.name not in used and path.is_file()]
 
 
 def delete_unused(folder: Path, study: Study) -> list[Path]:
     """Deletes the tallies and outcomes that the study does not use, and returns their files."""
-    files = _unused_files(folder, study)
+    files = ParquetTallyStore(folder / TALLIES).files
+    tallies, outcomes = files.names - study.used, _unused_outcomes(folder, study)
     needed = {run.tally_file for run in study.runs if run.tally_file}
-    if files and not needed <= study.used:
+    if (tallies or outcomes) and not needed <= study.used:
         raise InputError(
             f"{folder} does not say which of its tallies its result uses, so all are kept. {study.rebuild}"
         )
-    for path in files:
+    files.delete(tallies)
+    for path in outcomes:
         path.unlink()
-    return files
+    return [folder / TALLIES / name for name in sorted(tallies)] + outcomes
 
 
 def mention_unused(folder: Path, study: Study) -> None:
     """Reminds the user of `prune`, if there is much for it to delete."""
-    files = _unused_files(folder, study)
-    size = sum(path.stat().st_size for path in files)
-    if size >= _MANY_BYTES or len(files) >= _MANY_FILES:
+    files = ParquetTallyStore(folder / TALLIES).files
+    tallies, outcomes = files.names - study.used, _unused_outcomes(folder, study)
+    size = sum(len(files.read(name)) for name in tallies) + sum(path.stat().st_size for path in outcomes)
+    count = len(tallies) + len(outcomes)
+    if size >= _MANY_BYTES or count >= _MANY_FILES:
         tell(
-            f"Note: {folder} keeps {counted(len(files), 'file')} ({size / 1e6:,.1f} MB) of earlier games that this "
+            f"Note: {folder} keeps {counted(count, 'file')} ({size / 1e6:,.1f} MB) of earlier games that this "
             f"result does not use. To delete them: {command_line('prune', path_word(folder))}"
         )

@@ -1,6 +1,7 @@
 """Stored tallies. A tally file holds the first N games of some work, and is named by the work's key and N."""
 
 import hashlib
+import io
 import pickle
 import re
 from collections import defaultdict
@@ -8,10 +9,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ..base.files import replacing
 from ..measure.tally import Tally, total
+from .bundles import Bundled
 
 TALLY_FILE = re.compile(r"(?P<key>[0-9a-f]{24})-(?P<games>\d+)\.parquet")
+_MOST_LOOSE = 500  # while the work goes on
+_MOST_FILES = 16  # once it is done
 
 
 def tally_file_name(key: str, games: int) -> str:
@@ -45,6 +48,9 @@ class TallyStore:
         """Deletes a file if there is one, such as a checkpoint that a later one has replaced."""
         self._files.pop(name, None)
 
+    def tidy(self) -> None:
+        """Leaves only a few files, once the work is done."""
+
     def read(self, name: str) -> list[Tally]:
         """A file's batches. Empty if it is missing or damaged."""
         if name not in self._files:
@@ -70,9 +76,10 @@ class ParquetTallyStore(TallyStore):
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
-        self.folder = folder.absolute()
-        for path in folder.glob("*.parquet"):
-            match = TALLY_FILE.fullmatch(path.name)
+        self.files = Bundled(folder.absolute(), "*.parquet")
+        self.files.loose = set(filter(TALLY_FILE.fullmatch, self.files.loose))  # any others are the designer's
+        for name in self.files.names:
+            match = TALLY_FILE.fullmatch(name)
             if match:
                 self._games[match["key"]].add(int(match["games"]))
 
@@ -82,8 +89,7 @@ class ParquetTallyStore(TallyStore):
         if not TALLY_FILE.fullmatch(name):
             return []
         try:
-            with (self.folder / name).open("rb") as file:  # pyarrow would take a name with a colon for a URI
-                table = pq.ParquetFile(file).read(use_threads=False)
+            table = pq.ParquetFile(io.BytesIO(self.files.read(name))).read(use_threads=False)
             batch_numbers, counters, bins, totals = table.to_pydict().values()
             columns = batch_numbers, counters, bins, list(map(int, totals))
             if table.schema.metadata[b"checksum"].decode() != _checksum(name, columns):
@@ -105,11 +111,18 @@ class ParquetTallyStore(TallyStore):
         columns = tuple(map(list, zip(*_rows(batches), strict=True)))
         types = {"batch": pa.int32(), "name": pa.string(), "bin": pa.int64(), "total": pa.decimal256(76, 0)}
         table = pa.table(list(columns), schema=pa.schema(types, {"checksum": _checksum(name, columns)}))
-        with replacing(self.folder / name) as partial, partial.open("wb") as file:
-            pq.write_table(table, file, write_statistics=False)
+        file = io.BytesIO()
+        pq.write_table(table, file, write_statistics=False)
+        if len(self.files.loose) >= _MOST_LOOSE:
+            self.files.bundle(self.files.loose)
+        self.files.write(name, file.getvalue())
+
+    def tidy(self) -> None:
+        if self.files.places > _MOST_FILES:
+            self.files.bundle_all()
 
     def delete(self, name: str) -> None:
-        (self.folder / name).unlink(missing_ok=True)
+        self.files.delete(self.files.loose & {name})
 
 
 def _rows(batches: list[Tally]) -> Iterator[tuple[int, str, int | None, int]]:

@@ -17,10 +17,10 @@ from ...experiment.plan import Plan, Point
 from ...experiment.spec import OWN_METRICS, Variant
 from ...experiment.sweep.axes import Axis
 from ...experiment.sweep.keys import HOUSE_RULES, POLICIES, VARIANT, HouseRuleParameter, RuleKey
-from ...play.work import Dispatcher, Work
+from ...play.work import Dispatcher
 from ...plugins.policy import MISTAKES
 from ...store.records import BASE_VARIANT
-from ..playing import PILOT, play_all
+from ..playing import own_code_fails
 
 Candidate = tuple[Point, ...]  # one setting of the keys that are chosen: its point at each value of `for_all`
 
@@ -43,7 +43,7 @@ class Candidates:
         by_setting = {repr(point.setting): point for point in plan.points}
         for circumstances, base in self._base_rules():
             if repr(base.setting) in by_setting or not (
-                dispatcher and _own_code_fails(base.job.practised_in(base.job_under_base_rules), dispatcher)
+                dispatcher and own_code_fails(base.job.practised_in(base.job_under_base_rules), dispatcher)
             ):
                 base = by_setting.setdefault(repr(base.setting), base)
                 self._bases[self._circumstances_of(circumstances)] = base
@@ -102,14 +102,14 @@ class Candidates:
         chooses_variant = VARIANT in self._shared_keys and VARIANT not in self.given
         names: dict[str, str] = {}  # a variant that changes no rule lends the base rules its name
         if chooses_variant:
-            for point in filter(_is_playable, self._circumstances):
+            for point in filter(is_playable, self._circumstances):
                 names.setdefault(_identity(point), point.setting[VARIANT])
 
         for circumstances in self._circumstances:
             base = circumstances
             if chooses_variant:
                 base = replace(base, variant=_without_rule_changes(base.variant))
-            if not _is_playable(base):
+            if not is_playable(base):
                 continue
             job = base.unseated_job()
             setting = {}
@@ -124,7 +124,7 @@ class Candidates:
 def distances_from_rules(plan: Plan, points: Sequence[Point], given: Sequence[str] = ()) -> dict[Point, float]:
     """How far each point is from [rules], with its values of any `given` keys, which may bring rules of their own."""
     baseline = _values(plan.baseline)
-    cases = filter(_is_playable, plan.varying(given)) if given else ()
+    cases = filter(is_playable, plan.varying(given)) if given else ()
     origins = {repr(case.setting): _values(case.unseated_job()) for case in cases}
 
     def with_origin(point: Point) -> tuple[Setting, Setting]:
@@ -141,21 +141,11 @@ def _joined(points: Iterable[Point], for_all: str) -> list[Candidate]:
     return list(map(tuple, groups.values()))
 
 
-def _is_playable(point: Point) -> bool:
+def is_playable(point: Point) -> bool:
     """A point that lacks some swept keys may make no sense without them."""
     with suppress(InputError):
         point.job.check()
         return True
-    return False
-
-
-def _own_code_fails(job: Job, dispatcher: Dispatcher) -> bool:
-    """An own metric, say, may need a house rule that only the grid has."""
-    if job.own_metrics or any(plugin.code for plugin in job.plugins):
-        try:
-            play_all(dispatcher, "Trying the base rules", [Work(job, PILOT)])
-        except InputError:
-            return True
     return False
 
 

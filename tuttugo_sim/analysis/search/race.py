@@ -11,9 +11,9 @@ from ..playing import PILOT
 from .candidates import Candidate, Candidates
 from .screening import GROWTH, HOPELESS, SURE, Runner, Screen
 
-_FINALISTS = 5
+FINALISTS = 5
 _FIRST_WAVE = 50
-_STAGE_STEPS = 400_000_000  # rounds or turns that one stage of a crowded race may take
+STAGE_STEPS = 400_000_000  # rounds or turns that one stage of a crowded race may take
 _FEWEST_CONTENDERS = 3
 # If nothing passes, the nearest misses get more games, so that the one reported is not merely the luckiest.
 _MISSES_REPLAYED = 40
@@ -34,7 +34,7 @@ class Race:
         self.is_level = False  # the objective is the same for all that are running, or too close to matter
         self.takes_entries = True  # until a winner is confirmed
         self._candidates = candidates
-        self._nearest_first = nearest_first
+        self.nearest_first = nearest_first
         self._running: list[Runner] = []
         # "Never" and "always" can look sure after a few games.
         self._needs_all_games = any(target.max == 0 or target.min == 1 for target in screen.targets)
@@ -42,20 +42,20 @@ class Race:
     def finalists(self) -> Iterator[Runner]:
         """Those that pass, best first, then those that nearly do. Each is looked for only when it is asked for."""
         line: list[Runner] = []
-        while len(line) < _FINALISTS and (self._running or self._enter_a_wave()):
+        while len(line) < FINALISTS and (self._running or self._enter_a_wave()):
             leader = self._leader()
             if leader:
                 self._decide(leader)
                 # Those before it may all have passed by luck, so the last place needs a sure pass.
-                if leader.room >= (SURE if len(line) == _FINALISTS - 1 else 1):
+                if leader.room >= (SURE if len(line) == FINALISTS - 1 else 1):
                     line.append(leader)
                     yield leader
         if not line:
-            yield from self._nearest_misses()
+            yield from self.nearest_misses()
             return
         rest = [each for each in self.tried if each.games == self.screen.games and each.room >= 0 and each not in line]
         rest.sort(key=lambda each: (-max(each.room, 1), each.cost.value))  # any that pass go first, by their room
-        yield from rest[: _FINALISTS - len(line)]
+        yield from rest[: FINALISTS - len(line)]
 
     def rivals_of(self, winner: Runner) -> list[Runner]:
         """Those that may meet the targets, and whose objective these games cannot tell from the winner's."""
@@ -68,7 +68,7 @@ class Race:
         """Lets more candidates in, if there are any. Without an objective, the far ones may never be played."""
         entered = len(self.tried)
         end = None if self.screen.objective else max(entered * GROWTH, _FIRST_WAVE)
-        wave = list(map(Runner, self._nearest_first[entered:end]))
+        wave = list(map(Runner, self.nearest_first[entered:end]))
         if not (wave and self.takes_entries):
             return False
         self.tried += wave
@@ -135,7 +135,7 @@ class Race:
                 return best if best.costs[games].clearly_beats(base.costs[games]) else base
             games = screen.more_than(games)
             steps = fmean(each.latest.steps for each in contenders)
-            places = max(int(_STAGE_STEPS / (games * steps)), _FEWEST_CONTENDERS)
+            places = max(int(STAGE_STEPS / (games * steps)), _FEWEST_CONTENDERS)
             contenders = [each for place, each in enumerate(contenders) if place < places or each is base]
         self._drop_failures()
         return None
@@ -151,7 +151,8 @@ class Race:
             return width < least or len({cost.value for cost in costs}) == 1
         return width < least / 2 or not width
 
-    def _nearest_misses(self) -> list[Runner]:
+    def nearest_misses(self) -> list[Runner]:
+        """Those that come nearest to the targets, once none is left that passes."""
         screen = self.screen
         if all(each.latest.is_cut_off for each in self.tried):  # far too long, and it is not yet known how far
             screen.play_to_the_end(self.tried, min(screen.games, PILOT))
@@ -161,7 +162,7 @@ class Race:
             games = miss.affordable(wanted, _STEPS_FOR_A_MISS)
             if games > miss.games and len(misses) > 1:
                 screen.play([miss], games)
-        return _nearest_to_passing(misses, _FINALISTS)
+        return _nearest_to_passing(misses, FINALISTS)
 
 
 def _could_be_best(runners: list[Runner], games: int) -> list[Runner]:

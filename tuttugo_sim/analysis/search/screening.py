@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from ...base.aliases import Json
 from ...base.progress import tracking
 from ...engine.jobs.job import Job
 from ...experiment.goals.aim import MAXIMISE, Cost
@@ -20,6 +21,7 @@ from ...measure.statistics import wilson
 from ...measure.wording import counted
 from ...play.work import Dispatcher, Done, Work
 from ..playing import PILOT
+from ..printed import PrintedTargets
 from .candidates import Candidate
 
 _FIRST_GAMES = 256
@@ -42,13 +44,18 @@ _DECISIVE_SHARE = {
 
 
 class Judgement(NamedTuple):
-    """How some games stand to the targets (see `Target.room` and `Target.shortfall`) and to the objective."""
+    """How some games stand to the targets (see `Target.room` and `Target.shortfall`) and to the objectives."""
 
     rooms: list[float]
     shortfalls: list[float]
-    cost: Cost
+    costs: list[Cost]  # by objective
     steps: float  # rounds or turns in a game
     is_cut_off: bool = False  # then a room of 0 means only that it is not known
+
+    @property
+    def cost(self) -> Cost:
+        """That of the objective, if there is just one."""
+        return self.costs[0] if len(self.costs) == 1 else Cost(0, 0, 0)
 
 
 def _worst(judgements: Sequence[Judgement]) -> Judgement:
@@ -57,7 +64,7 @@ def _worst(judgements: Sequence[Judgement]) -> Judgement:
     return Judgement(
         list(map(min, zip(*rooms, strict=True))),
         list(map(max, zip(*shortfalls, strict=True))),
-        Cost(*map(max, zip(*costs, strict=True))),
+        [Cost(*map(max, zip(*each, strict=True))) for each in zip(*costs, strict=True)],
         sum(steps),
         any(are_cut_off),
     )
@@ -95,9 +102,12 @@ class Screen:
         self.dispatcher = dispatcher
         self.games = experiment.fixed_games
         self.objective = objective = experiment.tune.objective
-        self.targets = experiment.targets
-        if objective:  # it is also a target with no bounds: it must be defined, and cover nearly all the games
-            self.targets += (Target(objective.quantity),)
+        self.objectives = experiment.tune.objectives
+        self.printed = PrintedTargets(experiment, dispatcher)
+        # An objective is also a target with no bounds: it must be defined, and cover nearly all the games.
+        self._unbounded = [Target(each.quantity) for each in self.objectives]
+        self.targets = [*experiment.targets, *self._unbounded]
+        self.tried: dict[str, Json] = {}  # for each setting that has been played, a row from its most games
         metrics = [target.quantity.metric for target in self.targets]
         self._metrics = {metric.name: metric for metric in (*metrics, experiment.game.metric("unfinished"))}
         # The metric of the objective, if very long games are bad for it.
@@ -119,7 +129,8 @@ class Screen:
             for done in self.dispatcher.play(works, progress):
                 runner, point = entries[done.number]
                 is_cut_off = done.tally.finished < games and done.work.job.rules != point.job.rules
-                judgement = self._judge_cut_off(done) if is_cut_off else self.judge(done)
+                judgement = self._judge_cut_off(point, done) if is_cut_off else self.judge(point, done)
+                self._note(point, done, is_cut_off)
                 if judgement:
                     judgements[runner].append(judgement)
 
@@ -143,55 +154,70 @@ class Screen:
             runner.plays_to_the_end = True
         self.play(runners, games)
 
-    def judge(self, done: Done) -> Judgement:
-        """How played games stand to the targets and the objective."""
+    def _targets_at(self, point: Point) -> list[Target]:
+        if not any(target.printed_ends for target in self.targets):
+            return self.targets
+        return self.printed.for_job(point.job) + self._unbounded
+
+    def _note(self, point: Point, done: Done, is_cut_off: bool) -> None:
+        """Figures from games that the search cut short would mislead, and are left out."""
+        row = point.setting | {"games": done.games}
+        if self.tried.get(repr(point.setting), row)["games"] > done.games:
+            return
+        metrics = [] if is_cut_off else list(self._metrics.values())
+        for metric, seat, *estimate in measured(metrics, done.work.job.rules, done.tally_for(metrics))[0]:
+            name = f"{metric}.{seat}" if seat else metric
+            row |= zip((name, f"{name}_low", f"{name}_high"), estimate, strict=True)
+        self.tried[repr(point.setting)] = row
+
+    def judge(self, point: Point, done: Done) -> Judgement:
+        """How a point's games stand to the targets and the objectives."""
+        targets = self._targets_at(point)
         tally = done.tally_for(self._metrics.values())
         figures, rough = measured(self._metrics.values(), done.work.job.rules, tally)
         rooms = []
-        for target in self.targets:
+        for target in targets:
             room = target.room(figures)
             if tally.finished and tally.games < self.games and target.is_undefined(figures):
                 room = 0  # what it measures may yet come up
             elif room > 0 and target.quantity.metric.name in rough:
                 room /= _ROUGH_STRETCH
             rooms.append(room)
-        shortfalls = [target.shortfall(figures) for target in self.targets]
-        cost = Cost(0, 0, 0)
-        if self.objective:
-            cost = self.objective.cost(self.objective.quantity.among(figures)[0].estimate)
-        return Judgement(rooms, shortfalls, cost, done.steps / tally.games)
+        shortfalls = [target.shortfall(figures) for target in targets]
+        costs = [each.cost(each.quantity.among(figures)[0].estimate) for each in self.objectives]
+        return Judgement(rooms, shortfalls, costs, done.steps / tally.games)
 
     def _job(self, runner: Runner, point: Point) -> Job:
         """The job that records only what the targets need, and cuts games off if it may. Its learners do not adapt."""
         job = point.job.practised_in(point.job_under_base_rules)
         own = tuple(metric for metric in job.own_metrics if metric.name in self._metrics)
         job = replace(job, core=job.core or all(metric.from_core for metric in self._metrics.values()), own_metrics=own)
-        bounds = self._bounds_on_time(job)
+        bounds = self._bounds_on_time(point, job)
         if runner.plays_to_the_end or not bounds or any(math.isinf(_steps_in(job, metric)) for metric, _ in bounds):
             return job
         length = _TIMES_THE_BOUND * max(bound * _steps_in(job, metric) for metric, bound in bounds)
         length = max(length, _SHORTEST_CUT_OFF_FOR_OBJECTIVE if self._wanted_short else _SHORTEST_CUT_OFF)
         return replace(job, rules=replace(job.rules, max_length=math.ceil(min(length, job.rules.max_length))))
 
-    def _bounds_on_time(self, job: Job) -> list[tuple[str, float]]:
+    def _bounds_on_time(self, point: Point, job: Job) -> list[tuple[str, float]]:
         """Each metric of time that should not be large, with the most that is wanted of it."""
-        bounds = [(target.quantity.key, target.max or 0) for target in self.targets if _bounds_time(target)]
+        bounds = [(target.quantity.key, target.max or 0) for target in self._targets_at(point) if _bounds_time(target)]
         if ON_TIME in self._metrics:
             bounds.append(("minutes", job.rules.value("box_minutes")[1]))
         if self.objective and self._wanted_short:
             bounds.append((self._wanted_short, self.objective.goal))
         return bounds
 
-    def _judge_cut_off(self, done: Done) -> Judgement | None:
+    def _judge_cut_off(self, point: Point, done: Done) -> Judgement | None:
         """From games of which some were cut off. None if they have to be played to their ends."""
         job = done.work.job
         cut = wilson(done.tally.games - done.tally.finished, done.tally.games)
         least_share = (cut.value or 0) + HOPELESS * ((cut.value or 0) - (cut.low or 0))
-        decisive_share = max(_DECISIVE_SHARE[metric] for metric, _ in self._bounds_on_time(job))
+        decisive_share = max(_DECISIVE_SHARE[metric] for metric, _ in self._bounds_on_time(point, job))
         if least_share <= decisive_share:
             return None
-        judgement = self.judge(done)._replace(is_cut_off=True)
-        for place, target in enumerate(self.targets):
+        judgement = self.judge(point, done)._replace(is_cut_off=True)
+        for place, target in enumerate(self._targets_at(point)):
             if _bounds_time(target):
                 judgement.rooms[place] = -math.inf
                 judgement.shortfalls[place] = _CUT_OFF_SHORTFALL * least_share / decisive_share
@@ -202,7 +228,7 @@ class Screen:
             return judgement
         if objective and self._wanted_short:
             least = (least_share - 0.01) * job.rules.max_length / _steps_in(job, self._wanted_short) - objective.goal
-            return judgement._replace(cost=Cost(least, least, math.inf))
+            return judgement._replace(costs=[Cost(least, least, math.inf)])
         return None
 
 

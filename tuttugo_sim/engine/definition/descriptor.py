@@ -142,7 +142,6 @@ class Descriptor:
     tables: Callable[[Any, Tally], list[FigureTable]] = lambda rules, tally: []
     rulings: Callable[[Any], Sequence[str]] = lambda rules: []  # those that have no key, a sentence each
     headline: tuple[str, ...] = ()  # metrics that a short summary adds to the common ones
-    frequencies: tuple[str, ...] = ()  # metrics that count how often a rule comes into play
     starter: Typed = field(default_factory=dict)  # the [sweep] that `init` writes
 
     def __post_init__(self) -> None:

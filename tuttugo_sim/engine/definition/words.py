@@ -1,4 +1,4 @@
-"""A game's own words for its keys, metrics, policies and decisions, which reports put into their sentences.
+"""A game's own words for its keys, metrics, policies and decisions, as reports show them.
 
 In a template, {} is the value, and "(s)" makes a plural unless the value is 1.
 Whatever has no words here goes by its name.
@@ -17,6 +17,12 @@ class KeyWords(NamedTuple):
     noun: str  # follows "the": "number of red faces". That of a switch starts with "whether"
     phrase: str = ""  # follows "with": "{} red face(s)"
     special: Mapping[Any, str] = {}  # phrases for single values: those of a switch or a choice, or 0
+    rule: str = ""  # as a rulebook would say it: "Each player takes {} DD."
+    rule_by_table: str = ""  # likewise, where a table gives its value
+
+    def ending_in(self, end: str) -> "KeyWords":
+        """The words for one part of the key, such as " for seat 2"."""
+        return KeyWords(self.noun + end, self.phrase + end, {value: text + end for value, text in self.special.items()})
 
 
 def switch_words(noun: str, on: str, off: str) -> KeyWords:
@@ -27,14 +33,6 @@ def switch_words(noun: str, on: str, off: str) -> KeyWords:
 def count_words(thing: str) -> KeyWords:
     """The words for a key that counts things, from the name of one."""
     return KeyWords(f"number of {thing}s", f"{{}} {thing}(s)", {0: f"no {thing}s"})
-
-
-class MetricWords(NamedTuple):
-    """How a report speaks of one metric. For a figure of each seat, {seat} is "seat 2"."""
-
-    noun: str  # "comebacks"
-    says: str  # an amount ends the sentence: "the winner comes from behind in"
-    unit: str = ""  # "game(s) in 100", if not the metric's own
 
 
 class DecisionWords(NamedTuple):
@@ -51,6 +49,7 @@ class FactWords(NamedTuple):
 
     noun: str = ""  # of an amount: "the pot". That of a seat follows "your"
     clauses: Mapping[int, str] = {}  # or else what each value means: "stopping would win"
+    adds_to_score: bool = True  # it makes sense to speak of the sum
 
 
 class Facts(NamedTuple):
@@ -67,7 +66,7 @@ class Words:
 
     about: Sequence[str] = ()  # the game in about five lines
     key: Callable[[str], KeyWords | None] = lambda key: None  # of a rule, or of a built-in policy's parameter
-    metrics: Mapping[str, MetricWords] = field(default_factory=dict)
+    metrics: Mapping[str, str] = field(default_factory=dict)  # as the labels of rows. {seat} is a number
     policies: Mapping[str, str] = field(default_factory=dict)  # they may quote their parameters, as {name}
     decisions: Mapping[str, DecisionWords] = field(default_factory=dict)
     card_text: Callable[[Any, str], str] = lambda rules, name: ""  # what an own card would say, as printed
@@ -75,4 +74,3 @@ class Words:
     # Whether these rules, as JSON shows them, leave no room for what the metric counts. A report is then silent on it.
     rules_out: Callable[[Json, str], bool] = lambda rules, metric: False
     assumption: Callable[[Any], str] = lambda rules: ""  # what the printed rules leave unsaid. It follows "assume"
-    assumed: str = ""  # the key, or group of keys, that it concerns

@@ -28,6 +28,7 @@ def further_tally(job: Job, part: str, games: int, turns_a_game: float) -> Tally
     job = replace(job, core=part == SKILL, own_metrics=())
     if part == SKILL:
         job = job.with_learners()
+        job.check()
 
     def play() -> Tally:
         with closing(Runner()) as runner:

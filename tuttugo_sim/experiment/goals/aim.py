@@ -8,15 +8,22 @@ from ...base import names
 from ...base.aliases import Json, Keys, Typed
 from ...base.containers import without
 from ...base.errors import InputError, add_once, concerning, shown
+from ...base.kinds import Whole
+from ...base.limits import MOST_POINTS
 from ...base.rules import flatten
 from ...engine.definition.descriptor import Descriptor
 from ...measure.statistics import Estimate
-from ...measure.wording import listed
+from ..plugin_lists.by_seat import one_or_several
 from .targets import Quantity, read_bound, read_quantity
 
 FOR_EACH, FOR_ALL = "for_each", "for_all"
 MAXIMISE, MINIMISE, CLOSEST = "maximise", "minimise", "closest"
-AIM_KEYS = (FOR_EACH, FOR_ALL, MAXIMISE, MINIMISE, CLOSEST)
+SHARED, BUDGET = "shared", "budget"
+_SENSES = (MAXIMISE, MINIMISE, CLOSEST)
+AIM_KEYS = (FOR_EACH, FOR_ALL, *_SENSES, SHARED, BUDGET)
+DEFAULT_BUDGET = 2000
+_BUDGET = Whole(1, MOST_POINTS)
+_MOST_OBJECTIVES = 6
 _SPELLINGS = {key: key for key in AIM_KEYS} | {"maximize": MAXIMISE, "minimize": MINIMISE}
 
 
@@ -64,11 +71,24 @@ class Aim(NamedTuple):
 
     for_each: str = ""  # a swept key, for each of whose values a setting is chosen
     for_all: str = ""  # a swept key, at all of whose values the one setting must hold
-    objective: Objective | None = None
+    objectives: tuple[Objective, ...] = ()
+    shared: tuple[str, ...] = ()  # swept keys that take one value for all values of `for_each`
+    budget: int = 0  # the most settings to play, if that was given
 
     @property
     def is_set(self) -> bool:
-        return any(self)
+        """Whether it asks for more than the nearest setting that meets the targets."""
+        return bool(self.given_keys or self.objectives)
+
+    @property
+    def objective(self) -> Objective | None:
+        """The objective, if there is just one."""
+        return self.objectives[0] if len(self.objectives) == 1 else None
+
+    @property
+    def is_trade_off(self) -> bool:
+        """Whether there are several objectives, so that no one setting need be the best."""
+        return len(self.objectives) > 1
 
     @property
     def given_keys(self) -> list[str]:
@@ -81,19 +101,21 @@ class Aim(NamedTuple):
         for_all = _swept_key(FOR_ALL, self.for_all, swept)
         if for_each and for_each == for_all:
             raise InputError(f"{for_each} is both for_each and for_all. Keep one of the two.", f"tune.{FOR_ALL}")
-        return Aim(for_each, for_all, self.objective)
+        shared = tuple(_swept_key(SHARED, key, swept) for key in self.shared)
+        if shared and not for_each:
+            raise InputError(f"{SHARED} needs {FOR_EACH}. Without it every key has one value.", f"tune.{SHARED}")
+        for key in {for_each, for_all}.intersection(shared):
+            raise InputError(f"{key} is given and not chosen, so it cannot be {SHARED}.", f"tune.{SHARED}")
+        return self._replace(for_each=for_each, for_all=for_all, shared=shared)
 
     def table(self) -> Json:
         """The inverse of `read_aim`."""
-        table: Json = {}
-        if self.for_each:
-            table[FOR_EACH] = self.for_each
-        if self.for_all:
-            table[FOR_ALL] = self.for_all
-        if self.objective:
-            sense, quantity, goal = self.objective
-            table[sense] = {quantity.key: goal} if sense == CLOSEST else quantity.key
-        return table
+        table: Json = {FOR_EACH: self.for_each, FOR_ALL: self.for_all, SHARED: list(self.shared), BUDGET: self.budget}
+        for sense in (MAXIMISE, MINIMISE):
+            keys = [each.quantity.key for each in self.objectives if each.sense == sense]
+            table[sense] = keys[0] if len(keys) == 1 else keys
+        table[CLOSEST] = {each.quantity.key: each.goal for each in self.objectives if each.sense == CLOSEST}
+        return {key: value for key, value in table.items() if value}
 
 
 def _swept_key(mode: str, key: str, swept: Collection[str]) -> str:
@@ -109,10 +131,10 @@ def aim_key(spelling: object) -> str | None:
 
 
 def overlaid_aim(aim: Aim, keys: Typed) -> Json:
-    """A table [tune] in which `keys` win. An objective replaces one of any sense."""
+    """A table [tune] in which `keys` win. An objective replaces those of any sense."""
     given = {aim_key(key) for key in keys}
-    if given - {FOR_EACH, FOR_ALL}:
-        aim = aim._replace(objective=None)
+    if given.intersection(_SENSES):
+        aim = aim._replace(objectives=())
     return without(aim.table(), given) | dict(keys)
 
 
@@ -125,30 +147,37 @@ def read_aim(game: Descriptor, table: object) -> Aim:
         key = aim_key(spelling) or names.choose(spelling, AIM_KEYS, "key under [tune]")
         if value is not None:
             add_once(keys, key, value, spelling)
-    senses = [key for key in keys if key in (MAXIMISE, MINIMISE, CLOSEST)]
-    if len(senses) > 1:
-        raise InputError(f"{listed(senses)} cannot both decide. Keep one, and make the other a target.", senses[1])
     for mode in (FOR_EACH, FOR_ALL):
         if not isinstance(keys.setdefault(mode, ""), str):
             raise InputError(f'{mode} = {shown(keys[mode])} must name one swept key, as in {mode} = "players".', mode)
-    objective = None
-    for sense in senses:
+    objectives = []
+    for sense in filter(keys.__contains__, _SENSES):
         with concerning(sense, key=sense):
-            objective = _objective(game, sense, keys[sense])
-    return Aim(keys[FOR_EACH], keys[FOR_ALL], objective)
+            objectives += _objectives(game, sense, keys[sense])
+    named = [objective.quantity.key for objective in objectives]
+    for key in named:
+        if named.count(key) > 1:
+            raise InputError(f"{key} is an objective twice. Keep one of the two.", key)
+    if len(named) > _MOST_OBJECTIVES:
+        raise InputError(f"there are {len(named)} objectives. The limit is {_MOST_OBJECTIVES}: make the rest targets.")
+    budget = _BUDGET.read(BUDGET, keys[BUDGET]) if BUDGET in keys else 0
+    shared = tuple(map(str, one_or_several(keys.get(SHARED, []))))
+    return Aim(keys[FOR_EACH], keys[FOR_ALL], tuple(objectives), shared, budget)
 
 
-def _objective(game: Descriptor, sense: str, given: object) -> Objective:
+def _objectives(game: Descriptor, sense: str, given: object) -> list[Objective]:
     if sense != CLOSEST:
-        if isinstance(given, Mapping | list | tuple):
-            raise InputError(f'name one metric, as in {sense} = "minutes".')
-        return Objective(sense, _one_figure(game, given))
+        if isinstance(given, Mapping) or not one_or_several(given):
+            raise InputError(f'name one metric or a list of them, as in {sense} = "minutes".')
+        return [Objective(sense, _one_figure(game, key)) for key in one_or_several(given)]
     goals = list(flatten(given)) if isinstance(given, Mapping) else []
-    if len(goals) != 1:
-        raise InputError("give one metric and a value, as in closest = { minutes = 15 }.")
-    ((key, goal),) = goals
-    quantity = _one_figure(game, key)
-    return Objective(sense, quantity, read_bound(quantity, key, goal))
+    if not goals:
+        raise InputError("give a metric and a value, as in closest = { minutes = 15 }.")
+    found = []
+    for key, goal in goals:
+        quantity = _one_figure(game, key)
+        found.append(Objective(sense, quantity, read_bound(quantity, key, goal)))
+    return found
 
 
 def _one_figure(game: Descriptor, key: object) -> Quantity:

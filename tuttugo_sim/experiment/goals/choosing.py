@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...base.aliases import Keys, Setting
+from ...base.rules import without_table_size
 from .targets import CLOSE, MET
 
 _CIRCUMSTANCES = ("players", "policies", "policy", "adapt", "pace", "box_minutes", "max_length", "own_metrics")
@@ -14,7 +15,7 @@ _CIRCUMSTANCES = ("players", "policies", "policy", "adapt", "pace", "box_minutes
 
 def is_circumstance(key: str) -> bool:
     """Whether a key says who plays, how fast or how the game is measured, and so is no part of the rulebook."""
-    return key.partition(".")[0] in _CIRCUMSTANCES
+    return without_table_size(key).partition(".")[0] in _CIRCUMSTANCES
 
 
 def circumstances_in(keys: Keys) -> Keys:

@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
@@ -12,11 +13,12 @@ from ...base.errors import InputError, shown
 from ...base.limits import MOST_PLAYERS
 from ...base.rules import flatten
 from ...engine.definition.descriptor import Descriptor
-from ...measure.metrics import ON_TIME, SHARE, Figure, Metric
+from ...measure.metrics import ON_TIME, SHARE, Figure, Metric, least_size
 from ...measure.statistics import ONE_SIDED_RISK, stretch_for
 from ...measure.wording import UNDEFINED, display_scale, rounded, with_unit
 from ...plugins.metric.metric import OwnMetric
 
+PRINTED = "printed"  # as a bound
 MET, CLOSE, MISSED = "met", "too close to call", "missed"
 # Beyond this share, a figure over the finished games says too little about the game to meet a target.
 MOST_UNFINISHED = 0.01
@@ -61,6 +63,12 @@ class Quantity(NamedTuple):
         """Itself, with seat 1 standing in if it is per seat and names none."""
         return self._replace(seat=self.seat or 1) if self.metric.per_seat else self
 
+    def by_seat(self, players: int) -> list["Quantity"]:
+        """Itself, or one for each seat if it is per seat and names none."""
+        if self.metric.per_seat and not self.seat:
+            return [self._replace(seat=seat) for seat in range(1, players + 1)]
+        return [self]
+
     def is_skewed(self, figures: Iterable[Figure]) -> bool:
         """Whether enough games are unfinished for its figure to mislead."""
         unfinished = _unfinished(figures)
@@ -95,12 +103,28 @@ class Target(NamedTuple):
     quantity: Quantity
     min: float | None = None
     max: float | None = None
+    printed_ends: tuple[str, ...] = ()  # "min" or "max", if the printed rules' figure gives it. See `resolved`
+
+    def resolved(self, printed: Iterable[Figure]) -> "Target":
+        """With numbers for its `printed_ends`: the printed rules' figure, eased by the least that a player notices.
+
+        There is no such end where the printed rules have no figure.
+        """
+        values = [each.value for each in self.quantity.among(printed) if each.value is not None]
+        low, high, metric = self.min, self.max, self.quantity.metric
+        if values and "min" in self.printed_ends:
+            low = min(values) - least_size(metric, min(values), 0)
+        if values and "max" in self.printed_ends:
+            high = max(values) + least_size(metric, max(values), 0)
+        if metric.unit == SHARE:
+            low, high = low and max(low, 0), high and min(high, 1)
+        return Target(self.quantity, low, high)
 
     @property
     def bounds(self) -> str:
         """Its bounds as they are shown, without their unit: "3 to 15" or "at most 30"."""
         scale = display_scale(self.quantity.metric.unit)
-        ends = " to ".join(distinct(rounded(end * scale, digits=10) for end in self[1:] if end is not None))
+        ends = " to ".join(distinct(rounded(end * scale, digits=10) for end in (self.min, self.max) if end is not None))
         if self.min is None:
             return f"at most {ends}"
         return f"at least {ends}" if self.max is None else ends
@@ -112,7 +136,7 @@ class Target(NamedTuple):
 
     def allows(self, value: float) -> bool:
         """Whether a value is within the bounds."""
-        return not self._excess(value)
+        return not self.excess(value)
 
     def verdict(self, figures: Collection[Figure], stretch: float = 1) -> str:
         """Whether the figures meet it, with their intervals stretched so many times."""
@@ -138,7 +162,7 @@ class Target(NamedTuple):
         if self.is_undefined(figures):
             return math.inf
         scale = max(abs(self.min or 0), abs(self.max or 0)) or 0.01
-        shortfall = max(self._excess(each.value or 0) for each in self.quantity.among(figures)) / scale
+        shortfall = max(self.excess(each.value or 0) for each in self.quantity.among(figures)) / scale
         unfinished = _unfinished(figures)
         if unfinished and self._room_for_unfinished(figures) < 0:
             shortfall += unfinished.value or 0
@@ -148,7 +172,8 @@ class Target(NamedTuple):
         """Whether unfinished games alone keep it from being met."""
         return self._room_for_unfinished(figures) < 1
 
-    def _excess(self, value: float) -> float:
+    def excess(self, value: float) -> float:
+        """How far a value lies outside the bounds."""
         below = 0 if self.min is None else self.min - value
         above = 0 if self.max is None else value - self.max
         return max(below, above, 0)
@@ -189,6 +214,12 @@ def _in_margins(inside: float, outwards: float, inwards: float) -> float:
     return inside / margin
 
 
+def resolved(targets: Iterable[Target], printed: Iterable[Figure]) -> list[Target]:
+    """The targets, with numbers where they name the printed rules, which have these figures."""
+    figures = list(printed)
+    return [target.resolved(figures) for target in targets]
+
+
 def overall(targets: Iterable[Target], figures: Collection[Figure], stretch: float = 1) -> str:
     """The worst of the verdicts on several targets."""
     verdicts = {target.verdict(figures, stretch) for target in targets}
@@ -223,6 +254,7 @@ def read_bound(quantity: Quantity, key: str, value: object) -> float:
 def read_targets(game: Descriptor, table: Typed) -> tuple[Target, ...]:
     """The targets of a table [targets]."""
     bounds: dict[Quantity, dict[str, float]] = {}
+    printed: defaultdict[Quantity, list[str]] = defaultdict(list)
     for key, value in flatten(table, what="targets"):
         stem, _, spelling = key.rpartition(".")
         if not stem or spelling.isdigit():
@@ -231,22 +263,24 @@ def read_targets(game: Descriptor, table: Typed) -> tuple[Target, ...]:
             raise InputError(f"the target on {key} needs a min, a max or both: {key} = {{ {example} }}.", key)
         quantity = read_quantity(game, stem)
         end = names.choose(spelling, ("min", "max"), "bound", key)
-        number = read_bound(quantity, key, value)
+        ends = bounds.setdefault(quantity, {})
+        if end in (*ends, *printed[quantity]):
+            raise InputError(f"{key} is given twice.", key)
+        if isinstance(value, str) and names.find(value, [PRINTED]):
+            printed[quantity].append(end)
+            continue
+        ends[end] = read_bound(quantity, key, value)
         if isinstance(value, str) and quantity.metric.unit != SHARE:
             values.as_whole(value)  # asks about 1.500
-        ends = bounds.setdefault(quantity, {})
-        if end in ends:
-            raise InputError(f"{key} is given twice.", key)
-        ends[end] = number
         if ends.get("min", -math.inf) > ends.get("max", math.inf):
             raise InputError(f"the target on {stem} has its min above its max, so nothing can meet it.", key)
-    return tuple(Target(quantity, ends.get("min"), ends.get("max")) for quantity, ends in bounds.items())
+    return tuple(Target(each, ends.get("min"), ends.get("max"), tuple(printed[each])) for each, ends in bounds.items())
 
 
 def targets_table(targets: Iterable[Target]) -> Json:
     """The inverse of `read_targets`."""
     table = {}
     for target in targets:
-        ends = {"min": target.min, "max": target.max}
+        ends = {"min": target.min, "max": target.max} | dict.fromkeys(target.printed_ends, PRINTED)
         table[target.quantity.key] = {end: bound for end, bound in ends.items() if bound is not None}
     return table

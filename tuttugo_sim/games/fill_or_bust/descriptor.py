@@ -36,6 +36,5 @@ GAME = Descriptor(
     why_not="These rules never leave a player a choice, so every policy plays the same games.",
     words=WORDS,
     headline=("points_per_turn", "blank_turn_rate", "redraw_rate", "margin"),
-    frequencies=("tosses", "fills", "redraw_rate", "vengeance_played", "vengeance_landed"),
     starter={"goal": [5000, 7500, 10000]},
 )

@@ -190,24 +190,22 @@ class View(BaseView):
         return _points_of_keep(game, place), game.dice - _dice_of_keep(game, place)
 
 
-
-
 def facts(rules: FillOrBustRules) -> Facts:
     """The words for what `View._facts` and `View._facts_of_seat` give."""
     unspoken = FactWords()
     of_position = (
         FactWords("the turn's total"),
-        FactWords("the number of dice left"),
+        FactWords("the number of dice left", adds_to_score=False),
         FactWords(clauses={kind: f"the card is {card.title}" for kind, card in enumerate(rules.card_table)}),
-        FactWords("the card's bonus"),
-        FactWords("the number of FILLs under this card"),
+        FactWords("the card's bonus", adds_to_score=False),
+        FactWords("the number of FILLs under this card", adds_to_score=False),
         unspoken,
         unspoken,
         FactWords(clauses={0: "it is your turn"}),
         FactWords(clauses={0: "stopping would not win", 1: "stopping would win"}),
         FactWords(clauses={0: "no rival is past the goal", 1: "a rival past the goal is still ahead"}),
         *[unspoken] * 7,  # the closing phase, and what is left in the deck
-        FactWords("this toss's score"),
+        FactWords("this toss's score", adds_to_score=False),
         *[unspoken] * MOST_DICE,
     )
     return Facts(of_position, (FactWords("score"), FactWords("run of blank turns")))

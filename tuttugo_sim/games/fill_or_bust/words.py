@@ -1,7 +1,7 @@
 """Fill or Bust in a designer's words, for reports."""
 
 from ...base.aliases import Json
-from ...engine.definition.words import DecisionWords, KeyWords, MetricWords, Words, count_words, switch_words
+from ...engine.definition.words import DecisionWords, KeyWords, Words, count_words, switch_words
 from .cards.text import card_text
 from .rules import FillOrBustRules
 
@@ -12,19 +12,28 @@ def _scores(what: str, article: str = "") -> KeyWords:
     return KeyWords(f"score for {thing}", f"{{}} points for {thing}", special={0: f"no special score for {thing}"})
 
 
+def _cards(name: str) -> KeyWords:
+    """The words for the count of one kind of card."""
+    return count_words(f"{name} card")._replace(
+        special={0: f"the {name} cards taken out"}, rule=f"The deck has {{}} {name} card(s)."
+    )
+
+
 _KEYS = {
     "preset": KeyWords(
         "choice of game",
         special={name: f"the {name.title()} rules" for name in FillOrBustRules.presets()}
         | {"printed": "the printed rules"},
     ),
-    "goal": KeyWords("goal", "a goal of {}"),
+    "goal": KeyWords(
+        "goal", "a goal of {}", rule="The goal is {} points.", rule_by_table="The goal is in the table below."
+    ),
     "head_start": KeyWords("head start", "a head start of {}", {0: "no head start"}),
     "ending": KeyWords(
         "ending",
         special={
             "first_to_goal": "a win for the first to the goal",
-            "show_down": "a show-down",
+            "show_down": "one last turn for the others once someone reaches the goal",
             "equal_turns": "equal turns for all",
             "rounds": "a fixed number of rounds",
         },
@@ -33,11 +42,11 @@ _KEYS = {
     "printed_cards": switch_words("the printed cards are used", "the printed cards", "no printed cards"),
     "bonus_values": KeyWords("bonus values", "bonuses of {}"),
     "bonus_counts": KeyWords("numbers of Bonus cards", "{} Bonus cards"),
-    "no_dice_cards": count_words("No Dice card")._replace(special={}),
-    "fill_cards": count_words("Fill 1000 card"),
-    "must_bust_cards": count_words("Must Bust card"),
-    "vengeance_cards": count_words("Vengeance card"),
-    "double_trouble_cards": count_words("Double Trouble card"),
+    "no_dice_cards": _cards("No Dice"),
+    "fill_cards": _cards("Fill 1000"),
+    "must_bust_cards": _cards("Must Bust"),
+    "vengeance_cards": _cards("Vengeance"),
+    "double_trouble_cards": _cards("Double Trouble"),
     "fill_bonus": KeyWords("Fill card's bonus", "a Fill card worth {}"),
     "vengeance_penalty": KeyWords("Vengeance penalty", "a Vengeance penalty of {}"),
     "draw": KeyWords("way of drawing", special={"deck": "a shuffled deck", "independent": "independent draws"}),
@@ -87,28 +96,24 @@ _PROPERTY_NOUNS = {"fills": "number of FILLs", "dice": "number of dice", "leader
 def _key(key: str) -> KeyWords | None:
     match key.split("."):
         case ["cards", name, property_name]:
-            card = f"{name.replace('_', ' ').title()} card"
+            card = name.replace("_", " ").title()
             if property_name == "count":
-                return count_words(card)
-            return KeyWords(f"{card}'s {_PROPERTY_NOUNS.get(property_name, property_name.replace('_', ' '))}")
+                return _cards(card)
+            return KeyWords(f"{card} card's {_PROPERTY_NOUNS.get(property_name, property_name.replace('_', ' '))}")
         case ["combinations", pattern]:
             return _scores("-".join(pattern))
     return _KEYS.get(key)
 
 
-_TIMES = "time(s) a game"
 _METRICS = {
-    "comeback_rate": MetricWords("comebacks", "the winner comes from behind in"),
-    "points_per_turn": MetricWords("points a turn", "the average turn banks"),
-    "blank_turn_rate": MetricWords("blank turns", "blank turns come to", "in 100"),
-    "tosses": MetricWords("tosses", "the dice are tossed", _TIMES),
-    "fills": MetricWords("FILLs", "someone makes a FILL", _TIMES),
-    "redraw_rate": MetricWords("draws after a FILL", "after a FILL, players draw again", "time(s) in 100"),
-    "margin": MetricWords("the winning margin", "the winner leads by"),
-    "vengeance_played": MetricWords("Vengeances played", "Vengeance is played", _TIMES),
-    "vengeance_landed": MetricWords("Vengeances that land", "Vengeance lands", _TIMES),
-    "deck_size": MetricWords("the size of the deck", "the deck has"),
-    "fairest_head_start": MetricWords("the fairest head start", "the fairest head start for {seat} is"),
+    "comeback_rate": "Comebacks in 100 games",
+    "points_per_turn": "An average turn banks",
+    "blank_turn_rate": "Turns in 100 that bank nothing",
+    "tosses": "Tosses",
+    "fills": "FILLs",
+    "redraw_rate": "Times in 100 that players go on after a FILL",
+    "margin": "The winner leads by",
+    "deck_size": "The deck has",
 }
 
 

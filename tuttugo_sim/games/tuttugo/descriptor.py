@@ -65,6 +65,5 @@ GAME = Descriptor(
     ),
     words=WORDS,
     headline=("heads_up_rounds", "peak_ante", "peak_ante_paid", "largest_pot"),
-    frequencies=("heads_up_rate", "ante_capped_share", "reversals", "steals", "rescues", "revived_winner_rate"),
     starter={"starting_dd": [3, 4, 5, 6]},
 )

@@ -92,7 +92,7 @@ FACTS = Facts(
     of_position=(
         FactWords("the pot"),
         FactWords(clauses={0: "three or more are left", 1: "you are in the heads-up"}),
-        FactWords("the price of a chip"),
+        FactWords("the price of a chip", adds_to_score=False),
         FactWords(clauses={0: "you are the roller"}),
         FactWords(),
         FactWords(clauses={0: "the last roll was no T", 1: "the last roll was a T"}),

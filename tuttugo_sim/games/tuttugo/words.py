@@ -1,16 +1,21 @@
 """Tuttugo in a designer's words, for reports."""
 
 from ...base.aliases import Json
-from ...engine.definition.words import DecisionWords, KeyWords, MetricWords, Words, count_words, switch_words
+from ...engine.definition.words import DecisionWords, KeyWords, Words, count_words, switch_words
 from ...measure.wording import listed
 from .rules import BLUE, COLOURS
 
 _KEYS = {
-    "starting_dd": KeyWords("starting DD", "{} DD"),
+    "starting_dd": KeyWords(
+        "starting DD",
+        "{} DD",
+        rule="Each player takes {} DD.",
+        rule_by_table="Each player takes the DD in the table below.",
+    ),
     "die": KeyWords("faces of the die"),
     **{f"die.{colour}": count_words(f"{colour} face") for colour in COLOURS},
     "die.tuttugo": count_words("T face"),
-    "stake": KeyWords("price of a chip", "a chip price of {} DD"),
+    "stake": KeyWords("price of a chip", "a chip price of {} DD", rule="A chip costs {} DD."),
     "steal": KeyWords("size of a steal", "a steal of {} DD", {0: "no stealing"}),
     "first_ante": KeyWords("first ante", "a first ante of {} DD"),
     "ante_step": KeyWords("ante's step", "an ante step of {} DD", {0: "an ante that does not step up"}),
@@ -35,25 +40,18 @@ _KEYS = {
     "colour": KeyWords("favourite colour", "a liking for {}"),
 }
 
-_TIMES = "time(s) a game"
 _METRICS = {
-    "comeback_rate": MetricWords("comebacks", "the poorer finalist wins", "heads-up(s) in 100"),
-    "heads_up_rate": MetricWords("games that reach heads-up", "there is a heads-up in"),
-    "heads_up_rounds": MetricWords("the heads-up", "the heads-up lasts"),
-    "peak_ante": MetricWords("the highest ante", "the ante climbs to"),
-    "peak_ante_paid": MetricWords("the highest ante paid", "the highest ante paid is"),
-    "ante_capped_share": MetricWords(
-        "antes not paid in full", "the ante is not paid in full in", "heads-up round(s) in 100"
-    ),
-    "largest_pot": MetricWords("the largest pot", "the pot reaches"),
-    "first_broke_round": MetricWords("the wait until someone is broke", "someone first goes broke after"),
-    "rounds_broke": MetricWords("{seat}'s time spent broke", "{seat} sits broke for"),
-    "rounds_out": MetricWords("{seat}'s time out of the game", "{seat} is out and watching for"),
-    "steals": MetricWords("steals", "a broke player steals", _TIMES),
-    "rescues": MetricWords("rescues", "a player is rescued", _TIMES),
-    "reversals": MetricWords("reversals", "the direction changes", _TIMES),
-    "dd_needed": MetricWords("the DD needed", "the box needs"),
-    "revived_winner_rate": MetricWords("winners who had been broke", "the winner had been broke in"),
+    "comeback_rate": "Final duels in 100 that the poorer player wins",
+    "heads_up_rate": "Games in 100 that reach the final duel",
+    "heads_up_rounds": "The final duel lasts",
+    "peak_ante": "The ante climbs to",
+    "peak_ante_paid": "The highest ante paid",
+    "largest_pot": "The largest pot",
+    "first_broke_round": "Someone first goes broke after",
+    "rounds_broke": "Seat {seat} sits broke for",
+    "rounds_out": "Seat {seat} is out and watching for",
+    "dd_needed": "The box needs",
+    "revived_winner_rate": "Winners in 100 who had been broke",
 }
 
 _OF_THE_BROKE = ("rounds_broke", "steals", "revived_winner_rate")
@@ -72,7 +70,7 @@ _ABOUT = (
     "In each round the roller takes the red chip. The next three players who have DD each pay for another colour.",
     "The die decides which colour takes the pot. A T leaves the pot standing, and turns play round.",
     "A player with no DD is broke, but can steal with a T, or win the pot after two Ts in a row.",
-    "The last two with DD play a heads-up, for a rising ante. A comeback is a win by the poorer of them.",
+    "The last two with DD play a final duel, the heads-up, for a rising ante. A comeback is a win by the poorer of them.",
 )
 _CHIP = DecisionWords(
     "which chip to pick",
@@ -95,5 +93,4 @@ WORDS = Words(
     box={"dd_needed": "DD"},
     rules_out=_rules_out,
     assumption=lambda rules: f"a die with {listed(rules.die.text)}",
-    assumed="die",
 )

@@ -1,5 +1,5 @@
 """The forms in which a study is shown.
 
-`document` puts a report's sections in order, and `summary` fills in the designer's own. `publish` writes the document
-into a result's folder, through `markup` and the files in `templates/`. `terminal` prints the first page as plain text.
+`publish` writes a report into a result's folder, through `markup`, `drawing` and the files in `templates/`. `summary`
+fills in the designer's own words. `terminal` prints the first page as plain text.
 """

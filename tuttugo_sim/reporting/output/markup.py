@@ -5,7 +5,7 @@ show it as the page does. Any other is written as the page's HTML, so nothing ca
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from html import escape
 from typing import Any
@@ -16,6 +16,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from ...base.text import printable
+from ..words import TEMPLATES
 
 # It leaves raw HTML as text. A picture would be fetched from elsewhere.
 _PARSER = MarkdownIt("js-default").disable("image")
@@ -33,7 +34,7 @@ def render(template: str, **values: Any) -> str:
 @cache
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
+        loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=jinja2.select_autoescape(["html"]),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -68,18 +69,14 @@ def prose_html(markdown: str) -> Markup:
     return _as_html(_parse(markdown))
 
 
-def prose_markdown(markdown: str, headings: Iterable[str] = ()) -> str:
-    """A designer's Markdown as part of a Markdown file that has these `headings` of its own."""
+def prose_markdown(markdown: str) -> str:
+    """A designer's Markdown as part of a Markdown file."""
     lines = re.split(r"\r\n?|\n", markdown)
-    taken = set(map(_letters, headings))
     parts = []
     for block in _blocks(_parse(markdown)):
         first = block[0]
         if first.type == "heading_open":
             text = f"{'#' * int(first.tag[1])} {block[1].content}"
-            if _letters(text) in taken:  # as a heading, it would draw the link from the report's contents
-                parts.append(markdown_text(block[1].content))
-                continue
         elif first.tag == "code":
             text = _fenced(first.content.removesuffix("\n"), first.info)
         else:
@@ -120,7 +117,3 @@ def _blocks(tokens: list[Token]) -> Iterator[list[Token]]:
 
 def _as_html(tokens: list[Token]) -> Markup:
     return Markup(_PARSER.renderer.render(tokens, _PARSER.options, {}))
-
-
-def _letters(heading: str) -> str:
-    return "".join(filter(str.isalnum, heading.lower()))

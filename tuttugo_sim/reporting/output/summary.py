@@ -6,9 +6,11 @@ import textwrap
 from ...analysis.quotes import quoted_row, quoted_run
 from ...experiment.references import Reference, pieces_of
 from ...measure.metrics import SHARE
-from ...measure.wording import UNDEFINED
-from ...store.records import Study
-from ..phrases.quantities import StudyQuantity
+from ...measure.rounding import plainly
+from ...measure.wording import UNDEFINED, display_scale
+from ...play.runs import why_undefined
+from ...store.study import Study
+from ..words import say
 
 
 def filled_summary(study: Study) -> str:
@@ -27,22 +29,29 @@ def filled_summary(study: Study) -> str:
 
 def _figure_and_text(study: Study, reference: Reference, text: str) -> str:
     """A reference's figure and the text that follows it. A unit that the text begins with is not written twice."""
-    quantity = StudyQuantity.of(study, reference.quantity)
-    written = _unit_at_start(text, quantity.unit_words)
-    unit = written or ("%" if quantity.unit == SHARE else True)
+    metric, seat = reference.quantity
     if study.entrants:
         estimate = quoted_row(study, reference).figure.estimate
+    else:
+        figures = quoted_run(study, reference).figures
+        estimate = figures.get(metric.name, seat)
         if estimate.value is None:
-            return UNDEFINED + text
-        return quantity.phrase(estimate, unit=unit) + text.removeprefix(written)
-    run = quoted_run(study, reference)
-    if not quantity.is_defined(run):
-        return f"({quantity.why_undefined(run)}){text}"
-    return quantity.amount(run, unit=unit) + text.removeprefix(written)
+            return f"({UNDEFINED}, as {why_undefined(figures, metric.name, seat)}){text}"
+
+    digits, is_loose, leeway = plainly(
+        estimate.scaled(display_scale(metric.unit)), bounds=[100] * (metric.unit == SHARE)
+    )
+    written = _unit_at_start(text, "games" if metric.unit == SHARE else metric.unit)
+    figure = digits + (written or ("%" if metric.unit == SHARE else f" {metric.unit}".rstrip()))
+    if leeway:
+        figure = say("amounts.leeway", amount=figure, leeway=leeway)
+    elif is_loose:
+        figure = say("amounts.about", number=figure)
+    return figure + text.removeprefix(written)
 
 
 def _unit_at_start(text: str, unit: str) -> str:
     """The start of the text up to the end of the unit, if it begins with the unit or with a way to write a share."""
-    stem = re.escape(unit.split(" ")[0].removesuffix("(s)")[:3])
+    stem = re.escape(unit.split(" ")[0][:3])
     found = re.match(rf"[*_\s-]*(%|per ?cent|(\S+ )?(in|of) (every )?100|{stem or '%'}[^\W_]*)", text, re.I)
     return found[0] if found else ""

@@ -11,11 +11,11 @@ from rich.table import Table
 
 from ...base.text import one_line
 from ...store.marker import PAGE
-from ...store.records import Study
-from ..findings.notes import notes
+from ...store.study import Study
+from ..assumptions import notes
 from ..pages.page import Page
-from ..presentation import Presentation
-from ..tables.text_table import TextTable
+from ..tables import settings_table
+from ..text_table import TextTable
 
 _MOST_ROWS = 120
 _LONGEST_WORD = 30  # that is kept on one line. Likewise:
@@ -28,17 +28,15 @@ def as_text(parts: Sequence[TextTable | list[str]]) -> str:
     """Tables and groups of sentences, with a blank line after each."""
     lines = []
     for part in filter(None, parts):
-        if isinstance(part, TextTable):
-            lines += [part.title, *_table_lines(part), *part.notes, ""]
-        else:
+        if not isinstance(part, TextTable):
             lines += [*part, ""]
+        elif part.rows:
+            lines += [part.title, *_table_lines(part), *part.notes, ""]
     return "\n".join(one_line(line).rstrip() for line in lines).rstrip()
 
 
 def _table_lines(table: TextTable) -> list[str]:
     """Words and long headings wrap to fit the terminal. A figure never does, so a table may come out wider."""
-    if not table.rows:
-        return []
     layout = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     needed = 0
     for place, (heading, *cells) in enumerate(zip(table.header, *table.rows, strict=True)):
@@ -68,30 +66,27 @@ def _table_lines(table: TextTable) -> list[str]:
     return text.getvalue().splitlines()
 
 
-def details(study: Study, presentation: Presentation, page: Page) -> list[TextTable]:
-    """The tables to show under the first page, in a terminal or a notebook."""
-    return [table for table in presentation.details(study) if table != page.exhibit]
-
-
 def _report_line(folder: Path | None) -> list[str]:
     return [f"The report is {folder / PAGE}."] if folder and (folder / PAGE).is_file() else []
 
 
-def brief_text(study: Study, presentation: Presentation, folder: Path | None) -> str:
+def brief_text(study: Study, page: Page, folder: Path | None) -> str:
     """The title and the verdict."""
-    return as_text([[study.title, presentation.page(study).answer, *_report_line(folder)]])
+    return as_text([[study.title, page.answer, *_report_line(folder)]])
 
 
-def study_text(study: Study, presentation: Presentation, folder: Path | None) -> str:
-    """The first page and the notes. Tables of many runs are left to the report, if there is one."""
-    page = presentation.page(study)
-    parts: list[TextTable | list[str]] = [
-        [study.title] if study.experiment.get("title") else [],
-        [page.answer, *map(": ".join, page.consequences)],
-        page.exhibit.abridged(_MOST_ROWS),
-        [page.doubt],
-        *(details(study, presentation, page) if presentation.always_prints_details or not folder else []),
-        [line if is_warning else f"Note: {line}" for line, is_warning in notes(study).items()],
-        _report_line(folder),
-    ]
-    return as_text(parts)
+def further_tables(study: Study, page: Page, is_stored: bool) -> list[TextTable]:
+    """Those to show under the first page. The settings are left to the report, if there is one."""
+    has_others = page.cases and study.runs[1:] and study.is_swept and not is_stored
+    return [*page.further, settings_table(study).abridged(_MOST_ROWS)] if has_others else page.further
+
+
+def study_text(study: Study, page: Page, folder: Path | None) -> str:
+    """The first page, and the notes."""
+    parts: list[TextTable | list[str]] = [[study.title] if study.experiment.get("title") else [], [page.answer]]
+    for rules in page.rules:
+        parts += [[f"{rules.heading}:", *rules.sentences], *filter(None, [rules.table])]
+    parts += [*page.tables, *page.cases.values(), [*page.warnings, page.assumed]]
+    parts += further_tables(study, page, bool(folder))
+    parts.append([line if is_warning else f"Note: {line}" for line, is_warning in notes(study).items()])
+    return as_text([*parts, _report_line(folder)])

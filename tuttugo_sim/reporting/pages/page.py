@@ -1,23 +1,32 @@
-"""A report's first page, which the terminal, a notebook and `findings` share."""
+"""A report's first page, which a browser, the terminal, a notebook and `findings` share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ...base.containers import distinct
-from ..tables.text_table import TextTable
+from ...store.records import RunRecord
+from ..pictures import Picture
+from ..rulebook import RuleText
+from ..text_table import TextTable
 
 
 @dataclass
 class Page:
-    """A verdict with its proof, and the further findings that the later pages list."""
+    """A verdict with its proof. Its parts are shown in this order."""
 
     verdict: list[str]  # at most two sentences
-    exhibit: TextTable
-    figure: str = ""  # the name of a plot that stands in for the exhibit where plots can be shown
-    base: str = "the printed rules"
-    against: str = ""  # these three follow a colon
-    price: str = ""
-    caveat: str = ""
-    more: list[str] = field(default_factory=list)  # it may repeat the verdict
+    warnings: list[str]
+    rules: list[RuleText]
+    tables: list[TextTable]
+    assumed: str
+    closer_look: RunRecord
+    picture: Callable[[], Picture | None] = lambda: None  # it may need tallies, which a published result lacks
+    cases: dict[str, TextTable] = field(default_factory=dict)  # scorecards, by their labels in the selector
+    selector: str = ""  # what those are labels of
+    first_case: str = ""
+    further: list[TextTable] = field(default_factory=list)  # closed in a report, and printed in a terminal
+
+    def __post_init__(self) -> None:
+        self.rules = [each for each in self.rules if each.clauses]
 
     @property
     def answer(self) -> str:
@@ -25,22 +34,7 @@ class Page:
         return " ".join(self.verdict)
 
     @property
-    def consequences(self) -> list[tuple[str, str]]:
-        """The headings and texts that stand above the exhibit."""
-        parts = ((f"Against {self.base}", self.against), ("The price", self.price))
-        return [(heading, f"{text}.") for heading, text in parts if text]
-
-    @property
-    def doubt(self) -> str:
-        """The line that stands below it."""
-        return f"One caveat: {self.caveat}"
-
-    @property
-    def further(self) -> list[str]:
-        """The findings that the verdict does not hold, each once."""
-        return [each for each in distinct(self.more) if each not in self.verdict]
-
-    @property
     def findings(self) -> list[str]:
-        """All of it as sentences, the verdict first."""
-        return [self.answer, *map(": ".join, self.consequences), self.doubt, *self.further]
+        """Its sentences, the verdict first."""
+        rules = [f"{each.heading}: {' '.join(each.sentences)}" for each in self.rules]
+        return [self.answer, *self.warnings, *rules, self.assumed]

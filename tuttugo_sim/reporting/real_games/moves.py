@@ -6,7 +6,7 @@ from ...analysis.advise import Advised, significant
 from ...engine.definition.adviser import Appraisal, Move
 from ...measure.metrics import SHARE
 from ...measure.wording import capital, counted, listed, rounded, typed
-from ..tables.text_table import TextTable
+from ..text_table import TextTable
 
 _RAREST = 1e-6  # a smaller chance is as good as none
 

@@ -6,7 +6,7 @@ from ...analysis.playtests.calibrate import Calibrated
 from ...analysis.playtests.plausibility import IMPLAUSIBLE, PLAUSIBLE, Check
 from ...measure.metrics import SHARE
 from ...measure.wording import counted, rounded, setting_text
-from ..tables.text_table import TextTable
+from ..text_table import TextTable
 
 _MOST_SETTINGS = 30
 _WIDEST = 100

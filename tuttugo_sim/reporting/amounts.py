@@ -1,0 +1,68 @@
+"""Metrics by their plain names, and their figures in few digits."""
+
+from collections.abc import Sequence
+
+from ..experiment.goals.targets import Quantity, Target
+from ..measure.metrics import SHARE
+from ..measure.rounding import plainly
+from ..measure.statistics import Estimate
+from ..measure.wording import UNDEFINED, capital, display_scale, rounded, spaced
+from ..store.study import Study
+from .words import say, words
+
+_MINUTES_IN = {"minutes": 1, "hours": 60, "days": 1440}
+_MOST_MINUTES = {"minutes": 90, "hours": 48 * 60}
+
+
+def label(study: Study, quantity: Quantity) -> str:
+    """What a row or an axis calls a figure. That of a share says what it is 100 of."""
+    metric = quantity.metric
+    known = None if metric.own else (words("rows") | dict(study.game.words.metrics)).get(metric.name)
+    if known:
+        return str(known.replace("{seat}", str(quantity.seat)))
+    text = capital(spaced(quantity.label))
+    return say("amounts.share_row", label=text) if metric.unit == SHARE else text
+
+
+def noun(quantity: Quantity) -> str:
+    """What a sentence calls it."""
+    if quantity.metric.own:
+        return f"“{spaced(quantity.label)}”"
+    if quantity.metric.name in words("nouns"):
+        return say(f"nouns.{quantity.metric.name}", seat=quantity.seat)
+    return quantity.label if quantity.seat else f"the {quantity.label}"
+
+
+def _scale(unit: str, size: float) -> tuple[float, str]:
+    """What a figure is multiplied by, and the text that it then stands in."""
+    if unit == "minutes":
+        unit = next((each for each, most in _MOST_MINUTES.items() if size <= most), "days")
+        return 1 / _MINUTES_IN[unit], words("amounts")[unit]
+    return display_scale(unit), "{number}" if unit == SHARE else f"{{number}} {unit}".strip()
+
+
+def amount(estimate: Estimate, unit: str = SHARE, apart_from: Sequence[float | None] = ()) -> str:
+    """A figure for a table. Rounding never takes it onto or past a number that it is `apart_from`."""
+    if estimate.value is None:
+        return UNDEFINED
+    scale, text = _scale(unit, estimate.value)
+    bounds = [scale * each for each in (*apart_from, 1 if unit == SHARE else None) if each is not None]
+    digits, _, leeway = plainly(estimate.scaled(scale), bounds=bounds)
+    return text.replace("{number}", f"{digits} ± {leeway}" if leeway else digits)
+
+
+def bounds_text(target: Target) -> str:
+    """A target for a table, such as "10 to 20 min"."""
+    scale, text = _scale(target.quantity.metric.unit, target.max or target.min or 0)
+    low, high = (rounded(scale * (end or 0), digits=3) for end in (target.min, target.max))
+    form = "between"
+    if target.min is None:
+        form = "within" if target.quantity.key == "seat_gap" else "at_most"
+    elif target.max is None:
+        form = "at_least"
+    return text.replace("{number}", low if target.min == target.max else say(f"amounts.{form}", low=low, high=high))
+
+
+def spoken(text: str, unit: str) -> str:
+    """An amount or a target for a sentence, where no heading says that a share is in 100."""
+    return say("amounts.share", number=text) if unit == SHARE and text != UNDEFINED else text

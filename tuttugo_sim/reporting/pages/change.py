@@ -1,0 +1,236 @@
+"""The page on a change of rules: the verdict, the rule as it would be printed, the scorecard and one picture."""
+
+from functools import partial
+from string import ascii_uppercase
+
+from ...analysis.scorecard.cases import Case, Column, Scorecard
+from ...analysis.scorecard.entries import LESS, MORE, NOTICED, UNKNOWN, Entry
+from ...base.containers import distinct
+from ...experiment.goals.choosing import is_circumstance
+from ...measure.metrics import TIME_UNITS
+from ...measure.statistics import exact
+from ...measure.wording import capital, display_scale, listed, with_unit
+from ...store.records import RunRecord
+from ...store.study import Study
+from .. import assumptions, pictures
+from ..amounts import amount, bounds_text, label, noun
+from ..names import key_heading, phrase, value_name, where
+from ..pictures import PRINTED, PROPOSED, Panel, Picture, Trace
+from ..rulebook import Clause, Pair, RuleText, is_printed, rule_text
+from ..tables import cell, own_cards_table
+from ..text_table import TextTable, toned
+from ..words import say
+from . import plain, verdicts
+from .page import Page
+
+_LONGEST_HEADING = 28  # letters. Columns with longer names are lettered
+_MOST_DOTS = 5000
+
+
+def page(study: Study, subject: str = "change") -> Page:
+    """The first page of a run, a sweep, a search, an edition or a comparison. With no change to judge, it is plain."""
+    card = Scorecard(study)
+    is_of_play = study.search and all(map(is_circumstance, study.columns))
+    if not card.cases or is_of_play:
+        return plain.page(study)
+
+    columns = [column for case in card.cases for column in case.columns]
+    runs = distinct([*filter(None, (case.base for case in card.cases)), *(column.run for column in columns)])
+    shown = distinct(entry.quantity for column in columns for entry in column.entries)
+    names = _names(card)
+    assumed = [assumptions.assumed_line(study, runs, shown, say("assumed.each")), say("assumed.same")]
+    if study.adapted and not card.overturn and study.adapted[0].specs != runs[0].specs:
+        assumed.append(say("assumed.checked"))
+
+    warnings = assumptions.warnings(study, runs, shown)
+    is_unsure = any(each.change == UNKNOWN and each.base.value for lead in card.leads for each in lead.entries)
+    if is_unsure and not warnings:
+        warnings.append(say("warnings.few"))
+    return Page(
+        verdicts.on_change(card, subject),
+        warnings,
+        _rules(card, names, subject),
+        [],
+        " ".join(assumed),
+        study.all_runs[card.closer_look],
+        partial(_picture, card, names),
+        {_case_label(study, case): _table(card, case, names) for case in card.cases},
+        capital(listed(key_heading(study, key) for key in card.cases[0].setting)),
+        _case_label(study, card.first_case),
+        [own_cards_table(study)],
+    )
+
+
+def _case_label(study: Study, case: Case) -> str:
+    return ", ".join(value_name(study, *each) for each in case.setting.items())
+
+
+def base_name(study: Study, base: RunRecord | None) -> str:
+    """What the first column is called."""
+    return say("sides.printed" if not base or is_printed(study, base) else "sides.base")
+
+
+def _names(card: Scorecard) -> dict[Column, str]:
+    """What each column is called."""
+    study = card.study
+    if not any(case.columns[1:] for case in card.cases):
+        return {lead: say(f"sides.{_role(study, lead)}") for lead in card.leads}
+    names = {column: phrase(study, column.choice).strip("“”") for case in card.cases for column in case.columns}
+    if max(map(len, names.values())) > _LONGEST_HEADING:
+        letters = dict(zip(distinct(filter(None, names.values())), ascii_uppercase, strict=False))
+        names = {column: letters.get(name, name) for column, name in names.items()}
+    return {column: name or say("sides.kept") for column, name in names.items()}
+
+
+def _role(study: Study, lead: Column) -> str:
+    if study.recommendations and not lead.proposal.is_recommended:
+        return "nearest"
+    return "kept" if lead.proposal.run == lead.proposal.base else "proposed"
+
+
+def _rules(card: Scorecard, names: dict[Column, str], subject: str) -> list[RuleText]:
+    """Those of the leading proposals, then those of any other columns, and last what both sides have."""
+    study = card.study
+    is_picked = any(lead.proposal.is_recommended for lead in card.leads)
+    heading = say("rulebook.proposed" if is_picked or subject == "edition" else "rulebook.judged")
+    if study.recommendations and not is_picked:
+        heading = say("rulebook.nearest")
+    elif card.first_case.columns[1:] and not is_picked:
+        heading = capital(names[card.first_case.lead])
+
+    pairs = []
+    for case in card.cases:
+        name = _case_label(study, case)
+        is_miss = is_picked and not case.lead.proposal.is_recommended
+        pairs.append(Pair(case.lead.run, case.base, say("rulebook.misses", case=name) if is_miss else name))
+    keys = listed(key_heading(study, key) for key in card.cases[0].setting)
+    found = [rule_text(study, heading, pairs, keys)]
+    if any(lead.proposal.has_other_code for lead in card.leads) and not found[0].clauses:
+        found[0].clauses.append(Clause(say("rulebook.other_code")))
+
+    others = {
+        names[each]: Pair(each.run, case.base) for case in card.cases for each in case.columns if each is not case.lead
+    }
+    for name, pair in others.items():
+        text = rule_text(study, capital(name), [pair])
+        is_told_by_its_name = len(text.clauses) == 1 and name in text.clauses[0].text
+        if not is_told_by_its_name:
+            found.append(
+                RuleText(text.heading, [Clause(" ".join(each.text for each in text.clauses))] * bool(text.clauses))
+            )
+    bases = [Pair(pair.base, None, pair.case) for pair in pairs if pair.base]
+    return [*found, rule_text(study, say("rulebook.both"), bases, keys)]
+
+
+def _figure(study: Study, run: RunRecord | None, entry: Entry) -> str:
+    """Rounding never hides a change that players would notice."""
+    if not run or not run.has(entry.quantity.metric.name):
+        return say("amounts.missing")
+    if entry.quantity.key == "seat_gap" and run.unfinished < 1:
+        wins = sorted(run.figures.get("win_rate", seat + 1) for seat in range(run.players))
+        return say("amounts.gap", best=amount(wins[-1]), worst=amount(wins[0]))
+    halfway = ((entry.base.value or 0) + (entry.proposed.value or 0)) / 2
+    return cell(study, run, entry.quantity, [halfway] * (entry.change in NOTICED))
+
+
+def _word(entry: Entry) -> str:
+    name = entry.change
+    if entry.quantity.metric.unit in TIME_UNITS:
+        name = {MORE: "longer", LESS: "shorter"}.get(name, name)
+    return toned(say(f"change.{name}"), entry.change)
+
+
+def _table(card: Scorecard, case: Case, names: dict[Column, str]) -> TextTable:
+    """One proposal has its word in the last column. Several each have theirs beside the figure."""
+    study, columns = card.study, case.columns
+    has_targets = any(entry.target for entry in case.lead.entries)
+    header = ["", toned(base_name(study, case.base), PRINTED)]
+    for column in columns:
+        is_starred = columns[1:] and column.proposal.is_recommended
+        header += [toned(say("sides.recommended", name=names[column]) if is_starred else names[column], PROPOSED), ""]
+    target_place = len(header) if columns[1:] else 3
+    header[target_place:target_place] = [say("sides.target")] * has_targets
+
+    rows = []
+    for entries in zip(*(column.entries for column in columns), strict=True):
+        first = entries[columns.index(case.lead)]
+        row = [label(study, first.quantity), _figure(study, case.base, first)]
+        for column, entry in zip(columns, entries, strict=True):
+            row += [toned(_figure(study, column.run, entry), PROPOSED), _word(entry)]
+        row[target_place:target_place] = [
+            toned(bounds_text(first.target) if first.target else "", "target")
+        ] * has_targets
+        rows.append(row)
+
+    notes = []
+    if columns[1:] and case.lead.proposal.is_recommended:
+        notes.append(say("scorecard.shortlist" if study.aim.is_trade_off else "scorecard.starred"))
+    if study.search and study.search.is_explored:
+        notes.append(say("scorecard.explored", tried=f"{study.search.tried:,}", settings=f"{study.search.settings:,}"))
+    if card.overturn:
+        notes.append(say("scorecard.adapted"))
+    setting = {"players": case.lead.run.players} | case.setting
+    return TextTable(say("scorecard.case", setting=phrase(study, setting)), header, rows, notes)
+
+
+def _picture(card: Scorecard, names: dict[Column, str]) -> Picture | None:
+    study, case = card.study, card.first_case
+    if study.tried and study.aim.is_trade_off and not card.cases[1:]:
+        return _trade_off(study, case, names)
+
+    asked = [*study.show, *(each.quantity for each in study.aim.objectives), *(each.quantity for each in study.targets)]
+    noticed = [entry.quantity for entry in case.lead.entries if entry.change in NOTICED]
+    quantity = next((each.one_seat() for each in asked + noticed), case.lead.entries[0].quantity)
+    base = base_name(study, case.base)
+    if (
+        not card.cases[1:]
+        and not case.columns[1:]
+        and case.base
+        and quantity.key.startswith(("minutes", "length", "on_"))
+    ):
+        runs = {base: case.base, names[case.lead]: case.lead.run}
+        found = pictures.lengths_picture(
+            study, runs, say("pictures.length", where=where(study, {"players": case.lead.run.players}))
+        )
+        if found:
+            return found
+
+    if card.cases[1:]:
+        places = [phrase(study, each.setting) for each in card.cases]
+        traces = [
+            Trace(
+                base,
+                places,
+                [each.base.estimate(quantity) if each.base else exact(None) for each in card.cases],
+                PRINTED,
+            ),
+            Trace(say("sides.proposed"), places, [lead.run.estimate(quantity) for lead in card.leads], PROPOSED),
+        ]
+    else:
+        traces = [Trace("", [base], [case.base.estimate(quantity)], PRINTED)] if case.base else []
+        estimates = [each.run.estimate(quantity) for each in case.columns]
+        traces.append(Trace("", [names[each] for each in case.columns], estimates, PROPOSED))
+    bands = distinct(pictures.target_band(study, lead.run, quantity) for lead in card.leads)
+    panel = Panel("bars", traces, "", "", quantity.metric.unit, None if bands[1:] else bands[0])
+    return Picture(quantity.key.replace(".", "_"), capital(noun(quantity)), [panel])
+
+
+def _trade_off(study: Study, case: Case, names: dict[Column, str]) -> Picture:
+    """Every setting that was tried, by the first two objectives."""
+    assert study.tried
+    across, up = (objective.quantity for objective in study.aim.objectives[:2])
+    scale = display_scale(across.metric.unit)
+
+    def dot(name: str, run: RunRecord, tone: str) -> Trace:
+        return Trace(name, [scale * (run.estimate(across).value or 0)], [run.estimate(up)], tone)
+
+    rows = [dict(zip(study.tried.columns, row, strict=True)) for row in study.tried.rows[:_MOST_DOTS]]
+    rows = [row for row in rows if None not in (row.get(across.key), row.get(up.key))]
+    traces = [
+        Trace(say("pictures.others"), [scale * row[across.key] for row in rows], [exact(row[up.key]) for row in rows])
+    ]
+    traces += [dot(base_name(study, base), base, PRINTED) for base in filter(None, [case.base])]
+    traces += [dot(names[column], column.run, PROPOSED) for column in case.columns]
+    unit = "in 100" if scale > 1 else across.metric.unit
+    panel = Panel("dots", traces, with_unit(noun(across), unit), noun(up), up.metric.unit)
+    return Picture("tried", say("pictures.tried"), [panel])

@@ -1,0 +1,104 @@
+"""The tables that any report may have: a run's figures, the settings, and a game's own curves."""
+
+from collections.abc import Mapping, Sequence
+
+from ..analysis.scorecard.entries import rows_of
+from ..base.containers import distinct, evenly_spread
+from ..experiment.goals.targets import Quantity
+from ..measure.metrics import SHARE, Figures
+from ..measure.tables import FigureTable, StrategyCard
+from ..measure.wording import estimate_text, with_unit
+from ..store.records import RunRecord
+from ..store.study import Study
+from .amounts import amount, label
+from .names import key_heading, value_name
+from .text_table import TextTable
+from .words import say, words
+
+_MOST_SUBJECTS = 5
+_MOST_SETTINGS = 400
+
+
+def heading(text: str, unit: str) -> str:
+    """That for figures with their margins, which have no unit but a per cent sign."""
+    return text if unit == SHARE else with_unit(text, unit)
+
+
+def is_ruled_out(study: Study, run: RunRecord, quantity: Quantity) -> bool:
+    """Whether a figure is true by construction, and so no finding."""
+    return run.estimate(quantity).value in (0, 1) and study.game.words.rules_out(run.rules, quantity.metric.name)
+
+
+def cell(study: Study, run: RunRecord, quantity: Quantity, apart_from: Sequence[float | None] = ()) -> str:
+    """A run's figure in few digits."""
+    if is_ruled_out(study, run, quantity):
+        return say("amounts.ruled_out")
+    for target in study.targets_for(run):
+        if target.quantity.metric.name == quantity.metric.name:
+            apart_from = [*apart_from, target.min, target.max]
+    return amount(run.estimate(quantity), quantity.metric.unit, apart_from)
+
+
+def subjects(study: Study) -> list[Quantity]:
+    """The figures to follow across settings: those that the designer asked about, and then the usual ones."""
+    asked = [*study.show, *(each.quantity for each in study.aim.objectives), *(each.quantity for each in study.targets)]
+    asked += [Quantity(study.game.metric(name)) for name in study.own_names]
+    usual = [each for each in rows_of(study, study.main) if each.key in ("minutes", "length", "seat_gap")]
+    return distinct(each.one_seat() for each in asked + usual)[: max(_MOST_SUBJECTS, len(study.show))]
+
+
+def settings_table(study: Study) -> TextTable:
+    """Those figures for each setting."""
+    shown = subjects(study)
+    header = [key_heading(study, key) for key in study.columns]
+    header += [label(study, each).replace(words("rows")["seat_gap"], say("tables.gap")) for each in shown]
+    rows = []
+    for run in evenly_spread(study.runs, _MOST_SETTINGS):
+        row = [value_name(study, *each) for each in run.setting.items()] + [cell(study, run, each) for each in shown]
+        rows.append([*row, study.verdict(run)] if study.targets else row)
+    if study.targets:
+        header.append(say("tables.targets"))
+    notes = [say("tables.abridged", shown=len(rows), rows=f"{len(study.runs):,}")] * (len(rows) < len(study.runs))
+    return TextTable(say("tables.by_setting"), header, rows, notes, len(study.columns))
+
+
+def figures_table(study: Study, title: str, runs: Mapping[str, RunRecord]) -> TextTable:
+    """Every figure of the last of a few named runs, with its margin, and beside it those of the others."""
+    *_, last = runs.values()
+    rows = []
+    for metric, seat, *_ in (*last.figures, *last.further):
+        quantity = Quantity(study.game.metric(metric), seat)
+        estimates = [run.estimate(quantity) for run in runs.values()]
+        texts = [estimate_text(each, quantity.metric.unit) for each in estimates]
+        if last.exact:
+            known = last.exact.get(metric, seat)
+            texts.append("" if known.value is None else estimate_text(known, quantity.metric.unit))
+        if not is_ruled_out(study, last, quantity):
+            rows.append([heading(quantity.label, quantity.metric.unit), *texts])
+    return TextTable(title, ["", *runs, *[say("tables.exact")] * bool(last.exact)], rows)
+
+
+def curve_table(table: FigureTable, most_rows: int = 60) -> TextTable:
+    """The start of one of the game's curves or tables."""
+    header = [table.index_label, *(heading(series.label, series.unit) for series in table.series)]
+    rows = [
+        [str(name), *(estimate_text(series.estimates[place], series.unit) for series in table.series)]
+        for place, name in enumerate(table.index[:most_rows])
+    ]
+    notes = [say("tables.abridged", shown=most_rows, rows=f"{len(table.index):,}")] * (len(table.index) > most_rows)
+    return TextTable(table.title, header, rows, [table.definition, *notes])
+
+
+def card_table(card: StrategyCard) -> TextTable:
+    """A solver's strategy card."""
+    return TextTable(say("tables.strategy_card", title=card.title.lower()), card.header, card.rows, card.lines)
+
+
+def own_cards_table(study: Study) -> TextTable:
+    """How each own card fares in play, and how long games are with it and without it."""
+    rows = []
+    for card in study.own_cards:
+        times = [estimate_text(Figures(side).get("minutes"), "") for side in (card.with_it, card.without)]
+        played = estimate_text(card.played, SHARE) if card.played else ""
+        rows.append([card.name, *map(estimate_text, card.use, ("", SHARE, "")), played, *times])
+    return TextTable(**words("tables.own_cards"), rows=rows)
