@@ -80,26 +80,37 @@ def _weigh_settings(plan: Plan, answer: Answer, printed: PrintedTargets, dispatc
             place = add_extra_run(point.setting, point.job, answer, dispatcher, printed.for_job(point.job))
             printed.for_run(answer.all_runs[place], point.job)
         _recommend(plan, answer, candidates)
-    for places in cases:
-        answer.proposals += _proposals(plan, answer, candidates, places, len(cases), dispatcher)
+    if cases:
+        shown = _positions_to_show(plan, answer, candidates, cases)
+        for places in cases:
+            answer.proposals += _proposals(
+                plan, answer, candidates, [places[each] for each in shown], places[0], dispatcher
+            )
+
+
+def _positions_to_show(plan: Plan, answer: Answer, candidates: Candidates, cases: list[list[int]]) -> list[int]:
+    """The settings to show beside any that is recommended, by their positions in a case. They are the same in each."""
+    places = next((each for each in cases if answer.reference in each), cases[0])
+    others = [place for place in places if plan.points[place] is not candidates.base_of(plan.points[place])]
+    if answer.recommendations and not are_few(len(others), len(cases)):
+        return []
+    lead = next(iter(plan.experiment.show), None)
+    return list(map(places.index, settings_to_show(answer.runs, others, lead, len(cases))))
 
 
 def _proposals(
-    plan: Plan, answer: Answer, candidates: Candidates, places: list[int], cases: int, dispatcher: Dispatcher
+    plan: Plan, answer: Answer, candidates: Candidates, shown: list[int], in_case: int, dispatcher: Dispatcher
 ) -> list[Proposal]:
-    """Those of one case, whose runs have these places."""
+    """Those of the case that the run `in_case` belongs to: the runs that are `shown`, and any that is recommended."""
     points = plan.points
-    others = [place for place in places if points[place] is not candidates.base_of(points[place])]
-    case = candidates.case_of(points[places[0]])
+    case = candidates.case_of(points[in_case])
     picked = next((each for each in answer.recommendations if each.case == case), None)
-    if picked and not are_few(len(others), cases):
-        others = []
     proposals = []
-    for place in settings_to_show(answer.runs, others, next(iter(plan.experiment.show), None), cases):
+    for place in shown:
         base = candidates.base_of(points[place])
         proposals.append(Proposal(place, place_of(base, answer, dispatcher) if base else None))
     if picked:
-        if picked.run not in others:
+        if picked.run not in shown:
             proposals.insert(0, Proposal(picked.run, picked.base))
         for proposal in proposals:
             proposal.is_recommended = picked.met and proposal.run == picked.run

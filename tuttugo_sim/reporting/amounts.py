@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from ..analysis.scorecard.entries import target_on
 from ..experiment.goals.targets import Quantity, Target
 from ..measure.metrics import SHARE
 from ..measure.rounding import plainly
 from ..measure.statistics import Estimate
 from ..measure.wording import UNDEFINED, capital, display_scale, rounded, spaced
+from ..store.records import RunRecord
 from ..store.study import Study
 from .words import say, words
 
@@ -48,7 +50,22 @@ def amount(estimate: Estimate, unit: str = SHARE, apart_from: Sequence[float | N
     scale, text = _scale(unit, estimate.value)
     bounds = [scale * each for each in (*apart_from, 1 if unit == SHARE else None) if each is not None]
     digits, _, leeway = plainly(estimate.scaled(scale), bounds=bounds)
-    return text.replace("{number}", f"{digits} ± {leeway}" if leeway else digits)
+    if leeway:
+        digits = say("amounts.about" if leeway == "?" else "amounts.with_margin", number=digits, margin=leeway)
+    return text.replace("{number}", digits)
+
+
+def cell(study: Study, run: RunRecord, quantity: Quantity, apart_from: Sequence[float | None] = ()) -> str:
+    """A run's figure for a table, on the right side of its target."""
+    if study.is_ruled_out(run, quantity):
+        return say("amounts.ruled_out")
+    _, low, high, _ = target_on(study, run, quantity) or Target(quantity)
+    return amount(run.estimate(quantity), quantity.metric.unit, [*apart_from, low, high])
+
+
+def figure_in_words(study: Study, run: RunRecord, quantity: Quantity) -> str:
+    """The same for a sentence."""
+    return spoken(cell(study, run, quantity), quantity.metric.unit)
 
 
 def bounds_text(target: Target) -> str:

@@ -1,12 +1,12 @@
 """What the figures rest on: one line and the warnings for the first page, and every note for the rest."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
+from ..analysis.findings.targets import games_to_tell, unmet
 from ..base.containers import distinct, without
 from ..base.progress import WARNING
-from ..experiment.goals.targets import CLOSE, MOST_UNFINISHED, Quantity
+from ..experiment.goals.targets import MOST_UNFINISHED, Quantity
 from ..measure.metrics import ON_TIME, SHARE
 from ..measure.wording import capital, listed
 from ..store.records import RunRecord
@@ -17,8 +17,6 @@ from .words import say
 
 _FEW_GAMES = 1000
 _MOST_WARNINGS = 4
-_TELLING_ROOM = 2  # with this much expected, another run is likely to decide
-_LEAST_ROOM = 0.2  # with less, it would take over a hundred times the games
 
 
 def assumed_line(study: Study, runs: Sequence[RunRecord], shown: Collection[Quantity], each: str = "") -> str:
@@ -34,9 +32,9 @@ def assumed_line(study: Study, runs: Sequence[RunRecord], shown: Collection[Quan
     if paces and any(quantity.metric.unit == "minutes" or quantity.key == ON_TIME for quantity in shown):
         parts.append(say("assumed.pace", paces=phrase(study, paces)))
     unsaid = distinct(study.game.words.assumption(study.rules_of(run)) for run in runs[:50])
-    if unsaid[0]:
-        parts += [say("assumed.unsaid", assumption=unsaid[0])] * (len(unsaid) == 1)
-    return " ".join(parts + [say("assumed.luck")] * bool(counts[-1]))
+    if unsaid[0] and len(unsaid) == 1:
+        parts.append(say("assumed.unsaid", assumption=unsaid[0]))
+    return " ".join(parts)
 
 
 def warnings(study: Study, runs: Sequence[RunRecord], shown: Collection[Quantity]) -> list[str]:
@@ -45,7 +43,9 @@ def warnings(study: Study, runs: Sequence[RunRecord], shown: Collection[Quantity
     worst = max(runs, key=lambda run: run.unfinished)
     if worst.unfinished > MOST_UNFINISHED:
         share = spoken(amount(worst.figures.get("unfinished")), SHARE)
-        found.append(say("warnings.unfinished", amount=share, where=where(study, worst.setting) * study.is_swept))
+        found.append(
+            say("warnings.unfinished", amount=share, where=where(study, worst.setting if study.is_swept else {}))
+        )
     if max(run.games or _FEW_GAMES for run in runs) < _FEW_GAMES:
         found.append(say("warnings.few"))
 
@@ -55,17 +55,10 @@ def warnings(study: Study, runs: Sequence[RunRecord], shown: Collection[Quantity
         for note in run.notes:
             if note.is_warning or names.intersection(note.incomplete_metrics):
                 of_runs[note.kind or note.text] = capital(note.text)
-    return found + list(of_runs.values())[:_MOST_WARNINGS] + _games_to_tell(study, runs)
+    found += list(of_runs.values())[:_MOST_WARNINGS]
 
-
-def _games_to_tell(study: Study, runs: Sequence[RunRecord]) -> list[str]:
-    for run in runs:
-        if study.targets and run.games and run.met is False and study.verdict(run) == CLOSE:
-            room = min(target.room(run.figures) for target in study.targets_for(run))
-            games = math.ceil(run.games * max((_TELLING_ROOM / max(abs(room), _LEAST_ROOM)) ** 2, 4))
-            step = 10 ** (len(str(games)) - 1)
-            return [say("warnings.to_tell", games=f"{math.ceil(games / step) * step:,}")]
-    return []
+    games = games_to_tell(study, [run for run in runs if run.met is False] or [run for run, _ in unmet(study)])
+    return [*found, say("warnings.to_tell", games=f"{games:,}")] if games else found
 
 
 def notes(study: Study) -> dict[str, bool]:

@@ -1,16 +1,18 @@
 """Keys, their values and policies, as a designer would say them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..base.aliases import Setting
+from ..base.containers import part_of
+from ..base.rules import PLAYERS, PRESET
 from ..base.values import is_number
 from ..engine.definition.words import KeyWords
 from ..engine.jobs.seating import LAST, OTHERS
 from ..experiment.sweep.keys import HOUSE_RULES, POLICIES, HouseRuleParameter, PolicyParameter, RuleKey, parse_key
 from ..measure.wording import listed, rounded, spaced
-from ..store.records import PluginRecord
+from ..store.records import PluginRecord, RunRecord
 from ..store.study import Study
 from .words import say, words
 
@@ -48,6 +50,11 @@ def key_noun(study: Study, key: str) -> str:
     """As in "the number of players"."""
     noun = key_words(study, key).noun
     return noun if noun.startswith(("whether ", "“")) else f"the {noun}"
+
+
+def key_nouns(study: Study, keys: Iterable[str]) -> str:
+    """Those of several keys."""
+    return listed(key_noun(study, key) for key in keys)
 
 
 def key_heading(study: Study, key: str) -> str:
@@ -88,6 +95,12 @@ def phrase(study: Study, setting: Setting) -> str:
 def where(study: Study, setting: Setting) -> str:
     """As in " with 4 players". It is empty if the setting is."""
     return say("sides.where", setting=phrase(study, setting)) if setting else ""
+
+
+def table_title(study: Study, run: RunRecord, case: Setting) -> str:
+    """That of a run's figures, which names the size of its table and any preset."""
+    preset = part_of(study.rules_of(run).given(), [PRESET])
+    return say("scorecard.case", setting=phrase(study, {PLAYERS: run.players} | preset | case))
 
 
 def policy_name(study: Study, policy: PluginRecord) -> str:

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-
+from ..analysis.findings.lengths import RAREST, spread_of
 from ..analysis.scorecard.entries import target_on
 from ..base.containers import evenly_spread, part_of, without
 from ..base.values import is_number
@@ -25,8 +24,6 @@ from .words import say
 PRINTED, PROPOSED = "printed", "proposed"  # tones
 MOST_BARS = 24
 _MOST_LINES = 7
-_BINS = 40
-_RAREST = 0.003  # of the games. A plot ends there
 
 
 class Trace(NamedTuple):
@@ -85,47 +82,21 @@ def seats_picture(run: RunRecord) -> Picture:
     return wins_picture("win_rate", say("pictures.win_rate"), wins, run.players)
 
 
-def _lengths(study: Study, run: RunRecord) -> tuple[Mapping[int, float], float, str]:
-    """How many games last each number of steps, the size of a step, and its unit: minutes, if there is a clock."""
-    tally, clock = study.tally(run), study.game.clock
-    counts: dict[str, Mapping[int, float]] = dict(tally.bins) if tally else {}
-    for table in study.tables:
-        if table.name == "length":
-            counts["length"] = dict(zip(table.index, (each[0] or 0 for each in table.series[0].estimates), strict=True))
-    if clock and run.figures.get("minutes").value and counts.get(clock.column):
-        return counts[clock.column], clock.seconds(study.rules_of(run)) / 60, "minutes"
-    return counts.get("length", {}), 1, study.game.length_unit
-
-
-def lengths_picture(study: Study, runs: Mapping[str, RunRecord], title: str) -> Picture | None:
+def lengths_picture(study: Study, runs: Mapping[str, RunRecord]) -> Picture | None:
     """How long the games of a run take, after those of any base rules. None unless some have finished."""
-    found = [_lengths(study, run) for run in runs.values()]
-    if not all(counts for counts, _, _ in found) or len({unit for *_, unit in found}) > 1:
+    spread = spread_of(study, list(runs.values()))
+    if not spread:
         return None
-    lengths, ends = [], []
-    for counts, step, _ in found:
-        steps, games = np.transpose(sorted(counts.items()))
-        lengths.append((steps * step, games / games.sum()))
-        ends.append(step * steps[np.searchsorted(games.cumsum(), (1 - _RAREST) * games.sum())])
-
-    _, step, unit = found[-1]
-    box = study.rules_of(next(iter(runs.values()))).value("box_minutes") if unit == "minutes" else ()
-    end = max([min(max(ends), 3 * ends[-1]), *box[1:]])  # or the base's long games would squeeze the rest
-    width = step * (end / step // _BINS + 1)
-    edges = np.arange(0, end + 2 * width, width) - step / 2
-    traces = []
-    for name, (values, shares), tone in zip(runs, lengths, (PRINTED, PROPOSED)[-len(runs) :], strict=True):
-        traces.append(
-            Trace(name, edges.tolist(), list(map(exact, np.histogram(values, edges, weights=shares)[0])), tone)
-        )
-    band = Band(say("pictures.box"), *box) if box else None
-    return Picture("length", title, [Panel("areas", traces, unit, "games", SHARE, band)])
+    sides = zip(runs, spread.shares, (PRINTED, PROPOSED)[-len(runs) :], strict=True)
+    traces = [Trace(name, spread.edges, list(map(exact, shares)), tone) for name, shares, tone in sides]
+    band = Band(say("pictures.box"), *spread.box) if spread.box else None
+    return Picture("length", say("pictures.length"), [Panel("areas", traces, spread.unit, "games", SHARE, band)])
 
 
 def _rows_worth_drawing(table: FigureTable) -> int:
     """A curve ends where too few games are left to say much."""
     shares = next((series.estimates for series in table.series if series.unit == SHARE), ())
-    return max((row + 1 for row, each in enumerate(shares) if (each.value or 0) >= _RAREST), default=len(table.index))
+    return max((row + 1 for row, each in enumerate(shares) if (each.value or 0) >= RAREST), default=len(table.index))
 
 
 def _table_picture(table: FigureTable) -> Picture:
@@ -144,7 +115,7 @@ def _table_picture(table: FigureTable) -> Picture:
 
 def of_run(study: Study, run: RunRecord) -> list[Picture]:
     """A run's wins, its length, and the game's curves and tables."""
-    found = [lengths_picture(study, {"": run}, say("pictures.length", where=""))]
+    found = [lengths_picture(study, {"": run})]
     if run.has("win_rate"):
         found.insert(0, seats_picture(run))
     found += [_table_picture(table) for table in study.tables_of(run) if table.name != "length"]

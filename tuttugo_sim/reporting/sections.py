@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ..analysis.findings.settings import subjects
 from ..analysis.scorecard.cases import Scorecard
+from ..analysis.strategy.features import order_for
 from ..base.containers import distinct
 from ..measure.metrics import SHARE
 from ..measure.statistics import exact
@@ -16,7 +18,6 @@ from .assumptions import notes
 from .names import phrase, where
 from .pages.change import base_name
 from .pages.page import Page
-from .pages.strategy import order_of
 from .pictures import Picture
 from .text_table import TextTable
 from .words import say, words
@@ -77,7 +78,7 @@ def _tried(study: Study) -> Section:
 
     if not (study.runs[1:] and study.is_swept):
         return Section(say("sections.tried"), points)
-    drawn = [] if search else [pictures.across_runs(study, each) for each in tables.subjects(study)[:3]]
+    drawn = [] if search else [pictures.across_runs(study, each) for each in subjects(study)[:3]]
     drawn += [] if search else pictures.curves_by_setting(study)[:1]
     return Section(say("sections.tried"), points, drawn, [tables.settings_table(study)])
 
@@ -103,7 +104,7 @@ def _figures(study: Study, run: RunRecord, at: str) -> Iterator[TextTable]:
 def _habits(study: Study, base: RunRecord, run: RunRecord) -> TextTable:
     before = {(habit.decision, answer): share for habit in base.habits for answer, share in habit.answers}
     rows = [
-        [order_of(study, habit, answer), amount(before.get((habit.decision, answer), exact(None))), amount(share)]
+        [order_for(study.game, habit, answer), amount(before.get((habit.decision, answer), exact(None))), amount(share)]
         for habit in run.habits
         for answer, share in habit.answers
     ]

@@ -1,22 +1,19 @@
 """The tables that any report may have: a run's figures, the settings, and a game's own curves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from ..analysis.scorecard.entries import rows_of
-from ..base.containers import distinct, evenly_spread
+from ..analysis.findings.settings import subjects
+from ..base.containers import evenly_spread
 from ..experiment.goals.targets import Quantity
 from ..measure.metrics import SHARE, Figures
 from ..measure.tables import FigureTable, StrategyCard
 from ..measure.wording import estimate_text, with_unit
 from ..store.records import RunRecord
 from ..store.study import Study
-from .amounts import amount, label
+from .amounts import cell, label
 from .names import key_heading, value_name
 from .text_table import TextTable
 from .words import say, words
-
-_MOST_SUBJECTS = 5
-_MOST_SETTINGS = 400
 
 
 def heading(text: str, unit: str) -> str:
@@ -24,36 +21,13 @@ def heading(text: str, unit: str) -> str:
     return text if unit == SHARE else with_unit(text, unit)
 
 
-def is_ruled_out(study: Study, run: RunRecord, quantity: Quantity) -> bool:
-    """Whether a figure is true by construction, and so no finding."""
-    return run.estimate(quantity).value in (0, 1) and study.game.words.rules_out(run.rules, quantity.metric.name)
-
-
-def cell(study: Study, run: RunRecord, quantity: Quantity, apart_from: Sequence[float | None] = ()) -> str:
-    """A run's figure in few digits."""
-    if is_ruled_out(study, run, quantity):
-        return say("amounts.ruled_out")
-    for target in study.targets_for(run):
-        if target.quantity.metric.name == quantity.metric.name:
-            apart_from = [*apart_from, target.min, target.max]
-    return amount(run.estimate(quantity), quantity.metric.unit, apart_from)
-
-
-def subjects(study: Study) -> list[Quantity]:
-    """The figures to follow across settings: those that the designer asked about, and then the usual ones."""
-    asked = [*study.show, *(each.quantity for each in study.aim.objectives), *(each.quantity for each in study.targets)]
-    asked += [Quantity(study.game.metric(name)) for name in study.own_names]
-    usual = [each for each in rows_of(study, study.main) if each.key in ("minutes", "length", "seat_gap")]
-    return distinct(each.one_seat() for each in asked + usual)[: max(_MOST_SUBJECTS, len(study.show))]
-
-
-def settings_table(study: Study) -> TextTable:
-    """Those figures for each setting."""
+def settings_table(study: Study, most: int = 400) -> TextTable:
+    """The figures that the study is about, for up to so many settings."""
     shown = subjects(study)
     header = [key_heading(study, key) for key in study.columns]
-    header += [label(study, each).replace(words("rows")["seat_gap"], say("tables.gap")) for each in shown]
+    header += [label(study, each) for each in shown]
     rows = []
-    for run in evenly_spread(study.runs, _MOST_SETTINGS):
+    for run in evenly_spread(study.runs, most):
         row = [value_name(study, *each) for each in run.setting.items()] + [cell(study, run, each) for each in shown]
         rows.append([*row, study.verdict(run)] if study.targets else row)
     if study.targets:
@@ -73,7 +47,7 @@ def figures_table(study: Study, title: str, runs: Mapping[str, RunRecord]) -> Te
         if last.exact:
             known = last.exact.get(metric, seat)
             texts.append("" if known.value is None else estimate_text(known, quantity.metric.unit))
-        if not is_ruled_out(study, last, quantity):
+        if not study.is_ruled_out(last, quantity):
             rows.append([heading(quantity.label, quantity.metric.unit), *texts])
     return TextTable(title, ["", *runs, *[say("tables.exact")] * bool(last.exact)], rows)
 

@@ -186,6 +186,11 @@ class Study(Answer):
         return [read_quantity(self.game, key) for key in self.experiment.get("show", [])]
 
     @property
+    def quantities(self) -> list[Quantity]:
+        """The figures that the designer asked about: those to show, then the objectives and the targets."""
+        return [*self.show, *(each.quantity for each in self.aim.objectives), *(each.quantity for each in self.targets)]
+
+    @property
     def title(self) -> str:
         return self.experiment.get("title") or f"{self.game.title}: {self.kind}"
 
@@ -204,6 +209,10 @@ class Study(Answer):
             return MET
         verdict = overall(self.targets_for(run), list(run.figures), self.stretch if run.met is None else 1)
         return CLOSE if verdict == MET and run.met is False else verdict
+
+    def is_ruled_out(self, run: RunRecord, quantity: Quantity) -> bool:
+        """Whether a figure is true by construction, and so no finding."""
+        return run.estimate(quantity).value in (0, 1) and self.game.words.rules_out(run.rules, quantity.metric.name)
 
     def rules_of(self, run: RunRecord) -> Rules:
         """A run's rules, as the game's own class."""

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...base.aliases import Json, Setting
-from ...base.containers import part_of
+from ...base.containers import distinct, part_of
+from ...experiment.goals.targets import Quantity
 from ...store.proposals import varied_keys
 from ...store.records import Proposal, RunRecord
 from ...store.study import Study
@@ -90,8 +91,7 @@ class Scorecard:
 
     def _pick_leads(self) -> None:
         """What is recommended leads, or the nearest miss, or what was overturned, or else the largest change."""
-        columns = [column for case in self.cases for column in case.columns]
-        largest = max(columns, key=lambda each: (each.proposal is self._overturned, each.weight))
+        largest = max(self.columns, key=lambda each: (each.proposal is self._overturned, each.weight))
         for case in self.cases:
             case.lead = max(
                 case.columns,
@@ -102,6 +102,28 @@ class Scorecard:
     def leads(self) -> list[Column]:
         """Those of the cases."""
         return [case.lead for case in self.cases]
+
+    @property
+    def columns(self) -> list[Column]:
+        """Those of all the cases."""
+        return [column for case in self.cases for column in case.columns]
+
+    @property
+    def has_options(self) -> bool:
+        """Whether any case has several proposals."""
+        return len(self.columns) > len(self.cases)
+
+    @property
+    def runs(self) -> list[RunRecord]:
+        """Those whose figures are shown, the bases first."""
+        return distinct([*(case.base for case in self.cases if case.base), *(each.run for each in self.columns)])
+
+    @property
+    def subject(self) -> Quantity:
+        """The figure to picture: the first that the designer asked about, or else the first to change."""
+        entries = self.first_case.lead.entries
+        noticed = [each.quantity for each in entries if each.change in NOTICED]
+        return [*self.study.quantities, *noticed, entries[0].quantity][0].one_seat()
 
     @property
     def first_case(self) -> Case:
@@ -116,5 +138,4 @@ class Scorecard:
 
     def to_json(self) -> list[Json]:
         """An entry for each figure of each column."""
-        columns = [column for case in self.cases for column in case.columns]
-        return [each.to_json() | {"point": column.run.setting} for column in columns for each in column.entries]
+        return [each.to_json() | {"point": column.run.setting} for column in self.columns for each in column.entries]

@@ -37,6 +37,11 @@ class Entry(NamedTuple):
         before, after = self.base.value or 0, self.proposed.value or 0
         return (after - before) / (least_size(self.quantity.metric, before, after) or abs(after) or 1)
 
+    @property
+    def halfway(self) -> float | None:
+        """The number between its two sides, if a player would notice the change."""
+        return ((self.base.value or 0) + (self.proposed.value or 0)) / 2 if self.change in NOTICED else None
+
     def to_json(self) -> Json:
         return {
             "metric": self.quantity.metric.name,

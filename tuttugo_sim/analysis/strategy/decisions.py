@@ -31,7 +31,7 @@ from .habits import habit_in, player_of, witnessed
 NEVER_ASKED, NO_MATTER, NO_CHOICE, REAL_CHOICE, UNSURE = "never_asked", "no_matter", "no_choice", "real", "unsure"
 NOTHING = 0.01  # a smaller share of the wins is as good as none
 
-_MOST_TURNS = 4_000_000  # in one measurement
+_MOST_TURNS = 3_000_000  # in one measurement
 _TO_PICK, _TO_WATCH, _TO_MEASURE = 2**42, 2**43, 2**44  # the first games for each purpose
 _MOST_FIXED = 4
 _ROUNDS = 3  # of fitting, each also to the positions that the last round's rule led to
@@ -92,7 +92,7 @@ class _Trials:
         if not habit.answers:
             return DecisionRecord(habit, exact(0), None, None)
 
-        features = Features(self._job, name, [answer for answer, _ in habit.answers])
+        features = Features(self._job, habit)
         fitter = partial(
             Fitter, features, landmarks=[each for each in self._job.rules.flat().values() if type(each) is int]
         )

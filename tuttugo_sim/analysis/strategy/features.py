@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from ...engine.definition.descriptor import Descriptor
 from ...engine.definition.words import DecisionWords, FactWords
 from ...engine.jobs.job import Job
 from ...engine.jobs.learner_limits import local_variables
 from ...engine.learning.brain import is_of_seats, locals_at, memory_of
 from ...engine.learning.lines import FAR, Aim, Amount, Condition, Line
 from ...measure.wording import capital, spaced
-from ...plugins.window.position import COMMON_FACTS, FACTS, LOCALS, OPTION_SIZE
-from ...store.records import OTHER_ANSWERS
+from ...plugins.window.position import COMMON_FACTS, FACTS, LOCALS, OPTION_SIZE, OPTIONS
+from ...store.records import OTHER_ANSWERS, Habit
 
 _EXTREME = 2**40  # an aim at it, or at minus it, takes the option that has most or least
 _MOST_AMOUNTS = 80
@@ -17,13 +18,14 @@ _MOST_SUMS = 6
 _MOST_FIXED = 12
 
 
-def order_for(words: DecisionWords | None, decision: str, form: str, answer: int) -> str:
+def order_for(game: Descriptor, habit: Habit, answer: int) -> str:
     """An answer as an order, such as "stop"."""
+    words = game.words.decisions.get(habit.decision)
     if words:
         return words.other_answers if answer == OTHER_ANSWERS else words.answers[answer]
-    if form == "ask":
-        return f"say {'yes' if answer else 'no'} to “{spaced(decision)}”"
-    if form == "choose_seat":
+    if habit.form == "ask":
+        return f"say {'yes' if answer else 'no'} to “{spaced(habit.decision)}”"
+    if habit.form == "choose_seat":
         return {0: "choose yourself", 1: "choose the next player"}.get(answer, f"choose the player {answer} seats on")
     return f"choose {answer:,}"
 
@@ -31,7 +33,8 @@ def order_for(words: DecisionWords | None, decision: str, form: str, answer: int
 class Features:
     """Those of one decision in one job's games."""
 
-    def __init__(self, job: Job, decision: str, usual_answers: Sequence[int]) -> None:
+    def __init__(self, job: Job, habit: Habit) -> None:
+        decision, usual_answers = habit.decision, [answer for answer, _ in habit.answers]
         self._job, self._decision = job, decision
         facts, memory = job.game.facts(job.rules), memory_of(job)
         self._of_position = [*facts.of_position, *(FactWords(f"“{spaced(name)}”") for name in memory.single)]
@@ -42,7 +45,7 @@ class Features:
         words, form = job.game.words.decisions.get(decision), job.decisions[decision]
         answers = [0, 1] if form == "ask" else [each for each in usual_answers[:_MOST_FIXED] if each != OTHER_ANSWERS]
         self.fixed = [Aim(0, answer) for answer in answers]
-        self.aims = {aim: order_for(words, decision, form, aim.value) for aim in self.fixed}
+        self.aims = {aim: order_for(job.game, habit, aim.value) for aim in self.fixed}
         if form != "ask":
             self.aims |= self._extremes(words)
 
@@ -68,6 +71,8 @@ class Features:
             if names.count(name) == 1
         ]
         singles += enumerate(self._of_position, first)
+        known = self._job.game.words.decisions.get(self._decision)
+        singles += enumerate(known.of_first_option if known else (), OPTIONS + 1)
         yield from ((Amount(place), words) for place, words in singles if words.noun or words.clauses)
         for place, words in [each for each in singles if each[1].noun][:_MOST_SUMS]:
             if words.adds_to_score:
@@ -103,4 +108,6 @@ class Features:
             return f"you are at most {-low:,} behind" if low else "you are not behind"
         if amount.sign < 0 and high < 0:
             return f"you are more than {-high - 1:,} behind" if high < -1 else "you are behind"
+        if low == 1:
+            return f"{noun} is above 0"
         return f"{noun} is at least {low:,}" if high == FAR else f"{noun} is under {high + 1:,}"

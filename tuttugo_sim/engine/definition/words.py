@@ -35,6 +35,14 @@ def count_words(thing: str) -> KeyWords:
     return KeyWords(f"number of {thing}s", f"{{}} {thing}(s)", {0: f"no {thing}s"})
 
 
+class FactWords(NamedTuple):
+    """How a rule of thumb speaks of one number that the learner sees. One with no words is left out of such rules."""
+
+    noun: str = ""  # of an amount: "the pot". That of a seat follows "your"
+    clauses: Mapping[int, str] = {}  # or else what each value means: "stopping would win"
+    adds_to_score: bool = True  # it makes sense to speak of the sum
+
+
 class DecisionWords(NamedTuple):
     """How a report speaks of one of the game's own decisions."""
 
@@ -42,14 +50,7 @@ class DecisionWords(NamedTuple):
     answers: Mapping[int, str]  # as orders: "stop"
     other_answers: str = ""  # for all the rest, if their numbers mean nothing
     extremes: Sequence[tuple[str, str]] = ()  # for each fact of an option: the orders to take its least and its most
-
-
-class FactWords(NamedTuple):
-    """How a rule of thumb speaks of one number that the learner sees. One with no words is left out of such rules."""
-
-    noun: str = ""  # of an amount: "the pot". That of a seat follows "your"
-    clauses: Mapping[int, str] = {}  # or else what each value means: "stopping would win"
-    adds_to_score: bool = True  # it makes sense to speak of the sum
+    of_first_option: Sequence[FactWords] = ()  # those facts of the first option, which a rule of thumb may ask about
 
 
 class Facts(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...jit.compiling import Array
 from ...measure.columns import LENGTH, WINNERS
-from ...plugins.window.position import FACTS, LOCALS, OPTION_SIZE
+from ...plugins.window.position import FACTS, LOCALS, OPTION_SIZE, OPTIONS
 from ..jobs.job import Job
 from ..jobs.simulation import Simulation
 from .brain import Brain, beginner, is_of_seats, locals_at, memory_of
@@ -54,7 +54,9 @@ class Testimony(NamedTuple):
         return answers
 
     def at(self, place: int) -> Array:
-        """The number that each position had at a place in its array."""
+        """The number that each position had at a place in its array. Of the options, only the first's are known."""
+        if place < LOCALS:
+            return self.options[:, 1 + place - OPTIONS].take(self.first_options)
         return self.numbers[:, place - FACTS if place >= FACTS else self.fact_count + place - LOCALS]
 
 

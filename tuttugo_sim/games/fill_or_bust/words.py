@@ -1,7 +1,7 @@
 """Fill or Bust in a designer's words, for reports."""
 
 from ...base.aliases import Json
-from ...engine.definition.words import DecisionWords, KeyWords, Words, count_words, switch_words
+from ...engine.definition.words import DecisionWords, FactWords, KeyWords, Words, count_words, switch_words
 from .cards.text import card_text
 from .rules import FillOrBustRules
 
@@ -137,6 +137,10 @@ _DECISIONS = {
         {0: "keep all that score"},
         "leave some that score",
         [("keep the fewest points", "keep the most points"), ("keep the most dice", "keep the fewest dice")],
+        [
+            FactWords("the toss's full score", adds_to_score=False),
+            FactWords("the number of dice that do not score", adds_to_score=False),
+        ],
     ),
     "play_card": DecisionWords("whether to play a card", {1: "play the card", 0: "pass the card up"}),
 }

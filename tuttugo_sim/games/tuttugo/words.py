@@ -70,7 +70,7 @@ _ABOUT = (
     "In each round the roller takes the red chip. The next three players who have DD each pay for another colour.",
     "The die decides which colour takes the pot. A T leaves the pot standing, and turns play round.",
     "A player with no DD is broke, but can steal with a T, or win the pot after two Ts in a row.",
-    "The last two with DD play a final duel, the heads-up, for a rising ante. A comeback is a win by the poorer of them.",
+    "The last two with DD play a final duel, the heads-up, for a rising ante.",
 )
 _CHIP = DecisionWords(
     "which chip to pick",

@@ -78,7 +78,7 @@ def brief_text(study: Study, page: Page, folder: Path | None) -> str:
 def further_tables(study: Study, page: Page, is_stored: bool) -> list[TextTable]:
     """Those to show under the first page. The settings are left to the report, if there is one."""
     has_others = page.cases and study.runs[1:] and study.is_swept and not is_stored
-    return [*page.further, settings_table(study).abridged(_MOST_ROWS)] if has_others else page.further
+    return [*page.further, settings_table(study, _MOST_ROWS)] if has_others else page.further
 
 
 def study_text(study: Study, page: Page, folder: Path | None) -> str:

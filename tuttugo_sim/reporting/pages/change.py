@@ -3,21 +3,23 @@
 from functools import partial
 from string import ascii_uppercase
 
+from ...analysis.findings.rule_changes import Pair, is_printed
+from ...analysis.findings.settings import seats_in
 from ...analysis.scorecard.cases import Case, Column, Scorecard
-from ...analysis.scorecard.entries import LESS, MORE, NOTICED, UNKNOWN, Entry
+from ...analysis.scorecard.entries import LESS, MORE, SAME, UNKNOWN, Entry
 from ...base.containers import distinct
 from ...experiment.goals.choosing import is_circumstance
-from ...measure.metrics import TIME_UNITS
+from ...measure.metrics import ON_TIME, TIME_UNITS
 from ...measure.statistics import exact
 from ...measure.wording import capital, display_scale, listed, with_unit
 from ...store.records import RunRecord
 from ...store.study import Study
 from .. import assumptions, pictures
-from ..amounts import amount, bounds_text, label, noun
-from ..names import key_heading, phrase, value_name, where
+from ..amounts import amount, bounds_text, cell, label, noun
+from ..names import key_heading, phrase, table_title, value_name
 from ..pictures import PRINTED, PROPOSED, Panel, Picture, Trace
-from ..rulebook import Clause, Pair, RuleText, is_printed, rule_text
-from ..tables import cell, own_cards_table
+from ..rulebook import Clause, RuleText, rule_text
+from ..tables import own_cards_table
 from ..text_table import TextTable, toned
 from ..words import say
 from . import plain, verdicts
@@ -34,30 +36,27 @@ def page(study: Study, subject: str = "change") -> Page:
     if not card.cases or is_of_play:
         return plain.page(study)
 
-    columns = [column for case in card.cases for column in case.columns]
-    runs = distinct([*filter(None, (case.base for case in card.cases)), *(column.run for column in columns)])
-    shown = distinct(entry.quantity for column in columns for entry in column.entries)
-    names = _names(card)
-    assumed = [assumptions.assumed_line(study, runs, shown, say("assumed.each")), say("assumed.same")]
+    runs, names = card.runs, _names(card)
+    entries = [entry for column in card.columns for entry in column.entries]
+    shown = distinct(entry.quantity for entry in entries)
+    assumed = [assumptions.assumed_line(study, runs, shown, say("assumed.each"))]
+    assumed += [say(f"assumed.{word}") for word in (SAME, UNKNOWN) if any(each.change == word for each in entries)]
     if study.adapted and not card.overturn and study.adapted[0].specs != runs[0].specs:
         assumed.append(say("assumed.checked"))
 
-    warnings = assumptions.warnings(study, runs, shown)
-    is_unsure = any(each.change == UNKNOWN and each.base.value for lead in card.leads for each in lead.entries)
-    if is_unsure and not warnings:
-        warnings.append(say("warnings.few"))
+    selector = listed(key_heading(study, key) for key in card.cases[0].setting)
     return Page(
-        verdicts.on_change(card, subject),
-        warnings,
-        _rules(card, names, subject),
-        [],
-        " ".join(assumed),
-        study.all_runs[card.closer_look],
-        partial(_picture, card, names),
-        {_case_label(study, case): _table(card, case, names) for case in card.cases},
-        capital(listed(key_heading(study, key) for key in card.cases[0].setting)),
-        _case_label(study, card.first_case),
-        [own_cards_table(study)],
+        verdict=verdicts.on_change(card, subject),
+        warnings=assumptions.warnings(study, runs, shown),
+        rules=_rules(card, names, subject, selector),
+        tables=[],
+        assumed=" ".join(assumed),
+        closer_look=study.all_runs[card.closer_look],
+        picture=partial(_picture, card, names),
+        cases={_case_label(study, case): _table(card, case, names) for case in card.cases},
+        selector=capital(selector),
+        first_case=_case_label(study, card.first_case),
+        further=[own_cards_table(study)],
     )
 
 
@@ -73,12 +72,12 @@ def base_name(study: Study, base: RunRecord | None) -> str:
 def _names(card: Scorecard) -> dict[Column, str]:
     """What each column is called."""
     study = card.study
-    if not any(case.columns[1:] for case in card.cases):
+    if not card.has_options:
         return {lead: say(f"sides.{_role(study, lead)}") for lead in card.leads}
-    names = {column: phrase(study, column.choice).strip("“”") for case in card.cases for column in case.columns}
+    names = {column: phrase(study, column.choice).strip("“”") for column in card.columns}
     if max(map(len, names.values())) > _LONGEST_HEADING:
         letters = dict(zip(distinct(filter(None, names.values())), ascii_uppercase, strict=False))
-        names = {column: letters.get(name, name) for column, name in names.items()}
+        names = {column: name and say("rulebook.option", name=letters.get(name, "Z")) for column, name in names.items()}
     return {column: name or say("sides.kept") for column, name in names.items()}
 
 
@@ -88,38 +87,34 @@ def _role(study: Study, lead: Column) -> str:
     return "kept" if lead.proposal.run == lead.proposal.base else "proposed"
 
 
-def _rules(card: Scorecard, names: dict[Column, str], subject: str) -> list[RuleText]:
+def _rules(card: Scorecard, names: dict[Column, str], subject: str, selector: str) -> list[RuleText]:
     """Those of the leading proposals, then those of any other columns, and last what both sides have."""
     study = card.study
     is_picked = any(lead.proposal.is_recommended for lead in card.leads)
-    heading = say("rulebook.proposed" if is_picked or subject == "edition" else "rulebook.judged")
-    if study.recommendations and not is_picked:
+    heading = capital(names[card.first_case.lead]) if card.has_options else say("rulebook.judged")
+    if is_picked or subject == "edition":
+        heading = say("rulebook.proposed")
+    elif study.recommendations:
         heading = say("rulebook.nearest")
-    elif card.first_case.columns[1:] and not is_picked:
-        heading = capital(names[card.first_case.lead])
 
-    pairs = []
+    leads, bases = {}, {}
+    others: dict[str, Pair] = {}
     for case in card.cases:
         name = _case_label(study, case)
         is_miss = is_picked and not case.lead.proposal.is_recommended
-        pairs.append(Pair(case.lead.run, case.base, say("rulebook.misses", case=name) if is_miss else name))
-    keys = listed(key_heading(study, key) for key in card.cases[0].setting)
-    found = [rule_text(study, heading, pairs, keys)]
-    if any(lead.proposal.has_other_code for lead in card.leads) and not found[0].clauses:
-        found[0].clauses.append(Clause(say("rulebook.other_code")))
+        leads[say("rulebook.misses", case=name) if is_miss else name] = Pair(case.lead.run, case.base)
+        if case.base:
+            bases[name] = Pair(case.base)
+        others |= {names[each]: Pair(each.run, case.base) for each in case.columns if each is not case.lead}
 
-    others = {
-        names[each]: Pair(each.run, case.base) for case in card.cases for each in case.columns if each is not case.lead
-    }
+    found = [rule_text(study, heading, leads, selector)]
+    if card.leads[0].proposal.has_other_code and not found[0].clauses:
+        found[0].clauses.append(Clause(say("rulebook.other_code")))
     for name, pair in others.items():
-        text = rule_text(study, capital(name), [pair])
-        is_told_by_its_name = len(text.clauses) == 1 and name in text.clauses[0].text
-        if not is_told_by_its_name:
-            found.append(
-                RuleText(text.heading, [Clause(" ".join(each.text for each in text.clauses))] * bool(text.clauses))
-            )
-    bases = [Pair(pair.base, None, pair.case) for pair in pairs if pair.base]
-    return [*found, rule_text(study, say("rulebook.both"), bases, keys)]
+        text = " ".join(clause.text for clause in rule_text(study, name, {"": pair}).clauses)
+        if text and name not in text:
+            found.append(RuleText(capital(name), [Clause(text)]))
+    return [*found, rule_text(study, say("rulebook.both"), bases, selector)] if bases else found
 
 
 def _figure(study: Study, run: RunRecord | None, entry: Entry) -> str:
@@ -127,10 +122,9 @@ def _figure(study: Study, run: RunRecord | None, entry: Entry) -> str:
     if not run or not run.has(entry.quantity.metric.name):
         return say("amounts.missing")
     if entry.quantity.key == "seat_gap" and run.unfinished < 1:
-        wins = sorted(run.figures.get("win_rate", seat + 1) for seat in range(run.players))
-        return say("amounts.gap", best=amount(wins[-1]), worst=amount(wins[0]))
-    halfway = ((entry.base.value or 0) + (entry.proposed.value or 0)) / 2
-    return cell(study, run, entry.quantity, [halfway] * (entry.change in NOTICED))
+        seats = seats_in(study, run)
+        return say("amounts.gap", best=amount(seats.best), worst=amount(seats.worst))
+    return cell(study, run, entry.quantity, [entry.halfway])
 
 
 def _word(entry: Entry) -> str:
@@ -154,7 +148,8 @@ def _table(card: Scorecard, case: Case, names: dict[Column, str]) -> TextTable:
     rows = []
     for entries in zip(*(column.entries for column in columns), strict=True):
         first = entries[columns.index(case.lead)]
-        row = [label(study, first.quantity), _figure(study, case.base, first)]
+        name = say("scorecard.seats") if first.quantity.key == "seat_gap" else label(study, first.quantity)
+        row = [name, _figure(study, case.base, first)]
         for column, entry in zip(columns, entries, strict=True):
             row += [toned(_figure(study, column.run, entry), PROPOSED), _word(entry)]
         row[target_place:target_place] = [
@@ -169,8 +164,7 @@ def _table(card: Scorecard, case: Case, names: dict[Column, str]) -> TextTable:
         notes.append(say("scorecard.explored", tried=f"{study.search.tried:,}", settings=f"{study.search.settings:,}"))
     if card.overturn:
         notes.append(say("scorecard.adapted"))
-    setting = {"players": case.lead.run.players} | case.setting
-    return TextTable(say("scorecard.case", setting=phrase(study, setting)), header, rows, notes)
+    return TextTable(table_title(study, case.lead.run, case.setting), header, rows, notes)
 
 
 def _picture(card: Scorecard, names: dict[Column, str]) -> Picture | None:
@@ -178,20 +172,9 @@ def _picture(card: Scorecard, names: dict[Column, str]) -> Picture | None:
     if study.tried and study.aim.is_trade_off and not card.cases[1:]:
         return _trade_off(study, case, names)
 
-    asked = [*study.show, *(each.quantity for each in study.aim.objectives), *(each.quantity for each in study.targets)]
-    noticed = [entry.quantity for entry in case.lead.entries if entry.change in NOTICED]
-    quantity = next((each.one_seat() for each in asked + noticed), case.lead.entries[0].quantity)
-    base = base_name(study, case.base)
-    if (
-        not card.cases[1:]
-        and not case.columns[1:]
-        and case.base
-        and quantity.key.startswith(("minutes", "length", "on_"))
-    ):
-        runs = {base: case.base, names[case.lead]: case.lead.run}
-        found = pictures.lengths_picture(
-            study, runs, say("pictures.length", where=where(study, {"players": case.lead.run.players}))
-        )
+    quantity, base = card.subject, base_name(study, case.base)
+    if len(card.columns) == 1 and case.base and quantity.key.startswith(("minutes", "length", ON_TIME)):
+        found = pictures.lengths_picture(study, {base: case.base, names[case.lead]: case.lead.run})
         if found:
             return found
 

@@ -24,11 +24,6 @@ def decision_noun(study: Study, habit: Habit) -> str:
     return known.noun if known else say("strategy.own", name=spaced(habit.decision))
 
 
-def order_of(study: Study, habit: Habit, answer: int) -> str:
-    """As in "go on"."""
-    return order_for(study.game.words.decisions.get(habit.decision), habit.decision, habit.form, answer)
-
-
 def _losses(decision: DecisionRecord) -> list[Estimate]:
     return [
         decision.worth,
@@ -43,7 +38,7 @@ def _verdict(study: Study, decision: DecisionRecord) -> list[str]:
         f"strategy.{kind}",
         decision=capital(decision_noun(study, habit)),
         loses=amount(fixed_loss if fixed else decision.worth),
-        order=order_of(study, habit, int(fixed.answer or 0)) if fixed else "",
+        order=order_for(study.game, habit, int(fixed.answer or 0)) if fixed else "",
     )
     if study.exploitable:
         play = listed(dict.fromkeys(f"“{spec}”" for spec in _policies(study)), 3)
@@ -67,14 +62,20 @@ def page(study: Study) -> Page:
     asked = [each for each in study.decisions if each.habit.answers]
     printed = study.game.interface.decisions
     of_rules = [each for each in study.decisions if each.habit.decision not in printed]
-    lead = max(of_rules or study.decisions, key=lambda each: each.worth.value or 0, default=None)
+    lead = max(
+        of_rules or study.decisions,
+        key=lambda each: (kind_of(each) == REAL_CHOICE, _losses(each)[1].value or 0),
+        default=None,
+    )
     if study.main.unfinished < 1:
         found.verdict = _verdict(study, lead) if lead else [say("strategy.none")]
 
     answers = []
     for decision in sorted(asked, key=lambda each: each is not lead):
         habit, noun = decision.habit, decision_noun(study, decision.habit)
-        answers += [[capital(noun), order_of(study, habit, answer), amount(share)] for answer, share in habit.answers]
+        answers += [
+            [capital(noun), order_for(study.game, habit, answer), amount(share)] for answer, share in habit.answers
+        ]
         if decision.rule_of_thumb and (decision is lead or kind_of(decision) == REAL_CHOICE):
             found.rules.append(
                 RuleText(say("strategy.how", noun=noun), list(map(Clause, decision.rule_of_thumb.lines)))
