@@ -96,7 +96,8 @@ def why_undefined(found: Figures, metric: str, seat: int | None = None) -> str:
 def warnings_for(job: Job, tally: Tally | None = None) -> list[Note]:
     """What the designer probably did not mean. Without a tally, only what shows before play."""
     warnings = job.warnings()
-    if tally and not (job.core or job.house_rules):  # a house rule could be the cause of whatever is seen
+    # A house rule could be the cause of whatever is seen, and what a learner does is a finding.
+    if tally and not (job.core or job.house_rules or all(policy.is_learned for policy in job.policies)):
         warnings += job.game.warnings_from_play(job.rules, job.seats, tally)
     idle = [Note(text, f"idle {key}", is_warning=True) for key, text in job.idle(job.rules.given()).items()]
     return idle + [Note(text, is_warning=True) for text in warnings]

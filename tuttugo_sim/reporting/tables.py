@@ -11,7 +11,7 @@ from ..measure.wording import estimate_text, with_unit
 from ..store.records import RunRecord
 from ..store.study import Study
 from .amounts import cell, label
-from .names import key_heading, value_name
+from .names import key_heading, lineup_name, value_name
 from .text_table import TextTable
 from .words import say, words
 
@@ -75,4 +75,5 @@ def own_cards_table(study: Study) -> TextTable:
         times = [estimate_text(Figures(side).get("minutes"), "") for side in (card.with_it, card.without)]
         played = estimate_text(card.played, SHARE) if card.played else ""
         rows.append([card.name, *map(estimate_text, card.use, ("", SHARE, "")), played, *times])
-    return TextTable(**words("tables.own_cards"), rows=rows)
+    note = say("tables.own_cards_note", play=lineup_name(study, study.main.lineup))
+    return TextTable(**words("tables.own_cards"), rows=rows, notes=[note])

@@ -10,19 +10,23 @@ from ...base.progress import warn
 from ...engine.drama.parts import MOST_GAMES, further_tally
 from ...engine.jobs.job import Job
 from ...experiment.spec import Experiment
-from ...measure.drama import SKILL, WAITS, forecast_check
+from ...measure.drama import CHANCES, SKILL, WAITS, forecast_check
 from ...measure.metrics import Figures, measured
 from ...play.work import Dispatcher
 from ...plugins.house.entries import only_measures
 from ...store.records import Proposal, RunRecord
 from ...store.study import Study
-from ..playing import add_extra_run, affordable_run, own_code_fails, with_metrics_that_work
+from ..playing import PILOT, add_extra_run, affordable_run, own_code_fails, with_metrics_that_work
 from ..printed import PrintedTargets
 from ..strategy.habits import habits_of
 from .cases import Scorecard
 from .entries import FIXED_ROWS
 
 Jobs = dict[RunRecord, Job | None]  # None for a side of a comparison that was stored
+
+# The rounds or turns that are enough to tell a change of the least size.
+_MOST_TURNS = {WAITS: 400_000, CHANCES: 2_500_000, SKILL: 1_200_000}
+_TURNS_TO_ADAPT = 5_000_000
 
 
 def complete_scorecard(study: Study, experiment: Experiment, dispatcher: Dispatcher, is_stored: bool) -> None:
@@ -42,6 +46,10 @@ def complete_scorecard(study: Study, experiment: Experiment, dispatcher: Dispatc
         job = jobs[run]
         if job and not job.core and run.unfinished < 1:
             _add_further_rows(study, run, job, is_stored)
+
+
+def _affordable(run: RunRecord, turns: int) -> int:
+    return min(run.games or 1, MOST_GAMES, max(int(turns / run.steps_a_game), PILOT))
 
 
 @contextmanager
@@ -84,7 +92,7 @@ def _add_adapted(study: Study, jobs: Jobs, targets: PrintedTargets, dispatcher: 
             learners.check()
             again = replace(run)
             if learners.digest != job.digest:
-                again = affordable_run(run.setting, learners, min(run.games or 1, MOST_GAMES), dispatcher)
+                again = affordable_run(run.setting, learners, _affordable(run, _TURNS_TO_ADAPT), dispatcher)
                 targets.for_run(again, learners)
             again.habits = habits_of(learners)
             places[run], jobs[again] = len(study.adapted), learners
@@ -101,12 +109,12 @@ def _add_adapted(study: Study, jobs: Jobs, targets: PrintedTargets, dispatcher: 
 
 def _add_further_rows(study: Study, run: RunRecord, job: Job, is_stored: bool) -> None:
     figures = []
-    turns = run.steps_a_game
     for metric in study.game.metrics:
         is_wanted = metric.name in FIXED_ROWS and metric.further_play and not run.has(metric.name)
         if is_wanted and (is_stored or metric.further_play == WAITS):
+            games = _affordable(run, _MOST_TURNS[metric.further_play])
             with _leaving_out(study, f"the row {metric.name}"):
-                tally = further_tally(job, metric.further_play, run.games or 1, turns)
+                tally = further_tally(job, metric.further_play, games, run.steps_a_game)
                 figures += measured([metric], job.rules, tally)[0]
                 run.forecast = run.forecast or forecast_check(tally)
                 if metric.further_play == SKILL:

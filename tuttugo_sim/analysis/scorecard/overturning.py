@@ -10,7 +10,7 @@ from .entries import NOTICED, SAME, UNKNOWN, Entry, entry, rows_of
 
 _DEAD = 0.15  # a card is dead if they accept a smaller share of its offers
 _USUAL = 0.1  # the share of an answer under the base rules, for its loss to matter
-_ABANDONED = 0.25  # of that share
+_ABANDONED = 1 / 3  # of that share
 
 
 class DeadCard(NamedTuple):

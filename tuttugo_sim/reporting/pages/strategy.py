@@ -40,7 +40,7 @@ def _verdict(study: Study, decision: DecisionRecord) -> list[str]:
         loses=amount(fixed_loss if fixed else decision.worth),
         order=order_for(study.game, habit, int(fixed.answer or 0)) if fixed else "",
     )
-    if study.exploitable:
+    if study.exploitable and study.experiment["policies"] != study.main.policies:  # a player cannot beat itself
         play = listed(dict.fromkeys(f"“{spec}”" for spec in _policies(study)), 3)
         is_beaten = study.exploitable.ends[0] > 0 and (study.exploitable.value or 0) >= _NOTICED
         form = "exploited" if is_beaten else "sound" if study.exploitable.ends[1] < 2 * _NOTICED else "exploit_unsure"
