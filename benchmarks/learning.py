@@ -5,17 +5,19 @@ import sys
 import time
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from measuring import Rows, race, simulator, yardstick
 
 import tuttugo_sim as ts
 from tuttugo_sim.api.questions import single_point
+from tuttugo_sim.engine.jobs.job import Job
+from tuttugo_sim.engine.jobs.simulation import Simulation
 from tuttugo_sim.engine.learning.players import simulation_of
-from tuttugo_sim.engine.learning.shards import Runner, share_of
+from tuttugo_sim.engine.learning.shards import Runner
+from tuttugo_sim.engine.learning.strength import every_seat, shares_of_wins
+from tuttugo_sim.measure.drama import WHOLE
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "helpers"))
 from best_pig import best_pig
@@ -26,7 +28,7 @@ _CASES: list[tuple[str, dict[str, Any], Any]] = [
     ("examples/pig.py", {}, best_pig),
     (_FILL_OR_BUST, {}, lambda: "best_win"),
     (_FILL_OR_BUST, {"preset": "farkle"}, lambda: "best_win"),
-    (_FILL_OR_BUST, {"players": 4}, lambda: "best_points(spite=1)"),
+    *((_FILL_OR_BUST, {"players": players}, lambda: "best_points(spite=1)") for players in (3, 4, 6, 8)),
 ]
 
 
@@ -53,12 +55,12 @@ def learning(program: Path | None) -> Rows:
 def _wins(game: str, keys: dict[str, Any], rival: Any) -> tuple[float, int]:
     """From 300,000 games in all."""
     alone = single_point(game, keys).base.job
-    players, total = alone.rules.players, 0.0
-    for seat in range(players):
-        policies = ["learned" if each == seat else rival for each in range(players)]
-        job = replace(single_point(game, keys | {"policies": policies, "metrics": "core"}).base.job, practice=(alone,))
-        with closing(Runner()) as runner:
-            halves = [range(half * 150_000 // players, (half + 1) * 150_000 // players) for half in range(2)]
-            winners = np.concatenate(runner.each(partial(runner.winners, simulation_of(job)), halves))
-        total += share_of(seat, winners).mean()
-    return total / players, players
+
+    def table(job: Job, seat: int) -> Simulation:
+        policies = ["learned" if each == seat else rival for each in range(job.rules.players)]
+        mixed = single_point(game, keys | {"policies": policies, "metrics": "core"}).base.job
+        return simulation_of(replace(mixed, practice=(alone,)))
+
+    with closing(Runner()) as runner:
+        shares = shares_of_wins(runner, every_seat(alone), table, range(300_000))
+    return shares.mean() / WHOLE, alone.rules.players

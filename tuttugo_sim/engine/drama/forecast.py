@@ -9,9 +9,10 @@ from ..learning.brain import TURN, Pupil
 from ..learning.player import Player
 from ..learning.rounds import Rounds, Shard
 from ..learning.shards import SHARDS, Runner
+from ..learning.training import Horizon
 from ..learning.witness import untrained
 
-_LOOKS_AHEAD = 0.95  # with less, long games are forecast too timidly
+_HORIZON = Horizon(0.95, 0.95)  # with less, long games are forecast too timidly
 
 
 def forecaster(simulation: Simulation, turns: int, runner: Runner) -> Player:
@@ -24,7 +25,7 @@ def forecaster(simulation: Simulation, turns: int, runner: Runner) -> Player:
     for number in range(SHARDS):
         pupil = Pupil(job, player.copy(), explores=0)
         table = simulation.watched_by(pupil.entries[TURN])
-        shards.append(Shard(pupil, repeat(table), job.seed + number, _LOOKS_AHEAD))
+        shards.append(Shard(pupil, repeat(table), job.seed + number))
     games = math.ceil(turns / turns_a_game)
     with tracking("Fitting the chances to win", games) as progress:
-        return Rounds(player, shards, turns_a_game, runner).up_to(games, progress)
+        return Rounds(player, shards, turns_a_game, runner, lambda games: _HORIZON).up_to(games, progress)

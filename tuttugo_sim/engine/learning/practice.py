@@ -19,6 +19,7 @@ from .player import Player
 from .rounds import Rounds, Shard
 from .shards import SHARDS, Runner
 from .strength import Seating, gain, one_among, shares_of_wins
+from .training import Horizon
 from .witness import NO_CHOICE_MATTERS, untrained
 
 # The decisions in practice, unless `games` is given. More inputs get more, up to a limit.
@@ -26,6 +27,8 @@ _DECISIONS_AN_INPUT, _FEWEST_DECISIONS, _MOST_DECISIONS = 900_000, 15_000_000, 4
 _DECISIONS_TO_A_PLATEAU = 100_000  # before that, no gain may mean that learning has not begun
 _DECISIONS_TO_FIRST_TEST = 1_000_000
 _EXPLORES = 0.04, 0.3  # the least and the most chance of trying any option
+_LOOKS_AHEAD = 0.95, 0.4  # at first and in the end
+_GAMES_TO_SETTLE = 600  # times the square of the players
 _TEST_GAMES = 2**40  # the number of the first, which practice never reaches
 _NO_GAIN, _SURELY_LITTLE = 0.001, 0.005  # shares of the wins
 _CLEAR_LOSS = 0.01
@@ -106,7 +109,16 @@ class _Practice:
             pupil = Pupil(self._jobs[0], player.copy(), explores)
             tables = [self._simulation(job, pupil) for job in self._jobs]
             shards.append(Shard(pupil, cycle(tables[number:] + tables[:number]), self._jobs[0].seed + number))
-        return Rounds(player, shards, self._decisions_a_game, self._runner)
+        return Rounds(player, shards, self._decisions_a_game, self._runner, self._horizon)
+
+    def _horizon(self, games: int) -> Horizon:
+        """At first the targets come from how games end, or a long game's result would never reach its start.
+
+        Later the player's own estimates have less noise. A large table needs far more games to get there.
+        """
+        newness = 1 / (1 + (games / (_GAMES_TO_SETTLE * self._jobs[0].rules.players ** 2)) ** 2)
+        first, last = _LOOKS_AHEAD
+        return Horizon(last + (first - last) * newness, first * newness)
 
     def _simulation(self, job: Job, brain: Brain) -> Simulation:
         return Simulation(job, self._tactics.get(job), [brain] * job.rules.players)

@@ -33,28 +33,34 @@ class Notes(NamedTuple):
         return np.argsort(self.samples["game"].astype(np.int16), kind="stable")
 
 
+class Horizon(NamedTuple):
+    """λ: how much of a target comes from beyond the next decision."""
+
+    usual: float
+    past_a_trial: float  # where the option that was taken was not the best
+
+
 class Trainer:
     """Adam's memory for one copy of the weights."""
 
-    def __init__(self, weights: Array, seed: int, looks_ahead: float) -> None:
-        self._looks_ahead = looks_ahead
+    def __init__(self, weights: Array, seed: int) -> None:
         rows = len(weights) // WIDTH
         self._gradient, self._mean, self._square = (new_rows(rows) for _ in range(3))
         self._square[:] = 1
         self._room = new_rows(2)
         self._generator = np.random.default_rng(seed)
 
-    def train(self, weights: Array, notes: Notes, winners: Array, rate: float, passes: int) -> None:
+    def train(self, weights: Array, notes: Notes, winners: Array, horizon: Horizon, rate: float, passes: int) -> None:
         """Changes the weights by some passes over a block's decisions. `winners` has each game's, as bits."""
         by_game = notes.by_game()
-        _set_targets(notes, by_game, winners, self._looks_ahead, np.zeros(MOST_PLAYERS))
+        _set_targets(notes, by_game, winners, horizon, np.zeros(MOST_PLAYERS))
         for _ in range(passes):
             order = self._generator.permutation(by_game)
             _train(weights, self._gradient, self._mean, self._square, notes, order, np.float32(rate), self._room)
 
 
 @kernel
-def _set_targets(notes: Notes, by_game: Array, winners: Array, looks_ahead: float, to_come: Array) -> None:
+def _set_targets(notes: Notes, by_game: Array, winners: Array, horizon: Horizon, to_come: Array) -> None:
     """Replaces each sample's chances by what they should have been, going back from the end of each game."""
     game = -1
     for place in range(len(by_game) - 1, -1, -1):
@@ -63,7 +69,7 @@ def _set_targets(notes: Notes, by_game: Array, winners: Array, looks_ahead: floa
         game = sample.game
         if is_last:
             _share_out(winners[game], to_come)
-        beyond = 0 if sample.is_exploring else looks_ahead
+        beyond = horizon.past_a_trial if sample.is_exploring else horizon.usual
         seat = sample.seat
         for output in range(sample.end, sample.end + notes.players):
             best = notes.values[output]
