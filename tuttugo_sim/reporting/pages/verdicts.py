@@ -87,6 +87,11 @@ def nothing_found(study: Study) -> list[str]:
     return [say(f"verdict.{first if study.targets else 'nothing_usable'}"), on_miss(study, nearest)]
 
 
+def _are_plain(keys: list[str]) -> bool:
+    """Whether a short sentence can name these keys."""
+    return 0 < len(keys) <= 2 and {VARIANT, HOUSE_RULES}.isdisjoint(keys)
+
+
 def _recommendation(study: Study, second: str) -> list[str]:
     met = [each for each in study.recommendations if each.met]
     if not met:
@@ -97,11 +102,13 @@ def _recommendation(study: Study, second: str) -> list[str]:
 
     first = say("verdict.print_below")
     if not keys:
-        first = say("verdict.keep.printed" if is_printed(study, study.all_runs[met[0].run]) else "verdict.keep.base")
+        side = "printed" if is_printed(study, study.all_runs[met[0].run]) else "base"
+        swept = [key for key in study.columns if key not in met[0].case]
+        first = say(f"verdict.keep.{side}{'_keys' if _are_plain(swept) else ''}", keys=key_nouns(study, swept))
         second = say("verdict.kept_for_objective" if study.aim.objectives else "verdict.kept_for_targets")
     elif is_one_for_all and len(phrase(study, choices[0])) <= _LONGEST_ADVICE:
         first = say("verdict.play_with", setting=phrase(study, choices[0]))
-    elif not is_one_for_all and len(keys) <= 2 and {VARIANT, HOUSE_RULES}.isdisjoint(keys):
+    elif not is_one_for_all and _are_plain(keys):
         first = say("verdict.set_by", keys=key_nouns(study, keys), cases=key_nouns(study, met[0].case))
     return [first, on_miss(study, unmet(study), "some") if unmet(study) else second]
 
