@@ -22,7 +22,7 @@ def count_ts(table: tuttugo.Table) -> None:
 
 @tuttugo.house_rule("after_round")
 def round_the_table(table: tuttugo.Table) -> None:
-    """The die always passes to the left. A T reverses only the order in which chips are bought."""
+    """The die always passes the same way round, and a T reverses only the order of picking chips."""
     if not table.heads_up:
         table.set_roller(table.roller % table.players + 1)
 

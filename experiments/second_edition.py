@@ -1,15 +1,8 @@
-"""The new rules of Tuttugo's second edition. Each docstring is the rule as it is printed."""
+"""The choice that Tuttugo's second edition adds. The docstring is the rule as it is printed."""
 
 from tuttugo_sim.games import tuttugo
 
 TOKENS = 2
-
-
-@tuttugo.house_rule("before_round")
-def dearer_each_lap(table: tuttugo.Table) -> None:
-    """Each time the die comes back to the first player, chips cost 1 DD more. The final duel is played as before."""
-    if not table.heads_up:
-        table.set_price(table.price + (table.round - 1) // table.players)
 
 
 @tuttugo.house_rule("after_roll", memory_per_seat=["spent"])

@@ -21,7 +21,7 @@ class Effects(NamedTuple):
 
 def effects_in(card: Scorecard) -> Effects:
     """Those of a scorecard."""
-    by_case = [_worth_telling(lead) for lead in card.leads if not lead.is_same]
+    by_case = [_worth_telling(card, lead) for lead in card.leads if not lead.is_same]
     entries = {(each.quantity, each.change): each for case in by_case for each in case}
     cases_with = Counter((each.quantity, each.change) for case in by_case for each in case)
     asked = card.study.quantities
@@ -33,8 +33,9 @@ def effects_in(card: Scorecard) -> Effects:
     return Effects([entries[key] for key in gains], [entries[key] for key in losses], hold_everywhere)
 
 
-def _worth_telling(column: Column) -> list[Entry]:
-    noticed = [each for each in column.entries if each.change in NOTICED]
+def _worth_telling(card: Scorecard, column: Column) -> list[Entry]:
+    in_the_box = card.study.game.words.box  # which the rule itself tells
+    noticed = [each for each in column.entries if each.change in NOTICED and each.quantity.key not in in_the_box]
     of_length = [each for each in noticed if each.quantity.key in _OF_LENGTH]
     of_length.sort(key=lambda each: (each.change not in (BETTER, WORSE), _OF_LENGTH.index(each.quantity.key)))
     return of_length[:1] + [each for each in noticed if each not in of_length]

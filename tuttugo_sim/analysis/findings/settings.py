@@ -45,7 +45,7 @@ def extremes(study: Study, quantity: Quantity) -> list[Extreme]:
 
     def is_level(one: RunRecord, other: RunRecord) -> bool:
         change, chance_of_noise = independent(one.estimate(quantity), other.estimate(quantity))
-        least = least_change(quantity.metric.unit, values[one]) / 2
+        least = least_change(quantity.metric.unit, values[one]) / 5
         return chance_of_noise * len(values) > RISK or abs(change.value or 0) < least
 
     ends = [pick(values, key=values.__getitem__) for pick in (max, min) if values]

@@ -19,7 +19,7 @@ from .watching import tally_chances, tally_waits
 MOST_GAMES = 200_000
 _MOST_TURNS = {WAITS: 4_000_000, CHANCES: 3_000_000, SKILL: 1_500_000}
 _FEWEST_GAMES = 64
-_TURNS_TO_FIT = 600_000, 2_500_000  # the fewest and the most
+_TURNS_TO_FIT = 800_000, 1_500_000  # the fewest and the most
 
 
 def further_tally(job: Job, part: str, games: int, turns_a_game: float) -> Tally:
@@ -44,7 +44,7 @@ def _waits(job: Job, games: range, turns_a_game: float, runner: Runner) -> Tally
 def _chances(job: Job, games: range, turns_a_game: float, runner: Runner) -> Tally:
     fewest, most = _TURNS_TO_FIT
     simulation = simulation_of(job)
-    fitted = forecaster(simulation, int(min(max(2 * len(games) * turns_a_game, fewest), most)), runner)
+    fitted = forecaster(simulation, int(min(max(len(games) * turns_a_game, fewest), most)), runner)
     return tally_chances(simulation, fitted, games, runner) if fitted.decisions else Tally()
 
 

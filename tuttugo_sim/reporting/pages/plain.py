@@ -6,14 +6,15 @@ from ...analysis.findings.rule_changes import Pair
 from ...analysis.findings.settings import extremes, seats_in, subjects
 from ...analysis.scorecard.entries import rows_of, target_on
 from ...base.containers import distinct, part_of
+from ...base.values import is_number
 from ...experiment.goals.targets import MET, Quantity
 from ...measure.wording import capital, interval_text, listed, value_text
 from ...store.proposals import varied_keys
 from ...store.records import RunRecord
 from ...store.study import Study
 from .. import assumptions, pictures, tables
-from ..amounts import amount, bounds_text, cell, figure_in_words, label, noun
-from ..names import phrase, table_title
+from ..amounts import amount, bounds_text, cell, figure_in_words, label, noun, spoken
+from ..names import filled, key_words, phrase, table_title, value_name
 from ..rulebook import RuleText, rule_text
 from ..text_table import TextTable
 from ..words import say
@@ -99,6 +100,9 @@ def _how_it_plays(study: Study, run: RunRecord, shown: list[Quantity]) -> TextTa
 
 def _settings(study: Study, runs: list[RunRecord]) -> str:
     keys = varied_keys(study.runs) or study.columns
+    if len(keys) == 1 and all(is_number(run.setting[keys[0]]) for run in runs) and runs[1:]:
+        values = listed((value_name(study, keys[0], run.setting[keys[0]]) for run in runs), 6, "or")
+        return filled(key_words(study, keys[0]).phrase, values)
     return listed((phrase(study, part_of(run.setting, keys)) for run in runs), 4, "or")
 
 
@@ -106,18 +110,15 @@ def _on_extremes(study: Study, quantity: Quantity) -> list[str]:
     ends = extremes(study, quantity)
     if not ends:
         return [say("verdict.none_finished")]
-    forms = ["level"] if ends[1].run in ends[0].level else ["highest", "lowest"]
-    return [
-        capital(
-            say(
-                f"verdict.settings.{form}",
-                noun=noun(quantity),
-                settings=_settings(study, level),
-                amount=figure_in_words(study, run, quantity),
-            )
-        )
-        for form, (run, level) in zip(forms, ends, strict=False)
-    ]
+    highest, lowest = ends
+    halfway = [sum(end.run.estimate(quantity).value or 0 for end in ends) / 2]
+    forms = {"level": highest} if lowest.run in highest.level else {"highest": highest, "lowest": lowest}
+    sentences = []
+    for form, (run, level) in forms.items():
+        figure = spoken(cell(study, run, quantity, halfway), quantity.metric.unit)
+        text = say(f"verdict.settings.{form}", noun=noun(quantity), settings=_settings(study, level), amount=figure)
+        sentences.append(capital(text))
+    return sentences
 
 
 def _of_settings(study: Study) -> Page:

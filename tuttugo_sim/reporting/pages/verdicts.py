@@ -116,7 +116,9 @@ def _recommendation(study: Study, second: str) -> list[str]:
 def _effect(entry: Entry) -> str:
     metric = entry.quantity.metric
     known = {} if metric.own else words("effects").get(metric.name, {})
-    return str((words("effects.other") | known)[entry.change].format(noun=noun(entry.quantity)))
+    if entry.change in known:
+        return str(known[entry.change])
+    return say("effects.rises" if entry.steps > 0 else "effects.falls", noun=noun(entry.quantity))
 
 
 def _effects(card: Scorecard, place: str) -> str:
