@@ -37,11 +37,13 @@ def forecast_check(tally: Tally) -> list[ForecastBand]:
     return bands
 
 
-def _fitted(name: str, label: str, definition: str, share: Callable[[Rules, Tally], Estimate]) -> Metric:
+def _fitted(
+    name: str, label: str, definition: str, share: Callable[[Rules, Tally], Estimate], error: float = _ERROR_OF_FIT
+) -> Metric:
     """A share that rests on the fitted chances, and whose interval allows for their error."""
 
     def estimate(rules: Rules, tally: Tally, seat: int | None) -> Estimate:
-        return share(rules, tally.part(CHANCES)).widened(_ERROR_OF_FIT).within(0, 1)
+        return share(rules, tally.part(CHANCES)).widened(error).within(0, 1)
 
     return Metric(name, label, SHARE, definition, estimate, smooth=False, further_play=CHANCES, yields_its_name=True)
 
@@ -77,6 +79,7 @@ def drama_metrics(clock: Clock) -> tuple[Metric, ...]:
             "share of late upsets",
             "The share of games whose winner was not the favourite as the last quarter of its turns began.",
             lambda rules, part: statistics.wilson(part.sums["upset"], part.finished),
+            error=_ERROR_OF_FIT / 2,  # it needs only the order of the chances
         ),
         Metric(
             "longest_wait",

@@ -11,6 +11,7 @@ from ..measure.metrics import Clock, Metric, common_metrics, lead_change_metric,
 from ..measure.own_figures import mean_of_any_signs
 from ..measure.statistics import Estimate, Rough
 from ..measure.tally import Tally
+from ..measure.wording import capital
 from ..plugins.policy import PolicyInterface
 from .description import Description, OwnField, OwnKey, describe
 from .game import Game
@@ -83,9 +84,11 @@ def described(description: Description, spec: str) -> Descriptor:
 
 def _words_for(key: OwnKey) -> KeyWords:
     label = f"“{key.text}”".replace("{}", "{ }")
+    rule = f"{capital(label[1:-1])}: {{}}."
     if isinstance(key.default, bool):
-        return switch_words(f"{label} applies", f"{label} on", f"{label} off")
-    return KeyWords(key.text.replace("{}", "{ }"), f"{label} at {{}}")
+        special_rules = {True: rule.replace("{}", "yes"), False: rule.replace("{}", "no")}
+        return switch_words(f"{label} applies", f"{label} on", f"{label} off")._replace(special_rules=special_rules)
+    return KeyWords(label[1:-1], f"{label} at {{}}", rule=rule)
 
 
 def _count_metric(field: OwnField) -> Metric:

@@ -1,5 +1,6 @@
 """Metrics by their plain names, and their figures in few digits."""
 
+import math
 from collections.abc import Sequence
 
 from ..analysis.scorecard.entries import target_on
@@ -13,6 +14,7 @@ from ..store.study import Study
 from .words import say, words
 
 _MINUTES_IN = {"minutes": 1, "hours": 60, "days": 1440}
+_FINE, _ROUGH = 0.002, 0.015  # a share with a margin between these is right to about a whole number in 100
 _MOST_MINUTES = {"minutes": 90, "hours": 48 * 60}
 
 
@@ -50,9 +52,22 @@ def amount(estimate: Estimate, unit: str = SHARE, apart_from: Sequence[float | N
     scale, text = _scale(unit, estimate.value)
     bounds = [scale * each for each in (*apart_from, 1 if unit == SHARE else None) if each is not None]
     digits, _, leeway = plainly(estimate.scaled(scale), bounds=bounds)
-    if leeway:
+    if leeway and unit == SHARE and _FINE < estimate.margin < _ROUGH and not _is_near(estimate, apart_from):
+        digits = _whole_share(estimate.value)
+    elif leeway:
         digits = say("amounts.about" if leeway == "?" else "amounts.with_margin", number=digits, margin=leeway)
     return text.replace("{number}", digits)
+
+
+def _is_near(estimate: Estimate, numbers: Sequence[float | None]) -> bool:
+    return any(each is not None and abs((estimate.value or 0) - each) < _ROUGH for each in numbers)
+
+
+def _whole_share(share: float) -> str:
+    """For a share next to none or all, whose decimals would be only noise."""
+    if abs(share) < 0.005:
+        return say("amounts.about", number=0)
+    return say("amounts.nearly_all") if share >= 0.995 else f"{100 * share:.0f}"
 
 
 def cell(study: Study, run: RunRecord, quantity: Quantity, apart_from: Sequence[float | None] = ()) -> str:
@@ -71,7 +86,10 @@ def figure_in_words(study: Study, run: RunRecord, quantity: Quantity) -> str:
 def bounds_text(target: Target) -> str:
     """A target for a table, such as "10 to 20 min"."""
     scale, text = _scale(target.quantity.metric.unit, target.max or target.min or 0)
-    low, high = (rounded(scale * (end or 0), digits=3) for end in (target.min, target.max))
+    ends = [scale * (end or 0) for end in (target.min, target.max)]
+    low, high = (
+        rounded(end, digits=5 if math.isclose(end, round(end, 3)) else 2) for end in ends
+    )  # as typed, or eased
     form = "between"
     if target.min is None:
         form = "within" if target.quantity.key == "seat_gap" else "at_most"

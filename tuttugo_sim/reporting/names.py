@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Any
 
 from ..base.aliases import Setting
@@ -90,6 +91,18 @@ def phrase(study: Study, setting: Setting) -> str:
         special = None if isinstance(value, list | tuple) else found.special.get(value)
         parts.append(special or filled(found.phrase, value_name(study, key, value)))
     return listed(parts, len(parts))
+
+
+def several(study: Study, some: Sequence[Setting], among: Sequence[Setting]) -> str:
+    """Some of the settings, as in "3 or 6 to 8 players". Three or more neighbours go by their ends."""
+    key, *others = some[0]
+    if others or len(some) == 1 or not all(is_number(each[key]) for each in among):
+        return listed((phrase(study, each) for each in some), 4, "or")
+    texts = []
+    for is_named, group in groupby(sorted(among, key=lambda each: each[key]), lambda each: each in some):
+        values = [value_name(study, key, each[key]) for each in group if is_named]
+        texts += [f"{values[0]} to {values[-1]}"] if values[2:] else values
+    return filled(key_words(study, key).phrase, listed(texts, 5, "or"))
 
 
 def where(study: Study, setting: Setting) -> str:

@@ -42,7 +42,7 @@ def rule_text(study: Study, heading: str, pairs: Mapping[str, Pair], case_headin
     clauses = []
     rows = []
     for change in changes.of_keys():
-        old = listed((phrase(study, {change.key: value}) for value in change.old), joint="or")
+        old = listed((_old_value(study, change, value) for value in change.old), joint="or")
         clauses.append(Clause(_key_sentence(study, change), old and say(replaces, old=old)))
         if change.varies:
             values = [value_name(study, change.key, value) for value in change.new]
@@ -73,9 +73,19 @@ def _key_sentence(study: Study, change: KeyChange) -> str:
         return found.rule_by_table or say("rulebook.by_case", keys=key_noun(study, key))
     if isinstance(value, tuple) and key in study.game.rules.per_seat_keys:
         return say("rulebook.by_seat", phrase=phrase(study, {key: value}))
+    if value in found.special_rules:
+        return found.special_rules[value]
     if found.rule and value not in found.special:
         return filled(found.rule, value_name(study, key, value))
     return say("rulebook.sentence", phrase=phrase(study, {key: value}))
+
+
+def _old_value(study: Study, change: KeyChange, value: object) -> str:
+    """After a rule in the game's own words, the number alone is plain."""
+    found = key_words(study, change.key)
+    if found.rule and value not in found.special:
+        return value_name(study, change.key, value)
+    return phrase(study, {change.key: value})
 
 
 def _parameters(values: Setting) -> str:

@@ -54,7 +54,14 @@ def sections(study: Study, page: Page) -> list[Section]:
         ),
     ]
     if not study.entrants:
-        found.append(Section(say("sections.closer", where=at), pictures=pictures.of_run(study, run), tables=closer))
+        found.append(
+            Section(
+                say("sections.closer"),
+                [say("sections.how_it_plays", where=at)],
+                pictures=pictures.of_run(study, run),
+                tables=closer,
+            )
+        )
     found += [Section(say("sections.examples"), examples=study.examples), _assumed(study, run)]
     return list(filter(None, found))
 

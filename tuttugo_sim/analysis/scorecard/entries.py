@@ -17,7 +17,7 @@ BETTER, WORSE, MORE, LESS, SAME, UNKNOWN = "better", "worse", "more", "less", "s
 NOTICED = (BETTER, WORSE, MORE, LESS)
 
 FIXED_ROWS = ("minutes", "minutes_p90", ON_TIME, "seat_gap", "longest_wait", "suspense", "late_upsets", "skill")
-_LOWER_IS_BETTER = ("seat_gap", "longest_wait", "unfinished")
+_LOWER_IS_BETTER = ("seat_gap", "longest_wait", "hopeless", "unfinished")
 _HIGHER_IS_BETTER = (ON_TIME, "suspense", "late_upsets")
 _RAREST = 0.01  # times a game. What neither side showed is the same if it must be rarer
 

@@ -25,7 +25,7 @@ from .entries import FIXED_ROWS
 Jobs = dict[RunRecord, Job | None]  # None for a side of a comparison that was stored
 
 # The rounds or turns that are enough to tell a change of the least size.
-_MOST_TURNS = {WAITS: 400_000, CHANCES: 2_500_000, SKILL: 1_200_000}
+_MOST_TURNS = {WAITS: 400_000, CHANCES: 1_500_000, SKILL: 800_000}
 _TURNS_TO_ADAPT = 5_000_000
 
 

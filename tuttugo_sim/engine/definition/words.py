@@ -18,6 +18,7 @@ class KeyWords(NamedTuple):
     phrase: str = ""  # follows "with": "{} red face(s)"
     special: Mapping[Any, str] = {}  # phrases for single values: those of a switch or a choice, or 0
     rule: str = ""  # as a rulebook would say it: "Each player takes {} DD."
+    special_rules: Mapping[Any, str] = {}  # likewise, for single values
     rule_by_table: str = ""  # likewise, where a table gives its value
 
     def ending_in(self, end: str) -> "KeyWords":

@@ -15,7 +15,9 @@ def _scores(what: str, article: str = "") -> KeyWords:
 def _cards(name: str) -> KeyWords:
     """The words for the count of one kind of card."""
     return count_words(f"{name} card")._replace(
-        special={0: f"the {name} cards taken out"}, rule=f"The deck has {{}} {name} card(s)."
+        special={0: f"the {name} cards taken out"},
+        special_rules={0: f"Take the {name} cards out of the deck."},
+        rule=f"The deck has {{}} {name} card(s).",
     )
 
 
@@ -37,10 +39,16 @@ _KEYS = {
             "equal_turns": "equal turns for all",
             "rounds": "a fixed number of rounds",
         },
+        special_rules={
+            "first_to_goal": "The first to reach the goal wins.",
+            "show_down": "Once a player reaches the goal, each of the others has one last turn.",
+            "equal_turns": "Once a player reaches the goal, play goes on until all have had equally many turns.",
+            "rounds": "The highest score after the last round wins.",
+        },
     ),
     "rounds": count_words("round"),
     "printed_cards": switch_words("the printed cards are used", "the printed cards", "no printed cards"),
-    "bonus_values": KeyWords("bonus values", "bonuses of {}"),
+    "bonus_values": KeyWords("bonus values", "bonuses of {}", rule="The Bonus cards are worth {} points."),
     "bonus_counts": KeyWords("numbers of Bonus cards", "{} Bonus cards"),
     "no_dice_cards": _cards("No Dice"),
     "fill_cards": _cards("Fill 1000"),

@@ -49,7 +49,9 @@ METRICS = (
     *time_metrics(CLOCK),
     *lead_metrics("most DD", "Share of heads-up games whose winner began heads-up with fewer DD.", "heads_up"),
     Metric("heads_up_rate", "heads-up rate", SHARE, "Share of games that reach heads-up.", share_of("heads_up")),
-    mean_metric("heads_up_rounds", "heads-up length", "rounds", "Heads-up rounds per game, 0 for games without any."),
+    mean_metric(
+        "heads_up_rounds", "length of the final duel", "rounds", "Heads-up rounds per game, 0 for games without any."
+    ),
     mean_metric("peak_ante", "highest ante called", "DD", "The highest ante called in a heads-up game.", "heads_up"),
     mean_metric(
         "peak_ante_paid", "highest ante paid", "DD", "The highest ante really paid in a heads-up game.", "heads_up"

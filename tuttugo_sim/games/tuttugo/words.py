@@ -17,9 +17,17 @@ _KEYS = {
     "die.tuttugo": count_words("T face"),
     "stake": KeyWords("price of a chip", "a chip price of {} DD", rule="A chip costs {} DD."),
     "steal": KeyWords("size of a steal", "a steal of {} DD", {0: "no stealing"}),
-    "first_ante": KeyWords("first ante", "a first ante of {} DD"),
-    "ante_step": KeyWords("ante's step", "an ante step of {} DD", {0: "an ante that does not step up"}),
-    "ante_factor": KeyWords("ante's multiplier", "an ante multiplier of {}"),
+    "first_ante": KeyWords("first ante", "a first ante of {} DD", rule="The final duel starts with an ante of {} DD."),
+    "ante_step": KeyWords(
+        "ante's step",
+        "an ante step of {} DD",
+        {0: "an ante that does not step up"},
+        rule="The ante goes up by {} DD each round.",
+        special_rules={0: "Nothing is added to the ante."},
+    ),
+    "ante_factor": KeyWords(
+        "ante's multiplier", "an ante multiplier of {}", rule="The ante is multiplied by {} each round."
+    ),
     "ante_cap": KeyWords("ceiling on the ante", "an ante ceiling of {} DD", special={0: "no ceiling on the ante"}),
     "pace.round": KeyWords("seconds a round", "{} second(s) a round"),
     "broke_tuttugo_counts": switch_words(

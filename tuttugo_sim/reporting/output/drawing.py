@@ -124,6 +124,8 @@ def _draw_panel(panel: Panel, ax: Axes) -> None:
         is_across = panel.kind in ("bars", "areas")
         scale = 1 if panel.kind == "areas" else display_scale(panel.unit)
         limits = ax.get_xlim() if is_across else ax.get_ylim()
+        if panel.unit == SHARE and panel.kind != "areas":
+            limits = limits[0], min(limits[1], 100)
         ends = [limit if end is None else scale * end for end, limit in zip(panel.band[1:], limits, strict=True)]
         if ends[0] == ends[1]:
             (ax.axvline if is_across else ax.axhline)(ends[0], color="#333333", ls="--", lw=1, label=panel.band.label)

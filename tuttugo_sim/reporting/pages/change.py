@@ -12,6 +12,7 @@ from ...experiment.goals.choosing import is_circumstance
 from ...measure.metrics import ON_TIME, TIME_UNITS
 from ...measure.statistics import exact
 from ...measure.wording import capital, display_scale, listed, with_unit
+from ...plugins.policy import LEARNED
 from ...store.records import RunRecord
 from ...store.study import Study
 from .. import assumptions, pictures
@@ -77,7 +78,7 @@ def _names(card: Scorecard) -> dict[Column, str]:
     names = {column: phrase(study, column.choice).strip("“”") for column in card.columns}
     if max(map(len, names.values())) > _LONGEST_HEADING:
         letters = dict(zip(distinct(filter(None, names.values())), ascii_uppercase, strict=False))
-        names = {column: name and say("rulebook.option", name=letters.get(name, "Z")) for column, name in names.items()}
+        names = {column: letters.get(name, name) for column, name in names.items()}
     return {column: name or say("sides.kept") for column, name in names.items()}
 
 
@@ -87,13 +88,18 @@ def _role(study: Study, lead: Column) -> str:
     return "kept" if lead.proposal.run == lead.proposal.base else "proposed"
 
 
+def _option(name: str) -> str:
+    return capital(name) if name[1:] else say("rulebook.option", name=name)
+
+
 def _rules(card: Scorecard, names: dict[Column, str], subject: str, selector: str) -> list[RuleText]:
     """Those of the leading proposals, then those of any other columns, and last what both sides have."""
     study = card.study
     is_picked = any(lead.proposal.is_recommended for lead in card.leads)
-    heading = capital(names[card.first_case.lead]) if card.has_options else say("rulebook.judged")
+    lead_name = names[card.first_case.lead]
+    heading = _option(lead_name) if card.has_options else say("rulebook.judged")
     if is_picked or subject == "edition":
-        heading = say("rulebook.proposed")
+        heading = say("rulebook.proposed" if lead_name[1:] else "rulebook.proposed_option", name=lead_name)
     elif study.recommendations:
         heading = say("rulebook.nearest")
 
@@ -112,8 +118,8 @@ def _rules(card: Scorecard, names: dict[Column, str], subject: str, selector: st
         found[0].clauses.append(Clause(say("rulebook.other_code")))
     for name, pair in others.items():
         text = " ".join(clause.text for clause in rule_text(study, name, {"": pair}).clauses)
-        if text and name not in text:
-            found.append(RuleText(capital(name), [Clause(text)]))
+        if text:
+            found.append(RuleText(_option(name), [Clause(text)]))
     return [*found, rule_text(study, say("rulebook.both"), bases, selector)] if bases else found
 
 
@@ -210,10 +216,14 @@ def _trade_off(study: Study, case: Case, names: dict[Column, str]) -> Picture:
     rows = [dict(zip(study.tried.columns, row, strict=True)) for row in study.tried.rows[:_MOST_DOTS]]
     rows = [row for row in rows if None not in (row.get(across.key), row.get(up.key))]
     traces = [
-        Trace(say("pictures.others"), [scale * row[across.key] for row in rows], [exact(row[up.key]) for row in rows])
+        Trace(
+            say("pictures.others_unadapted" if LEARNED in study.main.lineup[0].name else "pictures.others"),
+            [scale * row[across.key] for row in rows],
+            [exact(row[up.key]) for row in rows],
+        )
     ]
     traces += [dot(base_name(study, base), base, PRINTED) for base in filter(None, [case.base])]
     traces += [dot(names[column], column.run, PROPOSED) for column in case.columns]
     unit = "in 100" if scale > 1 else across.metric.unit
-    panel = Panel("dots", traces, with_unit(noun(across), unit), noun(up), up.metric.unit)
+    panel = Panel("dots", traces, with_unit(across.label, unit), up.label, up.metric.unit)
     return Picture("tried", say("pictures.tried"), [panel])

@@ -6,15 +6,14 @@ from ...analysis.findings.rule_changes import Pair
 from ...analysis.findings.settings import extremes, seats_in, subjects
 from ...analysis.scorecard.entries import rows_of, target_on
 from ...base.containers import distinct, part_of
-from ...base.values import is_number
 from ...experiment.goals.targets import MET, Quantity
-from ...measure.wording import capital, interval_text, listed, value_text
+from ...measure.wording import capital, interval_text, value_text
 from ...store.proposals import varied_keys
 from ...store.records import RunRecord
 from ...store.study import Study
 from .. import assumptions, pictures, tables
 from ..amounts import amount, bounds_text, cell, figure_in_words, label, noun, spoken
-from ..names import filled, key_words, phrase, table_title, value_name
+from ..names import several, table_title
 from ..rulebook import RuleText, rule_text
 from ..text_table import TextTable
 from ..words import say
@@ -100,10 +99,8 @@ def _how_it_plays(study: Study, run: RunRecord, shown: list[Quantity]) -> TextTa
 
 def _settings(study: Study, runs: list[RunRecord]) -> str:
     keys = varied_keys(study.runs) or study.columns
-    if len(keys) == 1 and all(is_number(run.setting[keys[0]]) for run in runs) and runs[1:]:
-        values = listed((value_name(study, keys[0], run.setting[keys[0]]) for run in runs), 6, "or")
-        return filled(key_words(study, keys[0]).phrase, values)
-    return listed((phrase(study, part_of(run.setting, keys)) for run in runs), 4, "or")
+    some, among = ([part_of(run.setting, keys) for run in each] for each in (runs, distinct([*study.runs, *runs])))
+    return several(study, some, among) if keys else say("sections.no_keys")
 
 
 def _on_extremes(study: Study, quantity: Quantity) -> list[str]:
@@ -129,7 +126,7 @@ def _of_settings(study: Study) -> Page:
     if study.recommendations and not picked:
         verdict = verdicts.nothing_found(study)
     elif study.search:
-        advice = say("verdict.play_with", setting=_settings(study, picked) or say("sections.no_keys"))
+        advice = say("verdict.play_with", setting=_settings(study, picked))
         verdict = [advice, _fact(study, picked[0], shown[0])]
     elif missed:
         verdict = [say("verdict.settings.met", settings=_settings(study, met)), verdicts.on_miss(study, missed)]

@@ -70,16 +70,16 @@ def page(study: Study) -> Page:
     if study.main.unfinished < 1:
         found.verdict = _verdict(study, lead) if lead else [say("strategy.none")]
 
-    answers = []
+    answers, thumbs = [], []
     for decision in sorted(asked, key=lambda each: each is not lead):
         habit, noun = decision.habit, decision_noun(study, decision.habit)
         answers += [
             [capital(noun), order_for(study.game, habit, answer), amount(share)] for answer, share in habit.answers
         ]
         if decision.rule_of_thumb and (decision is lead or kind_of(decision) == REAL_CHOICE):
-            found.rules.append(
-                RuleText(say("strategy.how", noun=noun), list(map(Clause, decision.rule_of_thumb.lines)))
-            )
+            thumbs.append(RuleText(say("strategy.how", noun=noun), list(map(Clause, decision.rule_of_thumb.lines))))
+
+    found.rules[:0] = thumbs
 
     nouns = [capital(decision_noun(study, each.habit)) for each in asked]
     rows = [

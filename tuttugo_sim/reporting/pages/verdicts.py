@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 
-from ...analysis.findings.effects import effects_in
+from ...analysis.findings.effects import Effect, effects_in
 from ...analysis.findings.rule_changes import is_printed
 from ...analysis.findings.targets import InCase, chosen_in, largest_miss, unmet
 from ...analysis.scorecard.cases import Scorecard
-from ...analysis.scorecard.entries import BETTER, SAME, UNKNOWN, Entry
+from ...analysis.scorecard.entries import BETTER, LESS, MORE, SAME, UNKNOWN, Entry
 from ...analysis.scorecard.overturning import DeadCard, LostChoice, OtherChange, OtherOutcome
 from ...analysis.strategy.features import order_for
 from ...base.containers import distinct
 from ...experiment.goals.targets import CLOSE, MET
 from ...experiment.sweep.keys import HOUSE_RULES, VARIANT
-from ...measure.wording import capital, listed, spaced
+from ...measure.wording import listed, spaced
 from ...play.runs import why_undefined
 from ...store.study import Study
 from ..amounts import amount, bounds_text, figure_in_words, noun, spoken
-from ..names import key_nouns, phrase, where
+from ..names import key_nouns, phrase, several, where
 from ..words import say, words
 
 _LONGEST_ADVICE = 60  # letters
@@ -116,14 +116,15 @@ def _recommendation(study: Study, second: str) -> list[str]:
 def _effect(entry: Entry) -> str:
     metric = entry.quantity.metric
     known = {} if metric.own else words("effects").get(metric.name, {})
-    if entry.change in known:
+    direction = MORE if entry.steps > 0 else LESS
+    if entry.change in known and (entry.target or direction not in known):
         return str(known[entry.change])
-    return say("effects.rises" if entry.steps > 0 else "effects.falls", noun=noun(entry.quantity))
+    return str(known.get(direction) or say(f"effects.{direction}", noun=noun(entry.quantity)))
 
 
 def _effects(card: Scorecard, place: str) -> str:
     """What the leading proposals do, as the "first" or the "second" sentence of a verdict."""
-    gains, losses, hold_everywhere = effects_in(card)
+    gains, losses = effects_in(card)
     if all(case.base is None for case in card.cases):
         return say("verdict.no_base")
     if not gains + losses:
@@ -131,10 +132,17 @@ def _effects(card: Scorecard, place: str) -> str:
             return say("verdict.too_few")
         return say("verdict.all_unnoticed" if card.has_options and place == "first" else "verdict.unnoticed")
 
+    def told(effects: list[Effect]) -> str:
+        texts = []
+        for entry, cases in effects:
+            text = _effect(entry)
+            if cases != card.cases:
+                settings = several(card.study, [case.setting for case in cases], [case.setting for case in card.cases])
+                text = say("verdict.in_some_cases", effect=text, cases=settings)
+            texts.append(text)
+        return listed(texts)
+
     subject = say(f"verdict.subject.{place}")
-    if not hold_everywhere:
-        subject = say("verdict.depending", cases=key_nouns(card.study, card.cases[0].setting), subject=subject)
-    if losses and any(each.change == BETTER for each in gains):
-        good, bad = listed(distinct(map(_effect, gains))), listed(map(_effect, losses))
-        return say("verdict.does_but", subject=capital(subject), gains=good, losses=bad)
-    return say("verdict.does", subject=capital(subject), gains=listed(distinct(map(_effect, gains + losses))))
+    if losses and any(each.entry.change == BETTER for each in gains):
+        return say("verdict.does_but", subject=subject, gains=told(gains), losses=told(losses))
+    return say("verdict.does", subject=subject, gains=told(gains + losses))
