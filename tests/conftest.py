@@ -1,6 +1,7 @@
 import os
 import signal
 from pathlib import Path
+from unittest.mock import patch
 
 import hypothesis
 import pytest
@@ -31,6 +32,25 @@ def _in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _brief_scorecards():
+    """A stored scorecard has players learn for a minute or so. Only the tests that ask for it wait for that."""
+    from tuttugo_sim.analysis.scorecard.further import complete_scorecard
+
+    def as_if_not_stored(study, experiment, dispatcher, is_stored):
+        complete_scorecard(study, experiment, dispatcher, is_stored=False)
+
+    with patch("tuttugo_sim.api.answering.complete_scorecard", as_if_not_stored):
+        yield
+
+
+@pytest.fixture
+def full_scorecards(monkeypatch):
+    from tuttugo_sim.analysis.scorecard.further import complete_scorecard
+
+    monkeypatch.setattr("tuttugo_sim.api.answering.complete_scorecard", complete_scorecard)
+
+
 @pytest.fixture
 def no_examples(monkeypatch):
     """For tests that need no example games or exact figures in a result, which take most of a small one's time."""
@@ -46,4 +66,4 @@ def no_reports(monkeypatch, no_examples):
 @pytest.fixture
 def no_drawing(monkeypatch):
     """For tests that need a report's files, but not what its figures show."""
-    monkeypatch.setattr("tuttugo_sim.reporting.output.publish.as_png", lambda plot: plot.title.encode())
+    monkeypatch.setattr("tuttugo_sim.reporting.output.publish.as_png", lambda picture: picture.title.encode())

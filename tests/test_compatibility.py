@@ -49,6 +49,7 @@ def surface():
         "sweep": swept,
         "solve": ts.solve("fill-or-bust"),
         "tune": ts.tune("tuttugo", targets={"length": {"max": 99}}, **small),
+        "strategy": ts.strategy("tuttugo", policies=["random"], **small),
         "audit": ts.audit("tuttugo", **small),
         "tournament": ts.tournament("tuttugo", **small),
         "compare": ts.compare({"stake": 1}, {"stake": 2}, targets={"length": {"max": 99}}, games=100),

@@ -137,8 +137,8 @@ def test_the_docs_cover_every_moment_and_member_of_a_table(name):
 
 
 def test_a_published_result_is_reproduced(no_reports):
-    ts.sweep(ROOT / "experiments" / "12-vengeance.toml", out="again")
-    assert Path("again/summary.csv").read_bytes() == (ROOT / "results" / "12-vengeance" / "summary.csv").read_bytes()
+    ts.sweep(ROOT / "experiments" / "03-table-size.toml", out="again")
+    assert Path("again/summary.csv").read_bytes() == (ROOT / "results" / "03-table-size" / "summary.csv").read_bytes()
 
 
 @pytest.mark.slow

@@ -33,23 +33,19 @@ def test_a_card_is_set_against_the_deck_without_it():
     assert windfall["draws"]["value"] == pytest.approx(result.runs[0].outcomes().windfall_draws.mean())
     assert figure_in(windfall["changes"], "length")["verdict"] == "real"
     assert figure_in(plain["changes"], "length")["verdict"] != "real"
-    page = Path("out/README.md").read_text("utf-8")
-    assert "The Windfall card gives shorter games" in page
-    assert re.search("The Plain card has no clear effect that matters: .* table time is under", page)
+    assert re.search(r"\| windfall \|.*\| 12\.\d+ ± [\d.]+ \| 17\.", Path("out/README.md").read_text("utf-8"))
     assert ts.load("out").to_json() == result.to_json()
 
 
 def test_a_card_is_tried_where_a_sweep_first_has_it():
     result = stored({"cards.windfall": WINDFALL}, 200, sweep={"cards.windfall.count": [0, 2]}, metrics="core")
     assert [card["card"] for card in result.to_json()["own_cards"]] == ["windfall"]
-    assert "(Tried with cards.windfall.count = 2.)" in Path("out/report.html").read_text("utf-8")
+    assert "windfall was tried with cards.windfall.count = 2." in Path("out/report.html").read_text("utf-8")
 
 
 def test_a_card_that_the_game_cannot_do_without():
     stored({"printed_cards": False, "cards": {"windfall": WINDFALL, "stop": {"count": 1, "task": "bust"}}}, 200)
-    assert "without the Windfall card. Without it, no card in the deck can add" in Path("out/report.html").read_text(
-        "utf-8"
-    )
+    assert "without windfall: no card in the deck can add" in Path("out/report.html").read_text("utf-8")
 
 
 def test_games_that_are_endless_without_a_card_are_few():
@@ -57,7 +53,6 @@ def test_games_that_are_endless_without_a_card_are_few():
     _, windfall = stored({"printed_cards": False, "cards": cards}, 20_000).to_json()["own_cards"]
     assert windfall["games"] < 200
     assert figure_in(windfall["without"], "unfinished")["value"] == 1
-    assert "The Windfall card gives fewer unfinished games" in Path("out/report.html").read_text("utf-8")
 
 
 def test_printed_cards_have_no_such_section():

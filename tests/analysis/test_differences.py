@@ -49,8 +49,7 @@ def test_compare_one_run_with_many():
     many, one = (ts.sweep("tuttugo", sweep={"players": players}, games=2000) for players in ([2, 3, 4], [3]))
     result = ts.compare(many, one)
     assert result.changes.players.unique().tolist() == ["2 to 3", 3, "4 to 3"]
-    assert result.findings[0].startswith("The change gives longer games going from 2 to 3 players: a game takes 2.8")
-    assert "seen at all" not in result.findings[0]  # true only of three players against three
+    assert [each["change"] for each in result.scorecard if each["metric"] == "minutes"] == ["more", "same", "less"]
     assert set(ts.compare(one, {"players": 5}, games=10).changes.players) == {"3 to 5"}
 
 

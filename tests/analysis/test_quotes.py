@@ -97,7 +97,7 @@ def test_new_words_play_nothing(monkeypatch, no_drawing, no_examples, kind):
     monkeypatch.setattr("tuttugo_sim.play.executors.Threads.prepare", None)
     ts.sweep(write("e.toml", f'title = "New"\nsummary = """\n*Short* at\n{{length: stake=2}}."""\n{rest}'))
     assert "<em>Short</em> at\n" in Path("results/e/report.html").read_text("utf-8")
-    assert Path("results/e/README.md").read_text("utf-8").startswith("# New")
+    assert "\n# New\n" in Path("results/e/README.md").read_text("utf-8")
     assert ts.sweep("results/e/experiment.toml", out="results/e").experiment["summary"].endswith("{length: stake=2}.")
 
 

@@ -38,13 +38,13 @@ def test_equal_policies_are_reported_as_equal(twin):
     result = ts.tournament("fill-or-bust", policies=["threshold", twin], games=3000)
     assert result.standings.value.tolist() == [0.5, 0.5]
     assert set(result.changes.verdict) == {"equal"}
-    assert "equal" in result.findings[0]
+    assert "no difference" in result.findings[0]
 
 
 def test_noise_is_not_ranked_when_no_pick_matters():
     result = ts.tournament("tuttugo", games=2000)
     assert result.standings.value.tolist() == [0.25] * 3
-    assert "no choice can change" in result.findings[0]
+    assert "No choice can change" in result.findings[0]
 
 
 @pytest.mark.slow

@@ -78,6 +78,6 @@ def test_the_largest_values_play(metrics):
 def test_too_many_outcomes_are_refused(monkeypatch):
     monkeypatch.setattr("tuttugo_sim.play.outcomes.MOST_OUTCOME_CELLS", 1000)
     run = ts.run("tuttugo", games=100)
-    with pytest.raises(ts.InputError, match=r"outcomes\(games=43\)"):
+    with pytest.raises(ts.InputError, match=r"outcomes\(games=41\)"):
         run.outcomes()
-    assert len(run.outcomes(games=43)) == 43
+    assert len(run.outcomes(games=41)) == 41

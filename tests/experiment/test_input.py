@@ -164,7 +164,7 @@ def test_the_published_experiments_read_back_as_they_are_written_out():
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 def test_files_as_other_programs_save_them(encoding):
-    original = ROOT / "experiments" / "15-careless-child.toml"
+    original = ROOT / "experiments" / "10-after-a-fill.toml"
     copy = Path("à b.toml")
     copy.write_bytes(("# café\n" + original.read_text("utf-8")).replace("\n", "\r\n").encode(encoding))
     assert read(copy) == read(original)

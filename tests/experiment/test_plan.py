@@ -115,6 +115,5 @@ def test_a_fixed_element_holds_while_its_list_is_swept():
 
 def test_a_figure_from_the_few_games_that_finish_is_marked():
     result = ts.sweep("tuttugo", games=1000, sweep={"max_length": [8, 1000]}, show=["length", "win_rate"])
-    length, wins = result.findings[0].split(". ")
-    assert length.count("% of games that never finished)") == 1 and "never finished" not in wins
-    assert ["minutes (leaving out the" in run.findings[0] for run in result.runs] == [True, False]
+    assert "games never finished with a cut-off at 8. Averages leave those out" in result.findings[1]
+    assert ["a game takes over " in run.findings[0] for run in result.runs] == [True, False]

@@ -107,6 +107,8 @@ class TuttugoTable(Table):
             self.game.pot += dd
         elif target != BOX:
             self.game.dd[target - 1] += dd
+        in_the_game = sum(self.game.dd) + self.game.pot
+        self.game.row["from_box"] = max(self.game.row["from_box"], in_the_game - sum(self.game.rules.stacks))
         return dd
 
     def view(self, seat):

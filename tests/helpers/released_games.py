@@ -89,6 +89,6 @@ def digests(case):
     tables = {name: [[row["at"], row["value"]] for row in rows] for name, rows in run.to_json()["tables"].items()}
     stories = [ts.replay(case["game"], game=game, **keys) for game in (0, 2**24 - 1)]
     stories = [_in_the_fixtures_words(story) for story in stories]
-    released = run.outcomes().filter(regex=r"^(?!minutes$|score_\d+$)")
+    released = run.outcomes().filter(regex=r"^(?!minutes$|from_box$|score_\d+$)")
     texts = released.to_csv(), core.outcomes().to_csv(), json.dumps(tables), "".join(stories)
     return dict(zip(("outcomes", "core", "tables", "replays"), map(_digest, texts), strict=True))

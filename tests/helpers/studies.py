@@ -84,10 +84,15 @@ STUDIES = {
     "level tournament": partial(ts.tournament, "tuttugo", games=500),
     "compare": partial(ts.compare, {"stake": 1}, {"stake": 2}, games=2000),
     "compare with targets": partial(ts.compare, {"stake": 1}, {"ante_cap": 9}, games=2000, targets=FILLER),
+    "edition": partial(
+        tuttugo,
+        kind="edition",
+        rules={"box_minutes": [5, 15], "by_players.3.starting_dd": 9, "stake": 2},
+        sweep={"players": [3, 4, 5]},
+        targets={"seat_gap": {"max": "printed"}},
+    ),
+    "shortlist": partial(search, sweep={"starting_dd": range(2, 9)}, maximise="lead_changes", minimise="minutes"),
+    "strategy": partial(ts.strategy, "tuttugo", games=2000),
     "solve": partial(ts.solve, "tuttugo", rules={"players": 3}),
     "card": partial(ts.solve, "fill-or-bust"),
 }
-
-
-def page_of(result):
-    return result._question.page(result._study)

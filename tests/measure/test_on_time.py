@@ -21,7 +21,7 @@ def test_it_is_a_share_of_all_games_with_both_ends_inside(game, rules):
     assert minutes.eq(low).any()
     assert minutes.eq(high).any()
     assert value(run, "on_time") == minutes.between(low, high).sum() / 20_000
-    assert any("minutes on the box" in finding for finding in run.findings)
+    assert "fit the time on the box" in repr(run)
 
 
 @pytest.mark.parametrize("rules", [{"box_minutes": [2, 5]}, {"box_minutes": [2, 50], "max_length": 12}])

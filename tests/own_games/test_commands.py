@@ -132,7 +132,7 @@ def test_a_stored_result_needs_no_file_and_runs_none(pig):
     assert compared.changes.set_index("metric").verdict["length"] == "real"
     assert "Pig" in " ".join(compared.notes)
     Path(pig).unlink()
-    assert "points that win" in cli_process("compare", "before", "after").stdout
+    assert "Points that win: 50." in cli_process("compare", "before", "after").stdout
 
 
 @pytest.mark.slow

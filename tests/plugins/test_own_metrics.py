@@ -199,7 +199,7 @@ def test_files_layer_as_policies_do(no_reports):
 
     swept = ts.sweep("sub/e.toml")
     assert [own(run) for run in swept.runs] == [["long_game"], ["at_table"], []]
-    assert any("undefined, as it was not recorded" in finding for finding in swept.findings)
+    assert "undefined" in repr(swept)
     assert own(ts.sweep("sub/e.toml", own_metrics=[rounds, long_game]).runs[0]) == ["rounds", "long_game"]
     less = ts.run("tuttugo", games=300, rules="sub/r.toml")
     assert value(less, "at_table") == pytest.approx(value(swept.runs[1], "at_table") - 2)
@@ -211,7 +211,7 @@ def test_tune_aims_at_one():
     keys = {"own_metrics": [long_game], "sweep": {"starting_dd": [2, 4, 8]}, "games": 4000}
     tuned = ts.tune("tuttugo", targets={"long_game": {"max": "15%"}}, **keys)
     assert tuned.met and tuned.runs[0].point == {"starting_dd": 2}
-    assert tuned.findings[0].startswith("Play with 2 DD. Then, for four players, “long game” holds in")
+    assert tuned.findings[0].startswith("Play with 2 DD. It lowers “long game”")
     with pytest.raises(ts.InputError, match="must be a share from 0 to 1"):
         ts.tune("tuttugo", targets={"long_game": {"max": 15}}, **keys)
 
@@ -224,7 +224,7 @@ def test_audits_and_tournaments_table_them(question):
 
     result = question("tuttugo", games=100, rules={"players": 2}, own_metrics=[top_pot])
     assert all(value(run, "top_pot") == value(run, "largest_pot") for run in result.runs)
-    assert "top_pot (DD)" in repr(result)
+    assert "Top pot" in repr(result)
 
 
 def test_changes_on_shared_luck_are_as_for_a_built_in_metric():
@@ -255,7 +255,7 @@ def test_stored_results_have_it_and_never_run_it(no_drawing):
     write("mine.py", "raise SystemExit('it was run')")
     assert ts.load("o").to_json() == made.to_json() == pickle.loads(pickle.dumps(made)).to_json()
     assert "Games of &lt;b&gt;over&lt;/b&gt; twenty rounds." in ts.report("o").read_text("utf-8")
-    assert ts.load("o").plot("at_table").get_ylabel() == "at table (rounds)"
+    assert ts.load("o").plot("at_table").get_ylabel() == "rounds"
     assert ts.compare("o", "o", targets={"at_table": {"max": 99}}).met
     with pytest.raises(ts.InputError, match="own metrics.*outcomes = true"):
         ts.load("o").runs[0].outcomes()

@@ -3,7 +3,7 @@
 import pytest
 
 import tuttugo_sim as ts
-from tuttugo_sim.reporting.findings.notes import notes
+from tuttugo_sim.reporting.assumptions import notes
 from tuttugo_sim.store.records import PluginRecord
 from tuttugo_sim.store.stored import read_study
 

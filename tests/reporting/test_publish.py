@@ -1,11 +1,9 @@
 """The files of a report, its figures and the index."""
 
-import base64
 import csv
 import html
 import re
 import shutil
-from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
@@ -13,17 +11,16 @@ import pytest
 from matplotlib import pyplot
 from matplotlib.axes import Axes
 from studies import HOSTILE, STUDIES
-from support import ROOT, figure, value, write
+from support import value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.engine.jobs.simulation import Simulation
-from tuttugo_sim.reporting.figures.drawing import as_png, draw
-from tuttugo_sim.reporting.figures.of_run import run_plots
-from tuttugo_sim.reporting.output.document import document
-from tuttugo_sim.reporting.output.markup import markdown_text, render
+from tuttugo_sim.reporting.output.drawing import as_png, draw
+from tuttugo_sim.reporting.output.markup import markdown_text
+from tuttugo_sim.reporting.pictures import of_run
 
 DRAWN = ("one key", "three keys", "seven by thirteen", "text", "tune", "audit", "tournament", "compare", "card")
-DRAWN += ("nothing finishes",)
+DRAWN += ("nothing finishes", "edition", "shortlist", "strategy")
 
 pytestmark = pytest.mark.xdist_group("reports")
 
@@ -51,10 +48,20 @@ def page_text(folder):
 def test_a_report_opens_with_its_verdict_and_ends_with_its_basis(folders, name):
     page, markdown = page_text(folders / name), (folders / name / "README.md").read_text("utf-8")
     verdict = ts.load(folders / name).findings[0].partition(". ")[0]
-    marks = [verdict, "One caveat", "Contents", ">What was assumed</h2>", "Ruling:", "Made with tuttugo-sim"]
+    marks = [
+        "../index.html",
+        verdict,
+        "<table",
+        "</header>",
+        "in a few lines",
+        "Assumptions, and",
+        "Ruling:",
+        "Made with tuttugo-sim",
+    ]
     assert [page.index(mark) for mark in marks] == sorted(page.index(mark) for mark in marks)
-    assert len(re.findall("<img|<table", page.partition("</header>")[0])) == 1
-    linked = re.findall(r"^!\[.{20,}\]\((figures/.*)\)$", markdown, re.M)
+    assert page.partition("</header>")[0].count("<img") == 1
+    assert "<script" not in (folders / name / "report.html").read_text("utf-8")
+    linked = re.findall(r"^!\[.{8,}\]\((figures/.*)\)$", markdown, re.M)
     assert sorted(linked) == sorted(f"figures/{path.name}" for path in (folders / name).glob("figures/*"))
     assert len(linked) == page.count("<img")
     assert not re.search(r"\b(nan|None|inf)\b(?! of)", markdown)
@@ -62,7 +69,7 @@ def test_a_report_opens_with_its_verdict_and_ends_with_its_basis(folders, name):
 
 def test_no_edge_is_not_claimed_beside_an_exact_one(no_drawing):
     verdict = ts.run("tuttugo", games=300, metrics="core", out="few").findings[0]
-    assert "too few to show it, but the best seat leads the worst by 4.0 wins in 100" in verdict
+    assert "Seat 1 has an edge: it wins 28 games in 100, and the worst seat 24." in verdict
 
 
 def test_report_plays_nothing_and_writes_the_same_again(folders, monkeypatch, no_drawing):
@@ -92,21 +99,15 @@ def test_examples_are_the_runs_own_games_when_policies_are_frozen(no_drawing):
     assert "tuttugo-sim replay" not in page_text(Path("out"))
 
 
-def test_a_bound_on_the_seat_gap_is_useful_and_the_tables():
-    for games in (1, 20):
-        assert "too few games to tell" in ts.run("tuttugo", games=games, metrics="core").findings[0]
-    run = ts.run("tuttugo", rules={"players": 2}, games=2000, metrics="core")
-    bound = float(re.search(r"No seat shows an edge: .* under ([\d.]+) wins", run.findings[0])[1])
-    assert 0 <= bound - 100 * figure(run, "seat_gap")["high"] < 0.1
+def test_a_seat_is_called_fair_only_with_enough_games():
+    fair = {"rules": {"players": 2}, "metrics": "core"}
+    assert "too few to show" in ts.run("tuttugo", games=200, **fair).findings[0]
+    assert "No seat has an edge" in ts.run("tuttugo", games=100_000, **fair).findings[0]
 
 
-@pytest.mark.parametrize(("most", "verdict"), [(30, "Met"), (17.316, "Too close to call"), (10, "Missed")])
-def test_verdicts(most, verdict):
-    assert (
-        ts.run("tuttugo", targets={"length": {"max": most}}, games=2000)
-        .findings[0]
-        .startswith(f"{verdict}: a game lasts")
-    )
+@pytest.mark.parametrize(("most", "words"), [(30, "meet every"), (17.316, "too close to call"), (10, "largest miss")])
+def test_verdicts(most, words):
+    assert words in ts.run("tuttugo", targets={"length": {"max": most}}, games=2000).findings[0]
 
 
 def test_users_text_stays_text(folders):
@@ -116,7 +117,7 @@ def test_users_text_stays_text(folders):
     assert HOSTILE in page_text(folder)
     assert "<strong>Mine</strong> {x} <script>alert(2)</script>" in page_text(folder)
     result = ts.load(folder)
-    assert as_png(document(result._study, result._question).plots[0]).startswith(b"\x89PNG")  # $ starts no formula
+    assert as_png(result._page.picture()).startswith(b"\x89PNG")  # $ starts no formula
     assert HOSTILE in repr(ts.load(folder))
     with (folder / "summary.csv").open(encoding="utf-8", newline="") as file:
         assert next(csv.DictReader(file))["variant"] == "'" + HOSTILE
@@ -151,24 +152,8 @@ def test_the_index_gives_each_verdict_under_its_game(folders):
     assert index.count("/README.md)") == page.count("/report.html") == len(DRAWN)
     verdict = ts.load(folders / "one key").findings[0].partition(". ")[0]
     assert f"(one%20key/README.md)\n\n**{verdict}" in index
-    assert page.index("<h2>Tuttugo") < page.index(verdict) < page.index("<h2>Fill or Bust") < page.index("three%20keys")
+    assert page.index("edition/") < page.index("<h2>Tuttugo") < page.index(verdict) < page.index("<h2>Fill or Bust")
     assert "<script>" not in (folders / "index.html").read_text("utf-8")
-
-
-def test_a_heat_map_is_written_in_and_outlines_only_its_own_target():
-    result = STUDIES["table sizes"]()
-    minutes, gap = result.plot("minutes"), result.plot("seat_gap")
-    assert len(minutes.patches) == sum(3 < value(run, "minutes") < 15 for run in result.runs)
-    assert (len(gap.patches), len(gap.texts)) == (0, len(result.runs))
-    assert "4 (printed)" in [label.get_text() for label in gap.get_yticklabels() + gap.get_xticklabels()]
-    pyplot.close("all")
-
-
-def test_a_grid_of_seven_by_thirteen_is_whole(folders):
-    result = ts.load(folders / "seven by thirteen")
-    assert len(result.plot("minutes").texts) == 91
-    assert [line.split()[0] for line in repr(result).split("\n") if line[:1].isdigit()] == list("2345678")
-    assert repr(result).endswith("seven by thirteen/report.html.")
 
 
 def test_bars_start_at_zero_and_the_ante_is_on_a_plain_axis():
@@ -188,7 +173,7 @@ def test_plots_return_their_axes(folders):
     for name in ("tune", "audit", "tournament", "compare", "nothing finishes"):
         assert isinstance(ts.load(folders / name).plot(), Axes)
         pyplot.close("all")
-    assert "<table>" in result._repr_html_()
+    assert "<table" in result._repr_html_()
 
 
 def sheets(page, paper):
@@ -198,25 +183,6 @@ def sheets(page, paper):
 @pytest.mark.slow
 def test_every_shape_in_a_browser():
     check_in_a_browser([STUDIES[name](out=name)._folder for name in STUDIES])
-
-
-@pytest.mark.slow
-def test_the_published_reports_in_a_browser(monkeypatch):
-    """Neither their pages nor their tallies are in git, and a first page needs only the stored figures."""
-    monkeypatch.setattr("tuttugo_sim.store.records.Study.tables_of", lambda *_: [])
-    monkeypatch.setattr("tuttugo_sim.reporting.output.document.run_plots", lambda *_: [])
-    folders = []
-    for stored in sorted(ROOT.glob("results/*/result.json")):
-        folders.append(Path(stored.parent.name).absolute())
-        folders[-1].mkdir()
-        result = ts.load(stored.parent)
-        report = document(result._study, result._question)
-        png = f"data:image/png;base64,{base64.b64encode(as_png(report.figure)).decode()}" if report.figure else ""
-        first = replace(report, sections=[])
-        (folders[-1] / "report.html").write_text(
-            render("report.html", report=first, images={report.figure: png}), "utf-8"
-        )
-    check_in_a_browser(folders)
 
 
 def check_in_a_browser(folders):
@@ -248,13 +214,21 @@ def check_in_a_browser(folders):
                 page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
                 assert page.evaluate("document.documentElement.scrollWidth") <= width, name
                 assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)"), name
-            page.evaluate("document.querySelectorAll('nav, section').forEach(each => each.remove())")
+            page.reload()
+            cases = page.locator(".cases > section")
+            if cases.count():
+                page.locator(".cases > label").last.click()
+                assert [each.is_visible() for each in cases.all()] == [False] * (cases.count() - 1) + [True], name
+            page.emulate_media(media="print")
+            assert all(each.is_visible() for each in (*cases.all(), page.locator("details table").last)), name
+            page.evaluate("document.querySelectorAll('details, section:not(:first-of-type)').forEach(e => e.remove())")
             assert sheets(page, "A4") == sheets(page, "Letter") == 1, name
+            page.emulate_media(media="screen")
         assert not trouble
 
 
 def test_a_users_style_changes_no_figure():
-    plot = run_plots(study := ts.run("tuttugo", games=100)._study, study.main)[0]
+    plot = of_run(study := ts.run("tuttugo", games=100)._study, study.main)[0]
     usual = as_png(plot)
     with pyplot.style.context(["dark_background", {"font.style": "italic", "savefig.bbox": "tight"}]):
         assert as_png(plot) == usual

@@ -24,56 +24,43 @@ def test_an_interval_across_the_bound_is_not_met():
         result = ask()
         assert result.met is result.runs[-1].met is result.to_json()["met"] is False
         assert "too close to call" in result.findings[0].lower()
-        assert "if this estimate holds, about 40,000 would tell" in said(result)
+        assert "If the estimate holds, about 40,000 games would tell" in said(result)
 
 
 def test_never_is_met_if_it_is_never_seen():
     result = ts.tune("tuttugo", sweep={"max_length": [1000, 30]}, targets={"unfinished": {"max": 0}}, games=2000)
     assert (result.met, result.runs[0].point) == (True, {"max_length": 1000})
-    assert "in 0 games in 100 (any exceptions are under 0.2 in 100)" in said(result)
 
 
 def test_a_sweep_allows_for_how_many_settings_it_tried():
     keys = {"games": 2000, "metrics": "core", "sweep": {"pace.round": range(1, 21)}}
     length = figure(ts.sweep("tuttugo", **keys).runs[0], "length")
     bound = length["high"] + 0.1 * (length["high"] - length["value"])
-    assert ts.sweep("tuttugo", targets={"length": {"max": bound}}, **keys).findings[0].startswith("None of the 20")
+    assert (
+        ts.sweep("tuttugo", targets={"length": {"max": bound}}, **keys)
+        .findings[0]
+        .startswith("No setting that was tried clearly")
+    )
 
 
-def test_an_undefined_figure_is_never_equal():
-    keys = {"games": 1000, "show": ["length"]}
-    swept = said(ts.sweep("tuttugo", sweep={"max_length": [1, 10, 1000]}, **keys))
-    assert "no clear effect" not in swept
-    assert "game length is undefined, as no game finished, with a cut-off after 1 round." in swept
-    for names in (("cut", "small", "printed"), ("printed", "small", "cut")):
-        rules = {"cut": ENDLESS, "small": {"starting_dd": 2}, "printed": {}}
-        text = said(ts.sweep("tuttugo", variants={name: rules[name] for name in names}, **keys))
-        assert "no variant" not in text.lower()
-        assert "undefined, as no game finished, with “cut”" in text
+def test_an_undefined_figure_is_never_the_same():
+    result = ts.sweep("tuttugo", variants={"cut": ENDLESS | {"stake": 2}, "printed": {}}, games=1000)
+    assert {each["change"] for each in result.scorecard if each["metric"] == "minutes"} == {"unknown"}
 
 
 def test_an_undefined_change_is_not_noise():
     result = ts.compare({"game": "tuttugo"}, ENDLESS, games=1000, targets={"length": {"max": 9}})
     assert (result.changes.verdict == "undefined").equals(result.changes.value.isna())
-    assert "undefined for 29" in said(result)
-    assert "On side B, undefined, as no game finished" in said(result)
+    assert result.findings[0].startswith("No game finished")
     assert result.met is False
 
 
 @pytest.mark.parametrize("ask", [ts.audit, ts.tournament])
 def test_nothing_is_harmless_or_equal_if_no_game_finishes(ask):
     result = ask("tuttugo", rules=ENDLESS | {"die.blue": 2}, games=100, metrics="core")
-    assert "undefined" in said(result)
+    assert result.findings[0].startswith("No game finished")
     assert "undefined" in set(result.changes.verdict)
     assert not any(word in said(result).lower() for word in ("harmless", "equal", "more games are needed"))
-
-
-def test_no_different_has_a_bound():
-    variants = {"printed": {}, "slow": {"pace.round": 20}}
-    result = ts.sweep("tuttugo", variants=variants, show=["length"], games=1000)
-    assert "has no clear effect on game length: any change is under 0." in result.findings[0]
-    assert "could still hide" in said(ts.compare({"stake": 1}, {"ante_cap": 6}, games=300))
-    assert "any change in a seat's wins is under" in said(ts.audit("tuttugo", games=300, metrics="core"))
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,7 @@ from ..reporting import pictures
 from ..reporting.assumptions import notes
 from ..reporting.output import terminal
 from ..reporting.pages.page import Page
+from ..reporting.pages.verdicts import on_the_search
 from ..store.folder import Folder
 from ..store.marker import OUTCOMES, RESULT
 from ..store.records import RunRecord, Tried
@@ -96,7 +97,7 @@ class _Shown:
     @property
     def findings(self) -> list[str]:
         """What the figures say, in plain sentences. The verdict comes first."""
-        return self._page.findings
+        return self._page.findings + on_the_search(self._study)
 
     @property
     def notes(self) -> list[str]:

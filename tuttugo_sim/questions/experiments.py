@@ -64,7 +64,7 @@ class Tune(ExperimentQuestion):
         return Task(plan.experiment, partial(tune, plan, quoted=quotes.points_named_in_search(plan)))
 
     def met(self, study: Study) -> bool:
-        return all(recommendation.met for recommendation in study.recommendations)
+        return min(recommendation.met for recommendation in study.recommendations)  # a search has at least one
 
 
 class Audit(ExperimentQuestion):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..analysis.scorecard.entries import target_on
 from ..experiment.goals.targets import Quantity, Target
-from ..measure.metrics import SHARE
+from ..measure.metrics import SHARE, TIME_UNITS
 from ..measure.rounding import plainly
 from ..measure.statistics import Estimate
 from ..measure.wording import UNDEFINED, capital, display_scale, rounded, spaced
@@ -75,7 +75,10 @@ def cell(study: Study, run: RunRecord, quantity: Quantity, apart_from: Sequence[
     if study.is_ruled_out(run, quantity):
         return say("amounts.ruled_out")
     _, low, high, _ = target_on(study, run, quantity) or Target(quantity)
-    return amount(run.estimate(quantity), quantity.metric.unit, [*apart_from, low, high])
+    text = amount(run.estimate(quantity), quantity.metric.unit, [*apart_from, low, high])
+    if quantity.metric.unit in TIME_UNITS and quantity.is_skewed(run.figures) and text != UNDEFINED:
+        return say("amounts.understated", amount=text)
+    return text
 
 
 def figure_in_words(study: Study, run: RunRecord, quantity: Quantity) -> str:

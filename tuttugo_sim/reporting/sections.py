@@ -13,11 +13,12 @@ from ..measure.wording import estimate_text, listed, rounded, setting_text, type
 from ..store.records import Example, RunRecord
 from ..store.study import Study
 from . import pictures, tables
-from .amounts import amount, noun
+from .amounts import amount
 from .assumptions import notes
 from .names import phrase, where
 from .pages.change import base_name
 from .pages.page import Page
+from .pages.verdicts import on_the_search
 from .pictures import Picture
 from .text_table import TextTable
 from .words import say, words
@@ -67,22 +68,7 @@ def sections(study: Study, page: Page) -> list[Section]:
 
 
 def _tried(study: Study) -> Section:
-    points = []
-    search = study.search
-    if search:
-        points.append(say("sections.searched", tried=f"{search.tried:,}", settings=f"{search.settings:,}"))
-        points += [say("sections.open", count=f"{search.not_ruled_out:,}")] * bool(search.not_ruled_out)
-        for target, count in zip(study.targets, search.meeting_each_target, strict=False):
-            points += [say("sections.in_the_way", noun=noun(target.quantity))] * (not count)
-    for each in study.recommendations:
-        rivals = listed((phrase(study, rival) for rival in each.rivals), 4, "or")
-        if each.is_level or rivals:
-            points.append(
-                say(
-                    f"sections.{'level' if each.is_level else 'rivals'}", where=where(study, each.case), settings=rivals
-                )
-            )
-
+    points, search = on_the_search(study), study.search
     if not (study.runs[1:] and study.is_swept):
         return Section(say("sections.tried"), points)
     drawn = [] if search else [pictures.across_runs(study, each) for each in subjects(study)[:3]]

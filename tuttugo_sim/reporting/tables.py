@@ -70,10 +70,13 @@ def card_table(card: StrategyCard) -> TextTable:
 
 def own_cards_table(study: Study) -> TextTable:
     """How each own card fares in play, and how long games are with it and without it."""
-    rows = []
+    rows, notes = [], [say("tables.own_cards_note", play=lineup_name(study, study.main.lineup))]
     for card in study.own_cards:
+        if card.where:
+            notes.append(say("tables.tried_with", card=card.name, setting=card.where))
+        if card.unplayable:
+            notes.append(say("tables.unplayable", card=card.name, why=card.unplayable))
         times = [estimate_text(Figures(side).get("minutes"), "") for side in (card.with_it, card.without)]
         played = estimate_text(card.played, SHARE) if card.played else ""
         rows.append([card.name, *map(estimate_text, card.use, ("", SHARE, "")), played, *times])
-    note = say("tables.own_cards_note", play=lineup_name(study, study.main.lineup))
-    return TextTable(**words("tables.own_cards"), rows=rows, notes=[note])
+    return TextTable(**words("tables.own_cards"), rows=rows, notes=notes)

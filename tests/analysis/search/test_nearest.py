@@ -62,10 +62,8 @@ def test_tune_says_what_is_in_the_way():
     )
     assert never.met is False
     assert not any(run.met for run in never.runs)
-    assert any(each.startswith("In the way is the target that the poorer finalist wins") for each in never.findings)
-    assert not any(each.startswith("To give up only") for each in never.findings)  # the verdict has that setting
-    torn = ts.tune("tuttugo", sweep=sweep, targets={"minutes": {"max": 3}, "largest_pot": {"min": 14}}, games=5000)
-    assert any(finding.startswith("To give up only") for finding in torn.findings)
+    assert "No setting at all meets the target on the comeback rate." in never.findings
+    assert "The largest miss is the comeback rate" in never.findings[0]
 
 
 def test_a_target_is_not_met_by_the_few_games_that_finish():
@@ -74,9 +72,9 @@ def test_a_target_is_not_met_by_the_few_games_that_finish():
     )
     assert value(result.runs[0], "minutes") < 3
     assert result.met is False
-    assert any("games that never finished" in finding for finding in result.findings)
+    assert "Too many games never finish" in result.findings[0]
 
 
 def test_a_target_on_every_seat_shows_the_seat_that_misses():
     result = ts.tune("tuttugo", sweep={"starting_dd.4": [7, 8]}, targets={"win_rate": {"max": 0.3}}, games=5000)
-    assert "seat 4&#39;s win rate" in result._repr_html_()
+    assert [each["seat"] for each in result.scorecard if each["metric"] == "win_rate"] == [1, 2, 3, 4]

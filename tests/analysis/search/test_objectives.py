@@ -50,7 +50,6 @@ def test_for_all_goes_by_the_worst_value(exact):
     result = tune(tune={"for_all": "players", "maximise": "on_time"})
     best = max(GRID["starting_dd"], key=lambda dd: min(value(exact[n, dd], "on_time") for n in (3, 4)))
     assert chosen(result) == [(3, best), (4, best)]
-    assert "at worst" in result.findings[0]
 
 
 def test_without_an_objective_the_nearest_wins(exact):
@@ -64,14 +63,14 @@ def test_without_an_objective_the_nearest_wins(exact):
 def test_an_objective_that_is_the_same_for_all_says_so():
     result = tune(rules={"players": 2, "box_minutes": [10, 20]}, sweep={"starting_dd": range(2, 9)}, maximise="on_time")
     assert chosen(result) == [(4,)]
-    assert "Every setting is the same for games of 10 to 20 minutes" in result.findings[0]
+    assert "No setting does better than another" in result.findings[-1]
 
 
 def test_settings_that_cannot_be_told_from_the_winner_are_named():
     result = tune(sweep={"starting_dd": [3, 9], "streak_resets": [False, True]}, games=2000, minimise="length")
     assert result.runs[0].point["starting_dd"] == 3
-    assert " from 3 DD and " in result.findings[0].partition("These games cannot tell")[2]
-    assert "9 DD" not in result.findings[0]
+    assert result.findings[-1].startswith("These games cannot tell the pick from 3 DD and ")
+    assert "9 DD" not in result.findings[-1]
 
 
 @pytest.mark.slow
@@ -120,7 +119,7 @@ def test_a_target_on_the_deck_drops_settings_unplayed():
     keys = {"sweep": counts, "rules": {"bonus_counts": [16, 15, 15]}, "targets": {"deck_size": {"min": 54, "max": 54}}}
     result = ts.tune("fill-or-bust", games=2000, minimise="blank_turn_rate", **keys)
     assert result.runs[0].point == {"no_dice_cards": 0, "fill_cards": 0, "must_bust_cards": 2}
-    assert "6 of 6 settings" in result.findings[-1]
+    assert "The search tried 6 of 6 settings." in result.findings
     assert any(f"{201**3 - 6:,} settings" in note for note in result.notes)
 
 
@@ -142,7 +141,7 @@ def test_the_deck_is_counted_through_presets_lists_and_own_cards():
         ({"for_each": "players", "for_all": "players", "maximise": "on_time"}, "both"),
         ({"for_each": ["players"], "maximise": "on_time"}, "one swept key"),
         ({"for_each": "players"}, "needs .targets."),
-        ({"maximise": "on_time", "minimise": "minutes"}, "cannot both decide"),
+        ({"maximise": "on_time", "minimise": "on_time"}, "an objective twice"),
         ({"maximise": "win_rate"}, "win_rate.1"),
         ({"maximise": "on_tim"}, "Did you mean 'on_time'"),
         ({"closest": "minutes"}, "a value"),

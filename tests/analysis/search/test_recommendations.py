@@ -53,7 +53,7 @@ def test_the_base_rules_are_judged_at_the_table_in_question():
 def test_base_rules_outside_the_grid_are_kept_at_a_swept_table():
     result = tuttugo(ts.tune, sweep={"players": [6, 7], "starting_dd": [2, 3]}, targets=at_most(30))
     assert advice(result) == [(6, 4, True, True)]
-    assert "six players" in result.findings[0]
+    assert "6 players" in result.findings[0]
 
 
 @pytest.mark.parametrize(
@@ -101,8 +101,8 @@ def test_no_value_of_for_all_is_blamed_alone():
         (5, False),
         (5, False),
     ]
-    assert "no one setting suits five players" in result.findings[0]
-    assert not any("five players" in each for each in result.findings if each.startswith(("Against", "The price")))
+    advised, missed = result.findings[0].split(". ")
+    assert "3 players" in advised and "5 players" not in advised and "5 players" in missed
 
 
 def test_the_nearest_miss_for_all_goes_by_its_worst_value():

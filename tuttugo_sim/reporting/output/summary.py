@@ -7,7 +7,7 @@ from ...analysis.quotes import quoted_row, quoted_run
 from ...experiment.references import Reference, pieces_of
 from ...measure.metrics import SHARE
 from ...measure.rounding import plainly
-from ...measure.wording import UNDEFINED, display_scale
+from ...measure.wording import UNDEFINED, display_scale, rounded
 from ...play.runs import why_undefined
 from ...store.study import Study
 from ..words import say
@@ -30,6 +30,7 @@ def filled_summary(study: Study) -> str:
 def _figure_and_text(study: Study, reference: Reference, text: str) -> str:
     """A reference's figure and the text that follows it. A unit that the text begins with is not written twice."""
     metric, seat = reference.quantity
+    left_out = None
     if study.entrants:
         estimate = quoted_row(study, reference).figure.estimate
     else:
@@ -37,6 +38,8 @@ def _figure_and_text(study: Study, reference: Reference, text: str) -> str:
         estimate = figures.get(metric.name, seat)
         if estimate.value is None:
             return f"({UNDEFINED}, as {why_undefined(figures, metric.name, seat)}){text}"
+        if reference.quantity.leaves_out_unfinished:
+            left_out = figures.get("unfinished").value
 
     digits, is_loose, leeway = plainly(
         estimate.scaled(display_scale(metric.unit)), bounds=[100] * (metric.unit == SHARE)
@@ -47,6 +50,8 @@ def _figure_and_text(study: Study, reference: Reference, text: str) -> str:
         figure = say("amounts.leeway", amount=figure, leeway=leeway)
     elif is_loose:
         figure = say("amounts.about", number=figure)
+    if left_out:
+        figure = say("amounts.leaving_out", amount=figure, share=rounded(left_out, SHARE, 2))
     return figure + text.removeprefix(written)
 
 

@@ -14,6 +14,7 @@ from ...store.marker import PAGE
 from ...store.study import Study
 from ..assumptions import notes
 from ..pages.page import Page
+from ..pages.verdicts import on_the_search
 from ..tables import settings_table
 from ..text_table import TextTable
 
@@ -86,7 +87,7 @@ def study_text(study: Study, page: Page, folder: Path | None) -> str:
     parts: list[TextTable | list[str]] = [[study.title] if study.experiment.get("title") else [], [page.answer]]
     for rules in page.rules:
         parts += [[f"{rules.heading}:", *rules.sentences], *filter(None, [rules.table])]
-    parts += [*page.tables, *page.cases.values(), [*page.warnings, page.assumed]]
+    parts += [*page.tables, *page.cases.values(), [*page.warnings, page.assumed], on_the_search(study)]
     parts += further_tables(study, page, bool(folder))
     parts.append([line if is_warning else f"Note: {line}" for line, is_warning in notes(study).items()])
     return as_text([*parts, _report_line(folder)])

@@ -110,7 +110,10 @@ def _recommendation(study: Study, second: str) -> list[str]:
         first = say("verdict.play_with", setting=phrase(study, choices[0]))
     elif not is_one_for_all and _are_plain(keys):
         first = say("verdict.set_by", keys=key_nouns(study, keys), cases=key_nouns(study, met[0].case))
-    return [first, on_miss(study, unmet(study), "some") if unmet(study) else second]
+    if not unmet(study):
+        return [first, second]
+    cases = several(study, [each.case for each in met], [each.case for each in study.recommendations])
+    return [say("verdict.only_for", advice=first.removesuffix("."), cases=cases), on_miss(study, unmet(study), "some")]
 
 
 def _effect(entry: Entry) -> str:
@@ -146,3 +149,24 @@ def _effects(card: Scorecard, place: str) -> str:
     if losses and any(each.entry.change == BETTER for each in gains):
         return say("verdict.does_but", subject=subject, gains=told(gains), losses=told(losses))
     return say("verdict.does", subject=subject, gains=told(gains + losses))
+
+
+def on_the_search(study: Study) -> list[str]:
+    """How far a search went, what stood in its way, and what it could not decide."""
+    points = []
+    search = study.search
+    if search:
+        points.append(say("sections.searched", tried=f"{search.tried:,}", settings=f"{search.settings:,}"))
+        points += [say("sections.open", count=f"{search.not_ruled_out:,}")] * bool(search.not_ruled_out)
+        for target, count in zip(study.targets, search.meeting_each_target, strict=False):
+            points += [say("sections.in_the_way", noun=noun(target.quantity))] * (not count)
+    for each in study.recommendations:
+        rivals = listed((phrase(study, rival) for rival in each.rivals), 4, "or")
+        if each.is_level or rivals:
+            points.append(
+                say(
+                    f"sections.{'level' if each.is_level else 'rivals'}", where=where(study, each.case), settings=rivals
+                )
+            )
+
+    return points

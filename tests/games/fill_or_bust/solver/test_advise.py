@@ -234,7 +234,7 @@ def test_the_answer_comes_first_and_defaults_are_shown():
         {"turn_points": 50, "dice_left": 5},
         ["turn_points"],
     )
-    assert "<td>assumed</td>" in advice._repr_html_()
+    assert ">assumed</td>" in advice._repr_html_()
     assert pickle.loads(pickle.dumps(advice)).to_json() == advice.to_json()
 
 
