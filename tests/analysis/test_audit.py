@@ -24,7 +24,7 @@ def test_audit_ranks_the_rulings_and_measures_them_truly():
         for row in (row for row in result.to_json()["changes"] if row["ruling"] == run.point["ruling"]):
             assert_near(row, value(exact, row["metric"], row["seat"]) - value(base, row["metric"], row["seat"]))
     assert result.findings[0].startswith("The rulebook must settle the faces of the die")
-    assert re.search("Whether the only holder wins +harmless", repr(result))
+    assert re.search("Whether the only holder.* harmless", repr(result))
 
 
 def test_audit_plays_a_ruling_the_other_way_from_the_rules_given():

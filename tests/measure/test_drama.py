@@ -29,10 +29,10 @@ def test_tuttugo_against_its_exact_chain(players):
 
 
 def test_the_longest_wait_is_what_a_stopwatch_finds():
-    keys = {"rules": {"players": 6}, "games": 2000}
+    keys = {"rules": {"players": 6, "die.tuttugo": 0}, "games": 2000}  # the stopwatch misses rescue rolls
     timed = ts.run("tuttugo", house_rules=[f"{BIG}:stopwatch"], own_metrics=[f"{BIG}:longest_wait"], **keys)
     built_in = ts.run("tuttugo", show=["longest_wait"], **keys)
-    assert value(built_in, "longest_wait") == pytest.approx(value(timed, "longest_wait"), rel=0.02)
+    assert value(built_in, "longest_wait") == pytest.approx(value(timed, "longest_wait"))
 
 
 def test_they_are_worked_out_only_on_request():

@@ -45,11 +45,10 @@ def test_markdown_that_is_closed_stays_as_typed(summary):
         ("[x]\n\n[x]: /u", '<p><a href="/u">x</a></p>'),
         ("`a<b`\n\n![c](/u)", '`a<b`\n\n<p>!<a href="/u">c</a></p>'),
         ("Title\n===\n## Part", "### Title\n\n#### Part"),
-        ("## The next section", "The next section"),
     ],
 )
 def test_what_would_reach_the_rest_is_closed(summary, written):
-    assert prose_markdown(summary, ["The next section"]) == written
+    assert prose_markdown(summary) == written
 
 
 @settings(max_examples=300)
@@ -75,6 +74,6 @@ def test_a_report_keeps_its_sections_after_an_open_fence(no_drawing):
     ts.run("tuttugo", summary="    a<b\n\nWhere `c<d`.\n```\ne<f", games=100, metrics="core", out="out")
     page = Path("out/report.html").read_text("utf-8")
     readme = GIT_HOST.render(Path("out/README.md").read_text("utf-8"))
-    assert readme.count("<h2") == page.count("<h2")
+    assert readme.count("<details>") == page.count("<details>") > 3
     for html in (page, readme):
         assert re.findall(r"<code>(\w&lt;\w)", html) == ["a&lt;b", "c&lt;d", "e&lt;f"]

@@ -59,7 +59,7 @@ def test_a_report_opens_with_its_verdict_and_ends_with_its_basis(folders, name):
         "Made with tuttugo-sim",
     ]
     assert [page.index(mark) for mark in marks] == sorted(page.index(mark) for mark in marks)
-    assert page.partition("</header>")[0].count("<img") == 1
+    assert page.partition("</header>")[0].count("<img") == (name != "card")  # whose exhibit is the card
     assert "<script" not in (folders / name / "report.html").read_text("utf-8")
     linked = re.findall(r"^!\[.{8,}\]\((figures/.*)\)$", markdown, re.M)
     assert sorted(linked) == sorted(f"figures/{path.name}" for path in (folders / name).glob("figures/*"))
