@@ -27,7 +27,9 @@ def rules_of(result):
 
 def test_a_rule_is_told_with_what_it_replaces_and_the_box():
     result = ts.compare({"game": "tuttugo"}, {"starting_dd": 9}, games=100)
-    assert rules_of(result) == {"The change": ["Each player takes 9 DD. Printed: 4.", "The box needs 36 DD, not 16."]}
+    assert rules_of(result) == {
+        "The change": ["Each player takes 9 DD. Was 4.", "The box needs 36 DD, where it needed 16."]
+    }
 
 
 def test_a_house_rule_is_its_docstring_unless_it_only_measures():
@@ -43,7 +45,7 @@ def test_an_own_card_is_given_whole():
     assert rules_of(result)["The change"] == [
         "The deck has 6 Big Heist cards.",
         "Big Heist: “Make a FILL. Then you add 1,500 points and the leader loses 1,000 points.”",
-        "The box needs 60 cards, not 54.",
+        "The box needs 60 cards, where it needed 54.",
     ]
 
 
@@ -66,3 +68,10 @@ def test_the_target_that_is_missed_by_most_is_named():
 @pytest.mark.parametrize(("seconds", "text"), [(15, "4.3 min"), (400, "1.9 hours"), (3600, "17 hours")])
 def test_long_times_are_in_hours(seconds, text):
     assert text in ts.run("tuttugo", rules={"pace.round": seconds}, games=50_000).findings[0]
+
+
+def test_where_the_rules_are_kept_they_are_the_answer():
+    result = ts.sweep("tuttugo", sweep={"starting_dd": [3, 4, 5]}, targets={"minutes": {"max": 9}}, games=500)
+    answer, *others = result._page.rules
+    assert (answer.is_the_answer, answer.sentences[0]) == (True, "Each player takes 4 DD.")
+    assert [each.is_the_answer for each in others] == [False, False]

@@ -70,7 +70,7 @@ def descriptor_for(origin: Origin) -> Descriptor:
         words=Words(
             about=[*map(one_line, filter(None, description.doc.split("\n\n"))), "Seat 1 plays first."],
             key=key_words.get,
-            policies={"random": "deciding at random", "learned": "learned play"},
+            policies={"random": "random play", "learned": "play learned by practice"},
         ),
         headline=tuple(each.name for each in counts[:_MOST_IN_A_SUMMARY]),
         starter=_starter(description),

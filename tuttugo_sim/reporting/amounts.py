@@ -13,9 +13,9 @@ from ..store.records import RunRecord
 from ..store.study import Study
 from .words import say, words
 
-_MINUTES_IN = {"minutes": 1, "hours": 60, "days": 1440}
+_MINUTES_IN = {"seconds": 1 / 60, "minutes": 1, "hours": 60, "days": 1440}
 _FINE, _ROUGH = 0.002, 0.015  # a share with a margin between these is right to about a whole number in 100
-_MOST_MINUTES = {"minutes": 90, "hours": 48 * 60}
+_MOST_MINUTES = {"seconds": 0.995, "minutes": 90, "hours": 48 * 60}
 
 
 def label(study: Study, quantity: Quantity) -> str:
@@ -45,13 +45,13 @@ def _scale(unit: str, size: float) -> tuple[float, str]:
     return display_scale(unit), "{number}" if unit == SHARE else f"{{number}} {unit}".strip()
 
 
-def amount(estimate: Estimate, unit: str = SHARE, apart_from: Sequence[float | None] = ()) -> str:
-    """A figure for a table. Rounding never takes it onto or past a number that it is `apart_from`."""
+def amount(estimate: Estimate, unit: str = SHARE, apart_from: Sequence[float | None] = (), spread: float = 0) -> str:
+    """A figure for a table. Rounding never takes it onto a number that it is `apart_from`, or hides a `spread`."""
     if estimate.value is None:
         return UNDEFINED
     scale, text = _scale(unit, estimate.value)
     bounds = [scale * each for each in (*apart_from, 1 if unit == SHARE else None) if each is not None]
-    digits, _, leeway = plainly(estimate.scaled(scale), bounds=bounds)
+    digits, _, leeway = plainly(estimate.scaled(scale), scale * spread, bounds)
     if leeway and unit == SHARE and _FINE < estimate.margin < _ROUGH and not _is_near(estimate, apart_from):
         digits = _whole_share(estimate.value)
     elif leeway:
@@ -60,7 +60,7 @@ def amount(estimate: Estimate, unit: str = SHARE, apart_from: Sequence[float | N
 
 
 def _is_near(estimate: Estimate, numbers: Sequence[float | None]) -> bool:
-    return any(each is not None and abs((estimate.value or 0) - each) < _ROUGH for each in numbers)
+    return any(each is not None and abs((estimate.value or 0) - each) < 0.005 for each in numbers)
 
 
 def _whole_share(share: float) -> str:
@@ -70,12 +70,14 @@ def _whole_share(share: float) -> str:
     return say("amounts.nearly_all") if share >= 0.995 else f"{100 * share:.0f}"
 
 
-def cell(study: Study, run: RunRecord, quantity: Quantity, apart_from: Sequence[float | None] = ()) -> str:
+def cell(
+    study: Study, run: RunRecord, quantity: Quantity, apart_from: Sequence[float | None] = (), spread: float = 0
+) -> str:
     """A run's figure for a table, on the right side of its target."""
     if study.is_ruled_out(run, quantity):
         return say("amounts.ruled_out")
     _, low, high, _ = target_on(study, run, quantity) or Target(quantity)
-    text = amount(run.estimate(quantity), quantity.metric.unit, [*apart_from, low, high])
+    text = amount(run.estimate(quantity), quantity.metric.unit, [*apart_from, low, high], spread)
     if quantity.metric.unit in TIME_UNITS and quantity.is_skewed(run.figures) and text != UNDEFINED:
         return say("amounts.understated", amount=text)
     return text

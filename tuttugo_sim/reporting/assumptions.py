@@ -8,7 +8,7 @@ from ..base.containers import distinct, without
 from ..base.progress import WARNING
 from ..experiment.goals.targets import MOST_UNFINISHED, Quantity
 from ..measure.metrics import ON_TIME, SHARE
-from ..measure.wording import capital, listed
+from ..measure.wording import capital, listed, spaced
 from ..store.records import RunRecord
 from ..store.study import Study
 from .amounts import amount, spoken
@@ -22,9 +22,10 @@ _MOST_WARNINGS = 4
 def assumed_line(study: Study, runs: Sequence[RunRecord], shown: Collection[Quantity], each: str = "") -> str:
     """That of a page which shows these figures of these runs. `each` says what the count of games is for."""
     plays = distinct(lineup_name(study, run.lineup) for run in runs)
-    play = say("assumed.various") if plays[1:] else plays[0]
+    names = distinct(f"“{spaced(policy.name)}”" for run in runs for policy in run.lineup)
+    play = listed(names, 5, "or") if plays[1:] else plays[0]
     counts = sorted({run.games or 0 for run in runs})
-    games = " to ".join(f"{count:,}" for count in distinct([counts[0], counts[-1]]))
+    games = say("assumed.at_least", games=f"{counts[0]:,}") if counts[1:] else f"{counts[0]:,}"
     parts = [say("assumed.games", games=games, each=each, play=play) if counts[-1] else say("assumed.exact", play=play)]
 
     rules = study.rules_of(runs[-1])

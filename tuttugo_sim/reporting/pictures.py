@@ -13,11 +13,10 @@ from ..experiment.goals.targets import Quantity
 from ..measure.metrics import SHARE
 from ..measure.statistics import Estimate, exact
 from ..measure.tables import FigureTable
-from ..measure.wording import capital
 from ..store.proposals import varied_keys
 from ..store.records import RunRecord
 from ..store.study import Study
-from .amounts import noun
+from .amounts import label
 from .names import key_heading, phrase, where
 from .words import say
 
@@ -139,7 +138,7 @@ def across_runs(study: Study, quantity: Quantity) -> Picture:
         traces.append(Trace(name, places, estimates))
     band = target_band(study, study.main, quantity)
     panel = Panel("lines" if key else "bars", traces, key and key_heading(study, key), "", quantity.metric.unit, band)
-    return Picture(quantity.key.replace(".", "_"), capital(noun(quantity)), [panel])
+    return Picture(quantity.key.replace(".", "_"), label(study, quantity), [panel])
 
 
 def curves_by_setting(study: Study) -> list[Picture]:

@@ -28,6 +28,7 @@ class RuleText:
     clauses: list[Clause]
     table: TextTable | None = None  # of those that differ by case
     box: list[str] = field(default_factory=list)
+    is_the_answer: bool = False
 
     @property
     def sentences(self) -> list[str]:
@@ -38,12 +39,11 @@ class RuleText:
 def rule_text(study: Study, heading: str, pairs: Mapping[str, Pair], case_heading: str = "") -> RuleText:
     """What the runs of these cases change. What they agree on gets a sentence, and the rest a row of a table."""
     changes = RuleChanges(study, list(pairs.values()))
-    replaces = "rulebook.replaces_printed" if changes.replaces_printed else "rulebook.replaces_base"
     clauses = []
     rows = []
     for change in changes.of_keys():
         old = listed((_old_value(study, change, value) for value in change.old), joint="or")
-        clauses.append(Clause(_key_sentence(study, change), old and say(replaces, old=old)))
+        clauses.append(Clause(key_sentence(study, change), old and say("rulebook.replaces", old=old)))
         if change.varies:
             values = [value_name(study, change.key, value) for value in change.new]
             rows.append([capital(key_heading(study, change.key)), *values])
@@ -51,7 +51,7 @@ def rule_text(study: Study, heading: str, pairs: Mapping[str, Pair], case_headin
         clauses.append(Clause(say("rulebook.card", name=spaced(name).title(), text=text)))
     for rule in changes.house_rules():
         old = _parameters(rule.old)
-        clauses.append(Clause(_house_sentence(rule), old and say(replaces, old=old)))
+        clauses.append(Clause(_house_sentence(rule), old and say("rulebook.replaces", old=old)))
         if rule.rule and not all(rule.is_in_play):
             rows.append([spaced(rule.name), *map(plain_value, rule.is_in_play)])
         rows += [[f"“{spaced(name)}”", *map(plain_value, values)] for name, values in rule.varying.items()]
@@ -66,7 +66,7 @@ def rule_text(study: Study, heading: str, pairs: Mapping[str, Pair], case_headin
     return RuleText(heading, clauses, TextTable(say("rulebook.set_up"), [capital(case_heading), *pairs], rows), box)
 
 
-def _key_sentence(study: Study, change: KeyChange) -> str:
+def key_sentence(study: Study, change: KeyChange) -> str:
     key, value = change.key, change.new[0]
     found = key_words(study, key)
     if change.varies:

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from ..analysis.findings.settings import subjects
+from ..analysis.findings.settings import spread_in, subjects
 from ..base.containers import evenly_spread
+from ..base.rules import PLAYERS
 from ..experiment.goals.targets import Quantity
 from ..measure.metrics import SHARE, Figures
 from ..measure.tables import FigureTable, StrategyCard
@@ -11,7 +12,7 @@ from ..measure.wording import estimate_text, with_unit
 from ..store.records import RunRecord
 from ..store.study import Study
 from .amounts import cell, label
-from .names import key_heading, lineup_name, value_name
+from .names import key_heading, lineup_name, table_title, value_name
 from .text_table import TextTable
 from .words import say, words
 
@@ -26,14 +27,22 @@ def settings_table(study: Study, most: int = 400) -> TextTable:
     shown = subjects(study)
     header = [key_heading(study, key) for key in study.columns]
     header += [label(study, each) for each in shown]
+    spreads = {each: spread_in(study, each) / 2 for each in shown}
     rows = []
     for run in evenly_spread(study.runs, most):
-        row = [value_name(study, *each) for each in run.setting.items()] + [cell(study, run, each) for each in shown]
+        row = [value_name(study, *each) for each in run.setting.items()]
+        row += [cell(study, run, each, spread=spreads[each]) for each in shown]
         rows.append([*row, study.verdict(run)] if study.targets else row)
     if study.targets:
         header.append(say("tables.targets"))
     notes = [say("tables.abridged", shown=len(rows), rows=f"{len(study.runs):,}")] * (len(rows) < len(study.runs))
-    return TextTable(say("tables.by_setting"), header, rows, notes, len(study.columns))
+    return TextTable(
+        say("tables.by_setting") if PLAYERS in study.columns else table_title(study, study.main, {}),
+        header,
+        rows,
+        notes,
+        len(study.columns),
+    )
 
 
 def figures_table(study: Study, title: str, runs: Mapping[str, RunRecord]) -> TextTable:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from ...base.aliases import Setting
 from ...base.containers import distinct
 from ...base.rules import PRESET, Rules
+from ...experiment.goals.choosing import is_circumstance
 from ...store.records import HouseRuleRecord, RunRecord, for_all_seats
 from ...store.study import Study
 
@@ -58,7 +59,6 @@ class RuleChanges:
         for run, base in pairs:
             rules = study.rules_of(run)
             self._sides.append((rules, study.rules_of(base) if base else rules.printed()))
-        self.replaces_printed = all(not base or is_printed(study, base) for _, base in pairs)
 
     def of_keys(self) -> Iterator[KeyChange]:
         """The keys that differ."""
@@ -137,3 +137,10 @@ def _by_name(run: RunRecord | None) -> dict[str, HouseRuleRecord]:
 
 def _parameters(rule: HouseRuleRecord | None) -> Setting:
     return dict(rule.parameters) | rule.plugin.given if rule else {}
+
+
+def keys_kept(study: Study, run: RunRecord) -> list[KeyChange]:
+    """The swept rules, each as a change to the value that a run has kept."""
+    rules = study.rules_of(run)
+    keys = [key for key in study.columns if key in rules.flat() and not is_circumstance(key)]
+    return [KeyChange(key, [_value(rules, key)], []) for key in keys if key not in study.aim.given_keys]

@@ -14,13 +14,17 @@ _MOST_SUBJECTS = 5
 
 
 def subjects(study: Study) -> list[Quantity]:
-    """Those that the designer asked about, and then the usual ones."""
+    """Those that the designer asked about, and without a `show` the usual ones."""
     game, main = study.game, study.main
     found = [*study.quantities, *(Quantity(game.metric(name)) for name in study.own_names)]
     seat = _seat_that_varies(study)
     if seat:
         found.append(Quantity(game.metric("win_rate"), seat))
-    found += [Quantity(game.metric("minutes" if main.has("minutes") else "length")), Quantity(game.metric("seat_gap"))]
+    if not study.show:
+        found += [
+            Quantity(game.metric("minutes" if main.has("minutes") else "length")),
+            Quantity(game.metric("seat_gap")),
+        ]
     return distinct(each.one_seat() for each in found)[: max(_MOST_SUBJECTS, len(study.show))]
 
 
@@ -30,6 +34,12 @@ def _seat_that_varies(study: Study) -> int | None:
     lineups = [run.specs * (players // len(run.specs)) for run in study.runs if run.players == players]
     varied = [seat for seat, specs in enumerate(zip(*lineups, strict=True), 1) if len(set(specs)) > 1]
     return varied[0] if len(varied) == 1 else None
+
+
+def spread_in(study: Study, quantity: Quantity) -> float:
+    """How far a figure's highest value is from its lowest."""
+    values = [value for run in study.runs if (value := run.estimate(quantity).value) is not None]
+    return max(values) - min(values) if values else 0
 
 
 class Extreme(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...base.aliases import Json, Setting
 from ...base.containers import distinct, part_of
-from ...experiment.goals.targets import Quantity
+from ...experiment.goals.targets import MET, Quantity
 from ...store.proposals import varied_keys
 from ...store.records import Proposal, RunRecord
 from ...store.study import Study
@@ -38,6 +38,11 @@ class Case:
     base: RunRecord | None  # None if the base rules cannot be played
     columns: list[Column]
     lead: Column  # the one that the verdict is about
+
+    @property
+    def changed_columns(self) -> list[Column]:
+        """Its columns, less one that only repeats the base beside others."""
+        return [each for each in self.columns if each.run is not self.base] or self.columns
 
 
 class Scorecard:
@@ -127,9 +132,14 @@ class Scorecard:
 
     @property
     def first_case(self) -> Case:
-        """The one to show first: one that changes something, at the table nearest to the usual size."""
-        usual = self.study.main.players
-        return min(self.cases, key=lambda case: (case.lead.is_same, abs(case.lead.run.players - usual)))
+        """The one to show first: one that needs a change and gets it, at the table nearest to the usual size."""
+        study = self.study
+
+        def dullness(case: Case) -> tuple[bool, bool, int]:
+            was_fine = bool(study.targets and case.base and study.verdict(case.base) == MET)
+            return case.lead.is_same, was_fine, abs(case.lead.run.players - study.main.players)
+
+        return min(self.cases, key=dullness)
 
     @property
     def closer_look(self) -> int:

@@ -92,7 +92,7 @@ _KEYS = {
     "pace.toss": KeyWords("seconds a toss", "{} second(s) a toss"),
     "games": KeyWords("most games of practice", "up to {} games of practice"),
     "bank_at": KeyWords("points at which to bank", "banking at {}"),
-    "redraw_below": KeyWords("points at which to stop after a FILL", "stopping after a FILL at {} points"),
+    "redraw_below": KeyWords("points at which to stop after a FILL", "a stop at {} points after a FILL"),
     "daring": KeyWords("daring when behind", "a daring of {}"),
     "spite": KeyWords("weight on a rival's loss", "a rival's loss weighed at {}", {1: "counting what rivals lose"}),
 }
@@ -166,7 +166,7 @@ WORDS = Words(
         "best_points": "solved play for points",
         "best_win": "solved play to win",
         "random": "random play",
-        "learned": "learned play",
+        "learned": "play learned by practice",
     },
     decisions=_DECISIONS,
     card_text=lambda rules, name: card_text(rules.own_cards[name], rules.dice),

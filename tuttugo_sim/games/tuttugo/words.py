@@ -23,7 +23,7 @@ _KEYS = {
         "an ante step of {} DD",
         {0: "an ante that does not step up"},
         rule="The ante goes up by {} DD each round.",
-        special_rules={0: "Nothing is added to the ante."},
+        special_rules={0: "The ante no longer goes up by a fixed step."},
     ),
     "ante_factor": KeyWords(
         "ante's multiplier", "an ante multiplier of {}", rule="The ante is multiplied by {} each round."
@@ -91,11 +91,11 @@ WORDS = Words(
     key=_KEYS.get,
     metrics=_METRICS,
     policies={
-        "likeliest": "picking the likeliest chip",
-        "unlikeliest": "picking the least likely chip",
-        "random": "picking at random",
-        "learned": "learned play",
-        "favourite": "picking {colour}",
+        "likeliest": "“pick the likeliest chip”",
+        "unlikeliest": "“pick the least likely chip”",
+        "random": "random picks",
+        "learned": "play learned by practice",
+        "favourite": "“pick {colour}”",
     },
     decisions={"chip": _CHIP},
     box={"dd_needed": "DD"},

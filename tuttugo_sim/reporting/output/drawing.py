@@ -85,7 +85,7 @@ def _lines(panel: Panel, ax: Axes) -> None:
         ax.set_yscale("log")
         ax.yaxis.set(major_formatter=lambda value, _: f"{value:,.10g}", minor_formatter="")
     if all(isinstance(place, int) for place in _rows(panel)):
-        ax.xaxis.set_major_locator(ticker.MaxNLocator(8, integer=True))
+        ax.xaxis.set_major_locator(ticker.MaxNLocator(9, integer=True, steps=[1, 2, 2.5, 5, 10]))
 
 
 def _areas(panel: Panel, ax: Axes) -> None:

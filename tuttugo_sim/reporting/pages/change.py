@@ -3,7 +3,7 @@
 from functools import partial
 from string import ascii_uppercase
 
-from ...analysis.findings.rule_changes import Pair, is_printed
+from ...analysis.findings.rule_changes import Pair, is_printed, keys_kept
 from ...analysis.findings.settings import seats_in
 from ...analysis.scorecard.cases import Case, Column, Scorecard
 from ...analysis.scorecard.entries import LESS, MORE, SAME, UNKNOWN, Entry
@@ -16,13 +16,13 @@ from ...plugins.policy import LEARNED
 from ...store.records import RunRecord
 from ...store.study import Study
 from .. import assumptions, pictures
-from ..amounts import amount, bounds_text, cell, label, noun
+from ..amounts import amount, bounds_text, cell, label
 from ..names import key_heading, phrase, table_title, value_name
 from ..pictures import PRINTED, PROPOSED, Panel, Picture, Trace
-from ..rulebook import Clause, RuleText, rule_text
+from ..rulebook import Clause, RuleText, key_sentence, rule_text
 from ..tables import own_cards_table
 from ..text_table import TextTable, toned
-from ..words import say
+from ..words import say, words
 from . import plain, verdicts
 from .page import Page
 
@@ -40,7 +40,7 @@ def page(study: Study, subject: str = "change") -> Page:
     runs, names = card.runs, _names(card)
     entries = [entry for column in card.columns for entry in column.entries]
     shown = distinct(entry.quantity for entry in entries)
-    assumed = [assumptions.assumed_line(study, runs, shown, say("assumed.each"))]
+    assumed = [assumptions.assumed_line(study, runs, shown, say("assumed.each")), say("assumed.marked")]
     assumed += [say(f"assumed.{word}") for word in (SAME, UNKNOWN) if any(each.change == word for each in entries)]
     if study.adapted and not card.overturn and study.adapted[0].specs != runs[0].specs:
         assumed.append(say("assumed.checked"))
@@ -88,16 +88,12 @@ def _role(study: Study, lead: Column) -> str:
     return "kept" if lead.proposal.run == lead.proposal.base else "proposed"
 
 
-def _option(name: str) -> str:
-    return capital(name) if name[1:] else say("rulebook.option", name=name)
-
-
 def _rules(card: Scorecard, names: dict[Column, str], subject: str, selector: str) -> list[RuleText]:
     """Those of the leading proposals, then those of any other columns, and last what both sides have."""
     study = card.study
     is_picked = any(lead.proposal.is_recommended for lead in card.leads)
     lead_name = names[card.first_case.lead]
-    heading = _option(lead_name) if card.has_options else say("rulebook.judged")
+    heading = say("rulebook.option", name=lead_name) if card.has_options else say("rulebook.judged")
     if is_picked or subject == "edition":
         heading = say("rulebook.proposed" if lead_name[1:] else "rulebook.proposed_option", name=lead_name)
     elif study.recommendations:
@@ -113,13 +109,20 @@ def _rules(card: Scorecard, names: dict[Column, str], subject: str, selector: st
             bases[name] = Pair(case.base)
         others |= {names[each]: Pair(each.run, case.base) for each in case.columns if each is not case.lead}
 
-    found = [rule_text(study, heading, leads, selector)]
-    if card.leads[0].proposal.has_other_code and not found[0].clauses:
-        found[0].clauses.append(Clause(say("rulebook.other_code")))
+    answer = rule_text(study, heading, leads, selector)
+    answer.is_the_answer = is_picked or not study.recommendations
+    if card.leads[0].proposal.has_other_code and not answer.clauses:
+        answer.clauses.append(Clause(say("rulebook.other_code")))
+    elif is_picked and not answer.clauses:  # the rules are kept, so say what they are
+        answer.clauses = [Clause(key_sentence(study, each)) for each in keys_kept(study, card.first_case.lead.run)]
+
+    found = [answer]
     for name, pair in others.items():
         text = " ".join(clause.text for clause in rule_text(study, name, {"": pair}).clauses)
         if text:
-            found.append(RuleText(_option(name), [Clause(text)]))
+            found.append(
+                RuleText(say("rulebook.also_tried" if is_picked else "rulebook.also", name=name), [Clause(text)])
+            )
     return [*found, rule_text(study, say("rulebook.both"), bases, selector)] if bases else found
 
 
@@ -133,6 +136,14 @@ def _figure(study: Study, run: RunRecord | None, entry: Entry) -> str:
     return cell(study, run, entry.quantity, [entry.halfway])
 
 
+def _check(run: RunRecord, entry: Entry) -> str:
+    """The mark for a figure that clearly meets or misses its target."""
+    mark = entry.target and words("tables.checks").get(
+        entry.target._replace(quantity=entry.quantity).verdict(run.figures)
+    )
+    return f" {mark}" if mark else ""
+
+
 def _word(entry: Entry) -> str:
     name = entry.change
     if entry.quantity.metric.unit in TIME_UNITS:
@@ -142,29 +153,32 @@ def _word(entry: Entry) -> str:
 
 def _table(card: Scorecard, case: Case, names: dict[Column, str]) -> TextTable:
     """One proposal has its word in the last column. Several each have theirs beside the figure."""
-    study, columns = card.study, case.columns
+    study, columns = card.study, case.changed_columns
     has_targets = any(entry.target for entry in case.lead.entries)
-    header = ["", toned(base_name(study, case.base), PRINTED)]
+    base = base_name(study, case.base)
+    if case.lead not in columns and case.lead.proposal.is_recommended:
+        base = say("sides.recommended", name=base)
+    header = ["", toned(base, PRINTED)]
     for column in columns:
-        is_starred = columns[1:] and column.proposal.is_recommended
+        is_starred = case.columns[1:] and column.proposal.is_recommended
         header += [toned(say("sides.recommended", name=names[column]) if is_starred else names[column], PROPOSED), ""]
     target_place = len(header) if columns[1:] else 3
     header[target_place:target_place] = [say("sides.target")] * has_targets
 
     rows = []
     for entries in zip(*(column.entries for column in columns), strict=True):
-        first = entries[columns.index(case.lead)]
+        first = entries[0]
         name = say("scorecard.seats") if first.quantity.key == "seat_gap" else label(study, first.quantity)
         row = [name, _figure(study, case.base, first)]
         for column, entry in zip(columns, entries, strict=True):
-            row += [toned(_figure(study, column.run, entry), PROPOSED), _word(entry)]
+            row += [toned(_figure(study, column.run, entry) + _check(column.run, entry), PROPOSED), _word(entry)]
         row[target_place:target_place] = [
             toned(bounds_text(first.target) if first.target else "", "target")
         ] * has_targets
         rows.append(row)
 
     notes = []
-    if columns[1:] and case.lead.proposal.is_recommended:
+    if case.columns[1:] and case.lead.proposal.is_recommended:
         notes.append(say("scorecard.shortlist" if study.aim.is_trade_off else "scorecard.starred"))
     if study.search and study.search.is_explored:
         notes.append(say("scorecard.explored", tried=f"{study.search.tried:,}", settings=f"{study.search.settings:,}"))
@@ -197,11 +211,11 @@ def _picture(card: Scorecard, names: dict[Column, str]) -> Picture | None:
         ]
     else:
         traces = [Trace("", [base], [case.base.estimate(quantity)], PRINTED)] if case.base else []
-        estimates = [each.run.estimate(quantity) for each in case.columns]
-        traces.append(Trace("", [names[each] for each in case.columns], estimates, PROPOSED))
+        estimates = [each.run.estimate(quantity) for each in case.changed_columns]
+        traces.append(Trace("", [names[each] for each in case.changed_columns], estimates, PROPOSED))
     bands = distinct(pictures.target_band(study, lead.run, quantity) for lead in card.leads)
     panel = Panel("bars", traces, "", "", quantity.metric.unit, None if bands[1:] else bands[0])
-    return Picture(quantity.key.replace(".", "_"), capital(noun(quantity)), [panel])
+    return Picture(quantity.key.replace(".", "_"), label(study, quantity), [panel])
 
 
 def _trade_off(study: Study, case: Case, names: dict[Column, str]) -> Picture:

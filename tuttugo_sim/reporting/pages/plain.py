@@ -3,10 +3,11 @@
 from functools import partial
 
 from ...analysis.findings.rule_changes import Pair
-from ...analysis.findings.settings import extremes, seats_in, subjects
+from ...analysis.findings.settings import extremes, seats_in, spread_in, subjects
 from ...analysis.scorecard.entries import rows_of, target_on
 from ...base.containers import distinct, part_of
 from ...experiment.goals.targets import MET, Quantity
+from ...measure.metrics import least_size
 from ...measure.wording import capital, interval_text, value_text
 from ...store.proposals import varied_keys
 from ...store.records import RunRecord
@@ -108,11 +109,12 @@ def _on_extremes(study: Study, quantity: Quantity) -> list[str]:
     if not ends:
         return [say("verdict.none_finished")]
     highest, lowest = ends
-    halfway = [sum(end.run.estimate(quantity).value or 0 for end in ends) / 2]
-    forms = {"level": highest} if lowest.run in highest.level else {"highest": highest, "lowest": lowest}
+    spread = spread_in(study, quantity)
+    is_slight = spread < least_size(quantity.metric, highest.run.estimate(quantity).value or 0, 0)
+    forms = {"highest": highest, "slight" if is_slight else "lowest": lowest}
     sentences = []
-    for form, (run, level) in forms.items():
-        figure = spoken(cell(study, run, quantity, halfway), quantity.metric.unit)
+    for form, (run, level) in ({"level": highest} if lowest.run in highest.level else forms).items():
+        figure = spoken(cell(study, run, quantity, spread=spread / 2), quantity.metric.unit)
         text = say(f"verdict.settings.{form}", noun=noun(quantity), settings=_settings(study, level), amount=figure)
         sentences.append(capital(text))
     return sentences

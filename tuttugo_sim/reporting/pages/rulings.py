@@ -5,11 +5,12 @@ from collections import defaultdict
 from ...analysis import audit
 from ...measure.metrics import SHARE
 from ...measure.statistics import Estimate
-from ...measure.wording import POINTS_OF_SHARE, UNDEFINED, capital, estimate_text, listed
+from ...measure.wording import UNDEFINED, capital, listed
 from ...store.records import Row
 from ...store.study import Study
 from .. import assumptions, tables
-from ..names import key_noun
+from ..amounts import amount
+from ..names import key_noun, where
 from ..pictures import PROPOSED, Panel, Picture, Trace
 from ..text_table import TextTable
 from ..words import say, words
@@ -19,19 +20,19 @@ from .plain import rules_in_play
 
 
 def _largest(rows: list[Row], metric: str) -> Estimate:
+    """The size of the largest change, whichever way it goes."""
     estimates = [row.figure.estimate for row in rows if row.figure.metric == metric]
-    return max(estimates, key=lambda each: abs(each.value or 0), default=Estimate())
+    largest = max(estimates, key=lambda each: abs(each.value or 0), default=Estimate())
+    return largest.negated() if (largest.value or 0) < 0 else largest
 
 
 def _table(study: Study, title: str, groups: dict[str, list[Row]]) -> TextTable:
-    unit = study.game.length_unit
+    length = study.runs[0].figures.get("length").value or 1
     rows = []
     for name, changes in groups.items():
-        wins, length = _largest(changes, "win_rate"), _largest(changes, "length")
-        figures = estimate_text(wins, POINTS_OF_SHARE), estimate_text(length, unit)
-        rows.append([capital(name), audit.verdict(study, changes), *figures])
-    header = [text.format(unit=unit) for text in words("rulings.header")]
-    return TextTable(title, header, rows, [say("rulings.note")], labels=2)
+        longer = amount(_largest(changes, "length").scaled(100 / length), "%").replace(" %", "%")
+        rows.append([capital(name), audit.verdict(study, changes), amount(_largest(changes, "win_rate")), longer])
+    return TextTable(title, words("rulings.header"), rows, [say("rulings.note")], labels=2)
 
 
 def page(study: Study) -> Page:
@@ -56,14 +57,13 @@ def page(study: Study) -> Page:
     elif must and names[audit.HARMLESS]:
         verdict.append(say("rulings.harmless"))
 
-    sizes = [_largest(rows, "win_rate") for rows in rulings.values()]
-    trace = Trace("", list(rulings), [each.negated() if (each.value or 0) < 0 else each for each in sizes], PROPOSED)
+    trace = Trace("", list(rulings), [_largest(rows, "win_rate") for rows in rulings.values()], PROPOSED)
     picture = Picture("ranking", say("rulings.picture"), [Panel("bars", [trace], "", "wins", SHARE)])
     return Page(
         verdict,
         assumptions.warnings(study, study.runs, []),
         rules_in_play(study),
-        [_table(study, say("rulings.title"), rulings)],
+        [_table(study, say("rulings.title", where=where(study, {"players": base.players})), rulings)],
         assumptions.assumed_line(study, [base], [], say("assumed.a_setting")),
         base,
         lambda: picture if rulings else None,

@@ -77,13 +77,19 @@ def page(study: Study) -> Page:
             [capital(noun), order_for(study.game, habit, answer), amount(share)] for answer, share in habit.answers
         ]
         if decision.rule_of_thumb and (decision is lead or kind_of(decision) == REAL_CHOICE):
-            thumbs.append(RuleText(say("strategy.how", noun=noun), list(map(Clause, decision.rule_of_thumb.lines))))
+            thumbs.append(
+                RuleText(
+                    say("strategy.how", noun=noun),
+                    list(map(Clause, decision.rule_of_thumb.lines)),
+                    is_the_answer=decision is lead,
+                )
+            )
 
     found.rules[:0] = thumbs
 
     nouns = [capital(decision_noun(study, each.habit)) for each in asked]
     rows = [
-        [noun, amount(each.habit.per_game, ""), *map(amount, _losses(each))]
+        [noun, *map(amount, _losses(each)), amount(each.habit.per_game, "")]
         for noun, each in zip(nouns, asked, strict=True)
     ]
     found.further[:0] = [TextTable(**words("strategy.answers"), rows=answers, labels=2), *found.tables]

@@ -24,7 +24,7 @@ def card_text(card: Card, usual_dice: int) -> str:
     """The card's rules, in the order that they come up."""
     sentences = []
     if card.barred_to_leader:
-        sentences.append("The leader must draw again.")
+        sentences.append("If you are the sole leader, draw another card instead.")
     if card.optional:
         sentences.append("You may pass it up and draw again.")
     sentences.append(_TASKS[card.task].format(fills="a FILL" if card.fills == 1 else counted(card.fills, "FILL")))
