@@ -60,3 +60,11 @@ def test_the_rows_come_in_order(full_scorecards, no_reports):
 def test_core_has_only_length_and_fairness(full_scorecards, no_reports):
     result = ts.sweep("tuttugo", sweep={"stake": [1, 2]}, games=500, metrics="core", out="out")
     assert [each["metric"] for each in result.scorecard] == ["length", "seat_gap"]
+
+
+def test_variants_are_set_against_the_nearest_one_if_the_base_rules_cannot_be_played():
+    heist = {"cards.heist": {"like": "vengeance", "leader_loses": 1000}}  # it has no count
+    variants = {"none": {"cards.heist.count": 0}, "short": {"cards.heist.count": 4, "goal": 2000}}
+    result = ts.sweep("fill-or-bust", rules=heist, variants=variants, games=2000)
+    (minutes,) = (entry for entry in result.to_json()["scorecard"] if entry["metric"] == "minutes")
+    assert (minutes["point"], minutes["change"]) == ({"variant": "short"}, "less")

@@ -83,15 +83,25 @@ def _weigh_settings(plan: Plan, answer: Answer, printed: PrintedTargets, dispatc
     if cases:
         shown = _positions_to_show(plan, answer, candidates, cases)
         for places in cases:
-            answer.proposals += _proposals(
-                plan, answer, candidates, [places[each] for each in shown], places[0], dispatcher
-            )
+            nearest = _nearest_to_base(plan, candidates, places)
+            in_case = [places[each] for each in shown]
+            answer.proposals += _proposals(plan, answer, candidates, in_case, nearest, dispatcher)
+
+
+def _nearest_to_base(plan: Plan, candidates: Candidates, places: list[int]) -> Point:
+    """The setting of a case that is nearest to [rules]. The others are set against it if those cannot be played."""
+    return min((plan.points[place] for place in places), key=candidates.distances.__getitem__)
 
 
 def _positions_to_show(plan: Plan, answer: Answer, candidates: Candidates, cases: list[list[int]]) -> list[int]:
     """The settings to show beside any that is recommended, by their positions in a case. They are the same in each."""
     places = next((each for each in cases if answer.reference in each), cases[0])
-    others = [place for place in places if plan.points[place] is not candidates.base_of(plan.points[place])]
+    nearest = _nearest_to_base(plan, candidates, places)
+    others = []
+    for place in places:
+        point = plan.points[place]
+        if point is not (candidates.base_of(point) or nearest):
+            others.append(place)
     if answer.recommendations and not are_few(len(others), len(cases)):
         return []
     lead = next(iter(plan.experiment.show), None)
@@ -99,16 +109,16 @@ def _positions_to_show(plan: Plan, answer: Answer, candidates: Candidates, cases
 
 
 def _proposals(
-    plan: Plan, answer: Answer, candidates: Candidates, shown: list[int], in_case: int, dispatcher: Dispatcher
+    plan: Plan, answer: Answer, candidates: Candidates, shown: list[int], nearest: Point, dispatcher: Dispatcher
 ) -> list[Proposal]:
-    """Those of the case that the run `in_case` belongs to: the runs that are `shown`, and any that is recommended."""
+    """Those of the case that `nearest` belongs to: the runs that are `shown`, and any that is recommended."""
     points = plan.points
-    case = candidates.case_of(points[in_case])
+    case = candidates.case_of(nearest)
     picked = next((each for each in answer.recommendations if each.case == case), None)
     proposals = []
     for place in shown:
-        base = candidates.base_of(points[place])
-        proposals.append(Proposal(place, place_of(base, answer, dispatcher) if base else None))
+        base = candidates.base_of(points[place]) or nearest
+        proposals.append(Proposal(place, place_of(base, answer, dispatcher)))
     if picked:
         if picked.run not in shown:
             proposals.insert(0, Proposal(picked.run, picked.base))
