@@ -50,8 +50,8 @@ def rule_text(study: Study, heading: str, pairs: Mapping[str, Pair], case_headin
     for name, text in changes.cards().items():
         clauses.append(Clause(say("rulebook.card", name=spaced(name).title(), text=text)))
     for rule in changes.house_rules():
-        old = _parameters(rule.old)
-        clauses.append(Clause(_house_sentence(rule), old and say("rulebook.replaces", old=old)))
+        old = _parameters(rule.old, "rulebook.old_parameter")
+        clauses.append(Clause(_house_sentence(rule), old and say("rulebook.old_parameters", parameters=old)))
         if rule.rule and not all(rule.is_in_play):
             rows.append([spaced(rule.name), *map(plain_value, rule.is_in_play)])
         rows += [[f"“{spaced(name)}”", *map(plain_value, values)] for name, values in rule.varying.items()]
@@ -63,6 +63,8 @@ def rule_text(study: Study, heading: str, pairs: Mapping[str, Pair], case_headin
     box = [
         say("rulebook.same_box" if each.new == each.old else "rulebook.box", **each._asdict()) for each in changes.box()
     ]
+    if box and any(rule.rule and not rule.old for rule in changes.house_rules()):
+        box[-1] += " " + say("rulebook.parts")
     return RuleText(heading, clauses, TextTable(say("rulebook.set_up"), [capital(case_heading), *pairs], rows), box)
 
 
@@ -88,8 +90,8 @@ def _old_value(study: Study, change: KeyChange, value: object) -> str:
     return phrase(study, {change.key: value})
 
 
-def _parameters(values: Setting) -> str:
-    texts = [say("rulebook.parameter", name=spaced(name), value=plain_value(value)) for name, value in values.items()]
+def _parameters(values: Setting, form: str = "rulebook.parameter") -> str:
+    texts = [say(form, name=spaced(name), value=plain_value(value)) for name, value in values.items()]
     return listed(texts, len(texts))
 
 

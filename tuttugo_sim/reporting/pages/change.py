@@ -156,12 +156,16 @@ def _table(card: Scorecard, case: Case, names: dict[Column, str]) -> TextTable:
     study, columns = card.study, case.changed_columns
     has_targets = any(entry.target for entry in case.lead.entries)
     base = base_name(study, case.base)
-    if case.lead not in columns and case.lead.proposal.is_recommended:
-        base = say("sides.recommended", name=base)
-    header = ["", toned(base, PRINTED)]
+    is_kept = case.lead not in columns and case.lead.proposal.is_recommended
+    header = ["", toned(say("sides.recommended", name=base), "kept") if is_kept else toned(base, PRINTED)]
+    is_picked = case.lead.proposal.is_recommended
+    tones = {each: "rejected" if is_picked and each is not case.lead else PROPOSED for each in columns}
     for column in columns:
         is_starred = case.columns[1:] and column.proposal.is_recommended
-        header += [toned(say("sides.recommended", name=names[column]) if is_starred else names[column], PROPOSED), ""]
+        header += [
+            toned(say("sides.recommended", name=names[column]) if is_starred else names[column], tones[column]),
+            "",
+        ]
     target_place = len(header) if columns[1:] else 3
     header[target_place:target_place] = [say("sides.target")] * has_targets
 
@@ -170,8 +174,10 @@ def _table(card: Scorecard, case: Case, names: dict[Column, str]) -> TextTable:
         first = entries[0]
         name = say("scorecard.seats") if first.quantity.key == "seat_gap" else label(study, first.quantity)
         row = [name, _figure(study, case.base, first)]
+        if is_kept:
+            row[1] = toned(row[1] + _check(case.lead.run, first), "kept")
         for column, entry in zip(columns, entries, strict=True):
-            row += [toned(_figure(study, column.run, entry) + _check(column.run, entry), PROPOSED), _word(entry)]
+            row += [toned(_figure(study, column.run, entry) + _check(column.run, entry), tones[column]), _word(entry)]
         row[target_place:target_place] = [
             toned(bounds_text(first.target) if first.target else "", "target")
         ] * has_targets

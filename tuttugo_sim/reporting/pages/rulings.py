@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from ...analysis import audit
+from ...base.containers import distinct
 from ...measure.metrics import SHARE
 from ...measure.statistics import Estimate
 from ...measure.wording import UNDEFINED, capital, listed
@@ -26,12 +27,29 @@ def _largest(rows: list[Row], metric: str) -> Estimate:
     return largest.negated() if (largest.value or 0) < 0 else largest
 
 
+def _with_reading(name: str, changes: list[Row]) -> str:
+    """A rule that has several readings names the one that moves a seat's wins most."""
+    readings = distinct(row.setting[audit.RULING] for row in changes)
+    if len(readings) == 1:
+        return name
+    wins = [row for row in changes if row.figure.metric == "win_rate"]
+    largest = max(wins, key=lambda row: abs(row.figure.estimate.value or 0))
+    return say("rulings.most_with", name=name, reading=largest.setting[audit.RULING].rpartition(": ")[2])
+
+
 def _table(study: Study, title: str, groups: dict[str, list[Row]]) -> TextTable:
     length = study.runs[0].figures.get("length").value or 1
     rows = []
     for name, changes in groups.items():
         longer = amount(_largest(changes, "length").scaled(100 / length), "%").replace(" %", "%")
-        rows.append([capital(name), audit.verdict(study, changes), amount(_largest(changes, "win_rate")), longer])
+        rows.append(
+            [
+                capital(_with_reading(name, changes)),
+                audit.verdict(study, changes),
+                amount(_largest(changes, "win_rate")),
+                longer,
+            ]
+        )
     return TextTable(title, words("rulings.header"), rows, [say("rulings.note")], labels=2)
 
 

@@ -1,6 +1,6 @@
 """Is a choice interesting, how is it played, and does anything break the game?"""
 
-from ...analysis.strategy.decisions import NOTHING, REAL_CHOICE, kind_of
+from ...analysis.strategy.decisions import NO_MATTER, NOTHING, REAL_CHOICE, kind_of
 from ...analysis.strategy.features import order_for
 from ...measure.metrics import SHARE
 from ...measure.statistics import Estimate
@@ -31,7 +31,8 @@ def _losses(decision: DecisionRecord) -> list[Estimate]:
     ]
 
 
-def _verdict(study: Study, decision: DecisionRecord) -> list[str]:
+def _verdict(study: Study, decision: DecisionRecord, on_the_game: str) -> list[str]:
+    """`on_the_game` is what a house rule does to the game, if the page has a scorecard."""
     habit, fixed, kind = decision.habit, decision.best_fixed, kind_of(decision)
     _, fixed_loss, thumb_loss = _losses(decision)
     first = say(
@@ -45,6 +46,8 @@ def _verdict(study: Study, decision: DecisionRecord) -> list[str]:
         is_beaten = study.exploitable.ends[0] > 0 and (study.exploitable.value or 0) >= _NOTICED
         form = "exploited" if is_beaten else "sound" if study.exploitable.ends[1] < 2 * _NOTICED else "exploit_unsure"
         return [first, say(f"strategy.{form}", amount=amount(study.exploitable), play=play)]
+    if on_the_game:
+        return [first, on_the_game]
     if kind != REAL_CHOICE or thumb_loss.value is None:
         return [first]
     form = "thumb_free" if thumb_loss.ends[1] < NOTHING else "thumb"
@@ -68,7 +71,8 @@ def page(study: Study) -> Page:
         default=None,
     )
     if study.main.unfinished < 1:
-        found.verdict = _verdict(study, lead) if lead else [say("strategy.none")]
+        on_the_game = found.verdict[0] if found.cases else ""
+        found.verdict = _verdict(study, lead, on_the_game) if lead else [say("strategy.none")]
 
     answers, thumbs = [], []
     for decision in sorted(asked, key=lambda each: each is not lead):
@@ -76,7 +80,11 @@ def page(study: Study) -> Page:
         answers += [
             [capital(noun), order_for(study.game, habit, answer), amount(share)] for answer, share in habit.answers
         ]
-        if decision.rule_of_thumb and (decision is lead or kind_of(decision) == REAL_CHOICE):
+        if (
+            decision.rule_of_thumb
+            and kind_of(decision) != NO_MATTER
+            and (decision is lead or kind_of(decision) == REAL_CHOICE)
+        ):
             thumbs.append(
                 RuleText(
                     say("strategy.how", noun=noun),
@@ -94,7 +102,7 @@ def page(study: Study) -> Page:
     ]
     found.further[:0] = [TextTable(**words("strategy.answers"), rows=answers, labels=2), *found.tables]
     found.tables = [TextTable(say("strategy.title"), words("strategy.header"), rows)]
-    if lead and lead.habit.answers:
+    if lead and lead.habit.answers and kind_of(lead) != NO_MATTER:
         panel = Panel("bars", [Trace("", words("strategy.ways"), _losses(lead))], "", say("strategy.axis"), SHARE)
         picture = Picture("decisions", say("strategy.picture", noun=decision_noun(study, lead.habit)), [panel])
         found.picture = lambda: picture
