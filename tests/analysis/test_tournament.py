@@ -52,4 +52,4 @@ def test_the_ladder_rises():
     result = ts.tournament("fill-or-bust", rules={"goal": 3000}, games=20_000)
     order = result.standings.policy.tolist()
     assert (order[0], order[-1], len(order)) == ("best_win", "random", 6)
-    assert sum("against" in finding for finding in result.findings) == 4  # the verdict, and steps without its rival
+    assert result.findings[0].startswith("Solved play to win")

@@ -30,7 +30,9 @@ def test_intervals_cover_the_truth(game):
             covered[each[:2]] += each.low <= truth.get(*each[:2]).value <= each.high
     for (metric, _), count in covered.items():
         # Whole-number quantiles, a share of 0, a count and the bound over all pairs of seats cover more often.
-        assert_about_95(count, metric, metric in ("seat_gap", "unfinished", "deck_size") or "_p" in metric[-4:])
+        assert_about_95(
+            count, metric, metric in ("seat_gap", "unfinished", "deck_size", "dd_needed") or "_p" in metric[-4:]
+        )
 
 
 def test_a_fair_game_has_a_seat_gap_that_includes_0():

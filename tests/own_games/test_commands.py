@@ -187,7 +187,7 @@ def test_labels_stay_text(pig):
 @pytest.mark.slow
 def test_the_starter_game_runs():
     cli("init", "game", "my race.py")
-    assert "falls back to the start" in cli("run", "my race.py", "--policy", "careful", "--games", 100).stdout
+    assert "Falls back to the start" in cli("run", "my race.py", "--policy", "careful", "--games", 100).stdout
 
 
 @pytest.mark.slow

@@ -83,25 +83,25 @@ def _weigh_settings(plan: Plan, answer: Answer, printed: PrintedTargets, dispatc
     if cases:
         shown = _positions_to_show(plan, answer, candidates, cases)
         for places in cases:
-            nearest = _nearest_to_base(plan, candidates, places)
-            in_case = [places[each] for each in shown]
-            answer.proposals += _proposals(plan, answer, candidates, in_case, nearest, dispatcher)
+            answer.proposals += _proposals(
+                plan, answer, candidates, [places[each] for each in shown], places, dispatcher
+            )
 
 
-def _nearest_to_base(plan: Plan, candidates: Candidates, places: list[int]) -> Point:
-    """The setting of a case that is nearest to [rules]. The others are set against it if those cannot be played."""
-    return min((plan.points[place] for place in places), key=candidates.distances.__getitem__)
+def _compared_with(plan: Plan, answer: Answer, candidates: Candidates, places: list[int]) -> dict[int, Point | None]:
+    """For each run of a case, its base rules. If those cannot be played, a plain sweep takes the nearest setting."""
+    points = [plan.points[place] for place in places]
+    bases = list(map(candidates.base_of, points))
+    if not (any(bases) or answer.recommendations):
+        return dict.fromkeys(places, min(points, key=candidates.distances.__getitem__))
+    return dict(zip(places, bases, strict=True))
 
 
 def _positions_to_show(plan: Plan, answer: Answer, candidates: Candidates, cases: list[list[int]]) -> list[int]:
     """The settings to show beside any that is recommended, by their positions in a case. They are the same in each."""
     places = next((each for each in cases if answer.reference in each), cases[0])
-    nearest = _nearest_to_base(plan, candidates, places)
-    others = []
-    for place in places:
-        point = plan.points[place]
-        if point is not (candidates.base_of(point) or nearest):
-            others.append(place)
+    bases = _compared_with(plan, answer, candidates, places)
+    others = [place for place in places if plan.points[place] is not bases[place]]
     if answer.recommendations and not are_few(len(others), len(cases)):
         return []
     lead = next(iter(plan.experiment.show), None)
@@ -109,16 +109,16 @@ def _positions_to_show(plan: Plan, answer: Answer, candidates: Candidates, cases
 
 
 def _proposals(
-    plan: Plan, answer: Answer, candidates: Candidates, shown: list[int], nearest: Point, dispatcher: Dispatcher
+    plan: Plan, answer: Answer, candidates: Candidates, shown: list[int], places: list[int], dispatcher: Dispatcher
 ) -> list[Proposal]:
-    """Those of the case that `nearest` belongs to: the runs that are `shown`, and any that is recommended."""
-    points = plan.points
-    case = candidates.case_of(nearest)
+    """Those of the case whose runs are at `places`: the ones that are `shown`, and any that is recommended."""
+    case = candidates.case_of(plan.points[places[0]])
+    bases = _compared_with(plan, answer, candidates, places)
     picked = next((each for each in answer.recommendations if each.case == case), None)
     proposals = []
     for place in shown:
-        base = candidates.base_of(points[place]) or nearest
-        proposals.append(Proposal(place, place_of(base, answer, dispatcher)))
+        base = bases[place]
+        proposals.append(Proposal(place, place_of(base, answer, dispatcher) if base else None))
     if picked:
         if picked.run not in shown:
             proposals.insert(0, Proposal(picked.run, picked.base))

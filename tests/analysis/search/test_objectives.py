@@ -85,9 +85,9 @@ def test_a_value_that_nothing_meets_shows_its_nearest_miss_and_fails_the_whole()
     answer = json.loads(cli("tune", write("table.toml", text), "--json", status=1).stdout)
     assert [(*run["point"].values(), run["met"]) for run in answer["runs"]] == [(2, 5, False), (4, 4, True)]
     assert answer["met"] is False
-    assert "nothing tried works for two players" in answer["findings"][0]
+    assert "the length of a game with 2 players" in answer["findings"][0]
     assert ts.load("results/table").to_json() == answer
-    assert "The set-up table" in Path("results/table/report.html").read_text("utf-8")
+    assert "(4 players)" in Path("results/table/report.html").read_text("utf-8")
     assert ts.sweep("results/table/experiment.toml", out="results/table").to_json() == answer
 
 
