@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 from support import ROOT, rows_of, simulation
-from typer.main import get_command
 
 import tuttugo_sim as ts
 from tuttugo_sim.cli.commands import app
@@ -64,7 +63,7 @@ def surface():
         "Result": members(swept),
         "advise": members(printed["advise"]),
         "calibrate": members(printed["calibrate"]),
-        "commands": {name: {p.opts[0]: {} for p in each.params} for name, each in get_command(app).commands.items()},
+        "commands": {name: {p.opts[0]: {} for p in each.params} for name, each in app.commands.items()},
         "json": {name: fields(json.loads(json.dumps(result.to_json()))) for name, result in printed.items()},
         "games": {
             module.GAME.name: {

@@ -4,13 +4,12 @@ import shlex
 import shutil
 
 import pytest
+from click.testing import CliRunner
 from support import ROOT, cli, write
-from typer.main import get_command
-from typer.testing import CliRunner
 
 from tuttugo_sim.cli.commands import EXAMPLES, app
 
-COMMANDS = get_command(app).commands
+COMMANDS = app.commands
 
 
 def examples_in(*words):

@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import charset_normalizer
-
 from .errors import InputError, shown
 from .limits import LARGEST_FILE
 
@@ -54,6 +52,8 @@ def read_text(path: Path) -> str:
         raise InputError(f"cannot read {path}: {reason(error)}.") from None
     if len(raw) > LARGEST_FILE:
         raise InputError(f"{path} is larger than the limit on file size, {LARGEST_FILE:,} bytes.")
+    import charset_normalizer  # a command that reads no file need not wait for it
+
     # On short files the library's own ranking prefers gibberish to an accent or two, so the plainest reading wins.
     readings = charset_normalizer.from_bytes(
         raw, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False

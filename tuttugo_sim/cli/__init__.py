@@ -15,11 +15,13 @@ from .commands import app
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # at the usual 700, a quarter of a short command goes on looking for garbage
 _IN_ASCII = {"±": "+/-", "×": "x", "─": "-"}
 
 
 def main() -> None:
     """The program `tuttugo-sim`: sets the process up, and runs its command."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # a last collection would only delay the prompt
     os.environ.pop("MPLBACKEND", None)  # no window is opened, and matplotlib will not load with one that it lacks
     codecs.register_error("in_ascii", _in_ascii)
@@ -39,7 +41,7 @@ def run_command(words: Sequence[str] | None = None) -> str | int | None:
     """Runs a command, by default that of this process, and returns its exit status."""
     try:
         app(words, prog_name="tuttugo-sim")
-    except SystemExit as leaving:  # which is how typer ends every command
+    except SystemExit as leaving:  # which is how click ends every command
         return leaving.code
     except InputError as error:
         tell(f"Error: {error}")

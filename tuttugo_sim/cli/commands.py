@@ -5,12 +5,11 @@ A command's docstring is its help. Most imports wait until a command runs, so th
 
 from collections import defaultdict
 from collections.abc import Callable
-from inspect import Parameter, Signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-from typer import Option
+import click
+from click import Parameter
 
 import tuttugo_sim as ts
 
@@ -25,21 +24,17 @@ MISSED_TARGET = 1  # an exit status
 _EXAMPLE_FILES = sorted(Path(__file__).parents[1].glob("games/*/examples.txt"))
 EXAMPLES = [line for file in _EXAMPLE_FILES for line in file.read_text("utf-8").splitlines()]
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+class _Commands(click.Group):
+    """Lists the commands in the order that they are declared."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        show(f"tuttugo-sim {ts.__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _root(
-    version: Annotated[
-        bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
+@click.group(cls=_Commands, no_args_is_help=True)
+@click.version_option(ts.__version__, message="tuttugo-sim %(version)s", help="Show the version.")
+def app() -> None:
     """Strategy and balance analysis for dice games.
 
     Exit status: 0 done, 1 tune or compare missed a target, 2 bad input.
@@ -58,12 +53,7 @@ def _epilog(examples: list[str]) -> str:
 
 def _command(name: str, *parameters: Parameter, help: str | None = None) -> Callable[[Any], Any]:
     """Makes a function a command, with these arguments and options. It gets them all as keywords."""
-
-    def register(function: Any) -> Any:
-        function.__signature__ = Signature(parameters)  # typer reads them from there
-        return app.command(name, help=help, epilog=_epilog(_examples_of(name)))(function)
-
-    return register
+    return app.command(name, params=list(parameters), help=help, short_help=help, epilog=_epilog(_examples_of(name)))
 
 
 def _question(name: str, help: str, arguments: list[Parameter], *options: Parameter, judges: bool = False) -> None:
@@ -71,7 +61,7 @@ def _question(name: str, help: str, arguments: list[Parameter], *options: Parame
 
     @_command(name, *arguments, *options, help=help)
     def ask(as_json: bool, brief: bool = False, **given: Any) -> None:
-        values = [given.pop(argument.name) for argument in arguments]
+        values = [given.pop(str(argument.name)) for argument in arguments]
         if arguments[0] is o.SOURCE_FILE:  # the API would take a game's name too
             values[0] = as_path(values[0], "FILE")
         result = getattr(ts, name)(*values, **o.api_keywords(given))
@@ -82,7 +72,7 @@ def _question(name: str, help: str, arguments: list[Parameter], *options: Parame
         else:
             show(repr(result))
         if judges and result.met is False:
-            raise typer.Exit(MISSED_TARGET)
+            raise SystemExit(MISSED_TARGET)
 
 
 _PLAYING = (*o.SET_UP, o.OWN_METRICS, o.GAMES, o.SEED, o.THREADS, o.METRICS, o.OUT)
@@ -211,7 +201,7 @@ def list_policies(game: str, as_json: bool) -> None:
 
 @_command("init", o.GAME, o.NEW_FILE, o.PRESET)
 def init(game: str, path: str | None, preset: str | None) -> None:
-    """Write a starter experiment, or with `init game FILE.py` a starter game."""
+    """Write a starter experiment. `init game FILE.py` writes a starter game."""
     from ..engine.jobs.commands import command_line, path_word
 
     written = ts.init(game, path, preset=preset)
@@ -220,4 +210,4 @@ def init(game: str, path: str | None, preset: str | None) -> None:
 
 
 # The main help ends with the first example of each command.
-app.info.epilog = _epilog([_examples_of(command.name)[0] for command in app.registered_commands])
+app.epilog = _epilog([_examples_of(name)[0] for name in app.commands])

@@ -1,21 +1,18 @@
 """Every argument and option of the commands, declared once. Values stay text here: the Python API reads them."""
 
-from inspect import Parameter
-
-from typer import Argument, Option
+from click import Argument, Option
 
 from ..base.aliases import Keys
 from ..base.errors import InputError, add_once, shown
 
 
-def _argument(name: str, metavar: str, help: str, default: object = ...) -> Parameter:
-    return Parameter(name, Parameter.KEYWORD_ONLY, default=Argument(default, metavar=metavar, help=help))
+def _argument(name: str, metavar: str, help: str, is_required: bool = True) -> Argument:
+    return Argument([name], metavar=metavar, help=help, required=is_required)
 
 
-def _option(name: str, flag: str, metavar: str | None, help: str, kind: object = str) -> Parameter:
-    """`name` is the Python API's. A `kind` of list[str] makes it repeatable, and bool makes it a switch."""
-    option = Option(None, flag, metavar=metavar, help=help)
-    return Parameter(name, Parameter.KEYWORD_ONLY, default=option, annotation=kind)
+def _option(name: str, flag: str, metavar: str | None, help: str, repeats: bool = False) -> Option:
+    """`name` is the Python API's. Without a `metavar` it is a switch."""
+    return Option([flag, name], metavar=metavar, help=help, multiple=repeats, is_flag=metavar is None)
 
 
 _GAME_HELP = "A game's name, or file.py or file.py:Name for one of your own."
@@ -26,23 +23,25 @@ FOLDER = _argument("folder", "DIR", "A result folder, or a folder of them.")
 SHEET = _argument("sheet", "FILE", "CSV or .xlsx: a row per game, with a column of minutes.")
 BEFORE = _argument("before", "A", "A rules file, a game's file or a result folder.")
 AFTER = _argument("after", "B", "The changed one. Targets are checked on it.")
-NEW_FILE = _argument("path", "[FILE]", "Default: GAME.toml.", default=None)
+NEW_FILE = _argument("path", "[FILE]", "Default: GAME.toml.", is_required=False)
 
 # What decides the games.
 SET_UP = (
-    _option("sets", "--set", "KEY=VALUE", "One rule. Repeatable.", list[str]),
-    _option("rules", "--rules", "FILE", "A TOML file of rules. Later ones win, then --set.", list[str]),
+    _option("sets", "--set", "KEY=VALUE", "One rule. Repeatable.", repeats=True),
+    _option("rules", "--rules", "FILE", "A TOML file of rules. Later ones win, then --set.", repeats=True),
     _option(
         "policies",
         "--policy",
         "SPEC",
         'name, "name(key=value)" or file.py:name. Once, once per seat, or as 1=SPEC, last=SPEC and others=SPEC.',
-        list[str],
+        repeats=True,
     ),
-    _option("house_rules", "--house-rule", "SPEC", 'file.py:name or "file.py:name(key=value)". Repeatable.', list[str]),
+    _option(
+        "house_rules", "--house-rule", "SPEC", 'file.py:name or "file.py:name(key=value)". Repeatable.', repeats=True
+    ),
 )
 OWN_METRICS = _option(
-    "own_metrics", "--own-metric", "SPEC", "file.py:name, a metric of your own. Repeatable.", list[str]
+    "own_metrics", "--own-metric", "SPEC", "file.py:name, a metric of your own. Repeatable.", repeats=True
 )
 GAMES = _option("games", "--games", "N", "Games to play: 500k, 2M, 1e6. Default: 1M.")
 SEED = _option("seed", "--seed", "S", "The same seed gives the same games. Default: 1.")
@@ -54,24 +53,25 @@ METRICS = _option(
     "core is faster: only win rates and length. drama adds suspense, waits and skill.",
 )
 OUT = _option("out", "--out", "DIR", "Where to store the results and their report.")
-OUTCOMES = _option("outcomes", "--outcomes", None, "Also store a row per game.", bool)
+OUTCOMES = _option("outcomes", "--outcomes", None, "Also store a row per game.")
 SCHEDULER = _option("scheduler", "--scheduler", "ADDRESS", "A dask scheduler to play on, or `local`.")
-JSON = _option("as_json", "--json", None, "Print JSON alone on standard output.", bool)
-BRIEF = _option("brief", "--brief", None, "Print only the question, its verdict and where the report is.", bool)
+JSON = _option("as_json", "--json", None, "Print JSON alone on standard output.")
+BRIEF = _option("brief", "--brief", None, "Print only the question, its verdict and where the report is.")
 
 SOLVE_FOR = _option("objective", "--objective", "points|win", "What best play is for.")
 ADVISE_FOR = _option("objective", "--objective", "win|points", "What to play for. Default: win.")
-POSITION = _option("at", "--at", "KEY=VALUE", "Part of the position. Repeatable.", list[str])
+POSITION = _option("at", "--at", "KEY=VALUE", "Part of the position. Repeatable.", repeats=True)
 GAMES_TO_FIT = _option("games", "--games", "N", "To simulate for each set of rules.")
 GAME_OF_FILES = _option("game", "--game", "GAME", "If neither file shows the game.")
 GAME_NUMBER = _option("number", "--game", "K", "The game's number, from 0. Default: 0.")
-ODDS = _option("odds", "--odds", None, "Show two players' chances after each turn.", bool)
+ODDS = _option("odds", "--odds", None, "Show two players' chances after each turn.")
 PRESET = _option("preset", "--preset", "NAME", "Start from one that `rules` lists.")
 
 
 def api_keywords(options: Keys) -> Keys:
     """The Python API's keyword arguments for the options that were given."""
-    keywords = {name: value for name, value in options.items() if value not in (None, False, [])}
+    keywords = {name: value for name, value in options.items() if value not in (None, False, ())}
+    keywords |= {name: list(value) for name, value in keywords.items() if isinstance(value, tuple)}
     if "sets" in keywords:
         keywords["rules"] = [*keywords.get("rules", []), _key_values("--set", keywords.pop("sets"))]
     if "at" in keywords:

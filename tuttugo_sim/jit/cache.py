@@ -32,7 +32,8 @@ def digest(*parts: object) -> str:
 @cache
 def source_digest(module: str) -> str:
     """A hash that changes with any edit that could change the results of the game that `module` belongs to."""
-    return digest(sources_for(module))
+    sources = sorted(sources_for(module).items())
+    return digest([(name, hashlib.sha256(source.text.encode()).hexdigest()) for name, source in sources])
 
 
 def code_digest(*modules: str) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 import importlib.util
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -54,9 +55,12 @@ def sources_for(*modules: str) -> dict[str, Source]:
 
 def _read_folder(package: str, folder: Path) -> dict[str, Source]:
     sources = {}
-    for path in folder.rglob("*.py"):
-        parent = ".".join([package, *path.parent.relative_to(folder).parts])
-        sources[f"{parent}.{path.stem}".removesuffix(".__init__")] = Source(path.read_text("utf-8"), parent)
+    for entry in os.scandir(folder):
+        if entry.name.endswith(".py"):
+            name = f"{package}.{entry.name.removesuffix('.py')}".removesuffix(".__init__")
+            sources[name] = Source(Path(entry).read_text("utf-8"), package)
+        elif entry.is_dir() and entry.name != "__pycache__":
+            sources |= _read_folder(f"{package}.{entry.name}", Path(entry))
     return sources
 
 

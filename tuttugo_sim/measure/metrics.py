@@ -8,7 +8,6 @@ from functools import cache
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import numpy as np
-from pydantic import AfterValidator
 
 from ..base.rules import Rules
 from . import statistics
@@ -91,6 +90,8 @@ class Figures:
     @classmethod
     def __get_pydantic_core_schema__(cls, source: object, handler: Any) -> Any:
         """They are read from a list of figures."""
+        from pydantic import AfterValidator
+
         return handler(Annotated[list[Figure], AfterValidator(cls)])
 
     def __len__(self) -> int:

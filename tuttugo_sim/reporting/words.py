@@ -9,11 +9,11 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 
 @cache
-def words(path: str) -> Any:
-    """What that file has at a dotted path."""
+def words(path: str = "") -> Any:
+    """What that file has at a dotted path, or else all of it."""
+    if not path:
+        return tomllib.loads((TEMPLATES / "words.toml").read_text("utf-8"))
     table, _, key = path.rpartition(".")
-    if not table:
-        return tomllib.loads((TEMPLATES / "words.toml").read_text("utf-8"))[key]
     return words(table)[key]
 
 

@@ -11,13 +11,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from pydantic import TypeAdapter
-
 from ..base.errors import InputError
 from ..base.files import PARTIAL_SUFFIX, reason, replacing, write_text
 from ..base.progress import warn
 from ..measure.wording import listed
 from .marker import EXPERIMENT, FIGURES, LOCAL_CHECKSUMS, LOCK, MARKER, SUBFOLDERS, TALLY_LIST, read_marker
+from .validating import validated
 
 
 class Folder:
@@ -28,9 +27,9 @@ class Folder:
         self.marker = read_marker(path)
         # The marker's checksums come and go with git, which leaves behind the files that it ignores. These stay.
         self._local_checksums: dict[str, list[str]] = {}
-        with suppress(OSError, ValueError):
+        with suppress(OSError, ValueError, RecursionError):
             stored = (path / LOCAL_CHECKSUMS).read_bytes()
-            self._local_checksums = TypeAdapter(dict[str, list[str]]).validate_json(stored)
+            self._local_checksums = validated(dict[str, list[str]], json.loads(stored))
         self._written: set[str] = set()
         self._kept: list[Path] = []  # for want of a checksum
         self._kept_number = 0  # which those all share

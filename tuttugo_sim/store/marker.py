@@ -2,13 +2,13 @@
 
 import json
 import re
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-
-from pydantic import BaseModel
 
 from ..base.errors import InputError
 from ..base.version import RESULT_FORMAT
 from ..engine.learning.players import PLAYERS
+from .validating import validated
 
 MARKER = ".tuttugo-sim.json"
 LOCAL_CHECKSUMS = ".tuttugo-sim.local"
@@ -38,7 +38,8 @@ RESERVED_NAMES = {LOCK, LOCAL_CHECKSUMS, MARKER, PAGE, README.lower(), EDITION, 
 _OUTPUT = re.compile(rf"(({FIGURES}|{PLAYERS})/)?\w[\w-]*\.\w+", re.ASCII)
 
 
-class Owner(BaseModel):
+@dataclass
+class Owner:
     """The experiment that filled a folder."""
 
     name: str  # as a message calls it
@@ -48,17 +49,18 @@ class Owner(BaseModel):
     sources: list[str]
 
 
-class Marker(BaseModel):
+@dataclass
+class Marker:
     """What a folder's marker says."""
 
     outputs: list[str]  # the files that we wrote, apart from tallies and outcomes
-    checksums: dict[str, str] = {}
+    checksums: dict[str, str] = field(default_factory=dict)
     owner: Owner | None = None
 
     def text(self) -> str:
         """The content of its file."""
-        data = self.model_dump(exclude_none=True) | {"format": RESULT_FORMAT}
-        return json.dumps(data, indent=1, sort_keys=True) + "\n"
+        data = {name: value for name, value in asdict(self).items() if value is not None}
+        return json.dumps(data | {"format": RESULT_FORMAT}, indent=1, sort_keys=True) + "\n"
 
 
 def check_format(path: Path, number: int) -> None:
@@ -77,7 +79,7 @@ def read_marker(path: Path) -> Marker:
     try:
         data = json.loads((path / MARKER).read_bytes())
         check_format(path, data["format"])
-        marker = Marker.model_validate(data)
+        marker: Marker = validated(Marker, data)
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, RecursionError):

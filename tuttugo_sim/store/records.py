@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, NamedTuple
-
-from pydantic import Field
+from typing import Any, ClassVar, NamedTuple
 
 from ..base.aliases import Json, Parameters, Setting
 from ..base.containers import distinct
@@ -114,6 +112,9 @@ class Habit(NamedTuple):
 class RunRecord:
     """One set of rules and policies, and its figures."""
 
+    # For `tally_file`, result.json has a lasting name, from which `tally_list` leads to the file.
+    __pydantic_config__: ClassVar = {"alias_generator": lambda name: "piece" if name == "tally_file" else name}
+
     game: str
     rules: Json
     lineup: list[PluginRecord]  # one policy for all, or one for each seat
@@ -123,8 +124,7 @@ class RunRecord:
     figures: Figures
     notes: list[Note]
     setting: Setting = field(default_factory=dict)
-    # In result.json it is a lasting name, from which `tally_list` leads to the file.
-    tally_file: Annotated[str, Field(validation_alias="piece")] = ""
+    tally_file: str = ""
     digest: str = ""  # of its job
     exact: Figures = field(default_factory=Figures)  # a solver's figures for the same play
     met: bool | None = None

@@ -9,8 +9,6 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from ..base.aliases import Json
 from ..base.containers import without
 from ..base.errors import InputError
@@ -29,6 +27,7 @@ from .reproducing import experiment_text, how_to_rebuild
 from .study import Study
 from .tally_list import find_tallies, lasting_name, write_tally_list
 from .tally_store import ParquetTallyStore
+from .validating import validated
 
 # The fields of a study that result.json holds, with their types.
 _STORED: dict[str, Any] = {each.name: each.type for each in fields(Study) if each.metadata.get("stored", True)}
@@ -99,7 +98,7 @@ def read_study(path: Path) -> Study:
         stored = json.loads((path / RESULT).read_bytes())
         check_format(path, stored["format"])
         data = migrations.upgraded(stored)
-        values = {name: TypeAdapter(kind).validate_python(data[name]) for name, kind in _STORED.items()}
+        values = {name: validated(kind, data[name]) for name, kind in _STORED.items()}
         study = Study(**values, tallies=ParquetTallyStore(path / TALLIES))
     except InputError:
         raise

@@ -6,9 +6,8 @@ by the run's own figures, and this list stays at home with the files.
 
 import json
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-
-from pydantic import BaseModel
 
 from ..base.errors import InputError
 from ..base.progress import tell
@@ -20,12 +19,14 @@ from .marker import OUTCOMES, TALLIES, TALLY_LIST
 from .records import RunRecord
 from .study import Study
 from .tally_store import TALLY_FILE, ParquetTallyStore
+from .validating import validated
 
 _MANY_FILES = 200
 _MANY_BYTES = 20_000_000
 
 
-class _TallyList(BaseModel):
+@dataclass
+class _TallyList:
     runs: dict[str, tuple[str, str]]  # by lasting name: the tally file, and the job's digest
     used: set[str]  # every tally file of the work, those of a search included
 
@@ -46,8 +47,8 @@ def write_tally_list(folder: Folder, study: Study) -> None:
 
 def find_tallies(folder: Path, study: Study) -> None:
     """Gives the runs of a study that has just been read their tally files, as far as tallies.json lists them."""
-    with suppress(OSError, ValueError):
-        listed = _TallyList.model_validate_json((folder / TALLY_LIST).read_bytes())
+    with suppress(OSError, ValueError, RecursionError):
+        listed = validated(_TallyList, json.loads((folder / TALLY_LIST).read_bytes()))
         study.used = listed.used
         for run in study.runs_with_tallies:
             if run.tally_file in listed.runs:

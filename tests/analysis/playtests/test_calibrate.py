@@ -8,8 +8,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from support import ROOT, value, write
-from typer.testing import CliRunner
 
 import tuttugo_sim as ts
 from tuttugo_sim.analysis.playtests.calibrate import fitted_factor

@@ -1,8 +1,8 @@
 """What `tune` and a sweep with targets recommend, with the base rules among the candidates."""
 
 import pytest
+from click.testing import CliRunner
 from support import value, write
-from typer.testing import CliRunner
 
 import tuttugo_sim as ts
 from tuttugo_sim.cli.commands import app
