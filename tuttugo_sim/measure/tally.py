@@ -11,6 +11,7 @@ from .columns import WINNERS, Columns
 
 _DENSE_BINS = 1 << 13  # values below it are counted in an array. One more bin marks that there were larger ones
 _ROWS_TOGETHER = 32
+_FULL_CURVE = 2**62  # a block adds less than this
 
 
 @dataclass
@@ -74,6 +75,7 @@ class Tallier:
         self._pairs = np.array([names.index(name) for pair in columns.pairs for name in pair], np.uint64).reshape(-1, 2)
         self._binned = np.array([names.index(name) for name in columns.histograms], np.uint64)
         self._counts = np.zeros((len(self._binned), _DENSE_BINS + 1), np.int64)
+        self._curves = np.zeros((columns.curve_steps, len(columns.curves)), np.int64)
 
     def add(self, outcomes: Array, curves: Array, cut_offs: Array) -> None:
         """Add a block of games. The rows of unfinished games are wiped."""
@@ -90,11 +92,20 @@ class Tallier:
 
         self.tally.sums.update(games=len(outcomes), finished=finished)
         self.tally.sums.update({f"cut off {reason}": games for reason, games in _nonzero(cut_offs).items() if reason})
-        for name, totals in zip(self._columns.curves, curves.T, strict=False):
+        if curves.size:
+            self._curves += curves
+            if self._curves.max() > _FULL_CURVE:
+                self._empty_curves()
+
+    def _empty_curves(self) -> None:
+        """Moves their totals into Python's integers."""
+        for name, totals in zip(self._columns.curves, self._curves.T, strict=True):
             self.tally.bins[name].update(_nonzero(totals))
+        self._curves[:] = 0
 
     def finish(self) -> Tally:
         """The tally of all that was added. Call it once."""
+        self._empty_curves()
         self.tally.sums.update({name: total for name, total in zip(self._sum_names, self._sums, strict=True) if total})
         for name, counts in zip(self._columns.histograms, self._counts, strict=True):
             self.tally.bins[name].update(_nonzero(counts))
@@ -116,7 +127,7 @@ class Tallier:
 
 
 def _nonzero(counts: Array) -> dict[int, int]:
-    indices = np.flatnonzero(counts)
+    indices = np.flatnonzero(counts != 0)  # which is faster on truths than on numbers
     return dict(zip(indices.tolist(), counts[indices].tolist(), strict=True))
 
 

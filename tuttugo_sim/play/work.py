@@ -100,11 +100,11 @@ class _Chunk:
     is_submitted: bool = False
     result: Tally | PolicyError | None = None
 
-    def length_for(self, size: int) -> int:
+    def length_for(self, size: int, capacity: int) -> int:
         """How many of its games to submit together: about `size`, all from one batch."""
         work, start = self.done.work, self.games.start
         if work.games > 2 * size:  # chunks shrink towards the end, so that the threads finish together
-            size = min(size, max((work.games - start) // 4, size // 8, 1))
+            size = min(size, max((work.games - start) // capacity, size // 8, 1))
         if size * 1.25 >= len(self.games):  # what would be left is too little for a chunk
             size = len(self.games)
         return min(size, work.batch_size - start % work.batch_size)
@@ -125,7 +125,7 @@ class _Queue:
             if len(self._in_flight) >= self._executor.capacity:
                 return True
             if not chunk.is_submitted:
-                self._cut(chunk, chunk.length_for(self._executor.chunk_size))
+                self._cut(chunk, chunk.length_for(self._executor.chunk_size, self._executor.capacity))
                 chunk.is_submitted = True
                 self._in_flight[chunk.submit(chunk.games)] = chunk
         return False
