@@ -75,6 +75,12 @@ def _cached(function: F, built_from: Sequence[str] = (), **options: Any) -> F:
     return cast(F, compiled)
 
 
+def machine_code_for(function: Any, arguments: Sequence[Any]) -> Function:
+    """A kernel for arguments of exactly these types. It does not look at them, which for a record takes long."""
+    refuse_without_compiler()
+    return cast(Function, function.compile(tuple(map(numba.typeof, arguments))))
+
+
 def aligned(size: int) -> Array:
     """So many zeroed bytes on cache lines of their own: vector loads stay whole, and threads do not collide."""
     space = np.zeros(size + 2 * _CACHE_LINE, np.uint8)

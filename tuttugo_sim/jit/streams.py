@@ -7,11 +7,8 @@ same function serves one game or a vector of them.
 
 from typing import Any
 
-from llvmlite import ir
-
 from .steps.machine.lanes import current
 from .steps.machine.numbers import Number, code_of, varies
-from .steps.machine.vectors import I64
 
 _GAMMA = 0x9E3779B97F4A7C15  # SplitMix64's step
 _SPLITMIX = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))  # each round's shift and factor
@@ -62,11 +59,7 @@ def random_below(ways: Any, key: Any, other_key: Any, third_key: Any, position: 
     if not varies(mixed):
         return (((mixed & _LOW_HALF) * ways) >> 32) & _LOW_HALF
     lanes = current.get()
-    builder = lanes.builder
-    wide = ir.VectorType(I64, lanes.width)
-    product = builder.mul(builder.zext(mixed.code, wide), builder.zext(code_of(ways, True), wide))
-    high_half = builder.lshr(product, lanes.broadcast(I64(32)))
-    found = Number(lanes.fenced(builder.trunc(high_half, lanes.vector)))  # or LLVM compares it in 64 bits
+    found = Number(lanes.high_halves(mixed.code, code_of(ways, True)))
     lanes.cut_pass()  # the hash is a long chain, which the next vector's can overlap
     return found
 

@@ -113,7 +113,7 @@ class OwnKernel:
         """The designer's class on the games of the kernel that is being written."""
         window = game.block.window
         current.get().host = Host(
-            game.block.room, window.culprits, lambda: leave_loop_if_abandoned(window), outline.texts
+            game.block.room, window.culprits, lambda: leave_loop_if_abandoned(window), texts=outline.texts
         )
         return self._class._playing(self._description, game, KernelDealer(game, outline, logs))
 

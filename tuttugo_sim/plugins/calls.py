@@ -5,26 +5,57 @@ The kernel therefore stays in the disk cache whatever the function, and paramete
 
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numba
+import numpy as np
 from numba import types
 
 from ..base.errors import PolicyError
 from ..base.progress import tell_once
 from ..jit.compiling import Array, Record, refuse_without_compiler
-from ..jit.steps import StepRecord, counted_loop
-from ..jit.steps.machine.lanes import current
-from ..jit.steps.machine.vectors import I64
+from ..jit.steps import StepRecord, array_at, counted_loop, read_flag
+from ..jit.steps.machine.lanes import Lanes, current
+from ..jit.steps.machine.vectors import I64, Code
 from .compiler.explain import why_not_compiled
 from .compiler.pipeline import CheckedFunction, Compiler, compiler_in_use
 from .parameters import packed
 from .plugin import Plugin
+from .window.traced import WindowUse
 
-_TAKES = (types.int64,) * 4
+ENTRY_TAKES = (types.int64,) * 4
 
-_compiled: dict[object, Any] = {}
+
+@dataclass(eq=False)
+class Source:
+    """A designer's function with the entry that calls it, and all that it takes to compile that again."""
+
+    function: CheckedFunction
+    kind: Any  # numba's type for its arguments
+    use: WindowUse
+    entry: Any
+
+    # For `many_at_once`.
+    calls: int = 0
+    is_settled: bool = False  # whether that has been tried
+    lanes_entry: Any = None
+
+    @property
+    def slot(self) -> Array:
+        """Where kernels find the entry to call."""
+        return _slot_of(self.entry)
+
+    @property
+    def is_promoted(self) -> bool:
+        """Whether that is the one for many games at once."""
+        return bool(self.slot[0] != address_of_entry(self.entry))
+
+
+_compiled: dict[object, Source] = {}
+sources: dict[int, Source] = {}  # by the address of its slot
+_slots: dict[Any, Array] = {}  # by entry
 _packed_arguments: dict[str, Array] = {}  # kept for good, since kernels hold their addresses
 _compiling = threading.Lock()
 
@@ -37,31 +68,46 @@ class Entry(NamedTuple):
 
     @property
     def addresses(self) -> tuple[int, int]:
-        """Those of the function and of its arguments."""
-        (result,) = self.function.overloads.values()
-        return result.library.get_pointer_to_function(result.fndesc.llvm_func_name), self.arguments
+        """Those of the function's slot and of its arguments."""
+        return _slot_of(self.function).ctypes.data, self.arguments
+
+    @property
+    def source(self) -> Source:
+        """What it was compiled from, if that is a designer's."""
+        return sources[self.addresses[0]]
+
+
+def address_of_entry(entry: Any) -> int:
+    """Where its machine code lies."""
+    (result,) = entry.overloads.values()
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def _slot_of(entry: Any) -> Array:
+    """An array that holds an entry's address. Kernels call through it, so a faster entry can take over in mid-run."""
+    return _slots.setdefault(entry, np.array([address_of_entry(entry)]))
 
 
 def compile_entry_function(function: Callable[[int, int, int, int], None]) -> Any:
     """Compiles the loop over lanes that stands between a kernel and a designer's function."""
-    return numba.njit(types.none(*_TAKES), nogil=True, no_cfunc_wrapper=True)(function)
+    return numba.njit(types.none(*ENTRY_TAKES), nogil=True, no_cfunc_wrapper=True)(function)
 
 
 def compiled_entry(
     plugin: Plugin,
     occasion: str,
-    build: Callable[[CheckedFunction, Any], Any],
+    use: WindowUse,
+    build: Callable[[WindowUse, CheckedFunction, Any], Any],
     compiler: type[Compiler],
-    variety: object,
 ) -> Entry:
     """The entry for one of a pinned plugin's functions. It is compiled once for all parameters of the same types.
 
-    `build(function, its arguments' type)` compiles it, and `variety` is all else that the result depends on.
+    `build(use, function, its arguments' type)` compiles it.
     """
     snapshot, parameters = plugin.code[occasion], plugin.parameters
     arguments = tuple(parameters[name] for name in snapshot.parameters)
     kind = numba.typeof(arguments)
-    key = compiler, variety, snapshot.reuse_key, snapshot.lines, kind
+    key = compiler, use.window, use.occasion, use.memory, snapshot.reuse_key, snapshot.lines, kind
     with _compiling:
         if key not in _compiled:
             refuse_without_compiler()
@@ -70,7 +116,7 @@ def compiled_entry(
                 with warnings.catch_warnings(action="ignore"):
                     function = snapshot.load()
                     function.inline_into_callers()  # so that what it never reads of the game costs nothing
-                    _compiled[key] = build(function, kind)
+                    source = Source(function, kind, use, build(use, function, kind))
             except Exception as error:
                 files = [file for file, _, _ in snapshot.lines]
                 place, reason = why_not_compiled(error, files, snapshot.first_uses)
@@ -78,27 +124,34 @@ def compiled_entry(
                 raise PolicyError(f"{message} {plugin.hint_for(reason)}".rstrip()) from None
             finally:
                 compiler_in_use.reset(usual)
+            _compiled[key] = sources[source.slot.ctypes.data] = source
             if snapshot.opaque:
                 opaque = ", ".join(snapshot.opaque)
                 tell_once(f"No stored game is reused: {plugin.subject} uses {opaque}, where an edit cannot be seen.")
-        return Entry(_compiled[key], _packed_arguments.setdefault(repr(arguments), packed(arguments)).ctypes.data)
+        packed_arguments = _packed_arguments.setdefault(repr(arguments), packed(arguments))
+        return Entry(_compiled[key].entry, packed_arguments.ctypes.data)
 
 
 def call_each(callees: Any, record: Any) -> None:
     """In a step: calls entries for the step's games. A row of `callees` is an entry's addresses and the number."""
     is_from_kernel = isinstance(record, StepRecord)  # a house rule's call of a policy is part of its own
     lanes = current.get()
-    builder, convention = lanes.builder, lanes.context.call_conv
     with lanes.once_for_all() as asking:
         for row in counted_loop(0, callees.shape[0]):
-            address, arguments, number = (callees[row][place].code for place in range(3))
-            entry = builder.inttoptr(address, convention.get_function_type(types.none, _TAKES).as_pointer())
-            operands = [builder.ptrtoint(record.start, I64), asking, arguments, number]
+            slot, arguments, number = (callees[row][place] for place in range(3))
+            operands = [lanes.builder.ptrtoint(record.start, I64), asking, arguments.code, number.code]
             record.calls += is_from_kernel
-            status, _ = convention.call_function(builder, entry, types.none, _TAKES, operands)
-            with builder.if_then(status.is_error, likely=False):
-                convention.return_status_propagate(builder, status)
+            call_entry(lanes, read_flag(array_at(slot, 1)).code, operands)
             record.calls += is_from_kernel
+
+
+def call_entry(lanes: Lanes, address: Code, operands: Sequence[Code]) -> None:
+    """Writes a call of the entry at an address, and passes on what that raises."""
+    builder, convention = lanes.builder, lanes.context.call_conv
+    entry = builder.inttoptr(address, convention.get_function_type(types.none, ENTRY_TAKES).as_pointer())
+    status, _ = convention.call_function(builder, entry, types.none, ENTRY_TAKES, operands)
+    with builder.if_then(status.is_error, likely=False):
+        convention.return_status_propagate(builder, status)
 
 
 def call_under_way(record: Record) -> object:

@@ -50,9 +50,9 @@ def callees(policies: Mapping[int, Policy], decision: str) -> Array:
 def entry_for(policy: Policy, decision: str) -> Entry:
     """The compiled entry for a decision. It is called with a window's record, and a bit for each of its seats."""
     needs_seeding = policy.code[decision].uses_global_generator
-    view, memory = policy.interface.view, policy.memory
-    build = partial(_entry_point, WindowUse(view, memory=memory), needs_seeding)
-    return compiled_entry(policy, decision, build, Compiler if needs_seeding else _UnseededCompiler, (view, memory))
+    use = WindowUse(policy.interface.view, memory=policy.memory)
+    compiler = Compiler if needs_seeding else _UnseededCompiler
+    return compiled_entry(policy, decision, use, partial(_entry_point, needs_seeding), compiler)
 
 
 def _as_answer(value: object, function: object) -> int:
@@ -79,17 +79,8 @@ def _refuse(reason: str) -> int:
     return -1
 
 
-def view_opener(use: WindowUse) -> Any:
-    """The compiled function of (record's address, lane, NO_RULE) that gives the view."""
-
-    def begin_call(view: Any) -> None:
-        view._window.rule = NO_RULE
-
-    return opener(use, begin_call)
-
-
-def _entry_point(use: WindowUse, uses_global_generator: bool, function: CheckedFunction, kind: Any) -> Any:
-    view_at = view_opener(use)
+def _entry_point(uses_global_generator: bool, use: WindowUse, function: CheckedFunction, kind: Any) -> Any:
+    view_at = opener(use)
 
     def entry(address: int, lanes: int, arguments_address: int, seats: int) -> None:
         arguments = unpacked(arguments_address, kind)

@@ -22,7 +22,7 @@ class HouseRules:
         self.table = job.house_rules[0].interface.table
         rare = self.table._RARE_MOMENTS
         left_out = () if any(moment in rule.code for rule in job.house_rules for moment in rare) else rare
-        self._callees = tuple(
+        self.callees = tuple(
             None if moment in left_out else callees(job.house_rules, moment) for moment in self.table._MOMENTS
         )
         *self.memory_starts, self._memory_size = _memory_starts(job)
@@ -34,7 +34,7 @@ class HouseRules:
 
     def for_block(self) -> House:
         """With a new memory, for the kernel that plays one block."""
-        return House(self._callees, np.zeros((self._memory_size, POOL), np.int64))
+        return House(self.callees, np.zeros((self._memory_size, POOL), np.int64))
 
 
 def _memory_starts(job: Job) -> list[int]:

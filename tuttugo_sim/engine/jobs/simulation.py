@@ -10,18 +10,20 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from ...base.aliases import Function
 from ...base.errors import EndlessError, PolicyError
 from ...base.threads import first_done
-from ...jit.compiling import Array
+from ...jit.compiling import Array, machine_code_for
 from ...jit.steps.data.variables import ROOM
 from ...jit.streams import seed_key
 from ...measure.tally import Tallier, Tally
+from ...plugins.many_at_once import Promoter
 from ...plugins.window.named import table_of
 from ...plugins.window.record import EVENT_SIZE
 from ...plugins.window.window import Outgrown
 from ..kernel.block import Block, House, Spectator
 from ..kernel.narrating import Story
-from ..kernel.pool import Form, compiled
+from ..kernel.pool import Form, compiled, usual_players
 from ..kernel.rule_values import rule_values
 from ..kernel.windows import OpenWindow
 from .failures import play_watched
@@ -34,6 +36,7 @@ T = TypeVar("T")
 _FIRST_BLOCK = 1024  # games
 _FIRST_BLOCK_STEPS = 10**8  # rounds or turns, if every game in it ran to `max_length`
 _BLOCK_GROWTH = 64
+_CAUTION = 10  # once its speed is known, a first block may take a tenth of the time allowed
 _SHORT_REST = 128  # lanes are slow to fill and to drain, so fewer games than this join the block before them
 _EVERY_SEAT = -1
 _NO_LOG = np.zeros((0, EVENT_SIZE), np.int64)
@@ -84,6 +87,11 @@ class Simulation:
         self._house = HouseRules(job, seats) if job.house_rules else None
         self._named = table_of(self._house.rows if self._house else {})
         self._own_metrics = OwnMetrics(job) if job.own_metrics else None
+        callees = [*(self.setup.own.callees if self.setup.own else ()), *(self._house.callees if self._house else ())]
+        self._promoter = Promoter(rows for rows in callees if rows is not None)
+        self._is_usual_table = job.rules.players == usual_players(type(job.rules))
+        self._machine_code: dict[tuple[Form, bool], Function] = {}
+        self._seconds_a_game = np.inf  # as last measured
         self._spectators: Array | None = None
 
     def watched_by(self, *entries: tuple[int, int]) -> "Simulation":
@@ -107,13 +115,24 @@ class Simulation:
         """
         form = Form(records=not self.job.core)
         if not any(code.uses_global_generator for code in self._own_code):
-            try:
-                return self._play(form, first, outcomes, stop)
-            except EndlessError:
-                raise
-            except (Outgrown, PolicyError):
-                pass
+            block = self._try_in_lanes(form, first, outcomes, stop)
+            if not block and self._promoter.demote():
+                block = self._try_in_lanes(form, first, outcomes, stop)
+            if block:
+                return block
         return self._play(form._replace(scalar=True), first, outcomes, stop)
+
+    def _try_in_lanes(self, form: Form, first: int, outcomes: Array, stop: Array) -> Block | None:
+        form = form._replace(usual_table=self._is_usual_table and self._spectators is None)
+        try:
+            block = self._play(form, first, outcomes, stop)
+        except EndlessError:
+            raise
+        except (Outgrown, PolicyError):
+            return None
+        if block.window is not None:
+            self._promoter.count(int(block.window.games_shown))
+        return block
 
     def log(self, game: int, most_events: int, stop: Array) -> Log:
         """Plays one game, and returns its first events."""
@@ -142,6 +161,8 @@ class Simulation:
         tallier = Tallier(self.columns)
         started = time.perf_counter()
         size = min(_FIRST_BLOCK, _FIRST_BLOCK_STEPS // self.job.rules.max_length)
+        if seconds < np.inf:
+            size = max(size, min(int(seconds / self._seconds_a_game / _CAUTION), len(rows)))
         done = 0
         waiting = 0  # rows that wait for own metrics, each call of which has a price
         while done < len(games) and size >= 1:
@@ -157,6 +178,7 @@ class Simulation:
                     measurer.add(tallier.tally, games[done - waiting : done])
                     waiting = 0
             elapsed = time.perf_counter() - started + 1e-9
+            self._seconds_a_game = elapsed / done
             games_that_fit = max(done * (seconds / elapsed - 1), 0)
             size = int(min(_BLOCK_GROWTH * size, len(rows), games_that_fit))
         if measurer and waiting:
@@ -188,8 +210,12 @@ class Simulation:
             house=house,
             spectator=spectator,
         )
-        rules_class: type = type(self.job.rules)
-        play = partial(compiled(kernel, rules_class, form), (self._rule_values, self.tables), self.setup, block)
+        arguments = (self._rule_values, self.tables), self.setup, block
+        variety = form, spectator is None
+        if variety not in self._machine_code:
+            rules_class: type = type(self.job.rules)
+            self._machine_code[variety] = machine_code_for(compiled(kernel, rules_class, form), arguments)
+        play = partial(self._machine_code[variety], *arguments)
         if window:
             play_watched(self.job, play, block)
         else:

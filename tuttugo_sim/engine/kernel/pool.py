@@ -35,6 +35,12 @@ class Form(NamedTuple):
     records: bool  # it writes every outcome column, and not only the core ones
     scalar: bool = False  # it plays one game at a time in 64 bits, and not many in 32-bit lanes
     logs: bool = False  # it logs the events, for a replay
+    usual_table: bool = False  # it is only for the game's default number of players, whose loops are written out
+
+
+def usual_players(rules_class: Any) -> int:
+    """The default number of players."""
+    return int(rules_class().players)
 
 
 @cache
@@ -46,7 +52,7 @@ def compiled(kernel: Kernel, rules_class: type, form: Form) -> Callable[[Any, An
         values, tables = rules
         game = game_class.in_kernel(
             block.state,
-            rules=RuleValues(rules_class, values),
+            rules=RuleValues(rules_class, values, players=usual_players(rules_class) if form.usual_table else 0),
             tables=tables,
             has_house_rules=block.house is not None,
             setup=setup,

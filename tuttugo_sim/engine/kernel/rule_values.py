@@ -13,6 +13,7 @@ from ...base.kinds import Choice, Kind, ListOf, Switch, Whole
 from ...base.rules import Rules
 from ...jit.compiling import Record, record
 from ...jit.steps import Packed, StepRecord
+from ...jit.steps.machine.numbers import Number, code_of
 
 _LENGTH = "{} length"  # the field beside a list whose length can be set
 
@@ -31,10 +32,13 @@ def rule_values(rules: Rules) -> Record:
 class RuleValues:
     """That record as a step sees it, in `game.rules`: it reads like the rules themselves."""
 
-    def __init__(self, rules_class: type, values: Any, group: str = "") -> None:
+    def __init__(self, rules_class: type, values: Any, group: str = "", players: int = 0) -> None:
+        """With `players`, the code is only for that many."""
         self._rules_class = rules_class
         self._values = values
         self._group = group  # the start of a dotted key, such as "pace."
+        if players:
+            self.players = Number(code_of(players, False))
 
     @classmethod
     def lying_at(cls, address: Any, rules_class: type) -> "RuleValues":

@@ -12,8 +12,8 @@ from ...jit.memory import first
 from ...jit.neurons import WIDTH, array_reader, put_row, record_reader, row_of, stack_room
 from ...jit.steps.machine.lanes import POOL
 from ...plugins.calls import Entry
-from ...plugins.policy_calls import answer, is_asked, random_bits, view_opener
-from ...plugins.window.numba_types import compiled_method
+from ...plugins.policy_calls import answer, is_asked, random_bits
+from ...plugins.window.numba_types import compiled_method, opener
 from ...plugins.window.position import (
     FACT_COUNT,
     FACTS,
@@ -94,7 +94,7 @@ def entry_for(view: type[BaseView], asking: Record) -> Entry:
 
 @cache
 def _compiled(view_class: Any) -> Any:
-    view_at = view_opener(WindowUse(view_class))
+    view_at = opener(WindowUse(view_class))
 
     def entry(address: int, lanes: int, arguments: int, seats: int) -> None:
         asking, window = _asking_at(arguments), _window_at(address)

@@ -14,7 +14,7 @@ from .cards import BONUS, OWN
 from .rules import FillOrBustRules
 
 NO_NAMES = [-1] * 3  # no name has this code
-_PRIME = 2**42 - 11
+_PRIME = 2**31 - 1  # so that a code fits in a lane
 _SPACERS = tuple(map(ord, " _-"))
 
 

@@ -68,7 +68,7 @@ class View(BaseView):
     @property
     def scores(self) -> Numbers:
         """Every seat's score, seat 1 first."""
-        return self._numbers(score_of(self._game, seat) for seat in self._game.seats)
+        return self._each(lambda seat: score_of(self._game, seat), self._game.rules.players)
 
     @property
     def would_win(self) -> bool:
@@ -103,12 +103,12 @@ class View(BaseView):
     @property
     def keep_points(self) -> Numbers:
         """In a keep: the points of each keep on offer. Keep 0 is keeping all."""
-        return self._numbers(_points_of_keep(self._game, choice) for choice in range(self._game.keeps_on_offer))
+        return self._each(lambda choice: _points_of_keep(self._game, choice), self._game.keeps_on_offer)
 
     @property
     def keep_dice(self) -> Numbers:
         """In a keep: how many dice each sets aside."""
-        return self._numbers(_dice_of_keep(self._game, choice) for choice in range(self._game.keeps_on_offer))
+        return self._each(lambda choice: _dice_of_keep(self._game, choice), self._game.keeps_on_offer)
 
     # The cards.
 

@@ -173,7 +173,7 @@ class Table(BaseTable):
         return moved
 
     def _bring_in(self, dd: int) -> None:
-        if dd > LARGEST - self._game.total_dd:
+        if dd > LARGEST or self._game.total_dd + dd > LARGEST:
             self._refuse("{} DD from the box would put more than 10^15 in the game", dd)
         self._fit_in_a_lane(self._game.total_dd + dd)
         self._game.from_the_box += dd

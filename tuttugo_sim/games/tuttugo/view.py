@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from ...engine.definition.words import Facts, FactWords
+from ...jit.steps import pick
 from ...plugins.policy import PolicyInterface
 from ...plugins.window.arrays import Numbers
 from ...plugins.window.window import BaseView, Seat
 from .kernel.game import NOT_ROLLED, Game, holder_of_face
-from .rules import COLOURS, FACES
+from .rules import BLUE, COLOURS, FACES, GREEN
 
 
 class View(BaseView):
@@ -26,14 +27,16 @@ class View(BaseView):
     def free(self) -> Numbers:
         """The colours that can still be picked. In a house rule's decision there are none."""
         count = 0 if self._game.option_count else self._printed_option_count()
-        return self._numbers(self._game.tables.free_colours[self._game.free], count)
+        return self._each(lambda place: self._printed_option(place), count)
 
     def _printed_option_count(self) -> int:
         free = self._game.free
         return (free & 1) + (free >> 1 & 1) + (free >> 2)
 
     def _printed_option(self, place: int) -> int:
-        return int(self._game.tables.free_colours[self._game.free][place])
+        free = self._game.free
+        colour = BLUE + place + (free & 1 == 0)
+        return colour + ((colour >= GREEN) & (free & 2 == 0))
 
     @property
     def face(self) -> int:
@@ -43,7 +46,7 @@ class View(BaseView):
     @property
     def die(self) -> Numbers:
         """The faces by colour: die[BLUE], die[TUTTUGO]."""
-        return self._numbers(self._game.tables.faces)
+        return self._each(lambda face: pick(self._game.tables.faces, face), len(FACES))
 
     @property
     def stacks(self) -> Numbers:

@@ -23,7 +23,7 @@ from .library.marks import library_step
 from .machine.control import counted_loop, rarely
 from .machine.numbers import raise_if
 from .machine.storage import Cell
-from .machine.values import Packed, is_beyond, out_of_reach, part, reciprocal, rounded_quotient
+from .machine.values import Packed, out_of_reach, part, reciprocal, rounded_quotient
 from .python.source import StepError
 from .tracing import compile_steps, for_each_game, games_in_play, lane_number, pool_size
 from .watching import Watcher, step
@@ -46,7 +46,6 @@ __all__ = [
     "counts",
     "for_each_game",
     "games_in_play",
-    "is_beyond",
     "lane_number",
     "library_step",
     "out_of_reach",

@@ -1,7 +1,6 @@
 """Compiles a house rule's moments for a kernel to call."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -26,7 +25,7 @@ _is_called_off = compiled_method(BaseTable._is_called_off)
 
 def uses_of(rule: HouseRule) -> list[WindowUse]:
     """What each moment of a pinned rule does with its table. This compiles it."""
-    return [entry_for(rule, moment).function.use for moment in rule.code]
+    return [entry_for(rule, moment).source.use for moment in rule.code]
 
 
 def decisions_of(rule: HouseRule) -> list[tuple[str, str]]:
@@ -47,9 +46,9 @@ def callees(rules: Sequence[HouseRule], moment: str) -> Array:
 
 def entry_for(rule: HouseRule, moment: str) -> Entry:
     """The compiled entry for a moment. It is called with a window's record, and the rule's number."""
-    variety = rule.interface.table, moment, rule.memory
+    use = WindowUse(rule.interface.table, moment, rule.memory)
     compiler = AskingRuleCompiler if rule.code[moment].first_uses.keys() & FORMS else HouseRuleCompiler
-    return compiled_entry(rule, moment, partial(_entry_point, WindowUse(*variety)), compiler, variety)
+    return compiled_entry(rule, moment, use, _entry_point, compiler)
 
 
 @step
@@ -60,10 +59,7 @@ def _clear_locals(window: Any) -> None:
 
 def _entry_point(use: WindowUse, function: CheckedFunction, kind: Any) -> Any:
     def begin_call(table: Any) -> None:
-        """Notes in the record whose call this is, for a message if it fails."""
         current.get().builder.function.attributes.add("optsize")  # as the rule is, which becomes part of it
-        table._window.rule = table._rule
-        table._window.moment = table._MOMENTS.index(use.occasion)
         if use.decisions:
             _clear_locals(table._window)
 
@@ -81,5 +77,4 @@ def _entry_point(use: WindowUse, function: CheckedFunction, kind: Any) -> Any:
     if function.nopython_signatures[-1].return_type != types.none:
         location, returned = first_unfit_return(function, lambda kind: kind == types.none)
         raise CodeError(f"it returns {returned}. {RETURNS_NOTHING}", location)
-    compiled.use = use
     return compiled

@@ -15,6 +15,7 @@ from ...base.errors import PolicyError, shown
 from ...base.fields import BySeat
 from ...base.kinds import ListOf, Whole
 from ...base.values import native
+from ...jit.steps import out_of_reach
 from ..window.memory import Memory, MemoryLayout
 from ..window.named import add_decision, number_for
 from ..window.window import Window
@@ -137,16 +138,20 @@ class BaseTable(Window):
     def _first_with_most(self, sign: int, amounts: BySeat, last: int, direction: int, out: int) -> int:
         """The seat with most (`sign` 1) or least (-1), among those with no bit in `out`.
 
-        A tie goes to the first in `direction` after the seat `last`. One number ranks a seat, since a branch would
-        often be mispredicted.
+        A tie goes to the first in `direction` after the seat `last`. It has no `if`, which would often be mispredicted.
         """
-        best, players = -(2**62), self.players
+        players = self.players
+        best, most, most_steps = 0, -out_of_reach(), 0
         for index in range(players):
             steps = (last - 1 - index) * direction  # from this seat on to `last`
             steps += players * (steps < 0)
-            rank = (sign * amounts[index] * 16 + steps) * 16 + index
-            best = max(best, rank - (out >> index & 1) * 2**62)
-        return (best & 15) + 1
+            amount = sign * amounts[index]
+            is_ahead = (amount > most) | ((amount == most) & (steps > most_steps))
+            is_best = is_ahead & (out >> index & 1 == 0)
+            best = index if is_best else best
+            most = amount if is_best else most
+            most_steps = steps if is_best else most_steps
+        return best + 1
 
     def _cell_for_seat(self, singles: int, row: int, seat: int) -> int:
         return singles + row * self.players + self._index(seat)

@@ -220,7 +220,7 @@ def _note_decision(use: WindowUse, kind: Any, form: str) -> None:
         raise CodeError(f"{error}.") from None
 
 
-def opener(use: WindowUse, begin: Callable[[Any], None]) -> Any:
+def opener(use: WindowUse, begin: Callable[[Any], None] = lambda window: None) -> Any:
     """The compiled function of (record's address, lane, rule) that gives the window. `begin` adds to its code."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -228,6 +228,7 @@ def opener(use: WindowUse, begin: Callable[[Any], None]) -> Any:
         with tracing(context, builder, signature.return_type, handle) as window:
             window._window.lane = Number(arguments[1])
             window._window.games_shown += 1
+            window._note_call()
             begin(window)
         return handle
 

@@ -15,6 +15,7 @@ from numba import types
 
 from ...jit.compiling import Array
 from ...jit.steps import LaneArray, StepArray, StepRecord, append_row, array_at, raise_if, step
+from ...jit.steps.data.sequences import Series
 from ...jit.steps.data.variables import LONGEST_LIST
 from ...jit.steps.machine.lanes import POOL, Lanes, current, writing
 from ...jit.steps.machine.numbers import CULPRIT, Number
@@ -25,7 +26,6 @@ from .named import ROW_SIZE, number_for
 from .record import EVENT_SIZE, FIXED, WINDOW
 from .window import BaseView, Shown, Window
 
-_UNBOUNDED = 2**62
 # An array's room in the scratch has the game that it was filled for, its length, and then its numbers.
 _FILLED_FOR, _LENGTH, _FIRST = range(3)
 _ARRAY_SPACE = _FIRST + LONGEST_LIST
@@ -50,7 +50,9 @@ class WindowUse:
 
 def new_scratch(window: type[Window] | None) -> Array:
     """Room for the arrays that a window gives."""
-    return np.zeros((len(window._arrays()) if window else 0, _ARRAY_SPACE), np.int64)
+    scratch = np.empty((len(window._arrays()) if window else 0, _ARRAY_SPACE), np.int64)
+    scratch[:, :_FIRST] = 0
+    return scratch
 
 
 class _Record:
@@ -80,6 +82,7 @@ class TracedWindow:
         self._rule: Any = Number(rule)
         self._member = ""  # the last that was asked for
         memory_class = SharedMemory if issubclass(use.window, BaseView) else Memory
+        self._layout = use.memory
         self.memory = memory_class(self, use.memory)
 
     def __getattr__(self, name: str) -> Any:
@@ -92,7 +95,13 @@ class TracedWindow:
             return step(member.fget)(self)
         return MethodType(step(member), self) if isinstance(member, FunctionType) else member
 
-    def _numbers(self, items: Any, count: Any = None) -> StepArray:
+    def _note_call(self) -> None:
+        """Notes in the record whose call this is, for a message if it fails."""
+        self._window.rule = self._rule
+        if self._occasion:
+            self._window.moment = self._MOMENTS.index(self._occasion)
+
+    def _numbers(self, items: Any, count: Any = None) -> Series:
         """An array of the items. It is filled once for each game that is shown, unless it is there already."""
         if not (isinstance(items, StepArray) and items.item == types.int64):
             scratch = self._window.scratch[0 if issubclass(self._class, BaseView) else 1]
@@ -117,19 +126,20 @@ class TracedWindow:
         """For a policy: a number of the house rules' memory. It is 0 if no rule in force has it."""
         raise_if(not 1 <= seat <= self._game.rules.players, IndexError("there is no such seat. Seats count from 1"))
         place = array_at(self._window.named + 8 * ROW_SIZE * number_for(name), 1, read_only=True)[0]
-        return self._memory_from(place)[seat - 1] if place else 0
+        return self._memory_from(place, self._game.rules.players)[seat - 1] if place else 0
 
     # For house rules.
 
-    def _memory_from(self, place: Any) -> LaneArray:
-        return LaneArray(array_at(self._window.memory + 8 * POOL * place, _UNBOUNDED, POOL))
+    def _memory_from(self, place: Any, length: Any) -> Any:
+        return LaneArray(array_at(self._window.memory + 8 * POOL * place, length, POOL))
 
     @property
-    def _memory(self) -> LaneArray:
-        return self._memory_from(self._window.memory_starts[self._rule])
+    def _memory(self) -> Any:
+        length = len(self._layout.single) + len(self._layout.per_seat) * self._game.rules.players
+        return self._memory_from(self._window.memory_starts[self._rule], length)
 
     def _house_below(self, ways: Any) -> Any:
-        game, draws = self._game, self._memory_from(0)
+        game, draws = self._game, self._memory_from(0, 1)
         draws[0] += 1
         return house_below(ways, game.key, game.other_key, game.third_key, draws[0])
 

@@ -5,7 +5,7 @@ A window's members are written once, on the game's own fields, in which seats co
 """
 
 import inspect
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from operator import attrgetter
 from typing import Annotated, Any, ClassVar, TypeAlias
@@ -63,6 +63,10 @@ class Window:
         """A read-only array of the items, or of the first so many."""
         return Numbers.of(list(items)[:count])
 
+    def _each(self, item_at: Callable[[int], int], count: int) -> Numbers:
+        """Likewise of the items at so many places, from 0."""
+        return self._numbers(item_at(place) for place in range(count))
+
     @staticmethod
     def _coded(name: str) -> int:
         """The number that stands for a name, if any member takes one."""
@@ -107,8 +111,8 @@ class BaseView(Window):
         """What the seat may answer, in the order given. For a yes or a no they are 0 and 1."""
         game = self._game
         count = game.option_count or self._printed_option_count()
-        return self._numbers(
-            game.options.at(place) if game.option_count else self._printed_option(place) for place in range(count)
+        return self._each(
+            lambda place: game.options.at(place) if game.option_count else self._printed_option(place), count
         )
 
     def _printed_option_count(self) -> int:

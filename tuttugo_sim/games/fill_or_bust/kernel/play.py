@@ -6,7 +6,7 @@ During a turn the player's own score is `game.score`. It goes back into `game.sc
 
 from ....engine.kernel.game import seat_after
 from ....engine.kernel.seats import NO_SEATS, Seats
-from ....jit.steps import is_beyond, out_of_reach, rarely, step
+from ....jit.steps import out_of_reach, rarely, step
 from . import house
 from .choices import choose_keep, plays_card, wants_to_stop
 from .game import (
@@ -52,7 +52,7 @@ def advance(game: Game) -> None:
             take_up_card(game)
     if game.dice > 0:
         play_dice(game)
-    if is_beyond(max(abs(game.score), game.turn_points), MOST_POINTS) or game.is_past_the_limit:
+    if max(abs(game.score), game.turn_points) > MOST_POINTS or game.is_past_the_limit:
         cut_off(game, TOO_MANY_POINTS)
     elif game.tosses_and_draws >= LONGEST_TURN:
         cut_off(game, ENDLESS_TURN)
@@ -264,9 +264,8 @@ def end_turn(game: Game) -> None:
     if game.is_past_the_limit:
         game.cut_off = TOO_MANY_POINTS
         return
-    if rarely(has_ended(game) or game.is_finished):  # noqa: SIM102
-        if not game.winners:
-            game.winners = leaders(game)
+    if (has_ended(game) or game.is_finished) and not game.winners:
+        game.winners = leaders(game)
     game.seat = seat_after(game, game.seat)
 
 

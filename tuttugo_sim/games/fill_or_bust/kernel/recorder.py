@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from ....base.fields import adjusted, count, field
+from ....base.fields import adjusted, count, field, row
 from ....engine.kernel.recording import column, column_names, first_further_column, record_leader, write_outcome
 from ....engine.kernel.seats import Seats
 from ....engine.kernel.spectating import note_part, show_turn
-from ....jit.steps import Watcher, counts, out_of_reach, rounded_quotient, step
+from ....jit.steps import Watcher, counts, out_of_reach, step
 from ....measure.columns import CORE_COLUMNS, Columns
 from ..cards import MOST_KINDS, VENGEANCE
-from ..metrics import BANDS, TURN_BANDS
+from ..metrics import BANDS
 from ..rules import FillOrBustRules
 from . import choices, house, play
 from .game import Game, draw_card, piles, toss_dice
@@ -87,7 +87,7 @@ class RecordedGame(Game):
 
     leader = field("the last sole leader", Seats)
     behind = field("those who trailed when a turn first ended with someone halfway to the goal", Seats)
-    bands = counts(len(BANDS), "turns, by the points that they banked")
+    turns_above = row(len(BANDS) - 1, "by band: the turns that banked more points than it has")
     by_card = adjusted(counts(MOST_KINDS, "by pile", len(_BY_CARD)), length=piles)
     bound = field("no count or sum here is larger")
     streak_penalties = field("the points that those have cost")
@@ -115,11 +115,9 @@ def _begin_toss(game: RecordedGame) -> None:
 def _count_toss_for_its_card(game: RecordedGame) -> None:
     game.bound += abs(game.banked) + game.lost + 1
     game.by_card.add(game.pile, game.drew, game.filled, game.banked, game.lost)
-    if not game.in_turn or game.cut_off:
-        banked = min(game.banked_in_turn, TURN_BANDS * game.tables.band)
-        nearest = rounded_quotient(banked, game.tables.per_band)
-        rounded_up = nearest + (nearest * game.tables.band < banked)
-        game.bands.add(rounded_up, 1)
+    banked = game.banked_in_turn if not game.in_turn or game.cut_off else 0
+    for band in range(len(BANDS) - 1):
+        game.turns_above[band] += banked > band * game.tables.band
 
 
 @RECORDER.after(play.begin_turn)
@@ -213,8 +211,11 @@ def _total_of(game: RecordedGame, kind: int, counter: int) -> int:
 @RECORDER.after(write_outcome)
 def _write_further_columns(game: RecordedGame, outcome: Any) -> None:
     first_band = first_further_column(RecordedGame)
-    for band in range(len(BANDS)):
-        outcome[first_band + band] = game.bands.get(band)
+    turns = game.length  # those in this band or a higher one
+    for band in range(len(BANDS) - 1):
+        outcome[first_band + band] = turns - game.turns_above[band]
+        turns = game.turns_above[band]
+    outcome[first_band + len(BANDS) - 1] = turns
     first_card = first_band + len(BANDS)
     for kind in range(len(game.tables.pile_of)):
         for counter in range(len(_BY_CARD)):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from ....jit.compiling import Array
-from ....jit.steps import reciprocal, small_table
+from ....jit.steps import small_table
 from ..card_names import NO_NAMES, name_codes, sort_of
 from ..cards import OWN
 from ..metrics import band_width, ticks_of
@@ -41,7 +41,6 @@ class Tables(NamedTuple):
 
     # For the recorder.
     band: int  # the width of a band of banked points
-    per_band: int  # its reciprocal
     ticks: Any  # the time of a turn, a card and a toss
 
     @classmethod
@@ -66,7 +65,6 @@ class Tables(NamedTuple):
             sorts=sorts,
             first_piles=np.searchsorted(sorts, range(OWN + 2)),
             band=band_width(rules),
-            per_band=reciprocal(band_width(rules)),
             ticks=np.array(ticks_of(rules)[1]),
         )
 

@@ -15,7 +15,7 @@ def start(game: Game) -> None:
     """Each seat gets its starting DD. Two players begin in heads-up."""
     for seat in game.seats:
         game.dd[seat] = game.rules.by_seat(game.rules.starting_dd)[seat]
-        game.holders |= Seats.of(seat)
+    game.holders = game.everyone
     if game.rules.players == 2:
         begin_heads_up(game, 0, 1)
 
@@ -78,10 +78,9 @@ def collect(game: Game, payers: Seats, price: int) -> int:
     """Each payer pays the price, or all that they have. Returns the total."""
     collected = 0
     for seat in game.seats:
-        if seat in payers:
-            paid = min(price, game.dd[seat])
-            game.dd[seat] -= paid
-            collected += paid
+        paid = min(price if seat in payers else 0, game.dd[seat])
+        game.dd[seat] -= paid
+        collected += paid
     return collected
 
 

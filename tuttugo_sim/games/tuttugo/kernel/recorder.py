@@ -186,7 +186,10 @@ def _note_finalists(game: RecordedGame, roller: int, rival: int) -> None:
     lead = game.dd[roller] - game.dd[rival]
     held = game.dd[roller] + game.dd[rival]
     game.richer_finalist = Seats.of(roller if lead > 0 else rival) if lead else NO_SEATS
-    game.share_band = (abs(lead) * SHARE_BANDS + held - 1) // held  # rounded up
+    band = 0
+    for boundary in range(SHARE_BANDS):  # dividing is slower
+        band += abs(lead) * SHARE_BANDS > boundary * held
+    game.share_band = band
 
 
 @RECORDER.after(write_outcome)

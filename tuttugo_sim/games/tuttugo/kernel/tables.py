@@ -7,9 +7,8 @@ import numpy as np
 
 from ....engine.kernel.seats import NOBODY
 from ....jit.compiling import Array
-from ..rules import FREE_COLOURS, TuttugoRules
-
-_FREE_COLOURS = np.array([[*colours, 0, 0, 0][:3] for colours in FREE_COLOURS])
+from ....jit.steps import small_table
+from ..rules import TuttugoRules
 
 
 class Tables(NamedTuple):
@@ -21,7 +20,6 @@ class Tables(NamedTuple):
     faces: Any  # by face: how many sides of the die show it
     faces_up_to: Any  # and how many show it or an earlier one
     following: Any  # who comes next round the table: see `_following`
-    free_colours: Any  # by set of free chips: their colours, and then 0s
 
     @classmethod
     def of(cls, rules: TuttugoRules) -> Self:
@@ -30,10 +28,9 @@ class Tables(NamedTuple):
             total_dd=rules.total_dd,
             highest_ante=rules.highest_ante,
             most_in_a_lane=2**30 // rules.ante_factor,
-            faces=np.array(rules.die.faces),
+            faces=small_table(rules.die.faces),
             faces_up_to=np.cumsum(rules.die.faces),
             following=_following(rules.players),
-            free_colours=_FREE_COLOURS,
         )
 
 

@@ -41,7 +41,7 @@ def step_value(kind: Any, code: Code, read_only: bool) -> Any:
 
 
 class StepArray(Series):
-    """An array, which all the games share. Only a flat one of whole numbers takes an index that varies."""
+    """An array, which all the games share. An index may vary only for whole numbers, on up to two axes."""
 
     def __init__(self, item: Any, start: Code, shape: Sequence[Any], read_only: bool = False) -> None:
         self.item = item  # numba's type
@@ -53,6 +53,8 @@ class StepArray(Series):
         return self.shape[0]
 
     def at(self, index: Any) -> Any:
+        if len(self.shape) == 2 and varies(index):
+            return _RowOfEachGame(self, index)
         if len(self.shape) > 1:
             return StepArray(self.item, self._address(index), self.shape[1:], self.read_only)
         if varies(index):
@@ -103,11 +105,35 @@ class StepArray(Series):
             index = where(lanes.mask, index, 0)
         is_whole = isinstance(self.item, types.Integer)
         kind = I64 if lanes.checked_at and is_whole else I32  # a checked step must see an item that does not fit
+        if lanes.cursor.depth:  # the pass cannot be cut, and a vector would have to wait for its items to be stored
+            found = ir.VectorType(kind, lanes.width)(None)
+            for lane, place in enumerate(lanes.items_of(index.code)):
+                item = self._load(lanes.builder.gep(self.start, [place]), kind)
+                found = lanes.builder.insert_element(found, item, I32(lane))
+            return Number(narrowed(found, lanes.vector))
         items = lanes.allocate(kind, POOL)
         for lane, place in lanes.lane_by_lane(index.spilled()):
             item = self._load(lanes.builder.gep(self.start, [place]), kind)
             lanes.builder.store(item, lanes.builder.gep(items, [lane]))
         return Number.loaded(lanes.address(items))
+
+
+class _RowOfEachGame(Series):
+    """The row of an array that each lane has picked."""
+
+    def __init__(self, array: StepArray, row: Any) -> None:
+        height, self._width = array.shape
+        with current.get().checking(""):
+            self._items = StepArray(array.item, array.start, [height * self._width], array.read_only)
+            self._first = row * self._width
+
+    def __len__(self) -> Any:
+        return self._width
+
+    def at(self, index: Any) -> Any:
+        with current.get().checking(""):
+            place = self._first + index
+        return self._items.at(place)
 
 
 def small_table(values: Sequence[int]) -> Array:

@@ -102,22 +102,23 @@ class Counts(Rows):
             for counter, amount in enumerate(amounts):
                 self._row(index, counter).set(self.get(index, counter) + amount)
             return
+        index = extreme("umin", index, self._capacity - 1)  # an idle lane holds any number
+        own_lane = Number(lanes.places_in_vector()) + Number(lanes.cursor.lane)
+        entries = Number(code_of((index * lanes.size + own_lane) * size, True))
         # The amounts are stored so that each lane's lie side by side, as its counters do. One addition then does all.
         vectors = [code_of(Change(0, operator.add, amount).result(lanes.mask), True) for amount in amounts]
         stored = lanes.allocate_rows(size)
         for row, vector in enumerate(vectors if size == 1 else _interleaved(vectors)):
             builder.store(vector, lanes.address(builder.gep(stored, [I64(row * lanes.size)])))
-        index = extreme("umin", index, self._capacity - 1)  # an idle lane holds any number
-        entries = Number(code_of(index * (lanes.size * size), True))
         entry_pointer = ir.VectorType(I32, size).as_pointer()
+        first = builder.gep(self._start, [I64(self._offset)])
         for offset, (lane, entry) in enumerate(lanes.lane_by_lane(entries.spilled())):
             row = offset % size
-            source = builder.gep(stored, [builder.add(lane, I64(row * lanes.size - row))])
-            target = builder.gep(self._start, [builder.add(entry, builder.mul(lane, I64(size)))])
-            target = builder.gep(target, [I64(self._offset)])
-            source = builder.bitcast(source, entry_pointer)
-            target = builder.bitcast(target, entry_pointer)
-            builder.store(builder.add(builder.load(target), builder.load(source)), target)
+            source = builder.bitcast(
+                builder.gep(stored, [builder.add(lane, I64(row * lanes.size - row))]), entry_pointer
+            )
+            target = builder.bitcast(builder.gep(first, [entry]), entry_pointer)
+            builder.store(builder.add(builder.load(target, align=4), builder.load(source, align=4)), target, align=4)
 
 
 def counts(size: int, text: str, counters: int = 1) -> Counts:

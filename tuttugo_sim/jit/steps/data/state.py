@@ -14,7 +14,7 @@ from ....base.fields import Field, fields_of
 from ...compiling import Array, aligned
 from ..machine.control import branches
 from ..machine.lanes import current
-from ..machine.numbers import code_of, where
+from ..machine.numbers import code_of, extreme, where
 from ..machine.storage import Cell, Change, Row
 from ..machine.values import Packed, unpacked
 from ..machine.vectors import I32, I64
@@ -49,7 +49,7 @@ class State:
 
     @classmethod
     def from_outside(cls, address: Any, in_lanes: Any, **shared: Any) -> Self:
-        """The game in the lane in hand, for code that is compiled apart and serves every form of a kernel."""
+        """The games in hand, for code that is compiled apart. Code for one game serves every form of a kernel."""
         game = cls(**shared)
         vars(game)["_places"] = _PlacesFromOutside(game, address, in_lanes)
         return game
@@ -145,9 +145,20 @@ class _PlacesFromOutside:
     def __getitem__(self, name: str) -> Row | Rows:
         declared = fields_of(type(self._game))[name]
         address = self._address + self._game.first_rows()[name] * ROW_BYTES
+        if not current.get().scalar:
+            start = current.get().builder.inttoptr(address.code, I32.as_pointer())
+            if declared.size is None:
+                return Row(declared.holds, start)
+            return _LanesFromOutside(start, 0, declared.size, _length(declared, self._game))
         if declared.size is None:
             return _RowFromOutside(declared.holds, address, self._in_lanes)
         return _RowsFromOutside(address, declared.size, _length(declared, self._game), self._in_lanes)
+
+
+class _LanesFromOutside(Rows):
+    def _row(self, index: Any, counter: int = 0) -> Row:
+        """An index that the lanes share is checked only if some game is here, so it may be any number."""
+        return super()._row(extreme("umin", index, self._capacity - 1))
 
 
 class _RowFromOutside(Row):

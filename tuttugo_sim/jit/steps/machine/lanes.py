@@ -22,11 +22,11 @@ current: ContextVar["Lanes"] = ContextVar("lanes")
 
 
 @contextmanager
-def writing(lanes: "Lanes") -> Iterator[None]:
+def writing(lanes: "Lanes") -> Iterator["Lanes"]:
     """Makes `lanes` the current kernel."""
     token = current.set(lanes)
     try:
-        yield
+        yield lanes
     finally:
         current.reset(token)
 
@@ -48,6 +48,7 @@ class Host:
     room: Any = None  # an array that holds their lists
     culprits: Any = None  # an array that gets the numbers in an error's message
     at_each_round: Callable[[], None] = lambda: None  # of a loop. It may write the code that gives up
+    stand_in: Callable[[Any], Any] = lambda function: function  # what to call in place of a function
     texts: list[str] = field(default_factory=lambda: [""])  # those that a game holds as numbers
 
 
@@ -172,6 +173,13 @@ class Lanes(Vectors):
         bits = I64((1 << self.width) - 1) if mask is None else self.as_bits(mask.code)
         return self.builder.shl(bits, self.cursor.lane)
 
+    def mask_of(self, bits: Code) -> Code:
+        """The reverse: the mask of the vector's lanes that have a bit among those of the pool."""
+        builder = self.builder
+        own_bits = self.broadcast(builder.trunc(builder.lshr(bits, self.cursor.lane), I32))
+        chosen = builder.and_(own_bits, self.vector([1 << place for place in range(self.width)]))
+        return self.as_mask(builder.icmp_signed("!=", chosen, self.vector(None)))
+
     def without_idle(self, bits: Code) -> Code:
         """Clears the bits of the lanes that hold no game."""
         idle = self.builder.sub(I64(POOL), self.builder.load(self.in_play))
@@ -204,11 +212,14 @@ class Lanes(Vectors):
         """Code written inside runs for each game that got here, the last lane first."""
         builder = self.builder
         waiting = self.allocate(I64)
+        count = self.allocate(I64)  # with it, the processor finds out sooner that the loop has ended
         with self.once_for_all() as bits:
             builder.store(bits, waiting)
+            builder.store(builder.ctpop(bits), count)
             with self.loop() as go_on_if:
+                go_on_if(builder.icmp_signed("!=", builder.load(count), I64(0)))
+                builder.store(builder.sub(builder.load(count), I64(1)), count)
                 left = builder.load(waiting)
-                go_on_if(builder.icmp_signed("!=", left, I64(0)))
                 lane = builder.xor(builder.ctlz(left, I1(1)), I64(POOL - 1))  # the highest bit that is set
                 builder.store(builder.xor(left, builder.shl(I64(1), lane)), waiting)
                 with self._on_lane(lane):

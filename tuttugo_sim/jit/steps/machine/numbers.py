@@ -7,7 +7,8 @@ A value in a step is one of three things. A *constant* is an ordinary Python val
 from collections.abc import Sequence
 from contextlib import ExitStack
 from numbers import Integral
-from typing import Any
+from operator import eq, ge, gt, le, lt, ne
+from typing import Any, cast
 
 from llvmlite import ir
 
@@ -16,6 +17,7 @@ from .lanes import current
 from .vectors import I1, I32, I64, Code
 
 _OPPOSITES = {"!=": "==", "<=": ">", ">=": "<"}
+_RELATIONS = {"<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne}
 _CAN_OVERFLOW = ("add", "sub", "mul", "shl")
 _TOO_LARGE = "a whole number has outgrown 64 bits (about 9 × 10^18)"  # or a lane's 32, which no designer is told
 CULPRIT = "\0"  # stands in an error's message for a number that is known only in play
@@ -269,6 +271,9 @@ def _arithmetic(left: Any, instruction: str, right: Any) -> Any:
 
 def _instruction(left: Any, name: str, right: Any) -> Number:
     lanes = current.get()
+    is_count = name == "add" and varies(right) and right.is_truth and not (is_truth(left) or lanes.checked_at)
+    if is_count and lanes.register_bits == 512:  # one masked addition, which LLVM would turn into two instructions
+        return cast(Number, where(right, Number(lanes.fenced(code_of(left + 1, True))), left))
     is_logical = name in ("and_", "or_", "xor") and is_truth(left) and is_truth(right)
     one, other = _operands(left, right, as_truth=is_logical)
     if isinstance(one.type, ir.DoubleType):
@@ -330,7 +335,16 @@ def _truncated_quotient(left: Any, right: Any) -> Any:
     return Number(lanes.builder.fptosi(lanes.builder.fdiv(one, other), lanes.vector))
 
 
+def _is_past_any_lane(number: Any, constant: Any) -> bool:
+    """Whether the number is in lanes and the constant is too large for one, so that it is known which is greater."""
+    return varies(number) and isinstance(constant, int) and not -(2**31) <= constant < 2**31
+
+
 def _compared(left: Any, relation: str, right: Any) -> Any:
+    if _is_past_any_lane(left, right):
+        return _RELATIONS[relation](0, right)
+    if _is_past_any_lane(right, left):
+        return _RELATIONS[relation](left, 0)
     if relation in _OPPOSITES and (varies(left) or varies(right)):
         return negated(_compared(left, _OPPOSITES[relation], right))  # AVX2 lacks these, and `not` often folds away
     builder = current.get().builder
@@ -363,6 +377,8 @@ def where(truth: Any, chosen: Any, otherwise: Any) -> Any:
 def extreme(name: str, left: Any, right: Any) -> Number:
     """LLVM's `smin` or `smax` of two whole numbers, or `umin`, to which a negative number is very large."""
     lanes = current.get()
+    if _is_past_any_lane(left, right) and name == ("smin" if right > 0 else "smax"):
+        return cast(Number, left + 0)
     one, other = _operands(left, right)
     if isinstance(one.type, ir.DoubleType):
         raise TypeError("a whole number is needed here, not a float")

@@ -150,11 +150,6 @@ def out_of_reach() -> int:
     return 2**31 - 1 if lanes and not lanes.scalar else 2**62
 
 
-def is_beyond(number: Any, limit: int) -> Any:
-    """`number > limit`, for a limit that no lane can hold, and so only a scalar kernel need test."""
-    return current.get().scalar and number > limit
-
-
 def reciprocal(unit: int) -> int:
     """The bits of 1 / unit as a float32, so that it can sit in a table of whole numbers."""
     return int(np.float32(1 / unit).view(np.int32))

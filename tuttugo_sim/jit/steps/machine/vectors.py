@@ -92,21 +92,35 @@ class Vectors:
         bits = builder.bitcast(self.as_truths(mask), ir.IntType(self.width))
         return builder.icmp_unsigned("!=", bits, bits.type(0))
 
+    def high_halves(self, one: Code, other: Code) -> Code:
+        """The high 32 bits of each product of two unsigned vectors. The even and the odd lanes are multiplied apart."""
+        builder = self.builder
+        pairs = ir.VectorType(I64, self.width // 2)
+        low_half, shift = (pairs([number] * pairs.count) for number in (2**32 - 1, 32))
+        one, other = builder.bitcast(one, pairs), builder.bitcast(other, pairs)
+        even = builder.mul(builder.and_(one, low_half), builder.and_(other, low_half))
+        odd = builder.mul(builder.lshr(one, shift), builder.lshr(other, shift))
+        places = [place + self.width if place % 2 else place + 1 for place in range(self.width)]
+        halves = self.shuffle(builder.bitcast(even, self.vector), places, builder.bitcast(odd, self.vector))
+        return self.fenced(halves)  # or LLVM compares it in 64 bits
+
+    def items_of(self, places: Code) -> list[Code]:
+        """Each lane's place, in 64 bits."""
+        return [self.builder.zext(self.builder.extract_element(places, I32(lane)), I64) for lane in range(self.width)]
+
     def gather(self, start: Code, places: Code) -> Code:
         """The vector of the items at `places` from an address. Gather instructions are no faster."""
         builder = self.builder
         items = self.vector(None)
-        for lane in map(I32, range(self.width)):
-            address = builder.gep(start, [builder.zext(builder.extract_element(places, lane), I64)])
-            items = builder.insert_element(items, builder.load(address), lane)
+        for lane, place in enumerate(self.items_of(places)):
+            items = builder.insert_element(items, builder.load(builder.gep(start, [place])), I32(lane))
         return items
 
     def scatter(self, start: Code, places: Code, items: Code) -> None:
         """Stores a vector's items where `gather` would find them."""
         builder = self.builder
-        for lane in map(I32, range(self.width)):
-            address = builder.gep(start, [builder.zext(builder.extract_element(places, lane), I64)])
-            builder.store(builder.extract_element(items, lane), address)
+        for lane, place in enumerate(self.items_of(places)):
+            builder.store(builder.extract_element(items, I32(lane)), builder.gep(start, [place]))
 
     def fenced(self, vector: Code) -> Code:
         """The same vector at no cost, but LLVM no longer knows how it was made, and so cannot rearrange that."""

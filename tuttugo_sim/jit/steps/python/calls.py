@@ -36,6 +36,7 @@ _MOST_ATTEMPTS = 200
 
 def call(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
     """Makes a call for a step. Anyone else's function is a step too, or its effects would happen only once."""
+    function = current.get().host.stand_in(function)
     if isinstance(function, MethodType):
         return call(function.__func__, function.__self__, *arguments, **keywords)
     if isinstance(function, Step):

@@ -12,6 +12,7 @@ import numpy as np
 from ..data.sequences import Series, is_constant, kind_of
 from ..data.variables import List
 from ..library import methods, operators
+from ..library.marks import is_library_step
 from ..machine.lanes import current
 from ..machine.numbers import Number, check, in_words, negated
 from ..machine.values import Sentence, Text, is_whole, present, truth_of
@@ -135,6 +136,8 @@ class Expressions:
         member = inspect.getattr_static(type(owner), node.attr, None)
         if isinstance(member, property):
             return self._call(member.fget, owner)
+        if is_library_step(member):
+            return getattr(owner, node.attr)
         if isinstance(member, cached_property):
             raise TypeError(f"{node.attr} is a cached_property. What a game remembers must be a field")
         if isinstance(owner, Enum):
