@@ -29,7 +29,7 @@ install:
 notebook: install
 	$(BIN)/python -m jupyterlab notebooks
 
-# YARDSTICK is the path of yardstick.c, or of a program built from it.
+# YARDSTICK is the path of yardstick.c, or of a program built from it. AGAINST is a commit to compare with.
 bench:
 	@$(INSTALL) cluster bench
-	$(BIN)/python benchmarks/bench.py $(if $(YARDSTICK),--yardstick "$(YARDSTICK)")
+	$(BIN)/python benchmarks/bench.py $(if $(YARDSTICK),--yardstick "$(YARDSTICK)") $(if $(AGAINST),--against "$(AGAINST)")

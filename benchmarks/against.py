@@ -1,4 +1,4 @@
-"""This checkout's speed as a multiple of another's: `python benchmarks/against.py OTHER_CHECKOUT`.
+"""This checkout's speed as a multiple of an earlier commit's.
 
 Each side is a process that waits for its turn. They take turns on one core, and the median of the pairs is printed.
 """
@@ -8,22 +8,27 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
+import time
+from functools import partial
 from pathlib import Path
 from typing import Any
+
+from measuring import GAMES, Rows, mean, on_a_core, yardstick
 
 _HERE = Path(__file__).resolve().parent
 _POLICIES = _HERE / "policies.py"
 _RULES = _HERE.parent / "experiments" / "house_rules.py"
 _TURNS = 12
 _CASES: list[tuple[str, str, dict[str, Any]]] = [
-    ("tuttugo", "all", {}),
+    ("tuttugo", "all metrics", {}),
     ("tuttugo", "core", {"metrics": "core"}),
-    ("tuttugo", "own policy", {"policies": [f"{_POLICIES}:watches_the_pot"]}),
-    ("tuttugo", "house rule", {"house_rules": [f"{_RULES}:three_strikes"]}),
-    ("fill-or-bust", "all", {}),
+    ("tuttugo", "a policy that reads the position", {"policies": [f"{_POLICIES}:watches_the_pot"]}),
+    ("tuttugo", "a house rule in every round", {"house_rules": [f"{_RULES}:three_strikes"]}),
+    ("fill-or-bust", "all metrics", {}),
     ("fill-or-bust", "core", {"metrics": "core"}),
-    ("fill-or-bust", "own policy", {"policies": [f"{_POLICIES}:own_threshold"]}),
-    ("fill-or-bust", "house rule", {"house_rules": [f"{_RULES}:jackpot", f"{_RULES}:cursed_face"]}),
+    ("fill-or-bust", "a policy that reads the position", {"policies": [f"{_POLICIES}:own_threshold"]}),
+    ("fill-or-bust", "a house rule in every turn", {"house_rules": [f"{_RULES}:breather"]}),
 ]
 _SIDE = """
 import json, sys, measuring
@@ -34,12 +39,54 @@ for turn in sys.stdin:
 """
 
 
+def against(commit: str, program: Path | None) -> Rows:
+    """The main kinds of run on one thread, and a short command. The yardstick's column counts rounds or turns."""
+    yield ["game", "what", f"times {commit}", "the middle half of the turns", "against the yardstick"]
+    with tempfile.TemporaryDirectory() as other:
+        archive = subprocess.check_output(["git", "archive", commit, "tuttugo_sim"], cwd=_HERE.parent)
+        subprocess.run(["tar", "-x", "-C", other], input=archive, check=True)
+        for game, name, keys in _CASES:
+            yield [game, name, *_speeds(Path(other), program, game, keys)]
+        for game in GAMES:
+            ours, theirs = (partial(_seconds_of_command, checkout, game) for checkout in (_HERE.parent, Path(other)))
+            ours(), theirs()  # these compile
+            yield [
+                game,
+                "the time of a command for 1,000 games",
+                *_summary([ours() / theirs() for _ in range(_TURNS)]),
+                "",
+            ]
+
+
+def _speeds(other: Path, program: Path | None, game: str, keys: dict[str, Any]) -> list[str]:
+    in_c = yardstick(program, game, seconds=0.1) if program else None
+    to_other, to_c = [], []
+    with _started(_HERE.parent, game, keys) as ours, _started(other, game, keys) as theirs:
+        for turn in range(_TURNS):
+            rate = _rate(ours, turn)
+            to_other.append(rate / _rate(theirs, turn))
+            if in_c:
+                to_c.append(rate / on_a_core(in_c, turn))
+    longer = mean(game, "length", **keys) / mean(game, "length")
+    return [*_summary(to_other), f"{statistics.median(to_c) * longer:.2f}" if to_c else ""]
+
+
+def _summary(ratios: list[float]) -> list[str]:
+    low, median, high = statistics.quantiles(ratios)
+    return [f"{median:.2f}", f"{low:.2f} to {high:.2f}"]
+
+
+def _environment_of(checkout: Path) -> dict[str, str]:
+    """Bytecode is kept, as it is in an installed package."""
+    return os.environ | {"PYTHONPATH": str(checkout), "PYTHONDONTWRITEBYTECODE": ""}
+
+
 def _started(checkout: Path, game: str, keys: dict[str, Any]) -> subprocess.Popen[str]:
     """A process that has compiled all that it needs, and waits."""
     side = subprocess.Popen(
         [sys.executable, "-c", _SIDE, game, json.dumps(keys)],
         cwd=_HERE,
-        env=os.environ | {"PYTHONPATH": str(checkout)},
+        env=_environment_of(checkout),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
@@ -53,13 +100,8 @@ def _rate(side: subprocess.Popen[str], turn: int) -> float:
     return float(side.stdout.readline())
 
 
-def main(other: Path) -> None:
-    for game, name, keys in _CASES:
-        with _started(_HERE.parent, game, keys) as ours, _started(other, game, keys) as theirs:
-            ratios = [_rate(ours, turn) / _rate(theirs, turn) for turn in range(_TURNS)]
-        low, median, high = statistics.quantiles(ratios)
-        print(f"{game}, {name}: {median:.2f} (the middle half of the turns: {low:.2f} to {high:.2f})", flush=True)
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve())
+def _seconds_of_command(checkout: Path, game: str) -> float:
+    line = [sys.executable, "-m", "tuttugo_sim", "run", game, "--games", "1000"]
+    started = time.perf_counter()
+    subprocess.run(line, cwd=_HERE, env=_environment_of(checkout), capture_output=True, check=True)
+    return time.perf_counter() - started

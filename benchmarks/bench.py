@@ -8,6 +8,7 @@ import os
 import tempfile
 from pathlib import Path
 
+from against import against
 from cards import presets
 from commands import growth, sweeping, waiting
 from house import house_compiling, house_rules
@@ -51,12 +52,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--yardstick", type=Path, help="yardstick.c, or a program built from it")
     parser.add_argument("--only", nargs="+", choices=tables, default=list(tables))
+    parser.add_argument("--against", metavar="COMMIT", help="print only the speeds as multiples of that commit's")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         program = None
         if options.yardstick:
             program = built(options.yardstick, Path(folder))
         os.chdir(Path(__file__).parents[1])  # the tables name files of the project
+        if options.against:
+            print_table(against(options.against, program))
+            return
         for name in options.only:
             print(f"\n{name}\n")
             print_table(tables[name](program))
