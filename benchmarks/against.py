@@ -63,10 +63,11 @@ def _speeds(other: Path, program: Path | None, game: str, keys: dict[str, Any]) 
     to_other, to_c = [], []
     with _started(_HERE.parent, game, keys) as ours, _started(other, game, keys) as theirs:
         for turn in range(_TURNS):
-            rate = _rate(ours, turn)
-            to_other.append(rate / _rate(theirs, turn))
+            order = (ours, theirs) if turn % 4 < 2 else (theirs, ours)  # the first finds its core cold
+            rates = {side: _rate(side, turn) for side in order}
+            to_other.append(rates[ours] / rates[theirs])
             if in_c:
-                to_c.append(rate / on_a_core(in_c, turn))
+                to_c.append(rates[ours] / on_a_core(in_c, turn))
     longer = mean(game, "length", **keys) / mean(game, "length")
     return [*_summary(to_other), f"{statistics.median(to_c) * longer:.2f}" if to_c else ""]
 
