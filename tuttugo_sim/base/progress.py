@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from importlib.util import find_spec
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from .bars import Move, notebook_bar, terminal_bar
 from .text import printable
@@ -19,13 +19,46 @@ _LINE_SECONDS = 20
 _MOST_DRIFT = 3  # between the recent rate and the rate before. Beyond it, neither says what is to come
 _LONGEST_ESTIMATE = 365 * 86400
 _current: "ContextVar[Progress | None]" = ContextVar("progress", default=None)
-
+_listener: "ContextVar[Listener | None]" = ContextVar("listener", default=None)
 
 WARNING = "Warning: "  # opens a note that is also told as it comes up
 
 
+class Listener(Protocol):
+    """Takes the messages and the progress of some work in place of the screen, and can call the work off."""
+
+    is_stopped: bool
+
+    def hear(self, message: str) -> None:
+        """Takes what would have been printed."""
+
+    def note_progress(self, label: str, share: float) -> None:
+        """Takes how much of a piece of the work is done, from 0 to 1."""
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    """Gives this thread's work a listener."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def stop_if_asked() -> None:
+    """Ends the work as Ctrl-C would, if its listener has called it off."""
+    listener = _listener.get()
+    if listener and listener.is_stopped:
+        raise KeyboardInterrupt
+
+
 def tell(message: str) -> None:
     """Prints a message on standard error. A notebook shows that in red, so there it is kept for warnings."""
+    listener = _listener.get()
+    if listener:
+        listener.hear(message)
+        return
     stream = sys.stdout if _in_notebook() and not message.startswith(WARNING) else sys.stderr
     if stream is not None:  # closed, and print would take None for standard output
         with suppress(OSError):
@@ -74,6 +107,11 @@ class Progress:
     def advance(self, amount: float) -> None:
         """Counts more work as done, and shows that if it is time to."""
         self.done += amount
+        listener = _listener.get()
+        if listener:
+            listener.note_progress(self.label, self.done / max(self.total, self.done, 1))
+            stop_if_asked()
+            return
         now = time.monotonic()
         if not self.done:
             return

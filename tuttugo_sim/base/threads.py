@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 from .limits import THREADS
+from .progress import stop_if_asked
 
 T = TypeVar("T")
 
@@ -37,6 +38,7 @@ def using_threads(threads: object) -> Iterator[None]:
 def first_done(futures: Collection[Future[T]], meanwhile: Callable[[], object] = lambda: None) -> Future[T]:
     """The first of the futures that is done. It waits for one, calling `meanwhile`, and Ctrl-C can end the wait."""
     while True:
+        stop_if_asked()
         meanwhile()
         done, _ = wait(futures, 0.2, FIRST_COMPLETED)  # on Windows only a wait with a time-out can be interrupted
         for future in futures:

@@ -6,8 +6,9 @@ import linecache
 import os
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
@@ -25,6 +26,7 @@ _LONGEST_SECONDS = 50
 _UNDER_MAIN = 'under `if __name__ == "__main__":`.'
 
 _files_running: contextvars.ContextVar[tuple[Path, ...]] = contextvars.ContextVar("files", default=())
+_one_file_at_a_time = threading.Lock()  # running one changes the whole process's modules and streams
 
 
 def plugins_in(path: Path, sort: type[P]) -> dict[str, P]:
@@ -55,7 +57,8 @@ def run_file(path: Path) -> Namespace:
         _files_running.set((*_files_running.get(), path.resolve()))
         exec(compile(source, str(path), "exec"), defined)
 
-    with imports.in_force(), _off_the_terminal(), _no_numba_cache():
+    turn = nullcontext() if _files_running.get() else _one_file_at_a_time  # a file may ask for another
+    with turn, imports.in_force(), _off_the_terminal(), _no_numba_cache():
         sys.modules[module.__name__] = module  # a dataclass looks its module up
         try:
             watched(run, lambda: True, seconds=_LONGEST_SECONDS)

@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+import threading
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -20,6 +21,7 @@ from ..pictures import PRINTED, PROPOSED, Panel, Picture, Trace
 from ..words import TEMPLATES
 
 _STYLE = TEMPLATES / "report.mplstyle"
+_drawing = threading.Lock()  # a style holds for every thread
 _WIDTH = 6.4  # inches: narrow, so that the text can be read on a phone
 _TONES = {PRINTED: "#b4b9c0", PROPOSED: "#1f5fd0"}  # light and dark, so that they differ in greyscale too
 # Colours that colour-blind readers can tell apart, with markers and dashes for print.
@@ -161,7 +163,11 @@ def as_png(picture: Picture) -> bytes:
     """A picture as an image, which looks the same whatever the user's own style."""
     image = io.BytesIO()
     # matplotlib warns of letters that its font lacks. The alt text has them.
-    with style.context(_STYLE, after_reset=True), warnings.catch_warnings(action="ignore", category=UserWarning):
+    with (
+        _drawing,
+        style.context(_STYLE, after_reset=True),
+        warnings.catch_warnings(action="ignore", category=UserWarning),
+    ):
         figure: Any = draw(picture)[0].figure
         figure.savefig(image, format="png", dpi=130, metadata={"Software": None})
     return image.getvalue()
