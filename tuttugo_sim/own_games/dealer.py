@@ -132,6 +132,12 @@ class KernelDealer:
             if holds:
                 self.say(text, *values)
 
+    @step
+    def note_scores(self, scores: Any) -> None:
+        if self._logs:
+            for seat in self._game.seats:
+                self._log(story.SCORE, seat, scores[seat])
+
     def end(self, winners: Any, turns: Any) -> None:
         self._log(story.END, winners, turns)
 

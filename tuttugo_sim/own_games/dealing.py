@@ -48,5 +48,8 @@ class Dealer(Protocol):
     def filled(self, text: str, *values: Any) -> Any:
         """A designer's text with its values, to be one value of a line."""
 
+    def note_scores(self, scores: Any) -> None:
+        """Takes every seat's score as a turn ends."""
+
     def end(self, winners: int, turns: int) -> None:
         """The game's last line."""

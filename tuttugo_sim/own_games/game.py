@@ -273,6 +273,7 @@ class Game:
         """The game ends, or the next seat is up."""
         game = self._game
         game.length = game.turn
+        self._dealer.note_scores(self._stored(self._description.score))
         leaders = self._leaders()
         if game.turn and _is_single(leaders):
             record_leader(game, leaders)

@@ -112,6 +112,9 @@ class _Script:
         if truth:
             self.say(text, *values)
 
+    def note_scores(self, scores: Any) -> None:
+        pass
+
     def end(self, winners: int, turns: int) -> None:
         self.lines.append(last_line(winners, turns))
 

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ..base.text import one_line
+from ..engine.definition.descriptor import Standing
 from ..engine.kernel.narrating import Story
 from ..jit.steps import Watcher
 from ..measure.wording import counted, winners_text
 
 # The kinds of event. The first two add a piece, JOIN and FILL each make one piece of the last few, and LINE says one.
 TEXT, NUMBER, JOIN, FILL, LINE, END = range(6)
+SCORE = 6  # a seat and its score as a turn ends, from the first seat on
 
 
 def filled(text: str, values: Iterable[str]) -> str:
@@ -51,6 +53,10 @@ class OwnNarrator(Watcher):
             elif kind in (JOIN, FILL):
                 pieces, taken = pieces[:-first], pieces[-first:]
                 pieces.append("".join(taken) if kind == JOIN else filled(taken[0], taken[1:]))
+            elif kind == SCORE:
+                if first == 0:
+                    story.standings.append(Standing([], 0))
+                story.standings[-1].scores.append(second)
             else:
                 story.say(one_line(pieces.pop()) if kind == LINE else last_line(first, second))
         return story
