@@ -40,11 +40,18 @@ Source = Place | type[Game]  # a game or an experiment file
 
 
 def answer(
-    question: Question, task: Task, command: str, path: Path | None, scheduler: str | None, file: Path | None = None
+    question: Question,
+    task: Task,
+    command: str,
+    path: Path | None,
+    scheduler: str | None,
+    file: Path | None = None,
+    in_full: bool = False,
 ) -> Result:
     """Does a task's work, and stores the result if there is a `path` for it.
 
-    `command` would ask the same again, and `file` is the one that the experiment was read from.
+    `command` would ask the same again, and `file` is the one that the experiment was read from. `in_full`, it
+    plays all that a report shows, even if nothing is stored.
     """
     experiment = task.experiment
     stored_experiment = plain_data(experiment, path)
@@ -80,9 +87,10 @@ def answer(
             if folder and earlier and is_stored_in(folder.path, claim.file):
                 _keep_question_if_rebuilt(study, earlier)
             study.names_policies |= experiment.names_policies
-            if folder:  # these games are played only for the report
+            in_full = in_full or bool(folder)
+            if in_full:
                 study.own_cards = card_worth(study, dispatcher)
-            complete_scorecard(study, experiment, dispatcher, is_stored=bool(folder))
+            complete_scorecard(study, experiment, dispatcher, is_stored=in_full)
         _tell_new_warnings(study)
         if folder:
             _store(folder, study)

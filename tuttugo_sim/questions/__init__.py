@@ -16,8 +16,9 @@ TUNE = Tune()
 AUDIT = Audit()
 TOURNAMENT = Tournament()
 STRATEGY = Strategy()
+EDITION = Edition()
 
 EXPERIMENT_QUESTIONS: dict[str, ExperimentQuestion] = {
-    each.name: each for each in (SWEEP, TUNE, AUDIT, TOURNAMENT, STRATEGY, Edition())
+    each.name: each for each in (SWEEP, TUNE, AUDIT, TOURNAMENT, STRATEGY, EDITION)
 }
 QUESTIONS: dict[str, Question] = {each.name: each for each in (RUN, SOLVE, COMPARE, *EXPERIMENT_QUESTIONS.values())}

@@ -19,27 +19,38 @@ from .markup import render
 from .summary import filled_summary
 
 
-def write_report(folder: Folder, study: Study, page: Page) -> Path:
-    """Writes the report's pages and pictures, and returns the page for a browser."""
+def data_address(image: bytes) -> str:
+    """A PNG as the address that holds it."""
+    return f"data:image/png;base64,{base64.b64encode(image).decode()}"
+
+
+def report_files(study: Study, page: Page) -> dict[str, bytes]:
+    """The report's pictures and pages, by their names in a result folder. The page for a browser needs no other."""
     first, closed = page.picture(), sections(study, page)
     for section in closed:
         section.pictures = [each for each in section.pictures if not (first and each.panels == first.panels)]
 
     files = {}
+    linked = {}
     embedded = {}
     for number, picture in enumerate(filter(None, [first, *(each for part in closed for each in part.pictures)]), 1):
-        image = as_png(picture)
-        files[picture] = f"{FIGURES}/{number:02}-{re.sub(r'[^A-Za-z0-9]+', '-', picture.name)}.png"
-        folder.write_bytes(files[picture], image)
-        embedded[picture] = f"data:image/png;base64,{base64.b64encode(image).decode()}"
+        linked[picture] = f"{FIGURES}/{number:02}-{re.sub(r'[^A-Za-z0-9]+', '-', picture.name)}.png"
+        files[linked[picture]] = as_png(picture)
+        embedded[picture] = data_address(files[linked[picture]])
 
     parts = {"study": study, "page": page, "picture": first, "summary": filled_summary(study), "sections": closed}
-    for name, template, images in ((PAGE, "report.html", embedded), (README, "report.md", files)):
-        if folder.is_taken(name):
+    for name, template, images in ((PAGE, "report.html", embedded), (README, "report.md", linked)):
+        files[name] = render(template, images=images, **parts).encode()
+    return files
+
+
+def write_report(folder: Folder, study: Study, page: Page) -> Path:
+    """Writes the report into its folder, and returns the page for a browser."""
+    for name, content in report_files(study, page).items():
+        if name in (PAGE, README) and folder.is_taken(name):
             warn(f"{folder.path / name} is not ours, so that page of the report is not written.")
-            continue
-        with folder.writing(name) as file:
-            file.write(render(template, images=images, **parts))
+        else:
+            folder.write_bytes(name, content)
     folder.drop_unwritten(f"{FIGURES}/")
     return folder.path / PAGE
 
