@@ -3,7 +3,7 @@
 INSTALL := $(if $(PYTHON),"$(PYTHON)" -u install.py --this-python,python3 -u install.py) $(if $(UNPINNED),--unpinned)
 BIN := .venv/bin
 
-.PHONY: sweep test install notebook bench
+.PHONY: sweep test install notebook workbench bench
 
 # Two at a time, as compiling and drawing use one core. Each prints when it is done, and 255 stops the rest.
 sweep:
@@ -25,6 +25,10 @@ test: install
 
 install:
 	@$(INSTALL) notebook cluster dev
+
+workbench:
+	@$(INSTALL)
+	@$(BIN)/tuttugo-sim serve
 
 notebook: install
 	$(BIN)/python -m jupyterlab notebooks

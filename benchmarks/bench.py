@@ -19,6 +19,7 @@ from other_simulators import open_spiel
 from own_games import own_games
 from own_metrics import own_metrics
 from speed import breadth, processors, speed
+from workbench import workbench
 
 TABLES = [
     speed,
@@ -34,6 +35,7 @@ TABLES = [
     growth,
     waiting,
     sweeping,
+    workbench,
     open_spiel,
 ]
 

@@ -18,7 +18,7 @@ GAMES = ("tuttugo", "fill-or-bust")
 TWO_THREADS = "two threads"  # in the name of a rival that needs both cores
 
 
-def race(rivals: dict[str, Speed], turns: int = 9) -> dict[str, float]:
+def race(rivals: dict[str, Speed], turns: int = 5) -> dict[str, float]:
     """The best rate of each rival."""
     best = dict.fromkeys(rivals, 0.0)
     for turn in range(turns):

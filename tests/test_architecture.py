@@ -19,6 +19,7 @@ LAYERS = [
     "reporting",
     "questions",
     "api",
+    "workbench",
     "cli",
 ]
 SOURCES = {path.relative_to(PACKAGE): path.read_text("utf-8") for path in PACKAGE.rglob("*.*") if path.suffix != ".pyc"}
@@ -56,7 +57,7 @@ def test_code_outside_the_games_never_names_one():
 
 
 def test_the_layers_below_the_questions_do_not_ask_which_is_being_answered():
-    below = [path for path in layered_modules() if path.parts[0] in LAYERS[LAYERS.index("experiment") : -3]]
+    below = [path for path in layered_modules() if path.parts[0] in LAYERS[LAYERS.index("experiment") : -4]]
     asks = re.compile(r"\b(study|experiment|self)\.kind (==|!=|in|not in) ")
     asking = {path.as_posix() for path in below if asks.search(SOURCES[path])}
     assert asking <= {"experiment/spec.py", "store/migrations.py", "store/owner.py"}

@@ -11,6 +11,8 @@ import sys
 import sysconfig
 import venv
 from pathlib import Path
+from subprocess import PIPE
+from urllib.request import HTTPCookieProcessor, build_opener
 
 import pytest
 from support import ROOT, cli, write
@@ -150,7 +152,7 @@ def test_a_wheel_works_read_only_in_a_clean_environment(tmp_path):
     subprocess.run([*install, *tmp_path.glob("*.whl")], check=True)
     (package,) = Path("clean").glob("[Ll]ib/**/site-packages/tuttugo_sim")
     before = sorted(package.rglob("*"))
-    assert package / "py.typed" in before
+    assert {package / "py.typed", package / "workbench" / "static" / "htmx.min.js"} <= set(before)
     for path in before:
         path.chmod(path.stat().st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
     environment = {key: each for key, each in os.environ.items() if key != "PYTHONPATH"}
@@ -172,4 +174,10 @@ def test_a_wheel_works_read_only_in_a_clean_environment(tmp_path):
     assert [done.stderr for line in lines if (done := run(*line.split())).returncode] == []
     assert 'class="verdict"' in Path("results/my/report.html").read_text("utf-8")
     assert '[cluster]"' in run("run", "tuttugo", "--scheduler", "local").stderr
+    with subprocess.Popen([scripts / "tuttugo-sim", "serve", "--no-browser"], env=environment, stdout=PIPE) as server:
+        try:
+            page = build_opener(HTTPCookieProcessor()).open(server.stdout.readline().decode().strip()).read()
+        finally:
+            server.terminate()
+    assert b"pig.py:Pig" in page
     assert sorted(package.rglob("*")) == before

@@ -38,4 +38,4 @@ def test_the_examples_run(no_drawing):
     write("old.toml", "stake = 1")
     write("new.toml", "stake = 2")
     for line in EXAMPLES:
-        assert cli(*shlex.split(line)).stdout
+        assert line == "serve" or cli(*shlex.split(line)).stdout  # that one runs until it is stopped

@@ -2,11 +2,12 @@
 
 import io
 import os
+import shutil
 import subprocess
 import sys
 import time
 from collections import defaultdict
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from copy import copy
 from dataclasses import replace
 from functools import cache
@@ -15,6 +16,7 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 import numpy as np
+import pytest
 
 from tuttugo_sim.api.questions import single_point
 from tuttugo_sim.base.fields import fields_of
@@ -50,6 +52,19 @@ def cli_process(*words, status=0, env=None):
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     return done
+
+
+@contextmanager
+def chromium():
+    """The system's, driven by Playwright. The test is skipped without it."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not path:
+        pytest.skip("no Chromium on PATH, so the pages were not tested in a browser")
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=quiet) as browser:
+        yield browser
 
 
 def wait_until(condition, seconds=180):

@@ -11,7 +11,7 @@ import pytest
 from matplotlib import pyplot
 from matplotlib.axes import Axes
 from studies import HOSTILE, STUDIES
-from support import value, write
+from support import chromium, value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.engine.jobs.simulation import Simulation
@@ -186,16 +186,7 @@ def test_every_shape_in_a_browser():
 
 
 def check_in_a_browser(folders):
-    browser_path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not browser_path:
-        pytest.skip("no Chromium on PATH, so the pages were not tested in a browser")
-    from playwright.sync_api import sync_playwright
-
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=browser_path, args=quiet) as browser,
-    ):
+    with chromium() as browser:
         page, trouble = browser.new_page(), []
         page.on("console", lambda message: trouble.append(message.text))
         page.on("pageerror", lambda error: trouble.append(error))

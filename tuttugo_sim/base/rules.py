@@ -46,6 +46,8 @@ class Family(Kind[Entries]):
     """Keys whose names the user makes up, such as `cards.heist.count`. Only those that were given are kept."""
 
     example: ClassVar[str]  # an entry as TOML has it
+    noun: ClassVar[str]  # for one of the things that are named
+    first_value: ClassVar[int]  # what a new one starts with, in its first form
 
     @abstractmethod
     def entry(self, spelling: str) -> tuple[str, Key]:

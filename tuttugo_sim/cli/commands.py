@@ -14,6 +14,7 @@ from click import Parameter
 import tuttugo_sim as ts
 
 from ..base.files import as_path
+from ..base.progress import tell
 from ..base.version import FORMAT
 from . import options as o
 from .printing import show, show_json, show_table
@@ -207,6 +208,18 @@ def init(game: str, path: str | None, preset: str | None) -> None:
     written = ts.init(game, path, preset=preset)
     command = "run" if written.suffix.lower() == ".py" else "sweep"
     show(f"Wrote {written}. Run it with: {command_line(command, path_word(written))}")
+
+
+@_command("serve", o.PROJECT, o.PORT, o.NO_BROWSER)
+def serve(folder: str | None, port: str | None, no_browser: bool) -> None:
+    """Let me work in the browser."""
+    from ..workbench.serving import serve
+
+    def announce(address: str) -> None:
+        show(address)
+        tell("The workbench is open at that address. Ctrl-C closes it.")
+
+    serve(folder or ".", port or 0, not no_browser, announce)
 
 
 # The main help ends with the first example of each command.

@@ -66,6 +66,9 @@ GAME_OF_FILES = _option("game", "--game", "GAME", "If neither file shows the gam
 GAME_NUMBER = _option("number", "--game", "K", "The game's number, from 0. Default: 0.")
 ODDS = _option("odds", "--odds", None, "Show two players' chances after each turn.")
 PRESET = _option("preset", "--preset", "NAME", "Start from one that `rules` lists.")
+PROJECT = _argument("folder", "[FOLDER]", "Your games, house rules and results. Default: this one.", is_required=False)
+PORT = _option("port", "--port", "N", "Default: 0, which is any free one.")
+NO_BROWSER = _option("no_browser", "--no-browser", None, "Only print the address.")
 
 
 def api_keywords(options: Keys) -> Keys:

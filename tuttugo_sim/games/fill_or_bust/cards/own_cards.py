@@ -61,6 +61,8 @@ class OwnCards(Family):
     """The kind of the key `cards`."""
 
     example = "doubler = { count = 3, multiplier = 2 }"
+    noun = "card"
+    first_value = 4
     allowed = "a table for each card, as in cards.doubler.count = 3"
 
     def entry(self, spelling: str) -> tuple[str, Key]:

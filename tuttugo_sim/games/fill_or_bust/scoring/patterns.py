@@ -52,6 +52,8 @@ class Combinations(Family):
     """The kind of the key `combinations`."""
 
     example = "12345 = 500"
+    noun = "combination, such as 12345 or aabb"
+    first_value = 500
     _KEY = Key(POINTS, "points for dice of this pattern: a digit is that face, and a letter any other face")
     allowed = "a table of patterns and their points, as in combinations.12345 = 500"
 

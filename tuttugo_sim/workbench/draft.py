@@ -1,0 +1,183 @@
+"""All that is typed into the page. It is kept in the page's address, so a reload or the back button loses nothing."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from urllib.parse import urlencode
+
+from ..base.aliases import Keys, Setting
+from ..base.errors import InputError
+from ..base.kinds import Kind, ListOf
+from ..base.rules import PRESET, Rules
+from ..base.values import as_json
+from ..engine.definition.descriptor import Descriptor
+from ..engine.jobs.commands import spec_word
+from ..experiment.sweep.keys import HouseRuleParameter, parse_key
+from ..jit.cache import digest
+from ..measure.wording import typed
+from ..plugins.house.rule import HouseRule
+from ..store.study import Study
+from .project import Code, game_in, games_in, house_rules_in
+
+# The names of the fields. The rest of a name follows each of the last four.
+GAME, TAB, POLICY, WATCH = "game", "tab", "policy", "watch"
+RULE, HOUSE_RULE, PARAMETER, SEARCH = "rule.", "house.", "parameter.", "search."
+USUAL = "usual."  # before the name of a field: the text that it had as the printed value, when the page was made
+TRUE = "true"
+
+_KEPT = (f"{TAB}.", f"{POLICY}.", f"{WATCH}.", RULE, HOUSE_RULE, PARAMETER, SEARCH)
+
+
+def as_text(value: object) -> str:
+    """A value as its field shows it."""
+    if isinstance(value, list | tuple):
+        return ", ".join(map(as_text, value))
+    return typed(value).removesuffix(".0")
+
+
+def read(kind: Kind[object], key: str, text: str) -> object:
+    """The value of a field's text."""
+    is_empty_list = isinstance(kind, ListOf) and not kind.shortest and not text.strip()
+    return kind.read(key, [] if is_empty_list else text)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """The text of each field that differs from what it starts with. Any of them may be wrong."""
+
+    code: Code
+    texts: Mapping[str, str]
+
+    @classmethod
+    def from_address(cls, query: Mapping[str, str]) -> "Draft":
+        """The one that a page's address holds."""
+        code = Code.now()
+        texts = {name: text for name, text in query.items() if f"{name}.".startswith(_KEPT)}
+        return cls(code, {GAME: query.get(GAME) or next(iter(games_in(code)))} | texts)
+
+    @classmethod
+    def from_form(cls, sent: Mapping[str, str]) -> "Draft":
+        """The one that a whole form holds. A field that was left alone follows a new preset, or an edited file."""
+        whole = cls.from_address(sent)
+        if sent.get("shown_game", whole.spec) != whole.spec:
+            return cls.from_address({GAME: whole.spec, TAB: sent.get(TAB, "")}).changed({})
+        typed_in = {name: text for name, text in whole.texts.items() if text.strip() != sent.get(USUAL + name)}
+        return replace(whole, texts=typed_in).changed({})
+
+    @property
+    def layout(self) -> str:
+        """Changes with anything that gives the form other fields, or other printed values."""
+        return digest(self.spec, self.texts.get(RULE + PRESET), self.code)
+
+    def changed(self, texts: Mapping[str, str]) -> "Draft":
+        """With these fields. An empty one is left out, unless that empties a rule."""
+        merged = {**self.texts, **texts}
+        return replace(self, texts={name: text for name, text in merged.items() if text or self._is_plain_rule(name)})
+
+    def _is_plain_rule(self, name: str) -> bool:
+        key = name.removeprefix(RULE)
+        return name.startswith(RULE) and key != PRESET and key in self.game.rules.all_keys
+
+    def without(self, *starts: str) -> "Draft":
+        """Without the fields whose names are, or begin with, one of these words and dots."""
+        kept = {name: text for name, text in self.texts.items() if not f"{name}.".startswith(starts)}
+        return replace(self, texts=kept)
+
+    def under(self, start: str) -> dict[str, str]:
+        """The fields whose names begin so, by the rest of their names."""
+        return {name.removeprefix(start): text for name, text in self.texts.items() if name.startswith(start)}
+
+    @property
+    def address(self) -> str:
+        """That of the page which shows it."""
+        return f"/?{urlencode(self.texts)}"
+
+    @property
+    def spec(self) -> str:
+        """What names its game."""
+        return self.texts[GAME]
+
+    @property
+    def game(self) -> Descriptor:
+        """Its game. This raises if the designer's file has a mistake."""
+        return game_in(self.code, self.spec)
+
+    @cached_property
+    def printed(self) -> Keys:
+        """The value of each key in the game as printed, or in its preset."""
+        with suppress(InputError):
+            if RULE + PRESET in self.texts:
+                return self.game.rules.from_typed({PRESET: self.texts[RULE + PRESET]}).flat()
+        return self.game.rules().flat()
+
+    @property
+    def offered_rules(self) -> dict[str, HouseRule]:
+        """The folder's house rules for its game, by their specs."""
+        return house_rules_in(self.code, self.game).by_spec
+
+    def value_of_rule(self, spelling: str) -> tuple[str, object]:
+        """The proper name and the value of one of its rules."""
+        key, kind = self.game.rules.find(spelling)
+        return key, read(kind, key, self.texts[RULE + spelling])
+
+    @property
+    def rule_values(self) -> Keys:
+        """The rules that it changes."""
+        return dict(map(self.value_of_rule, self.under(RULE)))
+
+    @property
+    def rules(self) -> Rules:
+        """All its rules."""
+        return self.game.rules.build(self.rule_values)
+
+    def house_rule(self, spec: str) -> HouseRule:
+        """One of the folder's, with its parameters."""
+        if spec not in self.offered_rules:
+            problems = house_rules_in(self.code, self.game).problems
+            raise InputError(" ".join([f"the house rule {spec} cannot be found.", *problems]))
+        rule = self.offered_rules[spec]
+        given = self.under(f"{PARAMETER}{spec}.")
+        return rule(**{name: text for name, text in given.items() if name in rule.kinds})
+
+    def keys(self, way_to_folder: str = "") -> Keys:
+        """Its keys for the API, or for a file from which the folder lies that way."""
+        keys: Keys = {"game": way_to_folder + self.spec if self.game.origin else self.spec}
+        house_rules = [way_to_folder + spec_word(self.house_rule(spec)) for spec in self.under(HOUSE_RULE)]
+        if house_rules:
+            keys["house_rules"] = house_rules
+        if POLICY in self.texts:
+            if self.texts[POLICY] not in self.game.policies:
+                raise InputError(f"{self.game.title} has no way of playing called {self.texts[POLICY]}.")
+            keys["policies"] = [self.texts[POLICY]]
+        return keys | {"rules": as_json(self.rule_values)}
+
+    def with_setting(self, setting: Setting) -> "Draft":
+        """With the values of some rules, or of its house rules' parameters."""
+        texts: dict[str, str] = {}
+        for key, value in setting.items():
+            match parse_key(key):
+                case HouseRuleParameter(rule, parameter):
+                    specs = [spec for spec in self.under(HOUSE_RULE) if spec.endswith(f":{rule}")]
+                    texts |= {f"{PARAMETER}{spec}.{parameter}": as_text(value) for spec in specs}
+                case _:
+                    texts[RULE + key] = as_text(value)
+        return self.changed(texts)
+
+
+def draft_of(study: Study) -> Draft | None:
+    """The rules of a stored result's main run. None if the folder lacks its game or one of its house rules."""
+    run = study.main
+    specs = [spec for spec in games_in(Code.now()) if spec.rpartition(":")[2] == study.game.name]
+    if not specs:
+        return None
+    draft = Draft.from_address({GAME: specs[0]})
+    try:
+        offered = {rule.name: spec for spec, rule in draft.offered_rules.items()}
+        for rule in run.house_rules:
+            spec = offered[rule.plugin.name]
+            parameters = {f"{PARAMETER}{spec}.{name}": as_text(value) for name, value in rule.plugin.given.items()}
+            draft = draft.changed({HOUSE_RULE + spec: TRUE} | parameters)
+        return draft.with_setting(study.rules_of(run).given())
+    except (InputError, KeyError):
+        return None
