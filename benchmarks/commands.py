@@ -14,6 +14,7 @@ _GROWING: list[tuple[str, int, str, dict[str, Any], dict[str, Any]]] = [
     ("fill-or-bust", 2, "goal", {"goal": 10_000}, {"goal": 100_000}),
     ("fill-or-bust", 2, "players (2 to 12, the most)", {"players": 2}, {"players": 12}),
 ]
+_POLICIES = {"examples/pig.py": ["hold_at"]}  # in place of players who learn
 _WAITED_FOR = [
     "--help",
     "run tuttugo --games 1000",
@@ -43,8 +44,10 @@ def growth(_: Path | None) -> Rows:
 
 def _run(game: str, millions: int, rules: dict[str, Any]) -> tuple[Cost, float]:
     """A run's cost, and its seconds for a million rounds or turns, without those of starting up."""
+    policies = _POLICIES.get(game, [])
     line = ["run", game, *(f"--set={key}={value}" for key, value in rules.items())]
-    length = mean(game, "length", rules=rules)
+    line += [f"--policy={policy}" for policy in policies]
+    length = mean(game, "length", rules=rules, policies=policies or None)
     starting = command(*line, "--games", 1000)
     cost = command(*line, "--games", f"{millions}M")
     return cost, (cost.seconds - starting.seconds) / (length * millions)

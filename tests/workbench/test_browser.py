@@ -98,8 +98,15 @@ def test_a_card_is_added_with_the_keyboard_on_a_tablet(page):
 def test_a_search_is_taken_into_the_form_and_a_long_one_is_stopped(page):
     go_to(page, "Find a setting")
     press(page, "Search")
-    page.get_by_role("link", name="7 DD").first.click()
+    expect(page.locator(".verdict")).to_have_text("Play with 7 DD.")
+    page.get_by_label("Hold 1: at most").fill("soon")
+    expect(page.get_by_label("Hold 1: at most")).to_have_accessible_description("It must be a number.")
+    page.get_by_label("Hold 1: at most").fill("20")
+    page.get_by_label("First ante").fill("2")
+    expect(page.locator("#answer")).to_have_css("opacity", "0.35")  # it was for other rules
+    page.get_by_role("button", name="7 DD", exact=True).first.click()
     expect(page.get_by_label("Starting DD")).to_have_value("7")
+    expect(page.get_by_label("First ante")).to_have_value("2")
 
     go_to(page, "Find a setting")
     page.get_by_label("Vary 1: from").fill("2000")
@@ -136,6 +143,8 @@ def test_results_are_saved_compared_and_sent_and_outlast_a_restart(page, folder,
         go_to(page, "Try a change")
         page.get_by_label("Starting DD").fill(str(dd))
         page.get_by_label("Keep this as a report").fill(f"<b>{dd}</b> DD?")
+        expect(page).to_have_url(re.compile(f"starting_dd={dd}"))
+        page.reload()  # which keeps the title too
         press(page, "Save")
         expect(page.get_by_role("heading", name=f"<b>{dd}</b> DD?")).to_be_visible()
     assert ts.load(folder / "results" / "b-5-b-dd").runs[0].rules["starting_dd"] == 5

@@ -55,6 +55,11 @@ def test_the_address_holds_even_what_is_wrong():
     assert [field.name for field in Form(typed).fields if field.error] == ["rule.stake", "rule.steal"]
 
 
+def test_an_emptied_count_is_an_error_and_keeps_its_card():
+    typed = sent_back(draft("fill-or-bust", rule__cards__mine__count="4"), **{"cards.mine.count": ""})
+    assert [field.name for field in Form(typed).fields if field.error] == ["rule.cards.mine.count"]
+
+
 def test_values_that_are_wrong_only_together_are_blamed_on_a_field():
     form = Form(draft(rule__starting_dd="3, 4, 5"))
     assert [field.name for field in form.fields if "for 4 players" in field.error] == ["rule.starting_dd"]
@@ -96,7 +101,8 @@ def test_what_is_saved_runs_from_the_command_line_and_comes_back_into_the_form(n
     figures = Path("results/dearer-chips/summary.csv").read_bytes()
     cli("sweep", "experiments/dearer-chips.toml", "--out", "again")
     assert Path("again/summary.csv").read_bytes() == figures
-    assert draft_of(project.saved_results()[0].study).texts == saved.texts
+    shutil.copy("house_rules.py", "same_names.py")
+    assert draft_of(Path("results/dearer-chips"), project.saved_results()[0].study).texts == saved.texts
 
 
 def test_saving_never_replaces_a_file():
@@ -128,7 +134,8 @@ def test_a_save_is_not_stopped_by_the_next_job():
     gate = threading.Event()
     jobs = Jobs()
     saving = jobs.start("saved", Job("save", must_finish=True), lambda: iter([Step(answer=str(gate.wait()))]))
-    jobs.start("saved", Job("compare"), lambda: iter([]))
+    with pytest.raises(ts.InputError, match="still being saved"):
+        jobs.start("saved", Job("compare"), lambda: iter([]))
     gate.set()
     wait_until(lambda: saving.has_ended)
     assert saving.answer == "True"

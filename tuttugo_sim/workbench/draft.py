@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from urllib.parse import urlencode
 
 from ..base.aliases import Keys, Setting
 from ..base.errors import InputError
+from ..base.files import relative
 from ..base.kinds import Kind, ListOf
 from ..base.rules import PRESET, Rules
 from ..base.values import as_json
@@ -25,13 +27,15 @@ GAME, TAB, POLICY, WATCH = "game", "tab", "policy", "watch"
 RULE, HOUSE_RULE, PARAMETER, SEARCH = "rule.", "house.", "parameter.", "search."
 USUAL = "usual."  # before the name of a field: the text that it had as the printed value, when the page was made
 TRUE = "true"
+TRY, FIND, WATCHING, TIME, SAVED = TABS = ("try", "find", "watch", "time", "saved")
 
 _KEPT = (f"{TAB}.", f"{POLICY}.", f"{WATCH}.", RULE, HOUSE_RULE, PARAMETER, SEARCH)
 
 
 def as_text(value: object) -> str:
     """A value as its field shows it."""
-    if isinstance(value, list | tuple):
+    value = as_json(value)
+    if isinstance(value, list):
         return ", ".join(map(as_text, value))
     return typed(value).removesuffix(".0")
 
@@ -61,23 +65,25 @@ class Draft:
         """The one that a whole form holds. A field that was left alone follows a new preset, or an edited file."""
         whole = cls.from_address(sent)
         if sent.get("shown_game", whole.spec) != whole.spec:
-            return cls.from_address({GAME: whole.spec, TAB: sent.get(TAB, "")}).changed({})
-        typed_in = {name: text for name, text in whole.texts.items() if text.strip() != sent.get(USUAL + name)}
-        return replace(whole, texts=typed_in).changed({})
+            return cls.from_address({GAME: whole.spec}).changed({TAB: sent.get(TAB, "")})
+        typed_in = {name: text for name, text in whole.texts.items() if text.strip() != sent.get(USUAL + name, "")}
+        return replace(whole, texts=typed_in)
 
     @property
     def layout(self) -> str:
         """Changes with anything that gives the form other fields, or other printed values."""
-        return digest(self.spec, self.texts.get(RULE + PRESET), self.code)
+        may_vary = list(self.under(HOUSE_RULE)) if self.texts.get(TAB) == FIND else []
+        return digest(self.spec, self.texts.get(RULE + PRESET), self.code, may_vary)
+
+    @property
+    def basis(self) -> "Draft":
+        """Only what an answer on its tab depends on."""
+        return self.without(f"{TAB}.", f"{WATCH}.", *[SEARCH] * (self.texts.get(TAB) != FIND))
 
     def changed(self, texts: Mapping[str, str]) -> "Draft":
-        """With these fields. An empty one is left out, unless that empties a rule."""
+        """With these fields, or without those that are given as empty."""
         merged = {**self.texts, **texts}
-        return replace(self, texts={name: text for name, text in merged.items() if text or self._is_plain_rule(name)})
-
-    def _is_plain_rule(self, name: str) -> bool:
-        key = name.removeprefix(RULE)
-        return name.startswith(RULE) and key != PRESET and key in self.game.rules.all_keys
+        return replace(self, texts={name: text for name, text in merged.items() if texts.get(name) != ""})
 
     def without(self, *starts: str) -> "Draft":
         """Without the fields whose names are, or begin with, one of these words and dots."""
@@ -152,8 +158,8 @@ class Draft:
             keys["policies"] = [self.texts[POLICY]]
         return keys | {"rules": as_json(self.rule_values)}
 
-    def with_setting(self, setting: Setting) -> "Draft":
-        """With the values of some rules, or of its house rules' parameters."""
+    def texts_for(self, setting: Setting) -> dict[str, str]:
+        """The fields that hold the values of some rules, or of its house rules' parameters."""
         texts: dict[str, str] = {}
         for key, value in setting.items():
             match parse_key(key):
@@ -162,22 +168,30 @@ class Draft:
                     texts |= {f"{PARAMETER}{spec}.{parameter}": as_text(value) for spec in specs}
                 case _:
                     texts[RULE + key] = as_text(value)
-        return self.changed(texts)
+        return texts
 
 
-def draft_of(study: Study) -> Draft | None:
-    """The rules of a stored result's main run. None if the folder lacks its game or one of its house rules."""
+def draft_of(folder: Path, study: Study) -> Draft | None:
+    """The rules of a stored result's main run. None if the project lacks its game or one of its house rules."""
+
+    def in_project(spec: str) -> str:
+        """An experiment names files from its result's folder."""
+        file, _, call = spec.rpartition(":")
+        return f"{relative(folder / file, Path())}:{call.partition('(')[0]}" if file else spec
+
     run = study.main
-    specs = [spec for spec in games_in(Code.now()) if spec.rpartition(":")[2] == study.game.name]
-    if not specs:
-        return None
-    draft = Draft.from_address({GAME: specs[0]})
+    draft = Draft.from_address({GAME: in_project(study.experiment["game"])})
+    listed = {spec.rpartition(":")[2]: spec for spec in map(in_project, study.experiment.get("house_rules", []))}
+    texts = {}
+    for rule in run.house_rules:
+        spec = listed.get(rule.plugin.name, rule.plugin.name)
+        texts[HOUSE_RULE + spec] = TRUE
+        texts |= {f"{PARAMETER}{spec}.{name}": as_text(value) for name, value in rule.plugin.given.items()}
+    if study.names_policies and len(run.lineup) == 1 and not run.lineup[0].given:
+        texts[POLICY] = run.lineup[0].name
     try:
-        offered = {rule.name: spec for spec, rule in draft.offered_rules.items()}
-        for rule in run.house_rules:
-            spec = offered[rule.plugin.name]
-            parameters = {f"{PARAMETER}{spec}.{name}": as_text(value) for name, value in rule.plugin.given.items()}
-            draft = draft.changed({HOUSE_RULE + spec: TRUE} | parameters)
-        return draft.with_setting(study.rules_of(run).given())
-    except (InputError, KeyError):
+        draft = Draft.from_address({**draft.texts, **texts, **draft.texts_for(study.rules_of(run).given())})
+        draft.keys()
+    except InputError:
         return None
+    return draft

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from inspect import Parameter
 from typing import NamedTuple
 
 from ..base.containers import distinct
@@ -150,9 +151,8 @@ class Form:
                 fields.append(self._property(f"{family}.{name}{dot}{part}", key))
             first, *others = fields
             first.label, first.hint = spaced(name).title(), first.label.lower()
-            if name in of_preset:
-                first.printed = as_text(draft.printed.get(first.name.removeprefix(RULE), 0))
-            first.text, first.usual = first.text or first.printed or "", ""
+            first.printed = as_text(draft.printed.get(first.name.removeprefix(RULE), "none"))
+            first.text, first.usual = draft.texts.get(first.name, first.printed), ""
             yield Bundle(first, others, "" if name in of_preset else f"{RULE}{family}.{name}.")
 
     def _property(self, name: str, key: Key) -> Field:
@@ -174,11 +174,11 @@ class Form:
             switch.is_switch = True
             parameters = []
             for name, default in rule.defaults.items():
-                usual = as_text(default) if isinstance(default, int | float | list | tuple) else ""
+                usual = "" if default is Parameter.empty else as_text(default)
                 field_name = f"{PARAMETER}{spec}.{name}"
                 parameters.append(Field(field_name, capital(spaced(name)), texts.get(field_name, usual), printed=usual))
                 if switch.text == TRUE:
-                    parameters[-1].error = _error_of(partial(rule.kinds[name].read, name, parameters[-1].text))
+                    parameters[-1].error = error_of(partial(rule.kinds[name].read, name, parameters[-1].text))
             yield Bundle(switch, parameters)
 
     def _find_problems(self) -> str:
@@ -187,7 +187,7 @@ class Form:
         by_name = {each.name: each for each in self.fields}
         for key in draft.under(RULE):
             if RULE + key in by_name:
-                by_name[RULE + key].error = _error_of(partial(draft.value_of_rule, key))
+                by_name[RULE + key].error = error_of(partial(draft.value_of_rule, key))
         for each in by_name.values():
             if each.error:
                 return f"{each.label}: {each.error}"
@@ -201,7 +201,7 @@ class Form:
         return ""
 
 
-def _error_of(check: Callable[[], object]) -> str:
+def error_of(check: Callable[[], object]) -> str:
     """What a field's check says is wrong. The field stands beside it, so its name and its text are left out."""
     try:
         check()

@@ -29,7 +29,7 @@ class Job:
     """A task and how far it has got. It listens to the task's progress."""
 
     asked: object  # what it answers, so that the same need not be started again
-    game: str = ""
+    basis: object = None  # the rules and the search that it is for
     must_finish: bool = False  # only its own button stops it
     name: str = field(default_factory=lambda: secrets.token_hex(8))
 
@@ -100,6 +100,8 @@ class Jobs:
             last = self.latest.get(tab)
             if last and last.is_running and last.asked == job.asked:
                 return last
+            if last and last.is_running and last.must_finish:
+                raise InputError("A report is still being saved. Wait for it, or stop it under Saved.")
             self.give_way(tab)
             self.latest[tab] = self.by_name[job.name] = job
             for old in list(self.by_name.values())[:-_MOST_REMEMBERED]:

@@ -41,20 +41,23 @@ class Code(NamedTuple):
 
     @classmethod
     def now(cls) -> "Code":
-        """Those in the folder and one folder down, but for packages, tests and environments."""
+        """Those in the folder, and up to two folders down."""
         files = []
-        for path in sorted([*Path().glob("*.py"), *Path().glob("*/*.py")]):
-            is_library = path.parent.name and (path.parent / "__init__.py").exists()
-            is_hidden = path.as_posix().startswith(".") or path.parent.name in _NOT_SEARCHED
-            if not (is_library or is_hidden) and path.is_file() and is_inside(path):
-                files.append((path.absolute(), path.stat().st_mtime_ns, path.stat().st_size))
+        for path in sorted([*Path().glob("*.py"), *Path().glob("[!.]*/*.py"), *Path().glob("[!.]*/*/*.py")]):
+            with suppress(OSError):
+                found = path.stat()
+                files.append((path.absolute(), found.st_mtime_ns, found.st_size))
         return cls(tuple(files))
 
     def texts(self) -> Iterator[tuple[Path, str]]:
-        """Each file that can be read, with its text."""
-        for path, *_ in self.files:
-            with suppress(InputError):
-                yield path.relative_to(Path.cwd()), read_text(path)
+        """The text of each that may have a game or a house rule: at most one folder down, and in no package."""
+        for whole_path, *_ in self.files:
+            path = whole_path.relative_to(Path.cwd())
+            is_library = path.parent.name and (path.parent / "__init__.py").exists()
+            is_elsewhere = len(path.parts) > 2 or path.parent.name in _NOT_SEARCHED or not is_inside(path)
+            if path.is_file() and not (is_library or is_elsewhere):
+                with suppress(InputError):
+                    yield path, read_text(path)
 
 
 class HouseRules(NamedTuple):

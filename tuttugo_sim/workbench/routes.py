@@ -25,14 +25,30 @@ from ..reporting.output.publish import report_files
 from ..reporting.words import TEMPLATES
 from ..store.marker import INDEX, PAGE
 from . import project, tasks
-from .draft import HOUSE_RULE, PARAMETER, POLICY, RULE, SEARCH, TAB, WATCH, Draft, draft_of
+from .draft import (
+    FIND,
+    HOUSE_RULE,
+    PARAMETER,
+    POLICY,
+    RULE,
+    SAVED,
+    SEARCH,
+    TAB,
+    TABS,
+    TIME,
+    TRY,
+    WATCH,
+    WATCHING,
+    Draft,
+    draft_of,
+)
 from .form import Form, id_of
 from .guards import POLICY_HEADER
 from .jobs import Job, Jobs, Task
 from .pages import render
 from .search import ROWS, Search
 
-TRY, FIND, WATCHING, TIME, SAVED = _TABS = ("try", "find", "watch", "time", "saved")
+_OUT_OF_DATE = "what is shown below was for other rules, or another search."
 _REPORT_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'"
 
 Sheet = tuple[str, bytes]  # its name and its content
@@ -59,7 +75,7 @@ def _refusal(request: Request, error: Exception) -> Response:
 
 def _tab_of(draft: Draft) -> str:
     tab = draft.texts.get(TAB)
-    return tab if tab in _TABS else TRY
+    return tab if tab in TABS else TRY
 
 
 def _page(jobs: Jobs, request: Request) -> Response:
@@ -70,13 +86,27 @@ def _page(jobs: Jobs, request: Request) -> Response:
         form = Form(draft)
     except InputError as error:  # the game's own file has a mistake
         return HTMLResponse(render("broken.html", error=error, **values))
-    job = None if tab in (TRY, WATCHING) else jobs.latest.get(tab)  # those two start as the page loads
-    if job and tab != SAVED and job.game != draft.spec:
-        job = None
-    saved = [(each, each.study and draft_of(each.study)) for each in project.saved_results()] if tab == SAVED else []
+    saved = []
+    for each in project.saved_results() if tab == SAVED else ():
+        saved.append((each, each.study and draft_of(project.RESULTS / each.name, each.study)))
+    job = jobs.latest.get(tab) if tab == SAVED else _last_answer(jobs, draft)
     problems = project.house_rules_in(draft.code, draft.game).problems
     more = {"form": form, "search": Search(draft), "rows": ROWS, "job": job, "saved": saved, "problems": problems}
     return HTMLResponse(render("workbench.html", **values, **more))
+
+
+def _last_answer(jobs: Jobs, draft: Draft) -> Job | None:
+    """The last search, or the last fit. If the draft has changed since, it is stopped and marked as out of date."""
+    tab = _tab_of(draft)
+    job = jobs.latest.get(tab) if tab in (FIND, TIME) else None
+    if not job or job.basis == draft.basis:
+        return job
+    job.stop()
+    return (
+        Job(None, answer=job.answer, has_ended=True, warnings=[_OUT_OF_DATE])
+        if job.answer
+        else Job(None, has_ended=True)
+    )
 
 
 async def _posted(jobs: Jobs, request: Request) -> Response:
@@ -91,14 +121,14 @@ def _change(jobs: Jobs, sent: Mapping[str, str], sheet: Sheet, headers: Mapping[
     draft = Draft.from_form(sent)
     action, _, subject = sent.get("do", "").partition(" ")
     has_other_fields = sent.get("shown_layout", draft.layout) != draft.layout
-    if (has_other_fields and not action) or action in ("show", "add", "remove", "reset"):
+    if has_other_fields or action in ("show", "add", "remove", "reset", "take"):
         new = _rearranged(draft, action, subject, sent)
         added = [f"#{id_of(name)}" for name in new.texts if name not in draft.texts]
         return _go_to(new, added[0] if added and action == "add" else "")
 
     tab, form = _tab_of(draft), Form(draft)
     task = _task_for(draft, action or tab, sent, sheet)
-    job = None
+    job = None if task else _last_answer(jobs, draft)
     if task and form.problem:
         jobs.give_way(tab)
         job = Job(None, error=form.problem, has_ended=True)
@@ -109,8 +139,11 @@ def _change(jobs: Jobs, sent: Mapping[str, str], sheet: Sheet, headers: Mapping[
     elif task:
         if action:  # it gets both cores
             jobs.give_way(TRY)
-        job = jobs.start(tab, Job((draft, sheet, sent.get("before"), sent.get("after")), draft.spec), task)
-    return HTMLResponse(render("changed.html", form=form, job=job), headers=_new_address(draft, headers))
+        job = jobs.start(tab, Job((draft, sheet, sent.get("before"), sent.get("after")), draft.basis), task)
+    fields = [*form.fields, *(Search(draft).numbers.values() if tab == FIND else ())]
+    return HTMLResponse(
+        render("changed.html", fields=fields, job=job, has_answer=bool(task)), headers=_new_address(draft, headers)
+    )
 
 
 def _new_address(draft: Draft, headers: Mapping[str, str]) -> dict[str, str]:
@@ -130,6 +163,9 @@ def _rearranged(draft: Draft, action: str, subject: str, sent: Mapping[str, str]
     match action:
         case "show":
             return draft.changed({TAB: "" if subject == TRY else subject})
+        case "take":
+            taken = dict(parse_qsl(subject, keep_blank_values=True))
+            return Draft.from_address({**draft.texts, **taken}).changed({TAB: ""})
         case "reset":
             preset = draft.texts.get(RULE + PRESET, "")
             return draft.without(RULE, HOUSE_RULE, PARAMETER, SEARCH, f"{POLICY}.").changed({RULE + PRESET: preset})

@@ -1,10 +1,11 @@
 """The part of a draft that asks for a setting: what may vary, what must hold, and at which tables."""
 
+from functools import partial
 from typing import NamedTuple
 
 from ..base.aliases import Keys
 from ..base.errors import InputError
-from ..base.kinds import Choice, ListOf, Switch, Whole
+from ..base.kinds import Choice, ListOf, Real, Switch, Whole
 from ..base.rules import PLAYERS, PRESET
 from ..experiment.goals.aim import MAXIMISE, MINIMISE
 from ..experiment.sweep.keys import HouseRuleParameter
@@ -12,12 +13,19 @@ from ..measure.drama import WAITS
 from ..measure.metrics import SHARE, Metric
 from ..measure.wording import capital, spaced
 from .draft import HOUSE_RULE, RULE, SEARCH, Draft
-from .form import key_label
+from .form import Field, error_of, key_label
 
 ROWS = range(1, 4)
 _GAMES = 50_000
 _NOT_VARIED = (PLAYERS, PRESET, "max_length")
 _FIRST_TARGET = {"hold.1": "minutes", "hold.1.min": "10", "hold.1.max": "20"}
+
+
+class _Number(Real):
+    allowed = "a number"
+
+
+_NUMBER = _Number(-1e15, 1e15)
 
 
 class Variable(NamedTuple):
@@ -39,6 +47,19 @@ class Search:
             if not metric.per_seat and metric.further_play in ("", WAITS)
         }
         self.texts = draft.under(SEARCH) or self._first_texts()
+
+    @property
+    def numbers(self) -> dict[str, Field]:
+        """The fields that take a number, by their names in `texts`."""
+        names = [f"vary.{row}.{part}" for row in ROWS for part in ("from", "to", "step")]
+        names += [f"hold.{row}.{end}" for row in ROWS for end in ("min", "max")]
+        fields = {}
+        for name in (*names, "sizes.from", "sizes.to"):
+            text = self.texts.get(name, "")
+            kind = self._draft.game.rules.key(PLAYERS).kind if name.startswith("sizes") else _NUMBER
+            error = text and error_of(partial(kind.read, "it", text.rstrip("% ")))
+            fields[name] = Field(SEARCH + name, name.rpartition(".")[2], text, error=error)
+        return fields
 
     def _variables(self) -> dict[str, Variable]:
         draft = self._draft
@@ -97,7 +118,9 @@ class Search:
             key = self.texts.get(f"vary.{row}", "")
             if key in sweep:
                 raise InputError(f"“{self.variables[key].label}” may vary only once.")
-            if key in self.variables:
+            if key and key not in self.variables:
+                raise InputError(f"{key} is no longer among these rules, so it cannot vary.")
+            if key:
                 label, options = self.variables[key]
                 sweep[key] = list(options) or self._span(f"vary.{row}", f"“{label}”")
         if not sweep:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 from markupsafe import Markup
 
@@ -22,7 +23,7 @@ from ..reporting.names import phrase
 from ..reporting.output.drawing import as_png
 from ..reporting.output.publish import data_address
 from . import project
-from .draft import POLICY, TAB, Draft
+from .draft import POLICY, Draft
 from .jobs import Step
 from .pages import render
 from .search import Search
@@ -59,10 +60,10 @@ def find_setting(draft: Draft) -> Iterator[Step]:
     tried = [part_of(dict(zip(columns, row, strict=True)), study.columns) for row in rows]
 
     def links(settings: list[dict[str, object]]) -> list[tuple[str, str]]:
-        back = draft.changed({TAB: ""})
-        return distinct((phrase(study, each), back.with_setting(each).address) for each in settings)
+        return distinct((phrase(study, each), urlencode(draft.texts_for(each))) for each in settings)
 
     more: Keys = {"picks": links(recommended), "others": links(tried), "has_found": result.met}
+    more["is_cut"] = len(rows) == _MOST_LINKS
     yield Step(answer=_shown(result, has_stand_ins="policies" in asked, **more))
 
 
@@ -102,10 +103,8 @@ def fit_pace(draft: Draft, name: str, content: bytes) -> Iterator[Step]:
             fit = real_games.calibrate(keys.pop("game"), sheet, **keys)
         except InputError as error:
             raise InputError(str(error).replace(str(sheet), name)) from None
-    address = (
-        draft.changed({TAB: ""}).with_setting({PACE + name: seconds for name, seconds in fit.pace.items()}).address
-    )
-    yield Step(answer=render("pace.html", reply=Markup(fit._repr_html_()), address=address))
+    texts = draft.texts_for({PACE + key: seconds for key, seconds in fit.pace.items()})
+    yield Step(answer=render("pace.html", reply=Markup(fit._repr_html_()), texts=urlencode(texts)))
 
 
 def save(draft: Draft, title: str, is_search: bool) -> Iterator[Step]:

@@ -31,11 +31,21 @@ function showStoryUpTo(place) {
   list.scrollTop = list.scrollHeight;
 }
 
-// An input that is marked `data-own` changes no rule, so the form must not hear of it.
+// An input that is marked `data-own` changes no rule, so the form must not hear of it. The browser's tab remembers it.
+for (const input of document.querySelectorAll("[data-own]:is(:not([type]), [type=radio])")) {
+  const kept = sessionStorage.getItem(input.name);
+  if (input.type === "radio") input.checked = input.value === kept;
+  else input.value = kept ?? "";
+}
+document.addEventListener("htmx:afterRequest", (event) => {
+  const beside = event.detail.elt.previousElementSibling;
+  if (event.detail.xhr.getResponseHeader("HX-Redirect") && beside?.matches("[data-own]")) sessionStorage.removeItem(beside.name);
+});
 document.addEventListener("input", (event) => {
   if (!("own" in event.target.dataset)) return;
   event.stopPropagation();
   if (event.target.type === "range") showStoryUpTo(event.target.valueAsNumber);
+  else sessionStorage.setItem(event.target.name, event.target.value);
 }, true);
 
 document.addEventListener("click", (event) => {
