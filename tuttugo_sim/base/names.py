@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from .containers import distinct
 from .errors import InputError, shown
@@ -12,6 +13,7 @@ _LONGEST_TYPED = 80
 _WORD = re.compile(r"[^\W_]+")
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name without its letter case, spaces, hyphens and underscores."""
     return re.sub(r"[\s_\-‐‑–]+", "", name).casefold()

@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+from functools import cache
 from pathlib import Path
 
 from ..base import names, values
@@ -15,7 +16,12 @@ _FOR_OWN_GAMES = "For one of your own, give its file, as in mine.py."
 
 def game_names() -> list[str]:
     """The name of every game, as it is typed."""
-    return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__) if module.ispkg)
+    return sorted(name.replace("_", "-") for name in _packages_in(*__path__))
+
+
+@cache
+def _packages_in(*folders: str) -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(folders) if module.ispkg]
 
 
 def find_game(name: object, folder: Path = Path()) -> Descriptor:

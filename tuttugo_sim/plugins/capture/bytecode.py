@@ -4,6 +4,7 @@ import dis
 import inspect
 import marshal
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
@@ -26,6 +27,7 @@ def with_inner(code: CodeType) -> Iterator[CodeType]:
             yield from with_inner(constant)
 
 
+@lru_cache(maxsize=64)
 def instructions(code: CodeType) -> list[dis.Instruction]:
     """Those of a function and of all that is inside it."""
     return [instruction for each in with_inner(code) for instruction in dis.get_instructions(each)]

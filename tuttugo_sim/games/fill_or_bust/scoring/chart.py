@@ -52,14 +52,7 @@ class Chart(NamedTuple):
     @property
     def lines(self) -> list[Line]:
         """The combinations that score."""
-        lines = [Line(key, pattern, getattr(self, key)) for key, pattern in _PATTERNS.items()]
-        for face, triple in zip("123456", self.triples, strict=True):
-            lines.append(Line("triples", face * 3, triple))
-            for dice, multiple in enumerate(self.triple_multiples, 4):
-                lines.append(Line("triple_multiples", face * dice, triple * multiple))
-        for pattern, points in self.combinations:
-            lines.append(Line(f"combinations.{pattern}", pattern, points))
-        return [line for line in lines if line.points]
+        return _lines_of(self)
 
     def values(self, dice: int = MOST_DICE) -> list[int]:
         """The points of each combination that can come up when up to so many dice are tossed."""
@@ -93,3 +86,15 @@ def best_splits(chart: Chart) -> Callable[[Dice], int]:
         return max(totals, default=_NO_SPLIT)
 
     return best_split
+
+
+@lru_cache(maxsize=16)
+def _lines_of(chart: Chart) -> list[Line]:
+    lines = [Line(key, pattern, getattr(chart, key)) for key, pattern in _PATTERNS.items()]
+    for face, triple in zip("123456", chart.triples, strict=True):
+        lines.append(Line("triples", face * 3, triple))
+        for dice, multiple in enumerate(chart.triple_multiples, 4):
+            lines.append(Line("triple_multiples", face * dice, triple * multiple))
+    for pattern, points in chart.combinations:
+        lines.append(Line(f"combinations.{pattern}", pattern, points))
+    return [line for line in lines if line.points]
