@@ -1,13 +1,15 @@
 """What a kernel records of each game, and which of it is tallied beyond sums and squares."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..jit.compiling import Array
 
-# Every outcome starts with these. `winners` has a bit per seat, and is 0 for an unfinished game.
 _BLOCK_CELLS = 1 << 20  # 8 MB. In smaller blocks threads would wait for the GIL, and own metrics be called more often
+
+# Every outcome starts with these. `winners` has a bit per seat, and is 0 for an unfinished game.
 CORE_COLUMNS = ("winners", "length")
 WINNERS, LENGTH = range(2)
 
@@ -21,6 +23,12 @@ class Columns:
     histograms: tuple[str, ...] = CORE_COLUMNS  # columns whose distribution is kept
     curves: tuple[str, ...] = ()  # totals that the kernel keeps for each step, such as each round of a game
     curve_steps: int = 0  # the length of each curve
+
+    @cached_property
+    def places(self) -> Array:
+        """Where the two columns of each pair are in a row, and then each histogram's."""
+        paired = [name for pair in self.pairs for name in pair]
+        return np.array([self.names.index(name) for name in (*paired, *self.histograms)], np.int64)
 
     @property
     def rows_in_a_block(self) -> int:

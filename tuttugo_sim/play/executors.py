@@ -68,7 +68,7 @@ def play_chunk(simulation: Simulation, games: range, stop: Array, seconds: float
 class Threads(Executor):
     """The executor that plays on this machine."""
 
-    chunk_seconds = 0.1
+    chunk_seconds = 0.25
 
     def __init__(self) -> None:
         self.capacity = 2 * thread_count()

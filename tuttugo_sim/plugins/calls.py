@@ -5,7 +5,7 @@ The kernel therefore stays in the disk cache whatever the function, and paramete
 
 import threading
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,9 +16,10 @@ from numba import types
 from ..base.errors import PolicyError
 from ..base.progress import tell_once
 from ..jit.compiling import Array, Record, refuse_without_compiler
+from ..jit.entries import address_of_entry, call_entry
 from ..jit.steps import StepRecord, array_at, counted_loop, read_flag
-from ..jit.steps.machine.lanes import Lanes, current
-from ..jit.steps.machine.vectors import I64, Code
+from ..jit.steps.machine.lanes import current
+from ..jit.steps.machine.vectors import I64
 from .compiler.explain import why_not_compiled
 from .compiler.pipeline import CheckedFunction, Compiler, compiler_in_use
 from .parameters import packed
@@ -75,12 +76,6 @@ class Entry(NamedTuple):
     def source(self) -> Source:
         """What it was compiled from, if that is a designer's."""
         return sources[self.addresses[0]]
-
-
-def address_of_entry(entry: Any) -> int:
-    """Where its machine code lies."""
-    (result,) = entry.overloads.values()
-    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
 def _slot_of(entry: Any) -> Array:
@@ -143,15 +138,6 @@ def call_each(callees: Any, record: Any) -> None:
             record.calls += is_from_kernel
             call_entry(lanes, read_flag(array_at(slot, 1)).code, operands)
             record.calls += is_from_kernel
-
-
-def call_entry(lanes: Lanes, address: Code, operands: Sequence[Code]) -> None:
-    """Writes a call of the entry at an address, and passes on what that raises."""
-    builder, convention = lanes.builder, lanes.context.call_conv
-    entry = builder.inttoptr(address, convention.get_function_type(types.none, ENTRY_TAKES).as_pointer())
-    status, _ = convention.call_function(builder, entry, types.none, ENTRY_TAKES, operands)
-    with builder.if_then(status.is_error, likely=False):
-        convention.return_status_propagate(builder, status)
 
 
 def call_under_way(record: Record) -> object:

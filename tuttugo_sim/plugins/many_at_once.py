@@ -12,6 +12,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from ..jit.compiling import Array
+from ..jit.entries import address_of_entry, call_entry
 from ..jit.steps import for_each_game, games_in_play
 from ..jit.steps.data.arrays import step_value
 from ..jit.steps.machine.control import branches, masked
@@ -20,7 +21,7 @@ from ..jit.steps.machine.numbers import Number, negated
 from ..jit.steps.machine.values import whole_number
 from ..jit.steps.machine.vectors import I1, I64
 from ..jit.steps.python.calls import call
-from .calls import ENTRY_TAKES, Source, address_of_entry, call_entry, compile_entry_function, sources
+from .calls import ENTRY_TAKES, Source, compile_entry_function, sources
 from .compiler.builtins import print_aside
 from .compiler.pipeline import CheckedFunction
 from .parameters import unpacked_at

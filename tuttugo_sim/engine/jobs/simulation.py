@@ -16,12 +16,13 @@ from ...base.threads import first_done
 from ...jit.compiling import Array, machine_code_for
 from ...jit.steps.data.variables import ROOM
 from ...jit.streams import seed_key
+from ...measure.sums import Sums
 from ...measure.tally import Tallier, Tally
 from ...plugins.many_at_once import Promoter
 from ...plugins.window.named import table_of
 from ...plugins.window.record import EVENT_SIZE
 from ...plugins.window.window import Outgrown
-from ..kernel.block import Block, House, Spectator
+from ..kernel.block import WAITING_ROWS, Block, House, Spectator
 from ..kernel.narrating import Story
 from ..kernel.pool import Form, compiled, usual_players
 from ..kernel.rule_values import rule_values
@@ -36,9 +37,11 @@ T = TypeVar("T")
 _FIRST_BLOCK = 1024  # games
 _FIRST_BLOCK_STEPS = 10**8  # rounds or turns, if every game in it ran to `max_length`
 _BLOCK_GROWTH = 64
+_LARGEST_BLOCK = 2**18
 _CAUTION = 10  # once its speed is known, a first block may take a tenth of the time allowed
 _SHORT_REST = 128  # lanes are slow to fill and to drain, so fewer games than this join the block before them
 _EVERY_SEAT = -1
+_NO_SUMS = np.zeros(2, np.int64)
 _NO_LOG = np.zeros((0, EVENT_SIZE), np.int64)
 
 
@@ -92,6 +95,7 @@ class Simulation:
         self._is_usual_table = job.rules.players == usual_players(type(job.rules))
         self._machine_code: dict[tuple[Form, bool], Function] = {}
         self._seconds_a_game = np.inf  # as last measured
+        self._sums_suffice = True  # until a block has had numbers so large that its rows were needed
         self._spectators: Array | None = None
 
     def watched_by(self, *entries: tuple[int, int]) -> "Simulation":
@@ -102,30 +106,43 @@ class Simulation:
 
     def tally(self, games: range, stop: Array, seconds: float = np.inf) -> Tally:
         """Plays the first of `games`, and as many more as fit in about `seconds`."""
-        tally_in = partial(self._tally, games, stop, seconds)
         if self._own_metrics:
-            return self._own_metrics.measuring(lambda measurer: tally_in(measurer.rows, measurer), stop)
-        return tally_in(self.columns.new_rows(min(self.columns.rows_in_a_block, len(games))))
+            return self._own_metrics.measuring(partial(self._tally, games, stop, seconds), stop)
+        return self._tally(games, stop, seconds)
 
     def play(self, first: int, outcomes: Array, stop: Array) -> Block:
-        """Fills a row of `columns` for each game from `first` on.
+        """Fills a row of `columns` for each game from `first` on."""
+        return self._in_best_form(lambda form: self._play(form, range(first, first + len(outcomes)), outcomes, stop))
 
-        Games are played in lanes where they can be. The scalar form has room for large numbers, finds the first game in
-        which a designer's code fails, and gives each game a global random generator to itself.
+    def _summed(self, games: range, stop: Array) -> tuple[Sums, Block]:
+        """Plays games, and keeps only the sums of their rows."""
+        tries: list[Sums] = []
+
+        def play(form: Form) -> Block:
+            tries.append(Sums(self.columns))
+            return self._play(form, games, self.columns.new_rows(WAITING_ROWS), stop, tries[-1].for_kernel())
+
+        block = self._in_best_form(play)
+        return tries[-1], block
+
+    def _in_best_form(self, play: Callable[[Form], Block]) -> Block:
+        """Plays a block, in lanes if that can be done.
+
+        The scalar form has room for large numbers, finds the first game in which a designer's code fails, and gives
+        each game a global random generator to itself.
         """
         form = Form(records=not self.job.core)
         if not any(code.uses_global_generator for code in self._own_code):
-            block = self._try_in_lanes(form, first, outcomes, stop)
+            block = self._try_in_lanes(form, play)
             if not block and self._promoter.demote():
-                block = self._try_in_lanes(form, first, outcomes, stop)
+                block = self._try_in_lanes(form, play)
             if block:
                 return block
-        return self._play(form._replace(scalar=True), first, outcomes, stop)
+        return play(form._replace(scalar=True))
 
-    def _try_in_lanes(self, form: Form, first: int, outcomes: Array, stop: Array) -> Block | None:
-        form = form._replace(usual_table=self._is_usual_table and self._spectators is None)
+    def _try_in_lanes(self, form: Form, play: Callable[[Form], Block]) -> Block | None:
         try:
-            block = self._play(form, first, outcomes, stop)
+            block = play(form._replace(usual_table=self._is_usual_table and self._spectators is None))
         except EndlessError:
             raise
         except (Outgrown, PolicyError):
@@ -137,9 +154,10 @@ class Simulation:
     def log(self, game: int, most_events: int, stop: Array) -> Log:
         """Plays one game, and returns its first events."""
         log = np.zeros((most_events + 1, EVENT_SIZE), np.int64)
+        form = Form(records=False, scalar=True, logs=True)
         failure = None
         try:
-            self._play(Form(records=False, scalar=True, logs=True), game, np.zeros((1, 2), np.int64), stop, log)
+            self._play(form, range(game, game + 1), np.zeros((1, 2), np.int64), stop, log=log)
         except PolicyError as error:
             failure = error
         count = int(log[0, 0])
@@ -156,50 +174,67 @@ class Simulation:
         story: Story = self.job.game.kernel.narrator.tell(self.plain_game(), events, self.job.house_rules)
         return story
 
-    def _tally(self, games: range, stop: Array, seconds: float, rows: Array, measurer: Measurer | None = None) -> Tally:
-        """Plays blocks into `rows`, each as large as the time that is left allows."""
+    def _tally(self, games: range, stop: Array, seconds: float, measurer: Measurer | None = None) -> Tally:
+        """Plays blocks, each as large as the time that is left allows."""
         tallier = Tallier(self.columns)
         started = time.perf_counter()
         size = min(_FIRST_BLOCK, _FIRST_BLOCK_STEPS // self.job.rules.max_length)
         if seconds < np.inf:
-            size = max(size, min(int(seconds / self._seconds_a_game / _CAUTION), len(rows)))
+            size = max(size, min(int(seconds / self._seconds_a_game / _CAUTION), _LARGEST_BLOCK))
         done = 0
         waiting = 0  # rows that wait for own metrics, each call of which has a price
         while done < len(games) and size >= 1:
             left = len(games) - done
             is_last = left < size + min(size, _SHORT_REST)
-            outcomes = rows[waiting:][: left if is_last else size]
-            block = self.play(games[done], outcomes, stop)
-            tallier.add(outcomes, block.curves, block.cut_offs)
-            done += len(outcomes)
+            wanted = games[done:][: left if is_last else size]
+            played = self._add_block(tallier, wanted, stop, measurer.rows[waiting:] if measurer else None)
+            done += played
             if measurer:
-                waiting += len(outcomes)
-                if waiting == len(rows):
+                waiting += played
+                if waiting == len(measurer.rows):
                     measurer.add(tallier.tally, games[done - waiting : done])
                     waiting = 0
             elapsed = time.perf_counter() - started + 1e-9
             self._seconds_a_game = elapsed / done
             games_that_fit = max(done * (seconds / elapsed - 1), 0)
-            size = int(min(_BLOCK_GROWTH * size, len(rows), games_that_fit))
+            size = int(min(_BLOCK_GROWTH * size, _LARGEST_BLOCK, games_that_fit))
         if measurer and waiting:
             measurer.add(tallier.tally, games[done - waiting : done])
         return tallier.finish()
 
-    def _play(self, form: Form, first: int, outcomes: Array, stop: Array, log: Array = _NO_LOG) -> Block:
+    def _add_block(self, tallier: Tallier, games: range, stop: Array, rows: Array | None) -> int:
+        """Tallies the first of these games, and returns how many. It fills in any `rows` that are given."""
+        if rows is None and self._sums_suffice:
+            sums, block = self._summed(games, stop)
+            if sums.is_whole:
+                tallier.add_sums(sums, block.curves, block.cut_offs)
+                return len(games)
+            self._sums_suffice = False
+        if rows is None:
+            rows = self.columns.new_rows(min(self.columns.rows_in_a_block, len(games)))
+        block = self.play(games.start, rows[: len(games)], stop)
+        tallier.add(block.outcomes, block.curves, block.cut_offs)
+        return block.games
+
+    def _play(
+        self, form: Form, games: range, outcomes: Array, stop: Array, sums: Array = _NO_SUMS, log: Array = _NO_LOG
+    ) -> Block:
         """Plays one block in one form."""
         kernel = self.job.game.kernel
         state = (kernel.recorded_game if form.records else kernel.game).new_array()
         house = self._house.for_block() if self._house else None
         spectator = None
         if self._spectators is not None:
-            last_parts = np.zeros((len(outcomes), self.job.rules.players), np.int64)
-            spectator = Spectator(self._spectators, last_parts, np.zeros(len(outcomes), np.int64))
+            last_parts = np.zeros((len(games), self.job.rules.players), np.int64)
+            spectator = Spectator(self._spectators, last_parts, np.zeros(len(games), np.int64))
         window = self._window_on(state, form, house, log) if house or spectator or self._calls_out else None
         block = Block(
             seed_key=self._seed_key,
-            first=first,
+            first=games.start,
+            games=len(games),
             state=state,
             outcomes=outcomes,
+            sums=sums,
             curves=np.zeros((self.columns.curve_steps, len(self.columns.curves)), np.int64),
             cut_offs=np.zeros(len(kernel.cut_offs) + 1, np.int64),
             window=window and window.record,

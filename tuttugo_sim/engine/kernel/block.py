@@ -3,6 +3,10 @@
 from typing import NamedTuple
 
 from ...jit.compiling import Array, Record
+from ...jit.steps.machine.lanes import POOL
+
+ROWS_ADDED_TOGETHER = 64  # or more
+WAITING_ROWS = ROWS_ADDED_TOGETHER + POOL
 
 
 class House(NamedTuple):
@@ -25,8 +29,10 @@ class Block(NamedTuple):
 
     seed_key: int
     first: int  # the number of the first game
+    games: int  # how many
     state: Array  # of the games in play
-    outcomes: Array  # a row per game
+    outcomes: Array  # a row per game. If there are `sums`, it is room for `WAITING_ROWS`, which is used again and again
+    sums: Array  # `Sums.for_kernel()`, or zeros
     curves: Array  # [step, curve]: totals over all the games
     cut_offs: Array  # how many games each `cut_off` ended
     window: Record  # leads a designer's code to the games. It is None if there is none

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
+from ...jit.entries import call_entry
 from ...jit.steps import (
     Cell,
     compile_steps,
@@ -18,9 +19,11 @@ from ...jit.steps import (
     read_flag,
     step,
 )
+from ...jit.steps.machine.lanes import current
+from ...jit.steps.machine.vectors import I64
 from ...jit.streams import keys_of_game
 from ...plugins.window.window import Outgrown
-from .block import Block, Stopped
+from .block import ROWS_ADDED_TOGETHER, Block, Stopped
 from .game import GameInPlay, Kernel
 from .moments import clear_memory, take_over_memory, write_memory
 from .recording import write_declared_columns, write_outcome
@@ -38,6 +41,7 @@ class Form(NamedTuple):
     usual_table: bool = False  # it is only for the game's default number of players, whose loops are written out
 
 
+@cache
 def usual_players(rules_class: Any) -> int:
     """The default number of players."""
     return int(rules_class().players)
@@ -72,14 +76,26 @@ def compiled(kernel: Kernel, rules_class: type, form: Form) -> Callable[[Any, An
 
 @step
 def _play_block(kernel: Kernel, game: GameInPlay, records: bool) -> None:
+    block = game.block
     started = Cell()  # how many of the block's games
-    started.set(min(len(game.block.outcomes), pool_size()))
+    started.set(min(block.games, pool_size()))
+    waiting = Cell()  # how many rows are yet to be added to its sums
     games_in_play().set(started.get())
     for_each_game(_fill_lane, kernel, game)
     while games_in_play().get():
-        if read_flag(game.block.stop):
-            raise Stopped()
-        for_each_game(_advance, kernel, game, records, started)
+        waiting.set(0)
+        while games_in_play().get() and waiting.get() < ROWS_ADDED_TOGETHER:
+            if read_flag(block.stop):
+                raise Stopped()
+            for_each_game(_advance, kernel, game, records, started, waiting)
+        if block.sums[0]:
+            _add_to_sums(block, waiting.get())
+
+
+def _add_to_sums(block: Any, rows: Any) -> None:
+    lanes = current.get()
+    rows_address = lanes.builder.ptrtoint(block.outcomes.start, I64)
+    call_entry(lanes, block.sums[0].code, [block.sums[1].code, rows_address, rows.code])
 
 
 @step
@@ -89,15 +105,16 @@ def _fill_lane(kernel: Kernel, game: GameInPlay) -> None:
 
 
 @step
-def _advance(kernel: Kernel, game: GameInPlay, records: bool, started: Cell) -> None:
+def _advance(kernel: Kernel, game: GameInPlay, records: bool, started: Cell, waiting: Cell) -> None:
     kernel.advance(game)
     overflows = pool_size() > 1 and game.may_overflow
     if rarely(game.winners or game.cut_off or game.length >= game.rules.max_length or overflows):
         if overflows:
             raise Outgrown()
-        _end_game(game, records)
+        _end_game(game, records, game.block.outcomes[waiting.get() if game.block.sums[0] else game.number])
+        waiting.set(waiting.get() + 1)
         number = started.get()
-        if number < len(game.block.outcomes):
+        if number < game.block.games:
             _start_game(kernel, game, number)
             started.set(number + 1)
         else:  # the last lane's game moves here, so that each pass over the pool gets shorter
@@ -110,19 +127,18 @@ def _advance(kernel: Kernel, game: GameInPlay, records: bool, started: Cell) -> 
 @step
 def _start_game(kernel: Kernel, game: GameInPlay, number: Any) -> None:
     key, other_key, third_key = keys_of_game(game.block.seed_key, game.block.first + number)
-    game.block.outcomes[number].prefetch()
     game.clear(number=number, key=key, other_key=other_key, third_key=third_key, mistake_generator=other_key)
     clear_memory(game)
     kernel.start(game)
 
 
 @step
-def _end_game(game: GameInPlay, records: bool) -> None:
+def _end_game(game: GameInPlay, records: bool, outcome: Any) -> None:
     if game.cut_off:
         game.winners = NO_SEATS
         game.block.cut_offs[game.cut_off] += 1
-    write_outcome(game, game.block.outcomes[game.number])
+    write_outcome(game, outcome)
     if records:
         count_waits(game)
-        write_declared_columns(game, game.block.outcomes[game.number])
-        write_memory(game, game.block.outcomes[game.number])
+        write_declared_columns(game, outcome)
+        write_memory(game, outcome)

@@ -9,7 +9,6 @@ from numba import from_dtype, types
 from numba.core import cgutils
 
 from ...compiling import Array
-from ..machine.control import counted_loop
 from ..machine.lanes import POOL, current
 from ..machine.numbers import Number, code_of, extreme, narrowed, varies, where
 from ..machine.storage import Change, Row
@@ -70,13 +69,6 @@ class StepArray(Series):
         value = value.result() if isinstance(value, Change) else unpacked(value)
         address = self._address(checked_index(index, self.shape[0]))
         lanes.builder.store(narrowed(code_of(whole_number(value), False), address.type.pointee), address)
-
-    def prefetch(self) -> None:
-        """Starts bringing a row into the processor's cache, to be written later."""
-        lanes = current.get()
-        for line in counted_loop(0, (self.shape[0] >> 3) + 1):  # a cache line holds 8 items
-            address = lanes.builder.bitcast(self._address(line * 8), cgutils.voidptr_t)
-            lanes.intrinsic("llvm.prefetch.p0", ir.VoidType(), address, I32(1), I32(3), I32(1))
 
     def _address(self, index: Any) -> Code:
         for size in self.shape[1:]:
