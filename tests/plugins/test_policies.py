@@ -14,6 +14,7 @@ from support import assert_near, figure, rows_of, simulation, value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import fill_or_bust, tuttugo
+from tuttugo_sim.games.fill_or_bust.kernel.tables import packed_counts
 from tuttugo_sim.games.tuttugo.policies import tactics_of
 from tuttugo_sim.games.tuttugo.rules import TuttugoRules
 from tuttugo_sim.plugins import calls
@@ -290,7 +291,7 @@ def test_a_policy_that_never_banks_never_wins():
 
 def test_an_endless_turn_is_unfinished():
     played = simulation(GAME, policies=[sparing])
-    played.tables.deck[:] = [0, 0, 0] + [54] * 5  # nothing but Vengeance, which the rules refuse
+    played.tables.deck[:] = packed_counts([0, 0, 0] + [54] * 5, 8)  # nothing but Vengeance, which the rules refuse
     assert rows_of(played, 1)[0, :2].tolist() == [0, 1]
 
 

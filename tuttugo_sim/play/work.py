@@ -104,7 +104,8 @@ class _Chunk:
         """How many of its games to submit together: about `size`, all from one batch."""
         work, start = self.done.work, self.games.start
         if work.games > 2 * size:  # chunks shrink towards the end, so that the threads finish together
-            size = min(size, max((work.games - start) // capacity, size // 8, 1))
+            threads = max(capacity // 2, 1)  # each has a chunk in hand, and one waiting
+            size = min(size, max((work.games - start) // threads, size // 8, 1))
         if size * 1.25 >= len(self.games):  # what would be left is too little for a chunk
             size = len(self.games)
         return min(size, work.batch_size - start % work.batch_size)

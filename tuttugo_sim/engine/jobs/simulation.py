@@ -92,7 +92,8 @@ class Simulation:
         self._own_metrics = OwnMetrics(job) if job.own_metrics else None
         callees = [*(self.setup.own.callees if self.setup.own else ()), *(self._house.callees if self._house else ())]
         self._promoter = Promoter(rows for rows in callees if rows is not None)
-        self._is_usual_table = job.rules.players == usual_players(type(job.rules))
+        self._rules_class: Any = type(job.rules)
+        self._is_usual_table = job.rules.players == usual_players(self._rules_class)
         self._machine_code: dict[tuple[Form, bool], Function] = {}
         self._seconds_a_game = np.inf  # as last measured
         self._sums_suffice = True  # until a block has had numbers so large that its rows were needed
@@ -248,8 +249,7 @@ class Simulation:
         arguments = (self._rule_values, self.tables), self.setup, block
         variety = form, spectator is None
         if variety not in self._machine_code:
-            rules_class: type = type(self.job.rules)
-            self._machine_code[variety] = machine_code_for(compiled(kernel, rules_class, form), arguments)
+            self._machine_code[variety] = machine_code_for(compiled(kernel, self._rules_class, form), arguments)
         play = partial(self._machine_code[variety], *arguments)
         if window:
             play_watched(self.job, play, block)

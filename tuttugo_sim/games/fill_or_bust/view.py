@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from ...engine.definition.words import Facts, FactWords
-from ...jit.steps import step
+from ...jit.steps import rarely, step
 from ...plugins.policy import PolicyInterface
 from ...plugins.window.arrays import Numbers
 from ...plugins.window.window import BaseView
 from .card_names import name_code
 from .cards import BONUS, DOUBLE_TROUBLE, FILL, MUST_BUST, NO_DICE, VENGEANCE
 from .kernel.card_rows import CardRow
-from .kernel.game import AFTER_TOSS, AFTER_TURN, Game, Keep, Offer, finish_line, is_called, score_of
+from .kernel.deck import cards_in
+from .kernel.game import AFTER_TOSS, AFTER_TURN, Game, Keep, Offer, finish_line, is_called, piles, score_of
 from .rules import FillOrBustRules
 from .scoring import MOST_KEEPS
 from .scoring.patterns import MOST_DICE
@@ -39,18 +40,22 @@ class View(BaseView):
     @property
     def score(self) -> int:
         """That of the seat that decides."""
-        return score_of(self._game, self._game.decider)
+        game = self._game
+        score = game.score
+        if rarely(game.decider != game.seat):
+            score = game.scores[game.decider]
+        return score
 
     @property
     def best_rival(self) -> int:
         """The highest other score."""
         game = self._game
-        if game.decider == game.seat:
-            return game.best_rival
-        best = game.score
-        for seat in game.seats:
-            if seat != game.decider:
-                best = max(best, score_of(game, seat))
+        best = game.best_rival
+        if rarely(game.decider != game.seat):
+            best = game.score
+            for seat in game.seats:
+                if seat != game.decider:
+                    best = max(best, score_of(game, seat))
         return best
 
     def _is_asked_in(self, moment: int) -> bool:
@@ -131,7 +136,7 @@ class View(BaseView):
     @property
     def cards_left(self) -> int:
         """Own cards too."""
-        return _cards_in(self._game, 0, len(self._game.deck))
+        return self._game.cards_left
 
     @property
     def undrawn(self) -> tuple[int, int, int, int, int, int]:
@@ -141,21 +146,21 @@ class View(BaseView):
 
     def _undrawn(self, sort: int) -> int:
         first_piles = self._game.tables.first_piles
-        return _cards_in(self._game, first_piles[sort], first_piles[sort + 1])
+        return cards_in(self._game, first_piles[sort], first_piles[sort + 1])
 
     def undrawn_of(self, name: str) -> int:
         """How many cards of that name are left in the deck."""
         game = self._game
         code = self._coded(name)
-        return sum(_cards_in(game, pile, pile + 1) * is_called(game, pile, code) for pile in range(len(game.deck)))
+        return sum(cards_in(game, pile, pile + 1) * is_called(game, pile, code) for pile in range(piles(game)))
 
     @property
     def undrawn_bonus_points(self) -> int:
         """The values of the Bonus cards left, added up."""
         game = self._game
-        piles = range(game.tables.first_piles[BONUS], game.tables.first_piles[BONUS + 1])
+        bonus_piles = range(game.tables.first_piles[BONUS], game.tables.first_piles[BONUS + 1])
         # A card's traits begin with its pile.
-        return sum(_cards_in(game, pile, pile + 1) * CardRow(game.tables.cards, pile).bonus for pile in piles)
+        return sum(cards_in(game, pile, pile + 1) * CardRow(game.tables.cards, pile).bonus for pile in bonus_piles)
 
     # What the learner sees.
 
@@ -209,12 +214,6 @@ def facts(rules: FillOrBustRules) -> Facts:
         *[unspoken] * MOST_DICE,
     )
     return Facts(of_position, (FactWords("score"), FactWords("run of blank turns")))
-
-
-@step
-def _cards_in(game: Game, first: int, beyond: int) -> int:
-    """The cards left in the piles from `first` up to `beyond`."""
-    return (game.deck[beyond - 1] if beyond else 0) - (game.deck[first - 1] if first else 0)
 
 
 def _keep(game: Game, choice: int) -> Keep:

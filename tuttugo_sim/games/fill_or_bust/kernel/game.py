@@ -1,11 +1,11 @@
-"""A game of Fill or Bust in play, its deck and its dice."""
+"""A game of Fill or Bust in play, and its dice."""
 
 from typing import Any, cast
 
 from ....base.fields import adjusted, field, per_seat, row, score
 from ....engine.kernel.game import GameInPlay, house_field, random_number, shown_field
 from ....engine.kernel.moments import is_compiled_in
-from ....jit.steps import Packed, out_of_reach, part, pick, rarely, step
+from ....jit.steps import Packed, out_of_reach, part, pick, step
 from ..cards import MOST_KINDS, Card
 from ..rules import FillOrBustRules
 from .card_rows import CardRow
@@ -51,7 +51,7 @@ def _rare_field(text: str, holds: Any = int) -> Any:
 
 def piles(game: Any) -> Any:
     """How many piles the deck has. A pile is all its cards of one kind."""
-    return game.tables.deck.shape[0]
+    return game.tables.sorts.shape[0]
 
 
 class Game(GameInPlay):
@@ -61,7 +61,8 @@ class Game(GameInPlay):
     tables: Tables
 
     scores = adjusted(score("each seat's. During a turn, that player's is in `score` instead"), column="score")
-    deck = adjusted(row(MOST_KINDS, "by pile: the cards left in it and in all before it"), length=piles)
+    deck = adjusted(row(MOST_KINDS // 2, "as `deck.py` has it"), length=lambda game: game.tables.deck.shape[0])
+    cards_left = field("in the deck")
     streaks = per_seat("turns in a row that banked nothing, kept only under the rule `bust_streak`")
     last_turn = field("the number of the turn that ends a closing phase, or 0")
 
@@ -141,38 +142,11 @@ def score_of(game: Game, seat: int) -> int:
 
 
 @step
-def _next_random_number(game: Game, ways: int) -> Any:
+def next_random_number(game: Game, ways: int) -> Any:
+    """The turn's next, from 0 to `ways` - 1."""
     index = game.length * _DRAWS_PER_TURN + game.tosses_and_draws
     game.tosses_and_draws += 1
     return random_number(game, ways, index)
-
-
-@step
-def shuffle(game: Game) -> None:
-    """Puts every card back into the deck."""
-    for pile in range(len(game.deck)):
-        game.deck[pile] = game.tables.deck[pile]
-
-
-@step
-def draw_card(game: Game) -> None:
-    """Draws evenly from the cards left, which is the same as shuffling them first."""
-    last = len(game.deck) - 1
-    drawn = _next_random_number(game, game.deck[last])
-    pile = last
-    for each in range(last):
-        if drawn < game.deck[each]:
-            pile -= 1
-            game.deck[each] -= game.rules.draw == "deck"
-    game.deck[last] -= game.rules.draw == "deck"
-    game.card_traits = pick(game.tables.cards[0], pile)  # row 0 has the traits
-
-
-@step
-def reshuffle_if_empty(game: Game) -> None:
-    """Starts the deck again after its last card."""
-    if rarely(game.deck[len(game.deck) - 1] == 0):
-        shuffle(game)
 
 
 def tosses_of(game: Game) -> Tosses:
@@ -184,7 +158,7 @@ def tosses_of(game: Game) -> Tosses:
 def toss_dice(game: Game) -> int:
     """Tosses the dice in hand, and returns the toss's number, as in `scoring`."""
     tosses = tosses_of(game)
-    toss: int = tosses.first + _next_random_number(game, tosses.ways)
+    toss: int = tosses.first + next_random_number(game, tosses.ways)
     game.toss = toss
     return toss
 

@@ -6,7 +6,8 @@ from ....measure.wording import counted, winners_text
 from ..cards import VENGEANCE, Card
 from ..scoring import dice_text, faces_of
 from . import play
-from .game import Game, Keep, draw_card, toss_dice
+from .deck import draw_card
+from .game import Game, Keep, toss_dice
 
 NARRATOR = Narrator()
 
@@ -31,7 +32,7 @@ def _(story: Story, game: Game) -> None:
     if game.rules.has_cards:
         at_risk = f", with {game.turn_points} at risk" if game.turn_points else ""
         story.say(f"  Draws {_card_of(game).title}{at_risk}.")
-        if game.deck[-1] == 0:
+        if game.rules.draw == "deck" and game.cards_left == game.tables.cards_in_deck:
             story.say("  That was the last card, so the deck is shuffled.")
 
 

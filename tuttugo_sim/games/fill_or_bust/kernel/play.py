@@ -9,18 +9,8 @@ from ....engine.kernel.seats import NO_SEATS, Seats
 from ....jit.steps import out_of_reach, rarely, step
 from . import house
 from .choices import choose_keep, plays_card, wants_to_stop
-from .game import (
-    EVERY_DIE,
-    FORCED,
-    NO_KEEP,
-    Game,
-    Keep,
-    draw_card,
-    look_at_scores,
-    reshuffle_if_empty,
-    shuffle,
-    toss_dice,
-)
+from .deck import draw_card, shuffle
+from .game import EVERY_DIE, FORCED, NO_KEEP, Game, Keep, look_at_scores, toss_dice
 from .straights import add_to_straight, look_for_new_faces, start_straight
 
 LONGEST_TURN = 100_000  # tosses and draws
@@ -46,7 +36,6 @@ def advance(game: Game) -> None:
         game.dice = 0  # only now, since those rules see the dice that the last turn left
     if game.dice == 0 and not game.is_skipped:  # a new turn, or the player draws again
         draw_card(game)
-        reshuffle_if_empty(game)
         house.after_draw(game)
         if not game.is_redrawn:
             take_up_card(game)

@@ -6,13 +6,14 @@ from ....base.fields import adjusted, count, field, row
 from ....engine.kernel.recording import column, column_names, first_further_column, record_leader, write_outcome
 from ....engine.kernel.seats import Seats
 from ....engine.kernel.spectating import note_part, show_turn
-from ....jit.steps import Watcher, counts, out_of_reach, step
+from ....jit.steps import Watcher, counts, out_of_reach, pool_size, step
 from ....measure.columns import CORE_COLUMNS, Columns
 from ..cards import MOST_KINDS, VENGEANCE
 from ..metrics import BANDS
 from ..rules import FillOrBustRules
 from . import choices, house, play
-from .game import Game, draw_card, piles, toss_dice
+from .deck import draw_card
+from .game import Game, piles, toss_dice
 
 _BY_CARD = ("draws", "filled", "banked", "lost")
 _DRAWS, _FILLED, _BANKED, _LOST = range(4)
@@ -87,7 +88,7 @@ class RecordedGame(Game):
 
     leader = field("the last sole leader", Seats)
     behind = field("those who trailed when a turn first ended with someone halfway to the goal", Seats)
-    turns_above = row(len(BANDS) - 1, "by band: the turns that banked more points than it has")
+    turns_above = row(len(BANDS) // 2, "by band, in half a number each: the turns that banked more points than it has")
     by_card = adjusted(counts(MOST_KINDS, "by pile", len(_BY_CARD)), length=piles)
     bound = field("no count or sum here is larger")
     streak_penalties = field("the points that those have cost")
@@ -102,22 +103,31 @@ class RecordedGame(Game):
     @step
     def may_overflow(self) -> bool:
         """Whether the next toss could take the points, or any count, past 32 bits."""
-        return max(abs(self.score), self.turn_points, self.bound) >= self.tables.most_in_a_lane
-
-
-@RECORDER.before(play.advance)
-def _begin_toss(game: RecordedGame) -> None:
-    game.drew = game.filled = False
-    game.banked = game.lost = 0
+        is_band_full = _turns_above(self, 0) >= 2**15
+        return max(abs(self.score), self.turn_points, self.bound) >= self.tables.most_in_a_lane or is_band_full
 
 
 @RECORDER.after(play.advance)
-def _count_toss_for_its_card(game: RecordedGame) -> None:
-    game.bound += abs(game.banked) + game.lost + 1
-    game.by_card.add(game.pile, game.drew, game.filled, game.banked, game.lost)
-    banked = game.banked_in_turn if not game.in_turn or game.cut_off else 0
+def _count_toss_for_card_and_band(game: RecordedGame) -> None:
+    banked_in_turn = game.banked_in_turn if not game.in_turn or game.cut_off else 0
     for band in range(len(BANDS) - 1):
-        game.turns_above[band] += banked > band * game.tables.band
+        if banked_in_turn > band * game.tables.band:
+            game.turns_above[band // 2] += 1 << band % 2 * _half()
+    game.bound += abs(game.banked) + game.lost + 1
+    drew, filled, banked, lost = game.drew, game.filled, game.banked, game.lost
+    game.drew = game.filled = False
+    game.banked = game.lost = 0
+    game.by_card.add(game.pile, drew, filled, banked, lost)
+
+
+def _half() -> int:
+    """The bits in half a number."""
+    return 16 if pool_size() > 1 else 32
+
+
+@step
+def _turns_above(game: RecordedGame, band: int) -> int:
+    return (game.turns_above[band // 2] >> band % 2 * _half()) & ((1 << _half()) - 1)
 
 
 @RECORDER.after(play.begin_turn)
@@ -213,8 +223,8 @@ def _write_further_columns(game: RecordedGame, outcome: Any) -> None:
     first_band = first_further_column(RecordedGame)
     turns = game.length  # those in this band or a higher one
     for band in range(len(BANDS) - 1):
-        outcome[first_band + band] = turns - game.turns_above[band]
-        turns = game.turns_above[band]
+        outcome[first_band + band] = turns - _turns_above(game, band)
+        turns = _turns_above(game, band)
     outcome[first_band + len(BANDS) - 1] = turns
     first_card = first_band + len(BANDS)
     for kind in range(len(game.tables.pile_of)):

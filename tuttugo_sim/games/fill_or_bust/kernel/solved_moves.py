@@ -16,6 +16,8 @@ from ....jit.compiling import Array
 from ....jit.steps import pick, reciprocal, rounded_quotient, small_table, step
 from ..rules import FillOrBustRules
 from ..tactics import LAST, NEVER, OPEN, PAGE, PAGE_SHIFT, ROW_SHIFT, Moves, Tactics
+from .deck import cards_in
+from .game import piles
 
 
 class SolvedMoves(NamedTuple):
@@ -157,8 +159,7 @@ def deck_is_against(game: Any) -> Any:
     layer = _layer(game) if pick(solved.per_layer, seat) else 0
     points = min(rounded_quotient(game.turn_points, pick(solved.per_unit, seat)), top)
     gains = solved.card_worth[solved.worth_starts[seat] + layer * (top + 1) + points]
-    gain = game.deck[0] * gains[0]
-    for pile in range(1, len(game.deck)):
-        cards_left = game.deck[pile] - game.deck[pile - 1]
-        gain += cards_left * gains[pile]
+    gain = 0
+    for pile in range(piles(game)):
+        gain += cards_in(game, pile, pile + 1) * gains[pile]
     return gain <= 0

@@ -21,7 +21,10 @@ class Tables(NamedTuple):
 
     # The cards.
     cards: Array  # see `card_rows.py`
-    deck: Any  # by pile: the cards in it and in all before it
+    deck: Any  # a full one, as `deck.py` has it
+    cards_in_deck: int
+    count_bits: int  # the size of a field there
+    ones: int  # a number with 1 in each field
     pile_of: Any  # by kind of card: its pile, or -1 if the deck has none
     has_straights: bool
 
@@ -49,9 +52,14 @@ class Tables(NamedTuple):
         scored = scoring(rules.chart)
         piles = [rules.piles.index(kind) if card.count else -1 for kind, card in enumerate(rules.card_table)]
         sorts = np.array([sort_of(rules, kind) for kind in rules.piles])
+        counts = np.cumsum([card.count for card in rules.deck])
+        count_bits = 8 if counts[-1] < 2**7 else 16
         return cls(
             cards=card_rows(rules),
-            deck=np.cumsum([card.count for card in rules.deck]),
+            deck=packed_counts(counts, count_bits),
+            cards_in_deck=int(counts[-1]),
+            count_bits=count_bits,
+            ones=sum(1 << bit for bit in range(0, 32, count_bits)),
             pile_of=np.array(piles),
             has_straights=any(card.task == "straight" for card in rules.deck),
             tosses=TOSSES,
@@ -67,6 +75,14 @@ class Tables(NamedTuple):
             band=band_width(rules),
             ticks=np.array(ticks_of(rules)[1]),
         )
+
+
+def packed_counts(counts: Any, bits: int) -> Array:
+    """The counts in numbers of 32 bits, each in a field of so many."""
+    packed = np.zeros((len(counts) * bits + 31) // 32, np.int32)
+    for place, count in enumerate(counts):
+        packed[place * bits // 32] |= int(count) << place * bits % 32
+    return packed
 
 
 def _most_points(rules: FillOrBustRules) -> int:

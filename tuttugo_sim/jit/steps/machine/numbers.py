@@ -271,9 +271,6 @@ def _arithmetic(left: Any, instruction: str, right: Any) -> Any:
 
 def _instruction(left: Any, name: str, right: Any) -> Number:
     lanes = current.get()
-    is_count = name == "add" and varies(right) and right.is_truth and not (is_truth(left) or lanes.checked_at)
-    if is_count and lanes.register_bits == 512:  # one masked addition, which LLVM would turn into two instructions
-        return cast(Number, where(right, Number(lanes.fenced(code_of(left + 1, True))), left))
     is_logical = name in ("and_", "or_", "xor") and is_truth(left) and is_truth(right)
     one, other = _operands(left, right, as_truth=is_logical)
     if isinstance(one.type, ir.DoubleType):
