@@ -52,6 +52,8 @@ def simulator(game: str, seconds: float = 1, **keys: Any) -> Speed:
     tried = 2000
     while (games := int(rate(tried) * seconds) + 1) > 4 * tried:  # a short run is mostly its start
         tried = games // 3
+    for _ in range(2):  # a designer's function is compiled again once it is busy
+        games = int(rate(games) * seconds) + 1
     return lambda: rate(games)
 
 

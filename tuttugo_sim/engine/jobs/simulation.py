@@ -24,7 +24,7 @@ from ...plugins.window.record import EVENT_SIZE
 from ...plugins.window.window import Outgrown
 from ..kernel.block import WAITING_ROWS, Block, House, Spectator
 from ..kernel.narrating import Story
-from ..kernel.pool import Form, compiled, usual_players
+from ..kernel.pool import Form, compiled, is_usual_table
 from ..kernel.rule_values import rule_values
 from ..kernel.windows import OpenWindow
 from .failures import play_watched
@@ -93,7 +93,7 @@ class Simulation:
         callees = [*(self.setup.own.callees if self.setup.own else ()), *(self._house.callees if self._house else ())]
         self._promoter = Promoter(rows for rows in callees if rows is not None)
         self._rules_class: Any = type(job.rules)
-        self._is_usual_table = job.rules.players == usual_players(self._rules_class)
+        self._is_usual_table = is_usual_table(job.rules)
         self._machine_code: dict[tuple[Form, bool], Function] = {}
         self._seconds_a_game = np.inf  # as last measured
         self._sums_suffice = True  # until a block has had numbers so large that its rows were needed

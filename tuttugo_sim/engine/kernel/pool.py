@@ -41,9 +41,13 @@ class Form(NamedTuple):
     usual_table: bool = False  # it is only for the game's default number of players, whose loops are written out
 
 
+def is_usual_table(rules: Any) -> bool:
+    """Whether the rules have their game's default number of players."""
+    return bool(rules.players == _usual_players(type(rules)))
+
+
 @cache
-def usual_players(rules_class: Any) -> int:
-    """The default number of players."""
+def _usual_players(rules_class: Any) -> int:
     return int(rules_class().players)
 
 
@@ -56,7 +60,7 @@ def compiled(kernel: Kernel, rules_class: type, form: Form) -> Callable[[Any, An
         values, tables = rules
         game = game_class.in_kernel(
             block.state,
-            rules=RuleValues(rules_class, values, players=usual_players(rules_class) if form.usual_table else 0),
+            rules=RuleValues(rules_class, values, players=_usual_players(rules_class) if form.usual_table else 0),
             tables=tables,
             has_house_rules=block.house is not None,
             setup=setup,
