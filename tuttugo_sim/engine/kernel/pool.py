@@ -43,7 +43,7 @@ class Form(NamedTuple):
 
 def is_usual_table(rules: Any) -> bool:
     """Whether the rules have their game's default number of players."""
-    return bool(rules.players == _usual_players(type(rules)))
+    return bool(rules.players == _usual_players(rules.__class__))
 
 
 @cache
