@@ -49,6 +49,19 @@ def test_built_in_policies(seed):
     assert_as_refereed(played, threshold(*limits))
 
 
+@pytest.mark.parametrize("fill_cards", [79, 80, 1000])
+def test_each_pass_through_a_large_deck_draws_every_card_once(fill_cards):
+    """From 128 cards on, a count needs more bits."""
+    rules = {"fill_cards": fill_cards, "ending": "rounds", "rounds": 1200}
+    played = simulation_without_learning("fill-or-bust", rules=rules)
+    deck = played.job.rules.deck
+    size = sum(card.count for card in deck)
+    draws = [deck[event.card_traits % 32].name for event in events_of(played, 0)["draw_card"]]
+    for start in (0, size):
+        assert Counter(draws[start : start + size]) == {card.name: card.count for card in deck}
+    assert_as_refereed(played, threshold(350, 1000), games=1)
+
+
 def mood_of(view):
     """A number that turns on every field of the view."""
     total = view.turn_points // 7 + view.filled + 3 * view.dice_left + 5 * view.card + view.bonus // 7 + view.turn

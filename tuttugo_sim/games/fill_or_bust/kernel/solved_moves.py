@@ -159,7 +159,7 @@ def deck_is_against(game: Any) -> Any:
     layer = _layer(game) if pick(solved.per_layer, seat) else 0
     points = min(rounded_quotient(game.turn_points, pick(solved.per_unit, seat)), top)
     gains = solved.card_worth[solved.worth_starts[seat] + layer * (top + 1) + points]
-    gain = 0
-    for pile in range(piles(game)):
+    gain = cards_in(game, 0, 1) * gains[0]  # which makes it a real number
+    for pile in range(1, piles(game)):
         gain += cards_in(game, pile, pile + 1) * gains[pile]
     return gain <= 0
