@@ -27,6 +27,21 @@ def test_a_command_loads_only_what_it_needs(line, loaded):
 
 
 @pytest.mark.slow
+def test_a_file_that_a_designer_leaves_open_is_written_out():
+    source = """if True:
+        from tuttugo_sim.games import tuttugo
+        log = open("log.txt", "a")
+        log.write("read")
+
+        @tuttugo.policy
+        def first(view):
+            return view.free[0]
+    """
+    cli_process("run", "tuttugo", "--games", 100, "--policy", f"{write('mine.py', source)}:first")
+    assert Path("log.txt").read_text().startswith("read")
+
+
+@pytest.mark.slow
 def test_under_a_c_locale():
     plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     file = write("titled.toml", 'game = "tuttugo"\ngames = 200\nsweep.stake = [1, 2]\ntitle = "Würfel 🎲"')

@@ -1,6 +1,5 @@
 """The command line: parsing and printing only."""
 
-import atexit
 import codecs
 import gc
 import io
@@ -20,9 +19,8 @@ _IN_ASCII = {"±": "+/-", "×": "x", "─": "-"}
 
 
 def main() -> None:
-    """The program `tuttugo-sim`: sets the process up, and runs its command."""
+    """Sets the process up, and runs its command."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)  # a last collection would only delay the prompt
     os.environ.pop("MPLBACKEND", None)  # no window is opened, and matplotlib will not load with one that it lacks
     codecs.register_error("in_ascii", _in_ascii)
     for stream in (sys.stdout, sys.stderr):

@@ -32,8 +32,7 @@ def digest(*parts: object) -> str:
 @cache
 def source_digest(module: str) -> str:
     """A hash that changes with any edit that could change the results of the game that `module` belongs to."""
-    sources = sorted(sources_for(module).items())
-    return digest([(name, hashlib.sha256(source.text.encode()).hexdigest()) for name, source in sources])
+    return digest({name: source.digest for name, source in sources_for(module).items()})
 
 
 def code_digest(*modules: str) -> str:

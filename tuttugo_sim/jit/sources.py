@@ -1,6 +1,7 @@
 """The package's own source code, whose hashes say whether something stored is still up to date."""
 
 import ast
+import hashlib
 import importlib.util
 import os
 import sys
@@ -12,6 +13,7 @@ from typing import NamedTuple
 from ..base.errors import InputError
 
 PACKAGE = __name__.partition(".")[0]
+_ROOT = Path(__file__).parents[1]
 
 # With a game's own folder, these hold all the code between an experiment's settings and its tallies.
 _PLAYING_FOLDERS = ("base", "jit", "measure", "plugins", "engine", "own_games", "play")
@@ -20,7 +22,8 @@ _PLAYING_FOLDERS = ("base", "jit", "measure", "plugins", "engine", "own_games", 
 class Source(NamedTuple):
     """The text of one module."""
 
-    text: str
+    text: bytes
+    digest: str
     package: str  # where its relative imports start from
 
 
@@ -40,7 +43,7 @@ def is_own_function(function: object) -> bool:
 
 def sources_for(*modules: str) -> dict[str, Source]:
     """By name, the modules that games are played with, and all those of the games that `modules` belong to."""
-    places = [(f"{PACKAGE}.{name}", Path(__file__).parents[1] / name) for name in _PLAYING_FOLDERS]
+    places = [(f"{PACKAGE}.{name}", _ROOT / name) for name in _PLAYING_FOLDERS]
     for module in modules:
         if module.startswith(f"{PACKAGE}.games."):
             game = ".".join(module.split(".")[:3])
@@ -58,7 +61,9 @@ def _read_folder(package: str, folder: Path) -> dict[str, Source]:
     for entry in os.scandir(folder):
         if entry.name.endswith(".py"):
             name = f"{package}.{entry.name.removesuffix('.py')}".removesuffix(".__init__")
-            sources[name] = Source(Path(entry).read_text("utf-8"), package)
+            with open(entry, "rb", buffering=0) as file:  # noqa: PTH123  # three times as fast as Path
+                text = file.read().replace(b"\r\n", b"\n")
+            sources[name] = Source(text, hashlib.sha256(text).hexdigest(), package)
         elif entry.is_dir() and entry.name != "__pycache__":
             sources |= _read_folder(f"{package}.{entry.name}", Path(entry))
     return sources

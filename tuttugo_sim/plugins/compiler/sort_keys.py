@@ -7,7 +7,6 @@ from here, into which numba then writes the lambda's own.
 from typing import Any
 
 from numba.core import ir
-from numba.core.inline_closurecall import inline_closure_call
 from numba.core.ir_utils import build_definitions, get_definition, guard
 
 from .explain import CodeError
@@ -62,6 +61,8 @@ def write_out_calls_with_keys(function: Any) -> None:
 
 
 def _write_out_a_call(function: Any) -> bool:
+    from numba.core.inline_closurecall import inline_closure_call  # slow to import
+
     for block in function.blocks.values():
         for place, statement in enumerate(block.body):
             replacement = _replacement(function, statement)

@@ -4,10 +4,12 @@
 """
 
 from functools import cache, lru_cache
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
 
+from ....jit.cache import digest, kept
 from ....jit.compiling import Array
 from .chart import Chart, best_splits, parts_of
 from .patterns import Dice
@@ -81,13 +83,14 @@ def faces_by_toss() -> Array:
 @cache
 def sorted_tosses() -> tuple[list[Dice], Array]:
     """The tosses that differ once order is ignored, and which of them each numbered toss is."""
-    codes = []  # in base 7, with a digit for each face that counts the dice showing it
-    for dice in range(1, 7):
-        faces = np.arange(WAYS[dice])[:, None] // 6 ** np.arange(dice) % 6
-        codes.append((7**faces).sum(axis=1))
-    distinct, which = np.unique(np.concatenate(codes), return_inverse=True)
-    counts = distinct[:, None] // 7 ** np.arange(6) % 7
-    return [tuple(np.repeat(range(1, 7), row).tolist()) for row in counts], which
+    codes = [7 ** np.arange(6)]  # in base 7, with a digit for each face that counts the dice showing it
+    for _ in range(5):
+        codes.append(np.add.outer(codes[0], codes[-1]).ravel())
+    tosses = [toss for dice in range(1, 7) for toss in combinations_with_replacement(range(1, 7), dice)]
+    by_code = sorted((sum(7 ** (face - 1) for face in toss), toss) for toss in tosses)
+    places = np.zeros(7**6, np.int64)
+    places[[code for code, _ in by_code]] = range(len(by_code))
+    return [toss for _, toss in by_code], places[np.concatenate(codes)]
 
 
 @cache
@@ -98,14 +101,19 @@ def faces_in_tosses() -> Array:
     return np.array(bits, np.uint8)[which]
 
 
+def _classes_of(chart: Chart) -> tuple[list[TossClass], list[int]]:
+    """The classes, and the number of each sorted toss's."""
+    class_by_toss = [TossClass(len(toss), tuple(keeps_of(chart, toss))) for toss in sorted_tosses()[0]]
+    classes = sorted(set(class_by_toss))
+    number_of = {toss_class: number for number, toss_class in enumerate(classes)}
+    return classes, [number_of[toss_class] for toss_class in class_by_toss]
+
+
 @lru_cache(maxsize=32)
 def scoring(chart: Chart) -> Scoring:
     """The keeps of every toss under a chart."""
-    tosses, which = sorted_tosses()
-    class_by_toss = [TossClass(len(toss), tuple(keeps_of(chart, toss))) for toss in tosses]
-    classes = sorted(set(class_by_toss))
-    number_of = {toss_class: number for number, toss_class in enumerate(classes)}
-    class_of = np.array([number_of[toss_class] for toss_class in class_by_toss], np.int16)[which]
+    classes, numbers = kept(f"charts/{digest(chart)}", lambda: _classes_of(chart))
+    class_of = np.array(numbers, np.int16)[sorted_tosses()[1]]
     keeps = np.zeros((len(classes), MOST_KEEPS), np.int32)
     for number, (dice, offered) in enumerate(classes):
         keeps[number, : len(offered)] = [keep.points * 8 + dice - keep.dice for keep in offered]
