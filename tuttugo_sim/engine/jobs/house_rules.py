@@ -4,6 +4,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from ...jit.compiling import aligned
 from ...jit.steps.machine.lanes import POOL
 from ...plugins import policy_calls
 from ...plugins.house.entries import callees
@@ -34,7 +35,7 @@ class HouseRules:
 
     def for_block(self) -> House:
         """With a new memory, for the kernel that plays one block."""
-        return House(self.callees, np.zeros((self._memory_size, POOL), np.int64))
+        return House(self.callees, aligned(8 * self._memory_size * POOL).view(np.int64).reshape(-1, POOL))
 
 
 def _memory_starts(job: Job) -> list[int]:

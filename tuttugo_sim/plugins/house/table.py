@@ -156,6 +156,9 @@ class BaseTable(Window):
     def _cell_for_seat(self, singles: int, row: int, seat: int) -> int:
         return singles + row * self.players + self._index(seat)
 
+    def _is_logged(self) -> bool:
+        return bool(self._window.log_size)
+
     def _recall(self, cell: int) -> int:
         return self._memory[cell]
 
@@ -163,7 +166,7 @@ class BaseTable(Window):
         number = self._whole(value)
         if number > LARGEST or number < -LARGEST:
             self._refuse("memory cannot hold {}, which is beyond 10^15", number)
-        if self._window.log_size and number != self._memory[cell]:
+        if self._is_logged() and number != self._memory[cell]:
             self._note(REMEMBER, cell, number)
         self._memory[cell] = number
 

@@ -8,12 +8,12 @@ from typing import Any, NoReturn
 
 from ...base.fields import BySeat
 from ...jit.steps import library_step, raise_if
-from ...jit.steps.data.rows import Rows
 from ...jit.steps.data.sequences import Series, checked_index
+from ...jit.steps.data.wide_rows import WideRows
 from ...jit.steps.library import methods
 from ...jit.steps.machine.lanes import POOL, current
-from ...jit.steps.machine.numbers import code_of, extreme, varies
-from ...jit.steps.machine.storage import Change, Row
+from ...jit.steps.machine.numbers import code_of, is_truth
+from ...jit.steps.machine.storage import Change
 from ...jit.steps.machine.values import whole_number
 from ...jit.steps.machine.vectors import I64
 from .arrays import Numbers
@@ -37,8 +37,18 @@ class WindowInLanes(TracedWindow):
     def _whole(self, value: Any) -> Any:
         with current.get().checking(_CHECKED):
             number = whole_number(value.result() if isinstance(value, Change) else value)
-        raise_if((number > _LARGEST_AMOUNT) | (number < -_LARGEST_AMOUNT), Outgrown())
+        if not is_truth(value):
+            raise_if((number > _LARGEST_AMOUNT) | (number < -_LARGEST_AMOUNT), Outgrown())
         return number
+
+    def _index(self, seat: Any) -> Any:
+        with current.get().checking(_CHECKED):
+            number = whole_number(seat)
+            raise_if((number < 1) | (number > self._game.rules.players), Outgrown())
+        return number - 1
+
+    def _is_logged(self) -> bool:
+        return False
 
     def _fit_in_a_lane(self, amount: Any) -> None:
         raise_if(amount > self._game.tables.most_in_a_lane, Outgrown())
@@ -51,7 +61,7 @@ class WindowInLanes(TracedWindow):
 
     def _memory_from(self, place: Any, length: Any) -> Any:
         address = code_of(self._window.memory + 8 * POOL * place, False)
-        return _MemoryRows(current.get().builder.inttoptr(address, I64.as_pointer()), length)
+        return WideRows(current.get().builder.inttoptr(address, I64.as_pointer()), length, _CHECKED)
 
     def _share_of_2_to_the_32(self, number: Any) -> NoReturn:
         raise TypeError("a lane holds no real number")
@@ -95,30 +105,3 @@ class _Array(_Listed):
     def count(self, value: Any) -> Any:
         """How many of them equal the value."""
         return methods.count(self, value)
-
-
-class _MemoryRows(Rows):
-    """Some places of the house rules' memory, which has 64 bits for each lane."""
-
-    def __init__(self, start: Any, length: Any) -> None:
-        super().__init__(start, 0, 0, length)
-
-    def _needs_a_loop(self, index: Any) -> bool:
-        return varies(index)
-
-    def _row(self, index: Any, counter: int = 0) -> Row:
-        lanes = current.get()
-        with lanes.checking(""):
-            offset = extreme("umin", index, self._length - 1) * POOL  # no game may be here, to check the index
-        return _WideRow(int, lanes.builder.gep(self._start, [offset.code]))
-
-
-class _WideRow(Row):
-    def get(self, lane: Any = None) -> Any:
-        """Every lane must fit in 32 bits, even outside the mask, since an assignment writes them all back."""
-        lanes = current.get()
-        mask, lanes.mask = lanes.mask, None
-        with lanes.checking(_CHECKED):
-            number = super().get(lane)
-        lanes.mask = mask
-        return number
