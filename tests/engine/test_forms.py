@@ -16,7 +16,7 @@ from random_rules import (
     tuttugo_policies,
     tuttugo_rules,
 )
-from support import ROOT, rows_of, simulation
+from support import NO_CARDS, ROOT, rows_of, simulation
 
 from tuttugo_sim.base.kinds import Choice, Switch, Whole
 from tuttugo_sim.base.rules import rule_key
@@ -29,12 +29,13 @@ from tuttugo_sim.games import find_game
 from tuttugo_sim.jit.native import call_by_name
 from tuttugo_sim.jit.steps import step
 from tuttugo_sim.jit.steps.machine.vectors import I32
+from tuttugo_sim.measure.tally import Tallier
 from tuttugo_sim.plugins.window.window import Outgrown
 
 
 def in_form(played, form, games, first=0):
     rows = np.full((games, len(played.columns.names)), -1)
-    block = played._play(form, first, rows, stop_flag())
+    block = played._play(form, range(first, first + games), rows, stop_flag())
     return rows, np.append(block.curves, block.cut_offs)
 
 
@@ -46,6 +47,56 @@ def assert_same_games(game, chance, **keys):
     assert (rows == scalar_rows).all()
     assert (curves == scalar_curves).all()
     assert (rows[:, :2] == in_form(core, Form(records=False), games, first)[0]).all()
+
+
+@pytest.mark.parametrize(
+    ("game", "keys", "is_usual"),
+    [
+        ("tuttugo", {}, True),
+        ("tuttugo", {"rules": {"starting_dd": [9, 3, 5, 1], "stake": 2, "ante_factor": 2, "die.blue": 3}}, True),
+        ("tuttugo", {"rules": {"players": 5}}, False),
+        ("tuttugo", {"rules": {"ante_cap": 3}}, False),
+        ("tuttugo", {"rules": {"streak_resets": True}}, False),
+        ("tuttugo", {"policies": ["random"]}, False),
+        ("fill-or-bust", {"rules": {"goal": 3000, "bonus_values": [50, 100, 900], "fill_cards": 9}}, True),
+        ("fill-or-bust", {"policies": ["by_dice"]}, True),
+        ("fill-or-bust", {"rules": {"ending": "show_down"}}, False),
+        ("fill-or-bust", {"rules": {"bank_minimum": 500}}, False),
+        ("fill-or-bust", {"rules": {"fill_cards": 0}}, False),
+        ("fill-or-bust", {"rules": {"fill_cards": 200}}, False),
+        ("fill-or-bust", {"policies": ["catch_up"]}, False),
+        ("fill-or-bust", {"policies": ["by_dice", "threshold"]}, False),
+    ],
+)
+def test_only_a_job_that_changes_amounts_gets_the_usual_kernel(game, keys, is_usual):
+    played = simulation(game, **keys)
+    assert bool(played._givens) == is_usual
+    assert (rows_of(played, 500) == in_form(played, Form(records=True, scalar=True), 500)[0]).all()
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "games"),
+    [
+        ("tuttugo", {"max_length": 20}, 3000),
+        ("fill-or-bust", {}, 3000),
+        ("fill-or-bust", {"ending": "rounds", "rounds": 5000}, 70),  # too long for a bin
+        ("fill-or-bust", {"single_one": 10**6, "goal": 10**8}, 3000),  # whose squares outgrow 64 bits
+    ],
+)
+def test_sums_made_in_play_are_those_of_the_rows(game, rules, games):
+    played = simulation(game, rules=rules)
+    block = played.play(0, played.columns.new_rows(games), stop_flag())
+    tallier = Tallier(played.columns)
+    tallier.add(block.outcomes, block.curves, block.cut_offs)
+    assert played.tally(range(games), stop_flag()) == tallier.finish()
+
+
+def test_more_turns_that_bank_than_half_a_lane_holds():
+    rules = NO_CARDS | {"bonus_counts": [1, 0, 0], "ending": "rounds", "rounds": 49_000}
+    played = simulation("fill-or-bust", rules=rules, policies=["threshold(0, 0)"])
+    rows = rows_of(played, 3)
+    assert (rows == in_form(played, Form(records=True, scalar=True), 3)[0]).all()
+    assert (2 * 49_000 - rows[:, played.columns.names.index("turns_in_band_0")] > 2**16).all()
 
 
 @each_seed(quick=50, in_all=200)

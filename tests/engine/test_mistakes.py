@@ -189,7 +189,7 @@ def test_a_game_errs_alike_in_a_lane_and_in_the_scalar_form(game, rules, name):
     for first in (0, 10**12):
         rows = rows_of(played, 1000, first)
         scalar_rows = np.zeros_like(rows)
-        played._play(Form(records=True, scalar=True), first, scalar_rows, stop_flag())
+        played._play(Form(records=True, scalar=True), range(first, first + 1000), scalar_rows, stop_flag())
         assert (rows == scalar_rows).all()
 
 

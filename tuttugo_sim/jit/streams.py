@@ -58,10 +58,7 @@ def random_below(ways: Any, key: Any, other_key: Any, third_key: Any, position: 
     # The result is the high half of the 64-bit product of the hash and `ways`.
     if not varies(mixed):
         return (((mixed & _LOW_HALF) * ways) >> 32) & _LOW_HALF
-    lanes = current.get()
-    found = Number(lanes.high_halves(mixed.code, code_of(ways, True)))
-    lanes.cut_pass()  # the hash is a long chain, which the next vector's can overlap
-    return found
+    return Number(current.get().high_halves(mixed.code, code_of(ways, True)))
 
 
 def policy_below(ways: Any, key: Any, other_key: Any, third_key: Any, position: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..jit.compiling import Array, aligned, inlined, numeric_kernel
+from ..jit.compiling import Array, aligned, inlined, kernel, numeric_kernel
 from ..jit.entries import address_of_entry
 from ..jit.memory import numbers_at
 from .columns import WINNERS, Columns
@@ -125,10 +125,12 @@ def _add_values(values: Array, sums: Array, squares: Array) -> int:
     return largest
 
 
-@inlined
+@kernel
 def _add_products(values: Array, width: int, pairs: Array, products: Array) -> None:
-    """Each product is stored at once, or LLVM would use gather instructions, which are slow."""
+    """It is a kernel of its own, or LLVM would use gather instructions, which are slow."""
     for pair in range(len(products)):
         one, other = _at(pairs, 2 * pair), _at(pairs, 2 * pair + 1)
+        total = 0
         for row in range(0, len(values), width):
-            products[pair] += _at(values, row + one) * _at(values, row + other)
+            total += values[row + one] * values[row + other]
+        products[pair] += total

@@ -24,13 +24,14 @@ from ...plugins.window.record import EVENT_SIZE
 from ...plugins.window.window import Outgrown
 from ..kernel.block import WAITING_ROWS, Block, House, Spectator
 from ..kernel.narrating import Story
-from ..kernel.pool import Form, compiled, is_usual_table
+from ..kernel.pool import Form, compiled
 from ..kernel.rule_values import rule_values
 from ..kernel.windows import OpenWindow
 from .failures import play_watched
 from .house_rules import HouseRules
 from .job import Job
 from .own_metrics import Measurer, OwnMetrics
+from .usual import usual_givens
 
 T = TypeVar("T")
 
@@ -93,7 +94,7 @@ class Simulation:
         callees = [*(self.setup.own.callees if self.setup.own else ()), *(self._house.callees if self._house else ())]
         self._promoter = Promoter(rows for rows in callees if rows is not None)
         self._rules_class: Any = type(job.rules)
-        self._is_usual_table = is_usual_table(job.rules)
+        self._givens = usual_givens(job, self.tables, self.setup)
         self._machine_code: dict[tuple[Form, bool], Function] = {}
         self._seconds_a_game = np.inf  # as last measured
         self._sums_suffice = True  # until a block has had numbers so large that its rows were needed
@@ -102,6 +103,7 @@ class Simulation:
     def watched_by(self, *entries: tuple[int, int]) -> "Simulation":
         """The same, but it counts the waits, and shows these entries each turn. The job must record all columns."""
         watched = copy(self)
+        watched._givens = frozenset()
         watched._spectators = np.array([(*addresses, _EVERY_SEAT) for addresses in entries], np.int64).reshape(-1, 3)
         return watched
 
@@ -143,7 +145,7 @@ class Simulation:
 
     def _try_in_lanes(self, form: Form, play: Callable[[Form], Block]) -> Block | None:
         try:
-            block = play(form._replace(usual_table=self._is_usual_table and self._spectators is None))
+            block = play(form._replace(givens=self._givens))
         except EndlessError:
             raise
         except (Outgrown, PolicyError):

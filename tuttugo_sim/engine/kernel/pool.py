@@ -7,11 +7,13 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
+from ...jit.cache import digest
 from ...jit.entries import call_entry
 from ...jit.steps import (
     Cell,
     compile_steps,
     for_each_game,
+    for_game_in,
     games_in_play,
     lane_number,
     pool_size,
@@ -25,6 +27,7 @@ from ...jit.streams import keys_of_game
 from ...plugins.window.window import Outgrown
 from .block import ROWS_ADDED_TOGETHER, Block, Stopped
 from .game import GameInPlay, Kernel
+from .givens import Givens, given_in, with_given
 from .moments import clear_memory, take_over_memory, write_memory
 from .recording import write_declared_columns, write_outcome
 from .rule_values import RuleValues
@@ -38,17 +41,7 @@ class Form(NamedTuple):
     records: bool  # it writes every outcome column, and not only the core ones
     scalar: bool = False  # it plays one game at a time in 64 bits, and not many in 32-bit lanes
     logs: bool = False  # it logs the events, for a replay
-    usual_table: bool = False  # it is only for the game's default number of players, whose loops are written out
-
-
-def is_usual_table(rules: Any) -> bool:
-    """Whether the rules have their game's default number of players."""
-    return bool(rules.players == _usual_players(rules.__class__))
-
-
-@cache
-def _usual_players(rules_class: Any) -> int:
-    return int(rules_class().players)
+    givens: Givens = frozenset()  # it is only for the jobs that have these
 
 
 @cache
@@ -60,10 +53,10 @@ def compiled(kernel: Kernel, rules_class: type, form: Form) -> Callable[[Any, An
         values, tables = rules
         game = game_class.in_kernel(
             block.state,
-            rules=RuleValues(rules_class, values, players=_usual_players(rules_class) if form.usual_table else 0),
-            tables=tables,
+            rules=RuleValues(rules_class, values, given_in("rules", form.givens)),
+            tables=with_given(tables, given_in("tables", form.givens)),
             has_house_rules=block.house is not None,
-            setup=setup,
+            setup=with_given(setup, given_in("setup", form.givens)),
             block=block,
         )
         _play_block(kernel, game, form.records)
@@ -73,9 +66,9 @@ def compiled(kernel: Kernel, rules_class: type, form: Form) -> Callable[[Any, An
         watchers.append(kernel.recorder)
     if form.logs:
         watchers.append(kernel.narrator)
-    switches = [switch for switch, is_on in form._asdict().items() if is_on]
-    name = "_".join([rules_class.__name__ + kernel.variety, *switches])
-    return compile_steps(play, kernel.module, name, form.scalar, watchers)
+    switches = [switch for switch, is_on in form._asdict().items() if is_on is True]
+    name = "_".join([rules_class.__name__ + kernel.variety, *switches, digest(sorted(form.givens))])
+    return compile_steps(play, kernel.module, name, form.scalar, watchers, has_loops=kernel.is_designers)
 
 
 @step
@@ -84,14 +77,18 @@ def _play_block(kernel: Kernel, game: GameInPlay, records: bool) -> None:
     started = Cell()  # how many of the block's games
     started.set(min(block.games, pool_size()))
     waiting = Cell()  # how many rows are yet to be added to its sums
+    emptied = Cell()  # a bit for each lane whose game has ended, with none to follow it
+    emptied.set(0)
     games_in_play().set(started.get())
-    for_each_game(_fill_lane, kernel, game)
+    for lane in range(started.get()):
+        for_game_in(lane, _start_game, kernel, game, lane)
     while games_in_play().get():
         waiting.set(0)
         while games_in_play().get() and waiting.get() < ROWS_ADDED_TOGETHER:
             if read_flag(block.stop):
                 raise Stopped()
-            for_each_game(_advance, kernel, game, records, started, waiting)
+            for_each_game(_advance, kernel, game, records, started, waiting, emptied)
+            _close_gaps(game, emptied)
         if block.sums[0]:
             _add_to_sums(block, waiting.get())
 
@@ -103,13 +100,25 @@ def _add_to_sums(block: Any, rows: Any) -> None:
 
 
 @step
-def _fill_lane(kernel: Kernel, game: GameInPlay) -> None:
-    if rarely(True):  # one lane at a time
-        _start_game(kernel, game, lane_number())
+def _close_gaps(game: GameInPlay, emptied: Cell) -> None:
+    """The last lane's game moves into each empty lane, so that each pass over the pool gets shorter."""
+    lane = games_in_play().get()
+    while emptied.get():
+        lane -= 1
+        if (emptied.get() >> lane) & 1:
+            emptied.set(emptied.get() ^ (1 << lane))
+            games_in_play().set(games_in_play().get() - 1)
+            for_game_in(lane, _take_over, game, games_in_play().get())
 
 
 @step
-def _advance(kernel: Kernel, game: GameInPlay, records: bool, started: Cell, waiting: Cell) -> None:
+def _take_over(game: GameInPlay, lane: int) -> None:
+    game.take_over(lane)
+    take_over_memory(game, lane)
+
+
+@step
+def _advance(kernel: Kernel, game: GameInPlay, records: bool, started: Cell, waiting: Cell, emptied: Cell) -> None:
     kernel.advance(game)
     overflows = pool_size() > 1 and game.may_overflow
     if rarely(game.winners or game.cut_off or game.length >= game.rules.max_length or overflows):
@@ -121,11 +130,8 @@ def _advance(kernel: Kernel, game: GameInPlay, records: bool, started: Cell, wai
         if number < game.block.games:
             _start_game(kernel, game, number)
             started.set(number + 1)
-        else:  # the last lane's game moves here, so that each pass over the pool gets shorter
-            last_lane = games_in_play().get() - 1
-            games_in_play().set(last_lane)
-            game.take_over(last_lane)
-            take_over_memory(game, last_lane)
+        else:
+            emptied.set(emptied.get() | (1 << lane_number()))
 
 
 @step

@@ -1,9 +1,9 @@
-"""Carries the rules into a kernel as run-time values, so that changing a key compiles nothing.
+"""Carries the rules into a kernel as run-time values, so that one kernel serves any of them.
 
 A key needs no entry here: each one that fits in a lane is found from its kind.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -13,7 +13,7 @@ from ...base.kinds import Choice, Kind, ListOf, Switch, Whole
 from ...base.rules import Rules
 from ...jit.compiling import Record, record
 from ...jit.steps import Packed, StepRecord
-from ...jit.steps.machine.numbers import Number, code_of
+from ...jit.steps.machine.numbers import known
 
 _LENGTH = "{} length"  # the field beside a list whose length can be set
 
@@ -29,16 +29,26 @@ def rule_values(rules: Rules) -> Record:
     return record(_dtype(rules_class), **numbers)
 
 
+def switch_values(rules: Rules) -> dict[str, int]:
+    """The number of players, the switches, the choices, and the keys that are 0, as that record has them."""
+    rules_class: type = type(rules)
+    found = {"players": rules.players}
+    for name, kind in _kinds(rules_class).items():
+        value = rules.value(name)
+        if isinstance(kind, Switch | Choice) or (isinstance(kind, Whole) and value == 0):
+            found[name] = int(_as_number(rules, kind, value))
+    return found
+
+
 class RuleValues:
     """That record as a step sees it, in `game.rules`: it reads like the rules themselves."""
 
-    def __init__(self, rules_class: type, values: Any, group: str = "", players: int = 0) -> None:
-        """With `players`, the code is only for that many."""
+    def __init__(self, rules_class: type, values: Any, given: Mapping[str, int] = {}, group: str = "") -> None:
+        """The code is only for the values that are `given`."""
         self._rules_class = rules_class
         self._values = values
         self._group = group  # the start of a dotted key, such as "pace."
-        if players:
-            self.players = Number(code_of(players, False))
+        self._given = given
 
     @classmethod
     def lying_at(cls, address: Any, rules_class: type) -> "RuleValues":
@@ -53,11 +63,11 @@ class RuleValues:
         key = self._group + name
         kinds = _kinds(self._rules_class)
         if any(other.startswith(f"{key}.") for other in kinds):
-            return RuleValues(self._rules_class, self._values, f"{key}.")
+            return RuleValues(self._rules_class, self._values, self._given, f"{key}.")
         if key not in kinds:
             raise AttributeError(f"{key} is not a key that fits in a lane. Pass it in the setup")
         kind = kinds[key]
-        value = getattr(self._values, key)
+        value: Any = known(self._given[key]) if key in self._given else getattr(self._values, key)
         if isinstance(kind, Choice):
             return ChoiceValue(value, kind.options)
         if isinstance(kind, Switch):

@@ -15,17 +15,27 @@ but this package's own, which for speed must keep their numbers, shifts and inde
 docs/internals/kernels.md lists what a step may use.
 """
 
-from .data.arrays import LaneArray, StepArray, StepRecord, append_row, array_at, pick, read_flag, small_table
+from .data.arrays import (
+    LaneArray,
+    StepArray,
+    StepRecord,
+    add_with_squares,
+    append_row,
+    array_at,
+    pick,
+    read_flag,
+    small_table,
+)
 from .data.rows import Counts, counts
 from .data.sequences import Range
 from .data.state import State
 from .library.marks import library_step
-from .machine.control import counted_loop, rarely
+from .machine.control import counted_loop, rarely, slow_to_come
 from .machine.numbers import raise_if
 from .machine.storage import Cell
 from .machine.values import Packed, out_of_reach, part, reciprocal, rounded_quotient
 from .python.source import StepError
-from .tracing import compile_steps, for_each_game, games_in_play, lane_number, pool_size
+from .tracing import compile_steps, for_each_game, for_game_in, games_in_play, lane_number, pool_size
 from .watching import Watcher, step
 
 __all__ = [
@@ -39,12 +49,14 @@ __all__ = [
     "StepError",
     "StepRecord",
     "Watcher",
+    "add_with_squares",
     "append_row",
     "array_at",
     "compile_steps",
     "counted_loop",
     "counts",
     "for_each_game",
+    "for_game_in",
     "games_in_play",
     "lane_number",
     "library_step",
@@ -57,6 +69,7 @@ __all__ = [
     "read_flag",
     "reciprocal",
     "rounded_quotient",
+    "slow_to_come",
     "small_table",
     "step",
 ]

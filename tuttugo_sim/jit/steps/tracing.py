@@ -12,13 +12,18 @@ from numba.extending import intrinsic
 from ..compiling import numeric_kernel
 from .data.arrays import step_value
 from .machine.lanes import Lanes, current, writing
-from .machine.numbers import Number
+from .machine.numbers import Number, code_of
 from .machine.storage import Cell
 from .watching import Watcher
 
 
 def compile_steps(
-    play: Callable[..., None], module: str, name: str, scalar: bool, watchers: Sequence[Watcher] = ()
+    play: Callable[..., None],
+    module: str,
+    name: str,
+    scalar: bool,
+    watchers: Sequence[Watcher] = (),
+    has_loops: bool = False,
 ) -> Callable[[Any, Any, Any], None]:
     """The kernel for `play(rules, setup, block)`, which calls steps and may write only to `block`.
 
@@ -27,7 +32,7 @@ def compile_steps(
     """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        with writing(Lanes(context, builder, scalar, watchers)):
+        with writing(Lanes(context, builder, scalar, watchers, has_loops=has_loops)):
             read_only = (True, True, False)
             play(*map(step_value, signature.args, arguments, read_only))
         return context.get_dummy_value()
@@ -61,6 +66,12 @@ def rehearse(play: Callable[..., None], *examples: Any) -> None:
 def for_each_game(rule: Callable[..., None], *arguments: Any) -> None:
     """Runs a step for every game in play. A kernel's other code runs only once."""
     with current.get().all_lanes():
+        rule(*arguments)
+
+
+def for_game_in(lane: Any, rule: Callable[..., None], *arguments: Any) -> None:
+    """Runs a step for the game in one lane."""
+    with current.get().on_lane(code_of(lane, False)):
         rule(*arguments)
 
 

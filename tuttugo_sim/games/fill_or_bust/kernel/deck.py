@@ -4,7 +4,7 @@ For each pile, a game counts the cards left in it and in all before it. Several 
 can look at them together. Each count has a field of bits, whose top bit it never needs.
 """
 
-from ....jit.steps import pick, step
+from ....jit.steps import pick, slow_to_come, step
 from .game import Game, next_random_number, piles
 
 
@@ -21,7 +21,7 @@ def draw_card(game: Game) -> None:
     """Draws evenly from the cards left, which is the same as shuffling them. The last card starts the deck again."""
     tables = game.tables
     top_bit = tables.count_bits - 1
-    drawn = next_random_number(game, game.cards_left)
+    drawn = slow_to_come(next_random_number(game, game.cards_left))
     is_taken = game.rules.draw == "deck"
     game.cards_left -= is_taken
     is_empty = game.cards_left == 0

@@ -158,8 +158,9 @@ def _count_toss(game: RecordedGame, toss: int) -> None:
 
 @RECORDER.after(house.after_toss)
 def _count_rerolls(game: RecordedGame, toss: int, final_toss: int) -> None:
-    game.tosses += game.rerolls
-    game.bound += game.rerolls
+    if game.has_house_rules:
+        game.tosses += game.rerolls
+        game.bound += game.rerolls
 
 
 @RECORDER.after(play.fill)

@@ -7,7 +7,7 @@ from ....engine.kernel.moments import call_house_rules
 from ....engine.kernel.recording import column, column_names, record_leader, write_outcome
 from ....engine.kernel.seats import NO_SEATS, Seats
 from ....engine.kernel.spectating import note_part, show_turn
-from ....jit.steps import Watcher, rarely, step
+from ....jit.steps import Watcher, add_with_squares, rarely, step
 from ....measure.columns import Columns
 from ..metrics import CURVE_STEPS, SHARE_BANDS
 from ..rules import TUTTUGO, TuttugoRules
@@ -21,6 +21,7 @@ CURVES = (
     *("called", "called_squares", "housed", "too_large"),  # by heads-up round, under house rules only
     "nobody_broke",  # a count of games, likewise
 )
+_RUNNING, _PAID = range(2)
 _ENTERED, _RICHER_WON, _CALLED, _CALLED_SQUARES, _HOUSED, _TOO_LARGE, _NOBODY_BROKE = range(5, len(CURVES))
 _MOST_SQUARED = 2**21  # more DD than the keys allow. A block's squares of it add up within 64 bits
 
@@ -129,8 +130,8 @@ def _add_to_curves(game: RecordedGame, price: int) -> None:
     called = _squarable(game, game.ante_called)
     paid = _squarable(game, price)
     pot = _squarable(game, game.pot)
-    for curve, amount in enumerate((1, paid, paid * paid, pot, pot * pot)):
-        totals[curve] += amount
+    totals[_RUNNING] += 1
+    add_with_squares(totals, _PAID, paid, pot)
     if game.has_house_rules:
         totals[_HOUSED] += 1
         totals[_CALLED] += called

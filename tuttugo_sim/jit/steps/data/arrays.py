@@ -164,8 +164,8 @@ def _permute(table: StepArray, index: Any, size: int) -> Any:
         return Number(lanes.intrinsic("llvm.x86.avx512.permvar.si.512", lanes.vector, items, indexes))
     found = []
     for eight in lanes.eights(items):
-        low, high = (lanes.intrinsic("llvm.x86.avx2.permd", eight.type, eight, half) for half in lanes.eights(indexes))
-        found.append(Number(lanes.shuffle(low, range(lanes.width), high)))
+        pieces = [lanes.intrinsic("llvm.x86.avx2.permd", eight.type, eight, piece) for piece in lanes.eights(indexes)]
+        found.append(Number(lanes.shuffle(pieces[0], range(lanes.width), pieces[-1])))
     return where((index << 28) < 0, found[-1], found[0])  # bit 3 of the index says which eight
 
 
@@ -219,6 +219,19 @@ class LaneArray(Opaque):
 
     def __setitem__(self, index: Any, value: Any) -> None:
         Row(int, self._array[index].start).set(value, masked=False)
+
+
+def add_with_squares(totals: Any, place: int, one: Any, other: Any) -> None:
+    """Adds two numbers from 0 to 2^32 - 1, each followed by its square, to four totals from `place` on, in one sum."""
+    lanes = current.get()
+    builder = lanes.builder
+    four = ir.VectorType(I64, 4)
+    ones, others = (lanes.broadcast(builder.trunc(number.code, I32)) for number in (one, other))
+    numbers = builder.bitcast(lanes.shuffle(ones, [0] * 4 + [lanes.width] * 4, others), four)
+    numbers = builder.and_(numbers, four([2**32 - 1] * 4))  # so that LLVM multiplies 32 bits
+    factors = lanes.shuffle(numbers, [4, 1, 4, 3], four([1] * 4))
+    address = builder.bitcast(builder.gep(totals.start, [I64(place)]), four.as_pointer())
+    builder.store(builder.add(builder.load(address, align=8), builder.mul(numbers, factors)), address, align=8)
 
 
 @step

@@ -63,9 +63,15 @@ class Lanes(Vectors):
     """One kernel as it is written. A `scalar` one plays one game in 64 bits, and any other POOL games in 32 bits."""
 
     def __init__(
-        self, context: Any, builder: Any, scalar: bool, watchers: Sequence[Any] = (), lane: Code = None
+        self,
+        context: Any,
+        builder: Any,
+        scalar: bool,
+        watchers: Sequence[Any] = (),
+        lane: Code = None,
+        has_loops: bool = False,
     ) -> None:
-        super().__init__(context, builder)
+        super().__init__(context, builder, has_loops)
         self.scalar = scalar
         self.watchers = watchers
         self.size = 1 if scalar else POOL
@@ -194,7 +200,7 @@ class Lanes(Vectors):
             return
         bits = self.pool_bits(self.mask)
         if self.cursor.depth:
-            with self._on_lane(I64(0)):
+            with self.on_lane(I64(0)):
                 yield self.without_idle(bits)
             return
         collected = self.allocate(I64)
@@ -203,13 +209,16 @@ class Lanes(Vectors):
             builder.store(I64(0), collected)
         builder.store(builder.or_(builder.load(collected), bits), collected)
         self._close_pass()
-        with self._on_lane(I64(0)):
+        with self.on_lane(I64(0)):
             yield self.without_idle(builder.load(collected))
         self._open_pass()
 
     @contextmanager
     def one_by_one(self) -> Iterator[None]:
-        """Code written inside runs for each game that got here, the last lane first."""
+        """Code written inside runs for each game that got here.
+
+        The first lane goes first: its numbers have been ready longest, and the next pass will want them soonest.
+        """
         builder = self.builder
         waiting = self.allocate(I64)
         count = self.allocate(I64)  # with it, the processor finds out sooner that the loop has ended
@@ -220,13 +229,13 @@ class Lanes(Vectors):
                 go_on_if(builder.icmp_signed("!=", builder.load(count), I64(0)))
                 builder.store(builder.sub(builder.load(count), I64(1)), count)
                 left = builder.load(waiting)
-                lane = builder.xor(builder.ctlz(left, I1(1)), I64(POOL - 1))  # the highest bit that is set
-                builder.store(builder.xor(left, builder.shl(I64(1), lane)), waiting)
-                with self._on_lane(lane):
+                builder.store(builder.and_(left, builder.sub(left, I64(1))), waiting)  # without its lowest bit
+                with self.on_lane(builder.cttz(left, I1(1))):
                     yield
 
     @contextmanager
-    def _on_lane(self, lane: Code) -> Iterator[None]:
+    def on_lane(self, lane: Code) -> Iterator[None]:
+        """Code written inside applies to the game in that lane."""
         outside = self.cursor, self.mask
         self.cursor = Cursor(lane)
         self.mask = None

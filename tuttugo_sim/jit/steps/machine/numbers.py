@@ -109,6 +109,12 @@ class Number:
         return self ^ -1
 
 
+def known(value: int) -> Number:
+    """A constant that stands in for a uniform number. The same code is written for it, and LLVM then folds that."""
+    is_switch = isinstance(value, bool)
+    return Number(code_of(value, False, is_switch), is_switch)
+
+
 def varies(value: Any) -> bool:
     """Whether the lanes in hand can differ in this value."""
     return isinstance(value, Number) and value._is_vector and current.get().cursor.is_vector

@@ -6,7 +6,7 @@ A *mask* is a vector of truths: each lane is all ones for true, or all zeros for
 
 import re
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache, partial, reduce
 from typing import Any, TypeAlias
 
 from llvmlite import binding, ir
@@ -37,12 +37,15 @@ def _register_bits(codegen: Any) -> int:
 class Vectors:
     """Writes vector instructions with llvmlite's `builder`, into a function that numba's `context` is compiling."""
 
-    def __init__(self, context: Any, builder: Any) -> None:
+    def __init__(self, context: Any, builder: Any, has_loops: bool) -> None:
+        """`has_loops` says that a game goes round loops of its own, which no cut of a pass can shorten."""
         self.context = context
         self.builder = builder
         self.intrinsic = partial(call_by_name, builder)  # calls one of LLVM's own functions
         self.register_bits = _register_bits(context.codegen())
-        self.width = 16 if self.register_bits > 128 else 4  # with AVX2 that is two registers, which overlap well
+        self.width = self.register_bits // 32
+        if has_loops and self.register_bits == 256:
+            self.width *= 2  # two registers' work overlaps there. Anywhere else, AVX2 would run out of them
         self.vector = ir.VectorType(I32, self.width)
 
     def broadcast(self, value: Code) -> Code:
@@ -87,7 +90,7 @@ class Vectors:
         """Whether a mask holds in any lane. Only its sign bits count."""
         builder = self.builder
         if self.register_bits == 256:
-            reals = builder.bitcast(builder.or_(*self.eights(mask)), ir.VectorType(ir.FloatType(), 8))
+            reals = builder.bitcast(reduce(builder.or_, self.eights(mask)), ir.VectorType(ir.FloatType(), 8))
             return builder.icmp_unsigned("==", self.intrinsic("llvm.x86.avx.vtestz.ps.256", I32, reals, reals), I32(0))
         bits = builder.bitcast(self.as_truths(mask), ir.IntType(self.width))
         return builder.icmp_unsigned("!=", bits, bits.type(0))
