@@ -96,7 +96,7 @@ def test_more_turns_that_bank_than_half_a_lane_holds():
     played = simulation("fill-or-bust", rules=rules, policies=["threshold(0, 0)"])
     rows = rows_of(played, 3)
     assert (rows == in_form(played, Form(records=True, scalar=True), 3)[0]).all()
-    assert (2 * 49_000 - rows[:, played.columns.names.index("turns_in_band_0")] > 2**16).all()
+    assert (2 * 49_000 - rows[:, played.columns.names.index("blank_turns")] > 2**16).all()
 
 
 @each_seed(quick=50, in_all=200)

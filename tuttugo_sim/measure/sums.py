@@ -130,7 +130,8 @@ def _add_products(values: Array, width: int, pairs: Array, products: Array) -> N
     """It is a kernel of its own, or LLVM would use gather instructions, which are slow."""
     for pair in range(len(products)):
         one, other = _at(pairs, 2 * pair), _at(pairs, 2 * pair + 1)
-        total = 0
-        for row in range(0, len(values), width):
+        total = row = 0
+        while row < len(values):  # a `range` with a step has three times the instructions
             total += values[row + one] * values[row + other]
+            row += width
         products[pair] += total

@@ -129,6 +129,8 @@ class Kernel:
     recorded_game: type[GameInPlay]  # `game`, with the fields and the columns that the recorder adds
     columns: Callable[[Any], Columns]  # from the rules: what that row holds
     narrator: Any  # a `Narrator`, which logs the events of a replay and tells them
+    # Steps that begin a new pass over the pool. The processor overlaps the lanes of short passes: measure to choose.
+    cuts: tuple[Callable[..., Any], ...] = ()
     is_designers: bool = False  # the steps are: they may fail, never end, or make lists
     variety: str = ""  # all that its code depends on, beside the package's own
     cut_offs: tuple[str, ...] = ()  # each way but `max_length` to be unfinished, in words that follow "cut off"

@@ -12,6 +12,7 @@ from ...jit.entries import call_entry
 from ...jit.steps import (
     Cell,
     compile_steps,
+    cuts_before,
     for_each_game,
     for_game_in,
     games_in_play,
@@ -61,7 +62,7 @@ def compiled(kernel: Kernel, rules_class: type, form: Form) -> Callable[[Any, An
         )
         _play_block(kernel, game, form.records)
 
-    watchers = []
+    watchers = [cuts_before(kernel.cuts)]
     if form.records:
         watchers.append(kernel.recorder)
     if form.logs:

@@ -30,13 +30,13 @@ from .data.rows import Counts, counts
 from .data.sequences import Range
 from .data.state import State
 from .library.marks import library_step
-from .machine.control import counted_loop, rarely, slow_to_come
+from .machine.control import counted_loop, rarely
 from .machine.numbers import raise_if
 from .machine.storage import Cell
 from .machine.values import Packed, out_of_reach, part, reciprocal, rounded_quotient
 from .python.source import StepError
 from .tracing import compile_steps, for_each_game, for_game_in, games_in_play, lane_number, pool_size
-from .watching import Watcher, step
+from .watching import Watcher, cuts_before, step
 
 __all__ = [
     "Cell",
@@ -55,6 +55,7 @@ __all__ = [
     "compile_steps",
     "counted_loop",
     "counts",
+    "cuts_before",
     "for_each_game",
     "for_game_in",
     "games_in_play",
@@ -69,7 +70,6 @@ __all__ = [
     "read_flag",
     "reciprocal",
     "rounded_quotient",
-    "slow_to_come",
     "small_table",
     "step",
 ]

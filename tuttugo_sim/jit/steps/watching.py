@@ -1,7 +1,7 @@
 """The decorator for a step, and the watchers that run beside it."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from types import FunctionType
 from typing import Any, TypeVar, cast
@@ -49,3 +49,11 @@ class Watcher:
     def after(self, rule: Function) -> Callable[[Function], None]:
         """Decorates a step that runs after `rule`, with the same arguments and then its result, if it has one."""
         return lambda watch: self.run_after[rule].append(step(watch))
+
+
+def cuts_before(rules: Iterable[Function]) -> Watcher:
+    """A watcher that begins a new pass over the pool before each of these steps. Only speed depends on it."""
+    watcher = Watcher()
+    for rule in rules:
+        watcher.run_before[rule].append(lambda *_: current.get().cut_pass())
+    return watcher

@@ -1,9 +1,10 @@
 """The parts of the kernel, put together."""
 
 from ....engine.kernel.game import Kernel
+from .deck import take_card
 from .game import Game
 from .narrator import NARRATOR
-from .play import CUT_OFFS, advance, start
+from .play import CUT_OFFS, advance, end_turn, start, take_up_card
 from .recorder import RECORDER, RecordedGame, columns
 from .setup import make_setup
 
@@ -17,5 +18,6 @@ KERNEL = Kernel(
     recorded_game=RecordedGame,
     columns=columns,
     narrator=NARRATOR,
+    cuts=(take_card, take_up_card, end_turn),
     cut_offs=CUT_OFFS,
 )

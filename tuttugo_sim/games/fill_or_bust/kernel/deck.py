@@ -4,7 +4,7 @@ For each pile, a game counts the cards left in it and in all before it. Several 
 can look at them together. Each count has a field of bits, whose top bit it never needs.
 """
 
-from ....jit.steps import pick, slow_to_come, step
+from ....jit.steps import pick, step
 from .game import Game, next_random_number, piles
 
 
@@ -19,9 +19,14 @@ def shuffle(game: Game) -> None:
 @step
 def draw_card(game: Game) -> None:
     """Draws evenly from the cards left, which is the same as shuffling them. The last card starts the deck again."""
+    take_card(game, next_random_number(game, game.cards_left))
+
+
+@step
+def take_card(game: Game, drawn: int) -> None:
+    """Takes the card that has so many before it, when those left are in the order of their piles."""
     tables = game.tables
     top_bit = tables.count_bits - 1
-    drawn = slow_to_come(next_random_number(game, game.cards_left))
     is_taken = game.rules.draw == "deck"
     game.cards_left -= is_taken
     is_empty = game.cards_left == 0

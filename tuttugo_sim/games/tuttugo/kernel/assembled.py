@@ -1,9 +1,9 @@
 """The parts of the kernel, put together."""
 
 from ....engine.kernel.game import Kernel
-from .game import Game
+from .game import Game, face_on
 from .narrator import NARRATOR
-from .play import play_round, start
+from .play import give_pot, play_round, start
 from .recorder import RECORDER, RecordedGame, columns
 from .setup import make_setup
 
@@ -17,4 +17,5 @@ KERNEL = Kernel(
     recorded_game=RecordedGame,
     columns=columns,
     narrator=NARRATOR,
+    cuts=(face_on, give_pot),
 )

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from ....base.fields import field, per_seat
 from ....engine.kernel.game import GameInPlay, house_field, random_number, shown_field
 from ....engine.kernel.seats import NO_SEATS, NOBODY, Seats
-from ....jit.steps import Packed, part, slow_to_come, step
+from ....jit.steps import Packed, part, step
 from ..rules import RED, TUTTUGO, TuttugoRules
 from .tables import Tables
 
@@ -112,8 +112,7 @@ def count_holders(game: Game) -> None:
 def roll_die(game: Game, attempt: int) -> int:
     """The face that comes up. The round's own roll is attempt 0, and its rescue rolls follow."""
     sides = game.tables.faces_up_to[TUTTUGO]
-    side = random_number(game, sides, game.length * _DRAWS_PER_ROUND + attempt)
-    return face_on(game, slow_to_come(side))
+    return face_on(game, random_number(game, sides, game.length * _DRAWS_PER_ROUND + attempt))
 
 
 @step

@@ -22,13 +22,6 @@ def rarely(condition: T) -> T:
     return condition
 
 
-def slow_to_come(number: T) -> T:
-    """Ends the pass after a long chain of work, so that the next vector's can overlap it. Only speed depends on it."""
-    if varies(number):
-        current.get().cut_pass()
-    return number
-
-
 @contextmanager
 def masked(truth: Any) -> Iterator[None]:
     """Code written inside applies only to the lanes in which `truth` holds."""
