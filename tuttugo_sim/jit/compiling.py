@@ -40,11 +40,6 @@ def inlined(function: F) -> F:
     return cast(F, register_jitable(**options, **_OPTIONS)(function))
 
 
-def spliced(function: F) -> F:
-    """A helper whose code becomes part of its caller's, so that what it puts on the stack lasts as long."""
-    return cast(F, register_jitable(inline="always")(function))
-
-
 def kernel(function: F) -> F:
     """An entry point with short loops. No index in it or its helpers may be negative."""
     return _cached(function, pipeline_class=KernelCompiler)

@@ -25,5 +25,4 @@ def numbers_at(address: int, length: int) -> Array:
 
 @native(numbers_at, lambda address, length: types.int64[::1])
 def _numbers_at(call: Call) -> Any:
-    start = call.builder.inttoptr(call.number(0), call.context.get_value_type(types.int64).as_pointer())
-    return flat_array(call.context, call.builder, call.result, start, call.number(1))
+    return flat_array(call.context, call.builder, call.result, call.number(0), call.number(1))

@@ -18,8 +18,10 @@ def call_by_name(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
 
 
 def flat_array(context: Any, builder: Any, kind: Any, start: Any, length: Any) -> Any:
-    """Writes an array of 64-bit items that lies at an address, and does not own its memory."""
-    array, size = context.make_array(kind)(context, builder), length.type(8)
+    """Writes an array that lies at an address, and does not own its memory."""
+    item = context.get_data_type(kind.dtype)
+    array, size = context.make_array(kind)(context, builder), length.type(context.get_abi_sizeof(item))
+    start = builder.inttoptr(start, item.as_pointer()) if isinstance(start.type, ir.IntType) else start
     context.populate_array(array, data=start, shape=[length], strides=[size], itemsize=size, meminfo=None)
     return array._getvalue()
 

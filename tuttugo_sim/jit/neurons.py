@@ -13,7 +13,7 @@ from numba.core import cgutils
 from numba.core.datamodel import models
 from numba.extending import intrinsic, register_model
 
-from .native import Call, call_by_name
+from .native import Call, call_by_name, flat_array
 
 WIDTH = 64
 Layer: TypeAlias = Any  # a value for each of WIDTH neurons
@@ -120,21 +120,11 @@ def prefetch(call: Call) -> None:
     call_by_name(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(0), _I32(3), _I32(1))
 
 
-def _flat(call: Call, start: Any, length: Any) -> Any:
-    kind = call.result
-    item = call.context.get_data_type(kind.dtype)
-    array, size = (
-        call.context.make_array(kind)(call.context, call.builder),
-        length.type(call.context.get_abi_sizeof(item)),
-    )
-    start = call.builder.inttoptr(start, item.as_pointer())
-    call.context.populate_array(array, data=start, shape=[length], strides=[size], itemsize=size, meminfo=None)
-    return array._getvalue()
-
-
 def array_reader(dtype: Any) -> Any:
     """The compiled function of (address, length) that gives the flat array which lies there."""
-    return _compiled(from_dtype(np.dtype(dtype))[::1])(lambda call: _flat(call, call.number(0), call.number(1)))
+    return _compiled(from_dtype(np.dtype(dtype))[::1])(
+        lambda call: flat_array(call.context, call.builder, call.result, call.number(0), call.number(1))
+    )
 
 
 def record_reader(dtype: np.dtype[Any]) -> Any:

@@ -101,7 +101,7 @@ def _shower(function: str, variable: str) -> Any:
         place = places.setdefault((function, variable, size), range(start, start + size))
         if place and place.stop <= MOST_LOCALS:
             address = builder.add(builder.extract_value(codes[0], 0), I64(_LOCALS_START + 8 * place.start))
-            room = flat_array(context, builder, _ROOM, builder.inttoptr(address, I64.as_pointer()), I64(size))
+            room = flat_array(context, builder, _ROOM, address, I64(size))
             context.compile_internal(builder, _copy_whole, types.none(kind, _ROOM), [codes[1], room])
         return context.get_dummy_value()
 
