@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from ....base.aliases import Function
-from ..data.sequences import Series, as_series, checked_index, is_constant, kind_of
+from ..data.sequences import is_constant, kind_of
 from ..data.variables import List
 from ..machine.lanes import current
-from ..machine.numbers import Number, check, in_words, is_truth
+from ..machine.numbers import Number, in_words, is_truth
 from ..machine.values import Maybe, Packed, Text, is_whole, present, truth_of, whole_number
-from ..python.choices import either
 from ..python.iteration import Generator
 from .built_ins import in_any_order, power
 from .marks import library_step
@@ -46,7 +45,7 @@ _TESTS: dict[type, Function] = {
     ast.In: lambda item, items: item in items,
     ast.NotIn: lambda item, items: item not in items,
 }
-_LISTS = ("list", "constant list", "row", "seats")  # the kinds of sequence that Python treats as lists
+LISTS = ("list", "constant list", "row", "seats")  # the kinds of sequence that Python treats as lists
 
 
 def unary(symbol: ast.unaryop, value: Any) -> Any:
@@ -108,11 +107,11 @@ def _is(left: Any, right: Any, is_negated: bool) -> Any:
 
 @library_step
 def _equal(left: Any, right: Any) -> Any:
-    if _is_a(left, NoneType) or _is_a(right, NoneType):
+    if is_a(left, NoneType) or is_a(right, NoneType):
         return left is right
-    if _is_a(left, Maybe):
+    if is_a(left, Maybe):
         return right is None if left is None else _equal(_unless_none(left), right)
-    if _is_a(right, Maybe):
+    if is_a(right, Maybe):
         return _equal(right, left)
     if not (kind_of(left) and kind_of(right)):
         return _are_same(left, right)
@@ -134,7 +133,8 @@ def _unless_none(maybe: Maybe) -> Any:
     return maybe.value
 
 
-def _is_a(value: Any, kind: Any) -> bool:
+def is_a(value: Any, kind: Any) -> bool:
+    """`isinstance`, which a step cannot call itself."""
     return isinstance(value, kind)
 
 
@@ -149,7 +149,7 @@ def _are_same(left: Any, right: Any) -> Any:
 
 
 def _check_comparable(left: Any, right: Any) -> None:
-    kinds = {"list" if kind_of(each) in _LISTS else kind_of(each) for each in (left, right)}
+    kinds = {"list" if kind_of(each) in LISTS else kind_of(each) for each in (left, right)}
     if len(kinds) > 1 or not kinds <= {"list", "tuple", "set"}:
         raise TypeError("both sides must be lists, or both tuples. Write list(...) round each")
 
@@ -180,9 +180,9 @@ def _at_least(left: Any, right: Any) -> Any:
 
 @library_step
 def _contains(items: Any, wanted: Any) -> Any:
-    if _is_a(items, Packed) or (_is_a(items, str) and _is_a(wanted, str)):
+    if is_a(items, Packed) or (is_a(items, str) and is_a(wanted, str)):
         return _has(items, wanted)
-    if _is_a(items, Generator):
+    if is_a(items, Generator):
         return any(item == wanted for item in items)
     _check_can_search(items)
     found = False
@@ -212,7 +212,7 @@ def _lacks(items: Any, wanted: Any) -> Any:
 
 def _new_like(*models: Any) -> List:
     """An empty list or tuple, to hold a part or a sum of these."""
-    kinds = {"list" if kind_of(each) in _LISTS else kind_of(each) for each in models}
+    kinds = {"list" if kind_of(each) in LISTS else kind_of(each) for each in models}
     if len(kinds) > 1 or not kinds <= {"list", "tuple"}:
         raise TypeError("this works on lists, or on tuples, and on nothing else. Write list(...) round each")
     return List.new(kinds.pop())
@@ -220,7 +220,7 @@ def _new_like(*models: Any) -> List:
 
 @library_step
 def _join(left: Any, right: Any) -> Any:
-    if _is_a(left, tuple) and _is_a(right, tuple):
+    if is_a(left, tuple) and is_a(right, tuple):
         return (*left, *right)
     made = _new_like(left, right)
     for item in left:
@@ -298,121 +298,3 @@ _OF_SETS: dict[type, Function] = {
     ast.BitAnd: _intersection,
     ast.Sub: _difference,
 }
-
-
-# Taking items.
-
-
-@library_step
-def item_of(owner: Any, index: Any) -> Any:
-    """`owner[index]`"""
-    if _is_direct(owner, index):
-        return _direct_item(owner, index)
-    if _is_a(owner, dict):
-        return _look_up(owner, index)
-    if _is_a(index, slice):
-        return _slice(owner, index.start, index.stop, 1 if index.step is None else index.step)
-    _check_has_rows(owner, index)
-    if len(index) == 1:
-        return owner[index[0]]
-    return owner[index[0]][index[1:]]
-
-
-def _is_direct(owner: Any, index: Any) -> bool:
-    """Whether finding the item takes no step."""
-    if isinstance(index, slice):
-        bounds = [index.start, index.stop, index.step]
-        return isinstance(owner, tuple | str | range | np.ndarray) and is_constant(bounds)
-    if isinstance(owner, dict):
-        return is_constant(index) and index in owner
-    return not isinstance(index, tuple)
-
-
-def _direct_item(owner: Any, index: Any) -> Any:
-    if isinstance(owner, dict) or isinstance(index, slice):
-        return owner[index]
-    if is_whole(owner) or callable(owner) or kind_of(owner) == "set":
-        raise TypeError(f"this is {in_words(owner)}, which has no places. Write it without square brackets")
-    if isinstance(owner, Series) or not (kind_of(owner) or isinstance(owner, str)):
-        return owner[index]
-    index = checked_index(index, len(owner)) if current.get().checked_at else index
-    if isinstance(index, int) and len(owner):
-        return owner[index]
-    if is_constant(owner):
-        return as_series(tuple(owner) if isinstance(owner, str) else owner).at(index)
-    found = owner[0]
-    for place, item in enumerate(owner[1:], 1):
-        found = either(index == place, item, found)
-    return found
-
-
-def _check_has_rows(owner: Any, index: Any) -> None:
-    if any(isinstance(each, slice) for each in index):
-        raise TypeError("a table cannot be sliced along two axes in play. Write [row[column] for row in table]")
-    if kind_of(owner) != "array":
-        raise TypeError("only a numpy table takes several numbers in its brackets. Write items[row][column]")
-
-
-@library_step
-def _look_up(table: Any, wanted: Any) -> Any:
-    found = -1
-    for place, key in enumerate(tuple(table)):
-        if key == wanted:
-            found = place
-    if found < 0:
-        raise KeyError(f"the dict has no key {wanted}")
-    return tuple(table.values())[found]
-
-
-@library_step
-def _slice(items: Any, start: Any, stop: Any, step: Any) -> Any:
-    _check_can_slice(items)
-    length = len(items)
-    before, after = (0, length) if step > 0 else (-1, length - 1)  # the lowest and the highest bound
-    first = _bound(start, length, before, after, before if step > 0 else after)
-    last = _bound(stop, length, before, after, after if step > 0 else before)
-    made = List.new("list" if kind_of(items) in _LISTS else kind_of(items))
-    for place in range(first, last, step):
-        made.push(items[place])
-    return made
-
-
-def _check_can_slice(items: Any) -> None:
-    if kind_of(items) == "seats":
-        raise TypeError("seats count from 1, so a slice would mislead. Write a list first: list(...)[1:]")
-    if kind_of(items) in ("", "set"):
-        raise TypeError(f"{in_words(items)} cannot be sliced")
-
-
-@library_step
-def _bound(given: Any, length: Any, lowest: Any, highest: Any, default: Any) -> Any:
-    if given is None:
-        return default
-    return min(max(given + length if given < 0 else given, lowest), highest)
-
-
-@library_step
-def unpack(items: Any, count: int, star: int | None = None) -> Any:
-    """The values for an assignment to so many targets, of which the one at `star` takes all that are left over."""
-    if _is_a(items, tuple) and star is None:
-        _check_count(len(items), count, len(items) != count)
-        return items
-    if not _is_a(items, Series) or kind_of(items) == "set":
-        return unpack(list(items), count, star)
-    if star is None:
-        _check_count(len(items), count, len(items) != count)
-        return _items_at(items, 0, count)
-    after = count - star - 1
-    _check_count(len(items), count - 1, len(items) < count - 1)
-    rest = list(items)[star : len(items) - after]
-    return (*_items_at(items, 0, star), rest, *_items_at(items, len(items) - after, after))
-
-
-def _check_count(length: Any, count: int, is_wrong: Any) -> None:
-    if is_wrong is True:
-        raise TypeError(f"{count} values are needed here, not {length}")
-    check(is_wrong, ValueError, f"{count} values are needed here")
-
-
-def _items_at(items: Series, start: Any, count: int) -> tuple[Any, ...]:
-    return tuple(items.at(checked_index(start + place, items.__len__())) for place in range(count))

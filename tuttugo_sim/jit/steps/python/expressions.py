@@ -12,6 +12,7 @@ import numpy as np
 from ..data.sequences import Series, is_constant, kind_of
 from ..data.variables import List
 from ..library import methods, operators
+from ..library.items import item_of
 from ..library.marks import is_library_step
 from ..machine.lanes import current
 from ..machine.numbers import Number, check, in_words, negated
@@ -156,7 +157,7 @@ class Expressions:
         return self._item(self._run(node.value), self._run(node.slice))
 
     def _item(self, owner: Any, index: Any) -> Any:
-        return self._call(operators.item_of, present(owner), present(index))
+        return self._call(item_of, present(owner), present(index))
 
     def _Slice(self, node: ast.Slice) -> slice:
         return slice(*(part and self._run(part) for part in (node.lower, node.upper, node.step)))

@@ -18,6 +18,7 @@ from ...sources import is_own_function
 from ..data.sequences import kind_of
 from ..data.variables import Variable, cannot_change
 from ..library import methods, operators
+from ..library.items import unpack
 from ..machine import control
 from ..machine.lanes import current
 from ..machine.numbers import CULPRIT, Number, check, negated, raise_if
@@ -264,7 +265,7 @@ class Interpreter(Expressions):
             write(value)
             return
         stars = [place for place, member in enumerate(target.elts) if isinstance(member, ast.Starred)]
-        items = self._call(operators.unpack, present(value), len(target.elts), *stars)
+        items = self._call(unpack, present(value), len(target.elts), *stars)
         for member, item in zip(target.elts, items, strict=True):
             self._assign(member.value if isinstance(member, ast.Starred) else member, item)
 
