@@ -83,7 +83,7 @@ def test_every_figure_lies_in_its_interval(game):
 
 @every_game
 def test_rules_are_immutable_and_compile_nothing(game):
-    played = simulation(game, rules={"players": 5})
+    played = simulation(game)
     rows_of(played, 1)
     kernel = compiled(played.job.game.kernel, type(played.job.rules), Form(records=True))
     kernels = len(kernel.signatures)

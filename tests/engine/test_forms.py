@@ -16,7 +16,7 @@ from random_rules import (
     tuttugo_policies,
     tuttugo_rules,
 )
-from support import NO_CARDS, ROOT, rows_of, simulation
+from support import NO_CARDS, ROOT, cli_process, rows_of, simulation
 
 from tuttugo_sim.base.kinds import Choice, Switch, Whole
 from tuttugo_sim.base.rules import rule_key
@@ -68,10 +68,24 @@ def assert_same_games(game, chance, **keys):
         ("fill-or-bust", {"policies": ["by_dice", "threshold"]}, False),
     ],
 )
-def test_only_a_job_that_changes_amounts_gets_the_usual_kernel(game, keys, is_usual):
+def test_only_a_job_that_changes_amounts_gets_the_twin(game, keys, is_usual, monkeypatch):
+    monkeypatch.setattr("tuttugo_sim.engine.jobs.machine_code.BUSY_SECONDS", 0)
     played = simulation(game, **keys)
-    assert bool(played._givens) == is_usual
-    assert (rows_of(played, 500) == in_form(played, Form(records=True, scalar=True), 500)[0]).all()
+    rows = rows_of(played, 500)
+    (code,) = played._machine_code.values()
+    assert bool(code._twin.signatures) == is_usual
+    assert (rows == in_form(played, Form(records=True, scalar=True), 500)[0]).all()
+
+
+@pytest.mark.slow
+def test_after_a_first_run_no_change_of_the_rules_compiles(tmp_path):
+    def run(*sets):
+        words = [f"--set={each}" for each in sets]
+        return cli_process("run", "fill-or-bust", "--games", 1000, *words, env={"TUTTUGO_SIM_CACHE": str(tmp_path)})
+
+    assert "Compiling" in run().stderr
+    for change in ("players=3", "ending=show_down", "preset=tutto"):
+        assert "Compiling" not in run(change).stderr
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,13 @@ def folder() -> Path:
     return platformdirs.user_cache_path("tuttugo-sim")
 
 
+def has(name: str) -> bool:
+    """Whether anything is saved under `name`."""
+    with suppress(OSError, RuntimeError):
+        return (folder() / name).is_file()
+    return False
+
+
 def load(name: str) -> Any:
     """What was saved under `name`, or None if it is missing or damaged. Like the machine code, it is trusted."""
     try:

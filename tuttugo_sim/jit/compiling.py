@@ -70,10 +70,23 @@ def _cached(function: F, built_from: Sequence[str] = (), **options: Any) -> F:
     return cast(F, compiled)
 
 
-def machine_code_for(function: Any, arguments: Sequence[Any]) -> Function:
-    """A kernel for arguments of exactly these types. It does not look at them, which for a record takes long."""
+def signature_of(arguments: Sequence[Any]) -> tuple[Any, ...]:
+    """numba's types for them."""
     refuse_without_compiler()
-    return cast(Function, function.compile(tuple(map(numba.typeof, arguments))))
+    return tuple(map(numba.typeof, arguments))
+
+
+def machine_code_for(function: Any, signature: tuple[Any, ...]) -> Function:
+    """A kernel for arguments of exactly these types. It does not look at them, which for a record takes long."""
+    return cast(Function, function.compile(signature))
+
+
+def is_compiled(function: Any, signature: tuple[Any, ...]) -> bool:
+    """Whether that kernel is in memory or in the cache."""
+    if signature in function.overloads:
+        return True
+    stored = function._cache
+    return isinstance(stored, _SourceKeyedCache) and cache.has(stored.name(signature, function.targetctx.codegen()))
 
 
 def aligned(size: int) -> Array:
@@ -101,7 +114,8 @@ class _SourceKeyedCache(caching.NullCache):  # type: ignore[misc]
         self.function = function
         self.modules = modules
 
-    def _name(self, signature: Any, codegen: Any) -> str:
+    def name(self, signature: Any, codegen: Any) -> str:
+        """That of the kernel's entry in the cache."""
         toolchain = (sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
         processor = codegen.magic_tuple()
         code = cache.code_digest(*self.modules)
@@ -113,7 +127,7 @@ class _SourceKeyedCache(caching.NullCache):  # type: ignore[misc]
 
         numba's own method first loads all of numba's implementations, which takes longer than a short run.
         """
-        stored = cache.load(self._name(signature, context.codegen()))
+        stored = cache.load(self.name(signature, context.codegen()))
         if stored is not None:
             return CompileResult._rebuild(context, *pickle.loads(stored))
         refuse_changed_sources()
@@ -125,4 +139,4 @@ class _SourceKeyedCache(caching.NullCache):  # type: ignore[misc]
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         """Stores a kernel that has just been compiled."""
-        cache.save(self._name(signature, compiled.codegen), serialize.dumps(compiled._reduce()))
+        cache.save(self.name(signature, compiled.codegen), serialize.dumps(compiled._reduce()))

@@ -10,10 +10,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ...base.aliases import Function
 from ...base.errors import EndlessError, PolicyError
 from ...base.threads import first_done
-from ...jit.compiling import Array, machine_code_for
+from ...jit.compiling import Array
 from ...jit.steps.data.variables import ROOM
 from ...jit.streams import seed_key
 from ...measure.sums import Sums
@@ -24,14 +23,14 @@ from ...plugins.window.record import EVENT_SIZE
 from ...plugins.window.window import Outgrown
 from ..kernel.block import WAITING_ROWS, Block, House, Spectator
 from ..kernel.narrating import Story
-from ..kernel.pool import Form, compiled
+from ..kernel.pool import Form
 from ..kernel.rule_values import rule_values
 from ..kernel.windows import OpenWindow
 from .failures import play_watched
 from .house_rules import HouseRules
 from .job import Job
+from .machine_code import MachineCode
 from .own_metrics import Measurer, OwnMetrics
-from .usual import usual_givens
 
 T = TypeVar("T")
 
@@ -93,9 +92,7 @@ class Simulation:
         self._own_metrics = OwnMetrics(job) if job.own_metrics else None
         callees = [*(self.setup.own.callees if self.setup.own else ()), *(self._house.callees if self._house else ())]
         self._promoter = Promoter(rows for rows in callees if rows is not None)
-        self._rules_class: Any = type(job.rules)
-        self._givens = usual_givens(job, self.tables, self.setup)
-        self._machine_code: dict[tuple[Form, bool], Function] = {}
+        self._machine_code: dict[tuple[Form, bool], MachineCode] = {}
         self._seconds_a_game = np.inf  # as last measured
         self._sums_suffice = True  # until a block has had numbers so large that its rows were needed
         self._spectators: Array | None = None
@@ -103,7 +100,6 @@ class Simulation:
     def watched_by(self, *entries: tuple[int, int]) -> "Simulation":
         """The same, but it counts the waits, and shows these entries each turn. The job must record all columns."""
         watched = copy(self)
-        watched._givens = frozenset()
         watched._spectators = np.array([(*addresses, _EVERY_SEAT) for addresses in entries], np.int64).reshape(-1, 3)
         return watched
 
@@ -145,7 +141,7 @@ class Simulation:
 
     def _try_in_lanes(self, form: Form, play: Callable[[Form], Block]) -> Block | None:
         try:
-            block = play(form._replace(givens=self._givens))
+            block = play(form)
         except EndlessError:
             raise
         except (Outgrown, PolicyError):
@@ -251,12 +247,15 @@ class Simulation:
         arguments = (self._rule_values, self.tables), self.setup, block
         variety = form, spectator is None
         if variety not in self._machine_code:
-            self._machine_code[variety] = machine_code_for(compiled(kernel, self._rules_class, form), arguments)
-        play = partial(self._machine_code[variety], *arguments)
+            kernel_sets_the_pace = not (form.scalar or spectator or any(self._brains))
+            self._machine_code[variety] = MachineCode(self.job, form, arguments, may_use_twin=kernel_sets_the_pace)
+        play = partial(self._machine_code[variety].fastest(), *arguments)
+        started = time.perf_counter()
         if window:
             play_watched(self.job, play, block)
         else:
             play()
+        self._machine_code[variety].count(time.perf_counter() - started)
         return block
 
     def _window_on(self, state: Array, form: Form, house: House | None, log: Array) -> OpenWindow:

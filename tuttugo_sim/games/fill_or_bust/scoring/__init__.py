@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....jit.cache import digest, kept
+from ....jit.cache import code_digest, load, save
 from ....jit.compiling import Array
 from .chart import Chart, best_splits, parts_of
 from .patterns import Dice
@@ -102,17 +102,23 @@ def faces_in_tosses() -> Array:
 
 
 def _classes_of(chart: Chart) -> tuple[list[TossClass], list[int]]:
-    """The classes, and the number of each sorted toss's."""
+    """The classes, and the number of each sorted toss's. The last chart's are kept, for the next short command."""
+    name = f"charts/last-{code_digest(__name__)}"
+    last: dict[Chart, tuple[list[TossClass], list[int]]] = load(name) or {}
+    if chart in last:
+        return last[chart]
     class_by_toss = [TossClass(len(toss), tuple(keeps_of(chart, toss))) for toss in sorted_tosses()[0]]
     classes = sorted(set(class_by_toss))
     number_of = {toss_class: number for number, toss_class in enumerate(classes)}
-    return classes, [number_of[toss_class] for toss_class in class_by_toss]
+    found = classes, [number_of[toss_class] for toss_class in class_by_toss]
+    save(name, {chart: found})
+    return found
 
 
 @lru_cache(maxsize=32)
 def scoring(chart: Chart) -> Scoring:
     """The keeps of every toss under a chart."""
-    classes, numbers = kept(f"charts/{digest(chart)}", lambda: _classes_of(chart))
+    classes, numbers = _classes_of(chart)
     class_of = np.array(numbers, np.int16)[sorted_tosses()[1]]
     keeps = np.zeros((len(classes), MOST_KEEPS), np.int32)
     for number, (dice, offered) in enumerate(classes):
