@@ -24,7 +24,7 @@ DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(DOCS.rglob("*.md"))]
 BLOCK = re.compile(r"^```(sh|toml|python|output)\n(.*?)^```", re.M | re.S)
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-SOURCE_FOLDERS = ("tuttugo_sim/", "tests/", "benchmarks/", "experiments/", "docs/")
+SOURCE_FOLDERS = ("tuttugo_sim/", "tests/", "benchmarks/", "experiments/", "examples/", "docs/")
 
 
 def name_of(page):

@@ -10,10 +10,9 @@ from contextlib import suppress
 
 from ..base.errors import InputError
 from ..base.progress import tell
-from .commands import app
+from .commands import INTERRUPTED, app
 
 BAD_INPUT = 2
-INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000  # at the usual 700, a quarter of a short command goes on looking for garbage
 _IN_ASCII = {"±": "+/-", "×": "x", "─": "-"}
 

@@ -19,7 +19,7 @@ from ..base.version import FORMAT
 from . import options as o
 from .printing import show, show_json, show_table
 
-MISSED_TARGET = 1  # an exit status
+MISSED_TARGET, INTERRUPTED = 1, 130  # exit statuses
 
 # The games and their examples are read from text files, as a game imports numba.
 _EXAMPLE_FILES = sorted(Path(__file__).parents[1].glob("games/*/examples.txt"))
@@ -27,7 +27,13 @@ EXAMPLES = [line for file in _EXAMPLE_FILES for line in file.read_text("utf-8").
 
 
 class _Commands(click.Group):
-    """Lists the commands in the order that they are declared."""
+    """Lists the commands in the order that they are declared, and gives Ctrl-C its own exit status."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
