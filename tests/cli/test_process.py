@@ -27,11 +27,13 @@ def test_a_command_loads_only_what_it_needs(line, loaded):
 
 
 @pytest.mark.slow
-def test_a_file_that_a_designer_leaves_open_is_written_out():
+def test_a_designers_exit_handler_runs_before_the_process_ends():
     source = """if True:
+        import atexit
         from tuttugo_sim.games import tuttugo
         log = open("log.txt", "a")
         log.write("read")
+        atexit.register(log.close)
 
         @tuttugo.policy
         def first(view):

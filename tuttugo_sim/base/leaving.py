@@ -3,11 +3,7 @@
 import atexit
 import os
 import sys
-import threading
 from collections.abc import Callable
-
-# Once this is set the program ends as usual, so that a file which a designer's code has left open is written out.
-designers_code_has_run = threading.Event()
 
 
 def run_and_leave(main: Callable[[], None]) -> None:
@@ -22,7 +18,7 @@ def run_and_leave(main: Callable[[], None]) -> None:
 
 
 def _leave(statuses: list[object]) -> None:
-    if statuses == [0] and not designers_code_has_run.is_set():
+    if statuses == [0]:
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(0)

@@ -18,7 +18,6 @@ import numba
 from ..base.aliases import Namespace
 from ..base.errors import PolicyError
 from ..base.files import read_text
-from ..base.leaving import designers_code_has_run
 from .imports import FreshImports
 from .plugin import P
 from .watchdog import Endless, watched
@@ -55,7 +54,6 @@ def run_file(path: Path) -> Namespace:
     defined.update(__file__=str(path.resolve()), __builtins__=imports.builtins)
 
     def run() -> None:
-        designers_code_has_run.set()
         _files_running.set((*_files_running.get(), path.resolve()))
         exec(compile(source, str(path), "exec"), defined)
 
