@@ -2,11 +2,13 @@
 
 import re
 
+import pytest
 from support import assert_near, value
 
 import tuttugo_sim as ts
 
 
+@pytest.mark.slow
 def test_audit_ranks_the_rulings_and_measures_them_truly():
     result = ts.audit("tuttugo", games=200_000)
     assert result.runs[0].point == {"ruling": "baseline"}

@@ -43,6 +43,7 @@ def polled(policy, rule=poll):
 
 
 @pytest.mark.parametrize(("policy", "share_at_random"), [(last, 0), (last(mistakes=0.5), 0.5), ("random", 1)])
+@pytest.mark.slow
 def test_a_policy_answers_but_for_its_mistakes(policy, share_at_random):
     run = polled(policy)
     assert_near(figure(run, "picked"), 107 - 4 * share_at_random)

@@ -1,11 +1,13 @@
 """`tune` without an objective: the smallest change that meets the targets, or the nearest miss."""
 
+import pytest
 from support import NO_CARDS, value
 
 import tuttugo_sim as ts
 from tuttugo_sim.engine.jobs.simulation import Simulation
 
 
+@pytest.mark.slow
 def test_tune_finds_the_least_head_start_that_is_fair():
     rules = NO_CARDS | {"straight": 0, "goal": 2000}
 

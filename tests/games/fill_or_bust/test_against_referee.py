@@ -50,6 +50,7 @@ def test_built_in_policies(seed):
 
 
 @pytest.mark.parametrize("fill_cards", [79, 80, 1000])
+@pytest.mark.slow
 def test_each_pass_through_a_large_deck_draws_every_card_once(fill_cards):
     """From 128 cards on, a count needs more bits."""
     rules = {"fill_cards": fill_cards, "ending": "rounds", "rounds": 1200}
@@ -100,6 +101,7 @@ def test_a_designers_policy(seed):
 @pytest.mark.xdist_group("restless Fill or Bust")  # so that its rules are compiled once
 @pytest.mark.parametrize("is_own", [False, pytest.param(True, marks=pytest.mark.slow)])
 @each_seed(quick=12, in_all=30)
+@pytest.mark.slow
 def test_house_rules(is_own, seed):
     chance = Random(seed)
     rules = fill_or_bust_rules(chance) | {"max_length": 40}

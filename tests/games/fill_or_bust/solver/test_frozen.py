@@ -18,6 +18,7 @@ from tuttugo_sim.games.fill_or_bust.solver.points.best_play import best_points_f
         {"single_five": 0, "three_pairs": 800, "single_one": 30},
     ],
 )
+@pytest.mark.slow
 def test_frozen_players_do_worse_than_those_who_adapt(changes):
     variants = {"adapting": changes, "frozen": changes | {"adapt": False}}
     runs = ts.sweep(
