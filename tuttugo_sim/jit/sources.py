@@ -22,7 +22,7 @@ _PLAYING_FOLDERS = ("base", "jit", "measure", "plugins", "engine", "own_games", 
 class Source(NamedTuple):
     """The text of one module."""
 
-    text: bytes
+    text: str
     digest: str
     package: str  # where its relative imports start from
 
@@ -61,9 +61,8 @@ def _read_folder(package: str, folder: Path) -> dict[str, Source]:
     for entry in os.scandir(folder):
         if entry.name.endswith(".py"):
             name = f"{package}.{entry.name.removesuffix('.py')}".removesuffix(".__init__")
-            with open(entry, "rb", buffering=0) as file:  # noqa: PTH123  # three times as fast as Path
-                text = file.read().replace(b"\r\n", b"\n")
-            sources[name] = Source(text, hashlib.sha256(text).hexdigest(), package)
+            text = Path(entry).read_text("utf-8")
+            sources[name] = Source(text, hashlib.sha256(text.encode()).hexdigest(), package)
         elif entry.is_dir() and entry.name != "__pycache__":
             sources |= _read_folder(f"{package}.{entry.name}", Path(entry))
     return sources

@@ -129,9 +129,9 @@ def _add_values(values: Array, sums: Array, squares: Array) -> int:
 def _add_products(values: Array, width: int, pairs: Array, products: Array) -> None:
     """It is a kernel of its own, or LLVM would use gather instructions, which are slow."""
     for pair in range(len(products)):
-        one, other = _at(pairs, 2 * pair), _at(pairs, 2 * pair + 1)
+        one, other = pairs[2 * pair], pairs[2 * pair + 1]
         total = row = 0
-        while row < len(values):  # a `range` with a step has three times the instructions
+        while row < len(values):  # a `range` with a step is slower
             total += values[row + one] * values[row + other]
             row += width
         products[pair] += total
