@@ -34,7 +34,7 @@ class Game(State):
     c = field("")
     flag = field("", bool)
     items = adjusted(row(8, ""), length=lambda game: game.setup.size)
-    tallies = counts(5, "", 4)
+    tallies = counts(5, "")
 
 
 class _PlainCounts(dict):

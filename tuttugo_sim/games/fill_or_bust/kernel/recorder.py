@@ -89,7 +89,7 @@ class RecordedGame(Game):
     leader = field("the last sole leader", Seats)
     behind = field("those who trailed when a turn first ended with someone halfway to the goal", Seats)
     turns_above = row(len(BANDS) // 2, "by band, in half a number each: the turns that banked more points than it has")
-    by_card = adjusted(counts(MOST_KINDS, "by pile", len(_BY_CARD)), length=piles)
+    by_card = adjusted(counts(MOST_KINDS, "by pile"), length=piles)
     bound = field("no count or sum here is larger")
     streak_penalties = field("the points that those have cost")
 

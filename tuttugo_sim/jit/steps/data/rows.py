@@ -84,7 +84,7 @@ class Rows(Series):
 
 
 class Counts(Rows):
-    """A list of entries with one or four counters each. Adding to one costs the same however long the list is."""
+    """A list of entries with four counters each. Adding to one costs the same however long the list is."""
 
     kind = ""  # no sequence of Python's is like it
 
@@ -108,7 +108,7 @@ class Counts(Rows):
         # The amounts are stored so that each lane's lie side by side, as its counters do. One addition then does all.
         vectors = [code_of(Change(0, operator.add, amount).result(lanes.mask), True) for amount in amounts]
         stored = lanes.allocate_rows(size)
-        for row, vector in enumerate(vectors if size == 1 else _interleaved(vectors)):
+        for row, vector in enumerate(_interleaved(vectors)):
             builder.store(vector, lanes.address(builder.gep(stored, [I64(row * lanes.size)])))
         entry_pointer = ir.VectorType(I32, size).as_pointer()
         first = builder.gep(self._start, [I64(self._offset)])
@@ -121,9 +121,9 @@ class Counts(Rows):
             builder.store(builder.add(builder.load(target, align=4), builder.load(source, align=4)), target, align=4)
 
 
-def counts(size: int, text: str, counters: int = 1) -> Counts:
+def counts(size: int, text: str) -> Counts:
     """Declares a field of `Counts`."""
-    declared: Any = Field(text, size=size, counters=counters)
+    declared: Any = Field(text, size=size, counters=4)
     return cast(Counts, declared)
 
 
