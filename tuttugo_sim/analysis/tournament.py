@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..base.aliases import Json
+from ..base.arrays import Array
 from ..base.containers import distinct
 from ..base.errors import InputError
 from ..base.limits import MOST_SEAT_ORDERS
@@ -18,7 +19,6 @@ from ..experiment.checks import warn_of_unseated
 from ..experiment.plugin_lists.specs import read_plugins
 from ..experiment.sampling import sampled
 from ..experiment.spec import Experiment
-from ..jit.compiling import Array
 from ..measure.metrics import Figure
 from ..measure.statistics import win_shares
 from ..measure.wording import UNDEFINED, counted

@@ -8,12 +8,12 @@ import numpy as np
 
 from ..base import names
 from ..base.aliases import Setting
+from ..base.arrays import Array
 from ..base.errors import InputError, concerning
 from ..engine.jobs.job import Job
 from ..engine.jobs.own_metrics import OwnMetrics
 from ..engine.jobs.simulation import interruptibly
 from ..engine.learning.players import simulation_of
-from ..jit.compiling import Array
 from ..measure.columns import LENGTH
 from ..measure.wording import setting_text
 from ..plugins.metric.metric import OwnMetric

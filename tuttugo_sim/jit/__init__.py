@@ -6,7 +6,7 @@ the decorators in `compiling`. Either way the result is a *kernel*: a compiled f
 
     steps/      the step compiler
     streams     the random numbers of a game
-    compiling   the decorators for numba functions, and the records that they take
+    compiling   the decorators for numba functions
     lowering    two changes to how numba compiles them
     native      teaches numba a function from LLVM instructions, as `reals` does
     cache       keeps kernels and solved tables on disk, under the hashes from `sources`

@@ -1,4 +1,4 @@
-"""Decorators and records for ordinary numba code, such as the solvers'.
+"""Decorators for ordinary numba code, such as the solvers'.
 
 `@kernel` marks a function that Python calls, and `@inlined` one that only kernels call. Neither can allocate, so a
 kernel is handed its arrays, often as the fields of one record.
@@ -7,14 +7,13 @@ kernel is handed its arrays, often as the fields of one record.
 import pickle
 import sys
 from collections.abc import Sequence
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import caching, serialize
 from numba.core.compiler import CompileResult
 from numba.extending import register_jitable
-from numpy.typing import NDArray
 
 from ..base import progress
 from ..base.aliases import Function
@@ -24,11 +23,6 @@ from .lowering import KernelCompiler
 from .sources import is_own_module, refuse_changed_sources
 
 F = TypeVar("F", bound=Function)
-
-Record: TypeAlias = Any  # one element of a structured array, with its fields as attributes
-Array: TypeAlias = NDArray[Any]
-
-_CACHE_LINE = 64  # bytes
 
 # Without numba's runtime (NRT), compiled code counts no references, and an exception leaks nothing.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -87,24 +81,6 @@ def is_compiled(function: Any, signature: tuple[Any, ...]) -> bool:
         return True
     stored = function._cache
     return isinstance(stored, _SourceKeyedCache) and cache.has(stored.name(signature, function.targetctx.codegen()))
-
-
-def aligned(size: int) -> Array:
-    """So many zeroed bytes on cache lines of their own: vector loads stay whole, and threads do not collide."""
-    space = np.zeros(size + 2 * _CACHE_LINE, np.uint8)
-    start = -space.ctypes.data % _CACHE_LINE
-    return space[start : start + size]
-
-
-def record(dtype: np.dtype[Any], **fields: object) -> Record:
-    """A zeroed record with some fields filled in. A short sequence fills the start of an array field."""
-    made = aligned(dtype.itemsize).view(dtype).view(np.recarray)[0]
-    for name, value in fields.items():
-        if isinstance(value, list | tuple | np.ndarray):
-            made[name][: len(value)] = value
-        else:
-            made[name] = value
-    return made
 
 
 class _SourceKeyedCache(caching.NullCache):  # type: ignore[misc]

@@ -10,7 +10,7 @@ import numpy as np
 from numba import types
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from .compiling import Array
+from ..base.arrays import Array
 from .native import Call, flat_array, native
 
 whole: Callable[[Any], int] = np.int64  # type: ignore[assignment]  # numba's own int() keeps 32 bits

@@ -13,7 +13,7 @@ from numba.core import cgutils
 from numba.core.datamodel import models
 from numba.extending import register_model
 
-from .compiling import Array
+from ..base.arrays import Array
 from .native import Call, native
 
 WIDTH = 16

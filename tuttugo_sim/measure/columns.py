@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..jit.compiling import Array
+from ..base.arrays import Array
 
 _BLOCK_CELLS = 1 << 20  # 8 MB. In smaller blocks threads would wait for the GIL, and own metrics be called more often
 

@@ -7,7 +7,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..jit.compiling import Array, numeric_kernel
+from ..base.arrays import Array
+from ..jit.compiling import numeric_kernel
 
 Digits = dict[int, int]
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..jit.compiling import Array
+from ..base.arrays import Array
 from . import statistics
 from .exact_sums import exact_sums, from_digits
 from .metrics import SHARE, Metric, allowing_for_a_tail

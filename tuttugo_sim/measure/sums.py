@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..jit.compiling import Array, aligned, inlined, kernel, numeric_kernel
+from ..base.arrays import Array, aligned
+from ..jit.compiling import inlined, kernel, numeric_kernel
 from ..jit.entries import address_of_entry
 from ..jit.memory import numbers_at
 from .columns import WINNERS, Columns

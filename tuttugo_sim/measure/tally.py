@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from ..jit.compiling import Array
+from ..base.arrays import Array
 from .columns import Columns
 from .sums import DENSE_BINS, Sums
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..base.arrays import Array
 from ..base.errors import PolicyError
 from ..engine.kernel.decisions import OwnPolicies, chances_of_mistakes, own_policies
 from ..engine.kernel.game import Kernel
@@ -14,7 +15,6 @@ from ..engine.kernel.recording import column_names, write_outcome
 from ..engine.kernel.rule_values import RuleValues, rule_values
 from ..engine.kernel.spectating import show_turn
 from ..jit import cache
-from ..jit.compiling import Array
 from ..jit.steps import StepError, Watcher, rarely, step
 from ..jit.steps.machine.lanes import Host, current
 from ..jit.steps.tracing import rehearse

@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
+from ..base.arrays import Array
 from ..base.threads import first_done, thread_count
 from ..engine.jobs.job import Job
 from ..engine.jobs.simulation import Simulation, stop_flag
 from ..engine.learning.players import simulation_of
-from ..jit.compiling import Array
 from ..measure.tally import Tally
 
 _FIRST_CHUNK_SIZE = 256

@@ -4,6 +4,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..base.arrays import Array
 from ..base.errors import InputError
 from ..base.files import replacing
 from ..base.limits import MOST_OUTCOME_CELLS
@@ -13,7 +14,6 @@ from ..engine.jobs.frames import OutcomeFrames
 from ..engine.jobs.job import Job
 from ..engine.jobs.simulation import Simulation
 from ..engine.learning.players import simulation_of
-from ..jit.compiling import Array
 from ..store.folder import set_aside
 from .executors import Threads
 

@@ -4,13 +4,13 @@ from functools import partial
 
 import numpy as np
 
+from ..base.arrays import Array
 from ..base.errors import InputError, PolicyError
 from ..base.progress import tracking
 from ..engine.jobs.commands import command_for
 from ..engine.jobs.job import Job
 from ..engine.jobs.simulation import interruptibly
 from ..engine.learning.players import simulation_of
-from ..jit.compiling import Array
 from ..measure.columns import LENGTH, WINNERS
 from ..store.records import Example
 from .outcomes import play_rows

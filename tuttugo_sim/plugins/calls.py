@@ -13,9 +13,10 @@ import numba
 import numpy as np
 from numba import types
 
+from ..base.arrays import Array, Record
 from ..base.errors import PolicyError
 from ..base.progress import tell_once
-from ..jit.compiling import Array, Record, refuse_without_compiler
+from ..jit.compiling import refuse_without_compiler
 from ..jit.entries import address_of_entry, call_entry
 from ..jit.steps import StepRecord, array_at, counted_loop, read_flag
 from ..jit.steps.machine.lanes import current

@@ -11,7 +11,7 @@ from typing import Any
 from numba import types
 from numba.extending import intrinsic
 
-from ..jit.compiling import Array
+from ..base.arrays import Array
 from ..jit.entries import address_of_entry, call_entry
 from ..jit.steps import for_each_game, games_in_play
 from ..jit.steps.data.arrays import step_value

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..base import names, values
+from ..base.arrays import Array
 from ..base.kinds import Kind
-from ..jit.compiling import Array
 from ..jit.native import Call, native
 
 LARGEST_NUMBER = 10**18

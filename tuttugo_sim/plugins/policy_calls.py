@@ -10,7 +10,7 @@ import numpy as np
 from numba import types
 from numba.extending import overload, register_jitable
 
-from ..jit.compiling import Array
+from ..base.arrays import Array
 from ..jit.memory import first
 from .calls import Entry, compile_entry_function, compiled_entry
 from .compiler.explain import first_unfit_return

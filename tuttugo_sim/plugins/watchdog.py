@@ -18,7 +18,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from ..jit.compiling import Array
+from ..base.arrays import Array
 from ..jit.native import call_by_name
 from ..jit.steps import lane_number, raise_if
 from ..jit.steps.machine.lanes import current

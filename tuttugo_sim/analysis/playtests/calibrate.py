@@ -11,11 +11,11 @@ import numpy as np
 from scipy.special import stdtrit
 
 from ...base.aliases import Keys
+from ...base.arrays import Array
 from ...base.containers import distinct
 from ...base.errors import InputError, concerning
 from ...base.rules import PACE, PLAYERS, Rules
 from ...experiment.spec import Experiment
-from ...jit.compiling import Array
 from ...measure.metrics import SHARE
 from ...measure.statistics import ONE_SIDED_RISK, Estimate, Z
 from ...measure.wording import counted, listed, rounded, typed, under

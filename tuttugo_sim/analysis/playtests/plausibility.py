@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import chdtr, ndtr, ndtri
 
 from ...base.aliases import Json
+from ...base.arrays import Array
 from ...base.containers import without
-from ...jit.compiling import Array
 from ...measure.statistics import Z, win_shares
 
 PLAUSIBLE, IMPLAUSIBLE, TOO_FEW = "plausible", "implausible", "too_few"

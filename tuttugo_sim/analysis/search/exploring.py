@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from ...base.arrays import Array
 from ...base.containers import part_of
 from ...base.errors import InputError
 from ...base.progress import tracking
@@ -15,7 +16,6 @@ from ...experiment.goals.aim import DEFAULT_BUDGET
 from ...experiment.goals.choosing import gap
 from ...experiment.plan import Plan, Point
 from ...experiment.sweep.keys import RuleKey
-from ...jit.compiling import Array
 from .candidates import is_playable
 from .screening import Runner, Screen
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ...base.arrays import Array
 from ...base.containers import distinct
-from ...jit.compiling import Array
 from ..differences import least_change
 from .race import FINALISTS, STAGE_STEPS, Race
 from .screening import HOPELESS, Runner

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import cycle
 
+from ...base.arrays import Array
 from ...base.progress import tracking
 from ...engine.drama.parts import MOST_GAMES
 from ...engine.jobs.job import Job
@@ -16,7 +17,6 @@ from ...engine.learning.shards import Runner
 from ...engine.learning.strength import every_seat, gain, one_among, shares_of_wins
 from ...engine.learning.witness import Testimony, Witness
 from ...experiment.plan import Plan
-from ...jit.compiling import Array
 from ...measure.drama import WHOLE
 from ...measure.statistics import Estimate, exact
 from ...play.work import Dispatcher

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...base.arrays import Array
 from ...base.limits import MOST_OPTIONS
 from ...engine.learning.lines import Aim, Amount, Condition, Line
 from ...engine.learning.witness import Testimony
-from ...jit.compiling import Array
 from .features import Features
 
 MOST_LINES = 4

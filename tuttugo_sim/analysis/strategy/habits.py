@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from ...base.arrays import Array
 from ...engine.definition.descriptor import Offer
 from ...engine.jobs.job import Job
 from ...engine.jobs.simulation import Simulation
@@ -14,7 +15,6 @@ from ...engine.learning.player import Player
 from ...engine.learning.players import players_of
 from ...engine.learning.shards import Runner
 from ...engine.learning.witness import Testimony, Witness
-from ...jit.compiling import Array
 from ...measure import statistics
 from ...measure.statistics import Estimate
 from ...plugins.window.position import COMMON_FACTS, FACTS

@@ -4,8 +4,9 @@ from functools import partial
 
 import numpy as np
 
+from ...base.arrays import Array
 from ...base.limits import MOST_PLAYERS
-from ...jit.compiling import Array, inlined, kernel
+from ...jit.compiling import inlined, kernel
 from ...measure.columns import CORE_COLUMNS, LENGTH, WINNERS, Columns
 from ...measure.drama import BAND_ENDS, HOPELESS, SURE, WHOLE
 from ...measure.tally import Tallier, Tally, total

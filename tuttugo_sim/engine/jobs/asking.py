@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...base.arrays import Array, address_of
 from ...base.rules import Rules
-from ...jit.compiling import Array
 from ...jit.steps.machine.lanes import POOL
 from ...plugins.compiler.explain import failure_in_play
 from ...plugins.policy import Policy
@@ -14,7 +14,7 @@ from ...plugins.policy_calls import entry_for
 from ...plugins.watchdog import watched
 from ...plugins.window.named import table_of
 from ..kernel.rule_values import rule_values
-from ..kernel.windows import OpenWindow, address_of
+from ..kernel.windows import OpenWindow
 
 _EVERY_LANE = -1
 

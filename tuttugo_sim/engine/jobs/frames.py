@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...jit.compiling import Array, inlined, numeric_kernel
+from ...base.arrays import Array
+from ...jit.compiling import inlined, numeric_kernel
 from ...measure.columns import WINNERS
 from .job import Job
 

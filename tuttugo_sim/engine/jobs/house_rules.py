@@ -4,7 +4,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from ...jit.compiling import aligned
+from ...base.arrays import aligned
 from ...jit.steps.machine.lanes import POOL
 from ...plugins import policy_calls
 from ...plugins.house.entries import callees

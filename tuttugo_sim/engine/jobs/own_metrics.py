@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from ...base import names
+from ...base.arrays import Array
 from ...base.errors import EndlessError, PolicyError
-from ...jit.compiling import Array
 from ...measure.own_figures import add_values
 from ...measure.tally import Tally
 from ...plugins.capture.bytecode import first_line_of

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from ...base.arrays import Array
 from ...base.errors import EndlessError, PolicyError
 from ...base.threads import first_done
-from ...jit.compiling import Array
 from ...jit.steps.data.variables import ROOM
 from ...jit.streams import seed_key
 from ...measure.sums import Sums

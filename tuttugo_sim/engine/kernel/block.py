@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...jit.compiling import Array, Record
+from ...base.arrays import Array, Record
 from ...jit.steps.machine.lanes import POOL
 
 ROWS_ADDED_TOGETHER = 64  # or more

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...jit.compiling import Array
+from ...base.arrays import Array
 from ...jit.steps import Packed, array_at, pick, rarely, small_table, step
 from ...jit.streams import policy_below
 from ...plugins.calls import call_each

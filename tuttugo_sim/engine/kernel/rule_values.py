@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from ...base.arrays import Record, record
 from ...base.kinds import Choice, Kind, ListOf, Switch, Whole
 from ...base.rules import Rules
-from ...jit.compiling import Record, record
 from ...jit.steps import Packed, StepRecord
 from ...jit.steps.machine.numbers import known
 

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 from numba import types
 
-from ...jit.compiling import Array, Record, record
+from ...base.arrays import Array, Record, address_of, record
 from ...jit.steps import array_at
 from ...plugins.watchdog import abandoned_address
 from ...plugins.window.record import WINDOW
@@ -33,11 +33,6 @@ class OpenWindow:
             abandoned=abandoned_address(),
             scratch=[each.ctypes.data for each in scratch],
         )
-
-
-def address_of(values: Record) -> int:
-    """Where a record lies."""
-    return np.frombuffer(values, np.uint8).ctypes.data
 
 
 class TablesFromOutside:

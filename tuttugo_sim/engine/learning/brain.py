@@ -5,14 +5,13 @@ from typing import Self
 
 import numpy as np
 
+from ...base.arrays import Array, address_of, record
 from ...base.limits import MOST_LOCALS
-from ...jit.compiling import Array, record
 from ...plugins.window.memory import MemoryLayout
 from ...plugins.window.named import memory_name
 from ..jobs.house_rules import memory_places
 from ..jobs.job import Job
 from ..jobs.learner_limits import local_variables
-from ..kernel.windows import address_of
 from .encoding import Encoder
 from .entry import ASKING, BRAIN, PRACTISING, UNPRACTISED, entry_for
 from .lines import Line, as_numbers

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...jit.compiling import Array, inlined
+from ...base.arrays import Array
+from ...jit.compiling import inlined
 
 INPUT = np.dtype(
     [

@@ -6,8 +6,9 @@ from typing import Any, cast
 import numpy as np
 from numba import types
 
+from ...base.arrays import Array, Record, address_of
 from ...base.limits import MOST_LOCALS, MOST_OPTIONS, MOST_PLAYERS
-from ...jit.compiling import Array, Record, inlined, numeric_kernel
+from ...jit.compiling import inlined, numeric_kernel
 from ...jit.memory import first
 from ...jit.neurons import WIDTH, array_reader, put_row, record_reader, row_of, stack_room
 from ...jit.steps.machine.lanes import POOL
@@ -34,7 +35,6 @@ from ...plugins.window.position import (
 from ...plugins.window.record import NO_RULE, WINDOW
 from ...plugins.window.traced import WindowUse
 from ...plugins.window.window import BaseView
-from ..kernel.windows import address_of
 from .encoding import INPUT, encode
 from .lines import place_by_lines
 from .network import FIRST_INPUT, chance_of, logit_of, second_layer, with_inputs

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...jit.compiling import Array, inlined
+from ...base.arrays import Array
+from ...jit.compiling import inlined
 from ...plugins.window.position import OPTION_COUNT
 from .position import describe_option
 

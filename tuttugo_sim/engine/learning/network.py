@@ -8,8 +8,9 @@ bias, a row for each output, and a row for each input. Most inputs and neurons a
 
 import numpy as np
 
+from ...base.arrays import Array, aligned
 from ...base.limits import MOST_PLAYERS
-from ...jit.compiling import Array, aligned, inlined
+from ...jit.compiling import inlined
 from ...jit.memory import first
 from ...jit.neurons import WIDTH, Layer, active, dot, plus_times, put_row, row_of, where_active, zeros
 

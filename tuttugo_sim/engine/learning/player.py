@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...base.arrays import Array
 from ...base.limits import MOST_LOCALS
-from ...jit.compiling import Array
 from ...jit.neurons import WIDTH
 from ...plugins.window.memory import MemoryLayout
 from ...plugins.window.position import FACTS, LOCALS, MOST_FACTS_OF_A_SEAT, OPTION_SIZE, POSITION_SIZE

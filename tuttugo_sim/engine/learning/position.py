@@ -1,7 +1,8 @@
 """Completes the position that a view has written, so that it reads alike from every seat."""
 
+from ...base.arrays import Array
 from ...base.limits import MOST_PLAYERS
-from ...jit.compiling import Array, inlined
+from ...jit.compiling import inlined
 from ...plugins.window.position import (
     FACT_COUNT,
     FACTS,

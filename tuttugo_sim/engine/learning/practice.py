@@ -6,10 +6,10 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import cycle
 
+from ...base.arrays import Array
 from ...base.containers import distinct
 from ...base.errors import InputError
 from ...base.progress import Progress, tracking
-from ...jit.compiling import Array
 from ...measure.statistics import Estimate
 from ...plugins.policy import GAMES, MOST_PRACTICE
 from ..jobs.job import Job

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ...base.arrays import Array
 from ...base.threads import first_done, thread_count
-from ...jit.compiling import Array
 from ...measure.columns import WINNERS
 from ..jobs.simulation import Simulation, stop_flag
 

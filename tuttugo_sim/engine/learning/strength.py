@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...jit.compiling import Array
+from ...base.arrays import Array
 from ...measure import statistics
 from ...measure.drama import WHOLE
 from ...measure.statistics import Estimate

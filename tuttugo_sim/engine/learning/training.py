@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
+from ...base.arrays import Array
 from ...base.limits import MOST_PLAYERS
-from ...jit.compiling import Array, inlined, kernel, numeric_kernel
+from ...jit.compiling import inlined, kernel, numeric_kernel
 from ...jit.neurons import WIDTH, prefetch
 from .network import FIRST_INPUT, add_gradient, new_rows
 

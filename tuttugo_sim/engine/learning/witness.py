@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...jit.compiling import Array
+from ...base.arrays import Array
 from ...measure.columns import LENGTH, WINNERS
 from ...plugins.window.position import FACTS, LOCALS, OPTION_SIZE, OPTIONS
 from ..jobs.job import Job

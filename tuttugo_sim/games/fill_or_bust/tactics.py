@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...jit.compiling import Array
+from ...base.arrays import Array
 
 NEVER = 2**31 - 1  # a threshold that no turn reaches
 DARING_SHIFT = 10

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from ...jit.compiling import Array
+from ...base.arrays import Array
 from ...jit.memory import first
 from ...jit.steps import step
 from ...jit.steps.machine.lanes import current

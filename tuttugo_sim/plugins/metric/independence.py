@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...jit.compiling import Array
+from ...base.arrays import Array
 from .values import Unusable, Values
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...base.arrays import Array
 from ...base.errors import shown
-from ...jit.compiling import Array
 
 LARGEST = 1e100  # squares of squares of a difference must stay finite
 _ONE_EACH = "It must return a number or a truth value for each game"

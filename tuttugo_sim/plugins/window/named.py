@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ...base.arrays import Array
 from ...base.limits import MOST_DECISIONS
-from ...jit.compiling import Array
 
 ROW_SIZE = 3
 _LONGEST_NAME = 60

@@ -13,7 +13,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from ...jit.compiling import Array
+from ...base.arrays import Array
 from ...jit.steps import LaneArray, StepArray, StepRecord, append_row, array_at, raise_if, step
 from ...jit.steps.data.sequences import Series
 from ...jit.steps.data.variables import LONGEST_LIST

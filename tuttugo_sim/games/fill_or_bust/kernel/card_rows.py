@@ -9,8 +9,8 @@ from typing import Any, get_args, get_type_hints
 
 import numpy as np
 
+from ....base.arrays import Array
 from ....engine.kernel.rule_values import ChoiceValue
-from ....jit.compiling import Array
 from ....jit.steps import pick, small_table
 from ..cards import Card
 from ..rules import FillOrBustRules

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ....base.arrays import Array
 from ....engine.kernel.decisions import OwnPolicies, chances_of_mistakes, own_policies
-from ....jit.compiling import Array
 from ....jit.steps import small_table
 from ....plugins.policy import Lineup
 from ..rules import FillOrBustRules

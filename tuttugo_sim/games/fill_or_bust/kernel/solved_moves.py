@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ....base.arrays import Array
 from ....base.containers import distinct
 from ....base.errors import InputError
 from ....engine.kernel.seats import Seats
-from ....jit.compiling import Array
 from ....jit.steps import pick, reciprocal, rounded_quotient, small_table, step
 from ..rules import FillOrBustRules
 from ..tactics import LAST, NEVER, OPEN, PAGE, PAGE_SHIFT, ROW_SHIFT, Moves, Tactics

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ....jit.compiling import Array
+from ....base.arrays import Array
 from ....jit.steps import small_table
 from ..card_names import NO_NAMES, name_codes, sort_of
 from ..cards import OWN

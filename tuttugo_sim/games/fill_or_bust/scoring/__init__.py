@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ....base.arrays import Array
 from ....jit.cache import code_digest, load, save
-from ....jit.compiling import Array
 from .chart import Chart, best_splits, parts_of
 from .patterns import Dice
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....jit.compiling import Array
+from ....base.arrays import Array
 from ..cards import Card
 from ..rules import FillOrBustRules
 from ..scoring import keeps_of, scoring, sorted_tosses

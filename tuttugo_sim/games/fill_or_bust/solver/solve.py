@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ....base.arrays import Array
 from ....base.errors import InputError
 from ....engine.definition.descriptor import Solution, Solver, Standing
-from ....jit.compiling import Array
 from ....measure.metrics import SHARE, Metric, exact_by_seat, exact_figure
 from ....measure.wording import bound_text
 from ....plugins.policy import Lineup

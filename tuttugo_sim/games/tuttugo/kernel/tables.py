@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from ....base.arrays import Array
 from ....engine.kernel.seats import NOBODY
-from ....jit.compiling import Array
 from ....jit.steps import small_table
 from ..rules import TuttugoRules
 

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from ....base.arrays import Array
 from ....base.containers import distinct
 from ....engine.definition.adviser import Adviser, Appraisal, Move, Position
 from ....engine.jobs.seating import seated
-from ....jit.compiling import Array
 from ....measure.metrics import SHARE
 from ....measure.wording import listed
 from ....plugins.policy import Lineup

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....jit.compiling import Array
+from ....base.arrays import Array
 from ..rules import TuttugoRules
 from .rounds import HEADS_UP, OVER, Positions, branches
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ....base.arrays import Array
 from ....base.errors import InputError
 from ....engine.definition.descriptor import Solution, Solver, Standing
 from ....engine.definition.supported_keys import SupportedKeys
 from ....engine.jobs.commands import command_for
 from ....engine.jobs.seating import seated
 from ....jit import cache
-from ....jit.compiling import Array
 from ....measure.metrics import SHARE, Metric
 from ....plugins.policy import Lineup
 from ..policies import likeliest

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ....base.arrays import Array
 from ....engine.definition.descriptor import Solution
-from ....jit.compiling import Array
 from ....measure.metrics import ON_TIME, PERCENTILES, SHARE, exact_by_seat, exact_figure
 from ....measure.statistics import exact
 from ....measure.tables import FigureTable, Series

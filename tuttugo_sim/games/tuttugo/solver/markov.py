@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import scipy  # its parts, which are slow to load, are loaded as they are first used
 
+from ....base.arrays import Array
 from ....base.errors import InputError
 from ....base.progress import tracking
-from ....jit.compiling import Array
 from ....plugins.policy import Lineup
 from ..metrics import CLOCK
 from .chain import Chain

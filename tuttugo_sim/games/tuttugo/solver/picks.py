@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 import numpy as np
 
+from ....base.arrays import Array
 from ....base.errors import InputError
 from ....engine.jobs.asking import ask_directly
-from ....jit.compiling import Array
 from ....plugins.policy import Lineup, Policy
 from ..policies import FIRST_FREE, Tactics, tactics_of
 from ..rules import ALL_FREE, BLUE, FREE_COLOURS, RED, TUTTUGO, TuttugoRules

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....jit.compiling import Array
+from ....base.arrays import Array
 from ..rules import TUTTUGO, TuttugoRules
 
 AT_TABLE, HEADS_UP, OVER = range(3)  # the stages of a game

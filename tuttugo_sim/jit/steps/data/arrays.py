@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba import from_dtype, types
 from numba.core import cgutils
 
-from ...compiling import Array
+from ....base.arrays import Array
 from ..machine.lanes import POOL, current
 from ..machine.numbers import Number, code_of, extreme, narrowed, varies, where
 from ..machine.storage import Change, Row

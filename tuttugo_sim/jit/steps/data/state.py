@@ -10,8 +10,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from ....base.arrays import Array, aligned
 from ....base.fields import Field, fields_of
-from ...compiling import Array, aligned
 from ..machine.control import branches
 from ..machine.lanes import current
 from ..machine.numbers import code_of, extreme, where

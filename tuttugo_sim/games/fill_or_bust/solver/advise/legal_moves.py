@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .....base.arrays import Array
 from .....engine.definition.adviser import Move
-from .....jit.compiling import Array
 from ...rules import FillOrBustRules
 from ...scoring import dice_text, keeps_of
 from ...scoring.patterns import Dice

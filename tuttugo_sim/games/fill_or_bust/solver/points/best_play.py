@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from .....base.arrays import Array
 from .....base.errors import InputError
 from .....base.progress import tracking
 from .....jit import cache
-from .....jit.compiling import Array
 from ...cards import first_phases
 from ...rules import FillOrBustRules
 from ...tactics import Moves

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from .....jit.compiling import Array, kernel
+from .....base.arrays import Array
+from .....jit.compiling import kernel
 from ...cards import Card, first_phases
 from ...rules import FillOrBustRules
 from ..endless import never_busts

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .....jit.compiling import Array
+from .....base.arrays import Array
 from ...cards import Card
 from ...rules import FillOrBustRules
 from ...scoring import scoring

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .....jit.compiling import Array, inlined
+from .....base.arrays import Array
+from .....jit.compiling import inlined
 from .....jit.reals import Reals, at, if_above, put
 from ...tactics import DECLINES, ROW_SHIFT
 from .fixed_point import MOST_GUESSES, is_settled, next_guess

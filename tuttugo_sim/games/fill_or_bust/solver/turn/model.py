@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .....base.arrays import Array
 from .....base.containers import distinct
-from .....jit.compiling import Array, inlined
+from .....jit.compiling import inlined
 from ...cards import Card, first_phases
 from ...rules import FillOrBustRules
 from ...scoring import scoring

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .....base.arrays import Array
 from .....base.errors import InputError
-from .....jit.compiling import Array, inlined
+from .....jit.compiling import inlined
 from .....jit.reals import Reals, at, if_above, put
 from ...scoring import scoring
 from ...scoring.chart import Chart

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .....jit.compiling import Array
+from .....base.arrays import Array
 from ...cards import Card
 from ...scoring import scoring
 from ...scoring.chart import Chart

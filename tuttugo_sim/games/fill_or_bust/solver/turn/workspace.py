@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .....jit.compiling import Array, aligned, inlined
+from .....base.arrays import Array, aligned
+from .....jit.compiling import inlined
 from .....jit.reals import Reals, at, if_above
 from .model import CardRecord, TurnModel
 

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from .....base.arrays import Array
 from .....base.errors import InputError
 from .....base.threads import thread_count
 from .....jit import cache
-from .....jit.compiling import Array
 from ...rules import FillOrBustRules
 from ..endless import can_win_in_any_turn, refuse_endless_drawing, refuse_endless_tossing
 from ..supported_rules import cache_name, rules_for_the_win

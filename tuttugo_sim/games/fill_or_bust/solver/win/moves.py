@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from .....base.arrays import Array
 from .....base.progress import tracking
 from .....jit import cache
-from .....jit.compiling import Array
 from .....jit.reals import WIDTH
 from ...tactics import LAST, OPEN, PAGE, Moves
 from ..supported_rules import cache_name

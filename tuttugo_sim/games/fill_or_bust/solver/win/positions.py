@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .....jit.compiling import Array
+from .....base.arrays import Array
 from .....jit.reals import WIDTH
 from ...rules import FillOrBustRules
 from ...tactics import LAST, OPEN

@@ -6,7 +6,8 @@ Without a closing phase there is only the layer OPEN.
 
 from typing import NamedTuple
 
-from .....jit.compiling import Array, inlined, kernel
+from .....base.arrays import Array
+from .....jit.compiling import inlined, kernel
 from .....jit.reals import WIDTH, Reals, put
 from ...tactics import LAST, OPEN
 from ..turn.induction import solve_row

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .....base.arrays import Array
 from .....base.errors import InputError
 from .....base.progress import Progress, tracking
 from .....base.threads import thread_count
-from .....jit.compiling import Array
 from .....jit.reals import WIDTH
 from ...tactics import OPEN
 from .positions import Positions
