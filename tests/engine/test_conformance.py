@@ -86,12 +86,12 @@ def test_rules_are_immutable_and_compile_nothing(game):
     played = simulation(game)
     rows_of(played, 1)
     kernel = compiled(played.job.game.kernel, type(played.job.rules), Form(records=True))
-    kernels = len(kernel.signatures)
+    kernels = len(kernel.loaded)
     with pytest.raises(AttributeError, match="cannot assign"):
         played.job.rules.players = 3
     rulings = {name: True for name, key in find_game(game).rules.all_keys.items() if key.ruling and "die" not in name}
     rows_of(simulation(game, rules={"players": 3} | rulings), 1)
-    assert len(kernel.signatures) == kernels
+    assert len(kernel.loaded) == kernels
 
 
 @every_game

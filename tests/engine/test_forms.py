@@ -26,7 +26,7 @@ from tuttugo_sim.engine.kernel.pool import Form
 from tuttugo_sim.engine.kernel.seats import Seats
 from tuttugo_sim.engine.learning.players import simulation_of
 from tuttugo_sim.games import find_game
-from tuttugo_sim.jit.native import call_by_name
+from tuttugo_sim.jit.instructions import call_by_name
 from tuttugo_sim.jit.steps import step
 from tuttugo_sim.jit.steps.machine.vectors import I32
 from tuttugo_sim.measure.tally import Tallier
@@ -73,7 +73,7 @@ def test_only_a_job_that_changes_amounts_gets_the_twin(game, keys, is_usual, mon
     played = simulation(game, **keys)
     rows = rows_of(played, 500)
     (code,) = played._machine_code.values()
-    assert bool(code._twin.signatures) == is_usual
+    assert bool(code._twin.loaded) == is_usual
     assert (rows == in_form(played, Form(records=True, scalar=True), 500)[0]).all()
 
 
@@ -232,7 +232,7 @@ def test_the_code_for_avx512_on_any_processor(game, monkeypatch):
         return found
 
     monkeypatch.setattr("tuttugo_sim.jit.steps.machine.vectors.call_by_name", llvm)
-    monkeypatch.setattr("tuttugo_sim.jit.steps.machine.vectors._register_bits", lambda codegen: 512)
+    monkeypatch.setattr("tuttugo_sim.jit.steps.machine.vectors.register_bits", lambda: 512)
     monkeypatch.setattr("tuttugo_sim.jit.cache.load", lambda name: None)
     rules = type("For512", (type(played.job.rules),), {})(players=9)
     assert (rows_of(simulation_of(replace(played.job, rules=rules)), 200) == expected).all()

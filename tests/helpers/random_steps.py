@@ -93,7 +93,7 @@ def compiled(path: Path, scalar: bool):
         steps.games_in_play().set(numbers.shape[0])
         steps.for_each_game(_play, rule, Game.in_kernel(state, setup=setup), numbers)
 
-    kernel = steps.compile_steps(play, "builtins", "rule", scalar)
+    kernel = steps.StepKernel(play, scalar)
 
     room = np.empty(ROOM, np.int64)
 

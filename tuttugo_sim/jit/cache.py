@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 import platformdirs
 
+from ..base import progress
 from ..base.files import replacing
 from .sources import imported_code, refuse_changed_sources, sources_for
 
@@ -79,6 +80,15 @@ def save(name: str, value: object) -> bool:
             partial.write_bytes(zlib.compress(pickle.dumps(value), 1, _GZIP))
         return True
     return False
+
+
+def before_compiling() -> None:
+    """Tells the user why they must wait. It raises if the code on disk is no longer that in memory."""
+    refuse_changed_sources()
+    if save("kernels/writable", True):
+        progress.tell_once("Compiling for this machine; later runs skip this.")
+    else:
+        progress.tell_once("Compiling. The cache cannot be written: set TUTTUGO_SIM_CACHE to a folder that can.")
 
 
 def kept(name: str, make: Callable[[], T]) -> T:

@@ -15,12 +15,11 @@ from numba.core import caching, serialize
 from numba.core.compiler import CompileResult
 from numba.extending import register_jitable
 
-from ..base import progress
 from ..base.aliases import Function
 from ..base.errors import InputError
 from . import cache
 from .lowering import KernelCompiler
-from .sources import is_own_module, refuse_changed_sources
+from .sources import is_own_module
 
 F = TypeVar("F", bound=Function)
 
@@ -64,23 +63,10 @@ def _cached(function: F, built_from: Sequence[str] = (), **options: Any) -> F:
     return cast(F, compiled)
 
 
-def signature_of(arguments: Sequence[Any]) -> tuple[Any, ...]:
-    """numba's types for them."""
-    refuse_without_compiler()
-    return tuple(map(numba.typeof, arguments))
-
-
-def machine_code_for(function: Any, signature: tuple[Any, ...]) -> Function:
-    """A kernel for arguments of exactly these types. It does not look at them, which for a record takes long."""
-    return cast(Function, function.compile(signature))
-
-
-def is_compiled(function: Any, signature: tuple[Any, ...]) -> bool:
-    """Whether that kernel is in memory or in the cache."""
-    if signature in function.overloads:
-        return True
-    stored = function._cache
-    return isinstance(stored, _SourceKeyedCache) and cache.has(stored.name(signature, function.targetctx.codegen()))
+def address_of_entry(entry: Any) -> int:
+    """Where the machine code of a function with one signature lies."""
+    (result,) = entry.overloads.values()
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
 class _SourceKeyedCache(caching.NullCache):  # type: ignore[misc]
@@ -106,11 +92,7 @@ class _SourceKeyedCache(caching.NullCache):  # type: ignore[misc]
         stored = cache.load(self.name(signature, context.codegen()))
         if stored is not None:
             return CompileResult._rebuild(context, *pickle.loads(stored))
-        refuse_changed_sources()
-        if cache.save("kernels/writable", True):
-            progress.tell_once("Compiling for this machine; later runs skip this.")
-        else:
-            progress.tell_once("Compiling. The cache cannot be written: set TUTTUGO_SIM_CACHE to a folder that can.")
+        cache.before_compiling()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

@@ -5,16 +5,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
 from ..base.aliases import Function
-
-
-def call_by_name(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
-    """Writes a call of a C function, or of one of LLVM's own, which returns the type `result`."""
-    kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
 def flat_array(context: Any, builder: Any, kind: Any, start: Any, length: Any) -> Any:

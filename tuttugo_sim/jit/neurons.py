@@ -13,7 +13,8 @@ from numba.core import cgutils
 from numba.core.datamodel import models
 from numba.extending import intrinsic, register_model
 
-from .native import Call, call_by_name, flat_array
+from .instructions import call_by_name
+from .native import Call, flat_array
 
 WIDTH = 64
 Layer: TypeAlias = Any  # a value for each of WIDTH neurons

@@ -3,8 +3,7 @@
 import numpy as np
 
 from ..base.arrays import Array, aligned
-from ..jit.compiling import inlined, kernel, numeric_kernel
-from ..jit.entries import address_of_entry
+from ..jit.compiling import address_of_entry, inlined, kernel, numeric_kernel
 from ..jit.memory import numbers_at
 from .columns import WINNERS, Columns
 

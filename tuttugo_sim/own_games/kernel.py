@@ -15,9 +15,8 @@ from ..engine.kernel.recording import column_names, write_outcome
 from ..engine.kernel.rule_values import RuleValues, rule_values
 from ..engine.kernel.spectating import show_turn
 from ..jit import cache
-from ..jit.steps import StepError, Watcher, rarely, step
+from ..jit.steps import StepError, StepKernel, Watcher, rarely, step
 from ..jit.steps.machine.lanes import Host, current
-from ..jit.steps.tracing import rehearse
 from ..measure.columns import CORE_COLUMNS, Columns
 from ..plugins.capture.classes import ClassSnapshot
 from ..plugins.libraries import is_library_file, nested_place
@@ -58,7 +57,7 @@ class OwnKernel:
         is_cached = code is not None and not code.opaque
         self._name = cache.digest(description, code and code.reuse_key, code and code.lines)
         self.kernel = Kernel(
-            module=__name__ if is_cached else "builtins",
+            module=__name__ if is_cached else "",
             variety=self._name,
             game=self._classes.game,
             start=lambda game: None,
@@ -98,12 +97,8 @@ class OwnKernel:
         numbers = np.zeros((1, 1), np.int64)
         block = _SomeBlock(numbers, numbers, numbers[0], np.zeros(1, WINDOW)[0])
         try:
-            rehearse(
-                play,
-                rule_values(rules),
-                classes.game.tables_for(rules),
-                Setup(numbers[0], True, True, None, None),
-                block,
+            StepKernel(play, scalar=True).rehearse(
+                rule_values(rules), classes.game.tables_for(rules), Setup(numbers[0], True, True, None, None), block
             )
         except StepError as error:
             raise PolicyError(_refusal(self._description.name, error)) from None

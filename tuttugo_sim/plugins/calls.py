@@ -16,11 +16,10 @@ from numba import types
 from ..base.arrays import Array, Record
 from ..base.errors import PolicyError
 from ..base.progress import tell_once
-from ..jit.compiling import refuse_without_compiler
-from ..jit.entries import address_of_entry, call_entry
-from ..jit.steps import StepRecord, array_at, counted_loop, read_flag
+from ..jit.compiling import address_of_entry, refuse_without_compiler
+from ..jit.entries import write_call
+from ..jit.steps import StepKernel, StepRecord, array_at, counted_loop, read_flag
 from ..jit.steps.machine.lanes import current
-from ..jit.steps.machine.vectors import I64
 from .compiler.explain import why_not_compiled
 from .compiler.pipeline import CheckedFunction, Compiler, compiler_in_use
 from .parameters import packed
@@ -35,14 +34,14 @@ class Source:
     """A designer's function with the entry that calls it, and all that it takes to compile that again."""
 
     function: CheckedFunction
-    kind: Any  # numba's type for its arguments
+    layout: np.dtype[Any]  # of its packed arguments
     use: WindowUse
     entry: Any
 
     # For `many_at_once`.
     calls: int = 0
     is_settled: bool = False  # whether that has been tried
-    lanes_entry: Any = None
+    in_lanes: StepKernel | None = None  # kept, since the slot may hold its address
 
     @property
     def slot(self) -> Array:
@@ -112,7 +111,7 @@ def compiled_entry(
                 with warnings.catch_warnings(action="ignore"):
                     function = snapshot.load()
                     function.inline_into_callers()  # so that what it never reads of the game costs nothing
-                    source = Source(function, kind, use, build(use, function, kind))
+                    source = Source(function, packed(arguments).dtype, use, build(use, function, kind))
             except Exception as error:
                 files = [file for file, _, _ in snapshot.lines]
                 place, reason = why_not_compiled(error, files, snapshot.first_uses)
@@ -135,9 +134,9 @@ def call_each(callees: Any, record: Any) -> None:
     with lanes.once_for_all() as asking:
         for row in counted_loop(0, callees.shape[0]):
             slot, arguments, number = (callees[row][place] for place in range(3))
-            operands = [lanes.builder.ptrtoint(record.start, I64), asking, arguments.code, number.code]
+            operands = [record.address.code, asking, arguments.code, number.code]
             record.calls += is_from_kernel
-            call_entry(lanes, read_flag(array_at(slot, 1)).code, operands)
+            write_call(lanes.builder, read_flag(array_at(slot, 1)).code, operands)
             record.calls += is_from_kernel
 
 

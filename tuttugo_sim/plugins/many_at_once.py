@@ -6,25 +6,25 @@ real numbers or lists, stays as it is. One that fails in lanes is put back, and 
 
 import threading
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from numba import types
-from numba.extending import intrinsic
+import numpy as np
 
 from ..base.arrays import Array
-from ..jit.entries import address_of_entry, call_entry
-from ..jit.steps import for_each_game, games_in_play
-from ..jit.steps.data.arrays import step_value
+from ..jit.compiling import address_of_entry
+from ..jit.entries import write_call
+from ..jit.steps import StepKernel, StepRecord, for_each_game, games_in_play
 from ..jit.steps.machine.control import branches, masked
-from ..jit.steps.machine.lanes import POOL, Host, Lanes, current, writing
+from ..jit.steps.machine.lanes import POOL, Host, current
 from ..jit.steps.machine.numbers import Number, negated
 from ..jit.steps.machine.values import whole_number
 from ..jit.steps.machine.vectors import I1, I64
 from ..jit.steps.python.calls import call
-from .calls import ENTRY_TAKES, Source, compile_entry_function, sources
+from .calls import Source, sources
 from .compiler.builtins import print_aside
 from .compiler.pipeline import CheckedFunction
-from .parameters import unpacked_at
 from .watchdog import leave_loop_if_abandoned
 from .window.in_lanes import WindowInLanes
 from .window.record import NO_RULE
@@ -63,31 +63,35 @@ class Promoter:
 
 
 def _promote(source: Source) -> None:
-    try:
-        source.lanes_entry = compile_in_lanes(source)
-    except Exception:  # numba wraps the reason, which only says what a step cannot do
-        return
-    source.slot[0] = address_of_entry(source.lanes_entry)
+    source.in_lanes = StepKernel(partial(_serve, source), scalar=False)
+    with suppress(Exception):  # which only says what a step cannot do
+        source.slot[0] = source.in_lanes.address_for(0, 0, 0, 0)
 
 
-def compile_in_lanes(source: Source) -> Any:
-    """An entry that does what the source's own does. It raises if the function cannot be a step."""
-
-    def emit(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-        with writing(Lanes(context, builder, scalar=False)) as lanes:
-            asking = Number(builder.ctpop(operands[1]))
-            for are_few in branches(asking <= _FEW_GAMES):
-                if are_few:
-                    call_entry(lanes, I64(address_of_entry(source.entry)), operands)
-                else:
-                    _serve_all(source, *operands)
-        return context.get_dummy_value()
-
-    body = intrinsic(lambda _, address, lanes, arguments, number: (types.none(*ENTRY_TAKES), emit))
-    return compile_entry_function(lambda address, lanes, arguments, number: body(address, lanes, arguments, number))
+def _serve(source: Source, *operands: Number) -> None:
+    """Writes an entry that does what the source's own does. It raises if the function cannot be a step."""
+    builder = current.get().builder
+    address, asking, arguments_address, number = operands
+    for are_few in branches(Number(builder.ctpop(asking.code)) <= _FEW_GAMES):
+        if are_few:
+            write_call(builder, I64(address_of_entry(source.entry)), [each.code for each in operands])
+        else:
+            _serve_all(source, address.code, asking.code, _arguments_at(arguments_address, source.layout), number.code)
 
 
-def _serve_all(source: Source, address: Any, asking: Any, arguments_address: Any, number: Any) -> None:
+def _arguments_at(address: Number, layout: Any) -> list[Any]:
+    """The function's parameters, as `packed` wrote them."""
+    record = StepRecord(address, layout, read_only=True)
+    arguments = []
+    for name in layout.names:
+        value = getattr(record, name)
+        if layout[name].shape:
+            value = tuple(value[place] for place in range(value.shape[0]))
+        arguments.append(value != 0 if layout[name] == np.bool_ else value)
+    return arguments
+
+
+def _serve_all(source: Source, address: Any, asking: Any, arguments: list[Any], number: Any) -> None:
     """Writes the pass over the pool. The number is a rule's own, or has a bit for each of a policy's seats."""
     lanes = current.get()
     builder = lanes.builder
@@ -95,7 +99,6 @@ def _serve_all(source: Source, address: Any, asking: Any, arguments_address: Any
     window: Any = WindowInLanes(source.use, address, I64(NO_RULE) if is_policy else number)
     window._note_call()
     lanes.host = Host(at_each_round=lambda: leave_loop_if_abandoned(window._window), stand_in=_as_step)
-    arguments = step_value(source.kind, unpacked_at(lanes.context, builder, arguments_address, source.kind), True)
 
     def serve() -> None:
         with masked(Number(lanes.mask_of(asking), is_truth=True)):

@@ -70,10 +70,5 @@ def unpacked(address: int, kind: Any) -> tuple[Any, ...]:
 
 @native(unpacked, lambda address, kind: kind.instance_type)
 def _unpacked(call: Call) -> Any:
-    return unpacked_at(call.context, call.builder, call.number(0), call.result)
-
-
-def unpacked_at(context: Any, builder: Any, address: Any, kind: Any) -> Any:
-    """Writes the code that reads them."""
-    pointer = builder.inttoptr(address, context.get_data_type(kind).as_pointer())
-    return context.unpack_value(builder, kind, pointer)
+    pointer = call.builder.inttoptr(call.number(0), call.context.get_data_type(call.result).as_pointer())
+    return call.context.unpack_value(call.builder, call.result, pointer)

@@ -16,10 +16,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 from llvmlite import ir
-from numba import types
 
 from ..base.arrays import Array
-from ..jit.native import call_by_name
+from ..jit.instructions import call_by_name
 from ..jit.steps import lane_number, raise_if
 from ..jit.steps.machine.lanes import current
 from .compiler.thread_state import place_of, place_of_failure
@@ -30,6 +29,8 @@ T = TypeVar("T")
 LONGEST_CALL_SECONDS = 20
 _POLL_SECONDS = 0.05
 _TRIES = 50  # to reach a loop. Code that is stuck in a library has none, and is left behind
+
+_C_LONG = ir.IntType(8 * ctypes.sizeof(ctypes.c_ulong))
 
 _abandoned = np.zeros(1, np.uint64)  # a thread's number, or 0
 
@@ -49,19 +50,19 @@ def abandoned_address() -> int:
 
 
 @contextmanager
-def _if_abandoned(context: Any, builder: Any, address: Any) -> Iterator[None]:
+def _if_abandoned(builder: Any, address: Any) -> Iterator[None]:
     """Code written inside runs if this thread has been abandoned."""
     word = ir.IntType(64)
     abandoned = builder.load_atomic(builder.inttoptr(address, word.as_pointer()), "monotonic", 8)
     with builder.if_then(builder.icmp_unsigned("!=", abandoned, word(0)), likely=False):
-        thread = call_by_name(builder, "PyThread_get_thread_ident", context.get_value_type(types.ulong))
+        thread = call_by_name(builder, "PyThread_get_thread_ident", _C_LONG)
         with builder.if_then(builder.icmp_unsigned("==", abandoned, builder.zext(thread, word))):
             yield
 
 
 def leave_if_abandoned(lower: Any) -> None:
     """Writes into the function that numba is lowering: raise `Endless` if this thread has been abandoned."""
-    with _if_abandoned(lower.context, lower.builder, ir.IntType(64)(abandoned_address())):
+    with _if_abandoned(lower.builder, ir.IntType(64)(abandoned_address())):
         lower.return_exception(Endless, (place_of(lower.loc),))
 
 
@@ -69,7 +70,7 @@ def leave_loop_if_abandoned(window: Any) -> None:
     """Likewise into a loop of a step. The record is told the lane of a game that is still in that loop."""
     lanes = current.get()
     places = [loop.place for loop in lanes.loops if loop.place] or [lanes.checked_at]
-    with _if_abandoned(lanes.context, lanes.builder, window.abandoned.code), lanes.uncut(), lanes.one_by_one():
+    with _if_abandoned(lanes.builder, window.abandoned.code), lanes.uncut(), lanes.one_by_one():
         window.lane = lane_number()
         raise_if(True, Endless(nested_place(places[0], places[-1])))
 

@@ -5,11 +5,11 @@ changed. Compiling that pays only in the long run, so it is done once such jobs 
 """
 
 from collections import defaultdict
-from functools import cache, cached_property
+from collections.abc import Callable
+from functools import cache, cached_property, partial
 from typing import Any
 
-from ...base.aliases import Function
-from ...jit.compiling import is_compiled, machine_code_for, signature_of
+from ...jit.steps.data.arguments import pass_argument
 from ..definition.descriptor import Descriptor
 from ..kernel.givens import Givens, givens_of
 from ..kernel.pool import Form, compiled
@@ -17,7 +17,7 @@ from .job import Job
 
 BUSY_SECONDS = 1.0
 
-_seconds_played: defaultdict[object, float] = defaultdict(float)  # in this process, by twin and signature
+_seconds_played: defaultdict[object, float] = defaultdict(float)  # in this process, by twin and kinds of arguments
 
 
 class MachineCode:
@@ -27,23 +27,23 @@ class MachineCode:
         """`arguments` are like those that it will be called with."""
         (_, tables), setup, _ = arguments
         rules: Any = job.rules
-        self._signature = signature_of(arguments)
         self._game = job.game
         self._rules_class = rules.__class__
         self._givens = _givens_of(job.game, rules, tables, setup)
         self._twin = compiled(job.game.kernel, self._rules_class, form._replace(givens=self._givens))
-        self._variety = self._twin, self._signature
-        has_twin = may_use_twin and is_compiled(self._twin, self._signature)
+        self._variety = self._twin, pass_argument(arguments, [])
+        has_twin = may_use_twin and self._twin.is_compiled_for(*arguments)
         self._waits_for_twin = may_use_twin and not has_twin
-        kernel = self._twin if has_twin else compiled(job.game.kernel, self._rules_class, form)
-        self._code = machine_code_for(kernel, self._signature)
+        self._kernel = self._twin if has_twin else compiled(job.game.kernel, self._rules_class, form)
 
-    def fastest(self) -> Function:
-        """The code to call now."""
+    def ready_for(self, arguments: tuple[Any, ...]) -> Callable[[], None]:
+        """The call to make now. It has been compiled."""
         if self._waits_for_twin and _seconds_played[self._variety] >= BUSY_SECONDS and self._is_usual:
             self._waits_for_twin = False
-            self._code = machine_code_for(self._twin, self._signature)
-        return self._code
+            self._kernel = self._twin
+        kernel = self._kernel
+        kernel.address_for(*arguments)
+        return partial(kernel, *arguments)
 
     def count(self, seconds: float) -> None:
         """Notes that it has played for so long."""

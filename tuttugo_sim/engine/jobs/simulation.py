@@ -249,7 +249,7 @@ class Simulation:
         if variety not in self._machine_code:
             kernel_sets_the_pace = not (form.scalar or spectator or any(self._brains))
             self._machine_code[variety] = MachineCode(self.job, form, arguments, may_use_twin=kernel_sets_the_pace)
-        play = partial(self._machine_code[variety].fastest(), *arguments)
+        play = self._machine_code[variety].ready_for(arguments)
         started = time.perf_counter()
         if window:
             play_watched(self.job, play, block)

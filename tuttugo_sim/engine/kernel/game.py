@@ -119,7 +119,7 @@ class GameInPlay(State):
 class Kernel:
     """The parts from which the engine compiles the code that plays one game."""
 
-    module: str  # one that imports all the parts, so that the cache sees an edit to any
+    module: str  # one that imports all the parts, so that the cache sees an edit to any. "" keeps it out of there
     game: type[GameInPlay]
     start: Callable[[Any], None]  # a step that sets a game up
     advance: Callable[[Any], None]  # a step that plays a short stretch, such as a round or a toss

@@ -3,15 +3,14 @@
 A lane takes the next game as soon as its own has ended.
 """
 
-from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
 from ...jit.cache import digest
-from ...jit.entries import call_entry
+from ...jit.entries import write_call
 from ...jit.steps import (
     Cell,
-    compile_steps,
+    StepKernel,
     cuts_before,
     for_each_game,
     for_game_in,
@@ -26,7 +25,7 @@ from ...jit.steps.machine.lanes import current
 from ...jit.steps.machine.vectors import I64
 from ...jit.streams import keys_of_game
 from ...plugins.window.window import Outgrown
-from .block import ROWS_ADDED_TOGETHER, Block, Stopped
+from .block import ROWS_ADDED_TOGETHER, Stopped
 from .game import GameInPlay, Kernel
 from .givens import Givens, given_in, with_given
 from .moments import clear_memory, take_over_memory, write_memory
@@ -46,7 +45,7 @@ class Form(NamedTuple):
 
 
 @cache
-def compiled(kernel: Kernel, rules_class: type, form: Form) -> Callable[[Any, Any, Block], None]:
+def compiled(kernel: Kernel, rules_class: type, form: Form) -> StepKernel:
     """The function of ((rule values, tables), setup, block) that plays the block. Its first call compiles it."""
     game_class = kernel.recorded_game if form.records else kernel.game
 
@@ -69,7 +68,14 @@ def compiled(kernel: Kernel, rules_class: type, form: Form) -> Callable[[Any, An
         watchers.append(kernel.narrator)
     switches = [switch for switch, is_on in form._asdict().items() if is_on is True]
     name = "_".join([rules_class.__name__ + kernel.variety, *switches, digest(sorted(form.givens))])
-    return compile_steps(play, kernel.module, name, form.scalar, watchers, has_loops=kernel.is_designers)
+    return StepKernel(
+        play,
+        form.scalar,
+        name=name if kernel.module else "",
+        modules=[kernel.module],
+        watchers=watchers,
+        has_loops=kernel.is_designers,
+    )
 
 
 @step
@@ -97,7 +103,7 @@ def _play_block(kernel: Kernel, game: GameInPlay, records: bool) -> None:
 def _add_to_sums(block: Any, rows: Any) -> None:
     lanes = current.get()
     rows_address = lanes.builder.ptrtoint(block.outcomes.start, I64)
-    call_entry(lanes, block.sums[0].code, [block.sums[1].code, rows_address, rows.code])
+    write_call(lanes.builder, block.sums[0].code, [block.sums[1].code, rows_address, rows.code])
 
 
 @step

@@ -53,7 +53,7 @@ class RuleValues:
     @classmethod
     def lying_at(cls, address: Any, rules_class: type) -> "RuleValues":
         """Those in the record at an address."""
-        return cls(rules_class, StepRecord.lying_at(address, _dtype(rules_class), read_only=True))
+        return cls(rules_class, StepRecord(address, _dtype(rules_class), read_only=True))
 
     def by_seat(self, values: Any) -> Any:
         """As `Rules.by_seat`. The record has a value for each seat already."""

@@ -1,14 +1,13 @@
 """Leads a designer's compiled code to a kernel's games: one half fills the record in, and the other reads it."""
 
 from functools import cache
+from itertools import count
 from typing import Any
 
-import numba
 import numpy as np
-from numba import types
 
 from ...base.arrays import Array, Record, address_of, record
-from ...jit.steps import array_at
+from ...jit.steps.data.arguments import pass_argument, step_value
 from ...plugins.watchdog import abandoned_address
 from ...plugins.window.record import WINDOW
 from ...plugins.window.traced import new_scratch
@@ -23,7 +22,8 @@ class OpenWindow:
         self._kept = state, rule_values, tables, scratch
         described = np.zeros(WINDOW["tables"].shape, np.int64)
         for row, table in zip(described, tables or (), strict=False):
-            numbers = (table.ctypes.data, *table.shape) if isinstance(table, np.ndarray) else (table,)
+            numbers: list[int] = []
+            pass_argument(table, numbers)
             row[: len(numbers)] = numbers
         self.record = record(
             WINDOW,
@@ -40,19 +40,16 @@ class TablesFromOutside:
 
     def __init__(self, window: Any, tables_class: Any, rules_class: type) -> None:
         self._window = window
-        self._types = _types_of(tables_class, rules_class)
+        self._kinds = _kinds_of(tables_class, rules_class)
 
     def __getattr__(self, name: str) -> Any:
-        place, kind = self._types[name]
-        numbers = self._window.tables[place]
-        if isinstance(kind, types.Array):
-            shape = [numbers[1 + axis] for axis in range(kind.ndim)]
-            return array_at(numbers[0], *shape, item=kind.dtype, read_only=True)
-        return numbers[0] != 0 if kind == types.boolean else numbers[0]
+        place, kind = self._kinds[name]
+        row = self._window.tables[place]
+        return step_value(kind, (row[column].code for column in count()), read_only=True)
 
 
 @cache
-def _types_of(tables_class: Any, rules_class: type) -> dict[str, tuple[int, Any]]:
-    """The place of each table, and numba's type for it, which is the same under any rules."""
+def _kinds_of(tables_class: Any, rules_class: type) -> dict[str, tuple[int, Any]]:
+    """The place and the kind of each table, which are the same under any rules."""
     tables = tables_class.of(rules_class())
-    return {name: (place, numba.typeof(table)) for place, (name, table) in enumerate(tables._asdict().items())}
+    return {name: (place, pass_argument(table, [])) for place, (name, table) in enumerate(tables._asdict().items())}

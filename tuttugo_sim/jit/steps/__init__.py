@@ -7,7 +7,7 @@ How a step becomes machine code:
 2. `data` has the stand-ins for a game's state, and for variables, lists and tables.
 3. In `machine`, each instruction works on a vector with one game in each *lane*. Where games disagree about an `if`,
    both arms run, and a *mask* lets each assignment change only the lanes that took its arm.
-4. numba has LLVM optimise the instructions and turn them into code for this processor (`tracing`).
+4. LLVM optimises the instructions and turns them into code for this processor (`kernels`).
 
 A step means what it means in Python, or is refused with a `StepError` that has its file and line. A lane has 32 bits
 and a scalar kernel 64, so a *checked* step raises OverflowError for a number that does not fit. Every step is checked
@@ -29,13 +29,14 @@ from .data.arrays import (
 from .data.rows import Counts, counts
 from .data.sequences import Range
 from .data.state import State
+from .kernels import StepKernel
 from .library.marks import library_step
 from .machine.control import counted_loop, rarely
 from .machine.numbers import raise_if
 from .machine.storage import Cell
 from .machine.values import Packed, out_of_reach, part, reciprocal, rounded_quotient
+from .pool import for_each_game, for_game_in, games_in_play, lane_number, pool_size
 from .python.source import StepError
-from .tracing import compile_steps, for_each_game, for_game_in, games_in_play, lane_number, pool_size
 from .watching import Watcher, cuts_before, step
 
 __all__ = [
@@ -47,12 +48,12 @@ __all__ = [
     "State",
     "StepArray",
     "StepError",
+    "StepKernel",
     "StepRecord",
     "Watcher",
     "add_with_squares",
     "append_row",
     "array_at",
-    "compile_steps",
     "counted_loop",
     "counts",
     "cuts_before",

@@ -7,12 +7,11 @@ import ctypes
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils
 
-from ...jit.native import call_by_name
+from ...jit.instructions import call_by_name
 from ..libraries import nested_place
 
-WORD = cgutils.intp_t
+WORD = ir.IntType(64)
 
 
 class ThreadLocal:

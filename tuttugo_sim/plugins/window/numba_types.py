@@ -138,7 +138,7 @@ def _options_type(what: str, kind: Any) -> Any:
 def _call(name: str, context: Any, builder: Any, signature: Any, codes: Any) -> Any:
     """Writes the call of a method."""
     owner, *kinds = signature.args
-    with tracing(context, builder, owner, codes[0]) as traced:
+    with tracing(builder, owner, codes[0]) as traced:
         given = list(map(partial(_operand, context, builder, owner.use.window._coded), kinds, codes[1:]))
         method = getattr(traced, name)
         if "others" in inspect.signature(method).parameters:  # numba has made one tuple of those
@@ -225,7 +225,7 @@ def opener(use: WindowUse, begin: Callable[[Any], None] = lambda window: None) -
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         handle = cgutils.pack_struct(builder, arguments)
-        with tracing(context, builder, signature.return_type, handle) as window:
+        with tracing(builder, signature.return_type, handle) as window:
             window._window.lane = Number(arguments[1])
             window._window.games_shown += 1
             window._note_call()
@@ -258,14 +258,14 @@ def _read(context: Any, builder: Any, kind: HandleType, handle: Any, name: str) 
     result = kind.type_of(name)
     if isinstance(result, HandleType):
         return handle
-    with tracing(context, builder, kind, handle) as traced:
+    with tracing(builder, kind, handle) as traced:
         return _result(context, builder, result, getattr(traced, name))
 
 
 @lower_setattr_generic(MemoryType)  # type: ignore[untyped-decorator]
 def _remember(context: Any, builder: Any, signature: Any, codes: Any, name: str) -> None:
     _refuse_change_by_a_policy(signature.args[0])
-    with tracing(context, builder, signature.args[0], codes[0]) as memory:
+    with tracing(builder, signature.args[0], codes[0]) as memory:
         setattr(memory, name, Number(codes[1]))
 
 

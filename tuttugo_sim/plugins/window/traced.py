@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
 
 from ...base.arrays import Array
 from ...jit.steps import LaneArray, StepArray, StepRecord, append_row, array_at, raise_if, step
@@ -59,7 +58,7 @@ class _Record:
     """The window's record. What does not change is read once for all the lanes."""
 
     def __init__(self, address: Any) -> None:
-        fixed, changing = (StepRecord.lying_at(address, WINDOW, read_only) for read_only in (True, False))
+        fixed, changing = (StepRecord(address, WINDOW, read_only) for read_only in (True, False))
         vars(self).update(_fixed=fixed, _changing=changing)
 
     def __getattr__(self, name: str) -> Any:
@@ -103,13 +102,13 @@ class TracedWindow:
 
     def _numbers(self, items: Any, count: Any = None) -> Series:
         """An array of the items. It is filled once for each game that is shown, unless it is there already."""
-        if not (isinstance(items, StepArray) and items.item == types.int64):
+        if not (isinstance(items, StepArray) and items.item == np.int64):
             scratch = self._window.scratch[0 if issubclass(self._class, BaseView) else 1]
             address = scratch + 8 * _ARRAY_SPACE * self._class._arrays().index(self._member)
             space = array_at(address, _ARRAY_SPACE)
             _fill(space, items, self._window.games_shown)
             items = array_at(address + 8 * _FIRST, space[_LENGTH])
-        return StepArray(types.int64, items.start, [items.shape[0] if count is None else count])
+        return StepArray(np.int64, items.start, [items.shape[0] if count is None else count])
 
     def _share_of_2_to_the_32(self, number: Any) -> Number:
         builder, real = current.get().builder, ir.DoubleType()
@@ -186,8 +185,8 @@ def _fill(space: Any, items: Any, game_shown: Any) -> None:
 
 
 @contextmanager
-def tracing(context: Any, builder: Any, kind: Any, handle: Code) -> Iterator[Any]:
+def tracing(builder: Any, kind: Any, handle: Code) -> Iterator[Any]:
     """The window, or the part of it that a `HandleType` names, whose members write instructions with `builder`."""
     address, lane, rule = (builder.extract_value(handle, place) for place in range(3))
-    with writing(Lanes(context, builder, scalar=True, lane=lane)):
+    with writing(Lanes(builder, scalar=True, lane=lane)):
         yield reduce(getattr, kind.path, TracedWindow(kind.use, address, rule))

@@ -1,14 +1,14 @@
-"""How a step sees the arrays, records and tuples that a kernel is called with."""
+"""How a step sees arrays and records, which all the games share."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import from_dtype, types
-from numba.core import cgutils
+from numpy.typing import DTypeLike
 
 from ....base.arrays import Array
+from ...instructions import ADDRESS
 from ..machine.lanes import POOL, current
 from ..machine.numbers import Number, code_of, extreme, narrowed, varies, where
 from ..machine.storage import Change, Row
@@ -20,30 +20,11 @@ from .sequences import Series, checked_index
 _IN_A_REGISTER = 8  # items of 32 bits, with AVX2
 
 
-def step_value(kind: Any, code: Code, read_only: bool) -> Any:
-    """An argument of numba's type `kind`. What is `read_only` does not change while the kernel runs."""
-    lanes = current.get()
-    if isinstance(kind, types.BaseTuple):
-        codes = cgutils.unpack_tuple(lanes.builder, code)
-        members = [step_value(*member, read_only) for member in zip(kind, codes, strict=True)]
-        return kind.instance_class(*members) if isinstance(kind, types.BaseNamedTuple) else tuple(members)
-    if isinstance(kind, types.Array):
-        assert kind.layout == "C"
-        array = lanes.context.make_array(kind)(lanes.context, lanes.builder, code)
-        shape = [Number(size) for size in cgutils.unpack_tuple(lanes.builder, array.shape)]
-        return StepArray(kind.dtype, array.data, shape, read_only)
-    if isinstance(kind, types.Record):
-        return StepRecord(kind, code, read_only)
-    if kind == types.none:
-        return None
-    return Number(code, kind == types.boolean)
-
-
 class StepArray(Series):
     """An array, which all the games share. An index may vary only for whole numbers, on up to two axes."""
 
-    def __init__(self, item: Any, start: Code, shape: Sequence[Any], read_only: bool = False) -> None:
-        self.item = item  # numba's type
+    def __init__(self, item: DTypeLike, start: Code, shape: Sequence[Any], read_only: bool = False) -> None:
+        self.item = np.dtype(item)
         self.start = start
         self.shape = shape
         self.read_only = read_only
@@ -62,7 +43,7 @@ class StepArray(Series):
 
     def __setitem__(self, index: Any, value: Any) -> None:
         lanes = current.get()
-        if self.read_only or len(self.shape) > 1 or self.item not in types.signed_domain:
+        if self.read_only or len(self.shape) > 1 or self.item.kind != "i":
             raise TypeError("a step can write only single whole numbers, and only to the block")
         if lanes.cursor.is_vector:
             raise TypeError("an array is written one game at a time, so this must stand under `if rarely(...)`")
@@ -81,13 +62,13 @@ class StepArray(Series):
         code = builder.load(address)
         if self.read_only:
             code.set_metadata("invariant.load", builder.module.add_metadata([]))  # LLVM may then read it only once
-        if self.item == types.float64 and kind == I64:
+        if self.item == np.float64 and kind == I64:
             return code
-        if not isinstance(self.item, types.Integer) or self.item == types.uint64:
+        if not np.can_cast(self.item, np.int64):
             raise TypeError(f"a step cannot read an array of {self.item} here")
         if code.type == I64:
             return builder.trunc(code, kind)
-        return builder.sext(code, kind) if self.item.signed else builder.zext(code, kind)
+        return builder.sext(code, kind) if self.item.kind == "i" else builder.zext(code, kind)
 
     def _gather(self, index: Any) -> Number:
         """Each lane's own item. Plain loads in a pass of their own are as fast as a gather instruction."""
@@ -95,7 +76,7 @@ class StepArray(Series):
         index = extreme("umin", index, self.shape[0] - 1)  # an idle lane holds any number
         if lanes.mask is not None:
             index = where(lanes.mask, index, 0)
-        is_whole = isinstance(self.item, types.Integer)
+        is_whole = self.item.kind in "iu"
         kind = I64 if lanes.checked_at and is_whole else I32  # a checked step must see an item that does not fit
         if lanes.cursor.depth:  # the pass cannot be cut, and a vector would have to wait for its items to be stored
             found = ir.VectorType(kind, lanes.width)(None)
@@ -170,42 +151,39 @@ def _permute(table: StepArray, index: Any, size: int) -> Any:
 
 
 class StepRecord(Opaque):
-    """A record, which all the games share."""
+    """The record that lies at an address."""
 
-    def __init__(self, kind: Any, start: Code, read_only: bool = False) -> None:
-        vars(self).update(_kind=kind, start=start, _read_only=read_only)
-
-    @classmethod
-    def lying_at(cls, address: Any, dtype: np.dtype[Any], read_only: bool = False) -> "StepRecord":
-        """The record that lies at an address."""
-        lanes, kind = current.get(), from_dtype(dtype)
-        return cls(kind, lanes.builder.inttoptr(address.code, lanes.context.get_value_type(kind)), read_only)
+    def __init__(self, address: Any, fields: np.dtype[Any], read_only: bool = False) -> None:
+        vars(self).update(address=address, _fields=fields.fields, _read_only=read_only)
 
     def _as_array(self, name: str) -> StepArray:
         """A field as an array. A single number is an array of one."""
-        lanes = current.get()
-        item = self._kind.typeof(name)
-        shape = (1,)
-        if isinstance(item, types.NestedArray):
-            shape = item.shape
-            item = item.dtype
-        offset = self._kind.offset(name)
-        start = cgutils.get_record_member(lanes.builder, self.start, offset, lanes.context.get_data_type(item))
-        return StepArray(item, start, shape, self._read_only)
+        builder = current.get().builder
+        field, offset = self._fields[name]
+        start = builder.gep(builder.inttoptr(self.address.code, ADDRESS), [I64(offset)], inbounds=True)
+        start = builder.bitcast(start, _pointer_to(field.base))
+        return StepArray(field.base, start, field.shape or (1,), self._read_only)
 
     def __getattr__(self, name: str) -> Any:
+        field, _ = self._fields[name]
         array = self._as_array(name)
-        return array if isinstance(self._kind.typeof(name), types.NestedArray) else array[0]
+        return array if field.shape else array[0]
 
     def __setattr__(self, name: str, value: Any) -> None:
         self._as_array(name)[0] = value
 
 
-def array_at(address: Any, *shape: Any, item: Any = types.int64, read_only: bool = False) -> StepArray:
+def array_at(address: Any, *shape: Any, item: DTypeLike = np.int64, read_only: bool = False) -> StepArray:
     """The array that lies at an address."""
-    lanes = current.get()
-    start = lanes.builder.inttoptr(address.code, lanes.context.get_data_type(item).as_pointer())
+    start = current.get().builder.inttoptr(address.code, _pointer_to(np.dtype(item)))
     return StepArray(item, start, shape, read_only)
+
+
+def _pointer_to(item: np.dtype[Any]) -> Any:
+    """LLVM's type for the address of such an item."""
+    if item == np.float64:
+        return ir.DoubleType().as_pointer()
+    return ir.IntType(8 * item.itemsize).as_pointer()
 
 
 class LaneArray(Opaque):

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import config
-from numba.core import cgutils
 
+from ...instructions import constant_bytes
+from ...processor import checks_bounds
 from ..machine.lanes import current
 from ..machine.numbers import CULPRIT, Number, check, code_of, extreme, in_words, varies, where
 from ..machine.values import Opaque, Text, is_whole, present, whole_number
@@ -44,7 +44,7 @@ def checked_index(index: Any, length: Any) -> Any:
     if not lanes.checked_at:
         if not isinstance(index, Number) and index < 0:
             raise IndexError("an index cannot be negative")
-        if not config.BOUNDSCHECK:
+        if not checks_bounds():
             return index
     elif varies(length) and not varies(index) and (isinstance(index, Number) or index >= 0):
         # An index that all the lanes share is much faster, and few games count from the end with one.
@@ -176,9 +176,7 @@ def _number_at(numbers: Any, index: Number) -> Any:
     is_too_large = (numbers >= 2 ** (bits - 1)) | (numbers < -(2 ** (bits - 1))) if numbers.dtype != bool else None
     if is_too_large is not None and is_too_large.any():
         check(_number_at(is_too_large, index), OverflowError, "a number of this table has outgrown 64 bits")
-    content = cgutils.make_bytearray(numbers.astype(f"i{bits // 8}").tobytes())
-    table = cgutils.global_constant(builder, builder.module.get_unique_name("table"), content)
-    table.align = 8
+    table = constant_bytes(builder, numbers.astype(f"i{bits // 8}").tobytes())
     start = builder.bitcast(table, ir.IntType(bits).as_pointer())
     if varies(index):
         number = Number(lanes.gather(start, index.code))

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from llvmlite import ir
-from numba.core import cgutils
 
+from ...instructions import on_stack
 from .vectors import I1, I32, I64, Code, Vectors
 
 POOL = 64  # lanes: enough to hide the wait for a look-up, and one bit each in a word
@@ -63,15 +63,9 @@ class Lanes(Vectors):
     """One kernel as it is written. A `scalar` one plays one game in 64 bits, and any other POOL games in 32 bits."""
 
     def __init__(
-        self,
-        context: Any,
-        builder: Any,
-        scalar: bool,
-        watchers: Sequence[Any] = (),
-        lane: Code = None,
-        has_loops: bool = False,
+        self, builder: Any, scalar: bool, watchers: Sequence[Any] = (), lane: Code = None, has_loops: bool = False
     ) -> None:
-        super().__init__(context, builder, has_loops)
+        super().__init__(builder, has_loops)
         self.scalar = scalar
         self.watchers = watchers
         self.size = 1 if scalar else POOL
@@ -103,7 +97,7 @@ class Lanes(Vectors):
 
     def allocate(self, kind: Any, count: int = 1) -> Code:
         """The address of room on the stack for `count` values."""
-        space = cgutils.alloca_once(self.builder, kind, count)
+        space = on_stack(self.builder, kind, count)
         space.align = 64 if count > 1 else None
         return space
 

@@ -13,6 +13,7 @@ from typing import Any, cast
 from llvmlite import ir
 
 from ....base.aliases import Function
+from ...entries import write_raise
 from .lanes import current
 from .vectors import I1, I32, I64, Code
 
@@ -207,7 +208,7 @@ def raise_if(truth: Any, error: BaseException, culprits: Sequence[Any] = ()) -> 
             with lanes.checking(""):
                 for place, culprit in enumerate(culprits):
                     lanes.host.culprits[place] = culprit
-        lanes.context.call_conv.return_user_exc(lanes.builder, type(error), error.args)
+        write_raise(lanes.builder, error)
 
 
 def check(fails: Any, kind: type[Exception], reason: str, *culprits: Any) -> None:

@@ -4,14 +4,14 @@ They are spelt out, so that speed does not hang on LLVM's auto-vectoriser. LLVM 
 A *mask* is a vector of truths: each lane is all ones for true, or all zeros for false.
 """
 
-import re
 from collections.abc import Sequence
-from functools import cache, partial, reduce
+from functools import partial, reduce
 from typing import Any, TypeAlias
 
-from llvmlite import binding, ir
+from llvmlite import ir
 
-from ...native import call_by_name
+from ...instructions import call_by_name
+from ...processor import register_bits
 
 Code: TypeAlias = Any  # an LLVM value: a constant, or the result of an instruction
 
@@ -21,28 +21,14 @@ I32 = ir.IntType(32)
 I64 = ir.IntType(64)
 
 
-@cache
-def _register_bits(codegen: Any) -> int:
-    """The size of the processor's vector registers.
-
-    LLVM is asked to compile an addition, because a processor's name implies features that its list can leave out.
-    """
-    probe = "define <16 x i32> @f(<16 x i32> %a) {\n %b = add <16 x i32> %a, %a\n ret <16 x i32> %b }"
-    assembly = codegen._tm.emit_assembly(binding.parse_assembly(probe))
-    if re.search("vpaddd.*zmm", assembly):
-        return 512
-    return 256 if re.search("vpaddd.*ymm", assembly) else 128
-
-
 class Vectors:
-    """Writes vector instructions with llvmlite's `builder`, into a function that numba's `context` is compiling."""
+    """Writes vector instructions with llvmlite's `builder`."""
 
-    def __init__(self, context: Any, builder: Any, has_loops: bool) -> None:
+    def __init__(self, builder: Any, has_loops: bool) -> None:
         """`has_loops` says that a game goes round loops of its own, which no cut of a pass can shorten."""
-        self.context = context
         self.builder = builder
         self.intrinsic = partial(call_by_name, builder)  # calls one of LLVM's own functions
-        self.register_bits = _register_bits(context.codegen())
+        self.register_bits = register_bits()
         self.width = self.register_bits // 32
         if has_loops and self.register_bits == 256:
             self.width *= 2  # two registers' work overlaps there. Anywhere else, AVX2 would run out of them
