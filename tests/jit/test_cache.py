@@ -1,6 +1,8 @@
 """The disk cache: which edits change its keys, and what happens when it cannot be used."""
 
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -97,3 +99,23 @@ def test_a_compile_promises_to_be_skipped_only_if_it_can_be_stored(tmp_path, mon
         monkeypatch.setenv("TUTTUGO_SIM_CACHE", str(tmp_path / folder))
         assert numeric_kernel(seven)() == 7
     assert ["later runs skip this" in message for message in told] == [True, False]
+
+
+def test_threads_can_parse_at_once():
+    """A finaliser that runs in the middle of one thread's parse lets the other thread in."""
+
+    class Garbage:
+        def __init__(self):
+            self.cycle = self
+
+        def __del__(self):
+            time.sleep(0.001)
+
+    def statements(depth):
+        if depth:
+            return statements(depth - 1)
+        Garbage()
+        return len(sources.syntax_tree("x = [1, 2]\n" * 500).body)
+
+    with ThreadPoolExecutor(2) as pool:
+        assert set(pool.map(statements, range(20))) == {500}

@@ -5,6 +5,7 @@ import hashlib
 import importlib.util
 import os
 import sys
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from types import FunctionType
@@ -29,6 +30,13 @@ class Source(NamedTuple):
 
 # The modules of each folder as they were when it was first asked for, by its package's name and its path.
 _first_read: dict[tuple[str, Path], dict[str, Source]] = {}
+_parsing = threading.RLock()
+
+
+def syntax_tree(text: str, file: str = "") -> ast.Module:
+    """Some Python, parsed. Python 3.11 can raise SystemError if two threads do that at once."""
+    with _parsing:
+        return ast.parse(text, file)
 
 
 def is_own_module(name: str) -> bool:
@@ -88,7 +96,7 @@ def imported_code(modules: Sequence[str]) -> dict[str, str]:
         name = waiting.pop()
         if name in code or name not in sources:
             continue
-        tree = ast.parse(sources[name].text)
+        tree = syntax_tree(sources[name].text)
         for node in ast.walk(tree):
             waiting += _imported_modules(node, sources[name].package, sources)
             if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):

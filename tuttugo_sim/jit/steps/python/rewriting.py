@@ -4,6 +4,8 @@ import ast
 from functools import cache
 from typing import Any
 
+from ...sources import syntax_tree
+
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp
 SUBJECT = "the subject of the match"  # a name that no code can have
 
@@ -18,7 +20,7 @@ def as_generator(node: Comprehension) -> ast.FunctionDef:
         body = [ast.For(clause.target, clause.iter, body, [], None)]
     body[0].iter = ast.Name("_its_items", ast.Load())
 
-    function: Any = ast.parse("def comprehension(_its_items): pass").body[0]
+    function: Any = syntax_tree("def comprehension(_its_items): pass").body[0]
 
     named = [each.target.id for each in ast.walk(node) if isinstance(each, ast.NamedExpr)]
     function.body = [ast.Nonlocal(named), *body]

@@ -10,6 +10,8 @@ from functools import cache, cached_property, lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
+from ...sources import syntax_tree
+
 _FUNCTIONS = (ast.FunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp)
 _LOOPS = (ast.For, ast.While)
@@ -175,7 +177,7 @@ def _first_line(node: ast.FunctionDef | ast.Lambda) -> int:
 def _parsed(text: str, file: str) -> tuple[list[ast.FunctionDef | ast.Lambda], list[CodeType]]:
     """The functions of a file, as trees and as code."""
     try:
-        tree = ast.parse(text, file)
+        tree = syntax_tree(text, file)
         codes = [compile(tree, file, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)]
     except SyntaxError:
         return [], []
