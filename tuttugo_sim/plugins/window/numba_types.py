@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import Any, get_args
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -158,7 +159,7 @@ def _operand(context: Any, builder: Any, coded: Any, kind: Any, code: Any) -> An
         room = cgutils.alloca_once(builder, I64, MOST_OPTIONS)
         array = flat_array(context, builder, _ROOM, room, I64(MOST_OPTIONS))
         count = context.compile_internal(builder, _copy_options, types.int64(kind, _ROOM), [code, array])
-        return StepArray(types.int64, room, [Number(count)])
+        return StepArray(np.int64, room, [Number(count)])
     return None if kind == types.none else Number(code)
 
 
