@@ -5,9 +5,13 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import lower_builtin, type_callable
 
 from ..base.aliases import Function
+
+# The first member of a set that has a bit for each, which is the place of the lowest bit that is set.
+first: Callable[[int], int] = trailing_zeros
 
 
 def flat_array(context: Any, builder: Any, kind: Any, start: Any, length: Any) -> Any:

@@ -1,7 +1,6 @@
 """What a kernel records of each game, and which of it is tallied beyond sums and squares."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -23,12 +22,6 @@ class Columns:
     histograms: tuple[str, ...] = CORE_COLUMNS  # columns whose distribution is kept
     curves: tuple[str, ...] = ()  # totals that the kernel keeps for each step, such as each round of a game
     curve_steps: int = 0  # the length of each curve
-
-    @cached_property
-    def places(self) -> Array:
-        """Where the two columns of each pair are in a row, and then each histogram's."""
-        paired = [name for pair in self.pairs for name in pair]
-        return np.array([self.names.index(name) for name in (*paired, *self.histograms)], np.int64)
 
     @property
     def rows_in_a_block(self) -> int:

@@ -11,7 +11,7 @@ from numba import types
 from numba.extending import overload, register_jitable
 
 from ..base.arrays import Array
-from ..jit.memory import first
+from ..jit.native import first
 from .calls import Entry, compile_entry_function, compiled_entry
 from .compiler.explain import first_unfit_return
 from .compiler.pipeline import CheckedFunction, Compiler

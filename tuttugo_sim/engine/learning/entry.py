@@ -9,7 +9,7 @@ from numba import types
 from ...base.arrays import Array, Record, address_of
 from ...base.limits import MOST_LOCALS, MOST_OPTIONS, MOST_PLAYERS
 from ...jit.compiling import inlined, numeric_kernel
-from ...jit.memory import first
+from ...jit.native import first
 from ...jit.neurons import WIDTH, array_reader, put_row, record_reader, row_of, stack_room
 from ...jit.steps.machine.lanes import POOL
 from ...plugins.calls import Entry

@@ -19,7 +19,6 @@ from .data.arrays import (
     LaneArray,
     StepArray,
     StepRecord,
-    add_with_squares,
     append_row,
     array_at,
     pick,
@@ -29,6 +28,7 @@ from .data.arrays import (
 from .data.rows import Counts, counts
 from .data.sequences import Range
 from .data.state import State
+from .data.totals import add_with_squares
 from .kernels import StepKernel
 from .library.marks import library_step
 from .machine.control import counted_loop, rarely

@@ -7,7 +7,7 @@ import numpy as np
 from numba import types
 
 from ...base.arrays import Array
-from ...jit.memory import first
+from ...jit.native import first
 from ...jit.steps import step
 from ...jit.steps.machine.lanes import current
 from ..calls import Entry, compile_entry_function, compiled_entry

@@ -199,19 +199,6 @@ class LaneArray(Opaque):
         Row(int, self._array[index].start).set(value, masked=False)
 
 
-def add_with_squares(totals: Any, place: int, one: Any, other: Any) -> None:
-    """Adds two numbers from 0 to 2^32 - 1, each followed by its square, to four totals from `place` on, in one sum."""
-    lanes = current.get()
-    builder = lanes.builder
-    four = ir.VectorType(I64, 4)
-    ones, others = (lanes.broadcast(builder.trunc(number.code, I32)) for number in (one, other))
-    numbers = builder.bitcast(lanes.shuffle(ones, [0] * 4 + [lanes.width] * 4, others), four)
-    numbers = builder.and_(numbers, four([2**32 - 1] * 4))  # so that LLVM multiplies 32 bits
-    factors = lanes.shuffle(numbers, [4, 1, 4, 3], four([1] * 4))
-    address = builder.bitcast(builder.gep(totals.start, [I64(place)]), four.as_pointer())
-    builder.store(builder.add(builder.load(address, align=8), builder.mul(numbers, factors)), address, align=8)
-
-
 @step
 def append_row(log: Any, *numbers: Any) -> None:
     """Adds a row to a log, whose row 0 counts them. Rows beyond its end are only counted."""
