@@ -6,7 +6,7 @@ from pathlib import Path
 from measuring import Rows, command, mean, race, simulator, yardstick
 
 import tuttugo_sim as ts
-from tuttugo_sim.plugins import calls
+from tuttugo_sim.plugins.compiler import entries
 
 _HERE = Path(__file__).resolve().parent
 _FILE = _HERE.parent / "experiments" / "house_rules.py"
@@ -40,10 +40,10 @@ def house_rules(program: Path | None) -> Rows:
 
 
 def _compiled_by_a_sweep(game: str, parameter: str) -> int:
-    calls._compiled.clear()
+    entries._compiled.clear()
     spec, values = f"{_FILE}:{parameter.partition('.')[0]}", range(1, 21)
     ts.sweep(game, house_rules=[spec], sweep={f"house_rule.{parameter}": values}, games=100)
-    return len(calls._compiled)
+    return len(entries._compiled)
 
 
 def house_compiling(_: Path | None) -> Rows:

@@ -12,8 +12,8 @@ from support import COMMAND, cli_process, write
 import tuttugo_sim as ts
 
 
-@pytest.mark.parametrize(("line", "loaded"), [("--help", []), ("run tuttugo --games 1000", ["numba"])])
-def test_a_command_loads_only_what_it_needs(line, loaded):
+@pytest.mark.parametrize("line", ["--help", "run tuttugo --games 1000", "run fill-or-bust --games 1000"])
+def test_a_command_loads_only_what_it_needs(line):
     """It also prints under an encoding that lacks our signs."""
     probe = """if True:
         import sys
@@ -23,7 +23,7 @@ def test_a_command_loads_only_what_it_needs(line, loaded):
     """
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
     printed = subprocess.check_output([sys.executable, "-c", probe, *line.split()], env=environment, text=True)
-    assert printed.splitlines()[-1] == str(loaded)
+    assert printed.splitlines()[-1] == "[]"
 
 
 @pytest.mark.slow

@@ -10,7 +10,7 @@ from support import cli, value, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.games import tuttugo
-from tuttugo_sim.plugins import calls
+from tuttugo_sim.plugins.compiler import entries
 
 HOUSE = '''\
 from pathlib import Path
@@ -55,10 +55,10 @@ def longest(run):
 @both_games
 def test_a_parameter_is_swept_with_one_compile(game, rule):
     ts.run(game, house_rules=[rule], games=1)
-    before, key = len(calls._compiled), f"house_rule.{rule.partition(':')[2]}.rounds"
+    before, key = len(entries._compiled), f"house_rule.{rule.partition(':')[2]}.rounds"
     result = ts.sweep(game, house_rules=[rule], sweep={key: [2, 3, 4]}, games=100)
     assert [(run.point[key], longest(run)) for run in result.runs] == [(2, 2), (3, 3), (4, 4)]
-    assert len(calls._compiled) == before
+    assert len(entries._compiled) == before
 
 
 def test_variants_and_options_replace_the_list_whole(no_reports):

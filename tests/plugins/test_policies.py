@@ -17,7 +17,7 @@ from tuttugo_sim.games import fill_or_bust, tuttugo
 from tuttugo_sim.games.fill_or_bust.kernel.tables import packed_counts
 from tuttugo_sim.games.tuttugo.policies import tactics_of
 from tuttugo_sim.games.tuttugo.rules import TuttugoRules
-from tuttugo_sim.plugins import calls
+from tuttugo_sim.plugins.compiler import entries
 
 GAME = "fill-or-bust"
 MINE = """\
@@ -76,9 +76,9 @@ def test_a_policy_plays_the_same_games_under_core_metrics():
 
 def test_parameters_are_run_time_values():
     metrics([cautious])
-    compiled = len(calls._compiled)
+    compiled = len(entries._compiled)
     runs = ts.sweep(GAME, policies=[cautious], sweep={"policy.limit": [100, 2000]}, games=2000).runs
-    assert len(calls._compiled) == compiled
+    assert len(entries._compiled) == compiled
     assert [run.policies for run in runs] == [["cautious(limit=100)"], ["cautious(limit=2000)"]]
     assert value(runs[0], "blank_turn_rate") < value(runs[1], "blank_turn_rate")
 

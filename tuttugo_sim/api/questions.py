@@ -22,7 +22,7 @@ from ..experiment.goals.aim import aim_key, overlaid_aim
 from ..experiment.plan import Plan
 from ..experiment.spec import OWN_METRICS, Experiment, proper_keys
 from ..experiment.sweep.keys import HOUSE_RULES
-from ..own_games.finding import names_own_game
+from ..own_games.naming import names_own_game
 from ..questions import AUDIT, COMPARE, EXPERIMENT_QUESTIONS, RUN, SOLVE, STRATEGY, SWEEP, TOURNAMENT, TUNE
 from ..questions.question import Question
 from ..store.owner import default_folder

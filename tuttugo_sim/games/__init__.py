@@ -8,7 +8,7 @@ from pathlib import Path
 from ..base import names, values
 from ..base.errors import InputError
 from ..engine.definition.descriptor import Descriptor
-from ..own_games.finding import find_own_game, names_own_game
+from ..own_games.naming import names_own_game
 
 __all__: list[str] = []
 _FOR_OWN_GAMES = "For one of your own, give its file, as in mine.py."
@@ -27,6 +27,8 @@ def _packages_in(*folders: str) -> list[str]:
 def find_game(name: object, folder: Path = Path()) -> Descriptor:
     """The game that a designer named. The file of one of their own is looked for from `folder`."""
     if names_own_game(name):
+        from ..own_games.finding import find_own_game  # which needs numba
+
         return find_own_game(name, folder)
     return built_in_game(name)
 

@@ -2,7 +2,6 @@
 
 import inspect
 import os
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,6 @@ from ..base.errors import InputError, PolicyError
 from ..base.files import as_path
 from ..base.progress import tell_once
 from ..engine.definition.descriptor import Descriptor, Origin
-from ..jit.compiling import refuse_without_compiler
 from ..measure.wording import listed
 from ..plugins.capture.classes import take_class_snapshot
 from ..plugins.files import run_file
@@ -21,17 +19,7 @@ from ..plugins.plugin import IN_PYTHON
 from ..plugins.policy import Policy
 from .descriptor import description_of, descriptor_for
 from .game import Game
-
-_IN_A_FILE = re.compile(r"(?P<file>.+\.py)(?:\s*:\s*(?P<name>[^/\\:]*))?", re.IGNORECASE | re.DOTALL)
-PLACEHOLDER = re.compile(rf"{IN_PYTHON}:(?P<name>\w+)")  # how a stored experiment names a class that has no file
-
-
-def names_own_game(given: object) -> bool:
-    """Whether this is a way to name an own game, or an attempt at one."""
-    if isinstance(given, str | os.PathLike):
-        text = os.fsdecode(given).strip()
-        return bool(_IN_A_FILE.fullmatch(text) or PLACEHOLDER.fullmatch(text))
-    return isinstance(given, type | Game)
+from .naming import IN_A_FILE
 
 
 def find_own_game(given: Any, folder: Path) -> Descriptor:
@@ -44,7 +32,7 @@ def find_own_game(given: Any, folder: Path) -> Descriptor:
         return _captured(given, f"{IN_PYTHON}:{given.__name__}")
 
     text = os.fsdecode(given).strip()
-    match = _IN_A_FILE.fullmatch(text)
+    match = IN_A_FILE.fullmatch(text)
     if not match:
         name = text.partition(":")[2]
         raise InputError(
@@ -75,7 +63,6 @@ def _chosen(path: Path, defined: Namespace, wanted: str | None) -> str:
 
 
 def _captured(game: type[Game], spec: str) -> Descriptor:
-    refuse_without_compiler()
     description = description_of(game)
     code = take_class_snapshot(game)
     if code.opaque:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from ..jit import cache
 from ..jit.steps import StepError, StepKernel, Watcher, rarely, step
 from ..jit.steps.machine.lanes import Host, current
 from ..measure.columns import CORE_COLUMNS, Columns
-from ..plugins.capture.classes import ClassSnapshot
 from ..plugins.libraries import is_library_file, nested_place
 from ..plugins.policy import Lineup
 from ..plugins.watchdog import leave_loop_if_abandoned
@@ -28,6 +27,9 @@ from .description import Description
 from .game import Game
 from .in_play import OwnGameInPlay, OwnRules, classes_for, stored_name
 from .story import OwnNarrator
+
+if TYPE_CHECKING:
+    from ..plugins.capture.classes import ClassSnapshot
 
 SIGNS = ("above", "below")  # for each count, the finished games in which it was above 0, and below, are tallied
 
@@ -45,7 +47,7 @@ class Setup(NamedTuple):
 class OwnKernel:
     """The parts of the kernel for one snapshot of a class. Without one it has only columns, for a stored result."""
 
-    def __init__(self, description: Description, code: ClassSnapshot | None) -> None:
+    def __init__(self, description: Description, code: "ClassSnapshot | None") -> None:
         self._description = description
         self._code = code
         self._classes = classes_for(description)

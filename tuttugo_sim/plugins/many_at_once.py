@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 
 from ..base.arrays import Array
-from ..jit.compiling import address_of_entry
 from ..jit.entries import write_call
 from ..jit.steps import StepKernel, StepRecord, for_each_game, games_in_play
 from ..jit.steps.machine.control import branches, masked
@@ -23,8 +22,6 @@ from ..jit.steps.machine.values import whole_number
 from ..jit.steps.machine.vectors import I1, I64
 from ..jit.steps.python.calls import call
 from .calls import Source, sources
-from .compiler.builtins import print_aside
-from .compiler.pipeline import CheckedFunction
 from .watchdog import leave_loop_if_abandoned
 from .window.in_lanes import WindowInLanes
 from .window.record import NO_RULE
@@ -47,9 +44,8 @@ class Promoter:
         """Notes a block in which they were called so often in all, and compiles again those that are now busy."""
         for source in self._sources:
             source.calls += calls
-            if source.calls >= BUSY_CALLS and not source.is_settled and _compiling.acquire(blocking=False):
+            if source.calls >= BUSY_CALLS and not source.in_lanes and _compiling.acquire(blocking=False):
                 try:
-                    source.is_settled = True
                     _promote(source)
                 finally:
                     _compiling.release()
@@ -58,7 +54,7 @@ class Promoter:
         """Has them all serve a game at a time from now on. Returns whether any did not."""
         promoted = [source for source in self._sources if source.is_promoted]
         for source in promoted:
-            source.slot[0] = address_of_entry(source.entry)
+            source.slot[0] = source.address
         return bool(promoted)
 
 
@@ -74,7 +70,7 @@ def _serve(source: Source, *operands: Number) -> None:
     address, asking, arguments_address, number = operands
     for are_few in branches(Number(builder.ctpop(asking.code)) <= _FEW_GAMES):
         if are_few:
-            write_call(builder, I64(address_of_entry(source.entry)), [each.code for each in operands])
+            write_call(builder, I64(source.address), [each.code for each in operands])
         else:
             _serve_all(source, address.code, asking.code, _arguments_at(arguments_address, source.layout), number.code)
 
@@ -98,7 +94,7 @@ def _serve_all(source: Source, address: Any, asking: Any, arguments: list[Any], 
     is_policy = issubclass(source.use.window, BaseView)
     window: Any = WindowInLanes(source.use, address, I64(NO_RULE) if is_policy else number)
     window._note_call()
-    lanes.host = Host(at_each_round=lambda: leave_loop_if_abandoned(window._window), stand_in=_as_step)
+    lanes.host = Host(at_each_round=lambda: leave_loop_if_abandoned(window._window), stand_in=source.function.as_step)
 
     def serve() -> None:
         with masked(Number(lanes.mask_of(asking), is_truth=True)):
@@ -113,14 +109,3 @@ def _serve_all(source: Source, address: Any, asking: Any, arguments: list[Any], 
 
     games_in_play().set(POOL - Number(builder.ctlz(asking, I1(1))))
     for_each_game(serve)
-
-
-def _as_step(function: Any) -> Any:
-    """What a step calls in place of a helper of the designer's."""
-    if function is print_aside:
-        raise TypeError("it prints")
-    if not isinstance(function, CheckedFunction):
-        return function
-    if function.declared or function.locals or "error_model" in function.targetoptions:
-        raise TypeError("it has numba's own types or errors")
-    return function.py_func

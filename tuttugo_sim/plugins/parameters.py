@@ -9,7 +9,6 @@ import numpy as np
 from ..base import names, values
 from ..base.arrays import Array
 from ..base.kinds import Kind
-from ..jit.native import Call, native
 
 LARGEST_NUMBER = 10**18
 LONGEST_LIST = 100
@@ -61,14 +60,3 @@ def packed(arguments: tuple[Any, ...]) -> Array:
     """The arguments as a C structure, which is how numba lays a tuple out in memory."""
     fields = [("", np.asarray(each).dtype, np.shape(each)) for each in arguments]
     return np.array(arguments, np.dtype(fields, align=True))
-
-
-def unpacked(address: int, kind: Any) -> tuple[Any, ...]:
-    """The arguments that `packed` wrote at `address`. `kind` is numba's type for them."""
-    raise NotImplementedError("only compiled code has use for an address")
-
-
-@native(unpacked, lambda address, kind: kind.instance_type)
-def _unpacked(call: Call) -> Any:
-    pointer = call.builder.inttoptr(call.number(0), call.context.get_data_type(call.result).as_pointer())
-    return call.context.unpack_value(call.builder, call.result, pointer)

@@ -9,7 +9,7 @@ import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from types import FunctionType
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar
 
 from ..base import names
 from ..base.aliases import Function, Parameters, Typed
@@ -17,9 +17,11 @@ from ..base.errors import InputError, PolicyError, add_once, concerning, shown
 from ..base.kinds import Kind
 from ..jit.cache import digest
 from ..measure.wording import typed
-from .capture.pickling import CallableInCode
-from .capture.snapshot import Snapshot, take_snapshot
+from .capture import CallableInCode
 from .parameters import Parameter
+
+if TYPE_CHECKING:
+    from .capture.snapshot import Snapshot
 
 IN_PYTHON = "python"  # stands in a spec for the file of a plugin that has none
 
@@ -70,7 +72,7 @@ class Plugin(CallableInCode):
     kinds: dict[str, Kind[Any]] = field(default_factory=dict)  # likewise
     given: Parameters = field(default_factory=dict)  # the parameters that were set
     functions: dict[str, Function] = field(default_factory=dict)  # by occasion, while it is live
-    code: dict[str, Snapshot] = field(default_factory=dict)  # by occasion, once it is pinned
+    code: dict[str, "Snapshot"] = field(default_factory=dict)  # by occasion, once it is pinned
     own: bool = True  # the designer's
     file: str = ""
     shown_file: str = ""  # in its label, when another has its name
@@ -201,6 +203,8 @@ class Plugin(CallableInCode):
         """With its helpers and constants as they are now, safe from later edits."""
         if not self.functions:
             return self
+        from .capture.snapshot import take_snapshot  # which needs numba
+
         code = {occasion: take_snapshot(function) for occasion, function in self.functions.items()}
         defaults = {name: copy.copy(default) for name, default in self.defaults.items()}
         return replace(self, functions={}, code=code, defaults=defaults, kinds=dict(self.kinds))

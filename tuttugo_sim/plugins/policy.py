@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from ..base import names
 from ..base.aliases import Function, Parameters
@@ -15,10 +15,12 @@ from ..base.rules import Rules
 from ..jit.cache import digest
 from ..jit.sources import is_own_module
 from .capture.bytecode import first_line_of
-from .capture.snapshot import Snapshot
 from .plugin import Naming, Plugin
 from .window.memory import MemoryLayout
 from .window.window import BaseView
+
+if TYPE_CHECKING:
+    from .capture.snapshot import Snapshot
 
 MISTAKES = "mistakes"
 LEARNED, RANDOM = "learned", "random"  # built-in policies of every game
@@ -138,7 +140,7 @@ class Policy(Plugin):
         return [self, *self.base.with_bases] if self.base else [self]
 
     @property
-    def all_code(self) -> list[Snapshot]:
+    def all_code(self) -> list["Snapshot"]:
         """A pinned policy's functions, with those of its base."""
         return [code for policy in self.with_bases for code in policy.code.values()]
 

@@ -18,6 +18,7 @@ import numpy as np
 from llvmlite import ir
 
 from ..base.arrays import Array
+from ..base.errors import EndlessError, PolicyError
 from ..jit.instructions import call_by_name
 from ..jit.steps import lane_number, raise_if
 from ..jit.steps.machine.lanes import current
@@ -100,6 +101,16 @@ def watched(
     if stack:
         raise Endless(place_in(stack))
     return done.result()
+
+
+def failure_in_play(error: Exception, subject: str, what: str = "", then: str = "") -> PolicyError:
+    """The error to show for one that came out of `watched`. `what` says what happened, if `error` itself does not."""
+    place = getattr(error, "place", "")
+    if isinstance(error, Endless):
+        what = error.in_words()
+    message = f"{subject} {what or f'raised {error!r}'}. {then}".rstrip()
+    kind = EndlessError if isinstance(error, Endless) else PolicyError
+    return kind(f"{place}: {message}" if place else message)
 
 
 def _run(task: Callable[[], T], done: Future[T]) -> None:

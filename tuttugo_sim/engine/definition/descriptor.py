@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...base import names
 from ...base.aliases import Keys, Typed
@@ -12,7 +12,6 @@ from ...jit.cache import source_digest
 from ...measure.metrics import Clock, Figure, Metric
 from ...measure.tables import CardUse, FigureTable, StrategyCard
 from ...measure.tally import Tally
-from ...plugins.capture.classes import ClassSnapshot
 from ...plugins.house.rule import HouseInterface
 from ...plugins.metric.metric import MetricInterface
 from ...plugins.plugin import Plugin
@@ -21,6 +20,9 @@ from ..kernel.game import Kernel
 from .adviser import Adviser
 from .supported_keys import SupportedKeys
 from .words import Facts, Words
+
+if TYPE_CHECKING:
+    from ...plugins.capture.classes import ClassSnapshot
 
 
 class Standing(NamedTuple):
@@ -97,7 +99,7 @@ class Origin(NamedTuple):
 
     spec: str  # what names it in a command, such as mine.py:Mine
     description: Any  # what its class declares, as plain data
-    code: ClassSnapshot | None  # a stored result's game has none
+    code: "ClassSnapshot | None"  # a stored result's game has none
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,10 +8,9 @@ import numpy as np
 from ...base.arrays import Array, address_of
 from ...base.rules import Rules
 from ...jit.steps.machine.lanes import POOL
-from ...plugins.compiler.explain import failure_in_play
 from ...plugins.policy import Policy
 from ...plugins.policy_calls import entry_for
-from ...plugins.watchdog import watched
+from ...plugins.watchdog import failure_in_play, watched
 from ...plugins.window.named import table_of
 from ..kernel.rule_values import rule_values
 from ..kernel.windows import OpenWindow
@@ -46,7 +45,7 @@ def ask_directly(policy: Policy, decision: str, rules: Rules, seat: int, fields:
                 rows = np.atleast_2d(by_position[start : start + count].T)
                 lanes[first_rows[name] :][: len(rows), :count] = rows
             asked = _EVERY_LANE if count == POOL else (1 << count) - 1
-            entry.function(address_of(window), asked, entry.arguments, 1 << seat)
+            entry.callee.entry(address_of(window), asked, entry.arguments, 1 << seat)
             answers[start : start + count] = lanes[first_rows["answer"], :count]
 
     try:

@@ -9,8 +9,7 @@ import numpy as np
 from ...base.errors import EndlessError, PolicyError
 from ...jit.steps.machine.numbers import CULPRIT
 from ...plugins.calls import call_under_way
-from ...plugins.compiler.explain import failure_in_play
-from ...plugins.watchdog import LONGEST_CALL_SECONDS, Endless, watched
+from ...plugins.watchdog import LONGEST_CALL_SECONDS, Endless, failure_in_play, watched
 from ...plugins.window.record import NO_RULE
 from ...plugins.window.traced import ActionRefused
 from ...plugins.window.window import Outgrown

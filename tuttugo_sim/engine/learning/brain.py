@@ -13,10 +13,10 @@ from ..jobs.house_rules import memory_places
 from ..jobs.job import Job
 from ..jobs.learner_limits import local_variables
 from .encoding import Encoder
-from .entry import ASKING, BRAIN, PRACTISING, UNPRACTISED, entry_for
 from .lines import Line, as_numbers
 from .network import new_weights
 from .player import Player
+from .records import ASKING, BRAIN, PRACTISING, UNPRACTISED
 from .training import SAMPLE, Notes
 
 TURN = "\nturn"  # stands among the decisions for the start of a turn, which a spectator is shown
@@ -53,6 +53,8 @@ class Brain:
 
     def __init__(self, job: Job, player: Player, mistakes: float = 0) -> None:
         """`mistakes` is the chance that it makes a decision at random."""
+        from .entry import entry_for  # which needs numba
+
         self.player = player
         self._kept: list[object] = []  # all whose addresses the entry has
         self.record = record(BRAIN, single_memories=len(player.memory.single), explores=int(mistakes * 2**16))
@@ -73,7 +75,9 @@ class Brain:
                 local_count=locals_at(job, name),
                 is_watched=name == TURN,
             )
-            self.entries[name] = entry_for(job.game.interface.view, asking).addresses
+            entry = entry_for(job.game.interface.view, asking)
+            self._kept.append(entry)
+            self.entries[name] = entry.addresses
 
     def at_random(self, decision: str) -> Self:
         """Has it make that decision at random."""

@@ -8,12 +8,13 @@ from numba import types
 
 from ...base.arrays import Array, Record, address_of
 from ...base.limits import MOST_LOCALS, MOST_OPTIONS, MOST_PLAYERS
-from ...jit.compiling import inlined, numeric_kernel
-from ...jit.native import first
-from ...jit.neurons import WIDTH, array_reader, put_row, record_reader, row_of, stack_room
+from ...jit.compiling import first, inlined
+from ...jit.for_numba.kernels import address_of_entry, numba_kernel
+from ...jit.for_numba.neurons import array_reader, record_reader, stack_room
+from ...jit.neurons import WIDTH, put_row, row_of
 from ...jit.steps.machine.lanes import POOL
-from ...plugins.calls import Entry
-from ...plugins.policy_calls import answer, is_asked, random_bits
+from ...plugins.calls import Callee, Entry
+from ...plugins.policy_entry import answer, is_asked, random_bits
 from ...plugins.window.numba_types import compiled_method, opener
 from ...plugins.window.position import (
     FACT_COUNT,
@@ -39,42 +40,11 @@ from .encoding import INPUT, encode
 from .lines import place_by_lines
 from .network import FIRST_INPUT, chance_of, logit_of, second_layer, with_inputs
 from .position import add_memory, add_seats, describe_option
+from .records import ASKING, BRAIN, NOTE_HEAD, PLAYING, PRACTISING, SURE_WIN, UNPRACTISED
 from .training import SAMPLE
 
-PLAYING, PRACTISING, WITNESSING = range(3)  # in the last, it plays and notes the positions that it meets
 MOST_INPUTS = 3 * (MOST_FACTS + MOST_LOCALS + OPTION_SIZE + MOST_FACTS_OF_A_SEAT) + MOST_PLAYERS + 2
 _MULTIPLIER = 0x915F77F5  # of a linear congruential generator
-UNPRACTISED = -1  # as a decision's number
-
-# A field that has a size beside it is an array's address.
-BRAIN = np.dtype(
-    [
-        (name, np.int64)
-        for name in (
-            *("mode", "in_lanes", "is_full"),
-            *("explores", "doubt"),  # out of 2^16: the chance of any option, and the most noise on a logit
-            *("weights", "weights_size", "inputs", "inputs_size", "starts", "starts_size"),
-            *("memory_places", "memory_places_size", "single_memories"),
-            *("samples", "samples_size", "sample_count"),
-            *("rows", "values", "rows_size", "row_count"),
-            *("seen", "seen_size", "seen_count", "fact_count", "local_room"),
-            *("options_seen", "options_seen_size", "option_count", "option_size"),
-        )
-    ]
-)
-ASKING = np.dtype(
-    [
-        (name, np.int64)
-        for name in (
-            *("brain", "decision", "is_of_seats", "local_count"),
-            "is_watched",  # it is no decision, but the start of a turn
-            "noted_as",  # from 1, the decision's number in a witness's notes
-            *("lines", "lines_size"),  # of a rule of thumb, which then answers in the network's place
-        )
-    ]
-)
-NOTE_HEAD = 4  # numbers before a noted position's facts: the decision, the game, the place taken and the options
-SURE_WIN = 2**24  # as a noted chance
 
 _brain_at, _asking_at, _window_at = map(record_reader, (BRAIN, ASKING, WINDOW))
 _wholes_at, _rows_at, _reals_at, _inputs_at, _samples_at = map(
@@ -93,7 +63,7 @@ def entry_for(view: type[BaseView], asking: Record) -> Entry:
 
 
 @cache
-def _compiled(view_class: Any) -> Any:
+def _compiled(view_class: Any) -> Callee:
     view_at = opener(WindowUse(view_class))
 
     def entry(address: int, lanes: int, arguments: int, seats: int) -> None:
@@ -127,9 +97,9 @@ def _compiled(view_class: Any) -> Any:
                 answer(view, position[OPTIONS + OPTION_SIZE * place])
 
     entry.__name__ = entry.__qualname__ = f"learner_{view_class._VARIETY}"
-    compiled: Any = numeric_kernel(entry, built_from=[view_class.__module__])
+    compiled = numba_kernel(entry, has_long_loops=True, built_from=(view_class.__module__,))
     compiled.compile((types.int64,) * 4)
-    return compiled
+    return Callee(compiled, address_of_entry(compiled))
 
 
 @inlined

@@ -10,8 +10,7 @@ import numpy as np
 
 from ...base.arrays import Array, aligned
 from ...base.limits import MOST_PLAYERS
-from ...jit.compiling import inlined
-from ...jit.native import first
+from ...jit.compiling import first, inlined
 from ...jit.neurons import WIDTH, Layer, active, dot, plus_times, put_row, row_of, where_active, zeros
 
 SECOND_BIAS = WIDTH

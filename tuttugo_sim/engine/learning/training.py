@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
 from ...base.arrays import Array
 from ...base.limits import MOST_PLAYERS
-from ...jit.compiling import inlined, kernel, numeric_kernel
+from ...jit.compiling import inlined, kernel, numeric_helper, numeric_kernel
 from ...jit.neurons import WIDTH, prefetch
 from .network import FIRST_INPUT, add_gradient, new_rows
 
@@ -111,7 +110,7 @@ def _train(
         _step(weights[inputs:], gradient[inputs:], mean[inputs:], square[inputs:], rate * _FASTER_FOR_INPUTS)
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@numeric_helper
 def _step(weights: Array, gradient: Array, mean: Array, square: Array, rate: np.float32) -> None:
     """One step of Adam, which clears the gradient."""
     for place in range(len(weights)):

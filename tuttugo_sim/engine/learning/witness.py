@@ -13,9 +13,9 @@ from ..jobs.job import Job
 from ..jobs.simulation import Simulation
 from .brain import Brain, beginner, is_of_seats, locals_at, memory_of
 from .encoding import Encoder
-from .entry import NOTE_HEAD, WITNESSING
 from .network import new_weights
 from .player import Player
+from .records import NOTE_HEAD, WITNESSING
 from .shards import Runner
 
 NO_CHOICE_MATTERS = "no choice changed who won"

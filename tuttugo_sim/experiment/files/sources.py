@@ -13,7 +13,7 @@ from ...base.files import as_path
 from ...base.progress import warn
 from ...engine.definition.descriptor import Descriptor
 from ...games import find_game, game_names
-from ...own_games.finding import names_own_game
+from ...own_games.naming import names_own_game
 from ..plugin_lists.by_seat import one_or_several
 from ..plugin_lists.placeholders import fill_placeholders, placeholders_in
 from ..plugin_lists.specs import PLUGINS, plugin_key, read_plugins

@@ -9,7 +9,6 @@ from ...base import names, values
 from ...base.errors import InputError, add_once, concerning, shown
 from ...base.files import as_path
 from ...engine.definition.descriptor import Descriptor
-from ...plugins.files import plugins_in
 from ...plugins.house.rule import HouseRule
 from ...plugins.metric.metric import OwnMetric
 from ...plugins.plugin import IN_PYTHON, Naming, P, Plugin
@@ -134,6 +133,8 @@ def _parse(game: Descriptor, sort: type[P], spec: object, folder: Path) -> P:
         raise InputError(f"{naming.noun} {shown(spec)} is not understood. Write {ways}.", naming.key)
     what = naming.noun
     if match["file"]:
+        from ...plugins.files import plugins_in  # which needs numba
+
         known = plugins_in(folder / as_path(match["file"], naming.noun), sort)
         what += f" in {match['file']}"
     plugin: P = known[names.choose(match["name"].strip(), known, what, naming.key)]

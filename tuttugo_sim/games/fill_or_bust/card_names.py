@@ -2,38 +2,26 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
-
-import numpy as np
-from numba import types
-from numba.extending import overload
+from typing import TYPE_CHECKING
 
 from ...base import names
-from ...plugins.capture.snapshot import Snapshot
+from ...plugins.window.named import letter_at
 from .cards import BONUS, OWN
 from .rules import FillOrBustRules
+
+if TYPE_CHECKING:
+    from ...plugins.capture.snapshot import Snapshot
 
 NO_NAMES = [-1] * 3  # no name has this code
 _PRIME = 2**31 - 1  # so that a code fits in a lane
 _SPACERS = tuple(map(ord, " _-"))
 
 
-def _letter(name: str, place: int) -> int:
-    return ord(name[place])
-
-
-@overload(_letter, strict=False)  # type: ignore[untyped-decorator]
-def _compiled_letter(name: Any, place: Any) -> Any:
-    """Indexing text, like any method of it, would take numba seconds to compile."""
-    from numba.cpython.unicode import _get_code_point
-
-    return lambda name, place: np.int64(_get_code_point(name, place))
-
-
-def _code_of(name: str) -> int:
+def code_in_play(name: str) -> int:
+    """`name_code` for compiled code, which can make only English letters small."""
     code = 0
     for place in range(len(name)):
-        number = _letter(name, place)
+        number = letter_at(name, place)
         if number not in _SPACERS:
             code = (code * 1_114_117 + number + 32 * (65 <= number <= 90)) % _PRIME  # as if in lower case
     return code
@@ -44,15 +32,7 @@ def name_code(name: str) -> int:
     return _remembered_code(name.lower())
 
 
-_remembered_code = lru_cache(_code_of)
-
-
-@overload(name_code, prefer_literal=True, strict=False)  # type: ignore[untyped-decorator]
-def _compiled_name_code(name: Any) -> Any:
-    if isinstance(name, types.StringLiteral):
-        code = name_code(name.literal_value)
-        return lambda name: code
-    return _code_of if name == types.unicode_type else None
+_remembered_code = lru_cache(code_in_play)
 
 
 def sort_of(rules: FillOrBustRules, kind: int) -> int:
@@ -71,7 +51,7 @@ def name_codes(rules: FillOrBustRules) -> list[list[int]]:
     return [list(map(name_code, names_of(rules, kind))) for kind in rules.piles]
 
 
-def unknown_names(rules: FillOrBustRules, subject: str, snapshots: Iterable[Snapshot]) -> list[str]:
+def unknown_names(rules: FillOrBustRules, subject: str, snapshots: Iterable["Snapshot"]) -> list[str]:
     """Warnings for the cards that a designer's code asks about and the rules lack."""
     known = [name for kind in range(len(rules.card_table)) for name in names_of(rules, kind)]
     asked = sorted({text for each in snapshots for text in each.texts_given_to(("card_is", "undrawn_of"))})

@@ -13,7 +13,7 @@ from ...plugins.house.rule import HouseInterface, HouseRule
 from ...plugins.house.table import LARGEST, OWN_ACTIONS, BaseTable
 from ...plugins.window.arrays import Numbers
 from ...plugins.window.window import Seat
-from .card_names import NO_NAMES, name_code, unknown_names
+from .card_names import NO_NAMES, code_in_play, name_code, unknown_names
 from .kernel.game import FORBIDDEN, FORCED, Game, is_called, look_at_scores, score_of
 from .kernel.tables import Tables
 from .rules import FillOrBustRules
@@ -255,6 +255,7 @@ class Table(BaseTable):
         self._note(RULE_ON_STOP, ruling)
 
     _coded = staticmethod(name_code)
+    _coded_in_play = staticmethod(code_in_play)
 
     @classmethod
     def _words(cls, action: int, first: int, second: int, third: int) -> str:

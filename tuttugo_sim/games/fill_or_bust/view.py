@@ -7,7 +7,7 @@ from ...jit.steps import rarely, step
 from ...plugins.policy import PolicyInterface
 from ...plugins.window.arrays import Numbers
 from ...plugins.window.window import BaseView
-from .card_names import name_code
+from .card_names import code_in_play, name_code
 from .cards import BONUS, DOUBLE_TROUBLE, FILL, MUST_BUST, NO_DICE, VENGEANCE
 from .kernel.card_rows import CardRow
 from .kernel.deck import cards_in
@@ -23,6 +23,7 @@ class View(BaseView):
     _GAME = Game
     _VARIETY = "fill_or_bust"
     _coded = staticmethod(name_code)
+    _coded_in_play = staticmethod(code_in_play)
     _game: Game
 
     goal: int

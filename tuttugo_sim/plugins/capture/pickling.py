@@ -14,7 +14,6 @@ import marshal
 import operator
 import pickle
 import sys
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from types import CellType, CodeType, FunctionType, ModuleType
@@ -29,18 +28,10 @@ from ...base.errors import PolicyError
 from ..compiler.builtins import print_aside
 from ..compiler.pipeline import CheckedFunction, is_global_generator
 from ..libraries import is_library_module, library_name
-from . import bytecode
+from . import CallableInCode, bytecode
 
 # How to make a value again, as `object.__reduce__` says it.
 Reduced = tuple[Any, ...]
-
-
-class CallableInCode(ABC):
-    """Something of ours that a designer's function may call as it would a helper."""
-
-    @abstractmethod
-    def as_helper(self) -> Function | None:
-        """The function that such a call runs, if there is one."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,8 +14,8 @@ from typing import Any
 
 from ...base.aliases import Function
 from ..libraries import is_installed, library_name
-from . import bytecode
-from .pickling import CallableInCode, Reduced, described_by
+from . import CallableInCode, bytecode
+from .pickling import Reduced, described_by
 
 # Where a decorator keeps the function that it wraps.
 _WRAPPED = ("py_func", "__wrapped__", "fget")

@@ -1,4 +1,4 @@
-"""Says in a designer's words why their code cannot be compiled, or why it failed in play, and where."""
+"""Says in a designer's words why their code cannot be compiled, and where."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -10,8 +10,6 @@ from numba.core import ir
 from numba.core.errors import TypingError
 from numba.core.utils import BINOPS_TO_OPERATORS
 
-from ...base.errors import EndlessError, PolicyError
-from ..watchdog import Endless
 from .thread_state import place_of
 
 _MAY_USE = "Compiled code may use numbers, tuples, numpy, math and your own functions."
@@ -187,13 +185,3 @@ def first_unfit_return(function: Any, fits: Callable[[Any], bool]) -> tuple[Any,
             if not fits(kind):
                 return last.loc, type_in_words(kind)
     return ir.Loc(function.__code__.co_filename, function.__code__.co_firstlineno), "something else"
-
-
-def failure_in_play(error: Exception, subject: str, what: str = "", then: str = "") -> PolicyError:
-    """The error to show for one that came out of `watched`. `what` says what happened, if `error` itself does not."""
-    place = getattr(error, "place", "")
-    if isinstance(error, Endless):
-        what = error.in_words()
-    message = f"{subject} {what or f'raised {error!r}'}. {then}".rstrip()
-    kind = EndlessError if isinstance(error, Endless) else PolicyError
-    return kind(f"{place}: {message}" if place else message)

@@ -13,8 +13,9 @@ from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.registry import CPUDispatcher
 
 from ...base.aliases import Function
-from ...jit.lowering import usual_passes
+from ...jit.for_numba.lowering import usual_passes
 from .arithmetic import WITH_OVERFLOW, needs_array_check
+from .builtins import print_aside
 from .exact import ARRAY_CHECKS
 from .explain import CodeError
 from .lowering import CheckedLower
@@ -71,6 +72,17 @@ class CheckedFunction(CPUDispatcher):  # type: ignore[misc]
     def __init__(self, function: Any, typed_locals: Any = None, **options: Any) -> None:
         options |= {"nopython": True, "boundscheck": True}
         super().__init__(function, typed_locals or {}, options, pipeline_class=compiler_in_use.get())
+
+    @staticmethod
+    def as_step(function: Any) -> Any:
+        """What a step calls in place of a function that a checked one names."""
+        if function is print_aside:
+            raise TypeError("it prints")
+        if not isinstance(function, CheckedFunction):
+            return function
+        if function.declared or function.locals or "error_model" in function.targetoptions:
+            raise TypeError("it has numba's own types or errors")
+        return function.py_func
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         given = tuple(self.fold_argument_types(args, kws)[1])

@@ -13,7 +13,7 @@ from numba.core import analysis, ir
 from numba.extending import intrinsic, overload
 
 from ...base.limits import LOCAL_LIST_ITEMS, MOST_LOCALS
-from ...jit.native import flat_array
+from ...jit.for_numba.native import flat_array
 from ...jit.steps.machine.vectors import I64
 from ..compiler.statements import Statements, operation_of
 from ..window.record import WINDOW

@@ -15,7 +15,6 @@ from ...jit.cache import digest
 from ...measure.metrics import SHARE, Metric
 from ...measure.own_figures import own_metric
 from ...measure.wording import POINTS_OF_SHARE
-from ..capture.plain_python import fingerprint_of
 from ..parameters import LARGEST_NUMBER, LONGEST_LIST
 from ..plugin import Naming, Plugin
 
@@ -92,6 +91,8 @@ class OwnMetric(Plugin):
         """Ready for one question."""
         if self.pin:
             return self
+        from ..capture.plain_python import fingerprint_of  # which needs numba
+
         return replace(self, pin=uuid.uuid4().hex, code_fingerprint=fingerprint_of(self.function))
 
     @property

@@ -54,3 +54,8 @@ def add_decision(decisions: dict[str, str], name: object, form: str) -> None:
         raise TypeError(f"'{name}' is asked by {known}() too. Give each kind of decision a name of its own")
     if len(decisions) > MOST_DECISIONS:
         raise TypeError(f"a game can have at most {MOST_DECISIONS} decisions")
+
+
+def letter_at(name: str, place: int) -> int:
+    """A letter's number, for a window's `_coded_in_play`. Indexing text would take numba seconds to compile."""
+    return ord(name[place])

@@ -16,17 +16,18 @@ from numba.core import cgutils
 from numba.core.datamodel import models
 from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
 from numba.core.typing import templates
-from numba.extending import intrinsic, register_model
+from numba.extending import intrinsic, overload, register_model
 
 from ...base.fields import BySeat
 from ...base.limits import MOST_OPTIONS
-from ...jit.native import flat_array
+from ...jit.for_numba.native import flat_array
 from ...jit.steps import StepArray
 from ...jit.steps.machine.numbers import Number, code_of
 from ...jit.steps.machine.vectors import I64
 from ..compiler.explain import CodeError, type_in_words
-from .arrays import NUMBERS, BySeatType, ListedType, Numbers, NumbersType
-from .named import add_decision
+from .array_types import NUMBERS, BySeatType, ListedType, NumbersType
+from .arrays import Numbers
+from .named import add_decision, letter_at
 from .traced import WindowUse, tracing
 from .window import BaseView
 
@@ -140,11 +141,18 @@ def _call(name: str, context: Any, builder: Any, signature: Any, codes: Any) -> 
     """Writes the call of a method."""
     owner, *kinds = signature.args
     with tracing(builder, owner, codes[0]) as traced:
-        given = list(map(partial(_operand, context, builder, owner.use.window._coded), kinds, codes[1:]))
+        given = list(map(partial(_operand, context, builder, owner.use.window._coded_in_play), kinds, codes[1:]))
         method = getattr(traced, name)
         if "others" in inspect.signature(method).parameters:  # numba has made one tuple of those
             given += given.pop()
         return _result(context, builder, signature.return_type, method(*given))
+
+
+@overload(letter_at, strict=False)  # type: ignore[untyped-decorator]
+def _compiled_letter(name: Any, place: Any) -> Any:
+    from numba.cpython.unicode import _get_code_point  # slow to import
+
+    return lambda name, place: np.int64(_get_code_point(name, place))
 
 
 def _operand(context: Any, builder: Any, coded: Any, kind: Any, code: Any) -> Any:
@@ -152,7 +160,7 @@ def _operand(context: Any, builder: Any, coded: Any, kind: Any, code: Any) -> An
     if isinstance(kind, types.StringLiteral):
         return kind.literal_value
     if kind == types.unicode_type:
-        return Number(context.compile_internal(builder, lambda name: coded(name), types.int64(kind), [code]))
+        return Number(context.compile_internal(builder, coded, types.int64(kind), [code]))
     if isinstance(kind, types.BaseTuple):
         return tuple(map(Number, cgutils.unpack_tuple(builder, code, len(kind))))
     if isinstance(kind, types.IterableType):

@@ -72,6 +72,11 @@ class Window:
         """The number that stands for a name, if any member takes one."""
         raise NotImplementedError
 
+    @staticmethod
+    def _coded_in_play(name: str) -> int:
+        """Likewise for a name that is known only in play. numba compiles this."""
+        raise NotImplementedError
+
     @classmethod
     @cache
     def _members(cls) -> list[str]:

@@ -5,13 +5,11 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
-from ..base.aliases import Function
-
-# The first member of a set that has a bit for each, which is the place of the lowest bit that is set.
-first: Callable[[int], int] = trailing_zeros
+from ...base.aliases import Function
+from ..compiling import first
 
 
 def flat_array(context: Any, builder: Any, kind: Any, start: Any, length: Any) -> Any:
@@ -42,7 +40,7 @@ class Call:
         return self.context.make_array(self.types[place])(self.context, self.builder, self.arguments[place])
 
 
-Emitter = Callable[[Call], Any]  # writes the instructions for a call, and returns the LLVM value of its result
+Emitter = Callable[[Call], Any]  # writes the instructions for a call, and returns the LLVM value of any result
 
 
 def native(function: Any, result: Function, *forms: tuple[Any, ...]) -> Callable[[Emitter], Emitter]:
@@ -53,9 +51,18 @@ def native(function: Any, result: Function, *forms: tuple[Any, ...]) -> Callable
     """
 
     def register(emit: Emitter) -> Emitter:
+        def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            code = emit(Call(context, builder, signature, arguments))
+            return context.get_dummy_value() if code is None else code
+
         type_callable(function)(lambda _: result)
         for form in forms or [(types.VarArg(types.Any),)]:
-            lower_builtin(function, *form)(lambda *call: emit(Call(*call)))
+            lower_builtin(function, *form)(lower)
         return emit
 
     return register
+
+
+@native(first, lambda members: types.int64)
+def _first(call: Call) -> Any:
+    return call.builder.cttz(call.number(0), cgutils.false_bit)
