@@ -7,6 +7,7 @@ import os
 import sys
 import threading
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from types import FunctionType
 from typing import NamedTuple
@@ -96,21 +97,29 @@ def imported_code(modules: Sequence[str]) -> dict[str, str]:
         name = waiting.pop()
         if name in code or name not in sources:
             continue
-        tree = syntax_tree(sources[name].text)
-        for node in ast.walk(tree):
+        code[name], imports = _code_of(sources[name])
+        for node in imports:
             waiting += _imported_modules(node, sources[name].package, sources)
-            if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
-                del node.body[0]
-        code[name] = ast.dump(tree)
     return code
 
 
-def _imported_modules(node: ast.AST, package: str, sources: dict[str, Source]) -> list[str]:
-    """The modules that `node` reads from, if it is an import statement."""
+@cache
+def _code_of(source: Source) -> tuple[str, list[ast.Import | ast.ImportFrom]]:
+    """One module's, and its import statements."""
+    tree = syntax_tree(source.text)
+    imports = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            imports.append(node)
+        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
+            del node.body[0]
+    return ast.dump(tree), imports
+
+
+def _imported_modules(node: ast.Import | ast.ImportFrom, package: str, sources: dict[str, Source]) -> list[str]:
+    """The modules that an import statement reads from."""
     if isinstance(node, ast.Import):
         return [alias.name for alias in node.names]
-    if isinstance(node, ast.ImportFrom):
-        origin = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
-        members = [f"{origin}.{alias.name}" for alias in node.names]
-        return [member if member in sources else origin for member in members]
-    return []
+    origin = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+    members = [f"{origin}.{alias.name}" for alias in node.names]
+    return [member if member in sources else origin for member in members]
