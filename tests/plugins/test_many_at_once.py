@@ -24,7 +24,7 @@ def played_both_ways(monkeypatch):
         promoter = simulation._promoter
         promoter.demote()
         for source in promoter._sources:
-            source.is_settled = False
+            source.in_lanes = None
         monkeypatch.setattr(many_at_once, "BUSY_CALLS", 0)
         before, after = (simulation.columns.new_rows(games) for _ in range(2))
         curves = [simulation.play(0, rows, stop_flag()).curves for rows in (before, after)]
