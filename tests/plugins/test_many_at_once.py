@@ -1,8 +1,11 @@
 """A busy function of the designer's is compiled again for many games at once, and that changes no result."""
 
+import math
+from random import Random
+
 import numpy as np
 import pytest
-from support import ROOT
+from support import ROOT, write
 
 import tuttugo_sim as ts
 from tuttugo_sim.api.questions import single_point
@@ -142,9 +145,92 @@ def test_every_action(played_both_ways, game, rule):
     assert played_both_ways(game, house_rules=[rule], rules={"max_length": 300}) == {True}
 
 
+SHARES = (0.25, 1.0, -0.1, 2.5)
+
+
 @tuttugo.policy
-def has_real_numbers(view):
-    return view.free[int(view.pot * 0.5 > 1.2)]
+def has_real_numbers(view, weights=(0.5, 1.5, 0.3), patience=0.35):
+    best, best_worth = 0, -math.inf
+    for colour in view.free:
+        worth = weights[colour - 1] * view.pot / (view.stack + 1) + SHARES[view.roller - 1] * colour
+        if view.random() < patience:
+            worth = max(worth, round(math.sqrt(abs(worth)) * 3) - 2)
+        if worth >= best_worth:
+            best, best_worth = colour, worth
+    return best
+
+
+@fill_or_bust.house_rule("after_turn", memory=["tax"])
+def taxes_at_random(table, rate=0.075):
+    if table.random() < 0.4:
+        tax = math.ceil(table.banked * rate) + int(-table.turn / 3)
+        table.add_score(table.seat, -tax)
+        table.memory.tax += tax
+
+
+def test_real_numbers(played_both_ways):
+    assert played_both_ways("tuttugo", policies=[has_real_numbers]) == {True}
+
+
+@pytest.mark.slow
+def test_real_numbers_in_a_house_rule(played_both_ways):
+    assert played_both_ways("fill-or-bust", house_rules=[taxes_at_random]) == {True}
+
+
+def real_expression(chance, depth):
+    """A number, whole or real, of the variables a, b and x."""
+    if not depth:
+        return chance.choice(["a", "b", "x", "x", "view.turn", "view.bonus", "view.filled", "share", "0.1", "2.5", "3"])
+    one, other, third = (real_expression(chance, chance.randrange(depth)) for _ in range(3))
+    forms = [
+        *(f"({one} {symbol} {other})" for symbol in "+-*"),
+        *(f"{function}({one} * 0.5)" for function in ("int", "round", "math.floor", "math.ceil", "abs", "float", "-")),
+        *(f"({one} if {other} {relation} {third} else {other})" for relation in ("<", "<=", "==", "!=", ">=")),
+        f"({one} / (abs({other}) + 1))",
+        f"min({one} + 0, {other} + 0)",
+        f"max({one} + 0, {other} + 0, {third} + 0)",
+        f"math.sqrt(abs({one} + 0))",
+        f"({one} * 1.0 or {other} + 0)",
+        f"SHARES[view.dice_left % 4] * {one}",
+    ]
+    return chance.choice(forms)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(8))
+def test_generated_arithmetic_on_real_numbers(played_both_ways, seed):
+    chance = Random(seed)
+    expressions = [real_expression(chance, 3) for _ in range(6)]
+    source = """
+import math
+from tuttugo_sim.games import fill_or_bust
+SHARES = (0.25, 1.0, -0.1, 2.5)
+
+@fill_or_bust.policy
+def generated(view, share=0.3):
+    a, b, x = view.turn_points // 50 - 9, view.dice_left, view.score / 700
+    total = 0
+    for place in range(b):
+        if {} > place:
+            x = {} / 4000
+        total += {}
+    if view.goal > 0:
+        total += {}
+    total = total * 0.37 + {} - {}
+    return int((total - math.floor(total / 8) * 8) * 2**24) % 2 == 1
+"""
+    write("generated.py", source.format(*expressions))
+    assert played_both_ways("fill-or-bust", 300, policies=["generated.py:generated"], rules={"goal": 3000}) == {True}
+
+
+@tuttugo.policy
+def outgrows_a_real(view):
+    return view.free[int(view.pot * 1e300 * 1e300 - view.stack * 1e300 * 1e300 < 1)]
+
+
+@tuttugo.policy
+def takes_a_logarithm(view):
+    return view.free[int(math.log(view.pot + 1) > 1)]
 
 
 @tuttugo.policy
@@ -170,7 +256,15 @@ def outgrows_a_lane(view):
 
 
 @pytest.mark.parametrize(
-    "policy", [has_real_numbers, outgrows_a_lane, slow(has_a_list), slow(works_on_a_whole_array), slow(prints)]
+    "policy",
+    [
+        outgrows_a_lane,
+        slow(outgrows_a_real),
+        slow(takes_a_logarithm),
+        slow(has_a_list),
+        slow(works_on_a_whole_array),
+        slow(prints),
+    ],
 )
 def test_what_lanes_cannot_do_stays_a_game_at_a_time(played_both_ways, policy):
     assert played_both_ways("tuttugo", policies=[policy]) == {False}

@@ -58,6 +58,8 @@ def random_below(ways: Any, key: Any, other_key: Any, third_key: Any, position: 
     # The result is the high half of the 64-bit product of the hash and `ways`.
     if not varies(mixed):
         return (((mixed & _LOW_HALF) * ways) >> 32) & _LOW_HALF
+    if isinstance(ways, int) and ways == 2**32:  # the top bit of the result is then the lane's sign
+        return mixed
     return Number(current.get().high_halves(mixed.code, code_of(ways, True)))
 
 

@@ -1,7 +1,7 @@
 """Compiles a busy function of the designer's a second time, as a step, so that it serves many games at once.
 
 That takes a moment, and pays only in a long run. It changes no result: a function that a step cannot hold, as with
-real numbers or lists, stays as it is. One that fails in lanes is put back, and the block is played again.
+lists, stays as it is. One that fails in lanes is put back, and the block is played again.
 """
 
 import threading
@@ -94,7 +94,9 @@ def _serve_all(source: Source, address: Any, asking: Any, arguments: list[Any], 
     is_policy = issubclass(source.use.window, BaseView)
     window: Any = WindowInLanes(source.use, address, I64(NO_RULE) if is_policy else number)
     window._note_call()
-    lanes.host = Host(at_each_round=lambda: leave_loop_if_abandoned(window._window), stand_in=source.function.as_step)
+    lanes.host = Host(
+        has_reals=True, at_each_round=lambda: leave_loop_if_abandoned(window._window), stand_in=source.function.as_step
+    )
 
     def serve() -> None:
         with masked(Number(lanes.mask_of(asking), is_truth=True)):

@@ -80,7 +80,7 @@ class CheckedFunction(CPUDispatcher):  # type: ignore[misc]
             raise TypeError("it prints")
         if not isinstance(function, CheckedFunction):
             return function
-        if function.declared or function.locals or "error_model" in function.targetoptions:
+        if function.declared or function.locals or function.targetoptions.keys() & {"error_model", "fastmath"}:
             raise TypeError("it has numba's own types or errors")
         return function.py_func
 

@@ -63,9 +63,6 @@ class WindowInLanes(TracedWindow):
         address = code_of(self._window.memory + 8 * POOL * place, False)
         return WideRows(current.get().builder.inttoptr(address, I64.as_pointer()), length, _CHECKED)
 
-    def _share_of_2_to_the_32(self, number: Any) -> NoReturn:
-        raise TypeError("a lane holds no real number")
-
     def _answer_of(self, *question: Any) -> NoReturn:
         raise TypeError("a rule shows its variables to the learner one game at a time")
 

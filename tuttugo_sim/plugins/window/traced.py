@@ -10,15 +10,14 @@ from types import FunctionType, MethodType
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
 
 from ...base.arrays import Array
 from ...jit.steps import LaneArray, StepArray, StepRecord, append_row, array_at, raise_if, step
 from ...jit.steps.data.sequences import Series
 from ...jit.steps.data.variables import LONGEST_LIST
 from ...jit.steps.machine.lanes import POOL, Lanes, current, writing
-from ...jit.steps.machine.numbers import CULPRIT, Number
-from ...jit.steps.machine.vectors import Code
+from ...jit.steps.machine.numbers import CULPRIT, Number, varies
+from ...jit.steps.machine.vectors import REAL, Code
 from ...jit.streams import house_below
 from .memory import Memory, MemoryLayout, SharedMemory
 from .named import ROW_SIZE, number_for
@@ -111,8 +110,10 @@ class TracedWindow:
         return StepArray(np.int64, items.start, [items.shape[0] if count is None else count])
 
     def _share_of_2_to_the_32(self, number: Any) -> Number:
-        builder, real = current.get().builder, ir.DoubleType()
-        return Number(builder.fmul(builder.sitofp(number.code, real), real(2.0**-32)))
+        lanes = current.get()
+        real = lanes.reals if varies(number) else REAL
+        unit = lanes.broadcast(REAL(2.0**-32)) if varies(number) else REAL(2.0**-32)
+        return Number(lanes.builder.fmul(lanes.builder.uitofp(number.code, real), unit))
 
     def _whole(self, value: Any) -> Any:
         return value

@@ -9,8 +9,9 @@ from llvmlite import ir
 from ...instructions import constant_bytes
 from ...processor import checks_bounds
 from ..machine.lanes import current
-from ..machine.numbers import CULPRIT, Number, check, code_of, extreme, in_words, varies, where
+from ..machine.numbers import CULPRIT, Number, check, check_real, code_of, extreme, in_words, is_real, varies, where
 from ..machine.values import Opaque, Text, is_whole, present, whole_number
+from ..machine.vectors import REAL
 
 _WIDEST_RECORD = 16  # items. Constant tuples of one length, up to this, stay tuples when one of them is picked
 
@@ -148,7 +149,7 @@ def constant_at(items: Any, index: Any) -> Any:
         width = items.shape[1]
         return Stretch(items.reshape(len(items) * width, *items.shape[2:]), index * width, width, "array")
     first = items[0]
-    if isinstance(items, np.ndarray) or all(is_whole(item) or isinstance(item, np.bool_) for item in items):
+    if isinstance(items, np.ndarray) or all(map(_is_a_number, items)):
         return _number_at(np.asarray(items), index)
     if all(isinstance(item, str) for item in items):
         return Text(constant_at([Text.of(item).bits for item in items], index))
@@ -161,25 +162,35 @@ def constant_at(items: Any, index: Any) -> Any:
     return Stretch(list(chain(*items)), constant_at(starts, index), constant_at(lengths, index), kind_of(first))
 
 
+def _is_a_number(item: Any) -> bool:
+    return is_whole(item) or is_real(item) or isinstance(item, np.bool_)
+
+
 def tuple_like(model: Any, items: Any) -> Any:
     """A tuple of the items. It is a NamedTuple if `model` is one, or is its class."""
     return getattr(model, "_make", tuple)(items)
 
 
 def _number_at(numbers: Any, index: Number) -> Any:
+    lanes = current.get()
+    index = extreme("umin", index, len(numbers) - 1)  # a game that is not here may have any index
+    if numbers.dtype == np.float64 and lanes.host.has_reals:
+        return check_real(_stored_item(numbers, REAL, index))
     if numbers.dtype.kind not in "iub":
         raise TypeError("a table that is read in play must hold whole numbers of up to 64 bits. Write dtype=int")
-    lanes = current.get()
-    builder = lanes.builder
-    index = extreme("umin", index, len(numbers) - 1)  # a game that is not here may have any index
     bits = 32 if varies(index) else 64
     is_too_large = (numbers >= 2 ** (bits - 1)) | (numbers < -(2 ** (bits - 1))) if numbers.dtype != bool else None
     if is_too_large is not None and is_too_large.any():
         check(_number_at(is_too_large, index), OverflowError, "a number of this table has outgrown 64 bits")
-    table = constant_bytes(builder, numbers.astype(f"i{bits // 8}").tobytes())
-    start = builder.bitcast(table, ir.IntType(bits).as_pointer())
-    if varies(index):
-        number = Number(lanes.gather(start, index.code))
-    else:
-        number = Number.loaded(builder.gep(start, [code_of(index, False)]))
+    number = _stored_item(numbers.astype(f"i{bits // 8}"), ir.IntType(bits), index)
     return number != 0 if numbers.dtype == bool else number
+
+
+def _stored_item(numbers: Any, kind: Any, index: Number) -> Number:
+    """One item of an array that is stored with the code. `kind` is LLVM's type for it."""
+    lanes = current.get()
+    builder = lanes.builder
+    start = builder.bitcast(constant_bytes(builder, numbers.tobytes()), kind.as_pointer())
+    if varies(index):
+        return Number(lanes.gather(start, index.code))
+    return Number.loaded(builder.gep(start, [code_of(index, False)]))

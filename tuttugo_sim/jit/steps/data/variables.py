@@ -12,7 +12,7 @@ from typing import Any
 
 from ..machine.control import numbered_rounds
 from ..machine.lanes import current
-from ..machine.numbers import Number, check, code_of, extreme, in_words, not_whole, varies
+from ..machine.numbers import Number, check, code_of, extreme, in_words, is_real, not_whole, varies
 from ..machine.storage import Cell, Change, LocalRow, Row, ScatteredRow, fastest_row
 from ..machine.values import Maybe, Packed, Text, is_whole, type_of
 from ..machine.vectors import I32
@@ -57,8 +57,6 @@ class Variable:
             row.set(number, masked)
 
     def _rows_for(self, shape: Shape) -> list[Row]:
-        if float in types_in(shape) and self._new_row is not Cell:
-            raise TypeError("a real number can be stored only by a step that is called under `if rarely(...)`")
         if self._rows is None:
             self._rows = [self._new_row(_held_as(each)) for each in types_in(shape)]
         return self._rows
@@ -189,7 +187,7 @@ def shape_of(value: Any) -> Shape:
         with current.get().checking(""):  # the item is not used
             first = as_series(value).at(Number(code_of(0, False)))
         return ListShape(kind_of(value), Slot(shape_of(first)))
-    if is_whole(value) or isinstance(value, Number | Packed):
+    if is_whole(value) or is_real(value) or isinstance(value, Packed):
         return type_of(value)
     if isinstance(value, float):
         raise not_whole(value)

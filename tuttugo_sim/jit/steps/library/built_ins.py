@@ -14,6 +14,7 @@ from ..machine.numbers import extreme, in_words
 from ..machine.values import is_whole, present, truth_of, whole_number
 from ..python.iteration import Generator, Places, is_written_out
 from .marks import library_step
+from .reals import absolute, truncated
 
 _MISSING = ...  # a default that was not given, where None could be
 
@@ -25,11 +26,6 @@ def _len(items: Any) -> Any:
     return items.__len__()  # Python's own `len` would insist on a plain int
 
 
-def _abs(number: Any) -> Any:
-    number = whole_number(number)
-    return extreme("smax", number, -number)
-
-
 def _divmod(left: Any, right: Any) -> tuple[Any, Any]:
     left, right = whole_number(left), whole_number(right)
     return left // right, left % right
@@ -38,6 +34,7 @@ def _divmod(left: Any, right: Any) -> tuple[Any, Any]:
 @library_step
 def power(base: Any, exponent: Any) -> Any:
     """`base ** exponent`, by squaring."""
+    base = whole_number(base)
     if exponent < 0:
         raise ArithmeticError("a negative power is not a whole number")
     result = 1
@@ -322,14 +319,14 @@ def _filter(function: Any, items: Any) -> Any:
 
 
 BUILT_INS: dict[Any, Function] = {
-    abs: _abs,
+    abs: absolute,
     all: _all,
     any: _any,
     bool: truth_of,
     divmod: _divmod,
     enumerate: _enumerate,
     filter: _filter,
-    int: whole_number,
+    int: truncated,
     len: _len,
     list: _list,
     map: _map,

@@ -11,7 +11,7 @@ from ....base.aliases import Function
 from ..data.sequences import is_constant, kind_of
 from ..data.variables import List
 from ..machine.lanes import current
-from ..machine.numbers import Number, in_words, is_truth
+from ..machine.numbers import Number, in_words, is_real, is_truth
 from ..machine.values import Maybe, Packed, Text, is_whole, present, truth_of, whole_number
 from ..python.iteration import Generator
 from .built_ins import in_any_order, power
@@ -52,7 +52,7 @@ def unary(symbol: ast.unaryop, value: Any) -> Any:
     """`-value`, `+value` or `~value`."""
     if isinstance(symbol, ast.Invert) and is_truth(value) and current.get().checked_at:
         raise TypeError("~ of a truth is -1 or -2 in Python, and the opposite in numpy. Write `not`")
-    if not isinstance(value, float):
+    if not (isinstance(value, float) or is_real(value)):
         value = whole_number(value)
     if isinstance(symbol, ast.Invert):
         return ~value
@@ -84,7 +84,7 @@ def function_for(symbol: ast.AST, left: Any, right: Any) -> tuple[Function, tupl
 
 
 def _are_numbers(*values: Any) -> bool:
-    return all(isinstance(value, Number | int) for value in values)
+    return all(isinstance(value, Number | int) or is_real(value) for value in values)
 
 
 def _apply(function: Function, left: Any, right: Any) -> Any:

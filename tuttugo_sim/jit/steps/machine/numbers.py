@@ -2,8 +2,10 @@
 
 A value in a step is one of three things. A *constant* is an ordinary Python value, known while compiling. A *uniform*
 `Number` is the same for all the lanes in hand, and has 64 bits. A `Number` that *varies* is a vector of 32-bit lanes.
+A real one has 64 bits either way.
 """
 
+import math
 from collections.abc import Sequence
 from contextlib import ExitStack
 from numbers import Integral
@@ -15,12 +17,13 @@ from llvmlite import ir
 from ....base.aliases import Function
 from ...entries import write_raise
 from .lanes import current
-from .vectors import I1, I32, I64, Code
+from .vectors import I1, I32, I64, REAL, Code
 
 _OPPOSITES = {"!=": "==", "<=": ">", ">=": "<"}
 _RELATIONS = {"<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne}
 _CAN_OVERFLOW = ("add", "sub", "mul", "shl")
 _TOO_LARGE = "a whole number has outgrown 64 bits (about 9 × 10^18)"  # or a lane's 32, which no designer is told
+_EXACT_AS_REAL = 2**53
 CULPRIT = "\0"  # stands in an error's message for a number that is known only in play
 
 
@@ -42,7 +45,7 @@ class Number:
     def __init__(self, code: Code, is_truth: bool = False) -> None:
         lanes = current.get()
         self.is_truth = is_truth
-        self.is_real = isinstance(code.type, ir.DoubleType)
+        self.is_real: bool = getattr(code.type, "element", code.type) == REAL
         self._code = code
         self._is_vector = isinstance(code.type, ir.VectorType)
         self._cursor = lanes.cursor
@@ -54,6 +57,8 @@ class Number:
         """The number or vector at an address."""
         lanes = current.get()
         code = lanes.builder.load(address, align=4)
+        if code.type == lanes.reals:
+            return cls(code)
         if isinstance(code.type, ir.VectorType):
             code = narrowed(code, lanes.vector)  # a record's row has 64 bits
         elif is_truth:
@@ -74,7 +79,7 @@ class Number:
         """A row that holds this vector for later passes. The store is added back where the vector was made."""
         lanes = current.get()
         if self._row is None:
-            self._row = lanes.allocate_rows()
+            self._row = lanes.allocate(self._code.type.element, lanes.size)
             with lanes.builder.goto_block(self._block):
                 lanes.builder.store(self._code, lanes.address(self._row, self._cursor))
         return self._row
@@ -92,16 +97,12 @@ class Number:
     __and__, __rand__ = _operator("and_")
     __or__, __ror__ = _operator("or_")
     __xor__, __rxor__ = _operator("xor")
+    __truediv__, __rtruediv__ = _operator("div")
     __floordiv__, __rfloordiv__ = _operator("sdiv")
     __mod__, __rmod__ = _operator("srem")
     __lt__, __le__, __gt__, __ge__ = map(_comparison, ("<", "<=", ">", ">="))
     __eq__ = _comparison("==")
     __ne__ = _comparison("!=")
-
-    def __truediv__(self, other: Any) -> Any:
-        raise TypeError("/ gives a decimal number, and a game has only whole ones. Write //, which rounds down")
-
-    __rtruediv__ = __truediv__
 
     def __neg__(self) -> Any:
         return 0 - self
@@ -126,6 +127,13 @@ def is_truth(value: Any) -> bool:
     return isinstance(value, bool) or (isinstance(value, Number) and value.is_truth)
 
 
+def is_real(value: Any) -> bool:
+    """Whether a value is a real number that the step in hand can work with."""
+    if isinstance(value, Number):
+        return value.is_real
+    return isinstance(value, float) and current.get().host.has_reals
+
+
 def negated(truth: Any) -> Any:
     """`not truth`"""
     return truth ^ True
@@ -148,8 +156,38 @@ def code_of(value: Any, vector: bool, as_truth: bool = False) -> Code:
     if value.is_truth:
         return lanes.broadcast(builder.zext(code, I32) if as_number else builder.sext(code, I32))
     if value.is_real:
-        raise TypeError("a lane holds no real number, so this must stand under `if rarely(...)`")
+        return lanes.broadcast(code)
     return lanes.broadcast(narrowed(code, I32))
+
+
+def real_code_of(value: Any, vector: bool) -> Code:
+    """Likewise for any number, as a real one. In a checked step that is exact."""
+    lanes = current.get()
+    if is_real(value) and isinstance(value, Number):
+        return code_of(value, vector)
+    if is_real(value) or (isinstance(value, Integral) and abs(int(value)) <= _EXACT_AS_REAL):
+        if math.isnan(value):
+            raise not_whole(value)
+        return lanes.reals([float(value)] * lanes.width) if vector else REAL(float(value))
+    code = code_of(value, vector)
+    if vector:
+        return lanes.builder.sitofp(code, lanes.reals)
+    return lanes.builder.sitofp(narrowed(code, I32) if lanes.checked_at else code, REAL)
+
+
+def call_on_real(name: str, number: Any) -> Number:
+    """One of LLVM's functions of a real number, such as `fabs` or `floor`."""
+    lanes = current.get()
+    code = real_code_of(number, varies(number))
+    suffix = f"v{lanes.width}f64" if varies(number) else "f64"
+    return Number(lanes.intrinsic(f"llvm.{name}.{suffix}", code.type, code))
+
+
+def check_real(number: Number, limit: int = _EXACT_AS_REAL) -> Number:
+    """Passes a real result on. A designer's raises for a NaN, and for a size at which whole numbers are rounded."""
+    if current.get().host.has_reals:
+        check(negated(call_on_real("fabs", number) < limit), OverflowError, "a real number is too large")
+    return number
 
 
 def not_whole(value: Any) -> TypeError:
@@ -254,15 +292,15 @@ def _as_truth(comparison: Code) -> Number:
 def _operands(*values: Any, as_truth: bool = False) -> list[Code]:
     """LLVM operands of one type: vectors if any value varies, and reals if any is real."""
     vector = any(map(varies, values))
-    codes = [code_of(value, vector, as_truth) for value in values]
-    real = ir.DoubleType()
-    if any(code.type == real for code in codes):
-        return [code if code.type == real else current.get().builder.sitofp(code, real) for code in codes]
-    return codes
+    if any(map(is_real, values)):
+        return [real_code_of(value, vector) for value in values]
+    return [code_of(value, vector, as_truth) for value in values]
 
 
 def _arithmetic(left: Any, instruction: str, right: Any) -> Any:
     lanes = current.get()
+    if instruction == "div" or is_real(left) or is_real(right):
+        return _real_arithmetic(left, instruction, right)
     if instruction in ("sdiv", "srem"):
         quotient, remainder = _divmod(left, right)
         if instruction == "srem":
@@ -276,14 +314,23 @@ def _arithmetic(left: Any, instruction: str, right: Any) -> Any:
     return _instruction(left, instruction, right)
 
 
+def _real_arithmetic(left: Any, name: str, right: Any) -> Number:
+    lanes = current.get()
+    if name == "div":
+        if not lanes.host.has_reals:
+            raise TypeError("/ gives a decimal number, and a game has only whole ones. Write //, which rounds down")
+        check(right == 0, ZeroDivisionError, "division by zero")
+    elif name not in ("add", "sub", "mul"):
+        raise TypeError("real numbers can only be added, subtracted, multiplied and compared")
+    vector = varies(left) or varies(right)
+    write = getattr(lanes.builder, f"f{name}")
+    return check_real(Number(write(real_code_of(left, vector), real_code_of(right, vector))))
+
+
 def _instruction(left: Any, name: str, right: Any) -> Number:
     lanes = current.get()
     is_logical = name in ("and_", "or_", "xor") and is_truth(left) and is_truth(right)
     one, other = _operands(left, right, as_truth=is_logical)
-    if isinstance(one.type, ir.DoubleType):
-        if name not in ("add", "sub", "mul"):
-            raise TypeError("real numbers can only be added, subtracted, multiplied and compared")
-        name = f"f{name}"
     write = getattr(lanes.builder, name)
     if lanes.checked_at and name in ("add", "sub") and one.type == lanes.vector:
         return _checked_sum(one, name, other)
@@ -334,8 +381,7 @@ def _truncated_quotient(left: Any, right: Any) -> Any:
     if not (isinstance(right, Number) and (varies(left) or varies(right))):
         return _instruction(left, "sdiv", right)  # LLVM multiplies in place of dividing by a constant
     lanes = current.get()
-    reals = ir.VectorType(ir.DoubleType(), lanes.width)
-    one, other = (lanes.builder.sitofp(code, reals) for code in _operands(left, right))
+    one, other = real_code_of(left, True), real_code_of(right, True)
     return Number(lanes.builder.fptosi(lanes.builder.fdiv(one, other), lanes.vector))
 
 
@@ -345,18 +391,17 @@ def _is_past_any_lane(number: Any, constant: Any) -> bool:
 
 
 def _compared(left: Any, relation: str, right: Any) -> Any:
+    builder = current.get().builder
+    if is_real(left) or is_real(right):
+        compare = builder.fcmp_unordered if relation == "!=" else builder.fcmp_ordered  # only != holds for a NaN
+        return _as_truth(compare(relation, *_operands(left, right)))
     if _is_past_any_lane(left, right):
         return _RELATIONS[relation](0, right)
     if _is_past_any_lane(right, left):
         return _RELATIONS[relation](left, 0)
     if relation in _OPPOSITES and (varies(left) or varies(right)):
         return negated(_compared(left, _OPPOSITES[relation], right))  # AVX2 lacks these, and `not` often folds away
-    builder = current.get().builder
-    one, other = _operands(left, right)
-    if not isinstance(one.type, ir.DoubleType):
-        return _as_truth(builder.icmp_signed(relation, one, other))
-    compare = builder.fcmp_unordered if relation == "!=" else builder.fcmp_ordered  # only != holds for a NaN
-    return _as_truth(compare(relation, one, other))
+    return _as_truth(builder.icmp_signed(relation, *_operands(left, right)))
 
 
 def where(truth: Any, chosen: Any, otherwise: Any) -> Any:
@@ -369,6 +414,8 @@ def where(truth: Any, chosen: Any, otherwise: Any) -> Any:
     if not varies(truth):
         return Number(builder.select(truth.code, *_operands(chosen, otherwise, as_truth=truths)), truths)
     mask = truth.code
+    if is_real(chosen) or is_real(otherwise):
+        return Number(builder.select(lanes.as_truths(mask), real_code_of(chosen, True), real_code_of(otherwise, True)))
     one = code_of(chosen, True, truths)
     other = code_of(otherwise, True, truths)
     constants = [value for value in (chosen, otherwise) if not isinstance(value, Number)]
@@ -381,10 +428,10 @@ def where(truth: Any, chosen: Any, otherwise: Any) -> Any:
 def extreme(name: str, left: Any, right: Any) -> Number:
     """LLVM's `smin` or `smax` of two whole numbers, or `umin`, to which a negative number is very large."""
     lanes = current.get()
+    if is_real(left) or is_real(right):
+        raise TypeError("a whole number is needed here, not a float")
     if _is_past_any_lane(left, right) and name == ("smin" if right > 0 else "smax"):
         return cast(Number, left + 0)
     one, other = _operands(left, right)
-    if isinstance(one.type, ir.DoubleType):
-        raise TypeError("a whole number is needed here, not a float")
     suffix = f"v{lanes.width}i32" if one.type == lanes.vector else "i64"
     return Number(lanes.intrinsic(f"llvm.{name}.{suffix}", one.type, one, other))

@@ -7,9 +7,9 @@ from typing import Any
 from llvmlite import ir
 
 from .lanes import current
-from .numbers import Number, code_of, narrowed
+from .numbers import Number, code_of, narrowed, real_code_of, varies
 from .values import Packed, choose, present, type_of, unpacked
-from .vectors import I32, I64, Code
+from .vectors import I64, REAL, Code
 
 
 @dataclass
@@ -38,7 +38,8 @@ class Row:
 
     def __init__(self, holds: type, start: Code = None, stride: int = 1, offset: int = 0) -> None:
         self.holds = holds
-        self.start = start or current.get().allocate_rows()
+        lanes = current.get()
+        self.start = start or (lanes.allocate(REAL, lanes.size) if holds is float else lanes.allocate_rows())
         self.stride = stride
         self.offset = offset
 
@@ -69,12 +70,17 @@ class Row:
             mask = None
         value = present(value)
         given = type_of(value)
+        if self.holds is float and given in (int, bool) and lanes.host.has_reals:
+            value, given = Number(real_code_of(value, varies(value))), float
         if given is not self.holds and (given, self.holds) != (bool, int):
             raise TypeError(f"this holds only values of the type {self.holds.__name__}, not {given.__name__}")
         if mask is not None:
             value = choose(mask, value, self.get())
         address = self._address()
         kind = address.type.pointee
+        if self.holds is float:
+            lanes.builder.store(real_code_of(value, kind == lanes.reals), address, align=4)
+            return
         code = code_of(unpacked(value), isinstance(kind, ir.VectorType), self.holds is bool)
         if kind == lanes.vector:
             code = lanes.fenced(code)  # or LLVM makes masked stores, which are very slow on AMD processors
@@ -89,7 +95,7 @@ class Cell(Row):
     """One value of 64 bits, which all the lanes share."""
 
     def __init__(self, holds: type = int, start: Code = None) -> None:
-        kind = ir.DoubleType() if holds is float else I64
+        kind = REAL if holds is float else I64
         super().__init__(holds, start or current.get().allocate(kind))
 
     def _address(self) -> Code:
@@ -101,15 +107,16 @@ class LocalRow(Row):
 
     def __init__(self, holds: type, start: Code = None) -> None:
         lanes = current.get()
-        super().__init__(holds, start or lanes.allocate(lanes.vector))
+        self._vector = lanes.reals if holds is float else lanes.vector
+        super().__init__(holds, start or lanes.allocate(self._vector))
 
     def _address(self) -> Code:
         lanes = current.get()
         builder = lanes.builder
         if lanes.cursor.is_vector:
-            return builder.bitcast(self.start, lanes.vector.as_pointer())
+            return builder.bitcast(self.start, self._vector.as_pointer())
         place = builder.and_(lanes.cursor.lane, I64(lanes.width - 1))
-        return builder.gep(builder.bitcast(self.start, I32.as_pointer()), [place])
+        return builder.gep(builder.bitcast(self.start, self._vector.element.as_pointer()), [place])
 
 
 class ScatteredRow(LocalRow):

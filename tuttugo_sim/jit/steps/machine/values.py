@@ -7,7 +7,7 @@ import numpy as np
 from llvmlite import ir
 
 from .lanes import current
-from .numbers import Number, check, code_of, in_words, is_truth, negated, not_whole, varies, where
+from .numbers import Number, check, code_of, in_words, is_real, is_truth, negated, not_whole, varies, where
 from .vectors import I32
 
 
@@ -103,11 +103,11 @@ def type_of(value: Any) -> type:
     """The type that a value would have in plain Python: bool, int, float or a Packed."""
     if is_truth(value):
         return bool
-    if isinstance(value, Number):
-        return float if value.is_real else int
+    if is_real(value):
+        return float
     if isinstance(value, Packed):
         return type(value)
-    if isinstance(value, int | np.integer):
+    if is_whole(value):
         return int
     raise not_whole(value)
 
@@ -137,9 +137,9 @@ def truth_of(value: Any) -> Any:
 def choose(truth: Any, chosen: Any, otherwise: Any) -> Any:
     """As `where`, and also for two Packed of one type."""
     kinds = {type_of(chosen), type_of(otherwise)}
-    if kinds <= {int, bool}:
+    if kinds <= {int, bool, float}:
         return where(truth, chosen, otherwise)
-    if len(kinds) > 1 or float in kinds:
+    if len(kinds) > 1:
         raise TypeError(f"games cannot choose between a {type_of(chosen).__name__} and a {type_of(otherwise).__name__}")
     return type(chosen)(where(truth, chosen.bits, otherwise.bits))
 

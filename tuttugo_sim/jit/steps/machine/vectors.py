@@ -15,10 +15,11 @@ from ...processor import register_bits
 
 Code: TypeAlias = Any  # an LLVM value: a constant, or the result of an instruction
 
-# LLVM's types for a truth, and for whole numbers of 32 and 64 bits.
+# LLVM's types for a truth, for whole numbers of 32 and 64 bits, and for a real number.
 I1 = ir.IntType(1)
 I32 = ir.IntType(32)
 I64 = ir.IntType(64)
+REAL = ir.DoubleType()
 
 
 class Vectors:
@@ -33,6 +34,7 @@ class Vectors:
         if has_loops and self.register_bits == 256:
             self.width *= 2  # two registers' work overlaps there. Anywhere else, AVX2 would run out of them
         self.vector = ir.VectorType(I32, self.width)
+        self.reals = ir.VectorType(REAL, self.width)
 
     def broadcast(self, value: Code) -> Code:
         """A vector with `value` in every lane."""
@@ -100,7 +102,7 @@ class Vectors:
     def gather(self, start: Code, places: Code) -> Code:
         """The vector of the items at `places` from an address. Gather instructions are no faster."""
         builder = self.builder
-        items = self.vector(None)
+        items = ir.VectorType(start.type.pointee, self.width)(None)
         for lane, place in enumerate(self.items_of(places)):
             items = builder.insert_element(items, builder.load(builder.gep(start, [place])), I32(lane))
         return items

@@ -18,6 +18,7 @@ from ..data.sequences import is_constant
 from ..data.shapes import Widened
 from ..library.built_ins import BUILT_INS, can_be_worked_out, refusal_of
 from ..library.marks import is_library_step
+from ..library.reals import OF_REALS
 from ..machine.control import masked
 from ..machine.lanes import current
 from ..machine.numbers import Number
@@ -45,8 +46,9 @@ def call(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
     is_own = is_own_function(function) or is_own_module(module)
     if is_library_step(function) or (isinstance(function, FunctionType) and not is_own and not _is_library(module)):
         return Step.of(function)(*arguments, **keywords)
-    if function in BUILT_INS and not (can_be_worked_out(function) and is_constant([arguments, keywords])):
-        return call(BUILT_INS[function], *arguments, **keywords)
+    built_ins = BUILT_INS | OF_REALS if current.get().host.has_reals else BUILT_INS
+    if function in built_ins and not (can_be_worked_out(function) and is_constant([arguments, keywords])):
+        return call(built_ins[function], *arguments, **keywords)
     if any(isinstance(argument, Spread) for argument in arguments):
         raise _cannot_spread()
     if isinstance(function, EnumType):
