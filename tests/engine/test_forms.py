@@ -16,7 +16,7 @@ from random_rules import (
     tuttugo_policies,
     tuttugo_rules,
 )
-from support import NO_CARDS, ROOT, cli_process, rows_of, simulation
+from support import NO_CARDS, ROOT, cli_process, rows_of, simulation, write
 
 from tuttugo_sim.base.kinds import Choice, Switch, Whole
 from tuttugo_sim.base.rules import rule_key
@@ -75,6 +75,47 @@ def test_only_a_job_that_changes_amounts_gets_the_twin(game, keys, is_usual, mon
     (code,) = played._machine_code.values()
     assert bool(code._twin.loaded) == is_usual
     assert (rows == in_form(played, Form(records=True, scalar=True), 500)[0]).all()
+
+
+ONE_MOMENT = """
+from tuttugo_sim.games import fill_or_bust, tuttugo
+
+@{game}.house_rule("{moment}")
+def rule(table):
+    if table.random() < 0.3:
+        table.{action}
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "moment", "action"),
+    [
+        ("tuttugo", "before_round", "set_price(table.price + 1)"),
+        ("tuttugo", "after_roll", "reroll()"),
+        ("tuttugo", "steal", "move(table.richest, table.roller, 3)"),
+        ("tuttugo", "after_round", "set_roller(table.poorest)"),
+        ("fill_or_bust", "before_turn", "skip_turn()"),
+        ("fill_or_bust", "after_draw", "set_dice(4)"),
+        ("fill_or_bust", "after_draw", "redraw()"),
+        ("fill_or_bust", "after_toss", "reroll()"),
+        ("fill_or_bust", "after_toss", "bust()"),
+        ("fill_or_bust", "before_stop", "force_stop()"),
+        ("fill_or_bust", "on_success", "add_turn_points(100)"),
+        ("fill_or_bust", "on_bust", "add_score(table.seat, table.turn_points + sum(table.toss))"),
+        ("fill_or_bust", "after_turn", "finish()"),
+    ],
+)
+def test_a_twin_with_only_one_moment_plays_the_same_games(game, moment, action, monkeypatch):
+    monkeypatch.setattr("tuttugo_sim.engine.jobs.machine_code.BUSY_SECONDS", 0)
+    write("rule.py", ONE_MOMENT.format(game=game, moment=moment, action=action))
+    played = simulation(game, house_rules=["rule.py:rule"])
+    rows, curves = in_form(played, Form(records=True), 500)
+    (code,) = played._machine_code.values()
+    assert code._kernel is code._twin
+    scalar_rows, scalar_curves = in_form(played, Form(records=True, scalar=True), 500)
+    assert (rows == scalar_rows).all()
+    assert (curves == scalar_curves).all()
 
 
 @pytest.mark.slow

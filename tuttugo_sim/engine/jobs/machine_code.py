@@ -11,7 +11,7 @@ from typing import Any
 
 from ...jit.steps.data.arguments import pass_argument
 from ..definition.descriptor import Descriptor
-from ..kernel.givens import Givens, givens_of
+from ..kernel.givens import Givens, givens_of, givens_of_house
 from ..kernel.pool import Form, compiled
 from .job import Job
 
@@ -25,11 +25,11 @@ class MachineCode:
 
     def __init__(self, job: Job, form: Form, arguments: tuple[Any, ...], may_use_twin: bool) -> None:
         """`arguments` are like those that it will be called with."""
-        (_, tables), setup, _ = arguments
+        (_, tables), setup, block = arguments
         rules: Any = job.rules
         self._game = job.game
         self._rules_class = rules.__class__
-        self._givens = _givens_of(job.game, rules, tables, setup)
+        self._givens = _givens_of(job.game, rules, tables, setup) | givens_of_house(block.house)
         self._twin = compiled(job.game.kernel, self._rules_class, form._replace(givens=self._givens))
         self._variety = self._twin, pass_argument(arguments, [])
         has_twin = may_use_twin and self._twin.is_compiled_for(*arguments)

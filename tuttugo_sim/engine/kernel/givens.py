@@ -1,7 +1,7 @@
 """What a kernel can take as given, so that its loops are written out and its untaken branches are dropped.
 
 A job's givens decide the path through the code: the number of players, the switches and choices, the keys that are 0,
-and the sizes of the tables. An amount, such as a goal or a bonus, is never one.
+the sizes of the tables, and how many house rules each moment has. An amount, such as a goal, is never one.
 """
 
 from collections.abc import Mapping
@@ -11,6 +11,7 @@ import numpy as np
 
 from ...base.rules import Rules
 from ...jit.steps.machine.numbers import known
+from .block import House
 from .rule_values import switch_values
 
 Givens: TypeAlias = frozenset[tuple[str, Any]]  # names, such as "rules.players", with their values
@@ -28,8 +29,27 @@ def givens_of(rules: Rules, tables: Any, setup: Any) -> Givens:
     return frozenset(found.items())
 
 
+def givens_of_house(house: House | None) -> Givens:
+    """How many rules are called at each moment."""
+    callees = house.callees if house else ()
+    return frozenset((f"house.{moment}", len(rows)) for moment, rows in enumerate(callees) if rows is not None)
+
+
+def with_given_moments(block: Any, given: Mapping[str, int]) -> Any:
+    """The block as a step sees it, with those counts written in. A moment that has no rule is compiled out."""
+    if not given:
+        return block
+    callees = list(block.house.callees)
+    for moment, count in given.items():
+        rows = callees[int(moment)]
+        rows.shape = [count, *rows.shape[1:]]
+        if not count:
+            callees[int(moment)] = None
+    return block._replace(house=block.house._replace(callees=tuple(callees)))
+
+
 def given_in(group: str, givens: Givens) -> dict[str, Any]:
-    """Those of "rules", "tables" or "setup", by their names there."""
+    """Those of "rules", "tables", "setup" or "house", by their names there."""
     return {name.removeprefix(f"{group}."): value for name, value in givens if name.startswith(f"{group}.")}
 
 

@@ -27,7 +27,7 @@ from ...jit.streams import keys_of_game
 from ...plugins.window.window import Outgrown
 from .block import ROWS_ADDED_TOGETHER, Stopped
 from .game import GameInPlay, Kernel
-from .givens import Givens, given_in, with_given
+from .givens import Givens, given_in, with_given, with_given_moments
 from .moments import clear_memory, take_over_memory, write_memory
 from .recording import write_declared_columns, write_outcome
 from .rule_values import RuleValues
@@ -57,7 +57,7 @@ def compiled(kernel: Kernel, rules_class: type, form: Form) -> StepKernel:
             tables=with_given(tables, given_in("tables", form.givens)),
             has_house_rules=block.house is not None,
             setup=with_given(setup, given_in("setup", form.givens)),
-            block=block,
+            block=with_given_moments(block, given_in("house", form.givens)),
         )
         _play_block(kernel, game, form.records)
 

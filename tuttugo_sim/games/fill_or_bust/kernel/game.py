@@ -44,9 +44,9 @@ class Tosses(Packed):
     first, ways = part(16), part(0, 16)
 
 
-def _rare_field(text: str, holds: Any = int) -> Any:
-    """Declares a field that only the rules at the rare moments change. Without those it is always 0, at no cost."""
-    return adjusted(field(text, holds), is_kept=lambda game: is_compiled_in(game, AFTER_DRAW))
+def _set_at(moment: int, text: str, holds: Any = int) -> Any:
+    """Declares a field that only the house rules at one moment change. Without that it is always 0, at no cost."""
+    return adjusted(field(text, holds), is_kept=lambda game: is_compiled_in(game, moment))
 
 
 def piles(game: Any) -> Any:
@@ -86,12 +86,12 @@ class Game(GameInPlay):
     keeps_on_offer: int = shown_field("how many the player chooses from. It is 0 in any other decision")
 
     # What the house rules have done.
-    is_skipped: bool = house_field("whether they have skipped the turn", bool)
-    is_redrawn: bool = _rare_field("whether they have discarded the card", bool)
-    first_dice: int = _rare_field("the dice that they have given its first toss, or 0")
-    is_called_bust: bool = house_field("whether they have called the toss a BUST", bool)
-    rerolls: int = house_field("how often they have had it tossed again")
-    stop_ruling: int = _rare_field("FORBIDDEN or FORCED, if they have decided whether the player stops")
+    is_skipped: bool = _set_at(BEFORE_TURN, "whether they have skipped the turn", bool)
+    is_redrawn: bool = _set_at(AFTER_DRAW, "whether they have discarded the card", bool)
+    first_dice: int = _set_at(AFTER_DRAW, "the dice that they have given its first toss, or 0")
+    is_called_bust: bool = _set_at(AFTER_TOSS, "whether they have called the toss a BUST", bool)
+    rerolls: int = _set_at(AFTER_TOSS, "how often they have had it tossed again")
+    stop_ruling: int = _set_at(BEFORE_STOP, "FORBIDDEN or FORCED, if they have decided whether the player stops")
     is_past_the_limit: bool = house_field("whether they have taken a score or the turn points too far", bool)
 
     @property

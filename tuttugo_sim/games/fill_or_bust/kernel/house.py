@@ -1,6 +1,6 @@
 """Calls the house rules at their moments."""
 
-from ....engine.kernel.moments import call_house_rules, has_rule_at
+from ....engine.kernel.moments import call_house_rules, has_rule_at, is_compiled_in
 from ....jit.steps import step
 from .game import AFTER_DRAW, AFTER_TOSS, AFTER_TURN, BEFORE_STOP, BEFORE_TURN, ON_BUST, ON_SUCCESS, Game
 
@@ -27,7 +27,7 @@ def after_draw(game: Game) -> None:
 @step
 def after_toss(game: Game, toss: int) -> int:
     """Calls the rules that may change a toss or call it a BUST, and returns the toss as it then lies."""
-    if not game.has_house_rules:
+    if not is_compiled_in(game, AFTER_TOSS):
         return toss
     game.is_called_bust = False
     game.rerolls = 0

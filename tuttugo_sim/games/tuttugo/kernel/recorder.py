@@ -18,11 +18,11 @@ from .game import Game, InTurn
 CURVES = (
     *("running", "paid", "paid_squares", "pot", "pot_squares"),  # by heads-up round
     *("entered", "richer_won"),  # by band of the richer finalist's share of DD
-    *("called", "called_squares", "housed", "too_large"),  # by heads-up round, under house rules only
-    "nobody_broke",  # a count of games, likewise
+    *("called", "called_squares", "too_large"),  # by heads-up round, under house rules only
+    *("housed", "nobody_broke"),  # counts of games, likewise. The first is of those that had a heads-up round
 )
 _RUNNING, _PAID = range(2)
-_ENTERED, _RICHER_WON, _CALLED, _CALLED_SQUARES, _HOUSED, _TOO_LARGE, _NOBODY_BROKE = range(5, len(CURVES))
+_ENTERED, _RICHER_WON, _CALLED, _CALLED_SQUARES, _TOO_LARGE, _HOUSED, _NOBODY_BROKE = range(5, len(CURVES))
 _MOST_SQUARED = 2**21  # more DD than the keys allow. A block's squares of it add up within 64 bits
 
 RECORDER = Watcher()
@@ -133,10 +133,10 @@ def _add_to_curves(game: RecordedGame, price: int) -> None:
     totals[_RUNNING] += 1
     add_with_squares(totals, _PAID, paid, pot)
     if game.has_house_rules:
-        totals[_HOUSED] += 1
         totals[_CALLED] += called
         totals[_CALLED_SQUARES] += called * called
-        totals[_TOO_LARGE] += called == _MOST_SQUARED or pot == _MOST_SQUARED
+        if max(called, pot) == _MOST_SQUARED:
+            totals[_TOO_LARGE] += 1
 
 
 @RECORDER.after(play.pay_for_chips)
@@ -201,4 +201,5 @@ def _add_to_totals(game: RecordedGame, outcome: Any) -> None:
     game.block.curves[game.share_band][_ENTERED] += is_decided and (is_level or richer_won or game.comeback())  # no tie
     game.block.curves[game.share_band][_RICHER_WON] += richer_won
     if game.has_house_rules:
+        game.block.curves[0][_HOUSED] += game.heads_up_rounds > 0
         game.block.curves[0][_NOBODY_BROKE] += game.winners != NO_SEATS and not game.first_broke_round
