@@ -1,10 +1,11 @@
 """What a kernel records of each game, and which of it is tallied beyond sums and squares."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Array
+from ..base.arrays import Array, aligned
 
 _BLOCK_CELLS = 1 << 20  # 8 MB. In smaller blocks threads would wait for the GIL, and own metrics be called more often
 
@@ -31,3 +32,8 @@ class Columns:
     def new_rows(self, games: int) -> Array:
         """Room for the rows of so many games."""
         return np.empty((games, len(self.names)), np.int64)
+
+    def new_curves(self) -> Array:
+        """Zeroed totals, by [step, curve]."""
+        shape = self.curve_steps, len(self.curves)
+        return aligned(8 * math.prod(shape)).view(np.int64).reshape(shape)

@@ -72,7 +72,7 @@ class Tallier:
         self._sum_names = [*names, *(f"{name}*{name}" for name in names), *(f"{a}*{b}" for a, b in columns.pairs)]
         self._sums = np.zeros(len(self._sum_names), object)
         self._counts = np.zeros((len(columns.histograms), DENSE_BINS), np.int64)
-        self._curves = np.zeros((columns.curve_steps, len(columns.curves)), np.int64)
+        self._curves = columns.new_curves()
 
     def add(self, outcomes: Array, curves: Array, cut_offs: Array) -> None:
         """Add a block of games. The rows of unfinished games are wiped."""

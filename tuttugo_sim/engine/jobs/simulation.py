@@ -37,7 +37,7 @@ T = TypeVar("T")
 _FIRST_BLOCK = 1024  # games
 _FIRST_BLOCK_STEPS = 10**8  # rounds or turns, if every game in it ran to `max_length`
 _BLOCK_GROWTH = 64
-_LARGEST_BLOCK = 2**18
+_LARGEST_BLOCK = 2**19
 _CAUTION = 10  # once its speed is known, a first block may take a tenth of the time allowed
 _SHORT_REST = 128  # lanes are slow to fill and to drain, so fewer games than this join the block before them
 _EVERY_SEAT = -1
@@ -234,7 +234,7 @@ class Simulation:
             state=state,
             outcomes=outcomes,
             sums=sums,
-            curves=np.zeros((self.columns.curve_steps, len(self.columns.curves)), np.int64),
+            curves=self.columns.new_curves(),
             cut_offs=np.zeros(len(kernel.cut_offs) + 1, np.int64),
             window=window and window.record,
             log=log,

@@ -14,14 +14,15 @@ from ..rules import TUTTUGO, TuttugoRules
 from . import house, play
 from .game import Game, InTurn
 
-# A curve is a total over games, with an entry for each step along it.
+# A curve is a total over games, with an entry for each step along it. The four that are added to at once come first,
+# where they lie in one cache line.
 CURVES = (
-    *("running", "paid", "paid_squares", "pot", "pot_squares"),  # by heads-up round
+    *("paid", "paid_squares", "pot", "pot_squares", "running"),  # by heads-up round
     *("entered", "richer_won"),  # by band of the richer finalist's share of DD
     *("called", "called_squares", "too_large"),  # by heads-up round, under house rules only
     *("housed", "nobody_broke"),  # counts of games, likewise. The first is of those that had a heads-up round
 )
-_RUNNING, _PAID = range(2)
+_PAID, _RUNNING = 0, 4
 _ENTERED, _RICHER_WON, _CALLED, _CALLED_SQUARES, _TOO_LARGE, _HOUSED, _NOBODY_BROKE = range(5, len(CURVES))
 _MOST_SQUARED = 2**21  # more DD than the keys allow. A block's squares of it add up within 64 bits
 
