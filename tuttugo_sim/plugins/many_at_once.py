@@ -60,6 +60,8 @@ class Promoter:
 
 
 def _promote(source: Source) -> None:
+    if source.in_lanes:  # another thread has just done it, and kernels may be running that code
+        return
     source.in_lanes = StepKernel(partial(_serve, source), scalar=False)
     with suppress(Exception):  # which only says what a step cannot do
         source.slot[0] = source.in_lanes.address_for(0, 0, 0, 0)
