@@ -177,24 +177,6 @@ def test_real_numbers_in_a_house_rule(played_both_ways):
     assert played_both_ways("fill-or-bust", house_rules=[taxes_at_random]) == {True}
 
 
-@tuttugo.policy
-def has_lists(view):
-    richer = [stack for stack in view.stacks if stack > view.stack]
-    richer.append(view.pot)
-    richer.insert(1, view.roller)
-    by_size = sorted(range(len(view.stacks)), key=lambda seat: view.stacks[seat] // 2, reverse=True)  # with ties
-    pairs = sorted([(-stack, seat) for seat, stack in enumerate(view.stacks)])
-    total = mixed(sum(richer[1:]) + richer.pop(0), by_size[0] + 3 * by_size[-1]) + pairs[1][1] + richer.count(2)
-    colours = list(view.free) * 2 + [min(view.free)]
-    colours.reverse()
-    return colours[total % len(colours)]
-
-
-@pytest.mark.slow
-def test_lists(played_both_ways):
-    assert played_both_ways("tuttugo", policies=[has_lists]) == {True}
-
-
 def real_expression(chance, depth):
     """A number, whole or real, of the variables a, b and x."""
     if not depth:
@@ -252,8 +234,8 @@ def takes_a_logarithm(view):
 
 
 @tuttugo.policy
-def has_a_list_of_reals(view):
-    return view.free[int(max([stack / 3 for stack in view.stacks]) > 2)]
+def has_a_list(view):
+    return sorted(view.free)[view.pot % 2]
 
 
 @tuttugo.policy
@@ -279,7 +261,7 @@ def outgrows_a_lane(view):
         outgrows_a_lane,
         slow(outgrows_a_real),
         slow(takes_a_logarithm),
-        slow(has_a_list_of_reals),
+        slow(has_a_list),
         slow(works_on_a_whole_array),
         slow(prints),
     ],

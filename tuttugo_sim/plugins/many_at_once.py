@@ -1,7 +1,7 @@
 """Compiles a busy function of the designer's a second time, as a step, so that it serves many games at once.
 
 That takes a moment, and pays only in a long run. It changes no result: a function that a step cannot hold, as with
-`print`, stays as it is. One that fails in lanes is put back, and the block is played again.
+lists, stays as it is. One that fails in lanes is put back, and the block is played again.
 """
 
 import threading
@@ -14,8 +14,7 @@ import numpy as np
 
 from ..base.arrays import Array
 from ..jit.entries import write_call
-from ..jit.steps import StepKernel, StepRecord, array_at, for_each_game, games_in_play
-from ..jit.steps.data.variables import ROOM
+from ..jit.steps import StepKernel, StepRecord, for_each_game, games_in_play
 from ..jit.steps.machine.control import branches, masked
 from ..jit.steps.machine.lanes import POOL, Host, current
 from ..jit.steps.machine.numbers import Number, negated
@@ -98,10 +97,7 @@ def _serve_all(source: Source, address: Any, asking: Any, arguments: list[Any], 
     window: Any = WindowInLanes(source.use, address, I64(NO_RULE) if is_policy else number)
     window._note_call()
     lanes.host = Host(
-        room=array_at(window._window.room, ROOM),
-        has_reals=True,
-        at_each_round=lambda: leave_loop_if_abandoned(window._window),
-        stand_in=source.function.as_step,
+        has_reals=True, at_each_round=lambda: leave_loop_if_abandoned(window._window), stand_in=source.function.as_step
     )
 
     def serve() -> None:

@@ -8,7 +8,6 @@ import numpy as np
 
 from ...base.arrays import Array, Record, address_of, record
 from ...jit.steps.data.arguments import pass_argument, step_value
-from ...jit.steps.data.variables import ROOM
 from ...plugins.watchdog import abandoned_address
 from ...plugins.window.record import WINDOW
 from ...plugins.window.traced import new_scratch
@@ -20,8 +19,7 @@ class OpenWindow:
 
     def __init__(self, state: Array, rule_values: Record, tables: Any, *classes: type[Window] | None) -> None:
         scratch = list(map(new_scratch, classes))
-        room = np.empty(ROOM, np.int64)
-        self._kept = state, rule_values, tables, scratch, room
+        self._kept = state, rule_values, tables, scratch
         described = np.zeros(WINDOW["tables"].shape, np.int64)
         for row, table in zip(described, tables or (), strict=False):
             numbers: list[int] = []
@@ -32,7 +30,6 @@ class OpenWindow:
             state=state.ctypes.data,
             rules=address_of(rule_values),
             tables=described,
-            room=room.ctypes.data,
             abandoned=abandoned_address(),
             scratch=[each.ctypes.data for each in scratch],
         )

@@ -17,7 +17,6 @@ FIXED = {
     "rules": (),  # the address of the rules' values
     "tables": (_MOST_TABLES, 3),  # each of the game's: its value, or else its address and its shape
     "scratch": (2,),  # the addresses of room for a view's arrays, and for a table's
-    "room": (),  # likewise for the lists of a function that serves many games at once
     "memory": (),  # the address of the house rules'
     "memory_starts": (limits.MOST_HOUSE_RULES,),
     "named": (),  # the address of the job's table of decisions and memories: see `named.py`

@@ -140,8 +140,6 @@ class List(Series):
 
     def _row(self, holds: type, offset: Any) -> Row:
         """One of its numbers. In lanes, the room has a vector for each, since no list outlasts its pass."""
-        if holds is float:
-            raise TypeError("a list cannot hold a real number")
         lanes = current.get()
         builder, room = lanes.builder, lanes.host.room.start
         with lanes.checking(""):
