@@ -19,6 +19,7 @@ from .builtins import print_aside
 from .exact import ARRAY_CHECKS
 from .explain import CodeError
 from .lowering import CheckedLower
+from .narrowing import check_narrowing
 from .sort_keys import write_out_calls_with_keys
 from .statements import Statements, callee_of, function_of, is_vectorized, operation_of
 
@@ -40,6 +41,7 @@ class Compiler(compiler.CompilerBase):  # type: ignore[misc]
         is_map = operation_of(statement) == "call" and callee_of(statement.value, type_of) is map
         if is_map and function_of(type_of(statement.value.args[0].name)) in WITH_OVERFLOW | ARRAY_CHECKS:
             raise CodeError("map() would not check this for overflow. Write a comprehension.", statement.loc)
+        check_narrowing(statement, type_of)
         if self.no_global_generator and isinstance(statement, ir.Assign):
             kind = type_of(statement.target.name)
             if is_global_generator(function_of(kind) or getattr(kind, "pymod", None)):
