@@ -291,3 +291,57 @@ def test_a_late_failure_has_its_line_and_its_game(monkeypatch):
             ts.run("tuttugo", house_rules=[fails_late], games=10**7, threads=1)
         messages.append(str(failure.value))
     assert messages[0] == messages[1]
+
+
+CONSTANTS = """
+import math
+import numpy as np
+from tuttugo_sim.games import fill_or_bust
+TENTHS, SMALL, NARROW = np.full(10, 0.1), np.array([100, 50], np.int8), np.array([0.3, 0.5], np.float32)
+
+@fill_or_bust.house_rule("after_toss", memory=["n"])
+def rule(table):
+    down, large = -1, 2**40
+    {}
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "amount",
+    [
+        "int(100 * TENTHS.sum())",
+        "int(100 * sum(TENTHS))",
+        "sum(SMALL)",
+        "(SMALL * 2)[table.seat - 1]",
+        "(NARROW > 0.3)[table.seat - 1]",
+        "int(math.gamma(0.5) ** 2 / math.pi)",
+    ],
+)
+def test_constants_are_worked_out_alike(played_both_ways, amount):
+    write("rule.py", CONSTANTS.format(f"table.memory.n += {amount}"))
+    assert played_both_ways("fill-or-bust", 200, house_rules=["rule.py:rule"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("amount", ["int(10 * 2**down)", "large * large // large"])
+def test_an_error_among_constants_is_not_lost(played_both_ways, amount):
+    write("rule.py", CONSTANTS.format(f"table.memory.n += {amount} if table.turn > 10**6 else 0"))
+    assert played_both_ways("fill-or-bust", 200, house_rules=["rule.py:rule"]) == {False}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "line",
+    [
+        "seen = [False] * 7; seen[table.toss[0]] += 1",
+        "seen = [0, 0]; seen[0] = table.turn / 2",
+        "seen = [table.is_bust]; seen += [table.dice_left]",
+        "seen = [(1, True)]; seen[0] = (1, table.turn)",
+        "table.memory.n += table.toss[0] / 2 in {1, 2, 3}",
+    ],
+)
+def test_a_number_is_never_cut_down_to_fit_a_list_or_a_set(line):
+    write("rule.py", CONSTANTS.format(line))
+    with pytest.raises(ts.PolicyError, match=r"line 10.*cut down to fit"):
+        ts.run("fill-or-bust", house_rules=["rule.py:rule"], games=10)

@@ -97,7 +97,9 @@ def _serve_all(source: Source, address: Any, asking: Any, arguments: list[Any], 
     window: Any = WindowInLanes(source.use, address, I64(NO_RULE) if is_policy else number)
     window._note_call()
     lanes.host = Host(
-        has_reals=True, at_each_round=lambda: leave_loop_if_abandoned(window._window), stand_in=source.function.as_step
+        follows_numba=True,
+        at_each_round=lambda: leave_loop_if_abandoned(window._window),
+        stand_in=source.function.as_step,
     )
 
     def serve() -> None:

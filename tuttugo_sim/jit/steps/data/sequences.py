@@ -174,7 +174,7 @@ def tuple_like(model: Any, items: Any) -> Any:
 def _number_at(numbers: Any, index: Number) -> Any:
     lanes = current.get()
     index = extreme("umin", index, len(numbers) - 1)  # a game that is not here may have any index
-    if numbers.dtype == np.float64 and lanes.host.has_reals:
+    if numbers.dtype == np.float64 and lanes.host.follows_numba:
         return check_real(_stored_item(numbers, REAL, index))
     if numbers.dtype.kind not in "iub":
         raise TypeError("a table that is read in play must hold whole numbers of up to 64 bits. Write dtype=int")

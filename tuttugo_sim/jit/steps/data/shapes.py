@@ -92,7 +92,7 @@ def joined(one: Shape, other: Shape) -> Shape:
         return other if one is None else one
     if {one, other} == {bool, int}:
         return int
-    if float in (one, other) and {one, other} <= {bool, int, float} and current.get().host.has_reals:
+    if float in (one, other) and {one, other} <= {bool, int, float} and current.get().host.follows_numba:
         return float
     if any(shape is NoneType or isinstance(shape, OrNone) for shape in (one, other)):
         return OrNone(joined(_without_none(one), _without_none(other)))

@@ -10,6 +10,7 @@ from ....base.aliases import Function
 from ..data.sequences import Range, Series, as_series, is_constant, kind_of
 from ..data.shapes import ListShape
 from ..data.variables import List, Variable
+from ..machine.lanes import current
 from ..machine.numbers import extreme, in_words
 from ..machine.values import is_whole, present, truth_of, whole_number
 from ..python.iteration import Generator, Places, is_written_out
@@ -349,6 +350,8 @@ _OF_CONSTANTS = (abs, all, any, bool, divmod, float, int, len, max, min, pow, ro
 def can_be_worked_out(function: Any) -> bool:
     """Whether Python itself can make a call while compiling, if its arguments are constants."""
     owner = getattr(function, "__self__", None)
+    if current.get().host.follows_numba:  # whose sums, powers and `math` can differ in the last digit
+        return function in (abs, bool, float, int, len) or isinstance(owner, str)
     return function in _OF_CONSTANTS or owner is math or isinstance(owner, str)
 
 

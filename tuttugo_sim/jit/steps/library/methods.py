@@ -9,6 +9,7 @@ from ....base import names
 from ....base.aliases import Function
 from ..data.sequences import kind_of
 from ..data.variables import List, cannot_change
+from ..machine.lanes import current
 from ..machine.values import present
 from .built_ins import add_to_set, sort
 from .marks import library_step
@@ -198,6 +199,8 @@ def method_of(owner: Any, name: str) -> Function | None:
     if isinstance(owner, dict):
         methods = _by_name(get) | {each: _of_dict(each) for each in ("keys", "values", "items")}
     elif isinstance(owner, np.ndarray):
+        if current.get().host.follows_numba and owner.dtype != np.int64 and name in _OF_TABLE_ROW:
+            raise TypeError("numba works on whole arrays in its own way")
         methods = {each: _of_whole_table(each) for each in _OF_TABLE_ROW}
     elif kind:
         methods = _METHODS.get(kind, _READING)

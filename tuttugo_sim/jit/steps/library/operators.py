@@ -65,6 +65,8 @@ def function_for(symbol: ast.AST, left: Any, right: Any) -> tuple[Function, tupl
     if kind in (ast.Is, ast.IsNot):
         return _is, (left, right, kind is ast.IsNot)
     if is_constant([left, right]) and (kind in _TESTS or list not in (type(left), type(right))):
+        if current.get().host.follows_numba:
+            _check_numba_agrees(kind, left, right)
         return _apply, ((OF_NUMBERS | _TESTS)[kind], left, right)
     if kind in (ast.In, ast.NotIn):
         return _contains if kind is ast.In else _lacks, (present(right), left)
@@ -81,6 +83,18 @@ def function_for(symbol: ast.AST, left: Any, right: Any) -> tuple[Function, tupl
     if kind is ast.Pow:
         return power, (left, right)
     return _apply, (OF_NUMBERS[kind], left, right)
+
+
+def _check_numba_agrees(kind: type, left: Any, right: Any) -> None:
+    """Refuses an operator on constants for which numba could have another result than Python, or an error."""
+    if isinstance(left, np.ndarray) or isinstance(right, np.ndarray):
+        raise TypeError("numba works on whole arrays in its own way")
+    if not (isinstance(left, int | float) and isinstance(right, int | float)) or kind in _TESTS:
+        return
+    if kind in (ast.Pow, ast.LShift) and not (is_whole(left) and is_whole(right) and 0 <= right < 64):
+        raise TypeError("numba has its own powers")
+    if not all(abs(number) <= 2**53 for number in (left, right, OF_NUMBERS[kind](left, right))):
+        raise TypeError("numba would check a number of this size")
 
 
 def _are_numbers(*values: Any) -> bool:

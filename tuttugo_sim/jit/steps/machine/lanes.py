@@ -50,7 +50,8 @@ class Host:
     at_each_round: Callable[[], None] = lambda: None  # of a loop. It may write the code that gives up
     stand_in: Callable[[Any], Any] = lambda function: function  # what to call in place of a function
     texts: list[str] = field(default_factory=lambda: [""])  # those that a game holds as numbers
-    has_reals: bool = False  # whether they may have real numbers. An own game may not
+    # numba has compiled the same function. It may then have real numbers, but nothing that could give another result.
+    follows_numba: bool = False
 
 
 class OpenLoop(NamedTuple):

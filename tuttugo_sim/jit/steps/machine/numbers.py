@@ -131,7 +131,7 @@ def is_real(value: Any) -> bool:
     """Whether a value is a real number that the step in hand can work with."""
     if isinstance(value, Number):
         return value.is_real
-    return isinstance(value, float) and current.get().host.has_reals
+    return isinstance(value, float) and current.get().host.follows_numba
 
 
 def negated(truth: Any) -> Any:
@@ -185,7 +185,7 @@ def call_on_real(name: str, number: Any) -> Number:
 
 def check_real(number: Number, limit: int = _EXACT_AS_REAL) -> Number:
     """Passes a real result on. A designer's raises for a NaN, and for a size at which whole numbers are rounded."""
-    if current.get().host.has_reals:
+    if current.get().host.follows_numba:
         check(negated(call_on_real("fabs", number) < limit), OverflowError, "a real number is too large")
     return number
 
@@ -317,11 +317,11 @@ def _arithmetic(left: Any, instruction: str, right: Any) -> Any:
 def _real_arithmetic(left: Any, name: str, right: Any) -> Number:
     lanes = current.get()
     if name == "div":
-        if not lanes.host.has_reals:
+        if not lanes.host.follows_numba:
             raise TypeError("/ gives a decimal number, and a game has only whole ones. Write //, which rounds down")
         check(right == 0, ZeroDivisionError, "division by zero")
     elif name not in ("add", "sub", "mul"):
-        raise TypeError("real numbers can only be added, subtracted, multiplied and compared")
+        raise TypeError("this operator needs whole numbers")
     vector = varies(left) or varies(right)
     write = getattr(lanes.builder, f"f{name}")
     return check_real(Number(write(real_code_of(left, vector), real_code_of(right, vector))))

@@ -70,7 +70,7 @@ class Row:
             mask = None
         value = present(value)
         given = type_of(value)
-        if self.holds is float and given in (int, bool) and lanes.host.has_reals:
+        if self.holds is float and given in (int, bool) and lanes.host.follows_numba:
             value, given = Number(real_code_of(value, varies(value))), float
         if given is not self.holds and (given, self.holds) != (bool, int):
             raise TypeError(f"this holds only values of the type {self.holds.__name__}, not {given.__name__}")

@@ -46,7 +46,7 @@ def call(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
     is_own = is_own_function(function) or is_own_module(module)
     if is_library_step(function) or (isinstance(function, FunctionType) and not is_own and not _is_library(module)):
         return Step.of(function)(*arguments, **keywords)
-    built_ins = BUILT_INS | OF_REALS if current.get().host.has_reals else BUILT_INS
+    built_ins = BUILT_INS | OF_REALS if current.get().host.follows_numba else BUILT_INS
     if function in built_ins and not (can_be_worked_out(function) and is_constant([arguments, keywords])):
         return call(built_ins[function], *arguments, **keywords)
     if any(isinstance(argument, Spread) for argument in arguments):

@@ -46,7 +46,7 @@ def _as_plain_data(value: Any) -> Any:
             raise TypeError(
                 f"a {type(value).__name__} cannot be used in a game. Write a plain {plain.__name__}{advice}"
             )
-    if isinstance(value, np.float32 | np.float16) and current.get().host.has_reals:
+    if isinstance(value, np.float32 | np.float16) and current.get().host.follows_numba:
         raise TypeError("numba would work with fewer digits")
     return value.item() if isinstance(value, np.generic) else value
 

@@ -8,7 +8,7 @@ from ..data.sequences import Range, Series, as_series, is_constant, kind_of
 from ..data.variables import List
 from ..machine.control import branches, counted_loop, numbered_rounds
 from ..machine.lanes import current
-from ..machine.numbers import negated, varies
+from ..machine.numbers import is_real, negated, varies
 from ..machine.values import Opaque, is_whole, present
 
 Body = Callable[[Any], None]  # writes the code for one item
@@ -77,8 +77,8 @@ def is_written_out(items: Any) -> bool:
 
 
 def _are_numbers(items: Any) -> bool:
-    """Whether they are all whole numbers, or all sequences of such items."""
-    if all(map(is_whole, items)):
+    """Whether they are all whole numbers, all real ones, or all sequences of such items."""
+    if all(map(is_whole, items)) or all(map(is_real, items)):
         return True
     if not all(isinstance(item, tuple | list) and type(item) is type(items[0]) for item in items):
         return False
