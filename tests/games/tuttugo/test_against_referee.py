@@ -42,7 +42,8 @@ def assert_as_refereed(chance, rules, house_rules, own_policy=None):
         assert_same_outcome(played, row, referee.outcome())
         for step, (paid, pot) in enumerate(np.minimum(referee.antes[:CURVE_STEPS], 2**21)):
             antes[step] += 1, paid, paid**2, pot, pot**2
-    assert (curves[:, :5] == antes).all()
+    places = [played.columns.curves.index(name) for name in ("running", "paid", "paid_squares", "pot", "pot_squares")]
+    assert (curves[:, places] == antes).all()
 
 
 @each_seed(quick=50, in_all=150)
